@@ -1,0 +1,1 @@
+//! The SIMD lanes and wide kernels of the Talux physics engine.

@@ -1,0 +1,1 @@
+//! A barrier-synchronised thread pool for loops whose stages last microseconds.

@@ -1,0 +1,128 @@
+//! The one growable array that a world is made of.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use allocator_api2::alloc::Allocator;
+use allocator_api2::vec::Vec;
+
+use crate::error::{Error, Result};
+
+/// Where a world's memory comes from: the host's allocator, or the global one.
+#[derive(Clone, Default)]
+pub(crate) struct Memory(Option<Arc<dyn Allocator + Send + Sync>>);
+
+#[allow(unsafe_code, reason = "an allocator is an unsafe trait")]
+mod forward {
+    use std::ptr::NonNull;
+
+    use allocator_api2::alloc::{AllocError, Allocator, Global, Layout};
+
+    // SAFETY: every call goes to one allocator, which all clones share and keep alive.
+    unsafe impl Allocator for super::Memory {
+        fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
+            self.0.as_deref().unwrap_or(&Global).allocate(layout)
+        }
+
+        unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+            // SAFETY: the caller's promise about `block` holds for the allocator that gave it.
+            unsafe { self.0.as_deref().unwrap_or(&Global).deallocate(block, layout) }
+        }
+    }
+}
+
+/// A growable array of plain data in a world's [`Memory`].
+///
+/// Only [`reserve`](Self::reserve) and the methods that return a `Result` allocate. An edit reserves all that it
+/// needs before it changes anything, so an allocator that refuses leaves the world as it was.
+pub(crate) struct Buffer<T>(Vec<T, Memory>);
+
+impl<T: Copy> Buffer<T> {
+    pub fn new(memory: &Memory) -> Self {
+        Self(Vec::new_in(memory.clone()))
+    }
+
+    /// Makes room for `total` items in all. Growth is by a quarter, which wastes little and is still amortised.
+    #[inline]
+    pub fn reserve(&mut self, total: usize) -> Result<()> {
+        if total <= self.0.capacity() { Ok(()) } else { self.grow(total) }
+    }
+
+    #[cold]
+    fn grow(&mut self, total: usize) -> Result<()> {
+        let capacity = total.max(self.0.capacity() + self.0.capacity() / 4).max(16);
+        self.0.try_reserve_exact(capacity - self.0.len()).map_err(|_| Error::OutOfMemory)
+    }
+
+    /// Appends into room that was reserved before.
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        debug_assert!(self.0.len() < self.0.capacity(), "push without reserve");
+        self.0.push(item);
+    }
+
+    /// Appends, growing if need be.
+    #[inline]
+    pub fn try_push(&mut self, item: T) -> Result<()> {
+        self.reserve(self.0.len() + 1)?;
+        self.0.push(item);
+        Ok(())
+    }
+
+    /// Sets the length within room that was reserved before. New items are `fill`.
+    #[inline]
+    pub fn resize(&mut self, len: usize, fill: T) {
+        debug_assert!(len <= self.0.capacity(), "resize without reserve");
+        self.0.resize(len, fill);
+    }
+
+    /// Makes the length at least `len`, growing if need be. New items are `fill`.
+    #[inline]
+    pub fn extend_to(&mut self, len: usize, fill: T) -> Result<()> {
+        if len > self.0.len() {
+            self.reserve(len)?;
+            self.0.resize(len, fill);
+        }
+        Ok(())
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.0.pop()
+    }
+
+    pub fn swap_remove(&mut self, index: usize) -> T {
+        self.0.swap_remove(index)
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.0.retain(keep);
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// The bytes taken from the allocator.
+    pub fn bytes(&self) -> usize {
+        self.0.capacity() * size_of::<T>()
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+}
