@@ -1,0 +1,23 @@
+//! Scenes for the Talux physics engine: a plain description of a world, the file that holds one, and a built-in set.
+//!
+//! ```
+//! use talux_scenes::Scene;
+//!
+//! let scene: Scene = r#"{"bodies": [{"position": [0, 4], "shapes": [{"type": "circle", "radius": 0.5}]}]}"#.parse()?;
+//! assert_eq!(scene.bodies[0].position, [0.0, 4.0]);
+//! # Ok::<(), talux_scenes::Error>(())
+//! ```
+
+mod built_in;
+mod error;
+mod file;
+mod joint;
+mod scene;
+mod shape;
+
+pub use built_in::BuiltIn;
+pub use error::Error;
+pub use file::MAX_FILE_BYTES;
+pub use joint::{BodyRef, Joint, JointKind, Motor};
+pub use scene::{Body, BodyKind, Scene};
+pub use shape::{Shape, ShapeKind};

@@ -1,0 +1,164 @@
+//! The shapes of a scene's bodies.
+
+use crate::error::Result;
+use crate::file::{Choice, Keys, Record};
+
+/// The outline of a shape, in its body's frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ShapeKind {
+    /// A rectangle along the body's axes.
+    Box {
+        /// Half the width and half the height.
+        half_extents: [f32; 2],
+        /// Where the middle is.
+        center: [f32; 2],
+        /// Rounding, added outside.
+        radius: f32,
+    },
+    /// A disc.
+    Circle {
+        /// Its radius.
+        radius: f32,
+        /// Where the middle is.
+        center: [f32; 2],
+    },
+    /// Everything within `radius` of a segment.
+    Capsule {
+        /// One end of the segment.
+        a: [f32; 2],
+        /// The other end.
+        b: [f32; 2],
+        /// Half the thickness.
+        radius: f32,
+    },
+    /// A convex polygon.
+    Polygon {
+        /// Points in any order, of which the polygon is the convex hull.
+        points: Vec<[f32; 2]>,
+        /// Rounding, added outside.
+        radius: f32,
+    },
+    /// A line that collides on both sides.
+    Segment {
+        /// One end.
+        a: [f32; 2],
+        /// The other end.
+        b: [f32; 2],
+    },
+    /// A path that collides on the right of its direction of travel.
+    Chain {
+        /// The corners of the path.
+        points: Vec<[f32; 2]>,
+        /// Whether the last point is joined to the first.
+        closed: bool,
+    },
+}
+
+const ORIGIN: [f32; 2] = [0.0; 2];
+
+impl Choice for ShapeKind {
+    const NAMES: &[(&str, Self)] = &[
+        ("box", Self::Box { half_extents: ORIGIN, center: ORIGIN, radius: 0.0 }),
+        ("circle", Self::Circle { radius: 0.0, center: ORIGIN }),
+        ("capsule", Self::Capsule { a: ORIGIN, b: ORIGIN, radius: 0.0 }),
+        ("polygon", Self::Polygon { points: Vec::new(), radius: 0.0 }),
+        ("segment", Self::Segment { a: ORIGIN, b: ORIGIN }),
+        ("chain", Self::Chain { points: Vec::new(), closed: false }),
+    ];
+
+    /// Points alone are left undecided: they could be a polygon or a chain.
+    fn implied(has: impl Fn(&str) -> bool) -> Option<&'static str> {
+        match (has("half_extents"), has("points"), has("a"), has("radius")) {
+            (true, ..) => Some("box"),
+            (_, true, ..) => has("closed").then_some("chain"),
+            (_, _, true, true) => Some("capsule"),
+            (_, _, true, false) => Some("segment"),
+            (_, _, false, radius) => radius.then_some("circle"),
+        }
+    }
+}
+
+/// An outline with its material and its collision filter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shape {
+    /// The outline.
+    pub kind: ShapeKind,
+    /// Mass per square metre.
+    pub density: f32,
+    /// The coefficient of friction. A contact uses the geometric mean of its two.
+    pub friction: f32,
+    /// The coefficient of restitution. A contact uses the larger of its two.
+    pub restitution: f32,
+    /// The bits that say what this shape is.
+    pub category: u64,
+    /// The categories that this shape collides with.
+    pub mask: u64,
+}
+
+impl Shape {
+    /// An outline with the default material, which collides with everything.
+    pub fn new(kind: ShapeKind) -> Self {
+        Self { kind, density: 1.0, friction: 0.6, restitution: 0.0, category: 1, mask: u64::MAX }
+    }
+
+    /// A box centred on its body's origin.
+    pub fn rectangle(half_width: f32, half_height: f32) -> Self {
+        Self::new(ShapeKind::Box { half_extents: [half_width, half_height], center: ORIGIN, radius: 0.0 })
+    }
+
+    /// A circle centred on its body's origin.
+    pub fn circle(radius: f32) -> Self {
+        Self::new(ShapeKind::Circle { radius, center: ORIGIN })
+    }
+
+    /// A capsule around the segment from `a` to `b`.
+    pub fn capsule(a: [f32; 2], b: [f32; 2], radius: f32) -> Self {
+        Self::new(ShapeKind::Capsule { a, b, radius })
+    }
+}
+
+impl Record for Shape {
+    fn blank() -> Self {
+        Self::circle(0.0)
+    }
+
+    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
+        keys.tag("type", &mut self.kind)?;
+        match &mut self.kind {
+            ShapeKind::Box { half_extents, center, radius } => {
+                keys.required("half_extents", half_extents)?;
+                keys.optional("center", center, ORIGIN)?;
+                keys.optional("radius", radius, 0.0)?;
+            }
+            ShapeKind::Circle { radius, center } => {
+                keys.required("radius", radius)?;
+                keys.optional("center", center, ORIGIN)?;
+            }
+            ShapeKind::Capsule { a, b, radius } => {
+                keys.required("a", a)?;
+                keys.required("b", b)?;
+                keys.required("radius", radius)?;
+            }
+            ShapeKind::Polygon { points, radius } => {
+                keys.required("points", points)?;
+                keys.optional("radius", radius, 0.0)?;
+            }
+            ShapeKind::Segment { a, b } => {
+                keys.required("a", a)?;
+                keys.required("b", b)?;
+            }
+            ShapeKind::Chain { points, closed } => {
+                keys.required("points", points)?;
+                keys.optional("closed", closed, false)?;
+            }
+        }
+        let default = Self::blank();
+        keys.optional("density", &mut self.density, default.density)?;
+        keys.optional("friction", &mut self.friction, default.friction)?;
+        keys.optional("restitution", &mut self.restitution, default.restitution)?;
+        keys.optional("category", &mut self.category, default.category)?;
+        keys.optional("mask", &mut self.mask, default.mask)
+    }
+}
