@@ -1,12 +1,17 @@
 //! A 2D rigid-body physics engine that gives the same bits on every CPU and worker count.
 
-#[expect(dead_code, reason = "the world is not built on these yet")]
+#[allow(dead_code)]
+mod broad;
+#[allow(dead_code)]
 mod buffer;
-#[expect(dead_code, reason = "the world is not built on these yet")]
+#[allow(dead_code)]
 mod error;
+#[allow(dead_code)]
+mod geometry;
 pub mod limits;
-#[expect(dead_code, reason = "the world is not built on these yet")]
+#[allow(dead_code)]
 mod math;
 
 pub use error::{Error, Result};
+pub use geometry::{Aabb, Geometry, GeometryKind, MassData};
 pub use math::{Pose, Position, Rotation, Vec2};

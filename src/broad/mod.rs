@@ -1,0 +1,3 @@
+//! Pair finding.
+
+pub(crate) mod tree;

@@ -1,0 +1,92 @@
+//! The order of the leaves: by size class, then along a Hilbert curve.
+//!
+//! Classes keep a floor or a wall out of the nodes of the pebbles near its middle, which it would inflate. Each class
+//! has a grid of its own scale, so that 30 bits a coordinate serve both millimetres and the whole world.
+
+use crate::math::max;
+
+/// The bits of each grid coordinate.
+const GRID_BITS: u32 = 30;
+/// The sizes in a class span a factor of 2⁴. Each class in use costs a search one more way down the tree.
+const CLASS_BITS: i32 = 4;
+/// Sizes in class 0 are under 2⁻⁶ m, which puts the usual 0.25 to 4 m in one class.
+const FIRST_CLASS_LOG2: i32 = -6;
+/// The last class reaches 2³⁴ m, past the ends of the world, and leaves `u64::MAX` unused.
+const LAST_CLASS: i32 = 10;
+/// The largest size in a class spans 2⁸ cells of its grid.
+const CELL_BITS: i32 = 8;
+/// The bias of a 32-bit float's exponent.
+const BIAS: i32 = f32::MAX_EXP - 1;
+const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+
+/// The key of a box.
+#[inline]
+pub(super) fn of([min_x, min_y, max_x, max_y]: [f32; 4]) -> u64 {
+    let (x, y) = (0.5 * (min_x + max_x), 0.5 * (min_y + max_y));
+    // A box too far out for the grid of its size moves up to a class whose grid reaches it.
+    let remoteness = max(x.abs(), y.abs()) * power_of_two(CELL_BITS + 1 - GRID_BITS as i32);
+    let size = max(max(max_x - min_x, max_y - min_y), remoteness);
+    let size_log2 = (size.to_bits() >> MANTISSA_BITS) as i32 - BIAS;
+    let class = ((size_log2 - FIRST_CLASS_LOG2 + CLASS_BITS) / CLASS_BITS).clamp(0, LAST_CLASS);
+    let cells_per_metre = power_of_two(CELL_BITS - FIRST_CLASS_LOG2 - class * CLASS_BITS);
+    let cell = |coordinate: f32| {
+        let half = 1 << (GRID_BITS - 1);
+        (((coordinate * cells_per_metre) as i32).clamp(-half, half - 1) + half) as u32
+    };
+    (class as u64) << (2 * GRID_BITS) | hilbert(cell(x), cell(y))
+}
+
+#[inline]
+fn power_of_two(exponent: i32) -> f32 {
+    f32::from_bits(((exponent + BIAS) as u32) << MANTISSA_BITS)
+}
+
+/// How far along the Hilbert curve a cell is, found four bits of each coordinate at a time.
+#[inline]
+fn hilbert(x: u32, y: u32) -> u64 {
+    let (mut distance, mut frame) = (0, 0);
+    for shift in (0..u32::BITS / 4).rev().map(|digit| 4 * digit) {
+        let step = STEPS[(frame | (x >> shift & 15) << 4 | (y >> shift & 15)) as usize];
+        distance = distance << 8 | u64::from(step & 0xff);
+        frame = u32::from(step & 0x300);
+    }
+    distance
+}
+
+/// From a frame and four bits each of x and y, to the next frame and eight bits of distance. A frame says how the
+/// curve lies in the current square: bit 0 swaps the axes, and bit 1 reverses both.
+static STEPS: [u16; 1024] = {
+    let mut steps = [0; 1024];
+    let mut index = 0;
+    while index < steps.len() {
+        let (mut frame, mut distance, mut bit) = (index >> 8, 0, 4);
+        while bit > 0 {
+            bit -= 1;
+            let (x, y) = ((index >> (4 + bit) & 1) ^ (frame >> 1), (index >> bit & 1) ^ (frame >> 1));
+            let (x, y) = if frame & 1 == 1 { (y, x) } else { (x, y) };
+            // The curve goes up the left half and down the right, and is mirrored in its first and last quarters.
+            let quarter = (3 * x) ^ y;
+            distance = distance << 2 | quarter;
+            frame ^= [0b01, 0, 0, 0b11][quarter];
+        }
+        steps[index] = (frame << 8 | distance) as u16;
+        index += 1;
+    }
+    steps
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_curve_fills_a_square_from_neighbour_to_neighbour() {
+        let mut cells: Vec<(u32, u32)> = (0..64 * 64).map(|i| (4096 + i % 64, 640 + i / 64)).collect();
+        cells.sort_by_key(|&(x, y)| hilbert(x, y));
+        for pair in cells.windows(2) {
+            let [(x0, y0), (x1, y1)] = [pair[0], pair[1]];
+            assert_eq!(hilbert(x1, y1), hilbert(x0, y0) + 1);
+            assert_eq!(x0.abs_diff(x1) + y0.abs_diff(y1), 1);
+        }
+    }
+}

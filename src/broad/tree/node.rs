@@ -1,0 +1,106 @@
+//! One node of the tree: a short array of entries, sorted by key.
+
+use crate::math::{max, min};
+
+/// No node or leaf.
+pub(super) const NONE: u32 = u32::MAX;
+/// The most entries in a node. A search tests them all, so more would save few levels and cost many tests.
+pub(super) const FANOUT: usize = 8;
+/// The fewest entries in a node other than the root.
+pub(super) const MIN_FILL: usize = FANOUT / 2;
+/// The most levels that a tree of 2³² leaves can have.
+pub(super) const MAX_LEVELS: usize = (u32::BITS / MIN_FILL.ilog2()) as usize;
+
+/// A leaf, or a node as its parent sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Entry {
+    /// `[min_x, min_y, max_x, max_y]`.
+    pub bounds: [f32; 4],
+    /// At most every key below this entry, and at least every key below the entries before it.
+    pub key: u64,
+    /// The leaf at height 0, else the node.
+    pub child: u32,
+    /// The caller's item, at height 0.
+    pub item: u32,
+}
+
+impl Entry {
+    /// Fills a node's unused places. It adds nothing to a union and sorts last, so loops need not stop at the length.
+    const VACANT: Self = Self {
+        bounds: [f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY],
+        key: u64::MAX,
+        child: NONE,
+        item: NONE,
+    };
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub entries: [Entry; FANOUT],
+    /// Meaningless in the root. In a free node, the next free one.
+    pub parent: u32,
+    pub len: u8,
+    /// The levels below this node: 0 if its entries are leaves.
+    pub height: u8,
+}
+
+impl Node {
+    pub fn new(height: u8) -> Self {
+        Self { entries: [Entry::VACANT; FANOUT], parent: NONE, len: 0, height }
+    }
+
+    /// The entries in use.
+    #[inline(always)]
+    pub fn used(&self) -> &[Entry] {
+        &self.entries[..self.len.into()]
+    }
+
+    /// The box around all entries.
+    #[inline]
+    pub fn bounds(&self) -> [f32; 4] {
+        self.entries[1..].iter().fold(self.entries[0].bounds, |bounds, entry| union(bounds, entry.bounds))
+    }
+
+    /// How many entries have a key of at most `key`.
+    #[inline]
+    pub fn rank(&self, key: u64) -> usize {
+        self.entries.iter().filter(|entry| entry.key <= key).count()
+    }
+
+    /// Where `child`, which must be here, is among the entries.
+    #[inline]
+    pub fn slot_of(&self, child: u32) -> usize {
+        debug_assert!(self.used().iter().any(|entry| entry.child == child), "not in this node");
+        (1..FANOUT).map(|slot| slot * usize::from(self.entries[slot].child == child)).sum()
+    }
+
+    #[inline]
+    pub fn insert(&mut self, slot: usize, entry: Entry) {
+        let len = usize::from(self.len);
+        if slot < len {
+            self.entries.copy_within(slot..len, slot + 1);
+        }
+        self.entries[slot] = entry;
+        self.len += 1;
+    }
+
+    #[inline]
+    pub fn remove(&mut self, slot: usize) -> Entry {
+        let entry = self.entries[slot];
+        self.entries.copy_within(slot + 1.., slot);
+        self.entries[FANOUT - 1] = Entry::VACANT;
+        self.len -= 1;
+        entry
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.entries[len..].fill(Entry::VACANT);
+        self.len = len as u8;
+    }
+}
+
+#[inline]
+pub(super) fn union(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
+    [min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])]
+}
