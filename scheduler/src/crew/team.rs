@@ -1,0 +1,127 @@
+//! The loops that a run's body can share.
+
+use super::board::{MAX_STAGES, Work};
+use super::member::Member;
+use crate::profile::{SpanKind, Stopwatch, traced};
+use std::ops::Range;
+
+/// One parallel loop over blocks that do not depend on each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stage {
+    /// The number of blocks. A stage with none is skipped.
+    pub blocks: usize,
+    /// The fewest blocks worth claiming at once: about half a microsecond of work or more. 0 means 1.
+    pub grain: usize,
+}
+
+impl Stage {
+    /// Whether the stage has two grains or more. A smaller one runs on one worker.
+    #[inline]
+    pub fn is_shareable(self) -> bool {
+        self.blocks / 2 >= self.grain.max(1)
+    }
+
+    #[inline]
+    fn shareable_grains(self) -> usize {
+        if self.is_shareable() { self.blocks / self.grain.max(1) } else { 0 }
+    }
+}
+
+/// The workers of one [`Crew::run`](crate::Crew::run), as its leader sees them.
+pub struct Team<'a> {
+    workers: usize,
+    /// The leader's place among the others, or `None` if it is alone.
+    member: Option<Member<'a>>,
+    stopwatch: Stopwatch<'a>,
+    /// How much of this run could be shared, whether or not it was.
+    grains: usize,
+}
+
+impl<'a> Team<'a> {
+    pub(super) fn new(workers: usize, member: Option<Member<'a>>, stopwatch: Stopwatch<'a>) -> Self {
+        Self { workers, member, stopwatch, grains: 0 }
+    }
+
+    /// Ends the last phase, and returns the grains that could be shared.
+    pub(super) fn finish(self) -> usize {
+        self.stopwatch.stop();
+        self.grains
+    }
+
+    /// The crew's number of workers, which every worker index is below. Fewer may be taking part.
+    #[inline]
+    pub fn workers(&self) -> usize {
+        self.workers
+    }
+
+    /// Names the phase that following work belongs to, in the [`Profile`](crate::Profile).
+    ///
+    /// A run starts in phase 0. Numbers from [`MAX_PHASES`](crate::MAX_PHASES) up count as the last phase.
+    #[inline]
+    pub fn phase(&mut self, phase: u8) {
+        self.stopwatch.enter(phase);
+    }
+
+    /// Calls `work(blocks, worker)` with ranges that cover the stage's blocks exactly once, and waits for them all.
+    ///
+    /// No range is empty, and no two threads use one worker index at once. How the blocks are divided varies from call
+    /// to call.
+    #[inline]
+    pub fn for_each(&mut self, stage: Stage, work: impl Fn(Range<usize>, usize) + Sync) {
+        self.run_stages(&[stage], 1, |_, _, blocks, worker| work(blocks, worker));
+    }
+
+    /// Runs `rounds` repetitions of `stages`, calling `work(round, stage_index, blocks, worker)` as
+    /// [`for_each`](Self::for_each) does. Each stage is finished, and its writes visible, before the next starts.
+    ///
+    /// This is cheaper than a loop per stage, since the workers go from one stage to the next by themselves.
+    #[inline]
+    pub fn run_stages(
+        &mut self,
+        stages: &[Stage],
+        rounds: usize,
+        work: impl Fn(usize, usize, Range<usize>, usize) + Sync,
+    ) {
+        self.run_erased(stages, rounds, &work);
+    }
+
+    fn run_erased(&mut self, stages: &[Stage], rounds: usize, work: Work<'_>) {
+        if rounds == 0 || stages.iter().all(|stage| stage.blocks == 0) {
+            return;
+        }
+        let grains = stages.iter().fold(0, |sum, stage| stage.shareable_grains().saturating_add(sum));
+        self.grains = self.grains.saturating_add(grains.saturating_mul(rounds));
+
+        let started = self.stopwatch.begin_loop();
+        let phase = self.stopwatch.phase();
+        match &mut self.member {
+            Some(member) if grains > 0 && stages.len() <= MAX_STAGES => member.lead(stages, rounds, phase, work),
+            Some(member) if grains > 0 => {
+                for round in 0..rounds {
+                    for (part, stages) in stages.chunks(MAX_STAGES).enumerate() {
+                        let first = part * MAX_STAGES;
+                        member.lead(stages, 1, phase, &|_, index, blocks, worker| {
+                            work(round, first + index, blocks, worker);
+                        });
+                    }
+                }
+            }
+            member => {
+                let worker = member.as_ref().map_or(0, Member::worker);
+                for round in 0..rounds {
+                    for (index, stage) in stages.iter().enumerate().filter(|(_, stage)| stage.blocks > 0) {
+                        let kind = if stage.is_shareable() { SpanKind::Shared } else { SpanKind::Unshared };
+                        traced(self.stopwatch.tracer(), phase, kind, || work(round, index, 0..stage.blocks, worker));
+                    }
+                }
+            }
+        }
+        self.stopwatch.end_loop(started, stages, rounds);
+    }
+}
+
+impl std::fmt::Debug for Team<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Team").field("workers", &self.workers).finish_non_exhaustive()
+    }
+}
