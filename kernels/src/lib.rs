@@ -1,1 +1,23 @@
 //! The SIMD lanes and wide kernels of the Talux physics engine.
+//!
+//! This crate is Talux's private toolbox and promises no stable API. It knows no world and no thread.
+//!
+//! Each kernel is written once against the `Lanes` trait and works on blocks of [`BLOCK`] slots, whatever the width
+//! of the back end. An [`Isa`] runs it on the instruction set of the caller's choice. Lanes use only operations that
+//! IEEE 754 rounds exactly and never look at their neighbours, so every back end gives the same bits.
+
+pub mod body;
+pub mod boxes;
+pub mod collide;
+pub mod contact;
+mod dispatch;
+mod lanes;
+pub mod manifold;
+mod math;
+mod softness;
+mod view;
+
+pub use dispatch::{Backend, Isa};
+pub use lanes::{BLOCK, Ids, Quad, Row};
+pub use softness::Softness;
+pub use view::{View, ViewMut};

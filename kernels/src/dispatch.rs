@@ -1,0 +1,150 @@
+//! Picks an instruction set at run time, and runs kernels on it.
+
+#![allow(unsafe_code, reason = "calls into functions that need CPU features")]
+
+use std::fmt;
+
+use crate::lanes::Lanes;
+
+/// The instruction set that a world's kernels run on. All give the same bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// The fastest that this CPU supports.
+    #[default]
+    Auto,
+    /// One lane of plain Rust: the reference for the others.
+    Scalar,
+    /// Four lanes of SSE2, NEON or WebAssembly SIMD. Runs everywhere.
+    Portable,
+    /// Eight lanes, on x86-64 with AVX2.
+    Avx2,
+    /// Sixteen lanes, on x86-64 with AVX-512 F, DQ, BW and VL.
+    Avx512,
+}
+
+impl Backend {
+    /// Every back end but [`Auto`](Self::Auto), slowest first.
+    pub const ALL: &'static [Self] = &[Self::Scalar, Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// Whether this CPU and its operating system can run the back end.
+    pub fn is_supported(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        macro_rules! has {
+            ($($feature:tt),+) => { $(std::arch::is_x86_feature_detected!($feature))&&+ };
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        macro_rules! has {
+            ($($feature:tt),+) => {
+                cfg!(all($(target_feature = $feature),+))
+            };
+        }
+        match self {
+            Self::Auto | Self::Scalar | Self::Portable => true,
+            Self::Avx2 => cfg!(target_arch = "x86_64") && has!("avx2", "bmi1", "bmi2", "popcnt"),
+            Self::Avx512 => Self::Avx2.is_supported() && has!("avx512f", "avx512dq", "avx512bw", "avx512vl"),
+        }
+    }
+
+    /// The back end's name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Scalar => "scalar",
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// A back end that this CPU is known to support. Its methods are the kernels.
+#[derive(Clone, Copy, Debug)]
+pub struct Isa(Backend);
+
+/// A call to be compiled once for each back end.
+pub(crate) trait Kernel {
+    type Output;
+    /// Must be `#[inline(always)]`, like all that it calls, to be compiled with the back end's features.
+    fn run<L: Lanes>(self) -> Self::Output;
+}
+
+impl Isa {
+    /// The back end that every CPU supports.
+    pub const PORTABLE: Self = Self(Backend::Portable);
+
+    /// The kernels of `backend`, if this CPU supports it.
+    pub fn new(backend: Backend) -> Option<Self> {
+        let choices = if backend == Backend::Auto { Backend::ALL } else { &[backend] };
+        choices.iter().copied().rfind(|choice| choice.is_supported()).map(Self)
+    }
+
+    /// The back end that runs, which is never [`Backend::Auto`].
+    pub fn backend(self) -> Backend {
+        self.0
+    }
+
+    #[inline]
+    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            // SAFETY: `new` checked the features that the function enables.
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512 => unsafe { avx512(kernel) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2 => unsafe { avx2(kernel) },
+            Backend::Scalar => baseline::<f32, K>(kernel),
+            _ => baseline::<wide::f32x4, K>(kernel),
+        }
+    }
+}
+
+#[inline(never)]
+fn baseline<L: Lanes, K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<L>()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+fn avx2<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<crate::lanes::avx2::Avx2>()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl,bmi1,bmi2,popcnt")]
+fn avx512<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<crate::lanes::avx512::Avx512>()
+}
+
+/// Defines a method of [`Isa`] whose body is generic over the lanes `L`. Every borrow in its signature is `'a`.
+///
+/// Use no closure that touches lanes in the body: a closure does not inherit the back end's features.
+macro_rules! kernel {
+    ($(#[$doc:meta])* pub fn $name:ident<$lanes:ident>($($arg:ident: $type:ty),* $(,)?) $(-> $output:ty)? $body:block) => {
+        impl $crate::Isa {
+            $(#[$doc])*
+            #[allow(clippy::needless_lifetimes, clippy::too_many_arguments)]
+            pub fn $name<'a>(self, $($arg: $type),*) $(-> $output)? {
+                struct Call<'a> { $($arg: $type),* }
+                impl<'a> $crate::dispatch::Kernel for Call<'a> {
+                    type Output = $crate::dispatch::kernel!(@output $($output)?);
+                    #[inline(always)]
+                    fn run<$lanes: $crate::lanes::Lanes>(self) -> Self::Output {
+                        let Self { $($arg),* } = self;
+                        $body
+                    }
+                }
+                self.run(Call { $($arg),* })
+            }
+        }
+    };
+    (@output) => { () };
+    (@output $output:ty) => { $output };
+}
+pub(crate) use kernel;

@@ -1,0 +1,181 @@
+//! Columns as kernels see them: indexed without checks, and shared between threads.
+//!
+//! The promise that makes this sound is given once, by whoever creates a view. Debug builds check every index.
+
+#![allow(unsafe_code, reason = "gather and scatter")]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use bytemuck::Pod;
+
+use crate::lanes::{Ids, Lanes, Quad};
+use crate::math::Vec2;
+
+/// A column that kernels read by index.
+pub struct View<'a, T> {
+    items: *const T,
+    len: usize,
+    borrow: PhantomData<&'a [T]>,
+}
+
+/// A column that kernels on several threads read and write by index.
+///
+/// It holds a raw pointer, since two `&mut` over one array are undefined behaviour even at disjoint indices.
+pub struct ViewMut<'a, T>(View<'a, T>, PhantomData<&'a mut [T]>);
+
+impl<T> Clone for View<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl<T> Copy for View<'_, T> {}
+
+impl<T> Clone for ViewMut<'_, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+impl<T> Copy for ViewMut<'_, T> {}
+
+// SAFETY: the items are plain data, and the view's creator rules out races on them.
+unsafe impl<T: Send + Sync> Send for View<'_, T> {}
+// SAFETY: as above.
+unsafe impl<T: Send + Sync> Sync for View<'_, T> {}
+
+impl<'a, T: Copy> View<'a, T> {
+    /// # Safety
+    /// Every index with which the view is used, directly or by a kernel, must be in range.
+    pub unsafe fn new(items: &'a [T]) -> Self {
+        Self { items: items.as_ptr(), len: items.len(), borrow: PhantomData }
+    }
+
+    /// The item at `index`.
+    #[inline(always)]
+    pub fn get(self, index: u32) -> &'a T {
+        debug_assert!((index as usize) < self.len);
+        // SAFETY: promised by the view's creator.
+        unsafe { &*self.items.add(index as usize) }
+    }
+
+    /// The item at `index`, by a load that the compiler may not merge with others into a slow hardware gather.
+    #[inline(always)]
+    pub(crate) fn read_alone(self, index: u32) -> T {
+        // SAFETY: the pointer comes from a reference.
+        unsafe { std::ptr::read_volatile(self.get(index)) }
+    }
+
+    /// The items in `range`.
+    #[inline(always)]
+    pub fn slice(self, range: Range<usize>) -> &'a [T] {
+        assert!(range.start <= range.end && range.end <= self.len);
+        // SAFETY: in range, and the view's creator rules out a writer.
+        unsafe { std::slice::from_raw_parts(self.items.add(range.start), range.len()) }
+    }
+
+    /// Starts to bring the byte at `offset` in each indexed item into the cache.
+    #[inline(always)]
+    pub fn prefetch(self, ids: &[u32], offset: usize) {
+        #[cfg(target_arch = "x86_64")]
+        for &id in ids {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: a prefetch reads nothing, and every x86-64 CPU has it.
+            unsafe {
+                _mm_prefetch::<_MM_HINT_T0>(self.items.wrapping_add(id as usize).cast::<i8>().wrapping_add(offset))
+            }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = (ids, offset);
+    }
+
+    #[inline(always)]
+    fn check<L: Lanes>(self, ids: &Ids, at: usize, offset: usize) {
+        assert!(offset.is_multiple_of(4) && offset + size_of::<Quad>() <= size_of::<T>() && align_of::<T>() >= 4);
+        debug_assert!(ids[at..at + L::WIDTH].iter().all(|&id| (id as usize) < self.len));
+    }
+}
+
+impl<T: Pod> View<'_, T> {
+    /// The quad that starts `offset` bytes into each indexed item.
+    #[inline(always)]
+    pub(crate) fn gather_field<L: Lanes>(self, offset: usize, ids: &Ids, at: usize) -> [L; 4] {
+        self.check::<L>(ids, at, offset);
+        // SAFETY: the quad lies inside an item, and the view's creator vouches for the indices.
+        unsafe { L::gather(self.items.cast::<u8>().add(offset), size_of::<T>(), ids, at) }
+    }
+
+    /// The first quad of each indexed item.
+    #[inline(always)]
+    pub(crate) fn gather<L: Lanes>(self, ids: &Ids, at: usize) -> [L; 4] {
+        self.gather_field(0, ids, at)
+    }
+}
+
+impl View<'_, [f64; 2]> {
+    /// The offset from one indexed point, or from the origin, to another.
+    #[inline(always)]
+    pub(crate) fn offsets<L: Lanes>(self, from: Option<&Ids>, to: &Ids, at: usize) -> Vec2<L> {
+        self.check::<L>(from.unwrap_or(to), at, 0);
+        self.check::<L>(to, at, 0);
+        // SAFETY: the view's creator vouches for the indices.
+        let [x, y] = unsafe { L::offsets(self.items, from, to, at) };
+        Vec2 { x, y }
+    }
+}
+
+impl<'a, T: Copy> ViewMut<'a, T> {
+    /// # Safety
+    /// Every index with which the view is used, directly or by a kernel, must be in range. While an item is being
+    /// written or is borrowed mutably, nothing else may touch it, on this thread or another.
+    pub unsafe fn new(items: &'a mut [T]) -> Self {
+        Self(View { len: items.len(), items: items.as_mut_ptr().cast_const(), borrow: PhantomData }, PhantomData)
+    }
+
+    /// The same column, to read.
+    #[inline(always)]
+    pub fn read(self) -> View<'a, T> {
+        self.0
+    }
+
+    /// The item at `index`, to write.
+    #[inline(always)]
+    pub fn get_mut(self, index: u32) -> &'a mut T {
+        debug_assert!((index as usize) < self.0.len);
+        // SAFETY: promised by the view's creator.
+        unsafe { &mut *self.0.items.cast_mut().add(index as usize) }
+    }
+
+    /// The items in `range`, to write.
+    #[inline(always)]
+    pub fn slice_mut(self, range: Range<usize>) -> &'a mut [T] {
+        assert!(range.start <= range.end && range.end <= self.0.len);
+        // SAFETY: in range, and the view's creator rules out any other use.
+        unsafe { std::slice::from_raw_parts_mut(self.0.items.cast_mut().add(range.start), range.len()) }
+    }
+}
+
+impl<T: Pod> ViewMut<'_, T> {
+    #[inline(always)]
+    pub(crate) fn gather<L: Lanes>(self, ids: &Ids, at: usize) -> [L; 4] {
+        self.0.gather(ids, at)
+    }
+
+    #[inline(always)]
+    pub(crate) fn scatter_field<L: Lanes>(self, offset: usize, ids: &Ids, at: usize, values: [L; 4]) {
+        self.0.check::<L>(ids, at, offset);
+        // SAFETY: the quad lies inside an item of plain data, and the view's creator vouches for the indices.
+        unsafe { L::scatter(self.0.items.cast_mut().cast::<u8>().add(offset), size_of::<T>(), ids, at, values) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn scatter<L: Lanes>(self, ids: &Ids, at: usize, values: [L; 4]) {
+        self.scatter_field(0, ids, at, values);
+    }
+}
+
+/// Writes the quad `offset` bytes into each of a block's own items.
+#[inline(always)]
+pub(crate) fn store_quads<T: Pod, L: Lanes>(items: &mut [T; crate::BLOCK], offset: usize, at: usize, values: [L; 4]) {
+    // SAFETY: the indices are the array's own, and it is borrowed exclusively.
+    unsafe { ViewMut::new(items) }.scatter_field(offset, &Ids::run(0, crate::BLOCK), at, values);
+}
