@@ -13,5 +13,5 @@ pub mod limits;
 mod math;
 
 pub use error::{Error, Result};
-pub use geometry::{Aabb, Geometry, GeometryKind, MassData};
+pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
 pub use math::{Pose, Position, Rotation, Vec2};

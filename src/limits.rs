@@ -8,3 +8,5 @@ pub const MAX_LENGTH: f32 = 1e5;
 pub const MIN_LENGTH: f32 = 1e-3;
 /// The most corners that a convex polygon may have.
 pub const MAX_POLYGON_VERTICES: usize = 8;
+/// The most points in an outline given to [`split_concave`](crate::split_concave), whose time grows with their square.
+pub const MAX_OUTLINE_POINTS: usize = 10_000;

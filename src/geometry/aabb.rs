@@ -1,5 +1,6 @@
 //! Axis-aligned boxes in the world.
 
+use super::precise::{max, min};
 use crate::math::Position;
 
 /// An axis-aligned box in the world. Its edges belong to it.
@@ -34,11 +35,9 @@ impl Aabb {
     #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {
-        let least = |a: f64, b: f64| if a < b { a } else { b };
-        let most = |a: f64, b: f64| if a > b { a } else { b };
         Self::new(
-            [least(self.min.x, other.min.x), least(self.min.y, other.min.y)],
-            [most(self.max.x, other.max.x), most(self.max.y, other.max.y)],
+            [min(self.min.x, other.min.x), min(self.min.y, other.min.y)],
+            [max(self.max.x, other.max.x), max(self.max.y, other.max.y)],
         )
     }
 
@@ -71,8 +70,11 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::geometry::arbitrary::seeded;
 
     proptest! {
+        #![proptest_config(seeded(256))]
+
         #[test]
         fn rounding_up_gives_the_least_float_not_below(value in prop::num::f64::ANY, near in -1e9..1e9) {
             for value in [value, near, 0.0, -0.0, 1e-60, -1e-60].into_iter().filter(|value| value.is_finite()) {

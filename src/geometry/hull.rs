@@ -1,6 +1,6 @@
 //! The convex hull of untidy points.
 
-use super::precise::Precise;
+use super::precise::{Precise, max};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_POLYGON_VERTICES, MIN_LENGTH};
 
@@ -11,11 +11,14 @@ pub(super) const TOO_MANY_CORNERS: Error =
 /// The corners at which the search gives up. Tidying removes at most every other one, so the hull is surely too large.
 const SEARCH_LIMIT: usize = 4 * MAX_POLYGON_VERTICES;
 
-/// How far from a line, in metres, one of `points` may be and still count as on it: a fraction of the least length,
-/// plus the error with which 32 bits hold these coordinates.
+/// The error with which 32 bits hold the coordinates of `points`, in metres.
+pub(super) fn rounding(points: &[Precise]) -> f64 {
+    points.iter().map(|point| point.length()).fold(0.0, max) * f64::from(f32::EPSILON)
+}
+
+/// How far from a line one of `points` may be and still count as on it, in metres.
 pub(super) fn flatness(points: &[Precise]) -> f64 {
-    let magnitude = points.iter().map(|point| point.length()).fold(0.0, f64::max);
-    f64::from(MIN_LENGTH) / 4.0 + magnitude * f64::from(f32::EPSILON)
+    f64::from(MIN_LENGTH) / 4.0 + rounding(points)
 }
 
 /// The corners of the hull of finite `points`, counter-clockwise, whatever the order of the points.

@@ -1,8 +1,8 @@
 //! A 64-bit vector, for sums in which nearly equal terms cancel.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::math::Vec2;
+use crate::math::{Position, Rotation, Vec2};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(super) struct Precise {
@@ -30,6 +30,11 @@ impl Precise {
         Self { x: self.y, y: -self.x }
     }
 
+    /// This vector turned by the angle whose cosine and sine are `turn`.
+    pub fn turned(self, turn: Self) -> Self {
+        Self { x: turn.x * self.x - turn.y * self.y, y: turn.y * self.x + turn.x * self.y }
+    }
+
     /// The unit vector in this direction. The vector must not be null.
     pub fn unit(self) -> Self {
         let length = self.length();
@@ -53,6 +58,31 @@ impl From<Vec2> for Precise {
     }
 }
 
+impl From<Rotation> for Precise {
+    fn from(rotation: Rotation) -> Self {
+        Self { x: rotation.cos.into(), y: rotation.sin.into() }
+    }
+}
+
+impl From<Position> for Precise {
+    fn from(Position { x, y }: Position) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<Precise> for Position {
+    fn from(Precise { x, y }: Precise) -> Self {
+        Self { x, y }
+    }
+}
+
+impl Neg for Precise {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self { x: -self.x, y: -self.y }
+    }
+}
+
 impl Add for Precise {
     type Output = Self;
     fn add(self, other: Self) -> Self {
@@ -72,4 +102,14 @@ impl Mul<f64> for Precise {
     fn mul(self, scale: f64) -> Self {
         Self { x: self.x * scale, y: self.y * scale }
     }
+}
+
+/// The greater value, or `b` on a tie.
+pub(super) fn max(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// The lesser value, or `b` on a tie.
+pub(super) fn min(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }

@@ -103,11 +103,10 @@ impl Geometry {
 
     /// This shape turned about its body's origin, by a [`Rotation`] or an angle in radians.
     pub fn rotated(self, rotation: impl Into<Rotation>) -> Result<Self> {
-        let Rotation { cos, sin } = rotation.into();
-        let axis = Precise::from(Vec2::new(cos, sin));
+        let axis = Precise::from(rotation.into());
         check("the length of the rotation", axis.length(), 1.0 - ROTATION_SLACK, 1.0 + ROTATION_SLACK)?;
         let axis = axis.unit();
-        let turn = |point: Vec2| (axis * f64::from(point.x) - axis.right() * f64::from(point.y)).narrow();
+        let turn = |point: Vec2| Precise::from(point).turned(axis).narrow();
         Self::from_parts(turn(self.center), &self.vertices.map(turn)[..self.count.into()], self.radius)
     }
 
@@ -221,7 +220,7 @@ impl Geometry {
     }
 
     /// The distance from the centre to a polygon's nearest edge.
-    fn center_depth(&self) -> f32 {
+    pub(super) fn center_depth(&self) -> f32 {
         self.vertices().iter().zip(self.normals()).fold(f32::MAX, |least, (&v, &normal)| min(least, v.dot(normal)))
     }
 

@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::geometry::arbitrary::seeded;
 use crate::math::{Position, Vec2};
 
 fn square(x: f64, y: f64, half: f64) -> Aabb {
@@ -61,7 +62,7 @@ fn sweeps_over(origin: Position, translation: Vec2, half: f32, target: Aabb) -> 
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(48))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn queries_match_brute_force_through_any_edits(

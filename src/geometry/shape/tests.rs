@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::geometry::arbitrary::{geometry, point, rotation};
+use crate::geometry::arbitrary::{geometry, point, rotation, seeded};
 
 fn regular(corners: usize) -> impl Iterator<Item = Vec2> {
     let step = std::f32::consts::TAU / corners as f32;
@@ -85,6 +85,8 @@ fn measures_of_a_triangle_match_its_drawing() {
 }
 
 proptest! {
+    #![proptest_config(seeded(256))]
+
     #[test]
     fn an_untidy_square_is_a_square_in_any_order(points in Just(vec![
         [0.0, 0.0], [1.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [-0.0, 0.0], [0.5, 0.0], [0.3, 0.6], [1.0, 0.99999],
