@@ -11,6 +11,7 @@ pub mod boxes;
 pub mod collide;
 pub mod contact;
 mod dispatch;
+pub mod joint;
 mod lanes;
 pub mod manifold;
 mod math;

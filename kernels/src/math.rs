@@ -133,6 +133,22 @@ impl<L: Lanes> Rotation<L> {
         Self { cos: L::select(opposite, -cos, cos), sin: L::select(opposite, -sin, sin) }
     }
 
+    /// The angle, from −π to π, to within 3e-7.
+    #[inline(always)]
+    pub fn angle(self) -> L {
+        use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
+        let (x, y) = (self.cos.abs(), self.sin.abs());
+        let (small, large) = (x.min(y), x.max(y));
+        // Measured from the nearest multiple of π/4, the tangent is under tan(π/8), where Taylor's series is short.
+        let diagonal = small.gt(large * L::splat(SQRT_2 - 1.0));
+        let t = L::select(diagonal, small - large, small) / L::select(diagonal, small + large, large);
+        let series = [-1.0 / 3.0, 1.0 / 5.0, -1.0 / 7.0, 1.0 / 9.0, -1.0 / 11.0, 1.0 / 13.0, -1.0 / 15.0];
+        let angle = t + t * t * t * polynomial(t * t, series) + L::splat(FRAC_PI_4).only(diagonal);
+        let angle = L::select(y.gt(x), L::splat(FRAC_PI_2) - angle, angle);
+        let angle = L::select(self.cos.lt(L::zero()), L::splat(PI) - angle, angle);
+        L::select(self.sin.lt(L::zero()), -angle, angle)
+    }
+
     #[inline(always)]
     pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
         Self { cos: L::select(mask, yes.cos, no.cos), sin: L::select(mask, yes.sin, no.sin) }
@@ -161,6 +177,14 @@ impl<L: Lanes> Rotation<L> {
         let Vec2 { x: cos, y: sin } = self.unrotate(Vec2::new(other.cos, other.sin));
         Self { cos, sin }
     }
+}
+
+/// The nearest whole number, for magnitudes under 2²².
+#[inline(always)]
+pub(crate) fn round<L: Lanes>(x: L) -> L {
+    // A float of 1.5 × 2²³ has no bits left for a fraction.
+    let shift = L::splat(12_582_912.0);
+    x + shift - shift
 }
 
 /// The polynomial with these coefficients, the constant first, by Horner's rule.

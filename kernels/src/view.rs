@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use crate::lanes::{Ids, Lanes, Quad};
+use crate::lanes::{Ids, Lanes, Mask, Quad};
 use crate::math::Vec2;
 
 /// A column that kernels read by index.
@@ -170,6 +170,23 @@ impl<T: Pod> ViewMut<'_, T> {
     #[inline(always)]
     pub(crate) fn scatter<L: Lanes>(self, ids: &Ids, at: usize, values: [L; 4]) {
         self.scatter_field(0, ids, at, values);
+    }
+
+    /// Like [`scatter`](Self::scatter) for items of one quad, but leaves those of the lanes outside `mask` untouched.
+    #[inline(always)]
+    pub(crate) fn scatter_where<L: Lanes>(self, mask: L::Mask, ids: &Ids, at: usize, values: [L; 4]) {
+        let mut lanes = mask.bits();
+        if lanes == (1 << L::WIDTH) - 1 {
+            self.scatter(ids, at, values);
+        } else if lanes != 0 {
+            let mut items = [T::zeroed(); crate::BLOCK];
+            store_quads(&mut items, 0, 0, values);
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                *self.get_mut(ids[at + lane]) = items[lane];
+                lanes &= lanes - 1;
+            }
+        }
     }
 }
 
