@@ -2,31 +2,50 @@
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use allocator_api2::alloc::Allocator;
 use allocator_api2::vec::Vec;
 
 use crate::error::{Error, Result};
 
-/// Where a world's memory comes from: the host's allocator, or the global one.
+/// Where a world's memory comes from, and how much of it the world holds.
 #[derive(Clone, Default)]
-pub(crate) struct Memory(Option<Arc<dyn Allocator + Send + Sync>>);
+pub(crate) struct Memory(Arc<Source>);
+
+#[derive(Default)]
+struct Source {
+    /// The host's allocator, or none for the global one.
+    allocator: Option<Box<dyn Allocator + Send + Sync>>,
+    bytes: AtomicUsize,
+}
+
+impl Memory {
+    /// The bytes that are allocated now.
+    pub fn bytes(&self) -> usize {
+        self.0.bytes.load(Ordering::Relaxed)
+    }
+}
 
 #[allow(unsafe_code, reason = "an allocator is an unsafe trait")]
 mod forward {
     use std::ptr::NonNull;
+    use std::sync::atomic::Ordering::Relaxed;
 
     use allocator_api2::alloc::{AllocError, Allocator, Global, Layout};
 
     // SAFETY: every call goes to one allocator, which all clones share and keep alive.
     unsafe impl Allocator for super::Memory {
         fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
-            self.0.as_deref().unwrap_or(&Global).allocate(layout)
+            let block = self.0.allocator.as_deref().unwrap_or(&Global).allocate(layout)?;
+            self.0.bytes.fetch_add(layout.size(), Relaxed);
+            Ok(block)
         }
 
         unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
+            self.0.bytes.fetch_sub(layout.size(), Relaxed);
             // SAFETY: the caller's promise about `block` holds for the allocator that gave it.
-            unsafe { self.0.as_deref().unwrap_or(&Global).deallocate(block, layout) }
+            unsafe { self.0.allocator.as_deref().unwrap_or(&Global).deallocate(block, layout) }
         }
     }
 }
@@ -86,16 +105,30 @@ impl<T: Copy> Buffer<T> {
         Ok(())
     }
 
+    /// The items, by a pointer that later borrows of other items do not invalidate.
+    pub fn as_raw(&mut self) -> *mut [T] {
+        std::ptr::slice_from_raw_parts_mut(self.0.as_mut_ptr(), self.0.len())
+    }
+
     pub fn pop(&mut self) -> Option<T> {
         self.0.pop()
     }
 
-    pub fn swap_remove(&mut self, index: usize) -> T {
-        self.0.swap_remove(index)
-    }
-
     pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         self.0.retain(keep);
+    }
+
+    /// Removes the first `count` items.
+    pub fn drop_front(&mut self, count: usize) {
+        self.0.drain(..count);
+    }
+
+    /// Removes each item that equals the one before it.
+    pub fn dedup(&mut self)
+    where
+        T: PartialEq,
+    {
+        self.0.dedup();
     }
 
     pub fn truncate(&mut self, len: usize) {
@@ -104,11 +137,6 @@ impl<T: Copy> Buffer<T> {
 
     pub fn clear(&mut self) {
         self.0.clear();
-    }
-
-    /// The bytes taken from the allocator.
-    pub fn bytes(&self) -> usize {
-        self.0.capacity() * size_of::<T>()
     }
 }
 

@@ -29,6 +29,12 @@ pub enum Error {
     /// Arguments that are each in range but do not go together.
     #[error("{0}")]
     Invalid(&'static str),
+    /// The CPU lacks the instructions of this back end.
+    #[error("this CPU cannot run the {0} back end; `auto` and `portable` run everywhere")]
+    UnsupportedBackend(talux_kernels::Backend),
+    /// A bad worker count, or threads that could not be started.
+    #[error(transparent)]
+    Threads(#[from] talux_scheduler::Error),
     /// The allocator refused to give more memory.
     #[error("the allocator refused to give more memory")]
     OutOfMemory,

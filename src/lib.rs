@@ -1,17 +1,29 @@
 //! A 2D rigid-body physics engine that gives the same bits on every CPU and worker count.
+//!
+//! Start at [`World`].
 
 #[allow(dead_code)]
 mod broad;
-#[allow(dead_code)]
 mod buffer;
-#[allow(dead_code)]
+mod def;
 mod error;
 #[allow(dead_code)]
 mod geometry;
+mod id;
 pub mod limits;
-#[allow(dead_code)]
 mod math;
+mod state;
+mod step;
+#[allow(dead_code)]
+mod store;
+mod world;
 
+pub use def::{BodyDef, BodyType, Filter, Material, Settings, ShapeDef};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
+pub use id::{BodyId, JointId, ShapeId};
 pub use math::{Pose, Position, Rotation, Vec2};
+pub use step::Phase;
+pub use talux_kernels::Backend;
+pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
+pub use world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};

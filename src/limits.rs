@@ -10,3 +10,21 @@ pub const MIN_LENGTH: f32 = 1e-3;
 pub const MAX_POLYGON_VERTICES: usize = 8;
 /// The most points in an outline given to [`split_concave`](crate::split_concave), whose time grows with their square.
 pub const MAX_OUTLINE_POINTS: usize = 10_000;
+/// The shortest step, in seconds.
+pub const MIN_TIME_STEP: f32 = 1e-6;
+/// The longest step, in seconds.
+pub const MAX_TIME_STEP: f32 = 10.0;
+/// The most substeps in a step.
+pub const MAX_SUBSTEPS: u32 = 64;
+/// The greatest linear speed along an axis in m/s, angular speed in rad/s, or acceleration of gravity in m/s².
+pub const MAX_SPEED: f32 = 1e5;
+/// The greatest density, in kg/m².
+pub const MAX_DENSITY: f32 = 1e9;
+/// The least mass of a dynamic body, in kilograms. Lighter shapes are given this much.
+pub const MIN_MASS: f32 = 1e-9;
+/// The greatest mass of a dynamic body, in kilograms. Heavier shapes are given this much.
+pub const MAX_MASS: f32 = 1e15;
+/// The greatest friction, damping rate, gravity scale or other coefficient.
+pub const MAX_COEFFICIENT: f32 = 1e4;
+/// The most workers that a world can have.
+pub const MAX_WORKERS: usize = talux_scheduler::MAX_WORKERS;

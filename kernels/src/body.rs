@@ -262,9 +262,9 @@ kernel! {
                 let distance = travel(moved, reach);
                 let unrest = (speed + angular.abs() * reach).max(distance * L::splat(0.5 / step.dt));
                 let [time, slow, ..] = bodies.rest.gather::<L>(&ids, at);
-                let time = (time + L::splat(step.dt)).min(L::splat(step.time_to_sleep)).only(unrest.le(slow));
+                let time = (time + L::splat(step.dt)).only(unrest.le(slow));
                 bodies.rest.scatter(&ids, at, [time, slow, L::zero(), L::zero()]);
-                drowsy |= (L::splat(step.time_to_sleep).le(time) & unrest.le(slow)).any();
+                drowsy |= (L::splat(step.time_to_sleep).le(time) & time.gt(L::zero())).any();
                 farthest = farthest.max(distance);
             }
         }

@@ -15,6 +15,7 @@ pub mod joint;
 mod lanes;
 pub mod manifold;
 mod math;
+mod pack;
 mod softness;
 mod view;
 

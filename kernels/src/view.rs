@@ -128,7 +128,14 @@ impl<'a, T: Copy> ViewMut<'a, T> {
     /// Every index with which the view is used, directly or by a kernel, must be in range. While an item is being
     /// written or is borrowed mutably, nothing else may touch it, on this thread or another.
     pub unsafe fn new(items: &'a mut [T]) -> Self {
-        Self(View { len: items.len(), items: items.as_mut_ptr().cast_const(), borrow: PhantomData }, PhantomData)
+        // SAFETY: the borrow lasts for `'a`, and the caller promises the rest.
+        unsafe { Self::from_raw(items) }
+    }
+
+    /// # Safety
+    /// As for [`new`](Self::new), and `items` must stay valid for `'a`.
+    pub unsafe fn from_raw(items: *mut [T]) -> Self {
+        Self(View { len: items.len(), items: items.cast::<T>().cast_const(), borrow: PhantomData }, PhantomData)
     }
 
     /// The same column, to read.

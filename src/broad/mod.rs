@@ -1,3 +1,47 @@
-//! Pair finding.
+//! Where the shapes are, for pair finding and queries.
+//!
+//! Awake shapes are in a flat hierarchy that is refitted in parallel. Static and sleeping ones are in trees that a
+//! step only reads, so its cost follows the awake bodies. All of it only proposes: no result depends on its layout.
 
+pub(crate) mod awake;
+mod order;
 pub(crate) mod tree;
+
+use crate::buffer::Memory;
+use awake::Awake;
+use tree::Tree;
+
+/// Where a shape's box is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// Its body is disabled.
+    Nowhere,
+    /// A leaf of [`Broad::statics`].
+    Static(u32),
+    /// A leaf of [`Broad::sleepers`].
+    Sleeping(u32),
+    /// An index in [`Broad::awake`].
+    Awake(u32),
+}
+
+/// Every enabled shape's box, grown by at least half the contact margin.
+pub(crate) struct Broad {
+    pub statics: Tree,
+    pub sleepers: Tree,
+    pub awake: Awake,
+}
+
+impl Broad {
+    pub fn new(memory: &Memory) -> Self {
+        Self { statics: Tree::new(memory), sleepers: Tree::new(memory), awake: Awake::new(memory) }
+    }
+
+    pub fn remove(&mut self, place: Place) {
+        match place {
+            Place::Nowhere => {}
+            Place::Static(leaf) => self.statics.remove(leaf),
+            Place::Sleeping(leaf) => self.sleepers.remove(leaf),
+            Place::Awake(index) => self.awake.remove(index),
+        }
+    }
+}

@@ -45,11 +45,6 @@ impl Tree {
         self.len
     }
 
-    /// The bytes taken from the allocator.
-    pub fn bytes(&self) -> usize {
-        self.nodes.bytes() + self.homes.bytes()
-    }
-
     /// Removes every leaf and keeps the memory.
     pub fn clear(&mut self) {
         self.nodes.clear();

@@ -9,7 +9,8 @@ fn square(x: f64, y: f64, half: f64) -> Aabb {
 }
 
 fn filled(boxes: &[Aabb]) -> (Tree, Vec<u32>) {
-    let mut tree = Tree::new(&Memory::default());
+    let memory = Memory::default();
+        let mut tree = Tree::new(&memory);
     tree.reserve(boxes.len()).unwrap();
     let leaves = boxes.iter().zip(0..).map(|(&bounds, item)| tree.insert(bounds, item)).collect();
     (tree, leaves)
@@ -70,7 +71,7 @@ proptest! {
         toggles in prop::collection::vec((any::<prop::sample::Index>(), any_box()), 0..600),
     ) {
         let (mut tree, leaves) = filled(&boxes);
-        let bytes = tree.bytes();
+        let bytes = memory.bytes();
         let mut leaves: Vec<_> = leaves.into_iter().map(Some).collect();
         for (index, probe) in toggles {
             let i = index.index(boxes.len());
@@ -86,7 +87,7 @@ proptest! {
             tree.remove(leaf);
             prop_assert_eq!(audit(&tree, tree.root, &mut 0), tree.len());
         }
-        prop_assert_eq!((tree.len(), tree.bytes()), (0, bytes));
+        prop_assert_eq!((tree.len(), memory.bytes()), (0, bytes));
     }
 
     #[test]

@@ -1,0 +1,28 @@
+//! Packs a sparse column of ids into a dense list.
+
+use std::ops::Range;
+
+use crate::dispatch::kernel;
+use crate::lanes::{BLOCK, Ids, Mask, Row, parts};
+
+/// The columns that a block of rows has in the table that [`pack_ids`](crate::Isa::pack_ids) reads.
+const COLUMNS: usize = 16;
+
+kernel! {
+    /// Writes the ids that `rows` have in `column` to the front of `out`, and returns how many there are. An id with its
+    /// top bit set stands for none. `out` must have a block to spare.
+    pub fn pack_ids<L>(table: &'a [[Ids; COLUMNS]], column: usize, rows: Range<usize>, out: &'a mut [u32]) -> usize {
+        let mut len = 0;
+        for (index, block) in table.iter().enumerate().take(rows.end.div_ceil(BLOCK)).skip(rows.start / BLOCK) {
+            let mut absent = 0;
+            for at in parts::<L>() {
+                absent |= L::load(bytemuck::cast_ref::<Ids, Row>(&block[column]), at).has(1 << 31).bits() << at;
+            }
+            let (start, end) = (rows.start.saturating_sub(index * BLOCK), BLOCK.min(rows.end - index * BLOCK));
+            if let Some(out) = out[len..].first_chunk_mut() {
+                len += L::compress(&block[column], !absent & ((1 << end) - (1 << start)), out);
+            }
+        }
+        len
+    }
+}

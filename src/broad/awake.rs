@@ -1,0 +1,237 @@
+//! The awake shapes' boxes: blocks of sixteen neighbours, under three levels of sixteen-way unions.
+//!
+//! There are no pointers and no cell size. Box `i` of a level is the union of block `i` of the level below, so a refit
+//! is one pass, and mixed sizes or kilometres of empty space cost nothing. What decays as bodies move is only the
+//! order, which [`Awake::sort`] restores.
+
+use bytemuck::Zeroable;
+use talux_kernels::boxes::{Bounds, Boxes, EMPTY, Leaves, Overlaps, Proxies};
+use talux_kernels::{BLOCK, Isa, Row};
+
+use super::order::{Point, arrange};
+use crate::buffer::{Buffer, Memory};
+use crate::error::Result;
+use crate::geometry::{Aabb, Geometry};
+use crate::id::NONE;
+
+const LEVELS: usize = 3;
+
+/// A block of holes. A hole's shape is the index of the next hole, and its body the ground.
+fn holes() -> Proxies {
+    Proxies { radius: Row([-1.0; BLOCK]), ..Proxies::zeroed() }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}
+
+pub(crate) struct Awake {
+    pub proxies: Buffer<Proxies>,
+    pub boxes: Buffer<Boxes>,
+    pub levels: [Buffer<Boxes>; LEVELS],
+    /// Indices in use, holes included.
+    len: usize,
+    /// The most shapes that room has been made for.
+    room: usize,
+    first_hole: u32,
+    /// Inserts and removals since the last sort.
+    pub churn: usize,
+    points: Buffer<Point>,
+    spare_proxies: Buffer<Proxies>,
+    spare_boxes: Buffer<Boxes>,
+}
+
+impl Awake {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            proxies: Buffer::new(memory),
+            boxes: Buffer::new(memory),
+            levels: std::array::from_fn(|_| Buffer::new(memory)),
+            len: 0,
+            room: 0,
+            first_hole: NONE,
+            churn: 0,
+            points: Buffer::new(memory),
+            spare_proxies: Buffer::new(memory),
+            spare_boxes: Buffer::new(memory),
+        }
+    }
+
+    /// Makes room for `shapes` in all, after which nothing here allocates.
+    pub fn reserve(&mut self, shapes: usize) -> Result<()> {
+        let mut blocks = shapes.div_ceil(BLOCK);
+        self.points.reserve(blocks * BLOCK)?;
+        [&mut self.proxies, &mut self.spare_proxies].into_iter().try_for_each(|buffer| buffer.reserve(blocks))?;
+        [&mut self.boxes, &mut self.spare_boxes].into_iter().try_for_each(|buffer| buffer.reserve(blocks))?;
+        for level in &mut self.levels {
+            blocks = blocks.div_ceil(BLOCK);
+            level.reserve(blocks)?;
+        }
+        self.room = self.room.max(shapes);
+        Ok(())
+    }
+
+    /// The number of indices in use, holes included.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    fn set_len(&mut self, len: usize) {
+        self.len = len;
+        let mut blocks = len.div_ceil(BLOCK);
+        self.proxies.resize(blocks, holes());
+        self.boxes.resize(blocks, Boxes::EMPTY);
+        for level in &mut self.levels {
+            blocks = blocks.div_ceil(BLOCK);
+            level.resize(blocks, Boxes::EMPTY);
+        }
+    }
+
+    /// Adds a shape and returns its index. It goes at the end while there is room, since a hole lies among strangers.
+    pub fn insert(&mut self, shape: u32, body: u32, geometry: &Geometry, bounds: Aabb) -> u32 {
+        let index = if self.len < self.room {
+            self.set_len(self.len + 1);
+            self.len - 1
+        } else {
+            let hole = self.first_hole as usize;
+            self.first_hole = self.proxies[hole / BLOCK].shapes[hole % BLOCK];
+            hole
+        };
+        let (block, slot) = (&mut self.proxies[index / BLOCK], index % BLOCK);
+        let (middle, half) = geometry.local_bounds();
+        let middle = geometry.center() + middle;
+        (block.shapes[slot], block.bodies[slot], block.radius[slot]) = (shape, body, geometry.radius());
+        (block.middle[0][slot], block.middle[1][slot]) = (middle.x, middle.y);
+        (block.half[0][slot], block.half[1][slot]) = (half.x, half.y);
+        self.churn += 1;
+        self.set_bounds(index as u32, bounds);
+        index as u32
+    }
+
+    /// Replaces a shape's box, and grows the unions above it.
+    pub fn set_bounds(&mut self, index: u32, bounds: Aabb) {
+        let (mut index, new) = (index as usize, bounds.rounded_out());
+        self.boxes[index / BLOCK].set(index % BLOCK, new);
+        for level in &mut self.levels {
+            index /= BLOCK;
+            let old = level[index / BLOCK].get(index);
+            let grown = [old[0].min(new[0]), old[1].min(new[1]), old[2].max(new[2]), old[3].max(new[3])];
+            level[index / BLOCK].set(index % BLOCK, grown);
+        }
+    }
+
+    /// Leaves a hole.
+    pub fn remove(&mut self, index: u32) {
+        let (block, slot) = (index as usize / BLOCK, index as usize % BLOCK);
+        let proxies = &mut self.proxies[block];
+        (proxies.shapes[slot], proxies.bodies[slot], proxies.radius[slot]) = (self.first_hole, 0, -1.0);
+        self.boxes[block].set(slot, EMPTY);
+        self.first_hole = index;
+        self.churn += 1;
+    }
+
+    /// Recomputes the unions from level `first` up.
+    pub fn refit_from(&mut self, first: usize) {
+        for level in first..LEVELS {
+            let (below, above) = self.levels.split_at_mut(level);
+            above[0].fill(Boxes::EMPTY);
+            for (index, block) in below.last().unwrap_or(&self.boxes).iter().enumerate() {
+                above[0][index / BLOCK].set(index % BLOCK, block.union());
+            }
+        }
+    }
+
+    /// Closes the holes and puts neighbours in the same blocks. Calls `moved` with each new index, shape and body.
+    pub fn sort(&mut self, mut moved: impl FnMut(u32, u32, u32)) {
+        self.points.clear();
+        for index in 0..self.len {
+            if self.proxies[index / BLOCK].radius[index % BLOCK] >= 0.0 {
+                self.points.push(Point::new(self.boxes[index / BLOCK].get(index), index as u32));
+            }
+        }
+        arrange(&mut self.points);
+        std::mem::swap(&mut self.proxies, &mut self.spare_proxies);
+        std::mem::swap(&mut self.boxes, &mut self.spare_boxes);
+        self.proxies.clear();
+        self.boxes.clear();
+        self.set_len(self.points.len());
+        for (index, point) in self.points.iter().enumerate() {
+            let (from, to) = (&self.spare_proxies[point.index as usize / BLOCK], &mut self.proxies[index / BLOCK]);
+            let (old, new) = (point.index as usize % BLOCK, index % BLOCK);
+            (to.shapes[new], to.bodies[new], to.radius[new]) = (from.shapes[old], from.bodies[old], from.radius[old]);
+            for axis in 0..2 {
+                (to.middle[axis][new], to.half[axis][new]) = (from.middle[axis][old], from.half[axis][old]);
+            }
+            self.boxes[index / BLOCK].set(new, self.spare_boxes[point.index as usize / BLOCK].get(old));
+            moved(index as u32, to.shapes[new], to.bodies[new]);
+        }
+        (self.first_hole, self.churn) = (NONE, 0);
+        self.refit_from(0);
+    }
+
+    /// Calls `visit` with each block of the lowest unions that `test` reaches, and `test`'s mask for it.
+    /// Leaf blocks before `first` are left out.
+    #[inline(always)]
+    fn descend(&self, first: usize, test: impl Fn(&Boxes) -> u32, mut visit: impl FnMut(usize, u32)) {
+        let [low, middle, top] = &self.levels;
+        let from = |block: usize, first: usize| u32::MAX << first.saturating_sub(block * BLOCK).min(BLOCK);
+        for (block, boxes) in top.iter().enumerate().skip(first / BLOCK.pow(3)) {
+            for block in set_bits(test(boxes) & from(block, first / BLOCK.pow(2))).map(|bit| block * BLOCK + bit) {
+                for bit in set_bits(test(&middle[block]) & from(block, first / BLOCK)) {
+                    let block = block * BLOCK + bit;
+                    visit(block, test(&low[block]) & from(block, first));
+                }
+            }
+        }
+    }
+
+    /// Visits each shape whose box passes `test`, which gives a bit for each of sixteen boxes and must fail empty ones.
+    #[inline]
+    pub fn search(&self, test: impl Fn(&Boxes) -> u32, mut visit: impl FnMut(u32)) {
+        self.descend(0, &test, |parent, blocks| {
+            for block in set_bits(blocks).map(|bit| parent * BLOCK + bit) {
+                set_bits(test(&self.boxes[block])).for_each(|slot| visit(self.proxies[block].shapes[slot]));
+            }
+        });
+    }
+
+    /// The box around leaf block `block`.
+    #[inline]
+    pub fn block_bounds(&self, block: usize) -> Bounds {
+        self.levels[0][block / BLOCK].get(block)
+    }
+
+    /// Finds the overlaps of leaf block `block` with itself and all later ones, calling `take` whenever `out` fills.
+    /// Returns a measure of the work.
+    #[inline]
+    pub fn find_overlaps(
+        &self,
+        isa: Isa,
+        block: usize,
+        out: &mut Overlaps,
+        mut take: impl FnMut(&mut Overlaps),
+    ) -> u32 {
+        let leaves = Leaves { proxies: &self.proxies, boxes: &self.boxes, parents: &self.levels[0] };
+        let (bounds, mut work) = (self.block_bounds(block), 0);
+        self.descend(
+            block,
+            |boxes| boxes.overlapping(bounds),
+            |parent, mut blocks| {
+                work += 4;
+                while blocks != 0 {
+                    if out.is_full() {
+                        take(out);
+                    }
+                    blocks = isa.find_overlaps(&leaves, block, parent, blocks, out, &mut work);
+                }
+            },
+        );
+        work
+    }
+}

@@ -1,0 +1,38 @@
+//! An order in which neighbours in space are neighbours in memory.
+
+use talux_kernels::BLOCK;
+use talux_kernels::boxes::Bounds;
+
+/// The middle of a box, and the box's index.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    at: [f32; 2],
+    pub index: u32,
+}
+
+impl Point {
+    pub fn new([left, bottom, right, top]: Bounds, index: u32) -> Self {
+        Self { at: [0.5 * left + 0.5 * right, 0.5 * bottom + 0.5 * top], index }
+    }
+}
+
+/// Splits the points across their longer side again and again, always between blocks, until each block is a cell.
+pub(super) fn arrange(points: &mut [Point]) {
+    if points.len() <= BLOCK {
+        return;
+    }
+    let (mut low, mut high) = ([f32::MAX; 2], [f32::MIN; 2]);
+    for point in points.iter() {
+        for axis in 0..2 {
+            low[axis] = crate::math::min(low[axis], point.at[axis]);
+            high[axis] = crate::math::max(high[axis], point.at[axis]);
+        }
+    }
+    let axis = usize::from(high[1] - low[1] > high[0] - low[0]);
+    let unit = if points.len() > BLOCK * BLOCK { BLOCK * BLOCK } else { BLOCK };
+    let split = points.len().div_ceil(unit) / 2 * unit;
+    points.select_nth_unstable_by(split, |a, b| a.at[axis].total_cmp(&b.at[axis]));
+    let (before, after) = points.split_at_mut(split);
+    arrange(before);
+    arrange(after);
+}

@@ -1,0 +1,43 @@
+//! Plain descriptions of things to make: cheap to copy, and checked when they are used.
+
+mod body;
+mod settings;
+mod shape;
+
+pub(crate) use body::BodyTraits;
+pub use body::{BodyDef, BodyType};
+pub use settings::Settings;
+pub use shape::{Filter, Material, ShapeDef};
+
+use crate::error::{Result, check};
+use crate::limits::MAX_POSITION;
+use crate::math::{Pose, Vec2};
+
+/// Accepts a vector whose components are at most `limit` in size.
+pub(crate) fn check_vector(what: &'static str, vector: Vec2, limit: f32) -> Result<Vec2> {
+    check(what, vector.x, -limit, limit)?;
+    check(what, vector.y, -limit, limit)?;
+    Ok(vector)
+}
+
+/// Accepts a pose within the world whose rotation has unit length.
+pub(crate) fn check_pose(pose: Pose) -> Result<Pose> {
+    check("the position", pose.position.x, -MAX_POSITION, MAX_POSITION)?;
+    check("the position", pose.position.y, -MAX_POSITION, MAX_POSITION)?;
+    let (cos, sin) = (pose.rotation.cos, pose.rotation.sin);
+    check("the rotation's cos² + sin²", cos * cos + sin * sin, 0.999, 1.001)?;
+    Ok(pose)
+}
+
+/// Defines a builder method for each field.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $name:ident: $type:ty => $($field:ident).+;)+) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, $name: $type) -> Self {
+            self.$($field).+ = $name.into();
+            self
+        }
+    )+};
+}
+pub(crate) use setters;

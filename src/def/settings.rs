@@ -1,0 +1,108 @@
+//! What can be tuned for a whole world.
+
+use super::check_vector;
+use crate::error::{Result, check};
+use crate::limits::{MAX_COEFFICIENT, MAX_SPEED};
+use crate::math::Vec2;
+
+/// How a world behaves. Change a copy of [`World::settings`](crate::World::settings) and pass it to
+/// [`World::set_settings`](crate::World::set_settings); it applies to existing contacts too.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// In m/s². Default: (0, −10).
+    pub gravity: Vec2,
+    /// Whether bodies fall asleep. Turning it off wakes nobody. Default: on.
+    pub sleep: bool,
+    /// How long a whole island must be slow before it sleeps. Default: 0.5 s.
+    pub time_to_sleep: f32,
+    /// Whether fast bodies are swept, so that they cannot pass through things. Default: on.
+    pub continuous: bool,
+    /// Sweeps that push overlaps apart, per substep: 1 to 64. Default: 1.
+    pub solver_iterations: u32,
+    /// Sweeps that take back the push and solve friction, per substep: 1 to 64. Default: 1.
+    pub relax_iterations: u32,
+    /// The stiffness of contacts, which is doubled against static and kinematic bodies. At most a quarter of the
+    /// substep rate is used. Default: 60 Hz.
+    pub contact_hertz: f32,
+    /// The damping ratio of contacts. Default: 10.
+    pub contact_damping: f32,
+    /// The stiffness of a joint's rigid parts. At most half the substep rate is used. Default: 60 Hz.
+    pub joint_hertz: f32,
+    /// The damping ratio of a joint's rigid parts. Default: 2.
+    pub joint_damping: f32,
+    /// The greatest speed at which an overlap is pushed out. Default: 3 m/s.
+    pub push_speed: f32,
+    /// The overlap that is left alone. Default: 0 m.
+    pub allowed_penetration: f32,
+    /// The share of a gap that a contact lets close in one substep: above 0, up to 1. Default: 1.
+    pub gap_share: f32,
+    /// Slower hits do not bounce. Default: 1 m/s.
+    pub restitution_threshold: f32,
+    /// Slower hits make no event. Default: 1 m/s.
+    pub hit_speed: f32,
+    /// Whether a manifold is kept while its bodies barely move, or made afresh in every step. Default: kept.
+    pub persistent_manifolds: bool,
+    /// How far a kept manifold's points may drift before they are dropped: up to 0.02 m. Default: 0.01 m.
+    pub manifold_drift: f32,
+    /// Whether a manifold has only its deepest point, in place of up to two. Default: off.
+    pub deepest_point_only: bool,
+    /// The cap on linear speed. Default: 1000 m/s.
+    pub max_speed: f32,
+    /// The cap on angular speed. Default: 1000 rad/s.
+    pub max_angular_speed: f32,
+}
+
+impl Settings {
+    /// Shapes nearer than this, in metres, are in contact: the solver then knows of them before they overlap.
+    pub const CONTACT_MARGIN: f32 = 0.02;
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check_vector("gravity", self.gravity, MAX_SPEED)?;
+        check("solver_iterations", self.solver_iterations, 1, 64)?;
+        check("relax_iterations", self.relax_iterations, 1, 64)?;
+        let ranges = [
+            ("time_to_sleep", self.time_to_sleep, 0.0, MAX_COEFFICIENT),
+            ("contact_hertz", self.contact_hertz, 0.1, MAX_COEFFICIENT),
+            ("contact_damping", self.contact_damping, 0.0, MAX_COEFFICIENT),
+            ("joint_hertz", self.joint_hertz, 0.1, MAX_COEFFICIENT),
+            ("joint_damping", self.joint_damping, 0.0, MAX_COEFFICIENT),
+            ("push_speed", self.push_speed, 0.0, MAX_SPEED),
+            ("allowed_penetration", self.allowed_penetration, 0.0, 1.0),
+            ("gap_share", self.gap_share, 1e-3, 1.0),
+            ("restitution_threshold", self.restitution_threshold, 0.0, MAX_SPEED),
+            ("hit_speed", self.hit_speed, 0.0, MAX_SPEED),
+            ("manifold_drift", self.manifold_drift, 0.0, Self::CONTACT_MARGIN),
+            ("max_speed", self.max_speed, 1e-3, MAX_SPEED),
+            ("max_angular_speed", self.max_angular_speed, 1e-3, MAX_SPEED),
+        ];
+        ranges.into_iter().try_for_each(|(what, value, min, max)| check(what, value, min, max).map(drop))
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            gravity: Vec2::new(0.0, -10.0),
+            sleep: true,
+            time_to_sleep: 0.5,
+            continuous: true,
+            solver_iterations: 1,
+            relax_iterations: 1,
+            contact_hertz: 60.0,
+            contact_damping: 10.0,
+            joint_hertz: 60.0,
+            joint_damping: 2.0,
+            push_speed: 3.0,
+            allowed_penetration: 0.0,
+            gap_share: 1.0,
+            restitution_threshold: 1.0,
+            hit_speed: 1.0,
+            persistent_manifolds: true,
+            manifold_drift: 0.01,
+            deepest_point_only: false,
+            max_speed: 1000.0,
+            max_angular_speed: 1000.0,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Gives finer substeps to the islands in which a light body carries a heavy one.
+//!
+//! A soft constraint sags by its load over its stiffness, and no number of iterations removes that. Stiffness can rise
+//! with the square of the substep rate, so four times the substeps carry sixteen times the load as well.
+
+use super::schedule::{EFFORTS, Schedules};
+use crate::store::Store;
+use talux_kernels::contact::Strain;
+
+/// A constraint is strained when a body at least eight times lighter than the other bears thirty times its own weight
+/// on Earth, and that is more than a hundredth of the heavy one's.
+pub(super) const STRAIN: Strain = Strain { ratio: 8.0, light: 300.0, heavy: 0.1 };
+/// The acceleration of the light body, in m/s², above which four times the substeps are not enough.
+const SEVERE: f32 = 3000.0;
+/// How many steps an island keeps its finer substeps after the last strain, or is remembered as too large.
+const HOLD: u64 = 30;
+/// By effort, the most constraint ends that an island may have. It bounds the extra work to that of about 4000
+/// constraints; in a larger island the load is spread anyway, or the cost would dwarf the step.
+const BUDGET: [usize; EFFORTS] = [usize::MAX, 2048, 512];
+
+/// Notes that the constraint between `bodies` was strained by `force`.
+pub(super) fn note_strain(store: &mut Store, bodies: [u32; 2], force: f32) {
+    let (now, rows) = (store.clock.steps, &store.bodies.rows);
+    let inverse_mass = bodies.map(|body| rows.frames[rows.row(body)].inverse_mass);
+    let light = usize::from(inverse_mass[1] > inverse_mass[0]);
+    let effort = if force * inverse_mass[light] > SEVERE { 2 } else { 1 };
+    let body = &mut store.bodies.info[bodies[light] as usize];
+    if now < body.oversized_until || effort < body.effort {
+        return;
+    }
+    if body.effort == 0 {
+        store.bodies.strained.push(bodies[light]);
+    }
+    (body.effort, body.effort_until) = (effort, now + HOLD);
+}
+
+/// Moves the islands of the strained bodies to the end of the awake rows, by effort.
+pub(super) fn assign(store: &mut Store, schedules: &mut Schedules) {
+    let (now, bodies) = (store.clock.steps, &mut store.bodies);
+    let (info, rows) = (&mut bodies.info, &bodies.rows);
+    bodies.strained.retain(|&slot| {
+        let body = &mut info[slot as usize];
+        if now >= body.effort_until && rows.is_awake(slot) {
+            // One level at a time, since the load that remains may still need the next.
+            (body.effort, body.effort_until) = (body.effort - 1, now + HOLD);
+        }
+        if now < body.oversized_until || !rows.is_awake(slot) || body.traits.kind != crate::def::BodyType::Dynamic {
+            body.effort = 0;
+        }
+        body.effort > 0
+    });
+
+    // Islands collect from the end of the awake rows: first the finest, then the others.
+    let mut starts = [store.bodies.rows.awake; EFFORTS];
+    let first_walk = store.bodies.begin_walks();
+    for index in 0..store.bodies.strained.len() {
+        let seed = store.bodies.strained[index];
+        if store.bodies.links[seed as usize].visit >= first_walk {
+            continue;
+        }
+        store.island.clear();
+        let known = |store: &Store, body: u32| now < store.bodies.info[body as usize].oversized_until;
+        let Some(ends) = store.walk_island(seed, first_walk, |store, body| !known(store, body)) else {
+            continue;
+        };
+        let wanted = store.island.iter().map(|&body| store.bodies.info[body as usize].effort).max().unwrap_or(0);
+        let effort = (0..=usize::from(wanted)).rfind(|&effort| ends <= BUDGET[effort]).unwrap_or(0);
+        for &body in store.island.iter() {
+            if effort == 0 {
+                store.bodies.info[body as usize].oversized_until = now + HOLD;
+            }
+            for start in starts.iter_mut().take(effort + 1).skip(1) {
+                *start -= 1;
+                store.bodies.rows.swap(store.bodies.rows.row(body), *start);
+            }
+        }
+    }
+    schedules.divide(store, starts);
+}

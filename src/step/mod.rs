@@ -1,0 +1,156 @@
+//! One step, as a list of phases.
+
+mod advance;
+mod collider;
+mod effort;
+mod narrow;
+mod pairs;
+mod report;
+mod schedule;
+mod shared;
+mod sleep;
+mod solve;
+mod transitions;
+
+use talux_kernels::Isa;
+use talux_scheduler::Team;
+
+use crate::buffer::Memory;
+use crate::error::Result;
+use crate::store::Store;
+use narrow::Changes;
+use pairs::Pairs;
+use schedule::Schedules;
+use solve::Solver;
+
+/// A part of the step that is timed on its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Putting the awake bodies back in spatial order, which few steps need.
+    Sort,
+    /// Finding the pairs whose boxes overlap.
+    Pairs,
+    /// Making and checking manifolds.
+    Narrow,
+    /// Beginning and ending contacts, and listing them by colour.
+    Transitions,
+    /// The substeps.
+    Solve,
+    /// Sweeping fast bodies.
+    Continuous,
+    /// Writing poses and refitting boxes.
+    Advance,
+    /// Putting islands to sleep.
+    Sleep,
+}
+
+impl Phase {
+    /// Every phase, in the order of a step.
+    pub const ALL: &'static [Self] = &[
+        Self::Sort,
+        Self::Pairs,
+        Self::Narrow,
+        Self::Transitions,
+        Self::Solve,
+        Self::Continuous,
+        Self::Advance,
+        Self::Sleep,
+    ];
+
+    /// The phase's name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sort => "sort",
+            Self::Pairs => "pairs",
+            Self::Narrow => "narrow",
+            Self::Transitions => "transitions",
+            Self::Solve => "solve",
+            Self::Continuous => "continuous",
+            Self::Advance => "advance",
+            Self::Sleep => "sleep",
+        }
+    }
+
+    /// Its number in a [`Profile`](crate::Profile).
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
+
+/// What every phase of one step is given.
+pub(crate) struct Context<'a, 'team> {
+    pub isa: Isa,
+    pub team: &'a mut Team<'team>,
+    pub dt: f32,
+    pub substeps: u32,
+}
+
+impl Context<'_, '_> {
+    fn enter(&mut self, phase: Phase) {
+        self.team.phase(phase as u8);
+    }
+}
+
+/// A step's caches and scratch. All of it can be rebuilt from the [`Store`], and none of it reaches a result.
+pub(crate) struct Stepper {
+    pairs: Pairs,
+    changes: Changes,
+    schedules: Schedules,
+    solver: Solver,
+}
+
+impl Stepper {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            pairs: Pairs::new(memory),
+            changes: Changes::new(memory),
+            schedules: Schedules::new(memory),
+            solver: Solver::new(memory),
+        }
+    }
+
+    pub fn candidate_pairs(&self) -> usize {
+        self.pairs.candidates().len()
+    }
+
+    pub fn refined_bodies(&self) -> usize {
+        self.schedules.by_effort[1..].iter().map(|schedule| schedule.rows.len()).sum()
+    }
+
+    pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Sort);
+        store.events.begin_step();
+        self.pairs.sort_if_due(store);
+        self.schedules.refresh_contacts(store, step)?;
+
+        step.enter(Phase::Pairs);
+        self.pairs.find(store, step)?;
+
+        step.enter(Phase::Narrow);
+        self.changes.find(store, step, self.pairs.candidates(), &self.schedules)?;
+
+        step.enter(Phase::Transitions);
+        transitions::apply(store, &mut self.changes, &mut self.pairs)?;
+        effort::assign(store, &mut self.schedules);
+        self.schedules.refresh_contacts(store, step)?;
+        self.schedules.refresh_joints(store)?;
+        self.solver.reserve(store, &self.schedules)?;
+
+        step.enter(Phase::Narrow);
+        self.changes.make_manifolds(store, step);
+
+        step.enter(Phase::Solve);
+        self.solver.solve(store, step, &self.schedules);
+
+        step.enter(Phase::Advance);
+        let advanced = advance::bodies(store, step);
+        self.pairs.refit(store, step, advanced.travel);
+
+        step.enter(Phase::Sleep);
+        self.solver.break_joints(store);
+        sleep::check(store, step.dt, advanced.drowsy);
+        store.events.publish();
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! Finds the pairs that might begin to touch.
+//!
+//! When bodies are slow, boxes are fitted with a skin, as in a Verlet list: until some body has moved that far, the
+//! boxes and the candidates stay valid and this phase costs nothing.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use talux_kernels::boxes::Overlaps;
+use talux_kernels::{BLOCK, Isa};
+use talux_scheduler::Stage;
+
+use super::Context;
+use super::shared::{Shared, Spool, Writer, divided};
+use crate::broad::awake::set_bits;
+use crate::buffer::{Buffer, Memory};
+use crate::error::Result;
+use crate::store::Store;
+use crate::store::pair_set::key;
+use crate::store::placement::BOX_MARGIN;
+
+/// The thickest skin, in metres. A thicker one would last longer, but propose more pairs in every step.
+const MAX_SKIN: f32 = 0.04;
+/// A skin is worth having if it lasts this many steps.
+const MIN_SKIN_STEPS: f32 = 3.0;
+/// And need not last longer than this.
+const MAX_SKIN_STEPS: f32 = 32.0;
+/// A sort costs about this many box tests for each shape.
+const SORT_COST: u64 = 8;
+
+pub(super) struct Pairs {
+    /// Oriented pairs whose boxes overlap and that may touch. None was in contact when it was listed.
+    candidates: Spool<[u32; 2]>,
+    /// How far any body may have moved since the boxes were fitted.
+    travelled: f32,
+    /// The box tests that the first search after a sort took.
+    sorted_work: Option<u64>,
+    /// The tests that searches have taken beyond that.
+    wasted_work: u64,
+}
+
+impl Pairs {
+    pub fn new(memory: &Memory) -> Self {
+        Self { candidates: Spool::new(memory), travelled: 0.0, sorted_work: None, wasted_work: 0 }
+    }
+
+    pub fn candidates(&self) -> &[[u32; 2]] {
+        self.candidates.items()
+    }
+
+    /// Proposes again a pair whose contact has ended.
+    pub fn recall(&mut self, store: &mut Store, pair: [u32; 2]) {
+        store.outdated.pairs |= store.skin == 0.0 || !self.candidates.offer(pair);
+    }
+
+    /// Sorts once disorder has cost as much as a sort does, which is never worse than twice the best timing.
+    pub fn sort_if_due(&mut self, store: &mut Store) {
+        let (len, churn) = (store.broad.awake.len(), store.broad.awake.churn);
+        if self.wasted_work > SORT_COST * len as u64 || churn > len / 3 + BLOCK {
+            store.sort_awake();
+            (self.sorted_work, self.wasted_work) = (None, 0);
+        }
+    }
+
+    pub fn find(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        while store.outdated.pairs {
+            self.candidates.reserve(3 * store.broad.awake.len())?;
+            let (inlet, work, isa) = (self.candidates.open(), AtomicU64::new(0), step.isa);
+            step.team.for_each(Stage { blocks: store.broad.awake.boxes.len(), grain: 4 }, |blocks, _| {
+                work.fetch_add(search(store, isa, blocks, &mut inlet.writer()), Relaxed);
+            });
+            drop(inlet);
+            if self.candidates.overflowed() {
+                self.candidates.reserve(self.candidates.offered())?;
+                continue;
+            }
+            store.outdated.pairs = false;
+            let work = work.into_inner();
+            self.wasted_work += work.saturating_sub(*self.sorted_work.get_or_insert(work));
+        }
+        Ok(())
+    }
+
+    /// Fits the awake boxes again if a body that moved `travel` in this step could have left its own.
+    pub fn refit(&mut self, store: &mut Store, step: &mut Context<'_, '_>, travel: f32) {
+        self.travelled += travel;
+        if self.travelled <= store.skin {
+            return;
+        }
+        let skin = if travel * MIN_SKIN_STEPS < MAX_SKIN { (travel * MAX_SKIN_STEPS).min(MAX_SKIN) } else { 0.0 };
+        (store.skin, self.travelled, store.outdated.pairs) = (skin, 0.0, true);
+
+        let awake = &mut store.broad.awake;
+        let mut boxes = std::mem::replace(&mut awake.boxes, Buffer::new(&store.memory));
+        let mut parents = std::mem::replace(&mut awake.levels[0], Buffer::new(&store.memory));
+        let (stage, leaves, isa) = (Stage { blocks: parents.len(), grain: 1 }, boxes.len(), step.isa);
+        let (shared, boxes_out, parents_out) = (Shared::new(store), divided(&mut boxes), divided(&mut parents));
+        step.team.for_each(stage, |groups, _| {
+            let blocks = groups.start * BLOCK..leaves.min(groups.end * BLOCK);
+            let proxies = &shared.store.broad.awake.proxies[blocks.clone()];
+            isa.fit_boxes(
+                &shared.bodies,
+                proxies,
+                BOX_MARGIN + skin,
+                boxes_out.slice_mut(blocks),
+                parents_out.slice_mut(groups),
+            );
+        });
+        let awake = &mut store.broad.awake;
+        (awake.boxes, awake.levels[0]) = (boxes, parents);
+        awake.refit_from(1);
+    }
+}
+
+/// Proposes the pairs of some blocks of awake shapes, and returns a measure of the work.
+fn search(store: &Store, isa: Isa, blocks: Range<usize>, out: &mut Writer<'_, [u32; 2]>) -> u64 {
+    let mut propose = |pair: [u32; 2]| {
+        if !store.contacts.pairs.contains(key(pair)) && store.may_touch(pair) {
+            out.push(store.orient(pair));
+        }
+    };
+    let (awake, mut overlaps, mut work) = (&store.broad.awake, Overlaps::default(), 0);
+    for block in blocks {
+        work += u64::from(awake.find_overlaps(isa, block, &mut overlaps, |full| full.drain().for_each(&mut propose)));
+
+        // A whole block goes down each tree at once.
+        let (boxes, shapes, [left, bottom, right, top]) =
+            (&awake.boxes[block], &awake.proxies[block].shapes, awake.block_bounds(block));
+        let test = |node: [f32; 4]| {
+            let near = (node[0] <= right) & (left <= node[2]) & (node[1] <= top) & (bottom <= node[3]);
+            if near { boxes.overlapping(node) } else { 0 }
+        };
+        for tree in [&store.broad.statics, &store.broad.sleepers] {
+            tree.descend(test, |other, slots| set_bits(slots).for_each(|slot| propose([other, shapes[slot]])));
+        }
+    }
+    overlaps.drain().for_each(propose);
+    work
+}

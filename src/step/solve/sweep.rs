@@ -1,0 +1,165 @@
+//! Hands one worker's blocks of one stage to the kernels.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use talux_kernels::contact::{self, Sharing};
+use talux_kernels::{BLOCK, Isa, Row, ViewMut, joint};
+
+use super::plan::{Color, Pass, Task};
+use crate::step::schedule::{CROWD, JointRun, Schedule, share};
+use crate::step::shared::Shared;
+use crate::store::colors::SHARED_COLORS;
+
+/// Blocks that are relaxed and then stored while they are still in the first-level cache.
+const STORE_CHUNK: usize = 8;
+
+pub(super) struct Sweeper<'a> {
+    pub isa: Isa,
+    pub shared: Shared<'a>,
+    pub schedule: &'a Schedule,
+    pub general: bool,
+    pub contact_params: contact::Params,
+    pub joint_params: joint::Params,
+    pub drivers: &'a [u32],
+    pub blocks: ViewMut<'a, contact::Block>,
+    pub extras: ViewMut<'a, contact::Extras>,
+    pub impacts: ViewMut<'a, contact::Impacts>,
+    pub marks: ViewMut<'a, contact::Marks>,
+    pub joint_rows: ViewMut<'a, Row>,
+    pub joint_marks: ViewMut<'a, joint::Marks>,
+    /// Whether any contact may bounce. The barrier after the stage that sets it publishes it.
+    pub bouncing: AtomicBool,
+}
+
+impl Sweeper<'_> {
+    #[inline]
+    pub fn perform(&self, task: &Task, blocks: Range<usize>, last_substep: bool) {
+        let (isa, bodies, h, all) = (self.isa, &self.shared.bodies, self.contact_params.h, &self.schedule.rows);
+        let rows = all.start + blocks.start * BLOCK..all.end.min(all.start + blocks.end * BLOCK);
+        match *task {
+            Task::FirstVelocities => isa.integrate_velocities(bodies, rows, h, false),
+            Task::NextVelocities if last_substep => {}
+            Task::NextVelocities => isa.integrate_velocities(bodies, rows, h, true),
+            Task::Positions => {
+                isa.integrate_positions(bodies, rows, h);
+                for &row in self.drivers.iter().take_while(|_| blocks.start == 0) {
+                    isa.integrate_positions(bodies, row as usize..row as usize + 1, h);
+                }
+            }
+            Task::Sweep(Pass::LastRelax, color) if !last_substep => self.sweep(Pass::Relax, &color, &blocks),
+            Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
+            Task::Kicks => self.add_kicks(),
+        }
+    }
+
+    /// Solves the same share of the colour's contacts and of each kind of its joints, which is the same region.
+    #[inline]
+    fn sweep(&self, pass: Pass, color: &Color, part: &Range<usize>) {
+        for joints in &self.schedule.joints[color.joints[0]..color.joints[1]] {
+            self.sweep_joints(pass, joints, share(joints.run.blocks(), part, color.blocks));
+        }
+        if let Some(index) = color.contacts {
+            self.sweep_contacts(pass, index, share(self.schedule.contacts[index].blocks(), part, color.blocks));
+        }
+    }
+
+    /// Where the extras of some blocks of a colour are. In a plain world only the crowd has any.
+    fn extras_of(&self, color: usize, blocks: Range<usize>) -> Range<usize> {
+        let first = self.schedule.contacts[color].first;
+        match (self.general, color) {
+            (true, _) => first + blocks.start..first + blocks.end,
+            (false, CROWD) => blocks,
+            (false, _) => 0..0,
+        }
+    }
+
+    fn contacts(&self, color: usize, blocks: Range<usize>) -> contact::Batch<'_> {
+        let run = self.schedule.contacts[color];
+        let range = run.first + blocks.start..run.first + blocks.end;
+        contact::Batch {
+            ids: &self.schedule.contact_ids[range.clone()],
+            len: run.len - blocks.start * BLOCK,
+            sharing: match color {
+                0..SHARED_COLORS => Sharing::Exclusive,
+                CROWD => Sharing::Crowded,
+                _ => Sharing::Anchored,
+            },
+            blocks: self.blocks.slice_mut(range.clone()),
+            extras: self.extras.slice_mut(self.extras_of(color, blocks)),
+            impacts: self.impacts.slice_mut(range.clone()),
+            marks: self.marks.slice_mut(range),
+        }
+    }
+
+    fn sweep_contacts(&self, pass: Pass, color: usize, blocks: Range<usize>) {
+        if blocks.is_empty() {
+            return;
+        }
+        let (isa, Shared { bodies, contacts, .. }, params) = (self.isa, &self.shared, &self.contact_params);
+        match pass {
+            Pass::Prepare => {
+                if isa.prepare_contacts(bodies, contacts.read(), params, self.contacts(color, blocks))
+                    && !self.bouncing.load(Relaxed)
+                {
+                    self.bouncing.store(true, Relaxed);
+                }
+            }
+            Pass::Push => isa.push_contacts(bodies, params, self.contacts(color, blocks)),
+            Pass::Relax => isa.relax_contacts(bodies, params, self.contacts(color, blocks)),
+            Pass::LastRelax => {
+                for first in blocks.clone().step_by(STORE_CHUNK) {
+                    let chunk = first..blocks.end.min(first + STORE_CHUNK);
+                    isa.relax_contacts(bodies, params, self.contacts(color, chunk.clone()));
+                    isa.store_contacts(bodies, *contacts, params, self.contacts(color, chunk));
+                }
+            }
+            Pass::Bounce => isa.bounce_contacts(bodies, self.contacts(color, blocks)),
+        }
+    }
+
+    fn sweep_joints(&self, pass: Pass, joints: &JointRun, blocks: Range<usize>) {
+        if blocks.is_empty() {
+            return;
+        }
+        let (isa, Shared { bodies, joints: records, .. }, params) = (self.isa, &self.shared, &self.joint_params);
+        let (range, size) =
+            (joints.run.first + blocks.start..joints.run.first + blocks.end, joint::rows_per_block(joints.kernel));
+        let batch = || joint::Batch {
+            kernel: joints.kernel,
+            ids: &self.schedule.joint_ids[range.clone()],
+            len: joints.run.len - blocks.start * BLOCK,
+            rows: self
+                .joint_rows
+                .slice_mut(joints.first_row + blocks.start * size..joints.first_row + blocks.end * size),
+            marks: self.joint_marks.slice_mut(range.clone()),
+        };
+        match pass {
+            Pass::Prepare => isa.prepare_joints(bodies, records.read(), params, batch()),
+            Pass::Push => isa.push_joints(bodies, params, batch()),
+            Pass::Relax => isa.relax_joints(bodies, params, batch()),
+            Pass::LastRelax => {
+                isa.relax_joints(bodies, params, batch());
+                isa.store_joints(bodies, *records, params, batch());
+            }
+            Pass::Bounce => {}
+        }
+    }
+
+    /// The crowd is listed in the order of shape slots, so these sums have the same bits whoever solved what.
+    fn add_kicks(&self) {
+        let run = self.schedule.contacts[CROWD];
+        let extras = self.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
+        for (index, (block, extras)) in self.blocks.read().slice(run.range()).iter().zip(extras).enumerate() {
+            for slot in 0..BLOCK.min(run.len - index * BLOCK) {
+                for side in 0..2 {
+                    let (velocity, kick) =
+                        (self.shared.bodies.velocities.get_mut(block.rows[side][slot]), extras.kicks[side][slot]);
+                    velocity.linear = [velocity.linear[0] + kick.linear[0], velocity.linear[1] + kick.linear[1]];
+                    velocity.angular += kick.angular;
+                }
+            }
+        }
+    }
+}

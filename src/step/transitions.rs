@@ -1,0 +1,43 @@
+//! Ends and begins contacts, in the order of their shapes' slots. This is the serial heart of a step.
+
+use super::narrow::Changes;
+use super::pairs::Pairs;
+use crate::error::Result;
+use crate::store::Store;
+use crate::store::colors::UNSOLVED;
+use crate::store::pair_set::pair;
+
+pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs) -> Result<()> {
+    let (begins, ends) = (changes.begins.items_mut(), changes.ends.items_mut());
+    changes.begun.clear();
+    changes.begun.reserve(begins.len())?;
+    store.contacts.reserve(begins.len())?;
+    store.events.reserve(ends.len() + begins.len() + store.bodies.asleep)?;
+
+    ends.sort_unstable_by_key(|&(key, _)| key);
+    for &mut (_, slot) in ends {
+        let shapes = store.contacts.records[slot as usize].shapes;
+        store.end_contact(slot);
+        pairs.recall(store, shapes);
+    }
+
+    begins.sort_unstable();
+    for repeats in begins.chunk_by(|a, b| a == b) {
+        let slot = store.begin_contact(store.orient(pair(repeats[0])));
+        changes.begun.push(slot);
+    }
+
+    // Last, so that an island wakes with all that has just joined it.
+    if store.bodies.asleep > 0 {
+        for &slot in changes.begun.iter() {
+            if store.contacts.colors[slot as usize] != UNSOLVED {
+                for body in store.contacts.records[slot as usize].bodies {
+                    if !store.bodies.rows.is_awake(body) && store.bodies.is_dynamic(body) {
+                        store.wake(body);
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,233 @@
+//! Bodies: what belongs to a slot, and how the kernels' columns follow from it.
+
+use talux_kernels::body::{Extent, Frame, Mobility, Motion};
+
+use super::mass::{Bulk, Mass};
+use super::rows::Rows;
+use super::slots::Slots;
+use crate::buffer::{Buffer, Memory};
+use crate::def::{BodyTraits, BodyType};
+use crate::error::Result;
+use crate::geometry::MassData;
+use crate::id::{BodyId, NONE};
+use crate::limits::MAX_SPEED;
+use crate::math::{Pose, Position, Rotation, Vec2};
+
+/// What a step seldom reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Body {
+    pub traits: BodyTraits,
+    /// Applied until the end of the next step.
+    pub force: Vec2,
+    pub torque: f32,
+    /// Summed from the shapes, unless it is overridden.
+    pub mass: Mass,
+    pub mass_overridden: bool,
+    /// The size of the shapes.
+    pub bulk: Bulk,
+    /// Created asleep and never yet awake, so it has no contacts with what it touches.
+    pub dormant: bool,
+    /// How many times finer its island's substeps are to be, as a power of four, before step `effort_until`.
+    pub effort: u8,
+    pub effort_until: u64,
+    /// Before this step, its island is known to be too large for finer substeps.
+    pub oversized_until: u64,
+}
+
+/// What every contact that begins or ends reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Links {
+    /// The colours that its contacts and joints have taken.
+    pub colors: u32,
+    /// Its newest shape.
+    pub shapes: u32,
+    /// The head of its list of joints.
+    pub joints: u32,
+    /// The last walk that reached it.
+    pub visit: u32,
+}
+
+pub(crate) struct Bodies {
+    pub slots: Slots,
+    pub info: Buffer<Body>,
+    pub links: Buffer<Links>,
+    pub rows: Rows,
+    /// Bodies that may have a force on them.
+    pub forced: Buffer<u32>,
+    /// Bodies whose `effort` is above zero.
+    pub strained: Buffer<u32>,
+    /// How many are asleep.
+    pub asleep: usize,
+    /// How many need the general kernels.
+    pub special: usize,
+    /// How many are bullets.
+    pub bullets: usize,
+    /// The number of the latest walk.
+    pub visit: u32,
+}
+
+impl Body {
+    pub fn new(traits: BodyTraits) -> Self {
+        Self {
+            traits,
+            force: Vec2::ZERO,
+            torque: 0.0,
+            mass: Mass::default(),
+            mass_overridden: false,
+            bulk: Bulk::default(),
+            dormant: false,
+            effort: 0,
+            effort_until: 0,
+            oversized_until: 0,
+        }
+    }
+
+    /// The mass that the solver uses: none unless the body is dynamic.
+    pub fn mass_data(&self) -> MassData {
+        if self.traits.kind == BodyType::Dynamic { self.mass.usable(&self.bulk) } else { MassData::default() }
+    }
+
+    /// Whether it can be awake.
+    pub fn can_move(&self) -> bool {
+        self.traits.enabled && self.traits.kind != BodyType::Static
+    }
+}
+
+impl Links {
+    pub const NONE: Self = Self { colors: 0, shapes: NONE, joints: NONE, visit: 0 };
+}
+
+impl Bodies {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            slots: Slots::new(memory),
+            info: Buffer::new(memory),
+            links: Buffer::new(memory),
+            rows: Rows::new(memory),
+            forced: Buffer::new(memory),
+            strained: Buffer::new(memory),
+            asleep: 0,
+            special: 0,
+            bullets: 0,
+            visit: 0,
+        }
+    }
+
+    /// Makes room for `more` bodies, and returns how many slots there will then be.
+    pub fn reserve(&mut self, more: usize) -> Result<usize> {
+        let slots = self.slots.reserve(more)?;
+        self.rows.reserve(slots)?;
+        self.strained.reserve(slots)?;
+        self.links.extend_to(slots, Links::NONE)?;
+        self.info.extend_to(slots, Body::new(crate::def::BodyDef::fixed().traits))?;
+        Ok(slots)
+    }
+
+    #[inline]
+    pub fn id(&self, slot: u32) -> BodyId {
+        BodyId::from_bits(self.slots.id(slot))
+    }
+
+    #[inline]
+    pub fn is_dynamic(&self, slot: u32) -> bool {
+        self.rows.frames[self.rows.row(slot)].inverse_mass > 0.0
+    }
+
+    /// Whether the body could be awake, and is not.
+    #[inline]
+    pub fn is_asleep(&self, slot: u32) -> bool {
+        !self.rows.is_awake(slot) && self.info[slot as usize].can_move()
+    }
+
+    /// The pose of the centre of mass.
+    #[inline]
+    pub fn center_pose(&self, slot: u32) -> Pose {
+        let row = self.rows.row(slot);
+        let Frame { cos, sin, .. } = self.rows.frames[row];
+        Pose { position: Position::from(self.rows.centers[row]), rotation: Rotation { cos, sin } }
+    }
+
+    #[inline]
+    pub fn local_center(&self, slot: u32) -> Vec2 {
+        self.rows.extents[self.rows.row(slot)].local_center.into()
+    }
+
+    /// The pose of the origin.
+    #[inline]
+    pub fn pose(&self, slot: u32) -> Pose {
+        let center = self.center_pose(slot);
+        Pose { position: center.to_world(-self.local_center(slot)), ..center }
+    }
+
+    /// Writes the pose of the origin, and nothing else.
+    pub fn write_pose(&mut self, slot: u32, pose: Pose) {
+        let row = self.rows.row(slot);
+        self.rows.centers[row] = pose.to_world(self.local_center(slot)).into();
+        (self.rows.frames[row].cos, self.rows.frames[row].sin) = (pose.rotation.cos, pose.rotation.sin);
+    }
+
+    /// Writes the velocity, less what the body's locks forbid, and nothing else.
+    pub fn write_velocity(&mut self, slot: u32, linear: Vec2, angular: f32) {
+        let (traits, row) = (&self.info[slot as usize].traits, self.rows.row(slot));
+        let unless = |locked: bool, speed: f32| if locked { 0.0 } else { speed };
+        let velocity = &mut self.rows.velocities[row];
+        velocity.linear = [unless(traits.lock_x, linear.x), unless(traits.lock_y, linear.y)];
+        velocity.angular = unless(traits.fixed_rotation, angular);
+    }
+
+    /// Brings the body's columns into line with its [`Body`]. The origin stays put if the centre of mass moves.
+    pub fn derive(&mut self, slot: u32, gravity: Vec2) {
+        let (body, row) = (self.info[slot as usize], self.rows.row(slot));
+        let (traits, mass) = (body.traits, body.mass_data());
+        let dynamic = traits.kind == BodyType::Dynamic;
+        let (pose, moved) = (self.pose(slot), mass.center != self.local_center(slot));
+        let safe_travel = if dynamic { body.bulk.safe_travel() } else { f32::INFINITY };
+        self.rows.extents[row] =
+            Extent { local_center: mass.center.into(), reach: body.bulk.reach(mass.center), safe_travel };
+        if moved {
+            self.write_pose(slot, pose);
+        }
+
+        let rows = &mut self.rows;
+        let inverse_mass = if dynamic { 1.0 / mass.mass } else { 0.0 };
+        let inverse_inertia = if dynamic && !traits.fixed_rotation { 1.0 / mass.inertia } else { 0.0 };
+        rows.frames[row] = Frame { inverse_mass, inverse_inertia, ..rows.frames[row] };
+        rows.velocities[row].inverse_mass = inverse_mass;
+        let free = [f32::from(!traits.lock_x), f32::from(!traits.lock_y)];
+        rows.mobility[row] = Mobility { free, dominance: f32::from(traits.dominance), ..rows.mobility[row] };
+        let damping = Motion { linear: [traits.linear_damping; 2], angular: traits.angular_damping, inverse_mass: 0.0 };
+        rows.damping[row] = if dynamic { damping } else { Motion::default() };
+        // However slow a kinematic body is, it has been told to move.
+        rows.rest[row].speed = match (traits.can_sleep, dynamic) {
+            (false, _) => -1.0,
+            (true, false) => 0.0,
+            (true, true) => traits.sleep_speed,
+        };
+        self.derive_acceleration(slot, gravity);
+    }
+
+    /// Brings the body's acceleration into line with gravity and the forces on it.
+    pub fn derive_acceleration(&mut self, slot: u32, gravity: Vec2) {
+        /// Enough to reach the greatest speed in a tenth of a millisecond. More could overflow a long step.
+        const MOST: f32 = MAX_SPEED * 1e4;
+        let (body, row) = (&self.info[slot as usize], self.rows.row(slot));
+        let (frame, free) = (self.rows.frames[row], self.rows.mobility[row].free);
+        let weight = if body.traits.kind == BodyType::Dynamic { body.traits.gravity_scale } else { 0.0 };
+        let linear = gravity * weight + body.force * frame.inverse_mass;
+        self.rows.accelerations[row] = Motion {
+            linear: [linear.x.clamp(-MOST, MOST) * free[0], linear.y.clamp(-MOST, MOST) * free[1]],
+            angular: (body.torque * frame.inverse_inertia).clamp(-MOST, MOST),
+            inverse_mass: 0.0,
+        };
+    }
+
+    /// Starts a series of at most one walk for each body. Bodies that earlier series reached have a lower `visit` than
+    /// the number returned.
+    pub fn begin_walks(&mut self) -> u32 {
+        if self.visit.checked_add(self.links.len() as u32 + 1).is_none() {
+            self.links.iter_mut().for_each(|links| links.visit = 0);
+            self.visit = 0;
+        }
+        self.visit + 1
+    }
+}

@@ -1,0 +1,170 @@
+//! Creating and destroying bodies and shapes.
+
+use talux_kernels::collide::Core;
+
+use super::Store;
+use super::bodies::{Body, Links};
+use super::mass::{Bulk, Mass};
+use super::shapes::flags;
+use crate::def::{BodyDef, BodyType, ShapeDef};
+use crate::error::Result;
+use crate::id::NONE;
+use crate::math::Vec2;
+
+impl Store {
+    pub fn create_body(&mut self, def: &BodyDef) -> Result<u32> {
+        let slots = self.bodies.reserve(1)?;
+        self.island.reserve(slots)?;
+        self.disturbed.reserve(slots)?;
+        let bodies = &mut self.bodies;
+        let slot = bodies.slots.take();
+        bodies.rows.push(slot);
+        (bodies.info[slot as usize], bodies.links[slot as usize]) = (Body::new(def.traits), Links::NONE);
+        bodies.special += usize::from(def.traits.is_special());
+        bodies.bullets += usize::from(def.traits.bullet);
+        bodies.write_pose(slot, def.pose);
+        bodies.derive(slot, self.settings.gravity);
+        if bodies.info[slot as usize].can_move() {
+            let still = def.velocity == Vec2::ZERO && def.angular_velocity == 0.0;
+            if def.asleep && still && def.traits.can_sleep {
+                bodies.info[slot as usize].dormant = true;
+                bodies.asleep += 1;
+            } else {
+                bodies.rows.wake(slot);
+                bodies.write_velocity(slot, def.velocity, def.angular_velocity);
+                self.outdated.contacts = true;
+            }
+        }
+        Ok(slot)
+    }
+
+    /// Destroys a body with its shapes, contacts and joints, and wakes what it held.
+    pub fn destroy_body(&mut self, slot: u32) {
+        let first_event = self.events.len();
+        // In the order of slots, since that is the order in which they will be used again.
+        let freed = self.joints.slots.free.len();
+        while self.bodies.links[slot as usize].joints != NONE {
+            self.destroy_joint(self.bodies.links[slot as usize].joints / 2);
+        }
+        self.joints.slots.free[freed..].sort_unstable();
+        self.for_each_shape(slot, Self::remove_shape);
+        self.events.sort_from(first_event);
+
+        let (body, bodies) = (self.bodies.info[slot as usize], &mut self.bodies);
+        if bodies.rows.is_awake(slot) {
+            bodies.rows.halt(slot);
+        } else if body.can_move() {
+            bodies.asleep -= 1;
+        }
+        if body.effort > 0 {
+            bodies.strained.retain(|&other| other != slot);
+        }
+        bodies.special -= usize::from(body.traits.is_special());
+        bodies.bullets -= usize::from(body.traits.bullet);
+        bodies.info[slot as usize] = Body::new(BodyDef::fixed().traits);
+        bodies.rows.remove(slot);
+        bodies.slots.release(slot);
+        self.outdated.contacts = true;
+    }
+
+    pub fn create_shape(&mut self, body: u32, def: &ShapeDef) -> Result<u32> {
+        let fixed = self.bodies.info[body as usize].traits.kind == BodyType::Static;
+        self.shapes.reserve(1)?;
+        self.reserve_places(usize::from(fixed), usize::from(!fixed))?;
+        let slot = self.shapes.slots.take();
+        self.attach_shape(slot, body, def);
+        if !fixed {
+            let info = &mut self.bodies.info[body as usize];
+            info.bulk.add(&def.geometry);
+            if !info.mass_overridden {
+                info.mass.add(def.geometry.mass(def.material.density));
+            }
+            self.mass_changed(body);
+        }
+        self.place_shape(slot);
+        self.wake_overlapped(slot);
+        Ok(slot)
+    }
+
+    /// Fills a shape's slot and makes it the newest of its body. Mass and the broad phase are left to the caller.
+    pub fn attach_shape(&mut self, slot: u32, body: u32, def: &ShapeDef) {
+        let (shapes, kind) = (&mut self.shapes, self.bodies.info[body as usize].traits.kind);
+        let marks = [
+            (kind == BodyType::Dynamic, flags::DYNAMIC),
+            (def.sensor, flags::SENSOR),
+            (def.hit_events, flags::HIT_EVENTS),
+        ];
+        let flags = marks.into_iter().filter(|&(set, _)| set).map(|(_, flag)| flag).sum();
+        shapes.cores[slot as usize] = Core { body, flags, ..Core::default() };
+        shapes.write_geometry(slot, &def.geometry);
+        shapes.write_filter(slot, def.filter);
+        shapes.fixed += usize::from(kind == BodyType::Static);
+        shapes.special += usize::from(def.material.is_special());
+        shapes.listening += usize::from(def.hit_events);
+
+        let older = std::mem::replace(&mut self.bodies.links[body as usize].shapes, slot);
+        let info = &mut shapes.info[slot as usize];
+        (info.material, info.user_data, info.siblings) = (def.material, def.user_data, [NONE, older]);
+        if older != NONE {
+            shapes.info[older as usize].siblings[0] = slot;
+        }
+    }
+
+    pub fn destroy_shape(&mut self, slot: u32) {
+        let body = self.shapes.body(slot);
+        self.remove_shape(slot);
+        self.recompute_mass(body);
+    }
+
+    fn remove_shape(&mut self, slot: u32) {
+        self.end_contacts_where(slot, |_, _| true);
+        self.wake_supported(slot);
+        self.unplace_shape(slot);
+        let shapes = &mut self.shapes;
+        let (core, info) = (std::mem::take(&mut shapes.cores[slot as usize]), shapes.info[slot as usize]);
+        let [newer, older] = info.siblings;
+        match newer {
+            NONE => self.bodies.links[core.body as usize].shapes = older,
+            _ => shapes.info[newer as usize].siblings[1] = older,
+        }
+        if older != NONE {
+            shapes.info[older as usize].siblings[0] = newer;
+        }
+        shapes.fixed -= usize::from(self.bodies.info[core.body as usize].traits.kind == BodyType::Static);
+        shapes.special -= usize::from(info.material.is_special());
+        shapes.listening -= usize::from(core.flags & flags::HIT_EVENTS != 0);
+        shapes.hulls.release(core.hull);
+        shapes.slots.release(slot);
+    }
+
+    /// Sums a moving body's mass and size from its shapes again. A static body needs neither.
+    pub fn recompute_mass(&mut self, body: u32) {
+        if self.bodies.info[body as usize].traits.kind == BodyType::Static {
+            return;
+        }
+        let (mut mass, mut bulk) = (Mass::default(), Bulk::default());
+        for shape in self.shapes_of(body) {
+            let geometry = self.shapes.geometry(shape);
+            mass.add(geometry.mass(self.shapes.info[shape as usize].material.density));
+            bulk.add(&geometry);
+        }
+        let info = &mut self.bodies.info[body as usize];
+        info.bulk = bulk;
+        if !info.mass_overridden {
+            info.mass = mass;
+        }
+        self.mass_changed(body);
+    }
+
+    /// Applies a new mass or size. Manifolds are relative to the centre of mass, so they must be made again.
+    pub fn mass_changed(&mut self, body: u32) {
+        self.bodies.derive(body, self.settings.gravity);
+        if !self.bodies.info[body as usize].dormant {
+            self.wake(body);
+        }
+        let crowded = self.bodies.rows.mobility[self.bodies.rows.row(body)].crowding > 0.0;
+        if crowded || self.bodies.links[body as usize].colors != 0 {
+            self.for_each_shape(body, Self::outdate_manifolds);
+        }
+    }
+}

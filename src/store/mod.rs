@@ -1,0 +1,107 @@
+//! The state of a world, as columns, and the operations that keep those consistent with each other.
+//!
+//! Nothing here checks a user's input, and nothing allocates unless it returns a `Result`.
+
+pub(crate) mod bodies;
+pub(crate) mod colors;
+pub(crate) mod contacts;
+mod disturb;
+pub(crate) mod events;
+mod islands;
+pub(crate) mod joints;
+mod lifecycle;
+mod list;
+pub(crate) mod mass;
+pub(crate) mod pair_set;
+pub(crate) mod placement;
+pub(crate) mod rows;
+pub(crate) mod shapes;
+pub(crate) mod slots;
+pub(crate) mod touch;
+
+use crate::broad::Broad;
+use crate::buffer::{Buffer, Memory};
+use crate::def::{BodyDef, Settings};
+use crate::error::Result;
+use bodies::Bodies;
+use contacts::Contacts;
+use events::Events;
+use joints::Joints;
+use shapes::Shapes;
+
+/// The slot of the built-in static body at the origin.
+pub(crate) const GROUND: u32 = 0;
+
+/// Time, as far as it affects later steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Clock {
+    /// Steps taken.
+    pub steps: u64,
+    /// The length of the last substep, or zero before the first.
+    pub last_substep: f32,
+    /// Seconds since islands were last checked for sleep.
+    pub since_sleep_check: f32,
+}
+
+/// Which of a step's caches no longer match the store.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Outdated {
+    /// The candidate pairs.
+    pub pairs: bool,
+    /// The lists of awake contacts by colour.
+    pub contacts: bool,
+    /// The lists of awake joints by colour.
+    pub joints: bool,
+}
+
+pub(crate) struct Store {
+    pub memory: Memory,
+    pub settings: Settings,
+    pub clock: Clock,
+    pub bodies: Bodies,
+    pub shapes: Shapes,
+    pub contacts: Contacts,
+    pub joints: Joints,
+    pub broad: Broad,
+    pub events: Events,
+    pub outdated: Outdated,
+    /// How much wider than needed the awake boxes were made, so that they stay valid while bodies move that far.
+    pub skin: f32,
+    /// Scratch for walks over islands, with room for every body.
+    pub island: Buffer<u32>,
+    /// Scratch for the sleepers that an edit disturbs, with room for every body.
+    disturbed: Buffer<u32>,
+}
+
+impl Store {
+    /// A world that holds only the ground.
+    pub fn new(memory: &Memory, settings: Settings) -> Result<Self> {
+        let mut store = Self {
+            memory: memory.clone(),
+            settings,
+            clock: Clock::default(),
+            bodies: Bodies::new(memory),
+            shapes: Shapes::new(memory)?,
+            contacts: Contacts::new(memory),
+            joints: Joints::new(memory),
+            broad: Broad::new(memory),
+            events: Events::new(memory),
+            outdated: Outdated::default(),
+            skin: 0.0,
+            island: Buffer::new(memory),
+            disturbed: Buffer::new(memory),
+        };
+        store.create_body(&BodyDef::fixed())?;
+        Ok(store)
+    }
+
+    /// Makes room for all the events that one edit can cause: an end for each contact and a wake for each sleeper.
+    pub fn reserve_edit(&mut self) -> Result<()> {
+        self.events.reserve(self.contacts.len() + self.bodies.asleep)
+    }
+
+    /// Whether any body or shape needs the general kernels.
+    pub fn is_general(&self) -> bool {
+        self.bodies.special + self.shapes.special > 0
+    }
+}

@@ -1,0 +1,107 @@
+//! The one path by which a world is changed between steps.
+//!
+//! An edit is plain data. Applying it checks everything and reserves all the memory first, so that a refused edit
+//! changes nothing; then it ends contacts with their events and wakes what it disturbs. An edit that changes nothing
+//! wakes nothing.
+
+use talux_scheduler::FloatMode;
+
+use super::World;
+use crate::def::{BodyDef, Settings, ShapeDef, check_vector};
+use crate::error::{Error, Result, check};
+use crate::id::{BodyId, ShapeId};
+use crate::limits::MAX_SPEED;
+use crate::math::Vec2;
+use crate::store::{GROUND, Store};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Edit {
+    Settings(Settings),
+    CreateBody(BodyDef),
+    DestroyBody(BodyId),
+    Body(BodyId, BodyEdit),
+    CreateShape(BodyId, ShapeDef),
+    DestroyShape(ShapeId),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BodyEdit {
+    Velocity(Vec2, f32),
+}
+
+impl World {
+    /// Applies an edit, and returns the bits of the id of what it created, or zero.
+    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<u64> {
+        let _mode = FloatMode::standard();
+        let store = &mut self.store;
+        store.reserve_edit()?;
+        match edit {
+            Edit::Settings(settings) => change_settings(store, settings)?,
+            Edit::CreateBody(def) => {
+                def.check()?;
+                let slot = store.create_body(def)?;
+                return Ok(store.bodies.slots.id(slot));
+            }
+            Edit::DestroyBody(id) => store.destroy_body(find_own_body(store, *id)?),
+            Edit::Body(id, edit) => change_body(store, find_own_body(store, *id)?, edit)?,
+            Edit::CreateShape(body, def) => {
+                def.material.check()?;
+                let slot = store.create_shape(find_body(store, *body)?, def)?;
+                return Ok(store.shapes.slots.id(slot));
+            }
+            Edit::DestroyShape(id) => store.destroy_shape(find_shape(store, *id)?),
+        }
+        Ok(0)
+    }
+}
+
+pub(super) fn find_body(store: &Store, id: BodyId) -> Result<u32> {
+    store.bodies.slots.find(id.to_bits()).ok_or(Error::StaleId("body"))
+}
+
+/// Like [`find_body`], but refuses the ground.
+fn find_own_body(store: &Store, id: BodyId) -> Result<u32> {
+    match find_body(store, id)? {
+        GROUND => Err(Error::Invalid("the ground body can take shapes and joints, but cannot be changed or destroyed")),
+        slot => Ok(slot),
+    }
+}
+
+pub(super) fn find_shape(store: &Store, id: ShapeId) -> Result<u32> {
+    store.shapes.slots.find(id.to_bits()).ok_or(Error::StaleId("shape"))
+}
+
+fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
+    settings.check()?;
+    let old = std::mem::replace(&mut store.settings, *settings);
+    if old.gravity != settings.gravity {
+        for slot in 0..store.bodies.slots.generations.len() as u32 {
+            if store.bodies.slots.is_live(slot) && store.bodies.is_dynamic(slot) {
+                store.bodies.derive_acceleration(slot, settings.gravity);
+                if store.bodies.info[slot as usize].traits.gravity_scale != 0.0 {
+                    store.stir(slot);
+                }
+            }
+        }
+    }
+    if old.deepest_point_only != settings.deepest_point_only {
+        store.contacts.records.iter_mut().for_each(|contact| contact.manifold.reach = f32::INFINITY);
+    }
+    Ok(())
+}
+
+fn change_body(store: &mut Store, slot: u32, edit: &BodyEdit) -> Result<()> {
+    match *edit {
+        BodyEdit::Velocity(linear, angular) => {
+            check_vector("the velocity", linear, MAX_SPEED)?;
+            check("the angular velocity", angular, -MAX_SPEED, MAX_SPEED)?;
+            let old = store.bodies.rows.velocities[store.bodies.rows.row(slot)];
+            if store.bodies.info[slot as usize].can_move() && (Vec2::from(old.linear), old.angular) != (linear, angular)
+            {
+                store.stir(slot);
+                store.bodies.write_velocity(slot, linear, angular);
+            }
+        }
+    }
+    Ok(())
+}

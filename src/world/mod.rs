@@ -1,0 +1,145 @@
+//! The public API, a file per noun.
+
+mod bodies;
+mod builder;
+pub(crate) mod edit;
+mod events;
+mod shapes;
+mod stats;
+
+pub use bodies::{Body, BodyMut};
+pub use builder::WorldBuilder;
+pub use events::{Event, Hit};
+pub use shapes::Shape;
+pub use stats::Counters;
+
+use std::fmt;
+use std::sync::Arc;
+
+use talux_kernels::{Backend, Isa};
+use talux_scheduler::{Crew, Executor, Pool};
+
+use crate::def::Settings;
+use crate::error::{Error, Result, check};
+use crate::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::math::Vec2;
+use crate::step::{Context, Stepper};
+use crate::store::Store;
+use edit::Edit;
+
+/// Bodies, their shapes and joints, and all that is needed to step them.
+///
+/// ```
+/// use talux::{BodyDef, Geometry, World};
+///
+/// let mut world = World::new();
+/// world.create_shape(world.ground(), Geometry::segment([-10.0, 0.0], [10.0, 0.0])?)?;
+/// let ball = world.create_body(BodyDef::dynamic().position([0.0, 4.0]))?;
+/// world.create_shape(ball, Geometry::circle(0.5)?)?;
+/// for _ in 0..120 {
+///     world.step(1.0 / 60.0, 4)?;
+/// }
+/// assert!((world.body(ball)?.position().y - 0.5).abs() < 0.001);
+/// # Ok::<(), talux::Error>(())
+/// ```
+pub struct World {
+    store: Store,
+    stepper: Stepper,
+    isa: Isa,
+    crew: Crew,
+    threads: Threads,
+}
+
+/// Who lends a world its workers.
+enum Threads {
+    None,
+    Own(Pool),
+    Lent(Arc<dyn Executor>),
+}
+
+impl World {
+    /// An empty world with default [`Settings`], on the fastest back end and on the caller's thread alone.
+    pub fn new() -> Self {
+        Self::builder().build().expect("the defaults are valid, and the global allocator has a few kilobytes")
+    }
+
+    /// Starts to describe a world.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::default()
+    }
+
+    /// Advances the world by `dt` seconds, in `substeps` equal parts. Four substeps at 60 Hz suit most games.
+    ///
+    /// # Errors
+    /// `dt` must be from 1e-6 to 10, and `substeps` from 1 to 64. If the allocator refuses, no body has moved.
+    pub fn step(&mut self, dt: f32, substeps: u32) -> Result<()> {
+        check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
+        check("the number of substeps", substeps, 1, MAX_SUBSTEPS)?;
+        let executor: Option<&dyn Executor> = match &self.threads {
+            Threads::None => None,
+            Threads::Own(pool) => Some(pool),
+            Threads::Lent(executor) => Some(&**executor),
+        };
+        let Self { store, stepper, isa, .. } = self;
+        self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps }))
+    }
+
+    /// How the world behaves.
+    pub fn settings(&self) -> Settings {
+        self.store.settings
+    }
+
+    /// Changes how the world behaves. A change of gravity wakes the bodies that feel it.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        self.apply(&Edit::Settings(settings)).map(drop)
+    }
+
+    /// Changes [`Settings::gravity`].
+    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
+        self.set_settings(Settings { gravity: gravity.into(), ..self.settings() })
+    }
+
+    /// The back end that runs, which is never [`Backend::Auto`].
+    pub fn backend(&self) -> Backend {
+        self.isa.backend()
+    }
+
+    /// Switches to another back end. No result changes.
+    pub fn set_backend(&mut self, backend: Backend) -> Result<()> {
+        self.isa = Isa::new(backend).ok_or(Error::UnsupportedBackend(backend))?;
+        Ok(())
+    }
+
+    /// How many threads a step may keep busy, the caller's included.
+    pub fn workers(&self) -> usize {
+        self.crew.workers()
+    }
+
+    /// Changes the number of workers, from 1 to [`MAX_WORKERS`](crate::limits::MAX_WORKERS). No result changes.
+    ///
+    /// Unless the world was given an [executor](WorldBuilder::executor), it starts a pool that is large enough.
+    pub fn set_workers(&mut self, workers: usize) -> Result<()> {
+        Crew::new(workers)?;
+        match &self.threads {
+            Threads::Lent(_) => {}
+            Threads::Own(pool) if workers > 1 && pool.threads() >= workers - 1 => {}
+            _ if workers == 1 => self.threads = Threads::None,
+            _ => self.threads = Threads::Own(Pool::new(workers - 1)?),
+        }
+        Ok(self.crew.set_workers(workers)?)
+    }
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut world = formatter.debug_struct("World");
+        world.field("backend", &self.backend()).field("workers", &self.workers()).field("counters", &self.counters());
+        world.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,85 @@
+//! Counts, times and the state hash.
+
+use talux_scheduler::{Profile, Profiling};
+
+use super::World;
+use crate::store::colors::{CROWDED, JOINT_COLORS, SHARED_COLORS};
+
+/// How much a world holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Bodies of all types, the built-in ground aside.
+    pub bodies: usize,
+    /// Bodies that a step moves.
+    pub awake_bodies: usize,
+    /// Shapes.
+    pub shapes: usize,
+    /// Pairs of solid shapes in contact, awake or asleep.
+    pub contacts: usize,
+    /// Contacts that found no graph colour, because a body has too many.
+    pub crowded_contacts: usize,
+    /// Overlaps of a sensor with a shape.
+    pub sensor_overlaps: usize,
+    /// Joints, suspended ones included.
+    pub joints: usize,
+    /// Groups of dynamic bodies that contacts and joints connect, awake or asleep.
+    pub islands: usize,
+    /// Graph colours in use.
+    pub colors: usize,
+    /// Pairs that the last step tested and that were not yet in contact.
+    pub candidate_pairs: usize,
+    /// Bodies that the last step gave finer substeps, because their island carries a heavy load on light bodies.
+    pub refined_bodies: usize,
+    /// Bytes taken from the allocator.
+    pub bytes: usize,
+}
+
+impl World {
+    /// Counts what the world holds. It walks every body and contact to find the islands, so it is not for hot loops.
+    pub fn counters(&self) -> Counters {
+        let store = &self.store;
+        let (contacts, colored) = (store.contacts.len() - store.contacts.sensed, &store.contacts.per_color);
+        let joint_colors = store.joints.slots.iter().map(|slot| store.joints.info[slot as usize].color);
+        let contact_colors = (0..colored.len()).filter(|&color| colored[color] > 0);
+        let colors = contact_colors
+            .map(|color| if color < SHARED_COLORS { color } else { color + JOINT_COLORS - SHARED_COLORS })
+            .chain(joint_colors.filter(|&color| color < CROWDED).map(usize::from))
+            .fold(0_u32, |taken, color| taken | 1 << color);
+        Counters {
+            bodies: store.bodies.slots.live - 1,
+            awake_bodies: store.bodies.rows.awake,
+            shapes: store.shapes.slots.live,
+            contacts,
+            crowded_contacts: contacts - colored.iter().sum::<usize>(),
+            sensor_overlaps: store.contacts.sensed,
+            joints: store.joints.slots.live,
+            islands: store.count_islands(),
+            colors: colors.count_ones() as usize,
+            candidate_pairs: self.stepper.candidate_pairs(),
+            refined_bodies: self.stepper.refined_bodies(),
+            bytes: store.memory.bytes(),
+        }
+    }
+
+    /// A hash of the state. Worlds that were given the same calls have the same hash, whatever their back end, worker
+    /// count and platform.
+    pub fn hash(&self) -> u64 {
+        crate::state::hash::whole(&self.store)
+    }
+
+    /// Chooses what later steps measure, and clears the profile. By default a step reads no clock.
+    pub fn set_profiling(&mut self, level: Profiling) {
+        self.crew.set_profiling(level);
+    }
+
+    /// What has been measured since the profile was last cleared. Index its phases by [`Phase::index`](crate::Phase::index).
+    pub fn profile(&self) -> &Profile {
+        self.crew.profile()
+    }
+
+    /// Forgets what has been measured.
+    pub fn clear_profile(&mut self) {
+        self.crew.clear_profile();
+    }
+}
