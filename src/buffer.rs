@@ -61,6 +61,15 @@ impl<T: Copy> Buffer<T> {
         Self(Vec::new_in(memory.clone()))
     }
 
+    pub fn memory(&self) -> &Memory {
+        self.0.allocator()
+    }
+
+    /// Moves the items out, and leaves an empty buffer.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.memory()))
+    }
+
     /// Makes room for `total` items in all. Growth is by a quarter, which wastes little and is still amortised.
     #[inline]
     pub fn reserve(&mut self, total: usize) -> Result<()> {

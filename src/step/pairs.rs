@@ -14,7 +14,7 @@ use talux_scheduler::Stage;
 use super::Context;
 use super::shared::{Shared, Spool, Writer, divided};
 use crate::broad::awake::set_bits;
-use crate::buffer::{Buffer, Memory};
+use crate::buffer::Memory;
 use crate::error::Result;
 use crate::store::Store;
 use crate::store::pair_set::key;
@@ -92,8 +92,7 @@ impl Pairs {
         (store.skin, self.travelled, store.outdated.pairs) = (skin, 0.0, true);
 
         let awake = &mut store.broad.awake;
-        let mut boxes = std::mem::replace(&mut awake.boxes, Buffer::new(&store.memory));
-        let mut parents = std::mem::replace(&mut awake.levels[0], Buffer::new(&store.memory));
+        let (mut boxes, mut parents) = (awake.boxes.take(), awake.levels[0].take());
         let (stage, leaves, isa) = (Stage { blocks: parents.len(), grain: 1 }, boxes.len(), step.isa);
         let (shared, boxes_out, parents_out) = (Shared::new(store), divided(&mut boxes), divided(&mut parents));
         step.team.for_each(stage, |groups, _| {

@@ -9,8 +9,7 @@ fn square(x: f64, y: f64, half: f64) -> Aabb {
 }
 
 fn filled(boxes: &[Aabb]) -> (Tree, Vec<u32>) {
-    let memory = Memory::default();
-        let mut tree = Tree::new(&memory);
+    let mut tree = Tree::new(&Memory::default());
     tree.reserve(boxes.len()).unwrap();
     let leaves = boxes.iter().zip(0..).map(|(&bounds, item)| tree.insert(bounds, item)).collect();
     (tree, leaves)
@@ -71,7 +70,7 @@ proptest! {
         toggles in prop::collection::vec((any::<prop::sample::Index>(), any_box()), 0..600),
     ) {
         let (mut tree, leaves) = filled(&boxes);
-        let bytes = memory.bytes();
+        let bytes = tree.nodes.memory().bytes();
         let mut leaves: Vec<_> = leaves.into_iter().map(Some).collect();
         for (index, probe) in toggles {
             let i = index.index(boxes.len());
@@ -87,7 +86,7 @@ proptest! {
             tree.remove(leaf);
             prop_assert_eq!(audit(&tree, tree.root, &mut 0), tree.len());
         }
-        prop_assert_eq!((tree.len(), memory.bytes()), (0, bytes));
+        prop_assert_eq!((tree.len(), tree.nodes.memory().bytes()), (0, bytes));
     }
 
     #[test]
