@@ -26,4 +26,5 @@ pub use math::{Pose, Position, Rotation, Vec2};
 pub use step::Phase;
 pub use talux_kernels::Backend;
 pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
+pub use world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod builder;
+mod draw;
 pub(crate) mod edit;
 mod events;
 mod shapes;
@@ -9,6 +10,7 @@ mod stats;
 
 pub use bodies::{Body, BodyMut};
 pub use builder::WorldBuilder;
+pub use draw::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use events::{Event, Hit};
 pub use shapes::Shape;
 pub use stats::Counters;
