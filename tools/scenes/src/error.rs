@@ -106,7 +106,7 @@ pub(crate) fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
         let other = shorten(candidate);
         let edits = strsim::osa_distance(&word, &other);
         let abbreviated = word.len() >= 3 && other.contains(&word);
-        (2 * edits <= word.len().max(other.len()) || abbreviated).then_some((edits, candidate))
+        (2 * edits <= word.chars().count().max(other.chars().count()) || abbreviated).then_some((edits, candidate))
     });
     scored.min_by_key(|&(edits, _)| edits).map(|(_, candidate)| candidate)
 }

@@ -8,6 +8,7 @@
 //! # Ok::<(), talux_scenes::Error>(())
 //! ```
 
+mod build;
 mod built_in;
 mod error;
 mod file;

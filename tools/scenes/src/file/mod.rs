@@ -4,6 +4,7 @@
 //! new key is one field and one line there, and gets its error messages and its export with no more work.
 //! Ranges are the engine's to check: [`Scene`] passes its refusals on with the path of the value.
 
+mod blame;
 mod read;
 mod text;
 mod value;
@@ -16,6 +17,7 @@ use std::str::FromStr;
 
 use crate::Scene;
 use crate::error::{Error, Result};
+pub(crate) use blame::blame;
 pub(crate) use value::{Value, Version};
 
 /// The size of the largest scene file that is read, in bytes. It holds half a million simple bodies.

@@ -1,0 +1,57 @@
+//! A study as comma-separated values, a row for each case.
+
+use anyhow::Result;
+
+use super::study::{Row, Study};
+use crate::stats::mean;
+
+pub fn render(study: &Study) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for (index, row) in study.results.iter().enumerate() {
+        let (headings, cells): (Vec<_>, Vec<_>) = columns(study, row).into_iter().unzip();
+        if index == 0 {
+            writer.write_record(headings)?;
+        }
+        writer.write_record(cells)?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+fn columns(study: &Study, row: &Row) -> Vec<(String, String)> {
+    let number = |value: f64| format!("{value:.3}");
+    let (busy, waiting): (Vec<_>, Vec<_>) =
+        row.breakdown.worker_times.iter().map(|w| (w.busy_us, w.waiting_us)).unzip();
+    let fixed = [
+        ("scene", inert(&row.case.scene)),
+        ("bodies", row.case.bodies.to_string()),
+        ("backend", row.case.backend.clone()),
+        ("workers", row.case.workers.to_string()),
+        ("warmup", row.case.warmup.to_string()),
+        ("steps", row.case.steps.to_string()),
+        ("mean_us", number(row.step_us.mean)),
+        ("p50_us", number(row.step_us.p50)),
+        ("p99_us", number(row.step_us.p99)),
+        ("max_us", number(row.step_us.max)),
+        ("spread", number(row.spread)),
+        ("speedup", row.speedup.map(number).unwrap_or_default()),
+        ("efficiency", row.efficiency.map(number).unwrap_or_default()),
+        ("serial_share", number(row.breakdown.serial_share)),
+        ("busy_us", number(mean(&busy))),
+        ("waiting_us", number(mean(&waiting))),
+        ("awake_bodies", row.counters.get("awake_bodies").to_string()),
+        ("contacts", row.counters.get("contacts").to_string()),
+        // With the prefix, a spreadsheet cannot take a hash of digits and one `e` for a number.
+        ("hash", format!("0x{}", row.hash)),
+        ("cpu", inert(study.machine.cpu.name)),
+    ];
+    let stages = row.breakdown.stages.iter().flat_map(|stage| {
+        let name = stage.name.replace([' ', '-'], "_");
+        [(format!("{name}_us"), number(stage.us)), (format!("{name}_blocks"), number(stage.blocks))]
+    });
+    fixed.into_iter().map(|(heading, cell)| (heading.to_owned(), cell)).chain(stages).collect()
+}
+
+/// Keeps a spreadsheet from running text as a formula.
+fn inert(text: &str) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text.to_owned() }
+}

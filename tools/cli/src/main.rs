@@ -1,0 +1,49 @@
+//! `talux`: runs, measures and draws scenes.
+
+mod bench;
+mod info;
+mod output;
+mod render;
+mod run;
+mod scenes;
+mod simulation;
+mod source;
+mod stats;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs, measures and draws scenes on the Talux physics engine.
+#[derive(Parser)]
+#[command(name = "talux", version)]
+enum Command {
+    /// Simulate a scene, and report its step time and final state
+    Run(run::Args),
+    /// Measure step time over worker counts, back ends and body counts
+    Bench(bench::Args),
+    /// Draw a scene as a PNG picture or an animated GIF
+    Render(render::Args),
+    /// List the built-in scenes, or print one as a scene file
+    Scenes(scenes::Args),
+    /// Show the CPU and the back ends that it can run
+    Info(info::Args),
+}
+
+/// The status for input that was refused. It is also the one that `clap` gives to a wrong argument.
+const BAD_INPUT: u8 = 2;
+
+fn main() -> ExitCode {
+    let succeed = |()| ExitCode::SUCCESS;
+    let outcome = match Command::parse() {
+        Command::Run(args) => run::main(&args).map(succeed),
+        Command::Bench(args) => bench::main(&args),
+        Command::Render(args) => render::main(&args).map(succeed),
+        Command::Scenes(args) => scenes::main(&args).map(succeed),
+        Command::Info(args) => info::main(&args).map(succeed),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::remark("error", format_args!("{error:#}"));
+        ExitCode::from(BAD_INPUT)
+    })
+}

@@ -1,0 +1,179 @@
+//! Painting a world.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use talux::{Aabb, BodyId, BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape, Vec2, World};
+use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+
+use super::camera::{Area, Camera};
+use super::palette::{self, Rgb};
+
+// Sizes in pixels.
+/// A shape thinner than this has no room for an outline.
+const MIN_OUTLINED: f32 = 3.0;
+/// A circle thinner than this has no room for the spoke that shows how it has turned.
+const MIN_SPOKED: f32 = 10.0;
+/// Nothing is drawn thinner than this, so that a segment or a speck stays visible.
+const MIN_THICKNESS: f32 = 1.5;
+
+pub struct Canvas {
+    pixmap: Pixmap,
+    camera: Camera,
+    colors: HashMap<BodyId, Rgb>,
+}
+
+impl Canvas {
+    pub fn new([width, height]: [u16; 2], camera: Camera, colors: HashMap<BodyId, Rgb>) -> Result<Self> {
+        Ok(Self {
+            pixmap: Pixmap::new(width.into(), height.into()).context("the picture has no size")?,
+            camera,
+            colors,
+        })
+    }
+
+    pub fn paint(&mut self, world: &World, layers: DrawLayers) -> &Pixmap {
+        let [red, green, blue] = palette::BACKGROUND;
+        self.pixmap.fill(Color::from_rgba8(red, green, blue, u8::MAX));
+        world.draw(layers, self);
+        &self.pixmap
+    }
+
+    fn pixels(&self, meters: f32) -> f32 {
+        meters * self.camera.pixels_per_meter as f32
+    }
+
+    /// The radius of the dot that marks a contact or an anchor: 6 cm, but neither invisible nor a blot.
+    fn dot_radius(&self) -> f32 {
+        self.pixels(0.06).clamp(1.0, 3.5)
+    }
+
+    fn fill(&mut self, path: &Path, color: Rgb) {
+        self.pixmap.fill_path(path, &paint(color), FillRule::Winding, Transform::identity(), None);
+    }
+
+    fn stroke(&mut self, path: &Path, color: Rgb, width: f32) {
+        let stroke = Stroke { width, line_cap: LineCap::Round, ..Stroke::default() };
+        self.pixmap.stroke_path(path, &paint(color), &stroke, Transform::identity(), None);
+    }
+
+    fn line(&mut self, points: &[Vec2], color: Rgb, width: f32) {
+        if let Some(path) = polyline(points).finish() {
+            self.stroke(&path, color, width);
+        }
+    }
+
+    fn dot(&mut self, at: Vec2, color: Rgb) {
+        let radius = self.dot_radius();
+        for (radius, color) in [(radius + 1.0, palette::BACKGROUND), (radius, color)] {
+            if let Some(path) = PathBuilder::from_circle(at.x, at.y, radius) {
+                self.fill(&path, color);
+            }
+        }
+    }
+}
+
+impl Draw for Canvas {
+    fn shape(&mut self, shape: &DrawnShape) {
+        let area = Area::of(shape);
+        if area.intersection(self.camera.visible).is_none() {
+            return;
+        }
+        let own = self.colors.get(&shape.body).copied().unwrap_or(palette::KINEMATIC);
+        let color = match shape.state {
+            BodyState::Static => palette::STATIC,
+            BodyState::Asleep | BodyState::Disabled => palette::shade(own, palette::ASLEEP),
+            _ => own,
+        };
+        let core: Vec<_> = shape.vertices().map(|vertex| self.camera.project(vertex)).collect();
+        let thickness = self.pixels(thickness(shape));
+        let radius = self.pixels(shape.geometry.radius()) + 0.5 * (MIN_THICKNESS - thickness).max(0.0);
+        let Some(path) = rounded(&core, radius) else { return };
+        if shape.sensor {
+            return self.stroke(&path, color, 1.0);
+        }
+        self.fill(&path, color);
+
+        let (edge, edge_width) = (palette::shade(color, palette::OUTLINE), (0.1 * thickness).min(1.5));
+        if thickness >= MIN_OUTLINED {
+            self.stroke(&path, edge, edge_width);
+        }
+        if let (&[center], true) = (core.as_slice(), thickness >= MIN_SPOKED) {
+            let heading = Vec2::new(shape.pose.rotation.cos, -shape.pose.rotation.sin);
+            self.line(&[center, center + heading * radius], edge, edge_width);
+        }
+    }
+
+    fn bounds(&mut self, bounds: Aabb) {
+        let (a, b) = (self.camera.project(bounds.min), self.camera.project(bounds.max));
+        self.line(&[a, Vec2::new(b.x, a.y), b, Vec2::new(a.x, b.y), a], palette::BOUNDS, 1.0);
+    }
+
+    fn contact(&mut self, contact: &DrawnContact) {
+        let at = self.camera.project(contact.point);
+        let color = contact.color.map_or(palette::MARK, palette::graph);
+        let normal = Vec2::new(contact.normal.x, -contact.normal.y) * (4.0 * self.dot_radius());
+        self.line(&[at, at + normal], palette::MARK, 1.0);
+        self.dot(at, color);
+    }
+
+    fn joint(&mut self, joint: &DrawnJoint) {
+        let [a, b] = joint.anchors.map(|anchor| self.camera.project(anchor));
+        let [from, to] = joint.centers.map(|center| self.camera.project(center));
+        self.line(&[from, a, b, to], palette::shade(palette::MARK, palette::ASLEEP), 1.0);
+        self.dot(a, palette::MARK);
+        self.dot(b, palette::MARK);
+    }
+}
+
+fn paint([red, green, blue]: Rgb) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, u8::MAX);
+    paint
+}
+
+/// Twice the distance from a shape's centre to its nearest edge, in metres.
+fn thickness(shape: &DrawnShape) -> f32 {
+    let geometry = &shape.geometry;
+    let depths = geometry.vertices().iter().zip(geometry.normals()).map(|(vertex, &normal)| vertex.dot(normal));
+    2.0 * (geometry.radius() + depths.reduce(f32::min).unwrap_or(0.0))
+}
+
+fn polyline(points: &[Vec2]) -> PathBuilder {
+    let mut path = PathBuilder::new();
+    points.iter().for_each(|&point| extend(&mut path, point));
+    path
+}
+
+fn extend(path: &mut PathBuilder, to: Vec2) {
+    if path.is_empty() { path.move_to(to.x, to.y) } else { path.line_to(to.x, to.y) }
+}
+
+/// The outline of everything within `radius` of a convex `core`, whose corners run counter-clockwise on the screen.
+fn rounded(core: &[Vec2], radius: f32) -> Option<Path> {
+    let count = core.len();
+    let outward = |i: usize| (core[(i + 1) % count] - core[i]).perp().normalized();
+    let Some(normals) = (0..count).map(outward).collect::<Option<Vec<_>>>() else {
+        // One point, or so small that its corners have run together.
+        return PathBuilder::from_circle(core.first()?.x, core.first()?.y, radius);
+    };
+    let mut path = if radius > 0.0 { PathBuilder::new() } else { polyline(core) };
+    for (i, &corner) in core.iter().enumerate().filter(|_| radius > 0.0) {
+        let (before, after) = (normals[(i + count - 1) % count], normals[i]);
+        // The normals at the end of a capsule are opposite, so the way between them comes from their difference.
+        let between = (before - after).perp().normalized().map_or(after, |direction| -direction);
+        extend(&mut path, corner + before * radius);
+        arc(&mut path, corner, radius, before, between);
+        arc(&mut path, corner, radius, between, after);
+    }
+    path.close();
+    path.finish()
+}
+
+/// Adds an arc of at most a quarter turn between two unit directions, as one cubic curve.
+fn arc(path: &mut PathBuilder, center: Vec2, radius: f32, from: Vec2, to: Vec2) {
+    // The control points lie 4/3 tan(θ/4) along the tangents, and tan(θ/4) = sin(θ/2) / (1 + cos(θ/2)).
+    let handle = 4.0 / 3.0 * (to - from).length() / (2.0 + (to + from).length());
+    let [a, b, end] = [from - from.perp() * handle, to + to.perp() * handle, to].map(|unit| center + unit * radius);
+    path.cubic_to(a.x, a.y, b.x, b.y, end.x, end.y);
+}

@@ -1,0 +1,53 @@
+//! The colours of a picture. They are few, so that one GIF palette holds them all and an animation does not flicker.
+
+pub type Rgb = [u8; 3];
+
+pub const BACKGROUND: Rgb = [18, 22, 33];
+pub const STATIC: Rgb = [104, 116, 140];
+pub const KINEMATIC: Rgb = [176, 190, 214];
+/// Joints, and contacts that have no graph colour.
+pub const MARK: Rgb = [245, 247, 252];
+pub const BOUNDS: Rgb = [214, 112, 226];
+
+/// How much of its colour a sleeping body keeps.
+pub const ASLEEP: f32 = 0.5;
+/// How much of a shape's colour its outline keeps.
+pub const OUTLINE: f32 = 0.35;
+
+/// Dynamic bodies take their colours from this ramp in the order of the scene, which makes mixing visible.
+const RAMP: [Rgb; 6] = [[74, 134, 247], [46, 196, 222], [78, 217, 160], [247, 214, 92], [250, 146, 72], [240, 88, 118]];
+const RAMP_STEPS: usize = 36;
+/// The strengths at which each colour is in a GIF's palette. Edges fall on the nearest.
+const SHADES: [f32; 6] = [1.0, 0.83, 0.66, ASLEEP, OUTLINE, ASLEEP * OUTLINE];
+
+fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
+    [0, 1, 2].map(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share).round() as u8)
+}
+
+/// A colour faded towards the background.
+pub fn shade(color: Rgb, strength: f32) -> Rgb {
+    mix(BACKGROUND, color, strength)
+}
+
+fn ramp(step: usize) -> Rgb {
+    let along = step as f32 / RAMP_STEPS as f32 * (RAMP.len() - 1) as f32;
+    mix(RAMP[along as usize], RAMP[along as usize + 1], along.fract())
+}
+
+/// The colour of the body at `index` among `count`.
+pub fn body(index: usize, count: usize) -> Rgb {
+    ramp((index * RAMP_STEPS / count.max(1)).min(RAMP_STEPS - 1))
+}
+
+/// The colour that stands for one colour of the constraint graph.
+pub fn graph(index: usize) -> Rgb {
+    /// Shares no factor with the number of steps, and sets the first few far apart.
+    const STRIDE: usize = 13;
+    ramp(index * STRIDE % RAMP_STEPS)
+}
+
+/// Every colour, at every shade. There are fewer than 256.
+pub fn all() -> Vec<Rgb> {
+    let colors = (0..RAMP_STEPS).map(ramp).chain([STATIC, KINEMATIC, MARK, BOUNDS]);
+    [BACKGROUND].into_iter().chain(colors.flat_map(|color| SHADES.map(|strength| shade(color, strength)))).collect()
+}

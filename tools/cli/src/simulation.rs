@@ -1,0 +1,112 @@
+//! A scene in a world, and the options that every command sets it up with.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow};
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use indicatif::ProgressBar;
+use talux::{Backend, BodyId, Phase, Pool, World};
+use talux_scheduler::{MAX_WORKERS, PhaseProfile};
+
+use crate::output::Named;
+use crate::source::Source;
+use crate::stats::micros;
+
+pub fn worker_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=MAX_WORKERS as u64)
+}
+
+pub fn backend_names() -> impl Iterator<Item = &'static str> {
+    [Backend::Auto].iter().chain(Backend::ALL).map(|backend| backend.name())
+}
+
+pub fn backend_named(name: &str) -> Backend {
+    Backend::ALL.iter().copied().find(|backend| backend.name().eq_ignore_ascii_case(name)).unwrap_or(Backend::Auto)
+}
+
+pub fn backend_name() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(backend_names()).map(|name| backend_named(&name))
+}
+
+/// The back ends that this CPU can run, slowest first.
+pub fn supported_backends() -> impl Iterator<Item = Backend> {
+    Backend::ALL.iter().copied().filter(|backend| backend.is_supported())
+}
+
+/// The back end that runs when `wanted` is asked for.
+pub fn resolve(wanted: Backend) -> Result<Backend> {
+    supported_backends().filter(|&backend| wanted == Backend::Auto || wanted == backend).last().ok_or_else(|| {
+        let supported: Vec<_> = supported_backends().map(Backend::name).collect();
+        anyhow!("this CPU cannot run the {wanted} back end; it runs {}", supported.join(", "))
+    })
+}
+
+/// How a world is run, none of which changes its results.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub backend: Backend,
+    pub workers: usize,
+    pub pin: bool,
+}
+
+pub struct Simulation {
+    pub world: World,
+    /// In the order of the scene.
+    pub bodies: Vec<BodyId>,
+    dt: f32,
+    substeps: u32,
+}
+
+impl Simulation {
+    pub fn new(source: &Source, setup: Setup) -> Result<Self> {
+        let mut builder = World::builder().backend(resolve(setup.backend)?).workers(setup.workers);
+        if setup.pin && setup.workers > 1 {
+            builder = builder.executor(Arc::new(Pool::builder().threads(setup.workers - 1).pin(true).build()?));
+        }
+        let (world, bodies) = source.scene.build(builder).map_err(|error| source.blame(error))?;
+        Ok(Self { world, bodies, dt: source.scene.dt, substeps: source.scene.substeps })
+    }
+
+    /// Takes `steps` steps, and returns the time of each in microseconds.
+    pub fn advance(&mut self, steps: u32, progress: &ProgressBar) -> Result<Vec<f64>> {
+        let timed_step = |_| {
+            let start = Instant::now();
+            self.world.step(self.dt, self.substeps)?;
+            let time = start.elapsed();
+            progress.inc(1);
+            Ok(micros(time))
+        };
+        (0..steps).map(timed_step).collect()
+    }
+
+    pub fn hash(&self) -> String {
+        format!("{:016x}", self.world.hash())
+    }
+
+    pub fn counters(&self) -> Named<u64> {
+        let counters = self.world.counters();
+        macro_rules! named {
+            ($($field:ident),+) => { Named(vec![$((stringify!($field), counters.$field as u64)),+]) };
+        }
+        named!(
+            bodies,
+            awake_bodies,
+            shapes,
+            contacts,
+            crowded_contacts,
+            sensor_overlaps,
+            joints,
+            islands,
+            colors,
+            candidate_pairs,
+            refined_bodies,
+            bytes
+        )
+    }
+
+    /// The name of each stage of a step, and what has been measured of it since profiling was turned on.
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, &PhaseProfile)> {
+        Phase::ALL.iter().map(|phase| (phase.name(), &self.world.profile().phases()[phase.index()]))
+    }
+}

@@ -1,0 +1,104 @@
+//! From a scene to a world.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use talux::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use talux::{BodyDef, BodyId, BodyType, Filter, Geometry, ShapeDef, World, WorldBuilder};
+
+use crate::error::{Error, Result};
+use crate::file::{Record, blame};
+use crate::{Body, BodyKind, Joint, Scene, Shape, ShapeKind};
+
+impl Scene {
+    /// Makes a world of this scene, and returns it with the id of each body in the scene's order.
+    ///
+    /// `builder` says how the world runs, such as its back end and workers. Its gravity and sleep are replaced by the
+    /// scene's. Step the world with [`dt`](Self::dt) and [`substeps`](Self::substeps).
+    ///
+    /// # Errors
+    /// If the engine refuses a value. The error has the path of that value.
+    pub fn build(&self, builder: WorldBuilder) -> Result<(World, Vec<BodyId>)> {
+        // The engine would not see these two until the first step.
+        check_range("dt", self.dt, MIN_TIME_STEP..=MAX_TIME_STEP)?;
+        check_range("substeps", self.substeps, 1..=MAX_SUBSTEPS)?;
+        let jointed = self.jointed_bodies()?;
+        let settings = || Self { bodies: Vec::new(), joints: Vec::new(), ..*self };
+        let mut world = builder.gravity(self.gravity).sleep(self.sleep).build().map_err(|e| blame(&settings(), e))?;
+        let mut ids = Vec::with_capacity(self.bodies.len());
+        for (index, body) in self.bodies.iter().enumerate() {
+            let id = create_body(&mut world, body);
+            ids.push(id.map_err(|error| error.at_index(index).under("bodies").in_body(body.body_name()))?);
+        }
+        for (index, (joint, bodies)) in self.joints.iter().zip(jointed).enumerate() {
+            create_joint(&mut world, joint, bodies.map(|body| ids[body]))
+                .map_err(|e| e.at_index(index).under("joints"))?;
+        }
+        Ok((world, ids))
+    }
+}
+
+fn check_range<T: PartialOrd + Debug>(key: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    Err(Error::new(format!("the value is {value:?}, but must be from {:?} to {:?}", range.start(), range.end()))
+        .under(key))
+}
+
+fn create_body(world: &mut World, body: &Body) -> Result<BodyId> {
+    let kind = match body.kind {
+        BodyKind::Static => BodyType::Static,
+        BodyKind::Kinematic => BodyType::Kinematic,
+        BodyKind::Dynamic => BodyType::Dynamic,
+    };
+    let def = BodyDef::new(kind)
+        .position(body.position)
+        .rotation(body.angle)
+        .velocity(body.velocity)
+        .angular_velocity(body.angular_velocity)
+        .bullet(body.bullet)
+        .asleep(body.asleep)
+        .fixed_rotation(body.fixed_rotation);
+    let id = world.create_body(def).map_err(|error| blame(body, error))?;
+    for (index, shape) in body.shapes.iter().enumerate() {
+        create_shape(world, id, shape).map_err(|error| error.at_index(index).under("shapes"))?;
+    }
+    Ok(id)
+}
+
+fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
+    let def = ShapeDef::new(geometry(&shape.kind)?)
+        .density(shape.density)
+        .friction(shape.friction)
+        .restitution(shape.restitution)
+        .filter(Filter::default().category(shape.category).mask(shape.mask));
+    world.create_shape(body, def).map_err(|error| blame(shape, error))?;
+    Ok(())
+}
+
+fn geometry(kind: &ShapeKind) -> Result<Geometry> {
+    let of = |key| move |error| Error::new(error).under(key);
+    match *kind {
+        ShapeKind::Box { half_extents: [x, y], center, radius } => {
+            let sharp = Geometry::rectangle(x, y).map_err(of("half_extents"))?;
+            sharp.rounded(radius).map_err(of("radius"))?.translated(center).map_err(of("center"))
+        }
+        ShapeKind::Circle { radius, center } => {
+            Geometry::circle(radius).map_err(of("radius"))?.translated(center).map_err(of("center"))
+        }
+        ShapeKind::Capsule { a, b, radius } => {
+            Geometry::segment(a, b).map_err(Error::new)?;
+            Geometry::capsule(a, b, radius).map_err(of("radius"))
+        }
+        ShapeKind::Polygon { ref points, radius } => {
+            Geometry::polygon(points.iter().copied()).map_err(of("points"))?.rounded(radius).map_err(of("radius"))
+        }
+        ShapeKind::Segment { a, b } => Geometry::segment(a, b).map_err(Error::new),
+        ShapeKind::Chain { .. } => Err(Error::new("chains are not supported yet")),
+    }
+}
+
+fn create_joint(_world: &mut World, _joint: &Joint, _bodies: [BodyId; 2]) -> Result<()> {
+    Err(Error::new("joints are not supported yet"))
+}
