@@ -1,0 +1,95 @@
+//! `talux bench`. These check what it reports about its times, never the times themselves.
+
+mod common;
+
+use common::{DROP, Folder, number};
+use serde_json::{Value, json};
+
+const QUICK: &str = "--warmup 2 --steps 5 --rounds 3";
+
+#[test]
+fn a_sweep_has_a_consistent_row_for_each_combination() {
+    let sweep = format!("bench stack --bodies 20,40 --backend scalar,portable --workers 2,1,2 {QUICK}");
+    let study = Folder::new().json(&sweep);
+    assert!(study["compiler"].as_str().unwrap().starts_with("rustc") && study["cpu"]["name"].is_string());
+    let rows = study["results"].as_array().unwrap();
+    assert_eq!(rows.len(), 8);
+    for (index, row) in rows.iter().enumerate() {
+        let case = json!(([21, 41][index / 4], ["scalar", "portable"][index / 2 % 2], 1 + index % 2));
+        assert_eq!(json!([row["bodies"], row["backend"], row["workers"]]), case);
+        assert_eq!(row["hash"], rows[index / 4 * 4]["hash"]);
+
+        let list = |key: &str| row[key].as_array().unwrap();
+        assert_eq!((list("steps_us").len(), list("rounds_us").len()), (5, 3));
+        assert_eq!(row["workers"], list("worker_times").len());
+        let mean = list("steps_us").iter().map(number).sum::<f64>() / 5.0;
+        let speedup = number(&rows[index / 2 * 2]["step_us"]["mean"]) / mean;
+        assert!((number(&row["speedup"]) / speedup - 1.0).abs() < 1e-9);
+        assert!((number(&row["efficiency"]) * number(&row["workers"]) / speedup - 1.0).abs() < 1e-9);
+        let total = |key| list("stages").iter().map(|stage| number(&stage[key])).sum::<f64>();
+        assert!((total("serial_us") / total("us") - number(&row["serial_share"])).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_built_in_scene_is_timed_over_its_own_steps() {
+    let text = Folder::new().stdout("bench --bodies 10 --workers 1 --rounds 1 --backend portable");
+    assert!(text.contains("stack, 11 bodies, portable: 120 steps after 120 of warm-up"), "{text}");
+}
+
+#[test]
+fn timing_a_sleeping_world_or_too_many_workers_gets_a_warning() {
+    let folder = Folder::new();
+    let stderr = folder.run("bench drop.json --workers 64 --rounds 1 --steps 300").stderr;
+    assert!(stderr.contains("no body is awake"), "{stderr}");
+    let cores = number(&folder.json("info")["cpu"]["performance_cores"]);
+    assert_eq!(stderr.contains("64 workers outnumber"), cores < 64.0);
+}
+
+#[test]
+fn a_file_name_stays_text_in_the_table_and_the_plot() {
+    let folder = Folder::new();
+    folder.write("=a,b&c.json", DROP);
+    let csv = folder.stdout(&format!("bench =a,b&c.json --workers 1,2 --csv --plot plot.svg {QUICK}"));
+    let lines: Vec<_> = csv.lines().collect();
+    assert!(lines.len() == 3 && lines[0].starts_with("scene,bodies,") && lines[2].starts_with("\"'=a,b&c.json\",2,"));
+    let svg = String::from_utf8(folder.read("plot.svg")).unwrap();
+    assert!(svg.contains("=a,b&amp;c.json") && svg.contains("ideal") && svg.contains("projection"));
+}
+
+#[test]
+fn the_trace_has_named_tracks_and_spans_for_each_case() {
+    let folder = Folder::new();
+    folder.stdout(&format!("bench small --workers 1,2 --trace trace.json {QUICK}"));
+    let trace: Value = serde_json::from_slice(&folder.read("trace.json")).unwrap();
+    let events = trace["traceEvents"].as_array().unwrap();
+    assert_eq!(events.iter().filter(|event| event["name"] == "thread_name").count(), 3);
+    for case in [1, 2] {
+        assert!(events.iter().any(|event| event["pid"] == case && event["ph"] == "X" && number(&event["dur"]) > 0.0));
+    }
+}
+
+#[test]
+fn a_slowdown_against_the_baseline_fails() {
+    let folder = Folder::new();
+    let bench = format!("bench drop.json --workers 1 {QUICK}");
+    let mut baseline = folder.json(&bench);
+    // No step takes a picosecond, or a year.
+    for (earlier_us, status, verdict) in [(1e-6, 1, "SLOWER"), (3e13, 0, "faster")] {
+        baseline["results"][0]["rounds_us"] = json!([earlier_us]);
+        folder.write("before.json", baseline.to_string());
+        let outcome = folder.run(&format!("{bench} --baseline before.json"));
+        assert!(outcome.status == Some(status) && outcome.stdout.contains(verdict), "{}", outcome.stdout);
+    }
+    folder.assert_refused("bench drop.json --steps 6 --baseline before.json", "has none of these cases");
+}
+
+#[test]
+fn bad_options_are_refused_before_measuring() {
+    let folder = Folder::new();
+    folder.assert_refused("bench --baseline drop.json", "not the output of `talux bench --json`");
+    folder.assert_refused("bench --plot absent/plot.svg", "there is no folder absent");
+    folder.assert_refused("bench --plot plot.png", "must end in .svg");
+    folder.assert_refused("bench --steps 0", "--steps");
+    folder.assert_refused("bench --json --csv", "cannot be used with");
+}
