@@ -7,9 +7,11 @@
 use talux_scheduler::FloatMode;
 
 use super::World;
+use super::joints_edit::{JointEdit, change_joint, create_joint, find_joint};
 use crate::def::{BodyDef, Settings, ShapeDef, check_vector};
 use crate::error::{Error, Result, check};
-use crate::id::{BodyId, ShapeId};
+use crate::id::{BodyId, JointId, ShapeId};
+use crate::joint::JointDef;
 use crate::limits::MAX_SPEED;
 use crate::math::Vec2;
 use crate::store::{GROUND, Store};
@@ -22,6 +24,9 @@ pub(crate) enum Edit {
     Body(BodyId, BodyEdit),
     CreateShape(BodyId, ShapeDef),
     DestroyShape(ShapeId),
+    CreateJoint(JointDef),
+    DestroyJoint(JointId),
+    Joint(JointId, JointEdit),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +55,9 @@ impl World {
                 return Ok(store.shapes.slots.id(slot));
             }
             Edit::DestroyShape(id) => store.destroy_shape(find_shape(store, *id)?),
+            Edit::CreateJoint(def) => return create_joint(store, def).map(|slot| store.joints.slots.id(slot)),
+            Edit::DestroyJoint(id) => store.destroy_joint(find_joint(store, *id)?),
+            Edit::Joint(id, edit) => change_joint(store, find_joint(store, *id)?, edit)?,
         }
         Ok(0)
     }

@@ -5,6 +5,8 @@ mod builder;
 mod draw;
 pub(crate) mod edit;
 mod events;
+mod joints;
+mod joints_edit;
 mod shapes;
 mod stats;
 
@@ -12,6 +14,8 @@ pub use bodies::{Body, BodyMut};
 pub use builder::WorldBuilder;
 pub use draw::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use events::{Event, Hit};
+pub use joints::Joint;
+pub use joints_edit::JointMut;
 pub use shapes::Shape;
 pub use stats::Counters;
 

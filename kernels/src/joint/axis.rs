@@ -46,10 +46,12 @@ impl AxisRows {
     #[inline(always)]
     pub fn prepare<L: Lanes>(&mut self, part: &Part<'_>, joints: View<'_, Joint>, index: usize) {
         let (at, h, [spring, drive, forces]) = (part.at, L::splat(part.params.h), axis_quads(index));
-        // `Softness::new` in each lane.
+        // Like `Softness::new`, whose spring acts where the substep will end. That is what keeps a stiff one stable, but
+        // it also adds damping, so a spring that is slow beside the substep looks only a little way ahead.
         let [hertz, damping, target, max_force] = joints.gather_field::<L>(spring, part.ids, at);
         let omega = hertz * L::splat(TAU);
-        let drag = damping + damping + h * omega;
+        let ahead = (L::splat(2.0) * h * omega).min(L::one());
+        let drag = damping + damping + ahead * h * omega;
         let grip = h * omega * drag;
         (omega * drag.inverse_or_zero()).store(&mut self.spring_rate, at);
         (grip / (L::one() + grip)).store(&mut self.spring_scale, at);

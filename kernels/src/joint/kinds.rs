@@ -297,7 +297,7 @@ impl Kind for Gear {
         let since_b = (b + whole_turns(last_b - b) * L::splat(TAU)) - last_b;
         let angle = last + (since_b - ratio * since_a);
 
-        let ahead = (angle * pawl).max(L::zero());
+        let ahead = angle.max(L::zero());
         let teeth = round(ahead / tooth - L::splat(0.5));
         let angle = angle - pawl * L::select(tooth.gt(L::zero()), teeth * tooth, ahead);
         (Start { arms: [Vec2::zero(); 2], offsets: [Vec2::zero(); 2], angle, ratio }, [a, b, angle])

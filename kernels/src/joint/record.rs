@@ -36,7 +36,7 @@ pub struct Joint {
     pub break_torque: f32,
     /// The angle between a ratchet's teeth.
     pub tooth: f32,
-    /// The way that a ratchet turns freely: 1 or −1. Zero for a gear.
+    /// One for a ratchet, and zero for a gear.
     pub pawl: f32,
     /// What a rotation cannot tell of its angle.
     pub winding: Winding,
@@ -47,10 +47,8 @@ pub struct Joint {
 
     /// The kind of joint that the user asked for. No kernel reads it.
     pub kind: u32,
-    /// The user's switches. No kernel reads them.
-    pub options: u32,
     /// Makes the size an odd number of cache lines, so that the first lines of many joints use every cache set.
-    pub unused: [u32; 6],
+    pub unused: [u32; 7],
 }
 
 /// A force at body B's anchor, and a torque.
