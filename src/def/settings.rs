@@ -23,9 +23,9 @@ pub struct Settings {
     /// Sweeps that take back the push and solve friction, per substep: 1 to 64. Default: 1.
     pub relax_iterations: u32,
     /// The stiffness of contacts, which is doubled against static and kinematic bodies. At most a quarter of the
-    /// substep rate is used. Default: 60 Hz.
+    /// substep rate is used. Default: 35 Hz; much stiffer, and a deep pile rings for want of iterations.
     pub contact_hertz: f32,
-    /// The damping ratio of contacts. Default: 10.
+    /// The damping ratio of contacts. Default: 15.
     pub contact_damping: f32,
     /// The stiffness of a joint's rigid parts. At most half the substep rate is used. Default: 60 Hz.
     pub joint_hertz: f32,
@@ -89,8 +89,8 @@ impl Default for Settings {
             continuous: true,
             solver_iterations: 1,
             relax_iterations: 1,
-            contact_hertz: 60.0,
-            contact_damping: 10.0,
+            contact_hertz: 35.0,
+            contact_damping: 15.0,
             joint_hertz: 60.0,
             joint_damping: 2.0,
             push_speed: 3.0,

@@ -10,6 +10,9 @@ use crate::lanes::Lanes;
 use crate::math::Vec2;
 use crate::softness::Softness;
 
+/// How many times stiffer a face is against tilting than its two springs would make it. At eight, columns quiver.
+const TILT_STIFFNESS: f32 = 4.0;
+
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
     pub fn push_contacts<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
@@ -38,17 +41,27 @@ kernel! {
     }
 }
 
+/// The overlap that each point's spring sees. Their difference is exaggerated and their sum kept, so a face resists
+/// tilting more than it resists a load: two soft points alone let a column of twenty boxes buckle.
+#[inline(always)]
+fn overlaps<L: Lanes>(gap: [L; 2], params: &Params) -> [L; 2] {
+    let (one, two) = ((gap[0] + L::splat(params.slop)).min(L::zero()), (gap[1] + L::splat(params.slop)).min(L::zero()));
+    let shift = ((one - two) * L::splat(0.5 * (TILT_STIFFNESS - 1.0))).clamp(two, -one);
+    [one + shift, two - shift]
+}
+
 #[inline(always)]
 fn push<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, params: &Params, softness: Softness, at: usize) {
     let normal = Vec2::<L>::load(&block.normal, at);
     let arms = [load_pair(&block.arms[0], at), load_pair(&block.arms[1], at)];
     let impulse = load_pair::<L>(&block.impulse, at);
+    let gap = load_pair::<L>(&block.gap, at);
+    let overlap = overlaps(gap, params);
     let (mut alone, mut coupling) = (impulse, impulse);
     for point in 0..2 {
         // A gap is rigid and may close within the substep. An overlap is a spring.
-        let gap = L::load(&block.gap[point], at);
+        let (gap, overlap) = (gap[point], overlap[point]);
         let open = gap.gt(L::zero());
-        let overlap = (gap + L::splat(params.slop)).min(L::zero());
         let spring = (overlap * L::splat(softness.rate)).max(L::splat(-params.push_speed));
         let bias = L::select(open, gap * L::splat(params.gap_share / params.h), spring);
         let scale = L::select(open, L::one(), L::splat(softness.scale));
