@@ -9,6 +9,7 @@ mod def;
 mod error;
 #[allow(dead_code)]
 mod geometry;
+mod guide;
 mod id;
 mod joint;
 pub mod limits;
@@ -20,6 +21,7 @@ mod store;
 mod world;
 
 pub use def::{BodyDef, BodyType, Filter, Material, Settings, ShapeDef};
+pub use def::{QueryFilter, Ray};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
 pub use id::{BodyId, JointId, ShapeId};
@@ -28,6 +30,7 @@ pub use math::{Pose, Position, Rotation, Vec2};
 pub use step::Phase;
 pub use talux_kernels::Backend;
 pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
-pub use world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
+pub use world::CastHit;
 pub use world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};
+pub use world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use world::{Joint, JointMut};

@@ -4,6 +4,7 @@
 //! step only reads, so its cost follows the awake bodies. All of it only proposes: no result depends on its layout.
 
 pub(crate) mod awake;
+pub(crate) mod cast;
 mod order;
 pub(crate) mod tree;
 

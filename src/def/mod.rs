@@ -1,11 +1,14 @@
 //! Plain descriptions of things to make: cheap to copy, and checked when they are used.
 
 mod body;
+mod query;
 mod settings;
 mod shape;
 
 pub(crate) use body::BodyTraits;
 pub use body::{BodyDef, BodyType};
+pub use query::{QueryFilter, Ray};
+pub(crate) use query::{check_position, check_region, check_translation};
 pub use settings::Settings;
 pub use shape::{Filter, Material, ShapeDef};
 

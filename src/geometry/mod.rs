@@ -7,6 +7,7 @@
 mod aabb;
 #[cfg(test)]
 pub(crate) mod arbitrary;
+mod boxed;
 pub(crate) mod cast;
 mod concave;
 pub(crate) mod distance;

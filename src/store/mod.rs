@@ -15,6 +15,7 @@ pub(crate) mod mass;
 pub(crate) mod pair_set;
 pub(crate) mod placement;
 pub(crate) mod rows;
+mod search;
 pub(crate) mod shapes;
 pub(crate) mod slots;
 pub(crate) mod touch;

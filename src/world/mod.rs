@@ -7,6 +7,7 @@ pub(crate) mod edit;
 mod events;
 mod joints;
 mod joints_edit;
+mod queries;
 mod shapes;
 mod stats;
 
@@ -16,6 +17,7 @@ pub use draw::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape
 pub use events::{Event, Hit};
 pub use joints::Joint;
 pub use joints_edit::JointMut;
+pub use queries::CastHit;
 pub use shapes::Shape;
 pub use stats::Counters;
 
@@ -63,6 +65,16 @@ enum Threads {
     Lent(Arc<dyn Executor>),
 }
 
+impl Threads {
+    fn executor(&self) -> Option<&dyn Executor> {
+        match self {
+            Self::None => None,
+            Self::Own(pool) => Some(pool),
+            Self::Lent(executor) => Some(&**executor),
+        }
+    }
+}
+
 impl World {
     /// An empty world with default [`Settings`], on the fastest back end and on the caller's thread alone.
     pub fn new() -> Self {
@@ -81,11 +93,7 @@ impl World {
     pub fn step(&mut self, dt: f32, substeps: u32) -> Result<()> {
         check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
         check("the number of substeps", substeps, 1, MAX_SUBSTEPS)?;
-        let executor: Option<&dyn Executor> = match &self.threads {
-            Threads::None => None,
-            Threads::Own(pool) => Some(pool),
-            Threads::Lent(executor) => Some(&**executor),
-        };
+        let executor = self.threads.executor();
         let Self { store, stepper, isa, .. } = self;
         self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps }))
     }

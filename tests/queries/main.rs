@@ -1,0 +1,4 @@
+//! Ray casts, shape casts and overlaps, through the public API.
+
+mod brute_force;
+mod rules;
