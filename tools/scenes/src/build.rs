@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use talux::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
 use talux::{BodyDef, BodyId, BodyType, Filter, Geometry, ShapeDef, World, WorldBuilder};
 
+use crate::build_joint::create_joint;
 use crate::error::{Error, Result};
 use crate::file::{Record, blame};
-use crate::{Body, BodyKind, Joint, Scene, Shape, ShapeKind};
+use crate::{Body, BodyKind, Scene, Shape, ShapeKind};
 
 impl Scene {
     /// Makes a world of this scene, and returns it with the id of each body in the scene's order.
@@ -97,8 +98,4 @@ fn geometry(kind: &ShapeKind) -> Result<Geometry> {
         ShapeKind::Segment { a, b } => Geometry::segment(a, b).map_err(Error::new),
         ShapeKind::Chain { .. } => Err(Error::new("chains are not supported yet")),
     }
-}
-
-fn create_joint(_world: &mut World, _joint: &Joint, _bodies: [BodyId; 2]) -> Result<()> {
-    Err(Error::new("joints are not supported yet"))
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::Scene;
 use crate::error::{Error, Result, nearest, quoted};
 use crate::file::{Choice, Keys, Record};
+use crate::{LinearMotor, Motor, Scene, Spring};
 
 /// One of a scene's bodies.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,49 +27,109 @@ impl From<&str> for BodyRef {
     }
 }
 
-/// Drives a joint at a speed, as far as its strength allows.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Motor {
-    /// The speed of body `b` relative to body `a`.
-    pub speed: f32,
-    /// The greatest force, or torque if the joint turns.
-    pub max_force: f32,
-}
-
-impl Motor {
-    /// A motor of this speed and strength.
-    pub fn new(speed: f32, max_force: f32) -> Self {
-        Self { speed, max_force }
-    }
-}
-
-impl Record for Motor {
-    fn blank() -> Self {
-        Self::default()
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        keys.optional("speed", &mut self.speed, 0.0)?;
-        keys.optional("max_force", &mut self.max_force, 0.0)
-    }
-}
-
-/// The motion that a joint allows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The motion that a joint allows. Points and axes are in the world, with the bodies in their starting poses.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum JointKind {
     /// Turning about the anchor.
     Revolute,
+    /// Sliding along a line through the anchor.
+    Prismatic {
+        /// The direction of the line, which turns with body `a`.
+        axis: [f32; 2],
+    },
+    /// Turning about the anchor, which slides along a line.
+    Wheel {
+        /// The direction of the line, which turns with body `a`.
+        axis: [f32; 2],
+    },
+    /// Any that keeps the distance between two points.
+    Distance {
+        /// The point on body `b`, if not its origin.
+        anchor_b: Option<[f64; 2]>,
+    },
+    /// Any that keeps two points within a distance.
+    Rope {
+        /// The point on body `b`, if not its origin.
+        anchor_b: Option<[f64; 2]>,
+        /// The greatest distance, if not the starting one.
+        length: Option<f32>,
+    },
+    /// Any that a rope over two fixed wheels allows.
+    Pulley {
+        /// Where the rope is tied to body `b`, if not at its origin.
+        anchor_b: Option<[f64; 2]>,
+        /// The wheel on the side of body `a`, and that on the side of body `b`.
+        wheels: [[f64; 2]; 2],
+        /// How many times the length on the side of body `b` counts.
+        ratio: f32,
+    },
     /// None.
     Weld,
+    /// Any in which body `b` turns in proportion to body `a`.
+    Gear {
+        /// The turns of `b` for each of `a`.
+        ratio: f32,
+    },
+    /// Any but body `b` turning clockwise past a tooth.
+    Ratchet {
+        /// The angle between teeth. Zero makes a freewheel.
+        tooth: f32,
+    },
+    /// Any: only its motors, limits and springs act.
+    Motor,
+    /// Any: a spring pulls body `b`'s anchor to the target. Body `a` must be static.
+    Mouse,
+    /// Any: the two bodies just do not collide.
+    Filter,
 }
+
+const RIGHT: [f32; 2] = [1.0, 0.0];
+const UP: [f32; 2] = [0.0, 1.0];
 
 impl Choice for JointKind {
-    const NAMES: &[(&str, Self)] = &[("revolute", Self::Revolute), ("weld", Self::Weld)];
+    const NAMES: &[(&str, Self)] = &[
+        ("revolute", Self::Revolute),
+        ("prismatic", Self::Prismatic { axis: RIGHT }),
+        ("wheel", Self::Wheel { axis: UP }),
+        ("distance", Self::Distance { anchor_b: None }),
+        ("rope", Self::Rope { anchor_b: None, length: None }),
+        ("pulley", Self::Pulley { anchor_b: None, wheels: [[0.0; 2]; 2], ratio: 1.0 }),
+        ("weld", Self::Weld),
+        ("gear", Self::Gear { ratio: 1.0 }),
+        ("ratchet", Self::Ratchet { tooth: 0.0 }),
+        ("motor", Self::Motor),
+        ("mouse", Self::Mouse),
+        ("filter", Self::Filter),
+    ];
 }
 
-/// A joint between two bodies. A field that does not apply to its kind is ignored.
+impl JointKind {
+    /// The keys that only this kind has.
+    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
+        match self {
+            Self::Prismatic { axis } => keys.optional("axis", axis, RIGHT),
+            Self::Wheel { axis } => keys.optional("axis", axis, UP),
+            Self::Distance { anchor_b } => keys.optional("anchor_b", anchor_b, None),
+            Self::Rope { anchor_b, length } => {
+                keys.optional("anchor_b", anchor_b, None)?;
+                keys.optional("length", length, None)
+            }
+            Self::Pulley { anchor_b, wheels, ratio } => {
+                keys.optional("anchor_b", anchor_b, None)?;
+                keys.required("wheels", wheels)?;
+                keys.optional("ratio", ratio, 1.0)
+            }
+            Self::Gear { ratio } => keys.optional("ratio", ratio, 1.0),
+            Self::Ratchet { tooth } => keys.optional("tooth", tooth, 0.0),
+            Self::Revolute | Self::Weld | Self::Motor | Self::Mouse | Self::Filter => Ok(()),
+        }
+    }
+}
+
+/// A joint between two bodies.
+///
+/// [`Scene::build`] refuses a setting that the kind does not have, and [`Scene::to_json`] leaves it out.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Joint {
@@ -79,18 +139,47 @@ pub struct Joint {
     pub a: BodyRef,
     /// The second body.
     pub b: BodyRef,
-    /// The point of the world at which the bodies are joined in their starting poses.
+    /// The point of the world at which the bodies are joined in their starting poses. Where the kind has two points,
+    /// this is the one on body `a`. It means nothing to a gear, a ratchet or a filter.
     pub anchor: [f64; 2],
-    /// What drives the joint, if anything.
+    /// What drives the joint.
     pub motor: Option<Motor>,
-    /// The lower and upper end of the joint's travel, counted from the starting pose.
+    /// The lower and upper end of the joint's travel. Angles and translations count from the starting pose.
     pub limits: Option<[f32; 2]>,
+    /// What pulls the joint towards an angle, translation or length.
+    pub spring: Option<Spring>,
+    /// What drives a motor joint's anchor.
+    pub linear_motor: Option<LinearMotor>,
+    /// What pulls the anchors of a weld or a motor joint together.
+    pub linear_spring: Option<Spring>,
+    /// The point to which a mouse or motor joint pulls its anchor, if not where that starts.
+    pub target: Option<[f64; 2]>,
+    /// The reaction force above which the joint breaks.
+    pub break_force: Option<f32>,
+    /// The reaction torque above which the joint breaks.
+    pub break_torque: Option<f32>,
+    /// Whether the two bodies collide with each other. Those of a mouse joint always do.
+    pub collide_connected: bool,
 }
 
 impl Joint {
-    /// A joint with no motor and no limits.
+    /// A joint with no motor, limits or spring, which never breaks.
     pub fn new(kind: JointKind, a: impl Into<BodyRef>, b: impl Into<BodyRef>, anchor: [f64; 2]) -> Self {
-        Self { kind, a: a.into(), b: b.into(), anchor, motor: None, limits: None }
+        Self {
+            kind,
+            a: a.into(),
+            b: b.into(),
+            anchor,
+            motor: None,
+            limits: None,
+            spring: None,
+            linear_motor: None,
+            linear_spring: None,
+            target: None,
+            break_force: None,
+            break_torque: None,
+            collide_connected: false,
+        }
     }
 }
 
@@ -100,18 +189,44 @@ impl Record for Joint {
     }
 
     fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
+        use JointKind::{Filter, Gear, Mouse, Ratchet, Rope, Weld};
+
         keys.tag("type", &mut self.kind)?;
         keys.required("a", &mut self.a)?;
         keys.required("b", &mut self.b)?;
-        keys.required("anchor", &mut self.anchor)?;
-        match self.kind {
-            JointKind::Revolute => {
-                keys.optional("motor", &mut self.motor, None)?;
-                keys.optional("limits", &mut self.limits, None)?;
-            }
-            JointKind::Weld => {}
+        let kind = self.kind;
+        if matches!(kind, Gear { .. } | Ratchet { .. } | Filter) {
+            keys.optional("anchor", &mut self.anchor, [0.0; 2])?;
+        } else {
+            keys.required("anchor", &mut self.anchor)?;
         }
-        Ok(())
+        if kind == Filter {
+            return Ok(());
+        }
+        self.kind.keys(keys)?;
+        if !matches!(kind, Weld | Gear { .. }) {
+            keys.optional("motor", &mut self.motor, None)?;
+        }
+        if !matches!(kind, Weld | Rope { .. } | Ratchet { .. } | Mouse) {
+            keys.optional("limits", &mut self.limits, None)?;
+        }
+        if !matches!(kind, Ratchet { .. }) {
+            keys.optional("spring", &mut self.spring, None)?;
+        }
+        if kind == JointKind::Motor {
+            keys.optional("linear_motor", &mut self.linear_motor, None)?;
+        }
+        if matches!(kind, Weld | JointKind::Motor) {
+            keys.optional("linear_spring", &mut self.linear_spring, None)?;
+        }
+        if matches!(kind, Mouse | JointKind::Motor) {
+            keys.optional("target", &mut self.target, None)?;
+        }
+        if kind != Mouse {
+            keys.optional("collide_connected", &mut self.collide_connected, false)?;
+        }
+        keys.optional("break_force", &mut self.break_force, None)?;
+        keys.optional("break_torque", &mut self.break_torque, None)
     }
 }
 

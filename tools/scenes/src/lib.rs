@@ -9,7 +9,9 @@
 //! ```
 
 mod build;
+mod build_joint;
 mod built_in;
+mod drive;
 mod error;
 mod file;
 mod joint;
@@ -17,8 +19,9 @@ mod scene;
 mod shape;
 
 pub use built_in::BuiltIn;
+pub use drive::{LinearMotor, Motor, Spring};
 pub use error::Error;
 pub use file::MAX_FILE_BYTES;
-pub use joint::{BodyRef, Joint, JointKind, Motor};
+pub use joint::{BodyRef, Joint, JointKind};
 pub use scene::{Body, BodyKind, Scene};
 pub use shape::{Shape, ShapeKind};

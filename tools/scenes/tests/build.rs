@@ -1,6 +1,6 @@
 //! From a scene to a world.
 
-use talux::World;
+use talux::{BodyId, JointDef, LinearMotor, Motor, Spring, World};
 use talux_scenes::Scene;
 
 #[test]
@@ -43,5 +43,89 @@ fn a_value_that_the_engine_refuses_is_reported_with_its_path() {
             path(&format!(r#"{{"bodies": [{{"shapes": [{{{shape}}}]}}]}}"#)),
             format!("bodies[0].shapes[0].{key}")
         );
+    }
+}
+
+/// Two discs of mass π, 2 m apart, a static body, and one joint between the discs with these keys.
+fn jointed(keys: &str) -> Scene {
+    let disc = r#""shapes": [{"radius": 1, "mask": 0}]"#;
+    let bodies = format!(r#"{{{disc}}}, {{"position": [2, 0], {disc}}}, {{"type": "static"}}"#);
+    let a = if keys.contains("mouse") { 2 } else { 0 };
+    format!(r#"{{"bodies": [{bodies}], "joints": [{{"a": {a}, "b": 1, "anchor": [1, 0], {keys}}}]}}"#).parse().unwrap()
+}
+
+#[test]
+fn every_kind_of_joint_is_built_as_written_and_survives_export() {
+    const AT: [f64; 2] = [1.0, 0.0];
+    const ORIGIN_B: [f64; 2] = [2.0, 0.0];
+    let motor = r#""motor": {"speed": 1, "max_force": 2}"#;
+    let spring = r#"{"hertz": 2, "damping": 0.5, "max_force": 9}"#;
+    type Define = fn(BodyId, BodyId) -> JointDef;
+    let cases: [(String, Define); 14] = [
+        (format!(r#""type": "revolute", {motor}, "limits": [-1, 0.1]"#), |a, b| {
+            JointDef::revolute(a, b, AT).motor(Motor::new(1.0, 2.0)).limits(-1.0, 0.1)
+        }),
+        (r#""type": "prismatic", "axis": [1, 2], "spring": {"hertz": 1, "target": 3}"#.into(), |a, b| {
+            JointDef::prismatic(a, b, AT, [1.0, 2.0]).spring(Spring::new(1.0, 0.0).target(3.0))
+        }),
+        (r#""type": "wheel", "break_force": 70, "break_torque": 80"#.into(), |a, b| {
+            JointDef::wheel(a, b, AT, [0.0, 1.0]).break_force(70.0).break_torque(80.0)
+        }),
+        (r#""type": "distance", "collide_connected": true"#.into(), |a, b| {
+            JointDef::distance(a, b, AT, ORIGIN_B).collide_connected(true)
+        }),
+        (r#""type": "rope", "anchor_b": [1, 3]"#.into(), |a, b| JointDef::rope(a, b, AT, [1.0, 3.0], 3.0)),
+        (r#""type": "rope", "length": 0.5"#.into(), |a, b| JointDef::rope(a, b, AT, ORIGIN_B, 0.5)),
+        (r#""type": "pulley", "wheels": [[1, 5], [2, 6]], "ratio": 2"#.into(), |a, b| {
+            JointDef::pulley(a, b, [AT, ORIGIN_B], [[1.0, 5.0], [2.0, 6.0]], 2.0)
+        }),
+        (r#""type": "weld""#.into(), |a, b| JointDef::weld(a, b, AT)),
+        (format!(r#""type": "weld", "linear_spring": {spring}"#), |a, b| {
+            JointDef::weld(a, b, AT).linear_spring(Spring::new(2.0, 0.5).max_force(9.0))
+        }),
+        (r#""type": "gear", "ratio": -3"#.into(), |a, b| JointDef::gear(a, b, -3.0)),
+        (r#""type": "ratchet", "tooth": 0.1"#.into(), |a, b| JointDef::ratchet(a, b, 0.1)),
+        (r#""type": "motor", "linear_motor": {"velocity": [1, 2], "max_force": 3}"#.into(), |a, b| {
+            JointDef::motor_joint(a, b, AT).linear_motor(LinearMotor::new([1.0, 2.0], 3.0))
+        }),
+        (r#""type": "mouse", "target": [4, 5]"#.into(), |_, b| JointDef::mouse(b, AT).target([4.0, 5.0])),
+        (r#""type": "filter""#.into(), JointDef::filter),
+    ];
+    for (keys, define) in cases {
+        let mut scene = jointed(&keys);
+        assert_eq!(scene.to_json().parse().as_ref(), Ok(&scene));
+        scene.bodies[0].angular_velocity = 3.0;
+        let (mut written, _) = scene.build(World::builder()).unwrap();
+        scene.joints.clear();
+        let (mut coded, ids) = scene.build(World::builder()).unwrap();
+        coded.create_joint(define(ids[0], ids[1])).unwrap();
+        let [written, coded] = [&mut written, &mut coded].map(|world| {
+            let joint = world.joints().next().unwrap();
+            let settings = (joint.kind(), joint.break_force(), joint.break_torque(), joint.collide_connected());
+            (0..30).for_each(|_| world.step(scene.dt, scene.substeps).unwrap());
+            (settings, world.hash())
+        });
+        assert_eq!(written, coded, "{keys}");
+    }
+}
+
+#[test]
+fn a_joints_value_that_the_engine_refuses_is_reported_with_its_path() {
+    for (kind, key, value) in [
+        ("revolute", "limits", "[1, -1]"),
+        ("revolute", "motor", r#"{"max_force": -1}"#),
+        ("revolute", "break_torque", "-1"),
+        ("wheel", "spring", r#"{"hertz": -1}"#),
+        ("prismatic", "axis", "[1e30, 0]"),
+        ("rope", "length", "0"),
+        ("pulley", "wheels", "[[0, 1e30], [0, 0]]"),
+        ("gear", "ratio", "1e30"),
+        ("ratchet", "tooth", "-1"),
+        ("weld", "linear_spring", r#"{"hertz": 1, "target": 1}"#),
+        ("motor", "linear_motor", r#"{"max_force": -1}"#),
+        ("mouse", "target", "[0, 1e30]"),
+    ] {
+        let error = jointed(&format!(r#""type": "{kind}", "{key}": {value}"#)).build(World::builder()).err().unwrap();
+        assert_eq!(error.path(), format!("joints[0].{key}"), "{error}");
     }
 }

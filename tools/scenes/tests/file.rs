@@ -129,7 +129,7 @@ fn a_fault_is_reported_with_its_line_path_and_cause() {
             "\"a\": \"gruond",
             "joints[0].a: no body is named \"gruond\"; did you mean \"ground\"?".into(),
         ),
-        ("revolute", "weld", "line 7: joints[0]: unknown key \"motor\"; expected one of: type, a, b, anchor".into()),
+        ("revolute", "filter", "line 7: joints[0]: unknown key \"motor\"; expected one of: type, a, b, anchor".into()),
     ] {
         assert_eq!(refusal(&CLEAN.replace(right, wrong)).to_string(), message);
     }

@@ -2,6 +2,7 @@
 
 mod churn;
 mod jointed;
+mod machines;
 mod parts;
 mod piles;
 mod varied;
@@ -54,6 +55,8 @@ static ALL: &[BuiltIn] = &[
     entry("tiles", Scalable(varied::tiles, 100_000), 60, 300, "A large tile map on which nearly everything sleeps"),
     entry("dominoes", Fixed(piles::dominoes), 0, 600, "Rows of dominoes topple one by one"),
     entry("bridge", Fixed(jointed::bridge), 0, 400, "Crates and balls fall on a bridge of hinged planks"),
+    entry("car", Fixed(machines::car), 0, 420, "A car on sprung wheels takes bumps, a ramp and a pile of crates"),
+    entry("machinery", Fixed(machines::machinery), 0, 600, "Gears, a piston, a ratchet, a pulley, and welds that break"),
 ];
 
 impl BuiltIn {
