@@ -20,7 +20,7 @@ mod step;
 mod store;
 mod world;
 
-pub use def::{BodyDef, BodyType, Filter, Material, Settings, ShapeDef};
+pub use def::{BodyDef, BodyType, Explosion, Filter, Material, Settings, ShapeDef, Wind};
 pub use def::{QueryFilter, Ray};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
@@ -32,5 +32,6 @@ pub use talux_kernels::Backend;
 pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
 pub use world::CastHit;
 pub use world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};
+pub use world::{BodyColumns, Contact, ContactColumns, ContactPoint, FixedStep, JointColumns, ShapeMut, Velocity};
 pub use world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use world::{Joint, JointMut};

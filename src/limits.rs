@@ -24,6 +24,10 @@ pub const MAX_DENSITY: f32 = 1e9;
 pub const MIN_MASS: f32 = 1e-9;
 /// The greatest mass of a dynamic body, in kilograms. Heavier shapes are given this much.
 pub const MAX_MASS: f32 = 1e15;
+/// The greatest rotational inertia of a dynamic body, in kg·m².
+pub const MAX_INERTIA: f32 = 1e30;
+/// The greatest force or impulse along an axis, and the greatest torque or angular impulse, in SI units.
+pub const MAX_FORCE: f32 = 1e20;
 /// The greatest friction, damping rate, gravity scale or other coefficient.
 pub const MAX_COEFFICIENT: f32 = 1e4;
 /// The most workers that a world can have.

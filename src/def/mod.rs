@@ -1,12 +1,14 @@
 //! Plain descriptions of things to make: cheap to copy, and checked when they are used.
 
 mod body;
+mod field;
 mod query;
 mod settings;
 mod shape;
 
 pub(crate) use body::BodyTraits;
 pub use body::{BodyDef, BodyType};
+pub use field::{Explosion, Wind};
 pub use query::{QueryFilter, Ray};
 pub(crate) use query::{check_position, check_region, check_translation};
 pub use settings::Settings;
@@ -17,6 +19,7 @@ use crate::limits::MAX_POSITION;
 use crate::math::{Pose, Vec2};
 
 /// Accepts a vector whose components are at most `limit` in size.
+#[inline]
 pub(crate) fn check_vector(what: &'static str, vector: Vec2, limit: f32) -> Result<Vec2> {
     check(what, vector.x, -limit, limit)?;
     check(what, vector.y, -limit, limit)?;
@@ -24,6 +27,7 @@ pub(crate) fn check_vector(what: &'static str, vector: Vec2, limit: f32) -> Resu
 }
 
 /// Accepts a pose within the world whose rotation has unit length.
+#[inline]
 pub(crate) fn check_pose(pose: Pose) -> Result<Pose> {
     check("the position", pose.position.x, -MAX_POSITION, MAX_POSITION)?;
     check("the position", pose.position.y, -MAX_POSITION, MAX_POSITION)?;

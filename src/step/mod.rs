@@ -84,6 +84,8 @@ pub(crate) struct Context<'a, 'team> {
     pub team: &'a mut Team<'team>,
     pub dt: f32,
     pub substeps: u32,
+    /// Solve velocities, and move nothing.
+    pub frozen: bool,
 }
 
 impl Context<'_, '_> {
@@ -118,6 +120,11 @@ impl Stepper {
         self.schedules.by_effort[1..].iter().map(|schedule| schedule.rows.len()).sum()
     }
 
+    /// Fits the boxes of all awake shapes, after their bodies were moved outside a step.
+    pub fn fit_awake_boxes(&mut self, store: &mut Store, isa: Isa) {
+        self.pairs.fit(store, isa, 0.0, |stage, work| work(0..stage.blocks));
+    }
+
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Sort);
         store.events.begin_step();
@@ -142,6 +149,12 @@ impl Stepper {
 
         step.enter(Phase::Solve);
         self.solver.solve(store, step, &self.schedules);
+        if step.frozen {
+            store.cap_velocities();
+            self.solver.break_joints(store);
+            store.events.publish();
+            return Ok(());
+        }
 
         step.enter(Phase::Advance);
         let advanced = advance::bodies(store, step);

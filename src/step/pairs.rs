@@ -89,13 +89,24 @@ impl Pairs {
             return;
         }
         let skin = if travel * MIN_SKIN_STEPS < MAX_SKIN { (travel * MAX_SKIN_STEPS).min(MAX_SKIN) } else { 0.0 };
+        self.fit(store, step.isa, skin, |stage, work| step.team.for_each(stage, |groups, _| work(groups)));
+    }
+
+    /// Fits the awake boxes with a skin. `run` is to do the work on each block of the stage, on any threads.
+    pub fn fit(
+        &mut self,
+        store: &mut Store,
+        isa: Isa,
+        skin: f32,
+        run: impl FnOnce(Stage, &(dyn Fn(Range<usize>) + Sync)),
+    ) {
         (store.skin, self.travelled, store.outdated.pairs) = (skin, 0.0, true);
 
         let awake = &mut store.broad.awake;
         let (mut boxes, mut parents) = (awake.boxes.take(), awake.levels[0].take());
-        let (stage, leaves, isa) = (Stage { blocks: parents.len(), grain: 1 }, boxes.len(), step.isa);
+        let (stage, leaves) = (Stage { blocks: parents.len(), grain: 1 }, boxes.len());
         let (shared, boxes_out, parents_out) = (Shared::new(store), divided(&mut boxes), divided(&mut parents));
-        step.team.for_each(stage, |groups, _| {
+        run(stage, &|groups| {
             let blocks = groups.start * BLOCK..leaves.min(groups.end * BLOCK);
             let proxies = &shared.store.broad.awake.proxies[blocks.clone()];
             isa.fit_boxes(

@@ -160,6 +160,7 @@ impl Bodies {
     }
 
     /// Writes the pose of the origin, and nothing else.
+    #[inline]
     pub fn write_pose(&mut self, slot: u32, pose: Pose) {
         let row = self.rows.row(slot);
         self.rows.centers[row] = pose.to_world(self.local_center(slot)).into();

@@ -248,7 +248,7 @@ impl Store {
             link = contact.links[side][1];
             if ends(self, slot) {
                 if self.contacts.colors[slot as usize] != UNSOLVED {
-                    contact.bodies.into_iter().for_each(|body| self.wake(body));
+                    contact.bodies.into_iter().for_each(|body| self.rouse(body));
                 }
                 self.end_contact(slot);
                 self.outdated.pairs = true;

@@ -114,12 +114,17 @@ impl Store {
         self.changed_state(body, EventKind::Wake);
     }
 
-    /// Wakes a body of any type, and all that it touches or is joined to. Also restarts its sleep timer.
-    pub fn stir(&mut self, body: u32) {
-        let first_event = self.events.len();
+    /// Wakes a body and restarts its sleep timer, so that it has time to start falling if it has lost its support.
+    pub fn rouse(&mut self, body: u32) {
         self.wake(body);
         let row = self.bodies.rows.row(body);
         self.bodies.rows.rest[row].time = 0.0;
+    }
+
+    /// Wakes a body of any type, and all that it touches or is joined to. Also restarts its sleep timer.
+    pub fn stir(&mut self, body: u32) {
+        let first_event = self.events.len();
+        self.rouse(body);
         if !self.bodies.is_dynamic(body) {
             let _ = self.for_each_neighbor(body, |store, other| {
                 store.wake(other);

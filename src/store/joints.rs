@@ -113,7 +113,7 @@ impl Store {
     }
 
     pub fn wake_joint(&mut self, slot: u32) {
-        self.joints.info[slot as usize].bodies.into_iter().for_each(|body| self.wake(body));
+        self.joints.info[slot as usize].bodies.into_iter().for_each(|body| self.rouse(body));
     }
 
     /// Ends every contact between two bodies.

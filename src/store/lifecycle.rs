@@ -1,11 +1,14 @@
 //! Creating and destroying bodies and shapes.
 
+use std::cmp::Reverse;
+
 use talux_kernels::collide::Core;
 
-use super::Store;
 use super::bodies::{Body, Links};
+use super::colors::VACANT;
 use super::mass::{Bulk, Mass};
 use super::shapes::flags;
+use super::{Clock, GROUND, Store};
 use crate::def::{BodyDef, BodyType, ShapeDef};
 use crate::error::Result;
 use crate::id::NONE;
@@ -31,7 +34,7 @@ impl Store {
                 bodies.asleep += 1;
             } else {
                 bodies.rows.wake(slot);
-                bodies.write_velocity(slot, def.velocity, def.angular_velocity);
+                self.set_velocity(slot, def.velocity, def.angular_velocity);
                 self.outdated.contacts = true;
             }
         }
@@ -65,6 +68,30 @@ impl Store {
         bodies.rows.remove(slot);
         bodies.slots.release(slot);
         self.outdated.contacts = true;
+    }
+
+    /// Destroys all but the ground body. What is built next takes the slots that it would in a new world.
+    pub fn clear(&mut self) {
+        let first_event = self.events.len();
+        for slot in 0..self.contacts.colors.len() as u32 {
+            if self.contacts.colors[slot as usize] != VACANT {
+                self.end_contact(slot);
+            }
+        }
+        self.events.sort_from(first_event);
+        let ends = self.events.len();
+        for slot in GROUND + 1..self.bodies.slots.generations.len() as u32 {
+            if self.bodies.slots.is_live(slot) {
+                self.destroy_body(slot);
+            }
+        }
+        self.for_each_shape(GROUND, Self::remove_shape);
+        // A body that woke on the way is gone.
+        self.events.entries.truncate(ends);
+        for slots in [&mut self.bodies.slots, &mut self.shapes.slots, &mut self.joints.slots] {
+            slots.free.sort_unstable_by_key(|&slot| Reverse(slot));
+        }
+        self.clock = Clock { steps: self.clock.steps, ..Clock::default() };
     }
 
     pub fn create_shape(&mut self, body: u32, def: &ShapeDef) -> Result<u32> {

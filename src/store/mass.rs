@@ -1,7 +1,7 @@
 //! A body's mass and size, summed one shape at a time so that a body of many parts is built in linear time.
 
 use crate::geometry::{Geometry, MassData};
-use crate::limits::{MAX_MASS, MIN_LENGTH, MIN_MASS};
+use crate::limits::{MAX_INERTIA, MAX_MASS, MIN_LENGTH, MIN_MASS};
 use crate::math::{Pose, Vec2, max, min};
 
 /// Mass, centre of mass, and the inertia about that centre. Never the inertia about the origin, which for a shape far
@@ -37,7 +37,7 @@ impl Mass {
         }
         let mass = self.mass.clamp(MIN_MASS.into(), MAX_MASS.into());
         let least_inertia = mass * f64::from(0.1 * MIN_LENGTH * MIN_LENGTH);
-        let inertia = (self.inertia * (mass / self.mass)).clamp(least_inertia, 1e30);
+        let inertia = (self.inertia * (mass / self.mass)).clamp(least_inertia, MAX_INERTIA.into());
         MassData::new(mass as f32, [self.center[0] as f32, self.center[1] as f32], inertia as f32)
     }
 }

@@ -2,18 +2,22 @@
 //!
 //! Nothing here checks a user's input, and nothing allocates unless it returns a `Result`.
 
+mod alter;
 pub(crate) mod bodies;
 pub(crate) mod colors;
 pub(crate) mod contacts;
 mod disturb;
 pub(crate) mod events;
+mod fields;
 mod islands;
 pub(crate) mod joints;
 mod lifecycle;
 mod list;
+pub(crate) mod loads;
 pub(crate) mod mass;
 pub(crate) mod pair_set;
 pub(crate) mod placement;
+mod reshape;
 pub(crate) mod rows;
 mod search;
 pub(crate) mod shapes;

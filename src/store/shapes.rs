@@ -95,6 +95,11 @@ impl Shapes {
         Filter { category, mask, group: self.cores[slot as usize].group }
     }
 
+    pub fn write_flag(&mut self, slot: u32, flag: u16, set: bool) {
+        let flags = &mut self.cores[slot as usize].flags;
+        *flags = if set { *flags | flag } else { *flags & !flag };
+    }
+
     pub fn write_filter(&mut self, slot: u32, filter: Filter) {
         self.masks[slot as usize] = [filter.category, filter.mask];
         self.cores[slot as usize].group = filter.group;

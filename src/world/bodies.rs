@@ -1,7 +1,7 @@
 //! Creating, reading and changing bodies.
 
-use super::World;
-use super::edit::{BodyEdit, Edit, find_body};
+use super::edit::{Edit, find_body};
+use super::{BodyMut, World};
 use crate::def::{BodyDef, BodyType};
 use crate::error::Result;
 use crate::geometry::MassData;
@@ -49,8 +49,18 @@ pub struct Body<'a> {
     pub(super) slot: u32,
 }
 
+/// Defines a getter for each of a body's traits.
+macro_rules! trait_getters {
+    ($($(#[$doc:meta])* $name:ident -> $field:ident: $type:ty;)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&self) -> $type {
+            self.info().traits.$field
+        }
+    )+};
+}
+
 impl<'a> Body<'a> {
-    fn info(&self) -> &'a crate::store::bodies::Body {
+    pub(super) fn info(&self) -> &'a crate::store::bodies::Body {
         &self.store.bodies.info[self.slot as usize]
     }
 
@@ -103,6 +113,26 @@ impl<'a> Body<'a> {
         self.store.bodies.rows.velocities[self.row()].angular
     }
 
+    /// The velocity of the point of the body that is at `point` in the world.
+    pub fn velocity_at(&self, point: impl Into<Position>) -> Vec2 {
+        self.store.velocity_at(self.slot, point.into())
+    }
+
+    /// The sum of the forces that were applied for the next step.
+    pub fn force(&self) -> Vec2 {
+        self.info().force
+    }
+
+    /// The sum of the torques that were applied for the next step, about the centre of mass.
+    pub fn torque(&self) -> f32 {
+        self.info().torque
+    }
+
+    /// Whether its mass was [set](BodyMut::set_mass_data), and not summed from its shapes.
+    pub fn is_mass_overridden(&self) -> bool {
+        self.info().mass_overridden
+    }
+
     /// Its mass, local centre of mass and inertia. All zero unless it is dynamic.
     pub fn mass_data(&self) -> MassData {
         self.info().mass_data()
@@ -113,42 +143,36 @@ impl<'a> Body<'a> {
         self.store.bodies.rows.is_awake(self.slot)
     }
 
-    /// The number that you gave it.
-    pub fn user_data(&self) -> u64 {
-        self.info().traits.user_data
+    trait_getters! {
+        /// Whether it takes part in the simulation.
+        is_enabled -> enabled: bool;
+        /// Whether it is swept against moving bodies too.
+        is_bullet -> bullet: bool;
+        /// Whether it may fall asleep.
+        can_sleep -> can_sleep: bool;
+        /// The speed under which it may sleep, in m/s.
+        sleep_speed -> sleep_speed: f32;
+        /// Whether it is stopped from moving along the world's x axis.
+        is_x_locked -> lock_x: bool;
+        /// Whether it is stopped from moving along the world's y axis.
+        is_y_locked -> lock_y: bool;
+        /// Whether it is stopped from turning.
+        is_rotation_fixed -> fixed_rotation: bool;
+        /// Its [dominance](BodyDef::dominance).
+        dominance -> dominance: i8;
+        /// The rate at which its velocity decays, per second.
+        linear_damping -> linear_damping: f32;
+        /// The rate at which its angular velocity decays, per second.
+        angular_damping -> angular_damping: f32;
+        /// What gravity is multiplied by for it.
+        gravity_scale -> gravity_scale: f32;
+        /// The number that you gave it.
+        user_data -> user_data: u64;
     }
 
     /// Its shapes, the newest first.
     pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
         let store = self.store;
         store.shapes_of(self.slot).map(|shape| store.shapes.id(shape))
-    }
-}
-
-/// A body that is known to exist, and may be changed.
-pub struct BodyMut<'a> {
-    world: &'a mut World,
-    id: BodyId,
-}
-
-impl BodyMut<'_> {
-    /// The body, to read.
-    pub fn get(&self) -> Body<'_> {
-        Body { store: &self.world.store, slot: self.id.slot() }
-    }
-
-    fn edit(&mut self, edit: BodyEdit) -> Result<&mut Self> {
-        self.world.apply(&Edit::Body(self.id, edit))?;
-        Ok(self)
-    }
-
-    /// Sets the velocity of the centre of mass, and wakes the body. A static or disabled body ignores it.
-    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Velocity(velocity.into(), self.get().angular_velocity()))
-    }
-
-    /// Sets the angular velocity, and wakes the body. A static or disabled body ignores it.
-    pub fn set_angular_velocity(&mut self, angular_velocity: f32) -> Result<&mut Self> {
-        self.edit(BodyEdit::Velocity(self.get().velocity(), angular_velocity))
     }
 }

@@ -7,13 +7,15 @@
 use talux_scheduler::FloatMode;
 
 use super::World;
+pub(crate) use super::bodies_edit::BodyEdit;
+use super::bodies_edit::change_body;
 use super::joints_edit::{JointEdit, change_joint, create_joint, find_joint};
-use crate::def::{BodyDef, Settings, ShapeDef, check_vector};
+use super::shapes_edit::{ShapeEdit, change_shape};
+use crate::def::{BodyDef, Explosion, Settings, ShapeDef, Wind};
 use crate::error::{Error, Result, check};
 use crate::id::{BodyId, JointId, ShapeId};
 use crate::joint::JointDef;
-use crate::limits::MAX_SPEED;
-use crate::math::Vec2;
+use crate::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::store::{GROUND, Store};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,14 +26,16 @@ pub(crate) enum Edit {
     Body(BodyId, BodyEdit),
     CreateShape(BodyId, ShapeDef),
     DestroyShape(ShapeId),
+    Shape(ShapeId, ShapeEdit),
     CreateJoint(JointDef),
     DestroyJoint(JointId),
     Joint(JointId, JointEdit),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum BodyEdit {
-    Velocity(Vec2, f32),
+    Explode(Explosion),
+    /// A wind, and the length of the step that it blows for.
+    Wind(Wind, f32),
+    /// A time step and a number of substeps.
+    Stabilize(f32, u32),
+    Clear,
 }
 
 impl World {
@@ -55,9 +59,20 @@ impl World {
                 return Ok(store.shapes.slots.id(slot));
             }
             Edit::DestroyShape(id) => store.destroy_shape(find_shape(store, *id)?),
+            Edit::Shape(id, edit) => change_shape(store, find_shape(store, *id)?, edit)?,
             Edit::CreateJoint(def) => return create_joint(store, def).map(|slot| store.joints.slots.id(slot)),
             Edit::DestroyJoint(id) => store.destroy_joint(find_joint(store, *id)?),
             Edit::Joint(id, edit) => change_joint(store, find_joint(store, *id)?, edit)?,
+            Edit::Explode(explosion) => {
+                explosion.check()?;
+                store.explode(explosion);
+            }
+            Edit::Wind(wind, dt) => {
+                wind.check()?;
+                store.blow(wind, check("the time step", *dt, MIN_TIME_STEP, MAX_TIME_STEP)?)?;
+            }
+            Edit::Stabilize(dt, substeps) => self.run_step(*dt, *substeps, true)?,
+            Edit::Clear => store.clear(),
         }
         Ok(0)
     }
@@ -92,24 +107,11 @@ fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
             }
         }
     }
+    if settings.max_speed < old.max_speed || settings.max_angular_speed < old.max_angular_speed {
+        store.cap_velocities();
+    }
     if old.deepest_point_only != settings.deepest_point_only {
         store.contacts.records.iter_mut().for_each(|contact| contact.manifold.reach = f32::INFINITY);
-    }
-    Ok(())
-}
-
-fn change_body(store: &mut Store, slot: u32, edit: &BodyEdit) -> Result<()> {
-    match *edit {
-        BodyEdit::Velocity(linear, angular) => {
-            check_vector("the velocity", linear, MAX_SPEED)?;
-            check("the angular velocity", angular, -MAX_SPEED, MAX_SPEED)?;
-            let old = store.bodies.rows.velocities[store.bodies.rows.row(slot)];
-            if store.bodies.info[slot as usize].can_move() && (Vec2::from(old.linear), old.angular) != (linear, angular)
-            {
-                store.stir(slot);
-                store.bodies.write_velocity(slot, linear, angular);
-            }
-        }
     }
     Ok(())
 }

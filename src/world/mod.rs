@@ -1,24 +1,37 @@
 //! The public API, a file per noun.
 
 mod bodies;
+mod bodies_edit;
 mod builder;
+mod bulk;
+mod columns;
+mod contacts;
+mod controls;
 mod draw;
 pub(crate) mod edit;
 mod events;
+mod fixed_step;
 mod joints;
 mod joints_edit;
 mod queries;
 mod shapes;
+mod shapes_edit;
 mod stats;
 
-pub use bodies::{Body, BodyMut};
+pub use bodies::Body;
+pub use bodies_edit::BodyMut;
 pub use builder::WorldBuilder;
+pub use bulk::Velocity;
+pub use columns::{BodyColumns, ContactColumns, JointColumns};
+pub use contacts::{Contact, ContactPoint};
 pub use draw::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use events::{Event, Hit};
+pub use fixed_step::FixedStep;
 pub use joints::Joint;
 pub use joints_edit::JointMut;
 pub use queries::CastHit;
 pub use shapes::Shape;
+pub use shapes_edit::ShapeMut;
 pub use stats::Counters;
 
 use std::fmt;
@@ -91,11 +104,14 @@ impl World {
     /// # Errors
     /// `dt` must be from 1e-6 to 10, and `substeps` from 1 to 64. If the allocator refuses, no body has moved.
     pub fn step(&mut self, dt: f32, substeps: u32) -> Result<()> {
-        check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
-        check("the number of substeps", substeps, 1, MAX_SUBSTEPS)?;
+        self.run_step(dt, substeps, false)
+    }
+
+    fn run_step(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
+        check_step(dt, substeps)?;
         let executor = self.threads.executor();
         let Self { store, stepper, isa, .. } = self;
-        self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps }))
+        self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps, frozen }))
     }
 
     /// How the world behaves.
@@ -142,6 +158,11 @@ impl World {
         }
         Ok(self.crew.set_workers(workers)?)
     }
+}
+
+fn check_step(dt: f32, substeps: u32) -> Result<()> {
+    check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
+    check("the number of substeps", substeps, 1, MAX_SUBSTEPS).map(drop)
 }
 
 impl Default for World {

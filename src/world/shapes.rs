@@ -1,7 +1,7 @@
 //! Creating, reading and changing shapes.
 
-use super::World;
 use super::edit::{Edit, find_shape};
+use super::{ShapeMut, World};
 use crate::def::{Filter, Material, ShapeDef};
 use crate::error::Result;
 use crate::geometry::{Aabb, Geometry};
@@ -23,6 +23,12 @@ impl World {
     /// A shape, to read.
     pub fn shape(&self, id: ShapeId) -> Result<Shape<'_>> {
         Ok(Shape { store: &self.store, slot: find_shape(&self.store, id)? })
+    }
+
+    /// A shape, to change.
+    pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
+        find_shape(&self.store, id)?;
+        Ok(ShapeMut { world: self, id })
     }
 
     /// Every shape, in the order of their slots.
@@ -72,6 +78,11 @@ impl Shape<'_> {
     /// Whether it only reports overlaps.
     pub fn is_sensor(&self) -> bool {
         self.store.shapes.has(self.slot, flags::SENSOR)
+    }
+
+    /// Whether it reports hits.
+    pub fn has_hit_events(&self) -> bool {
+        self.store.shapes.has(self.slot, flags::HIT_EVENTS)
     }
 
     /// The number that you gave it.

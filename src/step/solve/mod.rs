@@ -168,6 +168,7 @@ impl Solver {
             general,
             contact_params,
             joint_params: joint::Params { dt, h, warm_start, softness, strain, general },
+            frozen: step.frozen,
             drivers: &self.drivers,
             blocks: divided(&mut self.blocks),
             extras: divided(&mut self.extras),

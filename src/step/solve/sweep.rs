@@ -20,6 +20,7 @@ pub(super) struct Sweeper<'a> {
     pub shared: Shared<'a>,
     pub schedule: &'a Schedule,
     pub general: bool,
+    pub frozen: bool,
     pub contact_params: contact::Params,
     pub joint_params: joint::Params,
     pub drivers: &'a [u32],
@@ -42,6 +43,7 @@ impl Sweeper<'_> {
             Task::FirstVelocities => isa.integrate_velocities(bodies, rows, h, false),
             Task::NextVelocities if last_substep => {}
             Task::NextVelocities => isa.integrate_velocities(bodies, rows, h, true),
+            Task::Positions if self.frozen => {}
             Task::Positions => {
                 isa.integrate_positions(bodies, rows, h);
                 for &row in self.drivers.iter().take_while(|_| blocks.start == 0) {

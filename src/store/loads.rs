@@ -1,0 +1,145 @@
+//! Velocities, impulses and forces that come from outside a step.
+
+use super::Store;
+use crate::def::Settings;
+use crate::error::Result;
+use crate::limits::MAX_FORCE;
+use crate::math::{Pose, Position, Rotation, Vec2};
+
+/// A target nearer than this, in metres or radians, has been reached. Chasing rounding errors would prevent sleep.
+const ARRIVED: f32 = 1e-6;
+
+/// A force or an impulse, with its moment about a body's centre of mass. No sum of accepted ones overflows 64 bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Wrench {
+    pub linear: [f64; 2],
+    pub angular: f64,
+}
+
+impl Wrench {
+    pub fn new(linear: Vec2, angular: f32) -> Self {
+        Self { linear: [linear.x.into(), linear.y.into()], angular: angular.into() }
+    }
+
+    /// Adds `size` times `direction`, acting at `arm` from the centre of mass.
+    pub fn add(&mut self, direction: Vec2, size: f64, arm: Vec2) {
+        let [x, y] = [f64::from(direction.x) * size, f64::from(direction.y) * size];
+        self.linear = [self.linear[0] + x, self.linear[1] + y];
+        self.angular += f64::from(arm.x) * y - f64::from(arm.y) * x;
+    }
+
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { linear: self.linear.map(|part| part * factor), angular: self.angular * factor }
+    }
+}
+
+/// A velocity within the world's caps, in the same direction.
+#[inline]
+fn capped(settings: &Settings, Wrench { linear: [x, y], angular }: Wrench) -> (Vec2, f32) {
+    let (most, square) = (f64::from(settings.max_speed), x * x + y * y);
+    let scale = if square > most * most { most / square.sqrt() } else { 1.0 };
+    let spin = f64::from(settings.max_angular_speed);
+    (Vec2::new((x * scale) as f32, (y * scale) as f32), angular.clamp(-spin, spin) as f32)
+}
+
+impl Store {
+    /// Whether forces and impulses move a body.
+    pub fn yields(&self, body: u32) -> bool {
+        self.bodies.is_dynamic(body) && self.bodies.info[body as usize].traits.enabled
+    }
+
+    #[inline]
+    pub fn velocity(&self, body: u32) -> (Vec2, f32) {
+        let velocity = &self.bodies.rows.velocities[self.bodies.rows.row(body)];
+        (velocity.linear.into(), velocity.angular)
+    }
+
+    /// The velocity of the point of a body that is at `point`.
+    pub fn velocity_at(&self, body: u32, point: Position) -> Vec2 {
+        let (linear, angular) = self.velocity(body);
+        linear + (point - self.bodies.center_pose(body).position).perp() * angular
+    }
+
+    /// Sets a velocity, as far as the body's locks and the world's caps allow, and stirs the body if that changes it.
+    #[inline]
+    pub fn set_velocity(&mut self, body: u32, linear: Vec2, angular: f32) {
+        if self.velocity(body) != (linear, angular) {
+            self.change_velocity(body, Wrench::new(linear, angular));
+        }
+    }
+
+    #[inline]
+    fn change_velocity(&mut self, body: u32, wanted: Wrench) {
+        let info = &self.bodies.info[body as usize];
+        let unless = |locked: bool, speed: f64| if locked { 0.0 } else { speed };
+        let free = Wrench {
+            linear: [unless(info.traits.lock_x, wanted.linear[0]), unless(info.traits.lock_y, wanted.linear[1])],
+            angular: unless(info.traits.fixed_rotation, wanted.angular),
+        };
+        let (linear, angular) = capped(&self.settings, free);
+        if info.can_move() && self.velocity(body) != (linear, angular) {
+            self.stir_quickly(body);
+            let row = self.bodies.rows.row(body);
+            let velocity = &mut self.bodies.rows.velocities[row];
+            (velocity.linear, velocity.angular) = (linear.into(), angular);
+        }
+    }
+
+    /// Brings every velocity within the world's caps.
+    pub fn cap_velocities(&mut self) {
+        let rows = &mut self.bodies.rows;
+        for velocity in &mut rows.velocities[..rows.awake] {
+            let (linear, angular) = capped(&self.settings, Wrench::new(velocity.linear.into(), velocity.angular));
+            (velocity.linear, velocity.angular) = (linear.into(), angular);
+        }
+    }
+
+    /// Sets the velocity that takes a body's origin to `target` in `dt` seconds, turning the shorter way.
+    #[inline]
+    pub fn aim_at(&mut self, body: u32, target: Pose, dt: f32) {
+        let now = self.bodies.center_pose(body);
+        let Rotation { cos, sin } = now.rotation.inverse() * target.rotation;
+        let turn = if cos > 0.0 && sin.abs() < ARRIVED { 0.0 } else { Rotation { cos, sin }.angle() };
+        let offset = target.to_world(self.bodies.local_center(body)) - now.position;
+        let offset = if offset.dot(offset) < ARRIVED * ARRIVED { Vec2::ZERO } else { offset };
+        self.change_velocity(body, Wrench::new(offset, turn).scaled(1.0 / f64::from(dt)));
+    }
+
+    pub fn add_impulse(&mut self, body: u32, impulse: Wrench) {
+        if impulse == Wrench::default() || !self.yields(body) {
+            return;
+        }
+        let (frame, (linear, angular)) = (self.bodies.rows.frames[self.bodies.rows.row(body)], self.velocity(body));
+        let after = |speed: f32, impulse: f64, inverse: f32| f64::from(speed) + impulse * f64::from(inverse);
+        let [x, y] = impulse.linear;
+        let linear = [after(linear.x, x, frame.inverse_mass), after(linear.y, y, frame.inverse_mass)];
+        self.change_velocity(body, Wrench { linear, angular: after(angular, impulse.angular, frame.inverse_inertia) });
+    }
+
+    /// Makes room for forces on `more` bodies.
+    pub fn reserve_forces(&mut self, more: usize) -> Result<()> {
+        self.bodies.forced.reserve(self.bodies.forced.len() + more)
+    }
+
+    /// Adds a force until the end of the next step, and returns whether the body feels it. It wakes nothing.
+    pub fn add_force(&mut self, body: u32, force: Wrench) -> bool {
+        if force == Wrench::default() || !self.yields(body) {
+            return false;
+        }
+        let info = &mut self.bodies.info[body as usize];
+        if (info.force, info.torque) == (Vec2::ZERO, 0.0) {
+            self.bodies.forced.push(body);
+        }
+        let sum = |old: f32, more: f64| (f64::from(old) + more).clamp((-MAX_FORCE).into(), MAX_FORCE.into()) as f32;
+        info.force = Vec2::new(sum(info.force.x, force.linear[0]), sum(info.force.y, force.linear[1]));
+        info.torque = sum(info.torque, force.angular);
+        self.bodies.derive_acceleration(body, self.settings.gravity);
+        true
+    }
+
+    pub fn clear_forces(&mut self, body: u32) {
+        let info = &mut self.bodies.info[body as usize];
+        (info.force, info.torque) = (Vec2::ZERO, 0.0);
+        self.bodies.derive_acceleration(body, self.settings.gravity);
+    }
+}

@@ -1,0 +1,155 @@
+//! Reading and writing many bodies in one call.
+
+use bytemuck::{Pod, Zeroable};
+use talux_scheduler::FloatMode;
+
+use super::World;
+use super::bodies_edit::BodyEdit;
+use crate::error::{Error, Result, check};
+use crate::id::BodyId;
+use crate::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::math::{Pose, Vec2};
+use crate::store::events::EventKind;
+use crate::store::{GROUND, Store};
+
+/// Fitting one shape's box alone costs about as much as fitting this many in the wide pass over all that are awake.
+const LONE_FIT_COST: usize = 16;
+
+/// How a body moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Velocity {
+    /// Of the centre of mass, in m/s.
+    pub linear: Vec2,
+    /// Counter-clockwise, in rad/s.
+    pub angular: f32,
+}
+
+impl Velocity {
+    /// A velocity from its two parts.
+    pub fn new(linear: impl Into<Vec2>, angular: f32) -> Self {
+        Self { linear: linear.into(), angular }
+    }
+}
+
+fn check_lengths(ids: usize, values: usize) -> Result<()> {
+    if ids == values { Ok(()) } else { Err(Error::Invalid("a bulk call needs exactly one value for each id")) }
+}
+
+impl World {
+    /// The bodies that may have moved in the last step: those that are awake, and those that it put to sleep.
+    ///
+    /// Each comes once, in no particular order. A body that only you have moved, such as a static one, is not listed.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyId> {
+        let (bodies, events) = (&self.store.bodies, &self.store.events);
+        let stopped =
+            events.entries[..events.published].iter().rev().take_while(|entry| entry.kind == EventKind::Sleep);
+        let stopped = stopped.filter_map(|entry| bodies.slots.find(entry.ids[0]));
+        let awake = bodies.rows.slots[..bodies.rows.awake].iter().copied();
+        awake.chain(stopped.filter(|&slot| !bodies.rows.is_awake(slot))).map(|slot| bodies.id(slot))
+    }
+
+    /// Copies the pose of each body in `ids` to the same place in `poses`.
+    ///
+    /// Returns how many ids were stale. Their places are left as they were.
+    ///
+    /// # Errors
+    /// If the slices differ in length.
+    pub fn read_poses(&self, ids: &[BodyId], poses: &mut [Pose]) -> Result<usize> {
+        self.read_each(ids, poses, |store, slot| store.bodies.pose(slot))
+    }
+
+    /// Like [`read_poses`](Self::read_poses), for velocities.
+    pub fn read_velocities(&self, ids: &[BodyId], velocities: &mut [Velocity]) -> Result<usize> {
+        self.read_each(ids, velocities, |store, slot| {
+            let (linear, angular) = store.velocity(slot);
+            Velocity { linear, angular }
+        })
+    }
+
+    /// [Teleports](crate::BodyMut::set_pose) each body in `ids` to the pose in the same place, in order.
+    ///
+    /// Returns how many ids were skipped because they are stale or the ground's. Writing back what was read changes no
+    /// bit, wakes nothing and keeps every contact.
+    ///
+    /// # Errors
+    /// If the slices differ in length, or a pose that is not skipped is out of range. Then no body has changed.
+    pub fn write_poses(&mut self, ids: &[BodyId], poses: &[Pose]) -> Result<usize> {
+        let (fit_all, mut moved) = (ids.len() * LONE_FIT_COST > self.store.broad.awake.len(), false);
+        let skipped = self.write_each(ids, poses, BodyEdit::Pose, |store, slot, pose| {
+            if store.teleport(slot, pose) {
+                moved = true;
+                if !fit_all {
+                    store.for_each_shape(slot, Store::place_shape);
+                }
+            }
+        })?;
+        if moved && fit_all {
+            let _mode = FloatMode::standard();
+            self.stepper.fit_awake_boxes(&mut self.store, self.isa);
+        }
+        Ok(skipped)
+    }
+
+    /// Like [`write_poses`](Self::write_poses), but sets each body's [target pose](crate::BodyMut::set_target_pose) for a
+    /// step of `dt` seconds.
+    pub fn write_target_poses(&mut self, ids: &[BodyId], targets: &[Pose], dt: f32) -> Result<usize> {
+        check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
+        self.write_each(
+            ids,
+            targets,
+            |pose| BodyEdit::Target(pose, dt),
+            |store, slot, pose| store.aim_at(slot, pose, dt),
+        )
+    }
+
+    /// Like [`write_poses`](Self::write_poses), for velocities.
+    pub fn write_velocities(&mut self, ids: &[BodyId], velocities: &[Velocity]) -> Result<usize> {
+        let edit = |velocity: Velocity| BodyEdit::Velocity(velocity.linear, velocity.angular);
+        self.write_each(ids, velocities, edit, |store, slot, new| store.set_velocity(slot, new.linear, new.angular))
+    }
+
+    #[inline(always)]
+    fn read_each<T>(&self, ids: &[BodyId], values: &mut [T], read: impl Fn(&Store, u32) -> T) -> Result<usize> {
+        check_lengths(ids.len(), values.len())?;
+        let mut stale = 0;
+        for (id, value) in ids.iter().zip(values) {
+            match self.store.bodies.slots.find(id.to_bits()) {
+                Some(slot) => *value = read(&self.store, slot),
+                None => stale += 1,
+            }
+        }
+        Ok(stale)
+    }
+
+    /// Does what applying `edit` of each value to its body would, but checks them all first. `write` is that edit's
+    /// effect, without the dispatch.
+    #[inline(always)]
+    fn write_each<T: Copy>(
+        &mut self,
+        ids: &[BodyId],
+        values: &[T],
+        edit: impl Fn(T) -> BodyEdit,
+        mut write: impl FnMut(&mut Store, u32, T),
+    ) -> Result<usize> {
+        let _mode = FloatMode::standard();
+        let store = &mut self.store;
+        let find = |store: &Store, id: &BodyId| store.bodies.slots.find(id.to_bits()).filter(|&slot| slot != GROUND);
+        check_lengths(ids.len(), values.len())?;
+        for (id, &value) in ids.iter().zip(values) {
+            if edit(value).check().is_err() && find(store, id).is_some() {
+                edit(value).check()?;
+            }
+        }
+        // No sleeper wakes twice, so the room for one edit is enough for all.
+        store.reserve_edit()?;
+        let mut skipped = 0;
+        for (id, &value) in ids.iter().zip(values) {
+            match find(store, id) {
+                Some(slot) => write(store, slot, value),
+                None => skipped += 1,
+            }
+        }
+        Ok(skipped)
+    }
+}
