@@ -20,7 +20,7 @@ mod step;
 mod store;
 mod world;
 
-pub use def::{BodyDef, BodyType, Explosion, Filter, Material, Settings, ShapeDef, Wind};
+pub use def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
 pub use def::{QueryFilter, Ray};
 pub use error::{Error, Result};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};

@@ -1,6 +1,7 @@
 //! Plain descriptions of things to make: cheap to copy, and checked when they are used.
 
 mod body;
+mod chain;
 mod field;
 mod query;
 mod settings;
@@ -8,10 +9,12 @@ mod shape;
 
 pub(crate) use body::BodyTraits;
 pub use body::{BodyDef, BodyType};
+pub use chain::ChainDef;
 pub use field::{Explosion, Wind};
 pub use query::{QueryFilter, Ray};
 pub(crate) use query::{check_position, check_region, check_translation};
 pub use settings::Settings;
+pub(crate) use shape::Sides;
 pub use shape::{Filter, Material, ShapeDef};
 
 use crate::error::{Result, check};

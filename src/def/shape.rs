@@ -1,9 +1,10 @@
 //! What a shape is made of, and what it collides with.
 
-use super::setters;
-use crate::error::{Result, check};
-use crate::geometry::Geometry;
+use super::{check_vector, setters};
+use crate::error::{Error, Result, check};
+use crate::geometry::{Geometry, GeometryKind};
 use crate::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
+use crate::math::Vec2;
 
 /// Decides which shapes collide.
 ///
@@ -84,12 +85,47 @@ impl Default for Material {
     }
 }
 
+/// From where a shape is solid. Directions are unit vectors in its body's frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Sides {
+    #[default]
+    All,
+    /// It pushes bodies only in about this direction.
+    OneWay(Vec2),
+    /// A segment of a chain, solid on its right.
+    Link {
+        /// The direction in which the chain goes on from its start and from its end, or zero where it stops.
+        onward: [Vec2; 2],
+    },
+}
+
+impl Sides {
+    fn check(&self, geometry: &Geometry) -> Result<()> {
+        let is_unit = |direction: Vec2| (direction.dot(direction) - 1.0).abs() < 1e-3;
+        match *self {
+            Self::OneWay(direction) if !is_unit(direction) => {
+                check_vector("the one way direction", direction, f32::MAX)?;
+                check("the length of the one way direction", direction.length(), 1e-6, 1e18).map(drop)?;
+                Err(Error::Invalid("a one-way direction must be a unit vector"))
+            }
+            Self::Link { onward }
+                if geometry.kind() != GeometryKind::Segment
+                    || !onward.iter().all(|&way| way == Vec2::ZERO || is_unit(way)) =>
+            {
+                Err(Error::Invalid("a link of a chain must be a segment, and go on in unit directions"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 /// Describes a shape for [`World::create_shape`](crate::World::create_shape).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ShapeDef {
     pub(crate) geometry: Geometry,
     pub(crate) material: Material,
     pub(crate) filter: Filter,
+    pub(crate) sides: Sides,
     pub(crate) sensor: bool,
     pub(crate) hit_events: bool,
     pub(crate) user_data: u64,
@@ -99,7 +135,7 @@ impl ShapeDef {
     /// A solid shape of the default [`Material`] that collides with everything.
     pub fn new(geometry: Geometry) -> Self {
         let (material, filter) = Default::default();
-        Self { geometry, material, filter, sensor: false, hit_events: false, user_data: 0 }
+        Self { geometry, material, filter, sides: Sides::All, sensor: false, hit_events: false, user_data: 0 }
     }
 
     setters! {
@@ -123,6 +159,20 @@ impl ShapeDef {
         hit_events: bool => hit_events;
         /// Any number of your own.
         user_data: u64 => user_data;
+    }
+
+    /// Makes the shape solid only for bodies that land on its side that faces `direction`, in its body's frame. With
+    /// `[0.0, 1.0]` it is a platform to jump through from below.
+    #[must_use]
+    pub fn one_way(mut self, direction: impl Into<Vec2>) -> Self {
+        let direction = direction.into();
+        self.sides = Sides::OneWay(direction.normalized().unwrap_or(direction));
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.material.check()?;
+        self.sides.check(&self.geometry)
     }
 }
 

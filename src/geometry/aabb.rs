@@ -49,6 +49,13 @@ impl Aabb {
         Self::new([self.min.x - margin, self.min.y - margin], [self.max.x + margin, self.max.y + margin])
     }
 
+    /// This box with both corners moved to the nearest points of `limits`.
+    pub(crate) fn clamped_to(self, limits: Self) -> Self {
+        let (low, high) = (limits.min, limits.max);
+        let clamp = |point: Position| [min(max(point.x, low.x), high.x), min(max(point.y, low.y), high.y)];
+        Self::new(clamp(self.min), clamp(self.max))
+    }
+
     /// The smallest 32-bit box that holds this one, as `[min_x, min_y, max_x, max_y]`.
     #[inline]
     pub(crate) fn rounded_out(self) -> [f32; 4] {

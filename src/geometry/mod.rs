@@ -18,6 +18,7 @@ mod mass;
 mod minkowski;
 mod outline;
 mod precise;
+pub(crate) mod seam;
 mod shape;
 pub(crate) mod submerged;
 

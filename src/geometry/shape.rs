@@ -189,6 +189,15 @@ impl Geometry {
         Self { center, radius, count: vertices.len() as u8, vertices: padded(vertices), normals: padded(normals) }
     }
 
+    /// This shape about zero, with each vertex and normal replaced.
+    #[inline]
+    pub(super) fn mapped(mut self, vertex: impl Fn(Vec2) -> Vec2, normal: impl Fn(Vec2) -> Vec2) -> Self {
+        for index in 0..self.count.into() {
+            (self.vertices[index], self.normals[index]) = (vertex(self.vertices[index]), normal(self.normals[index]));
+        }
+        Self { center: Vec2::ZERO, ..self }
+    }
+
     /// The hull of points that are known to be in range.
     pub(super) fn hull_of(points: &mut [Precise]) -> Result<Self> {
         let corners = hull::corners(points)?;

@@ -5,8 +5,10 @@ use talux_kernels::manifold::Manifold;
 use talux_kernels::{BLOCK, Isa};
 
 use super::shared::Shared;
+use super::surface;
 use crate::def::Settings;
-use crate::store::shapes::flags::SENSOR;
+use crate::id::NONE;
+use crate::store::shapes::flags::{DYNAMIC, SENSOR, SIDED};
 
 /// Shapes have 1, 2, 4 or 8 vertices, after padding, which makes ten kinds of pair.
 const BUCKETS: usize = 10;
@@ -15,22 +17,24 @@ const BUCKETS: usize = 10;
 struct Bucket {
     pairs: Pairs,
     tags: [u32; BLOCK],
-    /// The flags of both shapes together.
+    /// The flags of both shapes together, but [`DYNAMIC`] is set unless both have it.
     flags: [u16; BLOCK],
 }
 
-/// One worker's waiting pairs. `done` gets each one's tag, its shapes, and its manifold if it touches.
+/// One worker's waiting pairs. `done` gets each one's tag, its shapes, and its manifold if it touches. The tag is
+/// [`NONE`] for a pair that is not in contact yet.
 pub(super) struct Collider<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> {
     shared: &'a Shared<'a>,
     isa: Isa,
+    dt: f32,
     buckets: [Bucket; BUCKETS],
     manifolds: [Manifold; BLOCK],
     done: F,
 }
 
 impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
-    pub fn new(shared: &'a Shared<'a>, isa: Isa, done: F) -> Self {
-        Self { shared, isa, buckets: Default::default(), manifolds: Default::default(), done }
+    pub fn new(shared: &'a Shared<'a>, isa: Isa, dt: f32, done: F) -> Self {
+        Self { shared, isa, dt, buckets: Default::default(), manifolds: Default::default(), done }
     }
 
     #[inline(always)]
@@ -43,7 +47,8 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
         let slot = pairs.len % BLOCK;
         pairs.shapes[usize::from(swapped)][slot] = a;
         pairs.shapes[usize::from(!swapped)][slot] = b;
-        (pairs.swapped[slot], tags[slot], flags[slot]) = (f32::from(swapped), tag, one.flags | other.flags);
+        (pairs.swapped[slot], tags[slot], flags[slot]) =
+            (f32::from(swapped), tag, (one.flags ^ DYNAMIC) | (other.flags ^ DYNAMIC));
         (pairs.classes, pairs.len) = (classes, slot + 1);
         if pairs.len == BLOCK {
             self.flush(index);
@@ -61,15 +66,20 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
 
     #[inline(never)]
     fn flush(&mut self, index: usize) {
-        let Self { shared, isa, manifolds, done, .. } = self;
+        let Self { shared, isa, dt, manifolds, done, .. } = self;
         let Bucket { pairs, tags, flags } = &mut self.buckets[index];
         let tolerances =
             Tolerances { margin: Settings::CONTACT_MARGIN, deepest_only: shared.store.settings.deepest_point_only };
         let near = isa.collide(&shared.bodies, shared.shapes, pairs, tolerances, manifolds);
-        for (slot, manifold) in manifolds.iter().enumerate().take(std::mem::take(&mut pairs.len)) {
+        for (slot, manifold) in manifolds.iter_mut().enumerate().take(std::mem::take(&mut pairs.len)) {
             let swapped = pairs.swapped[slot] != 0.0;
             let shapes = [pairs.shapes[usize::from(swapped)][slot], pairs.shapes[usize::from(!swapped)][slot]];
-            let touches = near >> slot & 1 != 0 && (flags[slot] & SENSOR == 0 || manifold.separation < 0.0);
+            let touches = near >> slot & 1 != 0
+                && match flags[slot] & (SENSOR | DYNAMIC | SIDED) {
+                    0 => true,
+                    flags if flags & SENSOR != 0 => manifold.separation < 0.0,
+                    _ => surface::refine(shared.store, shapes, tags[slot] != NONE, *dt, manifold),
+                };
             done(tags[slot], shapes, touches.then_some(manifold));
         }
     }

@@ -10,6 +10,7 @@ mod schedule;
 mod shared;
 mod sleep;
 mod solve;
+mod surface;
 mod transitions;
 
 use talux_kernels::Isa;

@@ -48,9 +48,10 @@ impl Changes {
         let tolerance = if store.settings.persistent_manifolds { store.settings.manifold_drift } else { 0.0 };
         let blocks = schedules.contact_blocks() + (candidates.len() + schedules.sensed.len()).div_ceil(BLOCK);
         let (shared, isa, begins, ends) = (Shared::new(store), step.isa, self.begins.open(), self.ends.open());
+        let dt = step.dt;
         step.team.for_each(Stage { blocks, grain: GRAIN }, |part, _| {
             let (mut begins, mut ends) = (begins.writer(), ends.writer());
-            let mut collider = Collider::new(&shared, isa, |slot, shapes, manifold| match (slot, manifold) {
+            let mut collider = Collider::new(&shared, isa, dt, |slot, shapes, manifold| match (slot, manifold) {
                 (NONE, None) => {}
                 (NONE, Some(_)) => begins.push(key(shapes)),
                 (_, None) => ends.push((key(shapes), slot)),
@@ -89,9 +90,9 @@ impl Changes {
     /// Gives the contacts that have begun their manifolds and surfaces. Colliding them again in parallel is cheaper
     /// than carrying a manifold through the serial phase.
     pub fn make_manifolds(&self, store: &mut Store, step: &mut Context<'_, '_>) {
-        let (shared, isa) = (Shared::new(store), step.isa);
+        let (shared, isa, dt) = (Shared::new(store), step.isa, step.dt);
         step.team.for_each(Stage { blocks: self.begun.len().div_ceil(BLOCK), grain: GRAIN / 2 }, |blocks, _| {
-            let mut collider = Collider::new(&shared, isa, |slot, shapes, manifold| {
+            let mut collider = Collider::new(&shared, isa, dt, |slot, shapes, manifold| {
                 let contact = shared.contacts.get_mut(slot);
                 debug_assert!(manifold.is_some(), "a pair that touched a moment ago still does");
                 contact.manifold = manifold.copied().unwrap_or_default();

@@ -7,9 +7,10 @@ use talux_kernels::collide::Core;
 use super::bodies::{Body, Links};
 use super::colors::VACANT;
 use super::mass::{Bulk, Mass};
+use super::seams::Seams;
 use super::shapes::flags;
 use super::{Clock, GROUND, Store};
-use crate::def::{BodyDef, BodyType, ShapeDef};
+use crate::def::{BodyDef, BodyType, ShapeDef, Sides};
 use crate::error::Result;
 use crate::id::NONE;
 use crate::math::Vec2;
@@ -120,6 +121,7 @@ impl Store {
             (kind == BodyType::Dynamic, flags::DYNAMIC),
             (def.sensor, flags::SENSOR),
             (def.hit_events, flags::HIT_EVENTS),
+            (def.sides != Sides::All, flags::SIDED),
         ];
         let flags = marks.into_iter().filter(|&(set, _)| set).map(|(_, flag)| flag).sum();
         shapes.cores[slot as usize] = Core { body, flags, ..Core::default() };
@@ -132,6 +134,7 @@ impl Store {
         let older = std::mem::replace(&mut self.bodies.links[body as usize].shapes, slot);
         let info = &mut shapes.info[slot as usize];
         (info.material, info.user_data, info.siblings) = (def.material, def.user_data, [NONE, older]);
+        (info.sides, info.seams) = (def.sides, Seams::default());
         if older != NONE {
             shapes.info[older as usize].siblings[0] = slot;
         }
@@ -139,6 +142,7 @@ impl Store {
 
     pub fn destroy_shape(&mut self, slot: u32) {
         let body = self.shapes.body(slot);
+        self.unlink(slot);
         self.remove_shape(slot);
         self.recompute_mass(body);
     }

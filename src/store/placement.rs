@@ -60,6 +60,9 @@ impl Store {
         } else {
             Place::Sleeping(self.broad.sleepers.insert(bounds, shape))
         };
+        if matches!(place, Place::Static(_)) {
+            self.mark_seams(shape, bounds);
+        }
     }
 
     /// Takes a shape's box out of the broad phase.

@@ -37,6 +37,7 @@ impl Store {
         if self.shapes.geometry(shape) != *geometry {
             self.shapes.hulls.reserve(1)?;
             self.wake_touching(shape);
+            self.unlink(shape);
             self.shapes.write_geometry(shape, geometry);
             self.outdate_manifolds(shape);
             self.recompute_mass(self.shapes.body(shape));

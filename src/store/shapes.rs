@@ -2,10 +2,11 @@
 
 use talux_kernels::collide::{Core, Hull, MAX_VERTICES};
 
+use super::seams::Seams;
 use super::slots::Slots;
 use crate::broad::Place;
 use crate::buffer::{Buffer, Memory};
-use crate::def::{Filter, Material};
+use crate::def::{Filter, Material, Sides};
 use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::{NONE, ShapeId};
@@ -19,6 +20,8 @@ pub(crate) mod flags {
     pub const SENSOR: u16 = 2;
     /// It reports hits.
     pub const HIT_EVENTS: u16 = 4;
+    /// It is not solid from all sides.
+    pub const SIDED: u16 = 8;
 }
 
 /// What a step seldom reads.
@@ -28,6 +31,8 @@ pub(crate) struct Shape {
     /// The body's next newer and next older shape.
     pub siblings: [u32; 2],
     pub place: Place,
+    pub sides: Sides,
+    pub seams: Seams,
     pub user_data: u64,
 }
 
@@ -66,7 +71,14 @@ impl Shapes {
     /// Makes room for `more` shapes.
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         let slots = self.slots.reserve(more)?;
-        let blank = Shape { material: Material::default(), siblings: [NONE; 2], place: Place::Nowhere, user_data: 0 };
+        let blank = Shape {
+            material: Material::default(),
+            siblings: [NONE; 2],
+            place: Place::Nowhere,
+            sides: Sides::All,
+            seams: Seams::default(),
+            user_data: 0,
+        };
         self.hulls.reserve(more)?;
         self.cores.extend_to(slots, Core::default())?;
         self.masks.extend_to(slots, [0; 2])?;

@@ -54,7 +54,7 @@ impl World {
             Edit::DestroyBody(id) => store.destroy_body(find_own_body(store, *id)?),
             Edit::Body(id, edit) => change_body(store, find_own_body(store, *id)?, edit)?,
             Edit::CreateShape(body, def) => {
-                def.material.check()?;
+                def.check()?;
                 let slot = store.create_shape(find_body(store, *body)?, def)?;
                 return Ok(store.shapes.slots.id(slot));
             }

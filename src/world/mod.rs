@@ -4,6 +4,7 @@ mod bodies;
 mod bodies_edit;
 mod builder;
 mod bulk;
+mod chains;
 mod columns;
 mod contacts;
 mod controls;

@@ -2,10 +2,11 @@
 
 use super::edit::{Edit, find_shape};
 use super::{ShapeMut, World};
-use crate::def::{Filter, Material, ShapeDef};
+use crate::def::{Filter, Material, ShapeDef, Sides};
 use crate::error::Result;
 use crate::geometry::{Aabb, Geometry};
 use crate::id::{BodyId, ShapeId};
+use crate::math::Vec2;
 use crate::store::Store;
 use crate::store::shapes::flags;
 
@@ -83,6 +84,16 @@ impl Shape<'_> {
     /// Whether it reports hits.
     pub fn has_hit_events(&self) -> bool {
         self.store.shapes.has(self.slot, flags::HIT_EVENTS)
+    }
+
+    /// The direction in its body's frame in which it pushes, if it is [one-way](ShapeDef::one_way) or a segment of a
+    /// [chain](crate::ChainDef).
+    pub fn solid_side(&self) -> Option<Vec2> {
+        match self.store.shapes.info[self.slot as usize].sides {
+            Sides::All => None,
+            Sides::OneWay(direction) => Some(direction),
+            Sides::Link { .. } => Some(self.geometry().normals()[0]),
+        }
     }
 
     /// The number that you gave it.

@@ -54,7 +54,8 @@ impl ShapeMut<'_> {
         Ok(self)
     }
 
-    /// Gives it another form, and its body the mass that follows. Contacts that still touch carry on.
+    /// Gives it another form, and its body the mass that follows. Contacts that still touch carry on. A segment of
+    /// a chain leaves its chain, and becomes solid from all sides.
     pub fn set_geometry(&mut self, geometry: Geometry) -> Result<&mut Self> {
         self.edit(ShapeEdit::Geometry(geometry))
     }

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use talux::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
-use talux::{BodyDef, BodyId, BodyType, Filter, Geometry, ShapeDef, World, WorldBuilder};
+use talux::{BodyDef, BodyId, BodyType, ChainDef, Filter, Geometry, Material, ShapeDef, World, WorldBuilder};
 
 use crate::build_joint::create_joint;
 use crate::error::{Error, Result};
@@ -69,18 +69,12 @@ fn create_body(world: &mut World, body: &Body) -> Result<BodyId> {
 }
 
 fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
-    let def = ShapeDef::new(geometry(&shape.kind)?)
-        .density(shape.density)
-        .friction(shape.friction)
-        .restitution(shape.restitution)
-        .filter(Filter::default().category(shape.category).mask(shape.mask));
-    world.create_shape(body, def).map_err(|error| blame(shape, error))?;
-    Ok(())
-}
-
-fn geometry(kind: &ShapeKind) -> Result<Geometry> {
+    let mut material = Material::default();
+    (material.density, material.friction, material.restitution) = (shape.density, shape.friction, shape.restitution);
+    (material.conveyor_speed, material.rolling_resistance) = (shape.conveyor_speed, shape.rolling_resistance);
+    let filter = Filter::default().category(shape.category).mask(shape.mask).group(shape.group);
     let of = |key| move |error| Error::new(error).under(key);
-    match *kind {
+    let geometry = match shape.kind {
         ShapeKind::Box { half_extents: [x, y], center, radius } => {
             let sharp = Geometry::rectangle(x, y).map_err(of("half_extents"))?;
             sharp.rounded(radius).map_err(of("radius"))?.translated(center).map_err(of("center"))
@@ -96,6 +90,20 @@ fn geometry(kind: &ShapeKind) -> Result<Geometry> {
             Geometry::polygon(points.iter().copied()).map_err(of("points"))?.rounded(radius).map_err(of("radius"))
         }
         ShapeKind::Segment { a, b } => Geometry::segment(a, b).map_err(Error::new),
-        ShapeKind::Chain { .. } => Err(Error::new("chains are not supported yet")),
-    }
+        ShapeKind::Chain { .. } if shape.one_way.is_some() => {
+            Err(Error::new("a chain is solid on its right only, and takes no other direction").under("one_way"))
+        }
+        ShapeKind::Chain { ref points, closed } => {
+            let path =
+                if closed { ChainDef::closed(points.iter().copied()) } else { ChainDef::open(points.iter().copied()) };
+            let def = path.material(material).filter(filter).sensor(shape.sensor);
+            return world.create_chain(body, &def).map(drop).map_err(|error| match blame(shape, error) {
+                error if error.path().is_empty() => error.under("points"),
+                error => error,
+            });
+        }
+    };
+    let def = ShapeDef::new(geometry?).material(material).filter(filter).sensor(shape.sensor);
+    let def = shape.one_way.map_or(def, |direction| def.one_way(direction));
+    world.create_shape(body, def).map(drop).map_err(|error| blame(shape, error))
 }

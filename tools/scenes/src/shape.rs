@@ -91,16 +91,38 @@ pub struct Shape {
     pub friction: f32,
     /// The coefficient of restitution. A contact uses the larger of its two.
     pub restitution: f32,
+    /// The speed at which the surface runs clockwise around the shape.
+    pub conveyor_speed: f32,
+    /// The torque against rolling, as a share of normal force times radius.
+    pub rolling_resistance: f32,
     /// The bits that say what this shape is.
     pub category: u64,
     /// The categories that this shape collides with.
     pub mask: u64,
+    /// Shapes that share a positive group always collide, and those that share a negative one never do.
+    pub group: i32,
+    /// Whether it only reports overlaps.
+    pub sensor: bool,
+    /// The one direction, in its body's frame, in which it pushes. A chain cannot have one.
+    pub one_way: Option<[f32; 2]>,
 }
 
 impl Shape {
     /// An outline with the default material, which collides with everything.
     pub fn new(kind: ShapeKind) -> Self {
-        Self { kind, density: 1.0, friction: 0.6, restitution: 0.0, category: 1, mask: u64::MAX }
+        Self {
+            kind,
+            density: 1.0,
+            friction: 0.6,
+            restitution: 0.0,
+            conveyor_speed: 0.0,
+            rolling_resistance: 0.0,
+            category: 1,
+            mask: u64::MAX,
+            group: 0,
+            sensor: false,
+            one_way: None,
+        }
     }
 
     /// A box centred on its body's origin.
@@ -158,7 +180,12 @@ impl Record for Shape {
         keys.optional("density", &mut self.density, default.density)?;
         keys.optional("friction", &mut self.friction, default.friction)?;
         keys.optional("restitution", &mut self.restitution, default.restitution)?;
+        keys.optional("conveyor_speed", &mut self.conveyor_speed, default.conveyor_speed)?;
+        keys.optional("rolling_resistance", &mut self.rolling_resistance, default.rolling_resistance)?;
         keys.optional("category", &mut self.category, default.category)?;
-        keys.optional("mask", &mut self.mask, default.mask)
+        keys.optional("mask", &mut self.mask, default.mask)?;
+        keys.optional("group", &mut self.group, default.group)?;
+        keys.optional("sensor", &mut self.sensor, default.sensor)?;
+        keys.optional("one_way", &mut self.one_way, default.one_way)
     }
 }

@@ -107,6 +107,19 @@ macro_rules! whole_values {
 
 whole_values!(u32, u64, usize);
 
+impl Value for i32 {
+    fn read(node: Node<'_>) -> Result<Self> {
+        let number = f64::read(node).ok().filter(|&number| f64::from(number as Self) == number);
+        number
+            .map(|number| number as Self)
+            .ok_or_else(|| node.expected(&format!("a whole number from {} to {}", Self::MIN, Self::MAX)))
+    }
+
+    fn write(&self, out: &mut Output) {
+        out.push(&self.to_string());
+    }
+}
+
 impl Value for String {
     fn read(node: Node<'_>) -> Result<Self> {
         let string = node.value.as_string_lit().ok_or_else(|| node.expected("text in quotes"))?;

@@ -1,0 +1,27 @@
+//! Creating chains.
+
+use talux_scheduler::FloatMode;
+
+use super::World;
+use super::edit::find_body;
+use crate::def::{BodyType, ChainDef};
+use crate::error::Result;
+use crate::id::{BodyId, ShapeId};
+
+impl World {
+    /// Adds a chain to a body, and returns its segments in order. Each is a shape of its own, with no mass; destroying
+    /// one leaves a gap.
+    ///
+    /// # Errors
+    /// If there are too few points, or two that follow each other differ by less than 1 mm. Then nothing is added.
+    pub fn create_chain(&mut self, body: BodyId, def: &ChainDef) -> Result<Vec<ShapeId>> {
+        let _mode = FloatMode::standard();
+        def.check()?;
+        let (store, count) = (&mut self.store, def.len());
+        let fixed = store.bodies.info[find_body(store, body)? as usize].traits.kind == BodyType::Static;
+        store.reserve_edit()?;
+        store.shapes.reserve(count)?;
+        store.reserve_places(if fixed { count } else { 0 }, if fixed { 0 } else { count })?;
+        (0..count).map(|index| self.create_shape(body, def.link(index)?)).collect()
+    }
+}
