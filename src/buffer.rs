@@ -82,6 +82,26 @@ impl<T: Copy> Buffer<T> {
         self.0.try_reserve_exact(capacity - self.0.len()).map_err(|_| Error::OutOfMemory)
     }
 
+    /// Makes room for `total` items in all, and for no more.
+    pub fn reserve_exact(&mut self, total: usize) -> Result<()> {
+        self.0.try_reserve_exact(total.saturating_sub(self.0.len())).map_err(|_| Error::OutOfMemory)
+    }
+
+    pub fn capacity(&self) -> usize {
+        self.0.capacity()
+    }
+
+    /// Appends copies into room that was reserved before.
+    #[allow(unsafe_code, reason = "the vector's own method clones item by item")]
+    pub fn extend_from_slice(&mut self, items: &[T]) {
+        let room = &mut self.0.spare_capacity_mut()[..items.len()];
+        // SAFETY: `room` is as long as `items`, which are plain data, and it comes right after the old length.
+        unsafe {
+            std::ptr::copy_nonoverlapping(items.as_ptr(), room.as_mut_ptr().cast(), items.len());
+            self.0.set_len(self.0.len() + items.len());
+        }
+    }
+
     /// Appends into room that was reserved before.
     #[inline]
     pub fn push(&mut self, item: T) {

@@ -35,6 +35,9 @@ pub enum Error {
     /// A bad worker count, or threads that could not be started.
     #[error(transparent)]
     Threads(#[from] talux_scheduler::Error),
+    /// A snapshot or a journal that cannot be read or written.
+    #[error(transparent)]
+    File(#[from] crate::state::FileError),
     /// The allocator refused to give more memory.
     #[error("the allocator refused to give more memory")]
     OutOfMemory,

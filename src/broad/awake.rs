@@ -13,6 +13,7 @@ use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::geometry::{Aabb, Geometry};
 use crate::id::NONE;
+use crate::mirror::mirror;
 
 const LEVELS: usize = 3;
 
@@ -46,6 +47,12 @@ pub(crate) struct Awake {
     spare_proxies: Buffer<Proxies>,
     spare_boxes: Buffer<Boxes>,
 }
+
+mirror!(Awake {
+    parts: proxies, boxes, levels;
+    values: len, room, first_hole, churn;
+    scratch: points, spare_proxies, spare_boxes;
+});
 
 impl Awake {
     pub fn new(memory: &Memory) -> Self {

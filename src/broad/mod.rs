@@ -9,6 +9,7 @@ mod order;
 pub(crate) mod tree;
 
 use crate::buffer::Memory;
+use crate::mirror::mirror;
 use awake::Awake;
 use tree::Tree;
 
@@ -31,6 +32,10 @@ pub(crate) struct Broad {
     pub sleepers: Tree,
     pub awake: Awake,
 }
+
+mirror!(Broad {
+    parts: statics, sleepers, awake;
+});
 
 impl Broad {
     pub fn new(memory: &Memory) -> Self {

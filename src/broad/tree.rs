@@ -15,6 +15,7 @@ use self::node::{Entry, FANOUT, MIN_FILL, NONE, Node, union};
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::geometry::Aabb;
+use crate::mirror::mirror;
 
 /// A set of boxes, each with an item of the caller's. The order in which a search meets them is not specified.
 pub(crate) struct Tree {
@@ -26,6 +27,11 @@ pub(crate) struct Tree {
     free_leaf: u32,
     len: usize,
 }
+
+mirror!(Tree {
+    parts: nodes, homes;
+    values: root, free_node, free_leaf, len;
+});
 
 impl Tree {
     pub fn new(memory: &Memory) -> Self {

@@ -148,6 +148,12 @@ impl Geometry {
 }
 
 impl Geometry {
+    /// What [`from_parts`](Self::from_parts) takes, and so what a file holds.
+    pub(crate) fn parts(&self) -> (Vec2, &[Vec2], f32) {
+        let Self { center, radius, count, vertices, normals: _ } = self;
+        (*center, &vertices[..usize::from(*count)], *radius)
+    }
+
     /// Validates the parts of a geometry and rebuilds it, with the very bits that it had.
     pub(crate) fn from_parts(center: Vec2, vertices: &[Vec2], radius: f32) -> Result<Self> {
         check_point(center)?;

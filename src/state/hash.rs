@@ -1,64 +1,47 @@
 //! A hash of the logical state, for telling whether two worlds have the same bits. It is not cryptographic.
 
-use bytemuck::Pod;
-
+use super::Part;
+use super::field::{Field, Number, Sink};
+use super::sections::{self, Section};
 use crate::store::Store;
 
-/// Mixes 32-bit words, so the result does not depend on byte order.
+/// Mixes whole numbers, so the result does not depend on byte order.
 #[derive(Default)]
 struct Hasher(u64);
 
-impl Hasher {
-    fn number(&mut self, number: u64) -> &mut Self {
-        let mixed = (self.0 ^ number).wrapping_add(0x2545_f491_4f6c_dd1d).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+impl Sink for Hasher {
+    #[inline(always)]
+    fn number<N: Number>(&mut self, number: N) {
+        let mixed = (self.0 ^ number.bits()).wrapping_add(0x2545_f491_4f6c_dd1d).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         self.0 = mixed ^ mixed >> 29;
-        self
     }
 
-    fn words<T: Pod>(&mut self, value: &T) -> &mut Self {
-        let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(value));
-        words.iter().fold(self, |hasher, &word| hasher.number(word.into()))
+    /// User data reaches no result, and is often an address, which differs between the machines that compare hashes.
+    #[inline(always)]
+    fn field(&mut self, name: &'static str, value: &impl Field) {
+        if name != "user_data" {
+            value.write(self);
+        }
     }
 }
 
-pub(crate) fn bodies(store: &Store) -> u64 {
-    let (rows, mut hasher) = (&store.bodies.rows, Hasher::default());
-    for slot in store.bodies.slots.iter() {
-        let row = rows.row(slot);
-        hasher.number(store.bodies.slots.id(slot)).number(rows.is_awake(slot).into());
-        hasher.number(rows.centers[row][0].to_bits()).number(rows.centers[row][1].to_bits());
-        hasher
-            .words(&rows.frames[row])
-            .words(&rows.velocities[row])
-            .words(&rows.accelerations[row])
-            .words(&rows.rest[row]);
-    }
-    hasher.0
-}
-
-/// A sum, since the contacts' slots are no part of the state.
-pub(crate) fn contacts(store: &Store) -> u64 {
-    store.contacts.iter().fold(0, |sum, slot| {
-        let (contact, color) = (&store.contacts.records[slot as usize], store.contacts.colors[slot as usize]);
-        sum.wrapping_add(
-            Hasher::default()
-                .number(color.into())
-                .words(&contact.shapes)
-                .words(&contact.manifold)
-                .words(&contact.forces)
-                .0,
-        )
+/// A sum, so that the records may come in any order, and an empty section counts for nothing.
+pub(super) fn section<S: Section>(store: &Store) -> u64 {
+    sections::keyed::<S>(store).fold(0, |sum: u64, (key, record)| {
+        let mut hasher = Hasher(u32::from_le_bytes(S::TAG).into());
+        hasher.number(0_u8);
+        hasher.number(key);
+        record.write(&mut hasher);
+        // Once more, so that a change in the last field reaches every bit.
+        hasher.number(0_u8);
+        sum.wrapping_add(hasher.0)
     })
 }
 
-pub(crate) fn joints(store: &Store) -> u64 {
-    let mut hasher = Hasher::default();
-    for slot in store.joints.slots.iter() {
-        hasher.number(store.joints.slots.id(slot)).words(&store.joints.records[slot as usize]);
-    }
-    hasher.0
+pub(crate) fn part(store: &Store, part: Part) -> u64 {
+    sections::ALL.iter().filter(|entry| entry.part == part).fold(0, |sum, entry| sum.wrapping_add((entry.hash)(store)))
 }
 
 pub(crate) fn whole(store: &Store) -> u64 {
-    Hasher::default().number(bodies(store)).number(contacts(store)).number(joints(store)).0
+    Part::ALL.iter().fold(0, |sum, &each| sum.wrapping_add(part(store, each)))
 }

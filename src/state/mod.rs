@@ -1,3 +1,63 @@
 //! A world's logical state, apart from how it is laid out.
+//!
+//! The state is a list of [sections](sections::Section), each a list of records, each a list of
+//! [fields](field::Field). That one description is what a snapshot writes and reads, what the hash mixes and what a
+//! diff compares.
+//!
+//! To add to it:
+//!
+//! - A field of a record: name it in the record's `fields!`, and check its range where the record is restored.
+//! - A kind of thing with ids: implement [`Slotted`](sections::slots::Slotted), and add two lines to
+//!   [`sections::ALL`]. Any other list: implement `Section`, and add one.
+//! - A field of the store, whether it is state or follows from it: name it in its struct's `mirror!`, for checkpoints.
+//! - An edit: give it a tag in `world/journal/edits.rs`.
+//!
+//! Each of these lists is an exhaustive pattern, so what is forgotten does not compile. `docs/formats.md` has the rules
+//! for changing a format that has been released.
 
+mod definitions;
+mod diff;
+mod error;
+pub(crate) mod field;
+pub(crate) mod file;
+pub(crate) mod frame;
 pub(crate) mod hash;
+mod sections;
+mod snapshot;
+
+pub use diff::Difference;
+pub(crate) use diff::differences;
+pub use error::FileError;
+pub use snapshot::Snapshot;
+
+/// A part of a world's state, which has a [hash](crate::World::hash_of) of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Part {
+    /// Poses, velocities, masses, pending forces and sleep.
+    Bodies,
+    /// Geometry, materials and filters.
+    Shapes,
+    /// Manifolds, colours and warm starts.
+    Contacts,
+    /// Their settings, colours and warm starts.
+    Joints,
+    /// The settings, the clock and the events.
+    World,
+}
+
+impl Part {
+    /// Every part.
+    pub const ALL: &'static [Self] = &[Self::Bodies, Self::Shapes, Self::Contacts, Self::Joints, Self::World];
+
+    /// The part's name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bodies => "bodies",
+            Self::Shapes => "shapes",
+            Self::Contacts => "contacts",
+            Self::Joints => "joints",
+            Self::World => "world",
+        }
+    }
+}

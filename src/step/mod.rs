@@ -21,6 +21,7 @@ use crate::error::Result;
 use crate::store::Store;
 use narrow::Changes;
 use pairs::Pairs;
+pub(crate) use schedule::EFFORTS;
 use schedule::Schedules;
 use solve::Solver;
 

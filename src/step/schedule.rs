@@ -14,7 +14,7 @@ use crate::store::Store;
 use crate::store::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS, UNSOLVED};
 
 /// The levels of effort: plain substeps, four times as many, and sixteen times.
-pub(super) const EFFORTS: usize = 3;
+pub(crate) const EFFORTS: usize = 3;
 /// The index, after the colours, of the crowded contacts.
 pub(super) const CROWD: usize = CONTACT_COLORS;
 

@@ -12,6 +12,7 @@ use crate::geometry::MassData;
 use crate::id::{BodyId, NONE};
 use crate::limits::MAX_SPEED;
 use crate::math::{Pose, Position, Rotation, Vec2};
+use crate::mirror::mirror;
 
 /// What a step seldom reads.
 #[derive(Clone, Copy)]
@@ -65,6 +66,11 @@ pub(crate) struct Bodies {
     /// The number of the latest walk.
     pub visit: u32,
 }
+
+mirror!(Bodies {
+    parts: slots, info, links, rows, forced, strained;
+    values: asleep, special, bullets, visit;
+});
 
 impl Body {
     pub fn new(traits: BodyTraits) -> Self {

@@ -21,7 +21,7 @@ pub(crate) const VACANT: u8 = 34;
 
 /// The bit of a body's colour mask that a contact of `color` takes.
 #[inline]
-pub(super) fn contact_bit(color: u8) -> u32 {
+pub(crate) fn contact_bit(color: u8) -> u32 {
     let anchored = usize::from(color) >= SHARED_COLORS;
     1 << (usize::from(color) + if anchored { JOINT_COLORS - SHARED_COLORS } else { 0 })
 }

@@ -11,6 +11,7 @@ use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::id::NONE;
 use crate::math::max;
+use crate::mirror::mirror;
 
 /// Pairs of shapes that touch, and sensors with what overlaps them. A contact's slot reaches no result.
 pub(crate) struct Contacts {
@@ -27,6 +28,11 @@ pub(crate) struct Contacts {
     first_vacant: u32,
     len: usize,
 }
+
+mirror!(Contacts {
+    parts: records, colors, pairs, uncolored;
+    values: sensed, per_color, first_vacant, len;
+});
 
 impl list::Linked for Contact {
     #[inline]

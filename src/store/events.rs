@@ -3,6 +3,7 @@
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::math::{Position, Vec2};
+use crate::mirror::mirror;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum EventKind {
@@ -37,6 +38,11 @@ pub(crate) struct Events {
     pub hits: Buffer<HitDetails>,
     pub published: usize,
 }
+
+mirror!(Events {
+    parts: entries, hits;
+    values: published;
+});
 
 impl Events {
     pub fn new(memory: &Memory) -> Self {

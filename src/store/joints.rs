@@ -8,6 +8,7 @@ use super::{Store, list};
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::id::{JointId, NONE};
+use crate::mirror::mirror;
 
 #[derive(Clone, Copy)]
 pub(crate) struct JointInfo {
@@ -16,7 +17,7 @@ pub(crate) struct JointInfo {
     pub color: u8,
     pub collide_connected: bool,
     pub user_data: u64,
-    links: [[u32; 2]; 2],
+    pub links: [[u32; 2]; 2],
 }
 
 impl list::Linked for JointInfo {
@@ -39,6 +40,10 @@ pub(crate) struct Joints {
     pub records: Buffer<Joint>,
     pub info: Buffer<JointInfo>,
 }
+
+mirror!(Joints {
+    parts: slots, records, info;
+});
 
 impl Joints {
     pub fn new(memory: &Memory) -> Self {

@@ -45,8 +45,8 @@ impl Mass {
 /// The box around a body's shapes in its own frame, and how thin the thinnest is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bulk {
-    low: Vec2,
-    high: Vec2,
+    pub low: Vec2,
+    pub high: Vec2,
     /// The radius of a circle that fits in every shape.
     pub thinnest: f32,
 }

@@ -19,7 +19,7 @@ pub(crate) mod pair_set;
 pub(crate) mod placement;
 mod reshape;
 pub(crate) mod rows;
-mod seams;
+pub(crate) mod seams;
 mod search;
 pub(crate) mod shapes;
 pub(crate) mod slots;
@@ -29,6 +29,7 @@ use crate::broad::Broad;
 use crate::buffer::{Buffer, Memory};
 use crate::def::{BodyDef, Settings};
 use crate::error::Result;
+use crate::mirror::mirror;
 use bodies::Bodies;
 use contacts::Contacts;
 use events::Events;
@@ -76,8 +77,15 @@ pub(crate) struct Store {
     /// Scratch for walks over islands, with room for every body.
     pub island: Buffer<u32>,
     /// Scratch for the sleepers that an edit disturbs, with room for every body.
-    disturbed: Buffer<u32>,
+    pub disturbed: Buffer<u32>,
 }
+
+mirror!(Store {
+    parts: bodies, shapes, contacts, joints, broad, events;
+    values: settings, clock, outdated, skin;
+    scratch: island, disturbed;
+    own: memory;
+});
 
 impl Store {
     /// A world that holds only the ground.
@@ -104,6 +112,11 @@ impl Store {
     /// Makes room for all the events that one edit can cause: an end for each contact and a wake for each sleeper.
     pub fn reserve_edit(&mut self) -> Result<()> {
         self.events.reserve(self.contacts.len() + self.bodies.asleep)
+    }
+
+    /// Says that whatever a step has cached is of some other state. Without a skin, the boxes are valid just for now.
+    pub fn outdate_caches(&mut self) {
+        (self.outdated, self.skin) = (Outdated { pairs: true, contacts: true, joints: true }, 0.0);
     }
 
     /// Whether any body or shape needs the general kernels.

@@ -2,6 +2,7 @@
 
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
+use crate::mirror::Mirror;
 
 /// A pair's place in the order in which transitions are applied. It is never zero.
 #[inline]
@@ -79,5 +80,21 @@ impl PairSet {
             index = (index + 1) & wrap;
         }
         self.keys[hole] = VACANT;
+    }
+}
+
+impl Mirror for PairSet {
+    fn reserve_like(&mut self, source: &Self) -> Result<()> {
+        self.keys.reserve_exact(source.keys.len())
+    }
+
+    /// A larger table stays as large, or going back past the step in which it grew would make it grow again.
+    fn copy_from(&mut self, Self { keys, memory: _ }: &Self) {
+        if self.keys.len() <= keys.len() {
+            self.keys.copy_from(keys);
+        } else {
+            self.keys.fill(VACANT);
+            keys.iter().filter(|&&key| key != VACANT).for_each(|&key| self.insert(key));
+        }
     }
 }

@@ -7,6 +7,7 @@ use super::colors::CONTACT_COLORS;
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::id::NONE;
+use crate::mirror::mirror;
 
 /// For a block of rows and each colour, the contact in which the body is B. A body is in at most one contact of a
 /// colour, so packing a colour's entries gives its awake contacts, already in the bodies' spatial order.
@@ -24,8 +25,14 @@ macro_rules! rows {
             pub awake: usize,
             pub owned: Buffer<Owned>,
             $(pub $column: Buffer<$type>,)+
-            spare: Buffer<Motion>,
+            pub spare: Buffer<Motion>,
         }
+
+        mirror!(Rows {
+            parts: of, owned, $($column),+;
+            values: awake;
+            scratch: spare;
+        });
 
         impl Rows {
             pub fn new(memory: &Memory) -> Self {

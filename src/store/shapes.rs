@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::{NONE, ShapeId};
 use crate::math::Vec2;
+use crate::mirror::mirror;
 
 /// The bits of [`Core::flags`].
 pub(crate) mod flags {
@@ -52,6 +53,11 @@ pub(crate) struct Shapes {
     /// How many report hits.
     pub listening: usize,
 }
+
+mirror!(Shapes {
+    parts: slots, cores, masks, contacts, info, hulls;
+    values: fixed, special, listening;
+});
 
 impl Shapes {
     pub fn new(memory: &Memory) -> Result<Self> {
@@ -161,6 +167,11 @@ pub(crate) struct Hulls {
     /// Recent outlines by a hash of their bits. A miss only costs memory.
     recent: [u32; Self::RECENT],
 }
+
+mirror!(Hulls {
+    parts: outlines, uses, free;
+    values: recent;
+});
 
 impl Hulls {
     const RECENT: usize = 64;

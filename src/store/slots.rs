@@ -2,6 +2,7 @@
 
 use crate::buffer::{Buffer, Memory};
 use crate::error::{Error, Result};
+use crate::mirror::mirror;
 
 /// Lists keep a side in a link's lowest bit, so a slot has 31.
 const MAX_SLOTS: usize = 1 << 31;
@@ -13,7 +14,15 @@ pub(crate) struct Slots {
     pub live: usize,
 }
 
+mirror!(Slots {
+    parts: generations, free;
+    values: live;
+});
+
 impl Slots {
+    /// The generation of a slot that is never used again.
+    pub const RETIRED: u32 = u32::MAX - 1;
+
     pub fn new(memory: &Memory) -> Self {
         Self { generations: Buffer::new(memory), free: Buffer::new(memory), live: 0 }
     }
@@ -43,7 +52,7 @@ impl Slots {
     pub fn release(&mut self, slot: u32) {
         let generation = &mut self.generations[slot as usize];
         *generation += 1;
-        if *generation < u32::MAX - 1 {
+        if *generation < Self::RETIRED {
             self.free.push(slot);
         }
         self.live -= 1;

@@ -55,8 +55,14 @@ impl WorldBuilder {
         let (memory, mut crew) = (Memory::default(), Crew::new(1)?);
         crew.set_wake_threshold(WORTH_WAKING);
         let threads = self.executor.map_or(Threads::None, Threads::Lent);
-        let mut world =
-            World { store: Store::new(&memory, self.settings)?, stepper: Stepper::new(&memory), isa, crew, threads };
+        let mut world = World {
+            store: Store::new(&memory, self.settings)?,
+            stepper: Stepper::new(&memory),
+            isa,
+            crew,
+            threads,
+            recorder: None,
+        };
         world.set_workers(self.workers)?;
         Ok(world)
     }

@@ -5,6 +5,7 @@ use talux_scheduler::FloatMode;
 
 use super::World;
 use super::bodies_edit::BodyEdit;
+use super::edit::Edit;
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
 use crate::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
@@ -148,6 +149,11 @@ impl World {
             match find(store, id) {
                 Some(slot) => write(store, slot, value),
                 None => skipped += 1,
+            }
+        }
+        if let Some(recorder) = &mut self.recorder {
+            for (&id, &value) in ids.iter().zip(values).filter(|(id, _)| find(store, id).is_some()) {
+                recorder.edit(&Edit::Body(id, edit(value)));
             }
         }
         Ok(skipped)

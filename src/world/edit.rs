@@ -41,6 +41,14 @@ pub(crate) enum Edit {
 impl World {
     /// Applies an edit, and returns the bits of the id of what it created, or zero.
     pub(crate) fn apply(&mut self, edit: &Edit) -> Result<u64> {
+        let created = self.perform(edit)?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.edit(edit);
+        }
+        Ok(created)
+    }
+
+    fn perform(&mut self, edit: &Edit) -> Result<u64> {
         let _mode = FloatMode::standard();
         let store = &mut self.store;
         store.reserve_edit()?;

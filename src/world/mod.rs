@@ -14,7 +14,10 @@ mod events;
 mod fixed_step;
 mod joints;
 mod joints_edit;
+mod journal;
 mod queries;
+mod ring;
+mod saving;
 mod shapes;
 mod shapes_edit;
 mod stats;
@@ -30,7 +33,10 @@ pub use events::{Event, Hit};
 pub use fixed_step::FixedStep;
 pub use joints::Joint;
 pub use joints_edit::JointMut;
+pub use journal::{Divergence, Journal, Recording, Replay};
 pub use queries::CastHit;
+pub use ring::CheckpointRing;
+pub use saving::Checkpoint;
 pub use shapes::Shape;
 pub use shapes_edit::ShapeMut;
 pub use stats::Counters;
@@ -70,6 +76,7 @@ pub struct World {
     isa: Isa,
     crew: Crew,
     threads: Threads,
+    recorder: Option<journal::Recorder>,
 }
 
 /// Who lends a world its workers.
@@ -105,14 +112,19 @@ impl World {
     /// # Errors
     /// `dt` must be from 1e-6 to 10, and `substeps` from 1 to 64. If the allocator refuses, no body has moved.
     pub fn step(&mut self, dt: f32, substeps: u32) -> Result<()> {
-        self.run_step(dt, substeps, false)
+        self.run_step(dt, substeps, false)?;
+        self.record_step(dt, substeps);
+        Ok(())
     }
 
     fn run_step(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
         check_step(dt, substeps)?;
         let executor = self.threads.executor();
         let Self { store, stepper, isa, .. } = self;
-        self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps, frozen }))
+        let outcome =
+            self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps, frozen }));
+        // Contacts may have begun or ended before memory ran out, and a replay would not stop there.
+        outcome.inspect_err(|_| self.record_jump())
     }
 
     /// How the world behaves.

@@ -1,4 +1,4 @@
-//! Counts, times and the state hash.
+//! Counts and times.
 
 use talux_scheduler::{Profile, Profiling};
 
@@ -60,12 +60,6 @@ impl World {
             refined_bodies: self.stepper.refined_bodies(),
             bytes: store.memory.bytes(),
         }
-    }
-
-    /// A hash of the state. Worlds that were given the same calls have the same hash, whatever their back end, worker
-    /// count and platform.
-    pub fn hash(&self) -> u64 {
-        crate::state::hash::whole(&self.store)
     }
 
     /// Chooses what later steps measure, and clears the profile. By default a step reads no clock.

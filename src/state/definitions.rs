@@ -1,0 +1,102 @@
+//! The fields of the public types, which snapshots and journals both hold.
+
+use super::field::{Field, Reader, Sink, fields, variants};
+use crate::def::{BodyDef, BodyTraits, BodyType, Explosion, Filter, Material, Settings, ShapeDef, Sides, Wind};
+use crate::error::Result;
+use crate::geometry::{Aabb, Geometry, MassData};
+use crate::id::{BodyId, JointId, ShapeId};
+use crate::joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
+use crate::math::{Pose, Position, Rotation, Vec2};
+
+fields! {
+    Vec2 { x, y }
+    Position { x, y }
+    Rotation { cos, sin }
+    Pose { position, rotation }
+    Aabb { min, max }
+    MassData { mass, center, inertia }
+
+    Settings {
+        gravity, sleep, time_to_sleep, continuous, solver_iterations, relax_iterations, contact_hertz, contact_damping,
+        joint_hertz, joint_damping, push_speed, allowed_penetration, gap_share, restitution_threshold, hit_speed,
+        persistent_manifolds, manifold_drift, deepest_point_only, max_speed, max_angular_speed,
+    }
+
+    BodyTraits {
+        kind, enabled, bullet, can_sleep, lock_x, lock_y, fixed_rotation, dominance, linear_damping, angular_damping,
+        gravity_scale, sleep_speed, user_data,
+    }
+    BodyDef { traits, pose, velocity, angular_velocity, asleep }
+
+    Filter { category, mask, group }
+    Material { density, friction, restitution, conveyor_speed, rolling_resistance }
+    ShapeDef { geometry, material, filter, sides, sensor, hit_events, user_data }
+
+    Explosion { center, radius, impulse, falloff, mask }
+    Wind { velocity, density, drag, lift, region, mask, wakes }
+
+    Motor { speed, max_force }
+    LinearMotor { velocity, max_force }
+    Spring { hertz, damping, target, max_force }
+    JointDef {
+        kind, bodies, anchors, local_anchors, axis, wheels, ratio, tooth, starting_angle, motor, limits, spring,
+        linear_motor, linear_spring, target, break_force, break_torque, collide_connected, user_data,
+    }
+}
+
+variants! {
+    BodyType {
+        0 => Static,
+        1 => Kinematic,
+        2 => Dynamic,
+    }
+    Sides {
+        0 => All,
+        1 => OneWay(direction),
+        2 => Link { onward },
+    }
+    JointKind {
+        0 => Revolute,
+        1 => Prismatic,
+        2 => Distance,
+        3 => Weld,
+        4 => Wheel,
+        5 => Motor,
+        6 => Mouse,
+        7 => Gear,
+        8 => Pulley,
+        9 => Ratchet,
+        10 => Filter,
+    }
+}
+
+macro_rules! ids {
+    ($($type:ty),+) => {$(
+        impl Field for $type {
+            fn write(&self, sink: &mut impl Sink) {
+                sink.number(self.to_bits());
+            }
+
+            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+                reader.read().map(Self::from_bits)
+            }
+        }
+    )+};
+}
+
+ids!(BodyId, ShapeId, JointId);
+
+/// A geometry is always valid, so unlike other fields it is checked as it is read.
+impl Field for Geometry {
+    fn write(&self, sink: &mut impl Sink) {
+        let (center, vertices, radius) = self.parts();
+        sink.field("center", &center);
+        sink.field("radius", &radius);
+        sink.list(vertices);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let (center, radius) = (reader.read()?, reader.read()?);
+        Self::from_parts(center, &reader.read::<Vec<Vec2>>()?, radius)
+    }
+}

@@ -1,0 +1,239 @@
+//! Values as named numbers, in a fixed order.
+
+use std::borrow::Cow;
+use std::fmt::Debug;
+
+use crate::error::{Error, Result};
+
+/// A value that can be saved. [`fields`] and [`variants`] implement it for structs and enums.
+pub(crate) trait Field: Sized {
+    /// Hands each of its numbers to `sink`.
+    fn write(&self, sink: &mut impl Sink);
+
+    /// Reads what [`write`](Self::write) gave to a vector of bytes. Ranges are for its user to check.
+    fn read(reader: &mut Reader<'_>) -> Result<Self>;
+}
+
+/// An integer or a float.
+pub(crate) trait Number: Copy + Debug {
+    /// Its bits, of which the lowest `size_of::<Self>()` bytes are saved.
+    fn bits(self) -> u64;
+
+    /// Its value, perhaps rounded.
+    fn approximate(self) -> f64;
+}
+
+/// What is done with the numbers of a [`Field`].
+pub(crate) trait Sink: Sized {
+    fn number<N: Number>(&mut self, number: N);
+
+    /// A field of a struct.
+    #[inline(always)]
+    fn field(&mut self, _name: &'static str, value: &impl Field) {
+        value.write(self);
+    }
+
+    /// An item of an array or a list.
+    #[inline(always)]
+    fn item(&mut self, _index: usize, value: &impl Field) {
+        value.write(self);
+    }
+
+    /// Which variant an enum is.
+    #[inline(always)]
+    fn variant(&mut self, tag: u8, _name: &'static str) {
+        self.number(tag);
+    }
+
+    /// A length, and as many items.
+    fn list(&mut self, items: &[impl Field]) {
+        self.field("length", &(items.len() as u32));
+        items.iter().enumerate().for_each(|(index, item)| self.item(index, item));
+    }
+}
+
+impl Sink for Vec<u8> {
+    #[inline]
+    fn number<N: Number>(&mut self, number: N) {
+        self.extend_from_slice(&number.bits().to_le_bytes()[..size_of::<N>()]);
+    }
+}
+
+/// The bytes that are still to be read.
+pub(crate) struct Reader<'a>(pub &'a [u8]);
+
+impl Reader<'_> {
+    const SHORT: Error = Error::Invalid("it ends in the middle of a field");
+
+    #[inline]
+    pub fn read<T: Field>(&mut self) -> Result<T> {
+        T::read(self)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    #[inline]
+    fn bytes<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let Some((bytes, rest)) = self.0.split_first_chunk() else { return Err(Self::SHORT) };
+        self.0 = rest;
+        Ok(*bytes)
+    }
+}
+
+macro_rules! numbers {
+    ($($type:ty: $bits:expr;)+) => {$(
+        impl Number for $type {
+            #[inline(always)]
+            fn bits(self) -> u64 {
+                $bits(self).into()
+            }
+
+            #[inline(always)]
+            fn approximate(self) -> f64 {
+                self as f64
+            }
+        }
+
+        impl Field for $type {
+            #[inline(always)]
+            fn write(&self, sink: &mut impl Sink) {
+                sink.number(*self);
+            }
+
+            #[inline]
+            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+                reader.bytes().map(Self::from_le_bytes)
+            }
+        }
+    )+};
+}
+
+numbers! {
+    u8: u8::from;
+    u16: u16::from;
+    u32: u32::from;
+    u64: u64::from;
+    i8: i8::cast_unsigned;
+    i32: i32::cast_unsigned;
+    f32: f32::to_bits;
+    f64: f64::to_bits;
+}
+
+impl Field for bool {
+    #[inline(always)]
+    fn write(&self, sink: &mut impl Sink) {
+        sink.variant(u8::from(*self), if *self { "true" } else { "false" });
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        match reader.read::<u8>()? {
+            byte @ 0..=1 => Ok(byte == 1),
+            _ => Err(Error::Invalid("a flag is neither 0 nor 1")),
+        }
+    }
+}
+
+impl<T: Field> Field for Option<T> {
+    #[inline]
+    fn write(&self, sink: &mut impl Sink) {
+        sink.variant(u8::from(self.is_some()), if self.is_some() { "set" } else { "not set" });
+        self.iter().for_each(|value| value.write(sink));
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        reader.read::<bool>()?.then(|| reader.read()).transpose()
+    }
+}
+
+impl<T: Field + Copy + Default, const N: usize> Field for [T; N] {
+    #[inline(always)]
+    fn write(&self, sink: &mut impl Sink) {
+        for (index, item) in self.iter().enumerate() {
+            sink.item(index, item);
+        }
+    }
+
+    #[inline]
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let mut items = [T::default(); N];
+        for item in &mut items {
+            *item = reader.read()?;
+        }
+        Ok(items)
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    fn write(&self, sink: &mut impl Sink) {
+        sink.list(self);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        // It grows as items are found, so a false length takes no memory.
+        (0..reader.read::<u32>()?).map(|_| reader.read()).collect()
+    }
+}
+
+impl<T: Field + Clone> Field for Cow<'_, [T]> {
+    fn write(&self, sink: &mut impl Sink) {
+        sink.list(self);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        reader.read().map(Cow::Owned)
+    }
+}
+
+/// Implements [`Field`] for structs. Every field must be listed: in the order of the file, or after a semicolon if it
+/// is padding. The order in the struct does not matter.
+macro_rules! fields {
+    ($($type:ty { $($field:ident),+ $(,)? $(; $($padding:ident),+)? })+) => {$(
+        impl $crate::state::field::Field for $type {
+            #[inline]
+            fn write(&self, sink: &mut impl $crate::state::field::Sink) {
+                let Self { $($field,)+ $($($padding: _,)+)? } = self;
+                $(sink.field(stringify!($field), $field);)+
+            }
+
+            fn read(reader: &mut $crate::state::field::Reader<'_>) -> $crate::error::Result<Self> {
+                Ok(Self { $($field: reader.read()?,)+ $($($padding: Default::default(),)+)? })
+            }
+        }
+    )+};
+}
+pub(crate) use fields;
+
+/// Implements [`Field`] for enums. Every variant must be listed, with a tag that is its own for ever and a name for
+/// each of its fields.
+macro_rules! variants {
+    ($($type:ty {
+        $($tag:literal => $variant:ident $(($($item:ident),+))? $({ $($field:ident),+ })?,)+
+    })+) => {$(
+        impl $crate::state::field::Field for $type {
+            fn write(&self, sink: &mut impl $crate::state::field::Sink) {
+                match self {$(
+                    Self::$variant $(($($item),+))? $({ $($field),+ })? => {
+                        sink.variant($tag, stringify!($variant));
+                        $($(sink.field(stringify!($item), $item);)+)?
+                        $($(sink.field(stringify!($field), $field);)+)?
+                    }
+                )+}
+            }
+
+            #[deny(unreachable_patterns, reason = "two variants have one tag")]
+            fn read(reader: &mut $crate::state::field::Reader<'_>) -> $crate::error::Result<Self> {
+                match reader.read::<u8>()? {
+                    $($tag => {
+                        $($(let $item = reader.read()?;)+)?
+                        $($(let $field = reader.read()?;)+)?
+                        Ok(Self::$variant $(($($item),+))? $({ $($field),+ })?)
+                    })+
+                    _ => Err($crate::error::Error::Invalid(concat!("no ", stringify!($type), " has this tag"))),
+                }
+            }
+        }
+    )+};
+}
+pub(crate) use variants;

@@ -1,0 +1,41 @@
+//! Snapshots, checkpoints, journals and hashes.
+
+mod checkpoint;
+mod framing;
+mod hash;
+mod journal;
+mod snapshot;
+mod tour;
+
+use std::sync::Arc;
+
+use talux::{Backend, Error, FileError, Pool, World};
+
+/// The tour after some steps.
+fn toured(steps: u64) -> World {
+    let mut world = World::new();
+    tour::build(&mut world).unwrap();
+    (0..steps).for_each(|_| tour::advance(&mut world).unwrap());
+    world
+}
+
+/// An empty world that runs as differently from the default as this machine allows.
+fn elsewhere(backend: Backend) -> World {
+    let pool = Pool::builder().threads(2).oversubscribe(true).build().unwrap();
+    World::builder().backend(backend).workers(3).executor(Arc::new(pool)).build().unwrap()
+}
+
+#[track_caller]
+fn assert_same(one: &World, other: &World) {
+    assert_eq!(one.diff(other), [], "after step {}", one.steps());
+    assert_eq!(one.hash(), other.hash());
+    assert!(one.events().eq(other.events()));
+}
+
+#[track_caller]
+fn file_error<T: std::fmt::Debug>(outcome: talux::Result<T>) -> FileError {
+    match outcome {
+        Err(Error::File(error)) => error,
+        other => panic!("expected a file error, not {other:?}"),
+    }
+}

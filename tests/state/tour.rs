@@ -1,0 +1,249 @@
+//! A small world that uses every feature, and a script that makes every kind of edit.
+//!
+//! The script keeps no state of its own, so it can go on in any copy of the world. The tests, the comparison of
+//! platforms and the fixtures all use it: a new feature or edit belongs here too.
+
+use talux::*;
+
+/// A repeatable stream of numbers (SplitMix64, by Steele, Lea and Flood).
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn next(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ mixed >> 31
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.next() % count as u64) as usize
+    }
+
+    fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.below(1001) as f32 / 1000.0
+    }
+
+    fn vector(&mut self) -> Vec2 {
+        Vec2::new(self.between(-3.0, 3.0), self.between(-3.0, 3.0))
+    }
+
+    fn flip(&mut self) -> bool {
+        self.below(2) == 0
+    }
+
+    fn pick<T: Copy>(&mut self, items: impl Iterator<Item = T>) -> Option<T> {
+        let items: Vec<_> = items.collect();
+        items.get(self.below(items.len().max(1))).copied()
+    }
+}
+
+/// The user data of the bodies and joints that the script may do anything to.
+const LOOSE: u64 = 1;
+
+/// Fills an empty world.
+pub fn build(world: &mut World) -> Result<()> {
+    let (ground, mut dice) = (world.ground(), Dice(0));
+    world.create_shape(ground, ShapeDef::new(Geometry::segment([-60.0, 0.0], [60.0, 0.0])?).hit_events(true))?;
+    world.create_shape(ground, ShapeDef::new(Geometry::circle(1.5)?.translated([0.0, 1.5])?).sensor(true))?;
+    let belt = Geometry::rectangle(2.0, 0.2)?.translated([4.0, 0.2])?;
+    world.create_shape(ground, ShapeDef::new(belt).conveyor_speed(-1.0))?;
+    world.create_chain(ground, &ChainDef::open([[-4.0, 0.1], [-5.0, 0.3], [-6.0, 1.0], [-6.5, 4.0]]))?;
+    world.create_shape(ground, ShapeDef::new(Geometry::segment([1.0, 2.0], [3.0, 2.2])?).one_way([0.0, 1.0]))?;
+    for x in [-1.0, -0.2, 0.6] {
+        add(world, BodyDef::fixed().position([x, 0.2]).user_data(LOOSE), Geometry::rectangle(0.4, 0.2)?)?;
+    }
+    for _ in 0..12 {
+        drop_body(world, &mut dice)?;
+    }
+    let paddle = BodyDef::kinematic().position([-3.0, 1.0]).angular_velocity(1.0);
+    add(world, paddle, Geometry::capsule([-0.8, 0.0], [0.8, 0.0], 0.1)?)?;
+
+    // One that falls asleep, one that starts so, and one far from the origin.
+    let cube = Geometry::rectangle(0.5, 0.5)?;
+    add(world, BodyDef::dynamic().position([-20.0, 0.5]), cube)?;
+    add(world, BodyDef::dynamic().position([-22.0, 0.5]).asleep(true), cube)?;
+    add(world, BodyDef::dynamic().position([1e8, -1e8]).angular_velocity(3.0).linear_damping(1.0), cube)?;
+    // A load that asks for finer substeps.
+    add(world, BodyDef::dynamic().position([-25.0, 0.5]).can_sleep(false), cube)?;
+    add(world, BodyDef::dynamic().position([-25.0, 1.5]), ShapeDef::new(cube).density(1000.0))?;
+    // A plank with more contacts than there are colours.
+    add(world, BodyDef::dynamic().position([20.0, 0.1]), Geometry::rectangle(3.5, 0.1)?)?;
+    for index in 0..15 {
+        add(world, BodyDef::dynamic().position([17.2 + 0.4 * f64::from(index), 0.4]), Geometry::circle(0.15)?)?;
+    }
+    let bullet = BodyDef::dynamic().position([-10.0, 6.0]).velocity([100.0, -60.0]).bullet(true);
+    add(world, bullet, Geometry::circle(0.05)?)?;
+    add_joints(world)
+}
+
+/// Makes this step's edits, and takes it.
+pub fn advance(world: &mut World) -> Result<()> {
+    let mut dice = Dice(world.steps());
+    edit(world, &mut dice)?;
+    let (dt, substeps) = if dice.below(10) == 0 { (1.0 / 144.0, 2) } else { (1.0 / 60.0, 4) };
+    world.step(dt, substeps)
+}
+
+/// Makes a few edits of any kind.
+pub fn edit(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let mut loose = || dice.pick(world.bodies().filter(|body| body.user_data() == LOOSE).map(|body| body.id()));
+    let (Some(body), Some(other)) = (loose(), loose()) else { return drop_body(world, dice) };
+    let (shape, position) = (dice.pick(world.body(body)?.shapes()), world.body(body)?.position());
+    match (dice.below(20), shape) {
+        (0 | 1, _) => drop_body(world, dice)?,
+        (2, _) => world.destroy_body(body)?,
+        (3, _) => _ = world.create_shape(body, any_shape(dice)?)?,
+        (4, Some(shape)) => world.destroy_shape(shape)?,
+        (5, _) if body != other => {
+            let rope = JointDef::rope(body, other, position, world.body(other)?.position(), 3.0);
+            world.create_joint(rope.break_force(dice.between(1.0, 100.0)).user_data(LOOSE))?;
+        }
+        (6, _) => {
+            let loose = world.joints().filter(|joint| joint.user_data() == LOOSE).map(|joint| joint.id());
+            dice.pick(loose).map_or(Ok(()), |joint| world.destroy_joint(joint))?;
+        }
+        (7, _) => {
+            let mut settings = world.settings();
+            (settings.relax_iterations, settings.deepest_point_only) = (1 + dice.below(2) as u32, dice.below(8) == 0);
+            world.set_settings(settings)?;
+        }
+        (8, _) => world.explode(Explosion::new(position + dice.vector(), 1.0, 0.5).falloff(1.0))?,
+        (9, _) => world.apply_wind(Wind::new(dice.vector()).region(Aabb::new([-9.0, 0.0], [9.0, 9.0])), 1.0 / 60.0)?,
+        (10, _) => world.stabilize(1.0 / 60.0, 2)?,
+        (11, _) => _ = world.write_poses(&[body, BodyId::NULL], &[Pose::new(position, 1.0); 2])?,
+        (12, _) => _ = world.write_velocities(&[body, other], &[Velocity::new(dice.vector(), 1.0); 2])?,
+        _ => {}
+    }
+    // These may be refused, as when the body has just gone or the joint has no motor. That must leave no trace.
+    let _ = edit_body(world, body, dice);
+    let _ = edit_shape(world, shape.unwrap_or_default(), dice);
+    let _ = edit_joint(world, dice);
+    Ok(())
+}
+
+fn edit_body(world: &mut World, id: BodyId, dice: &mut Dice) -> Result<()> {
+    let (mut body, vector) = (world.body_mut(id)?, dice.vector());
+    let (near, kind) =
+        (body.get().position() + vector * 0.1, [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic]);
+    match dice.below(20) {
+        0 => body.set_velocity(vector),
+        1 => body.set_pose(Pose::new(near, vector.x)),
+        2 => body.set_target_pose(Pose::new(near, vector.x), 0.5),
+        3 => body.set_body_type(kind[dice.below(6).min(2)]),
+        4 => body.set_enabled(dice.below(4) > 0),
+        5 => body.set_bullet(dice.flip())?.set_lock_y(dice.below(8) == 0),
+        6 => body.set_mass_data(dice.flip().then_some(MassData::new(2.0, vector * 0.05, 0.5))),
+        7 => body.apply_force_at(vector * 5.0, near),
+        8 => body.apply_impulse(vector * 0.3),
+        9 => body.apply_torque(vector.x)?.clear_forces(),
+        10 => body.wake(),
+        11 => body.sleep(),
+        12 => body.clear_contact_cache(),
+        _ => Ok(&mut body),
+    }
+    .map(drop)
+}
+
+fn edit_shape(world: &mut World, id: ShapeId, dice: &mut Dice) -> Result<()> {
+    let mut shape = world.shape_mut(id)?;
+    match dice.below(20) {
+        0 => shape.set_geometry(any_geometry(dice)?),
+        1 => shape.set_density(dice.between(0.5, 4.0))?.set_friction(dice.between(0.0, 1.0)),
+        2 => shape.set_filter(Filter::default().category(1 << dice.below(2))),
+        3 => shape.set_sensor(dice.below(4) == 0),
+        4 => shape.set_hit_events(dice.flip()),
+        5 => shape.set_user_data(dice.next()),
+        _ => Ok(&mut shape),
+    }
+    .map(drop)
+}
+
+fn edit_joint(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let Some(id) = dice.pick(world.joints().map(|joint| joint.id())) else { return Ok(()) };
+    let (mut joint, amount, set) = (world.joint_mut(id)?, dice.between(0.5, 3.0), dice.flip());
+    match dice.below(11) {
+        0 => joint.set_motor(set.then_some(Motor::new(amount, 20.0))),
+        1 => joint.set_limits(set.then_some([0.0, amount])),
+        2 => joint.set_spring(set.then_some(Spring::new(amount, 0.5))),
+        3 => joint.set_linear_motor(set.then_some(LinearMotor::new([amount, 0.0], 5.0))),
+        4 => joint.set_linear_spring(set.then_some(Spring::new(amount, 0.5))),
+        5 => joint.set_target(joint.get().anchors()[1] + [amount, 0.0].into()),
+        6 => joint.set_break_force(set.then_some(1e4 * amount)),
+        7 => joint.set_break_torque(set.then_some(1e4 * amount)),
+        8 => joint.reset_warm_start(),
+        9 => joint.set_collide_connected(set),
+        _ => joint.set_user_data(joint.get().user_data() * 3),
+    }
+    .map(drop)
+}
+
+fn add(world: &mut World, body: BodyDef, shape: impl Into<ShapeDef>) -> Result<BodyId> {
+    let body = world.create_body(body)?;
+    world.create_shape(body, shape).map(|_| body)
+}
+
+fn drop_body(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let position = [dice.between(-4.0, 4.0), dice.between(1.0, 5.0)].map(f64::from);
+    let def = BodyDef::dynamic().position(position).rotation(dice.between(-3.0, 3.0)).user_data(LOOSE);
+    let def = match dice.below(10) {
+        0 => def.lock_x(true),
+        1 => def.fixed_rotation(true).dominance(1),
+        2 => def.gravity_scale(2.0).angular_damping(1.0),
+        3 => def.enabled(false),
+        _ => def,
+    };
+    add(world, def, any_shape(dice)?).map(drop)
+}
+
+fn any_geometry(dice: &mut Dice) -> Result<Geometry> {
+    let size = dice.between(0.2, 0.6);
+    let corners =
+        [[1.0, 0.0], [-0.7, 0.7], [-0.7, -0.7], [0.0, 1.0], [0.0, -1.0], [0.7, 0.7], [0.7, -0.7], [-1.0, 0.0]];
+    Ok(match dice.below(5) {
+        0 => Geometry::circle(size)?.translated([0.1, 0.0])?,
+        1 => Geometry::capsule([-size, 0.0], [size, 0.1], 0.2)?,
+        2 => Geometry::rectangle(size, 0.3)?,
+        3 => Geometry::rectangle(size, 0.2)?.rounded(0.1)?.rotated(size)?,
+        _ => Geometry::polygon(corners[..3 + dice.below(6)].iter().map(|corner| corner.map(|at| at * size)))?,
+    })
+}
+
+fn any_shape(dice: &mut Dice) -> Result<ShapeDef> {
+    let def = ShapeDef::new(any_geometry(dice)?).density(dice.between(0.5, 4.0)).friction(dice.between(0.0, 1.0));
+    Ok(match dice.below(8) {
+        0 => def.restitution(0.7),
+        1 => def.rolling_resistance(0.1),
+        2 => def.filter(Filter::default().category(2).mask(1).group(-1)),
+        3 => def.sensor(true).user_data(7),
+        _ => def,
+    })
+}
+
+/// A joint of each kind, each between two bodies that hang from the ground.
+fn add_joints(world: &mut World) -> Result<()> {
+    type Maker = fn(BodyId, BodyId, [f64; 2], [f64; 2]) -> JointDef;
+    let makers: [Maker; 12] = [
+        |a, b, at, _| JointDef::revolute(a, b, at),
+        |a, b, at, _| JointDef::revolute(a, b, at).break_force(1.0).user_data(9),
+        |a, b, at, _| JointDef::prismatic(a, b, at, [1.0, 1.0]).limits(-1.0, 1.0),
+        |a, b, at, to| JointDef::distance(a, b, at, to),
+        |a, b, at, _| JointDef::weld(a, b, at),
+        |a, b, _, to| JointDef::wheel(a, b, to, [0.0, 1.0]).spring(Spring::new(4.0, 0.7)).motor(Motor::new(9.0, 5.0)),
+        |a, b, _, to| JointDef::motor_joint(a, b, to).linear_spring(Spring::new(3.0, 1.0)),
+        |_, b, _, to| JointDef::mouse(b, to),
+        |a, b, _, _| JointDef::gear(a, b, -2.0),
+        |a, b, at, to| JointDef::pulley(a, b, [at, to], [[at[0], 9.0], [to[0], 9.0]], 1.5),
+        |a, b, _, _| JointDef::ratchet(a, b, 0.3),
+        |a, b, _, _| JointDef::filter(a, b),
+    ];
+    for (make, index) in makers.into_iter().zip(0..) {
+        let x = 26.0 + 2.5 * f64::from(index);
+        let (at, to, bar) = ([x, 4.0], [x + 1.0, 4.0], Geometry::rectangle(0.4, 0.1)?);
+        let a = add(world, BodyDef::dynamic().position(at), bar)?;
+        let b = add(world, BodyDef::dynamic().position(to), bar)?;
+        world.create_joint(JointDef::revolute(world.ground(), a, [x - 0.3, 4.0]))?;
+        world.create_joint(make(a, b, at, to))?;
+    }
+    Ok(())
+}
