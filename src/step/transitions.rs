@@ -21,6 +21,8 @@ pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs)
         pairs.recall(store, shapes);
     }
 
+    // Without a skin no candidate may be in contact, and if nothing moves, nothing else asks for new ones.
+    store.outdated.pairs |= store.skin == 0.0 && !begins.is_empty();
     begins.sort_unstable();
     for repeats in begins.chunk_by(|a, b| a == b) {
         let slot = store.begin_contact(store.orient(pair(repeats[0])));

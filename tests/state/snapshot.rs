@@ -77,6 +77,18 @@ fn every_built_in_scene_goes_on_alike_on_another_back_end_and_worker_count() {
 }
 
 #[test]
+fn a_contact_begins_once_in_a_world_where_nothing_moves() {
+    let mut world = World::builder().gravity([0.0, 0.0]).build().unwrap();
+    for x in [0.0, 1.01] {
+        let body = world.create_body(BodyDef::dynamic().position([x, 0.0])).unwrap();
+        world.create_shape(body, Geometry::circle(0.5).unwrap()).unwrap();
+    }
+    (0..3).for_each(|_| world.step(1.0 / 60.0, 4).unwrap());
+    assert_eq!(world.counters().contacts, 1);
+    World::new().load(&world.snapshot()).unwrap();
+}
+
+#[test]
 fn ids_outlive_a_load_and_stale_ones_stay_stale() {
     let mut world = World::new();
     let [gone, kept] = [1, 2].map(|number| world.create_body(BodyDef::dynamic().user_data(number)).unwrap());
