@@ -27,7 +27,7 @@ pub struct Settings {
     pub contact_hertz: f32,
     /// The damping ratio of contacts. Default: 15.
     pub contact_damping: f32,
-    /// The stiffness of a joint's rigid parts. At most half the substep rate is used. Default: 60 Hz.
+    /// The stiffness of a joint's rigid parts. At most a quarter of the substep rate is used. Default: 60 Hz.
     pub joint_hertz: f32,
     /// The damping ratio of a joint's rigid parts. Default: 2.
     pub joint_damping: f32,

@@ -4,7 +4,10 @@
 //! with the square of the substep rate, so four times the substeps carry sixteen times the load as well.
 
 use super::schedule::{EFFORTS, Schedules};
+use crate::def::Settings;
+use crate::math::{max, min};
 use crate::store::Store;
+use talux_kernels::Softness;
 use talux_kernels::contact::Strain;
 
 /// A constraint is strained when a body at least eight times lighter than the other bears thirty times its own weight
@@ -12,18 +15,40 @@ use talux_kernels::contact::Strain;
 pub(super) const STRAIN: Strain = Strain { ratio: 8.0, light: 300.0, heavy: 0.1 };
 /// The acceleration of the light body, in m/s², above which four times the substeps are not enough.
 const SEVERE: f32 = 3000.0;
+/// The ratio of masses from which a strained joint asks for the finest substeps at once. Each rise in stiffness lifts a
+/// sagging load, so a swinging one that rose and fell between the levels with its force would be pumped up.
+const SEVERE_JOINT_RATIO: f32 = 32.0;
 /// How many steps an island keeps its finer substeps after the last strain, or is remembered as too large.
 const HOLD: u64 = 30;
 /// By effort, the most constraint ends that an island may have. It bounds the extra work to that of about 4000
 /// constraints; in a larger island the load is spread anyway, or the cost would dwarf the step.
 const BUDGET: [usize; EFFORTS] = [usize::MAX, 2048, 512];
 
-/// Notes that the constraint between `bodies` was strained by `force`.
+/// How joints give in an island that takes `fineness` times the usual `rate` of substeps.
+pub(super) fn joint_softness(settings: &Settings, rate: f32, fineness: u32) -> Softness {
+    // One sweep leaves a chain far from solved, and above about a third of the rate its ringing grows.
+    let (hertz, fineness) = (min(settings.joint_hertz, 0.25 * rate), fineness as f32);
+    // An island arrives with the sag of the coarser substeps. Damping that rises faster than the frequency takes that
+    // out no faster than they would have, where a spring that was only stiffer would throw the load.
+    Softness::new(hertz * max(1.0, 0.5 * fineness), settings.joint_damping * fineness, 1.0 / (rate * fineness))
+}
+
+/// Notes that the contact between `bodies` was strained by `force`.
 pub(super) fn note_strain(store: &mut Store, bodies: [u32; 2], force: f32) {
+    note(store, bodies, |[light, _]| force * light > SEVERE);
+}
+
+/// Notes that the joint between `bodies` was strained by `force`.
+pub(super) fn note_joint_strain(store: &mut Store, bodies: [u32; 2], force: f32) {
+    note(store, bodies, |[light, heavy]| force * light > SEVERE || light >= SEVERE_JOINT_RATIO * heavy);
+}
+
+/// `is_severe` is given the inverse masses of the light body and of the heavy one.
+fn note(store: &mut Store, bodies: [u32; 2], is_severe: impl FnOnce([f32; 2]) -> bool) {
     let (now, rows) = (store.clock.steps, &store.bodies.rows);
     let inverse_mass = bodies.map(|body| rows.frames[rows.row(body)].inverse_mass);
     let light = usize::from(inverse_mass[1] > inverse_mass[0]);
-    let effort = if force * inverse_mass[light] > SEVERE { 2 } else { 1 };
+    let effort = if is_severe([inverse_mass[light], inverse_mass[1 - light]]) { 2 } else { 1 };
     let body = &mut store.bodies.info[bodies[light] as usize];
     if now < body.oversized_until || effort < body.effort {
         return;

@@ -2,7 +2,7 @@
 
 use talux_kernels::{BLOCK, Ids};
 
-use super::effort::note_strain;
+use super::effort::{note_joint_strain, note_strain};
 use super::schedule::{Run, Schedule};
 use super::solve::Solver;
 use crate::broad::awake::set_bits;
@@ -45,7 +45,7 @@ pub(super) fn collect(store: &mut Store, schedule: &Schedule, solver: &mut Solve
             let (ids, marks) = (&schedule.joint_ids[block], solver.joint_marks[block]);
             for (_, slot) in marked(run, block, ids, marks.strained) {
                 let joint = &store.joints.records[slot as usize];
-                note_strain(store, joint.bodies, Vec2::from(joint.reaction.force).length());
+                note_joint_strain(store, joint.bodies, Vec2::from(joint.reaction.force).length());
             }
             marked(run, block, ids, marks.broken).for_each(|(_, slot)| solver.broken.push(slot));
         }

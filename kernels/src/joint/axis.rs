@@ -106,21 +106,26 @@ impl AxisRows {
             change = self.replace(SPRING, new.clamp(-most, most), at);
         }
 
-        let excess = speed + response * change - L::load(&self.motor_speed, at);
-        let most = L::load(&self.motor_most, at);
-        change = change + self.replace(MOTOR, (old[MOTOR] - mass * excess).clamp(-most, most), at);
-
-        // At most one limit pushes, so one signed impulse serves both. A gap may close within the substep and no
-        // further, so that no speed jumps a limit. Past it, or between equal limits, the limit is a stiff spring.
-        let speed = speed + response * change;
+        // A gap may close within the substep and no further, so that no speed jumps a limit. Past it, or between equal
+        // limits, the limit is a stiff spring.
         let [lower, upper] = load::<L, 2>(&self.limits, at);
         let (apart, errors) = (lower.lt(upper), [position - lower, position - upper]);
         let open = [apart & errors[0].gt(L::zero()), apart & errors[1].lt(L::zero())];
         let (rate, scale) = if pushing { (params.softness.rate, params.softness.scale) } else { (0.0, 1.0) };
-        let mut wanted = errors;
+        let mut biases = errors;
         for end in 0..2 {
-            let bias = errors[end] * L::select(open[end], L::splat(1.0 / params.h), L::splat(rate));
-            wanted[end] = L::select(open[end], L::one(), L::splat(scale)) * (old[LIMIT] - mass * (speed + bias));
+            biases[end] = errors[end] * L::select(open[end], L::splat(1.0 / params.h), L::splat(rate));
+        }
+
+        // The motor aims for no more than the limits allow, or a strong one would force its way through their spring.
+        let aim = L::load(&self.motor_speed, at).clamp(-biases[0], -biases[1]);
+        let (excess, most) = (speed + response * change - aim, L::load(&self.motor_most, at));
+        change = change + self.replace(MOTOR, (old[MOTOR] - mass * excess).clamp(-most, most), at);
+
+        // At most one limit pushes, so one signed impulse serves both.
+        let (speed, mut wanted) = (speed + response * change, biases);
+        for end in 0..2 {
+            wanted[end] = L::select(open[end], L::one(), L::splat(scale)) * (old[LIMIT] - mass * (speed + biases[end]));
         }
         change + self.replace(LIMIT, wanted[0].max(L::zero()) + wanted[1].min(L::zero()), at)
     }

@@ -144,7 +144,6 @@ impl Solver {
         let substeps = step.substeps * fineness;
         let (h, base_rate) = (step.dt / substeps as f32, step.substeps as f32 / step.dt);
         let contact_hertz = min(settings.contact_hertz, 0.25 * base_rate) * fineness as f32;
-        let joint_hertz = min(settings.joint_hertz, 0.5 * base_rate) * fineness as f32;
         let (dt, warm_start, strain) = (step.dt, h * trust, effort::STRAIN);
         let contact_params = contact::Params {
             dt,
@@ -159,7 +158,7 @@ impl Solver {
             hit_speed: if store.shapes.listening > 0 { settings.hit_speed } else { f32::INFINITY },
             strain,
         };
-        let softness = Softness::new(joint_hertz, settings.joint_damping, h);
+        let softness = effort::joint_softness(&settings, base_rate, fineness);
         self.plan.build(schedule, &settings);
         let sweeper = Sweeper {
             isa: step.isa,
