@@ -2,10 +2,11 @@
 
 use talux_kernels::manifold::{Contact, Manifold};
 
-use super::World;
+use super::{Joint, World};
 use crate::def::{BodyType, setters};
 use crate::geometry::{Aabb, Geometry};
 use crate::id::{BodyId, ShapeId};
+use crate::joint::JointKind;
 use crate::math::{Pose, Position, Vec2};
 use crate::store::Store;
 use crate::store::colors::{CROWDED, UNSOLVED};
@@ -122,6 +123,8 @@ pub struct DrawnJoint {
     pub anchors: [Position; 2],
     /// Each body's centre of mass. For a static body, whose centre means nothing, it is the anchor again.
     pub centers: [Position; 2],
+    /// The two wheels over which a pulley's rope runs from one anchor to the other.
+    pub wheels: Option<[Position; 2]>,
 }
 
 /// A contact point to draw.
@@ -187,16 +190,15 @@ fn state(store: &Store, body: u32) -> BodyState {
 }
 
 fn joint(store: &Store, slot: u32) -> DrawnJoint {
-    let record = &store.joints.records[slot as usize];
-    let anchors = [0, 1].map(|side| match record.grounded >> side & 1 {
-        0 => store.bodies.pose(record.bodies[side]).to_world(record.anchors[side]),
-        _ => Position::from(record.fixed[side]) + Vec2::from(record.anchors[side]),
-    });
-    let centers = [0, 1].map(|side| match state(store, record.bodies[side]) {
-        BodyState::Static => anchors[side],
-        _ => store.bodies.center_pose(record.bodies[side]).position,
-    });
-    DrawnJoint { anchors, centers }
+    let (joint, bodies) = (Joint { store, slot }, store.joints.info[slot as usize].bodies);
+    let (mut anchors, is_static) = (joint.anchors(), bodies.map(|body| state(store, body) == BodyState::Static));
+    if matches!(joint.kind(), JointKind::Gear | JointKind::Ratchet | JointKind::Filter) {
+        // These act at no point, and a static body's origin may be anywhere.
+        anchors = [0, 1].map(|side| anchors[if is_static[side] { 1 - side } else { side }]);
+    }
+    let centers = [0, 1]
+        .map(|side| if is_static[side] { anchors[side] } else { store.bodies.center_pose(bodies[side]).position });
+    DrawnJoint { anchors, centers, wheels: joint.wheels() }
 }
 
 /// A contact's points at its bodies' present poses.

@@ -120,7 +120,8 @@ impl Draw for Canvas {
     fn joint(&mut self, joint: &DrawnJoint) {
         let [a, b] = joint.anchors.map(|anchor| self.camera.project(anchor));
         let [from, to] = joint.centers.map(|center| self.camera.project(center));
-        self.line(&[from, a, b, to], palette::shade(palette::MARK, palette::ASLEEP), 1.0);
+        let [over_a, over_b] = joint.wheels.map_or([a, b], |wheels| wheels.map(|wheel| self.camera.project(wheel)));
+        self.line(&[from, a, over_a, over_b, b, to], palette::shade(palette::MARK, palette::ASLEEP), 1.0);
         self.dot(a, palette::MARK);
         self.dot(b, palette::MARK);
     }
