@@ -13,7 +13,7 @@ fn polygon(points: impl Into<Vec<[f32; 2]>>) -> Shape {
 pub(super) fn car() -> Scene {
     const WHEEL_RADIUS: f32 = 0.4;
     const SPEED: f32 = 9.0;
-    let bump = |x: f32| Shape::new(ShapeKind::Circle { radius: 2.0, center: [x, -1.82] });
+    let bump = |x: f32| polygon([[x - 0.9, 0.0], [x + 0.9, 0.0], [x + 0.2, 0.2], [x - 0.2, 0.2]]);
     let ramp = polygon([[19.0, 0.0], [24.0, 0.0], [24.0, 1.0]]);
     let road = [box_at([25.0, -0.5], [29.0, 0.5]), bump(6.0), bump(9.5), ramp, box_at([53.5, 2.0], [0.5, 2.0])];
     let mut scene = Scene::new([fixed(0.0, 0.0, road)]);
@@ -41,7 +41,7 @@ pub(super) fn car() -> Scene {
 const FRAME: usize = 0;
 
 pub(super) fn machinery() -> Scene {
-    let mut scene = Scene::new([fixed(0.0, -0.5, [Shape::rectangle(17.0, 0.5)])]);
+    let mut scene = Scene::new([fixed(0.0, 0.0, [box_at([2.0, -0.5], [19.0, 0.5]), box_at([20.5, 1.0], [0.5, 1.0])])]);
     add_engine(&mut scene, -14.0, 3.0);
     add_hoist(&mut scene, 1.0);
     add_ratchet(&mut scene, -12.0, 9.0);
