@@ -37,6 +37,29 @@ impl Sweep {
         let Pose { position: center, rotation } = pose;
         Self { center, translation: Vec2::ZERO, rotation, angle: 0.0, local_center: Vec2::ZERO }
     }
+
+    /// The rotation after `time`, a share of the sweep.
+    pub fn rotation_at(&self, time: f32) -> Rotation {
+        if self.angle * time == 0.0 { self.rotation } else { Rotation::from_angle(self.angle * time) * self.rotation }
+    }
+
+    /// The pose of the body's origin after `time`.
+    pub fn pose_at(&self, time: f32) -> Pose {
+        let center = Pose::new(self.center + self.translation * time, self.rotation_at(time));
+        Pose { position: center.to_world(-self.local_center), ..center }
+    }
+
+    /// What is left of the sweep after `time`.
+    pub fn after(&self, time: f32) -> Self {
+        let (center, rotation) = (self.center + self.translation * time, self.rotation_at(time));
+        Self {
+            center,
+            rotation,
+            translation: self.translation * (1.0 - time),
+            angle: self.angle * (1.0 - time),
+            ..*self
+        }
+    }
 }
 
 /// A moving shape at one instant. Rates are per whole sweep.
@@ -178,11 +201,6 @@ mod tests {
         )
     }
 
-    fn pose_at(sweep: &Sweep, time: f32) -> Pose {
-        let rotation = Rotation::from_angle(sweep.angle * time) * sweep.rotation;
-        Pose::new(sweep.center + sweep.translation * time - rotation * sweep.local_center, rotation)
-    }
-
     proptest! {
         #![proptest_config(seeded(1000))]
 
@@ -190,7 +208,7 @@ mod tests {
         fn the_impact_is_the_first_time_at_the_target(
             a in geometry(), sweep_a in sweep(), b in geometry(), sweep_b in sweep(), target in 0f32..0.02,
         ) {
-            let excess = |t| separation(&a, pose_at(&sweep_a, t), &b, pose_at(&sweep_b, t)).distance - target;
+            let excess = |t| separation(&a, sweep_a.pose_at(t), &b, sweep_b.pose_at(t)).distance - target;
             let hit = time_of_impact(&a, &sweep_a, &b, &sweep_b, target, 1.0);
             let end = hit.map_or(1.0, |hit| hit.fraction);
             prop_assert!(hit.is_none() || excess(end) < TOLERANCE as f32 + 1e-5, "{hit:?} is {} short", excess(end));

@@ -2,6 +2,7 @@
 
 mod advance;
 mod collider;
+mod continuous;
 mod effort;
 mod narrow;
 mod pairs;
@@ -19,6 +20,7 @@ use talux_scheduler::Team;
 use crate::buffer::Memory;
 use crate::error::Result;
 use crate::store::Store;
+use continuous::Continuous;
 use narrow::Changes;
 use pairs::Pairs;
 pub(crate) use schedule::EFFORTS;
@@ -102,6 +104,7 @@ pub(crate) struct Stepper {
     changes: Changes,
     schedules: Schedules,
     solver: Solver,
+    continuous: Continuous,
 }
 
 impl Stepper {
@@ -111,6 +114,7 @@ impl Stepper {
             changes: Changes::new(memory),
             schedules: Schedules::new(memory),
             solver: Solver::new(memory),
+            continuous: Continuous::new(memory),
         }
     }
 
@@ -145,6 +149,7 @@ impl Stepper {
         self.schedules.refresh_contacts(store, step)?;
         self.schedules.refresh_joints(store)?;
         self.solver.reserve(store, &self.schedules)?;
+        self.continuous.reserve(store)?;
 
         step.enter(Phase::Narrow);
         self.changes.make_manifolds(store, step);
@@ -157,6 +162,9 @@ impl Stepper {
             store.events.publish();
             return Ok(());
         }
+
+        step.enter(Phase::Continuous);
+        self.continuous.sweep(store, step);
 
         step.enter(Phase::Advance);
         let advanced = advance::bodies(store, step);
