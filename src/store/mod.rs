@@ -19,7 +19,7 @@ pub(crate) mod pair_set;
 pub(crate) mod placement;
 mod reshape;
 pub(crate) mod rows;
-pub(crate) mod seams;
+mod seams;
 mod search;
 pub(crate) mod shapes;
 pub(crate) mod slots;

@@ -42,22 +42,13 @@ impl Store {
 
     /// Puts a shape's box where its body's state and pose say.
     pub fn place_shape(&mut self, shape: u32) {
-        let bounds = self.place_box(shape);
-        if matches!(self.shapes.info[shape as usize].place, Place::Static(_)) {
-            self.mark_seams(shape, bounds);
-        }
-    }
-
-    /// The same without marking seams. Returns the box.
-    pub fn place_box(&mut self, shape: u32) -> Aabb {
         let body = self.shapes.body(shape);
         let (traits, geometry) = (&self.bodies.info[body as usize].traits, self.shapes.geometry(shape));
         let bounds = geometry.bounds(self.bodies.pose(body)).inflated(BOX_MARGIN);
         let place = &mut self.shapes.info[shape as usize].place;
         self.outdated.pairs = true;
         if let (Place::Awake(index), true) = (*place, self.bodies.rows.is_awake(body)) {
-            self.broad.awake.set_bounds(index, bounds.inflated(self.skin));
-            return bounds;
+            return self.broad.awake.set_bounds(index, bounds.inflated(self.skin));
         }
         self.broad.remove(*place);
         *place = if !traits.enabled {
@@ -69,7 +60,9 @@ impl Store {
         } else {
             Place::Sleeping(self.broad.sleepers.insert(bounds, shape))
         };
-        bounds
+        if matches!(place, Place::Static(_)) {
+            self.mark_seams(shape, bounds);
+        }
     }
 
     /// Takes a shape's box out of the broad phase.

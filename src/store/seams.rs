@@ -8,8 +8,8 @@ use crate::geometry::{Aabb, Geometry};
 use crate::id::NONE;
 use crate::math::{Pose, Vec2};
 
-/// Where a static shape may be hidden by others. Marks are made when a shape is placed and never taken back. One that
-/// has outlived its cause hides nothing, but its manifolds may be made another way, so marks are part of the state.
+/// Where a static shape may be hidden by others. It only spares the narrow phase a search: a mark that has outlived
+/// its cause changes no result, so marks are made when a shape is placed, and never taken back or saved.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Seams {
     /// Whether any other static shape is near.

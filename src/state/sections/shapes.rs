@@ -11,7 +11,6 @@ use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
 use crate::store::Store;
-use crate::store::seams::Seams;
 use crate::store::shapes::{Shape, Shapes, flags};
 use crate::store::slots::Slots;
 
@@ -20,12 +19,10 @@ pub(super) struct ShapeRecord {
     /// The body's next older shape. Masses are summed in this order.
     older: u32,
     shape: ShapeDef,
-    seams: Seams,
 }
 
 fields! {
-    ShapeRecord { body, older, shape, seams }
-    Seams { abuts, faces }
+    ShapeRecord { body, older, shape }
 }
 
 impl Slotted for ShapeRecord {
@@ -59,7 +56,7 @@ impl Slotted for ShapeRecord {
             listening: _,
         } = &store.shapes;
         let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];
-        let Shape { material, siblings: [_, older], sides, seams, user_data, place: _ } = info[slot as usize];
+        let Shape { material, siblings: [_, older], sides, user_data, place: _, seams: _ } = info[slot as usize];
         let shape = ShapeDef {
             geometry: shapes.geometry(slot),
             material,
@@ -69,19 +66,18 @@ impl Slotted for ShapeRecord {
             hit_events: shapes.has(slot, flags::HIT_EVENTS),
             user_data,
         };
-        Self { body, older, shape, seams }
+        Self { body, older, shape }
     }
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
-        let Self { body, older, shape, seams } = self;
+        let Self { body, older, shape } = self;
         shape.check()?;
         require_live(&store.bodies.slots, body, "its body does not exist")?;
         let fixed = store.bodies.info[body as usize].traits.kind == BodyType::Static;
         store.reserve_places(usize::from(fixed), usize::from(!fixed))?;
         store.shapes.slots.take();
         store.attach_shape(slot, body, &shape);
-        store.place_box(slot);
-        store.shapes.info[slot as usize].seams = seams;
+        store.place_shape(slot);
         // Until `finish`, no body has a list.
         store.bodies.links[body as usize].shapes = NONE;
         store.shapes.info[slot as usize].siblings = [NONE, older];

@@ -54,10 +54,6 @@ impl<'a> Meeting<'a> {
             let front = self.piece.edge(0);
             if held && self.is_over(&front) { self.clip(front) } else { None }
         } else if self.is_real(normal, manifold) {
-            if manifold.has(Manifold::CORNER) {
-                // Its normal turns as the visitor moves, and soon belongs to a neighbour.
-                manifold.reach = f32::INFINITY;
-            }
             return true;
         } else {
             let buried = self.piece.encloses(self.eye);
@@ -89,13 +85,15 @@ impl<'a> Meeting<'a> {
     fn is_real(&self, normal: Vec2, manifold: &Manifold) -> bool {
         if !manifold.has(Manifold::CORNER) {
             let (index, cosine) = greatest(self.piece.normals().iter().map(|own| own.dot(normal)));
-            if is_reference(self.side, manifold) {
+            let is_open = || {
                 let clip = || Clip::new(self.piece.edge(index), &self.visitor, slack(self.radii));
-                return self.is_front(index)
-                    && (!self.may_be_hidden(index) || clip().is_none_or(|clip| self.is_open(&clip)));
+                !self.may_be_hidden(index) || clip().is_none_or(|clip| self.is_open(&clip))
+            };
+            if is_reference(self.side, manifold) {
+                return self.is_front(index) && is_open();
             }
-            // The piece's own plane is exact however the visitor wobbles, so a row of pieces agrees on it.
-            if cosine > ALIGNED {
+            // A link's own plane is exact however the visitor wobbles, so a row of links agrees on it.
+            if cosine > ALIGNED && (self.onward.is_some() || !is_open()) {
                 return false;
             }
         }
