@@ -42,6 +42,13 @@ mod forward {
             Ok(block)
         }
 
+        unsafe fn grow(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Result<NonNull<[u8]>, AllocError> {
+            // SAFETY: the caller's promise about `block` holds for the allocator that gave it.
+            let block = unsafe { self.0.allocator.as_deref().unwrap_or(&Global).grow(block, old, new)? };
+            self.0.bytes.fetch_add(new.size() - old.size(), Relaxed);
+            Ok(block)
+        }
+
         unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
             self.0.bytes.fetch_sub(layout.size(), Relaxed);
             // SAFETY: the caller's promise about `block` holds for the allocator that gave it.
@@ -70,15 +77,22 @@ impl<T: Copy> Buffer<T> {
         std::mem::replace(self, Self::new(self.memory()))
     }
 
-    /// Makes room for `total` items in all. Growth is by a quarter, which wastes little and is still amortised.
+    /// Makes room for `total` items in all. Growth is by a sixteenth, which wastes little and is still amortised.
     #[inline]
     pub fn reserve(&mut self, total: usize) -> Result<()> {
-        if total <= self.0.capacity() { Ok(()) } else { self.grow(total) }
+        if total <= self.0.capacity() { Ok(()) } else { self.grow(total, 16) }
+    }
+
+    /// Like [`reserve`](Self::reserve), but grows by a half. It is for large buffers that grow during steps, where
+    /// each move to fresh pages is a spike in a frame.
+    #[inline]
+    pub fn reserve_amply(&mut self, total: usize) -> Result<()> {
+        if total <= self.0.capacity() { Ok(()) } else { self.grow(total, 2) }
     }
 
     #[cold]
-    fn grow(&mut self, total: usize) -> Result<()> {
-        let capacity = total.max(self.0.capacity() + self.0.capacity() / 4).max(16);
+    fn grow(&mut self, total: usize, divisor: usize) -> Result<()> {
+        let capacity = total.max(self.0.capacity() + self.0.capacity() / divisor).max(16);
         self.0.try_reserve_exact(capacity - self.0.len()).map_err(|_| Error::OutOfMemory)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Lanes, Mask, Row, live_parts};
+use crate::lanes::{BLOCK, Consecutive, Ids, Index, Lanes, Mask, Row, live_parts};
 use crate::math::{Rotation, Vec2};
 use crate::view::{View, ViewMut};
 
@@ -131,7 +131,7 @@ pub(crate) struct Motions<L> {
 
 impl<L: Lanes> Motions<L> {
     #[inline(always)]
-    pub fn gather(column: ViewMut<'_, Motion>, rows: &Ids, at: usize) -> Self {
+    pub fn gather(column: ViewMut<'_, Motion>, rows: &impl Index, at: usize) -> Self {
         let [x, y, angular, inverse_mass] = column.gather(rows, at);
         Self { linear: Vec2 { x, y }, angular, inverse_mass }
     }
@@ -150,20 +150,20 @@ impl Bodies<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn frames<L: Lanes>(&self, rows: &Ids, at: usize) -> Frames<L> {
+    pub(crate) fn frames<L: Lanes>(&self, rows: &impl Index, at: usize) -> Frames<L> {
         let [cos, sin, inverse_mass, inverse_inertia] = self.frames.gather(rows, at);
         Frames { rotation: Rotation { cos, sin }, inverse_mass, inverse_inertia }
     }
 
     #[inline(always)]
-    pub(crate) fn local_centers<L: Lanes>(&self, rows: &Ids, at: usize) -> Vec2<L> {
+    pub(crate) fn local_centers<L: Lanes>(&self, rows: &impl Index, at: usize) -> Vec2<L> {
         let [x, y, ..] = self.extents.gather(rows, at);
         Vec2 { x, y }
     }
 
     /// From the centres of mass of `from` to those of `to`.
     #[inline(always)]
-    pub(crate) fn offsets<L: Lanes>(&self, from: &Ids, to: &Ids, at: usize) -> Vec2<L> {
+    pub(crate) fn offsets<L: Lanes>(&self, [from, to]: &[impl Index; 2], at: usize) -> Vec2<L> {
         self.centers.read().offsets(Some(from), to, at)
     }
 }
@@ -236,36 +236,17 @@ pub(crate) fn travel<L: Lanes>(motion: Motions<L>, reach: L) -> L {
 kernel! {
     /// Ends a step: adds the displacements to the poses and clears them, caps speeds, and runs the sleep timers.
     pub fn advance<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, step: &'a Advance) -> Advanced {
+        // Copies, which the compiler knows that no scatter can change.
+        let (bodies, step) = (&{ *bodies }, &{ *step });
         let (mut farthest, mut drowsy) = (L::zero(), false);
         for start in rows.clone().step_by(BLOCK) {
-            let ids = Ids::run(start, rows.end);
             for at in live_parts::<L>(rows.end - start) {
-                let moved = Motions::<L>::gather(bodies.displacements, &ids, at);
-                let frame = bodies.frames::<L>(&ids, at);
-                let Rotation { cos, sin } = frame.rotation.then(Rotation::from_angle(moved.angular));
-                // One Newton step back to unit length. A body that has not turned keeps its bits.
-                let unit = L::splat(1.5) - L::splat(0.5) * (cos * cos + sin * sin);
-                let unit = L::select(moved.angular.abs().gt(L::zero()), unit, L::one());
-                bodies.frames.scatter(&ids, at, [cos * unit, sin * unit, frame.inverse_mass, frame.inverse_inertia]);
-
-                let mut velocity = Motions::<L>::gather(bodies.velocities, &ids, at);
-                let (speed, negligible) = (velocity.linear.length(), L::splat(NEGLIGIBLE_SPEED));
-                let linear = velocity.linear * (L::splat(step.max_speed) / speed).min(L::one());
-                let angular = velocity.angular.clamp(L::splat(-step.max_spin), L::splat(step.max_spin));
-                velocity.linear.x = linear.x.only(linear.x.abs().gt(negligible));
-                velocity.linear.y = linear.y.only(linear.y.abs().gt(negligible));
-                velocity.angular = angular.only(angular.abs().gt(negligible));
-                bodies.velocities.scatter(&ids, at, velocity.quad());
-
-                // Being pushed out of an overlap moves a body without giving it velocity, and counts for half.
-                let [_, _, reach, _] = bodies.extents.gather::<L>(&ids, at);
-                let distance = travel(moved, reach);
-                let unrest = (speed + angular.abs() * reach).max(distance * L::splat(0.5 / step.dt));
-                let [time, slow, ..] = bodies.rest.gather::<L>(&ids, at);
-                let time = (time + L::splat(step.dt)).only(unrest.le(slow));
-                bodies.rest.scatter(&ids, at, [time, slow, L::zero(), L::zero()]);
-                drowsy |= (L::splat(step.time_to_sleep).le(time) & time.gt(L::zero())).any();
-                farthest = farthest.max(distance);
+                let (distance, rested) = if start + BLOCK <= rows.end {
+                    advance_part::<L>(bodies, step, &Consecutive(start), at)
+                } else {
+                    advance_part::<L>(bodies, step, &Ids::run(start, rows.end), at)
+                };
+                (farthest, drowsy) = (farthest.max(distance), drowsy | rested);
             }
         }
         for (center, moved) in bodies.centers.slice_mut(rows.clone()).iter_mut().zip(bodies.displacements.slice_mut(rows)) {
@@ -276,4 +257,35 @@ kernel! {
         farthest.store(&mut lanes, 0);
         Advanced { travel: lanes.iter().copied().fold(0.0, Lanes::max), drowsy }
     }
+}
+
+/// All of [`advance`](crate::Isa::advance) but the centres. Returns how far each body went, and whether any may sleep.
+#[inline(always)]
+fn advance_part<L: Lanes>(bodies: &Bodies<'_>, step: &Advance, ids: &impl Index, at: usize) -> (L, bool) {
+    let moved = Motions::<L>::gather(bodies.displacements, ids, at);
+    let frame = bodies.frames::<L>(ids, at);
+    let Rotation { cos, sin } = frame.rotation.then(Rotation::from_angle(moved.angular));
+    // One Newton step back to unit length. A body that has not turned keeps its bits.
+    let unit = L::splat(1.5) - L::splat(0.5) * (cos * cos + sin * sin);
+    let unit = L::select(moved.angular.abs().gt(L::zero()), unit, L::one());
+    bodies.frames.scatter(ids, at, [cos * unit, sin * unit, frame.inverse_mass, frame.inverse_inertia]);
+
+    let mut velocity = Motions::<L>::gather(bodies.velocities, ids, at);
+    let (speed, negligible) = (velocity.linear.length(), L::splat(NEGLIGIBLE_SPEED));
+    let linear = velocity.linear * (L::splat(step.max_speed) / speed).min(L::one());
+    let angular = velocity.angular.clamp(L::splat(-step.max_spin), L::splat(step.max_spin));
+    velocity.linear.x = linear.x.only(linear.x.abs().gt(negligible));
+    velocity.linear.y = linear.y.only(linear.y.abs().gt(negligible));
+    velocity.angular = angular.only(angular.abs().gt(negligible));
+    bodies.velocities.scatter(ids, at, velocity.quad());
+
+    // Being pushed out of an overlap moves a body without giving it velocity, and counts for half.
+    let [_, _, reach, _] = bodies.extents.gather::<L>(ids, at);
+    let distance = travel(moved, reach);
+    let unrest = (speed + angular.abs() * reach).max(distance * L::splat(0.5 / step.dt));
+    let [time, slow, ..] = bodies.rest.gather::<L>(ids, at);
+    let time = (time + L::splat(step.dt)).only(unrest.le(slow));
+    bodies.rest.scatter(ids, at, [time, slow, L::zero(), L::zero()]);
+    let drowsy = (L::splat(step.time_to_sleep).le(time) & time.gt(L::zero())).any();
+    (distance, drowsy)
 }

@@ -162,6 +162,25 @@ impl Overlaps {
         self.len + Self::BURST > Self::ROOM
     }
 
+    /// Adds a pair. There is room for a block of them unless it [is full](Self::is_full).
+    #[inline]
+    pub fn push(&mut self, [a, b]: [u32; 2]) {
+        (self.shapes[0][self.len], self.shapes[1][self.len]) = (a, b);
+        self.len += 1;
+    }
+
+    /// Keeps the pairs that `keep` accepts, without branching on its answer.
+    #[inline]
+    pub fn retain(&mut self, keep: impl Fn([u32; 2]) -> bool) {
+        let ([first, second], mut kept) = (&mut self.shapes, 0);
+        for index in 0..self.len {
+            let (a, b) = (first[index], second[index]);
+            (first[kept], second[kept]) = (a, b);
+            kept += usize::from(keep([a, b]));
+        }
+        self.len = kept;
+    }
+
     /// Takes all the pairs.
     #[inline]
     pub fn drain(&mut self) -> impl Iterator<Item = [u32; 2]> {

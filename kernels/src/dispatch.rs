@@ -124,20 +124,30 @@ fn avx512<K: Kernel>(kernel: K) -> K::Output {
 
 /// Defines a method of [`Isa`] whose body is generic over the lanes `L`. Every borrow in its signature is `'a`.
 ///
+/// `<L = Paired>` runs it on [`Lanes::Paired`]. Kernels that hand blocks to each other must agree on this, since each
+/// fills only the vectors that have live lanes.
+///
 /// Use no closure that touches lanes in the body: a closure does not inherit the back end's features.
 macro_rules! kernel {
-    ($(#[$doc:meta])* pub fn $name:ident<$lanes:ident>($($arg:ident: $type:ty),* $(,)?) $(-> $output:ty)? $body:block) => {
+    ($(#[$doc:meta])* pub fn $name:ident<$lanes:ident $(= $variant:ident)?>($($arg:ident: $type:ty),* $(,)?) $(-> $output:ty)? $body:block) => {
         impl $crate::Isa {
             $(#[$doc])*
             #[allow(clippy::needless_lifetimes, clippy::too_many_arguments)]
             pub fn $name<'a>(self, $($arg: $type),*) $(-> $output)? {
                 struct Call<'a> { $($arg: $type),* }
+                impl<'a> Call<'a> {
+                    #[inline(always)]
+                    #[allow(clippy::extra_unused_type_parameters)]
+                    fn body<$lanes: $crate::lanes::Lanes>(self) $(-> $output)? {
+                        let Self { $($arg),* } = self;
+                        $body
+                    }
+                }
                 impl<'a> $crate::dispatch::Kernel for Call<'a> {
                     type Output = $crate::dispatch::kernel!(@output $($output)?);
                     #[inline(always)]
-                    fn run<$lanes: $crate::lanes::Lanes>(self) -> Self::Output {
-                        let Self { $($arg),* } = self;
-                        $body
+                    fn run<L: $crate::lanes::Lanes>(self) -> Self::Output {
+                        self.body::<L $(::$variant)?>()
                     }
                 }
                 self.run(Call { $($arg),* })

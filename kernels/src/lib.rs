@@ -20,6 +20,6 @@ mod softness;
 mod view;
 
 pub use dispatch::{Backend, Isa};
-pub use lanes::{BLOCK, Ids, Quad, Row};
+pub use lanes::{BLOCK, BodyRows, Ids, Quad, Row};
 pub use softness::Softness;
 pub use view::{View, ViewMut};

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::body::Bodies;
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Mask, parts};
+use crate::lanes::{BLOCK, BodyRows, Ids, Mask, parts};
 use crate::math::{Rotation, Vec2};
 use crate::view::View;
 
@@ -107,11 +107,11 @@ pub(crate) const SURFACE: usize = offset_of!(Contact, surface);
 
 /// Looks up the rows of both bodies of each contact.
 #[inline(always)]
-pub(crate) fn find_rows(bodies: &Bodies<'_>, contacts: View<'_, Contact>, ids: &Ids, rows: &mut [Ids; 2]) {
+pub(crate) fn find_rows(bodies: &Bodies<'_>, contacts: View<'_, Contact>, ids: &Ids, rows: &mut [BodyRows; 2]) {
     for slot in 0..BLOCK {
         let [a, b] = contacts.get(ids[slot]).bodies;
-        rows[0][slot] = bodies.row(a);
-        rows[1][slot] = bodies.row(b);
+        rows[0].set(slot, bodies.row(a));
+        rows[1].set(slot, bodies.row(b));
     }
 }
 
@@ -125,7 +125,7 @@ kernel! {
         tolerance: f32,
         stale: &'a mut [u16],
     ) {
-        let mut rows = [Ids::default(); 2];
+        let mut rows = [BodyRows::default(); 2];
         for (index, (ids, stale)) in blocks.iter().zip(stale).enumerate() {
             if let Some(next) = blocks.get(index + 1) {
                 contacts.prefetch(&next[..], 0);
@@ -136,7 +136,7 @@ kernel! {
                 let [flags, reach, ..] = contacts.gather_field::<L>(HEADER, ids, at);
                 let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, ids, at);
                 let (a, b) = (bodies.frames::<L>(&rows[0], at).rotation, bodies.frames::<L>(&rows[1], at).rotation);
-                let offset = bodies.offsets::<L>(&rows[0], &rows[1], at);
+                let offset = bodies.offsets::<L>(&rows, at);
 
                 let flipped = flags.has(Manifold::FLIPPED);
                 let reference = Rotation::select(flipped, b, a);

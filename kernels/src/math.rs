@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::lanes::{Lanes, Row};
+use crate::lanes::{Lanes, Mask, Row};
 
 /// A vector in each lane.
 #[derive(Clone, Copy)]
@@ -118,19 +118,28 @@ impl<L: Lanes> Rotation<L> {
     /// The rotation by `angle`, to within 2e-7 for angles up to ten thousand radians.
     #[inline(always)]
     pub fn from_angle(angle: L) -> Self {
+        // The usual case, in which the reduction below would change no bit.
+        if !angle.abs().gt(L::splat(0.75)).any() {
+            return Self::from_small_angle(angle);
+        }
         // Adding 1.5 × 2²³ rounds to a whole number of quarter turns and leaves it in the low bits.
         let shift = L::splat(12_582_912.0);
         let quadrant = angle * L::splat(std::f32::consts::FRAC_2_PI) + shift;
         let turns = quadrant - shift;
         // π/2 in three parts, the first two so short that their products are exact (Cody and Waite).
         let x = angle - turns * L::splat(1.570_312_5) - turns * L::splat(4.837_513e-4) - turns * L::splat(7.549_79e-8);
-        // Taylor series, which on ±π/4 are good to the last bit or two.
-        let xx = x * x;
-        let sin = x + x * xx * polynomial(xx, [-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0]);
-        let cos = L::one() + xx * polynomial(xx, [-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0]);
+        let Self { cos, sin } = Self::from_small_angle(x);
         let (odd, opposite) = (quadrant.has(1), quadrant.has(2));
         let (cos, sin) = (L::select(odd, -sin, cos), L::select(odd, cos, sin));
         Self { cos: L::select(opposite, -cos, cos), sin: L::select(opposite, -sin, sin) }
+    }
+
+    /// Taylor series, which on ±π/4 are good to the last bit or two.
+    #[inline(always)]
+    fn from_small_angle(x: L) -> Self {
+        let xx = x * x;
+        let sin = x + x * xx * polynomial(xx, [-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0]);
+        Self { cos: L::one() + xx * polynomial(xx, [-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0]), sin }
     }
 
     /// The angle, from −π to π, to within 3e-7.

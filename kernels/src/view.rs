@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use crate::lanes::{Ids, Lanes, Mask, Quad};
+use crate::lanes::{Consecutive, Index, Lanes, Mask, Quad};
 use crate::math::Vec2;
 
 /// A column that kernels read by index.
@@ -89,16 +89,16 @@ impl<'a, T: Copy> View<'a, T> {
     }
 
     #[inline(always)]
-    fn check<L: Lanes>(self, ids: &Ids, at: usize, offset: usize) {
+    fn check<L: Lanes>(self, ids: &impl Index, at: usize, offset: usize) {
         assert!(offset.is_multiple_of(4) && offset + size_of::<Quad>() <= size_of::<T>() && align_of::<T>() >= 4);
-        debug_assert!(ids[at..at + L::WIDTH].iter().all(|&id| (id as usize) < self.len));
+        debug_assert!((at..at + L::WIDTH).all(|slot| (ids.index(slot) as usize) < self.len));
     }
 }
 
 impl<T: Pod> View<'_, T> {
     /// The quad that starts `offset` bytes into each indexed item.
     #[inline(always)]
-    pub(crate) fn gather_field<L: Lanes>(self, offset: usize, ids: &Ids, at: usize) -> [L; 4] {
+    pub(crate) fn gather_field<L: Lanes>(self, offset: usize, ids: &impl Index, at: usize) -> [L; 4] {
         self.check::<L>(ids, at, offset);
         // SAFETY: the quad lies inside an item, and the view's creator vouches for the indices.
         unsafe { L::gather(self.items.cast::<u8>().add(offset), size_of::<T>(), ids, at) }
@@ -106,7 +106,7 @@ impl<T: Pod> View<'_, T> {
 
     /// The first quad of each indexed item.
     #[inline(always)]
-    pub(crate) fn gather<L: Lanes>(self, ids: &Ids, at: usize) -> [L; 4] {
+    pub(crate) fn gather<L: Lanes>(self, ids: &impl Index, at: usize) -> [L; 4] {
         self.gather_field(0, ids, at)
     }
 }
@@ -114,7 +114,7 @@ impl<T: Pod> View<'_, T> {
 impl View<'_, [f64; 2]> {
     /// The offset from one indexed point, or from the origin, to another.
     #[inline(always)]
-    pub(crate) fn offsets<L: Lanes>(self, from: Option<&Ids>, to: &Ids, at: usize) -> Vec2<L> {
+    pub(crate) fn offsets<L: Lanes, I: Index>(self, from: Option<&I>, to: &I, at: usize) -> Vec2<L> {
         self.check::<L>(from.unwrap_or(to), at, 0);
         self.check::<L>(to, at, 0);
         // SAFETY: the view's creator vouches for the indices.
@@ -163,25 +163,25 @@ impl<'a, T: Copy> ViewMut<'a, T> {
 
 impl<T: Pod> ViewMut<'_, T> {
     #[inline(always)]
-    pub(crate) fn gather<L: Lanes>(self, ids: &Ids, at: usize) -> [L; 4] {
+    pub(crate) fn gather<L: Lanes>(self, ids: &impl Index, at: usize) -> [L; 4] {
         self.0.gather(ids, at)
     }
 
     #[inline(always)]
-    pub(crate) fn scatter_field<L: Lanes>(self, offset: usize, ids: &Ids, at: usize, values: [L; 4]) {
+    pub(crate) fn scatter_field<L: Lanes>(self, offset: usize, ids: &impl Index, at: usize, values: [L; 4]) {
         self.0.check::<L>(ids, at, offset);
         // SAFETY: the quad lies inside an item of plain data, and the view's creator vouches for the indices.
         unsafe { L::scatter(self.0.items.cast_mut().cast::<u8>().add(offset), size_of::<T>(), ids, at, values) }
     }
 
     #[inline(always)]
-    pub(crate) fn scatter<L: Lanes>(self, ids: &Ids, at: usize, values: [L; 4]) {
+    pub(crate) fn scatter<L: Lanes>(self, ids: &impl Index, at: usize, values: [L; 4]) {
         self.scatter_field(0, ids, at, values);
     }
 
     /// Like [`scatter`](Self::scatter) for items of one quad, but leaves those of the lanes outside `mask` untouched.
     #[inline(always)]
-    pub(crate) fn scatter_where<L: Lanes>(self, mask: L::Mask, ids: &Ids, at: usize, values: [L; 4]) {
+    pub(crate) fn scatter_where<L: Lanes>(self, mask: L::Mask, ids: &impl Index, at: usize, values: [L; 4]) {
         let mut lanes = mask.bits();
         if lanes == (1 << L::WIDTH) - 1 {
             self.scatter(ids, at, values);
@@ -190,7 +190,7 @@ impl<T: Pod> ViewMut<'_, T> {
             store_quads(&mut items, 0, 0, values);
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize;
-                *self.get_mut(ids[at + lane]) = items[lane];
+                *self.get_mut(ids.index(at + lane)) = items[lane];
                 lanes &= lanes - 1;
             }
         }
@@ -201,5 +201,5 @@ impl<T: Pod> ViewMut<'_, T> {
 #[inline(always)]
 pub(crate) fn store_quads<T: Pod, L: Lanes>(items: &mut [T; crate::BLOCK], offset: usize, at: usize, values: [L; 4]) {
     // SAFETY: the indices are the array's own, and it is borrowed exclusively.
-    unsafe { ViewMut::new(items) }.scatter_field(offset, &Ids::run(0, crate::BLOCK), at, values);
+    unsafe { ViewMut::new(items) }.scatter_field(offset, &Consecutive(0), at, values);
 }

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use talux_kernels::boxes::{Bounds, Boxes, EMPTY, Leaves, Overlaps, Proxies};
 use talux_kernels::{BLOCK, Isa, Row};
 
-use super::order::{Point, arrange};
+use super::order::{Point, arrange, permute};
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::geometry::{Aabb, Geometry};
@@ -44,14 +44,12 @@ pub(crate) struct Awake {
     /// Inserts and removals since the last sort.
     pub churn: usize,
     points: Buffer<Point>,
-    spare_proxies: Buffer<Proxies>,
-    spare_boxes: Buffer<Boxes>,
 }
 
 mirror!(Awake {
     parts: proxies, boxes, levels;
     values: len, room, first_hole, churn;
-    scratch: points, spare_proxies, spare_boxes;
+    scratch: points;
 });
 
 impl Awake {
@@ -65,8 +63,6 @@ impl Awake {
             first_hole: NONE,
             churn: 0,
             points: Buffer::new(memory),
-            spare_proxies: Buffer::new(memory),
-            spare_boxes: Buffer::new(memory),
         }
     }
 
@@ -74,8 +70,8 @@ impl Awake {
     pub fn reserve(&mut self, shapes: usize) -> Result<()> {
         let mut blocks = shapes.div_ceil(BLOCK);
         self.points.reserve(blocks * BLOCK)?;
-        [&mut self.proxies, &mut self.spare_proxies].into_iter().try_for_each(|buffer| buffer.reserve(blocks))?;
-        [&mut self.boxes, &mut self.spare_boxes].into_iter().try_for_each(|buffer| buffer.reserve(blocks))?;
+        self.proxies.reserve(blocks)?;
+        self.boxes.reserve(blocks)?;
         for level in &mut self.levels {
             blocks = blocks.div_ceil(BLOCK);
             level.reserve(blocks)?;
@@ -163,20 +159,16 @@ impl Awake {
             }
         }
         arrange(&mut self.points);
-        std::mem::swap(&mut self.proxies, &mut self.spare_proxies);
-        std::mem::swap(&mut self.boxes, &mut self.spare_boxes);
-        self.proxies.clear();
-        self.boxes.clear();
-        self.set_len(self.points.len());
-        for (index, point) in self.points.iter().enumerate() {
-            let (from, to) = (&self.spare_proxies[point.index as usize / BLOCK], &mut self.proxies[index / BLOCK]);
-            let (old, new) = (point.index as usize % BLOCK, index % BLOCK);
-            (to.shapes[new], to.bodies[new], to.radius[new]) = (from.shapes[old], from.bodies[old], from.radius[old]);
-            for axis in 0..2 {
-                (to.middle[axis][new], to.half[axis][new]) = (from.middle[axis][old], from.half[axis][old]);
-            }
-            self.boxes[index / BLOCK].set(new, self.spare_boxes[point.index as usize / BLOCK].get(old));
-            moved(index as u32, to.shapes[new], to.bodies[new]);
+        permute(&mut self.proxies, &mut self.points);
+        permute(&mut self.boxes, &mut self.points);
+        let len = self.points.len();
+        self.set_len(len);
+        for index in len..len.next_multiple_of(BLOCK) {
+            self.remove(index as u32);
+        }
+        for index in 0..len {
+            let proxies = &self.proxies[index / BLOCK];
+            moved(index as u32, proxies.shapes[index % BLOCK], proxies.bodies[index % BLOCK]);
         }
         (self.first_hole, self.churn) = (NONE, 0);
         self.refit_from(0);

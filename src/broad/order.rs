@@ -1,18 +1,37 @@
 //! An order in which neighbours in space are neighbours in memory.
 
-use talux_kernels::BLOCK;
+use bytemuck::Pod;
 use talux_kernels::boxes::Bounds;
+use talux_kernels::{BLOCK, Row};
 
 /// The middle of a box, and the box's index.
 #[derive(Clone, Copy)]
 pub(super) struct Point {
     at: [f32; 2],
-    pub index: u32,
+    index: u32,
 }
 
 impl Point {
     pub fn new([left, bottom, right, top]: Bounds, index: u32) -> Self {
         Self { at: [0.5 * left + 0.5 * right, 0.5 * bottom + 0.5 * top], index }
+    }
+}
+
+/// Moves the items of `blocks`, which are made of rows of 32-bit fields, into the order of `points`. The points'
+/// coordinates are spent as scratch.
+pub(super) fn permute<T: Pod>(blocks: &mut [T], points: &mut [Point]) {
+    let (fields, rows) = (size_of::<T>() / size_of::<Row>(), bytemuck::cast_slice_mut::<T, Row>(blocks));
+    for first in (0..fields).step_by(2) {
+        let two = [first, (fields - 1).min(first + 1)];
+        for point in points.iter_mut() {
+            let index = point.index as usize;
+            point.at = two.map(|field| rows[index / BLOCK * fields + field][index % BLOCK]);
+        }
+        for (block, points) in rows.chunks_exact_mut(fields).zip(points.chunks(BLOCK)) {
+            for (axis, field) in two.into_iter().enumerate() {
+                block[field].iter_mut().zip(points).for_each(|(item, point)| *item = point.at[axis]);
+            }
+        }
     }
 }
 

@@ -33,6 +33,19 @@ pub(super) fn joint_softness(settings: &Settings, rate: f32, fineness: u32) -> S
     Softness::new(hertz * max(1.0, 0.5 * fineness), settings.joint_damping * fineness, 1.0 / (rate * fineness))
 }
 
+/// Factors on the world's contact settings.
+pub(super) struct Give {
+    pub hertz: f32,
+    pub damping: f32,
+    pub push_speed: f32,
+}
+
+pub(super) const PLAIN: Give = Give { hertz: 1.0, damping: 1.0, push_speed: 1.0 };
+/// For strained islands. A sweep corrects only 1/r of the speed of a load r times heavier than its support, so the warm
+/// start acts on it as a spring, and a dropped load would bounce for ever. A softer contact lets go of more of its
+/// impulse in each substep, which damps that spring; a slower push-out does not throw the load up again.
+pub(super) const CUSHIONED: Give = Give { hertz: 0.55, damping: 0.55, push_speed: 0.4 };
+
 /// Notes that the contact between `bodies` was strained by `force`.
 pub(super) fn note_strain(store: &mut Store, bodies: [u32; 2], force: f32) {
     note(store, bodies, |[light, _]| force * light > SEVERE);

@@ -44,7 +44,23 @@ impl Changes {
         schedules: &Schedules,
     ) -> Result<()> {
         self.begins.reserve(candidates.len())?;
-        self.ends.reserve(store.contacts.len())?;
+        self.ends.reserve(store.contacts.len() / 32)?;
+        self.collide(store, step, candidates, schedules);
+        if self.ends.overflowed() {
+            // A contact that is to end keeps its stale manifold, so a second pass finds the same ones.
+            self.ends.reserve(2 * self.ends.offered())?;
+            self.collide(store, step, candidates, schedules);
+        }
+        Ok(())
+    }
+
+    fn collide(
+        &mut self,
+        store: &mut Store,
+        step: &mut Context<'_, '_>,
+        candidates: &[[u32; 2]],
+        schedules: &Schedules,
+    ) {
         let tolerance = if store.settings.persistent_manifolds { store.settings.manifold_drift } else { 0.0 };
         let blocks = schedules.contact_blocks() + (candidates.len() + schedules.sensed.len()).div_ceil(BLOCK);
         let (shared, isa, begins, ends) = (Shared::new(store), step.isa, self.begins.open(), self.ends.open());
@@ -84,7 +100,6 @@ impl Changes {
             }
             collider.finish();
         });
-        Ok(())
     }
 
     /// Gives the contacts that have begun their manifolds and surfaces. Colliding them again in parallel is cheaper

@@ -125,14 +125,13 @@ impl Pairs {
 
 /// Proposes the pairs of some blocks of awake shapes, and returns a measure of the work.
 fn search(store: &Store, isa: Isa, blocks: Range<usize>, out: &mut Writer<'_, [u32; 2]>) -> u64 {
-    let mut propose = |pair: [u32; 2]| {
-        if !store.contacts.pairs.contains(key(pair)) && store.may_touch(pair) {
-            out.push(store.orient(pair));
-        }
+    let mut propose = |overlaps: &mut Overlaps| {
+        overlaps.retain(|pair| !store.contacts.pairs.contains(key(pair)));
+        overlaps.drain().filter(|&pair| store.may_touch(pair)).for_each(|pair| out.push(store.orient(pair)));
     };
     let (awake, mut overlaps, mut work) = (&store.broad.awake, Overlaps::default(), 0);
     for block in blocks {
-        work += u64::from(awake.find_overlaps(isa, block, &mut overlaps, |full| full.drain().for_each(&mut propose)));
+        work += u64::from(awake.find_overlaps(isa, block, &mut overlaps, &mut propose));
 
         // A whole block goes down each tree at once.
         let (boxes, shapes, [left, bottom, right, top]) =
@@ -142,9 +141,14 @@ fn search(store: &Store, isa: Isa, blocks: Range<usize>, out: &mut Writer<'_, [u
             if near { boxes.overlapping(node) } else { 0 }
         };
         for tree in [&store.broad.statics, &store.broad.sleepers] {
-            tree.descend(test, |other, slots| set_bits(slots).for_each(|slot| propose([other, shapes[slot]])));
+            tree.descend(test, |other, slots| {
+                if overlaps.is_full() {
+                    propose(&mut overlaps);
+                }
+                set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
+            });
         }
     }
-    overlaps.drain().for_each(propose);
+    propose(&mut overlaps);
     work
 }

@@ -136,9 +136,7 @@ impl Schedules {
         }
         self.sensed.clear();
         self.sensed.reserve(store.contacts.sensed)?;
-        for &(_, slot) in
-            store.contacts.uncolored.iter().filter(|&&(_, slot)| store.contacts.colors[slot as usize] == UNSOLVED)
-        {
+        for &slot in store.contacts.uncolored.iter().filter(|&&slot| store.contacts.colors[slot as usize] == UNSOLVED) {
             if store.contacts.records[slot as usize].bodies.iter().any(|&body| store.bodies.rows.is_awake(body)) {
                 self.sensed.push(slot);
             }
@@ -169,7 +167,7 @@ impl Schedule {
         let (rows, isa, owned) = (&self.rows, step.isa, &store.bodies.rows.owned[..]);
         crowd.clear();
         crowd.reserve(store.contacts.uncolored.len())?;
-        for &(_, slot) in store.contacts.uncolored.iter() {
+        for &slot in store.contacts.uncolored.iter() {
             let owner = store.bodies.rows.row(store.contacts.records[slot as usize].bodies[1]);
             if store.contacts.colors[slot as usize] == CROWDED && rows.contains(&owner) {
                 crowd.push(slot);
@@ -186,8 +184,8 @@ impl Schedule {
         }
         self.contact_ids.extend_to(first, Ids::default())?;
         let (runs, ids) = (divided(&mut self.contacts), divided(&mut self.contact_ids));
-        // Packing takes under a nanosecond a row, so only a very large world gains by sharing it.
-        let grain = if rows.len() > 1 << 14 { 1 } else { CONTACT_COLORS };
+        // Packing takes under a nanosecond a row, so a small world does not gain by sharing it.
+        let grain = if rows.len() > 1 << 11 { 1 } else { CONTACT_COLORS };
         step.team.for_each(Stage { blocks: CONTACT_COLORS, grain }, |colors, _| {
             for color in colors {
                 let run = runs.get_mut(color as u32);

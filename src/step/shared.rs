@@ -88,6 +88,7 @@ impl<T: Copy + Default> Spool<T> {
 
     /// Makes room for `total` items.
     pub fn reserve(&mut self, total: usize) -> Result<()> {
+        self.room.reserve_amply(total)?;
         self.room.extend_to(total, T::default())
     }
 

@@ -11,7 +11,8 @@ pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs)
     let (begins, ends) = (changes.begins.items_mut(), changes.ends.items_mut());
     changes.begun.clear();
     changes.begun.reserve(begins.len())?;
-    store.contacts.reserve(begins.len())?;
+    begins.sort_unstable();
+    store.contacts.reserve(begins)?;
     store.events.reserve(ends.len() + begins.len() + store.bodies.asleep)?;
 
     ends.sort_unstable_by_key(|&(key, _)| key);
@@ -23,7 +24,6 @@ pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs)
 
     // Without a skin no candidate may be in contact, and if nothing moves, nothing else asks for new ones.
     store.outdated.pairs |= store.skin == 0.0 && !begins.is_empty();
-    begins.sort_unstable();
     for repeats in begins.chunk_by(|a, b| a == b) {
         let slot = store.begin_contact(store.orient(pair(repeats[0])));
         changes.begun.push(slot);

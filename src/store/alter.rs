@@ -189,6 +189,7 @@ impl Store {
             return Ok(());
         }
         self.events.reserve(self.contacts.len() + 2 * self.bodies.slots.live)?;
+        self.reserve_sleep()?;
         if !self.find_willing_island(body) {
             return Err(Error::Invalid(
                 "a body cannot sleep while its island has a body that may not, or touches a moving kinematic one",

@@ -4,7 +4,8 @@ use talux_kernels::manifold::{Contact, Surface};
 
 use super::colors::{self, CROWDED, UNSOLVED, VACANT};
 use super::events::EventKind;
-use super::pair_set::{PairSet, key};
+use super::pair_set::key;
+use super::partners::Partners;
 use super::shapes::flags::{DYNAMIC, SENSOR};
 use super::{Store, list};
 use crate::buffer::{Buffer, Memory};
@@ -17,10 +18,10 @@ use crate::mirror::mirror;
 pub(crate) struct Contacts {
     pub records: Buffer<Contact>,
     pub colors: Buffer<u8>,
-    pub pairs: PairSet,
-    /// The key and slot of each contact that is crowded or a sensor's. Until [`tidy`](Self::tidy) it is in no order,
+    pub pairs: Partners,
+    /// The slot of each contact that is crowded or a sensor's. Until [`tidy`](Self::tidy) it is in no order,
     /// and may name contacts that have ended.
-    pub uncolored: Buffer<(u64, u32)>,
+    pub uncolored: Buffer<u32>,
     /// How many are sensors'.
     pub sensed: usize,
     /// How many have each colour.
@@ -51,7 +52,7 @@ impl Contacts {
         Self {
             records: Buffer::new(memory),
             colors: Buffer::new(memory),
-            pairs: PairSet::new(memory),
+            pairs: Partners::new(memory),
             uncolored: Buffer::new(memory),
             sensed: 0,
             per_color: [0; colors::CONTACT_COLORS],
@@ -64,12 +65,13 @@ impl Contacts {
         self.len
     }
 
-    /// Makes room for `more` contacts.
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
-        self.records.reserve(self.len + more)?;
+    /// Makes room for contacts with these keys, which are in order.
+    pub fn reserve(&mut self, keys: &[u64]) -> Result<()> {
+        let more = keys.len();
+        self.records.reserve_amply(self.len + more)?;
         self.colors.reserve(self.len + more)?;
         self.uncolored.reserve(self.uncolored.len() + more)?;
-        self.pairs.reserve(self.len + more)
+        self.pairs.reserve(keys)
     }
 
     /// The slots in use.
@@ -80,10 +82,8 @@ impl Contacts {
     /// Puts `uncolored` in the order of shape slots, and drops what has ended.
     pub fn tidy(&mut self) {
         let Self { records, colors, uncolored, .. } = self;
-        uncolored.retain(|&(pair, slot)| {
-            matches!(colors[slot as usize], CROWDED | UNSOLVED) && key(records[slot as usize].shapes) == pair
-        });
-        uncolored.sort_unstable();
+        uncolored.retain(|&slot| matches!(colors[slot as usize], CROWDED | UNSOLVED));
+        uncolored.sort_unstable_by_key(|&slot| key(records[slot as usize].shapes));
         uncolored.dedup();
     }
 
@@ -129,7 +129,8 @@ impl Store {
             let core = &self.shapes.cores[slot as usize];
             u64::from(core.flags & DYNAMIC) << 63 | u64::from(!core.reach.to_bits() >> 1) << 32 | u64::from(slot)
         };
-        if rank(a) < rank(b) { [a, b] } else { [b, a] }
+        let first = std::hint::select_unpredictable(rank(a) < rank(b), a, b);
+        [first, a ^ b ^ first]
     }
 
     /// The contacts of a shape, and which side of each it is.
@@ -190,7 +191,7 @@ impl Store {
         }
         self.contacts.pairs.insert(key(shapes));
         if color >= CROWDED {
-            self.contacts.uncolored.push((key(shapes), slot));
+            self.contacts.uncolored.push(slot);
         }
         self.book_color(slot, true);
         slot

@@ -20,6 +20,7 @@ pub(crate) enum EventKind {
 
 /// A kind and the bits of up to two ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
 pub(crate) struct Entry {
     pub kind: EventKind,
     pub ids: [u64; 2],
@@ -55,7 +56,7 @@ impl Events {
 
     /// Makes room for `more` events.
     pub fn reserve(&mut self, more: usize) -> Result<()> {
-        self.entries.reserve(self.entries.len() + more)
+        self.entries.reserve_amply(self.entries.len() + more)
     }
 
     #[inline]

@@ -128,7 +128,7 @@ impl Store {
         shapes.write_geometry(slot, &def.geometry);
         shapes.write_filter(slot, def.filter);
         shapes.fixed += usize::from(kind == BodyType::Static);
-        shapes.special += usize::from(def.material.is_special());
+        shapes.count_material(&def.material, 1);
         shapes.listening += usize::from(def.hit_events);
 
         let older = std::mem::replace(&mut self.bodies.links[body as usize].shapes, slot);
@@ -162,7 +162,7 @@ impl Store {
             shapes.info[older as usize].siblings[0] = newer;
         }
         shapes.fixed -= usize::from(self.bodies.info[core.body as usize].traits.kind == BodyType::Static);
-        shapes.special -= usize::from(info.material.is_special());
+        shapes.count_material(&info.material, -1);
         shapes.listening -= usize::from(core.flags & flags::HIT_EVENTS != 0);
         shapes.hulls.release(core.hull);
         shapes.slots.release(slot);

@@ -16,6 +16,7 @@ mod list;
 pub(crate) mod loads;
 pub(crate) mod mass;
 pub(crate) mod pair_set;
+mod partners;
 pub(crate) mod placement;
 mod reshape;
 pub(crate) mod rows;
@@ -117,6 +118,11 @@ impl Store {
     /// Says that whatever a step has cached is of some other state. Without a skin, the boxes are valid just for now.
     pub fn outdate_caches(&mut self) {
         (self.outdated, self.skin) = (Outdated { pairs: true, contacts: true, joints: true }, 0.0);
+    }
+
+    /// Whether any contact could bounce, or be reported as a hit.
+    pub fn has_impacts(&self) -> bool {
+        self.shapes.bouncy + self.shapes.listening > 0
     }
 
     /// Whether any body or shape needs the general kernels.

@@ -1,4 +1,4 @@
-//! The set of shape pairs that are in contact. It is only ever asked, never walked, so its order reaches no result.
+//! Pairs of shapes as keys, and a hash set of them.
 
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;

@@ -36,8 +36,15 @@ impl Store {
     pub fn reserve_places(&mut self, fixed: usize, moving: usize) -> Result<()> {
         let moving = self.shapes.slots.live - self.shapes.fixed + moving;
         self.broad.statics.reserve(self.shapes.fixed + fixed)?;
-        self.broad.sleepers.reserve(moving)?;
+        if self.bodies.asleep > 0 {
+            self.broad.sleepers.reserve(moving)?;
+        }
         self.broad.awake.reserve(moving)
+    }
+
+    /// Makes room for every body to fall asleep.
+    pub fn reserve_sleep(&mut self) -> Result<()> {
+        self.broad.sleepers.reserve(self.shapes.slots.live - self.shapes.fixed)
     }
 
     /// Puts a shape's box where its body's state and pose say.

@@ -51,7 +51,8 @@ impl Store {
 
     pub fn set_material(&mut self, shape: u32, material: Material) {
         let old = std::mem::replace(&mut self.shapes.info[shape as usize].material, material);
-        self.shapes.special = self.shapes.special + usize::from(material.is_special()) - usize::from(old.is_special());
+        self.shapes.count_material(&old, -1);
+        self.shapes.count_material(&material, 1);
         if old.density != material.density {
             self.recompute_mass(self.shapes.body(shape));
         }

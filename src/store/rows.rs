@@ -25,26 +25,23 @@ macro_rules! rows {
             pub awake: usize,
             pub owned: Buffer<Owned>,
             $(pub $column: Buffer<$type>,)+
-            pub spare: Buffer<Motion>,
         }
 
         mirror!(Rows {
             parts: of, owned, $($column),+;
             values: awake;
-            scratch: spare;
         });
 
         impl Rows {
             pub fn new(memory: &Memory) -> Self {
-                let (of, owned, spare) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
-                Self { of, awake: 0, owned, spare, $($column: Buffer::new(memory),)+ }
+                let (of, owned) = (Buffer::new(memory), Buffer::new(memory));
+                Self { of, awake: 0, owned, $($column: Buffer::new(memory),)+ }
             }
 
             /// Makes room for `slots` bodies.
             pub fn reserve(&mut self, slots: usize) -> Result<()> {
                 $(self.$column.reserve(slots)?;)+
                 self.owned.extend_to(slots.div_ceil(BLOCK), NOTHING_OWNED)?;
-                self.spare.extend_to(slots, Motion::default())?;
                 self.of.extend_to(slots, 0)
             }
 
@@ -78,8 +75,11 @@ macro_rules! rows {
 
             /// Reorders the awake rows, so that row `i` holds what row `order[i]` held.
             pub fn permute(&mut self, order: &[u32]) {
-                $(permute(&mut self.$column, order, bytemuck::cast_slice_mut(&mut self.spare));)+
-                let spare: &mut [u32] = bytemuck::cast_slice_mut(&mut self.spare);
+                // Displacements are all zero between steps, so their column can serve as scratch.
+                let mut scratch = self.displacements.take();
+                $(permute(&mut self.$column, order, bytemuck::cast_slice_mut(&mut scratch));)+
+                let spare: &mut [u32] = bytemuck::cast_slice_mut(&mut scratch[..order.len()]);
+                let spare = &mut spare[..order.len()];
                 for color in 0..CONTACT_COLORS {
                     for (block, owned) in spare.chunks_mut(BLOCK).zip(&self.owned[..order.len().div_ceil(BLOCK)]) {
                         block.copy_from_slice(&owned[color][..block.len()]);
@@ -88,6 +88,8 @@ macro_rules! rows {
                         block.iter().zip(owned[color].iter_mut()).for_each(|(&old, new)| *new = spare[old as usize]);
                     }
                 }
+                scratch[..order.len()].fill(Motion::default());
+                self.displacements = scratch;
                 for (row, &slot) in self.slots[..order.len()].iter().enumerate() {
                     self.of[slot as usize] = row as u32;
                 }
@@ -111,7 +113,8 @@ rows! {
 }
 
 fn permute<T: Copy>(column: &mut [T], order: &[u32], spare: &mut [T]) {
-    spare[..order.len()].copy_from_slice(&column[..order.len()]);
+    let len = order.len().min(column.len());
+    spare[..len].copy_from_slice(&column[..len]);
     column.iter_mut().zip(order).for_each(|(new, &old)| *new = spare[old as usize]);
 }
 

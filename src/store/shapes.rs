@@ -50,13 +50,15 @@ pub(crate) struct Shapes {
     pub fixed: usize,
     /// How many need the general kernels.
     pub special: usize,
+    /// How many have restitution.
+    pub bouncy: usize,
     /// How many report hits.
     pub listening: usize,
 }
 
 mirror!(Shapes {
     parts: slots, cores, masks, contacts, info, hulls;
-    values: fixed, special, listening;
+    values: fixed, special, bouncy, listening;
 });
 
 impl Shapes {
@@ -70,6 +72,7 @@ impl Shapes {
             hulls: Hulls::new(memory)?,
             fixed: 0,
             special: 0,
+            bouncy: 0,
             listening: 0,
         })
     }
@@ -116,6 +119,15 @@ impl Shapes {
     pub fn write_flag(&mut self, slot: u32, flag: u16, set: bool) {
         let flags = &mut self.cores[slot as usize].flags;
         *flags = if set { *flags | flag } else { *flags & !flag };
+    }
+
+    /// Keeps the counts that follow from materials, as one more shape or one fewer has `material`.
+    pub fn count_material(&mut self, material: &Material, change: isize) {
+        for (count, counts) in
+            [(&mut self.special, material.is_special()), (&mut self.bouncy, material.restitution > 0.0)]
+        {
+            *count = count.wrapping_add_signed(if counts { change } else { 0 });
+        }
     }
 
     pub fn write_filter(&mut self, slot: u32, filter: Filter) {

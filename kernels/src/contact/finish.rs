@@ -20,7 +20,7 @@ fn met<L: Lanes>(block: &Block, at: usize) -> [L::Mask; 2] {
 
 kernel! {
     /// Writes the forces back to the contacts, and marks the hits and the strained contacts.
-    pub fn store_contacts<L>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
+    pub fn store_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
         let per_second = L::splat(1.0 / params.h);
         for_each_part!(L, batch, |index, block, extras, at| {
             let [one, two] = load_pair::<L>(&block.impulse, at);
@@ -34,9 +34,9 @@ kernel! {
                 let [first, second] = met::<L>(block, at);
                 marks.hit &= !((!(first | second)).bits() << at) as u16;
             }
-            if batch.sharing != Sharing::Anchored && params.strain.ratio.is_finite() {
+            if marks.strained != 0 {
                 let (a, b) = (bodies.frames::<L>(&block.rows[0], at), bodies.frames::<L>(&block.rows[1], at));
-                marks.strained |= (params.strain.test(one + two, a.inverse_mass, b.inverse_mass).bits() << at) as u16;
+                marks.strained &= !((!params.strain.test(one + two, a.inverse_mass, b.inverse_mass)).bits() << at) as u16;
             }
         });
     }
@@ -44,7 +44,7 @@ kernel! {
 
 kernel! {
     /// Sends each contact that met at speed back at its share of that speed.
-    pub fn bounce_contacts<L>(bodies: &'a Bodies<'a>, batch: Batch<'a>) {
+    pub fn bounce_contacts<L = Paired>(bodies: &'a Bodies<'a>, batch: Batch<'a>) {
         for_each_part!(L, batch, |index, block, extras, at| {
             let bouncing = (u32::from(batch.marks[index].bouncing) >> at) & ((1 << L::WIDTH) - 1) != 0;
             // A crowded part must always leave its kicks, even if they are zero.

@@ -12,7 +12,7 @@ mod sweep;
 use bytemuck::{Pod, Zeroable};
 
 use crate::body::{Bodies, Motion, Motions};
-use crate::lanes::{BLOCK, Ids, Lanes, Row};
+use crate::lanes::{BLOCK, BodyRows, Ids, Lanes, Row};
 use crate::math::Vec2;
 use crate::softness::Softness;
 use crate::view::store_quads;
@@ -22,7 +22,7 @@ use crate::view::store_quads;
 #[repr(C)]
 pub struct Block {
     /// The rows of bodies A and B.
-    pub rows: [Ids; 2],
+    pub rows: [BodyRows; 2],
     inverse_inertia: [Row; 2],
     normal: [Row; 2],
     /// r × n, by point and then by body.
@@ -75,7 +75,7 @@ pub struct Marks {
     bouncing: u16,
     /// Closing faster than [`Params::hit_speed`]. After the step, only those that met.
     pub hit: u16,
-    /// After the step, those that carry more than [`Params::strain`] allows.
+    /// Between bodies of very different mass. After the step, only those that carry more than [`Params::strain`] allows.
     pub strained: u16,
 }
 
@@ -103,7 +103,7 @@ pub struct Batch<'a> {
     pub blocks: &'a mut [Block],
     /// One for each block, or none at all if the contacts are plain and not crowded.
     pub extras: &'a mut [Extras],
-    /// One for each block.
+    /// One for each block, or none at all if no contact is to bounce or hit.
     pub impacts: &'a mut [Impacts],
     /// One for each block.
     pub marks: &'a mut [Marks],
@@ -121,13 +121,17 @@ pub struct Strain {
 }
 
 impl Strain {
+    /// Whether two bodies with these inverse masses differ enough for a strain.
+    #[inline(always)]
+    fn is_lopsided<L: Lanes>(&self, a: L, b: L) -> L::Mask {
+        (a.min(b) * L::splat(self.ratio)).le(a.max(b))
+    }
+
     /// Whether `force` between two bodies with these inverse masses is a strain.
     #[inline(always)]
     pub(crate) fn test<L: Lanes>(&self, force: L, a: L, b: L) -> L::Mask {
         let (light, heavy) = (a.max(b), a.min(b));
-        (heavy * L::splat(self.ratio)).le(light)
-            & (force * light).gt(L::splat(self.light))
-            & (force * heavy).gt(L::splat(self.heavy))
+        self.is_lopsided(a, b) & (force * light).gt(L::splat(self.light)) & (force * heavy).gt(L::splat(self.heavy))
     }
 }
 
@@ -185,7 +189,7 @@ fn store_pair<L: Lanes>(values: [L; 2], rows: &mut [Row; 2], at: usize) {
 }
 
 #[inline(always)]
-fn gather_pair<L: Lanes>(column: crate::ViewMut<'_, Motion>, rows: &[Ids; 2], at: usize) -> [Motions<L>; 2] {
+fn gather_pair<L: Lanes>(column: crate::ViewMut<'_, Motion>, rows: &[BodyRows; 2], at: usize) -> [Motions<L>; 2] {
     [Motions::gather(column, &rows[0], at), Motions::gather(column, &rows[1], at)]
 }
 
@@ -217,7 +221,14 @@ impl<L: Lanes> Pair<L> {
     }
 
     #[inline(always)]
-    fn scatter(&self, bodies: &Bodies<'_>, rows: &[Ids; 2], extras: Option<&mut Extras>, sharing: Sharing, at: usize) {
+    fn scatter(
+        &self,
+        bodies: &Bodies<'_>,
+        rows: &[BodyRows; 2],
+        extras: Option<&mut Extras>,
+        sharing: Sharing,
+        at: usize,
+    ) {
         if let (Sharing::Crowded, Some(extras)) = (sharing, extras) {
             let before = gather_pair::<L>(bodies.velocities, rows, at);
             for ((before, after), kicks) in before.into_iter().zip(self.velocity).zip(&mut extras.kicks) {
@@ -242,8 +253,9 @@ impl<L: Lanes> Pair<L> {
 fn solve_points<L: Lanes>(alone: [L; 2], coupling: [L; 2], least: [L; 2]) -> [L; 2] {
     /// Points that all but coincide make the system singular. This bounds the noise that it then amplifies.
     const LEAST_DETERMINANT: f32 = 0.01;
-    let determinant = (L::one() - coupling[0] * coupling[1]).max(L::splat(LEAST_DETERMINANT));
-    let one = ((alone[0] - coupling[0] * alone[1]) / determinant).max(least[0]);
+    // A reciprocal, because it needs no velocity and so is ready before they arrive.
+    let inverse = L::one() / (L::one() - coupling[0] * coupling[1]).max(L::splat(LEAST_DETERMINANT));
+    let one = (alone[0] * inverse - alone[1] * (coupling[0] * inverse)).max(least[0]);
     let two = (alone[1] - coupling[1] * one).max(least[1]);
     [(alone[0] - coupling[0] * two).max(least[0]), two]
 }

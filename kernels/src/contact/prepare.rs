@@ -5,7 +5,7 @@ use super::{
 };
 use crate::body::{Bodies, Frames};
 use crate::dispatch::kernel;
-use crate::lanes::{Ids, Lanes, Mask};
+use crate::lanes::{BodyRows, Ids, Lanes, Mask};
 use crate::manifold::{Contact, FORCES, HEADER, Manifold, PLANE, POINTS, SURFACE, find_rows};
 use crate::math::{Rotation, Vec2};
 use crate::view::View;
@@ -13,7 +13,7 @@ use crate::view::View;
 kernel! {
     /// Fills the batch's blocks from the bodies' present poses, and applies the forces of the last step.
     /// Returns whether any contact may bounce.
-    pub fn prepare_contacts<L>(
+    pub fn prepare_contacts<L = Paired>(
         bodies: &'a Bodies<'a>,
         contacts: View<'a, Contact>,
         params: &'a Params,
@@ -31,7 +31,7 @@ kernel! {
                 *marks = Marks::default();
             }
             let part = Part { bodies, contacts, params, ids, sharing: batch.sharing, at };
-            part.prepare::<L>(block, extras, &mut batch.impacts[index], marks);
+            part.prepare::<L>(block, extras, batch.impacts.get_mut(index), marks);
             bouncing |= marks.bouncing;
         });
         bouncing != 0
@@ -77,7 +77,7 @@ impl<L: Lanes> Response<L> {
 
 impl Part<'_> {
     #[inline(always)]
-    fn jacobian<L: Lanes>(&self, rows: &[Ids; 2], [a, b]: &[Frames<L>; 2]) -> Jacobian<L> {
+    fn jacobian<L: Lanes>(&self, rows: &[BodyRows; 2], [a, b]: &[Frames<L>; 2]) -> Jacobian<L> {
         let Self { contacts, ids, at, .. } = *self;
         let [flags, ..] = contacts.gather_field::<L>(HEADER, ids, at);
         let [normal_x, normal_y, offset, radius] = contacts.gather_field::<L>(PLANE, ids, at);
@@ -85,7 +85,7 @@ impl Part<'_> {
         let (flipped, corner) = (flags.has(Manifold::FLIPPED), flags.has(Manifold::CORNER));
         let reference = Rotation::select(flipped, b.rotation, a.rotation);
         let incident = Rotation::select(flipped, a.rotation, b.rotation);
-        let between = self.bodies.offsets::<L>(&rows[0], &rows[1], at);
+        let between = self.bodies.offsets::<L>(rows, at);
         let to_incident = Vec2::select(flipped, -between, between);
 
         let mut outwards = reference.rotate(Vec2::new(normal_x, normal_y));
@@ -149,10 +149,10 @@ impl Part<'_> {
     #[inline(always)]
     fn look_ahead<L: Lanes>(
         &self,
-        rows: &[Ids; 2],
+        rows: &[BodyRows; 2],
         jacobian: &mut Jacobian<L>,
         restitution: L,
-        impacts: &mut Impacts,
+        impacts: Option<&mut Impacts>,
         marks: &mut Marks,
     ) {
         let Self { params, at, .. } = *self;
@@ -174,6 +174,7 @@ impl Part<'_> {
         let lift = (-widened.min(gap[1])).max(L::zero());
         jacobian.gap = [L::select(bouncing, widened + lift, widened), L::select(bouncing, gap[1] + lift, gap[1])];
 
+        let Some(impacts) = impacts else { return };
         store_pair(approach, &mut impacts.approach, at);
         restitution.only(bouncing).store(&mut impacts.restitution, at);
         marks.bouncing |= (bouncing.bits() << at) as u16;
@@ -185,11 +186,15 @@ impl Part<'_> {
         &self,
         block: &mut Block,
         mut extras: Option<&mut Extras>,
-        impacts: &mut Impacts,
+        impacts: Option<&mut Impacts>,
         marks: &mut Marks,
     ) {
         let Self { bodies, contacts, params, ids, at, .. } = *self;
         let frames = [bodies.frames::<L>(&block.rows[0], at), bodies.frames::<L>(&block.rows[1], at)];
+        if self.sharing != Sharing::Anchored {
+            let lopsided = params.strain.is_lopsided(frames[0].inverse_mass, frames[1].inverse_mass);
+            marks.strained |= (lopsided.bits() << at) as u16;
+        }
         let mut jacobian = self.jacobian(&block.rows, &frames);
         let [friction, restitution, conveyor_speed, rolling_arm] = contacts.gather_field::<L>(SURFACE, ids, at);
         if (restitution.gt(L::zero()) | jacobian.open_corner).any() || params.hit_speed.is_finite() {

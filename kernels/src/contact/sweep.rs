@@ -15,7 +15,7 @@ const TILT_STIFFNESS: f32 = 4.0;
 
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
-    pub fn push_contacts<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
+    pub fn push_contacts<L = Paired>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
         let softness = if batch.sharing == Sharing::Anchored { params.anchored_softness } else { params.softness };
         let (bodies, params) = (*bodies, *params);
         for_each_part!(L, batch, |_index, block, extras, at| {
@@ -28,7 +28,7 @@ kernel! {
 
 kernel! {
     /// Measures the gaps again, takes back the speed that pushing gave, and solves friction.
-    pub fn relax_contacts<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
+    pub fn relax_contacts<L = Paired>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
         let (bodies, closing_rate) = (*bodies, params.gap_share / params.h);
         for_each_part!(L, batch, |_index, block, extras, at| {
             let mut extras = extras;

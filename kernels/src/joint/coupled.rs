@@ -226,6 +226,7 @@ impl<K: Kind> Coupled<K> {
 
 impl<K: Kind> Solver for Coupled<K> {
     const ROWS: usize = rows_of::<Block>() + Self::AXES * rows_of::<AxisRows>();
+    type Lanes<L: Lanes> = L;
 
     #[inline(always)]
     fn prepare<L: Lanes>(mut part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>) {

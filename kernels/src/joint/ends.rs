@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::record::ANCHORS;
 use super::{Joint, Part};
 use crate::body::{Bodies, Motions};
-use crate::lanes::{BLOCK, Ids, Lanes, Mask, Row};
+use crate::lanes::{BLOCK, BodyRows, Ids, Lanes, Mask, Row};
 use crate::math::{Rotation, Vec2};
 use crate::view::View;
 
@@ -16,7 +16,7 @@ const FARTHEST: f32 = 1e6;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Ends {
-    rows: [Ids; 2],
+    rows: [BodyRows; 2],
     inverse_inertia: [Row; 2],
 }
 
@@ -25,8 +25,8 @@ impl Ends {
     pub fn find_rows(&mut self, bodies: &Bodies<'_>, joints: View<'_, Joint>, ids: &Ids) {
         for slot in 0..BLOCK {
             let [a, b] = joints.get(ids[slot]).bodies;
-            self.rows[0][slot] = bodies.row(a);
-            self.rows[1][slot] = bodies.row(b);
+            self.rows[0].set(slot, bodies.row(a));
+            self.rows[1].set(slot, bodies.row(b));
         }
     }
 }
@@ -75,7 +75,7 @@ impl Part<'_> {
             a.rotation.rotate(Vec2::new(ax, ay) - bodies.local_centers(&rows[0], at)),
             b.rotation.rotate(Vec2::new(bx, by) - bodies.local_centers(&rows[1], at)),
         ];
-        let mut between = bodies.offsets::<L>(&rows[0], &rows[1], at);
+        let mut between = bodies.offsets::<L>(rows, at);
         if a.inverse_mass.min(b.inverse_mass).le(L::zero()).any() {
             let mut patched = [Row::default(); 2];
             between.store(&mut patched, at);
@@ -112,7 +112,7 @@ impl Part<'_> {
 
     #[inline(always)]
     fn center(&self, side: usize, slot: usize) -> [f64; 2] {
-        *self.bodies.centers.read().get(self.ends.rows[side][slot])
+        *self.bodies.centers.read().get(self.ends.rows[side].get(slot))
     }
 
     /// How far each body has moved and turned in this step.

@@ -51,6 +51,7 @@ fn apply<L: Lanes>(pair: &mut Pair<L>, arms: [Vec2<L>; 2], impulse: Vec2<L>) {
 
 impl Solver for Hinge {
     const ROWS: usize = rows_of::<Self>();
+    type Lanes<L: Lanes> = L::Paired;
 
     #[inline(always)]
     fn prepare<L: Lanes>(mut part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>) {

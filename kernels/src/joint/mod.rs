@@ -167,6 +167,8 @@ struct Part<'a> {
 trait Solver {
     /// How many rows it needs beside the [`Ends`].
     const ROWS: usize;
+    /// The lanes that it runs on, given the back end's.
+    type Lanes<L: Lanes>: Lanes;
     fn prepare<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>);
     fn push<L: Lanes>(part: Part<'_>, rows: &mut [Row]);
     fn relax<L: Lanes>(part: Part<'_>, rows: &mut [Row]);
@@ -252,6 +254,13 @@ impl<S: Solver, P: Phase> Kernel for Sweep<'_, S, P> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
+        self.sweep::<S::Lanes<L>>();
+    }
+}
+
+impl<S: Solver, P: Phase> Sweep<'_, S, P> {
+    #[inline(always)]
+    fn sweep<L: Lanes>(self) {
         // Copies, which the compiler knows that no scatter can change.
         let (bodies, params, batch) = (&{ *self.bodies }, &{ *self.params }, self.batch);
         let blocks = batch.rows.chunks_exact_mut(rows_of::<Ends>() + S::ROWS);

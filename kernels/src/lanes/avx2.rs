@@ -7,7 +7,8 @@
 use std::arch::x86_64::*;
 use std::ops::{Neg, Not};
 
-use super::{BLOCK, Ids, Lanes, Mask, Row, operators};
+use super::paired::Paired;
+use super::{BLOCK, Index, Lanes, Mask, Row, operators};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(__m256);
@@ -64,21 +65,29 @@ fn transpose([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
     }
 }
 
-/// The 16 bytes at index `low` and those at index `high`.
+/// Hides a value's origin, or the compiler would split each shuffle before it into two narrow ones.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut value: __m256) -> __m256 {
+    unsafe { std::arch::asm!("/* {0} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags)) };
+    value
+}
+
+/// The 16 bytes that slot `low` names, and those that slot `high` does.
 #[inline(always)]
-unsafe fn read(base: *const u8, stride: usize, low: u32, high: u32) -> __m256 {
-    unsafe { _mm256_loadu2_m128(base.add(high as usize * stride).cast(), base.add(low as usize * stride).cast()) }
+unsafe fn read(base: *const u8, stride: usize, ids: &impl Index, low: usize, high: usize) -> __m256 {
+    unsafe { _mm256_loadu2_m128(base.add(ids.offset(high, stride)).cast(), base.add(ids.offset(low, stride)).cast()) }
 }
 
 /// The x and the y of four offsets.
 #[inline(always)]
-unsafe fn four_offsets(points: *const u8, from: Option<&Ids>, to: &Ids, at: usize) -> [__m128; 2] {
+unsafe fn four_offsets<I: Index>(points: *const u8, from: Option<&I>, to: &I, at: usize) -> [__m128; 2] {
     unsafe {
-        let mut even = _mm256_castps_pd(read(points, 16, to[at], to[at + 2]));
-        let mut odd = _mm256_castps_pd(read(points, 16, to[at + 1], to[at + 3]));
+        let mut even = _mm256_castps_pd(read(points, 16, to, at, at + 2));
+        let mut odd = _mm256_castps_pd(read(points, 16, to, at + 1, at + 3));
         if let Some(from) = from {
-            even = _mm256_sub_pd(even, _mm256_castps_pd(read(points, 16, from[at], from[at + 2])));
-            odd = _mm256_sub_pd(odd, _mm256_castps_pd(read(points, 16, from[at + 1], from[at + 3])));
+            even = _mm256_sub_pd(even, _mm256_castps_pd(read(points, 16, from, at, at + 2)));
+            odd = _mm256_sub_pd(odd, _mm256_castps_pd(read(points, 16, from, at + 1, at + 3)));
         }
         [_mm256_cvtpd_ps(_mm256_unpacklo_pd(even, odd)), _mm256_cvtpd_ps(_mm256_unpackhi_pd(even, odd))]
     }
@@ -87,6 +96,7 @@ unsafe fn four_offsets(points: *const u8, from: Option<&Ids>, to: &Ids, at: usiz
 impl Lanes for Avx2 {
     const WIDTH: usize = 8;
     type Mask = Self;
+    type Paired = Paired<Self, 8>;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -147,33 +157,31 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &Ids, at: usize) -> [Self; 4] {
-        let ids = &ids[at..at + 8];
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4] {
         let [x, y, z, w] = transpose(unsafe {
             [
-                read(base, stride, ids[0], ids[4]),
-                read(base, stride, ids[1], ids[5]),
-                read(base, stride, ids[2], ids[6]),
-                read(base, stride, ids[3], ids[7]),
+                read(base, stride, ids, at, at + 4),
+                read(base, stride, ids, at + 1, at + 5),
+                read(base, stride, ids, at + 2, at + 6),
+                read(base, stride, ids, at + 3, at + 7),
             ]
         });
         [Self(x), Self(y), Self(z), Self(w)]
     }
 
     #[inline(always)]
-    unsafe fn scatter(base: *mut u8, stride: usize, ids: &Ids, at: usize, [x, y, z, w]: [Self; 4]) {
-        let ids = &ids[at..at + 8];
+    unsafe fn scatter(base: *mut u8, stride: usize, ids: &impl Index, at: usize, [x, y, z, w]: [Self; 4]) {
         let quads = transpose([x.0, y.0, z.0, w.0]);
-        for lane in 0..4 {
+        for (lane, quads) in (at..).zip(quads) {
             unsafe {
-                let (low, high) = (base.add(ids[lane] as usize * stride), base.add(ids[lane + 4] as usize * stride));
-                _mm256_storeu2_m128(high.cast(), low.cast(), quads[lane]);
+                let (low, high) = (base.add(ids.offset(lane, stride)), base.add(ids.offset(lane + 4, stride)));
+                _mm256_storeu2_m128(high.cast(), low.cast(), opaque(quads));
             }
         }
     }
 
     #[inline(always)]
-    unsafe fn offsets(points: *const [f64; 2], from: Option<&Ids>, to: &Ids, at: usize) -> [Self; 2] {
+    unsafe fn offsets<I: Index>(points: *const [f64; 2], from: Option<&I>, to: &I, at: usize) -> [Self; 2] {
         unsafe {
             let (low, high) =
                 (four_offsets(points.cast(), from, to, at), four_offsets(points.cast(), from, to, at + 4));

@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 use std::ops::Neg;
 
-use super::{BLOCK, Ids, Lanes, Mask, Row, operators};
+use super::{BLOCK, Index, Lanes, Mask, Row, operators};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(__m512);
@@ -44,10 +44,18 @@ fn transpose([a, b, c, d]: [__m512; 4]) -> [__m512; 4] {
     }
 }
 
+/// Hides a value's origin, or the compiler would split each shuffle before it into four narrow ones.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn opaque(mut value: __m512) -> __m512 {
+    unsafe { std::arch::asm!("/* {0} */", inout(zmm_reg) value, options(pure, nomem, nostack, preserves_flags)) };
+    value
+}
+
 /// The 16 bytes at each of four indices, taken from every `step`th slot of `ids`.
 #[inline(always)]
-unsafe fn read(base: *const u8, stride: usize, ids: &Ids, first: usize, step: usize) -> __m512 {
-    let address = |quarter: usize| unsafe { base.add(ids[first + quarter * step] as usize * stride).cast::<f32>() };
+unsafe fn read(base: *const u8, stride: usize, ids: &impl Index, first: usize, step: usize) -> __m512 {
+    let address = |quarter: usize| unsafe { base.add(ids.offset(first + quarter * step, stride)).cast::<f32>() };
     unsafe {
         let all = _mm512_castps128_ps512(_mm_loadu_ps(address(0)));
         let all = _mm512_insertf32x4::<1>(all, _mm_loadu_ps(address(1)));
@@ -58,7 +66,7 @@ unsafe fn read(base: *const u8, stride: usize, ids: &Ids, first: usize, step: us
 
 /// The x and the y of eight offsets.
 #[inline(always)]
-unsafe fn eight_offsets(points: *const u8, from: Option<&Ids>, to: &Ids, at: usize) -> [__m256; 2] {
+unsafe fn eight_offsets<I: Index>(points: *const u8, from: Option<&I>, to: &I, at: usize) -> [__m256; 2] {
     unsafe {
         let mut even = _mm512_castps_pd(read(points, 16, to, at, 2));
         let mut odd = _mm512_castps_pd(read(points, 16, to, at + 1, 2));
@@ -73,6 +81,7 @@ unsafe fn eight_offsets(points: *const u8, from: Option<&Ids>, to: &Ids, at: usi
 impl Lanes for Avx512 {
     const WIDTH: usize = 16;
     type Mask = __mmask16;
+    type Paired = Self;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -130,7 +139,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &Ids, _: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, _: usize) -> [Self; 4] {
         let [x, y, z, w] = transpose(unsafe {
             [
                 read(base, stride, ids, 0, 4),
@@ -143,11 +152,12 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn scatter(base: *mut u8, stride: usize, ids: &Ids, _: usize, [x, y, z, w]: [Self; 4]) {
-        let address = |lane: usize| unsafe { base.add(ids[lane] as usize * stride).cast::<f32>() };
+    unsafe fn scatter(base: *mut u8, stride: usize, ids: &impl Index, _: usize, [x, y, z, w]: [Self; 4]) {
+        let address = |lane: usize| unsafe { base.add(ids.offset(lane, stride)).cast::<f32>() };
         let quads = transpose([x.0, y.0, z.0, w.0]);
         for (lane, &quads) in quads.iter().enumerate() {
             unsafe {
+                let quads = opaque(quads);
                 _mm_storeu_ps(address(lane), _mm512_castps512_ps128(quads));
                 _mm_storeu_ps(address(lane + 4), _mm512_extractf32x4_ps::<1>(quads));
                 _mm_storeu_ps(address(lane + 8), _mm512_extractf32x4_ps::<2>(quads));
@@ -157,7 +167,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn offsets(points: *const [f64; 2], from: Option<&Ids>, to: &Ids, _: usize) -> [Self; 2] {
+    unsafe fn offsets<I: Index>(points: *const [f64; 2], from: Option<&I>, to: &I, _: usize) -> [Self; 2] {
         unsafe {
             let (low, high) = (eight_offsets(points.cast(), from, to, 0), eight_offsets(points.cast(), from, to, 8));
             [

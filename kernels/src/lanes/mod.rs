@@ -9,12 +9,17 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+mod index;
+mod paired;
 pub(crate) mod portable;
 pub(crate) mod scalar;
 
 use std::ops::{Add, BitAnd, BitOr, Deref, DerefMut, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Pod, Zeroable};
+
+pub use index::BodyRows;
+pub(crate) use index::{Consecutive, Index};
 
 /// The slots in a block. Every back end's width divides it, so all share one memory layout.
 pub const BLOCK: usize = 16;
@@ -101,6 +106,8 @@ pub(crate) trait Lanes:
 {
     const WIDTH: usize;
     type Mask: Mask;
+    /// Twice as many lanes where that is faster for the solver's sweeps, and otherwise the same.
+    type Paired: Lanes;
 
     fn splat(value: f32) -> Self;
     fn load(row: &Row, at: usize) -> Self;
@@ -125,19 +132,19 @@ pub(crate) trait Lanes:
     ///
     /// # Safety
     /// Each indexed quad must be readable, and written by no other thread.
-    unsafe fn gather(base: *const u8, stride: usize, ids: &Ids, at: usize) -> [Self; 4];
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4];
 
     /// The reverse of [`gather`](Self::gather).
     ///
     /// # Safety
     /// Each indexed quad must be writable, and touched by no other thread.
-    unsafe fn scatter(base: *mut u8, stride: usize, ids: &Ids, at: usize, values: [Self; 4]);
+    unsafe fn scatter(base: *mut u8, stride: usize, ids: &impl Index, at: usize, values: [Self; 4]);
 
     /// `points[to] - points[from]`, or `points[to]` alone, subtracted in 64 bits and then rounded.
     ///
     /// # Safety
     /// Each indexed point must be readable, and written by no other thread.
-    unsafe fn offsets(points: *const [f64; 2], from: Option<&Ids>, to: &Ids, at: usize) -> [Self; 2];
+    unsafe fn offsets<I: Index>(points: *const [f64; 2], from: Option<&I>, to: &I, at: usize) -> [Self; 2];
 
     /// Writes the values whose bit is set in `mask` to the front of `out`, and returns how many there are.
     #[inline(always)]

@@ -3,7 +3,8 @@
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::{Ids, Lanes, Mask, Quad, Row};
+use super::paired::Paired;
+use super::{Index, Lanes, Mask, Quad, Row};
 
 impl Mask for f32x4 {
     #[inline(always)]
@@ -15,6 +16,7 @@ impl Mask for f32x4 {
 impl Lanes for f32x4 {
     const WIDTH: usize = 4;
     type Mask = Self;
+    type Paired = Paired<Self, 4>;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -73,14 +75,14 @@ impl Lanes for f32x4 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &Ids, at: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4] {
         // SAFETY: the caller vouches for the indices.
         let read = |lane: usize| f32x4::from_array(unsafe { f32::gather(base, stride, ids, at + lane) });
         f32x4::transpose([read(0), read(1), read(2), read(3)])
     }
 
     #[inline(always)]
-    unsafe fn scatter(base: *mut u8, stride: usize, ids: &Ids, at: usize, values: [Self; 4]) {
+    unsafe fn scatter(base: *mut u8, stride: usize, ids: &impl Index, at: usize, values: [Self; 4]) {
         for (lane, quad) in f32x4::transpose(values).into_iter().enumerate() {
             // SAFETY: the caller vouches for the indices.
             unsafe { f32::scatter(base, stride, ids, at + lane, cast::<_, Quad>(quad)) }
@@ -88,7 +90,7 @@ impl Lanes for f32x4 {
     }
 
     #[inline(always)]
-    unsafe fn offsets(points: *const [f64; 2], from: Option<&Ids>, to: &Ids, at: usize) -> [Self; 2] {
+    unsafe fn offsets<I: Index>(points: *const [f64; 2], from: Option<&I>, to: &I, at: usize) -> [Self; 2] {
         // SAFETY: the caller vouches for the indices.
         let read = |lane: usize| unsafe { f32::offsets(points, from, to, at + lane) };
         let (p, q, r, s) = (read(0), read(1), read(2), read(3));

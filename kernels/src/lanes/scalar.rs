@@ -1,6 +1,6 @@
 //! One lane of plain Rust: the oracle that the other back ends must match.
 
-use super::{Ids, Lanes, Mask, Quad, Row};
+use super::{Index, Lanes, Mask, Quad, Row};
 
 impl Mask for bool {
     #[inline(always)]
@@ -12,6 +12,7 @@ impl Mask for bool {
 impl Lanes for f32 {
     const WIDTH: usize = 1;
     type Mask = bool;
+    type Paired = Self;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {
@@ -69,21 +70,21 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &Ids, at: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4] {
         // SAFETY: the caller vouches for the index.
-        unsafe { base.add(ids[at] as usize * stride).cast::<Quad>().read() }
+        unsafe { base.add(ids.offset(at, stride)).cast::<Quad>().read() }
     }
 
     #[inline(always)]
-    unsafe fn scatter(base: *mut u8, stride: usize, ids: &Ids, at: usize, values: [Self; 4]) {
+    unsafe fn scatter(base: *mut u8, stride: usize, ids: &impl Index, at: usize, values: [Self; 4]) {
         // SAFETY: the caller vouches for the index.
-        unsafe { base.add(ids[at] as usize * stride).cast::<Quad>().write(values) }
+        unsafe { base.add(ids.offset(at, stride)).cast::<Quad>().write(values) }
     }
 
     #[inline(always)]
-    unsafe fn offsets(points: *const [f64; 2], from: Option<&Ids>, to: &Ids, at: usize) -> [Self; 2] {
+    unsafe fn offsets<I: Index>(points: *const [f64; 2], from: Option<&I>, to: &I, at: usize) -> [Self; 2] {
         // SAFETY: the caller vouches for the indices.
-        let read = |ids: &Ids| unsafe { points.add(ids[at] as usize).read() };
+        let read = |ids: &I| unsafe { points.byte_add(ids.offset(at, size_of::<[f64; 2]>())).read() };
         let (from, to) = (from.map_or([0.0; 2], read), read(to));
         [(to[0] - from[0]) as f32, (to[1] - from[1]) as f32]
     }

@@ -90,7 +90,6 @@ impl Slotted for BodyRecord {
             // These are scratch between steps.
             coasting: _,
             displacements: _,
-            spare: _,
         } = rows;
         let row = rows.row(slot);
         let Frame { cos, sin, inverse_mass: _, inverse_inertia: _ } = frames[row];

@@ -53,6 +53,7 @@ impl Slotted for ShapeRecord {
             hulls: _,
             fixed: _,
             special: _,
+            bouncy: _,
             listening: _,
         } = &store.shapes;
         let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];

@@ -62,9 +62,10 @@ impl Solver {
             let (crowd, joint_blocks) =
                 (schedule.contacts[CROWD], schedule.joints.last().map_or(0, |last| last.run.range().end));
             let blocks = crowd.range().end;
+            self.blocks.reserve_amply(blocks)?;
             self.blocks.extend_to(blocks, Zeroable::zeroed())?;
             self.extras.extend_to(if store.is_general() { blocks } else { crowd.blocks() }, Zeroable::zeroed())?;
-            self.impacts.extend_to(blocks, Zeroable::zeroed())?;
+            self.impacts.extend_to(if store.has_impacts() { blocks } else { 0 }, Zeroable::zeroed())?;
             self.marks.extend_to(blocks, Zeroable::zeroed())?;
             self.joint_rows.extend_to(schedule.joint_rows, Row::default())?;
             self.joint_marks.extend_to(joint_blocks, Zeroable::zeroed())?;
@@ -76,7 +77,8 @@ impl Solver {
         self.drivers.reserve(store.bodies.rows.awake)?;
         self.broken.reserve(store.joints.slots.live)?;
         // A broken joint wakes nobody, since its bodies are awake. Then any awake body may fall asleep.
-        store.events.reserve(hits + store.joints.slots.live + store.bodies.slots.live)
+        let sleeps = if store.settings.sleep { store.reserve_sleep().map(|()| store.bodies.slots.live)? } else { 0 };
+        store.events.reserve(hits + store.joints.slots.live + sleeps)
     }
 
     pub fn solve(&mut self, store: &mut Store, step: &mut Context<'_, '_>, schedules: &Schedules) {
@@ -140,18 +142,20 @@ impl Solver {
         fineness: u32,
         trust: f32,
     ) {
-        let (settings, general) = (store.settings, store.is_general());
+        let (settings, general, has_impacts) = (store.settings, store.is_general(), store.has_impacts());
         let substeps = step.substeps * fineness;
         let (h, base_rate) = (step.dt / substeps as f32, step.substeps as f32 / step.dt);
-        let contact_hertz = min(settings.contact_hertz, 0.25 * base_rate) * fineness as f32;
+        let give = if fineness > 1 { effort::CUSHIONED } else { effort::PLAIN };
+        let contact_hertz = min(settings.contact_hertz, 0.25 * base_rate) * fineness as f32 * give.hertz;
+        let contact_damping = settings.contact_damping * give.damping;
         let (dt, warm_start, strain) = (step.dt, h * trust, effort::STRAIN);
         let contact_params = contact::Params {
             dt,
             h,
             warm_start,
-            softness: Softness::new(contact_hertz, settings.contact_damping, h),
-            anchored_softness: Softness::new(2.0 * contact_hertz, settings.contact_damping, h),
-            push_speed: settings.push_speed,
+            softness: Softness::new(contact_hertz, contact_damping, h),
+            anchored_softness: Softness::new(2.0 * contact_hertz, contact_damping, h),
+            push_speed: settings.push_speed * give.push_speed,
             slop: settings.allowed_penetration,
             gap_share: settings.gap_share,
             bounce_speed: settings.restitution_threshold,
@@ -165,6 +169,7 @@ impl Solver {
             shared: Shared::new(store),
             schedule,
             general,
+            has_impacts,
             contact_params,
             joint_params: joint::Params { dt, h, warm_start, softness, strain, general },
             frozen: step.frozen,

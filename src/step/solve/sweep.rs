@@ -20,6 +20,7 @@ pub(super) struct Sweeper<'a> {
     pub shared: Shared<'a>,
     pub schedule: &'a Schedule,
     pub general: bool,
+    pub has_impacts: bool,
     pub frozen: bool,
     pub contact_params: contact::Params,
     pub joint_params: joint::Params,
@@ -90,7 +91,7 @@ impl Sweeper<'_> {
             },
             blocks: self.blocks.slice_mut(range.clone()),
             extras: self.extras.slice_mut(self.extras_of(color, blocks)),
-            impacts: self.impacts.slice_mut(range.clone()),
+            impacts: self.impacts.slice_mut(if self.has_impacts { range.clone() } else { 0..0 }),
             marks: self.marks.slice_mut(range),
         }
     }
@@ -157,7 +158,7 @@ impl Sweeper<'_> {
             for slot in 0..BLOCK.min(run.len - index * BLOCK) {
                 for side in 0..2 {
                     let (velocity, kick) =
-                        (self.shared.bodies.velocities.get_mut(block.rows[side][slot]), extras.kicks[side][slot]);
+                        (self.shared.bodies.velocities.get_mut(block.rows[side].get(slot)), extras.kicks[side][slot]);
                     velocity.linear = [velocity.linear[0] + kick.linear[0], velocity.linear[1] + kick.linear[1]];
                     velocity.angular += kick.angular;
                 }

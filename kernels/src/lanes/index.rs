@@ -1,0 +1,63 @@
+//! The ways in which the slots of a block can name items of a column.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{BLOCK, Ids};
+
+/// An index for each slot of a block.
+pub(crate) trait Index {
+    /// The byte offset of the item that `slot` names, in a column of items of `stride` bytes, which is even.
+    fn offset(&self, slot: usize, stride: usize) -> usize;
+
+    #[inline(always)]
+    fn index(&self, slot: usize) -> u32 {
+        (self.offset(slot, 2) / 2) as u32
+    }
+}
+
+impl Index for Ids {
+    /// The read is volatile so that it stays a plain load. Left alone, the compiler multiplies all the indices in a
+    /// vector and then extracts them one by one, which can make a sweep a third slower.
+    #[inline(always)]
+    fn offset(&self, slot: usize, stride: usize) -> usize {
+        // SAFETY: the pointer comes from a reference.
+        unsafe { std::ptr::read_volatile(&self[slot % BLOCK]) as usize * stride }
+    }
+}
+
+/// A whole block of items, from this one on.
+pub(crate) struct Consecutive(pub usize);
+
+impl Index for Consecutive {
+    #[inline(always)]
+    fn offset(&self, slot: usize, stride: usize) -> usize {
+        (self.0 + slot) * stride
+    }
+}
+
+/// The rows of a block's bodies, for the sweeps, which use them many times.
+///
+/// They are kept doubled. A body column has 16 bytes a row, and an address can scale its index by 8 for free.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct BodyRows(Ids);
+
+impl BodyRows {
+    /// The row of the body in `slot`.
+    #[inline(always)]
+    pub fn get(&self, slot: usize) -> u32 {
+        self.0[slot] / 2
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, slot: usize, row: u32) {
+        self.0[slot] = 2 * row;
+    }
+}
+
+impl Index for BodyRows {
+    #[inline(always)]
+    fn offset(&self, slot: usize, stride: usize) -> usize {
+        self.0.offset(slot, stride / 2)
+    }
+}
