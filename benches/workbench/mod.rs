@@ -1,0 +1,254 @@
+//! Random columns on which any kernel can run alone. The benchmarks time it, and a test compares the back ends on it.
+
+#![allow(unsafe_code, reason = "kernels take unchecked views")]
+
+mod random;
+
+use bytemuck::cast_slice;
+use talux_kernels::body::{Advance, Bodies, Extent, Frame, Mobility, Motion, Rest};
+use talux_kernels::boxes::{Boxes, Leaves, Overlaps, Proxies};
+use talux_kernels::collide::{Core, Hull, Pairs, Shapes, Tolerances};
+use talux_kernels::contact::{self, Sharing, Strain};
+use talux_kernels::joint::{self, Joint};
+use talux_kernels::manifold::{Contact, Manifold};
+use talux_kernels::{BLOCK, Ids, Isa, Row, Softness, View, ViewMut};
+
+const DT: f32 = 1.0 / 60.0;
+const H: f32 = DT / 4.0;
+const STRAIN: Strain = Strain { ratio: 2.0, light: 1.0, heavy: 0.1 };
+
+/// The passes over a constraint, in order.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pass {
+    Prepare,
+    Push,
+    Relax,
+    Store,
+    Bounce,
+}
+
+const PASSES: [Pass; 5] = [Pass::Prepare, Pass::Push, Pass::Relax, Pass::Store, Pass::Bounce];
+
+/// One call of one kernel.
+#[derive(Clone, Copy, Debug)]
+pub enum Job {
+    IntegrateVelocities,
+    IntegratePositions,
+    Advance,
+    FitBoxes,
+    SweepBoxes,
+    FindOverlaps,
+    PackIds,
+    FindStale,
+    /// Shapes of these two classes.
+    Collide([u16; 2]),
+    /// With or without extras.
+    Contacts(Pass, bool),
+    /// Joints of this kernel.
+    Joints(Pass, u32),
+}
+
+/// Every job, with a name.
+pub fn jobs() -> Vec<(String, Job)> {
+    use Job::*;
+    let plain =
+        [IntegrateVelocities, IntegratePositions, Advance, FitBoxes, SweepBoxes, FindOverlaps, PackIds, FindStale];
+    let mut jobs: Vec<_> = plain.into_iter().map(|job| (format!("{job:?}"), job)).collect();
+    for classes in (0..4).flat_map(|first| (0..=first).map(move |second| [first, second])) {
+        jobs.push((format!("Collide {} and {} vertices", 1 << classes[0], 1 << classes[1]), Collide(classes)));
+    }
+    for (name, general) in [("plain", false), ("general", true)] {
+        jobs.extend(PASSES.map(|pass| (format!("{pass:?} {name} contacts"), Contacts(pass, general))));
+    }
+    let names: [_; joint::KERNELS] = ["hinge", "revolute", "prismatic", "wheel", "distance", "pulley", "gear", "motor"];
+    for (kernel, name) in (0..).zip(names) {
+        jobs.extend(PASSES[..4].iter().map(|&pass| (format!("{pass:?} {name} joints"), Joints(pass, kernel))));
+    }
+    jobs
+}
+
+/// Pairs of overlapping bodies. Each pair has a contact and a joint, and each body a shape of every class.
+#[derive(Clone, Default)]
+pub struct Workbench {
+    rows: Vec<u32>,
+    centers: Vec<[f64; 2]>,
+    frames: Vec<Frame>,
+    extents: Vec<Extent>,
+    mobility: Vec<Mobility>,
+    /// Velocities, coasting velocities, displacements, accelerations and damping.
+    motions: [Vec<Motion>; 5],
+    rest: Vec<Rest>,
+    cores: Vec<Core>,
+    hulls: Vec<Hull>,
+    proxies: Vec<Proxies>,
+    boxes: Vec<Boxes>,
+    parents: Vec<Boxes>,
+    owned: Vec<[Ids; 16]>,
+    /// The slots of the contacts, and of the joints.
+    ids: Vec<Ids>,
+    contacts: Vec<Contact>,
+    blocks: Vec<contact::Block>,
+    extras: Vec<contact::Extras>,
+    impacts: Vec<contact::Impacts>,
+    marks: Vec<contact::Marks>,
+    joints: Vec<Joint>,
+    joint_rows: Vec<Row>,
+    joint_marks: Vec<joint::Marks>,
+    /// What the last kernel returned.
+    output: Vec<u32>,
+}
+
+impl Workbench {
+    /// Runs the kernels whose results `job` starts from.
+    pub fn make_ready_for(&mut self, job: Job) {
+        let before = |pass| PASSES.into_iter().take_while(move |&earlier| earlier != pass);
+        match job {
+            Job::FindOverlaps => self.run(Isa::PORTABLE, Job::FitBoxes),
+            Job::Collide(_) => self.contacts.iter_mut().for_each(|contact| contact.manifold = Manifold::default()),
+            Job::Contacts(pass, general) => {
+                before(pass).for_each(|pass| self.run(Isa::PORTABLE, Job::Contacts(pass, general)));
+            }
+            Job::Joints(pass, kernel) => {
+                before(pass).for_each(|pass| self.run(Isa::PORTABLE, Job::Joints(pass, kernel)))
+            }
+            _ => {}
+        }
+    }
+
+    /// All that a kernel can hand on.
+    pub fn bytes(&self) -> Vec<u8> {
+        let bodies = [cast_slice(&self.centers), cast_slice(&self.frames), cast_slice(&self.rest)];
+        let boxes = [cast_slice(&self.boxes), cast_slice(&self.parents), cast_slice(&self.output)];
+        let contacts = [cast_slice(&self.contacts), cast_slice(&self.blocks), cast_slice(&self.marks)];
+        let joints = [cast_slice(&self.joints), cast_slice(&self.joint_rows), cast_slice(&self.joint_marks)];
+        let motions = self.motions.each_ref().map(|column| cast_slice(column));
+        [&bodies[..], &motions, &boxes, &contacts, &joints].concat::<&[u8]>().concat()
+    }
+
+    pub fn run(&mut self, isa: Isa, job: Job) {
+        let (count, len) = (self.rows.len(), self.contacts.len());
+        let [velocities, coasting, displacements, accelerations, damping] = &mut self.motions;
+        // SAFETY: `new` made every index in range, no two pairs share a body, and there is one thread.
+        let (bodies, shapes, contacts, joints) = unsafe {
+            let bodies = Bodies {
+                rows: View::new(&self.rows),
+                centers: ViewMut::new(&mut self.centers),
+                frames: ViewMut::new(&mut self.frames),
+                extents: View::new(&self.extents),
+                mobility: View::new(&self.mobility),
+                velocities: ViewMut::new(velocities),
+                coasting: ViewMut::new(coasting),
+                displacements: ViewMut::new(displacements),
+                accelerations: View::new(accelerations),
+                damping: View::new(damping),
+                rest: ViewMut::new(&mut self.rest),
+            };
+            let shapes = Shapes { cores: View::new(&self.cores), hulls: View::new(&self.hulls) };
+            (bodies, shapes, ViewMut::new(&mut self.contacts), ViewMut::new(&mut self.joints))
+        };
+        let output = &mut self.output;
+        output.clear();
+        match job {
+            Job::IntegrateVelocities => isa.integrate_velocities(&bodies, 0..count, H, true),
+            Job::IntegratePositions => isa.integrate_positions(&bodies, 0..count, H),
+            Job::Advance => {
+                let step = Advance { dt: DT, max_speed: 2.0, max_spin: 1.0, time_to_sleep: 0.5 };
+                let found = isa.advance(&bodies, 0..count, &step);
+                output.extend([found.travel.to_bits(), found.drowsy.into()]);
+            }
+            Job::FitBoxes => isa.fit_boxes(&bodies, &self.proxies, 0.01, &mut self.boxes, &mut self.parents),
+            Job::SweepBoxes => {
+                let blocks = (0..).step_by(BLOCK).zip(&mut self.boxes);
+                output.extend(blocks.map(|(first, boxes)| isa.sweep_boxes(&bodies, first..first + BLOCK, boxes)));
+            }
+            Job::FindOverlaps => {
+                let leaves = Leaves { proxies: &self.proxies, boxes: &self.boxes, parents: &self.parents };
+                let (mut overlaps, mut work) = (Overlaps::default(), 0);
+                for own in 0..self.boxes.len() {
+                    isa.find_overlaps(
+                        &leaves,
+                        own,
+                        own / BLOCK,
+                        0b11 << (own % BLOCK) & 0xffff,
+                        &mut overlaps,
+                        &mut work,
+                    );
+                    output.extend(overlaps.drain().flatten());
+                }
+            }
+            Job::PackIds => {
+                output.resize(count + BLOCK, 0);
+                let packed = isa.pack_ids(&self.owned, 0, 3..count - 2, output);
+                output.truncate(packed);
+            }
+            Job::FindStale => {
+                output.resize(self.ids.len() / 2, 0);
+                isa.find_stale(&bodies, contacts.read(), &self.ids, 0.01, bytemuck::cast_slice_mut(output));
+            }
+            Job::Collide(classes) => {
+                for ids in &self.ids {
+                    collide(isa, &bodies, shapes, contacts, ids, classes);
+                }
+            }
+            Job::Contacts(pass, general) => {
+                let batch = contact::Batch {
+                    ids: &self.ids,
+                    len,
+                    sharing: Sharing::Exclusive,
+                    blocks: &mut self.blocks,
+                    extras: if general { &mut self.extras } else { &mut [] },
+                    impacts: &mut self.impacts,
+                    marks: &mut self.marks,
+                };
+                let params = contact_params();
+                match pass {
+                    Pass::Prepare => output.push(isa.prepare_contacts(&bodies, contacts.read(), &params, batch).into()),
+                    Pass::Push => isa.push_contacts(&bodies, &params, batch),
+                    Pass::Relax => isa.relax_contacts(&bodies, &params, batch),
+                    Pass::Store => isa.store_contacts(&bodies, contacts, &params, batch),
+                    Pass::Bounce => isa.bounce_contacts(&bodies, batch),
+                }
+            }
+            Job::Joints(pass, kernel) => {
+                let rows = &mut self.joint_rows[..self.ids.len() * joint::rows_per_block(kernel)];
+                let batch = joint::Batch { kernel, ids: &self.ids, len, rows, marks: &mut self.joint_marks };
+                let softness = Softness::new(60.0, 2.0, H);
+                let params = joint::Params { dt: DT, h: H, warm_start: H, softness, strain: STRAIN, general: false };
+                match pass {
+                    Pass::Prepare => isa.prepare_joints(&bodies, joints.read(), &params, batch),
+                    Pass::Push => isa.push_joints(&bodies, &params, batch),
+                    Pass::Relax => isa.relax_joints(&bodies, &params, batch),
+                    Pass::Store | Pass::Bounce => isa.store_joints(&bodies, joints, &params, batch),
+                }
+            }
+        }
+    }
+}
+
+/// Gives each of a block of contacts the manifold between its bodies' shapes of these classes, if they touch.
+fn collide(isa: Isa, bodies: &Bodies, shapes: Shapes, contacts: ViewMut<Contact>, ids: &Ids, classes: [u16; 2]) {
+    let side = |side: usize| Ids(ids.map(|id| 4 * contacts.read().get(id).bodies[side] + u32::from(classes[side])));
+    let pairs = Pairs { shapes: [side(0), side(1)], classes, len: BLOCK, ..Pairs::default() };
+    let mut manifolds = [Manifold::default(); BLOCK];
+    let touching =
+        isa.collide(bodies, shapes, &pairs, Tolerances { margin: 0.02, deepest_only: false }, &mut manifolds);
+    for slot in (0..BLOCK).filter(|slot| touching >> slot & 1 != 0) {
+        contacts.get_mut(ids[slot]).manifold = manifolds[slot];
+    }
+}
+
+fn contact_params() -> contact::Params {
+    contact::Params {
+        dt: DT,
+        h: H,
+        warm_start: H,
+        softness: Softness::new(35.0, 15.0, H),
+        anchored_softness: Softness::new(70.0, 15.0, H),
+        push_speed: 3.0,
+        slop: 0.001,
+        gap_share: 1.0,
+        bounce_speed: 0.1,
+        hit_speed: 1.0,
+        strain: STRAIN,
+    }
+}

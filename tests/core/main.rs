@@ -1,0 +1,10 @@
+//! The step itself: mechanics, pair finding, the same bits everywhere, and what it costs.
+
+mod growth;
+mod kernels;
+mod mechanics;
+mod memory;
+mod pairs;
+mod reported;
+mod rig;
+mod same_bits;
