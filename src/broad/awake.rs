@@ -4,6 +4,8 @@
 //! is one pass, and mixed sizes or kilometres of empty space cost nothing. What decays as bodies move is only the
 //! order, which [`Awake::sort`] restores.
 
+mod runs;
+
 use bytemuck::Zeroable;
 use talux_kernels::boxes::{Bounds, Boxes, EMPTY, Leaves, Overlaps, Proxies};
 use talux_kernels::{BLOCK, Isa, Row};
@@ -43,12 +45,14 @@ pub(crate) struct Awake {
     first_hole: u32,
     /// Inserts and removals since the last sort.
     pub churn: usize,
+    /// The length at which a run of new shapes was last complete.
+    last_run_end: usize,
     points: Buffer<Point>,
 }
 
 mirror!(Awake {
     parts: proxies, boxes, levels;
-    values: len, room, first_hole, churn;
+    values: len, room, first_hole, churn, last_run_end;
     scratch: points;
 });
 
@@ -62,6 +66,7 @@ impl Awake {
             room: 0,
             first_hole: NONE,
             churn: 0,
+            last_run_end: 0,
             points: Buffer::new(memory),
         }
     }
@@ -170,7 +175,7 @@ impl Awake {
             let proxies = &self.proxies[index / BLOCK];
             moved(index as u32, proxies.shapes[index % BLOCK], proxies.bodies[index % BLOCK]);
         }
-        (self.first_hole, self.churn) = (NONE, 0);
+        (self.first_hole, self.churn, self.last_run_end) = (NONE, 0, 0);
         self.refit_from(0);
     }
 

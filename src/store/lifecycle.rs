@@ -110,6 +110,7 @@ impl Store {
             self.mass_changed(body);
         }
         self.place_shape(slot);
+        self.sort_newest();
         self.wake_overlapped(slot);
         Ok(slot)
     }

@@ -78,6 +78,12 @@ impl Store {
         self.outdated.pairs = true;
     }
 
+    /// Keeps the awake shapes that were created since the last step in enough order for queries.
+    #[inline]
+    pub fn sort_newest(&mut self) {
+        self.broad.awake.sort_newest(|index, shape| self.shapes.info[shape as usize].place = Place::Awake(index));
+    }
+
     /// Sorts the awake shapes in space, and the awake bodies' rows after them. Then a worker's share of any list lies
     /// in one region, and its cache lines stay with one core.
     pub fn sort_awake(&mut self) {

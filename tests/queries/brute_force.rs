@@ -211,3 +211,15 @@ fn batches_from_many_threads_at_once_match_single_rays() -> Result<()> {
     });
     Ok(())
 }
+
+#[test]
+fn queries_match_brute_force_while_a_world_is_filled_and_thinned_without_a_step() -> Result<()> {
+    let (mut field, mut found) = (Field::new(10, 300, [0.0; 2], 1), 0);
+    for _ in 0..60 {
+        field.replace_bodies(30);
+        (0..10).for_each(|_| field.add_body());
+        found += field.check_one_of_each()?;
+    }
+    assert!(found > 0);
+    field.check_through_steps_and_edits(1)
+}
