@@ -3,3 +3,11 @@
 #[cfg(doctest)]
 #[doc = include_str!("../docs/queries.md")]
 mod queries {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/water.md")]
+mod water {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/character.md")]
+mod character {}

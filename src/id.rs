@@ -55,3 +55,11 @@ id! {
     /// Names a joint.
     JointId
 }
+id! {
+    /// Names a volume of water.
+    WaterId
+}
+id! {
+    /// Names a character.
+    CharacterId
+}

@@ -5,8 +5,10 @@
 #[allow(dead_code)]
 mod broad;
 mod buffer;
+mod character;
 mod def;
 mod error;
+mod fluid;
 #[allow(dead_code)]
 mod geometry;
 mod guide;
@@ -21,11 +23,14 @@ mod step;
 mod store;
 mod world;
 
+pub use character::{CharacterDef, CharacterSettings, Ground, Plane, clip_velocity, solve_move};
 pub use def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
 pub use def::{QueryFilter, Ray};
 pub use error::{Error, Result};
+pub use fluid::volume::WaterDef;
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
 pub use id::{BodyId, JointId, ShapeId};
+pub use id::{CharacterId, WaterId};
 pub use joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
 pub use math::{Pose, Position, Rotation, Vec2};
 pub use state::{Difference, FileError, Part, Snapshot};
@@ -36,5 +41,6 @@ pub use world::CastHit;
 pub use world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};
 pub use world::{BodyColumns, Contact, ContactColumns, ContactPoint, FixedStep, JointColumns, ShapeMut, Velocity};
 pub use world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
+pub use world::{Character, CharacterMut, DrawnCharacter, DrawnWater, Water, WaterMut};
 pub use world::{Checkpoint, CheckpointRing, Divergence, Journal, Recording, Replay};
 pub use world::{Joint, JointMut};

@@ -100,6 +100,9 @@ pub(crate) enum Sides {
 }
 
 impl Sides {
+    /// The least cosine between a contact's normal and the direction of a one-way shape: 60°.
+    pub const ONE_WAY_CONE: f32 = 0.5;
+
     fn check(&self, geometry: &Geometry) -> Result<()> {
         let is_unit = |direction: Vec2| (direction.dot(direction) - 1.0).abs() < 1e-3;
         match *self {

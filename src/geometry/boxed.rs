@@ -16,7 +16,7 @@ impl Geometry {
         let (mut least, mut most) = (Precise::ZERO, Precise::ZERO);
         for (turned, &vertex) in vertices.iter_mut().zip(self.vertices()) {
             let vertex = Precise::from(vertex).turned(turn);
-            let outside = vertex - clamp(vertex, low, high);
+            let outside = vertex - vertex.clamped(low, high);
             if outside.dot(outside) <= radius * radius {
                 return true;
             }
@@ -50,10 +50,6 @@ impl Geometry {
         }
         crossing
     }
-}
-
-fn clamp(point: Precise, low: Precise, high: Precise) -> Precise {
-    Precise { x: min(max(point.x, low.x), high.x), y: min(max(point.y, low.y), high.y) }
 }
 
 #[cfg(test)]

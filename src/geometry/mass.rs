@@ -52,6 +52,12 @@ impl Moments {
         self.polar += area * (radius * radius / 2.0 + center.dot(center)) + 2.0 * center.dot(first_about_center);
     }
 
+    /// The integral of the squared distance from the centroid.
+    pub fn polar_about_centroid(&self) -> f64 {
+        let centroid = self.centroid();
+        self.polar - self.area * centroid.dot(centroid)
+    }
+
     /// The centroid, or the origin if there is no area.
     pub fn centroid(&self) -> Precise {
         if self.area > 0.0 { self.first * (1.0 / self.area) } else { Precise::ZERO }
@@ -92,7 +98,7 @@ impl Geometry {
         MassData {
             mass: (density * moments.area) as f32,
             center: (centroid + self.center().into()).narrow(),
-            inertia: (density * (moments.polar - moments.area * centroid.dot(centroid))) as f32,
+            inertia: (density * moments.polar_about_centroid()) as f32,
         }
     }
 

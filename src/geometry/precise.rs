@@ -46,6 +46,11 @@ impl Precise {
         (self - from).cross(to - from) / (to - from).length()
     }
 
+    /// The nearest point of the box from `low` to `high`.
+    pub fn clamped(self, low: Self, high: Self) -> Self {
+        Self { x: min(max(self.x, low.x), high.x), y: min(max(self.y, low.y), high.y) }
+    }
+
     /// The nearest 32-bit vector, with no negative zero.
     pub fn narrow(self) -> Vec2 {
         Vec2::new(self.x as f32 + 0.0, self.y as f32 + 0.0)

@@ -1,10 +1,12 @@
 //! The fields of the public types, which snapshots and journals both hold.
 
 use super::field::{Field, Reader, Sink, fields, variants};
+use crate::character::{CharacterDef, CharacterSettings};
 use crate::def::{BodyDef, BodyTraits, BodyType, Explosion, Filter, Material, Settings, ShapeDef, Sides, Wind};
 use crate::error::Result;
+use crate::fluid::volume::WaterDef;
 use crate::geometry::{Aabb, Geometry, MassData};
-use crate::id::{BodyId, JointId, ShapeId};
+use crate::id::{BodyId, CharacterId, JointId, ShapeId, WaterId};
 use crate::joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
 use crate::math::{Pose, Position, Rotation, Vec2};
 
@@ -34,6 +36,12 @@ fields! {
 
     Explosion { center, radius, impulse, falloff, mask }
     Wind { velocity, density, drag, lift, region, mask, wakes }
+
+    WaterDef { region, density, drag, angular_drag, flow, mask, user_data }
+    CharacterSettings {
+        max_slope, step_height, snap_distance, acceleration, air_acceleration, gravity_scale, mass, push_force,
+    }
+    CharacterDef { position, radius, height, filter, settings, user_data }
 
     Motor { speed, max_force }
     LinearMotor { velocity, max_force }
@@ -84,7 +92,7 @@ macro_rules! ids {
     )+};
 }
 
-ids!(BodyId, ShapeId, JointId);
+ids!(BodyId, ShapeId, JointId, WaterId, CharacterId);
 
 /// A geometry is always valid, so unlike other fields it is checked as it is read.
 impl Field for Geometry {

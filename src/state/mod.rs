@@ -44,11 +44,16 @@ pub enum Part {
     Joints,
     /// The settings, the clock and the events.
     World,
+    /// The volumes of water.
+    Water,
+    /// The characters' settings, velocities and ground. Their poses are among the bodies.
+    Characters,
 }
 
 impl Part {
     /// Every part.
-    pub const ALL: &'static [Self] = &[Self::Bodies, Self::Shapes, Self::Contacts, Self::Joints, Self::World];
+    pub const ALL: &'static [Self] =
+        &[Self::Bodies, Self::Shapes, Self::Contacts, Self::Joints, Self::World, Self::Water, Self::Characters];
 
     /// The part's name in lower case.
     pub fn name(self) -> &'static str {
@@ -58,6 +63,8 @@ impl Part {
             Self::Contacts => "contacts",
             Self::Joints => "joints",
             Self::World => "world",
+            Self::Water => "water",
+            Self::Characters => "characters",
         }
     }
 }

@@ -1,6 +1,8 @@
 //! One step, as a list of phases.
 
 mod advance;
+mod burdens;
+mod characters;
 mod collider;
 mod continuous;
 mod effort;
@@ -20,6 +22,8 @@ use talux_scheduler::Team;
 use crate::buffer::Memory;
 use crate::error::Result;
 use crate::store::Store;
+use burdens::Burdens;
+use characters::Plans;
 use continuous::Continuous;
 use narrow::Changes;
 use pairs::Pairs;
@@ -47,6 +51,10 @@ pub enum Phase {
     Advance,
     /// Putting islands to sleep.
     Sleep,
+    /// Buoyancy and drag in volumes of water.
+    Water,
+    /// Moving the characters.
+    Characters,
 }
 
 impl Phase {
@@ -56,9 +64,11 @@ impl Phase {
         Self::Pairs,
         Self::Narrow,
         Self::Transitions,
+        Self::Water,
         Self::Solve,
         Self::Continuous,
         Self::Advance,
+        Self::Characters,
         Self::Sleep,
     ];
 
@@ -73,6 +83,8 @@ impl Phase {
             Self::Continuous => "continuous",
             Self::Advance => "advance",
             Self::Sleep => "sleep",
+            Self::Water => "water",
+            Self::Characters => "characters",
         }
     }
 
@@ -105,6 +117,8 @@ pub(crate) struct Stepper {
     schedules: Schedules,
     solver: Solver,
     continuous: Continuous,
+    burdens: Burdens,
+    plans: Plans,
 }
 
 impl Stepper {
@@ -115,6 +129,8 @@ impl Stepper {
             schedules: Schedules::new(memory),
             solver: Solver::new(memory),
             continuous: Continuous::new(memory),
+            burdens: Burdens::new(memory),
+            plans: Plans::new(memory),
         }
     }
 
@@ -134,6 +150,13 @@ impl Stepper {
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Sort);
         store.events.begin_step();
+        self.burdens.begin(store)?;
+        let walking = !store.characters.is_empty() && !step.frozen;
+        if walking {
+            step.enter(Phase::Characters);
+            self.plans.make(store, &mut self.burdens, step.dt)?;
+            step.enter(Phase::Sort);
+        }
         self.pairs.sort_if_due(store);
         self.schedules.refresh_contacts(store, step)?;
 
@@ -154,13 +177,23 @@ impl Stepper {
         step.enter(Phase::Narrow);
         self.changes.make_manifolds(store, step);
 
+        if !store.waters.is_empty() {
+            step.enter(Phase::Water);
+            self.burdens.add_water(store, step);
+        }
+
         step.enter(Phase::Solve);
+        self.burdens.apply(store, step.dt);
         self.solver.solve(store, step, &self.schedules);
+        self.burdens.remove(store);
         if step.frozen {
             store.cap_velocities();
             self.solver.break_joints(store);
             store.events.publish();
             return Ok(());
+        }
+        if walking {
+            self.plans.hold(store);
         }
 
         step.enter(Phase::Continuous);
@@ -169,6 +202,11 @@ impl Stepper {
         step.enter(Phase::Advance);
         let advanced = advance::bodies(store, step);
         self.pairs.refit(store, step, advanced.travel);
+
+        if walking {
+            step.enter(Phase::Characters);
+            self.plans.carry_out(store, step.dt);
+        }
 
         step.enter(Phase::Sleep);
         self.solver.break_joints(store);

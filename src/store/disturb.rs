@@ -1,10 +1,12 @@
 //! Wakes the sleepers that an edit affects although they have no contact with what was edited.
 
 use super::Store;
-use super::shapes::flags::SENSOR;
+use super::shapes::flags::{DYNAMIC, SENSOR};
 use crate::broad::Place;
+use crate::broad::cast::Among;
 use crate::buffer::Buffer;
 use crate::def::Settings;
+use crate::geometry::Aabb;
 use crate::geometry::distance::separation;
 use crate::id::NONE;
 
@@ -27,6 +29,29 @@ impl Store {
         if self.shapes.info[shape as usize].place != Place::Nowhere {
             self.wake_around(shape, Self::leans_on);
         }
+    }
+
+    /// Stirs each dynamic body that has a shape near `bounds` which `affects` picks.
+    pub fn stir_within(&mut self, bounds: Aabb, affects: impl Fn(&Self, u32) -> bool) {
+        let mut found = self.disturbed.take();
+        let walk = self.bodies.begin_walks();
+        self.bodies.visit = walk;
+        // The links are lent out for their marks, and nothing else in the search reads them.
+        let mut links = self.bodies.links.take();
+        self.broad.within(Among { fixed: false, moving: true }, bounds, |shape| {
+            let body = self.shapes.body(shape);
+            if self.shapes.has(shape, DYNAMIC) && links[body as usize].visit != walk && affects(self, shape) {
+                links[body as usize].visit = walk;
+                found.push(body);
+            }
+        });
+        self.bodies.links = links;
+        let first_event = self.events.len();
+        while let Some(body) = found.pop() {
+            self.stir(body);
+        }
+        self.events.sort_from(first_event);
+        self.disturbed = found;
     }
 
     fn leans_on(&self, [shape, other]: [u32; 2], distance: f32) -> bool {

@@ -89,7 +89,12 @@ impl Store {
         self.for_each_shape(GROUND, Self::remove_shape);
         // A body that woke on the way is gone.
         self.events.entries.truncate(ends);
-        for slots in [&mut self.bodies.slots, &mut self.shapes.slots, &mut self.joints.slots] {
+        for slot in 0..self.waters.slots.generations.len() as u32 {
+            if self.waters.slots.is_live(slot) {
+                self.waters.slots.release(slot);
+            }
+        }
+        for slots in [&mut self.bodies.slots, &mut self.shapes.slots, &mut self.joints.slots, &mut self.waters.slots] {
             slots.free.sort_unstable_by_key(|&slot| Reverse(slot));
         }
         self.clock = Clock { steps: self.clock.steps, ..Clock::default() };
@@ -152,6 +157,7 @@ impl Store {
         self.end_contacts_where(slot, |_, _| true);
         self.wake_supported(slot);
         self.unplace_shape(slot);
+        self.characters.forget(slot);
         let shapes = &mut self.shapes;
         let (core, info) = (std::mem::take(&mut shapes.cores[slot as usize]), shapes.info[slot as usize]);
         let [newer, older] = info.siblings;

@@ -4,6 +4,7 @@
 
 mod alter;
 pub(crate) mod bodies;
+pub(crate) mod burden;
 pub(crate) mod colors;
 pub(crate) mod contacts;
 mod disturb;
@@ -28,8 +29,10 @@ pub(crate) mod touch;
 
 use crate::broad::Broad;
 use crate::buffer::{Buffer, Memory};
+use crate::character::Characters;
 use crate::def::{BodyDef, Settings};
 use crate::error::Result;
+use crate::fluid::volume::Waters;
 use crate::mirror::mirror;
 use bodies::Bodies;
 use contacts::Contacts;
@@ -70,6 +73,8 @@ pub(crate) struct Store {
     pub shapes: Shapes,
     pub contacts: Contacts,
     pub joints: Joints,
+    pub waters: Waters,
+    pub characters: Characters,
     pub broad: Broad,
     pub events: Events,
     pub outdated: Outdated,
@@ -82,7 +87,7 @@ pub(crate) struct Store {
 }
 
 mirror!(Store {
-    parts: bodies, shapes, contacts, joints, broad, events;
+    parts: bodies, shapes, contacts, joints, waters, characters, broad, events;
     values: settings, clock, outdated, skin;
     scratch: island, disturbed;
     own: memory;
@@ -99,6 +104,8 @@ impl Store {
             shapes: Shapes::new(memory)?,
             contacts: Contacts::new(memory),
             joints: Joints::new(memory),
+            waters: Waters::new(memory),
+            characters: Characters::new(memory),
             broad: Broad::new(memory),
             events: Events::new(memory),
             outdated: Outdated::default(),

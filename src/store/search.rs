@@ -4,10 +4,10 @@ use super::Store;
 use super::shapes::flags;
 use crate::broad::Place;
 use crate::broad::cast::Among;
-use crate::def::{QueryFilter, Ray};
+use crate::def::{QueryFilter, Ray, Sides};
 use crate::geometry::cast::Hit;
 use crate::geometry::{Aabb, Geometry};
-use crate::math::{Pose, Vec2};
+use crate::math::{Pose, Position, Vec2};
 
 impl Store {
     /// A shape's geometry, and its body's pose.
@@ -36,14 +36,27 @@ impl Store {
     #[inline]
     pub fn cast_ray_at(&self, shape: u32, ray: &Ray) -> Option<Hit> {
         let (geometry, pose) = self.placed(shape);
-        geometry.cast_ray(pose, ray.origin, ray.translation)
+        let hit = geometry.cast_ray(pose, ray.origin, ray.translation)?;
+        (hit.started_inside || self.faces(shape, ray.origin)).then_some(hit)
     }
 
     /// Where a moving geometry meets a shape.
     #[inline]
     pub fn cast_shape_at(&self, shape: u32, mover: &Geometry, start: Pose, translation: Vec2) -> Option<Hit> {
         let (geometry, pose) = self.placed(shape);
-        geometry.cast_shape(pose, mover, start, translation)
+        let hit = geometry.cast_shape(pose, mover, start, translation)?;
+        self.faces(shape, start.to_world(mover.center()) + translation * hit.fraction).then_some(hit)
+    }
+
+    /// False if a shape is a solid segment of a chain, and `point` is behind it.
+    #[inline]
+    pub fn faces(&self, shape: u32, point: Position) -> bool {
+        let sided = self.shapes.has(shape, flags::SIDED) && !self.shapes.has(shape, flags::SENSOR);
+        if !(sided && matches!(self.shapes.info[shape as usize].sides, Sides::Link { .. })) {
+            return true;
+        }
+        let (geometry, pose) = self.placed(shape);
+        (point - pose.to_world(geometry.center())).dot(pose.rotation * geometry.normals()[0]) >= 0.0
     }
 
     /// Applies what [`among`] has not. The default filter reads only the shape's core, which the exact test needs anyway.

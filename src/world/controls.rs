@@ -4,7 +4,7 @@ use super::World;
 use super::edit::Edit;
 use crate::def::{Explosion, Wind};
 use crate::error::Result;
-use crate::id::{BodyId, JointId, ShapeId};
+use crate::id::{BodyId, CharacterId, JointId, ShapeId, WaterId};
 
 impl World {
     /// Whether `id` names a body of this world that has not been destroyed.
@@ -22,7 +22,17 @@ impl World {
         self.store.joints.slots.find(id.to_bits()).is_some()
     }
 
-    /// Destroys every body, shape and joint. The ground, the settings and the memory stay.
+    /// Whether `id` names a volume of water of this world that has not been destroyed.
+    pub fn contains_water(&self, id: WaterId) -> bool {
+        self.water(id).is_ok()
+    }
+
+    /// Whether `id` names a character of this world that has not been destroyed.
+    pub fn contains_character(&self, id: CharacterId) -> bool {
+        self.character(id).is_ok()
+    }
+
+    /// Destroys every body, shape, joint, character and volume of water. The ground, the settings and the memory stay.
     ///
     /// Old ids stay stale, and the next step reports the end of each contact.
     pub fn clear(&mut self) -> Result<()> {

@@ -3,9 +3,10 @@
 use talux_kernels::manifold::{Contact, Manifold};
 
 use super::{Joint, World};
+use crate::character::Ground;
 use crate::def::{BodyType, setters};
 use crate::geometry::{Aabb, Geometry};
-use crate::id::{BodyId, ShapeId};
+use crate::id::{BodyId, CharacterId, ShapeId, WaterId};
 use crate::joint::JointKind;
 use crate::math::{Pose, Position, Vec2};
 use crate::store::Store;
@@ -35,6 +36,12 @@ pub trait Draw {
     /// Draws a shape.
     fn shape(&mut self, shape: &DrawnShape);
 
+    /// Draws a volume of water, which lies over the shapes and should let them show through.
+    fn water(&mut self, _water: &DrawnWater) {}
+
+    /// Marks a character, whose capsule has been drawn among the shapes.
+    fn character(&mut self, _character: &DrawnCharacter) {}
+
     /// Draws the tight box around a shape.
     fn bounds(&mut self, _bounds: Aabb) {}
 
@@ -45,10 +52,12 @@ pub trait Draw {
     fn contact(&mut self, _contact: &DrawnContact) {}
 }
 
-/// What [`World::draw`] shows. By default that is the shapes alone.
+/// What [`World::draw`] shows. By default that is the things in the world, without bounds, joints or contacts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DrawLayers {
     shapes: bool,
+    water: bool,
+    characters: bool,
     bounds: bool,
     joints: bool,
     contacts: bool,
@@ -58,6 +67,10 @@ impl DrawLayers {
     setters! {
         /// Whether to call [`Draw::shape`].
         shapes: bool => shapes;
+        /// Whether to call [`Draw::water`].
+        water: bool => water;
+        /// Whether to call [`Draw::character`].
+        characters: bool => characters;
         /// Whether to call [`Draw::bounds`].
         bounds: bool => bounds;
         /// Whether to call [`Draw::joint`].
@@ -69,7 +82,7 @@ impl DrawLayers {
 
 impl Default for DrawLayers {
     fn default() -> Self {
-        Self { shapes: true, bounds: false, joints: false, contacts: false }
+        Self { shapes: true, water: true, characters: true, bounds: false, joints: false, contacts: false }
     }
 }
 
@@ -115,6 +128,32 @@ impl DrawnShape {
     }
 }
 
+/// A volume of water to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawnWater {
+    /// The volume.
+    pub id: WaterId,
+    /// The box that it fills, whose top is its surface.
+    pub region: Aabb,
+    /// Its velocity.
+    pub flow: Vec2,
+}
+
+/// A character to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawnCharacter {
+    /// The character.
+    pub id: CharacterId,
+    /// The box around its shape.
+    pub bounds: Aabb,
+    /// The speed that it has been told to walk at, to the right.
+    pub walk_speed: f32,
+    /// What it stands on.
+    pub ground: Option<Ground>,
+}
+
 /// A joint to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -142,7 +181,7 @@ pub struct DrawnContact {
 }
 
 impl World {
-    /// Shows the world to `renderer`: all the shapes, then their bounds, then the joints, then the contacts.
+    /// Shows the world to `renderer`: the shapes, characters, water, bounds, joints and contacts, in that order.
     ///
     /// The order within a layer is not fixed. This walks the whole world, sleepers included.
     pub fn draw(&self, layers: DrawLayers, renderer: &mut (impl Draw + ?Sized)) {
@@ -158,6 +197,17 @@ impl World {
                     geometry: shape.geometry(),
                     sensor: shape.is_sensor(),
                 });
+            }
+        }
+        if layers.characters {
+            for character in self.characters() {
+                let (id, walk_speed, ground) = (character.id(), character.walk_speed(), character.ground());
+                renderer.character(&DrawnCharacter { id, bounds: store.bounds(id.slot()), walk_speed, ground });
+            }
+        }
+        if layers.water {
+            for water in self.waters() {
+                renderer.water(&DrawnWater { id: water.id(), region: water.region(), flow: water.flow() });
             }
         }
         if layers.bounds {

@@ -9,11 +9,16 @@ use talux_scheduler::FloatMode;
 use super::World;
 pub(crate) use super::bodies_edit::BodyEdit;
 use super::bodies_edit::change_body;
+use super::characters::{CharacterEdit, change_character};
 use super::joints_edit::{JointEdit, change_joint, create_joint, find_joint};
 use super::shapes_edit::{ShapeEdit, change_shape};
+use super::water::find_water;
+use crate::character::CharacterDef;
 use crate::def::{BodyDef, Explosion, Settings, ShapeDef, Wind};
 use crate::error::{Error, Result, check};
+use crate::fluid::volume::WaterDef;
 use crate::id::{BodyId, JointId, ShapeId};
+use crate::id::{CharacterId, WaterId};
 use crate::joint::JointDef;
 use crate::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::store::{GROUND, Store};
@@ -36,6 +41,11 @@ pub(crate) enum Edit {
     /// A time step and a number of substeps.
     Stabilize(f32, u32),
     Clear,
+    CreateWater(WaterDef),
+    DestroyWater(WaterId),
+    Water(WaterId, WaterDef),
+    CreateCharacter(CharacterDef),
+    Character(CharacterId, CharacterEdit),
 }
 
 impl World {
@@ -81,6 +91,17 @@ impl World {
             }
             Edit::Stabilize(dt, substeps) => self.run_step(*dt, *substeps, true)?,
             Edit::Clear => store.clear(),
+            Edit::CreateWater(def) => {
+                def.check()?;
+                return store.create_water(def).map(|slot| store.waters.slots.id(slot));
+            }
+            Edit::DestroyWater(id) => store.destroy_water(find_water(store, *id)?),
+            Edit::Water(id, def) => {
+                def.check()?;
+                store.change_water(find_water(store, *id)?, def);
+            }
+            Edit::CreateCharacter(def) => return store.create_character(def).map(|slot| store.shapes.slots.id(slot)),
+            Edit::Character(id, edit) => change_character(store, *id, edit)?,
         }
         Ok(0)
     }

@@ -1,6 +1,8 @@
 //! The rules for starts inside, ties, filters and bad input.
 
-use talux::{Aabb, BodyDef, Filter, Geometry, Pose, Position, QueryFilter, Ray, Result, ShapeDef, Vec2, World};
+use talux::{
+    Aabb, BodyDef, ChainDef, Filter, Geometry, Pose, Position, QueryFilter, Ray, Result, ShapeDef, Vec2, World,
+};
 
 const ANY: QueryFilter = QueryFilter::new();
 
@@ -123,5 +125,21 @@ fn bad_input_is_refused_and_leaves_the_output_alone() -> Result<()> {
     assert!(world.overlap_box(Aabb::new([1.0; 2], [0.0; 2]), ANY, &mut found).is_err());
     assert!(world.cast_rays(&[Ray::default()], ANY, &mut hits).is_err());
     assert_eq!((found.len(), hits), (1, [None; 2]));
+    Ok(())
+}
+
+#[test]
+fn casts_hit_a_chain_only_from_the_front_and_overlaps_find_it_from_both_sides() -> Result<()> {
+    let (mut world, disc, mut found) = (World::new(), Geometry::circle(0.5)?, Vec::new());
+    world.create_chain(world.ground(), &ChainDef::open([[5.0, 0.0], [0.0, 0.0], [-5.0, 0.0]]))?;
+    for (side, x) in [(1.0, 1.0), (1.0, 0.0), (-1.0, 1.0), (-1.0, 0.0)] {
+        let (from, by) = (Pose::new([x, 2.0 * f64::from(side)], 0.0), [0.0, -4.0 * side]);
+        let expected = |fraction| (side > 0.0).then_some((fraction, Vec2::new(0.0, 1.0)));
+        let ray = world.cast_ray(Ray::new(from.position, by), ANY)?;
+        assert_eq!(ray.map(|hit| (hit.fraction, hit.normal)), expected(0.5));
+        assert_eq!(world.cast_shape(&disc, from, by, ANY)?.map(|hit| (hit.fraction, hit.normal)), expected(0.375));
+        world.overlap_shape(&disc, Pose::new([x, 0.25 * f64::from(side)], 0.0), ANY, &mut found)?;
+        assert!(!found.is_empty());
+    }
     Ok(())
 }

@@ -74,7 +74,19 @@ pub fn build(world: &mut World) -> Result<()> {
     }
     let bullet = BodyDef::dynamic().position([-10.0, 6.0]).velocity([100.0, -60.0]).bullet(true);
     add(world, bullet, Geometry::circle(0.05)?)?;
-    add_joints(world)
+    add_joints(world)?;
+    add_pond(world)
+}
+
+/// Water with a raft and a crate in it, and two characters, of whom one starts on a one-way ledge.
+fn add_pond(world: &mut World) -> Result<()> {
+    world.create_water(WaterDef::new(Aabb::new([-55.0, 0.0], [-35.0, 1.0])).flow([0.3, 0.0]))?;
+    add(world, BodyDef::dynamic().position([-45.0, 1.0]), Geometry::rectangle(2.0, 0.3)?)?;
+    add(world, BodyDef::dynamic().position([-41.0, 2.0]), Geometry::rectangle(0.5, 0.5)?)?;
+    let ledge = ShapeDef::new(Geometry::segment([-44.0, 3.5], [-36.0, 3.5])?).one_way([0.0, 1.0]);
+    world.create_shape(world.ground(), ledge)?;
+    world.create_character(CharacterDef::new([-45.0, 1.4]))?;
+    world.create_character(CharacterDef::new([-40.0, 3.5]).height(1.2).user_data(5)).map(drop)
 }
 
 /// Makes this step's edits, and takes it.
@@ -119,7 +131,38 @@ pub fn edit(world: &mut World, dice: &mut Dice) -> Result<()> {
     let _ = edit_body(world, body, dice);
     let _ = edit_shape(world, shape.unwrap_or_default(), dice);
     let _ = edit_joint(world, dice);
+    let _ = edit_water(world, dice);
+    let _ = edit_character(world, dice);
     Ok(())
+}
+
+fn edit_water(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let Some(id) = dice.pick(world.waters().map(|water| water.id())) else { return Ok(()) };
+    match dice.below(20) {
+        0 => world.water_mut(id)?.set_surface(dice.between(0.5, 1.5).into()).map(drop),
+        1 => world.water_mut(id)?.set_flow(dice.vector() * 0.2).map(drop),
+        2 => world.create_water(WaterDef::new(Aabb::new([-50.0, 0.0], [-40.0, 2.0])).density(0.2)).map(drop),
+        3 | 4 if id.slot() > 0 => world.destroy_water(id),
+        _ => Ok(()),
+    }
+}
+
+fn edit_character(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let Some(id) = dice.pick(world.characters().map(|character| character.id())) else { return Ok(()) };
+    let (mut character, vector) = (world.character_mut(id)?, dice.vector());
+    let mut settings = character.get().settings();
+    settings.mass = dice.between(1.0, 3.0);
+    match dice.below(30) {
+        0..=3 => character.walk(vector.x).map(drop),
+        4 => character.jump(3.0).map(drop),
+        5 => character.drop_through().map(drop),
+        6 => character.set_velocity(vector).map(drop),
+        7 => character.set_settings(settings).map(drop),
+        8 => {
+            world.destroy_character(id).and_then(|()| world.create_character(CharacterDef::new([-43.0, 4.0]))).map(drop)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn edit_body(world: &mut World, id: BodyId, dice: &mut Dice) -> Result<()> {

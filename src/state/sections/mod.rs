@@ -4,10 +4,12 @@
 //! the store's own operations keep true must be checked here before it is true again.
 
 mod bodies;
+mod characters;
 mod contacts;
 mod joints;
 mod shapes;
 pub(super) mod slots;
+mod water;
 mod world;
 
 use super::field::Field;
@@ -27,6 +29,9 @@ pub(super) const ALL: &[Entry] = &[
     Entry::of::<Slot<joints::JointRecord>>(),
     Entry::of::<Vacancy<joints::JointRecord>>(),
     Entry::of::<contacts::ContactRecord>(),
+    Entry::of::<Slot<crate::fluid::volume::WaterDef>>(),
+    Entry::of::<Vacancy<crate::fluid::volume::WaterDef>>(),
+    Entry::of::<crate::character::Walker>(),
     Entry::of::<world::EventRecord>(),
     Entry::of::<crate::store::events::HitDetails>(),
 ];

@@ -67,6 +67,8 @@ impl Section for Globals {
             shapes: _,
             contacts: _,
             joints: _,
+            waters: _,
+            characters: _,
             events: _,
             // These reach no result.
             memory: _,

@@ -10,7 +10,6 @@ use crate::geometry::distance::separation;
 use crate::geometry::impact::{Sweep, time_of_impact};
 use crate::geometry::seam::SQUARE;
 use crate::math::{Vec2, max, min};
-use crate::step::surface::ONE_WAY_CONE;
 use crate::store::Store;
 use crate::store::colors::UNSOLVED;
 use crate::store::pair_set::key;
@@ -125,7 +124,7 @@ impl Mover<'_> {
                 let touch = time_of_impact(self.geometry, self.sweep, visitor.geometry, visitor.sweep, 0.0, 1.0);
                 store.contacts.pairs.contains(key([self.shape, visitor.shape]))
                     || touch.is_some_and(|touch| {
-                        !touch.started_inside && direction.dot(local(touch.normal)) >= ONE_WAY_CONE
+                        !touch.started_inside && direction.dot(local(touch.normal)) >= Sides::ONE_WAY_CONE
                     })
             }
         }

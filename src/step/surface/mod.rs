@@ -17,9 +17,6 @@ use crate::math::{Vec2, max};
 use crate::store::Store;
 use meeting::Meeting;
 
-/// The least cosine between a contact's normal and the direction of a one-way shape: 60°.
-pub(super) const ONE_WAY_CONE: f32 = 0.5;
-
 /// Corrects the manifold of two solid shapes, and returns whether they still touch. `held` says that they are in
 /// contact already.
 #[inline]
@@ -78,6 +75,6 @@ fn lands(
         });
         manifold.separation + since * closing.fold(0.0, max) >= -Settings::CONTACT_MARGIN
     };
-    outwards.dot(store.bodies.center_pose(bodies[side]).rotation * direction) >= ONE_WAY_CONE
+    outwards.dot(store.bodies.center_pose(bodies[side]).rotation * direction) >= Sides::ONE_WAY_CONE
         && since.is_none_or(was_clear)
 }

@@ -3,6 +3,7 @@
 use crate::joint::JointChange;
 use crate::state::field::{fields, variants};
 use crate::world::bodies_edit::Load;
+use crate::world::characters::CharacterEdit;
 use crate::world::edit::{BodyEdit, Edit};
 use crate::world::joints_edit::JointEdit;
 use crate::world::shapes_edit::ShapeEdit;
@@ -27,6 +28,19 @@ variants! {
         11 => Wind(wind, dt),
         12 => Stabilize(dt, substeps),
         13 => Clear,
+        14 => CreateWater(def),
+        15 => DestroyWater(id),
+        16 => Water(id, def),
+        17 => CreateCharacter(def),
+        18 => Character(id, edit),
+    }
+
+    CharacterEdit {
+        0 => Walk(speed),
+        1 => Jump(speed),
+        2 => DropThrough,
+        3 => Velocity(velocity),
+        4 => Settings(settings),
     }
 
     BodyEdit {

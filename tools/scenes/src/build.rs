@@ -24,8 +24,12 @@ impl Scene {
         check_range("dt", self.dt, MIN_TIME_STEP..=MAX_TIME_STEP)?;
         check_range("substeps", self.substeps, 1..=MAX_SUBSTEPS)?;
         let jointed = self.jointed_bodies()?;
-        let settings = || Self { bodies: Vec::new(), joints: Vec::new(), ..*self };
+        let settings = || Self { gravity: self.gravity, ..Self::default() };
         let mut world = builder.gravity(self.gravity).sleep(self.sleep).build().map_err(|e| blame(&settings(), e))?;
+        // Before the bodies, so that it does not wake those that start asleep.
+        for (index, water) in self.water.iter().enumerate() {
+            water.create(&mut world).map_err(|error| error.at_index(index).under("water"))?;
+        }
         let mut ids = Vec::with_capacity(self.bodies.len());
         for (index, body) in self.bodies.iter().enumerate() {
             let id = create_body(&mut world, body);
@@ -34,6 +38,9 @@ impl Scene {
         for (index, (joint, bodies)) in self.joints.iter().zip(jointed).enumerate() {
             create_joint(&mut world, joint, bodies.map(|body| ids[body]))
                 .map_err(|e| e.at_index(index).under("joints"))?;
+        }
+        for (index, character) in self.characters.iter().enumerate() {
+            character.create(&mut world).map_err(|error| error.at_index(index).under("characters"))?;
         }
         Ok((world, ids))
     }

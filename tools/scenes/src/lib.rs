@@ -11,17 +11,21 @@
 mod build;
 mod build_joint;
 mod built_in;
+mod character;
 mod drive;
 mod error;
 mod file;
 mod joint;
 mod scene;
 mod shape;
+mod water;
 
 pub use built_in::BuiltIn;
+pub use character::Character;
 pub use drive::{LinearMotor, Motor, Spring};
 pub use error::Error;
 pub use file::MAX_FILE_BYTES;
 pub use joint::{BodyRef, Joint, JointKind};
 pub use scene::{Body, BodyKind, Scene};
 pub use shape::{Shape, ShapeKind};
+pub use water::Water;

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::file::{Choice, Keys, Record, Version};
-use crate::{Joint, Shape};
+use crate::{Character, Joint, Shape, Water};
 
 /// A world's settings, bodies and joints, as plain data. Units are metres, kilograms, seconds and radians; y is up.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,10 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// The joints, in the order in which they are created.
     pub joints: Vec<Joint>,
+    /// The volumes of water, in the order of [`World::waters`](talux::World::waters).
+    pub water: Vec<Water>,
+    /// The characters, in the order of [`World::characters`](talux::World::characters).
+    pub characters: Vec<Character>,
 }
 
 impl Scene {
@@ -37,7 +41,16 @@ impl Scene {
 
 impl Default for Scene {
     fn default() -> Self {
-        Self { gravity: [0.0, -10.0], dt: 1.0 / 60.0, substeps: 4, sleep: true, bodies: Vec::new(), joints: Vec::new() }
+        Self {
+            gravity: [0.0, -10.0],
+            dt: 1.0 / 60.0,
+            substeps: 4,
+            sleep: true,
+            bodies: Vec::new(),
+            joints: Vec::new(),
+            water: Vec::new(),
+            characters: Vec::new(),
+        }
     }
 }
 
@@ -54,7 +67,9 @@ impl Record for Scene {
         keys.optional("substeps", &mut self.substeps, default.substeps)?;
         keys.optional("sleep", &mut self.sleep, default.sleep)?;
         keys.required("bodies", &mut self.bodies)?;
-        keys.optional("joints", &mut self.joints, default.joints)
+        keys.optional("joints", &mut self.joints, default.joints)?;
+        keys.optional("water", &mut self.water, default.water)?;
+        keys.optional("characters", &mut self.characters, default.characters)
     }
 }
 

@@ -1,6 +1,6 @@
 //! From a scene to a world.
 
-use talux::{BodyId, JointDef, LinearMotor, Motor, Spring, World};
+use talux::{Aabb, BodyId, CharacterDef, Filter, JointDef, LinearMotor, Motor, Spring, WaterDef, World};
 use talux_scenes::Scene;
 
 #[test]
@@ -127,5 +127,36 @@ fn a_joints_value_that_the_engine_refuses_is_reported_with_its_path() {
     ] {
         let error = jointed(&format!(r#""type": "{kind}", "{key}": {value}"#)).build(World::builder()).err().unwrap();
         assert_eq!(error.path(), format!("joints[0].{key}"), "{error}");
+    }
+}
+
+#[test]
+fn water_and_characters_are_built_as_written_with_the_engines_defaults() {
+    let text = r#"{"bodies": [],
+        "water": [{"min": [0, 0], "max": [1, 2]}, {"min": [0, 0], "max": [3, 4], "density": 5, "drag": 6,
+            "angular_drag": 7, "flow": [8, 9], "mask": 10}],
+        "characters": [{}, {"position": [1, 2], "radius": 0.3, "height": 1, "walk": -4, "mass": 5, "mask": 6}]}"#;
+    let (written, _) = text.parse::<Scene>().unwrap().build(World::builder()).unwrap();
+    let (mut coded, pool) = (World::new(), |max: [f64; 2]| WaterDef::new(Aabb::new([0.0; 2], max)));
+    coded.create_water(pool([1.0, 2.0])).unwrap();
+    coded.create_water(pool([3.0, 4.0]).density(5.0).drag(6.0).angular_drag(7.0).flow([8.0, 9.0]).mask(10)).unwrap();
+    coded.create_character(CharacterDef::new([0.0, 0.0])).unwrap();
+    let def = CharacterDef::new([1.0, 2.0]).radius(0.3).height(1.0).mass(5.0).filter(Filter::default().mask(6));
+    let second = coded.create_character(def).unwrap();
+    coded.character_mut(second).unwrap().walk(-4.0).unwrap();
+    assert_eq!(written.diff(&coded), []);
+}
+
+#[test]
+fn a_value_of_water_or_a_character_that_the_engine_refuses_is_reported_with_its_path() {
+    let path = |text: String| text.parse::<Scene>().unwrap().build(World::builder()).err().unwrap().path().to_owned();
+    for (key, value) in [("density", "-1"), ("drag", "-1"), ("angular_drag", "-1"), ("flow", "[1e30, 0]")] {
+        let text = format!(r#"{{"bodies": [], "water": [{{"min": [0, 0], "max": [1, 1], "{key}": {value}}}]}}"#);
+        assert_eq!(path(text), format!("water[0].{key}"));
+    }
+    assert_eq!(path(r#"{"bodies": [], "water": [{"min": [0, 0], "max": [1, 1e30]}]}"#.into()), "water[0].max");
+    for key in ["radius", "height", "walk", "max_slope", "step_height", "air_acceleration", "mass", "push_force"] {
+        let text = format!(r#"{{"bodies": [], "characters": [{{"{key}": -1e9}}]}}"#);
+        assert_eq!(path(text), format!("characters[0].{key}"));
     }
 }

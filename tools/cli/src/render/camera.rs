@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use talux::{DrawnShape, Position, Vec2};
+use talux::{Aabb, DrawnShape, Position, Vec2};
 
 /// A rectangle of the world, along its axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +48,12 @@ impl Area {
 
     pub fn size(self) -> [f64; 2] {
         [0, 1].map(|axis| self.upper[axis] - self.lower[axis])
+    }
+}
+
+impl From<Aabb> for Area {
+    fn from(bounds: Aabb) -> Self {
+        Self { lower: bounds.min.into(), upper: bounds.max.into() }
     }
 }
 

@@ -3,8 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use talux::{Aabb, BodyId, BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape, Vec2, World};
-use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+use talux::{
+    Aabb, BodyId, BodyState, Draw, DrawLayers, DrawnCharacter, DrawnContact, DrawnJoint, DrawnShape, DrawnWater, Vec2,
+    World,
+};
+use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use super::camera::{Area, Camera};
 use super::palette::{self, Rgb};
@@ -101,6 +104,38 @@ impl Draw for Canvas {
         if let (&[center], true) = (core.as_slice(), thickness >= MIN_SPOKED) {
             let heading = Vec2::new(shape.pose.rotation.cos, -shape.pose.rotation.sin);
             self.line(&[center, center + heading * radius], edge, edge_width);
+        }
+    }
+
+    fn water(&mut self, water: &DrawnWater) {
+        let Some(area) = Area::from(water.region).intersection(self.camera.visible) else { return };
+        // On whole pixels, so that volumes side by side show no seam.
+        let [low, high] = [area.lower, area.upper].map(|corner| self.camera.project(corner.into()));
+        let Some(rect) = Rect::from_ltrb(low.x.round(), high.y.round(), high.x.round(), low.y.round()) else { return };
+        let ([red, green, blue], mut tint) = (palette::WATER, Paint::default());
+        tint.set_color_rgba8(red, green, blue, palette::WATER_OPACITY);
+        self.pixmap.fill_rect(rect, &tint, Transform::identity(), None);
+        if area.upper[1] == water.region.max.y {
+            self.line(
+                &[Vec2::new(rect.left(), rect.top()), Vec2::new(rect.right(), rect.top())],
+                palette::SURFACE,
+                1.5,
+            );
+        }
+    }
+
+    /// An eye on the side that it walks to, and a mark where it stands.
+    fn character(&mut self, character: &DrawnCharacter) {
+        let (low, high) = (self.camera.project(character.bounds.min), self.camera.project(character.bounds.max));
+        let radius = 0.5 * (high.x - low.x);
+        let side = if character.walk_speed == 0.0 { 0.0 } else { character.walk_speed.signum() };
+        if let Some(eye) = PathBuilder::from_circle(low.x + radius * (1.0 + 0.4 * side), high.y + radius, 0.3 * radius)
+        {
+            self.fill(&eye, palette::BACKGROUND);
+        }
+        if let Some(ground) = character.ground {
+            let (at, along) = (self.camera.project(ground.point), Vec2::new(ground.normal.y, ground.normal.x) * radius);
+            self.line(&[at - along, at + along], palette::MARK, 1.5);
         }
     }
 

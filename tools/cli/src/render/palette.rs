@@ -8,6 +8,10 @@ pub const KINEMATIC: Rgb = [176, 190, 214];
 /// Joints, and contacts that have no graph colour.
 pub const MARK: Rgb = [245, 247, 252];
 pub const BOUNDS: Rgb = [214, 112, 226];
+/// A volume of water, its surface, and how much it hides out of 255. Over the background it makes one of the shades.
+pub const WATER: Rgb = RAMP[0];
+pub const SURFACE: Rgb = RAMP[1];
+pub const WATER_OPACITY: u8 = (OUTLINE * 255.0) as u8;
 
 /// How much of its colour a sleeping body keeps.
 pub const ASLEEP: f32 = 0.5;

@@ -5,6 +5,7 @@ mod jointed;
 mod machines;
 mod parts;
 mod piles;
+mod play;
 mod varied;
 
 use crate::Scene;
@@ -57,6 +58,8 @@ static ALL: &[BuiltIn] = &[
     entry("bridge", Fixed(jointed::bridge), 0, 400, "Crates and balls fall on a bridge of hinged planks"),
     entry("car", Fixed(machines::car), 0, 420, "A car on sprung wheels takes bumps, a ramp and a pile of crates"),
     entry("machinery", Fixed(machines::machinery), 0, 600, "Gears, a piston, a ratchet, a pulley, and welds that break"),
+    entry("boats", Fixed(play::boats), 0, 480, "Boats, cargo and flotsam in a harbour with two currents"),
+    entry("platformer", Fixed(play::platformer), 0, 900, "A character among stairs, hills, crates, a pool, lifts and one-way ledges"),
 ];
 
 impl BuiltIn {

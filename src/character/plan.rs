@@ -1,0 +1,156 @@
+//! The first half of a character's step: the velocity that it wants, and what that does to the bodies around it.
+
+use super::planes::nearest;
+use super::probe::{Planes, Probe};
+use super::{Plane, SKIN, TOLERANCE, UP, Walker, capped};
+use crate::fluid::volume::Bather;
+use crate::math::{Position, Vec2, max, min};
+use crate::store::Store;
+use crate::store::burden::{Burden, Movement};
+
+/// What a character carries from the first half of a step to the second. Its state changes only in the second.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    /// Its state with the new velocity.
+    pub(super) walker: Walker,
+    pub(crate) body: u32,
+    pub(super) index: usize,
+    /// How far it means to fly, if it is in the air.
+    pub(super) flight: Vec2,
+    /// Where it stands, in its ground's frame and in the world.
+    pub(super) anchor: (Vec2, Position),
+}
+
+impl Store {
+    /// Plans a character's step, unless it is suspended. Wakes the bodies that it disturbs, and hands `bear` its burden on
+    /// each awake body. Needs room for their events.
+    pub fn plan_character(&mut self, index: usize, dt: f32, mut bear: impl FnMut(u32, &Burden)) -> Option<Plan> {
+        let mut walker = self.characters.walkers[index];
+        let body = self.walking_body(&walker)?;
+        let (probe, position) = (Probe::new(self, &walker, 0.0), self.bodies.pose(body).position);
+        let flight = probe.accelerate(&mut walker, position, dt);
+        let velocity = walker.velocity();
+
+        // It looks ahead, so that a run into a crate starts the crate moving without a stall.
+        let planes = probe.planes(position, 2.0 * SKIN + min(velocity.length() * dt, probe.half_width));
+        let pushes = probe.pushes(&planes, position, velocity, dt);
+        // A kinematic body would push without limit, so the solver sees a velocity that closes on no dynamic body.
+        let dynamic = planes.iter().filter(|plane| probe.is_dynamic(plane));
+        let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, -min(probe.approach(plane), 0.0))));
+        self.show_velocity(body, harmless);
+        for push in pushes.iter() {
+            let pushed = self.shapes.body(push.shape.slot());
+            self.stir(pushed);
+            bear(pushed, &self.push(pushed, push, &walker, dt));
+        }
+
+        let mut anchor = (Vec2::ZERO, position);
+        if let Some(ground) = walker.ground {
+            let (carrier, frame) = (ground.body.slot(), self.bodies.center_pose(ground.body.slot()));
+            let local = frame.to_local(ground.point);
+            anchor = (local, frame.to_world(local));
+            if self.bodies.is_dynamic(carrier) {
+                if walker.own.x != 0.0 {
+                    self.stir(carrier);
+                }
+                if self.bodies.rows.is_awake(carrier) {
+                    bear(carrier, &self.weight(&walker, ground.point - frame.position));
+                }
+            }
+        }
+        Some(Plan { walker, body, index, flight, anchor })
+    }
+
+    /// A rider is part of the mass of what it stands on.
+    fn weight(&self, walker: &Walker, arm: Vec2) -> Burden {
+        let (mass, gravity) = (f64::from(walker.settings.mass), self.settings.gravity * walker.settings.gravity_scale);
+        let mut burden = Burden { mass, inertia: mass * f64::from(arm.dot(arm)), ..Burden::default() };
+        burden.push([0.0, mass * f64::from(gravity.y)], arm);
+        burden
+    }
+
+    /// An inelastic collision with the character's mass, as far as its strength goes. The gap is the closing speed.
+    fn push(&self, body: u32, plane: &Plane, walker: &Walker, dt: f32) -> Burden {
+        let (rate, arm) = (f64::from(plane.gap) / f64::from(dt), plane.point - self.bodies.movement(body).center);
+        let mass = f64::from(walker.settings.mass).min(f64::from(walker.settings.push_force) / rate);
+        let (mut burden, lever) = (Burden::default(), f64::from(arm.cross(plane.normal)));
+        burden.push([plane.normal.x, plane.normal.y].map(|part| -f64::from(part) * mass * rate), arm);
+        burden.steady(mass, mass * lever * lever);
+        burden
+    }
+}
+
+impl Probe<'_> {
+    /// Finds the footing afresh, since the world may have been edited, and applies walking, gravity and water. Returns
+    /// the step's flight.
+    fn accelerate(&self, walker: &mut Walker, position: Position, dt: f32) -> Vec2 {
+        let (settings, footing) = (walker.settings, self.footing(position, SKIN));
+        let fall = self.fall(walker, position, dt);
+        match footing.ground {
+            Some((drop, ground)) if fall.y <= 0.0 && walker.can_stand(drop, &ground) => walker.stand_on(ground),
+            _ => walker.take_off(),
+        }
+        let before = walker.velocity();
+        let uphill = footing.steep.is_some_and(|normal| normal.x * (walker.walk - walker.own.x) < 0.0);
+        let acceleration = match walker.ground {
+            Some(_) => settings.acceleration,
+            // Steering must not climb, or cling to, what walking cannot.
+            None if uphill => 0.0,
+            None => settings.air_acceleration,
+        };
+        let wanted = walker.walk - walker.own.x;
+        let reached = wanted.abs() <= acceleration * dt;
+        walker.own.x = if reached { walker.walk } else { walker.own.x + (acceleration * dt).copysign(wanted) };
+        if walker.ground.is_none() {
+            walker.own += fall;
+        }
+        walker.own = capped(walker.own, self.store.settings.max_speed);
+        // The mean of the velocities before and after, which makes the arc of a jump exact.
+        (before + walker.velocity()) * (0.5 * dt)
+    }
+
+    /// The change of velocity that gravity and water would make in a step.
+    fn fall(&self, walker: &Walker, position: Position, dt: f32) -> Vec2 {
+        let (store, mut burden) = (self.store, Burden::default());
+        let gravity = store.settings.gravity * walker.settings.gravity_scale;
+        let (mass, linear) = (f64::from(walker.settings.mass), walker.velocity());
+        let movement = Movement { center: position, linear, angular: 0.0 };
+        let waters = 0..store.waters.slots.generations.len() as u32;
+        store.immerse_shape(
+            walker.shape,
+            &Bather { movement, gravity, inverse_mass: 1.0 / mass },
+            waters,
+            dt,
+            &mut burden,
+        );
+        let change =
+            |gravity: f32, force: f64| ((mass * f64::from(gravity) + force) / (mass + burden.mass)) as f32 * dt;
+        Vec2::new(change(gravity.x, burden.force[0]), change(gravity.y, burden.force[1]))
+    }
+
+    /// For each dynamic body that the character runs into, a plane whose gap is the speed at which it does.
+    fn pushes(&self, planes: &[Plane], position: Position, velocity: Vec2, dt: f32) -> Planes {
+        let (mut pushes, strong) = (Planes::default(), self.settings.push_force > 0.0);
+        for plane in planes.iter().filter(|plane| strong && self.is_dynamic(plane) && !self.is_walkable(plane.normal)) {
+            // A body that comes at a character is the solver's to stop.
+            let closing = min(self.approach(plane), 0.0) - velocity.dot(plane.normal) - max(plane.gap - SKIN, 0.0) / dt;
+            if closing > TOLERANCE && pushes.iter().all(|push| self.body(push) != self.body(plane)) {
+                pushes.insert(Plane { gap: closing, point: self.grip(plane, position), ..*plane });
+            }
+        }
+        pushes
+    }
+
+    /// Where a character pushes: level with the body's centre of mass if its side touches there, so that a crate slides
+    /// and does not tip.
+    fn grip(&self, plane: &Plane, position: Position) -> Position {
+        /// How far from the shape that point may be, in metres, which allows for a crate that has begun to tip.
+        const SLACK: f32 = 0.1;
+        let (feet, center) = (position + self.feet, self.store.bodies.movement(self.body(plane)).center);
+        let height = min(max((center - feet).y, 0.0), self.height);
+        let level = plane.point + UP * (height - (plane.point - feet).y);
+        let (geometry, pose) = self.store.placed(plane.shape.slot());
+        let found = geometry.separation_from_point(pose, level);
+        if found.distance.abs() <= SLACK { found.point_a } else { plane.point }
+    }
+}

@@ -1,0 +1,3 @@
+//! Fluids.
+
+pub(crate) mod volume;

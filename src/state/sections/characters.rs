@@ -1,0 +1,49 @@
+//! Characters. Their bodies and shapes are among the others.
+
+use super::slots::require_live;
+use super::{Section, require};
+use crate::character::{Characters, Ground, Walker};
+use crate::def::check_vector;
+use crate::error::{Result, check};
+use crate::limits::MAX_SPEED;
+use crate::state::Part;
+use crate::state::field::fields;
+use crate::state::frame::Tag;
+use crate::store::Store;
+
+/// In m/s. It is more than the rim of the largest and fastest body can give a character.
+const MAX_CARRIED: f32 = 1e12;
+
+fields! {
+    Walker { shape, settings, walk, own, carried, ground }
+    Ground { shape, body, point, normal, velocity }
+}
+
+impl Section for Walker {
+    const TAG: Tag = *b"CHAR";
+    const PART: Part = Part::Characters;
+
+    fn name(place: u64) -> String {
+        format!("character {place}")
+    }
+
+    fn list(store: &Store) -> impl Iterator<Item = Self> {
+        let Characters { walkers } = &store.characters;
+        walkers.iter().copied()
+    }
+
+    /// The ground's ids may be stale, as after an edit. A step looks for the ground afresh.
+    fn restore(self, store: &mut Store, _: u32) -> Result<()> {
+        require_live(&store.shapes.slots, self.shape, "its shape does not exist")?;
+        let in_order = store.characters.walkers.last().is_none_or(|last| last.shape < self.shape);
+        require(in_order, "its shape does not come after that of the character before it")?;
+        self.settings.check()?;
+        check("the walk speed", self.walk, -MAX_SPEED, MAX_SPEED)?;
+        check_vector("the velocity", self.own, MAX_CARRIED)?;
+        check_vector("the velocity", self.carried, MAX_CARRIED)?;
+        if let Some(Ground { normal, .. }) = self.ground {
+            check("the squared length of the ground's normal", normal.dot(normal), 0.99, 1.01)?;
+        }
+        store.characters.walkers.try_push(self)
+    }
+}

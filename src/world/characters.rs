@@ -1,0 +1,225 @@
+//! Creating, reading and steering characters, and the planes for a mover of your own.
+
+use talux_scheduler::FloatMode;
+
+use super::World;
+use super::edit::Edit;
+use crate::character::def::capsule;
+use crate::character::{CharacterDef, CharacterSettings, Ground, Plane, Walker};
+use crate::def::{QueryFilter, check_pose, check_vector};
+use crate::error::{Error, Result, check};
+use crate::geometry::Geometry;
+use crate::id::{BodyId, CharacterId, ShapeId};
+use crate::limits::{MAX_LENGTH, MAX_SPEED};
+use crate::math::{Pose, Position, Vec2};
+use crate::store::Store;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum CharacterEdit {
+    Walk(f32),
+    Jump(f32),
+    DropThrough,
+    Velocity(Vec2),
+    Settings(CharacterSettings),
+}
+
+impl World {
+    /// Adds a character, with a kinematic body and a shape of its own.
+    ///
+    /// ```
+    /// use talux::{CharacterDef, Geometry, World};
+    ///
+    /// let mut world = World::new();
+    /// let floor = world.create_shape(world.ground(), Geometry::segment([-10.0, 0.0], [10.0, 0.0])?)?;
+    /// let hero = world.create_character(CharacterDef::new([0.0, 0.0]))?;
+    /// world.character_mut(hero)?.walk(3.0)?;
+    /// for _ in 0..60 {
+    ///     world.step(1.0 / 60.0, 4)?;
+    /// }
+    /// assert!((world.character(hero)?.position().x - 3.0).abs() < 0.1);
+    /// assert_eq!(world.character(hero)?.ground().map(|ground| ground.shape), Some(floor));
+    /// # Ok::<(), talux::Error>(())
+    /// ```
+    pub fn create_character(&mut self, def: CharacterDef) -> Result<CharacterId> {
+        self.apply(&Edit::CreateCharacter(def)).map(CharacterId::from_bits)
+    }
+
+    /// Removes a character with its body. Destroying its body or its shape removes it too.
+    pub fn destroy_character(&mut self, id: CharacterId) -> Result<()> {
+        self.destroy_body(self.character(id)?.body())
+    }
+
+    /// A character, to read.
+    pub fn character(&self, id: CharacterId) -> Result<Character<'_>> {
+        Ok(Character { store: &self.store, index: find_character(&self.store, id)? })
+    }
+
+    /// A character, to steer.
+    pub fn character_mut(&mut self, id: CharacterId) -> Result<CharacterMut<'_>> {
+        let index = find_character(&self.store, id)?;
+        Ok(CharacterMut { world: self, index })
+    }
+
+    /// Every character, in the order of their slots.
+    pub fn characters(&self) -> impl Iterator<Item = Character<'_>> {
+        (0..self.store.characters.walkers.len()).map(|index| Character { store: &self.store, index })
+    }
+
+    /// Replaces the contents of `planes` with a [`Plane`] for each shape within `margin` of `geometry` at `pose`,
+    /// nearest first. A move that [`solve_move`](crate::solve_move) allows, and that is no longer than `margin`, passes
+    /// through nothing.
+    ///
+    /// It leaves out a chain that the geometry's centre is behind, and a one-way shape unless the geometry is on its
+    /// solid side and no more than the [contact margin](crate::Settings::CONTACT_MARGIN) deep in it.
+    pub fn collect_planes(
+        &self,
+        geometry: &Geometry,
+        pose: Pose,
+        margin: f32,
+        filter: QueryFilter,
+        planes: &mut Vec<Plane>,
+    ) -> Result<()> {
+        let (_mode, pose) = (FloatMode::standard(), check_pose(pose)?);
+        check("the margin", margin, 0.0, MAX_LENGTH)?;
+        planes.clear();
+        self.store.planes_near((geometry, pose), margin, &filter, |_| 0.0, |plane| planes.push(plane));
+        planes.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.shape.cmp(&b.shape)));
+        Ok(())
+    }
+}
+
+fn find_character(store: &Store, id: CharacterId) -> Result<usize> {
+    let shape = store.shapes.slots.find(id.to_bits());
+    shape.and_then(|shape| store.characters.find(shape)).ok_or(Error::StaleId("character"))
+}
+
+pub(super) fn change_character(store: &mut Store, id: CharacterId, edit: &CharacterEdit) -> Result<()> {
+    let index = find_character(store, id)?;
+    match *edit {
+        CharacterEdit::Walk(speed) => {
+            store.characters.walkers[index].walk = check("the walk speed", speed, -MAX_SPEED, MAX_SPEED)?;
+        }
+        CharacterEdit::Jump(speed) => store.jump_character(index, check("the jump speed", speed, 0.0, MAX_SPEED)?),
+        CharacterEdit::DropThrough => store.drop_character(index),
+        CharacterEdit::Velocity(velocity) => {
+            store.launch_character(index, check_vector("the velocity", velocity, MAX_SPEED)?);
+        }
+        CharacterEdit::Settings(settings) => {
+            settings.check()?;
+            let walker = &mut store.characters.walkers[index];
+            if std::mem::replace(&mut walker.settings, settings) != settings {
+                let shape = walker.shape;
+                store.stir(store.shapes.body(shape));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A character that is known to exist.
+#[derive(Clone, Copy)]
+pub struct Character<'a> {
+    store: &'a Store,
+    index: usize,
+}
+
+impl Character<'_> {
+    fn walker(&self) -> &Walker {
+        &self.store.characters.walkers[self.index]
+    }
+
+    /// Its id.
+    pub fn id(&self) -> CharacterId {
+        CharacterId::from_bits(self.shape().to_bits())
+    }
+
+    /// Its body, whose origin is at its feet. Teleport the body to move it, and disable the body to suspend it.
+    pub fn body(&self) -> BodyId {
+        self.store.bodies.id(self.store.shapes.body(self.walker().shape))
+    }
+
+    /// Its shape, which events and queries name. The character collides with what that shape's filter accepts.
+    pub fn shape(&self) -> ShapeId {
+        self.store.shapes.id(self.walker().shape)
+    }
+
+    /// Where its feet are.
+    pub fn position(&self) -> Position {
+        self.store.bodies.pose(self.body().slot()).position
+    }
+
+    /// Its velocity in the world, with what it has from its ground.
+    pub fn velocity(&self) -> Vec2 {
+        self.store.bodies.movement(self.body().slot()).linear
+    }
+
+    /// What the last step left it standing on. It is `None` in the air, and once that shape has been destroyed.
+    pub fn ground(&self) -> Option<Ground> {
+        self.walker().ground.filter(|ground| self.store.shapes.slots.find(ground.shape.to_bits()).is_some())
+    }
+
+    /// The speed that it was last told to [walk](CharacterMut::walk) at.
+    pub fn walk_speed(&self) -> f32 {
+        self.walker().walk
+    }
+
+    /// How it moves.
+    pub fn settings(&self) -> CharacterSettings {
+        self.walker().settings
+    }
+}
+
+/// A character that is known to exist, and may be steered.
+pub struct CharacterMut<'a> {
+    world: &'a mut World,
+    index: usize,
+}
+
+impl CharacterMut<'_> {
+    /// The character, to read.
+    pub fn get(&self) -> Character<'_> {
+        Character { store: &self.world.store, index: self.index }
+    }
+
+    fn edit(&mut self, edit: CharacterEdit) -> Result<&mut Self> {
+        self.world.apply(&Edit::Character(self.get().id(), edit))?;
+        Ok(self)
+    }
+
+    /// Makes it walk at this speed along its ground until it is told otherwise: to the right, or if negative to the
+    /// left. In the air it steers towards this speed.
+    pub fn walk(&mut self, speed: f32) -> Result<&mut Self> {
+        self.edit(CharacterEdit::Walk(speed))
+    }
+
+    /// Leaves the ground at this upward speed, plus any that a slope or a platform was giving it.
+    ///
+    /// It works in the air too, so that the rules are yours: look at [`Character::ground`] first.
+    pub fn jump(&mut self, speed: f32) -> Result<&mut Self> {
+        self.edit(CharacterEdit::Jump(speed))
+    }
+
+    /// Lets it fall through the [one-way](crate::ShapeDef::one_way) shape that it stands on. On other ground, or in the
+    /// air, nothing happens.
+    pub fn drop_through(&mut self) -> Result<&mut Self> {
+        self.edit(CharacterEdit::DropThrough)
+    }
+
+    /// Changes its [radius](CharacterDef::radius) and [height](CharacterDef::height), as for crouching. Its feet stay
+    /// where they are, and it does not look for room.
+    pub fn set_size(&mut self, radius: f32, height: f32) -> Result<&mut Self> {
+        let (_mode, shape) = (FloatMode::standard(), self.get().shape());
+        self.world.shape_mut(shape)?.set_geometry(capsule(radius, height)?)?;
+        Ok(self)
+    }
+
+    /// Replaces its velocity in the world, as for a blow or a dash. It stays on its ground unless this leads away.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<&mut Self> {
+        self.edit(CharacterEdit::Velocity(velocity.into()))
+    }
+
+    /// Changes how it moves.
+    pub fn set_settings(&mut self, settings: CharacterSettings) -> Result<&mut Self> {
+        self.edit(CharacterEdit::Settings(settings))
+    }
+}
