@@ -11,3 +11,7 @@ mod water {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/character.md")]
 mod character {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/collision.md")]
+mod collision {}

@@ -103,7 +103,12 @@ impl Sides {
     /// The least cosine between a contact's normal and the direction of a one-way shape: 60°.
     pub const ONE_WAY_CONE: f32 = 0.5;
 
-    fn check(&self, geometry: &Geometry) -> Result<()> {
+    /// A direction that cannot be normalised is kept for [`check`](Self::check) to refuse.
+    pub fn one_way(direction: Vec2) -> Self {
+        Self::OneWay(direction.normalized().unwrap_or(direction))
+    }
+
+    pub fn check(&self, geometry: &Geometry) -> Result<()> {
         let is_unit = |direction: Vec2| (direction.dot(direction) - 1.0).abs() < 1e-3;
         match *self {
             Self::OneWay(direction) if !is_unit(direction) => {
@@ -168,8 +173,7 @@ impl ShapeDef {
     /// `[0.0, 1.0]` it is a platform to jump through from below.
     #[must_use]
     pub fn one_way(mut self, direction: impl Into<Vec2>) -> Self {
-        let direction = direction.into();
-        self.sides = Sides::OneWay(direction.normalized().unwrap_or(direction));
+        self.sides = Sides::one_way(direction.into());
         self
     }
 

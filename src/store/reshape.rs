@@ -3,7 +3,7 @@
 use super::Store;
 use super::colors::UNSOLVED;
 use super::shapes::flags::{HIT_EVENTS, SENSOR};
-use crate::def::{Filter, Material};
+use crate::def::{Filter, Material, Sides};
 use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::NONE;
@@ -75,6 +75,16 @@ impl Store {
             self.end_contacts_where(shape, |store, contact| {
                 !store.may_touch(store.contacts.records[contact as usize].shapes)
             });
+            self.seek_contacts(shape);
+        }
+    }
+
+    pub fn set_sides(&mut self, shape: u32, sides: Sides) {
+        if self.shapes.info[shape as usize].sides != sides {
+            self.wake_touching(shape);
+            self.unlink(shape);
+            self.write_sides(shape, sides);
+            self.outdate_manifolds(shape);
             self.seek_contacts(shape);
         }
     }

@@ -2,10 +2,11 @@
 
 use super::edit::Edit;
 use super::{Shape, World};
-use crate::def::{Filter, Material};
+use crate::def::{Filter, Material, Sides};
 use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
+use crate::math::Vec2;
 use crate::store::Store;
 
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +17,7 @@ pub(crate) enum ShapeEdit {
     Sensor(bool),
     HitEvents(bool),
     UserData(u64),
+    Sides(Sides),
 }
 
 pub(super) fn change_shape(store: &mut Store, slot: u32, edit: &ShapeEdit) -> Result<()> {
@@ -27,6 +29,10 @@ pub(super) fn change_shape(store: &mut Store, slot: u32, edit: &ShapeEdit) -> Re
             store.set_material(slot, material);
         }
         ShapeEdit::Filter(filter) => store.set_filter(slot, filter),
+        ShapeEdit::Sides(sides) => {
+            sides.check(&store.shapes.geometry(slot))?;
+            store.set_sides(slot, sides);
+        }
         ShapeEdit::Sensor(sensor) => store.set_sensor(slot, sensor),
         ShapeEdit::HitEvents(report) => store.set_hit_events(slot, report),
         ShapeEdit::UserData(user_data) => store.shapes.info[slot as usize].user_data = user_data,
@@ -83,6 +89,12 @@ impl ShapeMut<'_> {
     /// Sets what it collides with. Contacts that the filter forbids end at once.
     pub fn set_filter(&mut self, filter: Filter) -> Result<&mut Self> {
         self.edit(ShapeEdit::Filter(filter))
+    }
+
+    /// Makes it [one-way](crate::ShapeDef::one_way), or with `None` solid from all sides. A segment of a chain leaves
+    /// its chain.
+    pub fn set_one_way(&mut self, direction: Option<Vec2>) -> Result<&mut Self> {
+        self.edit(ShapeEdit::Sides(direction.map_or(Sides::All, Sides::one_way)))
     }
 
     /// Makes it a [sensor](crate::ShapeDef::sensor) or solid. Its contacts and overlaps end at once.

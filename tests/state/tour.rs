@@ -197,6 +197,7 @@ fn edit_shape(world: &mut World, id: ShapeId, dice: &mut Dice) -> Result<()> {
         3 => shape.set_sensor(dice.below(4) == 0),
         4 => shape.set_hit_events(dice.flip()),
         5 => shape.set_user_data(dice.next()),
+        6 => shape.set_one_way(dice.flip().then_some([0.0, 1.0].into())),
         _ => Ok(&mut shape),
     }
     .map(drop)

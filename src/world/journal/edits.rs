@@ -63,6 +63,7 @@ variants! {
         3 => Sensor(sensor),
         4 => HitEvents(report),
         5 => UserData(user_data),
+        6 => Sides(sides),
     }
 
     JointEdit {

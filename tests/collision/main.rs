@@ -1,0 +1,12 @@
+//! Chains, tiles, continuous collision, sensors, filters and surface materials.
+
+mod bullets;
+mod chains;
+mod common;
+mod continuous;
+mod filters;
+mod materials;
+mod one_way;
+mod same_bits;
+mod sensors;
+mod tiles;
