@@ -211,3 +211,50 @@ fn a_loaded_world_has_its_seams() {
     assert_eq!(copy.hash(), world.hash());
     assert!((copy.body(ball).unwrap().position() - Position::new(11.0, 0.4)).length() < 0.005);
 }
+
+#[test]
+fn a_heap_settles_and_sleeps_in_a_rough_cave_with_nothing_in_the_rock() {
+    let is_rock =
+        |x: i32, y: i32| x.abs() > 6 || y > 9 || y < (x * x * 7 + x * 3).rem_euclid(4) - 3 || (y == 2 && x % 3 == 0);
+    let mut world = World::new();
+    for (x, y) in (-8..=8).flat_map(|x| (-5..=11).map(move |y| (x, y))).filter(|&(x, y)| is_rock(x, y)) {
+        add(&mut world, fixed_at(x.into(), y.into()), rectangle(0.5, 0.5));
+    }
+    let dart = Geometry::polygon([[0.2, 0.0], [-0.15, 0.1], [-0.15, -0.1]]).unwrap();
+    let shapes: Vec<_> = sliders(0.12).into_iter().chain([dart, rectangle(0.25, 0.04)]).collect();
+    let launch = |i: u8| {
+        let velocity = Rotation::from_angle(i.into()) * Vec2::new(0.5 * f32::from(i), 0.0);
+        let def = moving([0.6 * f64::from(i % 20) - 5.7, 0.6 * f64::from(i / 20) + 4.0], velocity.into());
+        add(&mut world, def.rotation(f32::from(i)), ShapeDef::new(shapes[usize::from(i % 7)]).rolling_resistance(0.1))
+    };
+    let bodies: Vec<_> = (0..160).map(launch).collect();
+    for _ in 0..600 {
+        run(&mut world, 1);
+        for [x, y, ..] in bodies.iter().map(|&body| state(&world, body)) {
+            assert!(!is_rock(x.round() as i32, y.round() as i32), "a body is at {x}, {y}");
+        }
+    }
+    assert_eq!(world.counters().awake_bodies, 0);
+}
+
+#[test]
+fn a_pyramid_stands_on_tiles_as_on_one_slab() {
+    let top = |tiled: bool| {
+        let mut world = World::new();
+        if tiled {
+            lay(&mut world, Pose::default(), -1..13, rectangle(0.5, 0.5).into());
+        } else {
+            add(&mut world, fixed_at(5.5, -0.5), rectangle(7.0, 0.5));
+        }
+        let places = (0..12).flat_map(|row| {
+            (row..12).map(move |column| [f64::from(column) - 0.5 * f64::from(row), f64::from(row) + 0.5])
+        });
+        let boxes: Vec<_> = places.map(|place| add(&mut world, moving(place, [0.0; 2]), rectangle(0.5, 0.5))).collect();
+        run(&mut world, 180);
+        assert_eq!(world.counters().awake_bodies, 0);
+        state(&world, boxes[boxes.len() - 1])
+    };
+    let (tiled, whole) = (top(true), top(false));
+    near!(tiled[0], whole[0], 0.002);
+    near!(tiled[1], whole[1], 0.002);
+}
