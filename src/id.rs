@@ -63,3 +63,7 @@ id! {
     /// Names a character.
     CharacterId
 }
+id! {
+    /// Names a particle.
+    ParticleId
+}

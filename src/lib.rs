@@ -25,12 +25,13 @@ mod world;
 
 pub use character::{CharacterDef, CharacterSettings, Ground, Plane, clip_velocity, solve_move};
 pub use def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
+pub use def::{ParticleDef, ParticleMaterial, ParticleSettings};
 pub use def::{QueryFilter, Ray};
 pub use error::{Error, Result};
 pub use fluid::volume::WaterDef;
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
 pub use id::{BodyId, JointId, ShapeId};
-pub use id::{CharacterId, WaterId};
+pub use id::{CharacterId, ParticleId, WaterId};
 pub use joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
 pub use math::{Pose, Position, Rotation, Vec2};
 pub use state::{Difference, FileError, Part, Snapshot};
@@ -43,4 +44,5 @@ pub use world::{BodyColumns, Contact, ContactColumns, ContactPoint, FixedStep, J
 pub use world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use world::{Character, CharacterMut, DrawnCharacter, DrawnWater, Water, WaterMut};
 pub use world::{Checkpoint, CheckpointRing, Divergence, Journal, Recording, Replay};
+pub use world::{DrawnParticle, Particle};
 pub use world::{Joint, JointMut};

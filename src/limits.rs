@@ -32,3 +32,13 @@ pub const MAX_FORCE: f32 = 1e20;
 pub const MAX_COEFFICIENT: f32 = 1e4;
 /// The most workers that a world can have.
 pub const MAX_WORKERS: usize = talux_scheduler::MAX_WORKERS;
+/// The most particles in a world.
+pub const MAX_PARTICLES: usize = 1 << 22;
+/// The least distance between particles at rest, in metres.
+pub const MIN_SPACING: f32 = 0.01;
+/// The greatest distance between particles at rest, in metres.
+pub const MAX_SPACING: f32 = 100.0;
+/// The greatest magnitude of a particle's coordinate, in metres. A particle that goes farther is destroyed.
+pub const MAX_PARTICLE_POSITION: f64 = 1e7;
+/// The most substeps that particles take in a step. A step that would need more makes the fluid softer.
+pub const MAX_PARTICLE_SUBSTEPS: u32 = 256;

@@ -16,6 +16,7 @@ mod lanes;
 pub mod manifold;
 mod math;
 mod pack;
+pub mod particle;
 mod softness;
 mod view;
 

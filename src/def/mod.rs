@@ -3,6 +3,7 @@
 mod body;
 mod chain;
 mod field;
+mod particle;
 mod query;
 mod settings;
 mod shape;
@@ -11,6 +12,8 @@ pub(crate) use body::BodyTraits;
 pub use body::{BodyDef, BodyType};
 pub use chain::ChainDef;
 pub use field::{Explosion, Wind};
+pub(crate) use particle::check_particle_position;
+pub use particle::{ParticleDef, ParticleMaterial, ParticleSettings};
 pub use query::{QueryFilter, Ray};
 pub(crate) use query::{check_position, check_region, check_translation};
 pub use settings::Settings;

@@ -3,10 +3,11 @@
 use super::field::{Field, Reader, Sink, fields, variants};
 use crate::character::{CharacterDef, CharacterSettings};
 use crate::def::{BodyDef, BodyTraits, BodyType, Explosion, Filter, Material, Settings, ShapeDef, Sides, Wind};
+use crate::def::{ParticleDef, ParticleMaterial, ParticleSettings};
 use crate::error::Result;
 use crate::fluid::volume::WaterDef;
 use crate::geometry::{Aabb, Geometry, MassData};
-use crate::id::{BodyId, CharacterId, JointId, ShapeId, WaterId};
+use crate::id::{BodyId, CharacterId, JointId, ParticleId, ShapeId, WaterId};
 use crate::joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
 use crate::math::{Pose, Position, Rotation, Vec2};
 
@@ -42,6 +43,10 @@ fields! {
         max_slope, step_height, snap_distance, acceleration, air_acceleration, gravity_scale, mass, push_force,
     }
     CharacterDef { position, radius, height, filter, settings, user_data }
+
+    ParticleSettings { spacing, sound_speed, filter }
+    ParticleMaterial { density, viscosity, tension, powder, friction }
+    ParticleDef { material, velocity, lifetime, user_data }
 
     Motor { speed, max_force }
     LinearMotor { velocity, max_force }
@@ -92,7 +97,7 @@ macro_rules! ids {
     )+};
 }
 
-ids!(BodyId, ShapeId, JointId, WaterId, CharacterId);
+ids!(BodyId, ShapeId, JointId, WaterId, CharacterId, ParticleId);
 
 /// A geometry is always valid, so unlike other fields it is checked as it is read.
 impl Field for Geometry {

@@ -48,12 +48,22 @@ pub enum Part {
     Water,
     /// The characters' settings, velocities and ground. Their poses are among the bodies.
     Characters,
+    /// Particles and jelly, and their settings.
+    Particles,
 }
 
 impl Part {
     /// Every part.
-    pub const ALL: &'static [Self] =
-        &[Self::Bodies, Self::Shapes, Self::Contacts, Self::Joints, Self::World, Self::Water, Self::Characters];
+    pub const ALL: &'static [Self] = &[
+        Self::Bodies,
+        Self::Shapes,
+        Self::Contacts,
+        Self::Joints,
+        Self::World,
+        Self::Water,
+        Self::Characters,
+        Self::Particles,
+    ];
 
     /// The part's name in lower case.
     pub fn name(self) -> &'static str {
@@ -65,6 +75,7 @@ impl Part {
             Self::World => "world",
             Self::Water => "water",
             Self::Characters => "characters",
+            Self::Particles => "particles",
         }
     }
 }

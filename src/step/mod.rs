@@ -8,6 +8,7 @@ mod continuous;
 mod effort;
 mod narrow;
 mod pairs;
+mod particles;
 mod report;
 mod schedule;
 mod shared;
@@ -27,6 +28,7 @@ use characters::Plans;
 use continuous::Continuous;
 use narrow::Changes;
 use pairs::Pairs;
+use particles::Fluid;
 pub(crate) use schedule::EFFORTS;
 use schedule::Schedules;
 use solve::Solver;
@@ -37,6 +39,8 @@ use solve::Solver;
 pub enum Phase {
     /// Putting the awake bodies back in spatial order, which few steps need.
     Sort,
+    /// Moving particles, and finding how they push bodies.
+    Particles,
     /// Finding the pairs whose boxes overlap.
     Pairs,
     /// Making and checking manifolds.
@@ -61,6 +65,7 @@ impl Phase {
     /// Every phase, in the order of a step.
     pub const ALL: &'static [Self] = &[
         Self::Sort,
+        Self::Particles,
         Self::Pairs,
         Self::Narrow,
         Self::Transitions,
@@ -76,6 +81,7 @@ impl Phase {
     pub fn name(self) -> &'static str {
         match self {
             Self::Sort => "sort",
+            Self::Particles => "particles",
             Self::Pairs => "pairs",
             Self::Narrow => "narrow",
             Self::Transitions => "transitions",
@@ -119,6 +125,7 @@ pub(crate) struct Stepper {
     continuous: Continuous,
     burdens: Burdens,
     plans: Plans,
+    fluid: Fluid,
 }
 
 impl Stepper {
@@ -131,6 +138,7 @@ impl Stepper {
             continuous: Continuous::new(memory),
             burdens: Burdens::new(memory),
             plans: Plans::new(memory),
+            fluid: Fluid::new(memory),
         }
     }
 
@@ -158,6 +166,7 @@ impl Stepper {
             step.enter(Phase::Sort);
         }
         self.pairs.sort_if_due(store);
+        self.fluid.flow(store, step)?;
         self.schedules.refresh_contacts(store, step)?;
 
         step.enter(Phase::Pairs);
@@ -183,6 +192,7 @@ impl Stepper {
         }
 
         step.enter(Phase::Solve);
+        self.fluid.push_bodies(store, step);
         self.burdens.apply(store, step.dt);
         self.solver.solve(store, step, &self.schedules);
         self.burdens.remove(store);
@@ -202,6 +212,7 @@ impl Stepper {
         step.enter(Phase::Advance);
         let advanced = advance::bodies(store, step);
         self.pairs.refit(store, step, advanced.travel);
+        self.fluid.finish(store, step);
 
         if walking {
             step.enter(Phase::Characters);

@@ -72,6 +72,12 @@ pub(super) fn divided<T: Copy>(items: &mut [T]) -> ViewMut<'_, T> {
     unsafe { ViewMut::new(items) }
 }
 
+/// An array that kernels read by index.
+pub(super) fn indexed<T: Copy>(items: &[T]) -> View<'_, T> {
+    // SAFETY: see the module's rules.
+    unsafe { View::new(items) }
+}
+
 /// A list that all workers append to, in no particular order.
 ///
 /// One list needs no more memory than the most that it ever held, whereas lists per worker would each grow with the

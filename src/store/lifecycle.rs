@@ -94,7 +94,10 @@ impl Store {
                 self.waters.slots.release(slot);
             }
         }
-        for slots in [&mut self.bodies.slots, &mut self.shapes.slots, &mut self.joints.slots, &mut self.waters.slots] {
+        self.particles.destroy_where(|_, _| true);
+        let Self { bodies, shapes, joints, waters, particles, .. } = self;
+        for slots in [&mut bodies.slots, &mut shapes.slots, &mut joints.slots, &mut waters.slots, &mut particles.slots]
+        {
             slots.free.sort_unstable_by_key(|&slot| Reverse(slot));
         }
         self.clock = Clock { steps: self.clock.steps, ..Clock::default() };

@@ -17,6 +17,7 @@ mod list;
 pub(crate) mod loads;
 pub(crate) mod mass;
 pub(crate) mod pair_set;
+pub(crate) mod particles;
 mod partners;
 pub(crate) mod placement;
 mod reshape;
@@ -38,6 +39,7 @@ use bodies::Bodies;
 use contacts::Contacts;
 use events::Events;
 use joints::Joints;
+use particles::Particles;
 use shapes::Shapes;
 
 /// The slot of the built-in static body at the origin.
@@ -75,6 +77,7 @@ pub(crate) struct Store {
     pub joints: Joints,
     pub waters: Waters,
     pub characters: Characters,
+    pub particles: Particles,
     pub broad: Broad,
     pub events: Events,
     pub outdated: Outdated,
@@ -87,7 +90,7 @@ pub(crate) struct Store {
 }
 
 mirror!(Store {
-    parts: bodies, shapes, contacts, joints, waters, characters, broad, events;
+    parts: bodies, shapes, contacts, joints, waters, characters, particles, broad, events;
     values: settings, clock, outdated, skin;
     scratch: island, disturbed;
     own: memory;
@@ -106,6 +109,7 @@ impl Store {
             joints: Joints::new(memory),
             waters: Waters::new(memory),
             characters: Characters::new(memory),
+            particles: Particles::new(memory),
             broad: Broad::new(memory),
             events: Events::new(memory),
             outdated: Outdated::default(),

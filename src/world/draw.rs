@@ -4,9 +4,9 @@ use talux_kernels::manifold::{Contact, Manifold};
 
 use super::{Joint, World};
 use crate::character::Ground;
-use crate::def::{BodyType, setters};
+use crate::def::{BodyType, ParticleMaterial, setters};
 use crate::geometry::{Aabb, Geometry};
-use crate::id::{BodyId, CharacterId, ShapeId, WaterId};
+use crate::id::{BodyId, CharacterId, ParticleId, ShapeId, WaterId};
 use crate::joint::JointKind;
 use crate::math::{Pose, Position, Vec2};
 use crate::store::Store;
@@ -50,6 +50,9 @@ pub trait Draw {
 
     /// Draws one point of a contact.
     fn contact(&mut self, _contact: &DrawnContact) {}
+
+    /// Draws a particle.
+    fn particle(&mut self, _particle: &DrawnParticle) {}
 }
 
 /// What [`World::draw`] shows. By default that is the things in the world, without bounds, joints or contacts.
@@ -58,6 +61,7 @@ pub struct DrawLayers {
     shapes: bool,
     water: bool,
     characters: bool,
+    particles: bool,
     bounds: bool,
     joints: bool,
     contacts: bool,
@@ -71,6 +75,8 @@ impl DrawLayers {
         water: bool => water;
         /// Whether to call [`Draw::character`].
         characters: bool => characters;
+        /// Whether to call [`Draw::particle`].
+        particles: bool => particles;
         /// Whether to call [`Draw::bounds`].
         bounds: bool => bounds;
         /// Whether to call [`Draw::joint`].
@@ -82,7 +88,15 @@ impl DrawLayers {
 
 impl Default for DrawLayers {
     fn default() -> Self {
-        Self { shapes: true, water: true, characters: true, bounds: false, joints: false, contacts: false }
+        Self {
+            shapes: true,
+            water: true,
+            characters: true,
+            particles: true,
+            bounds: false,
+            joints: false,
+            contacts: false,
+        }
     }
 }
 
@@ -154,6 +168,26 @@ pub struct DrawnCharacter {
     pub ground: Option<Ground>,
 }
 
+/// A particle to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawnParticle {
+    /// The particle.
+    pub id: ParticleId,
+    /// Where its centre is.
+    pub position: Position,
+    /// Its velocity.
+    pub velocity: Vec2,
+    /// Half the spacing. Discs of 1.5 times this leave no gaps in a pool.
+    pub radius: f32,
+    /// What it is made of.
+    pub material: ParticleMaterial,
+    /// The stiffness of its springs, if it was made as jelly.
+    pub stiffness: Option<f32>,
+    /// The number that you gave it.
+    pub user_data: u64,
+}
+
 /// A joint to draw.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -181,11 +215,25 @@ pub struct DrawnContact {
 }
 
 impl World {
-    /// Shows the world to `renderer`: the shapes, characters, water, bounds, joints and contacts, in that order.
+    /// Shows the world to `renderer`: the particles, shapes, characters, water, bounds, joints and contacts, in
+    /// that order.
     ///
     /// The order within a layer is not fixed. This walks the whole world, sleepers included.
     pub fn draw(&self, layers: DrawLayers, renderer: &mut (impl Draw + ?Sized)) {
         let store = &self.store;
+        if layers.particles {
+            for particle in self.particles() {
+                renderer.particle(&DrawnParticle {
+                    id: particle.id(),
+                    position: particle.position(),
+                    velocity: particle.velocity(),
+                    radius: particle.radius(),
+                    material: particle.material(),
+                    stiffness: particle.stiffness(),
+                    user_data: particle.user_data(),
+                });
+            }
+        }
         if layers.shapes {
             for shape in self.shapes() {
                 let slot = store.shapes.body(shape.slot);

@@ -11,6 +11,7 @@ pub(crate) use super::bodies_edit::BodyEdit;
 use super::bodies_edit::change_body;
 use super::characters::{CharacterEdit, change_character};
 use super::joints_edit::{JointEdit, change_joint, create_joint, find_joint};
+use super::particles_edit::{ParticleEdit, change_particles};
 use super::shapes_edit::{ShapeEdit, change_shape};
 use super::water::find_water;
 use crate::character::CharacterDef;
@@ -46,6 +47,7 @@ pub(crate) enum Edit {
     Water(WaterId, WaterDef),
     CreateCharacter(CharacterDef),
     Character(CharacterId, CharacterEdit),
+    Particles(ParticleEdit),
 }
 
 impl World {
@@ -102,6 +104,7 @@ impl World {
             }
             Edit::CreateCharacter(def) => return store.create_character(def).map(|slot| store.shapes.slots.id(slot)),
             Edit::Character(id, edit) => change_character(store, *id, edit)?,
+            Edit::Particles(edit) => return change_particles(&mut store.particles, edit),
         }
         Ok(0)
     }

@@ -23,6 +23,10 @@ pub struct Counters {
     pub sensor_overlaps: usize,
     /// Joints, suspended ones included.
     pub joints: usize,
+    /// Particles.
+    pub particles: usize,
+    /// Springs between particles of jelly.
+    pub particle_links: usize,
     /// Groups of dynamic bodies that contacts and joints connect, awake or asleep.
     pub islands: usize,
     /// Graph colours in use.
@@ -54,6 +58,8 @@ impl World {
             crowded_contacts: contacts - colored.iter().sum::<usize>(),
             sensor_overlaps: store.contacts.sensed,
             joints: store.joints.slots.live,
+            particles: store.particles.len(),
+            particle_links: store.particles.springs().count(),
             islands: store.count_islands(),
             colors: colors.count_ones() as usize,
             candidate_pairs: self.stepper.candidate_pairs(),

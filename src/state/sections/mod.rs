@@ -7,6 +7,7 @@ mod bodies;
 mod characters;
 mod contacts;
 mod joints;
+mod particles;
 mod shapes;
 pub(super) mod slots;
 mod water;
@@ -34,6 +35,11 @@ pub(super) const ALL: &[Entry] = &[
     Entry::of::<crate::character::Walker>(),
     Entry::of::<world::EventRecord>(),
     Entry::of::<crate::store::events::HitDetails>(),
+    Entry::of::<crate::def::ParticleSettings>(),
+    Entry::of::<Slot<particles::ParticleRecord>>(),
+    Entry::of::<Vacancy<particles::ParticleRecord>>(),
+    Entry::of::<particles::RowRecord>(),
+    Entry::of::<crate::store::particles::Immersed>(),
 ];
 
 /// A kind of record, and so the list of all of that kind.

@@ -69,6 +69,7 @@ impl Section for Globals {
             joints: _,
             waters: _,
             characters: _,
+            particles: _,
             events: _,
             // These reach no result.
             memory: _,

@@ -6,6 +6,7 @@ use crate::world::bodies_edit::Load;
 use crate::world::characters::CharacterEdit;
 use crate::world::edit::{BodyEdit, Edit};
 use crate::world::joints_edit::JointEdit;
+use crate::world::particles_edit::ParticleEdit;
 use crate::world::shapes_edit::ShapeEdit;
 
 fields! {
@@ -33,6 +34,7 @@ variants! {
         16 => Water(id, def),
         17 => CreateCharacter(def),
         18 => Character(id, edit),
+        19 => Particles(edit),
     }
 
     CharacterEdit {
@@ -64,6 +66,16 @@ variants! {
         4 => HitEvents(report),
         5 => UserData(user_data),
         6 => Sides(sides),
+    }
+
+    ParticleEdit {
+        0 => Settings(settings),
+        1 => Create(position, def),
+        2 => Fill(geometry, pose, def, stiffness),
+        3 => Destroy(id),
+        4 => DestroyWithin(region),
+        5 => Position(id, position),
+        6 => Velocity(id, velocity),
     }
 
     JointEdit {

@@ -97,6 +97,8 @@ impl Simulation {
             crowded_contacts,
             sensor_overlaps,
             joints,
+            particles,
+            particle_links,
             islands,
             colors,
             candidate_pairs,

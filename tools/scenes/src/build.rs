@@ -42,6 +42,10 @@ impl Scene {
         for (index, character) in self.characters.iter().enumerate() {
             character.create(&mut world).map_err(|error| error.at_index(index).under("characters"))?;
         }
+        self.particle_settings.apply(&mut world).map_err(|error| error.under("particle_settings"))?;
+        for (index, particles) in self.particles.iter().enumerate() {
+            particles.create(&mut world).map_err(|error| error.at_index(index).under("particles"))?;
+        }
         Ok((world, ids))
     }
 }
@@ -80,8 +84,30 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
     (material.density, material.friction, material.restitution) = (shape.density, shape.friction, shape.restitution);
     (material.conveyor_speed, material.rolling_resistance) = (shape.conveyor_speed, shape.rolling_resistance);
     let filter = Filter::default().category(shape.category).mask(shape.mask).group(shape.group);
+    match shape.kind {
+        ShapeKind::Chain { .. } if shape.one_way.is_some() => {
+            Err(Error::new("a chain is solid on its right only, and takes no other direction").under("one_way"))
+        }
+        ShapeKind::Chain { ref points, closed } => {
+            let path =
+                if closed { ChainDef::closed(points.iter().copied()) } else { ChainDef::open(points.iter().copied()) };
+            let def = path.material(material).filter(filter).sensor(shape.sensor);
+            world.create_chain(body, &def).map(drop).map_err(|error| match blame(shape, error) {
+                error if error.path().is_empty() => error.under("points"),
+                error => error,
+            })
+        }
+        ref convex => {
+            let def = ShapeDef::new(geometry(convex)?).material(material).filter(filter).sensor(shape.sensor);
+            let def = shape.one_way.map_or(def, |direction| def.one_way(direction));
+            world.create_shape(body, def).map(drop).map_err(|error| blame(shape, error))
+        }
+    }
+}
+
+pub(crate) fn geometry(kind: &ShapeKind) -> Result<Geometry> {
     let of = |key| move |error| Error::new(error).under(key);
-    let geometry = match shape.kind {
+    match *kind {
         ShapeKind::Box { half_extents: [x, y], center, radius } => {
             let sharp = Geometry::rectangle(x, y).map_err(of("half_extents"))?;
             sharp.rounded(radius).map_err(of("radius"))?.translated(center).map_err(of("center"))
@@ -97,20 +123,6 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
             Geometry::polygon(points.iter().copied()).map_err(of("points"))?.rounded(radius).map_err(of("radius"))
         }
         ShapeKind::Segment { a, b } => Geometry::segment(a, b).map_err(Error::new),
-        ShapeKind::Chain { .. } if shape.one_way.is_some() => {
-            Err(Error::new("a chain is solid on its right only, and takes no other direction").under("one_way"))
-        }
-        ShapeKind::Chain { ref points, closed } => {
-            let path =
-                if closed { ChainDef::closed(points.iter().copied()) } else { ChainDef::open(points.iter().copied()) };
-            let def = path.material(material).filter(filter).sensor(shape.sensor);
-            return world.create_chain(body, &def).map(drop).map_err(|error| match blame(shape, error) {
-                error if error.path().is_empty() => error.under("points"),
-                error => error,
-            });
-        }
-    };
-    let def = ShapeDef::new(geometry?).material(material).filter(filter).sensor(shape.sensor);
-    let def = shape.one_way.map_or(def, |direction| def.one_way(direction));
-    world.create_shape(body, def).map(drop).map_err(|error| blame(shape, error))
+        ShapeKind::Chain { .. } => Err(Error::new("a chain has no inside; use one or more polygons")),
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::file::{Choice, Keys, Record, Version};
-use crate::{Character, Joint, Shape, Water};
+use crate::{Character, Joint, ParticleSettings, Particles, Shape, Water};
 
 /// A world's settings, bodies and joints, as plain data. Units are metres, kilograms, seconds and radians; y is up.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +24,10 @@ pub struct Scene {
     pub water: Vec<Water>,
     /// The characters, in the order of [`World::characters`](talux::World::characters).
     pub characters: Vec<Character>,
+    /// What all particles share.
+    pub particle_settings: ParticleSettings,
+    /// The particles, in the order in which they are created.
+    pub particles: Vec<Particles>,
 }
 
 impl Scene {
@@ -50,6 +54,8 @@ impl Default for Scene {
             joints: Vec::new(),
             water: Vec::new(),
             characters: Vec::new(),
+            particle_settings: ParticleSettings::default(),
+            particles: Vec::new(),
         }
     }
 }
@@ -69,7 +75,9 @@ impl Record for Scene {
         keys.required("bodies", &mut self.bodies)?;
         keys.optional("joints", &mut self.joints, default.joints)?;
         keys.optional("water", &mut self.water, default.water)?;
-        keys.optional("characters", &mut self.characters, default.characters)
+        keys.optional("characters", &mut self.characters, default.characters)?;
+        keys.optional("particle_settings", &mut self.particle_settings, default.particle_settings)?;
+        keys.optional("particles", &mut self.particles, default.particles)
     }
 }
 

@@ -79,6 +79,45 @@ impl Choice for ShapeKind {
     }
 }
 
+impl Record for ShapeKind {
+    fn blank() -> Self {
+        Self::Circle { radius: 0.0, center: ORIGIN }
+    }
+
+    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
+        keys.tag("type", self)?;
+        match self {
+            ShapeKind::Box { half_extents, center, radius } => {
+                keys.required("half_extents", half_extents)?;
+                keys.optional("center", center, ORIGIN)?;
+                keys.optional("radius", radius, 0.0)?;
+            }
+            ShapeKind::Circle { radius, center } => {
+                keys.required("radius", radius)?;
+                keys.optional("center", center, ORIGIN)?;
+            }
+            ShapeKind::Capsule { a, b, radius } => {
+                keys.required("a", a)?;
+                keys.required("b", b)?;
+                keys.required("radius", radius)?;
+            }
+            ShapeKind::Polygon { points, radius } => {
+                keys.required("points", points)?;
+                keys.optional("radius", radius, 0.0)?;
+            }
+            ShapeKind::Segment { a, b } => {
+                keys.required("a", a)?;
+                keys.required("b", b)?;
+            }
+            ShapeKind::Chain { points, closed } => {
+                keys.required("points", points)?;
+                keys.optional("closed", closed, false)?;
+            }
+        }
+        Ok(())
+    }
+}
+
 /// An outline with its material and its collision filter.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -147,35 +186,7 @@ impl Record for Shape {
     }
 
     fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        keys.tag("type", &mut self.kind)?;
-        match &mut self.kind {
-            ShapeKind::Box { half_extents, center, radius } => {
-                keys.required("half_extents", half_extents)?;
-                keys.optional("center", center, ORIGIN)?;
-                keys.optional("radius", radius, 0.0)?;
-            }
-            ShapeKind::Circle { radius, center } => {
-                keys.required("radius", radius)?;
-                keys.optional("center", center, ORIGIN)?;
-            }
-            ShapeKind::Capsule { a, b, radius } => {
-                keys.required("a", a)?;
-                keys.required("b", b)?;
-                keys.required("radius", radius)?;
-            }
-            ShapeKind::Polygon { points, radius } => {
-                keys.required("points", points)?;
-                keys.optional("radius", radius, 0.0)?;
-            }
-            ShapeKind::Segment { a, b } => {
-                keys.required("a", a)?;
-                keys.required("b", b)?;
-            }
-            ShapeKind::Chain { points, closed } => {
-                keys.required("points", points)?;
-                keys.optional("closed", closed, false)?;
-            }
-        }
+        self.kind.keys(keys)?;
         let default = Self::blank();
         keys.optional("density", &mut self.density, default.density)?;
         keys.optional("friction", &mut self.friction, default.friction)?;

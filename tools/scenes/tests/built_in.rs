@@ -17,7 +17,9 @@ fn every_scene_survives_export() {
 #[test]
 fn a_scaled_scene_has_about_the_bodies_asked_for() {
     for built_in in BuiltIn::all().iter().filter(|built_in| built_in.is_scalable()) {
-        let bodies = built_in.scaled(8000).unwrap().bodies.len();
+        let scene = built_in.scaled(8000).unwrap();
+        let particles = || scene.build(talux::World::builder()).unwrap().0.particle_ids().len();
+        let bodies = if scene.particles.is_empty() { scene.bodies.len() } else { particles() };
         assert!(bodies.abs_diff(8000) < 200, "{} has {bodies}", built_in.name);
         assert!(!built_in.scaled(1).unwrap().bodies.is_empty());
         assert!(built_in.scaled(0).is_err() && built_in.scaled(BuiltIn::MAX_BODIES + 1).is_err());

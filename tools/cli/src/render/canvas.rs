@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use talux::{
-    Aabb, BodyId, BodyState, Draw, DrawLayers, DrawnCharacter, DrawnContact, DrawnJoint, DrawnShape, DrawnWater, Vec2,
-    World,
+    Aabb, BodyId, BodyState, Draw, DrawLayers, DrawnCharacter, DrawnContact, DrawnJoint, DrawnParticle, DrawnShape,
+    DrawnWater, Vec2, World,
 };
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
@@ -136,6 +136,15 @@ impl Draw for Canvas {
         if let Some(ground) = character.ground {
             let (at, along) = (self.camera.project(ground.point), Vec2::new(ground.normal.y, ground.normal.x) * radius);
             self.line(&[at - along, at + along], palette::MARK, 1.5);
+        }
+    }
+
+    fn particle(&mut self, particle: &DrawnParticle) {
+        // Just large enough to leave no gaps in a pool.
+        let (at, radius) = (self.camera.project(particle.position), self.pixels(1.45 * particle.radius));
+        let seen = Area::around(particle.position, 2.0 * f64::from(particle.radius)).intersection(self.camera.visible);
+        if let Some(path) = seen.and_then(|_| PathBuilder::from_circle(at.x, at.y, radius.max(0.5 * MIN_THICKNESS))) {
+            self.fill(&path, palette::particle(particle));
         }
     }
 

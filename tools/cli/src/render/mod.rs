@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::value_parser;
 use indicatif::ProgressBar;
-use talux::{Backend, BodyState, Draw, DrawLayers, DrawnShape, World};
+use talux::{Backend, BodyState, Draw, DrawLayers, DrawnParticle, DrawnShape, World};
 use talux_scenes::BodyKind;
 
 use crate::output;
@@ -178,5 +178,9 @@ impl Draw for Outlines {
     fn shape(&mut self, shape: &DrawnShape) {
         let list = if shape.state == BodyState::Static { &mut self.fixed } else { &mut self.moving };
         list.push(Area::of(shape));
+    }
+
+    fn particle(&mut self, particle: &DrawnParticle) {
+        self.moving.push(Area::around(particle.position, particle.radius.into()));
     }
 }

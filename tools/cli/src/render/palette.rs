@@ -1,5 +1,7 @@
 //! The colours of a picture. They are few, so that one GIF palette holds them all and an animation does not flicker.
 
+use talux::DrawnParticle;
+
 pub type Rgb = [u8; 3];
 
 pub const BACKGROUND: Rgb = [18, 22, 33];
@@ -50,8 +52,33 @@ pub fn graph(index: usize) -> Rgb {
     ramp(index * STRIDE % RAMP_STEPS)
 }
 
+/// Water, from still to rushing.
+const LIQUID: [Rgb; 2] = [[32, 104, 222], [196, 234, 255]];
+const LIQUID_STEPS: usize = 12;
+
+fn liquid(step: usize) -> Rgb {
+    mix(LIQUID[0], LIQUID[1], step as f32 / (LIQUID_STEPS - 1) as f32)
+}
+
+/// Water gets paler with speed, powder is yellow and syrup orange. Jelly goes from green to red as it gets stiffer.
+pub fn particle(particle: &DrawnParticle) -> Rgb {
+    /// The speed of the palest water, over the square root of its particles' radius.
+    const RUSHING: f32 = 75.0;
+    let step = match (particle.stiffness, particle.material) {
+        (Some(stiffness), _) => (10 + (stiffness * 50.0) as usize).min(RAMP_STEPS - 1),
+        (_, material) if material.powder > 0.0 => 21,
+        (_, material) if material.viscosity > 0.25 => 27,
+        _ => {
+            let haste = particle.velocity.length() / (RUSHING * particle.radius.sqrt());
+            return liquid(((haste * LIQUID_STEPS as f32) as usize).min(LIQUID_STEPS - 1));
+        }
+    };
+    ramp(step)
+}
+
 /// Every colour, at every shade. There are fewer than 256.
 pub fn all() -> Vec<Rgb> {
     let colors = (0..RAMP_STEPS).map(ramp).chain([STATIC, KINEMATIC, MARK, BOUNDS]);
-    [BACKGROUND].into_iter().chain(colors.flat_map(|color| SHADES.map(|strength| shade(color, strength)))).collect()
+    let shaded = colors.flat_map(|color| SHADES.map(|strength| shade(color, strength)));
+    [BACKGROUND].into_iter().chain(shaded).chain((0..LIQUID_STEPS).map(liquid)).collect()
 }

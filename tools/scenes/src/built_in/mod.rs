@@ -1,6 +1,7 @@
 //! The scenes that come with Talux.
 
 mod churn;
+mod fluids;
 mod jointed;
 mod machines;
 mod parts;
@@ -60,6 +61,9 @@ static ALL: &[BuiltIn] = &[
     entry("machinery", Fixed(machines::machinery), 0, 600, "Gears, a piston, a ratchet, a pulley, and welds that break"),
     entry("boats", Fixed(play::boats), 0, 480, "Boats, cargo and flotsam in a harbour with two currents"),
     entry("platformer", Fixed(play::platformer), 0, 900, "A character among stairs, hills, crates, a pool, lifts and one-way ledges"),
+    entry("water", Fixed(fluids::water), 0, 480, "A wall of water breaks over a ramp and carries things off"),
+    entry("jelly", Fixed(fluids::jelly), 0, 360, "Lumps of jelly tumble, wobble and catch a crate"),
+    entry("dam-break", Scalable(fluids::dam_break, 20_000), 0, 120, "A column of water collapses. It scales by particles"),
 ];
 
 impl BuiltIn {
@@ -95,7 +99,8 @@ impl BuiltIn {
         matches!(self.maker, Scalable(..))
     }
 
-    /// The scene with as near to `bodies` bodies as its pattern allows, not counting floors and walls.
+    /// The scene with as near to `bodies` bodies as its pattern allows, not counting floors and walls. A scene of
+    /// water gets that many particles.
     ///
     /// # Errors
     /// If the scene has one size only, or `bodies` is not from 1 to [`MAX_BODIES`](Self::MAX_BODIES).

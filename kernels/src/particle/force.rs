@@ -1,0 +1,89 @@
+//! The second pass of a substep: from stress to motion.
+
+use std::ops::Range;
+
+use super::touch::{self, Reactions};
+use super::{Block, Params, Particles, offset, splat};
+use crate::dispatch::kernel;
+use crate::lanes::{BLOCK, Consecutive, Ids, Lanes, parts};
+use crate::math::Vec2;
+
+/// Speeds below this, in m/s, become zero before viscosity can make them denormal and slow.
+const NEGLIGIBLE_SPEED: f32 = 1e-12;
+
+/// The force on each particle from its own stress and its neighbours', over the slope.
+#[inline(always)]
+fn from_stress<L: Lanes, const GRANULAR: bool>(
+    all: &Particles<'_>,
+    params: &Params,
+    block: &Block,
+    lists: &[Ids],
+    own: &Consecutive,
+    at: usize,
+) -> Vec2<L> {
+    let (position, pressure, mut force) = (block.seen::<L>(params, at), L::load(&block.pressure, at), Vec2::zero());
+    let shear = if GRANULAR { all.shears.gather::<L>(own, at) } else { [L::zero(); 4] };
+    for others in lists {
+        let [x, y, other_pressure, _] = all.pushes.gather::<L>(others, at);
+        let apart = offset(position, x, y, params.period);
+        let t = params.nearness(apart.length());
+        let gradient = apart * (t * t * t);
+        force = force - gradient * (pressure + other_pressure);
+        if GRANULAR {
+            let [xx, xy, ..] = all.shears.gather::<L>(others, at);
+            let (xx, xy) = (xx + shear[0], xy + shear[1]);
+            force = force + Vec2::new(xx * gradient.x + xy * gradient.y, xy * gradient.x - xx * gradient.y);
+        }
+    }
+    force
+}
+
+#[inline(always)]
+fn capped<L: Lanes>(velocity: Vec2<L>, most: f32) -> Vec2<L> {
+    let speed = velocity.length();
+    velocity * (L::splat(most) / speed).min(L::one()).only(speed.gt(L::splat(NEGLIGIBLE_SPEED)))
+}
+
+kernel! {
+    /// Moves some blocks through a substep.
+    pub fn propel<L>(all: &'a Particles<'a>, params: &'a Params, blocks: Range<usize>) {
+        let params = &{ *params };
+        let (h, gravity) = (L::splat(params.h), splat::<L>(params.gravity));
+        for index in blocks {
+            let (block, reach) = (all.blocks.get_mut(index as u32), &*all.reach.get_mut(index as u32));
+            let lists = &all.neighbors.read().get(index as u32)[..reach.neighbors as usize];
+            let own = Consecutive(index * BLOCK);
+            for at in parts::<L>() {
+                let force = if params.granular {
+                    from_stress::<L, true>(all, params, block, lists, &own, at)
+                } else {
+                    from_stress::<L, false>(all, params, block, lists, &own, at)
+                };
+                let acceleration = force * (L::splat(params.slope()) / L::load(&block.mass, at)) + gravity;
+                let velocity = Vec2::load(&block.velocity, at) + acceleration * h;
+                capped(velocity, params.max_speed).store(&mut block.velocity, at);
+            }
+
+            // A drift is the velocity as shapes allow it, with any push out of an overlap.
+            let mut drifts = block.velocity;
+            let obstacles = reach.obstacles(all);
+            for (order, obstacle) in obstacles.iter_mut().enumerate() {
+                let mut reactions = Reactions { order, len: reach.len, ..Reactions::default() };
+                for at in parts::<L>() {
+                    touch::collide::<L>(all, params, obstacle, block, &mut drifts, &mut reactions, at);
+                }
+                obstacle.impulse = reactions.total();
+            }
+
+            for at in parts::<L>() {
+                let mut drift = capped(Vec2::<L>::load(&drifts, at), reach.pace);
+                if obstacles.len() > 1 {
+                    drift = touch::confine(all, params, obstacles, block, drift, at);
+                }
+                (Vec2::load(&block.fine, at) + drift * h).store(&mut block.fine, at);
+                let (position, velocity) = (block.seen::<L>(params, at), Vec2::<L>::load(&block.velocity, at));
+                all.motions.scatter(&own, at, [position.x, position.y, velocity.x, velocity.y]);
+            }
+        }
+    }
+}

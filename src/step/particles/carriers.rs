@@ -1,0 +1,297 @@
+//! Bodies as particles see them, and how the two push each other.
+//!
+//! Particles go through a step before bodies do. Meanwhile each body near them has a stand-in that moves freely under
+//! their pushes, which keeps even a cork stable. The body then gets the sum of those pushes as a force in the solve, so
+//! momentum is kept and its contacts and joints have the last word.
+//!
+//! A stand-in knows nothing of those. So it is held up by what held the body up in the last step, and what distance
+//! remains between the two is closed gradually: it never jumps, so no particle ends up on its other side.
+
+use std::array::from_fn;
+
+use talux_kernels::ViewMut;
+use talux_kernels::body::Motion;
+use talux_kernels::particle::{Carrier, Obstacle};
+
+use crate::buffer::{Buffer, Memory};
+use crate::error::Result;
+use crate::geometry::Aabb;
+use crate::id::NONE;
+use crate::limits::MAX_SPEED;
+use crate::math::{Position, Rotation, Vec2, max, min};
+use crate::step::shared::divided;
+use crate::store::Store;
+use crate::store::particles::Immersed;
+
+/// The time in which a stand-in closes the distance to its body, in seconds.
+const CATCH_UP: f32 = 1.0 / 30.0;
+/// A stand-in that is more spacings than this from its body, as after a crash, jumps to it.
+const MAX_LAG: f32 = 8.0;
+
+/// Along x, along y, and counter-clockwise.
+type Triple = [f32; 3];
+
+fn triple(motion: Motion) -> Triple {
+    [motion.linear[0], motion.linear[1], motion.angular]
+}
+
+/// How far a motion takes any point within `reach` of the centre, at most.
+fn travel([x, y, angle]: Triple, reach: f32) -> f32 {
+    Vec2::new(x, y).length() + angle.abs() * reach
+}
+
+/// What the kernels do not need of a stand-in whose body can move.
+#[derive(Clone, Copy)]
+struct StandIn {
+    body: u32,
+    carrier: u32,
+    /// The body's pose when the step began, with a fine part of its position as in [`Carrier::place`].
+    fine: [f32; 2],
+    rotation: Rotation,
+    /// From there.
+    moved: Triple,
+    /// From all but particles.
+    acceleration: Triple,
+    /// From particles, in this step.
+    impulse: Triple,
+    /// The body's velocity before the solve, and its acceleration in it.
+    solved: [Triple; 2],
+    /// Whether any block has been near it in this step.
+    near: bool,
+}
+
+impl StandIn {
+    fn place(&self, carrier: &mut Carrier) {
+        let Rotation { cos, sin } = self.rotation * Rotation::from_angle(self.moved[2]);
+        carrier.rotation = [cos, sin];
+        (carrier.place[2], carrier.place[3]) = (self.fine[0] + self.moved[0], self.fine[1] + self.moved[1]);
+    }
+}
+
+pub(super) struct Carriers {
+    pub carriers: Buffer<Carrier>,
+    /// For each carrier, its body's slot and the index of its [`StandIn`] or [`NONE`].
+    owners: Buffer<[u32; 2]>,
+    stand_ins: Buffer<StandIn>,
+    /// The carrier of each body slot, or [`NONE`].
+    of: Buffer<u32>,
+    /// The seconds of this step that the particles have been through.
+    pub elapsed: f32,
+}
+
+impl Carriers {
+    pub fn new(memory: &Memory) -> Self {
+        let (carriers, owners, stand_ins) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
+        Self { carriers, owners, stand_ins, of: Buffer::new(memory), elapsed: 0.0 }
+    }
+
+    /// Starts a step with the stand-ins that the last one left.
+    pub fn begin(&mut self, store: &Store, dt: f32) -> Result<()> {
+        while let Some([body, _]) = self.owners.pop() {
+            self.of[body as usize] = NONE;
+        }
+        self.carriers.clear();
+        self.stand_ins.clear();
+        self.elapsed = 0.0;
+        self.of.extend_to(store.bodies.info.len(), NONE)?;
+        for &Immersed { body, lag, support } in store.particles.immersed.iter() {
+            let Some(body) = store.bodies.slots.find(body.to_bits()) else { continue };
+            if store.bodies.is_dynamic(body) && store.bodies.rows.is_awake(body) {
+                let index = self.add(store, body)?;
+                let (carrier, stand_in) = (&mut self.carriers[index], &mut self.stand_ins[index]);
+                carrier.slip = lag.map(|lag| -lag / max(dt, CATCH_UP));
+                stand_in.acceleration = from_fn(|axis| stand_in.acceleration[axis] + support[axis]);
+                stand_in.moved = lag;
+                stand_in.place(carrier);
+            }
+        }
+        Ok(())
+    }
+
+    /// The carrier of a body that is near a block.
+    pub fn acquire(&mut self, store: &Store, body: u32) -> Result<u32> {
+        let index = match self.of[body as usize] {
+            NONE => self.add(store, body)?,
+            index => index as usize,
+        };
+        if let Some(stand_in) = self.stand_ins.get_mut(self.owners[index][1] as usize) {
+            stand_in.near = true;
+        }
+        Ok(index as u32)
+    }
+
+    fn add(&mut self, store: &Store, body: u32) -> Result<usize> {
+        let index = self.carriers.len();
+        self.carriers.reserve(index + 1)?;
+        self.owners.reserve(index + 1)?;
+        self.stand_ins.reserve(self.stand_ins.len() + 1)?;
+        let (rows, pose) = (&store.bodies.rows, store.bodies.center_pose(body));
+        let (row, awake, dynamic) = (rows.row(body), rows.is_awake(body), store.bodies.is_dynamic(body));
+        let (frame, free, coarse) = (rows.frames[row], rows.mobility[row].free, rows.centers[row].map(|at| at as f32));
+        let fine = from_fn(|axis| (rows.centers[row][axis] - f64::from(coarse[axis])) as f32);
+        let mut carrier = Carrier {
+            place: [coarse[0], coarse[1], fine[0], fine[1]],
+            rotation: [frame.cos, frame.sin],
+            mobility: [frame.inverse_mass * free[0], frame.inverse_mass * free[1], frame.inverse_inertia],
+            dynamic,
+            fixed: !dynamic && !awake,
+            ..Carrier::default()
+        };
+        self.owners.push([body, if carrier.fixed { NONE } else { self.stand_ins.len() as u32 }]);
+        if !carrier.fixed {
+            let acceleration = if awake { triple(rows.accelerations[row]) } else { [0.0; 3] };
+            let (velocity, time) = (triple(rows.velocities[row]), self.elapsed);
+            carrier.velocity = from_fn(|axis| velocity[axis] + acceleration[axis] * time);
+            let stand_in = StandIn {
+                body,
+                carrier: index as u32,
+                fine,
+                rotation: pose.rotation,
+                moved: from_fn(|axis| 0.5 * (velocity[axis] + carrier.velocity[axis]) * time),
+                acceleration,
+                impulse: [0.0; 3],
+                solved: [[0.0; 3]; 2],
+                near: false,
+            };
+            stand_in.place(&mut carrier);
+            self.stand_ins.push(stand_in);
+        }
+        self.carriers.push(carrier);
+        self.of[body as usize] = index as u32;
+        Ok(index)
+    }
+
+    /// For the next `duration`: how far any point of a body's stand-in can be from that point of the body, and how fast
+    /// it can go.
+    pub fn sweep(&self, store: &Store, body: u32, duration: f32) -> (f32, f32) {
+        let (rows, row) = (&store.bodies.rows, store.bodies.rows.row(body));
+        let owner = self.owners.get(self.of[body as usize] as usize);
+        let reach = rows.extents[row].reach;
+        match owner.and_then(|owner| self.stand_ins.get(owner[1] as usize)) {
+            Some(stand_in) => {
+                let carrier = &self.carriers[stand_in.carrier as usize];
+                let gain = travel(stand_in.acceleration, reach) * duration;
+                let speed = travel(carrier.velocity, reach) + travel(carrier.slip, reach) + gain;
+                // However far it turns, no point moves by more than the body's width.
+                let moved = [stand_in.moved[0], stand_in.moved[1], min(stand_in.moved[2].abs(), 2.0)];
+                (travel(moved, reach) + speed * duration, speed)
+            }
+            None if row < rows.awake => {
+                let time = self.elapsed + duration;
+                let speed =
+                    travel(triple(rows.velocities[row]), reach) + travel(triple(rows.accelerations[row]), reach) * time;
+                (speed * time, speed)
+            }
+            None => (0.0, 0.0),
+        }
+    }
+
+    /// The longest [`sweep`](Self::sweep) of a body that it could bring into `region`.
+    pub fn longest_sweep(&self, store: &Store, region: Aabb, duration: f32) -> f32 {
+        let rows = &store.bodies.rows;
+        let bodies =
+            rows.slots[..rows.awake].iter().copied().chain(self.stand_ins.iter().map(|stand_in| stand_in.body));
+        bodies.fold(0.0, |longest, body| {
+            let (row, (sweep, _)) = (rows.row(body), self.sweep(store, body, duration));
+            let around = Aabb::new(rows.centers[row], rows.centers[row]).inflated(rows.extents[row].reach + sweep);
+            if around.overlaps(region) { max(longest, sweep) } else { longest }
+        })
+    }
+
+    /// The carriers, and what moves them between the passes of a substep.
+    pub fn mover(&mut self) -> Mover<'_> {
+        let (len, owners) = (self.stand_ins.len(), &self.owners[..]);
+        Mover { carriers: divided(&mut self.carriers), stand_ins: divided(&mut self.stand_ins), len, owners }
+    }
+
+    /// Wakes the bodies that particles pushed, and keeps them awake.
+    pub fn wake(&self, store: &mut Store) -> Result<()> {
+        store.reserve_edit()?;
+        store.particles.immersed.reserve(self.stand_ins.len())?;
+        for stand_in in self.stand_ins.iter().filter(|stand_in| stand_in.impulse != [0.0; 3]) {
+            store.stir(stand_in.body);
+        }
+        Ok(())
+    }
+
+    /// Adds the particles' pushes to the accelerations for the solve.
+    pub fn push(&mut self, store: &mut Store, dt: f32) {
+        let rows = &mut store.bodies.rows;
+        for stand_in in self.stand_ins.iter_mut() {
+            let (row, mobility) = (rows.row(stand_in.body), self.carriers[stand_in.carrier as usize].mobility);
+            let (own, gain) = (triple(rows.accelerations[row]), |axis: usize| stand_in.impulse[axis] * mobility[axis]);
+            let [x, y, angular] = from_fn(|axis| own[axis] + gain(axis).clamp(-MAX_SPEED, MAX_SPEED) / dt);
+            rows.accelerations[row] = Motion { linear: [x, y], angular, inverse_mass: 0.0 };
+            stand_in.solved = [triple(rows.velocities[row]), [x, y, angular]];
+        }
+    }
+
+    /// Takes the pushes back, and notes how each body fared against its stand-in.
+    pub fn finish(&self, store: &mut Store, dt: f32) {
+        store.particles.immersed.clear();
+        for stand_in in self.stand_ins.iter() {
+            let (body, carrier) = (stand_in.body, &self.carriers[stand_in.carrier as usize]);
+            store.bodies.derive_acceleration(body, store.settings.gravity);
+            if !(carrier.dynamic && stand_in.near) {
+                continue;
+            }
+            let (rows, pose, [x, y, fine_x, fine_y]) =
+                (&store.bodies.rows, store.bodies.center_pose(body), carrier.place);
+            let offset = Position::new(x.into(), y.into()) + Vec2::new(fine_x, fine_y) - pose.position;
+            let turn = pose.rotation.inverse() * Rotation { cos: carrier.rotation[0], sin: carrier.rotation[1] };
+            let lag = [offset.x, offset.y, turn.angle()];
+            let close = travel(lag, rows.extents[rows.row(body)].reach) < MAX_LAG * store.particles.settings.spacing;
+            // Only what answers the load is likely to last. A crash is not repeated.
+            let ([before, load], after) = (stand_in.solved, triple(rows.velocities[rows.row(body)]));
+            let support = from_fn(|axis| {
+                let reaction = (after[axis] - before[axis]) / dt - load[axis];
+                min(max(reaction, min(-load[axis], 0.0)), max(-load[axis], 0.0))
+            });
+            let (body, lag) = (store.bodies.id(body), if close { lag } else { [0.0; 3] });
+            store.particles.immersed.push(Immersed { body, lag, support });
+        }
+        store.particles.immersed.sort_unstable_by_key(|immersed| immersed.body.slot());
+    }
+}
+
+/// Moves the stand-ins, in stages of their own.
+pub(super) struct Mover<'a> {
+    pub carriers: ViewMut<'a, Carrier>,
+    stand_ins: ViewMut<'a, StandIn>,
+    owners: &'a [[u32; 2]],
+    len: usize,
+}
+
+impl Mover<'_> {
+    pub fn is_idle(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Before particles move: applies the bodies' own accelerations, and adds up who is about to push each.
+    pub fn prepare<'o>(&self, obstacles: impl Iterator<Item = &'o Obstacle>, h: f32) {
+        for stand_in in self.stand_ins.slice_mut(0..self.len) {
+            let carrier = self.carriers.get_mut(stand_in.carrier);
+            carrier.velocity = from_fn(|axis| carrier.velocity[axis] + stand_in.acceleration[axis] * h);
+            carrier.crowd = 0;
+        }
+        obstacles.for_each(|obstacle| self.carriers.get_mut(obstacle.carrier).crowd += obstacle.crowd);
+    }
+
+    /// After particles have moved: applies their pushes, in the order of their blocks, and moves the stand-ins.
+    pub fn advance<'o>(&self, obstacles: impl Iterator<Item = &'o Obstacle>, h: f32) {
+        for obstacle in obstacles {
+            let carrier = self.carriers.get_mut(obstacle.carrier);
+            let stand_in = self.stand_ins.get_mut(self.owners[obstacle.carrier as usize][1]);
+            for axis in 0..3 {
+                stand_in.impulse[axis] += obstacle.impulse[axis];
+                carrier.velocity[axis] += obstacle.impulse[axis] * carrier.mobility[axis];
+            }
+        }
+        for stand_in in self.stand_ins.slice_mut(0..self.len) {
+            let carrier = self.carriers.get_mut(stand_in.carrier);
+            carrier.velocity = carrier.velocity.map(|speed| min(max(speed, -MAX_SPEED), MAX_SPEED));
+            stand_in.moved = from_fn(|axis| stand_in.moved[axis] + (carrier.velocity[axis] + carrier.slip[axis]) * h);
+            stand_in.place(carrier);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Takes the particles through a step.
+//!
+//! They are copied out of the store, and then go through rounds: sort by cell, list neighbours and obstacles, and take
+//! a few substeps. The store sees nothing of it until the bodies have moved too, so a step that fails moves neither.
+//!
+//! A particle's sums run over its neighbours in the order of the sort, and a body's over the blocks in the same order.
+//! That order follows from the state alone, so workers and back ends cannot change a bit.
+
+mod carriers;
+mod columns;
+mod obstacles;
+mod order;
+mod transfer;
+mod tuning;
+
+use talux_kernels::particle::{self, Grid, Record};
+use talux_kernels::{BLOCK, Ids, Row};
+use talux_scheduler::Stage;
+
+use super::shared::{divided, indexed};
+use super::{Context, Phase};
+use crate::buffer::{Buffer, Memory};
+use crate::error::Result;
+use crate::id::NONE;
+use crate::store::Store;
+use crate::store::particles::Particles;
+use carriers::Carriers;
+use columns::Columns;
+use obstacles::{Obstacles, Scout};
+use order::{OVERHANG, Order};
+use transfer::kinds;
+use tuning::Tuning;
+
+/// The fewest blocks that are worth a claim.
+const GRAIN: usize = 4;
+
+pub(super) struct Fluid {
+    records: Buffer<Record>,
+    order: Order,
+    columns: Columns,
+    /// Each particle's x and y, in order, for the search.
+    seen: [Buffer<Row>; 2],
+    /// Each row's place in the order, if there is jelly.
+    ranks: Buffer<u32>,
+    obstacles: Obstacles,
+    carriers: Carriers,
+    /// The [`kinds`] of particle that this step has.
+    kinds: u8,
+}
+
+impl Fluid {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            records: Buffer::new(memory),
+            order: Order::new(memory),
+            columns: Columns::new(memory),
+            seen: [Buffer::new(memory), Buffer::new(memory)],
+            ranks: Buffer::new(memory),
+            obstacles: Obstacles::new(memory),
+            carriers: Carriers::new(memory),
+            kinds: 0,
+        }
+    }
+
+    /// Works out where the particles go and how they push bodies, and wakes those bodies.
+    pub fn flow(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        if store.particles.len() == 0 || step.frozen {
+            return Ok(());
+        }
+        step.enter(Phase::Particles);
+        let tuning = self.begin(store, step)?;
+        for substeps in tuning.rounds() {
+            let duration = substeps as f32 * tuning.params.h;
+            self.order.sort();
+            self.load(step, &tuning);
+            self.search(store, step, &tuning, duration)?;
+            self.take_substeps(store, step, &tuning, substeps);
+            self.carriers.elapsed += duration;
+            self.unload(step, &tuning);
+        }
+        step.enter(Phase::Sort);
+        self.carriers.wake(store)
+    }
+
+    /// Hands the solver the particles' pushes.
+    pub fn push_bodies(&mut self, store: &mut Store, step: &Context<'_, '_>) {
+        if store.particles.len() > 0 && !step.frozen {
+            self.carriers.push(store, step.dt);
+        }
+    }
+
+    /// Moves the particles in the store, once the bodies have moved.
+    pub fn finish(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        if store.particles.len() == 0 {
+            return;
+        }
+        step.enter(Phase::Particles);
+        self.carriers.finish(store, step.dt);
+        if transfer::write(&mut store.particles, &self.records, step.team) || self.kinds & kinds::MORTAL != 0 {
+            transfer::expire(&mut store.particles, step.dt);
+        }
+    }
+
+    fn begin(&mut self, store: &Store, step: &mut Context<'_, '_>) -> Result<Tuning> {
+        let (len, mut tuning) = (store.particles.len(), Tuning::new(store, step.dt));
+        let (blocks, params) = (len.div_ceil(BLOCK), &mut tuning.params);
+        self.records.extend_to(blocks * BLOCK, Record::default())?;
+        self.order.resize(len)?;
+        let marker = self.order.marker(params.spacing);
+        self.kinds = transfer::read(&store.particles, &mut self.records, &marker, params, step.team);
+        params.granular = self.kinds & kinds::POWDER != 0;
+        params.general = self.kinds & kinds::UNUSUAL != 0 || params.granular;
+
+        let jelly = self.kinds & kinds::JELLY != 0;
+        self.columns.reserve(blocks, params, jelly)?;
+        self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Row::default()))?;
+        self.ranks.extend_to(if jelly { len } else { 0 }, 0)?;
+        self.obstacles.found.reserve(2 * blocks)?;
+        self.carriers.begin(store, step.dt)?;
+        Ok(tuning)
+    }
+
+    fn stage(&self) -> Stage {
+        Stage { blocks: self.order.records.len().div_ceil(BLOCK), grain: GRAIN }
+    }
+
+    /// Fills the blocks from the records, in order.
+    fn load(&mut self, step: &mut Context<'_, '_>, tuning: &Tuning) {
+        let (stage, isa, jelly) = (self.stage(), step.isa, self.kinds & kinds::JELLY != 0);
+        let (all, records, order) = (self.columns.alone(), &self.records[..], &self.order.records[..]);
+        let (seen, ranks) = (self.seen.each_mut().map(|seen| divided(seen)), divided(&mut self.ranks));
+        step.team.for_each(stage, |blocks, _| {
+            isa.load_particles(&all, &tuning.params, indexed(records), order, seen, blocks.clone());
+            if jelly {
+                for rank in blocks.start * BLOCK..order.len().min(blocks.end * BLOCK) {
+                    *ranks.get_mut(records[order[rank] as usize].row) = rank as u32;
+                }
+            }
+        });
+    }
+
+    /// Lists each block's neighbours, springs and obstacles for the next `duration`.
+    fn search(&mut self, store: &Store, step: &mut Context<'_, '_>, tuning: &Tuning, duration: f32) -> Result<()> {
+        let (stage, isa, jelly) = (self.stage(), step.isa, self.kinds & kinds::JELLY != 0);
+        let (params, gain, all) = (&tuning.params, tuning.gain, self.columns.alone());
+        let seen = self.seen.each_ref().map(|seen| bytemuck::cast_slice(seen));
+        let grid = Grid { len: self.order.records.len(), cells: &self.order.cells, seen };
+        let region = self.order.bounds(params.spacing).inflated(gain * duration);
+        let longest_sweep = self.carriers.longest_sweep(store, region, duration);
+        let scout = Scout { store, carriers: &self.carriers, duration, gain, longest_sweep };
+        loop {
+            let inlet = self.obstacles.found.open();
+            step.team.for_each(stage, |blocks, _| {
+                isa.find_neighbors(&all, params, &grid, blocks.clone());
+                let mut out = inlet.writer();
+                for index in blocks {
+                    let (block, reach) = (all.blocks.read().get(index as u32), all.reach.get_mut(index as u32));
+                    (reach.pace, reach.obstacles) = (scout.visit(index, block, reach.len as usize, &mut out), [0; 2]);
+                    reach.linked = jelly && list_links(&store.particles, &self.ranks, &all, index);
+                }
+            });
+            drop(inlet);
+            if !self.obstacles.found.overflowed() {
+                return self.obstacles.list(store, &mut self.carriers, &mut self.columns.reach);
+            }
+            self.obstacles.found.reserve(self.obstacles.found.offered())?;
+        }
+    }
+
+    fn take_substeps(&mut self, store: &Store, step: &mut Context<'_, '_>, tuning: &Tuning, substeps: u32) {
+        let (pass, isa, params, mover) = (self.stage(), step.isa, &tuning.params, self.carriers.mover());
+        let all = self.columns.among(&mut self.obstacles.all, mover.carriers, &store.shapes.hulls.outlines);
+        let dynamic = || self.obstacles.dynamic.iter().map(|&index| all.obstacles.read().get(index));
+        let between = Stage { blocks: usize::from(!mover.is_idle()), grain: 1 };
+        step.team.run_stages(&[pass, between, pass, between], substeps as usize, |_, stage, blocks, _| match stage {
+            0 => isa.press(&all, params, blocks),
+            1 => mover.prepare(dynamic(), params.h),
+            2 => isa.propel(&all, params, blocks),
+            _ => mover.advance(dynamic(), params.h),
+        });
+    }
+
+    /// Writes the blocks to the records, and marks their cells.
+    fn unload(&mut self, step: &mut Context<'_, '_>, tuning: &Tuning) {
+        let (stage, isa, len) = (self.stage(), step.isa, self.order.records.len());
+        let (all, records) = (self.columns.alone(), divided(&mut self.records));
+        let marker = self.order.marker(tuning.params.spacing);
+        step.team.for_each(stage, |blocks, _| {
+            let indices = blocks.start * BLOCK..len.min(blocks.end * BLOCK);
+            isa.unload_particles(&all, records, blocks);
+            marker.mark(indices.clone(), records.read().slice(indices));
+        });
+    }
+}
+
+/// Lists the other ends of a block's springs, and returns whether it has any.
+fn list_links(particles: &Particles, ranks: &[u32], all: &particle::Particles<'_>, index: usize) -> bool {
+    let (lists, len) = (all.links.get_mut(index as u32), all.reach.read().get(index as u32).len as usize);
+    let mut any = false;
+    lists.fill(Ids::run(index * BLOCK, (index + 1) * BLOCK));
+    for (slot, &row) in all.blocks.read().get(index as u32).rows[..len].iter().enumerate() {
+        for (list, other) in lists.iter_mut().zip(particles.links[row as usize]).filter(|&(_, other)| other != NONE) {
+            list[slot] = ranks[particles.rows[other as usize] as usize];
+            any = true;
+        }
+    }
+    any
+}

@@ -1,0 +1,146 @@
+//! Finds the shapes that each block of particles could meet before the next search.
+
+use talux_kernels::particle::{Block, Obstacle, Reach};
+
+use super::carriers::Carriers;
+use crate::broad::cast::Among;
+use crate::buffer::{Buffer, Memory};
+use crate::def::Sides;
+use crate::error::Result;
+use crate::geometry::Aabb;
+use crate::math::{Position, Vec2, max, min};
+use crate::step::shared::{Spool, Writer};
+use crate::store::Store;
+use crate::store::shapes::flags::SENSOR;
+
+/// A block whose particles lie more spacings apart than this, as spray does, is looked at in parts.
+const MAX_SPAN: f32 = 32.0;
+/// A one-way shape stops the particles that are within 60° of its direction.
+const ONE_WAY_FACING: f32 = 0.5;
+/// Set in the key of a static shape, so that those come last and have the last word. A shape's slot has 31 bits.
+const STATIC: u64 = 1 << 31;
+
+/// Looks for the shapes near blocks.
+pub(super) struct Scout<'a> {
+    pub store: &'a Store,
+    pub carriers: &'a Carriers,
+    /// The seconds until the next search.
+    pub duration: f32,
+    /// The speed that any particle could gain in that time.
+    pub gain: f32,
+    /// See [`Carriers::longest_sweep`].
+    pub longest_sweep: f32,
+}
+
+impl Scout<'_> {
+    /// Lists the shapes near a block, and returns the speed up to which the list is complete.
+    pub fn visit(&self, index: usize, block: &Block, len: usize, out: &mut Writer<'_, u64>) -> f32 {
+        let [x, y] = &block.velocity;
+        let fastest = x.iter().zip(y.iter()).fold(0.0, |most, (x, y)| max(most, x * x + y * y)).sqrt();
+        let (spacing, base) = (self.store.particles.settings.spacing, (index as u64) << 32);
+        let point = |slot: usize| -> Position {
+            [0, 1].map(|axis| f64::from(block.coarse[axis][slot]) + f64::from(block.fine[axis][slot])).into()
+        };
+        let (mut parts, mut count) = ([Aabb::new(point(0), point(0)); talux_kernels::BLOCK], 1);
+        for point in (1..len).map(point).map(|point| Aabb::new(point, point)) {
+            let grown = parts[count - 1].union(point);
+            let size = grown.max - grown.min;
+            let apart = max(size.x, size.y) > MAX_SPAN * spacing;
+            count += usize::from(apart);
+            parts[count - 1] = if apart { point } else { grown };
+        }
+
+        let (mut pace, mut shove) = (min(fastest, self.store.settings.max_speed) + self.gain, 0.0);
+        for &part in &parts[..count] {
+            let reach = spacing + pace * self.duration;
+            let among = Among { fixed: false, moving: true };
+            self.store.broad.within(among, part.inflated(reach + self.longest_sweep), |shape| {
+                let (sweep, speed) = self.carriers.sweep(self.store, self.store.shapes.body(shape), self.duration);
+                if self.is_near(shape, part, reach + min(sweep, self.longest_sweep)) {
+                    shove = max(shove, speed);
+                    out.push(base | u64::from(shape));
+                }
+            });
+        }
+        pace = max(pace, min(shove, self.store.settings.max_speed) + self.gain);
+        for &part in &parts[..count] {
+            let reach = spacing + pace * self.duration;
+            self.store.broad.within(Among { fixed: true, moving: false }, part.inflated(reach), |shape| {
+                if self.is_near(shape, part, reach) {
+                    out.push(base | STATIC | u64::from(shape));
+                }
+            });
+        }
+        pace
+    }
+
+    /// Whether particles collide with a shape, and it may be within `reach` of `part`. The broad phase only proposes.
+    fn is_near(&self, shape: u32, part: Aabb, reach: f32) -> bool {
+        let shapes = &self.store.shapes;
+        if shapes.has(shape, SENSOR) || !self.store.particles.settings.filter.accepts(&shapes.filter(shape)) {
+            return false;
+        }
+        let ((geometry, pose), half) = (self.store.placed(shape), (part.max - part.min) * 0.5);
+        let gap = geometry.separation_from_point(pose, part.min + half);
+        let depth = Vec2::new(gap.normal.x.abs(), gap.normal.y.abs()).dot(half);
+        gap.distance - depth <= reach && geometry.bounds(pose).overlaps(part.inflated(reach))
+    }
+}
+
+pub(super) struct Obstacles {
+    /// A block's index and a shape's slot, for each shape that is near a block.
+    pub found: Spool<u64>,
+    pub all: Buffer<Obstacle>,
+    /// The indices of those on dynamic bodies.
+    pub dynamic: Buffer<u32>,
+}
+
+impl Obstacles {
+    pub fn new(memory: &Memory) -> Self {
+        Self { found: Spool::new(memory), all: Buffer::new(memory), dynamic: Buffer::new(memory) }
+    }
+
+    /// Turns what was found into obstacles, in the order of their blocks and slots.
+    pub fn list(&mut self, store: &Store, carriers: &mut Carriers, reach: &mut [Reach]) -> Result<()> {
+        let found = self.found.items_mut();
+        self.all.clear();
+        self.all.reserve(found.len())?;
+        self.dynamic.clear();
+        self.dynamic.reserve(found.len())?;
+        found.sort_unstable();
+        for keys in found.chunk_by(|a, b| a >> 32 == b >> 32) {
+            let first = self.all.len() as u32;
+            for shape in keys.chunk_by(|a, b| a == b).map(|repeats| (repeats[0] % STATIC) as u32) {
+                let carrier = carriers.acquire(store, store.shapes.body(shape))?;
+                if carriers.carriers[carrier as usize].dynamic {
+                    self.dynamic.push(self.all.len() as u32);
+                }
+                self.all.push(obstacle(store, shape, carrier));
+            }
+            reach[(keys[0] >> 32) as usize].obstacles = [first, self.all.len() as u32];
+        }
+        Ok(())
+    }
+}
+
+fn obstacle(store: &Store, shape: u32, carrier: u32) -> Obstacle {
+    let (core, info) = (&store.shapes.cores[shape as usize], &store.shapes.info[shape as usize]);
+    let (geometry, material) = (store.shapes.geometry(shape), &info.material);
+    let (front, min_facing) = match info.sides {
+        Sides::All => (Vec2::ZERO, -1.0),
+        Sides::OneWay(direction) => (direction, ONE_WAY_FACING),
+        Sides::Link { .. } => (geometry.normals()[0], 0.0),
+    };
+    Obstacle {
+        carrier,
+        hull: core.hull,
+        vertices: geometry.vertices().len() as u32,
+        center: (Vec2::from(core.center) - store.bodies.local_center(core.body)).into(),
+        radius: core.radius,
+        grip: material.friction.sqrt(),
+        conveyor_speed: material.conveyor_speed,
+        front: front.into(),
+        min_facing,
+        ..Obstacle::default()
+    }
+}

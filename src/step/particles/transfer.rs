@@ -1,0 +1,99 @@
+//! Copies particles from the store into records at the start of a step, and back at its end.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
+
+use talux_kernels::particle::{Params, Record};
+use talux_scheduler::{Stage, Team};
+
+use super::order::{Marker, position};
+use crate::def::check_particle_position;
+use crate::limits::MAX_SPEED;
+use crate::step::shared::divided;
+use crate::store::particles::Particles;
+
+/// The fewest particles that are worth a claim.
+const GRAIN: usize = 512;
+/// The shear stress that a powder of 1 bears, as a share of its pressure.
+const FULL_STRENGTH: f32 = 0.8;
+
+/// What some particle is, as bits.
+pub(super) mod kinds {
+    /// It is viscous, has tension, or weighs otherwise than the first.
+    pub const UNUSUAL: u8 = 1;
+    pub const POWDER: u8 = 2;
+    pub const JELLY: u8 = 4;
+    /// It has a lifetime.
+    pub const MORTAL: u8 = 8;
+}
+
+/// Writes a record for each row and marks its cell. Returns the [`kinds`] that there are.
+pub(super) fn read(
+    particles: &Particles,
+    records: &mut [Record],
+    marker: &Marker<'_>,
+    params: &Params,
+    team: &mut Team<'_>,
+) -> u8 {
+    let (records, present, usual) = (divided(records), AtomicU8::new(0), particles.info[0].material.density);
+    // Adding this rounds to a multiple of the period.
+    let (shift, area) = (6_755_399_441_055_744.0 * f64::from(params.period), params.spacing * params.spacing);
+    team.for_each(Stage { blocks: particles.len(), grain: GRAIN }, |rows, _| {
+        let (records, mut found) = (records.slice_mut(rows.clone()), 0);
+        for (row, record) in rows.clone().zip(records.iter_mut()) {
+            let (info, [squeeze, xx, xy]) = (&particles.info[row], particles.stresses[row]);
+            let (material, position) = (&info.material, <[f64; 2]>::from(particles.positions[row]));
+            let coarse = [position[0] + shift - shift, position[1] + shift - shift];
+            *record = Record {
+                coarse: [coarse[0] as f32, coarse[1] as f32],
+                fine: [(position[0] - coarse[0]) as f32, (position[1] - coarse[1]) as f32],
+                velocity: particles.velocities[row].into(),
+                squeeze,
+                row: row as u32,
+                shear: [xx, xy],
+                strength: material.powder * FULL_STRENGTH,
+                grip: material.friction.sqrt(),
+                mass: material.density * area,
+                viscosity: material.viscosity,
+                tension: material.tension,
+                stiffness: info.stiffness,
+            };
+            found |=
+                u8::from((material.density != usual) | (material.viscosity + material.tension > 0.0)) * kinds::UNUSUAL;
+            found |= u8::from(material.powder > 0.0) * kinds::POWDER;
+            found |= u8::from(info.stiffness > 0.0) * kinds::JELLY;
+            found |= u8::from(info.lifetime < f64::INFINITY) * kinds::MORTAL;
+        }
+        marker.mark(rows, records);
+        present.fetch_or(found, Relaxed);
+    });
+    present.into_inner()
+}
+
+/// Writes each record to its row. Returns whether any is outside the particles' part of the world.
+pub(super) fn write(particles: &mut Particles, records: &[Record], team: &mut Team<'_>) -> bool {
+    let (stage, strayed) = (Stage { blocks: particles.len(), grain: GRAIN }, AtomicBool::new(false));
+    let (positions, velocities) = (divided(&mut particles.positions), divided(&mut particles.velocities));
+    let stresses = divided(&mut particles.stresses);
+    team.for_each(stage, |indices, _| {
+        for record in &records[indices] {
+            *positions.get_mut(record.row) = position(record);
+            *velocities.get_mut(record.row) = record.velocity.map(|speed| speed.clamp(-MAX_SPEED, MAX_SPEED)).into();
+            *stresses.get_mut(record.row) = [record.squeeze, record.shear[0], record.shear[1]];
+            if check_particle_position(position(record)).is_err() {
+                strayed.store(true, Relaxed);
+            }
+        }
+    });
+    strayed.into_inner()
+}
+
+/// Ages the particles, and destroys those whose time is up or that have left their part of the world.
+pub(super) fn expire(particles: &mut Particles, dt: f32) {
+    particles.info.iter_mut().for_each(|info| info.lifetime -= f64::from(dt));
+    particles.destroy_where(|particles, row| {
+        // A lifetime of a whole number of steps ends with the last of them, whichever way both were rounded.
+        particles.info[row].lifetime < 1e-3 * f64::from(dt)
+            || check_particle_position(particles.positions[row]).is_err()
+    });
+}

@@ -1,0 +1,125 @@
+//! Shapes of every kind keep particles out.
+
+use talux::{BodyType, ChainDef, Filter, ParticleSettings};
+
+use super::*;
+
+#[test]
+fn nothing_passes_through_a_wall_of_no_thickness_at_any_speed() {
+    for speed in [10.0, 100.0, 1000.0] {
+        let mut world = weightless();
+        wall(&mut world, [3.0, -2000.0], [3.0, 2000.0]);
+        pour(&mut world, [0.0, -0.5], [2.0, 0.5], ParticleDef::water().velocity([speed, 0.0]));
+        run(&mut world, 1.0);
+        assert!(world.particle_positions().iter().all(|point| point.x < 3.0), "at {speed} m/s");
+        assert_within("the top speed over the first", top_speed(&world) / f64::from(speed), 0.0..=2.5);
+    }
+}
+
+#[test]
+fn a_sharp_funnel_of_segments_or_of_a_chain_holds_a_fast_fall() {
+    let corners = [[1.5, 12.0], [0.0, 0.0], [-1.5, 12.0]];
+    for chain in [false, true] {
+        let mut world = World::new();
+        if chain {
+            world.create_chain(world.ground(), &ChainDef::closed(corners)).unwrap();
+        } else {
+            (0..3).for_each(|side| wall(&mut world, corners[side], corners[(side + 1) % 3]));
+        }
+        pour(&mut world, [-0.8, 8.0], [0.8, 11.0], ParticleDef::water().velocity([5.0, -40.0]));
+        run(&mut world, 3.0);
+        assert!(world.particle_positions().iter().all(|point| 8.0 * point.x.abs() < point.y && point.y < 12.0));
+    }
+}
+
+#[test]
+fn a_spinning_drum_of_segments_keeps_its_water() {
+    for kind in [BodyType::Kinematic, BodyType::Dynamic] {
+        let mut world = tank(40.0);
+        let height = if kind == BodyType::Dynamic { 3.0 } else { 10.0 };
+        let drum = world.create_body(BodyDef::new(kind).position([20.0, height]).angular_velocity(4.0)).unwrap();
+        let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
+        for side in 0..4 {
+            let plank = Geometry::capsule(corners[side], corners[(side + 1) % 4], 0.01).unwrap();
+            world.create_shape(drum, ShapeDef::new(plank).density(5.0)).unwrap();
+        }
+        pour(&mut world, [19.1, height - 0.9], [20.9, height + 0.3], ParticleDef::water());
+        run(&mut world, 5.0);
+        let pose = world.body(drum).unwrap().pose();
+        let farthest = world.particle_positions().iter().map(|&point| pose.to_local(point));
+        assert_within(
+            "the farthest",
+            farthest.fold(0.0, |most: f32, at| most.max(at.x.abs()).max(at.y.abs())),
+            0.0..=1.0,
+        );
+    }
+}
+
+#[test]
+fn a_fast_thin_paddle_sweeps_particles_before_it() {
+    let mut world = weightless();
+    pour(&mut world, [2.0, -0.3], [3.0, 0.3], ParticleDef::water());
+    let paddle = world.create_body(BodyDef::new(BodyType::Kinematic).velocity([80.0, 0.0])).unwrap();
+    world.create_shape(paddle, Geometry::segment([0.0, -200.0], [0.0, 200.0]).unwrap()).unwrap();
+    run(&mut world, 0.5);
+    assert!(world.particle_positions().iter().all(|point| point.x > 40.0));
+}
+
+#[test]
+fn a_particle_rests_half_a_spacing_above_every_kind_of_shape() {
+    let flat = [[-1.0, 0.0], [1.0, 0.0]];
+    let shapes = [
+        (Geometry::circle(2.0), 2.0),
+        (Geometry::segment(flat[0], flat[1]), 0.0),
+        (Geometry::capsule(flat[0], flat[1], 0.3), 0.3),
+        (Geometry::rectangle(1.0, 0.5).and_then(|sharp| sharp.rounded(0.2)), 0.7),
+        (Geometry::polygon([[-1.0, 1.0], [1.0, 1.0], [0.0, -3.0]]), 1.0),
+    ];
+    for (geometry, top) in shapes {
+        let mut world = World::new();
+        world.create_shape(world.ground(), geometry.unwrap()).unwrap();
+        let grain = world.create_particle([0.0, 4.0], ParticleDef::sand()).unwrap();
+        run(&mut world, 2.0);
+        assert_near("the height", world.particle(grain).unwrap().position().y, top + 0.5 * SPACING, 1e-3);
+    }
+}
+
+#[test]
+fn chains_and_one_way_shapes_let_particles_through_from_behind() {
+    for chain in [false, true] {
+        let mut world = World::new();
+        if chain {
+            world.create_chain(world.ground(), &ChainDef::open([[2.0, 0.0], [0.0, 0.0], [-2.0, 0.0]])).unwrap();
+        } else {
+            let slab = Geometry::rectangle(2.0, 0.1).unwrap().translated([0.0, -0.1]).unwrap();
+            world.create_shape(world.ground(), ShapeDef::new(slab).one_way([0.0, 1.0])).unwrap();
+        }
+        let id = world.create_particle([0.5, -1.0], ParticleDef::water().velocity([0.0, 8.0])).unwrap();
+        run(&mut world, 0.8);
+        assert_near("the top of the arc", world.particle(id).unwrap().position().y, 2.2, 0.05);
+        run(&mut world, 2.0);
+        assert_near("the height at rest", world.particle(id).unwrap().position().y, 0.5 * SPACING, 1e-3);
+    }
+}
+
+#[test]
+fn sensors_and_filtered_shapes_stop_nothing() {
+    let mut world = World::new();
+    world.set_particle_settings(ParticleSettings::default().filter(Filter::default().category(2))).unwrap();
+    let slab = ShapeDef::new(Geometry::rectangle(1.0, 0.1).unwrap());
+    world.create_shape(world.ground(), slab.sensor(true)).unwrap();
+    world.create_shape(world.ground(), slab.filter(Filter::default().mask(1))).unwrap();
+    world.create_particle([0.0, 1.0], ParticleDef::water()).unwrap();
+    run(&mut world, 1.0);
+    assert_near("the speed", world.particle_velocities()[0].y, -10.0, 1e-3);
+}
+
+#[test]
+fn a_particle_made_inside_a_shape_is_eased_out() {
+    let mut world = weightless();
+    world.create_shape(world.ground(), Geometry::rectangle(2.0, 0.5).unwrap()).unwrap();
+    world.create_particle([0.0, 0.1], ParticleDef::water()).unwrap();
+    run(&mut world, 1.0);
+    assert_near("the height", world.particle_positions()[0].y, 0.55, 1e-3);
+    assert_eq!(top_speed(&world), 0.0);
+}
