@@ -121,6 +121,16 @@ impl Store {
         self.joints.info[slot as usize].bodies.into_iter().for_each(|body| self.rouse(body));
     }
 
+    /// Forgets all that steps have written to a body's joints: their forces, and their counts of turns.
+    pub fn reset_joints_of(&mut self, body: u32) {
+        let Joints { records, info, .. } = &mut self.joints;
+        for (slot, _) in list::iter(info, self.bodies.links[body as usize].joints) {
+            let joint = &mut records[slot as usize];
+            (joint.held, joint.reaction, joint.winding) = Default::default();
+            joint.axes.iter_mut().for_each(|axis| axis.forces = Default::default());
+        }
+    }
+
     /// Ends every contact between two bodies.
     pub fn end_contacts_between(&mut self, mut bodies: [u32; 2]) {
         // The ground may have a map's worth of shapes, so walk the other's.

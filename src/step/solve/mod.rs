@@ -1,6 +1,7 @@
 //! The substeps: sweeps over the colours, between passes over the bodies.
 
 mod plan;
+mod runaway;
 mod sweep;
 
 use std::sync::atomic::AtomicBool;
@@ -180,8 +181,12 @@ impl Solver {
             marks: divided(&mut self.marks),
             joint_rows: divided(&mut self.joint_rows),
             joint_marks: divided(&mut self.joint_marks),
+            diverged: AtomicBool::new(false),
             bouncing: AtomicBool::new(false),
         };
         self.plan.run(step.team, &sweeper, substeps as usize);
+        if sweeper.diverged.into_inner() {
+            runaway::stop(store, schedule.rows.clone());
+        }
     }
 }

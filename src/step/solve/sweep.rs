@@ -8,6 +8,7 @@ use talux_kernels::contact::{self, Sharing};
 use talux_kernels::{BLOCK, Isa, Row, ViewMut, joint};
 
 use super::plan::{Color, Pass, Task};
+use super::runaway::are_sound;
 use crate::step::schedule::{CROWD, JointRun, Schedule, share};
 use crate::step::shared::Shared;
 use crate::store::colors::SHARED_COLORS;
@@ -31,6 +32,8 @@ pub(super) struct Sweeper<'a> {
     pub marks: ViewMut<'a, contact::Marks>,
     pub joint_rows: ViewMut<'a, Row>,
     pub joint_marks: ViewMut<'a, joint::Marks>,
+    /// Whether any body has run away.
+    pub diverged: AtomicBool,
     /// Whether any contact may bounce. The barrier after the stage that sets it publishes it.
     pub bouncing: AtomicBool,
 }
@@ -42,7 +45,11 @@ impl Sweeper<'_> {
         let rows = all.start + blocks.start * BLOCK..all.end.min(all.start + blocks.end * BLOCK);
         match *task {
             Task::FirstVelocities => isa.integrate_velocities(bodies, rows, h, false),
-            Task::NextVelocities if last_substep => {}
+            Task::NextVelocities if last_substep => {
+                if !are_sound(bodies.velocities.read().slice(rows.clone()), bodies.displacements.read().slice(rows)) {
+                    self.diverged.store(true, Relaxed);
+                }
+            }
             Task::NextVelocities => isa.integrate_velocities(bodies, rows, h, true),
             Task::Positions if self.frozen => {}
             Task::Positions => {
@@ -51,6 +58,8 @@ impl Sweeper<'_> {
                     isa.integrate_positions(bodies, row as usize..row as usize + 1, h);
                 }
             }
+            // A spring holds a load only by giving way, which nothing can while it is frozen.
+            Task::Sweep(Pass::Push, color) if self.frozen => self.sweep(Pass::Relax, &color, &blocks),
             Task::Sweep(Pass::LastRelax, color) if !last_substep => self.sweep(Pass::Relax, &color, &blocks),
             Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
             Task::Kicks => self.add_kicks(),
@@ -159,8 +168,11 @@ impl Sweeper<'_> {
                 for side in 0..2 {
                     let (velocity, kick) =
                         (self.shared.bodies.velocities.get_mut(block.rows[side].get(slot)), extras.kicks[side][slot]);
-                    velocity.linear = [velocity.linear[0] + kick.linear[0], velocity.linear[1] + kick.linear[1]];
-                    velocity.angular += kick.angular;
+                    // Its kick is zero unless the solver has diverged, which must not spread through the ground.
+                    if velocity.inverse_mass > 0.0 {
+                        velocity.linear = [velocity.linear[0] + kick.linear[0], velocity.linear[1] + kick.linear[1]];
+                        velocity.angular += kick.angular;
+                    }
                 }
             }
         }
