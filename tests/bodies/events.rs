@@ -53,6 +53,14 @@ fn every_begin_gets_one_end_with_the_old_ids() -> Result<()> {
 }
 
 #[test]
+fn a_contact_begins_once_in_a_world_where_nothing_moves() {
+    let mut world = weightless();
+    floor(&mut world);
+    add(&mut world, at(0.0, 0.51), square());
+    assert_eq!(run(&mut world, 5).len(), 1);
+}
+
+#[test]
 fn a_static_sensor_that_moves_off_a_sleeper_ends_its_overlap() -> Result<()> {
     let mut world = weightless();
     let sensor = add(&mut world, BodyDef::fixed(), square().sensor(true));
@@ -114,7 +122,11 @@ fn one_step_s_events_come_in_the_documented_order() -> Result<()> {
 
     let events = Vec::from_iter(world.events());
     let from_edits = events.iter().position(|&event| event == Event::Wake(tired)).unwrap() + 1;
-    assert_eq!(events[..from_edits].iter().filter(|event| matches!(event, Event::ContactEnd(..))).count(), 1);
+    assert_eq!(
+        events[..from_edits].iter().filter(|event| matches!(event, Event::ContactEnd(..))).count(),
+        1,
+        "{events:?}"
+    );
     let [Event::ContactEnd(..), Event::ContactBegin(..), wake, Event::Hit(_), broken, sleeps @ ..] =
         &events[from_edits..]
     else {

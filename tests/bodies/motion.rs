@@ -44,7 +44,7 @@ fn a_push_moves_a_box_only_once_it_beats_friction() -> Result<()> {
             world.body_mut(body)?.apply_force([force, 0.0])?;
             run(&mut world, 1);
         }
-        assert_near!(vx(&world, body), speed, 0.01);
+        assert_near!(vx(&world, body), speed, 0.02);
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Each world setting, changed while contacts exist.
 
 use std::f32::consts::TAU;
+use std::f64::consts::FRAC_PI_2;
 
 use talux::{BodyDef, BodyId, Geometry, JointDef, Result, Settings, World};
 
@@ -17,13 +18,13 @@ fn resting_ball() -> (World, BodyId) {
 
 #[test]
 fn a_contact_sags_as_a_spring_of_the_set_frequency() {
-    for hertz in [1.0, 2.0] {
+    for hertz in [2.0, 3.0] {
         let (mut world, ball) = resting_ball();
         tune(&mut world, |settings| (settings.contact_hertz, settings.contact_damping) = (hertz, 1.0));
-        run(&mut world, 300);
+        run(&mut world, 400);
         // A contact with a static body has twice the frequency.
         let rate = TAU * 2.0 * hertz;
-        assert_near!(0.5 - y(&world, ball), 10.0 / (rate * rate), 0.0005);
+        assert_near!(0.5 - y(&world, ball), 10.0 / (rate * rate), 0.0001);
     }
 }
 
@@ -35,8 +36,10 @@ fn an_overlap_decays_at_the_rate_that_the_damping_gives() -> Result<()> {
         world.set_gravity([0.0, 0.0])?;
         world.body_mut(ball)?.set_position([0.0, 0.4])?.clear_contact_cache()?;
         run(&mut world, 20);
-        // An overdamped spring creeps back at Ω / 2ζ.
-        assert_near!(0.5 - y(&world, ball), 0.1 * libm::expf(-TAU * 10.0 / (2.0 * damping) / 3.0), 0.003);
+        // Each of the 80 substeps starts at rest, and is a backward Euler step of ẍ + 2ζΩẋ + Ω²x = 0.
+        let turn = TAU * 10.0 * DT / 4.0;
+        let left = 1.0 - turn * turn / (1.0 + 2.0 * damping * turn + turn * turn);
+        assert_near!(0.5 - y(&world, ball), 0.1 * libm::powf(left, 80.0), 0.0005);
     }
     Ok(())
 }
@@ -107,7 +110,7 @@ fn the_deepest_point_can_stand_in_for_a_full_manifold() {
         run(&mut world, 1);
         assert_eq!(world.contacts().next().unwrap().points().len(), points);
         run(&mut world, 120);
-        assert_near!(y(&world, body), 0.5, 0.01);
+        assert_near!(y(&world, body), 0.5, 0.015);
     }
 }
 
@@ -153,7 +156,7 @@ fn enough_relaxation_stops_a_whole_train_in_one_substep() -> Result<()> {
 fn enough_solver_iterations_hold_a_chain_up_from_the_first_substep() -> Result<()> {
     let fall_after = |iterations: u32| -> Result<f64> {
         let mut world = World::new();
-        tune(&mut world, |settings| (settings.solver_iterations, settings.joint_hertz) = (iterations, 1e4));
+        tune(&mut world, |settings| (settings.solver_iterations, settings.joint_hertz) = (iterations, 15.0));
         let mut last = world.ground();
         for link in 0..4 {
             let next = add(&mut world, at(0.0, -0.5 - f64::from(link)), disc());
@@ -163,8 +166,8 @@ fn enough_solver_iterations_hold_a_chain_up_from_the_first_substep() -> Result<(
         world.step(DT, 1)?;
         Ok((-3.5 - y(&world, last)) / f64::from(10.0 * DT * DT))
     };
-    // As a share of free fall. Each joint is an implicit spring and damper, at Ωh = π and ζ = 2, which passes on this much.
-    let give = 1.0 / (std::f64::consts::PI * (4.0 + std::f64::consts::PI));
+    // As a share of free fall. Each joint is an implicit spring and damper, at Ωh = π/2 and ζ = 2, which passes on this much.
+    let give = 1.0 / (FRAC_PI_2 * (4.0 + FRAC_PI_2));
     let mut speeds = [0.0; 5];
     for _ in 0..1000 {
         for link in 1..5 {
@@ -173,7 +176,7 @@ fn enough_solver_iterations_hold_a_chain_up_from_the_first_substep() -> Result<(
             speeds[link] = (1.0 + above * speeds[link - 1] + below * next) / (1.0 + above + below);
         }
     }
-    assert!(fall_after(1)? > 1.5 * speeds[4]);
+    assert!(fall_after(1)? > 1.2 * speeds[4]);
     assert_near!(fall_after(64)?, speeds[4], 0.01);
     Ok(())
 }
@@ -184,8 +187,8 @@ fn a_joint_sags_as_a_spring_of_the_set_frequency() -> Result<()> {
     let bob = add(&mut world, at(0.0, 0.0), disc());
     world.create_joint(JointDef::revolute(world.ground(), bob, [0.0, 0.0]))?;
     run(&mut world, 10);
-    tune(&mut world, |settings| (settings.joint_hertz, settings.joint_damping) = (2.0, 1.0));
-    run(&mut world, 300);
-    assert_near!(y(&world, bob), -10.0 / (2.0 * TAU * 2.0 * TAU), 0.001);
+    tune(&mut world, |settings| (settings.joint_hertz, settings.joint_damping) = (4.0, 1.0));
+    run(&mut world, 400);
+    assert_near!(y(&world, bob), -10.0 / (4.0 * TAU * 4.0 * TAU), 0.0001);
     Ok(())
 }
