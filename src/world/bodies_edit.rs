@@ -67,7 +67,7 @@ impl BodyEdit {
             Self::Traits(traits) => traits.check(),
             Self::Mass(Some(data)) => {
                 check("the mass", data.mass, MIN_MASS, MAX_MASS)?;
-                check_vector("the centre of mass", data.center, MAX_LENGTH)?;
+                check_vector("the center", data.center, MAX_LENGTH)?;
                 check("the inertia", data.inertia, f32::MIN_POSITIVE, MAX_INERTIA).map(drop)
             }
             Self::Force(load) => load.check(["the force", "the torque"]),

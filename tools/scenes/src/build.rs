@@ -15,7 +15,8 @@ impl Scene {
     /// Makes a world of this scene, and returns it with the id of each body in the scene's order.
     ///
     /// `builder` says how the world runs, such as its back end and workers. Its gravity and sleep are replaced by the
-    /// scene's. Step the world with [`dt`](Self::dt) and [`substeps`](Self::substeps).
+    /// scene's, and so is any other setting that the scene has. Step the world with
+    /// [`dt`](Self::dt) and [`substeps`](Self::substeps).
     ///
     /// # Errors
     /// If the engine refuses a value. The error has the path of that value.
@@ -26,6 +27,8 @@ impl Scene {
         let jointed = self.jointed_bodies()?;
         let settings = || Self { gravity: self.gravity, ..Self::default() };
         let mut world = builder.gravity(self.gravity).sleep(self.sleep).build().map_err(|e| blame(&settings(), e))?;
+        let tuned = world.set_settings(self.settings.applied_to(world.settings()));
+        tuned.map_err(|error| blame(&self.settings, error).under("settings"))?;
         // Before the bodies, so that it does not wake those that start asleep.
         for (index, water) in self.water.iter().enumerate() {
             water.create(&mut world).map_err(|error| error.at_index(index).under("water"))?;
@@ -71,8 +74,23 @@ fn create_body(world: &mut World, body: &Body) -> Result<BodyId> {
         .angular_velocity(body.angular_velocity)
         .bullet(body.bullet)
         .asleep(body.asleep)
-        .fixed_rotation(body.fixed_rotation);
+        .fixed_rotation(body.fixed_rotation)
+        .lock_x(body.lock_x)
+        .lock_y(body.lock_y)
+        .enabled(body.enabled)
+        .can_sleep(body.can_sleep)
+        .dominance(body.dominance)
+        .linear_damping(body.linear_damping)
+        .angular_damping(body.angular_damping)
+        .gravity_scale(body.gravity_scale)
+        .user_data(body.user_data);
+    let def = body.sleep_speed.map_or(def, |speed| def.sleep_speed(speed));
     let id = world.create_body(def).map_err(|error| blame(body, error))?;
+    if let Some(given) = body.mass_data {
+        let data = talux::MassData::new(given.mass, given.center, given.inertia);
+        let set = world.body_mut(id).and_then(|mut body| body.set_mass_data(data).map(drop));
+        set.map_err(|error| blame(&given, error).under("mass_data"))?;
+    }
     for (index, shape) in body.shapes.iter().enumerate() {
         create_shape(world, id, shape).map_err(|error| error.at_index(index).under("shapes"))?;
     }

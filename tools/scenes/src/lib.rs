@@ -18,6 +18,7 @@ mod file;
 mod joint;
 mod particles;
 mod scene;
+mod settings;
 mod shape;
 mod water;
 
@@ -28,6 +29,7 @@ pub use error::Error;
 pub use file::MAX_FILE_BYTES;
 pub use joint::{BodyRef, Joint, JointKind};
 pub use particles::{ParticleSettings, Particles};
-pub use scene::{Body, BodyKind, Scene};
+pub use scene::{Body, BodyKind, MassData, Scene};
+pub use settings::Settings;
 pub use shape::{Shape, ShapeKind};
 pub use water::Water;

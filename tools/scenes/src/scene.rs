@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::file::{Choice, Keys, Record, Version};
-use crate::{Character, Joint, ParticleSettings, Particles, Shape, Water};
+use crate::{Character, Joint, ParticleSettings, Particles, Settings, Shape, Water};
 
 /// A world's settings, bodies and joints, as plain data. Units are metres, kilograms, seconds and radians; y is up.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Scene {
     pub substeps: u32,
     /// Whether bodies at rest fall asleep.
     pub sleep: bool,
+    /// The other settings that it changes.
+    pub settings: Settings,
     /// The bodies, in the order in which they are created.
     pub bodies: Vec<Body>,
     /// The joints, in the order in which they are created.
@@ -50,6 +52,7 @@ impl Default for Scene {
             dt: 1.0 / 60.0,
             substeps: 4,
             sleep: true,
+            settings: Settings::default(),
             bodies: Vec::new(),
             joints: Vec::new(),
             water: Vec::new(),
@@ -72,6 +75,7 @@ impl Record for Scene {
         keys.optional("dt", &mut self.dt, default.dt)?;
         keys.optional("substeps", &mut self.substeps, default.substeps)?;
         keys.optional("sleep", &mut self.sleep, default.sleep)?;
+        keys.optional("settings", &mut self.settings, default.settings)?;
         keys.required("bodies", &mut self.bodies)?;
         keys.optional("joints", &mut self.joints, default.joints)?;
         keys.optional("water", &mut self.water, default.water)?;
@@ -100,7 +104,7 @@ impl Choice for BodyKind {
 }
 
 /// A rigid body and its shapes.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Body {
     /// Shown in reports and errors; joints may refer to it.
@@ -121,6 +125,28 @@ pub struct Body {
     pub asleep: bool,
     /// Whether the body is kept from turning.
     pub fixed_rotation: bool,
+    /// Whether the body is kept from moving along the world's x axis.
+    pub lock_x: bool,
+    /// Whether the body is kept from moving along the world's y axis.
+    pub lock_y: bool,
+    /// Whether the body takes part in the simulation.
+    pub enabled: bool,
+    /// Whether the body may fall asleep.
+    pub can_sleep: bool,
+    /// The speed under which it may, if not the engine's default.
+    pub sleep_speed: Option<f32>,
+    /// In a contact between dynamic bodies, one of higher dominance is not pushed.
+    pub dominance: i8,
+    /// The rate at which velocity decays, per second.
+    pub linear_damping: f32,
+    /// The rate at which angular velocity decays, per second.
+    pub angular_damping: f32,
+    /// Multiplies gravity for this body.
+    pub gravity_scale: f32,
+    /// The mass, if not that of the shapes.
+    pub mass_data: Option<MassData>,
+    /// Any number of the user's.
+    pub user_data: u64,
     /// The shapes, in the body's frame.
     pub shapes: Vec<Shape>,
 }
@@ -129,6 +155,34 @@ impl Body {
     /// A body at rest.
     pub fn new(kind: BodyKind, position: [f64; 2], shapes: impl IntoIterator<Item = Shape>) -> Self {
         Self { kind, position, shapes: shapes.into_iter().collect(), ..Self::default() }
+    }
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self {
+            name: None,
+            kind: BodyKind::default(),
+            position: [0.0; 2],
+            angle: 0.0,
+            velocity: [0.0; 2],
+            angular_velocity: 0.0,
+            bullet: false,
+            asleep: false,
+            fixed_rotation: false,
+            lock_x: false,
+            lock_y: false,
+            enabled: true,
+            can_sleep: true,
+            sleep_speed: None,
+            dominance: 0,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            mass_data: None,
+            user_data: 0,
+            shapes: Vec::new(),
+        }
     }
 }
 
@@ -148,10 +202,52 @@ impl Record for Body {
         keys.optional("bullet", &mut self.bullet, default.bullet)?;
         keys.optional("asleep", &mut self.asleep, default.asleep)?;
         keys.optional("fixed_rotation", &mut self.fixed_rotation, default.fixed_rotation)?;
+        keys.optional("lock_x", &mut self.lock_x, default.lock_x)?;
+        keys.optional("lock_y", &mut self.lock_y, default.lock_y)?;
+        keys.optional("enabled", &mut self.enabled, default.enabled)?;
+        keys.optional("can_sleep", &mut self.can_sleep, default.can_sleep)?;
+        keys.optional("sleep_speed", &mut self.sleep_speed, default.sleep_speed)?;
+        keys.optional("dominance", &mut self.dominance, default.dominance)?;
+        keys.optional("linear_damping", &mut self.linear_damping, default.linear_damping)?;
+        keys.optional("angular_damping", &mut self.angular_damping, default.angular_damping)?;
+        keys.optional("gravity_scale", &mut self.gravity_scale, default.gravity_scale)?;
+        keys.optional("mass_data", &mut self.mass_data, default.mass_data)?;
+        keys.optional("user_data", &mut self.user_data, default.user_data)?;
         keys.optional("shapes", &mut self.shapes, default.shapes)
     }
 
     fn body_name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+}
+
+/// A body's mass, given in place of that of its shapes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MassData {
+    /// In kilograms.
+    pub mass: f32,
+    /// The centre of mass, in the body's frame.
+    pub center: [f32; 2],
+    /// The rotational inertia about that centre.
+    pub inertia: f32,
+}
+
+impl MassData {
+    /// Mass data from a mass, a centre of mass, and the inertia about that centre.
+    pub fn new(mass: f32, center: [f32; 2], inertia: f32) -> Self {
+        Self { mass, center, inertia }
+    }
+}
+
+impl Record for MassData {
+    fn blank() -> Self {
+        Self::new(0.0, [0.0; 2], 0.0)
+    }
+
+    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
+        keys.required("mass", &mut self.mass)?;
+        keys.optional("center", &mut self.center, [0.0; 2])?;
+        keys.required("inertia", &mut self.inertia)
     }
 }

@@ -160,3 +160,37 @@ fn a_value_of_water_or_a_character_that_the_engine_refuses_is_reported_with_its_
         assert_eq!(path(text), format!("characters[0].{key}"));
     }
 }
+
+#[test]
+fn body_keys_and_settings_reach_the_world() {
+    let text = r#"{"settings": {"relax_iterations": 3, "max_speed": 7, "continuous": false}, "bodies": [
+        {"lock_x": true, "can_sleep": false, "sleep_speed": 0.25, "dominance": -4, "linear_damping": 1,
+         "angular_damping": 2, "gravity_scale": 3, "user_data": 0xffffffffffffffff,
+         "mass_data": {"mass": 5, "center": [1, 0], "inertia": 6}, "shapes": [{"radius": 1}]},
+        {"lock_y": true, "enabled": false}]}"#;
+    let scene: Scene = text.parse().unwrap();
+    assert_eq!(scene.to_json().parse::<Scene>().unwrap(), scene);
+    let (world, ids) = scene.build(World::builder()).unwrap();
+    let (settings, [one, two]) = (world.settings(), [0, 1].map(|index| world.body(ids[index]).unwrap()));
+    assert_eq!((settings.relax_iterations, settings.max_speed, settings.continuous), (3, 7.0, false));
+    assert!(one.is_x_locked() && !one.is_y_locked() && !one.can_sleep() && one.is_enabled());
+    assert!(two.is_y_locked() && !two.is_x_locked() && two.can_sleep() && !two.is_enabled());
+    let rates = [one.sleep_speed(), one.linear_damping(), one.angular_damping(), one.gravity_scale()];
+    assert_eq!((rates, one.dominance(), one.user_data()), ([0.25, 1.0, 2.0, 3.0], -4, u64::MAX));
+    assert_eq!(one.mass_data(), talux::MassData::new(5.0, [1.0, 0.0], 6.0));
+}
+
+#[test]
+fn a_refused_body_key_or_setting_is_named() {
+    let cases = [
+        (r#""bodies": [], "settings": {"max_angular_speed": -1}"#, "settings.max_angular_speed"),
+        (r#""bodies": [{"linear_damping": -1}]"#, "bodies[0].linear_damping"),
+        (r#""bodies": [{"dominance": 128}]"#, "bodies[0].dominance"),
+        (r#""bodies": [{"mass_data": {"mass": 1, "inertia": 0}}]"#, "bodies[0].mass_data.inertia"),
+        (r#""bodies": [{"mass_data": {"mass": 1, "center": [1e9, 0], "inertia": 1}}]"#, "bodies[0].mass_data.center"),
+    ];
+    for (keys, path) in cases {
+        let built = format!("{{{keys}}}").parse::<Scene>().and_then(|scene| scene.build(World::builder()));
+        assert_eq!(built.unwrap_err().path(), path);
+    }
+}

@@ -107,18 +107,24 @@ macro_rules! whole_values {
 
 whole_values!(u32, u64, usize);
 
-impl Value for i32 {
-    fn read(node: Node<'_>) -> Result<Self> {
-        let number = f64::read(node).ok().filter(|&number| f64::from(number as Self) == number);
-        number
-            .map(|number| number as Self)
-            .ok_or_else(|| node.expected(&format!("a whole number from {} to {}", Self::MIN, Self::MAX)))
-    }
+macro_rules! signed_values {
+    ($($type:ty),*) => {$(
+        impl Value for $type {
+            fn read(node: Node<'_>) -> Result<Self> {
+                let number = f64::read(node).ok().filter(|&number| f64::from(number as Self) == number);
+                number
+                    .map(|number| number as Self)
+                    .ok_or_else(|| node.expected(&format!("a whole number from {} to {}", Self::MIN, Self::MAX)))
+            }
 
-    fn write(&self, out: &mut Output) {
-        out.push(&self.to_string());
-    }
+            fn write(&self, out: &mut Output) {
+                out.push(&self.to_string());
+            }
+        }
+    )*};
 }
+
+signed_values!(i8, i32);
 
 impl Value for String {
     fn read(node: Node<'_>) -> Result<Self> {
