@@ -15,3 +15,15 @@ mod character {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/collision.md")]
 mod collision {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/bodies.md")]
+mod bodies {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/events.md")]
+mod events {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/world.md")]
+mod world {}
