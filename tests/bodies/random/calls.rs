@@ -1,7 +1,9 @@
 //! One random public call.
 
 use talux::limits::{MAX_DENSITY, MAX_FORCE, MAX_INERTIA, MAX_LENGTH, MAX_MASS, MAX_SPEED};
-use talux::{BodyId, Explosion, JointDef, JointId, MassData, Motor, Result, ShapeId, Spring, Velocity, Wind, World};
+use talux::{
+    BodyId, ChainDef, Explosion, JointDef, JointId, MassData, Motor, Result, ShapeId, Spring, Velocity, Wind, World,
+};
 
 use super::dice::Dice;
 
@@ -70,6 +72,10 @@ impl Caller {
                 world.apply_wind(wind.lift(dice.coefficient(1.0)).wakes(dice.one_in(2)), dice.time_step())
             }
             _ if dice.one_in(20) => world.clear(),
+            _ if dice.one_in(2) => {
+                let chain = ChainDef::open([(); 4].map(|()| dice.vector(3.0, MAX_LENGTH)));
+                world.create_chain(body, &chain).map(drop)
+            }
             _ => world.create_shape(world.ground(), dice.shape()?).map(drop),
         }
     }

@@ -112,6 +112,7 @@ impl Dice {
 
     pub fn shape(&mut self) -> Result<ShapeDef> {
         let def = ShapeDef::new(self.geometry()?).material(self.material()).filter(self.filter());
+        let def = if self.one_in(12) { def.one_way(self.vector(1.0, 1e30)) } else { def };
         Ok(def.sensor(self.one_in(8)).hit_events(self.one_in(3)))
     }
 }

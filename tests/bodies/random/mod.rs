@@ -63,8 +63,13 @@ fn assert_indexed(world: &World) {
 }
 
 /// Plays a seed, and returns the hash and the events after each step.
-fn play(seed: u64, wild: bool, backend: Backend) -> Vec<(u64, Vec<Event>)> {
-    let mut world = World::builder().backend(backend).build().unwrap();
+///
+/// A `restless` run is on the scalar back end and moves to a new world now and then, so a cache that an edit leaves
+/// out of date makes it differ from the other.
+fn play(seed: u64, wild: bool, restless: bool) -> Vec<(u64, Vec<Event>)> {
+    let new_world =
+        || World::builder().backend(if restless { Backend::Scalar } else { Backend::Auto }).build().unwrap();
+    let mut world = new_world();
     let (mut caller, mut ledger, mut history) = (Caller::new(Dice::new(seed, wild)), Ledger::default(), Vec::new());
     for round in 0..120 {
         for _ in 0..if round % 30 == 0 { 12 } else { 0 } {
@@ -77,6 +82,10 @@ fn play(seed: u64, wild: bool, backend: Backend) -> Vec<(u64, Vec<Event>)> {
             }
         }
         assert_finite(&world);
+        if restless && round % 5 == 0 {
+            let snapshot = std::mem::replace(&mut world, new_world()).snapshot();
+            world.load(&snapshot).unwrap();
+        }
         if !wild {
             assert_indexed(&world);
         }
@@ -101,10 +110,12 @@ fn play_seeds(wild: bool) {
     let (first, last) = range.split_once("..").expect("TALUX_SEEDS is a range such as 0..1000");
     let seeds = first.parse::<u64>().unwrap()..last.parse().unwrap();
     let fails = |&seed: &u64| {
-        let agree = || play(seed, wild, Backend::Auto) == play(seed, wild, Backend::Scalar);
-        catch_unwind(|| assert!(agree(), "the back ends differ"))
-            .inspect_err(|_| println!("That was seed {seed}."))
-            .is_err()
+        let compare = || {
+            for (step, (one, other)) in play(seed, wild, false).into_iter().zip(play(seed, wild, true)).enumerate() {
+                assert_eq!(one, other, "the two runs differ in step {step}");
+            }
+        };
+        catch_unwind(compare).inspect_err(|_| println!("That was seed {seed}.")).is_err()
     };
     assert_eq!(Vec::from_iter(seeds.filter(fails)), [], "these seeds fail");
 }
