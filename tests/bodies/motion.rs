@@ -112,6 +112,21 @@ fn a_bead_locked_to_a_vertical_line_takes_only_the_vertical_part_of_a_hit() -> R
 }
 
 #[test]
+fn a_push_against_a_lock_flings_nothing() {
+    for angle in [0.0, 0.3, 1.0, 2.5, 4.0] {
+        let mut world = weightless();
+        let wheel = add(&mut world, at(0.0, 0.0).lock_x(true).lock_y(true).rotation(0.7), disc().friction(0.0));
+        let wall = Pose::new([0.0, 0.0], angle).to_world([0.9, 0.0]);
+        add(&mut world, BodyDef::fixed().position(wall).rotation(angle), square());
+        let slider = add(&mut world, at(0.0, 9.0).lock_x(true), disc());
+        add(&mut world, BodyDef::kinematic().position([1.0, 9.0]).rotation(FRAC_PI_2).velocity([-0.2, 0.0]), square());
+        run(&mut world, 60);
+        assert_near!(world.body(wheel).unwrap().angle(), 0.7, 1e-6);
+        assert_near!(y(&world, slider), 9.0, 1e-6);
+    }
+}
+
+#[test]
 fn locks_stop_motion_at_once_and_free_it_again() -> Result<()> {
     let mut world = World::new();
     let body = add(&mut world, at(0.0, 0.0).velocity([1.0, 2.0]).angular_velocity(3.0), square());

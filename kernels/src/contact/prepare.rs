@@ -10,6 +10,10 @@ use crate::manifold::{Contact, FORCES, HEADER, Manifold, PLANE, POINTS, SURFACE,
 use crate::math::{Rotation, Vec2};
 use crate::view::View;
 
+/// A push within 0.6° of a direction in which locks hold the bodies is given up. Yielding to it would take a hundred
+/// times its speed, and where only rounding errors are free, millions of times.
+const LEAST_FREEDOM: f32 = 1e-4;
+
 kernel! {
     /// Fills the batch's blocks from the bodies' present poses, and applies the forces of the last step.
     /// Returns whether any contact may bounce.
@@ -65,9 +69,18 @@ struct Jacobian<L: Lanes> {
 struct Response<L> {
     linear: [Vec2<L>; 2],
     angular: [L; 2],
+    /// A row that answers with less than this is held by axis locks.
+    least: L,
 }
 
 impl<L: Lanes> Response<L> {
+    /// The effective mass at an anchor, or zero if the bodies cannot give way there.
+    #[inline(always)]
+    fn mass(&self, linear: L, arms: [L; 2]) -> L {
+        let inverse = self.between(linear, arms, arms);
+        (L::one() / inverse).only(inverse.gt(self.least))
+    }
+
     /// The speed at one anchor for a unit impulse at another, given the linear part of it.
     #[inline(always)]
     fn between(&self, linear: L, one: [L; 2], two: [L; 2]) -> L {
@@ -131,7 +144,9 @@ impl Part<'_> {
         let at = self.at;
         let mobility =
             [self.bodies.mobility.gather::<L>(&block.rows[0], at), self.bodies.mobility.gather(&block.rows[1], at)];
-        let mut response = Response { linear: [Vec2::zero(); 2], angular: [L::zero(); 2] };
+        let [a, b] = [frames[0].inverse_mass, frames[1].inverse_mass];
+        let least = L::select(a.gt(L::zero()), a.min(b), b) * L::splat(LEAST_FREEDOM);
+        let mut response = Response { linear: [Vec2::zero(); 2], angular: [L::zero(); 2], least };
         for side in 0..2 {
             let ([free_x, free_y, dominance, crowding], [_, _, rival, _]) = (mobility[side], mobility[1 - side]);
             let yields = !(dominance.gt(rival) & frames[1 - side].inverse_mass.gt(L::zero()));
@@ -213,12 +228,9 @@ impl Part<'_> {
             let angular = [frames[0].inverse_inertia, frames[1].inverse_inertia];
             store_pair(angular, &mut block.inverse_inertia, at);
             let both = frames[0].inverse_mass + frames[1].inverse_mass;
-            (Response { linear: [Vec2::zero(); 2], angular }, both, both)
+            (Response { linear: [Vec2::zero(); 2], angular, least: L::splat(f32::MIN_POSITIVE) }, both, both)
         };
-        let mass = [
-            response.between(along_normal, arms[0], arms[0]).inverse_or_zero(),
-            response.between(along_normal, arms[1], arms[1]).inverse_or_zero().only(two_points),
-        ];
+        let mass = [response.mass(along_normal, arms[0]), response.mass(along_normal, arms[1]).only(two_points)];
         normal.store(&mut block.normal, at);
         store_pair(arms[0], &mut block.arms[0], at);
         store_pair(arms[1], &mut block.arms[1], at);
@@ -227,10 +239,7 @@ impl Part<'_> {
         store_pair(gap, &mut block.gap, at);
         store_pair(gap, &mut block.first_gap, at);
         store_pair(friction_arms, &mut block.friction_arms, at);
-        response
-            .between(along_tangent, friction_arms, friction_arms)
-            .inverse_or_zero()
-            .store(&mut block.friction_mass, at);
+        response.mass(along_tangent, friction_arms).store(&mut block.friction_mass, at);
         friction.store(&mut block.friction, at);
 
         let [one, two, sliding, rolling] = contacts.gather_field::<L>(FORCES, ids, at);
