@@ -3,6 +3,7 @@
 use super::Store;
 use super::colors::UNSOLVED;
 use super::mass::{Bulk, Mass};
+use super::seams::Seams;
 use super::shapes::flags::DYNAMIC;
 use crate::def::{BodyTraits, BodyType, Settings};
 use crate::error::{Error, Result};
@@ -112,6 +113,8 @@ impl Store {
         self.recompute_mass(body);
         self.for_each_shape(body, |store, shape| {
             store.shapes.write_flag(shape, DYNAMIC, traits.kind == BodyType::Dynamic);
+            // Only a static shape can be hidden by its neighbours, and placing one marks it again.
+            store.shapes.info[shape as usize].seams = Seams::default();
             store.place_shape(shape);
         });
         self.for_each_shape(body, Self::wake_overlapped);
