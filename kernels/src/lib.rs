@@ -23,4 +23,4 @@ mod view;
 pub use dispatch::{Backend, Isa};
 pub use lanes::{BLOCK, BodyRows, Ids, Quad, Row};
 pub use softness::Softness;
-pub use view::{View, ViewMut};
+pub use view::{View, ViewMut, prefetch};

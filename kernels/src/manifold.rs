@@ -127,10 +127,10 @@ kernel! {
     ) {
         let mut rows = [BodyRows::default(); 2];
         for (index, (ids, stale)) in blocks.iter().zip(stale).enumerate() {
-            if let Some(next) = blocks.get(index + 1) {
+            find_rows(bodies, contacts, ids, &mut rows);
+            if let Some(next) = blocks.get(index + 2) {
                 contacts.prefetch(&next[..], 0);
             }
-            find_rows(bodies, contacts, ids, &mut rows);
             let mut fresh = 0;
             for at in parts::<L>() {
                 let [flags, reach, ..] = contacts.gather_field::<L>(HEADER, ids, at);

@@ -12,6 +12,18 @@ use bytemuck::Pod;
 use crate::lanes::{Consecutive, Index, Lanes, Mask, Quad};
 use crate::math::Vec2;
 
+/// Starts to bring what is at `address`, if anything, into the cache.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch reads nothing, and every x86-64 CPU has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// A column that kernels read by index.
 pub struct View<'a, T> {
     items: *const T,
@@ -76,16 +88,7 @@ impl<'a, T: Copy> View<'a, T> {
     /// Starts to bring the byte at `offset` in each indexed item into the cache.
     #[inline(always)]
     pub fn prefetch(self, ids: &[u32], offset: usize) {
-        #[cfg(target_arch = "x86_64")]
-        for &id in ids {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: a prefetch reads nothing, and every x86-64 CPU has it.
-            unsafe {
-                _mm_prefetch::<_MM_HINT_T0>(self.items.wrapping_add(id as usize).cast::<i8>().wrapping_add(offset))
-            }
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = (ids, offset);
+        ids.iter().for_each(|&id| prefetch(self.items.wrapping_add(id as usize).wrapping_byte_add(offset)));
     }
 
     #[inline(always)]

@@ -79,7 +79,8 @@ impl Changes {
                 let range = share(ids.len(), &part, blocks);
                 for first in range.clone().step_by(CHUNK) {
                     let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
-                    isa.find_stale(&shared.bodies, contacts, chunk, tolerance, &mut stale);
+                    // It stops when `stale` is full, and only looks ahead into the rest.
+                    isa.find_stale(&shared.bodies, contacts, &ids[first..range.end], tolerance, &mut stale);
                     for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
                         let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
                         for slot in set_bits(u32::from(stale) & live).map(|bit| ids[bit]) {

@@ -55,9 +55,9 @@ fn facing_edge<L: Lanes>(outline: &Outline<L>, normal: Vec2<L>) -> Edge<L> {
     best
 }
 
-/// Two cores of at most `sizes` vertices, whose radii add up to `radii`.
+/// Two cores of at most `sizes` vertices, whose radii add up to `radii`. None if no pair is within `margin`.
 #[inline(always)]
-pub(super) fn collide<L: Lanes>(cores: &Cores<'_, L>, sizes: [usize; 2], radii: L) -> Touch<L> {
+pub(super) fn collide<L: Lanes>(cores: &Cores<'_, L>, sizes: [usize; 2], radii: L, margin: f32) -> Option<Touch<L>> {
     let mut outlines = [[(Vec2::zero(), Vec2::zero()); MAX_VERTICES]; 2];
     let [first, second] = &mut outlines;
     let (first, second) = (&mut first[..sizes[0]], &mut second[..sizes[1]]);
@@ -70,6 +70,10 @@ pub(super) fn collide<L: Lanes>(cores: &Cores<'_, L>, sizes: [usize; 2], radii: 
     }
 
     let (own, other) = (separating_face(first, second), separating_face(second, first));
+    let near = (own.score.max(other.score) - radii).le(L::splat(margin));
+    if !near.any() {
+        return None;
+    }
     let flip = other.score.gt(own.score + L::splat(PREFERENCE));
     let face = Edge::select(flip, other, own);
     let incident = Edge::select(flip, facing_edge(first, other.normal), facing_edge(second, own.normal));
@@ -79,7 +83,10 @@ pub(super) fn collide<L: Lanes>(cores: &Cores<'_, L>, sizes: [usize; 2], radii: 
     if rounded.any() {
         meet_at_corners(&mut touch, &face, &incident, rounded);
     }
-    touch
+    // Rounding could let a pair through here that would have been turned away above, had its neighbours been apart.
+    touch.heights[0] = L::select(near, touch.heights[0], L::splat(f32::INFINITY));
+    touch.heights[1] = L::select(near, touch.heights[1], L::splat(f32::INFINITY));
+    Some(touch)
 }
 
 /// The part of `incident` that lies over `face`. The two run in opposite directions.

@@ -138,13 +138,14 @@ kernel! {
             let radii = first.radius + second.radius;
 
             let cores = hulls::Cores { table: shapes.hulls, ids: &hulls, at, turn, center };
-            let mut touch = match pairs.classes {
-                [0, _] => round::circles(center),
-                [class, 0] => round::hull_and_circle(shapes.hulls, &hulls[0], at, 1 << class, center),
+            let touch = match pairs.classes {
+                [0, _] => Some(round::circles(center)),
+                [class, 0] => Some(round::hull_and_circle(shapes.hulls, &hulls[0], at, 1 << class, center)),
                 // Constant sizes unroll the loops for the commonest pair.
-                [2, 2] => hulls::collide(&cores, [4, 4], radii),
-                [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii),
+                [2, 2] => hulls::collide(&cores, [4, 4], radii, tolerances.margin),
+                [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii, tolerances.margin),
             };
+            let Some(mut touch) = touch else { continue };
             let separation = touch.heights[0].min(touch.heights[1]) - radii;
             let near = separation.le(L::splat(tolerances.margin));
             if !near.any() {

@@ -1,7 +1,8 @@
 //! Turns contacts into solver blocks, and warm-starts the first substep.
 
 use super::{
-    Batch, Block, Extras, Impacts, Marks, Pair, Params, Sharing, for_each_part, gather_pair, relative, store_pair,
+    Batch, Block, Extras, Impacts, Marks, Pair, Params, Sharing, for_each_part, gather_pair, prefetch_ahead, relative,
+    store_pair,
 };
 use crate::body::{Bodies, Frames};
 use crate::dispatch::kernel;
@@ -27,13 +28,14 @@ kernel! {
         for_each_part!(L, batch, |index, block, extras, at| {
             let (ids, marks) = (&batch.ids[index], &mut batch.marks[index]);
             if at == 0 {
-                if let Some(next) = batch.ids.get(index + 1) {
+                find_rows(bodies, contacts, ids, &mut block.rows);
+                if let Some(next) = batch.ids.get(index + 2) {
                     contacts.prefetch(&next[..], 0);
                     contacts.prefetch(&next[..], POINTS);
                 }
-                find_rows(bodies, contacts, ids, &mut block.rows);
                 *marks = Marks::default();
             }
+            prefetch_ahead(block, size_of::<Block>(), at);
             let part = Part { bodies, contacts, params, ids, sharing: batch.sharing, at };
             part.prepare::<L>(block, extras, batch.impacts.get_mut(index), marks);
             bouncing |= marks.bouncing;

@@ -1,8 +1,10 @@
 //! The two sweeps of a substep.
 
+use std::mem::offset_of;
+
 use super::{
-    Batch, Block, Extras, Pair, Params, Sharing, for_each_part, gather_pair, load_pair, relative, solve_points,
-    store_pair,
+    Batch, Block, Extras, Pair, Params, Sharing, for_each_part, gather_pair, load_pair, prefetch_ahead, relative,
+    solve_points, store_pair,
 };
 use crate::body::Bodies;
 use crate::dispatch::kernel;
@@ -19,6 +21,7 @@ kernel! {
         let softness = if batch.sharing == Sharing::Anchored { params.anchored_softness } else { params.softness };
         let (bodies, params) = (*bodies, *params);
         for_each_part!(L, batch, |_index, block, extras, at| {
+            prefetch_ahead(block, offset_of!(Block, first_gap), at);
             let mut pair = Pair::<L>::gather(&bodies, block, extras.as_deref(), at);
             push(&mut pair, block, &params, softness, at);
             pair.scatter(&bodies, &block.rows, extras, batch.sharing, at);
@@ -31,6 +34,7 @@ kernel! {
     pub fn relax_contacts<L = Paired>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
         let (bodies, closing_rate) = (*bodies, params.gap_share / params.h);
         for_each_part!(L, batch, |_index, block, extras, at| {
+            prefetch_ahead(block, size_of::<Block>(), at);
             let mut extras = extras;
             let gap = measure::<L>(&bodies, block, at);
             let mut pair = Pair::<L>::gather(&bodies, block, extras.as_deref(), at);
