@@ -24,6 +24,12 @@ pub fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// Out of line, or a debug build would take twice as long to compile.
+#[inline(never)]
+fn in_range(ids: &impl Index, mut slots: Range<usize>, len: usize) -> bool {
+    slots.all(|slot| (ids.index(slot) as usize) < len)
+}
+
 /// A column that kernels read by index.
 pub struct View<'a, T> {
     items: *const T,
@@ -94,7 +100,7 @@ impl<'a, T: Copy> View<'a, T> {
     #[inline(always)]
     fn check<L: Lanes>(self, ids: &impl Index, at: usize, offset: usize) {
         assert!(offset.is_multiple_of(4) && offset + size_of::<Quad>() <= size_of::<T>() && align_of::<T>() >= 4);
-        debug_assert!((at..at + L::WIDTH).all(|slot| (ids.index(slot) as usize) < self.len));
+        debug_assert!(in_range(ids, at..at + L::WIDTH, self.len));
     }
 }
 
