@@ -60,7 +60,9 @@ impl Awake {
 
         let (mut below, mut first): (&[Boxes], _) = (boxes, skipped);
         for level in levels {
-            (first..below.len()).for_each(|index| level[index / BLOCK].set(index, below[index].union()));
+            for (index, block) in below.iter().enumerate().skip(first) {
+                level[index / BLOCK].set(index % BLOCK, block.union());
+            }
             (below, first) = (level, first / BLOCK);
         }
     }
