@@ -45,7 +45,8 @@ impl World {
     /// What the last step, and the edits just before it, brought about.
     ///
     /// The order is the same on every back end and worker count: what the edits caused, then contact and sensor ends,
-    /// begins, wakes, hits, joint breaks and sleeps. Every begin is followed by exactly one end.
+    /// begins, wakes, hits, sensors crossed within the step, joint breaks and sleeps. Every begin is followed by
+    /// exactly one end.
     pub fn events(&self) -> impl Iterator<Item = Event> {
         let events = &self.store.events;
         let mut hits = events.hits.iter();

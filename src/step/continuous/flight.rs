@@ -9,6 +9,7 @@ use crate::broad::Place;
 use crate::def::Settings;
 use crate::geometry::distance::separation;
 use crate::geometry::impact::{Sweep, TOLERANCE, time_of_impact};
+use crate::id::NONE;
 use crate::math::{Rotation, Vec2};
 use crate::store::Store;
 use crate::store::colors::UNSOLVED;
@@ -21,6 +22,9 @@ const MOST_SLIDES: usize = 8;
 const GLANCING: f32 = 0.5;
 /// The least cosine between the normal that a body slid along and the one that it ends on: about 30°.
 const SAME_SURFACE: f32 = 0.85;
+/// The way back up from a strike starts at the allowed depth. Allowing it this many times as much lets the cheap test
+/// clear the surface that it leaves.
+const LIFT_LEEWAY: f32 = 1.1;
 
 /// What a body does in place of its displacement.
 #[derive(Clone, Copy, Default)]
@@ -46,6 +50,8 @@ pub(super) struct Flight<'a> {
     /// For a bullet, where the moving bodies go.
     paths: Option<&'a Paths>,
     near_sensor: Cell<bool>,
+    /// The last shape that was asked for, and how deep it starts in what does not yield.
+    pressed: Cell<(u32, f32)>,
 }
 
 /// A body's motion in this step.
@@ -57,12 +63,19 @@ fn sweep_of(store: &Store, body: u32) -> Sweep {
 
 impl<'a> Flight<'a> {
     pub fn new(store: &'a Store, body: u32, paths: Option<&'a Paths>) -> Self {
-        Self { store, body, sweep: sweep_of(store, body), paths, near_sensor: Cell::new(false) }
+        Self {
+            store,
+            body,
+            sweep: sweep_of(store, body),
+            paths,
+            near_sensor: Cell::new(false),
+            pressed: Cell::new((NONE, 0.0)),
+        }
     }
 
     /// What becomes of the body, unless it just goes its way.
     pub fn fly(&self) -> Option<Outcome> {
-        let course = self.first_strike(&self.sweep, self.paths).map(|strike| {
+        let course = self.first_strike(&self.sweep, self.paths, 1.0).map(|strike| {
             let target = self.store.shapes.body(strike.shapes[1]);
             if self.store.bodies.rows.is_awake(target) {
                 self.ride(&strike)
@@ -76,13 +89,11 @@ impl<'a> Flight<'a> {
 
     /// Reports the key of each sensor pair that overlaps on the way, but at neither end.
     pub fn find_crossings(&self, mut report: impl FnMut(u64)) {
-        self.for_each_pair(&self.sweep, self.paths, |own, other, sensed| {
-            let pair = key([own.shape, other.shape]);
-            let enters =
-                || time_of_impact(other.geometry, other.sweep, own.geometry, own.sweep, -TOLERANCE as f32, 1.0);
+        self.for_each_pair(&self.sweep, self.paths, |own, _, other, sensed| {
+            let (pair, depth) = (key([own.shape, other.shape]), TOLERANCE as f32);
             if sensed
                 && !self.store.contacts.pairs.contains(pair)
-                && enters().is_some()
+                && time_of_impact(other.geometry, other.sweep, own.geometry, own.sweep, -depth, 1.0).is_some()
                 && own.distance_at(other, 1.0) >= 0.0
             {
                 report(pair);
@@ -91,7 +102,12 @@ impl<'a> Flight<'a> {
     }
 
     /// Visits each shape that one of the body's might get too deep into, or overlap if the pair is a sensor's.
-    fn for_each_pair(&self, sweep: &Sweep, paths: Option<&Paths>, mut visit: impl FnMut(&Mover<'_>, &Mover<'_>, bool)) {
+    fn for_each_pair(
+        &self,
+        sweep: &Sweep,
+        paths: Option<&Paths>,
+        mut visit: impl FnMut(&Mover<'_>, &Trail, &Mover<'_>, bool),
+    ) {
         let store = self.store;
         for shape in store.shapes_of(self.body) {
             let geometry = store.shapes.geometry(shape);
@@ -100,8 +116,8 @@ impl<'a> Flight<'a> {
                 if store.may_touch([shape, other]) {
                     let (geometry, sweep) = (&store.shapes.geometry(other), &sweep_of(store, store.shapes.body(other)));
                     let sensed = store.shapes.has(shape, SENSOR) || store.shapes.has(other, SENSOR);
-                    if !trail.clears(geometry, sweep, if sensed { 0.0 } else { own.free_depth(geometry) }) {
-                        visit(&own, &Mover { shape: other, geometry, sweep }, sensed);
+                    if !trail.clears(geometry, sweep, if sensed { 0.0 } else { own.allowed_depth(geometry, 0.0) }) {
+                        visit(&own, &trail, &Mover { shape: other, geometry, sweep }, sensed);
                     }
                 }
                 true
@@ -119,16 +135,31 @@ impl<'a> Flight<'a> {
         }
     }
 
-    fn first_strike(&self, sweep: &Sweep, paths: Option<&Paths>) -> Option<Strike> {
-        let mut first = None;
-        self.for_each_pair(sweep, paths, |own, other, sensed| {
+    /// The first strike of `sweep`, which may go `leeway` times as deep as usual.
+    fn first_strike(&self, sweep: &Sweep, paths: Option<&Paths>, leeway: f32) -> Option<Strike> {
+        let (store, mut first) = (self.store, None);
+        self.for_each_pair(sweep, paths, |own, trail, other, sensed| {
             if sensed {
                 self.near_sensor.set(true);
-            } else if self.store.shapes.has(own.shape, DYNAMIC) {
-                first = Strike::first(first, own.strike(self.store, other));
+            } else if store.shapes.has(own.shape, DYNAMIC) {
+                let depth = leeway * own.allowed_depth(other.geometry, self.pressed(own, other.shape));
+                if !trail.clears(other.geometry, other.sweep, depth) {
+                    first = Strike::first(first, own.strike(store, other, depth));
+                }
             }
         });
         first
+    }
+
+    /// [`Mover::deepest_contact`], which is the same for every `other` that is not dynamic.
+    fn pressed(&self, own: &Mover<'_>, other: u32) -> f32 {
+        if self.store.shapes.has(other, DYNAMIC) {
+            return own.deepest_contact(self.store, other);
+        }
+        if self.pressed.get().0 != own.shape {
+            self.pressed.set((own.shape, own.deepest_contact(self.store, other)));
+        }
+        self.pressed.get().1
     }
 
     fn stopping_time(&self, leg: &Sweep, strike: &Strike) -> f32 {
@@ -167,7 +198,7 @@ impl<'a> Flight<'a> {
             let (angle, arm) = (if is_wheel { 0.0 } else { carrier.angle }, leg.center - carrier.center);
             (leg.translation, leg.angle) = (carrier.translation + Rotation::from_angle(angle) * arm - arm, angle);
         }
-        let share = self.first_strike(&leg, None).map_or(1.0, |strike| self.stopping_time(&leg, &strike));
+        let share = self.first_strike(&leg, None, 1.0).map_or(1.0, |strike| self.stopping_time(&leg, &strike));
         let translation = self.sweep.translation * time + leg.translation * share;
         Course { translation, angle: self.sweep.angle * time + leg.angle * share, time_lost: 1.0 - time }
     }
@@ -190,7 +221,7 @@ impl<'a> Flight<'a> {
             let (sinking, lift) =
                 (-rest.translation.dot(normal), Sweep { translation: normal * strike.depth, angle: 0.0, ..rest });
             let glances = 0.0 < sinking && sinking < GLANCING * rest.translation.length();
-            if !(glances && is_fixed(strike.shapes[1])) || self.first_strike(&lift, None).is_some() {
+            if !(glances && is_fixed(strike.shapes[1])) || self.first_strike(&lift, None, LIFT_LEEWAY).is_some() {
                 break;
             }
             leg = Sweep {
@@ -198,7 +229,7 @@ impl<'a> Flight<'a> {
                 translation: rest.translation + normal * sinking,
                 ..rest
             };
-            match self.first_strike(&leg, self.paths) {
+            match self.first_strike(&leg, self.paths, 1.0) {
                 Some(next) => strike = next,
                 None => return self.ends_on(&leg, strike.shapes[0], normal).then(|| self.end(&leg, 1.0)),
             }

@@ -59,9 +59,10 @@ impl Mover<'_> {
         if own > 0.0 { own } else { min(other.inner_radius(), Settings::CONTACT_MARGIN) }
     }
 
-    /// A depth in `other` that is always allowed.
-    pub fn free_depth(&self, other: &Geometry) -> f32 {
-        FREE_DEPTH * self.thickness(other)
+    /// How deep this shape may go into `other`, if it starts `pressed` into its supports.
+    pub fn allowed_depth(&self, other: &Geometry, pressed: f32) -> f32 {
+        let thickness = self.thickness(other);
+        min(max(pressed + HEADROOM * thickness, FREE_DEPTH * thickness), MOST_DEPTH * thickness)
     }
 
     /// Where this shape's centre starts, in the frame of `other`'s vertices.
@@ -74,13 +75,12 @@ impl Mover<'_> {
         separation(other.geometry, other.sweep.pose_at(time), self.geometry, self.sweep.pose_at(time)).distance
     }
 
-    pub fn strike(&self, store: &Store, other: &Self) -> Option<Strike> {
-        let thickness = self.thickness(other.geometry);
-        let pressed = self.deepest_contact(store, other.shape) + HEADROOM * thickness;
-        let depth = min(max(pressed, FREE_DEPTH * thickness), MOST_DEPTH * thickness);
+    /// When this shape gets `depth` into `other`.
+    pub fn strike(&self, store: &Store, other: &Self, depth: f32) -> Option<Strike> {
         let mut hit = time_of_impact(other.geometry, other.sweep, self.geometry, self.sweep, -depth, 1.0)?;
         if hit.started_inside {
-            let pit = Geometry::from_raw(self.geometry.center(), &[Vec2::ZERO], &[], PIT * thickness);
+            let pit =
+                Geometry::from_raw(self.geometry.center(), &[Vec2::ZERO], &[], PIT * self.thickness(other.geometry));
             hit = time_of_impact(other.geometry, other.sweep, &pit, self.sweep, 0.0, 1.0)
                 .filter(|hit| !hit.started_inside)?;
         }
@@ -99,7 +99,7 @@ impl Mover<'_> {
     }
 
     /// How deep this shape starts in `other`, or in anything else that does not yield.
-    fn deepest_contact(&self, store: &Store, other: u32) -> f32 {
+    pub fn deepest_contact(&self, store: &Store, other: u32) -> f32 {
         let counts = |&(slot, side): &(u32, usize)| {
             let shape = store.contacts.records[slot as usize].shapes[1 - side];
             store.contacts.colors[slot as usize] != UNSOLVED && (shape == other || !store.shapes.has(shape, DYNAMIC))

@@ -23,8 +23,11 @@ use meeting::Meeting;
 pub(super) fn refine(store: &Store, shapes: [u32; 2], held: bool, dt: f32, manifold: &mut Manifold) -> bool {
     (0..2).all(|side| {
         let shape = &store.shapes.info[shapes[side] as usize];
+        let face = || face_of(store, shapes[side], side, manifold);
         match shape.sides {
-            Sides::All if !shape.seams.abuts || is_on_open_face(store, shapes[side], side, manifold) => true,
+            // The common cases: a face that nothing rises above, and the front of a link.
+            Sides::All if !shape.seams.abuts || face().is_some_and(|face| shape.seams.faces >> face & 1 == 0) => true,
+            Sides::Link { .. } if face() == Some(0) => true,
             Sides::All | Sides::Link { .. } => Meeting::new(store, shapes, side).refine(held, manifold),
             Sides::OneWay(direction) => {
                 (!shape.seams.abuts || Meeting::new(store, shapes, side).refine(held, manifold))
@@ -39,13 +42,11 @@ fn is_reference(side: usize, manifold: &Manifold) -> bool {
     manifold.has(Manifold::FLIPPED) == (side == 1)
 }
 
-/// The common case on a floor of tiles: the manifold is on a face that nothing rises above.
-fn is_on_open_face(store: &Store, shape: u32, side: usize, manifold: &Manifold) -> bool {
-    let (core, seams) = (&store.shapes.cores[shape as usize], store.shapes.info[shape as usize].seams);
-    let face = store.shapes.hulls.outlines[core.hull as usize].0.iter().position(|edge| edge[2..] == manifold.normal);
-    is_reference(side, manifold)
-        && !manifold.has(Manifold::CORNER)
-        && face.is_some_and(|face| seams.faces >> face & 1 == 0)
+/// The index of the shape's face that is the manifold's plane, if one is.
+fn face_of(store: &Store, shape: u32, side: usize, manifold: &Manifold) -> Option<usize> {
+    let hull = &store.shapes.hulls.outlines[store.shapes.cores[shape as usize].hull as usize];
+    let is_flat = is_reference(side, manifold) && !manifold.has(Manifold::CORNER);
+    hull.0.iter().position(|edge| is_flat && edge[2..] == manifold.normal)
 }
 
 /// Whether a one-way shape is met on its solid side. A contact that is to begin must also have been clear of it `since`
