@@ -194,3 +194,35 @@ fn a_refused_body_key_or_setting_is_named() {
         assert_eq!(built.unwrap_err().path(), path);
     }
 }
+
+#[test]
+fn collision_keys_reach_the_shapes() {
+    let text = r#"{"bodies": [{"type": "static", "shapes": [
+        {"radius": 1, "conveyor_speed": 2, "rolling_resistance": 0.25, "group": -3, "sensor": true, "one_way": [0, 4]},
+        {"type": "chain", "points": [[0, 0], [1, 0], [0, 1]], "closed": true, "group": 5}
+    ]}]}"#;
+    let scene: Scene = text.parse().unwrap();
+    assert_eq!(scene.to_json().parse::<Scene>().unwrap(), scene);
+    let (world, _) = scene.build(World::builder()).unwrap();
+    let shapes: Vec<_> = world.shapes().collect();
+    let (material, groups) = (shapes[0].material(), shapes.iter().map(|shape| shape.filter().group));
+    assert_eq!((material.conveyor_speed, material.rolling_resistance, shapes[0].is_sensor()), (2.0, 0.25, true));
+    assert_eq!([0, 1].map(|index| shapes[index].solid_side()), [[0.0, 1.0], [0.0, -1.0]].map(|side| Some(side.into())));
+    assert!(groups.eq([-3, 5, 5, 5]));
+}
+
+#[test]
+fn a_bad_collision_key_is_reported_with_its_path() {
+    for (key, shape) in [
+        ("one_way", r#""radius": 1, "one_way": [0, 0]"#),
+        ("group", r#""radius": 1, "group": 0.5"#),
+        ("rolling_resistance", r#""radius": 1, "rolling_resistance": -1"#),
+        ("points", r#""type": "chain", "points": [[0, 0]]"#),
+        ("friction", r#""type": "chain", "points": [[0, 0], [1, 0]], "friction": -1"#),
+        ("one_way", r#""type": "chain", "points": [[0, 0], [1, 0]], "one_way": [0, 1]"#),
+    ] {
+        let scene = format!(r#"{{"bodies": [{{"shapes": [{{{shape}}}]}}]}}"#).parse::<Scene>();
+        let error = scene.and_then(|scene| scene.build(World::builder())).unwrap_err();
+        assert_eq!(error.path(), format!("bodies[0].shapes[0].{key}"));
+    }
+}
