@@ -27,3 +27,7 @@ mod events {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/world.md")]
 mod world {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guide.md")]
+mod guide {}
