@@ -44,6 +44,7 @@ pub enum Error {
 }
 
 /// Accepts `value` if it lies in `min..=max`, which NaN never does.
+#[inline]
 pub(crate) fn check<T: Into<f64> + PartialOrd + Copy>(what: &'static str, value: T, min: T, max: T) -> Result<T> {
     if min <= value && value <= max {
         Ok(value)

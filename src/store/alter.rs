@@ -22,7 +22,7 @@ fn same_rotation(old: Rotation, new: Rotation) -> bool {
 
 impl Store {
     /// [`stir`](Self::stir), with a short cut for the common case in which there is nobody to wake.
-    #[inline]
+    #[inline(always)]
     pub fn stir_quickly(&mut self, body: u32) {
         let (row, bodies) = (self.bodies.rows.row(body), &mut self.bodies);
         if row < bodies.rows.awake && (bodies.asleep == 0 || bodies.rows.frames[row].inverse_mass > 0.0) {
@@ -36,15 +36,15 @@ impl Store {
     ///
     /// Returns whether the body is awake and has moved. Its boxes are then left for the caller to fit, who may have
     /// many to do at once.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn teleport(&mut self, body: u32, mut pose: Pose) -> bool {
-        let old = self.bodies.pose(body);
-        if same_rotation(old.rotation, pose.rotation) {
-            if old.position == pose.position {
+        let rotation = self.bodies.center_pose(body).rotation;
+        if same_rotation(rotation, pose.rotation) {
+            if self.bodies.pose(body).position == pose.position {
                 return false;
             }
-            pose.rotation = old.rotation;
+            pose.rotation = rotation;
         }
         if self.bodies.rows.is_awake(body) {
             self.stir_quickly(body);
@@ -55,6 +55,7 @@ impl Store {
         false
     }
 
+    #[inline(never)]
     fn teleport_resting(&mut self, body: u32, pose: Pose) {
         let first_event = self.events.len();
         self.for_each_shape(body, Self::wake_touching);

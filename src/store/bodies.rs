@@ -161,8 +161,10 @@ impl Bodies {
     /// The pose of the origin.
     #[inline]
     pub fn pose(&self, slot: u32) -> Pose {
-        let center = self.center_pose(slot);
-        Pose { position: center.to_world(-self.local_center(slot)), ..center }
+        let (center, local) = (self.center_pose(slot), self.local_center(slot));
+        // Most bodies have their centre of mass on their origin, and the bulk calls feel the difference.
+        let centered = local.x.to_bits() | local.y.to_bits() == 0;
+        if centered { center } else { Pose { position: center.to_world(-local), ..center } }
     }
 
     /// Writes the pose of the origin, and nothing else.
