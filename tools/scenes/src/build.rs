@@ -38,10 +38,11 @@ impl Scene {
             let id = create_body(&mut world, body);
             ids.push(id.map_err(|error| error.at_index(index).under("bodies").in_body(body.body_name()))?);
         }
-        for (index, (joint, bodies)) in self.joints.iter().zip(jointed).enumerate() {
+        for (index, (joint, bodies)) in self.joints.iter().zip(&jointed).enumerate() {
             create_joint(&mut world, joint, bodies.map(|body| ids[body]))
                 .map_err(|e| e.at_index(index).under("joints"))?;
         }
+        self.restore_sleep(&mut world, &ids, jointed.as_flattened()).map_err(Error::new)?;
         for (index, character) in self.characters.iter().enumerate() {
             character.create(&mut world).map_err(|error| error.at_index(index).under("characters"))?;
         }
@@ -50,6 +51,25 @@ impl Scene {
             particles.create(&mut world).map_err(|error| error.at_index(index).under("particles"))?;
         }
         Ok((world, ids))
+    }
+
+    /// Making a joint wakes its bodies. This puts back to sleep each mechanism whose bodies all start asleep.
+    fn restore_sleep(&self, world: &mut World, ids: &[BodyId], jointed: &[usize]) -> talux::Result<()> {
+        let bodies = jointed.iter().map(|&index| (&self.bodies[index], ids[index]));
+        let dynamic = bodies.filter(|(body, _)| body.kind == BodyKind::Dynamic);
+        let (sleepers, others): (Vec<_>, Vec<_>) = dynamic.partition(|(body, _)| body.asleep);
+        if sleepers.is_empty() {
+            return Ok(());
+        }
+        for (_, id) in sleepers {
+            // It is refused where a moving kinematic body holds the mechanism, which then rightly stays awake.
+            let _ = world.body_mut(id)?.sleep();
+        }
+        // Sleep took the whole of each mechanism, and stopped it.
+        for (body, id) in others {
+            world.body_mut(id)?.wake()?.set_velocity(body.velocity)?.set_angular_velocity(body.angular_velocity)?;
+        }
+        Ok(())
     }
 }
 

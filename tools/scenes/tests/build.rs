@@ -226,3 +226,15 @@ fn a_bad_collision_key_is_reported_with_its_path() {
         assert_eq!(error.path(), format!("bodies[0].shapes[0].{key}"));
     }
 }
+
+#[test]
+fn jointed_bodies_start_asleep_only_if_all_of_them_do() {
+    for both in [true, false] {
+        let mut scene = jointed(r#""type": "revolute""#);
+        (scene.bodies[0].asleep, scene.bodies[1].asleep, scene.bodies[1].velocity) = (true, both, [0.0, 3.0]);
+        let (world, ids) = scene.build(World::builder()).unwrap();
+        let [first, second] = [0, 1].map(|index| world.body(ids[index]).unwrap());
+        assert_eq!([first.is_awake(), second.is_awake()], [!both; 2]);
+        assert_eq!(second.velocity().y, if both { 0.0 } else { 3.0 });
+    }
+}
