@@ -1,0 +1,71 @@
+//! Stepping a scene of rigid bodies.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::scene::Pose;
+use crate::{Job, Result, ends_a_part, seconds};
+
+/// A world of rigid bodies.
+pub trait Rigid {
+    fn step(&mut self) -> Result<()>;
+
+    /// In the scene's order.
+    fn poses(&self) -> Result<Vec<Pose>>;
+}
+
+/// Whose threads a world runs on.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Threads {
+    /// The engine's own.
+    Own,
+    /// Those of a Talux pool, through the engine's hooks.
+    TaluxPool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Race<S> {
+    pub scene: S,
+    pub plan: Plan,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Plan {
+    pub workers: usize,
+    pub threads: Threads,
+    pub warmup: u32,
+    pub steps: u32,
+    /// How many times to report the poses, evenly through the steps and last at their end.
+    pub moments: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Lap {
+    /// The mean time of a step after the warm-up, in seconds.
+    pub mean: f64,
+    /// The time of the slowest step, those of the warm-up included.
+    pub slowest: f64,
+    pub moments: Vec<Vec<Pose>>,
+}
+
+impl<S: Serialize + DeserializeOwned> Job for Race<S> {
+    const NAME: &str = "race";
+    type Report = Lap;
+}
+
+impl Plan {
+    pub fn time(&self, world: &mut impl Rigid) -> Result<Lap> {
+        let mut lap = Lap { mean: 0.0, slowest: 0.0, moments: Vec::new() };
+        for step in 0..self.warmup + self.steps {
+            let (time, ()) = seconds(|| world.step())?;
+            lap.slowest = lap.slowest.max(time);
+            if let Some(done) = step.checked_sub(self.warmup) {
+                lap.mean += time / f64::from(self.steps);
+                if ends_a_part(done, self.steps, self.moments) {
+                    lap.moments.push(world.poses()?);
+                }
+            }
+        }
+        Ok(lap)
+    }
+}

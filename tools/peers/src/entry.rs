@@ -1,0 +1,87 @@
+//! A scene in the form that each engine's runner takes.
+
+use anyhow::{Result, bail, ensure};
+use peers_protocol::queries::{self, Batch, Queries};
+use peers_protocol::race::{self, Lap, Race};
+use peers_protocol::scene::{Body, BodyKind, Hinge, Outline, Pose, Scene, Shape};
+use talux::{Backend, Geometry, Rotation};
+use talux_scenes::{self as scenes, Joint, JointKind, ShapeKind};
+
+use crate::own::Setup;
+use crate::runner::Engine;
+
+pub struct Entry {
+    /// For Talux, which reads the scene file itself.
+    own: Setup,
+    /// For the peers.
+    pub common: Scene,
+}
+
+impl Entry {
+    /// Fails if the scene has anything that the peers' runners do not build.
+    pub fn new(scene: &scenes::Scene, backend: Backend) -> Result<Self> {
+        let bodies = scene.bodies.iter().map(body).collect::<Result<Vec<_>>>()?;
+        let joints = scene.joints.iter().zip(scene.jointed_bodies()?);
+        let hinges = joints.map(|(joint, ends)| hinge(joint, ends, &bodies)).collect::<Result<_>>()?;
+        let scenes::Scene { gravity, dt, substeps, sleep, .. } = *scene;
+        let own = Setup { file: scene.to_json(), backend: backend.name().to_owned() };
+        Ok(Self { own, common: Scene { gravity, dt, substeps, sleep, bodies, hinges } })
+    }
+
+    pub fn race(&self, engine: Engine, plan: race::Plan) -> Result<Lap> {
+        match engine {
+            Engine::Talux => engine.run(plan.workers, &Race { scene: self.own.clone(), plan }),
+            _ => engine.run(plan.workers, &Race { scene: self.common.clone(), plan }),
+        }
+    }
+
+    pub fn queries(&self, engine: Engine, plan: queries::Plan) -> Result<[Batch; 3]> {
+        match engine {
+            Engine::Talux => engine.run(1, &Queries { scene: self.own.clone(), plan }),
+            _ => engine.run(1, &Queries { scene: self.common.clone(), plan }),
+        }
+    }
+}
+
+fn body(body: &scenes::Body) -> Result<Body> {
+    let scenes::Body { position, velocity, angular_velocity, bullet, asleep, fixed_rotation, .. } = *body;
+    let kind = match body.kind {
+        scenes::BodyKind::Static => BodyKind::Static,
+        scenes::BodyKind::Kinematic => BodyKind::Kinematic,
+        _ => BodyKind::Dynamic,
+    };
+    let Rotation { cos, sin } = Rotation::from_angle(body.angle);
+    let (pose, shapes) =
+        (Pose { position, rotation: [cos, sin] }, body.shapes.iter().map(shape).collect::<Result<_>>()?);
+    Ok(Body { kind, pose, velocity, angular_velocity, bullet, asleep, fixed_rotation, shapes })
+}
+
+fn shape(shape: &scenes::Shape) -> Result<Shape> {
+    let (outline, radius) = match shape.kind {
+        ShapeKind::Box { half_extents, center, radius } => (Outline::Box { center, half_extents }, radius),
+        ShapeKind::Circle { radius, center } => (Outline::Point(center), radius),
+        ShapeKind::Capsule { a, b, radius } => (Outline::Segment([a, b]), radius),
+        ShapeKind::Segment { a, b } => (Outline::Segment([a, b]), 0.0),
+        ShapeKind::Polygon { ref points, radius } => {
+            let hull = Geometry::polygon(points.iter().copied())?;
+            (Outline::Polygon(hull.vertices().iter().map(|&corner| (hull.center() + corner).into()).collect()), radius)
+        }
+        ShapeKind::Chain { ref points, closed: true } => (Outline::Loop(points.clone()), 0.0),
+        _ => bail!("the peers are given no chain that is open"),
+    };
+    let scenes::Shape { density, friction, restitution, category, mask, .. } = *shape;
+    Ok(Shape { outline, radius, density, friction, restitution, category, mask })
+}
+
+fn hinge(joint: &Joint, ends: [usize; 2], bodies: &[Body]) -> Result<Hinge> {
+    let mut plain = Joint::new(JointKind::Revolute, joint.a.clone(), joint.b.clone(), joint.anchor);
+    (plain.motor, plain.limits) = (joint.motor, joint.limits);
+    ensure!(*joint == plain, "the peers are given no joint but a hinge, with at most a motor and limits");
+    let frames = ends.map(|end| bodies[end].pose.frame_at(joint.anchor));
+    Ok(Hinge {
+        bodies: ends,
+        frames,
+        motor: joint.motor.map(|motor| [motor.speed, motor.max_force]),
+        limits: joint.limits,
+    })
+}

@@ -1,0 +1,45 @@
+//! Measures Talux beside Box2D, Rapier and Salva. README.md gives the method.
+
+mod accuracy;
+mod chart;
+mod entry;
+mod hooks;
+mod own;
+mod queries;
+mod race;
+mod runner;
+mod table;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Measures Talux beside Box2D, Rapier and Salva, which are built when they are first needed.
+#[derive(Parser)]
+enum Command {
+    /// Steps built-in scenes on Talux, Box2D and Rapier.
+    Race(race::Args),
+    /// Runs Box2D on a Talux pool, and checks its poses against those from one thread.
+    Hooks(hooks::Args),
+    /// Times rays, casts and overlaps on Talux and Box2D.
+    Queries(queries::Args),
+    /// Talux's runner, which the other commands start.
+    #[command(hide = true)]
+    Serve { job: String },
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Race(args) => race::run(&args),
+        Command::Hooks(args) => hooks::run(&args),
+        Command::Queries(args) => queries::run(&args),
+        Command::Serve { job } => own::serve(&job).map_err(anyhow::Error::from_boxed),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,100 @@
+//! Talux's runner.
+
+use peers_protocol::queries::{CAST_RADIUS, OVERLAP_REACH, Probe, Queries, Searchable};
+use peers_protocol::race::{Race, Rigid};
+use peers_protocol::scene::{Point, Pose};
+use peers_protocol::{Job, Result};
+use serde::{Deserialize, Serialize};
+use talux::{Aabb, Backend, BodyId, Geometry, Phase, Position, Profiling, QueryFilter, Ray, Rotation, ShapeId, World};
+use talux_scenes::Scene;
+
+/// What Talux builds its world from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Setup {
+    /// The text of a scene file.
+    pub file: String,
+    pub backend: String,
+}
+
+pub fn backend(name: &str) -> Result<Backend> {
+    let known = || Backend::ALL.iter().copied().chain([Backend::Auto]);
+    let names = || Vec::from_iter(known().map(Backend::name)).join(", ");
+    Ok(known().find(|backend| backend.name() == name).ok_or_else(|| format!("expected one of: {}", names()))?)
+}
+
+pub fn serve(job: &str) -> Result<()> {
+    match job {
+        Race::<Setup>::NAME => {
+            peers_protocol::serve(|Race { scene, plan }| plan.time(&mut Talux::new(&scene, plan.workers)?))
+        }
+        Queries::<Setup>::NAME => peers_protocol::serve(|Queries { scene, plan }| {
+            let mut talux = Talux::new(&scene, 1)?;
+            talux.world.set_profiling(Profiling::Times);
+            plan.time(&mut talux)
+        }),
+        _ => Err(format!("there is no job {job:?}").into()),
+    }
+}
+
+struct Talux {
+    world: World,
+    bodies: Vec<BodyId>,
+    dt: f32,
+    substeps: u32,
+    circle: Geometry,
+    /// What the last overlap query found.
+    found: Vec<ShapeId>,
+}
+
+impl Talux {
+    fn new(setup: &Setup, workers: usize) -> Result<Self> {
+        let scene: Scene = setup.file.parse()?;
+        let (world, bodies) = scene.build(World::builder().workers(workers).backend(backend(&setup.backend)?))?;
+        let circle = Geometry::circle(CAST_RADIUS)?;
+        Ok(Self { world, bodies, dt: scene.dt, substeps: scene.substeps, circle, found: Vec::new() })
+    }
+}
+
+impl Rigid for Talux {
+    fn step(&mut self) -> Result<()> {
+        self.world.clear_profile();
+        Ok(self.world.step(self.dt, self.substeps)?)
+    }
+
+    fn poses(&self) -> Result<Vec<Pose>> {
+        let pose = |&id| {
+            let talux::Pose { position, rotation } = self.world.body(id)?.pose();
+            Ok(Pose { position: position.into(), rotation: [rotation.cos, rotation.sin] })
+        };
+        self.bodies.iter().map(pose).collect()
+    }
+}
+
+fn position(point: Point) -> Position {
+    point.map(f64::from).into()
+}
+
+impl Searchable for Talux {
+    fn upkeep(&self) -> f64 {
+        let phases = [Phase::Advance, Phase::Sort, Phase::Pairs];
+        phases.iter().map(|phase| self.world.profile().phases()[phase.index()].wall.as_secs_f64()).sum()
+    }
+
+    fn cast_ray(&self, Probe { origin, translation }: Probe) -> Result<Option<f32>> {
+        let filter = QueryFilter::new().initial_overlaps(false);
+        Ok(self.world.cast_ray(Ray::new(position(origin), translation), filter)?.map(|hit| hit.fraction))
+    }
+
+    fn cast_circle(&self, Probe { origin, translation }: Probe) -> Result<Option<f32>> {
+        let start = talux::Pose::new(position(origin), Rotation::IDENTITY);
+        let hit =
+            self.world.cast_shape(&self.circle, start, translation, QueryFilter::new().initial_overlaps(false))?;
+        Ok(hit.map(|hit| hit.fraction))
+    }
+
+    fn overlap_square(&mut self, center: Point) -> Result<usize> {
+        let [low, high] = [-OVERLAP_REACH, OVERLAP_REACH].map(|reach| position(center.map(|value| value + reach)));
+        self.world.overlap_box(Aabb::new(low, high), QueryFilter::new(), &mut self.found)?;
+        Ok(self.found.len())
+    }
+}
