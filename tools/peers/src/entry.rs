@@ -20,9 +20,10 @@ pub struct Entry {
 impl Entry {
     /// Fails if the scene has anything that the peers' runners do not build.
     pub fn new(scene: &scenes::Scene, backend: Backend) -> Result<Self> {
+        ensure!(*scene == plain(scene), "the peers are given only plain bodies, shapes and hinges, and no settings");
         let bodies = scene.bodies.iter().map(body).collect::<Result<Vec<_>>>()?;
         let joints = scene.joints.iter().zip(scene.jointed_bodies()?);
-        let hinges = joints.map(|(joint, ends)| hinge(joint, ends, &bodies)).collect::<Result<_>>()?;
+        let hinges = joints.map(|(joint, ends)| hinge(joint, ends, &bodies)).collect();
         let scenes::Scene { gravity, dt, substeps, sleep, .. } = *scene;
         let own = Setup { file: scene.to_json(), backend: backend.name().to_owned() };
         Ok(Self { own, common: Scene { gravity, dt, substeps, sleep, bodies, hinges } })
@@ -41,6 +42,27 @@ impl Entry {
             _ => engine.run(1, &Queries { scene: self.common.clone(), plan }),
         }
     }
+}
+
+/// The scene without whatever the peers are not given, including any key that scenes gain later.
+fn plain(scene: &scenes::Scene) -> scenes::Scene {
+    macro_rules! with {
+        ($blank:expr, $from:expr => $($field:ident),+) => {{
+            let mut copy = $blank;
+            $(copy.$field = $from.$field;)+
+            copy
+        }};
+    }
+    let shape = |shape: &scenes::Shape| with!(scenes::Shape::new(shape.kind.clone()), shape => density, friction, restitution, category, mask);
+    let body = |body: &scenes::Body| {
+        let mut blank = scenes::Body::new(body.kind, body.position, body.shapes.iter().map(shape));
+        blank.name.clone_from(&body.name);
+        with!(blank, body => angle, velocity, angular_velocity, bullet, asleep, fixed_rotation)
+    };
+    let hinge = |joint: &Joint| with!(Joint::new(JointKind::Revolute, joint.a.clone(), joint.b.clone(), joint.anchor), joint => motor, limits);
+    let mut plain = with!(scenes::Scene::new(scene.bodies.iter().map(body)), scene => gravity, dt, substeps, sleep);
+    plain.joints = scene.joints.iter().map(hinge).collect();
+    plain
 }
 
 fn body(body: &scenes::Body) -> Result<Body> {
@@ -73,15 +95,8 @@ fn shape(shape: &scenes::Shape) -> Result<Shape> {
     Ok(Shape { outline, radius, density, friction, restitution, category, mask })
 }
 
-fn hinge(joint: &Joint, ends: [usize; 2], bodies: &[Body]) -> Result<Hinge> {
-    let mut plain = Joint::new(JointKind::Revolute, joint.a.clone(), joint.b.clone(), joint.anchor);
-    (plain.motor, plain.limits) = (joint.motor, joint.limits);
-    ensure!(*joint == plain, "the peers are given no joint but a hinge, with at most a motor and limits");
+fn hinge(joint: &Joint, ends: [usize; 2], bodies: &[Body]) -> Hinge {
     let frames = ends.map(|end| bodies[end].pose.frame_at(joint.anchor));
-    Ok(Hinge {
-        bodies: ends,
-        frames,
-        motor: joint.motor.map(|motor| [motor.speed, motor.max_force]),
-        limits: joint.limits,
-    })
+    let motor = joint.motor.map(|motor| [motor.speed, motor.max_force]);
+    Hinge { bodies: ends, frames, motor, limits: joint.limits }
 }

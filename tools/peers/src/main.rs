@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod chart;
+mod dam_break;
 mod entry;
 mod hooks;
 mod own;
@@ -23,6 +24,8 @@ enum Command {
     Hooks(hooks::Args),
     /// Times rays, casts and overlaps on Talux and Box2D.
     Queries(queries::Args),
+    /// Breaks a dam on Talux and Salva.
+    DamBreak(dam_break::Args),
     /// Talux's runner, which the other commands start.
     #[command(hide = true)]
     Serve { job: String },
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
         Command::Race(args) => race::run(&args),
         Command::Hooks(args) => hooks::run(&args),
         Command::Queries(args) => queries::run(&args),
+        Command::DamBreak(args) => dam_break::run(&args),
         Command::Serve { job } => own::serve(&job).map_err(anyhow::Error::from_boxed),
     };
     result.map_or_else(

@@ -1,11 +1,13 @@
 //! Talux's runner.
 
+use peers_protocol::dam_break::{DT, DamBreak, GRAVITY, Liquid, SPACING};
 use peers_protocol::queries::{CAST_RADIUS, OVERLAP_REACH, Probe, Queries, Searchable};
 use peers_protocol::race::{Race, Rigid};
 use peers_protocol::scene::{Point, Pose};
 use peers_protocol::{Job, Result};
 use serde::{Deserialize, Serialize};
 use talux::{Aabb, Backend, BodyId, Geometry, Phase, Position, Profiling, QueryFilter, Ray, Rotation, ShapeId, World};
+use talux::{ParticleDef, ParticleSettings};
 use talux_scenes::Scene;
 
 /// What Talux builds its world from.
@@ -32,6 +34,7 @@ pub fn serve(job: &str) -> Result<()> {
             talux.world.set_profiling(Profiling::Times);
             plan.time(&mut talux)
         }),
+        DamBreak::NAME => peers_protocol::serve(|job: DamBreak| job.time(&mut Tank::new(&job)?)),
         _ => Err(format!("there is no job {job:?}").into()),
     }
 }
@@ -96,5 +99,34 @@ impl Searchable for Talux {
         let [low, high] = [-OVERLAP_REACH, OVERLAP_REACH].map(|reach| position(center.map(|value| value + reach)));
         self.world.overlap_box(Aabb::new(low, high), QueryFilter::new(), &mut self.found)?;
         Ok(self.found.len())
+    }
+}
+
+struct Tank(World);
+
+impl Tank {
+    fn new(job: &DamBreak) -> Result<Self> {
+        let mut world = World::builder().workers(job.workers).gravity([0.0, -GRAVITY]).build()?;
+        let mut settings = ParticleSettings::default().spacing(SPACING);
+        settings.sound_speed = job.sound_speed;
+        world.set_particle_settings(settings)?;
+        let [x, y] = job.tank().map(|size| 0.5 * size);
+        for (center, half) in [([x, -1.0], [x + 2.0, 1.0]), ([-1.0, y], [1.0, y]), ([2.0 * x + 1.0, y], [1.0, y])] {
+            world.create_shape(world.ground(), Geometry::rectangle(half[0], half[1])?.translated(center)?)?;
+        }
+        for point in job.block() {
+            world.create_particle(position(point), ParticleDef::water())?;
+        }
+        Ok(Self(world))
+    }
+}
+
+impl Liquid for Tank {
+    fn step(&mut self) -> Result<()> {
+        Ok(self.0.step(DT, 4)?)
+    }
+
+    fn positions(&self) -> Vec<Point> {
+        self.0.particle_positions().iter().map(|position| [position.x as f32, position.y as f32]).collect()
     }
 }

@@ -13,6 +13,7 @@ pub enum Engine {
     Talux,
     Box2D,
     Rapier,
+    Salva,
 }
 
 impl Engine {
