@@ -34,9 +34,10 @@ impl Store {
         // It looks ahead, so that a run into a crate starts the crate moving without a stall.
         let planes = probe.planes(position, 2.0 * SKIN + min(velocity.length() * dt, probe.half_width));
         let pushes = probe.pushes(&planes, position, velocity, dt);
-        // A kinematic body would push without limit, so the solver sees a velocity that closes on no dynamic body.
+        // A kinematic body would push without limit, so the solver sees a velocity that goes towards no dynamic body:
+        // not even one that is moving away, which could then never stop.
         let dynamic = planes.iter().filter(|plane| probe.is_dynamic(plane));
-        let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, -min(probe.approach(plane), 0.0))));
+        let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, 0.0)));
         self.show_velocity(body, harmless);
         for push in pushes.iter() {
             let pushed = self.shapes.body(push.shape.slot());

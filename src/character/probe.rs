@@ -95,6 +95,7 @@ pub(super) struct Probe<'a> {
     pub store: &'a Store,
     pub settings: CharacterSettings,
     pub filter: QueryFilter,
+    shape: u32,
     /// A body that casts pass through.
     pub ignored: u32,
     /// Whether casts pass through every one-way shape.
@@ -126,6 +127,7 @@ impl<'a> Probe<'a> {
             store,
             settings: walker.settings,
             filter: QueryFilter::new().colliding_with(store.shapes.filter(walker.shape)).exclude(own),
+            shape: walker.shape,
             ignored: NONE,
             dropping: false,
             past: (position, elapsed),
@@ -149,6 +151,15 @@ impl<'a> Probe<'a> {
 
     pub fn is_dynamic(&self, plane: &Plane) -> bool {
         self.store.shapes.has(plane.shape.slot(), DYNAMIC)
+    }
+
+    /// Whether an obstacle pressed on the character, in the last substep, harder than the character can push.
+    pub fn overpowers(&self, plane: &Plane) -> bool {
+        self.store.contacts_of_shape(self.shape).any(|(slot, side)| {
+            let contact = &self.store.contacts.records[slot as usize];
+            let [one, other] = contact.forces.normal;
+            contact.shapes[1 - side] == plane.shape.slot() && one + other > self.settings.push_force
+        })
     }
 
     /// How fast an obstacle comes on along its plane's normal.

@@ -168,8 +168,10 @@ impl Probe<'_> {
     /// Leaves overlaps and restores the skin, and returns the planes that pushed.
     ///
     /// Dynamic bodies are let into the skin, where the solver stops them: else a leaning crate would push for ever.
+    /// It gives way only to one that is too strong for it, such as a row of crates that it has jammed against a wall.
     fn settle(&self, position: &mut Position) -> Planes {
-        let clearance = |plane: &Plane| plane.gap - if self.is_dynamic(plane) { -SKIN } else { SKIN };
+        let is_held = |plane: &Plane| self.is_dynamic(plane) && !self.overpowers(plane);
+        let clearance = |plane: &Plane| plane.gap - if is_held(plane) { -SKIN } else { SKIN };
         let mut pushed_by = Planes::default();
         for _ in 0..MAX_PUSHES {
             if self.planes(*position, SKIN).iter().all(|plane| clearance(plane) >= -0.5 * TOLERANCE) {

@@ -88,6 +88,19 @@ fn it_pushes_a_light_crate_at_its_own_speed_and_cannot_move_a_heavy_one() -> Res
 }
 
 #[test]
+fn crates_that_it_runs_into_a_wall_are_not_crushed() -> Result<()> {
+    let mut level = Level::flat()?;
+    level.fixed(block([10.0, 0.0], [11.0, 5.0])?)?;
+    for x in [2.0, 3.0, 4.0] {
+        level.body(BodyDef::dynamic().position([x, 0.5]), crate_of(0.5)?)?;
+    }
+    level.steer().walk(6.0)?;
+    level.watch(240, |hero| assert!(hero.position().x < 6.7, "{:?}", hero.position()))?;
+    level.assert_at([6.6, 0.0], 0.03);
+    Ok(())
+}
+
+#[test]
 fn a_crate_on_its_head_rests_there_and_falls_when_it_leaves() -> Result<()> {
     let mut level = Level::flat()?;
     let load = level.body(BodyDef::dynamic().position([0.0, 3.0]).fixed_rotation(true), crate_of(5.0)?)?;
