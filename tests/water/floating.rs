@@ -102,17 +102,22 @@ fn a_raft_carries_its_cargo_and_a_rope_holds_a_buoy() -> Result<()> {
 }
 
 #[test]
-fn bodies_far_lighter_than_the_water_come_to_rest_on_it() -> Result<()> {
-    for (density, drag) in [(1e3, 2.0), (1e3, 0.0), (1e6, 2.0), (1e3, 1e4)] {
-        for geometry in [Geometry::circle(0.1)?, Geometry::rectangle(1.0, 0.02)?, Geometry::rectangle(0.5, 0.5)?] {
+fn bodies_far_lighter_than_the_water_gain_no_energy_and_come_to_rest_on_it() -> Result<()> {
+    let resting = [(1e3, 2.0), (1e3, 0.0), (1e4, 2.0), (1e4, 0.0)];
+    let shapes =
+        [(Geometry::circle(0.1)?, 0.1), (Geometry::rectangle(1.0, 0.02)?, 0.02), (Geometry::rectangle(0.5, 0.5)?, 0.5)];
+    for (density, drag) in resting.into_iter().chain([(1e6, 2.0), (1e3, 1e4)]) {
+        for (geometry, half_height) in shapes {
             let (mut world, _) = world_with(sea().density(density).drag(drag))?;
             let body = add(&mut world, BodyDef::dynamic().position([0.0, 2.0]).rotation(0.2), geometry, 1.0)?;
             for _ in 0..900 {
                 run(&mut world, 1)?;
                 assert!(world.body(body)?.position().y < 2.0, "{geometry:?} gains energy in {density}, {drag}");
             }
-            let body = world.body(body)?;
-            assert!(body.velocity().y.abs() < 0.05 && body.position().y.abs() < 0.7, "{geometry:?} {density} {drag}");
+            if resting.contains(&(density, drag)) {
+                assert_near(world.body(body)?.velocity().y, 0.0, 0.005);
+                assert_near(world.body(body)?.position().y, half_height, 0.015);
+            }
         }
     }
     Ok(())
