@@ -34,9 +34,9 @@ pub struct Args {
     /// How many times each engine runs each case.
     #[arg(long, default_value_t = 1, value_parser = runner::count())]
     rounds: u32,
-    /// Talux's speed of sound in m/s, in place of its default. A higher one compresses less and costs more.
-    #[arg(long)]
-    sound_speed: Option<f32>,
+    /// Talux's speed of sound in m/s. A higher one compresses less and costs more.
+    #[arg(long, default_value_t = 50.0)]
+    sound_speed: f32,
     /// How many steps Salva takes in a frame.
     #[arg(long, default_value_t = 4, value_parser = runner::count())]
     salva_steps: u32,
@@ -46,7 +46,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let Args { depth: rows, frames, rounds, sound_speed, salva_steps, salva_tolerance, .. } = *args;
+    let Args { depth: rows, frames, rounds, salva_steps, salva_tolerance, .. } = *args;
+    let sound_speed = Some(args.sound_speed);
     Engine::Salva.build(&args.workers)?;
     let table = Table::start(
         &format!(
