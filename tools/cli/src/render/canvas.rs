@@ -24,6 +24,8 @@ pub struct Canvas {
     pixmap: Pixmap,
     camera: Camera,
     colors: HashMap<BodyId, Rgb>,
+    /// The static shapes in view, if there is water: it fills its whole box, so its banks are painted again over it.
+    banks: Option<Vec<DrawnShape>>,
 }
 
 impl Canvas {
@@ -32,12 +34,14 @@ impl Canvas {
             pixmap: Pixmap::new(width.into(), height.into()).context("the picture has no size")?,
             camera,
             colors,
+            banks: None,
         })
     }
 
     pub fn paint(&mut self, world: &World, layers: DrawLayers) -> &Pixmap {
         let [red, green, blue] = palette::BACKGROUND;
         self.pixmap.fill(Color::from_rgba8(red, green, blue, u8::MAX));
+        self.banks = world.waters().next().map(|_| Vec::new());
         world.draw(layers, self);
         &self.pixmap
     }
@@ -82,6 +86,9 @@ impl Draw for Canvas {
         if area.intersection(self.camera.visible).is_none() {
             return;
         }
+        if let (Some(banks), BodyState::Static) = (&mut self.banks, shape.state) {
+            banks.push(*shape);
+        }
         let own = self.colors.get(&shape.body).copied().unwrap_or(palette::KINEMATIC);
         let color = match shape.state {
             BodyState::Static => palette::STATIC,
@@ -122,6 +129,13 @@ impl Draw for Canvas {
                 1.5,
             );
         }
+        let banks = self.banks.take();
+        banks
+            .iter()
+            .flatten()
+            .filter(|bank| Area::of(bank).intersection(area).is_some())
+            .for_each(|bank| self.shape(bank));
+        self.banks = banks;
     }
 
     /// An eye on the side that it walks to, and a mark where it stands.
