@@ -1,9 +1,12 @@
 //! `talux`: runs, measures and draws scenes.
 
 mod bench;
+mod diff;
 mod info;
+mod label;
 mod output;
 mod render;
+mod replay;
 mod run;
 mod scenes;
 mod simulation;
@@ -20,6 +23,10 @@ use clap::Parser;
 enum Command {
     /// Simulate a scene, and report its step time and final state
     Run(run::Args),
+    /// Play a journal, check its hashes, and report as `run` does
+    Replay(replay::Args),
+    /// Name the first body and field in which two snapshots differ
+    Diff(diff::Args),
     /// Measure step time over worker counts, back ends and body counts
     Bench(bench::Args),
     /// Draw a scene as a PNG picture or an animated GIF
@@ -37,6 +44,8 @@ fn main() -> ExitCode {
     let succeed = |()| ExitCode::SUCCESS;
     let outcome = match Command::parse() {
         Command::Run(args) => run::main(&args).map(succeed),
+        Command::Replay(args) => replay::main(&args),
+        Command::Diff(args) => diff::main(&args),
         Command::Bench(args) => bench::main(&args),
         Command::Render(args) => render::main(&args).map(succeed),
         Command::Scenes(args) => scenes::main(&args).map(succeed),

@@ -1,11 +1,14 @@
 //! `talux run`
 
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
 use serde::Serialize;
-use talux::{Backend, Profiling};
+use talux::{Backend, Profiling, Recording};
 
 use crate::output::{self, Named, Table, count};
 use crate::simulation::{self, Setup, Simulation};
@@ -14,7 +17,7 @@ use crate::stats::{Summary, micros};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A scene file, or the name of a built-in scene
+    /// A scene file, a snapshot, or the name of a built-in scene
     scene: PathBuf,
     /// Untimed steps to take first
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -31,26 +34,80 @@ pub struct Args {
     /// Scale a built-in scene to about this many bodies
     #[arg(long, value_name = "N")]
     bodies: Option<usize>,
+    /// Write the final state as a snapshot, which `run` goes on from
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Write a journal of every step, which `replay` plays
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Steps from one set of hashes in the journal to the next
+    #[arg(long, value_name = "N", default_value_t = 60, requires = "record")]
+    hash_every: u32,
     /// Print one JSON object, with the state of every body
     #[arg(long)]
     json: bool,
 }
 
 pub fn main(args: &Args) -> Result<()> {
+    [&args.save, &args.record].into_iter().flatten().try_for_each(|path| output::check_destination(path))?;
+    ensure!(args.save.is_none() || args.save != args.record, "--save and --record need two different files");
     let source = Source::open(&args.scene, args.bodies)?;
     let mut simulation = Simulation::new(&source, Setup { backend: args.backend, workers: args.workers, pin: false })?;
     let progress = output::progress_bar(u64::from(args.warmup) + u64::from(args.steps))?;
-    simulation.advance(args.warmup, &progress)?;
+    let mut journal =
+        args.record.as_deref().map(|path| Tape::start(path, &mut simulation, args.hash_every)).transpose()?;
+    let mut advance = |simulation: &mut Simulation, steps| match &mut journal {
+        Some(journal) => journal.advance(simulation, steps, &progress),
+        None => simulation.advance(steps, &progress),
+    };
+    advance(&mut simulation, args.warmup)?;
     simulation.world.set_profiling(Profiling::Times);
-    let steps_us = simulation.advance(args.steps, &progress)?;
+    let steps_us = advance(&mut simulation, args.steps)?;
     drop(progress);
+    journal.map_or(Ok(()), |journal| journal.finish(&mut simulation))?;
+    args.save.as_deref().map_or(Ok(()), |path| simulation.save(path))?;
 
-    let report = Report::new(&source, &simulation, &steps_us)?;
+    let report = Report::new(&source.name, &simulation, &steps_us);
     if args.json { output::print_json(&report) } else { output::print(report) }
 }
 
+/// A journal's file. It is written as the steps are taken, so that what a crash leaves of it still plays.
+struct Tape<'a> {
+    path: &'a Path,
+    file: File,
+}
+
+impl<'a> Tape<'a> {
+    fn start(path: &'a Path, simulation: &mut Simulation, hash_interval: u32) -> Result<Self> {
+        let recording = Recording::default().hash_interval(hash_interval).attachment(simulation.label.to_attachment()?);
+        simulation.world.start_recording(recording)?;
+        let mut tape =
+            Self { path, file: File::create(path).with_context(|| format!("cannot write {}", path.display()))? };
+        tape.drain(simulation)?;
+        Ok(tape)
+    }
+
+    fn advance(&mut self, simulation: &mut Simulation, steps: u32, progress: &ProgressBar) -> Result<Vec<f64>> {
+        let mut steps_us = Vec::new();
+        for _ in 0..steps {
+            steps_us.extend(simulation.advance(1, progress)?);
+            self.drain(simulation)?;
+        }
+        Ok(steps_us)
+    }
+
+    fn drain(&mut self, simulation: &mut Simulation) -> Result<()> {
+        simulation.world.drain_recording(&mut self.file).with_context(|| self.path.display().to_string())
+    }
+
+    fn finish(mut self, simulation: &mut Simulation) -> Result<()> {
+        let rest = simulation.world.stop_recording()?;
+        self.file.write_all(&rest).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
 #[derive(Serialize)]
-struct Report<'a> {
+pub struct Report<'a> {
     scene: &'a str,
     backend: &'static str,
     workers: usize,
@@ -74,12 +131,12 @@ struct FinalState<'a> {
 }
 
 impl<'a> Report<'a> {
-    fn new(source: &'a Source, simulation: &Simulation, steps_us: &[f64]) -> Result<Self> {
+    pub fn new(scene: &'a str, simulation: &'a Simulation, steps_us: &[f64]) -> Self {
         let world = &simulation.world;
-        let bodies = source.scene.bodies.iter().zip(&simulation.bodies).map(|(written, &id)| {
-            let body = world.body(id)?;
-            Ok(FinalState {
-                name: written.name.as_deref(),
+        let bodies = simulation.label.bodies().filter_map(|(id, name)| {
+            let body = world.body(id).ok()?;
+            Some(FinalState {
+                name,
                 position: body.position().into(),
                 angle: body.angle(),
                 velocity: body.velocity().into(),
@@ -88,8 +145,8 @@ impl<'a> Report<'a> {
             })
         });
         let per_step = |time| micros(time) / steps_us.len().max(1) as f64;
-        Ok(Self {
-            scene: &source.name,
+        Self {
+            scene,
             backend: world.backend().name(),
             workers: world.workers(),
             steps: steps_us.len(),
@@ -97,8 +154,8 @@ impl<'a> Report<'a> {
             step_us: Summary::of(steps_us),
             stages_us: Named(simulation.stages().map(|(name, stage)| (name, per_step(stage.wall))).collect()),
             counters: simulation.counters(),
-            bodies: bodies.collect::<Result<_>>()?,
-        })
+            bodies: bodies.collect(),
+        }
     }
 }
 

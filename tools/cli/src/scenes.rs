@@ -43,7 +43,7 @@ impl Entry {
 
 pub fn main(args: &Args) -> Result<()> {
     if let Some(scene) = &args.scene {
-        return output::print(Source::open(scene, args.bodies)?.scene.to_json());
+        return output::print(Source::open(scene, args.bodies)?.scene()?.to_json());
     }
     let entries: Vec<_> = BuiltIn::all().iter().map(Entry::new).collect();
     if args.json {

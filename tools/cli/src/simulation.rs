@@ -1,14 +1,16 @@
 //! A scene in a world, and the options that every command sets it up with.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use indicatif::ProgressBar;
-use talux::{Backend, BodyId, Phase, Pool, World};
+use talux::{Backend, Phase, Pool, World, WorldBuilder};
 use talux_scheduler::{MAX_WORKERS, PhaseProfile};
 
+use crate::label::Label;
 use crate::output::Named;
 use crate::source::Source;
 use crate::stats::micros;
@@ -50,34 +52,42 @@ pub struct Setup {
     pub pin: bool,
 }
 
+impl Setup {
+    pub fn builder(self) -> Result<WorldBuilder> {
+        let builder = World::builder().backend(resolve(self.backend)?).workers(self.workers);
+        if !self.pin || self.workers == 1 {
+            return Ok(builder);
+        }
+        Ok(builder.executor(Arc::new(Pool::builder().threads(self.workers - 1).pin(true).build()?)))
+    }
+}
+
 pub struct Simulation {
     pub world: World,
-    /// In the order of the scene.
-    pub bodies: Vec<BodyId>,
-    dt: f32,
-    substeps: u32,
+    pub label: Label,
 }
 
 impl Simulation {
     pub fn new(source: &Source, setup: Setup) -> Result<Self> {
-        let mut builder = World::builder().backend(resolve(setup.backend)?).workers(setup.workers);
-        if setup.pin && setup.workers > 1 {
-            builder = builder.executor(Arc::new(Pool::builder().threads(setup.workers - 1).pin(true).build()?));
-        }
-        let (world, bodies) = source.scene.build(builder).map_err(|error| source.blame(error))?;
-        Ok(Self { world, bodies, dt: source.scene.dt, substeps: source.scene.substeps })
+        let (world, label) = source.build(setup.builder()?)?;
+        Ok(Self { world, label })
     }
 
     /// Takes `steps` steps, and returns the time of each in microseconds.
     pub fn advance(&mut self, steps: u32, progress: &ProgressBar) -> Result<Vec<f64>> {
         let timed_step = |_| {
             let start = Instant::now();
-            self.world.step(self.dt, self.substeps)?;
+            self.world.step(self.label.dt, self.label.substeps)?;
             let time = start.elapsed();
             progress.inc(1);
             Ok(micros(time))
         };
         (0..steps).map(timed_step).collect()
+    }
+
+    /// Writes a snapshot.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        Ok(self.world.snapshot().with_attachment(&self.label.to_attachment()?).write(path)?)
     }
 
     pub fn hash(&self) -> String {

@@ -1,18 +1,31 @@
 //! What the `SCENE` argument stands for.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
+use talux::{Error, FileError, Snapshot, World, WorldBuilder};
 use talux_scenes::{BuiltIn, Scene};
+
+use crate::label::Label;
 
 /// The steps that are taken when neither the user nor a built-in scene says otherwise: ten seconds at 60 Hz.
 pub const DEFAULT_STEPS: u32 = 600;
 
-/// A scene and where it came from.
+/// The first byte of a snapshot or a journal, and of no text.
+const BINARY: u8 = 0x89;
+
+enum Contents {
+    Scene(Box<Scene>),
+    Snapshot(Snapshot, Label),
+}
+
+/// A scene or a snapshot, and where it came from.
 pub struct Source {
     /// The built-in scene's name, or the file's path as it was given.
     pub name: String,
-    pub scene: Scene,
+    contents: Contents,
     built_in: Option<&'static BuiltIn>,
     file: Option<PathBuf>,
 }
@@ -27,12 +40,24 @@ impl Source {
         match BuiltIn::named(&name) {
             Ok(built_in) => {
                 let scene = bodies.map_or_else(|| Ok(built_in.scene()), |bodies| built_in.scaled(bodies))?;
-                Ok(Self { name: built_in.name.to_owned(), scene, built_in: Some(built_in), file: None })
+                Ok(Self {
+                    name: built_in.name.to_owned(),
+                    contents: Contents::Scene(scene.into()),
+                    built_in: Some(built_in),
+                    file: None,
+                })
             }
             Err(error) if is_bare_word && !argument.exists() => bail!("there is no such file, and {error}"),
             Err(_) => {
                 ensure!(bodies.is_none(), "--bodies scales built-in scenes, and {name} is a file");
-                Ok(Self { name, scene: Scene::load(argument)?, built_in: None, file: Some(argument.to_owned()) })
+                let contents = if is_binary(argument) {
+                    let (snapshot, world) = read_snapshot(argument)?;
+                    let label = Label::of_snapshot(&snapshot, &world);
+                    Contents::Snapshot(snapshot, label)
+                } else {
+                    Contents::Scene(Scene::load(argument)?.into())
+                };
+                Ok(Self { name, contents, built_in: None, file: Some(argument.to_owned()) })
             }
         }
     }
@@ -42,11 +67,66 @@ impl Source {
         self.built_in.map_or((0, DEFAULT_STEPS), |built_in| (built_in.warmup, built_in.steps))
     }
 
+    pub fn scene(&self) -> Result<&Scene> {
+        match &self.contents {
+            Contents::Scene(scene) => Ok(scene),
+            Contents::Snapshot(..) => bail!("{} is a snapshot, and this command takes a scene", self.name),
+        }
+    }
+
+    pub fn bodies(&self) -> usize {
+        match &self.contents {
+            Contents::Scene(scene) => scene.bodies.len(),
+            Contents::Snapshot(_, label) => label.bodies().count(),
+        }
+    }
+
+    pub fn build(&self, builder: WorldBuilder) -> Result<(World, Label)> {
+        match &self.contents {
+            Contents::Scene(scene) => {
+                let (world, ids) = scene.build(builder).map_err(|error| self.blame(error))?;
+                Ok((world, Label::of_scene(scene, &ids)))
+            }
+            Contents::Snapshot(snapshot, label) => {
+                let mut world = builder.build()?;
+                world.load(snapshot)?;
+                Ok((world, label.clone()))
+            }
+        }
+    }
+
     /// Adds the file's name to a fault in its scene.
-    pub fn blame(&self, error: talux_scenes::Error) -> talux_scenes::Error {
+    fn blame(&self, error: talux_scenes::Error) -> talux_scenes::Error {
         match &self.file {
             Some(file) => error.in_file(file),
             None => error,
         }
+    }
+}
+
+/// A pipe can be read only once, so it is taken to hold a scene.
+fn is_binary(path: &Path) -> bool {
+    let mut first = [0];
+    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut first)).is_ok() && first == [BINARY]
+}
+
+/// Reads a snapshot, and loads it into a plain world.
+pub fn read_snapshot(path: &Path) -> Result<(Snapshot, World)> {
+    let (snapshot, mut world) = (Snapshot::read(path).map_err(in_file(path))?, World::new());
+    world.load(&snapshot).map_err(in_file(path))?;
+    Ok((snapshot, world))
+}
+
+/// Adds a file's name to the refusal of a snapshot or a journal.
+pub fn in_file(path: &Path) -> impl Fn(Error) -> anyhow::Error {
+    move |error| match error {
+        Error::File(FileError::Io(..)) => error.into(),
+        Error::File(FileError::WrongKind(_)) => {
+            anyhow!(
+                "{}: {error}; `run --save` writes snapshots, and `run --record` journals for `replay`",
+                path.display()
+            )
+        }
+        _ => anyhow!("{}: {error}", path.display()),
     }
 }

@@ -1,6 +1,8 @@
 //! `talux run`, `talux scenes` and `talux info`.
 
 mod common;
+#[path = "run/saving.rs"]
+mod saving;
 
 use std::process::Stdio;
 

@@ -47,7 +47,7 @@ pub fn all(jobs: &[Job], rounds: u16, mut trace: Option<&mut Trace>) -> Result<V
 
 impl<'a> Job<'a> {
     pub fn new(source: &'a Source, setup: Setup, (warmup, steps): (u32, u32)) -> Self {
-        let (scene, bodies, backend) = (source.name.clone(), source.scene.bodies.len(), setup.backend.to_string());
+        let (scene, bodies, backend) = (source.name.clone(), source.bodies(), setup.backend.to_string());
         Self { case: Case { scene, bodies, backend, workers: setup.workers, warmup, steps }, source, setup }
     }
 

@@ -11,8 +11,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::value_parser;
 use indicatif::ProgressBar;
-use talux::{Backend, BodyState, Draw, DrawLayers, DrawnParticle, DrawnShape, World};
-use talux_scenes::BodyKind;
+use talux::{Backend, BodyState, BodyType, Draw, DrawLayers, DrawnParticle, DrawnShape, World};
 
 use crate::output;
 use crate::simulation::{self, Setup, Simulation};
@@ -112,7 +111,7 @@ impl Shoot<'_> {
         let simulation = self.start()?;
         let mut canvas = self.canvas(&simulation, view)?;
         let mut animation = Animation::new(self.args.size)?;
-        let seconds = f64::from(self.args.every) * f64::from(self.source.scene.dt);
+        let seconds = f64::from(self.args.every) * f64::from(simulation.label.dt);
         self.each_frame(simulation, |world| animation.push(canvas.paint(world, self.layers()), seconds))?;
         animation.finish()
     }
@@ -152,8 +151,9 @@ impl Shoot<'_> {
     }
 
     fn canvas(&self, simulation: &Simulation, view: View) -> Result<Canvas> {
-        let bodies = self.source.scene.bodies.iter().zip(&simulation.bodies);
-        let dynamic: Vec<_> = bodies.filter(|(body, _)| body.kind == BodyKind::Dynamic).map(|(_, &id)| id).collect();
+        let bodies = simulation.label.bodies().filter_map(|(id, _)| simulation.world.body(id).ok());
+        let dynamic: Vec<_> =
+            bodies.filter(|body| body.body_type() == BodyType::Dynamic).map(|body| body.id()).collect();
         let colors = dynamic.iter().enumerate().map(|(index, &id)| (id, palette::body(index, dynamic.len())));
         Canvas::new(self.args.size, Camera::new(view, self.args.size), colors.collect::<HashMap<_, _>>())
     }

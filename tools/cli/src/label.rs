@@ -1,0 +1,37 @@
+//! What a scene says and a world does not know. It is attached to snapshots and journals, as JSON.
+
+use serde::{Deserialize, Serialize};
+use talux::{BodyId, Snapshot, World};
+use talux_scenes::Scene;
+
+/// How to step a world, and how to report its bodies.
+#[derive(Clone, Deserialize, Serialize)]
+pub struct Label {
+    pub dt: f32,
+    pub substeps: u32,
+    /// The bits of each body's id, and its name, in the order of the scene.
+    bodies: Vec<(u64, Option<String>)>,
+}
+
+impl Label {
+    pub fn of_scene(scene: &Scene, ids: &[BodyId]) -> Self {
+        let bodies = ids.iter().zip(&scene.bodies).map(|(id, body)| (id.to_bits(), body.name.clone())).collect();
+        Self { dt: scene.dt, substeps: scene.substeps, bodies }
+    }
+
+    /// The label of `snapshot`. If another program saved it, that is a scene's default step and the bodies of `world`.
+    pub fn of_snapshot(snapshot: &Snapshot, world: &World) -> Self {
+        serde_json::from_slice(snapshot.attachment()).unwrap_or_else(|_| Self {
+            bodies: world.bodies().map(|body| (body.id().to_bits(), None)).collect(),
+            ..Self::of_scene(&Scene::default(), &[])
+        })
+    }
+
+    pub fn to_attachment(&self) -> serde_json::Result<Vec<u8>> {
+        serde_json::to_vec(self)
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = (BodyId, Option<&str>)> {
+        self.bodies.iter().map(|(bits, name)| (BodyId::from_bits(*bits), name.as_deref()))
+    }
+}
