@@ -31,3 +31,7 @@ mod world {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/guide.md")]
 mod guide {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rollback.md")]
+mod rollback {}

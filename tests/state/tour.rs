@@ -125,6 +125,7 @@ pub fn edit(world: &mut World, dice: &mut Dice) -> Result<()> {
         (10, _) => world.stabilize(1.0 / 60.0, 2)?,
         (11, _) => _ = world.write_poses(&[body, BodyId::NULL], &[Pose::new(position, 1.0); 2])?,
         (12, _) => _ = world.write_velocities(&[body, other], &[Velocity::new(dice.vector(), 1.0); 2])?,
+        (13, _) => shoot(world, position, dice)?,
         _ => {}
     }
     // These may be refused, as when the body has just gone or the joint has no motor. That must leave no trace.
@@ -163,6 +164,19 @@ fn edit_character(world: &mut World, dice: &mut Dice) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Pushes what a ray and a cast shape hit, so that the answers to queries reach the state too.
+fn shoot(world: &mut World, at: Position, dice: &mut Dice) -> Result<()> {
+    let (way, filter) = (dice.vector(), QueryFilter::default());
+    let by_ray = world.cast_ray(Ray::new(at - way, way), filter)?;
+    let by_shape = world.cast_shape(&any_geometry(dice)?, Pose::new(at - way, 1.0), way, filter)?;
+    for hit in [by_ray, by_shape].into_iter().flatten() {
+        if hit.body != world.ground() {
+            world.body_mut(hit.body)?.apply_impulse_at(hit.normal * -hit.fraction, hit.point)?;
+        }
+    }
+    Ok(())
 }
 
 fn edit_body(world: &mut World, id: BodyId, dice: &mut Dice) -> Result<()> {
