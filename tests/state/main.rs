@@ -1,9 +1,11 @@
 //! Snapshots, checkpoints, journals and hashes.
 
 mod checkpoint;
+mod exercise;
 mod framing;
 mod hash;
 mod journal;
+mod mutation;
 mod snapshot;
 mod tour;
 

@@ -1,0 +1,17 @@
+//! What the targets share with the seeded mutation tests.
+
+#[path = "../tests/state/exercise.rs"]
+pub mod exercise;
+#[path = "../tests/state/framing.rs"]
+mod framing;
+#[path = "../tests/state/tour.rs"]
+pub mod tour;
+
+/// libFuzzer's own mutations often shift a file's fields, so every other one only changes numbers in place.
+pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
+    if seed.is_multiple_of(2) || size > max_size {
+        return libfuzzer_sys::fuzzer_mutate(data, size, max_size);
+    }
+    exercise::mutate(&mut data[..size], &mut tour::Dice(seed.into()));
+    size
+}
