@@ -35,3 +35,7 @@ mod guide {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rollback.md")]
 mod rollback {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/particles.md")]
+mod particles {}

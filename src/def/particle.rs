@@ -12,9 +12,9 @@ use crate::math::{Position, Vec2};
 pub struct ParticleSettings {
     /// The distance between particles at rest, which is also their diameter. Default: 0.1 m.
     pub spacing: f32,
-    /// How stiff the fluid is, in m/s. At depth `d` it is compressed by about `g d / sound_speed²`, and a step costs in
-    /// proportion to `sound_speed / spacing`. Default: none, which stands for `100 √spacing` and compresses a tank 40
-    /// particles deep by 2% on average.
+    /// How stiff the fluid is, in m/s. At depth `d` it is compressed by up to about `g d / sound_speed²`, and a step
+    /// costs in proportion to `sound_speed / spacing`. Default: none, which stands for `100 √spacing` and compresses a
+    /// tank 40 particles deep by under 3%.
     pub sound_speed: Option<f32>,
     /// Which shapes particles collide with. Default: all.
     pub filter: Filter,

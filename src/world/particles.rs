@@ -157,7 +157,7 @@ impl<'a> Particle<'a> {
         self.material().density * (self.particles.settings.spacing * self.particles.settings.spacing)
     }
 
-    /// How much denser than at rest it is, as a share: its pressure over the fluid's bulk modulus.
+    /// How much more crowded than at rest it is, as a share. Pressure is in proportion to it.
     pub fn compression(&self) -> f32 {
         self.particles.stresses[self.row][0]
     }

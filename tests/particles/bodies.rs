@@ -82,6 +82,44 @@ fn a_floating_box_falls_when_the_water_goes() {
 }
 
 #[test]
+fn a_light_bucket_holds_its_water_still_and_weighs_as_much_as_both() {
+    for density in [0.3, 3.0] {
+        let mut world = tank(4.0);
+        let bucket = world.create_body(BodyDef::dynamic().position([2.0, 0.02])).unwrap();
+        for (from, to) in [([-1.0, 0.0], [1.0, 0.0]), ([-1.0, 0.0], [-1.0, 3.0]), ([1.0, 0.0], [1.0, 3.0])] {
+            world
+                .create_shape(bucket, ShapeDef::new(Geometry::capsule(from, to, 0.02).unwrap()).density(density))
+                .unwrap();
+        }
+        let water = pour(&mut world, [1.05, 0.1], [2.95, 1.6], ParticleDef::water());
+        run(&mut world, 6.0);
+        let pose = world.body(bucket).unwrap().pose();
+        let held = |point: &Position| pose.to_local(*point).x.abs() < 1.0 && pose.to_local(*point).y > 0.0;
+        assert!(world.particle_positions().iter().all(held));
+        assert_within("the top speed", top_speed(&world), 0.0..=0.4);
+        let load = mean((0..120).map(|_| {
+            run(&mut world, DT);
+            let mut scales = Scales(0.0);
+            world.draw(talux::DrawLayers::default().contacts(true), &mut scales);
+            scales.0
+        }));
+        let mass = f64::from(world.body(bucket).unwrap().mass_data().mass) + 0.01 * water.len() as f64;
+        assert_near("the load over the weight", load / (10.0 * mass), 1.0, 0.03);
+    }
+}
+
+/// Adds up the upward forces of contacts.
+struct Scales(f64);
+
+impl talux::Draw for Scales {
+    fn shape(&mut self, _: &talux::DrawnShape) {}
+
+    fn contact(&mut self, contact: &talux::DrawnContact) {
+        self.0 += f64::from(contact.force * contact.normal.y);
+    }
+}
+
+#[test]
 fn a_kinematic_piston_lifts_water_by_the_area_that_it_takes() {
     let mut world = tank(3.0);
     pour(&mut world, [0.0, 0.0], [3.0, 1.0], ParticleDef::water());
@@ -105,4 +143,19 @@ fn friction_stops_a_grain_in_the_distance_that_coulomb_says_and_a_conveyor_carri
     world.create_shape(world.ground(), belt).unwrap();
     run(&mut world, 1.0);
     assert_near("the speed", world.particle(grain).unwrap().velocity().x, 2.0, 0.01);
+}
+
+#[test]
+fn a_wading_character_pushes_water_aside() {
+    let mut world = tank(8.0);
+    pour(&mut world, [2.0, 0.0], [8.0, 0.5], ParticleDef::water());
+    let id = world.create_character(talux::CharacterDef::new([1.0, 0.0])).unwrap();
+    world.character_mut(id).unwrap().walk(4.0).unwrap();
+    for _ in 0..75 {
+        run(&mut world, DT);
+        let middle = world.character(id).unwrap().position() + talux::Vec2::new(0.0, 0.6);
+        let core = talux::Aabb::new(middle, middle).inflated(0.2);
+        assert_eq!(world.particles_in(core).unwrap().count(), 0);
+    }
+    assert!(world.character(id).unwrap().position().x > 4.0 && top_speed(&world) > 4.0);
 }

@@ -5,6 +5,22 @@ use talux::limits::{MAX_DENSITY, MAX_PARTICLE_POSITION, MAX_SPACING, MAX_SPEED, 
 
 use super::*;
 
+#[test]
+fn particles_on_one_point_ooze_apart() {
+    let mut world = tank(3.0);
+    for _ in 0..600 {
+        world.create_particle([1.5, 0.5], ParticleDef::water()).unwrap();
+    }
+    let mut fastest = 0.0_f64;
+    for _ in 0..600 {
+        run(&mut world, DT);
+        fastest = fastest.max(top_speed(&world));
+    }
+    // Pressure let loose would throw them at several times the speed of sound, which is 32 m/s.
+    assert_within("the top speed", fastest, 0.0..=20.0);
+    assert_near("the level", surface(&world, 0.0, 3.0), 2.0, SPACING);
+}
+
 /// If each looked at every other, this would be 10¹⁰ pairs in each substep.
 #[test]
 fn a_hundred_thousand_particles_in_two_heaps_take_a_step() {

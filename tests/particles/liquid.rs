@@ -1,5 +1,7 @@
 //! Water, syrup, drops and sand.
 
+use talux::ParticleSettings;
+
 use super::*;
 
 fn mean_height(world: &World) -> f64 {
@@ -16,7 +18,23 @@ fn a_tank_forty_deep_settles_level_keeps_every_particle_and_compresses_under_fiv
     assert_near("the tilt", surface(&world, 0.0, 1.0) - surface(&world, 2.0, 3.0), 0.0, 0.5 * SPACING);
     assert_within("the compression", 1.0 - surface(&world, 0.0, 3.0) / 4.0, 0.0..=0.05);
     assert_within("the fall of the centre", 1.0 - mean_height(&world) / 2.0, 0.0..=0.05);
-    assert_within("the top speed", top_speed(&world), 0.0..=0.3);
+    assert_within("the top speed over a wave's", top_speed(&world) / (10.0_f64 * 4.0).sqrt(), 0.0..=0.1);
+}
+
+#[test]
+fn compression_is_at_most_about_weight_over_the_square_of_the_speed_of_sound() {
+    let height = |sound_speed: f32| {
+        let mut world = tank(1.5);
+        world.set_particle_settings(ParticleSettings::default().sound_speed(sound_speed)).unwrap();
+        pour(&mut world, [0.0, 0.0], [1.5, 3.0], ParticleDef::water());
+        run(&mut world, 5.0);
+        mean_height(&world)
+    };
+    // Under a strain of g (H − y) / c², the centre of a column falls by g H² / 3 c². Particles that come very close
+    // also repel each other, which bears a part of the load.
+    let fall = |sound_speed: f64| 10.0 * 9.0 / (3.0 * sound_speed * sound_speed);
+    let share = (height(60.0) - height(20.0)) / (fall(20.0) - fall(60.0));
+    assert_within("the fall over the expected", share, 0.5..=1.1);
 }
 
 #[test]
@@ -97,4 +115,31 @@ fn viscosity_slows_a_spreading_puddle() {
     assert_within("the reach of water", water, 5.0..=1.0 + 1.5 * 2.0 * (10.0_f64 * 1.5).sqrt());
     assert_within("the reach of oil", oil, honey..=0.8 * water);
     assert_within("the reach of honey", honey, 1.2..=0.5 * water);
+}
+
+#[test]
+fn tension_pulls_a_strip_into_a_round_drop() {
+    let spread = |tension: f32| {
+        let mut world = weightless();
+        pour(&mut world, [-1.0, -0.3], [1.0, 0.3], ParticleDef::water().tension(tension));
+        run(&mut world, 10.0);
+        mean(world.particle_positions().iter().map(|point| point.x * point.x + point.y * point.y))
+    };
+    // The mean square of the distance from the middle: of a strip, and of a disc of the same area.
+    assert_near("the spread of the strip", spread(0.0), (4.0 + 0.36) / 12.0, 0.01);
+    assert_near("the spread of the drop over a disc's", spread(1.0) / (1.2 / std::f64::consts::TAU), 1.0, 0.12);
+}
+
+#[test]
+fn a_light_liquid_rises_through_a_heavy_one() {
+    let mut world = tank(2.0);
+    let oil = pour(&mut world, [0.0, 0.0], [2.0, 1.0], ParticleDef::water().density(0.4));
+    let water = pour(&mut world, [0.0, 1.0], [2.0, 2.0], ParticleDef::water());
+    run(&mut world, 12.0);
+    // Wholly parted, they would be a metre apart. Drops of a few particles stay trapped.
+    assert_within(
+        "the height of the oil over the water",
+        centroid(&world, &oil).y - centroid(&world, &water).y,
+        0.5..=1.0,
+    );
 }

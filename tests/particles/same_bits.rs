@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use talux::{Backend, BodyType, Pool, WorldBuilder};
+use talux::{Backend, BodyType, Part, Pool, WorldBuilder};
 
 use super::*;
 
@@ -58,7 +58,27 @@ fn every_back_end_and_worker_count_gives_the_same_hashes() {
 #[test]
 fn the_hash_sees_a_change_to_one_particle() {
     let mut world = busy(World::builder(), true);
-    let (before, id) = (world.hash(), world.particle_ids()[500]);
+    let hashes = |world: &World| [Part::Particles, Part::Bodies].map(|part| world.hash_of(part));
+    let (before, id) = (hashes(&world), world.particle_ids()[500]);
     world.set_particle_velocity(id, [4.0, 1e-20]).unwrap();
-    assert_ne!(world.hash(), before);
+    assert!(hashes(&world)[0] != before[0] && hashes(&world)[1] == before[1]);
+}
+
+#[test]
+fn a_snapshot_and_a_checkpoint_taken_mid_splash_go_on_with_the_same_bits() {
+    let mut world = busy(World::builder(), true);
+    run(&mut world, 0.5);
+    world.destroy_particle(world.particle_ids()[7]).unwrap();
+    let (snapshot, checkpoint, mut loaded) = (world.snapshot(), world.checkpoint().unwrap(), World::new());
+    loaded.load(&snapshot).unwrap();
+    assert_eq!(loaded.snapshot(), snapshot);
+    let go_on = |world: &mut World| {
+        let id = world.create_particle([1.0, 5.0], ParticleDef::water()).unwrap();
+        run(world, 0.3);
+        (id, world.hash())
+    };
+    let expected = go_on(&mut world);
+    assert_eq!(go_on(&mut loaded), expected);
+    world.restore(&checkpoint).unwrap();
+    assert_eq!(go_on(&mut world), expected);
 }

@@ -74,6 +74,7 @@ pub fn build(world: &mut World) -> Result<()> {
     }
     let bullet = BodyDef::dynamic().position([-10.0, 6.0]).velocity([100.0, -60.0]).bullet(true);
     add(world, bullet, Geometry::circle(0.05)?)?;
+    add_particles(world)?;
     add_joints(world)?;
     add_pond(world)
 }
@@ -87,6 +88,32 @@ fn add_pond(world: &mut World) -> Result<()> {
     world.create_shape(world.ground(), ledge)?;
     world.create_character(CharacterDef::new([-45.0, 1.4]))?;
     world.create_character(CharacterDef::new([-40.0, 3.5]).height(1.2).user_data(5)).map(drop)
+}
+
+/// A puddle with a float in it, and a lump of jelly, away from what should sleep.
+fn add_particles(world: &mut World) -> Result<()> {
+    world.set_particle_settings(ParticleSettings::default().spacing(0.25).sound_speed(20.0))?;
+    world.create_chain(world.ground(), &ChainDef::open([[52.0, 3.0], [51.5, 1.0], [50.5, 1.0], [50.0, 3.0]]))?;
+    world.fill_particles(Geometry::rectangle(0.5, 0.375)?, Pose::new([51.0, 1.5], 0.0), ParticleDef::water())?;
+    world.fill_jelly(Geometry::rectangle(0.375, 0.25)?, Pose::new([55.0, 0.6], 0.3), ParticleDef::sand(), 0.3)?;
+    let float = ShapeDef::new(Geometry::circle(0.25)?).density(0.5);
+    add(world, BodyDef::dynamic().position([51.0, 2.2]), float).map(drop)
+}
+
+fn edit_particles(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let id = dice.pick(world.particle_ids().iter().copied()).unwrap_or_default();
+    let place = Position::new(51.0, 2.5) + dice.vector() * 0.1;
+    let def = ParticleDef::water().viscosity(0.5).tension(0.5).lifetime(dice.between(0.0, 2.0)).user_data(LOOSE);
+    match dice.below(30) {
+        0..=2 => world.create_particle(place, def).map(drop),
+        3 => world.fill_jelly(Geometry::circle(0.25)?, Pose::new(place, 0.0), def, 0.5).map(drop),
+        4 => world.destroy_particle(id).map(drop),
+        5 => world.destroy_particles_in(Aabb::new(place, [60.0, 9.0])).map(drop),
+        6 => world.set_particle_position(id, place).map(drop),
+        7 => world.set_particle_velocity(id, dice.vector()).map(drop),
+        8 => world.set_particle_settings(world.particle_settings().sound_speed(dice.between(15.0, 25.0))),
+        _ => Ok(()),
+    }
 }
 
 /// Makes this step's edits, and takes it.
@@ -132,6 +159,7 @@ pub fn edit(world: &mut World, dice: &mut Dice) -> Result<()> {
     let _ = edit_body(world, body, dice);
     let _ = edit_shape(world, shape.unwrap_or_default(), dice);
     let _ = edit_joint(world, dice);
+    edit_particles(world, dice)?;
     let _ = edit_water(world, dice);
     let _ = edit_character(world, dice);
     Ok(())

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::touch::{self, Reactions};
-use super::{Block, Params, Particles, offset, splat};
+use super::{Block, Params, Particles, offset, splat, touch};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Consecutive, Ids, Lanes, parts};
 use crate::math::Vec2;
@@ -13,7 +12,7 @@ const NEGLIGIBLE_SPEED: f32 = 1e-12;
 
 /// The force on each particle from its own stress and its neighbours', over the slope.
 #[inline(always)]
-fn from_stress<L: Lanes, const GRANULAR: bool>(
+fn from_stress<L: Lanes, const SHEARED: bool>(
     all: &Particles<'_>,
     params: &Params,
     block: &Block,
@@ -22,14 +21,14 @@ fn from_stress<L: Lanes, const GRANULAR: bool>(
     at: usize,
 ) -> Vec2<L> {
     let (position, pressure, mut force) = (block.seen::<L>(params, at), L::load(&block.pressure, at), Vec2::zero());
-    let shear = if GRANULAR { all.shears.gather::<L>(own, at) } else { [L::zero(); 4] };
+    let shear = if SHEARED { all.shears.gather::<L>(own, at) } else { [L::zero(); 4] };
     for others in lists {
         let [x, y, other_pressure, _] = all.pushes.gather::<L>(others, at);
         let apart = offset(position, x, y, params.period);
         let t = params.nearness(apart.length());
         let gradient = apart * (t * t * t);
         force = force - gradient * (pressure + other_pressure);
-        if GRANULAR {
+        if SHEARED {
             let [xx, xy, ..] = all.shears.gather::<L>(others, at);
             let (xx, xy) = (xx + shear[0], xy + shear[1]);
             force = force + Vec2::new(xx * gradient.x + xy * gradient.y, xy * gradient.x - xx * gradient.y);
@@ -44,17 +43,38 @@ fn capped<L: Lanes>(velocity: Vec2<L>, most: f32) -> Vec2<L> {
     velocity * (L::splat(most) / speed).min(L::one()).only(speed.gt(L::splat(NEGLIGIBLE_SPEED)))
 }
 
+/// Moves a block at its velocities as shapes allow them, with any push out of an overlap.
+#[inline(always)]
+fn drift<L: Lanes>(all: &Particles<'_>, params: &Params, block: &mut Block, index: usize) {
+    let reach = all.reach.read().get(index as u32);
+    let obstacles = &*reach.obstacles(all);
+    for at in parts::<L>() {
+        let mut drift = Vec2::<L>::load(&block.velocity, at);
+        for (order, obstacle) in obstacles.iter().enumerate() {
+            drift = touch::collide(all, params, obstacle, order, block, drift, at);
+        }
+        drift = capped(drift, reach.pace);
+        if obstacles.len() > 1 {
+            drift = touch::confine(all, params, obstacles, block, drift, at);
+        }
+        (Vec2::load(&block.fine, at) + drift * L::splat(params.h)).store(&mut block.fine, at);
+        let (position, velocity) = (block.seen::<L>(params, at), Vec2::<L>::load(&block.velocity, at));
+        all.motions.scatter(&Consecutive(index * BLOCK), at, [position.x, position.y, velocity.x, velocity.y]);
+    }
+}
+
 kernel! {
-    /// Moves some blocks through a substep.
+    /// Accelerates some blocks through a substep, and moves those that are near no dynamic body.
     pub fn propel<L>(all: &'a Particles<'a>, params: &'a Params, blocks: Range<usize>) {
         let params = &{ *params };
         let (h, gravity) = (L::splat(params.h), splat::<L>(params.gravity));
-        for index in blocks {
-            let (block, reach) = (all.blocks.get_mut(index as u32), &*all.reach.get_mut(index as u32));
+        for index in blocks.clone() {
+            all.prefetch(index + 1, blocks.end);
+            let (block, reach) = (all.blocks.get_mut(index as u32), all.reach.read().get(index as u32));
             let lists = &all.neighbors.read().get(index as u32)[..reach.neighbors as usize];
             let own = Consecutive(index * BLOCK);
             for at in parts::<L>() {
-                let force = if params.granular {
+                let force = if params.sheared {
                     from_stress::<L, true>(all, params, block, lists, &own, at)
                 } else {
                     from_stress::<L, false>(all, params, block, lists, &own, at)
@@ -63,27 +83,24 @@ kernel! {
                 let velocity = Vec2::load(&block.velocity, at) + acceleration * h;
                 capped(velocity, params.max_speed).store(&mut block.velocity, at);
             }
-
-            // A drift is the velocity as shapes allow it, with any push out of an overlap.
-            let mut drifts = block.velocity;
-            let obstacles = reach.obstacles(all);
-            for (order, obstacle) in obstacles.iter_mut().enumerate() {
-                let mut reactions = Reactions { order, len: reach.len, ..Reactions::default() };
-                for at in parts::<L>() {
-                    touch::collide::<L>(all, params, obstacle, block, &mut drifts, &mut reactions, at);
+            if reach.coupled {
+                for (order, obstacle) in reach.obstacles(all).iter_mut().enumerate() {
+                    if all.carriers.read().get(obstacle.carrier).dynamic {
+                        touch::lean::<L>(all, params, obstacle, order, block, reach.len);
+                    }
                 }
-                obstacle.impulse = reactions.total();
+            } else {
+                drift::<L>(all, params, block, index);
             }
+        }
+    }
+}
 
-            for at in parts::<L>() {
-                let mut drift = capped(Vec2::<L>::load(&drifts, at), reach.pace);
-                if obstacles.len() > 1 {
-                    drift = touch::confine(all, params, obstacles, block, drift, at);
-                }
-                (Vec2::load(&block.fine, at) + drift * h).store(&mut block.fine, at);
-                let (position, velocity) = (block.seen::<L>(params, at), Vec2::<L>::load(&block.velocity, at));
-                all.motions.scatter(&own, at, [position.x, position.y, velocity.x, velocity.y]);
-            }
+kernel! {
+    /// Moves the blocks that [`propel`](Self::propel) left to wait for the kicks of their bodies.
+    pub fn follow<L>(all: &'a Particles<'a>, params: &'a Params, blocks: &'a [u32]) {
+        for &index in blocks {
+            drift::<L>(all, params, all.blocks.get_mut(index), index as usize);
         }
     }
 }

@@ -84,7 +84,7 @@ kernel! {
                 tension.store(&mut block.tension, at);
                 stiffness.store(&mut block.stiffness, at);
                 if params.general {
-                    all.traits.scatter(&own, at, [mass, viscosity, tension, stiffness]);
+                    all.traits.scatter(&own, at, [mass, viscosity, tension, L::zero()]);
                 }
             }
         }

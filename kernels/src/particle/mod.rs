@@ -16,6 +16,8 @@ mod search;
 mod stress;
 mod touch;
 
+use std::mem::offset_of;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::collide::Hull;
@@ -24,7 +26,7 @@ use crate::math::Vec2;
 use crate::view::{View, ViewMut};
 pub use load::Record;
 pub use search::{Grid, cell};
-pub use touch::{Carrier, Obstacle};
+pub use touch::{Carrier, Demand, Obstacle};
 
 /// How far particles feel each other, in spacings.
 pub const SUPPORT: f32 = 2.0;
@@ -79,6 +81,8 @@ pub struct Reach {
     pub linked: bool,
     /// The range of its [`Obstacle`]s.
     pub obstacles: [u32; 2],
+    /// Whether any of those is on a dynamic body.
+    pub coupled: bool,
     /// The speed that its obstacles were found for. No particle moves faster, so none can pass through another shape.
     pub pace: f32,
 }
@@ -100,7 +104,7 @@ pub struct Particles<'a> {
     pub pushes: ViewMut<'a, Quad>,
     /// Mass, viscosity and tension. Used only if [`Params::general`].
     pub traits: ViewMut<'a, Quad>,
-    /// Deviatoric stress times area. Used only if [`Params::granular`].
+    /// Deviatoric stress times area. Used only if [`Params::sheared`].
     pub shears: ViewMut<'a, Quad>,
     /// The shapes near each block.
     pub obstacles: ViewMut<'a, Obstacle>,
@@ -141,6 +145,8 @@ pub struct Params {
     pub shock_viscosity: f32,
     /// The speed that a tension of 1 adds in a substep, towards a neighbour.
     pub cohesion: f32,
+    /// The stress along a surface with a tension of 1, over density.
+    pub surface_stress: f32,
     /// Particles nearer than this push each other apart whatever their pressure.
     pub core: f32,
     /// The share with which they do.
@@ -153,8 +159,8 @@ pub struct Params {
     pub spring_damping: f32,
     /// Whether masses differ, or any particle has viscosity, tension or strength.
     pub general: bool,
-    /// Whether any particle has strength.
-    pub granular: bool,
+    /// Whether any particle has tension or strength.
+    pub sheared: bool,
 }
 
 /// The multiple of `period`, a power of two, that is nearest to `value`.
@@ -175,6 +181,23 @@ fn offset<L: Lanes>(from: Vec2<L>, x: L, y: L, period: f32) -> Vec2<L> {
 #[inline(always)]
 fn splat<L: Lanes>([x, y]: [f32; 2]) -> Vec2<L> {
     Vec2::new(L::splat(x), L::splat(y))
+}
+
+impl Particles<'_> {
+    /// Starts to bring a block and its lists into the cache, if there is such a block before `end`. The CPU does not see
+    /// this coming, since a pass uses only the front of each.
+    #[inline(always)]
+    fn prefetch(&self, index: usize, end: usize) {
+        if index < end {
+            let ids = &[index as u32];
+            for row in 0..offset_of!(Block, coarse) / size_of::<Row>() {
+                self.blocks.read().prefetch(ids, row * size_of::<Row>());
+            }
+            for list in 0..self.reach.read().get(index as u32).neighbors as usize {
+                self.neighbors.read().prefetch(ids, list * size_of::<Ids>());
+            }
+        }
+    }
 }
 
 impl Block {

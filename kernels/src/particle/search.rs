@@ -92,9 +92,9 @@ impl Found {
             if grid.cells[start + BLOCK - 1] > last + MIN_PERIOD as u64 / 2 {
                 near &= (1 << (grid.seek(start, last + 1) - start)) - 1;
             }
-            let mut ids = Ids::default();
-            for (slot, id) in ids.iter_mut().enumerate() {
-                *id = (start + slot) as u32;
+            let mut ids = Ids::run(0, BLOCK);
+            for id in ids.iter_mut() {
+                *id = id.wrapping_add(start as u32);
             }
             if let Some(out) = self.list[self.len..].first_chunk_mut() {
                 self.len = MAX_NEIGHBORS.min(self.len + L::compress(&ids, near, out));
@@ -110,6 +110,7 @@ impl Found {
 kernel! {
     /// Lists the neighbours of the particles in some blocks.
     pub fn find_neighbors<L>(all: &'a Particles<'a>, params: &'a Params, grid: &'a Grid<'a>, blocks: Range<usize>) {
+        let (params, grid) = (&{ *params }, &{ *grid });
         let (mut found, mut starts) = (Found { list: [0; MAX_NEIGHBORS + BLOCK], len: 0 }, [0; 3]);
         for index in blocks {
             let (lists, first) = (all.neighbors.get_mut(index as u32), index * BLOCK);

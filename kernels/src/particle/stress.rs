@@ -24,9 +24,11 @@ pub(super) struct Surroundings<L> {
     pub spreading: L,
     /// The xx and xy parts of the rate of shear, over the slope.
     shearing: Vec2<L>,
+    /// The gradient of the compression, over the slope. It is all but zero except at a surface.
+    pub inward: Vec2<L>,
     /// The least mass. A stiffness that suits a heavy particle would make a light neighbour unstable.
     lightest: L,
-    /// The change of velocity from viscosity and cohesion.
+    /// The change of velocity from viscosity, cohesion and overlaps.
     kick: Vec2<L>,
 }
 
@@ -41,17 +43,21 @@ fn survey<L: Lanes, const GENERAL: bool>(
     let (position, velocity) = (block.seen::<L>(params, at), Vec2::load(&block.velocity, at));
     let (mass, zero) = (L::load(&block.mass, at), Vec2::zero());
     let (crowding, mut shares, inverse_mass) = (L::load(&block.solitude, at), L::zero(), L::one() / mass);
-    let mut sums = Surroundings { crowding, spreading: L::zero(), shearing: zero, lightest: mass, kick: zero };
+    let mut sums =
+        Surroundings { crowding, spreading: L::zero(), shearing: zero, inward: zero, lightest: mass, kick: zero };
     for others in lists {
         let [x, y, velocity_x, velocity_y] = all.motions.gather::<L>(others, at);
         let (apart, relative) = (offset(position, x, y, params.period), Vec2::new(velocity_x, velocity_y) - velocity);
-        let distance = apart.length();
+        let square = apart.dot(apart);
+        let distance = square.sqrt();
         let (t, along) = (params.nearness(distance), relative.dot(apart));
         let cube = t * t * t;
         sums.crowding = sums.crowding + smoothing(t);
         sums.spreading = sums.spreading + along * cube;
 
-        let inverse = (L::one() / distance).only(distance.gt(L::splat(NOISE * params.spacing)));
+        // This way the division does not wait for the root.
+        let distinct = square.gt(L::splat(NOISE * NOISE * params.spacing * params.spacing));
+        let inverse = (L::one() / square).only(distinct) * distance;
         let (parting, beyond_core) = (along * inverse, distance * L::splat(1.0 / params.core) - L::one());
         let mut share = L::splat(params.base_viscosity) - parting.min(L::zero()) * L::splat(params.shock_viscosity);
         let (mut pull, mut weight) = (L::zero(), inverse);
@@ -63,6 +69,7 @@ fn survey<L: Lanes, const GENERAL: bool>(
             // Strongest between the first and second rings of neighbours, and nothing inside the core.
             pull =
                 tension.min(L::load(&block.tension, at)) * t * beyond_core.max(L::zero()) * L::splat(params.cohesion);
+            sums.inward = sums.inward + apart * cube;
             let stretch = relative.x * apart.x - relative.y * apart.y;
             sums.shearing = sums.shearing + Vec2::new(stretch, relative.x * apart.y + relative.y * apart.x) * cube;
         }
@@ -72,7 +79,7 @@ fn survey<L: Lanes, const GENERAL: bool>(
         let repulsion = (L::splat(params.push_speed) - parting).max(L::zero()) * overlap;
         let drag = share * parting - repulsion;
         sums.kick = sums.kick + apart * (if GENERAL { drag + pull } else { drag } * weight);
-        shares = shares + (share + overlap).only(inverse.gt(L::zero()));
+        shares = shares + (share + overlap).only(distinct);
     }
     sums.kick = sums.kick * (L::splat(MAX_SHARES) / shares.max(L::splat(MAX_SHARES)));
     sums
@@ -96,12 +103,40 @@ fn springs<L: Lanes>(all: &Particles<'_>, params: &Params, block: &Block, links:
     kick
 }
 
+/// Works out the stresses of powder and of surfaces. Writes their deviatoric part, and returns the pressure with the rest.
+#[inline(always)]
+fn shear<L: Lanes>(
+    all: &Particles<'_>,
+    params: &Params,
+    block: &mut Block,
+    around: &Surroundings<L>,
+    pressure: L,
+    own: &Consecutive,
+    at: usize,
+) -> L {
+    // Elastic until the shear stress reaches its share of the pressure: Drucker and Prager's yield.
+    let gain = L::splat(params.shear_modulus * params.slope() * params.h);
+    let trial = Vec2::load(&block.shear, at) + around.shearing * gain;
+    let (size, limit) = (trial.length(), pressure * L::load(&block.strength, at));
+    let powder = trial * L::select(size.gt(limit), limit / size, L::one());
+    powder.store(&mut block.shear, at);
+
+    // A surface is stretched along itself: the continuum surface stress. Cohesion alone would only freeze a drop.
+    let (normal, steepness) = (around.inward * L::splat(params.slope() * params.spacing)).direction_or(Vec2::zero());
+    let half = steepness * L::load(&block.tension, at) * L::splat(0.5 * params.surface_stress);
+    let along = Vec2::new(normal.y * normal.y - normal.x * normal.x, normal.x * normal.y * L::splat(-2.0));
+    let stress = (powder + along * half) * around.lightest;
+    all.shears.scatter(own, at, [stress.x, stress.y, L::zero(), L::zero()]);
+    pressure - half
+}
+
 kernel! {
-    /// Finds the stress in some blocks, and counts who is about to push each body.
+    /// Finds the stress in some blocks.
     pub fn press<L>(all: &'a Particles<'a>, params: &'a Params, blocks: Range<usize>) {
         let params = &{ *params };
-        for index in blocks {
-            let (block, reach) = (all.blocks.get_mut(index as u32), &*all.reach.get_mut(index as u32));
+        for index in blocks.clone() {
+            all.prefetch(index + 1, blocks.end);
+            let (block, reach) = (all.blocks.get_mut(index as u32), all.reach.read().get(index as u32));
             let lists = &all.neighbors.read().get(index as u32)[..reach.neighbors as usize];
             let own = Consecutive(index * BLOCK);
             for at in parts::<L>() {
@@ -128,20 +163,10 @@ kernel! {
                 let expected = (squeeze + rate * L::splat(params.lookahead)).clamp(L::zero(), L::splat(params.max_squeeze));
                 let heap = L::one() + (compression - L::splat(HEAPED)).max(L::zero());
                 let pressure = expected * L::splat(params.bulk_modulus) / (heap * heap);
-                let (position, push) = (block.seen::<L>(params, at), pressure * around.lightest);
+                let excess = if params.sheared { shear(all, params, block, &around, pressure, &own, at) } else { pressure };
+                let (position, push) = (block.seen::<L>(params, at), excess * around.lightest);
                 push.store(&mut block.pressure, at);
                 all.pushes.scatter(&own, at, [position.x, position.y, push, L::zero()]);
-
-                if params.granular {
-                    // Elastic until the shear stress reaches its share of the pressure: Drucker and Prager's yield.
-                    let gain = L::splat(params.shear_modulus * params.slope() * params.h);
-                    let trial = Vec2::load(&block.shear, at) + around.shearing * gain;
-                    let (size, limit) = (trial.length(), pressure * L::load(&block.strength, at));
-                    let shear = trial * L::select(size.gt(limit), limit / size, L::one());
-                    shear.store(&mut block.shear, at);
-                    let shear = shear * around.lightest;
-                    all.shears.scatter(&own, at, [shear.x, shear.y, L::zero(), L::zero()]);
-                }
             }
         }
     }

@@ -5,10 +5,14 @@
 //!
 //! A wall also stands in for the fluid that is missing behind it: a particle feels its own mirror image in the nearest
 //! shape. Without that, particles would pack tightly along walls, and a body would displace too little.
+//!
+//! A dynamic body and the particles that lean on it collide as one inelastic whole, which is stable at any ratio of
+//! masses. First each particle is stopped as if the body were immovable. Their [`Demand`]s add up to three equations
+//! for the body's kick, and then each of them follows that kick.
 
 use super::stress::Surroundings;
 use super::{Block, Params, Particles, Reach, smoothing, splat};
-use crate::lanes::{Lanes, Mask, Quad, Row};
+use crate::lanes::{Lanes, Mask, Quad, Row, parts};
 use crate::math::{Rotation, Vec2};
 
 /// A particle's centre rests this many spacings from a shape.
@@ -29,10 +33,8 @@ pub struct Carrier {
     pub velocity: [f32; 3],
     /// Added to that where it moves, but not where it pushes.
     pub slip: [f32; 3],
-    /// The change of each velocity for a unit impulse.
-    pub mobility: [f32; 3],
-    /// How many particles are about to push it. Each sees that share of its mass, so together they cannot overshoot.
-    pub crowd: u32,
+    /// How much of that velocity the particles have just given it.
+    pub kick: [f32; 3],
     /// Whether particles can move it.
     pub dynamic: bool,
     /// Whether nothing can.
@@ -60,10 +62,19 @@ pub struct Obstacle {
     pub front: [f32; 2],
     /// Negative, with a zero `front`, for a shape that is solid from all sides.
     pub min_facing: f32,
-    /// Out: the block's part of [`Carrier::crowd`].
-    pub crowd: u32,
-    /// Out: the linear and angular impulse that the block gave the body in the last substep.
+    /// Out, if its body is dynamic: what the block asks of the body in this substep.
+    pub demand: Demand,
+    /// Out: how far each particle must follow the body's kick along the normal and along the surface, from 0 to 1.
+    pub ties: [Row; 2],
+}
+
+/// What particles that lean on a body ask of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demand {
+    /// The linear and angular impulse that they would give it if it did not yield.
     pub impulse: [f32; 3],
+    /// How much less that is for each unit of velocity by which it yields: xx, yy and θθ, then xy, yθ and θx.
+    pub added_mass: [f32; 6],
 }
 
 /// How particles stand to an obstacle.
@@ -75,9 +86,21 @@ struct Nearest<L: Lanes> {
     arm: Vec2<L>,
     /// The velocity of the body there.
     velocity: Vec2<L>,
-    /// Its slip there.
-    slip: Vec2<L>,
     solid: L::Mask,
+}
+
+impl<L: Lanes> Nearest<L> {
+    /// The speed at which a particle would just reach the shape in this substep.
+    #[inline(always)]
+    fn closing(&self, params: &Params) -> L {
+        (self.distance - L::splat(RADIUS * params.spacing)) * L::splat(1.0 / params.h)
+    }
+}
+
+/// The velocity of a body's point.
+#[inline(always)]
+fn at_arm<L: Lanes>([x, y, spin]: [f32; 3], arm: Vec2<L>) -> Vec2<L> {
+    splat([x, y]) + arm.perp() * L::splat(spin)
 }
 
 impl Reach {
@@ -118,13 +141,11 @@ fn nearest<L: Lanes>(all: &Particles<'_>, obstacle: &Obstacle, block: &Block, at
     let (outward, distance) = (face * height + face.perp() * beyond).direction_or(face);
     let inside = height.lt(L::splat(if count > 2 { 0.0 } else { f32::MIN }));
     let normal = Vec2::select(inside, face, outward);
-    let ([velocity_x, velocity_y, spin], [slip_x, slip_y, turn]) = (carrier.velocity, carrier.slip);
     Nearest {
         distance: L::select(inside, height, distance) - L::splat(obstacle.radius),
         normal: rotation.rotate(normal),
         arm,
-        velocity: splat([velocity_x, velocity_y]) + arm.perp() * L::splat(spin),
-        slip: splat([slip_x, slip_y]) + arm.perp() * L::splat(turn),
+        velocity: at_arm(carrier.velocity, arm),
         solid: normal.dot(splat(obstacle.front)).gt(L::splat(obstacle.min_facing)),
     }
 }
@@ -136,7 +157,7 @@ fn image<L: Lanes>(params: &Params, distance: L) -> (L, L) {
     (apart, params.nearness(apart))
 }
 
-/// Adds each particle's mirror image to its surroundings, and counts those that may push each body in this substep.
+/// Adds each particle's mirror image to its surroundings.
 #[inline(always)]
 pub(super) fn survey<L: Lanes>(
     all: &Particles<'_>,
@@ -146,100 +167,132 @@ pub(super) fn survey<L: Lanes>(
     around: &mut Surroundings<L>,
     at: usize,
 ) {
-    let (mut distance, mut parting, mut wall) = (L::splat(params.spacing), L::zero(), -L::one());
-    for (order, obstacle) in reach.obstacles(all).iter_mut().enumerate() {
+    let (mut distance, mut normal, mut parting, mut wall) =
+        (L::splat(params.spacing), Vec2::zero(), L::zero(), -L::one());
+    for (order, obstacle) in reach.obstacles(all).iter().enumerate() {
         let near = nearest::<L>(all, obstacle, block, at);
         let leaving = (Vec2::load(&block.velocity, at) - near.velocity).dot(near.normal);
         let nearer = near.distance.lt(distance) & near.solid;
         distance = L::select(nearer, near.distance, distance);
+        normal = Vec2::select(nearer, near.normal, normal);
         parting = L::select(nearer, leaving, parting);
         wall = L::select(nearer, L::splat(order as f32), wall);
-
-        let ahead = near.distance + leaving.min(L::zero()) * L::splat(params.h);
-        let pushing = ahead.lt(L::splat(params.spacing)) & near.solid & live::<L>(reach.len, at);
-        obstacle.crowd = if at == 0 { 0 } else { obstacle.crowd } + pushing.bits().count_ones();
     }
     wall.store(&mut block.wall, at);
     let (apart, t) = image(params, distance);
     around.crowding = around.crowding + smoothing(t) * L::splat(IMAGE);
-    around.spreading = around.spreading + parting * apart * (t * t * t) * L::splat(2.0 * IMAGE);
+    let gradient = apart * (t * t * t) * L::splat(IMAGE);
+    around.spreading = around.spreading + (parting + parting) * gradient;
+    around.inward = around.inward - normal * gradient;
 }
 
-/// The impulses of a block's particles on one body.
-#[derive(Default)]
-pub(super) struct Reactions {
-    /// The obstacle's index among the block's.
-    pub order: usize,
-    /// How many particles the block has.
-    pub len: u32,
-    pub rows: [Row; 3],
-    pub any: bool,
+/// Changes the velocities so that no particle passes an obstacle that does not yield. There is no bounce. Returns the
+/// change, and the [ties](Obstacle::ties).
+#[inline(always)]
+fn stop<L: Lanes>(
+    params: &Params,
+    obstacle: &Obstacle,
+    order: usize,
+    near: &Nearest<L>,
+    block: &mut Block,
+    at: usize,
+) -> (Vec2<L>, Vec2<L>) {
+    let (normal, tangent, velocity) = (near.normal, near.normal.perp(), Vec2::<L>::load(&block.velocity, at));
+    let (relative, wall, order) = (velocity - near.velocity, L::load(&block.wall, at), L::splat(order as f32));
+    let (mirrored, (apart, t)) = (wall.le(order) & order.le(wall), image(params, near.distance));
+    let gain = apart * (t * t * t) * L::splat(2.0 * IMAGE * params.slope() * params.h);
+    let pressure = (L::load(&block.pressure, at) * gain / L::load(&block.mass, at)).only(mirrored);
+    let push =
+        (-relative.dot(normal) - near.closing(params).max(L::zero())).max(pressure.max(L::zero())).only(near.solid);
+
+    let sliding = relative.dot(tangent) + L::splat(obstacle.conveyor_speed);
+    let wetting = (L::load(&block.viscosity, at) * t * L::splat(2.0 * params.full_viscosity)).only(mirrored);
+    let friction = push * L::load(&block.grip, at) * L::splat(obstacle.grip);
+    let hold = (friction / sliding.abs().max(L::splat(f32::MIN_POSITIVE)) + wetting).min(L::one());
+    let change = normal * push - tangent * (sliding * hold);
+    (velocity + change).store(&mut block.velocity, at);
+    (change, Vec2::new(L::one().only(push.gt(L::zero())), hold))
 }
 
-impl Reactions {
-    /// Adds them slot by slot, which is the same order on every back end.
-    #[inline(always)]
-    pub fn total(&self) -> [f32; 3] {
-        if self.any { self.rows.map(|row| row.iter().fold(0.0, |sum, part| sum + part)) } else { [0.0; 3] }
+/// Stops a block's particles at a shape of a dynamic body, and works out their [`Demand`].
+#[inline(always)]
+pub(super) fn lean<L: Lanes>(
+    all: &Particles<'_>,
+    params: &Params,
+    obstacle: &mut Obstacle,
+    order: usize,
+    block: &mut Block,
+    len: u32,
+) {
+    let (mut terms, mut any) = ([Row::default(); 9], false);
+    for at in parts::<L>() {
+        let near = nearest::<L>(all, obstacle, block, at);
+        let (change, ties) = stop(params, obstacle, order, &near, block, at);
+        ties.store(&mut obstacle.ties, at);
+        any |= (ties.x + ties.y).gt(L::zero()).any();
+
+        let (mass, n) = (L::load(&block.mass, at).only(live::<L>(len, at)), near.normal);
+        let (impulse, masses) = (change * -mass, ties * mass);
+        // The body's speed along the normal and along the surface, for a unit of each of its velocities.
+        let (x, y, angle) = (Vec2::new(n.x, -n.y), Vec2::new(n.y, n.x), Vec2::new(near.arm.cross(n), near.arm.dot(n)));
+        let (by_x, by_y, by_angle) = (x.scale(masses), y.scale(masses), angle.scale(masses));
+        let values = [
+            impulse.x,
+            impulse.y,
+            near.arm.cross(impulse),
+            by_x.dot(x),
+            by_y.dot(y),
+            by_angle.dot(angle),
+            by_x.dot(y),
+            by_y.dot(angle),
+            by_angle.dot(x),
+        ];
+        for (row, value) in terms.iter_mut().zip(values) {
+            value.store(row, at);
+        }
+    }
+    obstacle.demand = Demand::default();
+    if any {
+        let Demand { impulse, added_mass } = &mut obstacle.demand;
+        for (sum, row) in impulse.iter_mut().chain(added_mass).zip(&terms) {
+            *sum = total(row);
+        }
     }
 }
 
-/// The change in relative velocity along `direction` for a unit impulse, as far as the body's share causes it.
+/// The sum of a row, in an order that is the same on every back end.
 #[inline(always)]
-fn compliance<L: Lanes>(carrier: &Carrier, arm: Vec2<L>, direction: Vec2<L>) -> L {
-    let ([along_x, along_y, turning], lever) = (carrier.mobility, arm.cross(direction));
-    let whole = direction.scale(direction).dot(splat([along_x, along_y])) + lever * lever * L::splat(turning);
-    whole * L::splat(carrier.crowd.max(1) as f32)
+fn total(row: &Row) -> f32 {
+    let [a, b, c, d] = bytemuck::cast::<Row, [wide::f32x4; 4]>(*row);
+    let [a, b, c, d] = ((a + b) + (c + d)).to_array();
+    (a + b) + (c + d)
 }
 
-/// Stops particles at an obstacle, without a bounce.
+/// Ends the collision with an obstacle: particles follow a dynamic body's kick, and stop at any other.
 #[inline(always)]
 pub(super) fn collide<L: Lanes>(
     all: &Particles<'_>,
     params: &Params,
     obstacle: &Obstacle,
+    order: usize,
     block: &mut Block,
-    drifts: &mut [Row; 2],
-    reactions: &mut Reactions,
+    drift: Vec2<L>,
     at: usize,
-) {
+) -> Vec2<L> {
     let (near, carrier) = (nearest::<L>(all, obstacle, block, at), all.carriers.read().get(obstacle.carrier));
-    let solid = near.solid & live::<L>(reactions.len, at);
     let (normal, tangent) = (near.normal, near.normal.perp());
-    let closing = (near.distance - L::splat(RADIUS * params.spacing)) * L::splat(1.0 / params.h);
-    let (velocity, inverse_mass) = (Vec2::<L>::load(&block.velocity, at), L::one() / L::load(&block.mass, at));
-    let relative = velocity - near.velocity;
-
-    let yielding = compliance(carrier, near.arm, normal);
-
-    let (wall, order) = (L::load(&block.wall, at), L::splat(reactions.order as f32));
-    let (mirrored, (apart, t)) = (wall.le(order) & order.le(wall), image(params, near.distance));
-    let pressure =
-        L::load(&block.pressure, at) * apart * (t * t * t) * L::splat(2.0 * IMAGE * params.slope() * params.h);
-    // At full strength it would be too stiff for a body whose share is lighter than the particle.
-    let pressure = (pressure * (inverse_mass / yielding.max(inverse_mass))).only(mirrored);
-    let stop = (-relative.dot(normal) - closing.max(L::zero())) / (inverse_mass + yielding);
-    let push = stop.max(pressure).only(solid);
-
-    let sliding = relative.dot(tangent) + L::splat(obstacle.conveyor_speed);
-    let sticking = -sliding / (inverse_mass + compliance(carrier, near.arm, tangent));
-    let wetting = (L::load(&block.viscosity, at) * t * L::splat(2.0 * params.full_viscosity)).only(mirrored & solid);
-    let limit = push * L::load(&block.grip, at) * L::splat(obstacle.grip) + sticking.abs() * wetting;
-    let impulse = normal * push + tangent * sticking.clamp(-limit, limit);
-    (velocity + impulse * inverse_mass).store(&mut block.velocity, at);
-    if carrier.dynamic {
-        (-impulse.x).store(&mut reactions.rows[0], at);
-        (-impulse.y).store(&mut reactions.rows[1], at);
-        impulse.cross(near.arm).store(&mut reactions.rows[2], at);
-        reactions.any |= (push + limit).gt(L::zero()).any();
-    }
-
-    // A light body takes several substeps to stop a particle, and must not let it in meanwhile. Nor may undoing an
-    // overlap leave any speed behind. So both change only where the particle goes.
-    let drift = Vec2::load(drifts, at) + impulse * inverse_mass;
-    let pressed =
-        (near.velocity + near.slip).dot(normal) + (-closing).min(L::splat(params.push_speed)) - drift.dot(normal);
-    (drift + normal * pressed.max(L::zero()).only(solid)).store(drifts, at);
+    let change = if carrier.dynamic {
+        let (kick, ties) = (at_arm(carrier.kick, near.arm), Vec2::<L>::load(&obstacle.ties, at));
+        let change = normal * (kick.dot(normal) * ties.x) + tangent * (kick.dot(tangent) * ties.y);
+        (Vec2::load(&block.velocity, at) + change).store(&mut block.velocity, at);
+        change
+    } else {
+        stop(params, obstacle, order, &near, block, at).0
+    };
+    // Undoing an overlap must leave no speed behind, so it changes only where the particle goes.
+    let (drift, out) = (drift + change, (-near.closing(params)).min(L::splat(params.push_speed)));
+    let pressed = (near.velocity + at_arm(carrier.slip, near.arm) - drift).dot(normal) + out;
+    drift + normal * pressed.max(L::zero()).only(near.solid)
 }
 
 /// Shortens a drift so that it crosses no static shape, which a push from one shape towards another could make it do.

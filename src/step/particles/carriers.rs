@@ -1,7 +1,7 @@
 //! Bodies as particles see them, and how the two push each other.
 //!
 //! Particles go through a step before bodies do. Meanwhile each body near them has a stand-in that moves freely under
-//! their pushes, which keeps even a cork stable. The body then gets the sum of those pushes as a force in the solve, so
+//! their pushes. The body then gets the sum of those pushes as a force in the solve, so
 //! momentum is kept and its contacts and joints have the last word.
 //!
 //! A stand-in knows nothing of those. So it is held up by what held the body up in the last step, and what distance
@@ -9,10 +9,10 @@
 
 use std::array::from_fn;
 
-use talux_kernels::ViewMut;
 use talux_kernels::body::Motion;
-use talux_kernels::particle::{Carrier, Obstacle};
+use talux_kernels::particle::{Carrier, Demand};
 
+use super::stand_in::{Mover, StandIn, Triple};
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::geometry::Aabb;
@@ -25,11 +25,11 @@ use crate::store::particles::Immersed;
 
 /// The time in which a stand-in closes the distance to its body, in seconds.
 const CATCH_UP: f32 = 1.0 / 30.0;
+/// For each this much support, in m/s², it takes as long again. A body that bears much more than its own weight has as
+/// much more fluid to move, and a quick return would set that bouncing.
+const HEAVY_BURDEN: f32 = 5.0;
 /// A stand-in that is more spacings than this from its body, as after a crash, jumps to it.
 const MAX_LAG: f32 = 8.0;
-
-/// Along x, along y, and counter-clockwise.
-type Triple = [f32; 3];
 
 fn triple(motion: Motion) -> Triple {
     [motion.linear[0], motion.linear[1], motion.angular]
@@ -38,34 +38,6 @@ fn triple(motion: Motion) -> Triple {
 /// How far a motion takes any point within `reach` of the centre, at most.
 fn travel([x, y, angle]: Triple, reach: f32) -> f32 {
     Vec2::new(x, y).length() + angle.abs() * reach
-}
-
-/// What the kernels do not need of a stand-in whose body can move.
-#[derive(Clone, Copy)]
-struct StandIn {
-    body: u32,
-    carrier: u32,
-    /// The body's pose when the step began, with a fine part of its position as in [`Carrier::place`].
-    fine: [f32; 2],
-    rotation: Rotation,
-    /// From there.
-    moved: Triple,
-    /// From all but particles.
-    acceleration: Triple,
-    /// From particles, in this step.
-    impulse: Triple,
-    /// The body's velocity before the solve, and its acceleration in it.
-    solved: [Triple; 2],
-    /// Whether any block has been near it in this step.
-    near: bool,
-}
-
-impl StandIn {
-    fn place(&self, carrier: &mut Carrier) {
-        let Rotation { cos, sin } = self.rotation * Rotation::from_angle(self.moved[2]);
-        carrier.rotation = [cos, sin];
-        (carrier.place[2], carrier.place[3]) = (self.fine[0] + self.moved[0], self.fine[1] + self.moved[1]);
-    }
 }
 
 pub(super) struct Carriers {
@@ -77,29 +49,34 @@ pub(super) struct Carriers {
     of: Buffer<u32>,
     /// The seconds of this step that the particles have been through.
     pub elapsed: f32,
+    /// The length of a substep. A carrier's velocity already has the acceleration of the coming one.
+    h: f32,
 }
 
 impl Carriers {
     pub fn new(memory: &Memory) -> Self {
         let (carriers, owners, stand_ins) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
-        Self { carriers, owners, stand_ins, of: Buffer::new(memory), elapsed: 0.0 }
+        Self { carriers, owners, stand_ins, of: Buffer::new(memory), elapsed: 0.0, h: 0.0 }
     }
 
     /// Starts a step with the stand-ins that the last one left.
-    pub fn begin(&mut self, store: &Store, dt: f32) -> Result<()> {
+    pub fn begin(&mut self, store: &Store, dt: f32, h: f32) -> Result<()> {
         while let Some([body, _]) = self.owners.pop() {
             self.of[body as usize] = NONE;
         }
         self.carriers.clear();
         self.stand_ins.clear();
-        self.elapsed = 0.0;
+        (self.elapsed, self.h) = (0.0, h);
         self.of.extend_to(store.bodies.info.len(), NONE)?;
         for &Immersed { body, lag, support } in store.particles.immersed.iter() {
             let Some(body) = store.bodies.slots.find(body.to_bits()) else { continue };
             if store.bodies.is_dynamic(body) && store.bodies.rows.is_awake(body) {
                 let index = self.add(store, body)?;
                 let (carrier, stand_in) = (&mut self.carriers[index], &mut self.stand_ins[index]);
-                carrier.slip = lag.map(|lag| -lag / max(dt, CATCH_UP));
+                let burden = travel(support, store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
+                let time = max(dt, CATCH_UP) * (1.0 + burden / HEAVY_BURDEN);
+                carrier.slip = lag.map(|lag| -lag / time);
+                carrier.velocity = from_fn(|axis| carrier.velocity[axis] + support[axis] * h);
                 stand_in.acceleration = from_fn(|axis| stand_in.acceleration[axis] + support[axis]);
                 stand_in.moved = lag;
                 stand_in.place(carrier);
@@ -132,7 +109,6 @@ impl Carriers {
         let mut carrier = Carrier {
             place: [coarse[0], coarse[1], fine[0], fine[1]],
             rotation: [frame.cos, frame.sin],
-            mobility: [frame.inverse_mass * free[0], frame.inverse_mass * free[1], frame.inverse_inertia],
             dynamic,
             fixed: !dynamic && !awake,
             ..Carrier::default()
@@ -141,7 +117,7 @@ impl Carriers {
         if !carrier.fixed {
             let acceleration = if awake { triple(rows.accelerations[row]) } else { [0.0; 3] };
             let (velocity, time) = (triple(rows.velocities[row]), self.elapsed);
-            carrier.velocity = from_fn(|axis| velocity[axis] + acceleration[axis] * time);
+            carrier.velocity = from_fn(|axis| velocity[axis] + acceleration[axis] * (time + self.h));
             let stand_in = StandIn {
                 body,
                 carrier: index as u32,
@@ -149,7 +125,9 @@ impl Carriers {
                 rotation: pose.rotation,
                 moved: from_fn(|axis| 0.5 * (velocity[axis] + carrier.velocity[axis]) * time),
                 acceleration,
-                impulse: [0.0; 3],
+                mobility: [frame.inverse_mass * free[0], frame.inverse_mass * free[1], frame.inverse_inertia],
+                demand: Demand::default(),
+                gain: [0.0; 3],
                 solved: [[0.0; 3]; 2],
                 near: false,
             };
@@ -201,14 +179,14 @@ impl Carriers {
     /// The carriers, and what moves them between the passes of a substep.
     pub fn mover(&mut self) -> Mover<'_> {
         let (len, owners) = (self.stand_ins.len(), &self.owners[..]);
-        Mover { carriers: divided(&mut self.carriers), stand_ins: divided(&mut self.stand_ins), len, owners }
+        Mover { carriers: divided(&mut self.carriers), stand_ins: divided(&mut self.stand_ins), len, owners, h: self.h }
     }
 
     /// Wakes the bodies that particles pushed, and keeps them awake.
     pub fn wake(&self, store: &mut Store) -> Result<()> {
         store.reserve_edit()?;
         store.particles.immersed.reserve(self.stand_ins.len())?;
-        for stand_in in self.stand_ins.iter().filter(|stand_in| stand_in.impulse != [0.0; 3]) {
+        for stand_in in self.stand_ins.iter().filter(|stand_in| stand_in.gain != [0.0; 3]) {
             store.stir(stand_in.body);
         }
         Ok(())
@@ -218,9 +196,9 @@ impl Carriers {
     pub fn push(&mut self, store: &mut Store, dt: f32) {
         let rows = &mut store.bodies.rows;
         for stand_in in self.stand_ins.iter_mut() {
-            let (row, mobility) = (rows.row(stand_in.body), self.carriers[stand_in.carrier as usize].mobility);
-            let (own, gain) = (triple(rows.accelerations[row]), |axis: usize| stand_in.impulse[axis] * mobility[axis]);
-            let [x, y, angular] = from_fn(|axis| own[axis] + gain(axis).clamp(-MAX_SPEED, MAX_SPEED) / dt);
+            let row = rows.row(stand_in.body);
+            let own = triple(rows.accelerations[row]);
+            let [x, y, angular] = from_fn(|axis| own[axis] + stand_in.gain[axis].clamp(-MAX_SPEED, MAX_SPEED) / dt);
             rows.accelerations[row] = Motion { linear: [x, y], angular, inverse_mass: 0.0 };
             stand_in.solved = [triple(rows.velocities[row]), [x, y, angular]];
         }
@@ -251,47 +229,5 @@ impl Carriers {
             store.particles.immersed.push(Immersed { body, lag, support });
         }
         store.particles.immersed.sort_unstable_by_key(|immersed| immersed.body.slot());
-    }
-}
-
-/// Moves the stand-ins, in stages of their own.
-pub(super) struct Mover<'a> {
-    pub carriers: ViewMut<'a, Carrier>,
-    stand_ins: ViewMut<'a, StandIn>,
-    owners: &'a [[u32; 2]],
-    len: usize,
-}
-
-impl Mover<'_> {
-    pub fn is_idle(&self) -> bool {
-        self.len == 0
-    }
-
-    /// Before particles move: applies the bodies' own accelerations, and adds up who is about to push each.
-    pub fn prepare<'o>(&self, obstacles: impl Iterator<Item = &'o Obstacle>, h: f32) {
-        for stand_in in self.stand_ins.slice_mut(0..self.len) {
-            let carrier = self.carriers.get_mut(stand_in.carrier);
-            carrier.velocity = from_fn(|axis| carrier.velocity[axis] + stand_in.acceleration[axis] * h);
-            carrier.crowd = 0;
-        }
-        obstacles.for_each(|obstacle| self.carriers.get_mut(obstacle.carrier).crowd += obstacle.crowd);
-    }
-
-    /// After particles have moved: applies their pushes, in the order of their blocks, and moves the stand-ins.
-    pub fn advance<'o>(&self, obstacles: impl Iterator<Item = &'o Obstacle>, h: f32) {
-        for obstacle in obstacles {
-            let carrier = self.carriers.get_mut(obstacle.carrier);
-            let stand_in = self.stand_ins.get_mut(self.owners[obstacle.carrier as usize][1]);
-            for axis in 0..3 {
-                stand_in.impulse[axis] += obstacle.impulse[axis];
-                carrier.velocity[axis] += obstacle.impulse[axis] * carrier.mobility[axis];
-            }
-        }
-        for stand_in in self.stand_ins.slice_mut(0..self.len) {
-            let carrier = self.carriers.get_mut(stand_in.carrier);
-            carrier.velocity = carrier.velocity.map(|speed| min(max(speed, -MAX_SPEED), MAX_SPEED));
-            stand_in.moved = from_fn(|axis| stand_in.moved[axis] + (carrier.velocity[axis] + carrier.slip[axis]) * h);
-            stand_in.place(carrier);
-        }
     }
 }

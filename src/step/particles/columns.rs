@@ -44,7 +44,7 @@ impl Columns {
         self.motions.extend_to(blocks * BLOCK, Quad::default())?;
         self.pushes.extend_to(blocks * BLOCK, Quad::default())?;
         self.traits.extend_to(only(params.general, blocks * BLOCK), Quad::default())?;
-        self.shears.extend_to(only(params.granular, blocks * BLOCK), Quad::default())
+        self.shears.extend_to(only(params.sheared, blocks * BLOCK), Quad::default())
     }
 
     /// The columns with the shapes that particles meet, for the substeps.

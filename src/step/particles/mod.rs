@@ -10,6 +10,7 @@ mod carriers;
 mod columns;
 mod obstacles;
 mod order;
+mod stand_in;
 mod transfer;
 mod tuning;
 
@@ -108,15 +109,15 @@ impl Fluid {
         self.order.resize(len)?;
         let marker = self.order.marker(params.spacing);
         self.kinds = transfer::read(&store.particles, &mut self.records, &marker, params, step.team);
-        params.granular = self.kinds & kinds::POWDER != 0;
-        params.general = self.kinds & kinds::UNUSUAL != 0 || params.granular;
+        params.sheared = self.kinds & kinds::SHEARED != 0;
+        params.general = self.kinds & kinds::UNUSUAL != 0 || params.sheared;
 
         let jelly = self.kinds & kinds::JELLY != 0;
         self.columns.reserve(blocks, params, jelly)?;
         self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Row::default()))?;
         self.ranks.extend_to(if jelly { len } else { 0 }, 0)?;
         self.obstacles.found.reserve(2 * blocks)?;
-        self.carriers.begin(store, step.dt)?;
+        self.carriers.begin(store, step.dt, params.h)?;
         Ok(tuning)
     }
 
@@ -155,7 +156,8 @@ impl Fluid {
                 let mut out = inlet.writer();
                 for index in blocks {
                     let (block, reach) = (all.blocks.read().get(index as u32), all.reach.get_mut(index as u32));
-                    (reach.pace, reach.obstacles) = (scout.visit(index, block, reach.len as usize, &mut out), [0; 2]);
+                    reach.pace = scout.visit(index, block, reach.len as usize, &mut out);
+                    (reach.obstacles, reach.coupled) = ([0; 2], false);
                     reach.linked = jelly && list_links(&store.particles, &self.ranks, &all, index);
                 }
             });
@@ -170,13 +172,16 @@ impl Fluid {
     fn take_substeps(&mut self, store: &Store, step: &mut Context<'_, '_>, tuning: &Tuning, substeps: u32) {
         let (pass, isa, params, mover) = (self.stage(), step.isa, &tuning.params, self.carriers.mover());
         let all = self.columns.among(&mut self.obstacles.all, mover.carriers, &store.shapes.hulls.outlines);
-        let dynamic = || self.obstacles.dynamic.iter().map(|&index| all.obstacles.read().get(index));
-        let between = Stage { blocks: usize::from(!mover.is_idle()), grain: 1 };
-        step.team.run_stages(&[pass, between, pass, between], substeps as usize, |_, stage, blocks, _| match stage {
+        let (dynamic, coupled) = (&self.obstacles.dynamic[..], &self.obstacles.coupled[..]);
+        let serial = |needed: bool| Stage { blocks: needed.into(), grain: 1 };
+        let follow = Stage { blocks: coupled.len(), grain: 2 * GRAIN };
+        let stages = [pass, pass, serial(!coupled.is_empty()), follow, serial(!mover.is_idle())];
+        step.team.run_stages(&stages, substeps as usize, |_, stage, blocks, _| match stage {
             0 => isa.press(&all, params, blocks),
-            1 => mover.prepare(dynamic(), params.h),
-            2 => isa.propel(&all, params, blocks),
-            _ => mover.advance(dynamic(), params.h),
+            1 => isa.propel(&all, params, blocks),
+            2 => mover.kick(dynamic.iter().map(|&index| all.obstacles.read().get(index))),
+            3 => isa.follow(&all, params, &coupled[blocks]),
+            _ => mover.advance(),
         });
     }
 

@@ -1,5 +1,6 @@
 //! Finds the shapes that each block of particles could meet before the next search.
 
+use talux_kernels::BLOCK;
 use talux_kernels::particle::{Block, Obstacle, Reach};
 
 use super::carriers::Carriers;
@@ -38,17 +39,8 @@ impl Scout<'_> {
         let [x, y] = &block.velocity;
         let fastest = x.iter().zip(y.iter()).fold(0.0, |most, (x, y)| max(most, x * x + y * y)).sqrt();
         let (spacing, base) = (self.store.particles.settings.spacing, (index as u64) << 32);
-        let point = |slot: usize| -> Position {
-            [0, 1].map(|axis| f64::from(block.coarse[axis][slot]) + f64::from(block.fine[axis][slot])).into()
-        };
-        let (mut parts, mut count) = ([Aabb::new(point(0), point(0)); talux_kernels::BLOCK], 1);
-        for point in (1..len).map(point).map(|point| Aabb::new(point, point)) {
-            let grown = parts[count - 1].union(point);
-            let size = grown.max - grown.min;
-            let apart = max(size.x, size.y) > MAX_SPAN * spacing;
-            count += usize::from(apart);
-            parts[count - 1] = if apart { point } else { grown };
-        }
+        let mut parts = [Aabb::default(); BLOCK];
+        let count = enclose(block, len, MAX_SPAN * spacing, &mut parts);
 
         let (mut pace, mut shove) = (min(fastest, self.store.settings.max_speed) + self.gain, 0.0);
         for &part in &parts[..count] {
@@ -87,29 +79,65 @@ impl Scout<'_> {
     }
 }
 
+/// Writes boxes no larger than `span` that hold a block's particles, and returns how many there are.
+fn enclose(block: &Block, len: usize, span: f32, parts: &mut [Aabb; BLOCK]) -> usize {
+    let point = |slot: usize| -> Position {
+        [0, 1].map(|axis| f64::from(block.coarse[axis][slot]) + f64::from(block.fine[axis][slot])).into()
+    };
+    // The usual case, in which one box does, needs no 64-bit arithmetic. Unused slots repeat the last particle.
+    let [(left, right), (bottom, top)] = [0, 1].map(|axis| {
+        let (coarse, fine) = (&block.coarse[axis], &block.fine[axis]);
+        let offsets = coarse.iter().zip(fine.iter()).map(|(one, other)| (one - coarse[0]) + (other - fine[0]));
+        offsets.fold((0.0, 0.0), |(low, high), offset| (min(low, offset), max(high, offset)))
+    });
+    if max(right - left, top - bottom) <= span {
+        parts[0] = Aabb::new(point(0) + Vec2::new(left, bottom), point(0) + Vec2::new(right, top));
+        return 1;
+    }
+    let mut count = 1;
+    parts[0] = Aabb::new(point(0), point(0));
+    for point in (1..len).map(point).map(|point| Aabb::new(point, point)) {
+        let grown = parts[count - 1].union(point);
+        let size = grown.max - grown.min;
+        let apart = max(size.x, size.y) > span;
+        count += usize::from(apart);
+        parts[count - 1] = if apart { point } else { grown };
+    }
+    count
+}
+
 pub(super) struct Obstacles {
     /// A block's index and a shape's slot, for each shape that is near a block.
     pub found: Spool<u64>,
     pub all: Buffer<Obstacle>,
     /// The indices of those on dynamic bodies.
     pub dynamic: Buffer<u32>,
+    /// The blocks that have any of those.
+    pub coupled: Buffer<u32>,
 }
 
 impl Obstacles {
     pub fn new(memory: &Memory) -> Self {
-        Self { found: Spool::new(memory), all: Buffer::new(memory), dynamic: Buffer::new(memory) }
+        Self {
+            found: Spool::new(memory),
+            all: Buffer::new(memory),
+            dynamic: Buffer::new(memory),
+            coupled: Buffer::new(memory),
+        }
     }
 
     /// Turns what was found into obstacles, in the order of their blocks and slots.
     pub fn list(&mut self, store: &Store, carriers: &mut Carriers, reach: &mut [Reach]) -> Result<()> {
         let found = self.found.items_mut();
         self.all.clear();
-        self.all.reserve(found.len())?;
+        self.all.reserve_amply(found.len())?;
         self.dynamic.clear();
-        self.dynamic.reserve(found.len())?;
+        self.dynamic.reserve_amply(found.len())?;
+        self.coupled.clear();
+        self.coupled.reserve_amply(found.len())?;
         found.sort_unstable();
         for keys in found.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let first = self.all.len() as u32;
+            let (block, first, first_dynamic) = ((keys[0] >> 32) as u32, self.all.len() as u32, self.dynamic.len());
             for shape in keys.chunk_by(|a, b| a == b).map(|repeats| (repeats[0] % STATIC) as u32) {
                 let carrier = carriers.acquire(store, store.shapes.body(shape))?;
                 if carriers.carriers[carrier as usize].dynamic {
@@ -117,7 +145,11 @@ impl Obstacles {
                 }
                 self.all.push(obstacle(store, shape, carrier));
             }
-            reach[(keys[0] >> 32) as usize].obstacles = [first, self.all.len() as u32];
+            let reach = &mut reach[block as usize];
+            (reach.obstacles, reach.coupled) = ([first, self.all.len() as u32], self.dynamic.len() > first_dynamic);
+            if reach.coupled {
+                self.coupled.push(block);
+            }
         }
         Ok(())
     }

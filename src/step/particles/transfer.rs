@@ -19,9 +19,10 @@ const FULL_STRENGTH: f32 = 0.8;
 
 /// What some particle is, as bits.
 pub(super) mod kinds {
-    /// It is viscous, has tension, or weighs otherwise than the first.
+    /// It is viscous, or weighs otherwise than the first.
     pub const UNUSUAL: u8 = 1;
-    pub const POWDER: u8 = 2;
+    /// It is powder, or has tension.
+    pub const SHEARED: u8 = 2;
     pub const JELLY: u8 = 4;
     /// It has a lifetime.
     pub const MORTAL: u8 = 8;
@@ -58,9 +59,8 @@ pub(super) fn read(
                 tension: material.tension,
                 stiffness: info.stiffness,
             };
-            found |=
-                u8::from((material.density != usual) | (material.viscosity + material.tension > 0.0)) * kinds::UNUSUAL;
-            found |= u8::from(material.powder > 0.0) * kinds::POWDER;
+            found |= u8::from((material.density != usual) | (material.viscosity > 0.0)) * kinds::UNUSUAL;
+            found |= u8::from(material.powder + material.tension > 0.0) * kinds::SHEARED;
             found |= u8::from(info.stiffness > 0.0) * kinds::JELLY;
             found |= u8::from(info.lifetime < f64::INFINITY) * kinds::MORTAL;
         }

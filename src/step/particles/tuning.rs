@@ -47,14 +47,15 @@ impl Tuning {
             base_viscosity: 0.02 * part,
             full_viscosity: 0.6 * part,
             shock_viscosity: 2.0 * part / sound,
-            cohesion: 0.01 * sound * part,
+            cohesion: 0.011 * sound * part,
+            surface_stress: 0.012 * sound * sound,
             core: 0.75 * spacing,
             core_share: 0.5 * part,
-            push_speed: 0.05 * sound,
+            push_speed: 0.03 * sound,
             spring: 0.12 * part / beat,
             spring_damping: 0.05 * part,
             general: false,
-            granular: false,
+            sheared: false,
         };
         let fall = gravity.length() * h * SEARCH_INTERVAL as f32;
         Self { params, gain: max(0.5 * sound, 2.0 * fall), substeps }

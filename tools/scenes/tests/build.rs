@@ -238,3 +238,37 @@ fn jointed_bodies_start_asleep_only_if_all_of_them_do() {
         assert_eq!(second.velocity().y, if both { 0.0 } else { 3.0 });
     }
 }
+
+#[test]
+fn particles_are_made_as_written_and_a_refused_value_is_reported_with_its_path() {
+    let build = |keys: &str| format!(r#"{{"bodies": [], {keys}}}"#).parse::<Scene>().unwrap().build(World::builder());
+    let keys = r#""particle_settings": {"spacing": 0.5, "sound_speed": 9, "mask": 6}, "particles": [
+        {"position": [7, 8], "velocity": [1, 2], "lifetime": 3, "density": 4, "viscosity": 0.1, "tension": 0.2},
+        {"fill": {"half_extents": [0.75, 0.25]}, "angle": 1.5707964, "stiffness": 0.5, "powder": 0.3, "friction": 2}
+    ]"#;
+    let world = build(keys).unwrap().0;
+    let (all, settings) = (world.particles().collect::<Vec<_>>(), world.particle_settings());
+    assert_eq!((all.len(), settings.sound_speed, settings.filter.mask), (4, Some(9.0), 6));
+    let (drop, jelly) = (all[0].material(), all[3].material());
+    assert_eq!((all[0].position(), all[0].velocity()), ([7.0, 8.0].into(), [1.0, 2.0].into()));
+    assert_eq!((all[0].lifetime(), all[0].mass(), drop.viscosity, drop.tension), (Some(3.0), 1.0, 0.1, 0.2));
+    assert_eq!((all[3].stiffness(), jelly.powder, jelly.friction), (Some(0.5), 0.3, 2.0));
+    assert!((all[3].position().y - 0.5).abs() < 1e-6);
+
+    let path = |keys: String| build(&keys).err().unwrap().path().to_owned();
+    for key in ["spacing", "sound_speed"] {
+        assert_eq!(path(format!(r#""particle_settings": {{"{key}": 0}}"#)), format!("particle_settings.{key}"));
+    }
+    for key in ["density", "viscosity", "tension", "powder", "friction", "stiffness", "lifetime"] {
+        let keys = format!(r#""particles": [{{}}, {{"fill": {{"radius": 1}}, "{key}": -1}}]"#);
+        assert_eq!(path(keys), format!("particles[1].{key}"));
+    }
+    for (key, entry) in [
+        ("position", r#""position": [1e8, 0]"#),
+        ("stiffness", r#""stiffness": 0.5"#),
+        ("fill.radius", r#""fill": {"radius": 0}"#),
+        ("fill", r#""fill": {"type": "chain", "points": [[0, 0], [1, 0]]}"#),
+    ] {
+        assert_eq!(path(format!(r#""particles": [{{{entry}}}]"#)), format!("particles[0].{key}"));
+    }
+}

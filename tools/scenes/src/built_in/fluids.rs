@@ -25,10 +25,10 @@ pub(super) fn water() -> Scene {
             0.0,
             [Shape::new(ShapeKind::Polygon { points: vec![[6.0, 0.0], [8.2, 0.0], [7.8, 0.7]], radius: 0.0 })],
         ),
-        dynamic(10.0, 0.4, light(0.5, Shape::rectangle(0.4, 0.4))),
-        dynamic(10.0, 1.1, light(0.4, Shape::rectangle(0.3, 0.3))),
+        dynamic(10.0, 0.4, light(0.5, regular_polygon(6, 0.46))),
+        dynamic(0.8, 5.4, light(0.4, Shape::rectangle(0.35, 0.35))),
         dynamic(5.2, 0.4, light(0.2, Shape::circle(0.4))),
-        dynamic(12.0, 0.15, light(0.5, Shape::capsule([-0.8, 0.0], [0.8, 0.0], 0.15))),
+        dynamic(3.4, 5.2, light(0.5, Shape::capsule([-0.8, 0.0], [0.8, 0.0], 0.15))),
         dynamic(2.0, 6.5, light(3.0, regular_polygon(5, 0.45))),
     ]);
     scene.particle_settings.spacing = 0.05;
@@ -47,7 +47,7 @@ pub(super) fn jelly() -> Scene {
     scene.particle_settings.spacing = 0.075;
     let lumps = [
         (Shape::circle(0.75), [1.5, 5.5], 0.0, 0.3),
-        (Shape::capsule([-1.4, 0.0], [1.4, 0.0], 0.3), [6.2, 4.5], 0.1, 0.15),
+        (Shape::capsule([-1.4, 0.0], [1.4, 0.0], 0.3), [6.2, 3.2], 0.1, 0.12),
         (Shape::rectangle(1.2, 0.75), [10.0, 1.5], 0.0, 0.2),
         (regular_polygon(5, 0.9), [3.5, 7.0], 0.3, 0.5),
     ];
