@@ -2,14 +2,12 @@
 //!
 //! Start at [`World`].
 
-#[allow(dead_code)]
 mod broad;
 mod buffer;
 mod character;
 mod def;
 mod error;
 mod fluid;
-#[allow(dead_code)]
 mod geometry;
 mod guide;
 mod id;
@@ -19,7 +17,6 @@ mod math;
 mod mirror;
 mod state;
 mod step;
-#[allow(dead_code)]
 mod store;
 mod world;
 

@@ -51,13 +51,6 @@ impl Tree {
         self.len
     }
 
-    /// Removes every leaf and keeps the memory.
-    pub fn clear(&mut self) {
-        self.nodes.clear();
-        self.homes.clear();
-        (self.root, self.free_node, self.free_leaf, self.len) = (NONE, NONE, NONE, 0);
-    }
-
     /// Adds a box, in room that was reserved, and returns the leaf by which to remove it.
     pub fn insert(&mut self, bounds: Aabb, item: u32) -> u32 {
         let bounds = bounds.rounded_out();

@@ -36,50 +36,82 @@ impl Hit {
 impl Geometry {
     /// Casts a ray from `origin` along `translation` at this shape, whose body is at `pose`.
     pub(crate) fn cast_ray(&self, pose: Pose, origin: Position, translation: Vec2) -> Option<Hit> {
-        let (start, travel) = (Precise::from(origin), Precise::from(translation));
-        let hit = |(fraction, normal)| Hit::new(fraction, start + travel * fraction, normal);
-        // The commonest shapes have a short way for a ray that starts outside.
-        if self.vertices().len() == 1 {
-            let (offset, radius) = (start - pose.to_world(self.center()).into(), f64::from(self.radius()));
-            if offset.dot(offset) > radius * radius {
-                return enter_disc(offset, travel, radius).map(hit);
-            }
-        } else if self.is_sharp_polygon() {
-            let (fraction, normal) =
-                self.clip(self.localize(pose, origin), travel.turned(pose.rotation.inverse().into()))?;
-            return Some(match normal {
-                Some(normal) => hit((fraction, normal.turned(pose.rotation.into()))),
-                None => {
-                    let way_out = self.separation_from_point(pose, origin).normal;
-                    Hit { started_inside: true, ..hit((0.0, way_out.into())) }
-                }
-            });
-        }
-        cast(&Placed::new(self, pose), &Placed::point(start), travel)
+        self.cast_disc(pose, origin, 0.0, translation.into())
     }
 
     /// Casts `mover`, whose body starts at `start` and moves by `translation`, at this shape, whose body is at `pose`.
     pub(crate) fn cast_shape(&self, pose: Pose, mover: &Geometry, start: Pose, translation: Vec2) -> Option<Hit> {
+        if mover.vertices().len() == 1 {
+            return self.cast_disc(pose, start.to_world(mover.center()), mover.radius().into(), translation.into());
+        }
         cast(&Placed::new(self, pose), &Placed::new(mover, start), translation.into())
     }
 
-    /// Clips a ray to every face. Gives the fraction at which it enters, and the normal unless it starts inside.
-    fn clip(&self, origin: Precise, travel: Precise) -> Option<(f64, Option<Precise>)> {
+    /// Casts a disc, which may be a point. Circles and polygons have a short way for one that starts well outside.
+    fn cast_disc(&self, pose: Pose, origin: Position, radius: f64, travel: Precise) -> Option<Hit> {
+        let (start, radii) = (Precise::from(origin), radius + f64::from(self.radius()));
+        let hit = |(fraction, normal)| Hit::new(fraction, start + travel * fraction - normal * radius, normal);
+        if self.vertices().len() == 1 {
+            let offset = start - pose.to_world(self.center()).into();
+            if offset.dot(offset) > radii * radii {
+                return enter_disc(offset, travel, radii).map(hit);
+            }
+        } else if self.vertices().len() > 2 {
+            let (from, along) = (self.localize(pose, origin), travel.turned(pose.rotation.inverse().into()));
+            match self.clip(from, along, radii)? {
+                (fraction, Some(face)) => {
+                    let (fraction, normal) = self.round_off(face, fraction, from, along, radii)?;
+                    return Some(hit((fraction, normal.turned(pose.rotation.into()))));
+                }
+                (_, None) if radii == 0.0 => {
+                    let way_out = self.separation_from_point(pose, origin).normal;
+                    return Some(Hit { started_inside: true, ..hit((0.0, way_out.into())) });
+                }
+                (_, None) => {}
+            }
+        }
+        let mut disc = Placed::point(start);
+        disc.radius = radius;
+        cast(&Placed::new(self, pose), &disc, travel)
+    }
+
+    /// Clips a ray to every face, moved out by `radius`. Gives the fraction at which it enters, and the face unless it
+    /// starts behind them all.
+    fn clip(&self, origin: Precise, travel: Precise, radius: f64) -> Option<(f64, Option<usize>)> {
         let (mut enter, mut leave, mut entered_by) = (0.0, 1.0, None);
-        for (vertex, normal) in self.faces() {
-            let (height, descent) = ((origin - vertex).dot(normal), -travel.dot(normal));
+        for (face, (vertex, normal)) in self.faces().enumerate() {
+            let (height, descent) = ((origin - vertex).dot(normal) - radius, -travel.dot(normal));
             if height > 0.0 {
                 if height > descent {
                     return None;
                 }
                 if height > enter * descent {
-                    (enter, entered_by) = (height / descent, Some(normal));
+                    (enter, entered_by) = (height / descent, Some(face));
                 }
             } else if descent < 0.0 {
                 leave = min(leave, height / descent);
             }
         }
         (enter <= leave).then_some((enter, entered_by))
+    }
+
+    /// Takes a ray that [`clip`](Self::clip) let in by `face` on to the rounded surface. Past an end of the face it is in
+    /// a mitred corner, from which the only way further in is through that corner's disc.
+    fn round_off(
+        &self,
+        face: usize,
+        fraction: f64,
+        origin: Precise,
+        travel: Precise,
+        radius: f64,
+    ) -> Option<(f64, Precise)> {
+        let vertices = self.vertices();
+        let [start, end] = [face, (face + 1) % vertices.len()].map(|index| Precise::from(vertices[index]));
+        let along = (origin + travel * fraction - start).dot(end - start);
+        if radius == 0.0 || (0.0..=(end - start).dot(end - start)).contains(&along) {
+            return Some((fraction, self.normals()[face].into()));
+        }
+        enter_disc(origin - if along < 0.0 { start } else { end }, travel, radius)
     }
 }
 
@@ -133,8 +165,7 @@ mod tests {
             let hit = shape.cast_ray(pose, FAR + start, end - start);
             verify(hit, end - start, |moved| gap_to_point(&shape, pose, FAR + start + moved));
             prop_assert!(hit.is_none_or(|hit| (hit.point - FAR - start - (end - start) * hit.fraction).length() < 1e-5));
-            let probe = Geometry::from_raw(Vec2::ZERO, &[Vec2::ZERO], &[], 0.0);
-            let general = shape.cast_shape(pose, &probe, Pose::new(FAR + start, 0.0), end - start);
+            let general = cast(&Placed::new(&shape, pose), &Placed::point((FAR + start).into()), (end - start).into());
             prop_assert_eq!(hit.map(|hit| hit.started_inside), general.map(|hit| hit.started_inside));
         }
 

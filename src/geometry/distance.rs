@@ -55,7 +55,7 @@ impl Geometry {
     }
 
     /// Whether the shape is just the space behind its [`faces`](Self::faces).
-    pub(super) fn is_sharp_polygon(&self) -> bool {
+    fn is_sharp_polygon(&self) -> bool {
         self.vertices().len() > 2 && self.radius() == 0.0
     }
 

@@ -13,7 +13,6 @@ mod concave;
 pub(crate) mod distance;
 mod hull;
 pub(crate) mod impact;
-mod inset;
 mod mass;
 mod minkowski;
 mod outline;

@@ -43,9 +43,16 @@ impl Store {
     /// Where a moving geometry meets a shape.
     #[inline]
     pub fn cast_shape_at(&self, shape: u32, mover: &Geometry, start: Pose, translation: Vec2) -> Option<Hit> {
-        let (geometry, pose) = self.placed(shape);
-        let hit = geometry.cast_shape(pose, mover, start, translation)?;
-        self.faces(shape, start.to_world(mover.center()) + translation * hit.fraction).then_some(hit)
+        let (core, from) = (&self.shapes.cores[shape as usize], start.to_world(mover.center()));
+        let pose = self.bodies.pose(core.body);
+        // Many of the boxes that a path crosses hold a shape that it passes by. Bounding circles tell without the outline.
+        let to_shape = pose.to_world(core.center) - from;
+        let reach = 1.01 * (core.reach + mover.core_reach() + mover.radius()) + 1e-5 * to_shape.length();
+        if to_shape.cross(translation).abs() > reach * translation.length() {
+            return None;
+        }
+        let hit = self.shapes.geometry(shape).cast_shape(pose, mover, start, translation)?;
+        self.faces(shape, from + translation * hit.fraction).then_some(hit)
     }
 
     /// False if a shape is a solid segment of a chain, and `point` is behind it.

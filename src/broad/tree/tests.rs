@@ -131,7 +131,7 @@ fn coincident_boxes_are_all_found_and_all_removed() {
     assert_eq!(audit(&tree, tree.root, &mut 0), 1000);
     leaves[1..].iter().for_each(|&leaf| tree.remove(leaf));
     assert_eq!(found(&tree, square(3.0, 4.0, 0.0)), [0]);
-    tree.clear();
+    tree.remove(leaves[0]);
     assert_eq!(found(&tree, square(3.0, 4.0, 0.0)), []);
 }
 
