@@ -1,61 +1,11 @@
 //! The one growable array that a world is made of.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
-use allocator_api2::alloc::Allocator;
 use allocator_api2::vec::Vec;
 
 use crate::error::{Error, Result};
-
-/// Where a world's memory comes from, and how much of it the world holds.
-#[derive(Clone, Default)]
-pub(crate) struct Memory(Arc<Source>);
-
-#[derive(Default)]
-struct Source {
-    /// The host's allocator, or none for the global one.
-    allocator: Option<Box<dyn Allocator + Send + Sync>>,
-    bytes: AtomicUsize,
-}
-
-impl Memory {
-    /// The bytes that are allocated now.
-    pub fn bytes(&self) -> usize {
-        self.0.bytes.load(Ordering::Relaxed)
-    }
-}
-
-#[allow(unsafe_code, reason = "an allocator is an unsafe trait")]
-mod forward {
-    use std::ptr::NonNull;
-    use std::sync::atomic::Ordering::Relaxed;
-
-    use allocator_api2::alloc::{AllocError, Allocator, Global, Layout};
-
-    // SAFETY: every call goes to one allocator, which all clones share and keep alive.
-    unsafe impl Allocator for super::Memory {
-        fn allocate(&self, layout: Layout) -> Result<NonNull<[u8]>, AllocError> {
-            let block = self.0.allocator.as_deref().unwrap_or(&Global).allocate(layout)?;
-            self.0.bytes.fetch_add(layout.size(), Relaxed);
-            Ok(block)
-        }
-
-        unsafe fn grow(&self, block: NonNull<u8>, old: Layout, new: Layout) -> Result<NonNull<[u8]>, AllocError> {
-            // SAFETY: the caller's promise about `block` holds for the allocator that gave it.
-            let block = unsafe { self.0.allocator.as_deref().unwrap_or(&Global).grow(block, old, new)? };
-            self.0.bytes.fetch_add(new.size() - old.size(), Relaxed);
-            Ok(block)
-        }
-
-        unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout) {
-            self.0.bytes.fetch_sub(layout.size(), Relaxed);
-            // SAFETY: the caller's promise about `block` holds for the allocator that gave it.
-            unsafe { self.0.allocator.as_deref().unwrap_or(&Global).deallocate(block, layout) }
-        }
-    }
-}
+pub(crate) use crate::memory::Memory;
 
 /// A growable array of plain data in a world's [`Memory`].
 ///

@@ -41,6 +41,9 @@ pub enum Error {
     /// The allocator refused to give more memory.
     #[error("the allocator refused to give more memory")]
     OutOfMemory,
+    /// One of the world's fixed [`Capacities`](crate::Capacities) is used up.
+    #[error("the world's fixed capacity for {0} is used up")]
+    Full(&'static str),
 }
 
 /// Accepts `value` if it lies in `min..=max`, which NaN never does.

@@ -39,3 +39,7 @@ mod rollback {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/particles.md")]
 mod particles {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/hosting.md")]
+mod hosting {}

@@ -14,6 +14,7 @@ mod id;
 mod joint;
 pub mod limits;
 mod math;
+mod memory;
 mod mirror;
 mod state;
 mod step;
@@ -21,6 +22,7 @@ mod store;
 mod world;
 
 pub use character::{CharacterDef, CharacterSettings, Ground, Plane, clip_velocity, solve_move};
+pub use def::Capacities;
 pub use def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
 pub use def::{ParticleDef, ParticleMaterial, ParticleSettings};
 pub use def::{QueryFilter, Ray};

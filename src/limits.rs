@@ -30,6 +30,8 @@ pub const MAX_INERTIA: f32 = 1e30;
 pub const MAX_FORCE: f32 = 1e20;
 /// The greatest friction, damping rate, gravity scale or other coefficient.
 pub const MAX_COEFFICIENT: f32 = 1e4;
+/// The greatest of a world's fixed [`Capacities`](crate::Capacities).
+pub const MAX_CAPACITY: u32 = 1 << 26;
 /// The most workers that a world can have.
 pub const MAX_WORKERS: usize = talux_scheduler::MAX_WORKERS;
 /// The most particles in a world.

@@ -112,7 +112,9 @@ impl Store {
     pub fn create_character(&mut self, def: &CharacterDef) -> Result<u32> {
         let (body, shape) = def.parts()?;
         // The shape's memory too, so that no body is left without one.
-        self.characters.walkers.reserve(self.characters.walkers.len() + 1)?;
+        let count = self.characters.walkers.len() + 1;
+        self.require_room(count, |capacities| capacities.characters as usize, "characters")?;
+        self.characters.walkers.reserve(count)?;
         self.shapes.reserve(1)?;
         self.reserve_places(0, 1)?;
         let body = self.create_body(&body)?;

@@ -1,6 +1,7 @@
 //! Plain descriptions of things to make: cheap to copy, and checked when they are used.
 
 mod body;
+mod capacities;
 mod chain;
 mod field;
 mod particle;
@@ -10,6 +11,7 @@ mod shape;
 
 pub(crate) use body::BodyTraits;
 pub use body::{BodyDef, BodyType};
+pub use capacities::Capacities;
 pub use chain::ChainDef;
 pub use field::{Explosion, Wind};
 pub(crate) use particle::check_particle_position;

@@ -6,6 +6,7 @@ use talux_scheduler::Stage;
 use super::Context;
 use super::shared::divided;
 use crate::buffer::{Buffer, Memory};
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::id::NONE;
 use crate::store::Store;
@@ -31,6 +32,12 @@ pub(super) struct Burdens {
 impl Burdens {
     pub fn new(memory: &Memory) -> Self {
         Self { entries: Buffer::new(memory), index: Buffer::new(memory) }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        let bodies = if capacities.waters + capacities.characters > 0 { capacities.body_slots() } else { 0 };
+        self.entries.reserve(bodies)?;
+        self.index.reserve(bodies)
     }
 
     /// Forgets the last step's burdens, and makes room for this one's.

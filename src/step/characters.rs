@@ -5,6 +5,7 @@ use talux_kernels::body::Motion;
 use super::burdens::Burdens;
 use crate::buffer::{Buffer, Memory};
 use crate::character::plan::Plan;
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::store::Store;
 
@@ -13,6 +14,10 @@ pub(super) struct Plans(Buffer<Plan>);
 impl Plans {
     pub fn new(memory: &Memory) -> Self {
         Self(Buffer::new(memory))
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        self.0.reserve(capacities.characters as usize)
     }
 
     /// Decides where each character is going, and wakes and burdens the bodies that it leans on.

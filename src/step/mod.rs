@@ -1,6 +1,7 @@
 //! One step, as a list of phases.
 
 mod advance;
+mod budget;
 mod burdens;
 mod characters;
 mod collider;
@@ -21,6 +22,7 @@ use talux_kernels::Isa;
 use talux_scheduler::Team;
 
 use crate::buffer::Memory;
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::store::Store;
 use burdens::Burdens;
@@ -142,6 +144,23 @@ impl Stepper {
         }
     }
 
+    /// Takes all the memory that steps can need within `capacities`.
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        let Self { pairs, changes, schedules, solver, continuous, burdens, plans, fluid } = self;
+        pairs.take_memory(capacities)?;
+        changes.take_memory(capacities)?;
+        schedules.take_memory(capacities)?;
+        solver.take_memory(capacities)?;
+        continuous.take_memory(capacities)?;
+        burdens.take_memory(capacities)?;
+        plans.take_memory(capacities)?;
+        fluid.take_memory(capacities)
+    }
+
+    pub fn dropped_contacts(&self) -> usize {
+        self.changes.dropped.saturating_add(self.continuous.dropped)
+    }
+
     pub fn candidate_pairs(&self) -> usize {
         self.pairs.candidates().len()
     }
@@ -174,17 +193,24 @@ impl Stepper {
 
         step.enter(Phase::Narrow);
         self.changes.find(store, step, self.pairs.candidates(), &self.schedules)?;
+        if store.outdated.pairs {
+            budget::collide_unlisted(store, step, &mut self.changes)?;
+        }
 
         step.enter(Phase::Transitions);
+        budget::admit(store, &mut self.changes);
         transitions::apply(store, &mut self.changes, &mut self.pairs)?;
+
+        // Before anything else can run out of memory, and leave contacts that are only half made.
+        step.enter(Phase::Narrow);
+        self.changes.make_manifolds(store, step);
+
+        step.enter(Phase::Transitions);
         effort::assign(store, &mut self.schedules);
         self.schedules.refresh_contacts(store, step)?;
         self.schedules.refresh_joints(store)?;
         self.solver.reserve(store, &self.schedules)?;
         self.continuous.reserve(store)?;
-
-        step.enter(Phase::Narrow);
-        self.changes.make_manifolds(store, step);
 
         if !store.waters.is_empty() {
             step.enter(Phase::Water);

@@ -10,6 +10,7 @@ use super::schedule::{Schedules, share};
 use super::shared::{Shared, Spool};
 use crate::broad::awake::set_bits;
 use crate::buffer::{Buffer, Memory};
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::id::NONE;
 use crate::store::Store;
@@ -28,11 +29,19 @@ pub(super) struct Changes {
     pub ends: Spool<(u64, u32)>,
     /// The slots of the contacts that have begun.
     pub begun: Buffer<u32>,
+    /// How many begins have found no room, in all steps.
+    pub dropped: usize,
 }
 
 impl Changes {
     pub fn new(memory: &Memory) -> Self {
-        Self { begins: Spool::new(memory), ends: Spool::new(memory), begun: Buffer::new(memory) }
+        Self { begins: Spool::new(memory), ends: Spool::new(memory), begun: Buffer::new(memory), dropped: 0 }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        self.begins.reserve(super::budget::candidate_room(capacities))?;
+        self.ends.reserve(capacities.contacts as usize)?;
+        self.begun.reserve(capacities.contacts as usize)
     }
 
     /// Collides the candidates, and every awake contact whose manifold has drifted.

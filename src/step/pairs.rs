@@ -11,10 +11,11 @@ use talux_kernels::boxes::Overlaps;
 use talux_kernels::{BLOCK, Isa};
 use talux_scheduler::Stage;
 
-use super::Context;
-use super::shared::{Shared, Spool, Writer, divided};
+use super::shared::{Shared, Spool, divided};
+use super::{Context, budget};
 use crate::broad::awake::set_bits;
 use crate::buffer::Memory;
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::store::Store;
 use crate::store::pair_set::key;
@@ -45,6 +46,10 @@ impl Pairs {
         Self { candidates: Spool::new(memory), travelled: 0.0, sorted_work: None, wasted_work: 0 }
     }
 
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        self.candidates.reserve(budget::candidate_room(capacities))
+    }
+
     pub fn candidates(&self) -> &[[u32; 2]] {
         self.candidates.items()
     }
@@ -63,23 +68,37 @@ impl Pairs {
         }
     }
 
+    /// Lists the candidates, unless a world of fixed size has no room for them. They then stay outdated.
     pub fn find(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         while store.outdated.pairs {
             self.candidates.reserve(3 * store.broad.awake.len())?;
             let (inlet, work, isa) = (self.candidates.open(), AtomicU64::new(0), step.isa);
             step.team.for_each(Stage { blocks: store.broad.awake.boxes.len(), grain: 4 }, |blocks, _| {
-                work.fetch_add(search(store, isa, blocks, &mut inlet.writer()), Relaxed);
+                let mut out = inlet.writer();
+                work.fetch_add(search(store, isa, blocks, |pair| out.push(pair)), Relaxed);
             });
             drop(inlet);
+            let work = work.into_inner();
+            if store
+                .capacities
+                .is_some_and(|capacities| self.candidates.offered() > budget::candidate_room(&capacities))
+            {
+                self.candidates.truncate(0);
+                self.note_work(work);
+                break;
+            }
             if self.candidates.overflowed() {
                 self.candidates.reserve(self.candidates.offered())?;
                 continue;
             }
             store.outdated.pairs = false;
-            let work = work.into_inner();
-            self.wasted_work += work.saturating_sub(*self.sorted_work.get_or_insert(work));
+            self.note_work(work);
         }
         Ok(())
+    }
+
+    fn note_work(&mut self, work: u64) {
+        self.wasted_work += work.saturating_sub(*self.sorted_work.get_or_insert(work));
     }
 
     /// Fits the awake boxes again if a body that moved `travel` in this step could have left its own.
@@ -124,10 +143,10 @@ impl Pairs {
 }
 
 /// Proposes the pairs of some blocks of awake shapes, and returns a measure of the work.
-fn search(store: &Store, isa: Isa, blocks: Range<usize>, out: &mut Writer<'_, [u32; 2]>) -> u64 {
+pub(super) fn search(store: &Store, isa: Isa, blocks: Range<usize>, mut out: impl FnMut([u32; 2])) -> u64 {
     let mut propose = |overlaps: &mut Overlaps| {
         overlaps.retain(|pair| !store.contacts.pairs.contains(key(pair)));
-        overlaps.drain().filter(|&pair| store.may_touch(pair)).for_each(|pair| out.push(store.orient(pair)));
+        overlaps.drain().filter(|&pair| store.may_touch(pair)).for_each(|pair| out(store.orient(pair)));
     };
     let (awake, mut overlaps, mut work) = (&store.broad.awake, Overlaps::default(), 0);
     for block in blocks {

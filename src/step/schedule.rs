@@ -9,6 +9,7 @@ use talux_scheduler::Stage;
 use super::Context;
 use super::shared::divided;
 use crate::buffer::{Buffer, Memory};
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::store::Store;
 use crate::store::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS, UNSOLVED};
@@ -23,6 +24,11 @@ pub(super) const CROWD: usize = CONTACT_COLORS;
 pub(super) fn share(len: usize, part: &Range<usize>, whole: usize) -> Range<usize> {
     let scale = |at: usize| if len == whole { at } else { (at as u64 * len as u64 / whole as u64) as usize };
     scale(part.start)..scale(part.end)
+}
+
+/// The blocks that a schedule of this many contacts can span: each colour may have a part-filled one and one to spare.
+pub(super) fn most_contact_blocks(contacts: usize) -> usize {
+    contacts / BLOCK + 2 * (CONTACT_COLORS + 1)
 }
 
 /// Repeats the last of `len` ids to the end of its block.
@@ -98,6 +104,19 @@ impl Schedules {
             joint_rows: 0,
         });
         Self { by_effort, sensed: Buffer::new(memory), sorted: Buffer::new(memory), spare: Buffer::new(memory) }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        let (contacts, joints) = (capacities.contacts as usize, capacities.joints as usize);
+        for schedule in &mut self.by_effort {
+            schedule.contact_ids.reserve(most_contact_blocks(contacts))?;
+            // Any joint may be crowded, and so have a block and a run to itself.
+            schedule.joint_ids.reserve(joints)?;
+            schedule.joints.reserve(joints)?;
+        }
+        self.sensed.reserve(contacts)?;
+        self.sorted.reserve(joints)?;
+        self.spare.reserve(contacts)
     }
 
     /// Each colour's blocks of contact slots, and how many contacts they hold.

@@ -120,6 +120,10 @@ impl<T: Copy + Default> Spool<T> {
         &mut self.room[..self.len]
     }
 
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
     /// Appends if there is room.
     pub fn offer(&mut self, item: T) -> bool {
         let place = self.room.get_mut(self.len).map(|place| *place = item);

@@ -12,7 +12,7 @@ pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs)
     changes.begun.clear();
     changes.begun.reserve(begins.len())?;
     begins.sort_unstable();
-    store.contacts.reserve(begins)?;
+    store.contacts.reserve(begins, ends.len())?;
     store.events.reserve(ends.len() + begins.len() + store.bodies.asleep)?;
 
     ends.sort_unstable_by_key(|&(key, _)| key);

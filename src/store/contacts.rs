@@ -65,13 +65,21 @@ impl Contacts {
         self.len
     }
 
-    /// Makes room for contacts with these keys, which are in order.
-    pub fn reserve(&mut self, keys: &[u64]) -> Result<()> {
+    /// Makes room for contacts with these keys, which are in order, once `ending` others have ended.
+    pub fn reserve(&mut self, keys: &[u64], ending: usize) -> Result<()> {
         let more = keys.len();
-        self.records.reserve_amply(self.len + more)?;
-        self.colors.reserve(self.len + more)?;
+        self.records.reserve_amply(self.len - ending + more)?;
+        self.colors.reserve(self.len - ending + more)?;
         self.uncolored.reserve(self.uncolored.len() + more)?;
         self.pairs.reserve(keys)
+    }
+
+    /// Makes room for ever for `most` contacts among `shapes`. Within a step, all may end and as many begin.
+    pub fn take_memory(&mut self, most: usize, shapes: usize) -> Result<()> {
+        self.records.reserve(most)?;
+        self.colors.reserve(most)?;
+        self.uncolored.reserve(2 * most)?;
+        self.pairs.take_memory(2 * most, shapes)
     }
 
     /// The slots in use.

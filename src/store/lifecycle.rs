@@ -16,10 +16,21 @@ use crate::id::NONE;
 use crate::math::Vec2;
 
 impl Store {
-    pub fn create_body(&mut self, def: &BodyDef) -> Result<u32> {
-        let slots = self.bodies.reserve(1)?;
+    /// Makes room for `more` bodies.
+    pub fn reserve_bodies(&mut self, more: usize) -> Result<()> {
+        let slots = self.bodies.reserve(more)?;
         self.island.reserve(slots)?;
-        self.disturbed.reserve(slots)?;
+        self.disturbed.reserve(slots)
+    }
+
+    /// Makes room for `more` shapes on bodies of this type.
+    pub fn reserve_shapes(&mut self, more: usize, kind: BodyType) -> Result<()> {
+        self.shapes.reserve(more)?;
+        if kind == BodyType::Static { self.reserve_places(more, 0) } else { self.reserve_places(0, more) }
+    }
+
+    pub fn create_body(&mut self, def: &BodyDef) -> Result<u32> {
+        self.reserve_bodies(1)?;
         let bodies = &mut self.bodies;
         let slot = bodies.slots.take();
         bodies.rows.push(slot);
@@ -104,12 +115,11 @@ impl Store {
     }
 
     pub fn create_shape(&mut self, body: u32, def: &ShapeDef) -> Result<u32> {
-        let fixed = self.bodies.info[body as usize].traits.kind == BodyType::Static;
-        self.shapes.reserve(1)?;
-        self.reserve_places(usize::from(fixed), usize::from(!fixed))?;
+        let kind = self.bodies.info[body as usize].traits.kind;
+        self.reserve_shapes(1, kind)?;
         let slot = self.shapes.slots.take();
         self.attach_shape(slot, body, def);
-        if !fixed {
+        if kind != BodyType::Static {
             let info = &mut self.bodies.info[body as usize];
             info.bulk.add(&def.geometry);
             if !info.mass_overridden {

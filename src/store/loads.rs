@@ -118,7 +118,13 @@ impl Store {
 
     /// Makes room for forces on `more` bodies.
     pub fn reserve_forces(&mut self, more: usize) -> Result<()> {
-        self.bodies.forced.reserve(self.bodies.forced.len() + more)
+        let forced = &mut self.bodies.forced;
+        // A body is listed again whenever its force comes back from zero.
+        if forced.len() > self.bodies.slots.generations.len() {
+            forced.sort_unstable();
+            forced.dedup();
+        }
+        forced.reserve(forced.len() + more)
     }
 
     /// Adds a force until the end of the next step, and returns whether the body feels it. It wakes nothing.

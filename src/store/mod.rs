@@ -5,6 +5,7 @@
 mod alter;
 pub(crate) mod bodies;
 pub(crate) mod burden;
+mod capacity;
 pub(crate) mod colors;
 pub(crate) mod contacts;
 mod disturb;
@@ -31,7 +32,7 @@ pub(crate) mod touch;
 use crate::broad::Broad;
 use crate::buffer::{Buffer, Memory};
 use crate::character::Characters;
-use crate::def::{BodyDef, Settings};
+use crate::def::{BodyDef, Capacities, Settings};
 use crate::error::Result;
 use crate::fluid::volume::Waters;
 use crate::mirror::mirror;
@@ -70,6 +71,7 @@ pub(crate) struct Outdated {
 pub(crate) struct Store {
     pub memory: Memory,
     pub settings: Settings,
+    pub capacities: Option<Capacities>,
     pub clock: Clock,
     pub bodies: Bodies,
     pub shapes: Shapes,
@@ -91,7 +93,7 @@ pub(crate) struct Store {
 
 mirror!(Store {
     parts: bodies, shapes, contacts, joints, waters, characters, particles, broad, events;
-    values: settings, clock, outdated, skin;
+    values: settings, capacities, clock, outdated, skin;
     scratch: island, disturbed;
     own: memory;
 });
@@ -102,6 +104,7 @@ impl Store {
         let mut store = Self {
             memory: memory.clone(),
             settings,
+            capacities: None,
             clock: Clock::default(),
             bodies: Bodies::new(memory),
             shapes: Shapes::new(memory)?,
@@ -123,7 +126,15 @@ impl Store {
 
     /// Makes room for all the events that one edit can cause: an end for each contact and a wake for each sleeper.
     pub fn reserve_edit(&mut self) -> Result<()> {
-        self.events.reserve(self.contacts.len() + self.bodies.asleep)
+        self.reserve_edit_series(0)
+    }
+
+    /// The same for a series of edits that only create things, of which `bodies` are bodies that may start asleep.
+    pub fn reserve_edit_series(&mut self, bodies: usize) -> Result<()> {
+        let (pending, more) =
+            (self.events.len() - self.events.published, self.contacts.len() + self.bodies.asleep + bodies);
+        self.require_room(pending + more, Capacities::edit_events, "events between two steps")?;
+        self.events.reserve(more)
     }
 
     /// Says that whatever a step has cached is of some other state. Without a skin, the boxes are valid just for now.

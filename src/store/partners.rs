@@ -57,6 +57,12 @@ impl Partners {
         self.table.reserve(self.spilled + spilling)
     }
 
+    /// Makes room for any `pairs` among `shapes`.
+    pub fn take_memory(&mut self, pairs: usize, shapes: usize) -> Result<()> {
+        self.listed.reserve(shapes)?;
+        self.table.reserve(pairs)
+    }
+
     #[inline(always)]
     pub fn contains(&self, key: u64) -> bool {
         let [lower, higher] = pair(key);

@@ -12,11 +12,13 @@ pub(crate) struct Slots {
     pub generations: Buffer<u32>,
     pub free: Buffer<u32>,
     pub live: usize,
+    /// The most slots that there may be and what they are for, if that is fixed.
+    pub limit: Option<(usize, &'static str)>,
 }
 
 mirror!(Slots {
     parts: generations, free;
-    values: live;
+    values: live, limit;
 });
 
 impl Slots {
@@ -24,18 +26,32 @@ impl Slots {
     pub const RETIRED: u32 = u32::MAX - 1;
 
     pub fn new(memory: &Memory) -> Self {
-        Self { generations: Buffer::new(memory), free: Buffer::new(memory), live: 0 }
+        Self { generations: Buffer::new(memory), free: Buffer::new(memory), live: 0, limit: None }
     }
 
     /// Makes room for `more` to be taken, and returns how many slots there will then be.
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
-        let total = self.generations.len() + more.saturating_sub(self.free.len());
+        let total = self.generations.len().saturating_add(more.saturating_sub(self.free.len()));
+        if let Some((_, what)) = self.limit.filter(|&(most, _)| total > most) {
+            return Err(Error::Full(what));
+        }
         if total >= MAX_SLOTS {
             return Err(Error::OutOfMemory);
         }
         self.generations.reserve(total)?;
         self.free.reserve(total)?;
         Ok(total)
+    }
+
+    /// Refuses to have more than `most` slots from now on.
+    pub fn limit(&mut self, most: usize, what: &'static str) -> Result<()> {
+        self.limit = Some((most, what));
+        self.reserve(0).map(drop)
+    }
+
+    /// How many more can be taken within the limit, or zero without one.
+    pub fn room(&self) -> usize {
+        self.limit.map_or(0, |(most, _)| most - self.generations.len() + self.free.len())
     }
 
     pub fn take(&mut self) -> u32 {

@@ -1,5 +1,6 @@
 //! The choices that are made when a world is created.
 
+use std::alloc::GlobalAlloc;
 use std::sync::Arc;
 
 use talux_kernels::{Backend, Isa};
@@ -7,7 +8,7 @@ use talux_scheduler::{Crew, Executor};
 
 use super::{Threads, World};
 use crate::buffer::Memory;
-use crate::def::{Settings, setters};
+use crate::def::{Capacities, Settings, setters};
 use crate::error::{Error, Result};
 use crate::math::Vec2;
 use crate::step::Stepper;
@@ -23,7 +24,9 @@ pub struct WorldBuilder {
     settings: Settings,
     backend: Backend,
     workers: usize,
+    capacities: Option<Capacities>,
     executor: Option<Arc<dyn Executor>>,
+    allocator: Option<Arc<dyn GlobalAlloc + Send + Sync>>,
 }
 
 impl WorldBuilder {
@@ -38,6 +41,9 @@ impl WorldBuilder {
         backend: Backend => backend;
         /// How many threads a step may keep busy, the caller's included. Default: 1, which starts no thread.
         workers: usize => workers;
+        /// Fixes the most that the world may hold. It then takes all its memory when it is built, and no step or edit
+        /// allocates. Default: it grows as it needs to.
+        capacities: Capacities => capacities;
     }
 
     /// Takes the workers from a [`Pool`](crate::Pool) that other worlds may share, or from the host's job system, in
@@ -48,11 +54,21 @@ impl WorldBuilder {
         self
     }
 
+    /// Takes the world's memory, and that of its checkpoints, from `allocator` in place of the global one.
+    ///
+    /// It may be called on any thread that works on a step. It may refuse at any time, by returning null: the call
+    /// that needed the memory then gives [`Error::OutOfMemory`], and the world stays usable.
+    #[must_use]
+    pub fn allocator(mut self, allocator: Arc<dyn GlobalAlloc + Send + Sync>) -> Self {
+        self.allocator = Some(allocator);
+        self
+    }
+
     /// Creates the world.
     pub fn build(self) -> Result<World> {
         self.settings.check()?;
         let isa = Isa::new(self.backend).ok_or(Error::UnsupportedBackend(self.backend))?;
-        let (memory, mut crew) = (Memory::default(), Crew::new(1)?);
+        let (memory, mut crew) = (Memory::new(self.allocator), Crew::new(1)?);
         crew.set_wake_threshold(WORTH_WAKING);
         let threads = self.executor.map_or(Threads::None, Threads::Lent);
         let mut world = World {
@@ -62,7 +78,13 @@ impl WorldBuilder {
             crew,
             threads,
             recorder: None,
+            built_with: self.capacities,
         };
+        if let Some(capacities) = self.capacities {
+            world.store.limit(capacities)?;
+            world.store.take_memory(&capacities)?;
+            world.stepper.take_memory(&capacities)?;
+        }
         world.set_workers(self.workers)?;
         Ok(world)
     }
@@ -70,6 +92,13 @@ impl WorldBuilder {
 
 impl Default for WorldBuilder {
     fn default() -> Self {
-        Self { settings: Settings::default(), backend: Backend::Auto, workers: 1, executor: None }
+        Self {
+            settings: Settings::default(),
+            backend: Backend::Auto,
+            workers: 1,
+            capacities: None,
+            executor: None,
+            allocator: None,
+        }
     }
 }

@@ -6,6 +6,7 @@ use talux_scheduler::FloatMode;
 use super::World;
 use super::bodies_edit::BodyEdit;
 use super::edit::Edit;
+use crate::def::{BodyDef, ShapeDef};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
 use crate::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
@@ -48,6 +49,33 @@ impl World {
         let stopped = stopped.filter_map(|entry| bodies.slots.find(entry.ids[0]));
         let awake = bodies.rows.slots[..bodies.rows.awake].iter().copied();
         awake.chain(stopped.filter(|&slot| !bodies.rows.is_awake(slot))).map(|slot| bodies.id(slot))
+    }
+
+    /// Adds a body like `def` at each of `poses`, gives each one all of `shapes`, and writes their ids to `ids`.
+    ///
+    /// The result is that of [`create_body`](Self::create_body) and [`create_shape`](Self::create_shape) in a loop.
+    ///
+    /// # Errors
+    /// If `poses` and `ids` differ in length, or any of those calls would be refused. Then nothing is added.
+    pub fn create_bodies(
+        &mut self,
+        def: BodyDef,
+        shapes: &[ShapeDef],
+        poses: &[Pose],
+        ids: &mut [BodyId],
+    ) -> Result<()> {
+        let _mode = FloatMode::standard();
+        check_lengths(ids.len(), poses.len())?;
+        poses.iter().try_for_each(|&pose| BodyDef { pose, ..def }.check())?;
+        shapes.iter().try_for_each(ShapeDef::check)?;
+        self.store.reserve_bodies(poses.len())?;
+        self.store.reserve_shapes(poses.len().saturating_mul(shapes.len()), def.traits.kind)?;
+        self.store.reserve_edit_series(poses.len())?;
+        for (&pose, id) in poses.iter().zip(ids) {
+            *id = self.create_body(BodyDef { pose, ..def })?;
+            shapes.iter().try_for_each(|&shape| self.create_shape(*id, shape).map(drop))?;
+        }
+        Ok(())
     }
 
     /// Copies the pose of each body in `ids` to the same place in `poses`.

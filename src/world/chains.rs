@@ -4,7 +4,7 @@ use talux_scheduler::FloatMode;
 
 use super::World;
 use super::edit::find_body;
-use crate::def::{BodyType, ChainDef};
+use crate::def::ChainDef;
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 
@@ -18,10 +18,9 @@ impl World {
         let _mode = FloatMode::standard();
         def.check()?;
         let (store, count) = (&mut self.store, def.len());
-        let fixed = store.bodies.info[find_body(store, body)? as usize].traits.kind == BodyType::Static;
-        store.reserve_edit()?;
-        store.shapes.reserve(count)?;
-        store.reserve_places(if fixed { count } else { 0 }, if fixed { 0 } else { count })?;
+        let kind = store.bodies.info[find_body(store, body)? as usize].traits.kind;
+        store.reserve_edit_series(0)?;
+        store.reserve_shapes(count, kind)?;
         (0..count).map(|index| self.create_shape(body, def.link(index)?)).collect()
     }
 }

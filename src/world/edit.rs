@@ -128,6 +128,7 @@ pub(super) fn find_shape(store: &Store, id: ShapeId) -> Result<u32> {
 
 fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
     settings.check()?;
+    store.capacities.map_or(Ok(()), |capacities| capacities.admit(settings))?;
     let old = std::mem::replace(&mut store.settings, *settings);
     if old.gravity != settings.gravity {
         for slot in 0..store.bodies.slots.generations.len() as u32 {

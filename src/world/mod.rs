@@ -55,7 +55,7 @@ use std::sync::Arc;
 use talux_kernels::{Backend, Isa};
 use talux_scheduler::{Crew, Executor, Pool};
 
-use crate::def::Settings;
+use crate::def::{Capacities, Settings};
 use crate::error::{Error, Result, check};
 use crate::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::math::Vec2;
@@ -85,6 +85,8 @@ pub struct World {
     crew: Crew,
     threads: Threads,
     recorder: Option<journal::Recorder>,
+    /// The capacities that it took all the memory for.
+    built_with: Option<Capacities>,
 }
 
 /// Who lends a world its workers.
@@ -148,6 +150,11 @@ impl World {
     /// Changes [`Settings::gravity`].
     pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
         self.set_settings(Settings { gravity: gravity.into(), ..self.settings() })
+    }
+
+    /// The most that the world may hold, if it was built with capacities or has loaded a state that has them.
+    pub fn capacities(&self) -> Option<Capacities> {
+        self.store.capacities
     }
 
     /// The back end that runs, which is never [`Backend::Auto`].

@@ -6,7 +6,7 @@ use talux_scheduler::FloatMode;
 
 use super::World;
 use crate::def::Settings;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mirror::Mirror;
 use crate::state::{self, Difference, Part, Snapshot};
 use crate::store::Store;
@@ -62,10 +62,14 @@ impl World {
     ///
     /// # Errors
     /// [`FileError::Corrupt`](crate::FileError::Corrupt) if it holds a state that no world can have. Any bytes are
-    /// safe to load, and a world that refuses them is as it was.
+    /// safe to load, and a world that refuses them is as it was. A world that was built with
+    /// [capacities](crate::WorldBuilder::capacities) takes only a state that has the same ones.
     pub fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
         let _mode = FloatMode::standard();
-        self.store = snapshot.to_store(&self.store.memory)?;
+        let mut store = snapshot.to_store(&self.store.memory)?;
+        self.accept_capacities_of(&store)?;
+        self.built_with.map_or(Ok(()), |capacities| store.take_memory(&capacities))?;
+        self.store = store;
         self.record_jump();
         Ok(())
     }
@@ -88,10 +92,20 @@ impl World {
     ///
     /// Ids that were given since then are forgotten, and will be given again.
     pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        self.accept_capacities_of(&checkpoint.0)?;
         self.store.reserve_like(&checkpoint.0)?;
         self.store.copy_from(&checkpoint.0);
         self.store.outdate_caches();
         self.record_jump();
+        Ok(())
+    }
+
+    fn accept_capacities_of(&self, state: &Store) -> Result<()> {
+        if self.built_with.is_some() && state.capacities != self.built_with {
+            return Err(Error::Invalid(
+                "a world that was built with capacities takes only a state that has the same ones",
+            ));
+        }
         Ok(())
     }
 }

@@ -35,6 +35,9 @@ pub struct Counters {
     pub candidate_pairs: usize,
     /// Bodies that the last step gave finer substeps, because their island carries a heavy load on light bodies.
     pub refined_bodies: usize,
+    /// Pairs that touched and found no room within the world's [capacities](crate::Capacities::contacts), summed over
+    /// all its steps. It is no part of the state.
+    pub dropped_contacts: usize,
     /// Bytes taken from the allocator.
     pub bytes: usize,
 }
@@ -64,6 +67,7 @@ impl World {
             colors: colors.count_ones() as usize,
             candidate_pairs: self.stepper.candidate_pairs(),
             refined_bodies: self.stepper.refined_bodies(),
+            dropped_contacts: self.stepper.dropped_contacts(),
             bytes: store.memory.bytes(),
         }
     }
@@ -73,7 +77,8 @@ impl World {
         self.crew.set_profiling(level);
     }
 
-    /// What has been measured since the profile was last cleared. Index its phases by [`Phase::index`](crate::Phase::index).
+    /// What has been measured since the profile was last cleared. Index its phases by
+    /// [`Phase::index`](crate::Phase::index).
     pub fn profile(&self) -> &Profile {
         self.crew.profile()
     }

@@ -54,7 +54,7 @@ impl Section for ContactRecord {
     fn restore(self, store: &mut Store, _: u32) -> Result<()> {
         self.check(store)?;
         let Self { shapes, color, manifold, forces, surface } = self;
-        store.contacts.reserve(&[key(shapes)])?;
+        store.contacts.reserve(&[key(shapes)], 0)?;
         let slot = store.add_contact(shapes, color);
         let contact = &mut store.contacts.records[slot as usize];
         *contact = Contact { manifold, forces, surface, ..*contact };

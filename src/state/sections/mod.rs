@@ -4,6 +4,7 @@
 //! the store's own operations keep true must be checked here before it is true again.
 
 mod bodies;
+mod capacities;
 mod characters;
 mod contacts;
 mod joints;
@@ -40,6 +41,7 @@ pub(super) const ALL: &[Entry] = &[
     Entry::of::<Vacancy<particles::ParticleRecord>>(),
     Entry::of::<particles::RowRecord>(),
     Entry::of::<crate::store::particles::Immersed>(),
+    Entry::of::<crate::def::Capacities>(),
 ];
 
 /// A kind of record, and so the list of all of that kind.

@@ -89,6 +89,7 @@ impl Slotted for ParticleRecord {
             slots: _,
             ids: _,
             immersed: _,
+            recent: _,
         } = &store.particles;
         let row = rows[slot as usize] as usize;
         let (position, velocity, stress) = (positions[row], velocities[row], stresses[row]);

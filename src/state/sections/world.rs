@@ -71,6 +71,7 @@ impl Section for Globals {
             characters: _,
             particles: _,
             events: _,
+            capacities: _,
             // These reach no result.
             memory: _,
             broad: _,

@@ -19,6 +19,7 @@ use super::Context;
 use super::shared::{Shared, Spool};
 use crate::broad::awake::set_bits;
 use crate::buffer::Memory;
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::math::Vec2;
 use crate::store::Store;
@@ -39,12 +40,28 @@ pub(super) struct Continuous {
     paths: Paths,
     /// The key of each pair of a sensor and a shape that passed through each other. A pair may be listed twice.
     crossings: Spool<u64>,
+    /// How many crossings have found no room, in all steps.
+    pub dropped: usize,
 }
 
 impl Continuous {
     pub fn new(memory: &Memory) -> Self {
         let outcomes = [Spool::new(memory), Spool::new(memory)];
-        Self { outcomes, bullets: Spool::new(memory), paths: Paths::new(memory), crossings: Spool::new(memory) }
+        Self {
+            outcomes,
+            bullets: Spool::new(memory),
+            paths: Paths::new(memory),
+            crossings: Spool::new(memory),
+            dropped: 0,
+        }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        let bodies = capacities.body_slots();
+        self.outcomes.iter_mut().try_for_each(|outcomes| outcomes.reserve(bodies))?;
+        self.bullets.reserve(bodies)?;
+        self.paths.reserve(bodies)?;
+        self.crossings.reserve(capacities.crossings())
     }
 
     fn is_needed(store: &Store) -> bool {
@@ -136,6 +153,10 @@ impl Continuous {
                 }
             });
             drop(crossings);
+            // All or none, since which ones came first depends on the workers.
+            store
+                .require_room(self.crossings.offered(), Capacities::crossings, "crossings")
+                .inspect_err(|_| self.dropped = self.dropped.saturating_add(self.crossings.offered()))?;
             if !self.crossings.overflowed() {
                 break;
             }

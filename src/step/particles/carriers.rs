@@ -59,6 +59,13 @@ impl Carriers {
         Self { carriers, owners, stand_ins, of: Buffer::new(memory), elapsed: 0.0, h: 0.0 }
     }
 
+    pub fn take_memory(&mut self, bodies: usize) -> Result<()> {
+        self.carriers.reserve(bodies)?;
+        self.owners.reserve(bodies)?;
+        self.stand_ins.reserve(bodies)?;
+        self.of.reserve(bodies)
+    }
+
     /// Starts a step with the stand-ins that the last one left.
     pub fn begin(&mut self, store: &Store, dt: f32, h: f32) -> Result<()> {
         while let Some([body, _]) = self.owners.pop() {
@@ -184,7 +191,7 @@ impl Carriers {
 
     /// Wakes the bodies that particles pushed, and keeps them awake.
     pub fn wake(&self, store: &mut Store) -> Result<()> {
-        store.reserve_edit()?;
+        store.events.reserve(store.bodies.asleep)?;
         store.particles.immersed.reserve(self.stand_ins.len())?;
         for stand_in in self.stand_ins.iter().filter(|stand_in| stand_in.gain != [0.0; 3]) {
             store.stir(stand_in.body);

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 use talux_kernels::collide::Hull;
-use talux_kernels::particle::{Block, Carrier, LINKS, MAX_NEIGHBORS, Obstacle, Params, Particles, Reach};
+use talux_kernels::particle::{Block, Carrier, LINKS, MAX_NEIGHBORS, Obstacle, Particles, Reach};
 use talux_kernels::{BLOCK, Ids, Quad, ViewMut};
 
 use crate::buffer::{Buffer, Memory};
@@ -35,7 +35,7 @@ impl Columns {
         }
     }
 
-    pub fn reserve(&mut self, blocks: usize, params: &Params, jelly: bool) -> Result<()> {
+    pub fn reserve(&mut self, blocks: usize, [general, sheared, jelly]: [bool; 3]) -> Result<()> {
         let only = |needed: bool, len: usize| if needed { len } else { 0 };
         self.blocks.extend_to(blocks, Zeroable::zeroed())?;
         self.reach.extend_to(blocks, Reach::default())?;
@@ -43,8 +43,8 @@ impl Columns {
         self.links.extend_to(only(jelly, blocks), Zeroable::zeroed())?;
         self.motions.extend_to(blocks * BLOCK, Quad::default())?;
         self.pushes.extend_to(blocks * BLOCK, Quad::default())?;
-        self.traits.extend_to(only(params.general, blocks * BLOCK), Quad::default())?;
-        self.shears.extend_to(only(params.sheared, blocks * BLOCK), Quad::default())
+        self.traits.extend_to(only(general, blocks * BLOCK), Quad::default())?;
+        self.shears.extend_to(only(sheared, blocks * BLOCK), Quad::default())
     }
 
     /// The columns with the shapes that particles meet, for the substeps.

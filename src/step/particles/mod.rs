@@ -21,6 +21,7 @@ use talux_scheduler::Stage;
 use super::shared::{divided, indexed};
 use super::{Context, Phase};
 use crate::buffer::{Buffer, Memory};
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::id::NONE;
 use crate::store::Store;
@@ -61,6 +62,24 @@ impl Fluid {
             carriers: Carriers::new(memory),
             kinds: 0,
         }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        if capacities.particles == 0 {
+            return Ok(());
+        }
+        let len = capacities.particles as usize;
+        let blocks = len.div_ceil(BLOCK);
+        self.records.reserve(blocks * BLOCK)?;
+        self.order.resize(len)?;
+        self.columns.reserve(blocks, [true; 3])?;
+        self.seen.iter_mut().try_for_each(|seen| seen.reserve(blocks + OVERHANG / BLOCK))?;
+        self.ranks.reserve(len)?;
+        self.obstacles.found.reserve(capacities.obstacles().max(2 * blocks))?;
+        self.obstacles.all.reserve(capacities.obstacles())?;
+        self.obstacles.dynamic.reserve(capacities.obstacles())?;
+        self.obstacles.coupled.reserve(capacities.obstacles())?;
+        self.carriers.take_memory(capacities.body_slots())
     }
 
     /// Works out where the particles go and how they push bodies, and wakes those bodies.
@@ -113,7 +132,7 @@ impl Fluid {
         params.general = self.kinds & kinds::UNUSUAL != 0 || params.sheared;
 
         let jelly = self.kinds & kinds::JELLY != 0;
-        self.columns.reserve(blocks, params, jelly)?;
+        self.columns.reserve(blocks, [params.general, params.sheared, jelly])?;
         self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Row::default()))?;
         self.ranks.extend_to(if jelly { len } else { 0 }, 0)?;
         self.obstacles.found.reserve(2 * blocks)?;
@@ -162,6 +181,7 @@ impl Fluid {
                 }
             });
             drop(inlet);
+            store.require_room(self.obstacles.found.offered(), Capacities::obstacles, "shapes near particles")?;
             if !self.obstacles.found.overflowed() {
                 return self.obstacles.list(store, &mut self.carriers, &mut self.columns.reach);
             }

@@ -10,10 +10,11 @@ use bytemuck::Zeroable;
 use talux_kernels::body::Motion;
 use talux_kernels::{Row, Softness, contact, joint};
 
-use super::schedule::{CROWD, Schedule, Schedules};
+use super::schedule::{CROWD, Schedule, Schedules, most_contact_blocks};
 use super::shared::{Shared, divided};
 use super::{Context, effort, report};
 use crate::buffer::{Buffer, Memory};
+use crate::def::Capacities;
 use crate::error::Result;
 use crate::math::min;
 use crate::store::Store;
@@ -57,6 +58,24 @@ impl Solver {
         }
     }
 
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        use joint::{DISTANCE, GEAR, HINGE, MOTOR, PRISMATIC, PULLEY, REVOLUTE, WHEEL};
+        let (contacts, joints) = (capacities.contacts as usize, capacities.joints as usize);
+        let (blocks, kernels) =
+            (most_contact_blocks(contacts), [DISTANCE, GEAR, HINGE, MOTOR, PRISMATIC, PULLEY, REVOLUTE, WHEEL]);
+        self.blocks.reserve(blocks)?;
+        self.extras.reserve(blocks)?;
+        self.impacts.reserve(blocks)?;
+        self.marks.reserve(blocks)?;
+        self.joint_rows
+            .reserve(joints.saturating_mul(kernels.map(joint::rows_per_block).into_iter().fold(0, usize::max)))?;
+        self.joint_marks.reserve(joints)?;
+        self.plan.reserve(capacities.iterations, joints)?;
+        self.drivers.reserve(capacities.body_slots())?;
+        self.hits.reserve(contacts)?;
+        self.broken.reserve(joints)
+    }
+
     /// Takes all the memory that the rest of the step can need, so that once bodies move nothing can fail.
     pub fn reserve(&mut self, store: &mut Store, schedules: &Schedules) -> Result<()> {
         for schedule in &schedules.by_effort {
@@ -70,7 +89,8 @@ impl Solver {
             self.marks.extend_to(blocks, Zeroable::zeroed())?;
             self.joint_rows.extend_to(schedule.joint_rows, Row::default())?;
             self.joint_marks.extend_to(joint_blocks, Zeroable::zeroed())?;
-            self.plan.reserve(schedule, &store.settings)?;
+            self.plan
+                .reserve(store.settings.solver_iterations + store.settings.relax_iterations, schedule.joints.len())?;
         }
         let hits = if store.shapes.listening > 0 { store.contacts.len() } else { 0 };
         self.hits.reserve(hits)?;

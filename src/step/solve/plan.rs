@@ -61,9 +61,8 @@ impl Plan {
         Self { tasks: Buffer::new(memory), stages: Buffer::new(memory), substep: 0, bounce: 0 }
     }
 
-    pub fn reserve(&mut self, schedule: &Schedule, settings: &Settings) -> Result<()> {
-        let sweeps = (settings.solver_iterations + settings.relax_iterations + 2) as usize;
-        let total = sweeps * (CONTACT_COLORS + 2 + schedule.joints.len()) + 3;
+    pub fn reserve(&mut self, iterations: u32, joint_runs: usize) -> Result<()> {
+        let total = (iterations as usize + 2).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(3);
         self.tasks.reserve(total)?;
         self.stages.reserve(total)
     }

@@ -1,9 +1,8 @@
 //! Fills a shape with particles on a square lattice, and ties them into jelly.
 
 use super::Particles;
-use crate::buffer::Buffer;
 use crate::def::{ParticleDef, check_particle_position};
-use crate::error::{Result, check};
+use crate::error::{Error, Result, check};
 use crate::geometry::Geometry;
 use crate::id::NONE;
 use crate::limits::MAX_PARTICLES;
@@ -50,22 +49,25 @@ impl Particles {
         check_particle_position(bounds.min).and(check_particle_position(bounds.max))?;
         let lattice = Lattice::new(geometry, self.settings.spacing)?;
         let count = lattice.points().count();
-        // For each column, and for odd and even rows: the last such row that had a point there, and that point's slot.
-        let mut recent = Buffer::new(self.ids.memory());
-        recent.extend_to(if stiffness > 0.0 { lattice.counts[0] } else { 0 }, [(usize::MAX, NONE); 2])?;
+        let columns = if stiffness > 0.0 { lattice.counts[0] } else { 0 };
+        if self.slots.limit.is_some_and(|(most, _)| columns > most) {
+            return Err(Error::Full("particles"));
+        }
         self.reserve(count)?;
+        self.recent.clear();
+        self.recent.extend_to(columns, [(usize::MAX, NONE); 2])?;
 
         let (cos, sin) = (f64::from(pose.rotation.cos), f64::from(pose.rotation.sin));
         for ([column, row], Position { x, y }) in lattice.points() {
             let position = Position::new(pose.position.x + (cos * x - sin * y), pose.position.y + (sin * x + cos * y));
             let slot = self.create(position, def, stiffness).slot();
-            if recent.is_empty() {
+            if self.recent.is_empty() {
                 continue;
             }
-            recent[column][row % 2] = (row, slot);
+            self.recent[column][row % 2] = (row, slot);
             for (link, across, below) in EARLIER {
                 let (Some(rows), Some(row)) =
-                    (recent.get(column.wrapping_add_signed(across)), row.checked_sub(below.into()))
+                    (self.recent.get(column.wrapping_add_signed(across)), row.checked_sub(below.into()))
                 else {
                     continue;
                 };

@@ -52,11 +52,15 @@ pub(crate) struct Particles {
     pub links: Buffer<[u32; LINKS]>,
     /// In the order of the bodies' slots.
     pub immersed: Buffer<Immersed>,
+    /// Scratch for a fill of jelly. For each column, and for odd and even rows: the last such row that had a point
+    /// there, and that point's slot.
+    pub recent: Buffer<[(usize, u32); 2]>,
 }
 
 mirror!(Particles {
     parts: slots, rows, ids, positions, velocities, stresses, info, links, immersed;
     values: settings;
+    own: recent;
 });
 
 impl Particles {
@@ -72,6 +76,7 @@ impl Particles {
             info: Buffer::new(memory),
             links: Buffer::new(memory),
             immersed: Buffer::new(memory),
+            recent: Buffer::new(memory),
         }
     }
 
