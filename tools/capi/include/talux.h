@@ -1,0 +1,2254 @@
+// Talux, a 2D physics engine: the C ABI. Generated from tools/capi/src; do not edit. The guide is docs/embedding.md.
+//
+// UNITS are metres, kilograms, seconds and radians. y is up, and angles are counter-clockwise.
+//
+// HANDLES have 64 bits, and 0 is null. That of a thing in a world is safe to pass for ever. That of a world or a pool
+// must not be passed after it has been destroyed.
+//
+// STATUSES. A call that fails changes nothing and writes no result. Each function lists its own failures. Besides
+// those, any may give TLX_ERROR_NULL or TLX_ERROR_PANIC; any that takes a world TLX_ERROR_BUSY; and any that writes
+// to one TLX_ERROR_MEMORY, TLX_ERROR_INVALID while it replays a journal, or TLX_ERROR_CAPACITY once its fixed room for
+// events is full, until the next step.
+//
+// THREADS. Each function is of one of three kinds:
+//   any     Any thread, at any time, hooks included.
+//   reader  Any number of threads at once, while no writer has the same world.
+//   writer  Any one thread, while no other reader or writer has the same world.
+// A call that breaks these rules, as one from inside a hook does, is refused as busy. Worlds share nothing.
+//
+// OPTIONS are a list of `double`: a key, its value, another key, and so on. Its length counts both. What is left out
+// has its default, so the empty list is NULL, 0. A flag is 0 or 1. For a key that is marked "Bits", see TLX_BITS.
+//
+// A GEOMETRY is a list of `float`: a kind, such as TLX_BOX, and then its sizes.
+//
+// RESULTS OF UNKNOWN NUMBER go to arrays with room for `capacity` records, and `*total` gets the true number. If that
+// is larger, the arrays hold the first ones, the status is TLX_INCOMPLETE, and the call can be made again. To ask
+// only for the total, pass NULL and a capacity of 0; that gives TLX_OK.
+//
+// POINTERS must be aligned and reach as many items as the function says, and what is written must not overlap another
+// argument. Talux keeps none after the call, except the hooks and their contexts.
+
+#ifndef TALUX_H
+#define TALUX_H
+
+#include <stdint.h>
+
+// The two arguments for an array of options or a geometry.
+#define TLX_LIST(array) (array), (uint32_t)(sizeof(array) / sizeof((array)[0]))
+
+// The items of an option with a 64-bit value, which takes two pairs. A value below 2^32 can also be given plainly.
+#define TLX_BITS(key, bits) \
+    (key), (double)((uint64_t)(bits) & 0xFFFFFFFFu), (key) + TLX_HIGH_HALF, (double)((uint64_t)(bits) >> 32)
+
+#ifndef __cplusplus
+// The two arguments for options that are written in place: TLX_OPTIONS(TLX_BODY_X, 1, TLX_BODY_Y, 4).
+#define TLX_OPTIONS(...) TLX_LIST(((const double[]){__VA_ARGS__}))
+// The two arguments for a geometry that is written in place: TLX_GEOMETRY(TLX_CIRCLE, 0.5f).
+#define TLX_GEOMETRY(...) TLX_LIST(((const float[]){__VA_ARGS__}))
+#endif
+
+// The ABI that this header describes: 65536 times the major version, plus the minor. Pass it to `tlx_world_create`.
+#define TLX_ABI_VERSION 65536
+
+// The fastest back end that this CPU has. All back ends give the same bits.
+#define TLX_BACKEND_AUTO 0
+
+// One lane: the reference for the others.
+#define TLX_BACKEND_SCALAR 1
+
+// Four lanes of SSE2 or NEON. It runs everywhere.
+#define TLX_BACKEND_PORTABLE 2
+
+// Eight lanes, on x86-64 with AVX2.
+#define TLX_BACKEND_AVX2 3
+
+// Sixteen lanes, on x86-64 with AVX-512.
+#define TLX_BACKEND_AVX512 4
+
+// The number of threads, from 1 to 64. A world of N workers uses N - 1. Default: one for each physical core.
+#define TLX_POOL_THREADS 100
+
+// Flag: idle threads keep polling in place of sleeping, which saves waking them and occupies their cores. Default: 0.
+#define TLX_POOL_SPIN 101
+
+// Flag: binds thread `i` to place `i + 1` of `tlx_pin_thread`, where the system allows. Default: 0.
+#define TLX_POOL_PIN 102
+
+// Flag: lets a step use more threads than the process has CPUs. It is for tests. Default: 0.
+#define TLX_POOL_OVERSUBSCRIBE 103
+
+// Added to a key, in a list of options, for the upper 32 bits of the value just before. TLX_BITS does that.
+#define TLX_HIGH_HALF 65536
+
+// Every body but the ground, in the order of their slots. A handle's slot is its lower 32 bits: a small number that
+// nothing else of its kind has while it lives, and so an index for arrays of your own.
+#define TLX_LIST_BODIES 0
+
+// The bodies that are awake, in no fixed order.
+#define TLX_LIST_AWAKE_BODIES 1
+
+// The bodies that may have moved in the last step, in no fixed order: the awake ones, and those that it put to sleep.
+#define TLX_LIST_MOVED_BODIES 2
+
+// Every shape, in the order of their slots.
+#define TLX_LIST_SHAPES 3
+
+// Every joint, in the order of their slots.
+#define TLX_LIST_JOINTS 4
+
+// The shapes of the body `owner`, the newest first.
+#define TLX_LIST_BODY_SHAPES 5
+
+// The joints of the body `owner`, in no fixed order.
+#define TLX_LIST_BODY_JOINTS 6
+
+// The shapes inside the sensor `owner`, or the sensors that the solid shape `owner` is inside, in no fixed order.
+#define TLX_LIST_SENSOR_OVERLAPS 7
+
+// Every volume of water, in the order of their slots.
+#define TLX_LIST_WATERS 8
+
+// Every character, in the order of their slots.
+#define TLX_LIST_CHARACTERS 9
+
+// Every particle. New ones go at the end, and the last takes the place of one that is destroyed.
+#define TLX_LIST_PARTICLES 10
+
+// The particles that springs tie the particle `owner` to: at most eight, and none if it is dead.
+#define TLX_LIST_PARTICLE_LINKS 11
+
+// How many threads a step may keep busy, the caller's included: from 1 to 64. Default: 1, which needs no thread. With
+// more, and with neither a pool nor hooks, the world starts threads of its own.
+#define TLX_WORLD_WORKERS 200
+
+// A TLX_BACKEND_ value. Reading it gives the one that runs. Default: TLX_BACKEND_AUTO.
+#define TLX_WORLD_BACKEND 201
+
+// Bits. At creation. A `tlx_pool` to take the workers from.
+#define TLX_WORLD_POOL 202
+
+// A TLX_PROFILING_ value. Setting it clears what has been measured. Default: TLX_PROFILING_OFF.
+#define TLX_WORLD_PROFILING 203
+
+// Bits. Read only. How many steps the world has taken. Going back takes it back too.
+#define TLX_WORLD_STEPS 204
+
+// Flag. Read only. Whether a journal is being recorded.
+#define TLX_WORLD_RECORDING 205
+
+// In m/s². Default: 0.
+#define TLX_WORLD_GRAVITY_X 210
+
+// In m/s². Default: -10.
+#define TLX_WORLD_GRAVITY_Y 211
+
+// Flag: bodies fall asleep. Turning it off wakes nobody. Default: 1.
+#define TLX_WORLD_SLEEP 212
+
+// How long a whole island must be slow before it sleeps. Default: 0.5 s.
+#define TLX_WORLD_TIME_TO_SLEEP 213
+
+// Flag: fast bodies are swept, so that they cannot pass through things. Default: 1.
+#define TLX_WORLD_CONTINUOUS 214
+
+// Sweeps that push overlaps apart, in each substep: from 1 to 64. Default: 1.
+#define TLX_WORLD_SOLVER_ITERATIONS 215
+
+// Sweeps that take back the push and solve friction, in each substep: from 1 to 64. Default: 1.
+#define TLX_WORLD_RELAX_ITERATIONS 216
+
+// The stiffness of contacts, as a frequency.
+#define TLX_WORLD_CONTACT_HERTZ 217
+
+// The damping ratio of contacts.
+#define TLX_WORLD_CONTACT_DAMPING 218
+
+// The stiffness of a joint's rigid parts, as a frequency.
+#define TLX_WORLD_JOINT_HERTZ 219
+
+// The damping ratio of a joint's rigid parts.
+#define TLX_WORLD_JOINT_DAMPING 220
+
+// The greatest speed at which an overlap is pushed out. Default: 3 m/s.
+#define TLX_WORLD_PUSH_SPEED 221
+
+// The overlap that is left alone. Default: 0 m.
+#define TLX_WORLD_ALLOWED_PENETRATION 222
+
+// The share of a gap that a contact lets close in one substep: above 0, up to 1. Default: 1.
+#define TLX_WORLD_GAP_SHARE 223
+
+// Slower hits do not bounce. Default: 1 m/s.
+#define TLX_WORLD_RESTITUTION_THRESHOLD 224
+
+// Slower hits make no event. Default: 1 m/s.
+#define TLX_WORLD_HIT_SPEED 225
+
+// Flag: a manifold is kept while its bodies barely move. Default: 1.
+#define TLX_WORLD_PERSISTENT_MANIFOLDS 226
+
+// How far a kept manifold's points may drift before they are dropped: up to 0.02 m.
+#define TLX_WORLD_MANIFOLD_DRIFT 227
+
+// Flag: a manifold has only its deepest point, in place of up to two. Default: 0.
+#define TLX_WORLD_DEEPEST_POINT_ONLY 228
+
+// The cap on linear speed. Default: 1000 m/s.
+#define TLX_WORLD_MAX_SPEED 229
+
+// The cap on angular speed. Default: 1000 rad/s.
+#define TLX_WORLD_MAX_ANGULAR_SPEED 230
+
+// The distance between particles at rest, and their diameter. It can change only while there are none. Default: 0.1 m.
+#define TLX_WORLD_PARTICLE_SPACING 260
+
+// How stiff the particles' fluid is, in m/s. Default: 0, which stands for 100 times the square root of the spacing.
+#define TLX_WORLD_PARTICLE_SOUND_SPEED 261
+
+// Bits. Particles collide with shapes as a shape of this TLX_SHAPE_CATEGORY would.
+#define TLX_WORLD_PARTICLE_CATEGORY 262
+
+// Bits. The same for TLX_SHAPE_MASK.
+#define TLX_WORLD_PARTICLE_MASK 263
+
+// The same for TLX_SHAPE_GROUP.
+#define TLX_WORLD_PARTICLE_GROUP 264
+
+// Flag. Read only. Whether the world has fixed capacities. If not, the next eight are read as their defaults.
+#define TLX_WORLD_FIXED 280
+
+// Fixed at creation. The most bodies, the ground aside. Giving any of these eight keys fixes all the capacities: the
+// world takes all its memory when it is created, and refuses more things with TLX_ERROR_CAPACITY. Default: 0.
+#define TLX_WORLD_MAX_BODIES 281
+
+// Fixed at creation. The most shapes. Default: 0.
+#define TLX_WORLD_MAX_SHAPES 282
+
+// Fixed at creation. The most contacts and sensor overlaps. Of more pairs, those with the least slots begin. A heap
+// needs about three for each shape. Default: 0.
+#define TLX_WORLD_MAX_CONTACTS 283
+
+// Fixed at creation. The most joints. Default: 0.
+#define TLX_WORLD_MAX_JOINTS 284
+
+// Fixed at creation. The most volumes of water. Default: 0.
+#define TLX_WORLD_MAX_WATERS 285
+
+// Fixed at creation. The most characters, each of which also takes a body and a shape. Default: 0.
+#define TLX_WORLD_MAX_CHARACTERS 286
+
+// Fixed at creation. The most particles. Default: 0.
+#define TLX_WORLD_MAX_PARTICLES 287
+
+// Fixed at creation. The greatest sum of solver and relax iterations. Default: 16.
+#define TLX_WORLD_MAX_ITERATIONS 288
+
+// A step reads no clock.
+#define TLX_PROFILING_OFF 0
+
+// A step measures the time of each stage.
+#define TLX_PROFILING_TIMES 1
+
+// It also measures what each worker does, with memory from the process's allocator.
+#define TLX_PROFILING_TRACE 2
+
+// Moved by nothing.
+#define TLX_STATIC 0
+
+// Moved by its velocity alone. It pushes dynamic bodies, and nothing pushes it.
+#define TLX_KINEMATIC 1
+
+// Moved by gravity, forces, contacts and joints.
+#define TLX_DYNAMIC 2
+
+// Flag. Read only. Whether the handle names a body. Asking is never misuse.
+#define TLX_BODY_EXISTS 300
+
+// TLX_STATIC, TLX_KINEMATIC or TLX_DYNAMIC, which is the default.
+#define TLX_BODY_TYPE 301
+
+// Where its origin is. Setting it, or the next two, teleports the body.
+#define TLX_BODY_X 302
+
+// Where its origin is.
+#define TLX_BODY_Y 303
+
+// How it is turned. It is read from -π to π.
+#define TLX_BODY_ANGLE 304
+
+// Of its centre of mass.
+#define TLX_BODY_VELOCITY_X 305
+
+// Of its centre of mass.
+#define TLX_BODY_VELOCITY_Y 306
+
+// In rad/s.
+#define TLX_BODY_ANGULAR_VELOCITY 307
+
+// Flag: a step moves it. Setting it wakes its island or puts that to sleep. Default: 1.
+#define TLX_BODY_AWAKE 308
+
+// Flag: it moves, collides and answers queries, and its joints act. Default: 1.
+#define TLX_BODY_ENABLED 309
+
+// Flag: it is swept against moving bodies too. Every fast body is swept against static ones. Default: 0.
+#define TLX_BODY_BULLET 310
+
+// Flag: it may fall asleep. Default: 1.
+#define TLX_BODY_CAN_SLEEP 311
+
+// It may sleep while no point of it is faster than this. Default: 0.05 m/s.
+#define TLX_BODY_SLEEP_SPEED 312
+
+// Flag: it cannot move along the world's x axis. Default: 0.
+#define TLX_BODY_LOCK_X 313
+
+// Flag: it cannot move along the world's y axis. Default: 0.
+#define TLX_BODY_LOCK_Y 314
+
+// Flag: it cannot turn. Default: 0.
+#define TLX_BODY_FIXED_ROTATION 315
+
+// From -128 to 127. In a contact between dynamic bodies, one of higher dominance is not pushed. Default: 0.
+#define TLX_BODY_DOMINANCE 316
+
+// The rate at which its velocity decays, per second. Default: 0.
+#define TLX_BODY_LINEAR_DAMPING 317
+
+// The rate at which its angular velocity decays, per second. Default: 0.
+#define TLX_BODY_ANGULAR_DAMPING 318
+
+// Multiplies gravity for it. Default: 1.
+#define TLX_BODY_GRAVITY_SCALE 319
+
+// Bits. Any number of your own. No hash depends on it.
+#define TLX_BODY_USER_DATA 320
+
+// Read only. Its mass, or 0 unless it is dynamic.
+#define TLX_BODY_MASS 321
+
+// Read only. Its rotational inertia about its centre of mass.
+#define TLX_BODY_INERTIA 322
+
+// Read only. Its centre of mass, in its own frame.
+#define TLX_BODY_LOCAL_CENTER_X 323
+
+// Read only. Its centre of mass, in its own frame.
+#define TLX_BODY_LOCAL_CENTER_Y 324
+
+// Read only. Its centre of mass, in the world.
+#define TLX_BODY_CENTER_X 325
+
+// Read only. Its centre of mass, in the world.
+#define TLX_BODY_CENTER_Y 326
+
+// Flag. Read only. Whether its mass comes from `tlx_body_set_mass` in place of its shapes.
+#define TLX_BODY_MASS_OVERRIDDEN 327
+
+// Read only. The sum of the forces for the next step.
+#define TLX_BODY_FORCE_X 328
+
+// Read only. The sum of the forces for the next step.
+#define TLX_BODY_FORCE_Y 329
+
+// Read only. The sum of the torques for the next step.
+#define TLX_BODY_TORQUE 330
+
+// A pose is three numbers: x, y and the angle. A pulled angle is within 3e-7 of the true one.
+#define TLX_POSE_ANGLE 0
+
+// A pose is four numbers: x, y, and the cosine and sine of the angle. This is the faster form, and as `double` it
+// holds every bit.
+#define TLX_POSE_COS_SIN 1
+
+// A geometry: {TLX_CIRCLE, radius}, and then optionally the centre's x and y.
+#define TLX_CIRCLE 0
+
+// A geometry: {TLX_BOX, half width, half height}, and then optionally the centre's x and y, then an angle, and then a
+// radius, which is added outside and rounds the corners.
+#define TLX_BOX 1
+
+// A geometry: {TLX_CAPSULE, x, y, x, y, radius}.
+#define TLX_CAPSULE 2
+
+// A geometry: {TLX_SEGMENT, x, y, x, y}. It has two sides and no mass.
+#define TLX_SEGMENT 3
+
+// A geometry: {TLX_POLYGON, radius, x, y, x, y, ...}: the convex hull of any number of points, which must have 3 to 8
+// corners, with a radius added outside.
+#define TLX_POLYGON 4
+
+// The most items in a geometry that Talux writes.
+#define TLX_MAX_GEOMETRY 18
+
+// Flag. Read only. Whether the handle names a shape. Asking is never misuse.
+#define TLX_SHAPE_EXISTS 400
+
+// Bits. Read only. The body that it is on.
+#define TLX_SHAPE_BODY 401
+
+// In kg/m². Default: 1.
+#define TLX_SHAPE_DENSITY 402
+
+// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
+#define TLX_SHAPE_FRICTION 403
+
+// The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
+#define TLX_SHAPE_RESTITUTION 404
+
+// The speed at which its surface runs clockwise around it. Default: 0.
+#define TLX_SHAPE_CONVEYOR_SPEED 405
+
+// The torque against rolling, as a share of normal force times radius. Default: 0.
+#define TLX_SHAPE_ROLLING_RESISTANCE 406
+
+// Bits. Two shapes collide when each one's category has a bit in the other's mask. Default: 1.
+#define TLX_SHAPE_CATEGORY 407
+
+// Bits. Default: all.
+#define TLX_SHAPE_MASK 408
+
+// Shapes that share a group always collide if it is positive, and never if it is negative. Default: 0, which is none.
+#define TLX_SHAPE_GROUP 409
+
+// Flag: it pushes nothing, and reports the solid shapes that overlap it. Default: 0.
+#define TLX_SHAPE_SENSOR 410
+
+// Flag: hits on it that are faster than TLX_WORLD_HIT_SPEED make events. Default: 0.
+#define TLX_SHAPE_HIT_EVENTS 411
+
+// Bits. Any number of your own. No hash depends on it.
+#define TLX_SHAPE_USER_DATA 412
+
+// Fixed at creation. With the next, the side in its body's frame on which alone it is solid: (0, 1) makes a platform
+// to jump through from below. Default: (0, 0), which is solid all round. See `tlx_shape_set_one_way`.
+#define TLX_SHAPE_ONE_WAY_X 413
+
+// Fixed at creation. See the one before.
+#define TLX_SHAPE_ONE_WAY_Y 414
+
+// Read only. The left of the tight box around it, in the world.
+#define TLX_SHAPE_MIN_X 415
+
+// Read only. The bottom of that box.
+#define TLX_SHAPE_MIN_Y 416
+
+// Read only. The right of that box.
+#define TLX_SHAPE_MAX_X 417
+
+// Read only. The top of that box.
+#define TLX_SHAPE_MAX_Y 418
+
+// A hinge at anchor A. Its motor, limits and spring act on its angle.
+#define TLX_REVOLUTE 0
+
+// A slider through anchor A along the axis, which turns with A. Its motor, limits and spring act on its translation.
+#define TLX_PRISMATIC 1
+
+// A rod between the two anchors. A motor, limits or a spring act on its length; limits from 0 make it a rope.
+#define TLX_DISTANCE 2
+
+// Makes two bodies move as one. A spring lets it bend at anchor A, and a linear spring lets it stretch.
+#define TLX_WELD 3
+
+// Lets B turn about anchor A, which slides along the axis. Its spring and limits are the suspension's.
+#define TLX_WHEEL 4
+
+// Steers B relative to A by its motors and springs, at anchor A, and holds nothing by itself.
+#define TLX_MOTOR 5
+
+// Holds B at anchor A, and pulls that point to the target by a spring. Body A is ignored.
+#define TLX_MOUSE 6
+
+// Makes B turn the ratio times as far as A.
+#define TLX_GEAR 7
+
+// A rope from each anchor to its wheel. The length on A's side plus the ratio times that on B's may not grow.
+#define TLX_PULLEY 8
+
+// Lets B turn counter-clockwise relative to A, and back only to the last tooth.
+#define TLX_RATCHET 9
+
+// Keeps two bodies from colliding, and nothing else.
+#define TLX_FILTER 10
+
+// Flag. Read only. Whether the handle names a joint, which may have broken. Asking is never misuse.
+#define TLX_JOINT_EXISTS 500
+
+// Read only. TLX_REVOLUTE, or another kind.
+#define TLX_JOINT_KIND 501
+
+// Bits. Read only. Its first body.
+#define TLX_JOINT_BODY_A 502
+
+// Bits. Read only. Its second body.
+#define TLX_JOINT_BODY_B 503
+
+// Fixed at creation. Where it is attached to A, in the world. Reading gives where that is now. Default: 0.
+#define TLX_JOINT_ANCHOR_A_X 504
+
+// Fixed at creation. See the one before.
+#define TLX_JOINT_ANCHOR_A_Y 505
+
+// Fixed at creation. The same for B. Only a distance joint and a pulley are given it.
+#define TLX_JOINT_ANCHOR_B_X 506
+
+// Fixed at creation. See the one before.
+#define TLX_JOINT_ANCHOR_B_Y 507
+
+// At creation. The anchor on A in A's frame. Giving any of these four replaces the anchors in the world.
+#define TLX_JOINT_LOCAL_A_X 508
+
+// At creation. See the one before.
+#define TLX_JOINT_LOCAL_A_Y 509
+
+// At creation. The anchor on B in B's frame.
+#define TLX_JOINT_LOCAL_B_X 510
+
+// At creation. See the one before.
+#define TLX_JOINT_LOCAL_B_Y 511
+
+// Fixed at creation. The direction in which a prismatic or wheel joint slides, in the world. If neither part is
+// given it is (1, 0).
+#define TLX_JOINT_AXIS_X 512
+
+// Fixed at creation. See the one before.
+#define TLX_JOINT_AXIS_Y 513
+
+// Fixed at creation. Where a pulley's wheel on A's side is.
+#define TLX_JOINT_WHEEL_A_X 514
+
+// Fixed at creation. See the one before.
+#define TLX_JOINT_WHEEL_A_Y 515
+
+// Fixed at creation. Where a pulley's wheel on B's side is.
+#define TLX_JOINT_WHEEL_B_X 516
+
+// Fixed at creation. See the one before.
+#define TLX_JOINT_WHEEL_B_Y 517
+
+// At creation. Of a gear or a pulley. Default: 1.
+#define TLX_JOINT_RATIO 518
+
+// At creation. The angle between a ratchet's teeth. Default: 0, which is a freewheel.
+#define TLX_JOINT_TOOTH 519
+
+// At creation. Its angle in the pose in which it is made. Default: 0.
+#define TLX_JOINT_STARTING_ANGLE 520
+
+// At creation. The point to which a mouse or motor joint pulls. Default: anchor A. See `tlx_joint_set_target`.
+#define TLX_JOINT_TARGET_X 521
+
+// At creation. See the one before.
+#define TLX_JOINT_TARGET_Y 522
+
+// A greater reaction force destroys it, with an event. Default: infinity.
+#define TLX_JOINT_BREAK_FORCE 523
+
+// A greater reaction torque destroys it, with an event. Default: infinity.
+#define TLX_JOINT_BREAK_TORQUE 524
+
+// Flag: its two bodies collide with each other. Default: 1 for a mouse joint only.
+#define TLX_JOINT_COLLIDE_CONNECTED 525
+
+// Bits. Any number of your own. No hash depends on it.
+#define TLX_JOINT_USER_DATA 526
+
+// Read only. How far B has turned relative to A.
+#define TLX_JOINT_ANGLE 527
+
+// Read only. How far B's anchor is from A's along the axis.
+#define TLX_JOINT_TRANSLATION 528
+
+// Read only. The distance between its anchors, or a pulley's weighted length of rope.
+#define TLX_JOINT_LENGTH 529
+
+// Read only. The force that it put on B in the last substep.
+#define TLX_JOINT_REACTION_X 530
+
+// Read only. See the one before.
+#define TLX_JOINT_REACTION_Y 531
+
+// Read only. The torque that it put on B in the last substep.
+#define TLX_JOINT_REACTION_TORQUE 532
+
+// Read only. The force or torque of its motor in the last substep.
+#define TLX_JOINT_MOTOR_FORCE 533
+
+// Flag. Read only. Whether it is idle, because neither body is dynamic or one is disabled.
+#define TLX_JOINT_SUSPENDED 534
+
+// Flag: it has a motor. It has five such drives, each a flag and some numbers. Setting a number turns the drive on,
+// and setting the flag to 0 removes it. A motor whose numbers are all 0 is off. So is a spring of 0 Hz, whose
+// frequency must therefore be set first. The numbers of a drive that is off are read as their defaults.
+#define TLX_JOINT_MOTOR 550
+
+// Of B relative to A. At 0 the motor is dry friction. Default: 0.
+#define TLX_JOINT_MOTOR_SPEED 551
+
+// The motor's greatest force, or torque if it turns. Default: 0.
+#define TLX_JOINT_MOTOR_MAX_FORCE 552
+
+// Flag: it has limits. To move both past each other, use `tlx_joint_set_limits`.
+#define TLX_JOINT_LIMITS 553
+
+// The least angle, translation or length. Default: 0.
+#define TLX_JOINT_LOWER 554
+
+// The greatest angle, translation or length. Default: 0.
+#define TLX_JOINT_UPPER 555
+
+// Flag: it has a spring.
+#define TLX_JOINT_SPRING 556
+
+// The spring's natural frequency. Default: 0.
+#define TLX_JOINT_SPRING_HERTZ 557
+
+// The spring's damping ratio. Default: 0.
+#define TLX_JOINT_SPRING_DAMPING 558
+
+// The spring's greatest force, or torque if it turns. Default: the greatest `float`.
+#define TLX_JOINT_SPRING_MAX_FORCE 559
+
+// The angle, translation or length at which the spring is slack. Default: that in which the joint was made.
+#define TLX_JOINT_SPRING_TARGET 560
+
+// Flag: a motor joint has a linear motor.
+#define TLX_JOINT_LINEAR_MOTOR 561
+
+// The velocity of B's anchor, in A's axes. Default: 0.
+#define TLX_JOINT_LINEAR_MOTOR_X 562
+
+// See the one before.
+#define TLX_JOINT_LINEAR_MOTOR_Y 563
+
+// The linear motor's greatest force. Default: 0.
+#define TLX_JOINT_LINEAR_MOTOR_MAX_FORCE 564
+
+// Flag: a weld or a motor joint has a spring that pulls its anchors together.
+#define TLX_JOINT_LINEAR_SPRING 565
+
+// Its natural frequency. Default: 0.
+#define TLX_JOINT_LINEAR_SPRING_HERTZ 566
+
+// Its damping ratio. Default: 0.
+#define TLX_JOINT_LINEAR_SPRING_DAMPING 567
+
+// Its greatest force. Default: the greatest `float`.
+#define TLX_JOINT_LINEAR_SPRING_MAX_FORCE 568
+
+// The distance past the radius over which an explosion's impulse fades to nothing. Default: 0.
+#define TLX_EXPLOSION_FALLOFF 600
+
+// Bits. The categories of shape that feel an explosion. Default: all.
+#define TLX_EXPLOSION_MASK 601
+
+// The air's density in kg/m². Default: 0.01.
+#define TLX_WIND_DENSITY 610
+
+// The drag coefficient. Default: 1.
+#define TLX_WIND_DRAG 611
+
+// The lift coefficient. Default: 0.
+#define TLX_WIND_LIFT 612
+
+// Bits. The categories of shape that feel a wind. Default: all.
+#define TLX_WIND_MASK 613
+
+// Flag: it wakes the bodies that it pushes, in place of passing sleepers by. Default: 1.
+#define TLX_WIND_WAKES 614
+
+// The left of the box in which a shape's centre must be to feel it. Default: the edge of the world.
+#define TLX_WIND_MIN_X 615
+
+// The bottom of that box.
+#define TLX_WIND_MIN_Y 616
+
+// The right of that box.
+#define TLX_WIND_MAX_X 617
+
+// The top of that box.
+#define TLX_WIND_MAX_Y 618
+
+// Flag. Read only. Whether the handle names a volume of water. Asking is never misuse.
+#define TLX_WATER_EXISTS 800
+
+// Read only. The left of the box that it fills.
+#define TLX_WATER_MIN_X 801
+
+// Read only. The bottom of that box.
+#define TLX_WATER_MIN_Y 802
+
+// Read only. The right of that box.
+#define TLX_WATER_MAX_X 803
+
+// The top of that box, which must not be below the bottom.
+#define TLX_WATER_SURFACE 804
+
+// In kg/m². Default: 2, in which a shape of the default density floats half submerged.
+#define TLX_WATER_DENSITY 805
+
+// The rate at which a body as dense as the water loses its speed through it. Default: 2 per second.
+#define TLX_WATER_DRAG 806
+
+// The same, against turning. Default: 2 per second.
+#define TLX_WATER_ANGULAR_DRAG 807
+
+// The velocity of the water. Default: 0.
+#define TLX_WATER_FLOW_X 808
+
+// See the one before.
+#define TLX_WATER_FLOW_Y 809
+
+// Bits. The categories of shape that feel it. Default: all.
+#define TLX_WATER_MASK 810
+
+// Bits. Any number of your own. No hash depends on it.
+#define TLX_WATER_USER_DATA 811
+
+// Flag. Read only. Whether the handle names a character. Asking is never misuse.
+#define TLX_CHARACTER_EXISTS 900
+
+// Bits. Read only. Its body, whose origin is at its feet. Teleport that to move it.
+#define TLX_CHARACTER_BODY 901
+
+// Bits. Read only. Its shape, which events and queries name, and which has its filter.
+#define TLX_CHARACTER_SHAPE 902
+
+// Read only. Where its feet are.
+#define TLX_CHARACTER_X 903
+
+// Read only. See the one before.
+#define TLX_CHARACTER_Y 904
+
+// Read only. Its velocity in the world, with what it has from its ground.
+#define TLX_CHARACTER_VELOCITY_X 905
+
+// Read only. See the one before.
+#define TLX_CHARACTER_VELOCITY_Y 906
+
+// The speed to the right at which it walks along its ground, or steers in the air, until it is told otherwise.
+#define TLX_CHARACTER_WALK_SPEED 907
+
+// Bits. Read only. The shape that it stands on. In the air this and the next seven are 0.
+#define TLX_CHARACTER_GROUND_SHAPE 908
+
+// Bits. Read only. That shape's body.
+#define TLX_CHARACTER_GROUND_BODY 909
+
+// Read only. The point on which it stands.
+#define TLX_CHARACTER_GROUND_X 910
+
+// Read only. See the one before.
+#define TLX_CHARACTER_GROUND_Y 911
+
+// Read only. The ground's unit normal.
+#define TLX_CHARACTER_GROUND_NORMAL_X 912
+
+// Read only. See the one before.
+#define TLX_CHARACTER_GROUND_NORMAL_Y 913
+
+// Read only. The ground's velocity there.
+#define TLX_CHARACTER_GROUND_VELOCITY_X 914
+
+// Read only. See the one before.
+#define TLX_CHARACTER_GROUND_VELOCITY_Y 915
+
+// At creation. Half its width, from 0.05 m. Default: 0.4 m.
+#define TLX_CHARACTER_RADIUS 930
+
+// At creation. From its feet to its top, which is at least twice the radius. Default: 1.8 m.
+#define TLX_CHARACTER_HEIGHT 931
+
+// Bits. At creation. Its shape's TLX_SHAPE_CATEGORY.
+#define TLX_CHARACTER_CATEGORY 932
+
+// Bits. At creation. Its shape's TLX_SHAPE_MASK.
+#define TLX_CHARACTER_MASK 933
+
+// At creation. Its shape's TLX_SHAPE_GROUP.
+#define TLX_CHARACTER_GROUP 934
+
+// Bits. At creation. The user data of its body and its shape.
+#define TLX_CHARACTER_USER_DATA 935
+
+// The steepest ground that it stands on, up to 1.4 rad. Default: π/4.
+#define TLX_CHARACTER_MAX_SLOPE 936
+
+// The highest ledge that it walks onto. Default: 0.35 m.
+#define TLX_CHARACTER_STEP_HEIGHT 937
+
+// How far the ground may fall away in one step before it loses its footing. Default: 0.35 m.
+#define TLX_CHARACTER_SNAP_DISTANCE 938
+
+// How fast it reaches its walking speed on the ground. Default: 60 m/s².
+#define TLX_CHARACTER_ACCELERATION 939
+
+// The same in the air or in water. Default: 20 m/s².
+#define TLX_CHARACTER_AIR_ACCELERATION 940
+
+// The share of gravity that it feels. Default: 1.
+#define TLX_CHARACTER_GRAVITY_SCALE 941
+
+// What it weighs on a dynamic body and in water. Default: 2 kg.
+#define TLX_CHARACTER_MASS 942
+
+// The greatest force with which it pushes a dynamic body. Default: 30 N.
+#define TLX_CHARACTER_PUSH_FORCE 943
+
+// Flag. Read only. Whether it is alive. Setting a key of a dead particle does nothing.
+#define TLX_PARTICLE_EXISTS 1000
+
+// Where its centre is.
+#define TLX_PARTICLE_X 1001
+
+// See the one before.
+#define TLX_PARTICLE_Y 1002
+
+// Its velocity. Default: 0.
+#define TLX_PARTICLE_VELOCITY_X 1003
+
+// See the one before.
+#define TLX_PARTICLE_VELOCITY_Y 1004
+
+// Fixed at creation. In kg/m². Default: 1.
+#define TLX_PARTICLE_DENSITY 1005
+
+// Fixed at creation. From 0 for water to 1 for honey. Default: 0.
+#define TLX_PARTICLE_VISCOSITY 1006
+
+// Fixed at creation. How strongly the surface pulls itself into drops, from 0 to 1. Default: 0.
+#define TLX_PARTICLE_TENSION 1007
+
+// Fixed at creation. From 0 for a liquid to 1 for sand, which keeps a slope. Default: 0.
+#define TLX_PARTICLE_POWDER 1008
+
+// Fixed at creation. Coulomb's coefficient on shapes. Default: 0.
+#define TLX_PARTICLE_FRICTION 1009
+
+// Fixed at creation. The seconds that it has left. Default: infinity.
+#define TLX_PARTICLE_LIFETIME 1010
+
+// Fixed at creation. From 0.0001 to 1 for jelly, whose particles are tied by springs. Default: 0, which is a fluid.
+#define TLX_PARTICLE_STIFFNESS 1011
+
+// Bits. Fixed at creation. Any number of your own. No hash depends on it.
+#define TLX_PARTICLE_USER_DATA 1012
+
+// Read only. Its density times the square of the spacing.
+#define TLX_PARTICLE_MASS 1013
+
+// Read only. How much denser than at rest it is, as a share.
+#define TLX_PARTICLE_COMPRESSION 1014
+
+// Two solid shapes came within 2 cm. Every begin is followed by exactly one end, with the shapes in the same order.
+#define TLX_EVENT_CONTACT_BEGIN 0
+
+// The contact of two shapes ended, for any reason but sleep.
+#define TLX_EVENT_CONTACT_END 1
+
+// Two shapes met at speed, and one has TLX_SHAPE_HIT_EVENTS.
+#define TLX_EVENT_HIT 2
+
+// A sensor, which is named first, began to overlap a solid shape.
+#define TLX_EVENT_SENSOR_BEGIN 3
+
+// That overlap ended, for any reason but sleep.
+#define TLX_EVENT_SENSOR_END 4
+
+// A joint broke and is gone. Its handle is followed by its user data.
+#define TLX_EVENT_JOINT_BREAK 5
+
+// A body fell asleep.
+#define TLX_EVENT_SLEEP 6
+
+// A body woke.
+#define TLX_EVENT_WAKE 7
+
+// Every contact, awake or asleep.
+#define TLX_CONTACTS_OF_WORLD 0
+
+// The contacts of the body `owner`, which may be either A or B.
+#define TLX_CONTACTS_OF_BODY 1
+
+// The contacts of the shape `owner`, which may be either A or B.
+#define TLX_CONTACTS_OF_SHAPE 2
+
+// Bits. Giving this or the group finds only the shapes that one with this category, mask and group would collide with.
+#define TLX_QUERY_CATEGORY 700
+
+// Bits. Finds only the shapes with a category bit in this mask. Default: all, which finds any category.
+#define TLX_QUERY_MASK 701
+
+// See TLX_QUERY_CATEGORY.
+#define TLX_QUERY_GROUP 702
+
+// Flag: finds sensors. Default: 0.
+#define TLX_QUERY_SENSORS 703
+
+// Flag: finds shapes that are not sensors. Default: 1.
+#define TLX_QUERY_SOLIDS 704
+
+// Flag: finds the shapes of static bodies. Default: 1.
+#define TLX_QUERY_STATIC 705
+
+// Flag: finds the shapes of kinematic bodies. Default: 1.
+#define TLX_QUERY_KINEMATIC 706
+
+// Flag: finds the shapes of dynamic bodies. Default: 1.
+#define TLX_QUERY_DYNAMIC 707
+
+// Flag: a cast finds the shapes that it starts in or on, at fraction 0. Default: 1.
+#define TLX_QUERY_INITIAL_OVERLAPS 708
+
+// Bits. A body whose shapes are left out.
+#define TLX_QUERY_EXCLUDE 709
+
+// Poses, velocities, masses, pending forces and sleep.
+#define TLX_PART_BODIES 0
+
+// Geometry, materials and filters.
+#define TLX_PART_SHAPES 1
+
+// Manifolds, colours and warm starts.
+#define TLX_PART_CONTACTS 2
+
+// Joints' settings, colours and warm starts.
+#define TLX_PART_JOINTS 3
+
+// The settings, the clock and the events.
+#define TLX_PART_WORLD 4
+
+// The volumes of water.
+#define TLX_PART_WATER 5
+
+// The characters' settings, velocities and ground.
+#define TLX_PART_CHARACTERS 6
+
+// Particles and jelly, and their settings.
+#define TLX_PART_PARTICLES 7
+
+// How many of the journal's steps have been played.
+#define TLX_REPLAY_POSITION 0
+
+// How many whole steps it has.
+#define TLX_REPLAY_STEPS 1
+
+// 1 if its end is missing.
+#define TLX_REPLAY_CUT 2
+
+// 1 if it was recorded with the physics of this release. If not it still plays, but to other results.
+#define TLX_REPLAY_HASHES_APPLY 3
+
+// 1 if the replay has been seen not to do what was recorded. The next three are 0 until then.
+#define TLX_REPLAY_DIVERGED 4
+
+// The position at which that was first seen.
+#define TLX_REPLAY_DIVERGED_AT 5
+
+// The last position at which all was known to be as recorded.
+#define TLX_REPLAY_LAST_AGREED 6
+
+// Bit `1 << part` for each TLX_PART_ value whose hash differed. With none, a recorded change was refused.
+#define TLX_REPLAY_DIVERGED_PARTS 7
+
+// What `tlx_world_misuse` gives.
+#define TLX_COUNTER_MISUSE 0
+
+// Bytes that the world and its checkpoints hold.
+#define TLX_COUNTER_BYTES 1
+
+// Bodies, the ground aside.
+#define TLX_COUNTER_BODIES 2
+
+// Bodies that a step moves.
+#define TLX_COUNTER_AWAKE_BODIES 3
+
+// Shapes.
+#define TLX_COUNTER_SHAPES 4
+
+// Pairs of solid shapes in contact, awake or asleep.
+#define TLX_COUNTER_CONTACTS 5
+
+// Contacts that found no graph colour, because a body has too many.
+#define TLX_COUNTER_CROWDED_CONTACTS 6
+
+// Overlaps of a sensor with a shape.
+#define TLX_COUNTER_SENSOR_OVERLAPS 7
+
+// Joints.
+#define TLX_COUNTER_JOINTS 8
+
+// Groups of dynamic bodies that contacts and joints connect.
+#define TLX_COUNTER_ISLANDS 9
+
+// Graph colours in use.
+#define TLX_COUNTER_COLORS 10
+
+// Pairs that the last step tested and that were not yet in contact.
+#define TLX_COUNTER_CANDIDATE_PAIRS 11
+
+// Bodies that the last step gave finer substeps.
+#define TLX_COUNTER_REFINED_BODIES 12
+
+// Particles.
+#define TLX_COUNTER_PARTICLES 13
+
+// Springs between particles of jelly.
+#define TLX_COUNTER_PARTICLE_LINKS 14
+
+// Pairs that touched and found no room within TLX_WORLD_MAX_CONTACTS, summed over all steps.
+#define TLX_COUNTER_DROPPED_CONTACTS 15
+
+// A layer: each shape. Its style is a TLX_STYLE_ value.
+#define TLX_DRAW_SHAPES 1
+
+// A layer: the tight box around each shape.
+#define TLX_DRAW_BOUNDS 2
+
+// A layer: segments from each joint's bodies to its anchors and between those, or over a pulley's wheels.
+#define TLX_DRAW_JOINTS 4
+
+// A layer: a segment of 0.1 m along the normal from each contact point. Its style is its graph colour plus one, or 0.
+#define TLX_DRAW_CONTACTS 8
+
+// A layer: the box of each volume of water, which should let the shapes show through.
+#define TLX_DRAW_WATER 16
+
+// A layer: a segment of 0.1 m along the normal of the ground, from where each character stands. Its capsule is a
+// shape.
+#define TLX_DRAW_CHARACTERS 32
+
+// A layer: each particle. Its style is 1 for jelly, and 0 otherwise.
+#define TLX_DRAW_PARTICLES 64
+
+// A shape of a static body.
+#define TLX_STYLE_STATIC 0
+
+// A shape of a kinematic body.
+#define TLX_STYLE_KINEMATIC 1
+
+// A shape of a dynamic body that is awake.
+#define TLX_STYLE_AWAKE 2
+
+// A shape of a dynamic body that is asleep.
+#define TLX_STYLE_ASLEEP 3
+
+// A shape of a disabled body.
+#define TLX_STYLE_DISABLED 4
+
+// A sensor on an enabled body.
+#define TLX_STYLE_SENSOR 5
+
+// How a call ended: zero or more if it did its work, and negative if it was refused. Later releases may add to both.
+typedef int32_t tlx_status;
+
+// The handle of a world.
+typedef uint64_t tlx_world;
+
+// One task of a group. `index` says which, and `context` is what the group was enqueued with.
+typedef void (*tlx_task_fn)(uint32_t index, void *context);
+
+// Starts the calls `task(0, context)` to `task(count - 1, context)`, each at most once, and returns anything for the
+// finish hook. They may run inline, late, in any order, on fewer threads, or not at all: the result is the same.
+typedef void *(*tlx_enqueue_fn)(void *jobs, tlx_task_fn task, uint32_t count, void *context);
+
+// Returns once no task of the `group` that the enqueue hook returned is running, or will ever start.
+typedef void (*tlx_finish_fn)(void *jobs, void *group);
+
+// Returns `size` bytes at a multiple of `alignment`, which is a power of two, or NULL to refuse. `size` is never 0.
+typedef void *(*tlx_allocate_fn)(void *memory, uint64_t size, uint64_t alignment);
+
+// Takes back a `block`, with the `size` and `alignment` that it was allocated with.
+typedef void (*tlx_release_fn)(void *memory, void *block, uint64_t size, uint64_t alignment);
+
+// The handle of a pool of threads.
+typedef uint64_t tlx_pool;
+
+// Done.
+#define TLX_OK 0
+
+// Done, but there are more results than the arrays had room for.
+#define TLX_INCOMPLETE 1
+
+// The particle that was asked about is dead, so there is no result.
+#define TLX_GONE 2
+
+// Misuse: a pointer that is null or misaligned, or a handle that is not a world or a pool where one is needed.
+#define TLX_ERROR_NULL -1
+
+// Misuse: the handle of a thing in a world is null, or that thing has been destroyed.
+#define TLX_ERROR_STALE -2
+
+// Misuse: a number is NaN, infinite or out of range.
+#define TLX_ERROR_RANGE -3
+
+// Misuse: a key or an enum value that is unknown, or does not apply to this call.
+#define TLX_ERROR_UNKNOWN -4
+
+// Misuse: arguments that do not go together, or with the state of the world.
+#define TLX_ERROR_INVALID -5
+
+// Misuse: points or sizes that do not make a shape.
+#define TLX_ERROR_DEGENERATE -6
+
+// Misuse: the call came from inside a hook, or while another thread had the world.
+#define TLX_ERROR_BUSY -7
+
+// The program was built against a newer ABI, or one of another major version.
+#define TLX_ERROR_VERSION -8
+
+// This CPU cannot run the back end.
+#define TLX_ERROR_UNSUPPORTED -9
+
+// The system would not start or pin a thread.
+#define TLX_ERROR_THREADS -10
+
+// The allocator refused. The world is still usable.
+#define TLX_ERROR_MEMORY -11
+
+// A fixed capacity is used up.
+#define TLX_ERROR_CAPACITY -12
+
+// Bytes that are of another kind, cut short, corrupt or of a newer format. `tlx_world_last_error` says which.
+#define TLX_ERROR_FORMAT -13
+
+// A fault in Talux. If a writer met it, the world gives this from then on, and can only be destroyed.
+#define TLX_ERROR_PANIC -14
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The name of `status`, such as "TLX_ERROR_STALE", or "unknown". The string is static.
+//
+// Threads: any.
+const char *tlx_status_name(tlx_status status);
+
+// The `TLX_ABI_VERSION` of the library.
+//
+// Threads: any.
+uint32_t tlx_abi_version(void);
+
+// The library's release, such as "0.1.0". The string is static.
+//
+// Threads: any.
+const char *tlx_release(void);
+
+// 1 if this CPU and its system can run `backend`, and 0 if they cannot or it is unknown.
+//
+// Threads: any.
+uint32_t tlx_backend_supported(uint32_t backend);
+
+// The name of `backend`, such as "avx2", or NULL past the last. The string is static.
+//
+// Threads: any.
+const char *tlx_backend_name(uint32_t backend);
+
+// Creates a world that holds only its ground, and writes its handle to `*world`.
+//
+// `abi_version` is TLX_ABI_VERSION. `options` has `length` items, with TLX_WORLD_ keys.
+//
+// Fails: VERSION, UNKNOWN, RANGE, INVALID, UNSUPPORTED, THREADS, MEMORY. Threads: any.
+tlx_status tlx_world_create(uint32_t abi_version, const double *options, uint32_t length, tlx_world *world);
+
+// Destroys `world` with all that it holds. No other thread may be about to use it.
+//
+// Fails: BUSY. Threads: writer.
+tlx_status tlx_world_destroy(tlx_world world);
+
+// Advances `world` by `dt` seconds, from 1e-6 to 10, in 1 to 64 `substeps`. Four at 60 Hz suit most games.
+//
+// Fails: RANGE, and CAPACITY if too many shapes are near particles. After that or MEMORY no body has moved, but
+// contacts may have begun or ended. Threads: writer.
+tlx_status tlx_world_step(tlx_world world, float dt, uint32_t substeps);
+
+// Steps `world` by `dt` in `substeps`, and moves nothing. A few of these let a new scene start out bearing its loads.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx_world_stabilize(tlx_world world, float dt, uint32_t substeps);
+
+// Destroys everything in `world` but the ground. The settings and the memory stay, and old handles stay stale.
+//
+// Fails: only as all do. Threads: writer.
+tlx_status tlx_world_clear(tlx_world world);
+
+// The handle of the static body at the origin that `world` is created with, or 0 if the call is refused. The ground
+// takes shapes and joints, and cannot be changed or destroyed.
+//
+// Threads: reader.
+uint64_t tlx_world_ground(tlx_world world);
+
+// How many calls on `world` have been refused as misuse, plus the stale handles that bulk calls have skipped. It is no
+// part of the world's state. A correct program keeps it at 0.
+//
+// Threads: any.
+uint64_t tlx_world_misuse(tlx_world world);
+
+// Writes why the latest refused call on `world` was refused to `text`, which has room for `capacity` bytes.
+//
+// The text is UTF-8 and ends in a zero, which `*total` counts, even if it is cut. It is empty if no call has failed.
+//
+// Fails: only as all do. Threads: any.
+tlx_status tlx_world_last_error(tlx_world world, char *text, uint64_t capacity, uint64_t *total);
+
+// Like `tlx_world_create` of `abi_version`, `options`, `length` and `world`, on the host's threads or memory or both.
+//
+// With `enqueue` and `finish`, a step starts no thread. It enqueues at most one group, of TLX_WORLD_WORKERS less one
+// tasks, works beside them and finishes them, all on the calling thread. So does a batch of rays. Both hooks get
+// `jobs`. With `allocate` and `release`, which get `memory`, the world's memory is the host's. Those two may be called
+// from any thread that is in a call or a task of this world. Each pair may be NULL. No hook may throw or jump out.
+//
+// Fails: as `tlx_world_create`, and NULL for half a pair. Threads: any.
+tlx_status tlx_world_create_hosted(uint32_t abi_version,
+                                   const double *options,
+                                   uint32_t length,
+                                   tlx_enqueue_fn enqueue,
+                                   tlx_finish_fn finish,
+                                   void *jobs,
+                                   tlx_allocate_fn allocate,
+                                   tlx_release_fn release,
+                                   void *memory,
+                                   tlx_world *world);
+
+// Starts a pool of threads, and writes its handle to `*pool`. `options` has `length` items, with TLX_POOL_ keys.
+//
+// Any number of worlds can share it through TLX_WORLD_POOL.
+//
+// Fails: UNKNOWN, RANGE, INVALID, THREADS. Threads: any.
+tlx_status tlx_pool_create(const double *options, uint32_t length, tlx_pool *pool);
+
+// Waits for the tasks of `pool`, and gives up its handle. Its threads end once no world uses them.
+//
+// Fails: only as all do. Threads: any but the pool's own, while no other uses the handle.
+tlx_status tlx_pool_destroy(tlx_pool pool);
+
+// The number of threads in `pool`, or 0 if it is not a pool.
+//
+// Threads: any.
+uint32_t tlx_pool_threads(tlx_pool pool);
+
+// Queues `count` calls of `task` on `pool`, each with its index and `context`, and writes a handle to `*group`.
+//
+// They never run inline, and groups get their threads in order. So the tasks of a group that is no larger than the
+// pool can wait for each other. Each group must be finished. This call allocates from the process's allocator.
+//
+// Fails: BUSY from work on the same pool, which could wait for itself. Threads: any.
+tlx_status tlx_pool_enqueue(tlx_pool pool, tlx_task_fn task, uint32_t count, void *context, uint64_t *group);
+
+// Waits until every task of a `group` of `pool` has returned, without running any. The handle is then stale.
+//
+// Fails: STALE. Threads: any but the pool's own.
+tlx_status tlx_pool_finish(tlx_pool pool, uint64_t group);
+
+// The number of physical cores that the process may use: a good number of workers.
+//
+// Threads: any.
+uint32_t tlx_physical_cores(void);
+
+// Binds the calling thread to a core for good. `place` counts the physical cores, fastest first, then their siblings.
+// A pinned pool leaves place 0 for the thread that steps.
+//
+// Fails: THREADS where the system has no pinning, as on Apple silicon. Threads: any.
+tlx_status tlx_pin_thread(uint32_t place);
+
+// Writes the property `key` of the thing `handle` in `world` to `*value`. A TLX_WORLD_ key ignores the handle.
+//
+// Any key can be read unless it is marked "At creation".
+//
+// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader.
+tlx_status tlx_get(tlx_world world, uint64_t handle, uint32_t key, double *value);
+
+// Like `tlx_get` of `world`, `handle` and `key`, for a key that is marked "Bits". It writes to `*bits`.
+//
+// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader.
+tlx_status tlx_get_bits(tlx_world world, uint64_t handle, uint32_t key, uint64_t *bits);
+
+// Changes the property `key` of the thing `handle` in `world` to `value`. A TLX_WORLD_ key ignores the handle.
+//
+// Any key can be set unless it is marked "Read only", "At creation" or "Fixed at creation". A change wakes the bodies
+// that it affects, and setting the value that is there wakes nothing.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, UNSUPPORTED, THREADS. Threads: writer.
+tlx_status tlx_set(tlx_world world, uint64_t handle, uint32_t key, double value);
+
+// Like `tlx_set` of `world`, `handle` and `key`, for a key that is marked "Bits". Its value is `bits`.
+//
+// Fails: STALE, UNKNOWN, INVALID. Threads: writer.
+tlx_status tlx_set_bits(tlx_world world, uint64_t handle, uint32_t key, uint64_t bits);
+
+// Does `tlx_get` of `key` for `count` `handles` in `world`, into the same places of `values`.
+//
+// The places of stale handles and dead particles are left alone, and counted in `*skipped`, which may be NULL.
+//
+// Fails: UNKNOWN. Threads: reader.
+tlx_status tlx_get_many(tlx_world world,
+                        const uint64_t *handles,
+                        uint32_t count,
+                        uint32_t key,
+                        double *values,
+                        uint32_t *skipped);
+
+// Like `tlx_get_many` of `world`, `handles`, `count`, `key`, `values` and `skipped`, for a key that is marked "Bits".
+//
+// Fails: UNKNOWN. Threads: reader.
+tlx_status tlx_get_many_bits(tlx_world world,
+                             const uint64_t *handles,
+                             uint32_t count,
+                             uint32_t key,
+                             uint64_t *values,
+                             uint32_t *skipped);
+
+// Writes the `handles` that `list`, a TLX_LIST_ value, names in `world`, with `capacity` and `*total`.
+//
+// A list that does not speak of `owner` ignores it.
+//
+// Fails: STALE, UNKNOWN. Threads: reader.
+tlx_status tlx_list(tlx_world world,
+                    uint32_t list,
+                    uint64_t owner,
+                    uint64_t *handles,
+                    uint32_t capacity,
+                    uint32_t *total);
+
+// Adds a body with no shapes to `world`, and writes its handle to `*body`. `options` has `length` items, with
+// TLX_BODY_ keys.
+//
+// Fails: UNKNOWN, RANGE, INVALID, CAPACITY. Threads: writer.
+tlx_status tlx_body_create(tlx_world world, const double *options, uint32_t length, uint64_t *body);
+
+// Removes `body` from `world` with its shapes, contacts and joints, and wakes what it held up.
+//
+// Fails: STALE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_destroy(tlx_world world, uint64_t body);
+
+// Writes the velocity of the point of `body` that is at (`x`, `y`) in `world` to `velocity[2]`.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx_body_velocity_at(tlx_world world, uint64_t body, double x, double y, float *velocity);
+
+// Teleports the origin of `body` in `world` to (`x`, `y`) and `angle`. It keeps its velocity, and hits nothing on the
+// way.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_set_pose(tlx_world world, uint64_t body, double x, double y, float angle);
+
+// Sets the velocity that takes `body` in `world` to (`x`, `y`) and `angle` in a step of `dt` seconds. Unlike a
+// teleport, this lets a kinematic body push and carry others. The velocity stays, so call it before every step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_set_target_pose(tlx_world world, uint64_t body, double x, double y, float angle, float dt);
+
+// Sets the velocity of the centre of mass of `body` in `world` to (`x`, `y`).
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_set_velocity(tlx_world world, uint64_t body, float x, float y);
+
+// Adds the force (`x`, `y`) at the centre of mass of `body` in `world`, until the end of the next step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_apply_force(tlx_world world, uint64_t body, float x, float y);
+
+// Adds the force (`x`, `y`) to `body` at (`point_x`, `point_y`) in `world`, until the end of the next step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_apply_force_at(tlx_world world, uint64_t body, float x, float y, double point_x, double point_y);
+
+// Adds `torque` to `body` in `world`, until the end of the next step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_apply_torque(tlx_world world, uint64_t body, float torque);
+
+// Takes back the forces and torques that were added to `body` in `world` since the last step.
+//
+// Fails: STALE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_clear_forces(tlx_world world, uint64_t body);
+
+// Gives `body` in `world` the impulse (`x`, `y`) at its centre of mass.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_apply_impulse(tlx_world world, uint64_t body, float x, float y);
+
+// Gives `body` the impulse (`x`, `y`) at (`point_x`, `point_y`) in `world`.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_apply_impulse_at(tlx_world world, uint64_t body, float x, float y, double point_x, double point_y);
+
+// Gives `body` in `world` an angular `impulse`.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_apply_angular_impulse(tlx_world world, uint64_t body, float impulse);
+
+// Overrides what the shapes of `body` in `world` give it with `mass`, a centre of mass (`center_x`, `center_y`) in its
+// own frame, and an `inertia` about that.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_set_mass(tlx_world world, uint64_t body, float mass, float center_x, float center_y, float inertia);
+
+// Gives `body` in `world` the mass of its shapes again.
+//
+// Fails: STALE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_reset_mass(tlx_world world, uint64_t body);
+
+// Forgets the points and forces of the contacts of `body` in `world`. It ends no contact and wakes nothing.
+//
+// Fails: STALE, and INVALID for the ground. Threads: writer.
+tlx_status tlx_body_clear_contact_cache(tlx_world world, uint64_t body);
+
+// Adds `count` bodies to `world`, one at each of `poses`, which are in `format`, and writes their handles to `bodies`.
+//
+// `body_options` has `body_length` items, with TLX_BODY_ keys; the poses replace its own. Unless `geometry_length` is
+// 0, each body gets one shape of `geometry` and `shape_options`, which has `shape_length` items, as by
+// `tlx_shape_create`. Either all are added or none is.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE, CAPACITY. Threads: writer.
+tlx_status tlx_bodies_create(tlx_world world,
+                             uint32_t count,
+                             uint32_t format,
+                             const double *poses,
+                             const double *body_options,
+                             uint32_t body_length,
+                             const float *geometry,
+                             uint32_t geometry_length,
+                             const double *shape_options,
+                             uint32_t shape_length,
+                             uint64_t *bodies);
+
+// Removes `count` `bodies` from `world`, in order. Stale handles and the ground are counted in `*skipped`, which may
+// be NULL.
+//
+// Fails: only as all do. After MEMORY, the bodies before some point are gone. Threads: writer.
+tlx_status tlx_bodies_destroy(tlx_world world, const uint64_t *bodies, uint32_t count, uint32_t *skipped);
+
+// Writes the poses of the origins of `count` `bodies` in `world` to `poses`, in `format`, a TLX_POSE_ value.
+//
+// The places of stale handles are left alone. Each is misuse, and is counted in `*skipped`, which may be NULL.
+//
+// Fails: UNKNOWN. Threads: reader.
+tlx_status tlx_bodies_pull_poses(tlx_world world,
+                                 const uint64_t *bodies,
+                                 uint32_t count,
+                                 uint32_t format,
+                                 double *poses,
+                                 uint32_t *skipped);
+
+// `tlx_bodies_pull_poses` of `world`, `bodies`, `count`, `format`, `poses` and `skipped`, as `float`.
+//
+// Fails: UNKNOWN. Threads: reader.
+tlx_status tlx_bodies_pull_poses_f32(tlx_world world,
+                                     const uint64_t *bodies,
+                                     uint32_t count,
+                                     uint32_t format,
+                                     float *poses,
+                                     uint32_t *skipped);
+
+// Teleports `count` `bodies` in `world` to `poses`, which are in `format`, a TLX_POSE_ value.
+//
+// A number that is what a pull would give leaves that part of the pose as it is. So pushing back what was pulled, in
+// any form, changes no bit, wakes nothing and keeps every contact. Stale handles and the ground are misuse, and are
+// counted in `*skipped`, which may be NULL.
+//
+// Fails: UNKNOWN, RANGE, and CAPACITY for more handles than TLX_WORLD_MAX_BODIES. Threads: writer.
+tlx_status tlx_bodies_push_poses(tlx_world world,
+                                 const uint64_t *bodies,
+                                 uint32_t count,
+                                 uint32_t format,
+                                 const double *poses,
+                                 uint32_t *skipped);
+
+// `tlx_bodies_push_poses` of `world`, `bodies`, `count`, `format`, `poses` and `skipped`, as `float`.
+//
+// Fails: UNKNOWN, RANGE, CAPACITY. Threads: writer.
+tlx_status tlx_bodies_push_poses_f32(tlx_world world,
+                                     const uint64_t *bodies,
+                                     uint32_t count,
+                                     uint32_t format,
+                                     const float *poses,
+                                     uint32_t *skipped);
+
+// Like `tlx_bodies_push_poses` of `world`, `bodies`, `count`, `format`, `poses` and `skipped`, but sets the velocities
+// that take the bodies there in a step of `dt` seconds. Kinematic bodies then push and carry others.
+//
+// Fails: UNKNOWN, RANGE, CAPACITY. Threads: writer.
+tlx_status tlx_bodies_push_targets(tlx_world world,
+                                   const uint64_t *bodies,
+                                   uint32_t count,
+                                   uint32_t format,
+                                   const double *poses,
+                                   float dt,
+                                   uint32_t *skipped);
+
+// `tlx_bodies_push_targets` of `world`, `bodies`, `count`, `format`, `poses`, `dt` and `skipped`, as `float`.
+//
+// Fails: UNKNOWN, RANGE, CAPACITY. Threads: writer.
+tlx_status tlx_bodies_push_targets_f32(tlx_world world,
+                                       const uint64_t *bodies,
+                                       uint32_t count,
+                                       uint32_t format,
+                                       const float *poses,
+                                       float dt,
+                                       uint32_t *skipped);
+
+// Writes three `velocities` for each of `count` `bodies` in `world`: x and y of the centre of mass, and the angular.
+//
+// Stale handles and `skipped` are as for `tlx_bodies_pull_poses`.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_bodies_pull_velocities(tlx_world world,
+                                      const uint64_t *bodies,
+                                      uint32_t count,
+                                      float *velocities,
+                                      uint32_t *skipped);
+
+// Sets the `velocities` of `count` `bodies` in `world`, three for each as `tlx_bodies_pull_velocities` writes them.
+//
+// Stale handles and `skipped` are as for `tlx_bodies_push_poses`.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx_bodies_push_velocities(tlx_world world,
+                                      const uint64_t *bodies,
+                                      uint32_t count,
+                                      const float *velocities,
+                                      uint32_t *skipped);
+
+// Splits the outline through `count` `points`, each an x and a y, into convex polygons.
+//
+// Each is written to `pieces` as a record of 1 + TLX_MAX_GEOMETRY numbers, with `capacity` and `*total`: the length of
+// its geometry, and then that geometry.
+//
+// Fails: RANGE, DEGENERATE. Threads: any.
+tlx_status tlx_split_concave(const float *points, uint32_t count, float *pieces, uint32_t capacity, uint32_t *total);
+
+// Adds a shape to `body` in `world`, and its mass to the body's. Writes its handle to `*shape`, which may be NULL.
+//
+// `geometry` has `geometry_length` items, in the body's frame. `options` has `length` items, with TLX_SHAPE_ keys.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE, CAPACITY. Threads: writer.
+tlx_status tlx_shape_create(tlx_world world,
+                            uint64_t body,
+                            const float *geometry,
+                            uint32_t geometry_length,
+                            const double *options,
+                            uint32_t length,
+                            uint64_t *shape);
+
+// Adds a chain to `body` in `world`: a path through `count` `points`, each an x and a y, that bodies slide along
+// without catching. It is a loop if `closed` is 1. It collides on its right, so a floor runs from right to left.
+//
+// `options` has `length` items, with TLX_SHAPE_ keys other than the one-way ones. Each segment is a shape. Their
+// handles go to `shapes`, which is NULL or has room for `count`, and their number to `*total`, which may be NULL.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE, CAPACITY. Threads: writer.
+tlx_status tlx_chain_create(tlx_world world,
+                            uint64_t body,
+                            const float *points,
+                            uint32_t count,
+                            uint32_t closed,
+                            const double *options,
+                            uint32_t length,
+                            uint64_t *shapes,
+                            uint32_t *total);
+
+// Removes `shape` and its contacts from `world`, and wakes what it held up.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_shape_destroy(tlx_world world, uint64_t shape);
+
+// Writes the `geometry` of `shape` in `world`, with `capacity` and `*total` in items. A box is written as a polygon.
+//
+// Fails: STALE. Threads: reader.
+tlx_status tlx_shape_geometry(tlx_world world, uint64_t shape, float *geometry, uint32_t capacity, uint32_t *total);
+
+// Gives `shape` in `world` another `geometry`, of `length` items. Contacts that still touch carry on.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: writer.
+tlx_status tlx_shape_set_geometry(tlx_world world, uint64_t shape, const float *geometry, uint32_t length);
+
+// Sets the `category`, `mask` and `group` of `shape` in `world` together, so that no contact ends on the way.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_shape_set_filter(tlx_world world, uint64_t shape, uint64_t category, uint64_t mask, int32_t group);
+
+// Makes `shape` in `world` solid only on its side that faces (`x`, `y`) in its body's frame, or with (0, 0) all round.
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx_shape_set_one_way(tlx_world world, uint64_t shape, float x, float y);
+
+// Joins `body_a` and `body_b` in `world` by a joint of `kind`, such as TLX_REVOLUTE, and wakes them. Writes its handle
+// to `*joint`, which may be NULL.
+//
+// `options` has `length` items, with TLX_JOINT_ keys. Angles and translations are those of B relative to A, and count
+// from the poses that the bodies have now.
+//
+// Fails: STALE, RANGE, CAPACITY, and UNKNOWN or INVALID for a key that the kind does not have. Threads: writer.
+tlx_status tlx_joint_create(tlx_world world,
+                            uint32_t kind,
+                            uint64_t body_a,
+                            uint64_t body_b,
+                            const double *options,
+                            uint32_t length,
+                            uint64_t *joint);
+
+// Removes `joint` from `world`, and wakes its bodies.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_joint_destroy(tlx_world world, uint64_t joint);
+
+// Sets the `lower` and `upper` limit of `joint` in `world` together. Equal limits lock it.
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx_joint_set_limits(tlx_world world, uint64_t joint, float lower, float upper);
+
+// Moves the target of a mouse or motor `joint` to (`x`, `y`) in `world`.
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx_joint_set_target(tlx_world world, uint64_t joint, double x, double y);
+
+// Makes `joint` in `world` forget the forces of the last step. It wakes nothing.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_joint_reset_warm_start(tlx_world world, uint64_t joint);
+
+// Pushes each shape in `world` that is within `radius` of (`x`, `y`) away, with `impulse` for each metre of the width
+// that it shows. `options` has `length` items, with TLX_EXPLOSION_ keys.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: writer.
+tlx_status tlx_world_explode(tlx_world world,
+                             double x,
+                             double y,
+                             float radius,
+                             float impulse,
+                             const double *options,
+                             uint32_t length);
+
+// Adds the forces of air that moves at (`x`, `y`) to `world` for the next step, which is to last `dt` seconds.
+// `options` has `length` items, with TLX_WIND_ keys.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: writer.
+tlx_status tlx_world_apply_wind(tlx_world world, float x, float y, float dt, const double *options, uint32_t length);
+
+// Fills the box from (`min_x`, `min_y`) to (`max_x`, `surface`) in `world` with water, and wakes the bodies in it.
+// Writes its handle to `*water`, which may be NULL.
+//
+// `options` has `length` items, with the TLX_WATER_ keys that are not of the box.
+//
+// Fails: UNKNOWN, RANGE, INVALID, CAPACITY. Threads: writer.
+tlx_status tlx_water_create(tlx_world world,
+                            double min_x,
+                            double min_y,
+                            double max_x,
+                            double surface,
+                            const double *options,
+                            uint32_t length,
+                            uint64_t *water);
+
+// Removes `water` from `world`, and wakes the bodies that were in it.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_water_destroy(tlx_world world, uint64_t water);
+
+// Moves `water` to the box from (`min_x`, `min_y`) to (`max_x`, `surface`) in `world`.
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx_water_set_region(tlx_world world,
+                                uint64_t water,
+                                double min_x,
+                                double min_y,
+                                double max_x,
+                                double surface);
+
+// Writes the area of `body` that is in `water`, in `world`, to `*area`.
+//
+// Fails: STALE. Threads: reader.
+tlx_status tlx_water_submerged_area(tlx_world world, uint64_t water, uint64_t body, float *area);
+
+// Adds a character to `world`: an upright capsule with its feet at (`x`, `y`), which has a kinematic body and a shape
+// of its own. Writes its handle to `*character`.
+//
+// `options` has `length` items, with the TLX_CHARACTER_ keys from TLX_CHARACTER_RADIUS on.
+//
+// Fails: UNKNOWN, RANGE, INVALID, CAPACITY. Threads: writer.
+tlx_status tlx_character_create(tlx_world world,
+                                double x,
+                                double y,
+                                const double *options,
+                                uint32_t length,
+                                uint64_t *character);
+
+// Removes `character` from `world`, with its body. Destroying its body or its shape removes it too.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_character_destroy(tlx_world world, uint64_t character);
+
+// Makes `character` in `world` leave the ground at this upward `speed`. It works in the air too, so look at
+// TLX_CHARACTER_GROUND_SHAPE first.
+//
+// Fails: STALE, RANGE. Threads: writer.
+tlx_status tlx_character_jump(tlx_world world, uint64_t character, float speed);
+
+// Lets `character` in `world` fall through the one-way shape that it stands on, if it stands on one.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_character_drop_through(tlx_world world, uint64_t character);
+
+// Replaces the velocity of `character` in `world` by (`x`, `y`), as for a blow or a dash.
+//
+// Fails: STALE, RANGE. Threads: writer.
+tlx_status tlx_character_set_velocity(tlx_world world, uint64_t character, float x, float y);
+
+// Changes the `radius` and `height` of `character` in `world`, as for crouching. It does not look for room.
+//
+// Fails: STALE, RANGE. Threads: writer.
+tlx_status tlx_character_set_size(tlx_world world, uint64_t character, float radius, float height);
+
+// Writes a plane for each shape in `world` within `margin` of `geometry`, of `geometry_length` items, at (`x`, `y`)
+// and `angle`, nearest first, with `capacity` and `*total`. `options` has `length` items, with TLX_QUERY_ keys.
+//
+// A record is 1 in `shapes` and 5 in `planes`: the x and y of the unit direction away from the shape, the gap, which
+// is negative for an overlap, and the x and y of the shape's nearest point.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx_planes_collect(tlx_world world,
+                              const float *geometry,
+                              uint32_t geometry_length,
+                              double x,
+                              double y,
+                              float angle,
+                              float margin,
+                              const double *options,
+                              uint32_t length,
+                              uint64_t *shapes,
+                              double *planes,
+                              uint32_t capacity,
+                              uint32_t *total);
+
+// Writes to `solved[2]` the move nearest to (`x`, `y`) that keeps each of `count` `planes`, which are as
+// `tlx_planes_collect` writes them. For each plane it writes a flag to `blocking`: whether the move ends on it.
+//
+// Fails: RANGE. Threads: any.
+tlx_status tlx_planes_solve_move(const double *planes,
+                                 uint32_t count,
+                                 float x,
+                                 float y,
+                                 float *solved,
+                                 uint32_t *blocking);
+
+// Writes to `clipped[2]` the velocity nearest to (`x`, `y`) that goes into none of `count` `planes` whose flag in
+// `blocking` is 1.
+//
+// Fails: UNKNOWN, RANGE. Threads: any.
+tlx_status tlx_planes_clip_velocity(const double *planes,
+                                    const uint32_t *blocking,
+                                    uint32_t count,
+                                    float x,
+                                    float y,
+                                    float *clipped);
+
+// Adds a particle at (`x`, `y`) in `world`, and writes its handle to `*particle`, which may be NULL.
+//
+// `options` has `length` items, with the TLX_PARTICLE_ keys other than the position and the stiffness.
+//
+// Fails: UNKNOWN, RANGE, INVALID, CAPACITY. Threads: writer.
+tlx_status tlx_particle_create(tlx_world world,
+                               double x,
+                               double y,
+                               const double *options,
+                               uint32_t length,
+                               uint64_t *particle);
+
+// Removes `particle` and its springs from `world`, if it is alive.
+//
+// Fails: only as all do. Threads: writer.
+tlx_status tlx_particle_destroy(tlx_world world, uint64_t particle);
+
+// Fills `geometry`, of `geometry_length` items, at (`x`, `y`) and `angle` in `world` with particles on a square
+// lattice. Writes their number to `*count`, which may be NULL. They are the last ones of TLX_LIST_PARTICLES.
+//
+// `options` has `length` items, with the TLX_PARTICLE_ keys other than the position. A stiffness makes it jelly.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE, CAPACITY. Threads: writer.
+tlx_status tlx_particles_fill(tlx_world world,
+                              const float *geometry,
+                              uint32_t geometry_length,
+                              double x,
+                              double y,
+                              float angle,
+                              const double *options,
+                              uint32_t length,
+                              uint32_t *count);
+
+// Writes an x and a y of every particle in `world` to `positions`, and to `velocities` unless that is NULL, in the
+// order of TLX_LIST_PARTICLES, with `capacity` and `*total`.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_particles_pull(tlx_world world,
+                              double *positions,
+                              float *velocities,
+                              uint32_t capacity,
+                              uint32_t *total);
+
+// Writes the `particles` whose centres are in the box from (`min_x`, `min_y`) to (`max_x`, `max_y`) in `world`, with
+// `capacity` and `*total`.
+//
+// Fails: RANGE, INVALID. Threads: reader.
+tlx_status tlx_particles_in_box(tlx_world world,
+                                double min_x,
+                                double min_y,
+                                double max_x,
+                                double max_y,
+                                uint64_t *particles,
+                                uint32_t capacity,
+                                uint32_t *total);
+
+// Removes the particles whose centres are in the box from (`min_x`, `min_y`) to (`max_x`, `max_y`) in `world`. Writes
+// their number to `*count`, which may be NULL.
+//
+// Fails: RANGE, INVALID. Threads: writer.
+tlx_status tlx_particles_destroy_in_box(tlx_world world,
+                                        double min_x,
+                                        double min_y,
+                                        double max_x,
+                                        double max_y,
+                                        uint32_t *count);
+
+// Writes what the last step of `world`, and the changes just before it, brought about, with `capacity` and `*total`.
+//
+// A record is 3 `events`: a TLX_EVENT_ value and two handles, which may be stale by now. Pass over a kind that you do
+// not know. The order is the same on every back end and worker count, and the events stay until the next step.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_world_events(tlx_world world, uint64_t *events, uint32_t capacity, uint32_t *total);
+
+// Writes the details of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
+//
+// A record is 2 `ids`, the shapes, and 5 `numbers`: the point's x and y, the x and y of the normal from the first
+// shape to the second, and the speed at which they were closing.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_world_hits(tlx_world world, uint64_t *ids, double *numbers, uint32_t capacity, uint32_t *total);
+
+// Writes the contacts in `world` that `which`, a TLX_CONTACTS_ value, and `owner` name, in no fixed order, with
+// `capacity` and `*total`.
+//
+// A record is 5 `ids`: shapes A and B, their bodies, and the number of points, 1 or 2. Its 12 `numbers` are the x and
+// y of the normal from A to B and of the force on B, and then for each point its x, y, separation and normal force.
+//
+// Fails: STALE, UNKNOWN. Threads: reader.
+tlx_status tlx_contacts(tlx_world world,
+                        uint32_t which,
+                        uint64_t owner,
+                        uint64_t *ids,
+                        double *numbers,
+                        uint32_t capacity,
+                        uint32_t *total);
+
+// Finds the first shape in `world` on the ray from (`x`, `y`) to (`x` + `dx`, `y` + `dy`). `options` has `length`
+// items, with TLX_QUERY_ keys.
+//
+// A hit is 2 `ids`, the shape and its body, and 6 `numbers`: the point's x and y, the x and y of the shape's outward
+// normal, the fraction of the way, and 1 if the cast started inside. A miss has null ids and a fraction of 1.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx_cast_ray(tlx_world world,
+                        double x,
+                        double y,
+                        float dx,
+                        float dy,
+                        const double *options,
+                        uint32_t length,
+                        uint64_t *ids,
+                        double *numbers);
+
+// Like `tlx_cast_ray` of `world`, `x`, `y`, `dx`, `dy`, `options` and `length`, but only writes to `*blocked` whether
+// anything is in the way, which is faster.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx_cast_ray_any(tlx_world world,
+                            double x,
+                            double y,
+                            float dx,
+                            float dy,
+                            const double *options,
+                            uint32_t length,
+                            uint32_t *blocked);
+
+// Like `tlx_cast_ray` of `world`, `x`, `y`, `dx`, `dy`, `options` and `length`, but writes every hit to `ids` and
+// `numbers`, nearest first, with `capacity` and `*total`.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx_cast_ray_all(tlx_world world,
+                            double x,
+                            double y,
+                            float dx,
+                            float dy,
+                            const double *options,
+                            uint32_t length,
+                            uint64_t *ids,
+                            double *numbers,
+                            uint32_t capacity,
+                            uint32_t *total);
+
+// Does `tlx_cast_ray` with `options` and `length` for `count` `rays`, on the workers of `world`. A ray is x, y, dx and
+// dy. Each has a hit or a miss in `ids` and `numbers`.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx_cast_rays(tlx_world world,
+                         const double *rays,
+                         uint32_t count,
+                         const double *options,
+                         uint32_t length,
+                         uint64_t *ids,
+                         double *numbers);
+
+// Finds the first shape in `world` in the way of `geometry`, of `geometry_length` items, which starts at (`x`, `y`)
+// and `angle` and moves by (`dx`, `dy`). `options`, `length`, `ids` and `numbers` are as for `tlx_cast_ray`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx_cast_shape(tlx_world world,
+                          const float *geometry,
+                          uint32_t geometry_length,
+                          double x,
+                          double y,
+                          float angle,
+                          float dx,
+                          float dy,
+                          const double *options,
+                          uint32_t length,
+                          uint64_t *ids,
+                          double *numbers);
+
+// Like `tlx_cast_shape` of `world`, `geometry`, `geometry_length`, `x`, `y`, `angle`, `dx`, `dy`, `options` and
+// `length`, but writes every hit to `ids` and `numbers`, nearest first, with `capacity` and `*total`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx_cast_shape_all(tlx_world world,
+                              const float *geometry,
+                              uint32_t geometry_length,
+                              double x,
+                              double y,
+                              float angle,
+                              float dx,
+                              float dy,
+                              const double *options,
+                              uint32_t length,
+                              uint64_t *ids,
+                              double *numbers,
+                              uint32_t capacity,
+                              uint32_t *total);
+
+// Writes the `shapes` in `world` that (`x`, `y`) is in or on, in the order of their handles, with `capacity` and
+// `*total`. `options` has `length` items, with TLX_QUERY_ keys.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx_overlap_point(tlx_world world,
+                             double x,
+                             double y,
+                             const double *options,
+                             uint32_t length,
+                             uint64_t *shapes,
+                             uint32_t capacity,
+                             uint32_t *total);
+
+// Like `tlx_overlap_point` of `world`, `options`, `length`, `shapes`, `capacity` and `total`, for the box from
+// (`min_x`, `min_y`) to (`max_x`, `max_y`). It tests the shapes themselves, and not their bounds.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx_overlap_box(tlx_world world,
+                           double min_x,
+                           double min_y,
+                           double max_x,
+                           double max_y,
+                           const double *options,
+                           uint32_t length,
+                           uint64_t *shapes,
+                           uint32_t capacity,
+                           uint32_t *total);
+
+// Like `tlx_overlap_point` of `world`, `options`, `length`, `shapes`, `capacity` and `total`, for `geometry`, of
+// `geometry_length` items, at (`x`, `y`) and `angle`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx_overlap_shape(tlx_world world,
+                             const float *geometry,
+                             uint32_t geometry_length,
+                             double x,
+                             double y,
+                             float angle,
+                             const double *options,
+                             uint32_t length,
+                             uint64_t *shapes,
+                             uint32_t capacity,
+                             uint32_t *total);
+
+// Like `tlx_cast_ray` of `world`, `x`, `y`, `dx`, `dy`, `ids` and `numbers`, against `shape` alone.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx_shape_cast_ray(tlx_world world,
+                              uint64_t shape,
+                              double x,
+                              double y,
+                              float dx,
+                              float dy,
+                              uint64_t *ids,
+                              double *numbers);
+
+// Like `tlx_cast_shape` of `world`, `geometry`, `geometry_length`, `x`, `y`, `angle`, `dx`, `dy`, `ids` and `numbers`,
+// against `shape` alone.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx_shape_cast_shape(tlx_world world,
+                                uint64_t shape,
+                                const float *geometry,
+                                uint32_t geometry_length,
+                                double x,
+                                double y,
+                                float angle,
+                                float dx,
+                                float dy,
+                                uint64_t *ids,
+                                double *numbers);
+
+// Writes to `*inside` whether (`x`, `y`) in `world` is in or on `shape`.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx_shape_contains(tlx_world world, uint64_t shape, double x, double y, uint32_t *inside);
+
+// Writes to `point[2]` the point of the surface of `shape` that is nearest to (`x`, `y`) in `world`.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx_shape_closest_point(tlx_world world, uint64_t shape, double x, double y, double *point);
+
+// Writes to `*distance` the gap between `shape` in `world` and `geometry`, of `geometry_length` items, at (`x`, `y`)
+// and `angle`. If they overlap, it is minus the shortest move that parts them.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx_shape_distance(tlx_world world,
+                              uint64_t shape,
+                              const float *geometry,
+                              uint32_t geometry_length,
+                              double x,
+                              double y,
+                              float angle,
+                              float *distance);
+
+// Writes a hash of the whole state of `world`, but for user data, to `*hash`. Worlds that were given the same calls
+// have the same hash on every back end, worker count and platform.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_world_hash(tlx_world world, uint64_t *hash);
+
+// Writes the hash of one `part` of `world`, a TLX_PART_ value, to `*hash`.
+//
+// Fails: UNKNOWN. Threads: reader.
+tlx_status tlx_world_hash_part(tlx_world world, uint32_t part, uint64_t *hash);
+
+// Writes a line of `text` on the first difference between `world` and `other` in each part of the state. It is empty
+// if there is none. `capacity` and `*total` are as for `tlx_world_last_error`.
+//
+// Fails: only as all do. Threads: reader of both.
+tlx_status tlx_world_diff(tlx_world world, tlx_world other, char *text, uint64_t capacity, uint64_t *total);
+
+// Writes all that affects the future of `world` to `bytes`, with `capacity` and `*total`. Any platform and any later
+// release can load it. It also holds `attachment`, which is `attachment_size` bytes of your own.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_snapshot_save(tlx_world world,
+                             const uint8_t *attachment,
+                             uint64_t attachment_size,
+                             uint8_t *bytes,
+                             uint64_t capacity,
+                             uint64_t *total);
+
+// Replaces the state of `world` by the snapshot in `size` `bytes`, with the handles that it had. The back end and the
+// workers stay. Any bytes are safe to load, and refusing them is not misuse.
+//
+// Fails: FORMAT. Threads: writer.
+tlx_status tlx_snapshot_load(tlx_world world, const uint8_t *bytes, uint64_t size);
+
+// Writes the `attachment` of the snapshot in `size` `bytes`, with `capacity` and `*total`.
+//
+// Fails: FORMAT. Threads: any.
+tlx_status tlx_snapshot_attachment(const uint8_t *bytes,
+                                   uint64_t size,
+                                   uint8_t *attachment,
+                                   uint64_t capacity,
+                                   uint64_t *total);
+
+// Copies the state of `world` within memory, which is much faster than a snapshot, and writes a handle to
+// `*checkpoint`. The copy comes from the world's allocator, and goes when the world does.
+//
+// Fails: only as all do. Threads: writer.
+tlx_status tlx_checkpoint_create(tlx_world world, uint64_t *checkpoint);
+
+// Overwrites `checkpoint` with the present state of `world`. It allocates only if the world has grown.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_checkpoint_save(tlx_world world, uint64_t checkpoint);
+
+// Takes `world` back to `checkpoint`. Handles of things that were created since then will be given again.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_checkpoint_restore(tlx_world world, uint64_t checkpoint);
+
+// Frees a `checkpoint` of `world`.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_checkpoint_destroy(tlx_world world, uint64_t checkpoint);
+
+// Gives `world` an empty ring that will hold its latest `capacity` checkpoints, or with 0 frees the one that it has.
+//
+// Fails: only as all do. Threads: writer.
+tlx_status tlx_ring_reset(tlx_world world, uint32_t capacity);
+
+// Adds the present state of `world` to its ring, in place of the oldest, or of any from this step on.
+//
+// Fails: INVALID without a ring. Threads: writer.
+tlx_status tlx_ring_save(tlx_world world);
+
+// Takes `world` back to the latest checkpoint in its ring that is not after `step`, and forgets the later ones.
+// TLX_WORLD_STEPS then says which that was.
+//
+// Fails: RANGE if the ring does not reach that far, and INVALID if it is empty. Threads: writer.
+tlx_status tlx_ring_rewind(tlx_world world, uint64_t step);
+
+// Writes to `steps[2]` the step of the oldest checkpoint in the ring of `world`, and one more than that of the latest.
+// Both are 0 if there is none.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_ring_steps(tlx_world world, uint64_t *steps);
+
+// Starts a journal of the present state of `world`, and of every later change and step.
+//
+// It has hashes every `hash_interval` steps, or with 0 only at its end. It also holds `attachment`, which is
+// `attachment_size` bytes of your own.
+//
+// Fails: INVALID if the world is recording, or its last journal has not been drained. Threads: writer.
+tlx_status tlx_journal_start(tlx_world world,
+                             uint32_t hash_interval,
+                             const uint8_t *attachment,
+                             uint64_t attachment_size);
+
+// Moves the new `bytes` of the journal of `world` to the caller, with `capacity`. `*total` is how many were waiting.
+//
+// What does not fit waits for the next call. Append them to a file after each step, and a crash loses only the step
+// that it came in.
+//
+// Fails: only as all do. Threads: writer.
+tlx_status tlx_journal_drain(tlx_world world, uint8_t *bytes, uint64_t capacity, uint64_t *total);
+
+// Ends the journal of `world`. Its last bytes then wait for `tlx_journal_drain`.
+//
+// Fails: INVALID if the world is not recording. Threads: writer.
+tlx_status tlx_journal_stop(tlx_world world);
+
+// Writes the `attachment` of the journal in `size` `bytes`, with `capacity` and `*total`.
+//
+// Fails: FORMAT. Threads: any.
+tlx_status tlx_journal_attachment(const uint8_t *bytes,
+                                  uint64_t size,
+                                  uint8_t *attachment,
+                                  uint64_t capacity,
+                                  uint64_t *total);
+
+// Replaces the state of `world` by the opening of the journal in `size` `bytes`. Until `tlx_replay_end`, the world can
+// be read, and only the journal changes it. A journal that was cut short plays to its last whole step.
+//
+// Fails: FORMAT, THREADS, and INVALID if the world is recording. Threads: writer.
+tlx_status tlx_replay_begin(tlx_world world, const uint8_t *bytes, uint64_t size);
+
+// Plays the next step of the journal in `world`, and the changes before it. `*played`, which may be NULL, is 0 if
+// there was no more.
+//
+// Fails: FORMAT, INVALID. After FORMAT or MEMORY, seek back. Threads: writer.
+tlx_status tlx_replay_step(tlx_world world, uint32_t *played);
+
+// Takes `world` to just after the journal's `step` of this number, or for 0 to its opening.
+//
+// Fails: RANGE, FORMAT, INVALID. Threads: writer.
+tlx_status tlx_replay_seek(tlx_world world, uint64_t step);
+
+// Writes how the replay in `world` stands to `values`, by the TLX_REPLAY_ indices, with `capacity` and `*total`.
+//
+// Fails: INVALID. Threads: reader.
+tlx_status tlx_replay_state(tlx_world world, uint64_t *values, uint32_t capacity, uint32_t *total);
+
+// Ends the replay, and lets `world` go on from where it is.
+//
+// Fails: INVALID. Threads: writer.
+tlx_status tlx_replay_end(tlx_world world);
+
+// Gives `world` a clock, which turns the time that frames take into steps of `dt` seconds and `substeps`. Time past
+// `max_steps` in one frame is dropped. The clock is no part of the world's state.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx_clock_reset(tlx_world world, float dt, uint32_t substeps, uint32_t max_steps);
+
+// Adds the `elapsed` seconds of a frame to the clock of `world`, and writes how many steps are due to `*due`.
+//
+// Fails: RANGE, and INVALID without a clock. Threads: writer.
+tlx_status tlx_clock_add_time(tlx_world world, float elapsed, uint32_t *due);
+
+// Takes one step of `world` if one is due.
+//
+// Fails: INVALID without a clock. Threads: writer.
+tlx_status tlx_clock_step(tlx_world world);
+
+// Like `tlx_bodies_pull_poses` of `world`, `bodies`, `count`, `format`, `poses` and `skipped`, but gives where to draw
+// the bodies: part of the way through the last step. Writes that share to `*fraction`, which may be NULL.
+//
+// Fails: UNKNOWN, and INVALID without a clock. Threads: reader.
+tlx_status tlx_clock_pull_poses(tlx_world world,
+                                const uint64_t *bodies,
+                                uint32_t count,
+                                uint32_t format,
+                                double *poses,
+                                float *fraction,
+                                uint32_t *skipped);
+
+// Writes the `counters` of `world`, by the TLX_COUNTER_ indices, with `capacity` and `*total`. Later releases add
+// more at the end. It walks every body and contact to find the islands, so it is not for hot loops.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_world_counters(tlx_world world, uint64_t *counters, uint32_t capacity, uint32_t *total);
+
+// The name of the counter at `index`, such as "contacts", or NULL past the last. The string is static.
+//
+// Threads: any.
+const char *tlx_counter_name(uint32_t index);
+
+// Writes the `seconds` that `world` has spent in each stage of its steps since TLX_WORLD_PROFILING was last set, with
+// `capacity` and `*total`. `tlx_stage_name` says which is which.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_world_stage_times(tlx_world world, double *seconds, uint32_t capacity, uint32_t *total);
+
+// The name of the stage at `index`, such as "solve", or NULL past the last. The string is static.
+//
+// Threads: any.
+const char *tlx_stage_name(uint32_t index);
+
+// Writes two `seconds` for each worker of `world`, with `capacity` and `*total`: how long it was busy, and how long it
+// waited. There are none below TLX_PROFILING_TRACE.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_world_worker_times(tlx_world world, double *seconds, uint32_t capacity, uint32_t *total);
+
+// Writes the figures that show the `layers` of `world`, a sum of TLX_DRAW_ values, with `capacity` and `*total`.
+//
+// A figure is all that lies within a radius of a convex polygon, a segment or a point. Its record is 4 `ids`: its
+// layer, the handle of what it shows or 0, its style, and its number of points, from 1 to 8. Its 17 `numbers` are the
+// radius and then the x and y of each point in the world, counter-clockwise.
+//
+// Fails: UNKNOWN. Threads: reader.
+tlx_status tlx_world_draw(tlx_world world,
+                          uint32_t layers,
+                          uint64_t *ids,
+                          double *numbers,
+                          uint32_t capacity,
+                          uint32_t *total);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* TALUX_H */

@@ -1,0 +1,126 @@
+//! What happened in the last step, and what is touching.
+
+use talux::{BodyId, Contact, Event, ShapeId};
+
+use crate::args::Records;
+use crate::status::{Failure, tlx_status};
+use crate::world::{read, tlx_world};
+
+/// Two solid shapes came within 2 cm. Every begin is followed by exactly one end, with the shapes in the same order.
+pub const TLX_EVENT_CONTACT_BEGIN: u32 = 0;
+/// The contact of two shapes ended, for any reason but sleep.
+pub const TLX_EVENT_CONTACT_END: u32 = 1;
+/// Two shapes met at speed, and one has TLX_SHAPE_HIT_EVENTS.
+pub const TLX_EVENT_HIT: u32 = 2;
+/// A sensor, which is named first, began to overlap a solid shape.
+pub const TLX_EVENT_SENSOR_BEGIN: u32 = 3;
+/// That overlap ended, for any reason but sleep.
+pub const TLX_EVENT_SENSOR_END: u32 = 4;
+/// A joint broke and is gone. Its handle is followed by its user data.
+pub const TLX_EVENT_JOINT_BREAK: u32 = 5;
+/// A body fell asleep.
+pub const TLX_EVENT_SLEEP: u32 = 6;
+/// A body woke.
+pub const TLX_EVENT_WAKE: u32 = 7;
+
+fn event_record(event: Event) -> Option<[u64; 3]> {
+    let pair = |kind: u32, a: ShapeId, b: ShapeId| [kind.into(), a.to_bits(), b.to_bits()];
+    Some(match event {
+        Event::ContactBegin(a, b) => pair(TLX_EVENT_CONTACT_BEGIN, a, b),
+        Event::ContactEnd(a, b) => pair(TLX_EVENT_CONTACT_END, a, b),
+        Event::Hit(hit) => pair(TLX_EVENT_HIT, hit.shapes[0], hit.shapes[1]),
+        Event::SensorBegin(a, b) => pair(TLX_EVENT_SENSOR_BEGIN, a, b),
+        Event::SensorEnd(a, b) => pair(TLX_EVENT_SENSOR_END, a, b),
+        Event::JointBreak(joint, user_data) => [TLX_EVENT_JOINT_BREAK.into(), joint.to_bits(), user_data],
+        Event::Sleep(body) => [TLX_EVENT_SLEEP.into(), body.to_bits(), 0],
+        Event::Wake(body) => [TLX_EVENT_WAKE.into(), body.to_bits(), 0],
+        _ => return None,
+    })
+}
+
+/// Writes what the last step of `world`, and the changes just before it, brought about, with `capacity` and `*total`.
+///
+/// A record is 3 `events`: a TLX_EVENT_ value and two handles, which may be stale by now. Pass over a kind that you do
+/// not know. The order is the same on every back end and worker count, and the events stay until the next step.
+///
+/// Fails: only as all do. Threads: reader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_world_events(
+    world: tlx_world,
+    events: *mut u64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    read(world, |world| {
+        Records::list(events.cast(), capacity, total)?.fill_list(world.events().filter_map(event_record))
+    })
+}
+
+/// Writes the details of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
+///
+/// A record is 2 `ids`, the shapes, and 5 `numbers`: the point's x and y, the x and y of the normal from the first
+/// shape to the second, and the speed at which they were closing.
+///
+/// Fails: only as all do. Threads: reader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_world_hits(
+    world: tlx_world,
+    ids: *mut u64,
+    numbers: *mut f64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    read(world, |world| {
+        let hits = world.events().filter_map(|event| if let Event::Hit(hit) = event { Some(hit) } else { None });
+        Records::new(ids, numbers, capacity, total)?.fill(hits.map(|hit| {
+            let numbers = [hit.point.x, hit.point.y, hit.normal.x.into(), hit.normal.y.into(), hit.speed.into()];
+            (hit.shapes.map(ShapeId::to_bits), numbers)
+        }))
+    })
+}
+
+/// Every contact, awake or asleep.
+pub const TLX_CONTACTS_OF_WORLD: u32 = 0;
+/// The contacts of the body `owner`, which may be either A or B.
+pub const TLX_CONTACTS_OF_BODY: u32 = 1;
+/// The contacts of the shape `owner`, which may be either A or B.
+pub const TLX_CONTACTS_OF_SHAPE: u32 = 2;
+
+fn contact_record(contact: Contact<'_>) -> ([u64; 5], [f64; 12]) {
+    let (shapes, bodies) = (contact.shapes().map(ShapeId::to_bits), contact.bodies().map(BodyId::to_bits));
+    let (normal, force, points) = (contact.normal(), contact.force(), contact.points());
+    let ids = [shapes[0], shapes[1], bodies[0], bodies[1], points.len() as u64];
+    let mut numbers = [[normal.x, normal.y, force.x, force.y].map(f64::from), [0.0; 4], [0.0; 4]];
+    for (point, numbers) in points.zip(&mut numbers[1..]) {
+        *numbers = [point.position.x, point.position.y, point.separation.into(), point.normal_force.into()];
+    }
+    (ids, bytemuck::cast(numbers))
+}
+
+/// Writes the contacts in `world` that `which`, a TLX_CONTACTS_ value, and `owner` name, in no fixed order, with
+/// `capacity` and `*total`.
+///
+/// A record is 5 `ids`: shapes A and B, their bodies, and the number of points, 1 or 2. Its 12 `numbers` are the x and
+/// y of the normal from A to B and of the force on B, and then for each point its x, y, separation and normal force.
+///
+/// Fails: STALE, UNKNOWN. Threads: reader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_contacts(
+    world: tlx_world,
+    which: u32,
+    owner: u64,
+    ids: *mut u64,
+    numbers: *mut f64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    read(world, |world| {
+        let out = Records::new(ids, numbers, capacity, total)?;
+        match which {
+            TLX_CONTACTS_OF_WORLD => out.fill(world.contacts().map(contact_record)),
+            TLX_CONTACTS_OF_BODY => out.fill(world.body(BodyId::from_bits(owner))?.contacts().map(contact_record)),
+            TLX_CONTACTS_OF_SHAPE => out.fill(world.shape(ShapeId::from_bits(owner))?.contacts().map(contact_record)),
+            _ => Err(Failure::Unknown("list of contacts", which.into())),
+        }
+    })
+}

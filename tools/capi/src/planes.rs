@@ -1,0 +1,91 @@
+//! The pieces for a character mover of the host's own.
+
+use talux::{Plane, Pose, Vec2, clip_velocity, solve_move};
+
+use crate::args::{Out, Records, flag, input, output};
+use crate::geometry;
+use crate::query::read_filter;
+use crate::status::{Outcome, alone, tlx_status};
+use crate::world::{read, tlx_world};
+
+unsafe fn read_planes(planes: *const f64, count: u32) -> Outcome<Vec<Plane>> {
+    let plane = |&[x, y, gap, ..]: &[f64; 5]| Plane::new([x as f32, y as f32], gap as f32);
+    Ok(input(planes.cast(), count, "planes")?.iter().map(plane).collect())
+}
+
+/// Writes a plane for each shape in `world` within `margin` of `geometry`, of `geometry_length` items, at (`x`, `y`)
+/// and `angle`, nearest first, with `capacity` and `*total`. `options` has `length` items, with TLX_QUERY_ keys.
+///
+/// A record is 1 in `shapes` and 5 in `planes`: the x and y of the unit direction away from the shape, the gap, which
+/// is negative for an overlap, and the x and y of the shape's nearest point.
+///
+/// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_planes_collect(
+    world: tlx_world,
+    geometry: *const f32,
+    geometry_length: u32,
+    x: f64,
+    y: f64,
+    angle: f32,
+    margin: f32,
+    options: *const f64,
+    length: u32,
+    shapes: *mut u64,
+    planes: *mut f64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    read(world, |world| {
+        let (out, mut found) = (Records::new(shapes, planes, capacity, total)?, Vec::new());
+        let (geometry, filter) = (geometry::read(geometry, geometry_length)?, read_filter(options, length)?);
+        world.collect_planes(&geometry, Pose::new([x, y], angle), margin, filter, &mut found)?;
+        out.fill(found.into_iter().map(|Plane { normal, gap, point, shape, .. }| {
+            ([shape.to_bits()], [normal.x.into(), normal.y.into(), gap.into(), point.x, point.y])
+        }))
+    })
+}
+
+/// Writes to `solved[2]` the move nearest to (`x`, `y`) that keeps each of `count` `planes`, which are as
+/// `tlx_planes_collect` writes them. For each plane it writes a flag to `blocking`: whether the move ends on it.
+///
+/// Fails: RANGE. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_planes_solve_move(
+    planes: *const f64,
+    count: u32,
+    x: f32,
+    y: f32,
+    solved: *mut f32,
+    blocking: *mut u32,
+) -> tlx_status {
+    alone(|| {
+        let (out, flags) = (Out::<Vec2>::new(solved.cast(), "solved")?, output(blocking, count, "blocking")?);
+        let mut planes = read_planes(planes, count)?;
+        let solved = solve_move([x, y], &mut planes)?;
+        flags.iter_mut().zip(planes).for_each(|(flag, plane)| _ = flag.write(plane.blocking.into()));
+        out.put(solved)
+    })
+}
+
+/// Writes to `clipped[2]` the velocity nearest to (`x`, `y`) that goes into none of `count` `planes` whose flag in
+/// `blocking` is 1.
+///
+/// Fails: UNKNOWN, RANGE. Threads: any.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_planes_clip_velocity(
+    planes: *const f64,
+    blocking: *const u32,
+    count: u32,
+    x: f32,
+    y: f32,
+    clipped: *mut f32,
+) -> tlx_status {
+    alone(|| {
+        let mut planes = read_planes(planes, count)?;
+        for (plane, &blocks) in planes.iter_mut().zip(input(blocking, count, "blocking")?) {
+            plane.blocking = flag(blocks)?;
+        }
+        Out::<Vec2>::new(clipped.cast(), "clipped")?.put(clip_velocity([x, y], &planes)?)
+    })
+}

@@ -1,0 +1,149 @@
+//! The four ways in which a pose lies in the caller's array: as an angle or a cosine and sine, in 32 or 64 bits.
+
+use std::mem::MaybeUninit;
+
+use allocator_api2::vec::Vec;
+use talux::limits::MAX_POSITION;
+use talux::{BodyId, Error, Pose, Position, Rotation};
+
+use crate::host::Heap;
+use crate::status::{Failure, Outcome};
+use crate::trig;
+
+/// How many poses are converted together: enough to fill lanes, and few enough for the stack and the nearest cache.
+pub(crate) const BATCH: usize = 128;
+
+/// `float` or `double`.
+pub(crate) trait Real: Copy + PartialEq + Into<f64> + From<f32> {
+    fn round(number: f64) -> Self;
+}
+
+impl Real for f32 {
+    #[inline]
+    fn round(number: f64) -> Self {
+        number as f32
+    }
+}
+
+impl Real for f64 {
+    #[inline]
+    fn round(number: f64) -> Self {
+        number
+    }
+}
+
+/// One pose in the caller's array.
+pub(crate) trait Format: Copy {
+    /// Whether it holds every bit of a pose.
+    const EXACT: bool;
+
+    /// Writes at most a [`BATCH`] of poses.
+    fn encode(poses: &[Pose], out: &mut [MaybeUninit<Self>]);
+
+    fn decode(self) -> Pose;
+
+    /// Like [`decode`](Self::decode), but each part that is what `pose` was `encoded` as keeps the bits that it has.
+    /// That is why a pose which is pulled and pushed back never drifts.
+    fn decode_over(self, pose: Pose, encoded: Self) -> Pose;
+}
+
+#[inline]
+fn coordinate<R: Real>(new: R, old: f64, encoded: R) -> f64 {
+    if new == encoded { old } else { new.into() }
+}
+
+impl<R: Real> Format for [R; 4] {
+    const EXACT: bool = size_of::<R>() == size_of::<f64>();
+
+    #[inline]
+    fn encode(poses: &[Pose], out: &mut [MaybeUninit<Self>]) {
+        for (&Pose { position, rotation }, out) in poses.iter().zip(out) {
+            out.write([R::round(position.x), R::round(position.y), rotation.cos.into(), rotation.sin.into()]);
+        }
+    }
+
+    #[inline]
+    fn decode(self) -> Pose {
+        let [x, y, cos, sin] = self.map(R::into);
+        Pose::new([x, y], Rotation { cos: cos as f32, sin: sin as f32 })
+    }
+
+    #[inline]
+    fn decode_over(self, pose: Pose, encoded: Self) -> Pose {
+        let [x, y] =
+            [coordinate(self[0], pose.position.x, encoded[0]), coordinate(self[1], pose.position.y, encoded[1])];
+        Pose::new([x, y], self.decode().rotation)
+    }
+}
+
+impl<R: Real> Format for [R; 3] {
+    const EXACT: bool = false;
+
+    #[inline]
+    fn encode(poses: &[Pose], out: &mut [MaybeUninit<Self>]) {
+        // Columns, so that the loop over angles runs on lanes.
+        let (mut cos, mut sin) = ([1.0; BATCH], [0.0; BATCH]);
+        for ((pose, cos), sin) in poses.iter().zip(&mut cos).zip(&mut sin) {
+            (*cos, *sin) = (pose.rotation.cos, pose.rotation.sin);
+        }
+        let angles = &mut cos[..poses.len().next_multiple_of(8).min(BATCH)];
+        angles.iter_mut().zip(sin).for_each(|(cos, sin)| *cos = trig::angle(Rotation { cos: *cos, sin }));
+        for ((pose, &angle), out) in poses.iter().zip(&*angles).zip(out) {
+            out.write([R::round(pose.position.x), R::round(pose.position.y), angle.into()]);
+        }
+    }
+
+    #[inline]
+    fn decode(self) -> Pose {
+        let [x, y, angle] = self.map(R::into);
+        Pose::new([x, y], angle as f32)
+    }
+
+    #[inline]
+    fn decode_over(self, pose: Pose, encoded: Self) -> Pose {
+        let [x, y] =
+            [coordinate(self[0], pose.position.x, encoded[0]), coordinate(self[1], pose.position.y, encoded[1])];
+        Pose::new([x, y], if self[2] == encoded[2] { pose.rotation } else { self.decode().rotation })
+    }
+}
+
+/// Room for what is on its way between the caller's arrays and the engine, which takes or refuses a whole call at once.
+pub(crate) struct Scratch {
+    poses: Vec<Pose, Heap>,
+    ids: Vec<BodyId, Heap>,
+    /// The length of both, in a world that must not grow.
+    fixed: Option<usize>,
+}
+
+fn room<T: Copy + Default>(items: &mut Vec<T, Heap>, count: usize, fixed: Option<usize>) -> Outcome<&mut [T]> {
+    if fixed.is_some_and(|most| count > most) {
+        return Err(Error::Full("bodies").into());
+    }
+    if items.len() < count {
+        items.try_reserve(count - items.len()).map_err(|_| Error::OutOfMemory)?;
+        items.resize(count, T::default());
+    }
+    Ok(&mut items[..count])
+}
+
+impl Scratch {
+    pub fn new(heap: Heap, fixed: Option<usize>) -> Outcome<Self> {
+        let mut scratch = Self { poses: Vec::new_in(heap), ids: Vec::new_in(heap), fixed };
+        scratch.poses_and_ids(fixed.unwrap_or(0))?;
+        Ok(scratch)
+    }
+
+    pub fn poses(&mut self, count: usize) -> Outcome<&mut [Pose]> {
+        room(&mut self.poses, count, self.fixed)
+    }
+
+    pub fn poses_and_ids(&mut self, count: usize) -> Outcome<(&mut [Pose], &mut [BodyId])> {
+        Ok((room(&mut self.poses, count, self.fixed)?, room(&mut self.ids, count, self.fixed)?))
+    }
+}
+
+/// Accepts a place within the world.
+pub(crate) fn check_position(position: Position) -> Outcome<Position> {
+    let inside = position.x.abs() <= MAX_POSITION && position.y.abs() <= MAX_POSITION;
+    if inside { Ok(position) } else { Err(Failure::Range("a position is NaN, or past the edge of the world")) }
+}
