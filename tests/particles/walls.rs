@@ -1,6 +1,6 @@
 //! Shapes of every kind keep particles out.
 
-use talux::{BodyType, ChainDef, Filter, ParticleSettings};
+use talux::{BodyType, ChainDef, Filter, JointDef, ParticleSettings};
 
 use super::*;
 
@@ -122,4 +122,25 @@ fn a_particle_made_inside_a_shape_is_eased_out() {
     run(&mut world, 1.0);
     assert_near("the height", world.particle_positions()[0].y, 0.55, 1e-3);
     assert_eq!(top_speed(&world), 0.0);
+}
+
+#[test]
+fn a_thin_light_gate_on_a_joint_holds_back_twenty_times_its_mass() {
+    let mut world = tank(5.0);
+    let gate = add_box(&mut world, BodyDef::dynamic().position([2.03, 2.0]), [0.03, 1.98], 1.0);
+    world.create_joint(JointDef::weld(world.ground(), gate, [2.03, 2.0])).unwrap();
+    pour(&mut world, [0.0, 0.0], [2.0, 2.5], ParticleDef::water());
+    run(&mut world, 6.0);
+    assert!(world.particle_positions().iter().all(|point| point.x < 2.03));
+    assert_near("the level", surface(&world, 0.0, 2.0), 2.5, SPACING);
+}
+
+#[test]
+fn a_heavy_press_drives_no_particle_through_the_floor() {
+    let mut world = tank(3.0);
+    pour(&mut world, [0.0, 0.0], [3.0, 1.0], ParticleDef::water());
+    let press = add_box(&mut world, BodyDef::dynamic().position([1.5, 2.0]).velocity([0.0, -20.0]), [1.3, 0.4], 100.0);
+    run(&mut world, 2.0);
+    assert_within("the press's bottom", world.body(press).unwrap().position().y - 0.4, -0.01..=SPACING);
+    assert!(world.particle_positions().iter().all(|point| point.y > 0.0));
 }
