@@ -159,7 +159,7 @@ impl Bodies {
     }
 
     /// The pose of the origin.
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, slot: u32) -> Pose {
         let (center, local) = (self.center_pose(slot), self.local_center(slot));
         // Most bodies have their centre of mass on their origin, and the bulk calls feel the difference.
@@ -168,7 +168,7 @@ impl Bodies {
     }
 
     /// Writes the pose of the origin, and nothing else.
-    #[inline]
+    #[inline(always)]
     pub fn write_pose(&mut self, slot: u32, pose: Pose) {
         let row = self.rows.row(slot);
         self.rows.centers[row] = pose.to_world(self.local_center(slot)).into();
