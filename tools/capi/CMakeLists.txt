@@ -17,7 +17,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 include(cmake/platform.cmake)
 
-find_program(TALUX_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" REQUIRED)
+find_program(TALUX_CARGO cargo PATHS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin" REQUIRED)
 set(default_target_dir "${TALUX_ROOT}/target")
 if(DEFINED ENV{CARGO_TARGET_DIR})
     get_filename_component(default_target_dir "$ENV{CARGO_TARGET_DIR}" ABSOLUTE BASE_DIR "${TALUX_ROOT}")
