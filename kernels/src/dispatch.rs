@@ -13,7 +13,7 @@ pub enum Backend {
     /// The fastest that this CPU supports.
     #[default]
     Auto,
-    /// One lane of plain Rust: the reference for the others.
+    /// One lane of plain Rust: the reference for the others. WebAssembly leaves it out, to keep modules small.
     Scalar,
     /// Four lanes of SSE2, NEON or WebAssembly SIMD. Runs everywhere.
     Portable,
@@ -40,7 +40,8 @@ impl Backend {
             };
         }
         match self {
-            Self::Auto | Self::Scalar | Self::Portable => true,
+            Self::Auto | Self::Portable => true,
+            Self::Scalar => cfg!(not(target_family = "wasm")),
             Self::Avx2 => cfg!(target_arch = "x86_64") && has!("avx2", "bmi1", "bmi2", "popcnt"),
             Self::Avx512 => Self::Avx2.is_supported() && has!("avx512f", "avx512dq", "avx512bw", "avx512vl"),
         }
@@ -99,6 +100,7 @@ impl Isa {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2 => unsafe { avx2(kernel) },
+            #[cfg(not(target_family = "wasm"))]
             Backend::Scalar => baseline::<f32, K>(kernel),
             _ => baseline::<wide::f32x4, K>(kernel),
         }

@@ -32,7 +32,7 @@ impl fmt::Display for Difference {
 
 /// The first difference in each part that has one.
 pub(crate) fn differences(stores: [&Store; 2]) -> Vec<Difference> {
-    let first = |part| sections::ALL.iter().filter(|entry| entry.part == part).find_map(|entry| (entry.diff)(stores));
+    let first = |part| sections::DIFFERS.iter().filter(|(own, _)| *own == part).find_map(|(_, diff)| diff(stores));
     Part::ALL.iter().copied().filter_map(first).collect()
 }
 

@@ -85,7 +85,7 @@ impl Snapshot {
     /// Builds a new store, so that a refusal changes nothing.
     pub(crate) fn to_store(&self, memory: &Memory) -> Result<Store> {
         let mut store = Store::new(memory, Settings::default())?;
-        for entry in sections::ALL {
+        for entry in &sections::ALL {
             (entry.restore)(&mut store, self.section(entry.tag))?;
         }
         store.outdate_caches();
@@ -104,7 +104,7 @@ impl Snapshot {
                 frames.push(writer.frame(tag, |bytes| bytes.extend_from_slice(body)));
             }
         };
-        for entry in sections::ALL {
+        for entry in &sections::ALL {
             body.clear();
             fill(entry, &mut body);
             add(entry.tag, &body);

@@ -62,9 +62,11 @@ impl<L: Lanes> Pair<L> {
     }
 }
 
+// WebAssembly has one back end and has to be downloaded, so there the kernels share one copy of each of these.
 impl Part<'_> {
     /// Reads the poses, and notes the inverse inertias for the sweeps.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn place<L: Lanes>(&mut self, joints: View<'_, Joint>) -> Placement<L> {
         let (bodies, rows, at) = (self.bodies, &self.ends.rows, self.at);
         let (a, b) = (bodies.frames::<L>(&rows[0], at), bodies.frames::<L>(&rows[1], at));
@@ -100,7 +102,8 @@ impl Part<'_> {
     }
 
     /// From one of the joint's fixed points to that side's centre of mass.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn offset_from_fixed_point<L: Lanes>(&self, joints: View<'_, Joint>, side: usize) -> Vec2<L> {
         let [mut x, mut y] = [Row::default(); 2];
         for slot in self.at..self.at + L::WIDTH {
@@ -116,13 +119,15 @@ impl Part<'_> {
     }
 
     /// How far each body has moved and turned in this step.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn displacements<L: Lanes>(&self) -> [Motions<L>; 2] {
         let (column, rows) = (self.bodies.displacements, &self.ends.rows);
         [Motions::gather(column, &rows[0], self.at), Motions::gather(column, &rows[1], self.at)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn gather<L: Lanes>(&self) -> Pair<L> {
         let (bodies, rows, at) = (self.bodies, &self.ends.rows, self.at);
         let a = Motions::<L>::gather(bodies.velocities, &rows[0], at);
@@ -138,7 +143,8 @@ impl Part<'_> {
     }
 
     /// Writes the velocities of the dynamic bodies. Another worker may be reading the others.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn scatter<L: Lanes>(&self, pair: &Pair<L>) {
         let ([a, b], rows) = (pair.velocity, &self.ends.rows);
         self.bodies.velocities.scatter_where(a.inverse_mass.gt(L::zero()), &rows[0], self.at, a.quad());
@@ -146,7 +152,8 @@ impl Part<'_> {
     }
 
     /// A bit for each lane in which `force` is a strain.
-    #[inline(always)]
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn strained<L: Lanes>(&self, force: Vec2<L>) -> u16 {
         if !self.params.strain.ratio.is_finite() {
             return 0;

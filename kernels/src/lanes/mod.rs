@@ -10,6 +10,7 @@ pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
 mod index;
+#[cfg(not(target_family = "wasm"))]
 mod paired;
 pub(crate) mod portable;
 pub(crate) mod scalar;

@@ -3,7 +3,6 @@
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::paired::Paired;
 use super::{Index, Lanes, Mask, Quad, Row};
 
 impl Mask for f32x4 {
@@ -16,7 +15,11 @@ impl Mask for f32x4 {
 impl Lanes for f32x4 {
     const WIDTH: usize = 4;
     type Mask = Self;
-    type Paired = Paired<Self, 4>;
+    #[cfg(not(target_family = "wasm"))]
+    type Paired = super::paired::Paired<Self, 4>;
+    // A pair doubles a kernel's code, and a module has to be downloaded.
+    #[cfg(target_family = "wasm")]
+    type Paired = Self;
 
     #[inline(always)]
     fn splat(value: f32) -> Self {

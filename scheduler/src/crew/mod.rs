@@ -14,7 +14,7 @@ use crate::profile::{Logs, Profile, Profiling, Stopwatch};
 use crate::sync::atomic::AtomicBool;
 use crate::sync::atomic::Ordering::Relaxed;
 use crate::sync::{Mutex, PanicSlot, lock, thread_token};
-use crate::{Error, Executor, FloatMode, MAX_WORKERS, wait};
+use crate::{Error, Executor, FloatMode, HAS_THREADS, MAX_WORKERS, wait};
 use member::{Member, Shared};
 
 /// Runs in a row with too little to share before a crew stops waking helpers. With fewer, work that is large on every
@@ -107,7 +107,7 @@ impl Crew {
 
     fn run_erased(&mut self, executor: Option<&dyn Executor>, body: Body<'_>) {
         let workers = self.workers;
-        let executor = executor.filter(|_| workers > 1 && self.quiet_runs < QUIET_RUNS);
+        let executor = executor.filter(|_| HAS_THREADS && workers > 1 && self.quiet_runs < QUIET_RUNS);
         let seats = executor.map_or(1, |executor| executor.concurrency().unwrap_or(workers).clamp(1, workers));
 
         let started = self.profile.begin_run(workers);

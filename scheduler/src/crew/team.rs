@@ -2,6 +2,7 @@
 
 use super::board::{MAX_STAGES, Work};
 use super::member::Member;
+use crate::HAS_THREADS;
 use crate::profile::{SpanKind, Stopwatch, traced};
 use std::ops::Range;
 
@@ -94,7 +95,7 @@ impl<'a> Team<'a> {
 
         let started = self.stopwatch.begin_loop();
         let phase = self.stopwatch.phase();
-        match &mut self.member {
+        match self.member.as_mut().filter(|_| HAS_THREADS) {
             Some(member) if grains > 0 && stages.len() <= MAX_STAGES => member.lead(stages, rounds, phase, work),
             Some(member) if grains > 0 => {
                 for round in 0..rounds {
@@ -107,7 +108,7 @@ impl<'a> Team<'a> {
                 }
             }
             member => {
-                let worker = member.as_ref().map_or(0, Member::worker);
+                let worker = member.as_deref().map_or(0, Member::worker);
                 for round in 0..rounds {
                     for (index, stage) in stages.iter().enumerate().filter(|(_, stage)| stage.blocks > 0) {
                         let kind = if stage.is_shareable() { SpanKind::Shared } else { SpanKind::Unshared };

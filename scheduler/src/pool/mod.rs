@@ -10,7 +10,7 @@ pub use scope::{Pending, Scope};
 
 use crate::sync::{PanicSlot, Parker, thread};
 use crate::topology::{self, Topology};
-use crate::{Error, Executor, MAX_WORKERS};
+use crate::{Error, Executor, HAS_THREADS, MAX_WORKERS};
 use std::sync::Arc;
 use worker::{Inside, Shared};
 
@@ -66,6 +66,9 @@ impl PoolBuilder {
     /// # Errors
     /// [`Error::ThreadCount`] for a count out of range, and [`Error::Spawn`] if a thread cannot be started.
     pub fn build(self) -> Result<Pool, Error> {
+        if !HAS_THREADS {
+            return Err(Error::Spawn(std::io::ErrorKind::Unsupported));
+        }
         let threads = self.threads.unwrap_or_else(|| Topology::get().physical_cores.min(MAX_WORKERS));
         if !(1..=MAX_WORKERS).contains(&threads) {
             return Err(Error::ThreadCount(threads));

@@ -22,7 +22,7 @@ use crate::store::Store;
 use slots::{Slot, Vacancy};
 
 /// In the order in which they are restored, so each may refer to those before it.
-pub(super) const ALL: &[Entry] = &[
+const LIST: &[(Entry, Differ)] = &[
     Entry::of::<world::Globals>(),
     Entry::of::<Slot<bodies::BodyRecord>>(),
     Entry::of::<Vacancy<bodies::BodyRecord>>(),
@@ -43,6 +43,21 @@ pub(super) const ALL: &[Entry] = &[
     Entry::of::<crate::store::particles::Immersed>(),
     Entry::of::<crate::def::Capacities>(),
 ];
+
+/// A linker keeps all that a table names. These are two, so that a program that never compares worlds leaves out the
+/// code for it, which is a tenth of the WebAssembly module.
+const TABLES: ([Entry; LIST.len()], [(Part, Differ); LIST.len()]) = {
+    let mut tables = ([LIST[0].0; LIST.len()], [(LIST[0].0.part, LIST[0].1); LIST.len()]);
+    let mut index = 0;
+    while index < LIST.len() {
+        let (entry, differ) = LIST[index];
+        (tables.0[index], tables.1[index]) = (entry, (entry.part, differ));
+        index += 1;
+    }
+    tables
+};
+pub(super) static ALL: [Entry; LIST.len()] = TABLES.0;
+pub(super) static DIFFERS: [(Part, Differ); LIST.len()] = TABLES.1;
 
 /// A kind of record, and so the list of all of that kind.
 pub(super) trait Section: Field {
@@ -75,25 +90,28 @@ pub(super) trait Section: Field {
 }
 
 /// What can be done with a [`Section`], without knowing its type.
+#[derive(Clone, Copy)]
 pub(super) struct Entry {
     pub tag: Tag,
     pub part: Part,
     pub write: fn(&Store, &mut Vec<u8>),
     pub restore: fn(&mut Store, &[u8]) -> Result<()>,
     pub hash: fn(&Store) -> u64,
-    pub diff: fn([&Store; 2]) -> Option<Difference>,
 }
 
+/// Finds the first difference in a [`Section`].
+type Differ = fn([&Store; 2]) -> Option<Difference>;
+
 impl Entry {
-    const fn of<S: Section>() -> Self {
-        Self {
+    const fn of<S: Section>() -> (Self, Differ) {
+        let entry = Self {
             tag: S::TAG,
             part: S::PART,
             write: snapshot::write_section::<S>,
             restore: snapshot::restore_section::<S>,
             hash: hash::section::<S>,
-            diff: diff::section::<S>,
-        }
+        };
+        (entry, diff::section::<S>)
     }
 }
 

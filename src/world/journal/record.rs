@@ -40,13 +40,15 @@ pub(in crate::world) struct Recorder {
     writer: Writer,
     /// The edits since the last frame.
     edits: Vec<u8>,
+    /// A pointer, so that a program that never records is linked without the code.
+    write_edit: fn(&Edit, &mut Vec<u8>),
     steps: u64,
     hash_interval: u32,
 }
 
 impl Recorder {
     pub fn edit(&mut self, edit: &Edit) {
-        edit.write(&mut self.edits);
+        (self.write_edit)(edit, &mut self.edits);
     }
 
     /// The edits since the last frame led to a state that is gone.
@@ -83,7 +85,8 @@ impl World {
         }
         let (Recording { hash_interval, attachment }, mut writer) = (recording, Writer::new(JOURNAL.header()));
         writer.frame(HEAD, |bytes| PHYSICS.write(bytes));
-        let recorder = self.recorder.insert(Recorder { writer, edits: Vec::new(), steps: 0, hash_interval });
+        let recorder = Recorder { writer, edits: Vec::new(), write_edit: Edit::write, steps: 0, hash_interval };
+        let recorder = self.recorder.insert(recorder);
         recorder.jump(&Snapshot::of(&self.store, &attachment));
         Ok(())
     }
