@@ -81,7 +81,7 @@ fn check_range<T: PartialOrd + Debug>(key: &str, value: T, range: RangeInclusive
         .under(key))
 }
 
-fn create_body(world: &mut World, body: &Body) -> Result<BodyId> {
+pub(crate) fn create_body(world: &mut World, body: &Body) -> Result<BodyId> {
     let kind = match body.kind {
         BodyKind::Static => BodyType::Static,
         BodyKind::Kinematic => BodyType::Kinematic,

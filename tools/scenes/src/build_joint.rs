@@ -1,13 +1,13 @@
 //! From a scene's joint to a world's.
 
 use talux::limits::MIN_LENGTH;
-use talux::{BodyId, BodyType, JointDef, Position, World};
+use talux::{BodyId, BodyType, JointDef, JointId, Position, World};
 
 use crate::error::{Error, Result};
 use crate::file::blame;
 use crate::{Joint, JointKind, Spring};
 
-pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]) -> Result<()> {
+pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]) -> Result<JointId> {
     let mut def = bare(world, joint, bodies)?;
     if let Some(motor) = joint.motor {
         def = def.motor(talux::Motor::new(motor.speed, motor.max_force));
@@ -49,7 +49,7 @@ pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]
     if let Some(torque) = joint.break_torque {
         made.set_break_torque(torque).map_err(of("break_torque"))?;
     }
-    Ok(())
+    Ok(id)
 }
 
 /// The joint without its settings.

@@ -8,6 +8,7 @@
 //! # Ok::<(), talux_scenes::Error>(())
 //! ```
 
+mod add;
 mod build;
 mod build_joint;
 mod built_in;
@@ -16,6 +17,7 @@ mod drive;
 mod error;
 mod file;
 mod joint;
+mod map;
 mod particles;
 mod scene;
 mod settings;
@@ -28,6 +30,7 @@ pub use drive::{LinearMotor, Motor, Spring};
 pub use error::Error;
 pub use file::MAX_FILE_BYTES;
 pub use joint::{BodyRef, Joint, JointKind};
+pub use map::Map;
 pub use particles::{ParticleSettings, Particles};
 pub use scene::{Body, BodyKind, MassData, Scene};
 pub use settings::Settings;

@@ -15,10 +15,12 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use crate::Scene;
 use crate::error::{Error, Result};
+use crate::{Body, Joint, Scene};
 pub(crate) use blame::blame;
+pub(crate) use read::Node;
 pub(crate) use value::{Value, Version};
+pub(crate) use write::Output;
 
 /// The size of the largest scene file that is read, in bytes. It holds half a million simple bodies.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -78,8 +80,7 @@ impl Scene {
     /// # Errors
     /// If there are more than [`MAX_FILE_BYTES`], or they are not a scene.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        check_size(bytes.len() as u64)?;
-        let scene: Self = read::document(&text::decode(bytes)?)?;
+        let scene: Self = parse(bytes)?;
         scene.jointed_bodies()?;
         Ok(scene)
     }
@@ -97,6 +98,28 @@ impl FromStr for Scene {
 
     fn from_str(text: &str) -> Result<Self> {
         Self::from_bytes(text.as_bytes())
+    }
+}
+
+/// Reads one object of a scene file, such as a body, that stands alone.
+pub(crate) fn parse<T: Value>(bytes: &[u8]) -> Result<T> {
+    check_size(bytes.len() as u64)?;
+    read::document(&text::decode(bytes)?)
+}
+
+impl FromStr for Body {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse(text.as_bytes())
+    }
+}
+
+impl FromStr for Joint {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse(text.as_bytes())
     }
 }
 

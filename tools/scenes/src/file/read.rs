@@ -14,7 +14,7 @@ pub(super) fn document<T: Value>(text: &str) -> Result<T> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
         let found = text.get(error.range().start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
         let place = if found.is_empty() { String::new() } else { format!(", at {}", quoted(found)) };
-        let cause = error.kind().to_string().to_lowercase();
+        let cause = error.kind().to_string().to_ascii_lowercase();
         Error::new(format!("not valid JSON: {cause} (column {}{place})", error.column_display()))
             .on_line(error.line_display())
     })?;
@@ -30,6 +30,12 @@ pub(crate) struct Node<'a> {
 }
 
 impl Node<'_> {
+    /// Whether this is an object with `key`, in any letter case.
+    pub(crate) fn has(self, key: &str) -> bool {
+        let properties = self.value.as_object().map_or(&[][..], |object| &object.properties);
+        properties.iter().any(|property| property.name.as_str().eq_ignore_ascii_case(key))
+    }
+
     pub(super) fn error(self, cause: impl std::fmt::Display) -> Error {
         self.error_at(self.value, cause)
     }
