@@ -1,0 +1,6 @@
+export { TaluxError } from "./module.js";
+export * from "./records.js";
+export type * from "./scene.js";
+export * from "./tables.js";
+export * from "./talux.js";
+export * from "./world.js";

@@ -1,0 +1,68 @@
+// What a world tells of itself.
+
+import type { JointKind, Vec2 } from "./scene.js";
+
+/** Ids never come to mean another thing once theirs is removed, and mean something only in their own world. */
+export type BodyId = bigint & { readonly __id: "body" };
+export type JointId = bigint & { readonly __id: "joint" };
+export type CharacterId = bigint & { readonly __id: "character" };
+
+/** A body's row in the table of poses. No other body has it while this one lives. */
+export function slotOf(body: BodyId): number {
+  return Number(BigInt.asUintN(32, body));
+}
+
+export interface Body {
+  position: Vec2;
+  /** From −π to π, counter-clockwise. */
+  angle: number;
+  velocity: Vec2;
+  angularVelocity: number;
+  /** Zero unless the body is dynamic. */
+  mass: number;
+  awake: boolean;
+}
+
+export interface Joint {
+  id: JointId;
+  /** A rope is a `distance` joint with limits. */
+  type: Exclude<JointKind["type"], "rope">;
+  bodies: [BodyId, BodyId];
+}
+
+export interface Character {
+  id: CharacterId;
+  /** Its origin is at the character's feet. */
+  body: BodyId;
+  walkSpeed: number;
+  grounded: boolean;
+}
+
+export interface RayHit {
+  body: BodyId;
+  point: Vec2;
+  normal: Vec2;
+  /** How far along the ray, from 0 to 1. */
+  fraction: number;
+}
+
+export interface Counters {
+  bodies: number;
+  awakeBodies: number;
+  shapes: number;
+  contacts: number;
+  joints: number;
+  islands: number;
+  colors: number;
+  /** What the world and its checkpoints have allocated. */
+  bytes: number;
+}
+
+/** A contact is between shapes, and names their bodies: a sensor's first, and `undefined` for one that is gone. */
+export type WorldEvent =
+  | {
+      type: "contactBegin" | "contactEnd" | "sensorBegin" | "sensorEnd";
+      bodies: [BodyId | undefined, BodyId | undefined];
+    }
+  | { type: "sleep" | "wake"; body: BodyId }
+  | { type: "jointBreak"; joint: JointId };

@@ -1,0 +1,179 @@
+// The wrapper, in Node.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { type BodyDef, BodyState, columns, load, type Scene, slotOf, TaluxError } from "talux";
+
+import { inScratchFolder, native, nativeHash, near } from "./common";
+
+const web = join(import.meta.dirname, "..");
+const engine = await load();
+
+const FLOOR: BodyDef = { name: "floor", type: "static", shapes: [{ type: "segment", a: [-9, 0], b: [9, 0] }] };
+const BALL: BodyDef = { name: "ball", position: [0, 4], shapes: [{ type: "circle", radius: 0.5 }] };
+
+function ballOverFloor(settings: Partial<Scene> = {}) {
+  const world = engine.createWorld({ bodies: [FLOOR, BALL], ...settings });
+  const [floor, ball] = world.bodies().map(({ id }) => id);
+  return { world, floor, ball };
+}
+
+test("the module is under 1 MB", () => {
+  const { size } = statSync(join(web, "dist/talux.wasm"));
+  assert.ok(size < 1_000_000, `${size} bytes`);
+});
+
+test("the packed package runs alone in Node", () => {
+  inScratchFolder((cwd) => {
+    const npm = (...args: string[]) => execFileSync("npm", args, { cwd, encoding: "utf8", stdio: "pipe" }).trim();
+    writeFileSync(join(cwd, "package.json"), "{}");
+    npm("install", "--offline", npm("pack", "--ignore-scripts", web));
+    const script = `import { load } from "talux";
+      const world = (await load()).createWorld({ bodies: [{}] });
+      world.step(60);
+      console.log(world.body(world.bodies()[0].id).velocity[1]);`;
+    writeFileSync(join(cwd, "main.mjs"), script);
+    near(Number(execFileSync(process.execPath, ["main.mjs"], { cwd, encoding: "utf8" })), -10, 1e-3);
+  });
+});
+
+test("a ball lands, is reported, is found, and sleeps", () => {
+  const { world, floor, ball } = ballOverFloor();
+  const events = Array.from({ length: 120 }, () => {
+    world.step();
+    return world.events();
+  });
+  // It falls 3.5 m in √0.7 s.
+  near(
+    events.findIndex((list) => list.length > 0),
+    60 * Math.sqrt(0.7),
+    2,
+  );
+  assert.deepEqual(
+    events.flat().map(({ type }) => type),
+    ["contactBegin", "sleep"],
+  );
+  assert.deepEqual(events.flat()[1], { type: "sleep", body: ball });
+
+  const hit = world.castRay([0, 5], [0, -5]);
+  assert.equal(hit?.body, ball);
+  near(hit.fraction, 0.4, 1e-3);
+  assert.equal(world.castRay([3, 5], [3, 1]), undefined);
+  assert.deepEqual(
+    world.bodiesAt([0.6, 0.05], 1).map(({ body }) => body),
+    [floor, ball],
+  );
+
+  assert.deepEqual(world.bodiesAt([0.1, 0.5]), [{ body: ball, point: [0.1, 0.5] }]);
+
+  const row = slotOf(ball) * columns.poses.stride;
+  near(world.read("poses")[row + columns.poses.position + 1], 0.5, 0.01);
+  assert.equal(world.read("poses")[row + columns.poses.state], BodyState.Asleep);
+  near(world.read("contacts")[columns.contacts.force], 10 * world.body(ball).mass, 0.05);
+});
+
+test("pushes obey Newton", () => {
+  const world = engine.createWorld({ gravity: [0, 0], bodies: [] });
+  // A mass of 2 kg, with an inertia of 1/3 kg·m².
+  const box = world.addBody({ shapes: [{ type: "box", half_extents: [0.5, 0.5], density: 2 }] });
+  world.setVelocity(box, [1, 0]);
+  world.setAngularVelocity(box, 1);
+  world.applyImpulse(box, [2, 0]);
+  world.applyImpulse(box, [0, 2], [0.5, 0]);
+  world.applyForce(box, [120, 0]);
+  world.applyTorque(box, 20);
+  world.setGravity([0, 60]);
+  world.setPose(box, [1e6, 0], 1);
+  world.step();
+  const { position, velocity, angularVelocity } = world.body(box);
+  near(velocity[0], 3, 1e-4);
+  near(velocity[1], 2, 1e-4);
+  near(angularVelocity, 5, 1e-4);
+  near(position[0], 1e6 + 2.5 / 60, 0.01);
+});
+
+test("a joint holds, is driven, and is removed", () => {
+  const { world, ball } = ballOverFloor();
+  const id = world.addJoint(world.ground, ball, { type: "revolute", anchor: [0, 4] });
+  assert.deepEqual(world.joints(), [{ id, type: "revolute", bodies: [world.ground, ball] }]);
+  world.setMotor(id, 3, 100);
+  world.step(30);
+  near(world.body(ball).position[1], 4, 0.01);
+  near(world.body(ball).angularVelocity, 3, 0.01);
+  world.removeJoint(id);
+  world.step(30);
+  near(world.body(ball).velocity[1], -5, 0.01);
+});
+
+test("bad input is refused with its cause and changes nothing", async () => {
+  const { world, floor, ball } = ballOverFloor();
+  const gone = world.addBody(BALL);
+  world.removeBody(gone);
+  const [hash, foreign] = [world.hash(), (await load()).createWorld().checkpoint()];
+  const refusals: [() => unknown, RegExp][] = [
+    [() => world.addBody({ shapes: [{ type: "circle", radius: -1 }] }), /shapes\[0\]\.radius/],
+    [() => world.addBody({ angle: NaN }), /angle is NaN/],
+    [() => world.addJoint(floor, ball, { type: "weld", anchor: [0, 0], break_force: -1 }), /break_force/],
+    [() => world.setVelocity(ball, [Infinity, 0]), /velocity/],
+    [() => world.body(gone), /destroyed/],
+    [() => world.step(1.5), /whole number/],
+    [() => world.restore(foreign), /another call/],
+    [() => engine.builtIn("stak"), /did you mean "stack"/],
+    [() => engine.open(world.snapshot().subarray(0, 100)), /cut short/],
+    [() => engine.open(new Uint8Array()), /empty/],
+    [() => engine.open("[".repeat(100_000)), /not valid JSON/],
+  ];
+  for (const [call, cause] of refusals)
+    assert.throws(call, (error) => error instanceof TaluxError && cause.test(error.message));
+  assert.equal(world.hash(), hash);
+  world.free();
+  world.free();
+  assert.throws(() => world.step(), /freed/);
+});
+
+test("a checkpoint takes back the state and the names", () => {
+  const { world, ball } = ballOverFloor();
+  const [checkpoint, hash, scene] = [world.checkpoint(), world.hash(), world.toScene()];
+  world.removeBody(ball);
+  world.addBody({ name: "other" });
+  world.step(10);
+  world.restore(checkpoint);
+  assert.deepEqual([world.hash(), world.toScene(), world.steps()], [hash, scene, 0]);
+});
+
+test("a scene that is written back keeps all 64 bits of a filter, and its joints on their bodies", () => {
+  const shapes = [{ type: "circle", radius: 1, mask: 2n ** 64n - 2n }] as const;
+  const joints = [{ type: "weld", a: "floor", b: 2, anchor: [0, 0] }] as const;
+  const world = engine.createWorld({ bodies: [BALL, FLOOR, { shapes }], joints });
+  world.removeBody(world.bodies()[0].id);
+  assert.match(world.toScene(), /"mask": 18446744073709551614/);
+  assert.match(world.toScene(), /"a": 0, "b": 1/);
+});
+
+test("snapshots pass between the module and the native engine, with their time step", () => {
+  const { world } = ballOverFloor({ dt: 0.01, substeps: 3 });
+  const saved = inScratchFolder((folder) => {
+    const [scene, snapshot] = ["scene.json", "snapshot"].map((name) => join(folder, name));
+    writeFileSync(scene, world.toScene());
+    native("run", scene, "--steps", "80", "--save", snapshot);
+    return engine.open(readFileSync(snapshot));
+  });
+  world.step(80);
+  const continued = nativeHash(world.snapshot(), 20);
+  for (const each of [world, saved]) {
+    each.step(20);
+    assert.equal(each.hash(), continued);
+  }
+});
+
+test("joints, characters, water and particles give the native bits", () => {
+  for (const name of ["machinery", "platformer", "boats", "jelly"]) {
+    const world = engine.builtIn(name);
+    world.step(90);
+    assert.equal(world.hash(), nativeHash(name, 90), name);
+  }
+});

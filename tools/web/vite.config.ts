@@ -1,0 +1,8 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  root: "site",
+  // Relative addresses, so that the site works from any folder of any host.
+  base: "./",
+  build: { outDir: "../build", emptyOutDir: true, target: "es2022", chunkSizeWarningLimit: 800 },
+});
