@@ -12,6 +12,8 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
+use talux_scheduler::FloatMode;
+
 use super::edit::Edit;
 use crate::error::{Error, Result};
 use crate::state::field::{Reader, fields};
@@ -64,7 +66,7 @@ impl Journal {
     /// A [`FileError`] that says whether they are another kind of file, corrupt, of a newer format, or cut before the
     /// end of the opening snapshot.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        let bytes = bytes.into();
+        let (_mode, bytes) = (FloatMode::standard(), bytes.into());
         let mut frames = frame::split(&JOURNAL, &bytes)?;
         let (physics, opening) = match &frames[..] {
             [Frame { tag: HEAD, body: head }, Frame { tag: JUMP, body: opening }, ..] => {

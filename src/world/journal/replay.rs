@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use talux_scheduler::FloatMode;
+
 use super::{JUMP, Journal, STEP, Timing, Turn, snapshot_in};
 use crate::error::{Error, Result};
 use crate::state::Part;
@@ -43,6 +45,8 @@ pub struct Replay {
     world: World,
     /// The index of the next frame.
     next: usize,
+    /// Whether an error came part of the way through that frame.
+    interrupted: bool,
     position: u64,
     last_agreed: u64,
     divergence: Option<Divergence>,
@@ -52,22 +56,25 @@ impl Replay {
     /// Loads the journal's opening snapshot into `world`, which brings the back end and the workers.
     pub fn new(journal: Journal, mut world: World) -> Result<Self> {
         world.load(journal.opening())?;
-        Ok(Self { journal, world, next: 1, position: 0, last_agreed: 0, divergence: None })
+        Ok(Self { journal, world, next: 1, interrupted: false, position: 0, last_agreed: 0, divergence: None })
     }
 
     /// Plays the next step, and the edits before it. If there is none it plays the edits that came after the last,
     /// and returns `false`.
     ///
     /// # Errors
-    /// If a later snapshot in the journal is corrupt, or the allocator refuses. Then [`seek`](Self::seek) back.
+    /// If a later snapshot in the journal is corrupt, or the allocator refuses. The next call tries that step again.
     pub fn step(&mut self) -> Result<bool> {
+        if self.interrupted {
+            self.seek(self.position)?;
+        }
         while let Some(frame) = self.journal.frames.get(self.next) {
             let tag = frame.tag;
             if tag == JUMP {
                 self.world.load(&snapshot_in(&self.journal.bytes, &frame.body)?)?;
                 self.last_agreed = self.position;
             } else {
-                self.play()?;
+                self.play().inspect_err(|_| self.interrupted = true)?;
             }
             self.next += 1;
             if tag == STEP {
@@ -94,9 +101,10 @@ impl Replay {
                 _ => (target, position) = (index, position + 1),
             }
         }
-        if self.next > target + 1 {
+        if self.interrupted || self.next > target + 1 {
             self.world.load(&snapshot_in(&self.journal.bytes, &self.journal.frames[start.0].body)?)?;
             (self.next, self.position, self.last_agreed) = (start.0 + 1, start.1, start.1);
+            self.interrupted = false;
         }
         while self.position < step && self.step()? {}
         Ok(())
@@ -130,6 +138,8 @@ impl Replay {
 
     /// Plays the next frame, which is a step or the end.
     fn play(&mut self) -> Result<()> {
+        // Reading a geometry computes its normals.
+        let _mode = FloatMode::standard();
         let Self { journal, world, .. } = self;
         let Turn { timing, hashes, mut edits } = journal.turn(&journal.frames[self.next])?;
         let mut refusal = None;
