@@ -5,7 +5,8 @@ pub mod exercise;
 #[path = "../tests/state/framing.rs"]
 mod framing;
 #[path = "../tests/state/tour.rs"]
-pub mod tour;
+#[allow(dead_code, reason = "the targets only make its edits")]
+mod tour;
 
 /// libFuzzer's own mutations often shift a file's fields, so every other one only changes numbers in place.
 pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {

@@ -2,7 +2,7 @@
 //!
 //! Each function returns whether they were accepted. None may panic.
 
-use talux::{Journal, Replay, Snapshot, World};
+use talux::{Error, Journal, Replay, Snapshot, World};
 use talux_scenes::Scene;
 
 use crate::framing;
@@ -58,7 +58,10 @@ fn use_up(mut world: World) {
         world.step(1.0 / 60.0, 2).unwrap();
     }
     std::hint::black_box((world.counters(), world.events().count()));
-    world.clear().unwrap();
+    // With fixed capacities, there may be no room for its events.
+    if let Err(error) = world.clear() {
+        return assert!(matches!(error, Error::Full(_)), "{error}");
+    }
     world.step(1.0 / 60.0, 1).unwrap();
     let left = world.counters();
     assert_eq!([left.bodies, left.shapes, left.contacts, left.joints, left.particles], [0; 5]);

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod exercise;
+mod fixtures;
 mod framing;
 mod hash;
 mod journal;
@@ -15,7 +16,15 @@ use talux::{Backend, Error, FileError, Pool, World};
 
 /// The tour after some steps.
 fn toured(steps: u64) -> World {
-    let mut world = World::new();
+    toured_in(World::new(), steps)
+}
+
+/// The same with fixed capacities.
+fn cramped(steps: u64) -> World {
+    toured_in(World::builder().capacities(tour::cramped()).build().unwrap(), steps)
+}
+
+fn toured_in(mut world: World, steps: u64) -> World {
     tour::build(&mut world).unwrap();
     (0..steps).for_each(|_| tour::advance(&mut world).unwrap());
     world

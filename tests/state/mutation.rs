@@ -6,7 +6,7 @@ use talux::{BodyDef, FileError, Geometry, JointDef, Snapshot, World};
 use talux_scenes::{BuiltIn, Scene};
 
 use crate::tour::Dice;
-use crate::{exercise, file_error, framing, journal, toured};
+use crate::{cramped, exercise, file_error, framing, journal, tour, toured};
 
 /// Runs `attempt` with each seed. It must never panic, and to prove anything must both accept and refuse.
 /// `TALUX_MUTATIONS` multiplies the number of seeds.
@@ -27,7 +27,7 @@ fn mutated(file: &[u8], dice: &mut Dice) -> Vec<u8> {
 
 #[test]
 fn a_mutated_snapshot_is_refused_or_runs() {
-    let files = [3, 90].map(|steps| toured(steps).snapshot().into_bytes());
+    let files = [cramped(3), toured(90)].map(|world| world.snapshot().into_bytes());
     with_seeds(1500, |dice| exercise::snapshot(&mutated(&files[dice.below(2)], dice)));
 }
 
@@ -98,6 +98,35 @@ fn a_state_that_would_mislead_a_kernel_is_refused_with_its_cause() {
         let error = file_error(World::new().load(&Snapshot::from_bytes(changed).unwrap()));
         assert!(matches!(&error, FileError::Corrupt(text) if text.contains(cause)), "{error}, and not {cause}");
     }
+}
+
+/// Warm starts have no bound but to be finite, so a file can make a step overflow. That must stay a matter of numbers.
+#[test]
+fn the_greatest_number_in_any_field_of_every_constraint_breaks_nothing() {
+    let (mut world, mut accepted) = (World::new(), 0);
+    tour::build(&mut world).unwrap();
+    // With no slot vacant, the records are all of one size.
+    let joints: Vec<_> = world.joints().map(|joint| joint.id()).collect();
+    joints.into_iter().for_each(|id| _ = world.joint_mut(id).unwrap().set_break_force(None));
+    world.step(1.0 / 60.0, 4).unwrap();
+    let (file, counters) = (world.snapshot().into_bytes(), world.counters());
+    // Each section, its number of records, and the offset from which they have only fields of four and eight bytes.
+    for (tag, records, first) in
+        [(b"CONT", counters.contacts + counters.sensor_overlaps, 9), (b"JOIN", counters.joints, 14)]
+    {
+        let frames = framing::frames(&file);
+        let index = frames.iter().position(|(own, _)| own == tag).unwrap();
+        let size = frames[index].1.len() / records;
+        assert_eq!(size * records, frames[index].1.len());
+        for offset in (first..size).step_by(4) {
+            let changed = framing::rewritten(&file, |frames| {
+                let fields = frames[index].1.chunks_mut(size).map(|record| &mut record[offset..offset + 4]);
+                fields.for_each(|field| field.copy_from_slice(&f32::MAX.to_le_bytes()));
+            });
+            accepted += usize::from(exercise::snapshot(&changed));
+        }
+    }
+    assert!(accepted > 30, "{accepted}");
 }
 
 #[test]

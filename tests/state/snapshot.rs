@@ -3,7 +3,7 @@ use std::fs;
 use talux::{Backend, BodyDef, Error, Event, FileError, Geometry, Recording, Snapshot, World};
 use talux_scenes::BuiltIn;
 
-use crate::{assert_same, elsewhere, file_error, framing, tour, toured};
+use crate::{assert_same, cramped, elsewhere, file_error, framing, tour, toured};
 
 fn through_bytes(world: &World) -> Snapshot {
     Snapshot::from_bytes(world.snapshot().into_bytes()).unwrap()
@@ -59,6 +59,20 @@ fn a_used_world_on_any_back_end_goes_on_alike() {
         (70..160).for_each(|_| tour::advance(&mut world).unwrap());
         assert_same(&world, &expected);
     }
+}
+
+#[test]
+fn capacities_are_part_of_the_state() {
+    let (mut original, mut copy, mut dropped) = (cramped(0), World::new(), 0);
+    for _ in 0..200 {
+        copy.load(&through_bytes(&original)).unwrap();
+        for world in [&mut original, &mut copy] {
+            tour::advance(world).unwrap();
+        }
+        assert_same(&original, &copy);
+        dropped += copy.counters().dropped_contacts;
+    }
+    assert!(dropped > 0);
 }
 
 #[test]

@@ -41,6 +41,13 @@ impl Dice {
 /// The user data of the bodies and joints that the script may do anything to.
 const LOOSE: u64 = 1;
 
+/// Room for all that the tour makes but its contacts, some of which are dropped.
+pub fn cramped() -> Capacities {
+    let mut capacities = Capacities::new(200, 300, 40);
+    (capacities.joints, capacities.waters, capacities.characters, capacities.particles) = (60, 20, 4, 300);
+    capacities
+}
+
 /// Fills an empty world.
 pub fn build(world: &mut World) -> Result<()> {
     let (ground, mut dice) = (world.ground(), Dice(0));

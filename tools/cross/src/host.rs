@@ -1,11 +1,12 @@
 //! Standard input and output, which bare WebAssembly gets from `run-wasm.mjs`.
 
-pub use platform::{WORKERS, input, print_line};
+pub use platform::{input, print_line};
+
+/// WebAssembly has no threads, and waiting for one under an emulated Arm makes a run many times longer.
+pub const WORKERS: usize = if cfg!(target_arch = "x86_64") { 2 } else { 1 };
 
 #[cfg(not(target_family = "wasm"))]
 mod platform {
-    pub const WORKERS: usize = 2;
-
     pub fn input() -> std::io::Result<String> {
         std::io::read_to_string(std::io::stdin())
     }
@@ -17,8 +18,6 @@ mod platform {
 
 #[cfg(target_family = "wasm")]
 mod platform {
-    pub const WORKERS: usize = 1;
-
     #[allow(unsafe_code, reason = "the host's functions take and give plain numbers")]
     #[link(wasm_import_module = "host")]
     unsafe extern "C" {

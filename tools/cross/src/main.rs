@@ -11,7 +11,7 @@ mod tour;
 use std::error::Error;
 use std::fmt::Write;
 
-use talux::{Snapshot, World, WorldBuilder};
+use talux::{Capacities, Snapshot, World, WorldBuilder};
 use talux_scenes::{BuiltIn, Scene};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -27,6 +27,7 @@ const LATER_STEPS: u32 = 20;
 struct Case {
     name: &'static str,
     scene: Option<Scene>,
+    capacities: Option<Capacities>,
     steps: u32,
 }
 
@@ -36,16 +37,19 @@ impl Case {
             let scene = built_in.scaled(BODIES).unwrap_or_else(|_| built_in.scene());
             let is_small = scene.bodies.len() <= MOST
                 && scene.build(World::builder()).is_ok_and(|(world, _)| world.counters().particles <= MOST);
-            is_small.then_some(Self { name: built_in.name, scene: Some(scene), steps: 60 })
+            is_small.then_some(Self { name: built_in.name, scene: Some(scene), capacities: None, steps: 60 })
         });
-        scenes.chain([Self { name: "tour", scene: None, steps: 400 }])
+        scenes.chain([
+            Self { name: "tour", scene: None, capacities: None, steps: 400 },
+            Self { name: "cramped-tour", scene: None, capacities: Some(tour::cramped()), steps: 100 },
+        ])
     }
 
     fn start(&self, builder: WorldBuilder) -> Result<World> {
         if let Some(scene) = &self.scene {
             return Ok(scene.build(builder)?.0);
         }
-        let mut world = builder.build()?;
+        let mut world = self.capacities.into_iter().fold(builder, WorldBuilder::capacities).build()?;
         tour::build(&mut world)?;
         Ok(world)
     }
