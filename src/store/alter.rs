@@ -9,7 +9,7 @@ use crate::def::{BodyTraits, BodyType, Settings};
 use crate::error::{Error, Result};
 use crate::geometry::MassData;
 use crate::geometry::distance::separation;
-use crate::math::{Pose, Rotation};
+use crate::math::{Pose, Rotation, Vec2};
 
 /// Whether `new` is `old`, or what `old` becomes when it is read as an angle and written back.
 #[inline]
@@ -39,16 +39,21 @@ impl Store {
     #[inline(always)]
     #[must_use]
     pub fn teleport(&mut self, body: u32, mut pose: Pose) -> bool {
-        let rotation = self.bodies.center_pose(body).rotation;
-        if same_rotation(rotation, pose.rotation) {
-            if self.bodies.pose(body).position == pose.position {
+        // Each column is looked up once: bulk calls spend their time here.
+        let (row, rows) = (self.bodies.rows.row(body), &mut self.bodies.rows);
+        let (center, frame) = (&mut rows.centers[row], &mut rows.frames[row]);
+        let local_center = Vec2::from(rows.extents[row].local_center);
+        let now = Pose::new(*center, Rotation { cos: frame.cos, sin: frame.sin });
+        if same_rotation(now.rotation, pose.rotation) {
+            if now.to_world(-local_center) == pose.position {
                 return false;
             }
-            pose.rotation = rotation;
+            pose.rotation = now.rotation;
         }
-        if self.bodies.rows.is_awake(body) {
+        if row < rows.awake {
+            (*center, frame.cos, frame.sin) =
+                (pose.to_world(local_center).into(), pose.rotation.cos, pose.rotation.sin);
             self.stir_quickly(body);
-            self.bodies.write_pose(body, pose);
             return true;
         }
         self.teleport_resting(body, pose);

@@ -42,6 +42,17 @@ fn capped(settings: &Settings, Wrench { linear: [x, y], angular }: Wrench) -> (V
     (Vec2::new((x * scale) as f32, (y * scale) as f32), angular.clamp(-spin, spin) as f32)
 }
 
+/// The angle of a rotation. Up to a tangent of 0.2, five terms of Gregory's series are exact in 32 bits and far quicker.
+#[inline]
+fn likely_small_angle(rotation: Rotation) -> f32 {
+    if rotation.sin.abs() > 0.2 * rotation.cos {
+        return rotation.angle();
+    }
+    let tangent = rotation.sin / rotation.cos;
+    let square = tangent * tangent;
+    tangent * (1.0 - square * (1.0 / 3.0 - square * (1.0 / 5.0 - square * (1.0 / 7.0 - square * (1.0 / 9.0)))))
+}
+
 impl Store {
     /// Whether forces and impulses move a body.
     pub fn yields(&self, body: u32) -> bool {
@@ -99,7 +110,7 @@ impl Store {
     pub fn aim_at(&mut self, body: u32, target: Pose, dt: f32) {
         let now = self.bodies.center_pose(body);
         let Rotation { cos, sin } = now.rotation.inverse() * target.rotation;
-        let turn = if cos > 0.0 && sin.abs() < ARRIVED { 0.0 } else { Rotation { cos, sin }.angle() };
+        let turn = if cos > 0.0 && sin.abs() < ARRIVED { 0.0 } else { likely_small_angle(Rotation { cos, sin }) };
         let offset = target.to_world(self.bodies.local_center(body)) - now.position;
         let offset = if offset.dot(offset) < ARRIVED * ARRIVED { Vec2::ZERO } else { offset };
         self.change_velocity(body, Wrench::new(offset, turn).scaled(1.0 / f64::from(dt)));
