@@ -4,6 +4,7 @@ mod allocator;
 mod capacities;
 mod executors;
 mod ledger;
+#[allow(dead_code, reason = "these tests choose their own capacities")]
 #[path = "../state/tour.rs"]
 mod tour;
 
