@@ -43,3 +43,7 @@ mod particles {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/hosting.md")]
 mod hosting {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}
