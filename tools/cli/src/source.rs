@@ -28,6 +28,8 @@ pub struct Source {
     contents: Contents,
     built_in: Option<&'static BuiltIn>,
     file: Option<PathBuf>,
+    /// The size asked of a built-in scene that scales by particles.
+    particles: Option<usize>,
 }
 
 impl Source {
@@ -42,6 +44,7 @@ impl Source {
                 let scene = bodies.map_or_else(|| Ok(built_in.scene()), |bodies| built_in.scaled(bodies))?;
                 Ok(Self {
                     name: built_in.name.to_owned(),
+                    particles: bodies.filter(|_| !scene.particles.is_empty()),
                     contents: Contents::Scene(scene.into()),
                     built_in: Some(built_in),
                     file: None,
@@ -57,7 +60,7 @@ impl Source {
                 } else {
                     Contents::Scene(Scene::load(argument)?.into())
                 };
-                Ok(Self { name, contents, built_in: None, file: Some(argument.to_owned()) })
+                Ok(Self { name, contents, built_in: None, file: Some(argument.to_owned()), particles: None })
             }
         }
     }
@@ -74,9 +77,10 @@ impl Source {
         }
     }
 
+    /// What tells one size of a scene from another: its bodies, or its particles if it was scaled by those.
     pub fn bodies(&self) -> usize {
         match &self.contents {
-            Contents::Scene(scene) => scene.bodies.len(),
+            Contents::Scene(scene) => self.particles.unwrap_or(scene.bodies.len()),
             Contents::Snapshot(_, label) => label.bodies().count(),
         }
     }

@@ -93,3 +93,10 @@ fn bad_options_are_refused_before_measuring() {
     folder.assert_refused("bench --steps 0", "--steps");
     folder.assert_refused("bench --json --csv", "cannot be used with");
 }
+
+#[test]
+fn a_scene_that_scales_by_particles_has_a_row_for_each_size() {
+    let study = Folder::new().json(&format!("bench dam-break --bodies 50,200 --workers 1 {QUICK}"));
+    let sizes = study["results"].as_array().unwrap().iter().map(|row| [&row["bodies"], &row["counters"]["particles"]]);
+    assert_eq!(json!(sizes.collect::<Vec<_>>()), json!([[50, 50], [200, 200]]));
+}
