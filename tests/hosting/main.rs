@@ -5,7 +5,7 @@ mod capacities;
 mod executors;
 mod ledger;
 #[allow(dead_code, reason = "these tests choose their own capacities")]
-#[path = "../state/tour.rs"]
+#[path = "../../tools/cross/src/tour.rs"]
 mod tour;
 
 use talux::{BodyDef, BodyId, Geometry, Part, ParticleDef, Pose, Result, World};

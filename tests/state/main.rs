@@ -8,6 +8,7 @@ mod hash;
 mod journal;
 mod mutation;
 mod snapshot;
+#[path = "../../tools/cross/src/tour.rs"]
 mod tour;
 
 use std::sync::Arc;

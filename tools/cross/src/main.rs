@@ -5,7 +5,6 @@
 //! any platform and from any platform's lines, must print the same.
 
 mod host;
-#[path = "../../../tests/state/tour.rs"]
 mod tour;
 
 use std::error::Error;
