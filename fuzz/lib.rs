@@ -4,7 +4,7 @@
 pub mod exercise;
 #[path = "../tests/state/framing.rs"]
 mod framing;
-#[path = "../tests/state/tour.rs"]
+#[path = "../tools/cross/src/tour.rs"]
 #[allow(dead_code, reason = "the targets only make its edits")]
 mod tour;
 
