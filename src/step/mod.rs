@@ -184,7 +184,9 @@ impl Stepper {
             self.plans.make(store, &mut self.burdens, step.dt)?;
             step.enter(Phase::Sort);
         }
-        self.pairs.sort_if_due(store);
+        if self.pairs.sort_if_due(store) {
+            self.schedules.note_sort();
+        }
         self.fluid.flow(store, step)?;
         self.schedules.refresh_contacts(store, step)?;
 
@@ -207,9 +209,10 @@ impl Stepper {
 
         step.enter(Phase::Transitions);
         effort::assign(store, &mut self.schedules);
+        self.schedules.batch(store, &self.changes.begun, step.team.workers())?;
         self.schedules.refresh_contacts(store, step)?;
         self.schedules.refresh_joints(store)?;
-        self.solver.reserve(store, &self.schedules)?;
+        self.solver.reserve(store, &self.schedules, step.team.workers())?;
         self.continuous.reserve(store)?;
 
         if !store.waters.is_empty() {

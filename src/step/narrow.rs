@@ -83,9 +83,7 @@ impl Changes {
                 (_, Some(manifold)) => replace_manifold(shared.contacts.get_mut(slot), manifold),
             });
             let contacts = shared.contacts.read();
-            // The same share of every colour, which is the same region of the world.
-            for (ids, len) in schedules.contact_lists() {
-                let range = share(ids.len(), &part, blocks);
+            schedules.for_each_contact_share(&part, blocks, |ids, len, range| {
                 for first in range.clone().step_by(CHUNK) {
                     let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
                     // It stops when `stale` is full, and only looks ahead into the rest.
@@ -97,7 +95,7 @@ impl Changes {
                         }
                     }
                 }
-            }
+            });
             for &slot in &schedules.sensed[share(schedules.sensed.len(), &part, blocks)] {
                 collider.push(slot, contacts.get(slot).shapes);
             }

@@ -60,12 +60,15 @@ impl Pairs {
     }
 
     /// Sorts once disorder has cost as much as a sort does, which is never worse than twice the best timing.
-    pub fn sort_if_due(&mut self, store: &mut Store) {
+    /// Returns whether it did.
+    pub fn sort_if_due(&mut self, store: &mut Store) -> bool {
         let (len, churn) = (store.broad.awake.len(), store.broad.awake.churn);
-        if self.wasted_work > SORT_COST * len as u64 || churn > len / 3 + BLOCK {
+        let is_due = self.wasted_work > SORT_COST * len as u64 || churn > len / 3 + BLOCK;
+        if is_due {
             store.sort_awake();
             (self.sorted_work, self.wasted_work) = (None, 0);
         }
+        is_due
     }
 
     /// Lists the candidates, unless a world of fixed size has no room for them. They then stay outdated.

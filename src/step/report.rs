@@ -21,7 +21,7 @@ fn marked(run: Run, block: usize, ids: &Ids, marks: u16) -> impl Iterator<Item =
 
 /// Reads the marks of the schedule that has just been solved.
 pub(super) fn collect(store: &mut Store, schedule: &Schedule, solver: &mut Solver) {
-    for run in schedule.contacts {
+    for run in schedule.groups().flat_map(|group| *group.contacts) {
         for block in run.range() {
             let (ids, marks) = (&schedule.contact_ids[block], solver.marks[block]);
             if marks.strained | marks.hit == 0 {
@@ -40,7 +40,7 @@ pub(super) fn collect(store: &mut Store, schedule: &Schedule, solver: &mut Solve
             }
         }
     }
-    for run in schedule.joints.iter().map(|joints| joints.run) {
+    for run in schedule.groups().flat_map(|group| group.joints).map(|joints| joints.run) {
         for block in run.range() {
             let (ids, marks) = (&schedule.joint_ids[block], solver.joint_marks[block]);
             for (_, slot) in marked(run, block, ids, marks.strained) {

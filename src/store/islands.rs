@@ -3,11 +3,14 @@
 //! No island is stored. It is walked on the rare step that needs it, so contacts begin and end without any merging
 //! or splitting.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
+
+use talux_kernels::BLOCK;
 
 use super::Store;
-use super::colors::UNSOLVED;
+use super::colors::{CONTACT_COLORS, UNSOLVED};
 use super::events::EventKind;
+use crate::broad::awake::set_bits;
 use crate::id::NONE;
 
 impl Store {
@@ -42,6 +45,37 @@ impl Store {
             }
         }
         ControlFlow::Continue(())
+    }
+
+    /// The solved joints that `body` answers for: those of which it is B, or A if B is not dynamic.
+    #[inline]
+    pub fn joints_owned_by(&self, body: u32) -> impl Iterator<Item = u32> {
+        self.joints_of(body).take_while(move |_| self.bodies.is_dynamic(body)).filter_map(|(slot, side)| {
+            let info = &self.joints.info[slot as usize];
+            (info.color != UNSOLVED && (side == 1 || !self.bodies.is_dynamic(info.bodies[1]))).then_some(slot)
+        })
+    }
+
+    /// Calls `visit` with the owner's row and the other's, for each coloured contact and solved joint that `rows` own.
+    #[inline]
+    pub fn for_each_tie(&self, rows: Range<usize>, mut visit: impl FnMut(usize, usize)) {
+        let table = &self.bodies.rows;
+        for block in rows.start / BLOCK..rows.end.div_ceil(BLOCK) {
+            let within = (1 << BLOCK.min(rows.end - block * BLOCK)) - (1 << rows.start.saturating_sub(block * BLOCK));
+            for color in (0..CONTACT_COLORS).filter(|&color| self.contacts.per_color[color] > 0) {
+                let owned = &table.owned[block][color];
+                let present = owned.iter().rev().fold(0, |bits, &slot| bits << 1 | u32::from(slot != NONE));
+                for at in set_bits(present & within) {
+                    visit(block * BLOCK + at, table.row(self.contacts.records[owned[at] as usize].bodies[0]));
+                }
+            }
+        }
+        for row in rows.take_while(|_| self.joints.slots.live > 0) {
+            for slot in self.joints_owned_by(table.slots[row]) {
+                let [a, b] = self.joints.info[slot as usize].bodies;
+                visit(row, table.row(a ^ b ^ table.slots[row]));
+            }
+        }
     }
 
     /// Appends the island of the dynamic body `seed` to `self.island`, as one of the series of walks that began at

@@ -23,19 +23,21 @@ macro_rules! rows {
             pub of: Buffer<u32>,
             /// How many rows, from the first, are awake.
             pub awake: usize,
+            /// The lowest row whose body has changed or woken since the batches were last checked, or the greatest number.
+            pub lowest_moved: usize,
             pub owned: Buffer<Owned>,
             $(pub $column: Buffer<$type>,)+
         }
 
         mirror!(Rows {
             parts: of, owned, $($column),+;
-            values: awake;
+            values: awake, lowest_moved;
         });
 
         impl Rows {
             pub fn new(memory: &Memory) -> Self {
                 let (of, owned) = (Buffer::new(memory), Buffer::new(memory));
-                Self { of, awake: 0, owned, $($column: Buffer::new(memory),)+ }
+                Self { of, awake: 0, lowest_moved: 0, owned, $($column: Buffer::new(memory),)+ }
             }
 
             /// Makes room for `slots` bodies.
@@ -64,6 +66,7 @@ macro_rules! rows {
                 if one == other {
                     return;
                 }
+                self.lowest_moved = self.lowest_moved.min(one).min(other);
                 $(self.$column.swap(one, other);)+
                 for color in 0..CONTACT_COLORS {
                     let first = *self.owner(one, color);
@@ -75,6 +78,7 @@ macro_rules! rows {
 
             /// Reorders the awake rows, so that row `i` holds what row `order[i]` held.
             pub fn permute(&mut self, order: &[u32]) {
+                self.lowest_moved = 0;
                 // Displacements are all zero between steps, so their column can serve as scratch.
                 let mut scratch = self.displacements.take();
                 $(permute(&mut self.$column, order, bytemuck::cast_slice_mut(&mut scratch));)+
@@ -139,6 +143,7 @@ impl Rows {
     pub fn wake(&mut self, slot: u32) {
         self.swap(self.row(slot), self.awake);
         self.rest[self.awake].time = 0.0;
+        self.lowest_moved = self.lowest_moved.min(self.awake);
         self.awake += 1;
     }
 

@@ -90,6 +90,7 @@ impl Slotted for BodyRecord {
             // These are scratch between steps.
             coasting: _,
             displacements: _,
+            lowest_moved: _,
         } = rows;
         let row = rows.row(slot);
         let Frame { cos, sin, inverse_mass: _, inverse_inertia: _ } = frames[row];

@@ -8,9 +8,10 @@ use std::sync::atomic::AtomicBool;
 
 use bytemuck::Zeroable;
 use talux_kernels::body::Motion;
-use talux_kernels::{Row, Softness, contact, joint};
+use talux_kernels::{BLOCK, Row, Softness, contact, joint};
+use talux_scheduler::Stage;
 
-use super::schedule::{CROWD, Schedule, Schedules, most_contact_blocks};
+use super::schedule::{CROWD, Group, Schedule, Schedules, most_contact_blocks};
 use super::shared::{Shared, divided};
 use super::{Context, effort, report};
 use crate::buffer::{Buffer, Memory};
@@ -20,10 +21,13 @@ use crate::math::min;
 use crate::store::Store;
 use crate::store::events::EventKind;
 use plan::Plan;
-use sweep::Sweeper;
+use sweep::{Solve, Sweeper};
 
 /// A force that was found over a substep this many times shorter is mostly noise, and is not trusted in full.
 const TRUSTED_GROWTH: f32 = 8.0;
+
+/// Bytes of scratch that are not worth saving.
+const SMALL_SCRATCH: usize = 1 << 16;
 
 /// The solver's blocks, which live for one step.
 pub(super) struct Solver {
@@ -62,11 +66,11 @@ impl Solver {
         use joint::{DISTANCE, GEAR, HINGE, MOTOR, PRISMATIC, PULLEY, REVOLUTE, WHEEL};
         let (contacts, joints) = (capacities.contacts as usize, capacities.joints as usize);
         let (blocks, kernels) =
-            (most_contact_blocks(contacts), [DISTANCE, GEAR, HINGE, MOTOR, PRISMATIC, PULLEY, REVOLUTE, WHEEL]);
+            (contacts / BLOCK + CROWD + 1, [DISTANCE, GEAR, HINGE, MOTOR, PRISMATIC, PULLEY, REVOLUTE, WHEEL]);
         self.blocks.reserve(blocks)?;
         self.extras.reserve(blocks)?;
-        self.impacts.reserve(blocks)?;
-        self.marks.reserve(blocks)?;
+        self.impacts.reserve(most_contact_blocks(capacities))?;
+        self.marks.reserve(most_contact_blocks(capacities))?;
         self.joint_rows
             .reserve(joints.saturating_mul(kernels.map(joint::rows_per_block).into_iter().fold(0, usize::max)))?;
         self.joint_marks.reserve(joints)?;
@@ -77,20 +81,27 @@ impl Solver {
     }
 
     /// Takes all the memory that the rest of the step can need, so that once bodies move nothing can fail.
-    pub fn reserve(&mut self, store: &mut Store, schedules: &Schedules) -> Result<()> {
-        for schedule in &schedules.by_effort {
-            let (crowd, joint_blocks) =
-                (schedule.contacts[CROWD], schedule.joints.last().map_or(0, |last| last.run.range().end));
-            let blocks = crowd.range().end;
+    pub fn reserve(&mut self, store: &mut Store, schedules: &Schedules, workers: usize) -> Result<()> {
+        for schedule in schedules.by_effort.iter().filter(|schedule| !schedule.rows.is_empty()) {
+            let [mut blocks, mut joint_rows] = schedule.scratch;
+            // Each worker solves its batches in an equal part of the scratch. Where that is small anyway, it is made to
+            // fit even a batch that has all the world's contacts or joints.
+            if store.capacities.is_none() {
+                for [own_blocks, own_rows] in schedule.groups().skip(1).map(|batch| batch.scratch()) {
+                    blocks = blocks.max(workers * own_blocks.min(SMALL_SCRATCH / size_of::<contact::Block>()));
+                    joint_rows = joint_rows.max(workers * own_rows.min(SMALL_SCRATCH / size_of::<Row>()));
+                }
+            }
+            let (crowd, listed) = (schedule.common().contacts[CROWD], schedule.contact_ids.len());
             self.blocks.reserve_amply(blocks)?;
             self.blocks.extend_to(blocks, Zeroable::zeroed())?;
             self.extras.extend_to(if store.is_general() { blocks } else { crowd.blocks() }, Zeroable::zeroed())?;
-            self.impacts.extend_to(if store.has_impacts() { blocks } else { 0 }, Zeroable::zeroed())?;
-            self.marks.extend_to(blocks, Zeroable::zeroed())?;
-            self.joint_rows.extend_to(schedule.joint_rows, Row::default())?;
-            self.joint_marks.extend_to(joint_blocks, Zeroable::zeroed())?;
+            self.impacts.extend_to(if store.has_impacts() { listed } else { 0 }, Zeroable::zeroed())?;
+            self.marks.extend_to(listed, Zeroable::zeroed())?;
+            self.joint_rows.extend_to(joint_rows, Row::default())?;
+            self.joint_marks.extend_to(schedule.joint_ids.len(), Zeroable::zeroed())?;
             self.plan
-                .reserve(store.settings.solver_iterations + store.settings.relax_iterations, schedule.joints.len())?;
+                .reserve(store.settings.solver_iterations + store.settings.relax_iterations, schedule.joint_runs())?;
         }
         let hits = if store.shapes.listening > 0 { store.contacts.len() } else { 0 };
         self.hits.reserve(hits)?;
@@ -110,7 +121,7 @@ impl Solver {
         for (effort, schedule) in
             schedules.by_effort.iter().enumerate().rev().filter(|(_, schedule)| !schedule.rows.is_empty())
         {
-            debug_assert!(schedule.colors_are_disjoint(store));
+            debug_assert!(schedule.is_disjoint(store));
             self.find_drivers(store, schedule, effort);
             self.solve_rows(store, step, schedule, 1 << (2 * effort), trust);
             for &row in self.drivers.iter() {
@@ -184,11 +195,15 @@ impl Solver {
             strain,
         };
         let softness = effort::joint_softness(&settings, base_rate, fineness);
-        self.plan.build(schedule, &settings);
-        let sweeper = Sweeper {
+        let workers = step.team.workers();
+        let blocks = if general { self.blocks.len().min(self.extras.len()) } else { self.blocks.len() };
+        let room = [blocks / workers, self.joint_rows.len() / workers];
+        let solve = Solve {
             isa: step.isa,
             shared: Shared::new(store),
             schedule,
+            iterations: [settings.solver_iterations, settings.relax_iterations],
+            substeps: substeps as usize,
             general,
             has_impacts,
             contact_params,
@@ -202,10 +217,17 @@ impl Solver {
             joint_rows: divided(&mut self.joint_rows),
             joint_marks: divided(&mut self.joint_marks),
             diverged: AtomicBool::new(false),
-            bouncing: AtomicBool::new(false),
         };
-        self.plan.run(step.team, &sweeper, substeps as usize);
-        if sweeper.diverged.into_inner() {
+        let fits = |batch: &Group<'_>| batch.scratch().into_iter().zip(room).all(|(needed, room)| needed <= room);
+        step.team.for_each(Stage { blocks: schedule.batches.len(), grain: 1 }, |batches, worker| {
+            for batch in batches.map(|index| schedule.batch(index)).filter(fits) {
+                plan::run_alone(&Sweeper::new(&solve, batch, room.map(|room| worker * room)));
+            }
+        });
+        for group in schedule.groups().skip(1).filter(|batch| !fits(batch)).chain([schedule.common()]) {
+            self.plan.run(step.team, &Sweeper::new(&solve, group, [0; 2]));
+        }
+        if solve.diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());
         }
     }

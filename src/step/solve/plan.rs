@@ -7,9 +7,8 @@ use talux_scheduler::{Stage, Team};
 
 use super::sweep::Sweeper;
 use crate::buffer::{Buffer, Memory};
-use crate::def::Settings;
 use crate::error::Result;
-use crate::step::schedule::{CROWD, Schedule};
+use crate::step::schedule::{CROWD, Group};
 use crate::store::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS};
 
 /// The fewest blocks that are worth a claim: about a third of a microsecond, as much as the claim can cost.
@@ -28,9 +27,9 @@ pub(super) enum Pass {
 /// Constraints that can be solved at the same time.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Color {
-    /// An index into [`Schedule::contacts`].
+    /// An index into [`Group::contacts`].
     pub contacts: Option<usize>,
-    /// A range of [`Schedule::joints`].
+    /// A range of [`Group::joints`].
     pub joints: [usize; 2],
     /// The blocks of both.
     pub blocks: usize,
@@ -48,84 +47,109 @@ pub(super) enum Task {
     Kicks,
 }
 
-/// Three lists of stages, end to end: the start, one substep, and the bounce.
+/// A list of stages.
+#[derive(Clone, Copy)]
+enum Part {
+    Start,
+    Substep,
+    Bounce,
+}
+
+/// Calls `run` with each part of a solve, and how often it is repeated.
+fn for_each_part(sweeper: &Sweeper<'_>, mut run: impl FnMut(Part, usize)) {
+    run(Part::Start, 1);
+    run(Part::Substep, sweeper.solve.substeps);
+    if sweeper.bouncing.load(Relaxed) {
+        run(Part::Bounce, 1);
+    }
+}
+
+/// Calls `add` with each stage of a part, and its blocks.
+fn for_each_task(sweeper: &Sweeper<'_>, part: Part, add: &mut dyn FnMut(Task, usize)) {
+    let (group, [pushes, relaxes]) = (&sweeper.group, sweeper.solve.iterations);
+    let body_blocks = group.bodies().div_ceil(BLOCK);
+    match part {
+        _ if body_blocks == 0 => {}
+        Part::Start => {
+            add(Task::FirstVelocities, body_blocks);
+            add_sweep(group, Pass::Prepare, add);
+        }
+        Part::Substep => {
+            (0..pushes).for_each(|_| add_sweep(group, Pass::Push, add));
+            add(Task::Positions, body_blocks);
+            (1..relaxes).for_each(|_| add_sweep(group, Pass::Relax, add));
+            add_sweep(group, Pass::LastRelax, add);
+            add(Task::NextVelocities, body_blocks);
+        }
+        Part::Bounce => add_sweep(group, Pass::Bounce, add),
+    }
+}
+
+/// Adds the colours in the order in which they are solved: the last has the last word.
+fn add_sweep(group: &Group<'_>, pass: Pass, add: &mut dyn FnMut(Task, usize)) {
+    let runs = if pass == Pass::Bounce { &[][..] } else { group.joints };
+    let mut add_color = |contacts: Option<usize>, joints: [usize; 2]| {
+        let joint_blocks: usize = runs[joints[0]..joints[1]].iter().map(|joints| joints.run.blocks()).sum();
+        let blocks = joint_blocks + contacts.map_or(0, |color| group.contacts[color].blocks());
+        if blocks > 0 {
+            add(Task::Sweep(pass, Color { contacts, joints, blocks }), blocks);
+            if contacts == Some(CROWD) {
+                add(Task::Kicks, 1);
+            }
+        }
+    };
+    let mut next = 0;
+    for color in 0..if runs.is_empty() { SHARED_COLORS } else { JOINT_COLORS } {
+        let first = next;
+        next += runs[first..].iter().take_while(|joints| usize::from(joints.color) == color).count();
+        add_color((color < SHARED_COLORS).then_some(color), [first, next]);
+    }
+    debug_assert!(runs[next..].iter().all(|joints| joints.color == CROWDED));
+    (next..runs.len()).for_each(|joint| add_color(None, [joint, joint + 1]));
+    add_color(Some(CROWD), [0; 2]);
+    (SHARED_COLORS..CONTACT_COLORS).for_each(|color| add_color(Some(color), [0; 2]));
+}
+
+/// Solves a group on this thread.
+pub(super) fn run_alone(sweeper: &Sweeper<'_>) {
+    for_each_part(sweeper, |part, rounds| {
+        for round in 1..=rounds {
+            for_each_task(sweeper, part, &mut |task, blocks| sweeper.perform(&task, 0..blocks, round == rounds));
+        }
+    });
+}
+
+/// The stages of one part, for posting to all workers.
 pub(super) struct Plan {
     tasks: Buffer<Task>,
     stages: Buffer<Stage>,
-    substep: usize,
-    bounce: usize,
 }
 
 impl Plan {
     pub fn new(memory: &Memory) -> Self {
-        Self { tasks: Buffer::new(memory), stages: Buffer::new(memory), substep: 0, bounce: 0 }
+        Self { tasks: Buffer::new(memory), stages: Buffer::new(memory) }
     }
 
     pub fn reserve(&mut self, iterations: u32, joint_runs: usize) -> Result<()> {
-        let total = (iterations as usize + 2).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(3);
+        let total = (iterations as usize).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(2);
         self.tasks.reserve(total)?;
         self.stages.reserve(total)
     }
 
-    pub fn build(&mut self, schedule: &Schedule, settings: &Settings) {
-        self.tasks.clear();
-        self.stages.clear();
-        let body_blocks = schedule.rows.len().div_ceil(BLOCK);
-        self.add(Task::FirstVelocities, body_blocks);
-        self.add_sweep(schedule, Pass::Prepare);
-
-        self.substep = self.tasks.len();
-        (0..settings.solver_iterations).for_each(|_| self.add_sweep(schedule, Pass::Push));
-        self.add(Task::Positions, body_blocks);
-        (1..settings.relax_iterations).for_each(|_| self.add_sweep(schedule, Pass::Relax));
-        self.add_sweep(schedule, Pass::LastRelax);
-        self.add(Task::NextVelocities, body_blocks);
-
-        self.bounce = self.tasks.len();
-        self.add_sweep(schedule, Pass::Bounce);
-    }
-
-    fn add(&mut self, task: Task, blocks: usize) {
-        if blocks > 0 {
-            self.tasks.push(task);
-            self.stages.push(Stage { blocks, grain: GRAIN });
-        }
-    }
-
-    /// Adds the colours in the order in which they are solved: the last has the last word.
-    fn add_sweep(&mut self, schedule: &Schedule, pass: Pass) {
-        let runs = if pass == Pass::Bounce { &[][..] } else { &schedule.joints[..] };
-        let mut add = |contacts: Option<usize>, joints: [usize; 2]| {
-            let joint_blocks: usize = runs[joints[0]..joints[1]].iter().map(|joints| joints.run.blocks()).sum();
-            let blocks = joint_blocks + contacts.map_or(0, |color| schedule.contacts[color].blocks());
-            self.add(Task::Sweep(pass, Color { contacts, joints, blocks }), blocks);
-            if contacts == Some(CROWD) && blocks > 0 {
-                self.add(Task::Kicks, 1);
-            }
-        };
-        let mut next = 0;
-        for color in 0..JOINT_COLORS {
-            let first = next;
-            next += runs[first..].iter().take_while(|joints| usize::from(joints.color) == color).count();
-            add((color < SHARED_COLORS).then_some(color), [first, next]);
-        }
-        debug_assert!(runs[next..].iter().all(|joints| joints.color == CROWDED));
-        (next..runs.len()).for_each(|joint| add(None, [joint, joint + 1]));
-        add(Some(CROWD), [0; 2]);
-        (SHARED_COLORS..CONTACT_COLORS).for_each(|color| add(Some(color), [0; 2]));
-    }
-
-    pub fn run(&self, team: &mut Team<'_>, sweeper: &Sweeper<'_>, substeps: usize) {
-        let mut run = |part: std::ops::Range<usize>, rounds: usize| {
-            let tasks = &self.tasks[part.clone()];
-            team.run_stages(&self.stages[part], rounds, |round, stage, blocks, _| {
+    /// Solves a group on all workers.
+    pub fn run(&mut self, team: &mut Team<'_>, sweeper: &Sweeper<'_>) {
+        let Self { tasks, stages } = self;
+        for_each_part(sweeper, |part, rounds| {
+            tasks.clear();
+            stages.clear();
+            for_each_task(sweeper, part, &mut |task, blocks| {
+                tasks.push(task);
+                stages.push(Stage { blocks, grain: GRAIN });
+            });
+            let tasks = &tasks[..];
+            team.run_stages(stages, rounds, |round, stage, blocks, _| {
                 sweeper.perform(&tasks[stage], blocks, round + 1 == rounds);
             });
-        };
-        run(0..self.substep, 1);
-        run(self.substep..self.bounce, substeps);
-        if sweeper.bouncing.load(Relaxed) {
-            run(self.bounce..self.tasks.len(), 1);
-        }
+        });
     }
 }

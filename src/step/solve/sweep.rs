@@ -9,17 +9,21 @@ use talux_kernels::{BLOCK, Isa, Row, ViewMut, joint};
 
 use super::plan::{Color, Pass, Task};
 use super::runaway::are_sound;
-use crate::step::schedule::{CROWD, JointRun, Schedule, share};
+use crate::step::schedule::{CROWD, Group, JointRun, Schedule, share};
 use crate::step::shared::Shared;
 use crate::store::colors::SHARED_COLORS;
 
 /// Blocks that are relaxed and then stored while they are still in the first-level cache.
 const STORE_CHUNK: usize = 8;
 
-pub(super) struct Sweeper<'a> {
+/// What all the groups of one schedule are solved with.
+pub(super) struct Solve<'a> {
     pub isa: Isa,
     pub shared: Shared<'a>,
     pub schedule: &'a Schedule,
+    /// How many pushes and how many relaxes a substep has.
+    pub iterations: [u32; 2],
+    pub substeps: usize,
     pub general: bool,
     pub has_impacts: bool,
     pub frozen: bool,
@@ -34,32 +38,50 @@ pub(super) struct Sweeper<'a> {
     pub joint_marks: ViewMut<'a, joint::Marks>,
     /// Whether any body has run away.
     pub diverged: AtomicBool,
+}
+
+/// One group's solve.
+pub(super) struct Sweeper<'a> {
+    pub solve: &'a Solve<'a>,
+    pub group: Group<'a>,
+    /// Where each colour's blocks, and the joints' rows, start in the scratch.
+    first_blocks: [usize; CROWD + 1],
+    first_row: usize,
     /// Whether any contact may bounce. The barrier after the stage that sets it publishes it.
     pub bouncing: AtomicBool,
 }
 
-impl Sweeper<'_> {
+impl<'a> Sweeper<'a> {
+    /// The group is to use the scratch from these contact blocks and rows for joints on.
+    pub fn new(solve: &'a Solve<'a>, group: Group<'a>, [mut block, first_row]: [usize; 2]) -> Self {
+        let first_blocks = group.contacts.map(|run| {
+            block += run.blocks();
+            block - run.blocks()
+        });
+        Self { solve, group, first_blocks, first_row, bouncing: AtomicBool::new(false) }
+    }
+
     #[inline]
     pub fn perform(&self, task: &Task, blocks: Range<usize>, last_substep: bool) {
-        let (isa, bodies, h, all) = (self.isa, &self.shared.bodies, self.contact_params.h, &self.schedule.rows);
-        let rows = all.start + blocks.start * BLOCK..all.end.min(all.start + blocks.end * BLOCK);
+        let Solve { isa, shared: Shared { bodies, .. }, contact_params, frozen, drivers, diverged, .. } = self.solve;
+        let (h, mut rows) = (contact_params.h, self.group.rows_in(blocks.clone()));
         match *task {
-            Task::FirstVelocities => isa.integrate_velocities(bodies, rows, h, false),
+            Task::FirstVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, false)),
             Task::NextVelocities if last_substep => {
-                if !are_sound(bodies.velocities.read().slice(rows.clone()), bodies.displacements.read().slice(rows)) {
-                    self.diverged.store(true, Relaxed);
+                let (velocities, displacements) = (bodies.velocities.read(), bodies.displacements.read());
+                if !rows.all(|rows| are_sound(velocities.slice(rows.clone()), displacements.slice(rows))) {
+                    diverged.store(true, Relaxed);
                 }
             }
-            Task::NextVelocities => isa.integrate_velocities(bodies, rows, h, true),
-            Task::Positions if self.frozen => {}
+            Task::NextVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, true)),
+            Task::Positions if *frozen => {}
             Task::Positions => {
-                isa.integrate_positions(bodies, rows, h);
-                for &row in self.drivers.iter().take_while(|_| blocks.start == 0) {
-                    isa.integrate_positions(bodies, row as usize..row as usize + 1, h);
-                }
+                let drivers = drivers.iter().take_while(|_| blocks.start == 0);
+                let rows = rows.chain(drivers.map(|&row| row as usize..row as usize + 1));
+                rows.for_each(|rows| isa.integrate_positions(bodies, rows, h));
             }
             // A spring holds a load only by giving way, which nothing can while it is frozen.
-            Task::Sweep(Pass::Push, color) if self.frozen => self.sweep(Pass::Relax, &color, &blocks),
+            Task::Sweep(Pass::Push, color) if *frozen => self.sweep(Pass::Relax, &color, &blocks),
             Task::Sweep(Pass::LastRelax, color) if !last_substep => self.sweep(Pass::Relax, &color, &blocks),
             Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
             Task::Kicks => self.add_kicks(),
@@ -69,18 +91,18 @@ impl Sweeper<'_> {
     /// Solves the same share of the colour's contacts and of each kind of its joints, which is the same region.
     #[inline]
     fn sweep(&self, pass: Pass, color: &Color, part: &Range<usize>) {
-        for joints in &self.schedule.joints[color.joints[0]..color.joints[1]] {
+        for joints in &self.group.joints[color.joints[0]..color.joints[1]] {
             self.sweep_joints(pass, joints, share(joints.run.blocks(), part, color.blocks));
         }
         if let Some(index) = color.contacts {
-            self.sweep_contacts(pass, index, share(self.schedule.contacts[index].blocks(), part, color.blocks));
+            self.sweep_contacts(pass, index, share(self.group.contacts[index].blocks(), part, color.blocks));
         }
     }
 
     /// Where the extras of some blocks of a colour are. In a plain world only the crowd has any.
     fn extras_of(&self, color: usize, blocks: Range<usize>) -> Range<usize> {
-        let first = self.schedule.contacts[color].first;
-        match (self.general, color) {
+        let first = self.first_blocks[color];
+        match (self.solve.general, color) {
             (true, _) => first + blocks.start..first + blocks.end,
             (false, CROWD) => blocks,
             (false, _) => 0..0,
@@ -88,20 +110,20 @@ impl Sweeper<'_> {
     }
 
     fn contacts(&self, color: usize, blocks: Range<usize>) -> contact::Batch<'_> {
-        let run = self.schedule.contacts[color];
+        let (run, first) = (self.group.contacts[color], self.first_blocks[color]);
         let range = run.first + blocks.start..run.first + blocks.end;
         contact::Batch {
-            ids: &self.schedule.contact_ids[range.clone()],
+            ids: &self.solve.schedule.contact_ids[range.clone()],
             len: run.len - blocks.start * BLOCK,
             sharing: match color {
                 0..SHARED_COLORS => Sharing::Exclusive,
                 CROWD => Sharing::Crowded,
                 _ => Sharing::Anchored,
             },
-            blocks: self.blocks.slice_mut(range.clone()),
-            extras: self.extras.slice_mut(self.extras_of(color, blocks)),
-            impacts: self.impacts.slice_mut(if self.has_impacts { range.clone() } else { 0..0 }),
-            marks: self.marks.slice_mut(range),
+            blocks: self.solve.blocks.slice_mut(first + blocks.start..first + blocks.end),
+            extras: self.solve.extras.slice_mut(self.extras_of(color, blocks)),
+            impacts: self.solve.impacts.slice_mut(if self.solve.has_impacts { range.clone() } else { 0..0 }),
+            marks: self.solve.marks.slice_mut(range),
         }
     }
 
@@ -109,7 +131,8 @@ impl Sweeper<'_> {
         if blocks.is_empty() {
             return;
         }
-        let (isa, Shared { bodies, contacts, .. }, params) = (self.isa, &self.shared, &self.contact_params);
+        let (isa, Shared { bodies, contacts, .. }, params) =
+            (self.solve.isa, &self.solve.shared, &self.solve.contact_params);
         match pass {
             Pass::Prepare => {
                 if isa.prepare_contacts(bodies, contacts.read(), params, self.contacts(color, blocks))
@@ -135,17 +158,17 @@ impl Sweeper<'_> {
         if blocks.is_empty() {
             return;
         }
-        let (isa, Shared { bodies, joints: records, .. }, params) = (self.isa, &self.shared, &self.joint_params);
+        let (isa, Shared { bodies, joints: records, .. }, params) =
+            (self.solve.isa, &self.solve.shared, &self.solve.joint_params);
         let (range, size) =
             (joints.run.first + blocks.start..joints.run.first + blocks.end, joint::rows_per_block(joints.kernel));
+        let first = self.first_row + joints.first_row;
         let batch = || joint::Batch {
             kernel: joints.kernel,
-            ids: &self.schedule.joint_ids[range.clone()],
+            ids: &self.solve.schedule.joint_ids[range.clone()],
             len: joints.run.len - blocks.start * BLOCK,
-            rows: self
-                .joint_rows
-                .slice_mut(joints.first_row + blocks.start * size..joints.first_row + blocks.end * size),
-            marks: self.joint_marks.slice_mut(range.clone()),
+            rows: self.solve.joint_rows.slice_mut(first + blocks.start * size..first + blocks.end * size),
+            marks: self.solve.joint_marks.slice_mut(range.clone()),
         };
         match pass {
             Pass::Prepare => isa.prepare_joints(bodies, records.read(), params, batch()),
@@ -161,13 +184,16 @@ impl Sweeper<'_> {
 
     /// The crowd is listed in the order of shape slots, so these sums have the same bits whoever solved what.
     fn add_kicks(&self) {
-        let run = self.schedule.contacts[CROWD];
-        let extras = self.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
-        for (index, (block, extras)) in self.blocks.read().slice(run.range()).iter().zip(extras).enumerate() {
+        let (run, first) = (self.group.contacts[CROWD], self.first_blocks[CROWD]);
+        let blocks = self.solve.blocks.read().slice(first..first + run.blocks());
+        let extras = self.solve.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
+        for (index, (block, extras)) in blocks.iter().zip(extras).enumerate() {
             for slot in 0..BLOCK.min(run.len - index * BLOCK) {
                 for side in 0..2 {
-                    let (velocity, kick) =
-                        (self.shared.bodies.velocities.get_mut(block.rows[side].get(slot)), extras.kicks[side][slot]);
+                    let (velocity, kick) = (
+                        self.solve.shared.bodies.velocities.get_mut(block.rows[side].get(slot)),
+                        extras.kicks[side][slot],
+                    );
                     // Its kick is zero unless the solver has diverged, which must not spread through the ground.
                     if velocity.inverse_mass > 0.0 {
                         velocity.linear = [velocity.linear[0] + kick.linear[0], velocity.linear[1] + kick.linear[1]];
