@@ -1,5 +1,6 @@
 //! The step itself: mechanics, pair finding, the same bits everywhere, and what it costs.
 
+mod batches;
 mod growth;
 mod kernels;
 mod mechanics;
