@@ -7,6 +7,9 @@ use crate::store::Store;
 use crate::store::colors::UNSOLVED;
 use crate::store::pair_set::pair;
 
+/// How many contacts ahead their memory is asked for. Each touches a dozen scattered cache lines.
+const AHEAD: usize = 4;
+
 pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs) -> Result<()> {
     let (begins, ends) = (changes.begins.items_mut(), changes.ends.items_mut());
     changes.begun.clear();
@@ -16,7 +19,9 @@ pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs)
     store.events.reserve(ends.len() + begins.len() + store.bodies.asleep)?;
 
     ends.sort_unstable_by_key(|&(key, _)| key);
-    for &mut (_, slot) in ends {
+    for (index, &(_, slot)) in ends.iter().enumerate() {
+        let ahead = |by: usize| ends.get(index + by).map_or(slot, |&(_, slot)| slot);
+        store.expect_ends(ahead(AHEAD), ahead(2 * AHEAD));
         let shapes = store.contacts.records[slot as usize].shapes;
         store.end_contact(slot);
         pairs.recall(store, shapes);
@@ -24,9 +29,10 @@ pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs)
 
     // Without a skin no candidate may be in contact, and if nothing moves, nothing else asks for new ones.
     store.outdated.pairs |= store.skin == 0.0 && !begins.is_empty();
-    for repeats in begins.chunk_by(|a, b| a == b) {
-        let slot = store.begin_contact(store.orient(pair(repeats[0])));
-        changes.begun.push(slot);
+    for (index, &key) in begins.iter().enumerate().filter(|&(index, &key)| begins.get(index + 1) != Some(&key)) {
+        let ahead = |by: usize| pair(*begins.get(index + by).unwrap_or(&key));
+        store.expect_begins(ahead(AHEAD), ahead(2 * AHEAD));
+        changes.begun.push(store.begin_contact(store.orient(pair(key))));
     }
 
     // Last, so that an island wakes with all that has just joined it.

@@ -1,6 +1,9 @@
 //! Contacts: which pairs may have one, and how one begins and ends.
 
+use std::mem::offset_of;
+
 use talux_kernels::manifold::{Contact, Surface};
+use talux_kernels::prefetch;
 
 use super::colors::{self, CROWDED, UNSOLVED, VACANT};
 use super::events::EventKind;
@@ -179,6 +182,41 @@ impl Store {
         } else {
             colors::for_anchored_contact(taken(b))
         }
+    }
+
+    /// Prefetches for two pairs that are to begin: what the shapes of the `later` hold, and what those of `soon` lead to.
+    #[inline]
+    pub fn expect_begins(&self, soon: [u32; 2], later: [u32; 2]) {
+        for shape in later.map(|shape| shape as usize) {
+            prefetch(&self.shapes.cores[shape]);
+            prefetch(&self.shapes.contacts[shape]);
+        }
+        for shape in soon {
+            self.expect_link(self.shapes.contacts[shape as usize]);
+            self.expect_body(self.shapes.body(shape));
+        }
+    }
+
+    /// Prefetches for two contacts that are to end: the record of the `later`, and what that of `soon` leads to.
+    #[inline]
+    pub fn expect_ends(&self, soon: u32, later: u32) {
+        prefetch(&self.contacts.records[later as usize]);
+        self.expect_link(2 * later);
+        let contact = &self.contacts.records[soon as usize];
+        contact.links.as_flattened().iter().for_each(|&link| self.expect_link(link));
+        contact.bodies.iter().for_each(|&body| self.expect_body(body));
+    }
+
+    #[inline]
+    fn expect_link(&self, link: u32) {
+        let record = self.contacts.records.as_ptr().wrapping_add(if link == NONE { 0 } else { link as usize / 2 });
+        prefetch(record.wrapping_byte_add(offset_of!(Contact, links)));
+    }
+
+    #[inline]
+    fn expect_body(&self, body: u32) {
+        prefetch(&self.bodies.links[body as usize]);
+        prefetch(&self.bodies.rows.of[body as usize]);
     }
 
     /// Begins a contact between [oriented](Self::orient) shapes, with its event. Its manifold is still to be made.
