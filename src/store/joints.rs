@@ -134,7 +134,9 @@ impl Store {
     /// Ends every contact between two bodies.
     pub fn end_contacts_between(&mut self, mut bodies: [u32; 2]) {
         // The ground may have a map's worth of shapes, so walk the other's.
-        bodies.sort_unstable_by_key(|&body| !self.bodies.is_dynamic(body));
+        if !self.bodies.is_dynamic(bodies[0]) && self.bodies.is_dynamic(bodies[1]) {
+            bodies.reverse();
+        }
         self.for_each_shape(bodies[0], |store, shape| {
             store.end_contacts_where(shape, |store, contact| {
                 store.contacts.records[contact as usize].bodies.contains(&bodies[1])

@@ -1,7 +1,5 @@
 //! Creating and destroying bodies and shapes.
 
-use std::cmp::Reverse;
-
 use talux_kernels::collide::Core;
 
 use super::bodies::{Body, Links};
@@ -109,7 +107,8 @@ impl Store {
         let Self { bodies, shapes, joints, waters, particles, .. } = self;
         for slots in [&mut bodies.slots, &mut shapes.slots, &mut joints.slots, &mut waters.slots, &mut particles.slots]
         {
-            slots.free.sort_unstable_by_key(|&slot| Reverse(slot));
+            slots.free.sort_unstable();
+            slots.free.reverse();
         }
         self.clock = Clock { steps: self.clock.steps, ..Clock::default() };
     }
