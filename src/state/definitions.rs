@@ -4,7 +4,6 @@ use super::field::{Field, Reader, Sink, fields, variants};
 use crate::character::{CharacterDef, CharacterSettings};
 use crate::def::{BodyDef, BodyTraits, BodyType, Explosion, Filter, Material, Settings, ShapeDef, Sides, Wind};
 use crate::def::{ParticleDef, ParticleMaterial, ParticleSettings};
-use crate::error::Result;
 use crate::fluid::volume::WaterDef;
 use crate::geometry::{Aabb, Geometry, MassData};
 use crate::id::{BodyId, CharacterId, JointId, ParticleId, ShapeId, WaterId};
@@ -90,8 +89,8 @@ macro_rules! ids {
                 sink.number(self.to_bits());
             }
 
-            fn read(reader: &mut Reader<'_>) -> Result<Self> {
-                reader.read().map(Self::from_bits)
+            fn read(reader: &mut Reader<'_>) -> Option<Self> {
+                reader.field().map(Self::from_bits)
             }
         }
     )+};
@@ -108,8 +107,8 @@ impl Field for Geometry {
         sink.list(vertices);
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (center, radius) = (reader.read()?, reader.read()?);
-        Self::from_parts(center, &reader.read::<Vec<Vec2>>()?, radius)
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        let (center, radius) = (reader.field()?, reader.field()?);
+        Self::from_parts(center, &reader.field::<Vec<Vec2>>()?, radius).map_or_else(|error| reader.fail(error), Some)
     }
 }

@@ -11,7 +11,8 @@ pub(crate) trait Field: Sized {
     fn write(&self, sink: &mut impl Sink);
 
     /// Reads what [`write`](Self::write) gave to a vector of bytes. Ranges are for its user to check.
-    fn read(reader: &mut Reader<'_>) -> Result<Self>;
+    /// On failure, the reader knows why.
+    fn read(reader: &mut Reader<'_>) -> Option<Self>;
 }
 
 /// An integer or a float.
@@ -60,25 +61,44 @@ impl Sink for Vec<u8> {
 }
 
 /// The bytes that are still to be read.
-pub(crate) struct Reader<'a>(pub &'a [u8]);
+pub(crate) struct Reader<'a> {
+    rest: &'a [u8],
+    /// Why a field failed, unless the bytes ran out. Passing an error up from every field would take far more code.
+    fault: Option<Error>,
+}
 
-impl Reader<'_> {
-    const SHORT: Error = Error::Invalid("it ends in the middle of a field");
+impl<'a> Reader<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes, fault: None }
+    }
 
+    /// Reads a whole value.
     #[inline]
     pub fn read<T: Field>(&mut self) -> Result<T> {
+        self.field().ok_or_else(|| self.fault.take().unwrap_or(Error::Invalid("it ends in the middle of a field")))
+    }
+
+    /// Reads part of a value.
+    #[inline]
+    pub fn field<T: Field>(&mut self) -> Option<T> {
         T::read(self)
     }
 
+    /// Gives up on a field.
+    pub fn fail<T>(&mut self, error: Error) -> Option<T> {
+        self.fault = Some(error);
+        None
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.rest.is_empty()
     }
 
     #[inline]
-    fn bytes<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let Some((bytes, rest)) = self.0.split_first_chunk() else { return Err(Self::SHORT) };
-        self.0 = rest;
-        Ok(*bytes)
+    fn bytes<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (bytes, rest) = self.rest.split_first_chunk()?;
+        self.rest = rest;
+        Some(*bytes)
     }
 }
 
@@ -103,7 +123,7 @@ macro_rules! numbers {
             }
 
             #[inline]
-            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+            fn read(reader: &mut Reader<'_>) -> Option<Self> {
                 reader.bytes().map(Self::from_le_bytes)
             }
         }
@@ -127,10 +147,10 @@ impl Field for bool {
         sink.variant(u8::from(*self), if *self { "true" } else { "false" });
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        match reader.read::<u8>()? {
-            byte @ 0..=1 => Ok(byte == 1),
-            _ => Err(Error::Invalid("a flag is neither 0 nor 1")),
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        match reader.field::<u8>()? {
+            byte @ 0..=1 => Some(byte == 1),
+            _ => reader.fail(Error::Invalid("a flag is neither 0 nor 1")),
         }
     }
 }
@@ -142,8 +162,8 @@ impl<T: Field> Field for Option<T> {
         self.iter().for_each(|value| value.write(sink));
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        reader.read::<bool>()?.then(|| reader.read()).transpose()
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        if reader.field()? { reader.field().map(Some) } else { Some(None) }
     }
 }
 
@@ -156,12 +176,12 @@ impl<T: Field + Copy + Default, const N: usize> Field for [T; N] {
     }
 
     #[inline]
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
         let mut items = [T::default(); N];
         for item in &mut items {
-            *item = reader.read()?;
+            *item = reader.field()?;
         }
-        Ok(items)
+        Some(items)
     }
 }
 
@@ -170,9 +190,9 @@ impl<T: Field> Field for Vec<T> {
         sink.list(self);
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
         // It grows as items are found, so a false length takes no memory.
-        (0..reader.read::<u32>()?).map(|_| reader.read()).collect()
+        (0..reader.field::<u32>()?).map(|_| reader.field()).collect()
     }
 }
 
@@ -181,8 +201,8 @@ impl<T: Field + Clone> Field for Cow<'_, [T]> {
         sink.list(self);
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        reader.read().map(Cow::Owned)
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        reader.field().map(Cow::Owned)
     }
 }
 
@@ -197,8 +217,8 @@ macro_rules! fields {
                 $(sink.field(stringify!($field), $field);)+
             }
 
-            fn read(reader: &mut $crate::state::field::Reader<'_>) -> $crate::error::Result<Self> {
-                Ok(Self { $($field: reader.read()?,)+ $($($padding: Default::default(),)+)? })
+            fn read(reader: &mut $crate::state::field::Reader<'_>) -> Option<Self> {
+                Some(Self { $($field: reader.field()?,)+ $($($padding: Default::default(),)+)? })
             }
         }
     )+};
@@ -223,14 +243,14 @@ macro_rules! variants {
             }
 
             #[deny(unreachable_patterns, reason = "two variants have one tag")]
-            fn read(reader: &mut $crate::state::field::Reader<'_>) -> $crate::error::Result<Self> {
-                match reader.read::<u8>()? {
+            fn read(reader: &mut $crate::state::field::Reader<'_>) -> Option<Self> {
+                match reader.field::<u8>()? {
                     $($tag => {
-                        $($(let $item = reader.read()?;)+)?
-                        $($(let $field = reader.read()?;)+)?
-                        Ok(Self::$variant $(($($item),+))? $({ $($field),+ })?)
+                        $($(let $item = reader.field()?;)+)?
+                        $($(let $field = reader.field()?;)+)?
+                        Some(Self::$variant $(($($item),+))? $({ $($field),+ })?)
                     })+
-                    _ => Err($crate::error::Error::Invalid(concat!("no ", stringify!($type), " has this tag"))),
+                    _ => reader.fail($crate::error::Error::Invalid(concat!("no ", stringify!($type), " has this tag"))),
                 }
             }
         }

@@ -134,7 +134,7 @@ pub(super) fn write_section<S: Section>(store: &Store, bytes: &mut Vec<u8>) {
 }
 
 pub(super) fn restore_section<S: Section>(store: &mut Store, bytes: &[u8]) -> Result<()> {
-    let (mut reader, mut count, mut last) = (Reader(bytes), 0, None);
+    let (mut reader, mut count, mut last) = (Reader::new(bytes), 0, None);
     let blame_section = |error| FileError::blame(error, format_args!("section {}", S::TAG.escape_ascii()));
     while !reader.is_empty() {
         let record: S = reader.read().map_err(blame_section)?;

@@ -52,9 +52,9 @@ impl<T: Field> Field for Slot<T> {
         self.item.iter().for_each(|item| item.write(sink));
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let generation: u32 = reader.read()?;
-        Ok(Self { generation, item: (generation % 2 == 1).then(|| reader.read()).transpose()? })
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        let generation: u32 = reader.field()?;
+        Some(Self { generation, item: if generation % 2 == 1 { Some(reader.field()?) } else { None } })
     }
 }
 
@@ -103,8 +103,8 @@ impl<T> Field for Vacancy<T> {
         sink.field("slot", &self.0);
     }
 
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        Ok(Self(reader.read()?, PhantomData))
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        Some(Self(reader.field()?, PhantomData))
     }
 }
 

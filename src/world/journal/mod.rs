@@ -71,7 +71,7 @@ impl Journal {
         let (physics, opening) = match &frames[..] {
             [Frame { tag: HEAD, body: head }, Frame { tag: JUMP, body: opening }, ..] => {
                 let physics =
-                    Reader(&bytes[head.clone()]).read().map_err(|error| FileError::blame(error, "its head"))?;
+                    Reader::new(&bytes[head.clone()]).read().map_err(|error| FileError::blame(error, "its head"))?;
                 (physics, snapshot_in(&bytes, opening)?)
             }
             [] | [Frame { tag: HEAD, .. }] => return Err(FileError::Cut.into()),
@@ -127,7 +127,7 @@ impl Journal {
     }
 
     fn turn(&self, frame: &Frame) -> Result<Turn<'_>> {
-        let mut reader = Reader(&self.bytes[frame.body.clone()]);
+        let mut reader = Reader::new(&self.bytes[frame.body.clone()]);
         let timing = (frame.tag == STEP).then(|| reader.read()).transpose()?;
         Ok(Turn { timing, hashes: reader.read()?, edits: reader })
     }
