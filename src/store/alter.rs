@@ -9,6 +9,7 @@ use crate::def::{BodyTraits, BodyType, Settings};
 use crate::error::{Error, Result};
 use crate::geometry::MassData;
 use crate::geometry::distance::separation;
+use crate::id::BodyId;
 use crate::math::{Pose, Rotation, Vec2};
 
 /// Whether `new` is `old`, or what `old` becomes when it is read as an angle and written back.
@@ -17,7 +18,23 @@ fn same_rotation(old: Rotation, new: Rotation) -> bool {
     /// More than that round trip can change a cosine or a sine.
     const NEAR: f32 = 1e-6;
     let near = (old.cos - new.cos).abs() < NEAR && (old.sin - new.sin).abs() < NEAR;
-    near && (old == new || Rotation::from_angle(old.angle()) == new)
+    near && (old == new || through_angle(old) == new)
+}
+
+/// Out of line, or the loops of the bulk calls would keep their values on the stack for the sake of its calls.
+#[cold]
+#[inline(never)]
+fn through_angle(rotation: Rotation) -> Rotation {
+    Rotation::from_angle(rotation.angle())
+}
+
+/// Where a body whose centre of mass is at `center` goes when its origin is sent to `pose`, unless it is there already.
+#[inline(always)]
+fn destination(center: Pose, local_center: Vec2, pose: Pose) -> Option<Pose> {
+    if !same_rotation(center.rotation, pose.rotation) {
+        return Some(pose);
+    }
+    (center.to_world(-local_center) != pose.position).then_some(Pose { rotation: center.rotation, ..pose })
 }
 
 impl Store {
@@ -36,31 +53,49 @@ impl Store {
     ///
     /// Returns whether the body is awake and has moved. Its boxes are then left for the caller to fit, who may have
     /// many to do at once.
-    #[inline(always)]
     #[must_use]
-    pub fn teleport(&mut self, body: u32, mut pose: Pose) -> bool {
-        // Each column is looked up once: bulk calls spend their time here.
-        let (row, rows) = (self.bodies.rows.row(body), &mut self.bodies.rows);
-        let (center, frame) = (&mut rows.centers[row], &mut rows.frames[row]);
-        let local_center = Vec2::from(rows.extents[row].local_center);
-        let now = Pose::new(*center, Rotation { cos: frame.cos, sin: frame.sin });
-        if same_rotation(now.rotation, pose.rotation) {
-            if now.to_world(-local_center) == pose.position {
-                return false;
-            }
-            pose.rotation = now.rotation;
-        }
-        if row < rows.awake {
-            (*center, frame.cos, frame.sin) =
-                (pose.to_world(local_center).into(), pose.rotation.cos, pose.rotation.sin);
+    pub fn teleport(&mut self, body: u32, pose: Pose) -> bool {
+        let Some(pose) = destination(self.bodies.center_pose(body), self.bodies.local_center(body), pose) else {
+            return false;
+        };
+        let is_awake = self.bodies.rows.is_awake(body);
+        if is_awake {
+            self.bodies.write_pose(body, pose);
             self.stir_quickly(body);
-            return true;
+        } else {
+            self.teleport_resting(body, pose);
         }
-        self.teleport_resting(body, pose);
-        false
+        is_awake
     }
 
+    /// [Teleports](Self::teleport) bodies up to the first that is stale, is not awake or may wake another. Returns how many
+    /// it took, and whether any moved.
+    ///
+    /// Since nothing else in the store changes, the columns are looked up once for all of them.
     #[inline(never)]
+    pub fn teleport_quiet_run(&mut self, ids: &[BodyId], poses: &[Pose]) -> (usize, bool) {
+        let (slots, all_awake, rows) = (&self.bodies.slots, self.bodies.asleep == 0, &mut self.bodies.rows);
+        let (awake, row_of) = (rows.awake, &rows.of[..]);
+        let (centers, frames) = (&mut rows.centers[..awake], &mut rows.frames[..awake]);
+        let (extents, rest) = (&rows.extents[..awake], &mut rows.rest[..awake]);
+        let (mut taken, mut moved) = (0, false);
+        for (id, &pose) in ids.iter().zip(poses) {
+            let row = slots.find(id.to_bits()).map_or(awake, |slot| row_of[slot as usize] as usize);
+            if !(row < awake && (all_awake || frames[row].inverse_mass > 0.0)) {
+                break;
+            }
+            let (frame, local_center) = (&mut frames[row], Vec2::from(extents[row].local_center));
+            let now = Pose::new(centers[row], Rotation { cos: frame.cos, sin: frame.sin });
+            if let Some(pose) = destination(now, local_center, pose) {
+                (centers[row], frame.cos, frame.sin) =
+                    (pose.to_world(local_center).into(), pose.rotation.cos, pose.rotation.sin);
+                (rest[row].time, moved) = (0.0, true);
+            }
+            taken += 1;
+        }
+        (taken, moved)
+    }
+
     fn teleport_resting(&mut self, body: u32, pose: Pose) {
         let first_event = self.events.len();
         self.for_each_shape(body, Self::wake_touching);

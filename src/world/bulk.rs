@@ -38,6 +38,12 @@ fn check_lengths(ids: usize, values: usize) -> Result<()> {
     if ids == values { Ok(()) } else { Err(Error::Invalid("a bulk call needs exactly one value for each id")) }
 }
 
+/// The slot of a body, unless it is stale or the ground.
+#[inline(always)]
+fn writable(store: &Store, id: &BodyId) -> Option<u32> {
+    store.bodies.slots.find(id.to_bits()).filter(|&slot| slot != GROUND)
+}
+
 impl World {
     /// The bodies that may have moved in the last step: those that are awake, and those that it put to sleep.
     ///
@@ -105,12 +111,25 @@ impl World {
     /// If the slices differ in length, or a pose that is not skipped is out of range. Then no body has changed.
     pub fn write_poses(&mut self, ids: &[BodyId], poses: &[Pose]) -> Result<usize> {
         let (fit_all, mut moved) = (ids.len() * LONE_FIT_COST > self.store.broad.awake.len(), false);
-        let skipped = self.write_each(ids, poses, BodyEdit::Pose, |store, slot, pose| {
-            if store.teleport(slot, pose) {
-                moved = true;
-                if !fit_all {
-                    store.for_each_shape(slot, Store::place_shape);
+        let skipped = self.write_all(ids, poses, BodyEdit::Pose, |store| {
+            let (mut next, mut skipped) = (0, 0);
+            loop {
+                if fit_all {
+                    let (taken, any_moved) = store.teleport_quiet_run(&ids[next..], &poses[next..]);
+                    (next, moved) = (next + taken, moved | any_moved);
                 }
+                let Some(id) = ids.get(next) else { return skipped };
+                match writable(store, id) {
+                    Some(slot) if store.teleport(slot, poses[next]) => {
+                        moved = true;
+                        if !fit_all {
+                            store.for_each_shape(slot, Store::place_shape);
+                        }
+                    }
+                    Some(_) => {}
+                    None => skipped += 1,
+                }
+                next += 1;
             }
         })?;
         if moved && fit_all {
@@ -151,8 +170,7 @@ impl World {
         Ok(stale)
     }
 
-    /// Does what applying `edit` of each value to its body would, but checks them all first. `write` is that edit's
-    /// effect, without the dispatch.
+    /// [`write_all`](Self::write_all), a body at a time.
     #[inline(always)]
     fn write_each<T: Copy>(
         &mut self,
@@ -161,26 +179,41 @@ impl World {
         edit: impl Fn(T) -> BodyEdit,
         mut write: impl FnMut(&mut Store, u32, T),
     ) -> Result<usize> {
+        self.write_all(ids, values, edit, |store| {
+            let mut skipped = 0;
+            for (id, &value) in ids.iter().zip(values) {
+                match writable(store, id) {
+                    Some(slot) => write(store, slot, value),
+                    None => skipped += 1,
+                }
+            }
+            skipped
+        })
+    }
+
+    /// Does what applying `edit` of each value to its body would, but checks them all first. `write` is the effect of those
+    /// edits, without the dispatch, and returns how many it skipped.
+    #[inline(always)]
+    fn write_all<T: Copy>(
+        &mut self,
+        ids: &[BodyId],
+        values: &[T],
+        edit: impl Fn(T) -> BodyEdit,
+        write: impl FnOnce(&mut Store) -> usize,
+    ) -> Result<usize> {
         let _mode = FloatMode::standard();
         let store = &mut self.store;
-        let find = |store: &Store, id: &BodyId| store.bodies.slots.find(id.to_bits()).filter(|&slot| slot != GROUND);
         check_lengths(ids.len(), values.len())?;
         for (id, &value) in ids.iter().zip(values) {
-            if edit(value).check().is_err() && find(store, id).is_some() {
+            if edit(value).check().is_err() && writable(store, id).is_some() {
                 edit(value).check()?;
             }
         }
         // No sleeper wakes twice, so the room for one edit is enough for all.
         store.reserve_edit()?;
-        let mut skipped = 0;
-        for (id, &value) in ids.iter().zip(values) {
-            match find(store, id) {
-                Some(slot) => write(store, slot, value),
-                None => skipped += 1,
-            }
-        }
+        let skipped = write(store);
         if let Some(recorder) = &mut self.recorder {
-            for (&id, &value) in ids.iter().zip(values).filter(|(id, _)| find(store, id).is_some()) {
+            for (&id, &value) in ids.iter().zip(values).filter(|(id, _)| writable(store, id).is_some()) {
                 recorder.edit(&Edit::Body(id, edit(value)));
             }
         }

@@ -62,6 +62,35 @@ fn bulk_writes_do_what_single_ones_do() -> Result<()> {
 }
 
 #[test]
+fn bulk_poses_among_sleepers_platforms_and_stale_ids_do_what_single_ones_do() -> Result<()> {
+    let build = || -> Result<_> {
+        let mut world = World::new();
+        let sleepers = yard(&mut world, 4);
+        let platform = add(&mut world, BodyDef::kinematic().position([-20.0, 5.0]), disc());
+        add(&mut world, at(-20.0, 6.0), disc());
+        settle(&mut world);
+        let [a, b, c, gone] = [0.0, 2.0, 4.0, 6.0].map(|x| add(&mut world, at(x, 20.0), disc()));
+        run(&mut world, 1);
+        world.destroy_body(gone)?;
+        assert!(!is_awake(&world, sleepers[0]) && is_awake(&world, a));
+        let ids = [a, sleepers[0], b, gone, platform, world.ground(), c, a, sleepers[0], platform];
+        Ok((world, ids))
+    };
+    let ((mut bulk, ids), (mut single, _)) = (build()?, build()?);
+    let poses = Vec::from_iter((0..10).map(|index| Pose::new([3.0 * f64::from(index), 9.0], 0.2)));
+    assert_eq!(bulk.write_poses(&ids, &poses)?, 2);
+    for (id, pose) in ids.into_iter().zip(poses) {
+        if single.contains_body(id) && id != single.ground() {
+            single.body_mut(id)?.set_pose(pose)?;
+        }
+    }
+    assert_eq!(bulk.hash(), single.hash());
+    assert_eq!(run(&mut bulk, 10), run(&mut single, 10));
+    assert_eq!(bulk.hash(), single.hash());
+    Ok(())
+}
+
+#[test]
 fn stale_ids_are_skipped_and_counted() -> Result<()> {
     let mut world = World::new();
     let [gone, live] = [1.0, 2.0].map(|x| add(&mut world, at(x, 0.0), disc()));
