@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { type BodyDef, BodyState, columns, load, type Scene, slotOf, TaluxError } from "talux";
 
@@ -22,9 +23,9 @@ function ballOverFloor(settings: Partial<Scene> = {}) {
   return { world, floor, ball };
 }
 
-test("the module is under 1 MB", () => {
-  const { size } = statSync(join(web, "dist/talux.wasm"));
-  assert.ok(size < 1_000_000, `${size} bytes`);
+test("the module is under 600 KB as a host sends it", () => {
+  const { length } = gzipSync(readFileSync(join(web, "dist/talux.wasm")));
+  assert.ok(length < 600_000, `${length} bytes`);
 });
 
 test("the packed package runs alone in Node", () => {
