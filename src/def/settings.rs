@@ -51,6 +51,8 @@ pub struct Settings {
     pub max_speed: f32,
     /// The cap on angular speed. Default: 1000 rad/s.
     pub max_angular_speed: f32,
+    /// How many of the world's units of length make a metre. Default: 1.
+    pub(crate) length_unit: f32,
 }
 
 impl Settings {
@@ -75,6 +77,7 @@ impl Settings {
             ("manifold_drift", self.manifold_drift, 0.0, Self::CONTACT_MARGIN),
             ("max_speed", self.max_speed, 1e-3, MAX_SPEED),
             ("max_angular_speed", self.max_angular_speed, 1e-3, MAX_SPEED),
+            ("length_unit", self.length_unit, 1e-3, 1e3),
         ];
         ranges.into_iter().try_for_each(|(what, value, min, max)| check(what, value, min, max).map(drop))
     }
@@ -103,6 +106,7 @@ impl Default for Settings {
             deepest_point_only: false,
             max_speed: 1000.0,
             max_angular_speed: 1000.0,
+            length_unit: 1.0,
         }
     }
 }

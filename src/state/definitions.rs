@@ -22,6 +22,7 @@ fields! {
         gravity, sleep, time_to_sleep, continuous, solver_iterations, relax_iterations, contact_hertz, contact_damping,
         joint_hertz, joint_damping, push_speed, allowed_penetration, gap_share, restitution_threshold, hit_speed,
         persistent_manifolds, manifold_drift, deepest_point_only, max_speed, max_angular_speed,
+        length_unit since 2 or 1.0,
     }
 
     BodyTraits {

@@ -63,13 +63,15 @@ impl Sink for Vec<u8> {
 /// The bytes that are still to be read.
 pub(crate) struct Reader<'a> {
     rest: &'a [u8],
+    /// The format of the file that they are from.
+    pub format: u32,
     /// Why a field failed, unless the bytes ran out. Passing an error up from every field would take far more code.
     fault: Option<Error>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, fault: None }
+    pub fn new(bytes: &'a [u8], format: u32) -> Self {
+        Self { rest: bytes, format, fault: None }
     }
 
     /// Reads a whole value.
@@ -208,8 +210,10 @@ impl<T: Field + Clone> Field for Cow<'_, [T]> {
 
 /// Implements [`Field`] for structs. Every field must be listed: in the order of the file, or after a semicolon if it
 /// is padding. The order in the struct does not matter.
+///
+/// A field that a later format added is listed as `name since 2 or value`, with the value that older files mean.
 macro_rules! fields {
-    ($($type:ty { $($field:ident),+ $(,)? $(; $($padding:ident),+)? })+) => {$(
+    ($($type:ty { $($field:ident $(since $format:literal or $older:expr)?),+ $(,)? $(; $($padding:ident),+)? })+) => {$(
         impl $crate::state::field::Field for $type {
             #[inline]
             fn write(&self, sink: &mut impl $crate::state::field::Sink) {
@@ -218,7 +222,10 @@ macro_rules! fields {
             }
 
             fn read(reader: &mut $crate::state::field::Reader<'_>) -> Option<Self> {
-                Some(Self { $($field: reader.field()?,)+ $($($padding: Default::default(),)+)? })
+                Some(Self {
+                    $($field: $(if reader.format < $format { $older } else)? { reader.field()? },)+
+                    $($($padding: Default::default(),)+)?
+                })
             }
         }
     )+};

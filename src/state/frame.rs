@@ -6,7 +6,7 @@ use super::FileError;
 use crate::error::Result;
 
 /// The format that is written. Every earlier one is read too.
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 pub(crate) type Tag = [u8; 4];
 /// The last frame of a file.
@@ -89,13 +89,18 @@ pub(crate) struct Frame {
     pub body: Range<usize>,
 }
 
+/// The format that a file's header names, or zero if it has no whole header.
+pub(crate) fn format(bytes: &[u8]) -> u32 {
+    bytes.first_chunk::<HEADER>().map_or(0, |&[.., a, b, c, d]| u32::from_le_bytes([a, b, c, d]))
+}
+
 /// Finds the whole frames of a file. It is cut short unless the last is an [`END`].
 pub(crate) fn split(kind: &Kind, bytes: &[u8]) -> Result<Vec<Frame>> {
     if !bytes.is_empty() && !kind.matches(bytes) {
         return Err(FileError::WrongKind(kind.name).into());
     }
-    let Some(header @ [.., a, b, c, d]) = bytes.first_chunk::<HEADER>() else { return Ok(Vec::new()) };
-    match u32::from_le_bytes([*a, *b, *c, *d]) {
+    let Some(header) = bytes.first_chunk::<HEADER>() else { return Ok(Vec::new()) };
+    match format(header) {
         0 => return Err(FileError::corrupt("there is no format 0")),
         1..=VERSION => {}
         newer => return Err(FileError::Newer(newer).into()),

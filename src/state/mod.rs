@@ -6,7 +6,8 @@
 //!
 //! To add to it:
 //!
-//! - A field of a record: name it in the record's `fields!`, and check its range where the record is restored.
+//! - A field of a record: name it in the record's `fields!`, with the format that added it, and check its range
+//!   where the record is restored.
 //! - A kind of thing with ids: implement [`Slotted`](sections::slots::Slotted), and add two lines to
 //!   `sections::LIST`. Any other list: implement `Section`, and add one.
 //! - A field of the store, whether it is state or follows from it: name it in its struct's `mirror!`, for checkpoints.

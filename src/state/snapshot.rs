@@ -86,7 +86,7 @@ impl Snapshot {
     pub(crate) fn to_store(&self, memory: &Memory) -> Result<Store> {
         let mut store = Store::new(memory, Settings::default())?;
         for entry in &sections::ALL {
-            (entry.restore)(&mut store, self.section(entry.tag))?;
+            (entry.restore)(&mut store, Reader::new(self.section(entry.tag), frame::format(&self.bytes)))?;
         }
         store.outdate_caches();
         Ok(store)
@@ -133,8 +133,8 @@ pub(super) fn write_section<S: Section>(store: &Store, bytes: &mut Vec<u8>) {
     sections::sorted::<S>(store).for_each(|(_, record)| record.write(bytes));
 }
 
-pub(super) fn restore_section<S: Section>(store: &mut Store, bytes: &[u8]) -> Result<()> {
-    let (mut reader, mut count, mut last) = (Reader::new(bytes), 0, None);
+pub(super) fn restore_section<S: Section>(store: &mut Store, mut reader: Reader<'_>) -> Result<()> {
+    let (mut count, mut last) = (0, None);
     let blame_section = |error| FileError::blame(error, format_args!("section {}", S::TAG.escape_ascii()));
     while !reader.is_empty() {
         let record: S = reader.read().map_err(blame_section)?;

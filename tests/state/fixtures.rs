@@ -20,8 +20,7 @@ fn in_project(path: impl AsRef<Path>) -> PathBuf {
 fn a_snapshot_of_format_1_opens_whole_and_runs() {
     let (snapshot, mut world) = (Snapshot::read(in_project("tests/fixtures/format-1.snapshot")).unwrap(), World::new());
     world.load(&snapshot).unwrap();
-    // While this is the format that is written, nothing is lost exactly if the same bytes come back.
-    assert!(world.snapshot().with_attachment(b"the tour") == snapshot);
+    assert_eq!(snapshot.attachment(), b"the tour");
     let counters = world.counters();
     assert!(![counters.contacts, counters.joints, counters.particles].contains(&0), "{counters:?}");
     assert_eq!((world.steps(), world.characters().count()), (SAVED_AT, 2));

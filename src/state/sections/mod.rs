@@ -14,7 +14,7 @@ pub(super) mod slots;
 mod water;
 mod world;
 
-use super::field::Field;
+use super::field::{Field, Reader};
 use super::frame::Tag;
 use super::{Difference, Part, diff, hash, snapshot};
 use crate::error::{Error, Result};
@@ -95,7 +95,7 @@ pub(super) struct Entry {
     pub tag: Tag,
     pub part: Part,
     pub write: fn(&Store, &mut Vec<u8>),
-    pub restore: fn(&mut Store, &[u8]) -> Result<()>,
+    pub restore: fn(&mut Store, Reader<'_>) -> Result<()>,
     pub hash: fn(&Store) -> u64,
 }
 

@@ -21,7 +21,7 @@ use crate::state::frame::{self, END, Frame, JOURNAL, Tag};
 use crate::state::{FileError, Snapshot, file};
 
 /// Names the behaviour of this release: two that have the same number give the same hashes.
-const PHYSICS: u64 = 0x1636_2210_28af_2c48;
+const PHYSICS: u64 = 0x1636_2210_28af_2c49;
 
 /// The first frame: the [`PHYSICS`] that recorded the journal.
 const HEAD: Tag = *b"HEAD";
@@ -70,8 +70,9 @@ impl Journal {
         let mut frames = frame::split(&JOURNAL, &bytes)?;
         let (physics, opening) = match &frames[..] {
             [Frame { tag: HEAD, body: head }, Frame { tag: JUMP, body: opening }, ..] => {
-                let physics =
-                    Reader::new(&bytes[head.clone()]).read().map_err(|error| FileError::blame(error, "its head"))?;
+                let physics = Reader::new(&bytes[head.clone()], frame::format(&bytes))
+                    .read()
+                    .map_err(|error| FileError::blame(error, "its head"))?;
                 (physics, snapshot_in(&bytes, opening)?)
             }
             [] | [Frame { tag: HEAD, .. }] => return Err(FileError::Cut.into()),
@@ -127,7 +128,7 @@ impl Journal {
     }
 
     fn turn(&self, frame: &Frame) -> Result<Turn<'_>> {
-        let mut reader = Reader::new(&self.bytes[frame.body.clone()]);
+        let mut reader = Reader::new(&self.bytes[frame.body.clone()], frame::format(&self.bytes));
         let timing = (frame.tag == STEP).then(|| reader.read()).transpose()?;
         Ok(Turn { timing, hashes: reader.read()?, edits: reader })
     }
