@@ -10,7 +10,10 @@ const COLUMNS: usize = 16;
 
 kernel! {
     /// Writes the ids that `rows` have in `column` to the front of `out`, and returns how many there are. An id with its
-    /// top bit set stands for none. `out` must have a block to spare.
+    /// top bit set stands for none.
+    ///
+    /// # Panics
+    /// If `out` has no room for them and a block to spare.
     pub fn pack_ids<L>(table: &'a [[Ids; COLUMNS]], column: usize, rows: Range<usize>, out: &'a mut [u32]) -> usize {
         let mut len = 0;
         for (index, block) in table.iter().enumerate().take(rows.end.div_ceil(BLOCK)).skip(rows.start / BLOCK) {
@@ -19,9 +22,8 @@ kernel! {
                 absent |= L::load(bytemuck::cast_ref::<Ids, Row>(&block[column]), at).has(1 << 31).bits() << at;
             }
             let (start, end) = (rows.start.saturating_sub(index * BLOCK), BLOCK.min(rows.end - index * BLOCK));
-            if let Some(out) = out[len..].first_chunk_mut() {
-                len += L::compress(&block[column], !absent & ((1 << end) - (1 << start)), out);
-            }
+            let out = out[len..].first_chunk_mut().expect("a list has room for all its ids");
+            len += L::compress(&block[column], !absent & ((1 << end) - (1 << start)), out);
         }
         len
     }

@@ -1,6 +1,7 @@
 //! The step itself: mechanics, pair finding, the same bits everywhere, and what it costs.
 
 mod batches;
+mod churn;
 mod growth;
 mod kernels;
 mod mechanics;

@@ -19,9 +19,9 @@ use crate::store::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS}
 /// Colour, kernel, order and slot of a joint that is being listed.
 pub(super) type Listed = (u8, u8, u32, u32);
 
-/// The blocks that a schedule can span: each colour may have a part-filled one in each group, and one to spare.
+/// The blocks that a schedule can span: each colour may have a part-filled one in each group, and two to spare.
 pub(in crate::step) fn most_contact_blocks(capacities: &Capacities) -> usize {
-    capacities.contacts as usize / BLOCK + (2 + most_batches(capacities.body_slots())) * (CONTACT_COLORS + 1)
+    capacities.contacts as usize / BLOCK + (3 + most_batches(capacities.body_slots())) * (CONTACT_COLORS + 1)
 }
 
 /// Repeats the last of `len` ids to the end of its block.
@@ -118,8 +118,8 @@ impl Schedule {
         }
 
         // No colour has more contacts among these rows than it has in all, or than there are rows. Each batch may add a
-        // part-filled block, and packing, which writes a whole block at a time, needs one to spare.
-        let (mut first, spare) = (0, most_batches(rows.len()) + 1);
+        // part-filled block, and packing, which writes a whole block at a time, needs up to two to spare.
+        let (mut first, spare) = (0, self.batches.len() + 2);
         let most = store.contacts.per_color.map(|count| count.min(rows.len()));
         for (run, most) in self.contacts.iter_mut().zip(most.into_iter().chain([crowd.len()])) {
             *run = Run { first, len: most };

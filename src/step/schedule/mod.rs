@@ -86,6 +86,32 @@ impl Schedules {
         }
     }
 
+    /// Whether the lists hold every contact and joint that has an awake dynamic body, and each just once.
+    pub fn are_complete(&self, store: &Store) -> bool {
+        let is_due = |color: u8, bodies: [u32; 2]| {
+            color < UNSOLVED
+                && bodies.iter().any(|&body| store.bodies.is_dynamic(body) && store.bodies.rows.is_awake(body))
+        };
+        let contact_is_due =
+            |&slot: &u32| is_due(store.contacts.colors[slot as usize], store.contacts.records[slot as usize].bodies);
+        let joint_is_due =
+            |&slot: &u32| is_due(store.joints.info[slot as usize].color, store.joints.info[slot as usize].bodies);
+        // A sum of squares, so that one constraint which is listed twice cannot make up for another that is missing.
+        let tally = |slots: &mut dyn Iterator<Item = u32>| {
+            slots.fold((0, 0_u64), |(count, sum), slot| (count + 1, sum.wrapping_add(u64::from(slot).pow(2))))
+        };
+        let groups = || {
+            let schedules = self.by_effort.iter().filter(|schedule| !schedule.rows.is_empty());
+            schedules.flat_map(|schedule| schedule.groups().map(move |group| (schedule, group)))
+        };
+        let contacts =
+            groups().flat_map(|(it, group)| group.contacts.iter().flat_map(|run| run.slots(&it.contact_ids)));
+        let joints =
+            groups().flat_map(|(it, group)| group.joints.iter().flat_map(|kind| kind.run.slots(&it.joint_ids)));
+        tally(&mut contacts.copied()) == tally(&mut store.contacts.iter().filter(contact_is_due))
+            && tally(&mut joints.copied()) == tally(&mut store.joints.slots.iter().filter(joint_is_due))
+    }
+
     /// Says at which row each level of effort above the first starts.
     pub fn divide(&mut self, store: &mut Store, starts: [usize; EFFORTS]) {
         let (awake, batches) = (store.bodies.rows.awake, &mut self.by_effort[0].batches);

@@ -117,6 +117,7 @@ impl Solver {
         let h = step.dt / step.substeps as f32;
         let trust =
             if store.clock.last_substep > 0.0 { min(1.0, TRUSTED_GROWTH * store.clock.last_substep / h) } else { 1.0 };
+        debug_assert!(schedules.are_complete(store), "a contact or a joint would not be solved exactly once");
         // The plain rows go last: they hold the kinematic bodies, which the others borrow and put back.
         for (effort, schedule) in
             schedules.by_effort.iter().enumerate().rev().filter(|(_, schedule)| !schedule.rows.is_empty())
