@@ -1,6 +1,7 @@
 //! `talux`: runs, measures and draws scenes.
 
 mod bench;
+mod destination;
 mod diff;
 mod info;
 mod label;

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::{Serialize, Serializer};
 
@@ -25,14 +25,6 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub fn remark(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
-}
-
-/// Refuses a path that plainly cannot be written, before the work that would fill it is done.
-pub fn check_destination(path: &Path) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-    Ok(())
 }
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

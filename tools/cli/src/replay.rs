@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use talux::{Backend, Journal, Profiling, Replay};
 
+use crate::destination::{self, Kind};
 use crate::label::Label;
 use crate::output::{self, count};
 use crate::run::Report;
@@ -60,8 +61,8 @@ struct Diverged {
 }
 
 pub fn main(args: &Args) -> Result<ExitCode> {
-    args.save.as_deref().map_or(Ok(()), output::check_destination)?;
     let journal = Journal::read(&args.file).map_err(in_file(&args.file))?;
+    destination::check([(Kind::Journal, args.file.as_path())], &[("--save", Kind::Snapshot, args.save.as_deref())])?;
     let mut world = Setup { backend: args.backend, workers: args.workers, pin: false }.builder()?.build()?;
     world.set_profiling(Profiling::Times);
     let mut replay = Replay::new(journal, world).map_err(in_file(&args.file))?;

@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::Serialize;
 use talux::{Backend, Profiling, Recording};
 
+use crate::destination::{self, Kind};
 use crate::output::{self, Named, Table, count};
 use crate::simulation::{self, Setup, Simulation};
 use crate::source::{DEFAULT_STEPS, Source};
@@ -49,9 +50,10 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    [&args.save, &args.record].into_iter().flatten().try_for_each(|path| output::check_destination(path))?;
-    ensure!(args.save.is_none() || args.save != args.record, "--save and --record need two different files");
     let source = Source::open(&args.scene, args.bodies)?;
+    let outputs =
+        [("--save", Kind::Snapshot, args.save.as_deref()), ("--record", Kind::Journal, args.record.as_deref())];
+    destination::check(source.input(), &outputs)?;
     let mut simulation = Simulation::new(&source, Setup { backend: args.backend, workers: args.workers, pin: false })?;
     let progress = output::progress_bar(u64::from(args.warmup) + u64::from(args.steps))?;
     let mut journal =

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use talux::{Error, FileError, Snapshot, World, WorldBuilder};
 use talux_scenes::{BuiltIn, Scene};
 
+use crate::destination::{Input, Kind};
 use crate::label::Label;
 
 /// The steps that are taken when neither the user nor a built-in scene says otherwise: ten seconds at 60 Hz.
@@ -63,6 +64,15 @@ impl Source {
                 Ok(Self { name, contents, built_in: None, file: Some(argument.to_owned()), particles: None })
             }
         }
+    }
+
+    /// The file that it was read from, unless it is built in.
+    pub fn input(&self) -> Option<Input<'_>> {
+        let kind = match self.contents {
+            Contents::Scene(_) => Kind::Scene,
+            Contents::Snapshot(..) => Kind::Snapshot,
+        };
+        self.file.as_deref().map(|path| (kind, path))
     }
 
     /// The warm-up steps and the timed steps that cover the part of the scene in which something happens.

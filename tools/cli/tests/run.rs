@@ -1,6 +1,8 @@
 //! `talux run`, `talux scenes` and `talux info`.
 
 mod common;
+#[path = "run/destinations.rs"]
+mod destinations;
 #[path = "run/saving.rs"]
 mod saving;
 

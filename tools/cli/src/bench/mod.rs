@@ -17,6 +17,7 @@ use clap::value_parser;
 use talux::Backend;
 use talux_scheduler::{MAX_WORKERS, topology};
 
+use crate::destination::{self, Kind};
 use crate::info::Machine;
 use crate::output::{self, count, remark};
 use crate::simulation;
@@ -75,13 +76,13 @@ pub struct Args {
 
 pub fn main(args: &Args) -> Result<ExitCode> {
     // Whatever can be refused is refused before the minutes of measuring.
-    [&args.plot, &args.trace].into_iter().flatten().try_for_each(|path| output::check_destination(path))?;
     if let Some(path) = &args.plot {
         let is_svg = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
         ensure!(is_svg, "the plot is an SVG picture, so its name must end in .svg, which {} does not", path.display());
     }
     let machine = Machine::detect();
     let sources = args.sources()?;
+    args.check_outputs(&sources)?;
     let jobs = args.jobs(&sources, machine.cpu.physical_cores)?;
     let baseline = args.baseline(&jobs, &machine)?;
     warn_of_conditions(&jobs, &machine);
@@ -111,6 +112,13 @@ impl Args {
     fn sources(&self) -> Result<Vec<Source>> {
         let sizes = if self.bodies.is_empty() { vec![None] } else { self.bodies.iter().copied().map(Some).collect() };
         self.scenes.iter().flat_map(|scene| sizes.iter().map(|&bodies| Source::open(scene, bodies))).collect()
+    }
+
+    fn check_outputs(&self, sources: &[Source]) -> Result<()> {
+        let baseline = self.baseline.as_deref().map(|path| (Kind::Report, path));
+        let outputs =
+            [("--plot", Kind::Picture, self.plot.as_deref()), ("--trace", Kind::Timeline, self.trace.as_deref())];
+        destination::check(sources.iter().filter_map(Source::input).chain(baseline), &outputs)
     }
 
     fn backends(&self) -> Result<Vec<Backend>> {

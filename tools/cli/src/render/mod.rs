@@ -13,6 +13,7 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use talux::{Backend, BodyState, BodyType, Draw, DrawLayers, DrawnParticle, DrawnShape, World};
 
+use crate::destination::{self, Kind};
 use crate::output;
 use crate::simulation::{self, Setup, Simulation};
 use crate::source::Source;
@@ -75,8 +76,8 @@ pub fn main(args: &Args) -> Result<()> {
         Some(extension) if extension == "png" => false,
         _ => bail!("cannot tell what to draw in {}: its name must end in .png or .gif", args.output.display()),
     };
-    output::check_destination(&args.output)?;
     let source = Source::open(&args.scene, args.bodies)?;
+    destination::check(source.input(), &[("--output", Kind::Picture, Some(&args.output))])?;
     let (usual_warmup, usual_steps) = source.usual_span();
     let steps = args.steps.unwrap_or(usual_warmup + usual_steps);
     // An animation is framed by a rehearsal. The run that is drawn then comes out the same, bit for bit.

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test file uses some of these")]
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
@@ -30,12 +31,16 @@ impl Folder {
         folder
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        fs::write(self.path(name), contents).unwrap();
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
+        fs::read(self.path(name)).unwrap()
     }
 
     pub fn command(&self, arguments: &str) -> Command {
