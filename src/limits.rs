@@ -1,5 +1,12 @@
 //! The ranges that Talux accepts. Within them, every sum and product in a step stays finite in 32 bits.
+//!
+//! They bound the numbers themselves, so in a world with another [length unit](crate::WorldBuilder::length_unit), read
+//! that unit for the metre.
 
+/// The least number of a world's units of length in a metre.
+pub const MIN_LENGTH_UNIT: f32 = 1e-3;
+/// The greatest number of a world's units of length in a metre.
+pub const MAX_LENGTH_UNIT: f32 = 1e3;
 /// The greatest magnitude of a world coordinate, in metres. A 64-bit float still resolves 0.1 µm there.
 pub const MAX_POSITION: f64 = 1e9;
 /// The greatest magnitude of a coordinate or size in a body's frame, in metres.
@@ -10,13 +17,16 @@ pub const MIN_LENGTH: f32 = 1e-3;
 pub const MAX_POLYGON_VERTICES: usize = 8;
 /// The most points in an outline given to [`split_concave`](crate::split_concave), whose time grows with their square.
 pub const MAX_OUTLINE_POINTS: usize = 10_000;
+/// The most bodies that one [`QueryFilter`](crate::QueryFilter) leaves out.
+pub const MAX_EXCLUDED_BODIES: usize = 16;
 /// The shortest step, in seconds.
 pub const MIN_TIME_STEP: f32 = 1e-6;
 /// The longest step, in seconds.
 pub const MAX_TIME_STEP: f32 = 10.0;
 /// The most substeps in a step.
 pub const MAX_SUBSTEPS: u32 = 64;
-/// The greatest linear speed along an axis in m/s, angular speed in rad/s, or acceleration of gravity in m/s².
+/// The greatest linear speed along an axis in m/s, angular speed in rad/s, or acceleration of gravity in m/s². A body
+/// or a character may always be given 1000 true metres a second, which is more if the length unit is over 100.
 pub const MAX_SPEED: f32 = 1e5;
 /// The greatest density, in kg/m².
 pub const MAX_DENSITY: f32 = 1e9;

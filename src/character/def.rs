@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_4;
 
 use super::SKIN;
-use crate::def::{BodyDef, Filter, ShapeDef, setters};
+use crate::def::{BodyDef, Filter, Settings, ShapeDef, setters};
 use crate::error::{Result, check};
 use crate::geometry::Geometry;
 use crate::limits::{MAX_COEFFICIENT, MAX_MASS, MIN_LENGTH, MIN_MASS};
@@ -22,6 +22,8 @@ const MAX_FORCE: f32 = 1e20;
 
 /// How a character moves. Change a copy of [`Character::settings`](crate::Character::settings) and pass it to
 /// [`CharacterMut::set_settings`](crate::CharacterMut::set_settings).
+///
+/// The defaults are given here in metres, and follow the world's [length unit](crate::WorldBuilder::length_unit).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CharacterSettings {
@@ -44,11 +46,26 @@ pub struct CharacterSettings {
 }
 
 impl CharacterSettings {
-    pub(crate) fn check(&self) -> Result<()> {
+    /// The defaults for a world with this [length unit](crate::WorldBuilder::length_unit). Mass and strength grow as
+    /// those of shapes do, whose density is per square unit.
+    pub fn for_length_unit(length_unit: f32) -> Self {
+        let (usual, area) = (Self::default(), length_unit * length_unit);
+        Self {
+            step_height: usual.step_height * length_unit,
+            snap_distance: usual.snap_distance * length_unit,
+            acceleration: usual.acceleration * length_unit,
+            air_acceleration: usual.air_acceleration * length_unit,
+            mass: usual.mass * area,
+            push_force: usual.push_force * area * length_unit,
+            ..usual
+        }
+    }
+
+    pub(crate) fn check(&self, unit: f32) -> Result<()> {
         let ranges = [
             ("max_slope", self.max_slope, 0.0, MAX_SLOPE),
-            ("step_height", self.step_height, 0.0, MAX_SIZE),
-            ("snap_distance", self.snap_distance, 0.0, MAX_SIZE),
+            ("step_height", self.step_height, 0.0, MAX_SIZE * unit),
+            ("snap_distance", self.snap_distance, 0.0, MAX_SIZE * unit),
             ("acceleration", self.acceleration, 0.0, MAX_ACCELERATION),
             ("air_acceleration", self.air_acceleration, 0.0, MAX_ACCELERATION),
             ("gravity_scale", self.gravity_scale, -MAX_COEFFICIENT, MAX_COEFFICIENT),
@@ -83,62 +100,109 @@ pub struct CharacterDef {
     pub(crate) filter: Filter,
     pub(crate) settings: CharacterSettings,
     pub(crate) user_data: u64,
+    /// A bit for each [measure](Self::measures) that was given. The others follow the world's length unit.
+    pub(crate) given: u8,
+}
+
+/// Defines a builder method for each measure, with its place in [`CharacterDef::measures`].
+macro_rules! measures {
+    ($($(#[$doc:meta])* $name:ident => $place:literal;)+) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, $name: f32) -> Self {
+            *self.measures()[$place] = $name;
+            Self { given: self.given | 1 << $place, ..self }
+        }
+    )+};
 }
 
 impl CharacterDef {
     /// An upright capsule with its feet at `position`.
     pub fn new(position: impl Into<Position>) -> Self {
         let (filter, settings) = Default::default();
-        Self { position: position.into(), radius: 0.4, height: 1.8, filter, settings, user_data: 0 }
+        Self { position: position.into(), radius: 0.4, height: 1.8, filter, settings, user_data: 0, given: 0 }
+    }
+
+    /// Sets all of how it moves. In a world that is not in metres, start from [`CharacterSettings::for_length_unit`].
+    #[must_use]
+    pub fn settings(self, settings: CharacterSettings) -> Self {
+        /// The bits of every measure but the radius and the height.
+        const SETTINGS: u8 = !0b11;
+        Self { settings, given: self.given | SETTINGS, ..self }
+    }
+
+    measures! {
+        /// Half its width, from 0.05 m. Default: 0.4 m.
+        radius => 0;
+        /// From its feet to its top, which is at least twice the radius. Default: 1.8 m.
+        height => 1;
+        /// Sets [`CharacterSettings::step_height`].
+        step_height => 2;
+        /// Sets [`CharacterSettings::snap_distance`].
+        snap_distance => 3;
+        /// Sets [`CharacterSettings::acceleration`].
+        acceleration => 4;
+        /// Sets [`CharacterSettings::air_acceleration`].
+        air_acceleration => 5;
+        /// Sets [`CharacterSettings::mass`].
+        mass => 6;
+        /// Sets [`CharacterSettings::push_force`].
+        push_force => 7;
     }
 
     setters! {
-        /// Half its width, from 0.05 m. Default: 0.4 m.
-        radius: f32 => radius;
-        /// From its feet to its top, which is at least twice the radius. Default: 1.8 m.
-        height: f32 => height;
         /// What it collides with.
         filter: Filter => filter;
-        /// Sets all of how it moves.
-        settings: CharacterSettings => settings;
         /// Sets [`CharacterSettings::max_slope`].
         max_slope: f32 => settings.max_slope;
-        /// Sets [`CharacterSettings::step_height`].
-        step_height: f32 => settings.step_height;
-        /// Sets [`CharacterSettings::snap_distance`].
-        snap_distance: f32 => settings.snap_distance;
-        /// Sets [`CharacterSettings::acceleration`].
-        acceleration: f32 => settings.acceleration;
-        /// Sets [`CharacterSettings::air_acceleration`].
-        air_acceleration: f32 => settings.air_acceleration;
         /// Sets [`CharacterSettings::gravity_scale`].
         gravity_scale: f32 => settings.gravity_scale;
-        /// Sets [`CharacterSettings::mass`].
-        mass: f32 => settings.mass;
-        /// Sets [`CharacterSettings::push_force`].
-        push_force: f32 => settings.push_force;
         /// Any number of your own. Its body and its shape get it.
         user_data: u64 => user_data;
     }
 
-    /// Checks everything, and describes the character's body and shape.
-    pub(crate) fn parts(&self) -> Result<(BodyDef, ShapeDef)> {
-        self.settings.check()?;
+    /// The values whose defaults depend on the length unit.
+    fn measures(&mut self) -> [&mut f32; 8] {
+        let CharacterSettings { step_height, snap_distance, acceleration, air_acceleration, mass, push_force, .. } =
+            &mut self.settings;
+        [
+            &mut self.radius,
+            &mut self.height,
+            step_height,
+            snap_distance,
+            acceleration,
+            air_acceleration,
+            mass,
+            push_force,
+        ]
+    }
+
+    /// Checks everything, and describes the character's body, shape and settings in a world with these settings.
+    pub(crate) fn parts(mut self, world: &Settings) -> Result<(BodyDef, ShapeDef, CharacterSettings)> {
+        let (unit, given) = (world.length_unit, self.given);
+        let settings = CharacterSettings::for_length_unit(unit);
+        let mut usual = Self { radius: self.radius * unit, height: self.height * unit, settings, ..self };
+        for (place, (own, usual)) in self.measures().into_iter().zip(usual.measures()).enumerate() {
+            if given >> place & 1 == 0 {
+                *own = *usual;
+            }
+        }
+        self.settings.check(unit)?;
         let body = BodyDef::kinematic().position(self.position).can_sleep(false).user_data(self.user_data);
-        body.check()?;
-        let shape = ShapeDef::new(capsule(self.radius, self.height)?);
-        Ok((body, shape.filter(self.filter).user_data(self.user_data)))
+        body.check(world)?;
+        let shape = ShapeDef::new(capsule(self.radius, self.height, unit)?);
+        Ok((body, shape.filter(self.filter).user_data(self.user_data), self.settings))
     }
 }
 
 /// The shape that, with the skin, stands on the origin and has this size.
-pub(crate) fn capsule(radius: f32, height: f32) -> Result<Geometry> {
-    check("the radius", radius, MIN_RADIUS, 0.5 * MAX_SIZE)?;
-    check("the height", height, 2.0 * radius, MAX_SIZE)?;
+pub(crate) fn capsule(radius: f32, height: f32, unit: f32) -> Result<Geometry> {
+    check("the radius", radius, MIN_RADIUS * unit, 0.5 * MAX_SIZE * unit)?;
+    check("the height", height, 2.0 * radius, MAX_SIZE * unit)?;
     let (low, high) = (Vec2::new(0.0, radius), Vec2::new(0.0, height - radius));
     if high.y - low.y < MIN_LENGTH {
-        Geometry::circle(radius - SKIN)?.translated(low)
+        Geometry::circle(radius - SKIN * unit)?.translated(low)
     } else {
-        Geometry::capsule(low, high, radius - SKIN)
+        Geometry::capsule(low, high, radius - SKIN * unit)
     }
 }

@@ -1,7 +1,7 @@
 //! What a character stands on.
 
 use super::probe::Probe;
-use super::{Plane, SKIN, TOLERANCE, UP, rightward};
+use super::{Plane, UP, rightward};
 use crate::broad::cast::STOP;
 use crate::def::Ray;
 use crate::geometry::Aabb;
@@ -43,13 +43,13 @@ pub(super) struct Footing {
 impl Probe<'_> {
     /// Looks down as far as `reach`, and a little more.
     pub fn footing(&self, at: Position, reach: f32) -> Footing {
-        let reach = reach + SKIN;
+        let reach = reach + self.skin;
         // The nearest ground, and the nearest steep surfaces that face left and right.
         let mut nearest: [Option<(f32, Plane)>; 3] = [None; 3];
         self.sweep(at, UP * -reach, |share, plane| {
             if plane.normal.y > SHEER {
-                let drop = share * reach + (plane.gap - SKIN) / max(plane.normal.y, STEEPEST_CORRECTION);
-                let drop = max(drop, -2.0 * SKIN);
+                let drop = share * reach + (plane.gap - self.skin) / max(plane.normal.y, STEEPEST_CORRECTION);
+                let drop = max(drop, -2.0 * self.skin);
                 let (kind, plane) = match self.tread(at - UP * drop, &plane) {
                     Some(tread) => (0, tread),
                     None => (1 + usize::from(plane.normal.x > 0.0), plane),
@@ -63,9 +63,9 @@ impl Probe<'_> {
 
         let [tread, left, right] = nearest;
         let steep = left.into_iter().chain(right).reduce(|a, b| if b.0 < a.0 { b } else { a });
-        let room = steep.map_or(f32::INFINITY, |(drop, _)| max(drop, 0.0) + TOLERANCE);
+        let room = steep.map_or(f32::INFINITY, |(drop, _)| max(drop, 0.0) + self.tolerance);
         // Two steep sides make a crevice, which holds a character up as well as any floor.
-        let crevice = left.zip(right).filter(|(a, b)| max(a.0, b.0) <= min(room, 0.0) + SKIN);
+        let crevice = left.zip(right).filter(|(a, b)| max(a.0, b.0) <= min(room, 0.0) + self.skin);
         let crevice = crevice.map(|((_, plane), _)| (0.0, Plane { normal: UP, ..plane }));
         let ground = tread.filter(|&(drop, _)| drop <= room).or(crevice);
         Footing {
@@ -97,7 +97,7 @@ impl Probe<'_> {
             return Some(if rounded { *plane } else { top });
         }
         let feet = at + self.feet;
-        let low = (top.point - feet).y <= self.settings.step_height + TOLERANCE;
+        let low = (top.point - feet).y <= self.settings.step_height + self.tolerance;
         (self.is_walkable(top.normal) && low && self.has_floor(feet)).then_some(top)
     }
 
@@ -127,7 +127,7 @@ impl Probe<'_> {
     fn has_floor(&self, feet: Position) -> bool {
         // On narrow stairs, its middle is over the second tread down.
         let depth = self.settings.step_height + max(self.settings.step_height, self.settings.snap_distance);
-        let (ray, mut found) = (Ray::new(feet + UP * SKIN, UP * -(depth + 2.0 * SKIN)), false);
+        let (ray, mut found) = (Ray::new(feet + UP * self.skin, UP * -(depth + 2.0 * self.skin)), false);
         self.store.shapes_along(Aabb::new(ray.origin, ray.origin), ray.translation, &self.filter, |shape| {
             found |= self.store.cast_ray_at(shape, &ray).is_some_and(|hit| self.is_walkable(hit.normal));
             if found { STOP } else { 1.0 }

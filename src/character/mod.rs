@@ -110,7 +110,7 @@ impl Characters {
 impl Store {
     /// Returns the slot of the character's shape.
     pub fn create_character(&mut self, def: &CharacterDef) -> Result<u32> {
-        let (body, shape) = def.parts()?;
+        let (body, shape, settings) = def.parts(&self.settings)?;
         // The shape's memory too, so that no body is left without one.
         let count = self.characters.walkers.len() + 1;
         self.require_room(count, |capacities| capacities.characters as usize, "characters")?;
@@ -121,7 +121,7 @@ impl Store {
         let shape = self.create_shape(body, &shape)?;
         let (walkers, still) = (&mut self.characters.walkers, Vec2::ZERO);
         let index = walkers.partition_point(|walker| walker.shape < shape);
-        walkers.push(Walker { shape, settings: def.settings, walk: 0.0, own: still, carried: still, ground: None });
+        walkers.push(Walker { shape, settings, walk: 0.0, own: still, carried: still, ground: None });
         walkers[index..].rotate_right(1);
         Ok(shape)
     }

@@ -2,7 +2,7 @@
 
 use super::planes::nearest;
 use super::probe::{Planes, Probe};
-use super::{Plane, SKIN, TOLERANCE, UP, Walker, capped};
+use super::{Plane, UP, Walker, capped};
 use crate::fluid::volume::Bather;
 use crate::math::{Position, Vec2, max, min};
 use crate::store::Store;
@@ -32,12 +32,12 @@ impl Store {
         let velocity = walker.velocity();
 
         // It looks ahead, so that a run into a crate starts the crate moving without a stall.
-        let planes = probe.planes(position, 2.0 * SKIN + min(velocity.length() * dt, probe.half_width));
+        let planes = probe.planes(position, 2.0 * probe.skin + min(velocity.length() * dt, probe.half_width));
         let pushes = probe.pushes(&planes, position, velocity, dt);
         // A kinematic body would push without limit, so the solver sees a velocity that goes towards no dynamic body:
         // not even one that is moving away, which could then never stop.
         let dynamic = planes.iter().filter(|plane| probe.is_dynamic(plane));
-        let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, 0.0)));
+        let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, 0.0)), probe.unit);
         self.show_velocity(body, harmless);
         for push in pushes.iter() {
             let pushed = self.shapes.body(push.shape.slot());
@@ -85,10 +85,10 @@ impl Probe<'_> {
     /// Finds the footing afresh, since the world may have been edited, and applies walking, gravity and water. Returns
     /// the step's flight.
     fn accelerate(&self, walker: &mut Walker, position: Position, dt: f32) -> Vec2 {
-        let (settings, footing) = (walker.settings, self.footing(position, SKIN));
+        let (settings, footing) = (walker.settings, self.footing(position, self.skin));
         let fall = self.fall(walker, position, dt);
         match footing.ground {
-            Some((drop, ground)) if fall.y <= 0.0 && walker.can_stand(drop, &ground) => walker.stand_on(ground),
+            Some((drop, ground)) if fall.y <= 0.0 && self.can_stand(walker, drop, &ground) => walker.stand_on(ground),
             _ => walker.take_off(),
         }
         let before = walker.velocity();
@@ -134,8 +134,9 @@ impl Probe<'_> {
         let (mut pushes, strong) = (Planes::default(), self.settings.push_force > 0.0);
         for plane in planes.iter().filter(|plane| strong && self.is_dynamic(plane) && !self.is_walkable(plane.normal)) {
             // A body that comes at a character is the solver's to stop.
-            let closing = min(self.approach(plane), 0.0) - velocity.dot(plane.normal) - max(plane.gap - SKIN, 0.0) / dt;
-            if closing > TOLERANCE && pushes.iter().all(|push| self.body(push) != self.body(plane)) {
+            let closing =
+                min(self.approach(plane), 0.0) - velocity.dot(plane.normal) - max(plane.gap - self.skin, 0.0) / dt;
+            if closing > self.tolerance && pushes.iter().all(|push| self.body(push) != self.body(plane)) {
                 pushes.insert(Plane { gap: closing, point: self.grip(plane, position), ..*plane });
             }
         }
@@ -152,6 +153,6 @@ impl Probe<'_> {
         let level = plane.point + UP * (height - (plane.point - feet).y);
         let (geometry, pose) = self.store.placed(plane.shape.slot());
         let found = geometry.separation_from_point(pose, level);
-        if found.distance.abs() <= SLACK { found.point_a } else { plane.point }
+        if found.distance.abs() <= SLACK * self.unit { found.point_a } else { plane.point }
     }
 }

@@ -59,20 +59,20 @@ impl Plane {
 pub fn solve_move(wish: impl Into<Vec2>, planes: &mut [Plane]) -> Result<Vec2> {
     let (_mode, wish) = (FloatMode::standard(), check_translation(wish.into())?);
     planes.iter().try_for_each(Plane::check)?;
-    Ok(solve(wish, planes))
+    Ok(solve(wish, planes, 1.0))
 }
 
 /// The velocity nearest to `velocity` that goes into no [blocking](Plane::blocking) plane.
 pub fn clip_velocity(velocity: impl Into<Vec2>, planes: &[Plane]) -> Result<Vec2> {
     let (_mode, velocity) = (FloatMode::standard(), check_vector("the velocity", velocity.into(), MAX_SPEED)?);
     planes.iter().try_for_each(Plane::check)?;
-    Ok(nearest(velocity, planes.iter().filter(|plane| plane.blocking).map(|plane| (plane.normal, 0.0))))
+    Ok(nearest(velocity, planes.iter().filter(|plane| plane.blocking).map(|plane| (plane.normal, 0.0)), 1.0))
 }
 
-/// [`solve_move`] without the checks.
-pub(super) fn solve(wish: Vec2, planes: &mut [Plane]) -> Vec2 {
-    let found = nearest(wish, planes.iter().map(|plane| (plane.normal, plane.gap)));
-    let rounding = ROUNDING as f32 + 4.0 * f32::EPSILON * found.length();
+/// [`solve_move`] without the checks, in a world where a metre is `unit` long.
+pub(super) fn solve(wish: Vec2, planes: &mut [Plane], unit: f32) -> Vec2 {
+    let found = nearest(wish, planes.iter().map(|plane| (plane.normal, plane.gap)), unit);
+    let rounding = ROUNDING as f32 * unit + 4.0 * f32::EPSILON * found.length();
     planes.iter_mut().for_each(|plane| plane.blocking = plane.normal.dot(found) + plane.gap <= rounding);
     found
 }
@@ -81,30 +81,31 @@ pub(super) fn solve(wish: Vec2, planes: &mut [Plane]) -> Vec2 {
 ///
 /// The limits are added one by one. If the best point so far breaks the next, the new best lies on that one's line,
 /// where the earlier limits leave an interval.
-pub(super) fn nearest(wish: Vec2, limits: impl Iterator<Item = (Vec2, f32)> + Clone) -> Vec2 {
+pub(super) fn nearest(wish: Vec2, limits: impl Iterator<Item = (Vec2, f32)> + Clone, unit: f32) -> Vec2 {
+    let rounding = ROUNDING * f64::from(unit);
     let wide = |vector: Vec2| [f64::from(vector.x), f64::from(vector.y)];
     let dot = |a: [f64; 2], b: [f64; 2]| a[0] * b[0] + a[1] * b[1];
     let (wish, limits) = (wide(wish), limits.map(|(normal, gap)| (wide(normal), f64::from(gap))));
     let mut best = wish;
     for (index, (normal, gap)) in limits.clone().enumerate() {
-        if dot(normal, best) + gap >= -ROUNDING {
+        if dot(normal, best) + gap >= -rounding {
             continue;
         }
         let back = (dot(normal, wish) + gap) / dot(normal, normal);
         let (foot, along) = ([wish[0] - back * normal[0], wish[1] - back * normal[1]], [normal[1], -normal[0]]);
         let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
         // Those that the best point breaks were passed over.
-        for (earlier, gap) in limits.clone().take(index).filter(|&(n, gap)| dot(n, best) + gap >= -2.0 * ROUNDING) {
+        for (earlier, gap) in limits.clone().take(index).filter(|&(n, gap)| dot(n, best) + gap >= -2.0 * rounding) {
             let (room, rate) = (dot(earlier, foot) + gap, dot(earlier, along));
             if rate > PARALLEL {
                 low = low.max(-room / rate);
             } else if rate < -PARALLEL {
                 high = high.min(-room / rate);
-            } else if room < -ROUNDING && dot(earlier, normal) < 0.0 {
+            } else if room < -rounding && dot(earlier, normal) < 0.0 {
                 (low, high) = (f64::INFINITY, f64::NEG_INFINITY);
             }
         }
-        if low <= high + ROUNDING {
+        if low <= high + rounding {
             let slide = 0.0_f64.max(low).min(high);
             best = [foot[0] + slide * along[0], foot[1] + slide * along[1]];
         }

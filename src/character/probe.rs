@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::{CharacterSettings, Plane, SKIN, TOLERANCE, Walker};
-use crate::def::{QueryFilter, Settings, Sides};
+use crate::def::{QueryFilter, Sides};
 use crate::geometry::Geometry;
 use crate::geometry::distance::separation;
 use crate::id::NONE;
@@ -46,7 +46,7 @@ impl Store {
     fn holds(&self, plane: &Plane, recent: impl Fn(&Plane) -> f32) -> bool {
         self.one_way(plane.shape.slot()).is_none_or(|direction| {
             plane.normal.dot(direction) >= Sides::ONE_WAY_CONE
-                && plane.gap + max(recent(plane), 0.0) >= -Settings::CONTACT_MARGIN
+                && plane.gap + max(recent(plane), 0.0) >= -self.settings.contact_margin()
         })
     }
 
@@ -94,6 +94,10 @@ impl DerefMut for Planes {
 pub(super) struct Probe<'a> {
     pub store: &'a Store,
     pub settings: CharacterSettings,
+    /// A metre, [`SKIN`] and [`TOLERANCE`], in the world's unit.
+    pub unit: f32,
+    pub skin: f32,
+    pub tolerance: f32,
     pub filter: QueryFilter,
     shape: u32,
     /// A body that casts pass through.
@@ -120,19 +124,24 @@ impl<'a> Probe<'a> {
         /// Lets a slope that was built to be exactly at the limit count as ground.
         const LENIENCE: f32 = 1e-4;
         let (geometry, Pose { position, rotation }) = store.placed(walker.shape);
-        let bounds = geometry.bounds(Pose { position: Position::ORIGIN, rotation }).inflated(SKIN);
+        let unit = store.settings.length_unit;
+        let (skin, tolerance) = (SKIN * unit, TOLERANCE * unit);
+        let bounds = geometry.bounds(Pose { position: Position::ORIGIN, rotation }).inflated(skin);
         let (corner, size) = (bounds.min - Position::ORIGIN, bounds.max - bounds.min);
         let own = store.bodies.id(store.shapes.body(walker.shape));
         Self {
             store,
             settings: walker.settings,
+            unit,
+            skin,
+            tolerance,
             filter: QueryFilter::new().colliding_with(store.shapes.filter(walker.shape)).exclude(own),
             shape: walker.shape,
             ignored: NONE,
             dropping: false,
             past: (position, elapsed),
             geometry,
-            padded: geometry.rounded(SKIN - TOLERANCE).unwrap_or(geometry),
+            padded: geometry.rounded(skin - tolerance).unwrap_or(geometry),
             rotation,
             feet: corner + Vec2::new(0.5 * size.x, 0.0),
             half_width: 0.5 * size.x,
@@ -198,7 +207,11 @@ impl<'a> Probe<'a> {
             let plane = if hit.started_inside {
                 store.plane(shape, &self.geometry, start)
             } else {
-                Plane { point: hit.point, shape: store.shapes.id(shape), ..Plane::new(hit.normal, SKIN - TOLERANCE) }
+                Plane {
+                    point: hit.point,
+                    shape: store.shapes.id(shape),
+                    ..Plane::new(hit.normal, self.skin - self.tolerance)
+                }
             };
             if store.holds(&plane, |plane| self.recent(from, plane)) { visit(hit.fraction, plane) } else { 1.0 }
         });

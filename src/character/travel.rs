@@ -4,8 +4,8 @@ use super::footing::Ground;
 use super::plan::Plan;
 use super::planes::{nearest, solve};
 use super::probe::{Planes, Probe};
-use super::{Plane, SKIN, TOLERANCE, UP, Walker, rightward};
-use crate::def::{BodyType, Settings, Sides};
+use super::{Plane, UP, Walker, rightward};
+use crate::def::{BodyType, Sides};
 use crate::math::{Position, Vec2, max, min};
 use crate::store::Store;
 
@@ -16,11 +16,11 @@ const MAX_PUSHES: usize = 4;
 /// A change of height below this, in metres, is rounding. Leaving it out lets a character stand perfectly still.
 const STILL: f32 = 1e-5;
 
-impl Walker {
-    /// Whether it stays or lands on ground that is `drop` below it.
-    pub(super) fn can_stand(&self, drop: f32, ground: &Ground) -> bool {
-        let leaving = (self.velocity() - ground.velocity).dot(ground.normal) > TOLERANCE;
-        self.ground.is_some() || !leaving && drop <= TOLERANCE
+impl Probe<'_> {
+    /// Whether a character stays or lands on ground that is `drop` below it.
+    pub(super) fn can_stand(&self, walker: &Walker, drop: f32, ground: &Ground) -> bool {
+        let leaving = (walker.velocity() - ground.velocity).dot(ground.normal) > self.tolerance;
+        walker.ground.is_some() || !leaving && drop <= self.tolerance
     }
 }
 
@@ -45,9 +45,9 @@ impl Store {
 
         let reach = if walker.ground.is_some() { walker.settings.snap_distance } else { 0.0 };
         match probe.footing(position, reach).ground {
-            Some((drop, ground)) if walker.can_stand(drop, &ground) => {
+            Some((drop, ground)) if probe.can_stand(&walker, drop, &ground) => {
                 walker.stand_on(ground);
-                position = if drop.abs() > STILL { position - UP * drop } else { position };
+                position = if drop.abs() > STILL * probe.unit { position - UP * drop } else { position };
             }
             _ => walker.take_off(),
         }
@@ -66,7 +66,7 @@ impl Store {
         }
         let (mut probe, mut position) = (Probe::new(self, &walker, 0.0), self.bodies.pose(body).position);
         probe.dropping = true;
-        let depth = 2.0 * (SKIN + Settings::CONTACT_MARGIN) / max(ground.normal.y, Sides::ONE_WAY_CONE);
+        let depth = 2.0 * (probe.skin + self.settings.contact_margin()) / max(ground.normal.y, Sides::ONE_WAY_CONE);
         if probe.advance(&mut position, UP * -depth).is_none() {
             walker.take_off();
             self.write_walker(index, walker, walker.velocity());
@@ -86,7 +86,7 @@ impl Probe<'_> {
             if stops(&plane) {
                 return (planes, wish);
             }
-            by = nearest(wish, planes.iter().map(|plane| (plane.normal, 0.0)));
+            by = nearest(wish, planes.iter().map(|plane| (plane.normal, 0.0)), self.unit);
         }
         (planes, Vec2::ZERO)
     }
@@ -117,7 +117,7 @@ impl Probe<'_> {
             let speed = before.dot(plane.normal);
             (plane.normal, -(speed + share * (self.approach(plane) - speed)))
         };
-        let after = nearest(before, planes.iter().map(limit));
+        let after = nearest(before, planes.iter().map(limit), self.unit);
         if after != before {
             walker.carried.x = if after.x == before.x { walker.carried.x } else { 0.0 };
             walker.own = after - walker.carried;
@@ -150,15 +150,15 @@ impl Probe<'_> {
 
     /// Goes up, along and down, if that ends on ground that is not too high. Returns the share of `distance` left.
     fn step_up(&self, position: &mut Position, distance: f32, perch: f32) -> Option<(f32, Ground)> {
-        let (mut trial, highest) = (*position, perch + self.settings.step_height + TOLERANCE);
+        let (mut trial, highest) = (*position, perch + self.settings.step_height + self.tolerance);
         self.advance(&mut trial, UP * highest);
         let left = self.advance(&mut trial, Vec2::new(distance, 0.0)).map_or(0.0, |(left, _)| left);
-        if (1.0 - left) * distance.abs() < STILL {
+        if (1.0 - left) * distance.abs() < STILL * self.unit {
             return None;
         }
         let (drop, ground) = self.footing(trial, (trial - *position).y).ground?;
         let climbed = (trial - *position).y - drop;
-        if climbed <= STILL && left > 0.0 || (ground.point - (*position + self.feet)).y > highest {
+        if climbed <= STILL * self.unit && left > 0.0 || (ground.point - (*position + self.feet)).y > highest {
             return None;
         }
         *position = trial - UP * drop;
@@ -171,20 +171,20 @@ impl Probe<'_> {
     /// It gives way only to one that is too strong for it, such as a row of crates that it has jammed against a wall.
     fn settle(&self, position: &mut Position) -> Planes {
         let is_held = |plane: &Plane| self.is_dynamic(plane) && !self.overpowers(plane);
-        let clearance = |plane: &Plane| plane.gap - if is_held(plane) { -SKIN } else { SKIN };
+        let clearance = |plane: &Plane| plane.gap - if is_held(plane) { -self.skin } else { self.skin };
         let mut pushed_by = Planes::default();
         for _ in 0..MAX_PUSHES {
-            if self.planes(*position, SKIN).iter().all(|plane| clearance(plane) >= -0.5 * TOLERANCE) {
+            if self.planes(*position, self.skin).iter().all(|plane| clearance(plane) >= -0.5 * self.tolerance) {
                 break;
             }
             // No push is longer than the margin, so none can reach a shape that has no plane.
-            let mut planes = self.planes(*position, self.half_width + SKIN);
+            let mut planes = self.planes(*position, self.half_width + self.skin);
             planes.iter_mut().for_each(|plane| plane.gap = clearance(plane));
             // In a crush the static planes hold, so that nothing is squeezed through a wall.
             let yields =
                 |plane: &Plane| self.store.bodies.info[self.body(plane) as usize].traits.kind != BodyType::Static;
             planes.sort_unstable_by_key(|plane| (yields(plane), self.is_dynamic(plane), plane.shape));
-            let push = solve(Vec2::ZERO, &mut planes);
+            let push = solve(Vec2::ZERO, &mut planes, self.unit);
             if push == Vec2::ZERO {
                 break;
             }

@@ -1,6 +1,6 @@
 //! What a body starts as.
 
-use super::{check_pose, check_vector, setters};
+use super::{Settings, check_pose, check_vector, setters};
 use crate::error::{Result, check};
 use crate::limits::{MAX_COEFFICIENT, MAX_SPEED};
 use crate::math::{Pose, Position, Rotation, Vec2};
@@ -58,6 +58,8 @@ pub struct BodyDef {
     pub(crate) velocity: Vec2,
     pub(crate) angular_velocity: f32,
     pub(crate) asleep: bool,
+    /// Whether the sleep speed was given. If not, it is in metres, whatever the world's unit.
+    pub(crate) sleep_speed_given: bool,
 }
 
 impl BodyDef {
@@ -78,7 +80,14 @@ impl BodyDef {
             sleep_speed: 0.05,
             user_data: 0,
         };
-        Self { traits, pose: Pose::default(), velocity: Vec2::ZERO, angular_velocity: 0.0, asleep: false }
+        Self {
+            traits,
+            pose: Pose::default(),
+            velocity: Vec2::ZERO,
+            angular_velocity: 0.0,
+            asleep: false,
+            sleep_speed_given: false,
+        }
     }
 
     /// A dynamic body.
@@ -113,8 +122,6 @@ impl BodyDef {
         bullet: bool => traits.bullet;
         /// Whether the body may fall asleep. Default: it may.
         can_sleep: bool => traits.can_sleep;
-        /// The body may sleep while no point of it is faster than this. Default: 0.05 m/s.
-        sleep_speed: f32 => traits.sleep_speed;
         /// Stops the body from moving along the world's x axis.
         lock_x: bool => traits.lock_x;
         /// Stops the body from moving along the world's y axis.
@@ -133,9 +140,21 @@ impl BodyDef {
         user_data: u64 => traits.user_data;
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    /// The body may sleep while no point of it is faster than this. Default: 0.05 m/s.
+    #[must_use]
+    pub fn sleep_speed(self, sleep_speed: f32) -> Self {
+        Self { traits: BodyTraits { sleep_speed, ..self.traits }, sleep_speed_given: true, ..self }
+    }
+
+    /// Its traits in a world with these settings.
+    pub(crate) fn traits_in(&self, settings: &Settings) -> BodyTraits {
+        let scale = if self.sleep_speed_given { 1.0 } else { settings.length_unit };
+        BodyTraits { sleep_speed: self.traits.sleep_speed * scale, ..self.traits }
+    }
+
+    pub(crate) fn check(&self, settings: &Settings) -> Result<()> {
         check_pose(self.pose)?;
-        check_vector("the velocity", self.velocity, MAX_SPEED)?;
+        check_vector("the velocity", self.velocity, settings.speed_limit())?;
         check("the angular velocity", self.angular_velocity, -MAX_SPEED, MAX_SPEED)?;
         self.traits.check()
     }

@@ -78,6 +78,6 @@ impl ChainDef {
         let onward =
             [direction(closed || index > 0, before - start), direction(closed || index + 1 < self.len(), after - end)];
         let (geometry, sides) = (Geometry::segment(start, end)?, Sides::Link { onward });
-        Ok(ShapeDef { geometry, material, filter, sides, sensor, hit_events, user_data })
+        Ok(ShapeDef { geometry, material, density_given: true, filter, sides, sensor, hit_events, user_data })
     }
 }

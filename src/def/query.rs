@@ -3,10 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Filter, check_pose, check_vector, setters};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check};
 use crate::geometry::Aabb;
 use crate::id::BodyId;
-use crate::limits::MAX_POSITION;
+use crate::limits::{MAX_EXCLUDED_BODIES, MAX_POSITION};
 use crate::math::{Pose, Position, Rotation, Vec2};
 
 /// A line segment with a direction.
@@ -72,7 +72,9 @@ pub struct QueryFilter {
     pub(crate) kinematic: bool,
     pub(crate) dynamic: bool,
     pub(crate) initial_overlaps: bool,
-    pub(crate) exclude: BodyId,
+    excluded: [BodyId; MAX_EXCLUDED_BODIES],
+    /// How many bodies it was told to leave out, which may be more than it holds.
+    exclusions: u32,
     /// Whether the shapes' masks are asked too.
     pub(crate) mutual: bool,
 }
@@ -88,7 +90,8 @@ impl QueryFilter {
             kinematic: true,
             dynamic: true,
             initial_overlaps: true,
-            exclude: BodyId::NULL,
+            excluded: [BodyId::NULL; MAX_EXCLUDED_BODIES],
+            exclusions: 0,
             mutual: false,
         }
     }
@@ -114,8 +117,29 @@ impl QueryFilter {
         dynamic: bool => dynamic;
         /// Whether a cast finds the shapes that it starts in or on. Default: yes, at fraction 0.
         initial_overlaps: bool => initial_overlaps;
-        /// Leaves out the shapes of one body. An id that names no body leaves out nothing.
-        exclude: BodyId => exclude;
+    }
+
+    /// Leaves out the shapes of a body, besides those that are left out already. An id that names no body leaves out
+    /// nothing. A query refuses a filter that leaves out more than [`MAX_EXCLUDED_BODIES`].
+    #[must_use]
+    pub fn exclude(mut self, body: BodyId) -> Self {
+        if body != BodyId::NULL && !self.excluded().contains(&body) {
+            if let Some(place) = self.excluded.get_mut(self.exclusions as usize) {
+                *place = body;
+            }
+            self.exclusions = self.exclusions.saturating_add(1);
+        }
+        self
+    }
+
+    #[inline]
+    pub(crate) fn excluded(&self) -> &[BodyId] {
+        &self.excluded[..MAX_EXCLUDED_BODIES.min(self.exclusions as usize)]
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        check("the number of excluded bodies", self.exclusions, 0, MAX_EXCLUDED_BODIES as u32).map(drop)
     }
 }
 

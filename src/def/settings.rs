@@ -2,11 +2,16 @@
 
 use super::check_vector;
 use crate::error::{Result, check};
-use crate::limits::{MAX_COEFFICIENT, MAX_SPEED};
-use crate::math::Vec2;
+use crate::limits::{MAX_COEFFICIENT, MAX_LENGTH_UNIT, MAX_SPEED, MIN_LENGTH_UNIT};
+use crate::math::{Vec2, max};
+
+/// The default cap on speed, in m/s.
+const USUAL_CAP: f32 = 1000.0;
 
 /// How a world behaves. Change a copy of [`World::settings`](crate::World::settings) and pass it to
 /// [`World::set_settings`](crate::World::set_settings); it applies to existing contacts too.
+///
+/// Lengths are in the world's [unit](Self::length_unit). The defaults and ranges are given here in metres, and follow it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -47,9 +52,10 @@ pub struct Settings {
     pub manifold_drift: f32,
     /// Whether a manifold has only its deepest point, in place of up to two. Default: off.
     pub deepest_point_only: bool,
-    /// The cap on linear speed. Default: 1000 m/s.
+    /// The most that forces, impulses and collisions speed a body up to. A velocity that is set is kept, even if it is
+    /// higher. Default: 1000 m/s.
     pub max_speed: f32,
-    /// The cap on angular speed. Default: 1000 rad/s.
+    /// The same for angular speed. Default: 1000 rad/s.
     pub max_angular_speed: f32,
     /// How many of the world's units of length make a metre. Default: 1.
     pub(crate) length_unit: f32,
@@ -59,8 +65,43 @@ impl Settings {
     /// Shapes nearer than this, in metres, are in contact: the solver then knows of them before they overlap.
     pub const CONTACT_MARGIN: f32 = 0.02;
 
+    /// The defaults for a world in which `length_unit` of its lengths make a metre.
+    pub fn for_length_unit(length_unit: f32) -> Self {
+        let usual = Self::default();
+        Self {
+            gravity: usual.gravity * length_unit,
+            push_speed: usual.push_speed * length_unit,
+            allowed_penetration: usual.allowed_penetration * length_unit,
+            restitution_threshold: usual.restitution_threshold * length_unit,
+            hit_speed: usual.hit_speed * length_unit,
+            manifold_drift: usual.manifold_drift * length_unit,
+            max_speed: usual.max_speed * length_unit,
+            length_unit,
+            ..usual
+        }
+    }
+
+    /// How many of the world's units of length make a metre. It is [chosen](crate::WorldBuilder::length_unit) when the
+    /// world is built.
+    pub fn length_unit(&self) -> f32 {
+        self.length_unit
+    }
+
+    /// [`CONTACT_MARGIN`](Self::CONTACT_MARGIN) in the world's unit.
+    #[inline]
+    pub(crate) fn contact_margin(&self) -> f32 {
+        Self::CONTACT_MARGIN * self.length_unit
+    }
+
+    /// The greatest speed along an axis that is accepted. It is never below the default cap.
+    #[inline]
+    pub(crate) fn speed_limit(&self) -> f32 {
+        max(MAX_SPEED, USUAL_CAP * self.length_unit)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
-        check_vector("gravity", self.gravity, MAX_SPEED)?;
+        let unit = check("length_unit", self.length_unit, MIN_LENGTH_UNIT, MAX_LENGTH_UNIT)?;
+        check_vector("gravity", self.gravity, self.speed_limit())?;
         check("solver_iterations", self.solver_iterations, 1, 64)?;
         check("relax_iterations", self.relax_iterations, 1, 64)?;
         let ranges = [
@@ -70,14 +111,13 @@ impl Settings {
             ("joint_hertz", self.joint_hertz, 0.1, MAX_COEFFICIENT),
             ("joint_damping", self.joint_damping, 0.0, MAX_COEFFICIENT),
             ("push_speed", self.push_speed, 0.0, MAX_SPEED),
-            ("allowed_penetration", self.allowed_penetration, 0.0, 1.0),
+            ("allowed_penetration", self.allowed_penetration, 0.0, unit),
             ("gap_share", self.gap_share, 1e-3, 1.0),
             ("restitution_threshold", self.restitution_threshold, 0.0, MAX_SPEED),
             ("hit_speed", self.hit_speed, 0.0, MAX_SPEED),
-            ("manifold_drift", self.manifold_drift, 0.0, Self::CONTACT_MARGIN),
-            ("max_speed", self.max_speed, 1e-3, MAX_SPEED),
+            ("manifold_drift", self.manifold_drift, 0.0, self.contact_margin()),
+            ("max_speed", self.max_speed, 1e-3 * unit, self.speed_limit()),
             ("max_angular_speed", self.max_angular_speed, 1e-3, MAX_SPEED),
-            ("length_unit", self.length_unit, 1e-3, 1e3),
         ];
         ranges.into_iter().try_for_each(|(what, value, min, max)| check(what, value, min, max).map(drop))
     }
@@ -104,7 +144,7 @@ impl Default for Settings {
             persistent_manifolds: true,
             manifold_drift: 0.01,
             deepest_point_only: false,
-            max_speed: 1000.0,
+            max_speed: USUAL_CAP,
             max_angular_speed: 1000.0,
             length_unit: 1.0,
         }

@@ -51,7 +51,7 @@ impl Default for Filter {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
-    /// In kg/m². Default: 1.
+    /// In kg/m². Default: 1. A sensor that is given no density has 0.
     pub density: f32,
     /// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
     pub friction: f32,
@@ -64,6 +64,11 @@ pub struct Material {
 }
 
 impl Material {
+    /// The density of a shape that has not been given one.
+    pub(crate) fn usual_density(sensor: bool) -> f32 {
+        if sensor { 0.0 } else { Self::default().density }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         check("the density", self.density, 0.0, MAX_DENSITY)?;
         check("the friction", self.friction, 0.0, MAX_COEFFICIENT)?;
@@ -132,6 +137,8 @@ impl Sides {
 pub struct ShapeDef {
     pub(crate) geometry: Geometry,
     pub(crate) material: Material,
+    /// Whether the density was given, or follows from whether the shape is a sensor.
+    pub(crate) density_given: bool,
     pub(crate) filter: Filter,
     pub(crate) sides: Sides,
     pub(crate) sensor: bool,
@@ -143,14 +150,33 @@ impl ShapeDef {
     /// A solid shape of the default [`Material`] that collides with everything.
     pub fn new(geometry: Geometry) -> Self {
         let (material, filter) = Default::default();
-        Self { geometry, material, filter, sides: Sides::All, sensor: false, hit_events: false, user_data: 0 }
+        let (sides, density_given) = (Sides::All, false);
+        Self { geometry, material, density_given, filter, sides, sensor: false, hit_events: false, user_data: 0 }
+    }
+
+    /// Sets the whole material, and so gives the shape a density.
+    #[must_use]
+    pub fn material(self, material: Material) -> Self {
+        Self { material, density_given: true, ..self }
+    }
+
+    /// Sets [`Material::density`].
+    #[must_use]
+    pub fn density(self, density: f32) -> Self {
+        self.material(Material { density, ..self.material })
+    }
+
+    /// A sensor pushes nothing, and reports the solid shapes that overlap it. It has no mass unless it is given a
+    /// [density](Self::density).
+    #[must_use]
+    pub fn sensor(mut self, sensor: bool) -> Self {
+        if !self.density_given {
+            self.material.density = Material::usual_density(sensor);
+        }
+        Self { sensor, ..self }
     }
 
     setters! {
-        /// Sets the whole material.
-        material: Material => material;
-        /// Sets [`Material::density`].
-        density: f32 => material.density;
         /// Sets [`Material::friction`].
         friction: f32 => material.friction;
         /// Sets [`Material::restitution`].
@@ -161,8 +187,6 @@ impl ShapeDef {
         rolling_resistance: f32 => material.rolling_resistance;
         /// Sets what the shape collides with.
         filter: Filter => filter;
-        /// A sensor pushes nothing, and reports the solid shapes that overlap it. It still has mass.
-        sensor: bool => sensor;
         /// Reports each hit on this shape that is faster than [`Settings::hit_speed`](crate::Settings::hit_speed).
         hit_events: bool => hit_events;
         /// Any number of your own.

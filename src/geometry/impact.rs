@@ -11,8 +11,10 @@ use super::minkowski::{Difference, Placed};
 use super::precise::{Precise, max, min};
 use crate::math::{Pose, Position, Rotation, Vec2};
 
-/// How much farther apart than the target the shapes may be at a reported impact, in metres.
+/// How much farther apart than the target the shapes may be at a reported impact, at most.
 pub(crate) const TOLERANCE: f64 = 1e-4;
+/// The same as a share of the smaller shape's reach, so that it suits small shapes in any unit of length.
+const RELATIVE_TOLERANCE: f64 = 1e-3;
 /// The most advances. An impact takes a few, and each corner that swings by narrowly a few more.
 const MAX_ADVANCES: usize = 64;
 
@@ -154,6 +156,8 @@ pub(crate) fn time_of_impact(
     target: f32,
     limit: f32,
 ) -> Option<Hit> {
+    let reach = |shape: &Geometry| f64::from(shape.core_reach() + shape.radius());
+    let tolerance = min(TOLERANCE, RELATIVE_TOLERANCE * min(reach(a), reach(b)));
     let (origin, target, limit) = (sweep_b.center, f64::from(target), f64::from(limit));
     let (mut time, mut advances) = (0.0, 0);
     loop {
@@ -164,7 +168,7 @@ pub(crate) fn time_of_impact(
             return Some(Hit::at_start(center, &gap));
         }
         // Aiming a little short keeps rounding from carrying a shape through a segment.
-        let clearance = a.shape.radius + b.shape.radius + target + min(excess, TOLERANCE) / 2.0;
+        let clearance = a.shape.radius + b.shape.radius + target + min(excess, tolerance) / 2.0;
         let left = limit - time;
         let mut advance = a.time_clear_of(&b, gap.normal, clearance, left);
         if advance < left && (a.spin != 0.0 || b.spin != 0.0) {
@@ -174,7 +178,7 @@ pub(crate) fn time_of_impact(
         if advance >= left {
             return None;
         }
-        if excess <= TOLERANCE || advances == MAX_ADVANCES {
+        if excess <= tolerance || advances == MAX_ADVANCES {
             return Some(Hit::new(time, center + gap.point, gap.normal));
         }
         (time, advances) = (time + advance, advances + 1);

@@ -1,6 +1,7 @@
 //! How one shape hides the faces and corners of another that it lies against.
 //!
-//! All of it is about cores, in the frame of the vertices of the shape that may be hidden.
+//! All of it is about cores, in the frame of the vertices of the shape that may be hidden. `unit` is the length of a
+//! metre there.
 
 use super::Geometry;
 use crate::math::{Pose, Vec2, max, min};
@@ -43,8 +44,8 @@ impl Face {
         max(max(-along, along - self.length()), 0.0)
     }
 
-    fn is_near(&self, point: Vec2) -> bool {
-        self.height(point).abs() <= SEAM && self.overhang(point) <= SEAM
+    fn is_near(&self, point: Vec2, unit: f32) -> bool {
+        self.height(point).abs() <= SEAM * unit && self.overhang(point) <= SEAM * unit
     }
 }
 
@@ -78,25 +79,26 @@ impl Geometry {
     }
 
     /// Whether this core reaches in front of `face`. If not, it hides no point of it.
-    pub(crate) fn rises_above(&self, face: &Face) -> bool {
-        self.vertices().iter().any(|&vertex| face.height(vertex) > LEVEL)
+    pub(crate) fn rises_above(&self, face: &Face, unit: f32) -> bool {
+        self.vertices().iter().any(|&vertex| face.height(vertex) > LEVEL * unit)
     }
 
     /// Whether this core lies against `point` of `face`, or stands between that point and `eye`.
-    pub(crate) fn hides_point(&self, face: &Face, point: Vec2, eye: Vec2) -> bool {
-        let lies_against = |edge: Face| edge.normal.dot(face.normal) < OPPOSED && edge.is_near(point);
-        self.rises_above(face)
+    pub(crate) fn hides_point(&self, face: &Face, point: Vec2, eye: Vec2, unit: f32) -> bool {
+        let lies_against = |edge: Face| edge.normal.dot(face.normal) < OPPOSED && edge.is_near(point, unit);
+        self.rises_above(face, unit)
             && ((self.vertices().len() > 2 && self.edges().any(lies_against))
-                || self.crosses(point + face.normal * LEVEL, eye))
+                || self.crosses(point + face.normal * (LEVEL * unit), eye))
     }
 
     /// Whether this core meets `corner` and runs on from it, so that the two together have no such `normal` there.
-    pub(crate) fn hides_corner(&self, corner: Vec2, normal: Vec2) -> bool {
+    pub(crate) fn hides_corner(&self, corner: Vec2, normal: Vec2, unit: f32) -> bool {
         let runs_on = |&vertex: &Vec2| {
             let distance = (vertex - corner).length();
-            distance > 2.0 * SEAM && runs_against((vertex - corner) * (1.0 / distance), normal)
+            distance > 2.0 * SEAM * unit && runs_against((vertex - corner) * (1.0 / distance), normal)
         };
-        (self.edges().any(|edge| edge.is_near(corner)) || self.encloses(corner)) && self.vertices().iter().any(runs_on)
+        (self.edges().any(|edge| edge.is_near(corner, unit)) || self.encloses(corner))
+            && self.vertices().iter().any(runs_on)
     }
 
     /// Whether the segment between two points passes through this core, by the separating-axis test.

@@ -6,12 +6,13 @@ use talux_kernels::joint::{self as kernel, Joint, UNLIMITED};
 
 use super::change::{attach, check_position};
 use super::{JointChange, JointKind, LinearMotor, Motor, Reading, Spring};
-use crate::def::{check_vector, setters};
+use crate::def::{check_pose, check_vector, setters};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
 use crate::limits::{MAX_COEFFICIENT, MAX_LENGTH, MIN_LENGTH};
 use crate::math::{Pose, Position, Vec2, max};
 use crate::store::GROUND;
+use crate::store::housing::Seat;
 
 /// Follows a pointer closely, with little overshoot.
 const MOUSE_SPRING: Spring = Spring { hertz: 5.0, damping: 0.7, target: None, max_force: f32::MAX };
@@ -42,6 +43,8 @@ pub struct JointDef {
     pub(crate) break_force: Option<f32>,
     pub(crate) break_torque: Option<f32>,
     pub(crate) collide_connected: bool,
+    /// Whether `collide_connected` was given. If not, it does not hold for a joint to the ground.
+    pub(crate) collision_chosen: bool,
     pub(crate) user_data: u64,
 }
 
@@ -66,6 +69,7 @@ impl JointDef {
             break_force: None,
             break_torque: None,
             collide_connected: false,
+            collision_chosen: false,
             user_data: 0,
         }
     }
@@ -146,7 +150,7 @@ impl JointDef {
 
     /// Keeps two bodies from colliding, and nothing else.
     pub fn filter(a: BodyId, b: BodyId) -> Self {
-        Self::between_origins(JointKind::Filter, a, b)
+        Self::between_origins(JointKind::Filter, a, b).collide_connected(false)
     }
 
     /// Gives the anchors in the bodies' own frames instead. If they are apart, the joint pulls them together.
@@ -170,6 +174,14 @@ impl JointDef {
         self
     }
 
+    /// Whether the two bodies collide with each other. By default they do not, unless one is the
+    /// [ground](crate::World::ground): then the other passes only through the shapes that it is hinged, welded or
+    /// sliding inside.
+    #[must_use]
+    pub fn collide_connected(self, collide_connected: bool) -> Self {
+        Self { collide_connected, collision_chosen: true, ..self }
+    }
+
     setters! {
         /// Drives the joint.
         motor: Motor => motor;
@@ -185,8 +197,6 @@ impl JointDef {
         break_force: f32 => break_force;
         /// A greater reaction torque destroys the joint, with an event.
         break_torque: f32 => break_torque;
-        /// Whether the two bodies collide with each other. Default: only for a mouse joint.
-        collide_connected: bool => collide_connected;
         /// Any number of your own.
         user_data: u64 => user_data;
     }
@@ -218,6 +228,21 @@ impl JointDef {
             self.break_torque.map(|torque| JointChange::BreakTorque(Some(torque))),
         ];
         changes.into_iter().flatten().try_fold(joint, |joint, change| change.applied_to(joint, poses[0]))
+    }
+
+    /// Where a joint to the ground holds the body on this `side`, whose pose is `pose`. A joint that leaves the body
+    /// free to fly, as a rope does, has no seat.
+    pub(crate) fn seat(&self, side: usize, pose: Pose) -> Result<Option<Seat>> {
+        let (anchor, pose) = self.local_anchors.map_or((self.anchors[1 - side], pose), |local| {
+            let anchor = Position::ORIGIN + local[1 - side];
+            (anchor, Pose { position: anchor - pose.rotation * local[side], ..pose })
+        });
+        let pivot = match self.kind {
+            JointKind::Revolute | JointKind::Wheel => Some(anchor),
+            JointKind::Prismatic | JointKind::Weld => None,
+            _ => return Ok(None),
+        };
+        Ok(Some(Seat { pose: check_pose(pose)?, pivot }))
     }
 
     /// The kernel that solves the joint before any setting is made.

@@ -29,11 +29,11 @@ fields! {
         kind, enabled, bullet, can_sleep, lock_x, lock_y, fixed_rotation, dominance, linear_damping, angular_damping,
         gravity_scale, sleep_speed, user_data,
     }
-    BodyDef { traits, pose, velocity, angular_velocity, asleep }
+    BodyDef { traits, pose, velocity, angular_velocity, asleep, sleep_speed_given since 2 or true }
 
     Filter { category, mask, group }
     Material { density, friction, restitution, conveyor_speed, rolling_resistance }
-    ShapeDef { geometry, material, filter, sides, sensor, hit_events, user_data }
+    ShapeDef { geometry, material, filter, sides, sensor, hit_events, user_data, density_given since 2 or true }
 
     Explosion { center, radius, impulse, falloff, mask }
     Wind { velocity, density, drag, lift, region, mask, wakes }
@@ -42,7 +42,7 @@ fields! {
     CharacterSettings {
         max_slope, step_height, snap_distance, acceleration, air_acceleration, gravity_scale, mass, push_force,
     }
-    CharacterDef { position, radius, height, filter, settings, user_data }
+    CharacterDef { position, radius, height, filter, settings, user_data, given since 2 or u8::MAX }
 
     ParticleSettings { spacing, sound_speed, filter }
     ParticleMaterial { density, viscosity, tension, powder, friction }
@@ -54,6 +54,7 @@ fields! {
     JointDef {
         kind, bodies, anchors, local_anchors, axis, wheels, ratio, tooth, starting_angle, motor, limits, spring,
         linear_motor, linear_spring, target, break_force, break_torque, collide_connected, user_data,
+        collision_chosen since 2 or true,
     }
 }
 

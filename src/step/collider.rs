@@ -6,7 +6,6 @@ use talux_kernels::{BLOCK, Isa};
 
 use super::shared::Shared;
 use super::surface;
-use crate::def::Settings;
 use crate::id::NONE;
 use crate::store::shapes::flags::{DYNAMIC, SENSOR, SIDED};
 
@@ -68,8 +67,10 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
     fn flush(&mut self, index: usize) {
         let Self { shared, isa, dt, manifolds, done, .. } = self;
         let Bucket { pairs, tags, flags } = &mut self.buckets[index];
-        let tolerances =
-            Tolerances { margin: Settings::CONTACT_MARGIN, deepest_only: shared.store.settings.deepest_point_only };
+        let tolerances = Tolerances {
+            margin: shared.store.settings.contact_margin(),
+            deepest_only: shared.store.settings.deepest_point_only,
+        };
         let near = isa.collide(&shared.bodies, shared.shapes, pairs, tolerances, manifolds);
         for (slot, manifold) in manifolds.iter_mut().enumerate().take(std::mem::take(&mut pairs.len)) {
             let swapped = pairs.swapped[slot] != 0.0;

@@ -214,6 +214,7 @@ impl Stepper {
         self.schedules.refresh_joints(store)?;
         self.solver.reserve(store, &self.schedules, step.team.workers())?;
         self.continuous.reserve(store)?;
+        store.reserve_sparing()?;
 
         if !store.waters.is_empty() {
             step.enter(Phase::Water);
@@ -239,7 +240,7 @@ impl Stepper {
         self.continuous.sweep(store, step);
 
         step.enter(Phase::Advance);
-        let advanced = advance::bodies(store, step);
+        let advanced = store.sparing_speeders(|store| advance::bodies(store, step));
         self.pairs.refit(store, step, advanced.travel);
         self.fluid.finish(store, step);
 

@@ -19,7 +19,6 @@ use crate::def::Capacities;
 use crate::error::Result;
 use crate::store::Store;
 use crate::store::pair_set::key;
-use crate::store::placement::BOX_MARGIN;
 
 /// The thickest skin, in metres. A thicker one would last longer, but propose more pairs in every step.
 const MAX_SKIN: f32 = 0.04;
@@ -134,7 +133,7 @@ impl Pairs {
             isa.fit_boxes(
                 &shared.bodies,
                 proxies,
-                BOX_MARGIN + skin,
+                shared.store.box_margin() + skin,
                 boxes_out.slice_mut(blocks),
                 parents_out.slice_mut(groups),
             );

@@ -57,7 +57,11 @@ pub(super) fn hits(store: &mut Store, hits: &mut Buffer<(u64, u32, f32)>) {
     hits.sort_unstable_by_key(|&(pair, ..)| pair);
     for &(_, slot, speed) in hits.iter() {
         let touch = store.touch(slot);
-        store.events.hits.push(HitDetails { point: touch.deepest(), normal: touch.normal, speed });
+        store.events.hits.push(HitDetails {
+            point: touch.deepest(store.settings.length_unit),
+            normal: touch.normal,
+            speed,
+        });
         let ids = store.contacts.records[slot as usize].shapes.map(|shape| store.shapes.slots.id(shape));
         store.events.push(EventKind::Hit, ids);
     }

@@ -5,7 +5,7 @@ use super::colors::UNSOLVED;
 use super::mass::{Bulk, Mass};
 use super::seams::Seams;
 use super::shapes::flags::DYNAMIC;
-use crate::def::{BodyTraits, BodyType, Settings};
+use crate::def::{BodyTraits, BodyType};
 use crate::error::{Error, Result};
 use crate::geometry::MassData;
 use crate::geometry::distance::separation;
@@ -131,7 +131,7 @@ impl Store {
         let old = std::mem::replace(&mut bodies.info[body as usize].traits, traits);
         bodies.special = bodies.special + usize::from(traits.is_special()) - usize::from(old.is_special());
         bodies.bullets = bodies.bullets + usize::from(traits.bullet) - usize::from(old.bullet);
-        bodies.derive(body, self.settings.gravity);
+        bodies.derive(body, &self.settings);
     }
 
     /// Takes a body out of the simulation and puts it back as another type, or enabled, or disabled. Colours, the
@@ -278,6 +278,6 @@ impl Store {
         let [a, b] = record.shapes.map(|shape| self.shapes.geometry(shape));
         let [pose_a, pose_b] = record.bodies.map(|body| self.bodies.pose(body));
         let sensed = self.contacts.colors[contact as usize] == UNSOLVED;
-        separation(&a, pose_a, &b, pose_b).distance > if sensed { 0.0 } else { Settings::CONTACT_MARGIN }
+        separation(&a, pose_a, &b, pose_b).distance > if sensed { 0.0 } else { self.settings.contact_margin() }
     }
 }

@@ -6,7 +6,7 @@ use super::mass::{Bulk, Mass};
 use super::rows::Rows;
 use super::slots::Slots;
 use crate::buffer::{Buffer, Memory};
-use crate::def::{BodyTraits, BodyType};
+use crate::def::{BodyTraits, BodyType, Settings};
 use crate::error::Result;
 use crate::geometry::MassData;
 use crate::id::{BodyId, NONE};
@@ -28,6 +28,8 @@ pub(crate) struct Body {
     pub bulk: Bulk,
     /// Created asleep and never yet awake, so it has no contacts with what it touches.
     pub dormant: bool,
+    /// The speed and the spin past the world's caps that it may keep, or zero.
+    pub own_caps: [f32; 2],
     /// How many times finer its island's substeps are to be, as a power of four, before step `effort_until`.
     pub effort: u8,
     pub effort_until: u64,
@@ -57,6 +59,10 @@ pub(crate) struct Bodies {
     pub forced: Buffer<u32>,
     /// Bodies whose `effort` is above zero.
     pub strained: Buffer<u32>,
+    /// Bodies that have caps of their own.
+    pub speeders: Buffer<u32>,
+    /// Scratch for their velocities, while a step applies the world's caps to all.
+    pub spared: Buffer<(Vec2, f32)>,
     /// How many are asleep.
     pub asleep: usize,
     /// How many need the general kernels.
@@ -68,8 +74,9 @@ pub(crate) struct Bodies {
 }
 
 mirror!(Bodies {
-    parts: slots, info, links, rows, forced, strained;
+    parts: slots, info, links, rows, forced, speeders, strained;
     values: asleep, special, bullets, visit;
+    scratch: spared;
 });
 
 impl Body {
@@ -82,6 +89,7 @@ impl Body {
             mass_overridden: false,
             bulk: Bulk::default(),
             dormant: false,
+            own_caps: [0.0; 2],
             effort: 0,
             effort_until: 0,
             oversized_until: 0,
@@ -111,6 +119,8 @@ impl Bodies {
             links: Buffer::new(memory),
             rows: Rows::new(memory),
             forced: Buffer::new(memory),
+            speeders: Buffer::new(memory),
+            spared: Buffer::new(memory),
             strained: Buffer::new(memory),
             asleep: 0,
             special: 0,
@@ -123,6 +133,7 @@ impl Bodies {
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.slots.reserve(more)?;
         self.rows.reserve(slots)?;
+        self.speeders.reserve(slots)?;
         self.strained.reserve(slots)?;
         self.links.extend_to(slots, Links::NONE)?;
         self.info.extend_to(slots, Body::new(crate::def::BodyDef::fixed().traits))?;
@@ -185,14 +196,17 @@ impl Bodies {
     }
 
     /// Brings the body's columns into line with its [`Body`]. The origin stays put if the centre of mass moves.
-    pub fn derive(&mut self, slot: u32, gravity: Vec2) {
+    pub fn derive(&mut self, slot: u32, settings: &Settings) {
         let (body, row) = (self.info[slot as usize], self.rows.row(slot));
         let (traits, mass) = (body.traits, body.mass_data());
         let dynamic = traits.kind == BodyType::Dynamic;
         let (pose, moved) = (self.pose(slot), mass.center != self.local_center(slot));
-        let safe_travel = if dynamic { body.bulk.safe_travel() } else { f32::INFINITY };
-        self.rows.extents[row] =
-            Extent { local_center: mass.center.into(), reach: body.bulk.reach(mass.center), safe_travel };
+        let safe_travel = if dynamic { body.bulk.safe_travel(settings) } else { f32::INFINITY };
+        self.rows.extents[row] = Extent {
+            local_center: mass.center.into(),
+            reach: body.bulk.reach(mass.center, settings.length_unit),
+            safe_travel,
+        };
         if moved {
             self.write_pose(slot, pose);
         }
@@ -212,7 +226,7 @@ impl Bodies {
             (true, false) => 0.0,
             (true, true) => traits.sleep_speed,
         };
-        self.derive_acceleration(slot, gravity);
+        self.derive_acceleration(slot, settings.gravity);
     }
 
     /// Brings the body's acceleration into line with gravity and the forces on it.

@@ -40,6 +40,7 @@ impl Store {
         self.disturbed.reserve(joints)?;
         // Forces are listed with repeats until there are as many as bodies, and a wind then asks for as many again.
         self.bodies.forced.reserve(2 * bodies)?;
+        self.bodies.spared.reserve(bodies)?;
 
         // A shape that changes its form holds two hulls for a moment.
         self.shapes.hulls.reserve(self.shapes.slots.room() + 1)?;

@@ -131,6 +131,7 @@ impl Store {
             && both & SENSOR == 0
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
             && !self.joints_forbid_contact(one.body, other.body)
+            && (either & SENSOR != 0 || !self.is_housed([a, b]))
     }
 
     /// A pair as A and B. B is dynamic if either is, and otherwise the smaller, near which the contact lies.

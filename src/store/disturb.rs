@@ -5,13 +5,12 @@ use super::shapes::flags::{DYNAMIC, SENSOR};
 use crate::broad::Place;
 use crate::broad::cast::Among;
 use crate::buffer::Buffer;
-use crate::def::Settings;
 use crate::geometry::Aabb;
 use crate::geometry::distance::separation;
 use crate::id::NONE;
 
 /// A sleeper that a static shape overlaps by no more than this, in metres, is only resting on it.
-const RESTING_OVERLAP: f32 = 0.005;
+pub(super) const RESTING_OVERLAP: f32 = 0.005;
 
 impl Store {
     /// Wakes the sleepers that a static shape, new or just changed, reaches into. Awake shapes find theirs in a step.
@@ -19,7 +18,7 @@ impl Store {
         if matches!(self.shapes.info[shape as usize].place, Place::Static(_)) {
             self.wake_around(shape, |store, [shape, other], distance| {
                 let sensed = store.shapes.has(shape, SENSOR) || store.shapes.has(other, SENSOR);
-                distance < if sensed { 0.0 } else { -RESTING_OVERLAP }
+                distance < if sensed { 0.0 } else { -RESTING_OVERLAP * store.settings.length_unit }
             });
         }
     }
@@ -56,7 +55,9 @@ impl Store {
 
     fn leans_on(&self, [shape, other]: [u32; 2], distance: f32) -> bool {
         let solid = !self.shapes.has(shape, SENSOR) && !self.shapes.has(other, SENSOR);
-        solid && distance <= Settings::CONTACT_MARGIN && self.bodies.info[self.shapes.body(other) as usize].dormant
+        solid
+            && distance <= self.settings.contact_margin()
+            && self.bodies.info[self.shapes.body(other) as usize].dormant
     }
 
     /// Wakes the sleepers near `shape` that `affects` picks, and the dormant bodies that lean on those in turn.
@@ -83,7 +84,7 @@ impl Store {
     fn find_around(&mut self, shape: u32, affects: fn(&Self, [u32; 2], f32) -> bool, found: &mut Buffer<u32>) {
         let (geometry, pose) = (self.shapes.geometry(shape), self.bodies.pose(self.shapes.body(shape)));
         let first = found.len();
-        self.broad.sleepers.query(geometry.bounds(pose).inflated(Settings::CONTACT_MARGIN), |other| {
+        self.broad.sleepers.query(geometry.bounds(pose).inflated(self.settings.contact_margin()), |other| {
             let body = self.shapes.body(other);
             let seen = self.bodies.links[body as usize].visit == self.bodies.visit;
             if !seen && self.may_touch([shape, other]) {

@@ -3,6 +3,7 @@
 use talux_kernels::joint::{Joint, NO_KERNEL};
 
 use super::colors::{self, CROWDED, UNSOLVED};
+use super::housing::Seat;
 use super::slots::Slots;
 use super::{Store, list};
 use crate::buffer::{Buffer, Memory};
@@ -16,6 +17,8 @@ pub(crate) struct JointInfo {
     /// [`UNSOLVED`] while the joint is suspended.
     pub color: u8,
     pub collide_connected: bool,
+    /// For a joint to the ground that lets its body collide with all but its housing.
+    pub seat: Option<Seat>,
     pub user_data: u64,
     pub links: [[u32; 2]; 2],
 }
@@ -31,8 +34,14 @@ impl list::Linked for JointInfo {
 }
 
 impl JointInfo {
-    const BLANK: Self =
-        Self { bodies: [0; 2], color: UNSOLVED, collide_connected: false, user_data: 0, links: [[NONE; 2]; 2] };
+    const BLANK: Self = Self {
+        bodies: [0; 2],
+        color: UNSOLVED,
+        collide_connected: false,
+        seat: None,
+        user_data: 0,
+        links: [[NONE; 2]; 2],
+    };
 }
 
 pub(crate) struct Joints {
@@ -95,6 +104,16 @@ impl Store {
             self.end_contacts_between(joint.bodies);
         }
         Ok(slot)
+    }
+
+    /// Ends the contacts of a joint's body with what that `seat` makes its housing.
+    pub fn seat_joint(&mut self, slot: u32, body: u32, seat: Seat) {
+        self.joints.info[slot as usize].seat = Some(seat);
+        self.for_each_shape(body, |store, shape| {
+            store.end_contacts_where(shape, |store, contact| {
+                !store.may_touch(store.contacts.records[contact as usize].shapes)
+            });
+        });
     }
 
     /// Fills a joint's slot and links it to its bodies, suspended.

@@ -32,11 +32,12 @@ impl Store {
         let bodies = &mut self.bodies;
         let slot = bodies.slots.take();
         bodies.rows.push(slot);
-        (bodies.info[slot as usize], bodies.links[slot as usize]) = (Body::new(def.traits), Links::NONE);
+        (bodies.info[slot as usize], bodies.links[slot as usize]) =
+            (Body::new(def.traits_in(&self.settings)), Links::NONE);
         bodies.special += usize::from(def.traits.is_special());
         bodies.bullets += usize::from(def.traits.bullet);
         bodies.write_pose(slot, def.pose);
-        bodies.derive(slot, self.settings.gravity);
+        bodies.derive(slot, &self.settings);
         if bodies.info[slot as usize].can_move() {
             let still = def.velocity == Vec2::ZERO && def.angular_velocity == 0.0;
             if def.asleep && still && def.traits.can_sleep {
@@ -71,6 +72,9 @@ impl Store {
         }
         if body.effort > 0 {
             bodies.strained.retain(|&other| other != slot);
+        }
+        if body.own_caps != [0.0; 2] {
+            bodies.speeders.retain(|&other| other != slot);
         }
         bodies.special -= usize::from(body.traits.is_special());
         bodies.bullets -= usize::from(body.traits.bullet);
@@ -152,7 +156,7 @@ impl Store {
         let older = std::mem::replace(&mut self.bodies.links[body as usize].shapes, slot);
         let info = &mut shapes.info[slot as usize];
         (info.material, info.user_data, info.siblings) = (def.material, def.user_data, [NONE, older]);
-        (info.sides, info.seams) = (def.sides, Seams::default());
+        (info.density_given, info.sides, info.seams) = (def.density_given, def.sides, Seams::default());
         if older != NONE {
             shapes.info[older as usize].siblings[0] = slot;
         }
@@ -208,7 +212,7 @@ impl Store {
 
     /// Applies a new mass or size. Manifolds are relative to the centre of mass, so they must be made again.
     pub fn mass_changed(&mut self, body: u32) {
-        self.bodies.derive(body, self.settings.gravity);
+        self.bodies.derive(body, &self.settings);
         if !self.bodies.info[body as usize].dormant {
             self.wake(body);
         }

@@ -1,7 +1,6 @@
 //! Velocities, impulses and forces that come from outside a step.
 
 use super::Store;
-use crate::def::Settings;
 use crate::error::Result;
 use crate::limits::MAX_FORCE;
 use crate::math::{Pose, Position, Rotation, Vec2};
@@ -33,15 +32,6 @@ impl Wrench {
     }
 }
 
-/// A velocity within the world's caps, in the same direction.
-#[inline]
-fn capped(settings: &Settings, Wrench { linear: [x, y], angular }: Wrench) -> (Vec2, f32) {
-    let (most, square) = (f64::from(settings.max_speed), x * x + y * y);
-    let scale = if square > most * most { most / square.sqrt() } else { 1.0 };
-    let spin = f64::from(settings.max_angular_speed);
-    (Vec2::new((x * scale) as f32, (y * scale) as f32), angular.clamp(-spin, spin) as f32)
-}
-
 /// The angle of a rotation. Up to a tangent of 0.2, five terms of Gregory's series are exact in 32 bits and far quicker.
 #[inline]
 fn likely_small_angle(rotation: Rotation) -> f32 {
@@ -71,10 +61,11 @@ impl Store {
         linear + (point - self.bodies.center_pose(body).position).perp() * angular
     }
 
-    /// Sets a velocity, as far as the body's locks and the world's caps allow, and stirs the body if that changes it.
+    /// Sets a velocity, as far as the body's locks allow, and stirs the body if that changes it.
     #[inline]
     pub fn set_velocity(&mut self, body: u32, linear: Vec2, angular: f32) {
         if self.velocity(body) != (linear, angular) {
+            self.allow(body, Wrench::new(linear, angular));
             self.change_velocity(body, Wrench::new(linear, angular));
         }
     }
@@ -87,20 +78,11 @@ impl Store {
             linear: [unless(info.traits.lock_x, wanted.linear[0]), unless(info.traits.lock_y, wanted.linear[1])],
             angular: unless(info.traits.fixed_rotation, wanted.angular),
         };
-        let (linear, angular) = capped(&self.settings, free);
+        let (linear, angular) = self.capped(body, free);
         if info.can_move() && self.velocity(body) != (linear, angular) {
             self.stir_quickly(body);
             let row = self.bodies.rows.row(body);
             let velocity = &mut self.bodies.rows.velocities[row];
-            (velocity.linear, velocity.angular) = (linear.into(), angular);
-        }
-    }
-
-    /// Brings every velocity within the world's caps.
-    pub fn cap_velocities(&mut self) {
-        let rows = &mut self.bodies.rows;
-        for velocity in &mut rows.velocities[..rows.awake] {
-            let (linear, angular) = capped(&self.settings, Wrench::new(velocity.linear.into(), velocity.angular));
             (velocity.linear, velocity.angular) = (linear.into(), angular);
         }
     }
@@ -112,8 +94,11 @@ impl Store {
         let Rotation { cos, sin } = now.rotation.inverse() * target.rotation;
         let turn = if cos > 0.0 && sin.abs() < ARRIVED { 0.0 } else { likely_small_angle(Rotation { cos, sin }) };
         let offset = target.to_world(self.bodies.local_center(body)) - now.position;
-        let offset = if offset.dot(offset) < ARRIVED * ARRIVED { Vec2::ZERO } else { offset };
-        self.change_velocity(body, Wrench::new(offset, turn).scaled(1.0 / f64::from(dt)));
+        let arrived = ARRIVED * self.settings.length_unit;
+        let offset = if offset.dot(offset) < arrived * arrived { Vec2::ZERO } else { offset };
+        let wanted = Wrench::new(offset, turn).scaled(1.0 / f64::from(dt));
+        self.allow(body, wanted);
+        self.change_velocity(body, wanted);
     }
 
     pub fn add_impulse(&mut self, body: u32, impulse: Wrench) {

@@ -1,5 +1,6 @@
 //! A body's mass and size, summed one shape at a time so that a body of many parts is built in linear time.
 
+use crate::def::Settings;
 use crate::geometry::{Geometry, MassData};
 use crate::limits::{MAX_INERTIA, MAX_MASS, MIN_LENGTH, MIN_MASS};
 use crate::math::{Pose, Vec2, max, min};
@@ -32,7 +33,7 @@ impl Mass {
     /// The mass within the solver's limits. A body with none gets a kilogram, spread over its shapes.
     pub fn usable(&self, bulk: &Bulk) -> MassData {
         if self.mass == 0.0 {
-            let (center, reach) = (bulk.middle(), bulk.reach(bulk.middle()));
+            let (center, reach) = (bulk.middle(), bulk.reach(bulk.middle(), 1.0));
             return MassData::new(1.0, center, if bulk.is_empty() { 1.0 } else { reach * reach / 3.0 });
         }
         let mass = self.mass.clamp(MIN_MASS.into(), MAX_MASS.into());
@@ -74,16 +75,16 @@ impl Bulk {
     }
 
     /// A distance from `center` that no point exceeds. A body without shapes counts as a metre across.
-    pub fn reach(&self, center: Vec2) -> f32 {
+    pub fn reach(&self, center: Vec2, length_unit: f32) -> f32 {
         if self.is_empty() {
-            return 0.5;
+            return 0.5 * length_unit;
         }
         let (below, above) = (center - self.low, self.high - center);
         Vec2::new(max(below.x, above.x), max(below.y, above.y)).length()
     }
 
     /// A body that moves less than this in a step cannot end it with its middle inside something.
-    pub fn safe_travel(&self) -> f32 {
-        max(0.5 * self.thinnest, 0.5 * crate::def::Settings::CONTACT_MARGIN)
+    pub fn safe_travel(&self, settings: &Settings) -> f32 {
+        max(0.5 * self.thinnest, 0.5 * settings.contact_margin())
     }
 }

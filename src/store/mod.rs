@@ -11,6 +11,7 @@ pub(crate) mod contacts;
 mod disturb;
 pub(crate) mod events;
 mod fields;
+pub(crate) mod housing;
 mod islands;
 pub(crate) mod joints;
 mod lifecycle;
@@ -27,6 +28,7 @@ mod seams;
 mod search;
 pub(crate) mod shapes;
 pub(crate) mod slots;
+mod speeding;
 pub(crate) mod touch;
 
 use crate::broad::Broad;
@@ -120,7 +122,7 @@ impl Store {
             island: Buffer::new(memory),
             disturbed: Buffer::new(memory),
         };
-        store.create_body(&BodyDef::fixed())?;
+        store.create_body(&BodyDef { sleep_speed_given: true, ..BodyDef::fixed() })?;
         Ok(store)
     }
 

@@ -2,15 +2,18 @@
 
 use super::Store;
 use crate::broad::Place;
-use crate::def::{BodyType, Settings};
+use crate::def::BodyType;
 use crate::error::Result;
 use crate::geometry::Aabb;
 use crate::id::NONE;
 
-/// Boxes that are each grown by this much overlap whenever their shapes are in contact. The excess covers rounding.
-pub(crate) const BOX_MARGIN: f32 = 0.55 * Settings::CONTACT_MARGIN;
-
 impl Store {
+    /// Boxes that are each grown by this much overlap whenever their shapes are in contact. The excess covers rounding.
+    #[inline]
+    pub fn box_margin(&self) -> f32 {
+        0.55 * self.settings.contact_margin()
+    }
+
     /// The shapes of a body, from new to old.
     #[inline]
     pub fn shapes_of(&self, body: u32) -> impl Iterator<Item = u32> {
@@ -51,7 +54,7 @@ impl Store {
     pub fn place_shape(&mut self, shape: u32) {
         let body = self.shapes.body(shape);
         let (traits, geometry) = (&self.bodies.info[body as usize].traits, self.shapes.geometry(shape));
-        let bounds = geometry.bounds(self.bodies.pose(body)).inflated(BOX_MARGIN);
+        let bounds = geometry.bounds(self.bodies.pose(body)).inflated(self.box_margin());
         let place = &mut self.shapes.info[shape as usize].place;
         self.outdated.pairs = true;
         if let (Place::Awake(index), true) = (*place, self.bodies.rows.is_awake(body)) {

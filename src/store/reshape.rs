@@ -49,11 +49,18 @@ impl Store {
         Ok(())
     }
 
+    /// Sets a density, and whether it stays when the shape becomes a sensor or solid.
+    pub fn set_density(&mut self, shape: u32, density: f32, given: bool) {
+        self.set_material(shape, Material { density, ..self.shapes.info[shape as usize].material });
+        self.shapes.info[shape as usize].density_given = given;
+    }
+
     pub fn set_material(&mut self, shape: u32, material: Material) {
         let old = std::mem::replace(&mut self.shapes.info[shape as usize].material, material);
         self.shapes.count_material(&old, -1);
         self.shapes.count_material(&material, 1);
         if old.density != material.density {
+            self.shapes.info[shape as usize].density_given = true;
             self.recompute_mass(self.shapes.body(shape));
         }
         if (Material { density: material.density, ..old }) != material {
@@ -94,6 +101,9 @@ impl Store {
             self.wake_supported(shape);
             self.end_contacts_where(shape, |_, _| true);
             self.shapes.write_flag(shape, SENSOR, sensor);
+            if !self.shapes.info[shape as usize].density_given {
+                self.set_density(shape, Material::usual_density(sensor), false);
+            }
             self.seek_contacts(shape);
         }
     }

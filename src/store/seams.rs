@@ -33,7 +33,10 @@ impl Store {
     /// Whether two static shapes are one surface where their cores meet, which takes edges and the same rounding.
     pub fn can_abut(&self, a: u32, b: u32) -> bool {
         let (one, other) = (&self.shapes.cores[a as usize], &self.shapes.cores[b as usize]);
-        a != b && one.class > 0 && other.class > 0 && (one.radius - other.radius).abs() <= SEAM
+        a != b
+            && one.class > 0
+            && other.class > 0
+            && (one.radius - other.radius).abs() <= SEAM * self.settings.length_unit
     }
 
     /// Marks the seams between a static shape, whose box is `bounds`, and those around it.
@@ -47,7 +50,7 @@ impl Store {
             let seams = &mut info[shape as usize].seams;
             seams.abuts = true;
             for (index, face) in own.edges().enumerate() {
-                seams.faces |= u8::from(other.rises_above(&face)) << index;
+                seams.faces |= u8::from(other.rises_above(&face, self.settings.length_unit)) << index;
             }
         };
         self.broad.statics.query(bounds, |other| {
@@ -74,7 +77,7 @@ impl Store {
         let geometry = self.shapes.geometry(shape);
         for end in (0..2).filter(|&end| onward[end] != Vec2::ZERO) {
             let joint = geometry.center() + geometry.vertices()[end];
-            let slack = SEAM + 4.0 * f32::EPSILON * joint.length();
+            let slack = SEAM * self.settings.length_unit + 4.0 * f32::EPSILON * joint.length();
             let continues = |&other: &u32| {
                 let joined = |link: Geometry| (link.center() + link.vertices()[1 - end] - joint).length() <= slack;
                 other != NONE

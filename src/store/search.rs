@@ -81,7 +81,7 @@ impl Store {
         } else {
             filter.filter.mask == u64::MAX || shapes.masks[shape as usize][0] & filter.filter.mask != 0
         };
-        role && kind && bits && !(body == filter.exclude.slot() && self.bodies.id(body) == filter.exclude)
+        role && kind && bits && !filter.excluded().iter().any(|&id| id.slot() == body && id == self.bodies.id(body))
     }
 }
 

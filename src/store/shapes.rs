@@ -29,6 +29,8 @@ pub(crate) mod flags {
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub material: Material,
+    /// Whether the density was given, or follows from whether the shape is a sensor.
+    pub density_given: bool,
     /// The body's next newer and next older shape.
     pub siblings: [u32; 2],
     pub place: Place,
@@ -82,6 +84,7 @@ impl Shapes {
         let slots = self.slots.reserve(more)?;
         let blank = Shape {
             material: Material::default(),
+            density_given: false,
             siblings: [NONE; 2],
             place: Place::Nowhere,
             sides: Sides::All,

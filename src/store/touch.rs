@@ -18,11 +18,11 @@ pub(crate) struct Touch {
 
 impl Touch {
     /// The deeper point, or the middle of two that are about as deep.
-    pub fn deepest(&self) -> Position {
+    pub fn deepest(&self, length_unit: f32) -> Position {
         /// Points within this many metres of the same depth make a flat contact.
         const FLAT: f32 = 2e-3;
         match self.points[..self.count] {
-            [(one, a), (two, b)] if (a - b).abs() < FLAT => one + (two - one) * 0.5,
+            [(one, a), (two, b)] if (a - b).abs() < FLAT * length_unit => one + (two - one) * 0.5,
             [(_, a), (two, b)] if b < a => two,
             _ => self.points[0].0,
         }

@@ -53,10 +53,10 @@ impl Load {
 impl BodyEdit {
     /// Checks all that does not depend on the body.
     #[inline(always)]
-    pub(super) fn check(&self) -> Result<()> {
+    pub(super) fn check(&self, speed_limit: f32) -> Result<()> {
         match *self {
             Self::Velocity(linear, angular) => {
-                check_vector("the velocity", linear, MAX_SPEED)?;
+                check_vector("the velocity", linear, speed_limit)?;
                 check("the angular velocity", angular, -MAX_SPEED, MAX_SPEED).map(drop)
             }
             Self::Pose(pose) => check_pose(pose).map(drop),
@@ -78,7 +78,7 @@ impl BodyEdit {
 }
 
 pub(super) fn change_body(store: &mut Store, slot: u32, edit: &BodyEdit) -> Result<()> {
-    edit.check()?;
+    edit.check(store.settings.speed_limit())?;
     match *edit {
         BodyEdit::Velocity(linear, angular) => store.set_velocity(slot, linear, angular),
         BodyEdit::Pose(pose) => {

@@ -21,7 +21,10 @@ const WORTH_WAKING: usize = 200;
 /// Describes a [`World`].
 #[derive(Clone)]
 pub struct WorldBuilder {
-    settings: Settings,
+    length_unit: Option<f32>,
+    settings: Option<Settings>,
+    gravity: Option<Vec2>,
+    sleep: Option<bool>,
     backend: Backend,
     workers: usize,
     capacities: Option<Capacities>,
@@ -30,13 +33,27 @@ pub struct WorldBuilder {
 }
 
 impl WorldBuilder {
+    /// Sets all the [`Settings`].
+    #[must_use]
+    pub fn settings(self, settings: Settings) -> Self {
+        Self { settings: Some(settings), gravity: None, sleep: None, ..self }
+    }
+
+    /// Sets [`Settings::gravity`].
+    #[must_use]
+    pub fn gravity(self, gravity: impl Into<Vec2>) -> Self {
+        Self { gravity: Some(gravity.into()), ..self }
+    }
+
     setters! {
-        /// Sets all the [`Settings`].
-        settings: Settings => settings;
-        /// Sets [`Settings::gravity`].
-        gravity: impl Into<Vec2> => settings.gravity;
+        /// How many of the world's units of length make a metre, from 0.001 to 1000: 100 for centimetres, or for pixels
+        /// of that size. Default: 1.
+        ///
+        /// Every length that goes in or comes out is then in that unit, and densities are per square unit. Gravity and
+        /// the other defaults, the tolerances and the caps keep their size in metres.
+        length_unit: f32 => length_unit;
         /// Sets [`Settings::sleep`].
-        sleep: bool => settings.sleep;
+        sleep: bool => sleep;
         /// The instruction set to run on. Default: the fastest that the CPU has.
         backend: Backend => backend;
         /// How many threads a step may keep busy, the caller's included. Default: 1, which starts no thread.
@@ -64,15 +81,28 @@ impl WorldBuilder {
         self
     }
 
+    fn chosen_settings(&self) -> Result<Settings> {
+        let mut settings = self.settings.unwrap_or(Settings::for_length_unit(self.length_unit.unwrap_or(1.0)));
+        settings.gravity = self.gravity.unwrap_or(settings.gravity);
+        settings.sleep = self.sleep.unwrap_or(settings.sleep);
+        settings.check()?;
+        if self.length_unit.is_some_and(|unit| unit != settings.length_unit) {
+            return Err(Error::Invalid(
+                "the settings are for another length unit; start from `Settings::for_length_unit`",
+            ));
+        }
+        Ok(settings)
+    }
+
     /// Creates the world.
     pub fn build(self) -> Result<World> {
-        self.settings.check()?;
+        let settings = self.chosen_settings()?;
         let isa = Isa::new(self.backend).ok_or(Error::UnsupportedBackend(self.backend))?;
         let (memory, mut crew) = (Memory::new(self.allocator), Crew::new(1)?);
         crew.set_wake_threshold(WORTH_WAKING);
         let threads = self.executor.map_or(Threads::None, Threads::Lent);
         let mut world = World {
-            store: Store::new(&memory, self.settings)?,
+            store: Store::new(&memory, settings)?,
             stepper: Stepper::new(&memory),
             isa,
             crew,
@@ -93,7 +123,10 @@ impl WorldBuilder {
 impl Default for WorldBuilder {
     fn default() -> Self {
         Self {
-            settings: Settings::default(),
+            length_unit: None,
+            settings: None,
+            gravity: None,
+            sleep: None,
             backend: Backend::Auto,
             workers: 1,
             capacities: None,

@@ -72,7 +72,7 @@ impl World {
     ) -> Result<()> {
         let _mode = FloatMode::standard();
         check_lengths(ids.len(), poses.len())?;
-        poses.iter().try_for_each(|&pose| BodyDef { pose, ..def }.check())?;
+        poses.iter().try_for_each(|&pose| BodyDef { pose, ..def }.check(&self.store.settings))?;
         shapes.iter().try_for_each(ShapeDef::check)?;
         self.store.reserve_bodies(poses.len())?;
         self.store.reserve_shapes(poses.len().saturating_mul(shapes.len()), def.traits.kind)?;
@@ -204,9 +204,10 @@ impl World {
         let _mode = FloatMode::standard();
         let store = &mut self.store;
         check_lengths(ids.len(), values.len())?;
+        let speed_limit = store.settings.speed_limit();
         for (id, &value) in ids.iter().zip(values) {
-            if edit(value).check().is_err() && writable(store, id).is_some() {
-                edit(value).check()?;
+            if edit(value).check(speed_limit).is_err() && writable(store, id).is_some() {
+                edit(value).check(speed_limit)?;
             }
         }
         // No sleeper wakes twice, so the room for one edit is enough for all.

@@ -10,7 +10,7 @@ use crate::def::{QueryFilter, check_pose, check_vector};
 use crate::error::{Error, Result, check};
 use crate::geometry::Geometry;
 use crate::id::{BodyId, CharacterId, ShapeId};
-use crate::limits::{MAX_LENGTH, MAX_SPEED};
+use crate::limits::MAX_LENGTH;
 use crate::math::{Pose, Position, Vec2};
 use crate::store::Store;
 
@@ -81,6 +81,7 @@ impl World {
     ) -> Result<()> {
         let (_mode, pose) = (FloatMode::standard(), check_pose(pose)?);
         check("the margin", margin, 0.0, MAX_LENGTH)?;
+        filter.check()?;
         planes.clear();
         self.store.planes_near((geometry, pose), margin, &filter, |_| 0.0, |plane| planes.push(plane));
         planes.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.shape.cmp(&b.shape)));
@@ -94,18 +95,18 @@ fn find_character(store: &Store, id: CharacterId) -> Result<usize> {
 }
 
 pub(super) fn change_character(store: &mut Store, id: CharacterId, edit: &CharacterEdit) -> Result<()> {
-    let index = find_character(store, id)?;
+    let (index, limit) = (find_character(store, id)?, store.settings.speed_limit());
     match *edit {
         CharacterEdit::Walk(speed) => {
-            store.characters.walkers[index].walk = check("the walk speed", speed, -MAX_SPEED, MAX_SPEED)?;
+            store.characters.walkers[index].walk = check("the walk speed", speed, -limit, limit)?;
         }
-        CharacterEdit::Jump(speed) => store.jump_character(index, check("the jump speed", speed, 0.0, MAX_SPEED)?),
+        CharacterEdit::Jump(speed) => store.jump_character(index, check("the jump speed", speed, 0.0, limit)?),
         CharacterEdit::DropThrough => store.drop_character(index),
         CharacterEdit::Velocity(velocity) => {
-            store.launch_character(index, check_vector("the velocity", velocity, MAX_SPEED)?);
+            store.launch_character(index, check_vector("the velocity", velocity, limit)?);
         }
         CharacterEdit::Settings(settings) => {
-            settings.check()?;
+            settings.check(store.settings.length_unit)?;
             let walker = &mut store.characters.walkers[index];
             if std::mem::replace(&mut walker.settings, settings) != settings {
                 let shape = walker.shape;
@@ -209,7 +210,8 @@ impl CharacterMut<'_> {
     /// where they are, and it does not look for room.
     pub fn set_size(&mut self, radius: f32, height: f32) -> Result<&mut Self> {
         let (_mode, shape) = (FloatMode::standard(), self.get().shape());
-        self.world.shape_mut(shape)?.set_geometry(capsule(radius, height)?)?;
+        let geometry = capsule(radius, height, self.world.store.settings.length_unit)?;
+        self.world.shape_mut(shape)?.set_geometry(geometry)?;
         Ok(self)
     }
 

@@ -67,7 +67,7 @@ impl World {
         match edit {
             Edit::Settings(settings) => change_settings(store, settings)?,
             Edit::CreateBody(def) => {
-                def.check()?;
+                def.check(&store.settings)?;
                 let slot = store.create_body(def)?;
                 return Ok(store.bodies.slots.id(slot));
             }
@@ -128,6 +128,11 @@ pub(super) fn find_shape(store: &Store, id: ShapeId) -> Result<u32> {
 
 fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
     settings.check()?;
+    if settings.length_unit != store.settings.length_unit {
+        return Err(Error::Invalid(
+            "a world keeps the length unit that it was built with; change a copy of its settings",
+        ));
+    }
     store.capacities.map_or(Ok(()), |capacities| capacities.admit(settings))?;
     let old = std::mem::replace(&mut store.settings, *settings);
     if old.gravity != settings.gravity {
@@ -141,6 +146,7 @@ fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
         }
     }
     if settings.max_speed < old.max_speed || settings.max_angular_speed < old.max_angular_speed {
+        store.forget_speeders();
         store.cap_velocities();
     }
     if old.deepest_point_only != settings.deepest_point_only {

@@ -84,7 +84,7 @@ impl JointMut<'_> {
         self.change(JointChange::ResetWarmStart)
     }
 
-    /// Sets whether it lets its bodies collide with each other.
+    /// Sets whether it lets its bodies collide with each other. That holds for all of their shapes, the ground's too.
     pub fn set_collide_connected(&mut self, collide: bool) -> Result<&mut Self> {
         self.edit(JointEdit::CollideConnected(collide))
     }
@@ -103,7 +103,16 @@ pub(super) fn create_joint(store: &mut Store, def: &JointDef) -> Result<u32> {
     let a = if def.kind == JointKind::Mouse { GROUND } else { find_body(store, def.bodies[0])? };
     let bodies = [a, find_body(store, def.bodies[1])?];
     let joint = def.build(bodies, bodies.map(|body| store.bodies.pose(body)))?;
-    store.create_joint(&joint, def.collide_connected, def.user_data)
+    let Some(ground) = bodies.iter().position(|&body| body == GROUND).filter(|_| !def.collision_chosen) else {
+        return store.create_joint(&joint, def.collide_connected, def.user_data);
+    };
+    let body = bodies[1 - ground];
+    let seat = def.seat(1 - ground, store.bodies.pose(body))?;
+    let slot = store.create_joint(&joint, true, def.user_data)?;
+    if let Some(seat) = seat {
+        store.seat_joint(slot, body, seat);
+    }
+    Ok(slot)
 }
 
 pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Result<()> {
@@ -118,7 +127,8 @@ pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Re
                 stir_bodies(store, info.bodies);
             }
         }
-        JointEdit::CollideConnected(collide) if collide != info.collide_connected => {
+        JointEdit::CollideConnected(collide) if collide != info.collide_connected || info.seat.is_some() => {
+            store.joints.info[slot as usize].seat = None;
             store.joints.info[slot as usize].collide_connected = collide;
             stir_bodies(store, info.bodies);
             if collide {

@@ -121,6 +121,7 @@ impl World {
     /// ```
     pub fn cast_ray(&self, ray: Ray, filter: QueryFilter) -> Result<Option<CastHit>> {
         ray.check()?;
+        filter.check()?;
         let _mode = FloatMode::standard();
         Ok(ray_cast(ray).closest(&self.store, &filter))
     }
@@ -128,6 +129,7 @@ impl World {
     /// Whether anything is in a ray's way. It stops at the first shape that it finds, so it does not say which.
     pub fn cast_ray_any(&self, ray: Ray, filter: QueryFilter) -> Result<bool> {
         ray.check()?;
+        filter.check()?;
         let (_mode, mut blocked) = (FloatMode::standard(), false);
         ray_cast(ray).run(&self.store, &filter, |_, _| {
             blocked = true;
@@ -139,6 +141,7 @@ impl World {
     /// Replaces the contents of `hits` with every shape in a ray's way, by fraction and then by id.
     pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter, hits: &mut Vec<CastHit>) -> Result<()> {
         ray.check()?;
+        filter.check()?;
         let _mode = FloatMode::standard();
         ray_cast(ray).all(&self.store, &filter, hits);
         Ok(())
@@ -153,6 +156,7 @@ impl World {
             return Err(Error::Invalid("a batch needs exactly one place for a hit for each ray"));
         }
         rays.iter().try_for_each(Ray::check)?;
+        filter.check()?;
         let (store, stage) = (&self.store, Stage { blocks: rays.len().div_ceil(RAYS_PER_BLOCK), grain: 1 });
         let executor = self.threads.executor().filter(|_| stage.is_shareable());
         // The blocks are alike, so a worker takes the next one whichever number it was given.
@@ -179,6 +183,7 @@ impl World {
         translation: impl Into<Vec2>,
         filter: QueryFilter,
     ) -> Result<Option<CastHit>> {
+        filter.check()?;
         let _mode = FloatMode::standard();
         Ok(shape_cast(geometry, start, translation.into())?.closest(&self.store, &filter))
     }
@@ -192,6 +197,7 @@ impl World {
         filter: QueryFilter,
         hits: &mut Vec<CastHit>,
     ) -> Result<()> {
+        filter.check()?;
         let _mode = FloatMode::standard();
         shape_cast(geometry, start, translation.into())?.all(&self.store, &filter, hits);
         Ok(())
@@ -205,16 +211,14 @@ impl World {
         found: &mut Vec<ShapeId>,
     ) -> Result<()> {
         let point = check_position(point.into())?;
-        self.overlaps(Aabb::new(point, point), &filter, found, |geometry, pose| geometry.contains(pose, point));
-        Ok(())
+        self.overlaps(Aabb::new(point, point), &filter, found, |geometry, pose| geometry.contains(pose, point))
     }
 
     /// Replaces the contents of `found` with the shapes that overlap or touch a box, by id. It tests the shapes
     /// themselves, not their bounds.
     pub fn overlap_box(&self, region: Aabb, filter: QueryFilter, found: &mut Vec<ShapeId>) -> Result<()> {
         check_region(region)?;
-        self.overlaps(region, &filter, found, |geometry, pose| geometry.overlaps_box(pose, region));
-        Ok(())
+        self.overlaps(region, &filter, found, |geometry, pose| geometry.overlaps_box(pose, region))
     }
 
     /// Replaces the contents of `found` with the shapes that overlap or touch `geometry` at `pose`, by id.
@@ -226,8 +230,7 @@ impl World {
         found: &mut Vec<ShapeId>,
     ) -> Result<()> {
         let bounds = geometry.bounds(check_pose(pose)?);
-        self.overlaps(bounds, &filter, found, |other, other_pose| overlap(other, other_pose, geometry, pose));
-        Ok(())
+        self.overlaps(bounds, &filter, found, |other, other_pose| overlap(other, other_pose, geometry, pose))
     }
 
     fn overlaps(
@@ -236,7 +239,8 @@ impl World {
         filter: &QueryFilter,
         found: &mut Vec<ShapeId>,
         test: impl Fn(&Geometry, Pose) -> bool,
-    ) {
+    ) -> Result<()> {
+        filter.check()?;
         let (_mode, store) = (FloatMode::standard(), &self.store);
         found.clear();
         store.shapes_within(bounds, filter, |shape| {
@@ -246,6 +250,7 @@ impl World {
             }
         });
         found.sort_unstable();
+        Ok(())
     }
 }
 

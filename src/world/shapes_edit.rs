@@ -18,6 +18,7 @@ pub(crate) enum ShapeEdit {
     HitEvents(bool),
     UserData(u64),
     Sides(Sides),
+    Density(f32),
 }
 
 pub(super) fn change_shape(store: &mut Store, slot: u32, edit: &ShapeEdit) -> Result<()> {
@@ -27,6 +28,10 @@ pub(super) fn change_shape(store: &mut Store, slot: u32, edit: &ShapeEdit) -> Re
         ShapeEdit::Material(material) => {
             material.check()?;
             store.set_material(slot, material);
+        }
+        ShapeEdit::Density(density) => {
+            Material { density, ..Material::default() }.check()?;
+            store.set_density(slot, density, true);
         }
         ShapeEdit::Filter(filter) => store.set_filter(slot, filter),
         ShapeEdit::Sides(sides) => {
@@ -73,7 +78,7 @@ impl ShapeMut<'_> {
 
     /// Sets [`Material::density`], and with it the body's mass.
     pub fn set_density(&mut self, density: f32) -> Result<&mut Self> {
-        self.set_material(Material { density, ..self.get().material() })
+        self.edit(ShapeEdit::Density(density))
     }
 
     /// Sets [`Material::friction`].
@@ -97,7 +102,8 @@ impl ShapeMut<'_> {
         self.edit(ShapeEdit::Sides(direction.map_or(Sides::All, Sides::one_way)))
     }
 
-    /// Makes it a [sensor](crate::ShapeDef::sensor) or solid. Its contacts and overlaps end at once.
+    /// Makes it a [sensor](crate::ShapeDef::sensor) or solid. Its contacts and overlaps end at once. Unless it has
+    /// been given a density, it has mass only while it is solid.
     pub fn set_sensor(&mut self, sensor: bool) -> Result<&mut Self> {
         self.edit(ShapeEdit::Sensor(sensor))
     }

@@ -12,3 +12,4 @@ mod settings;
 mod shapes;
 mod sleep;
 mod time;
+mod units;

@@ -1,6 +1,6 @@
 //! Mass from shapes, and mass that is given.
 
-use talux::{BodyType, Error, Geometry, MassData, Result, World};
+use talux::{BodyType, Error, Geometry, MassData, Result, ShapeDef, World};
 
 use crate::common::*;
 
@@ -94,5 +94,32 @@ fn a_sleeping_box_topples_when_its_centre_of_mass_leaves_its_base() -> Result<()
         run(&mut world, 30);
         assert_eq!(world.body(body)?.angle() < -0.1, topples);
     }
+    Ok(())
+}
+
+#[test]
+fn a_sensor_has_mass_only_if_it_is_given_a_density() -> Result<()> {
+    let mut world = weightless();
+    let (body, zone) = (add(&mut world, at(0.0, 0.0), square()), ShapeDef::new(Geometry::rectangle(2.0, 1.0)?));
+    let mass = |world: &talux::World| world.body(body).unwrap().mass_data().mass;
+    for (def, expected) in [
+        (zone.sensor(true).friction(0.1), 1.0),
+        (zone.sensor(true).density(1.0), 9.0),
+        (zone.density(0.5).sensor(true), 5.0),
+        (zone.sensor(true).sensor(false), 9.0),
+    ] {
+        let shape = world.create_shape(body, def)?;
+        assert_eq!(mass(&world), expected, "{def:?}");
+        world.destroy_shape(shape)?;
+    }
+
+    let shape = world.create_shape(body, zone.sensor(true))?;
+    world.load(&world.snapshot())?;
+    world.shape_mut(shape)?.set_friction(0.2)?.set_sensor(false)?;
+    assert_eq!(mass(&world), 9.0);
+    world.shape_mut(shape)?.set_sensor(true)?;
+    assert_eq!(mass(&world), 1.0);
+    world.shape_mut(shape)?.set_sensor(false)?.set_density(1.0)?.set_sensor(true)?;
+    assert_eq!(mass(&world), 9.0);
     Ok(())
 }

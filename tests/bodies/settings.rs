@@ -192,3 +192,28 @@ fn a_joint_sags_as_a_spring_of_the_set_frequency() -> Result<()> {
     assert_near!(y(&world, bob), -10.0 / (4.0 * TAU * 4.0 * TAU), 0.0001);
     Ok(())
 }
+
+#[test]
+fn a_speed_that_is_set_past_the_cap_is_kept_until_something_slows_the_body() -> Result<()> {
+    let mut world = weightless();
+    let born = add(&mut world, at(0.0, 0.0).velocity([1500.0, 2000.0]).angular_velocity(-1200.0), disc());
+    let [set, struck] = [-10.0, -20.0].map(|y| add(&mut world, at(0.0, y), disc()));
+    let aimed = add(&mut world, talux::BodyDef::kinematic().position([0.0, -30.0]), disc());
+    world.body_mut(set)?.set_velocity([1500.0, 0.0])?.apply_impulse([100.0, 0.0])?;
+    world.body_mut(struck)?.apply_impulse([1500.0, 0.0])?;
+    world.body_mut(aimed)?.set_target_pose(talux::Pose::new([50.0, -30.0], 0.0), DT)?;
+    run(&mut world, 30);
+    world.load(&world.snapshot())?;
+    run(&mut world, 30);
+    assert_eq!((vx(&world, born), vy(&world, born), spin(&world, born)), (1500.0, 2000.0, -1200.0));
+    for (body, distance) in [(born, 1500.0), (set, 1500.0), (struck, 1000.0), (aimed, 3000.0)] {
+        assert_near!(x(&world, body), distance, 0.01);
+    }
+
+    for (impulse, speed) in [(-300.0, 1200.0), (300.0, 1200.0), (-400.0, 800.0), (400.0, 1000.0)] {
+        world.body_mut(set)?.apply_impulse([impulse, 0.0])?;
+        run(&mut world, 1);
+        assert_near!(vx(&world, set), speed, 0.01);
+    }
+    Ok(())
+}

@@ -143,3 +143,23 @@ fn casts_hit_a_chain_only_from_the_front_and_overlaps_find_it_from_both_sides() 
     }
     Ok(())
 }
+
+#[test]
+fn exclusions_add_up_until_they_are_too_many() -> Result<()> {
+    let (mut world, mut bodies) = (World::new(), Vec::new());
+    for index in 0..=talux::limits::MAX_EXCLUDED_BODIES {
+        bodies.push(world.create_body(BodyDef::fixed().position([2.0 + index as f64, 0.0]))?);
+        world.create_shape(bodies[index], Geometry::circle(0.25)?)?;
+    }
+    let (ray, mut filter, mut found) = (Ray::new([0.0, 0.0], [99.0, 0.0]), ANY, Vec::new());
+    for (index, &body) in bodies.iter().enumerate() {
+        assert_eq!(world.cast_ray(ray, filter)?.map(|hit| hit.body), Some(body));
+        world.overlap_box(Aabb::new([0.0, -1.0], [99.0, 1.0]), filter, &mut found)?;
+        assert_eq!(found.len(), bodies.len() - index);
+        filter = filter.exclude(body).exclude(bodies[0]);
+    }
+    let refusal = world.cast_ray(ray, filter).unwrap_err().to_string();
+    assert_eq!(refusal, "the number of excluded bodies is 17.0, but must be from 0.0 to 16.0");
+    assert!(world.overlap_point([2.0, 0.0], filter, &mut found).is_err());
+    Ok(())
+}

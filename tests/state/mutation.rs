@@ -105,9 +105,11 @@ fn a_state_that_would_mislead_a_kernel_is_refused_with_its_cause() {
 fn the_greatest_number_in_any_field_of_every_constraint_breaks_nothing() {
     let (mut world, mut accepted) = (World::new(), 0);
     tour::build(&mut world).unwrap();
-    // With no slot vacant, the records are all of one size.
+    // With no slot vacant and no joint seated in the ground, the records are all of one size.
     let joints: Vec<_> = world.joints().map(|joint| joint.id()).collect();
-    joints.into_iter().for_each(|id| _ = world.joint_mut(id).unwrap().set_break_force(None));
+    joints
+        .into_iter()
+        .for_each(|id| _ = world.joint_mut(id).unwrap().set_break_force(None).unwrap().set_collide_connected(false));
     world.step(1.0 / 60.0, 4).unwrap();
     let (file, counters) = (world.snapshot().into_bytes(), world.counters());
     // Each section, its number of records, and the offset from which they have only fields of four and eight bytes.
@@ -118,7 +120,7 @@ fn the_greatest_number_in_any_field_of_every_constraint_breaks_nothing() {
         let index = frames.iter().position(|(own, _)| own == tag).unwrap();
         let size = frames[index].1.len() / records;
         assert_eq!(size * records, frames[index].1.len());
-        for offset in (first..size).step_by(4) {
+        for offset in (first..size - 3).step_by(4) {
             let changed = framing::rewritten(&file, |frames| {
                 let fields = frames[index].1.chunks_mut(size).map(|record| &mut record[offset..offset + 4]);
                 fields.for_each(|field| field.copy_from_slice(&f32::MAX.to_le_bytes()));

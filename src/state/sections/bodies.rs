@@ -37,7 +37,10 @@ pub(super) struct BodyRecord {
 
 fields! {
     BodyRecord { center, rotation, velocity, angular_velocity, awake, rest_time, body }
-    Body { traits, force, torque, mass, mass_overridden, bulk, dormant, effort, effort_until, oversized_until }
+    Body {
+        traits, force, torque, mass, mass_overridden, bulk, dormant, effort, effort_until, oversized_until,
+        own_caps since 2 or [0.0; 2],
+    }
     Mass { mass, center, inertia }
     Bulk { low, high, thinnest }
 }
@@ -68,6 +71,8 @@ impl Slotted for BodyRecord {
             slots: _,
             links: _,
             forced: _,
+            speeders: _,
+            spared: _,
             strained: _,
             asleep: _,
             special: _,
@@ -108,7 +113,7 @@ impl Slotted for BodyRecord {
     }
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
-        self.check()?;
+        self.check(store.settings.speed_limit())?;
         let Self { center, rotation, velocity, angular_velocity, awake, rest_time, body } = self;
         if slot == GROUND {
             let unchanged =
@@ -123,9 +128,12 @@ impl Slotted for BodyRecord {
             bodies.asleep += 1;
         }
         bodies.info[slot as usize] = body;
-        bodies.derive(slot, store.settings.gravity);
+        bodies.derive(slot, &store.settings);
         if [body.force.x, body.force.y, body.torque].map(f32::to_bits) != [0; 3] {
             bodies.forced.try_push(slot)?;
+        }
+        if body.own_caps != [0.0; 2] {
+            bodies.speeders.try_push(slot)?;
         }
         if body.effort > 0 {
             bodies.strained.try_push(slot)?;
@@ -141,15 +149,18 @@ impl Slotted for BodyRecord {
 }
 
 impl BodyRecord {
-    fn check(&self) -> Result<()> {
+    fn check(&self, speed_limit: f32) -> Result<()> {
         let Body { traits, mass, bulk, effort, .. } = &self.body;
         traits.check()?;
         check("the position", self.center.x, -FARTHEST, FARTHEST)?;
         check("the position", self.center.y, -FARTHEST, FARTHEST)?;
         check_pose(Pose { rotation: self.rotation, ..Pose::default() })?;
         // A step caps the speed only up to rounding.
-        check_vector("the velocity", self.velocity, 2.0 * MAX_SPEED)?;
+        check_vector("the velocity", self.velocity, 2.0 * speed_limit)?;
         check("the angular velocity", self.angular_velocity, -2.0 * MAX_SPEED, 2.0 * MAX_SPEED)?;
+        for cap in self.body.own_caps {
+            check("its own cap on speed", cap, 0.0, 2.0 * speed_limit)?;
+        }
         check("the rest time", self.rest_time, 0.0, f32::MAX)?;
         require(self.body.can_move() || !self.awake, "it is awake, but static or disabled")?;
         require(

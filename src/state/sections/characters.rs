@@ -5,7 +5,6 @@ use super::{Section, require};
 use crate::character::{Characters, Ground, Walker};
 use crate::def::check_vector;
 use crate::error::{Result, check};
-use crate::limits::MAX_SPEED;
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
@@ -37,8 +36,8 @@ impl Section for Walker {
         require_live(&store.shapes.slots, self.shape, "its shape does not exist")?;
         let in_order = store.characters.walkers.last().is_none_or(|last| last.shape < self.shape);
         require(in_order, "its shape does not come after that of the character before it")?;
-        self.settings.check()?;
-        check("the walk speed", self.walk, -MAX_SPEED, MAX_SPEED)?;
+        self.settings.check(store.settings.length_unit)?;
+        check("the walk speed", self.walk, -store.settings.speed_limit(), store.settings.speed_limit())?;
         check_vector("the velocity", self.own, MAX_CARRIED)?;
         check_vector("the velocity", self.carried, MAX_CARRIED)?;
         if let Some(Ground { normal, .. }) = self.ground {

@@ -5,7 +5,7 @@ use talux_kernels::joint::{self as kernel, Axis, AxisForces, Joint, Reaction, Sp
 use super::bodies::require_solvable;
 use super::require;
 use super::slots::{Slotted, require_live};
-use crate::def::check_vector;
+use crate::def::{check_pose, check_position, check_vector};
 use crate::error::{Result, check};
 use crate::joint::JointKind;
 use crate::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_POSITION, MAX_SPEED};
@@ -13,6 +13,7 @@ use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
 use crate::store::colors::{CROWDED, JOINT_COLORS, UNSOLVED};
+use crate::store::housing::Seat;
 use crate::store::joints::{JointInfo, Joints};
 use crate::store::slots::Slots;
 use crate::store::{GROUND, Store};
@@ -22,10 +23,12 @@ pub(super) struct JointRecord {
     collide_connected: bool,
     user_data: u64,
     joint: Joint,
+    seat: Option<Seat>,
 }
 
 fields! {
-    JointRecord { color, collide_connected, user_data, joint }
+    JointRecord { color, collide_connected, user_data, joint, seat since 2 or None }
+    Seat { pose, pivot }
     Joint {
         kind, kernel, bodies, grounded, anchors, fixed, direction, ratio, reference, tooth, pawl, break_force,
         break_torque, winding, axes, held, reaction; unused
@@ -56,16 +59,22 @@ impl Slotted for JointRecord {
 
     fn of(store: &Store, slot: u32) -> Self {
         let Joints { records, info, slots: _ } = &store.joints;
-        let JointInfo { color, collide_connected, user_data, bodies: _, links: _ } = info[slot as usize];
-        Self { color, collide_connected, user_data, joint: records[slot as usize] }
+        let JointInfo { color, collide_connected, seat, user_data, bodies: _, links: _ } = info[slot as usize];
+        Self { color, collide_connected, user_data, joint: records[slot as usize], seat }
     }
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
-        let Self { color, collide_connected, user_data, joint } = self;
+        let Self { color, collide_connected, user_data, joint, seat } = self;
+        if let Some(Seat { pose, pivot }) = seat {
+            require(joint.bodies.contains(&GROUND), "it has a seat, but is not a joint to the ground")?;
+            check_pose(pose)?;
+            pivot.map(check_position).transpose()?;
+        }
         check_settings(&joint)?;
         check_bodies(store, &joint, color)?;
         store.joints.slots.take();
         store.attach_joint(slot, &joint, collide_connected, user_data);
+        store.joints.info[slot as usize].seat = seat;
         store.set_joint_color(slot, color);
         Ok(())
     }

@@ -57,10 +57,12 @@ impl Slotted for ShapeRecord {
             listening: _,
         } = &store.shapes;
         let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];
-        let Shape { material, siblings: [_, older], sides, user_data, place: _, seams: _ } = info[slot as usize];
+        let Shape { material, density_given, siblings: [_, older], sides, user_data, place: _, seams: _ } =
+            info[slot as usize];
         let shape = ShapeDef {
             geometry: shapes.geometry(slot),
             material,
+            density_given,
             filter: shapes.filter(slot),
             sides,
             sensor: shapes.has(slot, flags::SENSOR),

@@ -14,8 +14,8 @@ pub(super) struct Clip {
 
 /// How far beyond the end of a face a core with this rounding still counts as over it. It spans a seam, and the angle
 /// by which a corner gives way to its neighbour.
-pub(super) fn slack(radii: f32) -> f32 {
-    SEAM + 2.0 * SQUARE * radii
+pub(super) fn slack(radii: f32, unit: f32) -> f32 {
+    SEAM * unit + 2.0 * SQUARE * radii
 }
 
 impl Clip {
@@ -41,9 +41,9 @@ impl Clip {
 
     /// Two places on the face that stand for where it is pressed: the quarter points of the stretch over which the core
     /// is lower than `level`, or hardly above its lowest. The very ends would often lie on a neighbour's boundary.
-    pub fn samples(&self, level: f32) -> [Vec2; 2] {
+    pub fn samples(&self, level: f32, unit: f32) -> [Vec2; 2] {
         let deeper = usize::from(self.heights[1] < self.heights[0]);
-        let (room, rise) = (max(level - self.least(), 0.0) + SEAM, self.heights[1 - deeper] - self.least());
+        let (room, rise) = (max(level - self.least(), 0.0) + SEAM * unit, self.heights[1 - deeper] - self.least());
         let stretch = (self.points[1 - deeper] - self.points[deeper]) * if rise > room { room / rise } else { 1.0 };
         [0.25, 0.75].map(|share| {
             let point = self.points[deeper] + stretch * share;

@@ -4,7 +4,7 @@ use talux_kernels::manifold::Manifold;
 
 use super::clip::{Clip, slack};
 use super::is_reference;
-use crate::def::{Settings, Sides};
+use crate::def::Sides;
 use crate::geometry::seam::{Face, SEAM, SQUARE, runs_against};
 use crate::geometry::{Aabb, Geometry};
 use crate::math::{Pose, Vec2, max};
@@ -86,7 +86,7 @@ impl<'a> Meeting<'a> {
         if !manifold.has(Manifold::CORNER) {
             let (index, cosine) = greatest(self.piece.normals().iter().map(|own| own.dot(normal)));
             let is_open = || {
-                let clip = || Clip::new(self.piece.edge(index), &self.visitor, slack(self.radii));
+                let clip = || Clip::new(self.piece.edge(index), &self.visitor, slack(self.radii, self.unit()));
                 !self.may_be_hidden(index) || clip().is_none_or(|clip| self.is_open(&clip))
             };
             if is_reference(self.side, manifold) {
@@ -109,7 +109,7 @@ impl<'a> Meeting<'a> {
             }
         }
         let corner = self.piece.vertices()[index];
-        !self.any_neighbor([corner; 2], |neighbor| neighbor.hides_corner(corner, normal))
+        !self.any_neighbor([corner; 2], |neighbor| neighbor.hides_corner(corner, normal, self.unit()))
     }
 
     /// Of the open faces that may stand in for `normal`, the one that the visitor is least deep in.
@@ -127,17 +127,21 @@ impl<'a> Meeting<'a> {
         open.max_by(|a, b| a.least().total_cmp(&b.least()))
     }
 
+    fn unit(&self) -> f32 {
+        self.store.settings.length_unit
+    }
+
     fn is_front(&self, face: usize) -> bool {
         self.onward.is_none() || face == 0
     }
 
     fn is_over(&self, face: &Face) -> bool {
-        face.overhang(self.eye) <= slack(self.radii)
+        face.overhang(self.eye) <= slack(self.radii, self.unit())
     }
 
     fn clip(&self, face: Face) -> Option<Clip> {
-        let clip = Clip::new(face, &self.visitor, if self.radii > 0.0 { slack(self.radii) } else { 0.0 });
-        clip.filter(|clip| clip.least() - self.radii <= Settings::CONTACT_MARGIN)
+        let clip = Clip::new(face, &self.visitor, if self.radii > 0.0 { slack(self.radii, self.unit()) } else { 0.0 });
+        clip.filter(|clip| clip.least() - self.radii <= self.store.settings.contact_margin())
     }
 
     /// A link has no sides to be caught on, so its front is always open.
@@ -148,9 +152,9 @@ impl<'a> Meeting<'a> {
     /// Whether some of the place where the visitor presses on a face is not hidden from it.
     fn is_open(&self, clip: &Clip) -> bool {
         let is_hidden = |&point: &Vec2| {
-            self.any_neighbor([point, self.eye], |other| other.hides_point(&clip.face, point, self.eye))
+            self.any_neighbor([point, self.eye], |other| other.hides_point(&clip.face, point, self.eye, self.unit()))
         };
-        !clip.samples(self.radii).iter().all(is_hidden)
+        !clip.samples(self.radii, self.unit()).iter().all(is_hidden)
     }
 
     /// Whether `hides` holds for any static shape that is near both the piece and the line between `ends`, and that is
@@ -162,7 +166,7 @@ impl<'a> Meeting<'a> {
         }
         let [from, to] = ends.map(|end| self.frame.to_world(end)).map(|end| Aabb::new(end, end));
         let mut found = false;
-        store.broad.statics.query(from.union(to).clamped_to(store.bounds(own)).inflated(SEAM), |other| {
+        store.broad.statics.query(from.union(to).clamped_to(store.bounds(own)).inflated(SEAM * self.unit()), |other| {
             if store.can_abut(own, other) && !store.shapes.has(other, SENSOR) && store.may_touch([other, visitor]) {
                 let neighbor = store.seen_from(other, self.frame);
                 found = hides(&neighbor) && self.is_on_solid_side(other, &neighbor);

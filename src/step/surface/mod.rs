@@ -12,7 +12,7 @@ mod meeting;
 
 use talux_kernels::manifold::Manifold;
 
-use crate::def::{Settings, Sides};
+use crate::def::Sides;
 use crate::math::{Vec2, max};
 use crate::store::Store;
 use meeting::Meeting;
@@ -74,7 +74,7 @@ fn lands(
             });
             normal.dot(one - other)
         });
-        manifold.separation + since * closing.fold(0.0, max) >= -Settings::CONTACT_MARGIN
+        manifold.separation + since * closing.fold(0.0, max) >= -store.settings.contact_margin()
     };
     outwards.dot(store.bodies.center_pose(bodies[side]).rotation * direction) >= Sides::ONE_WAY_CONE
         && since.is_none_or(was_clear)

@@ -66,6 +66,7 @@ variants! {
         4 => HitEvents(report),
         5 => UserData(user_data),
         6 => Sides(sides),
+        7 => Density(density),
     }
 
     ParticleEdit {

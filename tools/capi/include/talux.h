@@ -48,7 +48,7 @@
 #endif
 
 // The ABI that this header describes: 65536 times the major version, plus the minor. Pass it to `tlx_world_create`.
-#define TLX_ABI_VERSION 65536
+#define TLX_ABI_VERSION 65537
 
 // The fastest back end that this CPU has. All back ends give the same bits.
 #define TLX_BACKEND_AUTO 0
@@ -136,6 +136,10 @@
 // Flag. Read only. Whether a journal is being recorded.
 #define TLX_WORLD_RECORDING 205
 
+// Fixed at creation. How many of the world's units of length make a metre, from 0.001 to 1000. Every length is then in
+// that unit, and densities are per square unit. Defaults, tolerances and caps keep their size in metres. Default: 1.
+#define TLX_WORLD_LENGTH_UNIT 206
+
 // In m/s². Default: 0.
 #define TLX_WORLD_GRAVITY_X 210
 
@@ -193,10 +197,11 @@
 // Flag: a manifold has only its deepest point, in place of up to two. Default: 0.
 #define TLX_WORLD_DEEPEST_POINT_ONLY 228
 
-// The cap on linear speed. Default: 1000 m/s.
+// The most that forces, impulses and collisions speed a body up to. A velocity that is set is kept, even if it is
+// higher. Default: 1000 m/s.
 #define TLX_WORLD_MAX_SPEED 229
 
-// The cap on angular speed. Default: 1000 rad/s.
+// The same for angular speed. Default: 1000 rad/s.
 #define TLX_WORLD_MAX_ANGULAR_SPEED 230
 
 // The distance between particles at rest, and their diameter. It can change only while there are none. Default: 0.1 m.
@@ -387,7 +392,7 @@
 // Bits. Read only. The body that it is on.
 #define TLX_SHAPE_BODY 401
 
-// In kg/m². Default: 1.
+// In kg/m². Default: 1, and 0 while the shape is a sensor.
 #define TLX_SHAPE_DENSITY 402
 
 // Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
@@ -548,7 +553,8 @@
 // A greater reaction torque destroys it, with an event. Default: infinity.
 #define TLX_JOINT_BREAK_TORQUE 524
 
-// Flag: its two bodies collide with each other. Default: 1 for a mouse joint only.
+// Flag: its two bodies collide with each other. Default: 0, but 1 for a joint to the ground, whose body
+// then passes only through the shapes that it is hinged, welded or sliding inside. A filter joint always has 0.
 #define TLX_JOINT_COLLIDE_CONNECTED 525
 
 // Bits. Any number of your own. No hash depends on it.
@@ -901,7 +907,7 @@
 // Flag: a cast finds the shapes that it starts in or on, at fraction 0. Default: 1.
 #define TLX_QUERY_INITIAL_OVERLAPS 708
 
-// Bits. A body whose shapes are left out.
+// Bits. A body whose shapes are left out. Give the key once for each body, up to 16 times.
 #define TLX_QUERY_EXCLUDE 709
 
 // Poses, velocities, masses, pending forces and sleep.

@@ -136,8 +136,11 @@ pub unsafe extern "C" fn tlx_character_create(
     character: *mut u64,
 ) -> tlx_status {
     write(world, |world| {
-        let (mut def, mut settings, mut filter) =
-            (CharacterDef::new([x, y]), CharacterSettings::default(), Filter::default());
+        let (mut def, mut settings, mut filter) = (
+            CharacterDef::new([x, y]),
+            CharacterSettings::for_length_unit(world.settings().length_unit()),
+            Filter::default(),
+        );
         each_option(options, length, |given| {
             match given.key {
                 TLX_CHARACTER_RADIUS => def = def.radius(given.real()?),

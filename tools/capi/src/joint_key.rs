@@ -74,7 +74,8 @@ pub const TLX_JOINT_TARGET_Y: u32 = 522;
 pub const TLX_JOINT_BREAK_FORCE: u32 = 523;
 /// A greater reaction torque destroys it, with an event. Default: infinity.
 pub const TLX_JOINT_BREAK_TORQUE: u32 = 524;
-/// Flag: its two bodies collide with each other. Default: 1 for a mouse joint only.
+/// Flag: its two bodies collide with each other. Default: 0, but 1 for a joint to the ground, whose body
+/// then passes only through the shapes that it is hinged, welded or sliding inside. A filter joint always has 0.
 pub const TLX_JOINT_COLLIDE_CONNECTED: u32 = 525;
 /// Bits. Any number of your own. No hash depends on it.
 pub const TLX_JOINT_USER_DATA: u32 = 526;

@@ -26,7 +26,7 @@ pub const TLX_QUERY_KINEMATIC: u32 = 706;
 pub const TLX_QUERY_DYNAMIC: u32 = 707;
 /// Flag: a cast finds the shapes that it starts in or on, at fraction 0. Default: 1.
 pub const TLX_QUERY_INITIAL_OVERLAPS: u32 = 708;
-/// Bits. A body whose shapes are left out.
+/// Bits. A body whose shapes are left out. Give the key once for each body, up to 16 times.
 pub const TLX_QUERY_EXCLUDE: u32 = 709;
 
 pub(crate) unsafe fn read_filter(options: *const f64, length: u32) -> Outcome<QueryFilter> {

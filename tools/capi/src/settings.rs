@@ -24,6 +24,9 @@ pub const TLX_WORLD_PROFILING: u32 = 203;
 pub const TLX_WORLD_STEPS: u32 = 204;
 /// Flag. Read only. Whether a journal is being recorded.
 pub const TLX_WORLD_RECORDING: u32 = 205;
+/// Fixed at creation. How many of the world's units of length make a metre, from 0.001 to 1000. Every length is then in
+/// that unit, and densities are per square unit. Defaults, tolerances and caps keep their size in metres. Default: 1.
+pub const TLX_WORLD_LENGTH_UNIT: u32 = 206;
 /// In m/s². Default: 0.
 pub const TLX_WORLD_GRAVITY_X: u32 = 210;
 /// In m/s². Default: -10.
@@ -62,9 +65,10 @@ pub const TLX_WORLD_PERSISTENT_MANIFOLDS: u32 = 226;
 pub const TLX_WORLD_MANIFOLD_DRIFT: u32 = 227;
 /// Flag: a manifold has only its deepest point, in place of up to two. Default: 0.
 pub const TLX_WORLD_DEEPEST_POINT_ONLY: u32 = 228;
-/// The cap on linear speed. Default: 1000 m/s.
+/// The most that forces, impulses and collisions speed a body up to. A velocity that is set is kept, even if it is
+/// higher. Default: 1000 m/s.
 pub const TLX_WORLD_MAX_SPEED: u32 = 229;
-/// The cap on angular speed. Default: 1000 rad/s.
+/// The same for angular speed. Default: 1000 rad/s.
 pub const TLX_WORLD_MAX_ANGULAR_SPEED: u32 = 230;
 /// The distance between particles at rest, and their diameter. It can change only while there are none. Default: 0.1 m.
 pub const TLX_WORLD_PARTICLE_SPACING: u32 = 260;
@@ -166,10 +170,19 @@ pub(crate) struct WorldOptions {
 
 impl WorldOptions {
     pub unsafe fn read(options: *const f64, length: u32) -> Outcome<Self> {
-        let (mut builder, mut settings, mut capacities) = (World::builder(), Settings::default(), None);
+        // First, since the defaults of the others follow it.
+        let mut unit = 1.0;
+        each_option(options, length, |given| {
+            if given.key == TLX_WORLD_LENGTH_UNIT {
+                unit = given.real()?;
+            }
+            Ok(())
+        })?;
+        let (mut builder, mut settings, mut capacities) = (World::builder(), Settings::for_length_unit(unit), None);
         let (mut pool, mut profiling, mut particles) = (None, Profiling::Off, ParticleSettings::default());
         each_option(options, length, |given| {
             match given.key {
+                TLX_WORLD_LENGTH_UNIT => {}
                 TLX_WORLD_WORKERS => builder = builder.clone().workers(given.whole()?),
                 TLX_WORLD_BACKEND => builder = builder.clone().backend(given.choice(&BACKENDS, "back end")?),
                 TLX_WORLD_POOL => pool = Some(pool::share(given.bits()?)? as _),
@@ -193,6 +206,7 @@ pub(crate) fn get(world: &World, key: u32) -> Outcome<Value> {
         TLX_WORLD_WORKERS => (world.workers() as u32).into(),
         TLX_WORLD_BACKEND => index_of(&BACKENDS, world.backend()).into(),
         TLX_WORLD_PROFILING => index_of(&PROFILING, world.profile().level()).into(),
+        TLX_WORLD_LENGTH_UNIT => world.settings().length_unit().into(),
         TLX_WORLD_STEPS => Value::Bits(world.steps()),
         TLX_WORLD_RECORDING => world.is_recording().into(),
         TLX_WORLD_FIXED => world.capacities().is_some().into(),

@@ -12,7 +12,7 @@ use crate::world::{done, read, tlx_world, write};
 pub const TLX_SHAPE_EXISTS: u32 = 400;
 /// Bits. Read only. The body that it is on.
 pub const TLX_SHAPE_BODY: u32 = 401;
-/// In kg/m². Default: 1.
+/// In kg/m². Default: 1, and 0 while the shape is a sensor.
 pub const TLX_SHAPE_DENSITY: u32 = 402;
 /// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
 pub const TLX_SHAPE_FRICTION: u32 = 403;
@@ -52,6 +52,7 @@ pub const TLX_SHAPE_MAX_Y: u32 = 418;
 #[derive(Default)]
 pub(crate) struct Options {
     material: Material,
+    density_given: bool,
     filter: Filter,
     sensor: bool,
     hit_events: bool,
@@ -62,13 +63,17 @@ pub(crate) struct Options {
 impl Options {
     pub unsafe fn read(options: *const f64, length: u32) -> Outcome<Self> {
         let mut shape = Self::default();
-        each_option(options, length, |given| shape.field(given.key)?.set(given))?;
+        each_option(options, length, |given| {
+            shape.density_given |= given.key == TLX_SHAPE_DENSITY;
+            shape.field(given.key)?.set(given)
+        })?;
         Ok(shape)
     }
 
     fn from_shape(shape: talux::Shape<'_>) -> Self {
         Self {
             material: shape.material(),
+            density_given: true,
             filter: shape.filter(),
             sensor: shape.is_sensor(),
             hit_events: shape.has_hit_events(),
@@ -94,7 +99,10 @@ impl Options {
     }
 
     pub fn of(&self, geometry: Geometry) -> ShapeDef {
-        let def = ShapeDef::new(geometry).material(self.material).filter(self.filter).sensor(self.sensor);
+        let Material { density, friction, restitution, conveyor_speed, rolling_resistance, .. } = self.material;
+        let def = ShapeDef::new(geometry).friction(friction).restitution(restitution).conveyor_speed(conveyor_speed);
+        let def = def.rolling_resistance(rolling_resistance).filter(self.filter).sensor(self.sensor);
+        let def = if self.density_given { def.density(density) } else { def };
         let def = def.hit_events(self.hit_events).user_data(self.user_data);
         if self.one_way == Vec2::ZERO { def } else { def.one_way(self.one_way) }
     }
@@ -120,7 +128,8 @@ pub(crate) fn set(world: &mut World, handle: u64, given: Given) -> Outcome {
     let mut new = Options::from_shape(shape.get());
     new.field(given.key)?.set(given)?;
     done(match given.key {
-        TLX_SHAPE_DENSITY..=TLX_SHAPE_ROLLING_RESISTANCE => shape.set_material(new.material),
+        TLX_SHAPE_DENSITY => shape.set_density(new.material.density),
+        TLX_SHAPE_FRICTION..=TLX_SHAPE_ROLLING_RESISTANCE => shape.set_material(new.material),
         TLX_SHAPE_CATEGORY..=TLX_SHAPE_GROUP => shape.set_filter(new.filter),
         TLX_SHAPE_SENSOR => shape.set_sensor(new.sensor),
         TLX_SHAPE_HIT_EVENTS => shape.set_hit_events(new.hit_events),
@@ -173,7 +182,7 @@ pub unsafe extern "C" fn tlx_chain_create(
         let (points, options) = (input(points.cast::<Vec2>(), count, "points")?, Options::read(options, length)?);
         let (out, total) =
             (output(shapes, if shapes.is_null() { 0 } else { count }, "shapes")?, Out::optional(total, "total")?);
-        let Options { material, filter, sensor, hit_events, user_data, one_way } = options;
+        let Options { material, filter, sensor, hit_events, user_data, one_way, .. } = options;
         if one_way != Vec2::ZERO {
             return Err(Failure::invalid("a chain is solid on its right only, and takes no other direction"));
         }

@@ -25,8 +25,11 @@ impl Scene {
         check_range("dt", self.dt, MIN_TIME_STEP..=MAX_TIME_STEP)?;
         check_range("substeps", self.substeps, 1..=MAX_SUBSTEPS)?;
         let jointed = self.jointed_bodies()?;
-        let settings = || Self { gravity: self.gravity, ..Self::default() };
-        let mut world = builder.gravity(self.gravity).sleep(self.sleep).build().map_err(|e| blame(&settings(), e))?;
+        let builder = self.settings.length_unit.into_iter().fold(builder, WorldBuilder::length_unit);
+        let mut world = builder.gravity(self.gravity).sleep(self.sleep).build().map_err(|error| match error {
+            talux::Error::OutOfRange { what: "length_unit", .. } => blame(&self.settings, error).under("settings"),
+            _ => blame(&Self { gravity: self.gravity, ..Self::default() }, error),
+        })?;
         let tuned = world.set_settings(self.settings.applied_to(world.settings()));
         tuned.map_err(|error| blame(&self.settings, error).under("settings"))?;
         // Before the bodies, so that it does not wake those that start asleep.
@@ -136,7 +139,10 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
             })
         }
         ref convex => {
-            let def = ShapeDef::new(geometry(convex)?).material(material).filter(filter).sensor(shape.sensor);
+            let def = ShapeDef::new(geometry(convex)?).filter(filter).sensor(shape.sensor).friction(shape.friction);
+            let def = def.restitution(shape.restitution).conveyor_speed(shape.conveyor_speed);
+            let def = def.rolling_resistance(shape.rolling_resistance);
+            let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
             let def = shape.one_way.map_or(def, |direction| def.one_way(direction));
             world.create_shape(body, def).map(drop).map_err(|error| blame(shape, error))
         }

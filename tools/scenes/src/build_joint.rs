@@ -18,8 +18,8 @@ pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]
     if let Some(spring) = joint.spring {
         def = def.spring(spring.for_engine());
     }
-    if joint.collide_connected {
-        def = def.collide_connected(true);
+    if let Some(collide) = joint.collision() {
+        def = def.collide_connected(collide);
     }
     let id = world.create_joint(def).map_err(|error| match error {
         // The engine knows a rope's length as a limit.

@@ -160,6 +160,8 @@ pub struct Joint {
     pub break_torque: Option<f32>,
     /// Whether the two bodies collide with each other. Those of a mouse joint always do.
     pub collide_connected: bool,
+    /// Whether the file says that they do not. That differs from saying nothing for a joint to a world's own ground.
+    pub(crate) collision_refused: bool,
 }
 
 impl Joint {
@@ -179,7 +181,15 @@ impl Joint {
             break_force: None,
             break_torque: None,
             collide_connected: false,
+            collision_refused: false,
         }
+    }
+}
+
+impl Joint {
+    /// Whether its bodies collide, if it says.
+    pub(crate) fn collision(&self) -> Option<bool> {
+        (self.collide_connected || self.collision_refused).then_some(self.collide_connected)
     }
 }
 
@@ -223,7 +233,9 @@ impl Record for Joint {
             keys.optional("target", &mut self.target, None)?;
         }
         if kind != Mouse {
-            keys.optional("collide_connected", &mut self.collide_connected, false)?;
+            let mut given = self.collision();
+            keys.optional("collide_connected", &mut given, None)?;
+            (self.collide_connected, self.collision_refused) = (given == Some(true), given == Some(false));
         }
         keys.optional("break_force", &mut self.break_force, None)?;
         keys.optional("break_torque", &mut self.break_torque, None)

@@ -4,7 +4,8 @@ use crate::error::Result;
 use crate::file::{Choice, Keys, Record, Version};
 use crate::{Character, Joint, ParticleSettings, Particles, Settings, Shape, Water};
 
-/// A world's settings, bodies and joints, as plain data. Units are metres, kilograms, seconds and radians; y is up.
+/// A world's settings, bodies and joints, as plain data. Units are metres, kilograms, seconds and radians, unless its
+/// settings give a [length unit](Settings::length_unit); y is up.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scene {
@@ -71,11 +72,12 @@ impl Record for Scene {
     fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
         let default = Self::blank();
         keys.optional("version", &mut Some(Version), None)?;
-        keys.optional("gravity", &mut self.gravity, default.gravity)?;
+        keys.optional("settings", &mut self.settings, default.settings)?;
+        let unit = self.settings.length_unit.unwrap_or(1.0);
+        keys.optional("gravity", &mut self.gravity, default.gravity.map(|part| part * unit))?;
         keys.optional("dt", &mut self.dt, default.dt)?;
         keys.optional("substeps", &mut self.substeps, default.substeps)?;
         keys.optional("sleep", &mut self.sleep, default.sleep)?;
-        keys.optional("settings", &mut self.settings, default.settings)?;
         keys.required("bodies", &mut self.bodies)?;
         keys.optional("joints", &mut self.joints, default.joints)?;
         keys.optional("water", &mut self.water, default.water)?;

@@ -9,6 +9,8 @@ macro_rules! settings {
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         #[non_exhaustive]
         pub struct Settings {
+            /// How many of the scene's units of length make a metre. See [`talux::WorldBuilder::length_unit`].
+            pub length_unit: Option<f32>,
             $(#[doc = concat!("See [`talux::Settings::", stringify!($name), "`].")] pub $name: Option<$type>,)+
         }
 
@@ -25,6 +27,7 @@ macro_rules! settings {
             }
 
             fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
+                keys.optional("length_unit", &mut self.length_unit, None)?;
                 $(keys.optional(stringify!($name), &mut self.$name, None)?;)+
                 Ok(())
             }

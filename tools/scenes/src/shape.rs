@@ -124,7 +124,7 @@ impl Record for ShapeKind {
 pub struct Shape {
     /// The outline.
     pub kind: ShapeKind,
-    /// Mass per square metre.
+    /// Mass per unit of area. A file that gives none means 1, or 0 for a sensor.
     pub density: f32,
     /// The coefficient of friction. A contact uses the geometric mean of its two.
     pub friction: f32,
@@ -178,6 +178,10 @@ impl Shape {
     pub fn capsule(a: [f32; 2], b: [f32; 2], radius: f32) -> Self {
         Self::new(ShapeKind::Capsule { a, b, radius })
     }
+
+    pub(crate) fn usual_density(&self) -> f32 {
+        if self.sensor { 0.0 } else { Self::blank().density }
+    }
 }
 
 impl Record for Shape {
@@ -188,7 +192,9 @@ impl Record for Shape {
     fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
         self.kind.keys(keys)?;
         let default = Self::blank();
-        keys.optional("density", &mut self.density, default.density)?;
+        keys.optional("sensor", &mut self.sensor, default.sensor)?;
+        let usual_density = self.usual_density();
+        keys.optional("density", &mut self.density, usual_density)?;
         keys.optional("friction", &mut self.friction, default.friction)?;
         keys.optional("restitution", &mut self.restitution, default.restitution)?;
         keys.optional("conveyor_speed", &mut self.conveyor_speed, default.conveyor_speed)?;
@@ -196,7 +202,6 @@ impl Record for Shape {
         keys.optional("category", &mut self.category, default.category)?;
         keys.optional("mask", &mut self.mask, default.mask)?;
         keys.optional("group", &mut self.group, default.group)?;
-        keys.optional("sensor", &mut self.sensor, default.sensor)?;
         keys.optional("one_way", &mut self.one_way, default.one_way)
     }
 }

@@ -272,3 +272,18 @@ fn particles_are_made_as_written_and_a_refused_value_is_reported_with_its_path()
         assert_eq!(path(format!(r#""particles": [{{{entry}}}]"#)), format!("particles[0].{key}"));
     }
 }
+
+#[test]
+fn defaults_follow_the_length_unit_and_given_values_do_not() {
+    let text =
+        r#"{"bodies": [{}], "characters": [{"push_force": 30}], "settings": {"hit_speed": 1, "length_unit": 100}}"#;
+    let scene: Scene = text.parse().unwrap();
+    assert_eq!(scene.to_json().parse::<Scene>().unwrap(), scene);
+    let (world, ids) = scene.build(World::builder()).unwrap();
+    let (settings, hero) = (world.settings(), world.characters().next().unwrap().settings());
+    assert_eq!((settings.gravity.y, settings.push_speed, settings.hit_speed), (-1000.0, 300.0, 1.0));
+    assert_eq!((world.body(ids[0]).unwrap().sleep_speed(), hero.step_height, hero.push_force), (5.0, 35.0, 30.0));
+
+    let bad: Scene = r#"{"bodies": [], "settings": {"length_unit": 0}}"#.parse().unwrap();
+    assert_eq!(bad.build(World::builder()).err().unwrap().path(), "settings.length_unit");
+}

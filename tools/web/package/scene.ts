@@ -20,6 +20,8 @@ export interface Scene {
 }
 
 export interface Settings {
+  /** How many of the scene's units of length make a metre. Defaults, tolerances and caps follow it. */
+  length_unit?: number;
   time_to_sleep?: number;
   continuous?: boolean;
   solver_iterations?: number;

@@ -150,3 +150,12 @@ fn every_kind_of_joint_is_made_and_a_rope_and_a_motor_do_their_work() {
     assert_near(sim.get(rope, TLX_JOINT_REACTION_Y), 10.0, 0.1);
     assert_near(sim.get(hinge, TLX_JOINT_ANGLE), 6.0, 0.05);
 }
+
+#[test]
+fn defaults_follow_the_length_unit_wherever_it_is_in_the_list() {
+    let sim = Sim::new(&list![TLX_WORLD_HIT_SPEED => 1, TLX_WORLD_LENGTH_UNIT => 100]);
+    let keys = [TLX_WORLD_LENGTH_UNIT, TLX_WORLD_GRAVITY_Y, TLX_WORLD_HIT_SPEED];
+    assert_eq!(keys.map(|key| sim.get(0, key)), [100.0, -1000.0, 1.0]);
+    let hero = result(|id| unsafe { tlx_character_create(sim.0, 0.0, 0.0, null(), 0, id) });
+    assert_eq!(sim.get(hero, TLX_CHARACTER_STEP_HEIGHT), 35.0);
+}
