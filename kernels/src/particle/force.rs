@@ -2,13 +2,19 @@
 
 use std::ops::Range;
 
-use super::{Block, Params, Particles, offset, splat, touch};
+use super::{Block, Params, Particles, fabric, offset, splat, touch};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Consecutive, Ids, Lanes, parts};
 use crate::math::Vec2;
 
-/// Speeds below this, in m/s, become zero before viscosity can make them denormal and slow.
+/// Speeds below this, in any unit, become zero before viscosity can make them denormal and slow.
 const NEGLIGIBLE_SPEED: f32 = 1e-12;
+
+/// A deviatoric stress, given as its xx and xy parts, times a vector.
+#[inline(always)]
+fn traction<L: Lanes>(shear: Vec2<L>, vector: Vec2<L>) -> Vec2<L> {
+    Vec2::new(shear.dot(vector), vector.cross(shear))
+}
 
 /// The force on each particle from its own stress and its neighbours', over the slope.
 #[inline(always)]
@@ -20,21 +26,28 @@ fn from_stress<L: Lanes, const SHEARED: bool>(
     own: &Consecutive,
     at: usize,
 ) -> Vec2<L> {
-    let (position, pressure, mut force) = (block.seen::<L>(params, at), L::load(&block.pressure, at), Vec2::zero());
-    let shear = if SHEARED { all.shears.gather::<L>(own, at) } else { [L::zero(); 4] };
+    let (position, mut force, mut gradients) = (block.seen::<L>(params, at), Vec2::zero(), Vec2::zero());
     for others in lists {
-        let [x, y, other_pressure, _] = all.pushes.gather::<L>(others, at);
+        let [x, y, pressure, relief] = all.pushes.gather::<L>(others, at);
         let apart = offset(position, x, y, params.period);
         let t = params.nearness(apart.length());
         let gradient = apart * (t * t * t);
-        force = force - gradient * (pressure + other_pressure);
-        if SHEARED {
+        gradients = gradients + gradient;
+        force = if SHEARED {
             let [xx, xy, ..] = all.shears.gather::<L>(others, at);
-            let (xx, xy) = (xx + shear[0], xy + shear[1]);
-            force = force + Vec2::new(xx * gradient.x + xy * gradient.y, xy * gradient.x - xx * gradient.y);
-        }
+            force + traction(Vec2::new(xx, xy), gradient) - gradient * pressure
+        } else {
+            force + (traction(fabric::unpack(relief), gradient) - gradient) * pressure
+        };
     }
-    force
+    let pressure = L::load(&block.pressure, at);
+    let shear = if SHEARED {
+        let [xx, xy, ..] = all.shears.gather::<L>(own, at);
+        Vec2::new(xx, xy)
+    } else {
+        fabric::unpack(L::load(&block.relief, at)) * pressure
+    };
+    force + traction(shear, gradients) - gradients * pressure
 }
 
 #[inline(always)]

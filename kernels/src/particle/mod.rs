@@ -10,11 +10,13 @@
 //! The smoothing function is Wendland's C², `W = t⁴(5 − 4t)` with `t = 1 − r / support`, under which particles do not
 //! pair up. Its gradient with respect to a particle's own position is `20 t³ / support²` times the offset to the other.
 
+mod fabric;
 mod force;
 mod load;
 mod search;
 mod stress;
 mod touch;
+mod walls;
 
 use std::mem::offset_of;
 
@@ -27,6 +29,7 @@ use crate::view::{View, ViewMut};
 pub use load::Record;
 pub use search::{Grid, cell};
 pub use touch::{Carrier, Demand, Obstacle};
+use walls::Footing;
 
 /// How far particles feel each other, in spacings.
 pub const SUPPORT: f32 = 2.0;
@@ -56,10 +59,10 @@ pub struct Block {
     solitude: Row,
     /// Pressure times area.
     pressure: Row,
+    /// See [`fabric`].
+    relief: Row,
     /// The part of each position that is a multiple of the period.
     pub coarse: [Row; 2],
-    /// The index of the nearest of the block's obstacles.
-    wall: Row,
     grip: Row,
     shear: [Row; 2],
     strength: Row,
@@ -68,6 +71,8 @@ pub struct Block {
     stiffness: Row,
     /// Each particle's [`Record::row`].
     pub rows: Ids,
+    /// Valid only if the block has obstacles.
+    footing: Footing,
 }
 
 /// What a block has to look at until the next search.
@@ -100,7 +105,7 @@ pub struct Particles<'a> {
     pub links: ViewMut<'a, [Ids; LINKS]>,
     /// Position and velocity.
     pub motions: ViewMut<'a, Quad>,
-    /// Position, and pressure times area.
+    /// Position, pressure times area, and the relief of the fabric, packed.
     pub pushes: ViewMut<'a, Quad>,
     /// Mass, viscosity and tension. Used only if [`Params::general`].
     pub traits: ViewMut<'a, Quad>,
@@ -139,6 +144,10 @@ pub struct Params {
     pub max_squeeze: f32,
     /// The share for water.
     pub base_viscosity: f32,
+    /// The share for the slowest motion, which makes ripples and sloshing come to an end.
+    pub calming: f32,
+    /// The most speed that this share takes from a pair.
+    pub max_calming: f32,
     /// The share for a viscosity of 1, and the greatest.
     pub full_viscosity: f32,
     /// The share for each m/s at which two particles approach.
@@ -181,6 +190,13 @@ fn offset<L: Lanes>(from: Vec2<L>, x: L, y: L, period: f32) -> Vec2<L> {
 #[inline(always)]
 fn splat<L: Lanes>([x, y]: [f32; 2]) -> Vec2<L> {
     Vec2::new(L::splat(x), L::splat(y))
+}
+
+/// The xx and xy parts of twice the deviator of `vector ⊗ vector`: the vector at twice its angle, squared in length.
+#[inline(always)]
+fn doubled<L: Lanes>(vector: Vec2<L>) -> Vec2<L> {
+    let product = vector.x * vector.y;
+    Vec2::new(vector.x * vector.x - vector.y * vector.y, product + product)
 }
 
 impl Particles<'_> {

@@ -4,7 +4,8 @@
 use std::f32::consts::SQRT_2;
 use std::ops::Range;
 
-use super::{Block, LINKS, Params, Particles, REST_SUM, offset, smoothing, touch};
+use super::walls::Walls;
+use super::{Block, LINKS, Params, Particles, REST_SUM, doubled, fabric, offset, smoothing};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Consecutive, Ids, Lanes, parts};
 use crate::math::Vec2;
@@ -26,6 +27,8 @@ pub(super) struct Surroundings<L> {
     shearing: Vec2<L>,
     /// The gradient of the compression, over the slope. It is all but zero except at a surface.
     pub inward: Vec2<L>,
+    /// The xx and xy parts of the deviator of the [`fabric`], over the slope.
+    pub fabric: Vec2<L>,
     /// The least mass. A stiffness that suits a heavy particle would make a light neighbour unstable.
     lightest: L,
     /// The change of velocity from viscosity, cohesion and overlaps.
@@ -43,8 +46,15 @@ fn survey<L: Lanes, const GENERAL: bool>(
     let (position, velocity) = (block.seen::<L>(params, at), Vec2::load(&block.velocity, at));
     let (mass, zero) = (L::load(&block.mass, at), Vec2::zero());
     let (crowding, mut shares, inverse_mass) = (L::load(&block.solitude, at), L::zero(), L::one() / mass);
-    let mut sums =
-        Surroundings { crowding, spreading: L::zero(), shearing: zero, inward: zero, lightest: mass, kick: zero };
+    let mut sums = Surroundings {
+        crowding,
+        spreading: L::zero(),
+        shearing: zero,
+        inward: zero,
+        fabric: zero,
+        lightest: mass,
+        kick: zero,
+    };
     for others in lists {
         let [x, y, velocity_x, velocity_y] = all.motions.gather::<L>(others, at);
         let (apart, relative) = (offset(position, x, y, params.period), Vec2::new(velocity_x, velocity_y) - velocity);
@@ -54,18 +64,20 @@ fn survey<L: Lanes, const GENERAL: bool>(
         let cube = t * t * t;
         sums.crowding = sums.crowding + smoothing(t);
         sums.spreading = sums.spreading + along * cube;
+        sums.fabric = sums.fabric + doubled(apart) * cube;
 
         // This way the division does not wait for the root.
         let distinct = square.gt(L::splat(NOISE * NOISE * params.spacing * params.spacing));
         let inverse = (L::one() / square).only(distinct) * distance;
         let (parting, beyond_core) = (along * inverse, distance * L::splat(1.0 / params.core) - L::one());
         let mut share = L::splat(params.base_viscosity) - parting.min(L::zero()) * L::splat(params.shock_viscosity);
-        let (mut pull, mut weight) = (L::zero(), inverse);
+        let (mut pull, mut weight, mut calming) = (L::zero(), inverse, L::splat(params.calming));
         if GENERAL {
             let [other_mass, viscosity, tension, _] = all.traits.gather::<L>(others, at);
             sums.lightest = sums.lightest.min(other_mass);
             weight = weight * (mass.min(other_mass) * inverse_mass);
             share = share + (viscosity + L::load(&block.viscosity, at)) * L::splat(0.5 * params.full_viscosity);
+            calming = (calming + L::splat(params.base_viscosity) - share).max(L::zero());
             // Strongest between the first and second rings of neighbours, and nothing inside the core.
             pull =
                 tension.min(L::load(&block.tension, at)) * t * beyond_core.max(L::zero()) * L::splat(params.cohesion);
@@ -77,7 +89,8 @@ fn survey<L: Lanes, const GENERAL: bool>(
         let share = share.min(L::splat(params.full_viscosity)) * (t * t);
         let overlap = beyond_core.min(L::zero()) * L::splat(-params.core_share);
         let repulsion = (L::splat(params.push_speed) - parting).max(L::zero()) * overlap;
-        let drag = share * parting - repulsion;
+        let calm = (parting * calming).clamp(L::splat(-params.max_calming), L::splat(params.max_calming));
+        let drag = share * parting + calm * (t * t) - repulsion;
         sums.kick = sums.kick + apart * (if GENERAL { drag + pull } else { drag } * weight);
         shares = shares + (share + overlap).only(distinct);
     }
@@ -103,17 +116,15 @@ fn springs<L: Lanes>(all: &Particles<'_>, params: &Params, block: &Block, links:
     kick
 }
 
-/// Works out the stresses of powder and of surfaces. Writes their deviatoric part, and returns the pressure with the rest.
+/// Works out the stresses of powder and of surfaces. Returns the pressure with their isotropic part, and the rest.
 #[inline(always)]
 fn shear<L: Lanes>(
-    all: &Particles<'_>,
     params: &Params,
     block: &mut Block,
     around: &Surroundings<L>,
     pressure: L,
-    own: &Consecutive,
     at: usize,
-) -> L {
+) -> (L, Vec2<L>) {
     // Elastic until the shear stress reaches its share of the pressure: Drucker and Prager's yield.
     let gain = L::splat(params.shear_modulus * params.slope() * params.h);
     let trial = Vec2::load(&block.shear, at) + around.shearing * gain;
@@ -124,10 +135,7 @@ fn shear<L: Lanes>(
     // A surface is stretched along itself: the continuum surface stress. Cohesion alone would only freeze a drop.
     let (normal, steepness) = (around.inward * L::splat(params.slope() * params.spacing)).direction_or(Vec2::zero());
     let half = steepness * L::load(&block.tension, at) * L::splat(0.5 * params.surface_stress);
-    let along = Vec2::new(normal.y * normal.y - normal.x * normal.x, normal.x * normal.y * L::splat(-2.0));
-    let stress = (powder + along * half) * around.lightest;
-    all.shears.scatter(own, at, [stress.x, stress.y, L::zero(), L::zero()]);
-    pressure - half
+    (pressure - half, powder - doubled(normal) * half)
 }
 
 kernel! {
@@ -145,8 +153,10 @@ kernel! {
                 } else {
                     survey::<L, false>(all, params, block, lists, at)
                 };
+                let mut walls = None;
                 if reach.obstacles[0] < reach.obstacles[1] {
-                    touch::survey(all, params, reach, block, &mut around, at);
+                    let found = walls.insert(Walls::<L>::find(all, params, reach, block, at));
+                    found.reflect(params, Vec2::load(&block.velocity, at), &mut around);
                 }
                 if reach.linked {
                     around.kick = around.kick + springs(all, params, block, all.links.read().get(index as u32), at);
@@ -163,10 +173,25 @@ kernel! {
                 let expected = (squeeze + rate * L::splat(params.lookahead)).clamp(L::zero(), L::splat(params.max_squeeze));
                 let heap = L::one() + (compression - L::splat(HEAPED)).max(L::zero());
                 let pressure = expected * L::splat(params.bulk_modulus) / (heap * heap);
-                let excess = if params.sheared { shear(all, params, block, &around, pressure, &own, at) } else { pressure };
-                let (position, push) = (block.seen::<L>(params, at), excess * around.lightest);
+
+                let mut relief = fabric::relief(params, around.fabric);
+                if params.sheared || reach.linked {
+                    let liquid = (L::load(&block.strength, at) + L::load(&block.stiffness, at)).le(L::zero());
+                    relief = Vec2::select(liquid, relief, Vec2::zero());
+                }
+                let (excess, deviator) = if params.sheared { shear(params, block, &around, pressure, at) } else { (pressure, Vec2::zero()) };
+                let (push, eased) = (excess * around.lightest, relief * (pressure * around.lightest));
+                if params.sheared {
+                    let stress = deviator * around.lightest + eased;
+                    all.shears.scatter(&own, at, [stress.x, stress.y, L::zero(), L::zero()]);
+                }
+                let (position, packed) = (block.seen::<L>(params, at), fabric::pack(relief));
                 push.store(&mut block.pressure, at);
-                all.pushes.scatter(&own, at, [position.x, position.y, push, L::zero()]);
+                packed.store(&mut block.relief, at);
+                all.pushes.scatter(&own, at, [position.x, position.y, push, packed]);
+                if let Some(walls) = &walls {
+                    walls.bear(params, block, compression, (push, eased), at);
+                }
             }
         }
     }

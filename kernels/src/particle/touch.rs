@@ -3,22 +3,17 @@
 //! The plane through the nearest point of a convex shape has all of the shape behind it. It is found afresh in each
 //! substep, and no particle may cross it, so none passes through a wall however thin the wall or fast the particle.
 //!
-//! A wall also stands in for the fluid that is missing behind it: a particle feels its own mirror image in the nearest
-//! shape. Without that, particles would pack tightly along walls, and a body would displace too little.
-//!
 //! A dynamic body and the particles that lean on it collide as one inelastic whole, which is stable at any ratio of
 //! masses. First each particle is stopped as if the body were immovable. Their [`Demand`]s add up to three equations
 //! for the body's kick, and then each of them follows that kick.
 
-use super::stress::Surroundings;
-use super::{Block, Params, Particles, Reach, smoothing, splat};
+use super::walls::{Footing, image};
+use super::{Block, Params, Particles, Reach, splat};
 use crate::lanes::{Lanes, Mask, Quad, Row, parts};
 use crate::math::{Rotation, Vec2};
 
-/// A particle's centre rests this many spacings from a shape.
-const RADIUS: f32 = 0.5;
-/// How many particles a mirror image counts as: itself, and the weight of its two neighbours along the wall.
-const IMAGE: f32 = 1.3;
+/// The least square of the sine of a wedge's angle. In a sharper one, a particle that is driven in gives way a little.
+const SHARPEST_WEDGE: f32 = 0.03;
 /// However it is squeezed, a particle's centre stays this many spacings clear of a static shape.
 const CLEARANCE: f32 = 0.05;
 
@@ -64,7 +59,8 @@ pub struct Obstacle {
     pub min_facing: f32,
     /// Out, if its body is dynamic: what the block asks of the body in this substep.
     pub demand: Demand,
-    /// Out: how far each particle must follow the body's kick along the normal and along the surface, from 0 to 1.
+    /// Out: how far each particle must follow the body's kick along the normal and along the surface. It is from 0 to
+    /// 1, or more in a wedge.
     pub ties: [Row; 2],
 }
 
@@ -78,22 +74,22 @@ pub struct Demand {
 }
 
 /// How particles stand to an obstacle.
-struct Nearest<L: Lanes> {
+pub(super) struct Nearest<L: Lanes> {
     /// From the surface to the particle's centre.
-    distance: L,
-    normal: Vec2<L>,
+    pub distance: L,
+    pub normal: Vec2<L>,
     /// From the body's centre of mass to the particle's.
     arm: Vec2<L>,
     /// The velocity of the body there.
-    velocity: Vec2<L>,
-    solid: L::Mask,
+    pub velocity: Vec2<L>,
+    pub solid: L::Mask,
 }
 
 impl<L: Lanes> Nearest<L> {
     /// The speed at which a particle would just reach the shape in this substep.
     #[inline(always)]
-    fn closing(&self, params: &Params) -> L {
-        (self.distance - L::splat(RADIUS * params.spacing)) * L::splat(1.0 / params.h)
+    fn closing(&self, params: &Params, block: &Block, at: usize) -> L {
+        (self.distance - L::load(&block.footing.radius, at)) * L::splat(1.0 / params.h)
     }
 }
 
@@ -118,7 +114,7 @@ fn live<L: Lanes>(len: u32, at: usize) -> L::Mask {
 }
 
 #[inline(always)]
-fn nearest<L: Lanes>(all: &Particles<'_>, obstacle: &Obstacle, block: &Block, at: usize) -> Nearest<L> {
+pub(super) fn nearest<L: Lanes>(all: &Particles<'_>, obstacle: &Obstacle, block: &Block, at: usize) -> Nearest<L> {
     let (carrier, hull) = (all.carriers.read().get(obstacle.carrier), &all.hulls.get(obstacle.hull).0);
     let ([x, y, fine_x, fine_y], count) = (carrier.place, obstacle.vertices as usize);
     let arm = (Vec2::load(&block.coarse, at) - splat([x, y])) + (Vec2::load(&block.fine, at) - splat([fine_x, fine_y]));
@@ -150,40 +146,34 @@ fn nearest<L: Lanes>(all: &Particles<'_>, obstacle: &Obstacle, block: &Block, at
     }
 }
 
-/// The distance to a particle's mirror image in a shape, and its nearness. An overlap brings it no nearer.
+/// The lanes in which `indices` holds `order`.
 #[inline(always)]
-fn image<L: Lanes>(params: &Params, distance: L) -> (L, L) {
-    let apart = distance.max(L::splat(RADIUS * params.spacing)) * L::splat(2.0);
-    (apart, params.nearness(apart))
+fn names<L: Lanes>(indices: &Row, order: usize, at: usize) -> L::Mask {
+    let (index, order) = (L::load(indices, at), L::splat(order as f32));
+    index.le(order) & order.le(index)
 }
 
-/// Adds each particle's mirror image to its surroundings.
+/// The speed that a shape adds along its normal to particles that `lack` some to stay clear, and the share of their
+/// mass that the shape then feels.
+///
+/// In a wedge, the other side will take back a part of this push. Pushes in turn would let a particle creep in by that
+/// part in each substep, so this one is solved together with the one to come.
 #[inline(always)]
-pub(super) fn survey<L: Lanes>(
-    all: &Particles<'_>,
-    params: &Params,
-    reach: &Reach,
-    block: &mut Block,
-    around: &mut Surroundings<L>,
-    at: usize,
-) {
-    let (mut distance, mut normal, mut parting, mut wall) =
-        (L::splat(params.spacing), Vec2::zero(), L::zero(), -L::one());
-    for (order, obstacle) in reach.obstacles(all).iter().enumerate() {
-        let near = nearest::<L>(all, obstacle, block, at);
-        let leaving = (Vec2::load(&block.velocity, at) - near.velocity).dot(near.normal);
-        let nearer = near.distance.lt(distance) & near.solid;
-        distance = L::select(nearer, near.distance, distance);
-        normal = Vec2::select(nearer, near.normal, normal);
-        parting = L::select(nearer, leaving, parting);
-        wall = L::select(nearer, L::splat(order as f32), wall);
+fn repel<L: Lanes>(block: &Block, order: usize, normal: Vec2<L>, lack: L, at: usize) -> (L, L) {
+    let Footing { mirrors, cushions, wedged, brace, brace_speed, .. } = &block.footing;
+    let second = L::load(&cushions[1], at).only(names::<L>(&mirrors[1], order, at));
+    let alone = lack.max(L::select(names::<L>(&mirrors[0], order, at), L::load(&cushions[0], at), second));
+    let (mut push, mut share, wedged) = (alone, L::one(), names::<L>(wedged, order, at));
+    if wedged.any() {
+        let brace = Vec2::<L>::load(brace, at);
+        let (cos, other_lack) =
+            (normal.dot(brace), L::load(brace_speed, at) - Vec2::load(&block.velocity, at).dot(brace));
+        let leverage = -cos / (L::one() - cos * cos).max(L::splat(SHARPEST_WEDGE));
+        let together = lack + (other_lack - cos * lack) * leverage;
+        let both = wedged & together.gt(alone);
+        (push, share) = (L::select(both, together, alone), L::select(both, L::one() - cos * leverage, share));
     }
-    wall.store(&mut block.wall, at);
-    let (apart, t) = image(params, distance);
-    around.crowding = around.crowding + smoothing(t) * L::splat(IMAGE);
-    let gradient = apart * (t * t * t) * L::splat(IMAGE);
-    around.spreading = around.spreading + (parting + parting) * gradient;
-    around.inward = around.inward - normal * gradient;
+    (push, share)
 }
 
 /// Changes the velocities so that no particle passes an obstacle that does not yield. There is no bounce. Returns the
@@ -198,20 +188,20 @@ fn stop<L: Lanes>(
     at: usize,
 ) -> (Vec2<L>, Vec2<L>) {
     let (normal, tangent, velocity) = (near.normal, near.normal.perp(), Vec2::<L>::load(&block.velocity, at));
-    let (relative, wall, order) = (velocity - near.velocity, L::load(&block.wall, at), L::splat(order as f32));
-    let (mirrored, (apart, t)) = (wall.le(order) & order.le(wall), image(params, near.distance));
-    let gain = apart * (t * t * t) * L::splat(2.0 * IMAGE * params.slope() * params.h);
-    let pressure = (L::load(&block.pressure, at) * gain / L::load(&block.mass, at)).only(mirrored);
-    let push =
-        (-relative.dot(normal) - near.closing(params).max(L::zero())).max(pressure.max(L::zero())).only(near.solid);
+    let relative = velocity - near.velocity;
+    let lack = -relative.dot(normal) - near.closing(params, block, at).max(L::zero());
+    let (push, share) = repel(block, order, normal, lack, at);
+    let push = push.only(near.solid);
 
+    let (mirrors, (_, t)) = (&block.footing.mirrors, image(params, near.distance));
+    let mirrored = names::<L>(&mirrors[0], order, at) | names::<L>(&mirrors[1], order, at);
     let sliding = relative.dot(tangent) + L::splat(obstacle.conveyor_speed);
     let wetting = (L::load(&block.viscosity, at) * t * L::splat(2.0 * params.full_viscosity)).only(mirrored);
     let friction = push * L::load(&block.grip, at) * L::splat(obstacle.grip);
     let hold = (friction / sliding.abs().max(L::splat(f32::MIN_POSITIVE)) + wetting).min(L::one());
     let change = normal * push - tangent * (sliding * hold);
     (velocity + change).store(&mut block.velocity, at);
-    (change, Vec2::new(L::one().only(push.gt(L::zero())), hold))
+    (change, Vec2::new(share.only(push.gt(L::zero())), hold))
 }
 
 /// Stops a block's particles at a shape of a dynamic body, and works out their [`Demand`].
@@ -290,7 +280,7 @@ pub(super) fn collide<L: Lanes>(
         stop(params, obstacle, order, &near, block, at).0
     };
     // Undoing an overlap must leave no speed behind, so it changes only where the particle goes.
-    let (drift, out) = (drift + change, (-near.closing(params)).min(L::splat(params.push_speed)));
+    let (drift, out) = (drift + change, (-near.closing(params, block, at)).min(L::splat(params.push_speed)));
     let pressed = (near.velocity + at_arm(carrier.slip, near.arm) - drift).dot(normal) + out;
     drift + normal * pressed.max(L::zero()).only(near.solid)
 }

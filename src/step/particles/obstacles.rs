@@ -12,14 +12,17 @@ use crate::geometry::Aabb;
 use crate::math::{Position, Vec2, max, min};
 use crate::step::shared::{Spool, Writer};
 use crate::store::Store;
-use crate::store::shapes::flags::SENSOR;
+use crate::store::shapes::flags::{DYNAMIC, SENSOR};
 
 /// A block whose particles lie more spacings apart than this, as spray does, is looked at in parts.
 const MAX_SPAN: f32 = 32.0;
 /// A one-way shape stops the particles that are within 60° of its direction.
 const ONE_WAY_FACING: f32 = 0.5;
-/// Set in the key of a static shape, so that those come last and have the last word. A shape's slot has 31 bits.
-const STATIC: u64 = 1 << 31;
+/// A key is a block's index, two bits, and a shape's slot, which has 31. The bits put the shapes of dynamic bodies first
+/// and static shapes last, so that what cannot yield has the last word.
+const BLOCK_SHIFT: u32 = 33;
+const KINEMATIC: u64 = 1 << 31;
+const STATIC: u64 = 1 << 32;
 
 /// Looks for the shapes near blocks.
 pub(super) struct Scout<'a> {
@@ -38,7 +41,7 @@ impl Scout<'_> {
     pub fn visit(&self, index: usize, block: &Block, len: usize, out: &mut Writer<'_, u64>) -> f32 {
         let [x, y] = &block.velocity;
         let fastest = x.iter().zip(y.iter()).fold(0.0, |most, (x, y)| max(most, x * x + y * y)).sqrt();
-        let (spacing, base) = (self.store.particles.settings.spacing, (index as u64) << 32);
+        let (spacing, base) = (self.store.particles.settings.spacing, (index as u64) << BLOCK_SHIFT);
         let mut parts = [Aabb::default(); BLOCK];
         let count = enclose(block, len, MAX_SPAN * spacing, &mut parts);
 
@@ -50,7 +53,8 @@ impl Scout<'_> {
                 let (sweep, speed) = self.carriers.sweep(self.store, self.store.shapes.body(shape), self.duration);
                 if self.is_near(shape, part, reach + min(sweep, self.longest_sweep)) {
                     shove = max(shove, speed);
-                    out.push(base | u64::from(shape));
+                    let rank = if self.store.shapes.has(shape, DYNAMIC) { 0 } else { KINEMATIC };
+                    out.push(base | rank | u64::from(shape));
                 }
             });
         }
@@ -136,9 +140,10 @@ impl Obstacles {
         self.coupled.clear();
         self.coupled.reserve_amply(found.len())?;
         found.sort_unstable();
-        for keys in found.chunk_by(|a, b| a >> 32 == b >> 32) {
-            let (block, first, first_dynamic) = ((keys[0] >> 32) as u32, self.all.len() as u32, self.dynamic.len());
-            for shape in keys.chunk_by(|a, b| a == b).map(|repeats| (repeats[0] % STATIC) as u32) {
+        for keys in found.chunk_by(|a, b| a >> BLOCK_SHIFT == b >> BLOCK_SHIFT) {
+            let (block, first, first_dynamic) =
+                ((keys[0] >> BLOCK_SHIFT) as u32, self.all.len() as u32, self.dynamic.len());
+            for shape in keys.chunk_by(|a, b| a == b).map(|repeats| (repeats[0] % KINEMATIC) as u32) {
                 let carrier = carriers.acquire(store, store.shapes.body(shape))?;
                 if carriers.carriers[carrier as usize].dynamic {
                     self.dynamic.push(self.all.len() as u32);

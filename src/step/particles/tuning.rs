@@ -45,6 +45,8 @@ impl Tuning {
             creep: 0.001 * part,
             max_squeeze: 0.5,
             base_viscosity: 0.02 * part,
+            calming: 0.4 * part,
+            max_calming: 0.15 * gravity.length() * h,
             full_viscosity: 0.6 * part,
             shock_viscosity: 2.0 * part / sound,
             cohesion: 0.011 * sound * part,
