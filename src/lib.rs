@@ -21,7 +21,9 @@ mod step;
 mod store;
 mod world;
 
-pub use character::{CharacterDef, CharacterSettings, Ground, Plane, clip_velocity, solve_move};
+pub use character::{
+    CharacterContact, CharacterDef, CharacterSettings, Ground, Plane, Surface, clip_velocity, solve_move,
+};
 pub use def::Capacities;
 pub use def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
 pub use def::{ParticleDef, ParticleMaterial, ParticleSettings};

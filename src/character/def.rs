@@ -6,7 +6,7 @@ use super::SKIN;
 use crate::def::{BodyDef, Filter, Settings, ShapeDef, setters};
 use crate::error::{Result, check};
 use crate::geometry::Geometry;
-use crate::limits::{MAX_COEFFICIENT, MAX_MASS, MIN_LENGTH, MIN_MASS};
+use crate::limits::{MAX_COEFFICIENT, MAX_MASS, MAX_SPEED, MIN_LENGTH, MIN_MASS};
 use crate::math::{Position, Vec2};
 
 /// The least radius, in metres. A thinner character would be mostly skin.
@@ -43,6 +43,9 @@ pub struct CharacterSettings {
     pub mass: f32,
     /// The greatest force with which it pushes a dynamic body. Default: 30 N, which slides 5 kg at default friction.
     pub push_force: f32,
+    /// The acceleration with which it falls away from its [up](crate::CharacterMut::set_up), in place of the world's
+    /// gravity. `gravity_scale` multiplies it too. Default: none.
+    pub gravity: Option<f32>,
 }
 
 impl CharacterSettings {
@@ -71,6 +74,7 @@ impl CharacterSettings {
             ("gravity_scale", self.gravity_scale, -MAX_COEFFICIENT, MAX_COEFFICIENT),
             ("mass", self.mass, MIN_MASS, MAX_MASS),
             ("push_force", self.push_force, 0.0, MAX_FORCE),
+            ("gravity", self.gravity.unwrap_or(0.0), 0.0, MAX_SPEED),
         ];
         ranges.into_iter().try_for_each(|(what, value, min, max)| check(what, value, min, max).map(drop))
     }
@@ -87,6 +91,7 @@ impl Default for CharacterSettings {
             gravity_scale: 1.0,
             mass: 2.0,
             push_force: 30.0,
+            gravity: None,
         }
     }
 }
@@ -102,6 +107,7 @@ pub struct CharacterDef {
     pub(crate) user_data: u64,
     /// A bit for each [measure](Self::measures) that was given. The others follow the world's length unit.
     pub(crate) given: u8,
+    pub(crate) up: Option<Vec2>,
 }
 
 /// Defines a builder method for each measure, with its place in [`CharacterDef::measures`].
@@ -120,7 +126,7 @@ impl CharacterDef {
     /// An upright capsule with its feet at `position`.
     pub fn new(position: impl Into<Position>) -> Self {
         let (filter, settings) = Default::default();
-        Self { position: position.into(), radius: 0.4, height: 1.8, filter, settings, user_data: 0, given: 0 }
+        Self { position: position.into(), radius: 0.4, height: 1.8, filter, settings, user_data: 0, given: 0, up: None }
     }
 
     /// Sets all of how it moves. In a world that is not in metres, start from [`CharacterSettings::for_length_unit`].
@@ -129,6 +135,12 @@ impl CharacterDef {
         /// The bits of every measure but the radius and the height.
         const SETTINGS: u8 = !0b11;
         Self { settings, given: self.given | SETTINGS, ..self }
+    }
+
+    /// Stands it with this direction as [up](crate::CharacterMut::set_up). Default: +y.
+    #[must_use]
+    pub fn up(self, up: impl Into<Vec2>) -> Self {
+        Self { up: Some(up.into()), ..self }
     }
 
     measures! {
@@ -157,6 +169,8 @@ impl CharacterDef {
         max_slope: f32 => settings.max_slope;
         /// Sets [`CharacterSettings::gravity_scale`].
         gravity_scale: f32 => settings.gravity_scale;
+        /// Sets [`CharacterSettings::gravity`].
+        gravity: f32 => settings.gravity;
         /// Any number of your own. Its body and its shape get it.
         user_data: u64 => user_data;
     }
@@ -177,7 +191,11 @@ impl CharacterDef {
         ]
     }
 
-    /// Checks everything, and describes the character's body, shape and settings in a world with these settings.
+    pub(crate) fn unit_up(&self) -> Result<Option<Vec2>> {
+        self.up.map(unit_up).transpose()
+    }
+
+    /// Checks everything else, and describes the character's body, shape and settings in a world with these settings.
     pub(crate) fn parts(mut self, world: &Settings) -> Result<(BodyDef, ShapeDef, CharacterSettings)> {
         let (unit, given) = (world.length_unit, self.given);
         let settings = CharacterSettings::for_length_unit(unit);
@@ -193,6 +211,12 @@ impl CharacterDef {
         let shape = ShapeDef::new(capsule(self.radius, self.height, unit)?);
         Ok((body, shape.filter(self.filter).user_data(self.user_data), self.settings))
     }
+}
+
+/// Accepts an up direction of any length, and gives it unit length.
+pub(crate) fn unit_up(up: Vec2) -> Result<Vec2> {
+    let length = check("the length of the up direction", up.length(), 1e-6, 1e18)?;
+    Ok(Vec2::new(up.x / length, up.y / length))
 }
 
 /// The shape that, with the skin, stands on the origin and has this size.

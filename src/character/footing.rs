@@ -1,7 +1,7 @@
 //! What a character stands on.
 
 use super::probe::Probe;
-use super::{Plane, UP, rightward};
+use super::{Plane, rightward};
 use crate::broad::cast::STOP;
 use crate::def::Ray;
 use crate::geometry::Aabb;
@@ -46,13 +46,13 @@ impl Probe<'_> {
         let reach = reach + self.skin;
         // The nearest ground, and the nearest steep surfaces that face left and right.
         let mut nearest: [Option<(f32, Plane)>; 3] = [None; 3];
-        self.sweep(at, UP * -reach, |share, plane| {
-            if plane.normal.y > SHEER {
-                let drop = share * reach + (plane.gap - self.skin) / max(plane.normal.y, STEEPEST_CORRECTION);
+        self.sweep(at, self.up * -reach, |share, plane| {
+            if self.rise(plane.normal) > SHEER {
+                let drop = share * reach + (plane.gap - self.skin) / max(self.rise(plane.normal), STEEPEST_CORRECTION);
                 let drop = max(drop, -2.0 * self.skin);
-                let (kind, plane) = match self.tread(at - UP * drop, &plane) {
+                let (kind, plane) = match self.tread(at - self.up * drop, &plane) {
                     Some(tread) => (0, tread),
-                    None => (1 + usize::from(plane.normal.x > 0.0), plane),
+                    None => (1 + usize::from(self.run(plane.normal) > 0.0), plane),
                 };
                 if nearest[kind].is_none_or(|(least, other)| (drop, plane.shape) < (least, other.shape)) {
                     nearest[kind] = Some((drop, plane));
@@ -66,7 +66,7 @@ impl Probe<'_> {
         let room = steep.map_or(f32::INFINITY, |(drop, _)| max(drop, 0.0) + self.tolerance);
         // Two steep sides make a crevice, which holds a character up as well as any floor.
         let crevice = left.zip(right).filter(|(a, b)| max(a.0, b.0) <= min(room, 0.0) + self.skin);
-        let crevice = crevice.map(|((_, plane), _)| (0.0, Plane { normal: UP, ..plane }));
+        let crevice = crevice.map(|((_, plane), _)| (0.0, Plane { normal: self.up, ..plane }));
         let ground = tread.filter(|&(drop, _)| drop <= room).or(crevice);
         Footing {
             ground: ground.map(|(drop, plane)| (drop, self.ground(&plane))),
@@ -97,7 +97,7 @@ impl Probe<'_> {
             return Some(if rounded { *plane } else { top });
         }
         let feet = at + self.feet;
-        let low = (top.point - feet).y <= self.settings.step_height + self.tolerance;
+        let low = self.rise(top.point - feet) <= self.settings.step_height + self.tolerance;
         (self.is_walkable(top.normal) && low && self.has_floor(feet)).then_some(top)
     }
 
@@ -106,7 +106,7 @@ impl Probe<'_> {
     fn top_of_corner(&self, plane: &Plane) -> (Plane, bool) {
         let (geometry, pose) = self.store.placed(plane.shape.slot());
         let (vertices, normals, radius) = (geometry.vertices(), geometry.normals(), geometry.radius());
-        let (outward, up) = (pose.rotation.inverse() * plane.normal, pose.rotation.inverse() * UP);
+        let (outward, up) = (pose.rotation.inverse() * plane.normal, pose.rotation.inverse() * self.up);
         let normal = if let Some(&face) = normals.iter().find(|face| face.dot(outward) > ON_FACE) {
             pose.rotation * face
         } else {
@@ -116,7 +116,7 @@ impl Probe<'_> {
             let corner = (1..count).fold(0, farther);
             let (before, after) = ((corner + count - 1) % count, (corner + 1) % count);
             if [before, after].iter().all(|&other| (vertices[other] - vertices[corner]).dot(up) <= 0.0) {
-                UP
+                self.up
             } else {
                 pose.rotation * normals[if normals[before].dot(up) > normals[corner].dot(up) { before } else { corner }]
             }
@@ -127,7 +127,7 @@ impl Probe<'_> {
     fn has_floor(&self, feet: Position) -> bool {
         // On narrow stairs, its middle is over the second tread down.
         let depth = self.settings.step_height + max(self.settings.step_height, self.settings.snap_distance);
-        let (ray, mut found) = (Ray::new(feet + UP * self.skin, UP * -(depth + 2.0 * self.skin)), false);
+        let (ray, mut found) = (Ray::new(feet + self.up * self.skin, self.up * -(depth + 2.0 * self.skin)), false);
         self.store.shapes_along(Aabb::new(ray.origin, ray.origin), ray.translation, &self.filter, |shape| {
             found |= self.store.cast_ray_at(shape, &ray).is_some_and(|hit| self.is_walkable(hit.normal));
             if found { STOP } else { 1.0 }

@@ -2,8 +2,11 @@
 
 use super::planes::nearest;
 use super::probe::{Planes, Probe};
-use super::{Plane, UP, Walker, capped};
+use super::route::Route;
+use super::shove::Shove;
+use super::{Plane, Walker, capped};
 use crate::fluid::volume::Bather;
+use crate::id::ShapeId;
 use crate::math::{Position, Vec2, max, min};
 use crate::store::Store;
 use crate::store::burden::{Burden, Movement};
@@ -19,26 +22,45 @@ pub(crate) struct Plan {
     pub(super) flight: Vec2,
     /// Where it stands, in its ground's frame and in the world.
     pub(super) anchor: (Vec2, Position),
+    pub(super) shove: Option<Shove>,
+    /// It has only its start until the character has moved.
+    pub(super) route: Route,
+    /// What is crushing it, once it has moved.
+    pub(super) crushed_by: Option<ShapeId>,
+}
+
+impl Plan {
+    pub fn is_shoved(&self) -> bool {
+        self.shove.is_some()
+    }
 }
 
 impl Store {
-    /// Plans a character's step, unless it is suspended. Wakes the bodies that it disturbs, and hands `bear` its burden on
-    /// each awake body. Needs room for their events.
+    /// Plans a character's step, unless it is suspended. Wakes the bodies that it disturbs, and hands `bear` its burden
+    /// on each awake body. Needs room for their events.
     pub fn plan_character(&mut self, index: usize, dt: f32, mut bear: impl FnMut(u32, &Burden)) -> Option<Plan> {
         let mut walker = self.characters.walkers[index];
         let body = self.walking_body(&walker)?;
-        let (probe, position) = (Probe::new(self, &walker, 0.0), self.bodies.pose(body).position);
-        let flight = probe.accelerate(&mut walker, position, dt);
+        let (mut probe, position) = (Probe::new(self, &walker, 0.0), self.bodies.pose(body).position);
+        let before = probe.accelerate(&mut walker, position, dt);
+        let shove = probe.give_way(&mut walker, position, before, dt);
         let velocity = walker.velocity();
+        // The mean of the velocities before and after makes the arc of a jump exact.
+        let flight = if shove.is_some() { velocity * dt } else { (before + velocity) * (0.5 * dt) };
 
         // It looks ahead, so that a run into a crate starts the crate moving without a stall.
         let planes = probe.planes(position, 2.0 * probe.skin + min(velocity.length() * dt, probe.half_width));
         let pushes = probe.pushes(&planes, position, velocity, dt);
         // A kinematic body would push without limit, so the solver sees a velocity that goes towards no dynamic body:
         // not even one that is moving away, which could then never stop.
-        let dynamic = planes.iter().filter(|plane| probe.is_dynamic(plane));
+        probe.brushing = shove.filter(|shove| !shove.pinned);
+        let dynamic = planes.iter().filter(|plane| probe.is_dynamic(plane) && !probe.brushes_aside(plane));
         let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, 0.0)), probe.unit);
         self.show_velocity(body, harmless);
+        if let Some(shove) = shove.filter(|shove| !shove.pinned) {
+            self.stir(shove.body);
+            bear(shove.body, &shove.burden(self.bodies.movement(shove.body).center));
+        }
         for push in pushes.iter() {
             let pushed = self.shapes.body(push.shape.slot());
             self.stir(pushed);
@@ -59,14 +81,15 @@ impl Store {
                 }
             }
         }
-        Some(Plan { walker, body, index, flight, anchor })
+        Some(Plan { walker, body, index, flight, anchor, shove, route: Route::new(position), crushed_by: None })
     }
 
     /// A rider is part of the mass of what it stands on.
     fn weight(&self, walker: &Walker, arm: Vec2) -> Burden {
-        let (mass, gravity) = (f64::from(walker.settings.mass), self.settings.gravity * walker.settings.gravity_scale);
+        let (mass, gravity) = (f64::from(walker.settings.mass), walker.gravity(self.settings.gravity));
         let mut burden = Burden { mass, inertia: mass * f64::from(arm.dot(arm)), ..Burden::default() };
-        burden.push([0.0, mass * f64::from(gravity.y)], arm);
+        let down = walker.up() * gravity.dot(walker.up());
+        burden.push([down.x, down.y].map(|part| mass * f64::from(part)), arm);
         burden
     }
 
@@ -83,16 +106,18 @@ impl Store {
 
 impl Probe<'_> {
     /// Finds the footing afresh, since the world may have been edited, and applies walking, gravity and water. Returns
-    /// the step's flight.
+    /// the velocity that it had before those.
     fn accelerate(&self, walker: &mut Walker, position: Position, dt: f32) -> Vec2 {
         let (settings, footing) = (walker.settings, self.footing(position, self.skin));
-        let fall = self.fall(walker, position, dt);
+        let fall = walker.frame().inverse() * self.fall(walker, position, dt);
         match footing.ground {
             Some((drop, ground)) if fall.y <= 0.0 && self.can_stand(walker, drop, &ground) => walker.stand_on(ground),
             _ => walker.take_off(),
         }
         let before = walker.velocity();
-        let uphill = footing.steep.is_some_and(|normal| normal.x * (walker.walk - walker.own.x) < 0.0);
+        // Like any body, it keeps a speed past the cap that it has been given.
+        let cap = max(self.store.settings.max_speed, max(walker.own.length(), walker.walk.abs()));
+        let uphill = footing.steep.is_some_and(|normal| self.run(normal) * (walker.walk - walker.own.x) < 0.0);
         let acceleration = match walker.ground {
             Some(_) => settings.acceleration,
             // Steering must not climb, or cling to, what walking cannot.
@@ -105,15 +130,14 @@ impl Probe<'_> {
         if walker.ground.is_none() {
             walker.own += fall;
         }
-        walker.own = capped(walker.own, self.store.settings.max_speed);
-        // The mean of the velocities before and after, which makes the arc of a jump exact.
-        (before + walker.velocity()) * (0.5 * dt)
+        walker.own = capped(walker.own, cap);
+        before
     }
 
     /// The change of velocity that gravity and water would make in a step.
     fn fall(&self, walker: &Walker, position: Position, dt: f32) -> Vec2 {
         let (store, mut burden) = (self.store, Burden::default());
-        let gravity = store.settings.gravity * walker.settings.gravity_scale;
+        let gravity = walker.gravity(store.settings.gravity);
         let (mass, linear) = (f64::from(walker.settings.mass), walker.velocity());
         let movement = Movement { center: position, linear, angular: 0.0 };
         let waters = 0..store.waters.slots.generations.len() as u32;
@@ -149,8 +173,8 @@ impl Probe<'_> {
         /// How far from the shape that point may be, in metres, which allows for a crate that has begun to tip.
         const SLACK: f32 = 0.1;
         let (feet, center) = (position + self.feet, self.store.bodies.movement(self.body(plane)).center);
-        let height = min(max((center - feet).y, 0.0), self.height);
-        let level = plane.point + UP * (height - (plane.point - feet).y);
+        let height = min(max(self.rise(center - feet), 0.0), self.height);
+        let level = plane.point + self.up * (height - self.rise(plane.point - feet));
         let (geometry, pose) = self.store.placed(plane.shape.slot());
         let found = geometry.separation_from_point(pose, level);
         if found.distance.abs() <= SLACK * self.unit { found.point_a } else { plane.point }

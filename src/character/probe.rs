@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::shove::Shove;
 use super::{CharacterSettings, Plane, SKIN, TOLERANCE, Walker};
 use crate::def::{QueryFilter, Sides};
 use crate::geometry::Geometry;
@@ -14,11 +15,11 @@ use crate::store::shapes::flags::DYNAMIC;
 /// A move goes into a surface if the sine of its angle to it is above this. Less is the rounding of a slide.
 const GRAZING: f32 = 1e-5;
 /// The most planes that a character heeds at once. It keeps the nearest.
-const MAX_PLANES: usize = 16;
+pub(super) const MAX_PLANES: usize = 16;
 
 impl Store {
-    /// Visits, in no fixed order, the plane of each shape within `margin` of `geometry` that is solid to it. `recent` says
-    /// how much wider a plane's gap was a moment ago.
+    /// Visits, in no fixed order, the plane of each shape within `margin` of `geometry` that is solid to it. `recent`
+    /// says how much wider a plane's gap was a moment ago.
     pub fn planes_near(
         &self,
         (geometry, pose): (&Geometry, Pose),
@@ -58,7 +59,7 @@ impl Store {
 }
 
 /// A few planes, on the stack.
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Planes {
     items: [Plane; MAX_PLANES],
     len: usize,
@@ -72,6 +73,13 @@ impl Planes {
             self.len = MAX_PLANES.min(self.len + 1);
             self[index..].rotate_right(1);
             self[index] = plane;
+        }
+    }
+
+    /// Inserts unless the shape has a plane already.
+    pub fn insert_once(&mut self, plane: Plane) {
+        if self.iter().all(|other| other.shape != plane.shape) {
+            self.insert(plane);
         }
     }
 }
@@ -102,6 +110,8 @@ pub(super) struct Probe<'a> {
     shape: u32,
     /// A body that casts pass through.
     pub ignored: u32,
+    /// A shove, if casts are to pass through the bodies that it [brushes aside](Self::brushes_aside).
+    pub brushing: Option<Shove>,
     /// Whether casts pass through every one-way shape.
     pub dropping: bool,
     /// Where the character was, and how many seconds ago the other bodies were where they were then.
@@ -110,12 +120,13 @@ pub(super) struct Probe<'a> {
     /// The shape with as much of its skin as a cast keeps.
     padded: Geometry,
     rotation: Rotation,
+    pub up: Vec2,
     /// From the body's origin to the middle of the bottom of the skin.
     pub feet: Vec2,
     pub half_width: f32,
     pub height: f32,
     /// The least upward part of the normal of ground.
-    flattest_wall: f32,
+    pub flattest_wall: f32,
 }
 
 impl<'a> Probe<'a> {
@@ -126,7 +137,8 @@ impl<'a> Probe<'a> {
         let (geometry, Pose { position, rotation }) = store.placed(walker.shape);
         let unit = store.settings.length_unit;
         let (skin, tolerance) = (SKIN * unit, TOLERANCE * unit);
-        let bounds = geometry.bounds(Pose { position: Position::ORIGIN, rotation }).inflated(skin);
+        let frame = walker.frame();
+        let bounds = geometry.bounds(Pose::new(Position::ORIGIN, frame.inverse() * rotation)).inflated(skin);
         let (corner, size) = (bounds.min - Position::ORIGIN, bounds.max - bounds.min);
         let own = store.bodies.id(store.shapes.body(walker.shape));
         Self {
@@ -138,12 +150,14 @@ impl<'a> Probe<'a> {
             filter: QueryFilter::new().colliding_with(store.shapes.filter(walker.shape)).exclude(own),
             shape: walker.shape,
             ignored: NONE,
+            brushing: None,
             dropping: false,
             past: (position, elapsed),
             geometry,
             padded: geometry.rounded(skin - tolerance).unwrap_or(geometry),
             rotation,
-            feet: corner + Vec2::new(0.5 * size.x, 0.0),
+            up: walker.up(),
+            feet: frame * (corner + Vec2::new(0.5 * size.x, 0.0)),
             half_width: 0.5 * size.x,
             height: size.y,
             flattest_wall: Rotation::from_angle(walker.settings.max_slope).cos - LENIENCE,
@@ -151,7 +165,21 @@ impl<'a> Probe<'a> {
     }
 
     pub fn is_walkable(&self, normal: Vec2) -> bool {
-        normal.y >= self.flattest_wall
+        self.rise(normal) >= self.flattest_wall
+    }
+
+    /// The upward part of a vector.
+    pub fn rise(&self, vector: Vec2) -> f32 {
+        vector.dot(self.up)
+    }
+
+    /// The part of a vector that is to the character's right.
+    pub fn run(&self, vector: Vec2) -> f32 {
+        vector.cross(self.up)
+    }
+
+    pub fn inverse_mass(&self, body: u32) -> f32 {
+        self.store.bodies.rows.frames[self.store.bodies.rows.row(body)].inverse_mass
     }
 
     pub fn body(&self, plane: &Plane) -> u32 {
@@ -162,13 +190,17 @@ impl<'a> Probe<'a> {
         self.store.shapes.has(plane.shape.slot(), DYNAMIC)
     }
 
-    /// Whether an obstacle pressed on the character, in the last substep, harder than the character can push.
+    /// How hard an obstacle pressed on the character in the last substep.
+    pub fn force_of(&self, plane: &Plane) -> f32 {
+        let contacts = self.store.contacts_of_shape(self.shape);
+        let mut contacts = contacts.map(|(slot, side)| (&self.store.contacts.records[slot as usize], side));
+        let contact = contacts.find(|(contact, side)| contact.shapes[1 - side] == plane.shape.slot());
+        contact.map_or(0.0, |(contact, _)| contact.forces.normal[0] + contact.forces.normal[1])
+    }
+
+    /// Whether that was harder than the character can push.
     pub fn overpowers(&self, plane: &Plane) -> bool {
-        self.store.contacts_of_shape(self.shape).any(|(slot, side)| {
-            let contact = &self.store.contacts.records[slot as usize];
-            let [one, other] = contact.forces.normal;
-            contact.shapes[1 - side] == plane.shape.slot() && one + other > self.settings.push_force
-        })
+        self.force_of(plane) > self.settings.push_force
     }
 
     /// How fast an obstacle comes on along its plane's normal.
@@ -193,6 +225,24 @@ impl<'a> Probe<'a> {
         planes
     }
 
+    /// The planes of the bodies within the character's height that are heavier than it, and awake.
+    pub fn heavier_planes(&self, at: Position) -> Planes {
+        let (store, pose, mut planes) = (self.store, self.pose(at), Planes::default());
+        let filter = self.filter.fixed(false).kinematic(false);
+        store.shapes_within(self.geometry.bounds(pose).inflated(self.height), &filter, |shape| {
+            let body = store.shapes.body(shape);
+            if store.bodies.rows.is_awake(body) && self.settings.mass * self.inverse_mass(body) < 1.0 {
+                let plane = store.plane(shape, &self.geometry, pose);
+                let is_solid =
+                    store.faces(shape, pose.to_world(self.geometry.center())) && store.holds(&plane, |_| 0.0);
+                if plane.gap <= self.height && is_solid && store.may_touch([self.shape, shape]) {
+                    planes.insert(plane);
+                }
+            }
+        });
+        planes
+    }
+
     /// Calls `visit` with the share of a move at which it goes into each obstacle, and the plane there, in no fixed
     /// order. `visit` returns the share past which it wants no more.
     pub fn sweep(&self, from: Position, by: Vec2, mut visit: impl FnMut(f32, Plane) -> f32) {
@@ -213,7 +263,8 @@ impl<'a> Probe<'a> {
                     ..Plane::new(hit.normal, self.skin - self.tolerance)
                 }
             };
-            if store.holds(&plane, |plane| self.recent(from, plane)) { visit(hit.fraction, plane) } else { 1.0 }
+            let is_solid = store.holds(&plane, |plane| self.recent(from, plane)) && !self.brushes_aside(&plane);
+            if is_solid { visit(hit.fraction, plane) } else { 1.0 }
         });
     }
 

@@ -92,6 +92,11 @@ impl Capacities {
         self.shapes as usize
     }
 
+    /// The same for the moves of characters.
+    pub(crate) fn character_crossings(&self) -> usize {
+        if self.characters == 0 { 0 } else { self.crossings() }
+    }
+
     /// The pairs of a block of sixteen particles and a shape near it.
     pub(crate) fn obstacles(&self) -> usize {
         if self.particles == 0 { 0 } else { self.particles as usize + 4 * self.shapes as usize }

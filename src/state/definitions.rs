@@ -41,8 +41,9 @@ fields! {
     WaterDef { region, density, drag, angular_drag, flow, mask, user_data }
     CharacterSettings {
         max_slope, step_height, snap_distance, acceleration, air_acceleration, gravity_scale, mass, push_force,
+        gravity since 2 or None,
     }
-    CharacterDef { position, radius, height, filter, settings, user_data, given since 2 or u8::MAX }
+    CharacterDef { position, radius, height, filter, settings, user_data, given since 2 or u8::MAX, up since 2 or None }
 
     ParticleSettings { spacing, sound_speed, filter }
     ParticleMaterial { density, viscosity, tension, powder, friction }

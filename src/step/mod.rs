@@ -158,7 +158,7 @@ impl Stepper {
     }
 
     pub fn dropped_contacts(&self) -> usize {
-        self.changes.dropped.saturating_add(self.continuous.dropped)
+        self.changes.dropped.saturating_add(self.continuous.dropped).saturating_add(self.plans.dropped)
     }
 
     pub fn candidate_pairs(&self) -> usize {
@@ -177,8 +177,9 @@ impl Stepper {
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Sort);
         store.events.begin_step();
+        store.prepare_characters()?;
         self.burdens.begin(store)?;
-        let walking = !store.characters.is_empty() && !step.frozen;
+        let walking = store.characters.need_a_step() && !step.frozen;
         if walking {
             step.enter(Phase::Characters);
             self.plans.make(store, &mut self.burdens, step.dt)?;

@@ -4,6 +4,7 @@
 //! not built with keeps to them, with the same results, and grows up to them as any other world grows.
 
 use super::Store;
+use crate::character::contacts::MAX_CONTACTS;
 use crate::def::Capacities;
 use crate::error::{Error, Result};
 
@@ -52,7 +53,8 @@ impl Store {
 
         self.joints.reserve(self.joints.slots.room())?;
         self.waters.reserve(self.waters.slots.room())?;
-        self.characters.walkers.reserve(capacities.characters as usize)?;
+        let characters = capacities.characters as usize;
+        self.characters.reserve(characters)?;
         if capacities.particles > 0 {
             self.particles.reserve(self.particles.slots.room())?;
             self.particles.recent.reserve(capacities.particles as usize)?;
@@ -63,7 +65,9 @@ impl Store {
         // wakes and sleeps, breaks and crossings, and what it publishes stays while edits add the next.
         let edits = capacities.edit_events() + 2 * bodies;
         let step = 2 * contacts + 2 * bodies + joints + 2 * capacities.crossings();
-        self.events.entries.reserve(2 * edits + step)?;
+        // A character's contacts may all end and begin again, and it may be crushed.
+        let walks = (2 * MAX_CONTACTS + 1) * characters + 2 * capacities.character_crossings();
+        self.events.entries.reserve(2 * edits + step + walks)?;
         self.events.hits.reserve(contacts)
     }
 }

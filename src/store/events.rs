@@ -16,6 +16,7 @@ pub(crate) enum EventKind {
     Hit,
     JointBreak,
     Sleep,
+    Crush,
 }
 
 /// A kind and the bits of up to two ids.

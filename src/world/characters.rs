@@ -4,8 +4,8 @@ use talux_scheduler::FloatMode;
 
 use super::World;
 use super::edit::Edit;
-use crate::character::def::capsule;
-use crate::character::{CharacterDef, CharacterSettings, Ground, Plane, Walker};
+use crate::character::def::{capsule, unit_up};
+use crate::character::{CharacterContact, CharacterDef, CharacterSettings, Ground, Plane, Walker};
 use crate::def::{QueryFilter, check_pose, check_vector};
 use crate::error::{Error, Result, check};
 use crate::geometry::Geometry;
@@ -21,6 +21,7 @@ pub(crate) enum CharacterEdit {
     DropThrough,
     Velocity(Vec2),
     Settings(CharacterSettings),
+    Up(Option<Vec2>),
 }
 
 impl World {
@@ -105,6 +106,7 @@ pub(super) fn change_character(store: &mut Store, id: CharacterId, edit: &Charac
         CharacterEdit::Velocity(velocity) => {
             store.launch_character(index, check_vector("the velocity", velocity, limit)?);
         }
+        CharacterEdit::Up(up) => store.turn_character(index, up.map(unit_up).transpose()?),
         CharacterEdit::Settings(settings) => {
             settings.check(store.settings.length_unit)?;
             let walker = &mut store.characters.walkers[index];
@@ -124,7 +126,7 @@ pub struct Character<'a> {
     index: usize,
 }
 
-impl Character<'_> {
+impl<'a> Character<'a> {
     fn walker(&self) -> &Walker {
         &self.store.characters.walkers[self.index]
     }
@@ -157,6 +159,23 @@ impl Character<'_> {
     /// What the last step left it standing on. It is `None` in the air, and once that shape has been destroyed.
     pub fn ground(&self) -> Option<Ground> {
         self.walker().ground.filter(|ground| self.store.shapes.slots.find(ground.shape.to_bits()).is_some())
+    }
+
+    /// The ground, walls and ceilings that it touched in the last step, in the order of their shapes' slots: those that
+    /// it ended against, and those that it ran into on the way. It keeps the nearest 16.
+    pub fn contacts(&self) -> impl Iterator<Item = CharacterContact> + use<'a> {
+        self.store.character_contacts(self.walker().shape)
+    }
+
+    /// The shape that pinned it in the last step, where it had no room to give way: a kinematic one, or that of a body
+    /// with at least ten times its mass.
+    pub fn crushed_by(&self) -> Option<ShapeId> {
+        self.walker().crushed_by
+    }
+
+    /// The unit direction that is [up](CharacterMut::set_up) to it.
+    pub fn up(&self) -> Vec2 {
+        self.walker().up()
     }
 
     /// The speed that it was last told to [walk](CharacterMut::walk) at.
@@ -218,6 +237,19 @@ impl CharacterMut<'_> {
     /// Replaces its velocity in the world, as for a blow or a dash. It stays on its ground unless this leads away.
     pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<&mut Self> {
         self.edit(CharacterEdit::Velocity(velocity.into()))
+    }
+
+    /// Makes this direction, of any length, its up. Slopes, steps and jumps are measured from it, its right is a quarter
+    /// turn clockwise from it, and it falls the opposite way, as fast as the world's gravity would pull it.
+    ///
+    /// Its body turns to match: about its feet if the change is slight, and about its middle if it is large.
+    pub fn set_up(&mut self, up: impl Into<Vec2>) -> Result<&mut Self> {
+        self.edit(CharacterEdit::Up(Some(up.into())))
+    }
+
+    /// Makes +y its up again, and lets it fall whichever way the world's gravity points.
+    pub fn reset_up(&mut self) -> Result<&mut Self> {
+        self.edit(CharacterEdit::Up(None))
     }
 
     /// Changes how it moves.

@@ -1,7 +1,7 @@
 //! What happened in the last step.
 
 use super::World;
-use crate::id::{BodyId, JointId, ShapeId};
+use crate::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::math::{Position, Vec2};
 use crate::store::events::{EventKind, HitDetails};
 
@@ -9,7 +9,8 @@ use crate::store::events::{EventKind, HitDetails};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Two solid shapes came within the [contact margin](crate::Settings::CONTACT_MARGIN).
+    /// Two solid shapes came within the [contact margin](crate::Settings::CONTACT_MARGIN), or a character, which is
+    /// named second, [touched](crate::Character::contacts) a shape that is not dynamic.
     ContactBegin(ShapeId, ShapeId),
     /// Their contact ended, for any reason but sleep. The ids are in the order that the begin had.
     ContactEnd(ShapeId, ShapeId),
@@ -25,6 +26,8 @@ pub enum Event {
     Sleep(BodyId),
     /// A body woke.
     Wake(BodyId),
+    /// A character began to be [crushed](crate::Character::crushed_by) by a shape.
+    Crush(CharacterId, ShapeId),
 }
 
 /// Two shapes meeting at speed.
@@ -45,8 +48,8 @@ impl World {
     /// What the last step, and the edits just before it, brought about.
     ///
     /// The order is the same on every back end and worker count: what the edits caused, then contact and sensor ends,
-    /// begins, wakes, hits, sensors crossed within the step, joint breaks and sleeps. Every begin is followed by
-    /// exactly one end.
+    /// begins, wakes, hits, sensors crossed within the step, what characters met, joint breaks and sleeps. Every begin
+    /// is followed by exactly one end.
     pub fn events(&self) -> impl Iterator<Item = Event> {
         let events = &self.store.events;
         let mut hits = events.hits.iter();
@@ -60,6 +63,7 @@ impl World {
                 EventKind::JointBreak => Event::JointBreak(JointId::from_bits(entry.ids[0]), entry.ids[1]),
                 EventKind::Sleep => Event::Sleep(BodyId::from_bits(entry.ids[0])),
                 EventKind::Wake => Event::Wake(BodyId::from_bits(entry.ids[0])),
+                EventKind::Crush => Event::Crush(CharacterId::from_bits(entry.ids[0]), b),
                 EventKind::Hit => {
                     let &HitDetails { point, normal, speed } = hits.next()?;
                     Event::Hit(Hit { shapes: [a, b], point, normal, speed })

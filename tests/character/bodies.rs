@@ -163,7 +163,7 @@ fn characters_block_each_other_and_sensors_see_them() -> Result<()> {
     let (shape, mut events) = (level.hero().shape(), Vec::new());
     for _ in 0..120 {
         level.walk(4.0, 1)?;
-        events.extend(level.world.events());
+        events.extend(level.world.events().filter(|event| !matches!(event, Event::ContactBegin(..))));
     }
     level.assert_at([4.21, 0.0], 2e-3);
     assert_eq!(level.world.character(other)?.position().x, 5.0);

@@ -1,13 +1,17 @@
 //! Characters and the pieces of a mover, through the public API.
 
 mod bodies;
+mod contacts;
 mod planes;
 mod rules;
+mod shoves;
 mod sides;
+mod up;
 mod walking;
 
 use talux::{
-    BodyDef, BodyId, Character, CharacterDef, CharacterId, CharacterMut, Geometry, Result, ShapeDef, ShapeId, World,
+    BodyDef, BodyId, Character, CharacterDef, CharacterId, CharacterMut, Event, Geometry, Result, ShapeDef, ShapeId,
+    World,
 };
 
 const DT: f32 = 1.0 / 60.0;
@@ -57,6 +61,13 @@ impl Level {
     /// Shows the character to `check` after each step.
     fn watch(&mut self, steps: usize, mut check: impl FnMut(Character<'_>)) -> Result<()> {
         (0..steps).try_for_each(|_| self.world.step(DT, 4).map(|()| check(self.hero())))
+    }
+
+    /// Takes some steps, and returns all their events.
+    fn events(&mut self, steps: usize) -> Result<Vec<Event>> {
+        let mut events = Vec::new();
+        (0..steps).try_for_each(|_| self.world.step(DT, 4).map(|()| events.extend(self.world.events())))?;
+        Ok(events)
     }
 
     fn walk(&mut self, speed: f32, steps: usize) -> Result<()> {

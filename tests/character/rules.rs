@@ -1,15 +1,19 @@
 //! Lifetimes, bits and bad input.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
-use talux::{Aabb, Backend, BodyDef, BodyType, CharacterDef, CharacterId, Geometry, Pool, Result, WaterDef, World};
+use talux::{
+    Aabb, Backend, BodyDef, BodyType, CharacterDef, CharacterId, Event, Geometry, Pool, Result, ShapeDef, WaterDef,
+    World,
+};
 
 use super::{DT, Level, assert_near, block};
 
-/// Characters that run and jump at random in a closed room of rocks, crates and water. Checks that none gets into a
-/// rock or a wall.
+/// Characters that run and jump at random in a closed room of rocks, crates, boulders and water. Checks that none
+/// gets into a rock or a wall, and that the begins and ends of each pair alternate.
 fn romp(mut world: World, seed: u8, steps: usize) -> Result<u64> {
     let (mut random, ground) = (TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), world.ground());
     let corners = [[-12.0, 0.0], [12.0, 0.0], [12.0, 9.0], [-12.0, 9.0]];
@@ -32,6 +36,11 @@ fn romp(mut world: World, seed: u8, steps: usize) -> Result<u64> {
             if index % 2 == 0 { Geometry::circle(0.25)? } else { Geometry::rectangle(0.25, 0.25)? },
         )?;
     }
+    for x in [-8.0, 0.0, 8.0] {
+        let boulder = world.create_body(BodyDef::dynamic().position([x, 5.5]).velocity([9.0, 0.0]))?;
+        world.create_shape(boulder, ShapeDef::new(Geometry::circle(0.8)?).density(500.0).restitution(0.8))?;
+    }
+    let mut begun = BTreeSet::new();
     let defs = (0..6).map(|index| CharacterDef::new([4.0 * f64::from(index) - 10.0, 4.0]));
     let ids = defs.map(|def| world.create_character(def)).collect::<Result<Vec<_>>>()?;
     for _ in 0..steps {
@@ -43,6 +52,13 @@ fn romp(mut world: World, seed: u8, steps: usize) -> Result<u64> {
             _ => &mut character,
         };
         world.step(DT, 4)?;
+        for event in world.events() {
+            match event {
+                Event::ContactBegin(a, b) => assert!(begun.insert([a, b]), "seed {seed}: {event:?}"),
+                Event::ContactEnd(a, b) => assert!(begun.remove(&[a, b]), "seed {seed}: {event:?}"),
+                _ => {}
+            }
+        }
         for character in world.characters() {
             let (shape, pose) = (world.shape(character.shape())?.geometry(), world.body(character.body())?.pose());
             assert!(pose.position.x.abs() < 12.0 && (-0.1..9.0).contains(&pose.position.y), "{pose:?}");

@@ -2,11 +2,12 @@
 
 use super::slots::require_live;
 use super::{Section, require};
-use crate::character::{Characters, Ground, Walker};
+use crate::character::contacts::{Begun, Touching};
+use crate::character::{CharacterContact, Characters, Ground, Surface, Walker};
 use crate::def::check_vector;
 use crate::error::{Result, check};
 use crate::state::Part;
-use crate::state::field::fields;
+use crate::state::field::{fields, variants};
 use crate::state::frame::Tag;
 use crate::store::Store;
 
@@ -14,8 +15,19 @@ use crate::store::Store;
 const MAX_CARRIED: f32 = 1e12;
 
 fields! {
-    Walker { shape, settings, walk, own, carried, ground }
+    Walker { shape, settings, walk, own, carried, ground, up since 2 or None, crushed_by since 2 or None }
     Ground { shape, body, point, normal, velocity }
+    Touching { character, contact }
+    CharacterContact { shape, body, point, normal, surface }
+    Begun { shapes }
+}
+
+variants! {
+    Surface {
+        0 => Ground,
+        1 => Wall,
+        2 => Ceiling,
+    }
 }
 
 impl Section for Walker {
@@ -27,7 +39,7 @@ impl Section for Walker {
     }
 
     fn list(store: &Store) -> impl Iterator<Item = Self> {
-        let Characters { walkers } = &store.characters;
+        let Characters { walkers, touching: _, begun: _, beginning: _ } = &store.characters;
         walkers.iter().copied()
     }
 
@@ -43,6 +55,48 @@ impl Section for Walker {
         if let Some(Ground { normal, .. }) = self.ground {
             check("the squared length of the ground's normal", normal.dot(normal), 0.99, 1.01)?;
         }
+        if let Some(up) = self.up {
+            check("the squared length of its up direction", up.dot(up), 0.999, 1.001)?;
+        }
         store.characters.walkers.try_push(self)
+    }
+}
+
+impl Section for Touching {
+    const TAG: Tag = *b"CHCO";
+    const PART: Part = Part::Characters;
+
+    fn name(place: u64) -> String {
+        format!("character contact {place}")
+    }
+
+    fn list(store: &Store) -> impl Iterator<Item = Self> {
+        store.characters.touching.iter().copied()
+    }
+
+    fn restore(self, store: &mut Store, _: u32) -> Result<()> {
+        let touching = &mut store.characters.touching;
+        let in_order = touching.last().is_none_or(|last| last.character.slot() <= self.character.slot());
+        require(in_order, "its character comes before that of the contact before it")?;
+        touching.try_push(self)
+    }
+}
+
+impl Section for Begun {
+    const TAG: Tag = *b"CHBE";
+    const PART: Part = Part::Characters;
+
+    fn name(place: u64) -> String {
+        format!("reported character contact {place}")
+    }
+
+    fn list(store: &Store) -> impl Iterator<Item = Self> {
+        store.characters.begun.iter().copied()
+    }
+
+    fn restore(self, store: &mut Store, _: u32) -> Result<()> {
+        let begun = &mut store.characters.begun;
+        require(begun.last().is_none_or(|last| *last < self), "it is repeated or out of order")?;
+        begun.try_push(self)
     }
 }

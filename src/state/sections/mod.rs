@@ -34,6 +34,8 @@ const LIST: &[(Entry, Differ)] = &[
     Entry::of::<Slot<crate::fluid::volume::WaterDef>>(),
     Entry::of::<Vacancy<crate::fluid::volume::WaterDef>>(),
     Entry::of::<crate::character::Walker>(),
+    Entry::of::<crate::character::contacts::Touching>(),
+    Entry::of::<crate::character::contacts::Begun>(),
     Entry::of::<world::EventRecord>(),
     Entry::of::<crate::store::events::HitDetails>(),
     Entry::of::<crate::def::ParticleSettings>(),

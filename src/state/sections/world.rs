@@ -47,6 +47,7 @@ variants! {
         5 => Hit,
         6 => JointBreak,
         7 => Sleep,
+        8 => Crush,
     }
 }
 

@@ -43,6 +43,7 @@ variants! {
         2 => DropThrough,
         3 => Velocity(velocity),
         4 => Settings(settings),
+        5 => Up(up),
     }
 
     BodyEdit {

@@ -760,6 +760,15 @@
 // Read only. See the one before.
 #define TLX_CHARACTER_GROUND_VELOCITY_Y 915
 
+// Read only. The unit direction that is up to it. See `tlx_character_set_up`.
+#define TLX_CHARACTER_UP_X 916
+
+// Read only. See the one before.
+#define TLX_CHARACTER_UP_Y 917
+
+// Bits. Read only. The shape that crushed it in the last step, or 0.
+#define TLX_CHARACTER_CRUSHED_BY 918
+
 // At creation. Half its width, from 0.05 m. Default: 0.4 m.
 #define TLX_CHARACTER_RADIUS 930
 
@@ -801,6 +810,18 @@
 
 // The greatest force with which it pushes a dynamic body. Default: 30 N.
 #define TLX_CHARACTER_PUSH_FORCE 943
+
+// The acceleration with which it falls away from its up. Default: 0, which stands for the world's gravity.
+#define TLX_CHARACTER_GRAVITY 944
+
+// A character stands on it, or could.
+#define TLX_SURFACE_GROUND 0
+
+// It is neither ground nor a ceiling.
+#define TLX_SURFACE_WALL 1
+
+// It would be ground if the character were upside down.
+#define TLX_SURFACE_CEILING 2
 
 // Flag. Read only. Whether it is alive. Setting a key of a dead particle does nothing.
 #define TLX_PARTICLE_EXISTS 1000
@@ -847,7 +868,8 @@
 // Read only. How much denser than at rest it is, as a share.
 #define TLX_PARTICLE_COMPRESSION 1014
 
-// Two solid shapes came within 2 cm. Every begin is followed by exactly one end, with the shapes in the same order.
+// Two solid shapes came within 2 cm, or a character touched one that is not dynamic. Every begin is followed by
+// exactly one end, with the shapes in the same order.
 #define TLX_EVENT_CONTACT_BEGIN 0
 
 // The contact of two shapes ended, for any reason but sleep.
@@ -870,6 +892,9 @@
 
 // A body woke.
 #define TLX_EVENT_WAKE 7
+
+// A character, which is named first, began to be crushed by a shape.
+#define TLX_EVENT_CRUSH 8
 
 // Every contact, awake or asleep.
 #define TLX_CONTACTS_OF_WORLD 0
@@ -1706,6 +1731,31 @@ tlx_status tlx_character_set_velocity(tlx_world world, uint64_t character, float
 //
 // Fails: STALE, RANGE. Threads: writer.
 tlx_status tlx_character_set_size(tlx_world world, uint64_t character, float radius, float height);
+
+// Makes (`x`, `y`), of any length, the direction that is up to `character` in `world`. Its body turns to match, and it
+// falls the opposite way.
+//
+// Fails: STALE, RANGE. Threads: writer.
+tlx_status tlx_character_set_up(tlx_world world, uint64_t character, float x, float y);
+
+// Makes +y up to `character` in `world` again, and lets it fall whichever way the world's gravity points.
+//
+// Fails: STALE. Threads: writer.
+tlx_status tlx_character_reset_up(tlx_world world, uint64_t character);
+
+// Writes the ground, walls and ceilings that `character` in `world` touched in the last step, with `capacity` and
+// `*total`. There are at most 16.
+//
+// A record is 3 `ids`: the shape, its body and a TLX_SURFACE_ value. Its 4 `numbers` are the x and y of the point, and
+// of the normal from the shape to the character.
+//
+// Fails: STALE. Threads: reader.
+tlx_status tlx_character_contacts(tlx_world world,
+                                  uint64_t character,
+                                  uint64_t *ids,
+                                  double *numbers,
+                                  uint32_t capacity,
+                                  uint32_t *total);
 
 // Writes a plane for each shape in `world` within `margin` of `geometry`, of `geometry_length` items, at (`x`, `y`)
 // and `angle`, nearest first, with `capacity` and `*total`. `options` has `length` items, with TLX_QUERY_ keys.

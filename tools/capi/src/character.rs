@@ -1,11 +1,11 @@
 //! Characters.
 
-use talux::{CharacterDef, CharacterId, CharacterSettings, Filter, Ground, World};
+use talux::{CharacterDef, CharacterId, CharacterSettings, Filter, Ground, ShapeId, Surface, World};
 
-use crate::args::Out;
+use crate::args::{Out, Records, index_of};
 use crate::status::{Failure, Outcome, tlx_status};
 use crate::value::{Field, Given, Value, each_option, filter_field};
-use crate::world::{done, tlx_world, write};
+use crate::world::{done, read, tlx_world, write};
 
 /// Flag. Read only. Whether the handle names a character. Asking is never misuse.
 pub const TLX_CHARACTER_EXISTS: u32 = 900;
@@ -39,6 +39,12 @@ pub const TLX_CHARACTER_GROUND_NORMAL_Y: u32 = 913;
 pub const TLX_CHARACTER_GROUND_VELOCITY_X: u32 = 914;
 /// Read only. See the one before.
 pub const TLX_CHARACTER_GROUND_VELOCITY_Y: u32 = 915;
+/// Read only. The unit direction that is up to it. See `tlx_character_set_up`.
+pub const TLX_CHARACTER_UP_X: u32 = 916;
+/// Read only. See the one before.
+pub const TLX_CHARACTER_UP_Y: u32 = 917;
+/// Bits. Read only. The shape that crushed it in the last step, or 0.
+pub const TLX_CHARACTER_CRUSHED_BY: u32 = 918;
 /// At creation. Half its width, from 0.05 m. Default: 0.4 m.
 pub const TLX_CHARACTER_RADIUS: u32 = 930;
 /// At creation. From its feet to its top, which is at least twice the radius. Default: 1.8 m.
@@ -67,6 +73,17 @@ pub const TLX_CHARACTER_GRAVITY_SCALE: u32 = 941;
 pub const TLX_CHARACTER_MASS: u32 = 942;
 /// The greatest force with which it pushes a dynamic body. Default: 30 N.
 pub const TLX_CHARACTER_PUSH_FORCE: u32 = 943;
+/// The acceleration with which it falls away from its up. Default: 0, which stands for the world's gravity.
+pub const TLX_CHARACTER_GRAVITY: u32 = 944;
+
+/// A character stands on it, or could.
+pub const TLX_SURFACE_GROUND: u32 = 0;
+/// It is neither ground nor a ceiling.
+pub const TLX_SURFACE_WALL: u32 = 1;
+/// It would be ground if the character were upside down.
+pub const TLX_SURFACE_CEILING: u32 = 2;
+
+static SURFACES: [Surface; 3] = [Surface::Ground, Surface::Wall, Surface::Ceiling];
 
 fn field(settings: &mut CharacterSettings, key: u32) -> Outcome<&mut dyn Field> {
     Ok(match key {
@@ -78,6 +95,7 @@ fn field(settings: &mut CharacterSettings, key: u32) -> Outcome<&mut dyn Field> 
         TLX_CHARACTER_GRAVITY_SCALE => &mut settings.gravity_scale,
         TLX_CHARACTER_MASS => &mut settings.mass,
         TLX_CHARACTER_PUSH_FORCE => &mut settings.push_force,
+        TLX_CHARACTER_GRAVITY => &mut settings.gravity,
         _ => return Err(Failure::key(key)),
     })
 }
@@ -98,6 +116,9 @@ pub(crate) fn get(world: &World, handle: u64, key: u32) -> Outcome<Value> {
         TLX_CHARACTER_VELOCITY_X => character.velocity().x.into(),
         TLX_CHARACTER_VELOCITY_Y => character.velocity().y.into(),
         TLX_CHARACTER_WALK_SPEED => character.walk_speed().into(),
+        TLX_CHARACTER_UP_X => character.up().x.into(),
+        TLX_CHARACTER_UP_Y => character.up().y.into(),
+        TLX_CHARACTER_CRUSHED_BY => Value::Bits(character.crushed_by().map_or(0, ShapeId::to_bits)),
         TLX_CHARACTER_GROUND_SHAPE => ground_bits(|ground| ground.shape.to_bits()),
         TLX_CHARACTER_GROUND_BODY => ground_bits(|ground| ground.body.to_bits()),
         TLX_CHARACTER_GROUND_X => ground_number(|ground| ground.point.x),
@@ -201,4 +222,46 @@ pub unsafe extern "C" fn tlx_character_set_size(
     height: f32,
 ) -> tlx_status {
     write(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.set_size(radius, height)))
+}
+
+/// Makes (`x`, `y`), of any length, the direction that is up to `character` in `world`. Its body turns to match, and it
+/// falls the opposite way.
+///
+/// Fails: STALE, RANGE. Threads: writer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_character_set_up(world: tlx_world, character: u64, x: f32, y: f32) -> tlx_status {
+    write(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.set_up([x, y])))
+}
+
+/// Makes +y up to `character` in `world` again, and lets it fall whichever way the world's gravity points.
+///
+/// Fails: STALE. Threads: writer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_character_reset_up(world: tlx_world, character: u64) -> tlx_status {
+    write(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.reset_up()))
+}
+
+/// Writes the ground, walls and ceilings that `character` in `world` touched in the last step, with `capacity` and
+/// `*total`. There are at most 16.
+///
+/// A record is 3 `ids`: the shape, its body and a TLX_SURFACE_ value. Its 4 `numbers` are the x and y of the point, and
+/// of the normal from the shape to the character.
+///
+/// Fails: STALE. Threads: reader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_character_contacts(
+    world: tlx_world,
+    character: u64,
+    ids: *mut u64,
+    numbers: *mut f64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    read(world, |world| {
+        let out = Records::new(ids, numbers, capacity, total)?;
+        out.fill(world.character(CharacterId::from_bits(character))?.contacts().map(|contact| {
+            let ids = [contact.shape.to_bits(), contact.body.to_bits(), index_of(&SURFACES, contact.surface).into()];
+            (ids, [contact.point.x, contact.point.y, contact.normal.x.into(), contact.normal.y.into()])
+        }))
+    })
 }

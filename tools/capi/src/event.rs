@@ -6,7 +6,8 @@ use crate::args::Records;
 use crate::status::{Failure, tlx_status};
 use crate::world::{read, tlx_world};
 
-/// Two solid shapes came within 2 cm. Every begin is followed by exactly one end, with the shapes in the same order.
+/// Two solid shapes came within 2 cm, or a character touched one that is not dynamic. Every begin is followed by
+/// exactly one end, with the shapes in the same order.
 pub const TLX_EVENT_CONTACT_BEGIN: u32 = 0;
 /// The contact of two shapes ended, for any reason but sleep.
 pub const TLX_EVENT_CONTACT_END: u32 = 1;
@@ -22,6 +23,8 @@ pub const TLX_EVENT_JOINT_BREAK: u32 = 5;
 pub const TLX_EVENT_SLEEP: u32 = 6;
 /// A body woke.
 pub const TLX_EVENT_WAKE: u32 = 7;
+/// A character, which is named first, began to be crushed by a shape.
+pub const TLX_EVENT_CRUSH: u32 = 8;
 
 fn event_record(event: Event) -> Option<[u64; 3]> {
     let pair = |kind: u32, a: ShapeId, b: ShapeId| [kind.into(), a.to_bits(), b.to_bits()];
@@ -34,6 +37,7 @@ fn event_record(event: Event) -> Option<[u64; 3]> {
         Event::JointBreak(joint, user_data) => [TLX_EVENT_JOINT_BREAK.into(), joint.to_bits(), user_data],
         Event::Sleep(body) => [TLX_EVENT_SLEEP.into(), body.to_bits(), 0],
         Event::Wake(body) => [TLX_EVENT_WAKE.into(), body.to_bits(), 0],
+        Event::Crush(character, shape) => [TLX_EVENT_CRUSH.into(), character.to_bits(), shape.to_bits()],
         _ => return None,
     })
 }

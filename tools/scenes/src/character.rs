@@ -19,6 +19,8 @@ pub struct Character {
     pub height: f32,
     /// The speed at which it sets out, to the right.
     pub walk: f32,
+    /// The direction that is up to it, if that is not +y.
+    pub up: Option<[f32; 2]>,
     /// How it moves.
     pub settings: CharacterSettings,
     /// What it collides with.
@@ -45,7 +47,7 @@ impl Character {
     /// A character of the default size that stands still.
     pub fn new(position: [f64; 2]) -> Self {
         let (settings, filter) = Default::default();
-        Self { position, radius: 0.4, height: 1.8, walk: 0.0, settings, filter, stated: Default::default() }
+        Self { position, radius: 0.4, height: 1.8, walk: 0.0, up: None, settings, filter, stated: Default::default() }
     }
 
     /// The fields of [`MEASURES`].
@@ -74,6 +76,8 @@ impl Character {
         let Self { position, walk, settings, filter, .. } = *self;
         let mut def = CharacterDef::new(position).filter(filter);
         def = def.max_slope(settings.max_slope).gravity_scale(settings.gravity_scale);
+        def = self.up.into_iter().fold(def, CharacterDef::up);
+        def = settings.gravity.into_iter().fold(def, CharacterDef::gravity);
         for (place, (_, set)) in MEASURES.into_iter().enumerate() {
             def = self.given(place).into_iter().fold(def, set);
         }
@@ -96,9 +100,11 @@ impl Record for Character {
             (*self.measures()[place], self.stated[place]) = (given.unwrap_or(usual), given == Some(usual));
         }
         keys.optional("walk", &mut self.walk, default.walk)?;
+        keys.optional("up", &mut self.up, None)?;
         let (own, usual) = (&mut self.settings, default.settings);
         keys.optional("max_slope", &mut own.max_slope, usual.max_slope)?;
         keys.optional("gravity_scale", &mut own.gravity_scale, usual.gravity_scale)?;
+        keys.optional("gravity", &mut own.gravity, None)?;
         keys.optional("category", &mut self.filter.category, default.filter.category)?;
         keys.optional("mask", &mut self.filter.mask, default.filter.mask)?;
         keys.optional("group", &mut self.filter.group, default.filter.group)

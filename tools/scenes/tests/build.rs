@@ -287,3 +287,13 @@ fn defaults_follow_the_length_unit_and_given_values_do_not() {
     let bad: Scene = r#"{"bodies": [], "settings": {"length_unit": 0}}"#.parse().unwrap();
     assert_eq!(bad.build(World::builder()).err().unwrap().path(), "settings.length_unit");
 }
+
+#[test]
+fn a_character_falls_away_from_its_up_with_its_own_gravity() {
+    let scene: Scene = r#"{"bodies": [], "characters": [{"up": [2, 0], "gravity": 4}]}"#.parse().unwrap();
+    let (mut world, _) = scene.build(World::builder()).unwrap();
+    world.step(0.5, 4).unwrap();
+    assert_eq!(world.characters().next().unwrap().velocity(), [-2.0, 0.0].into());
+    let bad: Scene = r#"{"bodies": [], "characters": [{"up": [0, 0]}]}"#.parse().unwrap();
+    assert_eq!(bad.build(World::builder()).err().unwrap().path(), "characters[0].up");
+}

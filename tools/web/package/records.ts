@@ -36,6 +36,10 @@ export interface Character {
   body: BodyId;
   walkSpeed: number;
   grounded: boolean;
+  /** Whether it touched a wall in the last step. */
+  atWall: boolean;
+  /** Whether it touched a ceiling in the last step. */
+  atCeiling: boolean;
 }
 
 export interface RayHit {
@@ -65,4 +69,5 @@ export type WorldEvent =
       bodies: [BodyId | undefined, BodyId | undefined];
     }
   | { type: "sleep" | "wake"; body: BodyId }
+  | { type: "crush"; character: CharacterId; body: BodyId | undefined }
   | { type: "jointBreak"; joint: JointId };

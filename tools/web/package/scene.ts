@@ -136,6 +136,8 @@ export interface CharacterDef extends Filter {
   radius?: number;
   height?: number;
   walk?: number;
+  up?: Vec2;
+  gravity?: number;
   max_slope?: number;
   step_height?: number;
   snap_distance?: number;

@@ -4,7 +4,16 @@ import type { BodyDef, JointDef, Vec2 } from "./scene.js";
 import type { Table } from "./tables.js";
 
 /** In the order of their numbers in wasm/src/worlds.rs. */
-const EVENTS = ["contactBegin", "contactEnd", "sensorBegin", "sensorEnd", "sleep", "wake", "jointBreak"] as const;
+const EVENTS = [
+  "contactBegin",
+  "contactEnd",
+  "sensorBegin",
+  "sensorEnd",
+  "sleep",
+  "wake",
+  "jointBreak",
+  "crush",
+] as const;
 
 /** A copy of a world's memory, to go back to. It is much faster than a snapshot, and cannot leave the module. */
 export class Checkpoint {
@@ -78,6 +87,7 @@ export class World {
     return this.#call("events").list((reply): WorldEvent => {
       const [type, a, b] = [EVENTS[reply.number()], reply.id(), reply.id()];
       if (type === "jointBreak") return { type, joint: a as JointId };
+      if (type === "crush") return { type, character: a as CharacterId, body: (b as BodyId) || undefined };
       if (type === "sleep" || type === "wake") return { type, body: a as BodyId };
       return { type, bodies: [(a as BodyId) || undefined, (b as BodyId) || undefined] };
     });
@@ -195,6 +205,8 @@ export class World {
       body: reply.id() as BodyId,
       walkSpeed: reply.number(),
       grounded: reply.flag(),
+      atWall: reply.flag(),
+      atCeiling: reply.flag(),
     }));
   }
 
@@ -206,6 +218,11 @@ export class World {
   /** Sends a character up at this speed, even from the air. */
   jump(id: CharacterId, speed: number): void {
     this.#call("jump", id, speed);
+  }
+
+  /** Makes this direction up to a character. It falls the opposite way. */
+  setUp(id: CharacterId, up: Vec2): void {
+    this.#call("set_up", id, ...up);
   }
 
   /** Lets a character fall through the one-way shape that it stands on. */

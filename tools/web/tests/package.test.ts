@@ -178,3 +178,24 @@ test("joints, characters, water and particles give the native bits", () => {
     assert.equal(world.hash(), nativeHash(name, 90), name);
   }
 });
+
+test("a character in a world of pixels is turned upside down, and crushed", () => {
+  const press: BodyDef = { type: "kinematic", position: [0, -400], shapes: [{ type: "circle", radius: 50 }] };
+  const ceiling: BodyDef = { type: "static", shapes: [{ type: "segment", a: [-900, 300], b: [900, 300] }] };
+  const world = engine.createWorld({ settings: { length_unit: 100 }, bodies: [press, ceiling], characters: [{}] });
+  const [{ id, body }] = world.characters();
+  world.setUp(id, [0, -1]);
+  world.step(60);
+  near(world.body(body).position[1], 300, 0.2);
+
+  const moving = world.bodies()[0].id;
+  world.setVelocity(moving, [0, 500]);
+  const crushes = [];
+  for (let step = 0; step < 58; step++) {
+    world.step();
+    crushes.push(...world.events().filter((event) => event.type === "crush"));
+  }
+  assert.deepEqual(crushes, [{ type: "crush", character: id, body: moving }]);
+  const [{ grounded, atWall, atCeiling }] = world.characters();
+  assert.deepEqual([grounded, atWall, atCeiling], [true, false, true]);
+});

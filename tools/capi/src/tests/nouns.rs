@@ -159,3 +159,21 @@ fn defaults_follow_the_length_unit_wherever_it_is_in_the_list() {
     let hero = result(|id| unsafe { tlx_character_create(sim.0, 0.0, 0.0, null(), 0, id) });
     assert_eq!(sim.get(hero, TLX_CHARACTER_STEP_HEIGHT), 35.0);
 }
+
+#[test]
+fn a_character_that_is_turned_lands_on_a_wall_and_lists_it_as_ground() {
+    let sim = Sim::new(&[]);
+    let ground = unsafe { tlx_world_ground(sim.0) };
+    let wall = sim.shape(ground, &[TLX_BOX as f32, 1.0, 9.0, -3.0, 0.0], &[]);
+    let hero = result(|id| unsafe { tlx_character_create(sim.0, 0.0, 0.0, null(), 0, id) });
+    ok!(tlx_character_set_up(sim.0, hero, 5.0, 0.0));
+    sim.run(60);
+    let (mut ids, mut numbers) = ([0; 3], [0.0; 4]);
+    let total = result(|total| unsafe {
+        tlx_character_contacts(sim.0, hero, ids.as_mut_ptr(), numbers.as_mut_ptr(), 1, total)
+    });
+    assert_eq!((total, ids, numbers[2]), (1, [wall, ground, TLX_SURFACE_GROUND.into()], 1.0));
+    assert_near(sim.get(hero, TLX_CHARACTER_X), -2.0, 2e-3);
+    ok!(tlx_character_reset_up(sim.0, hero));
+    assert_eq!(sim.get(hero, TLX_CHARACTER_UP_Y), 1.0);
+}

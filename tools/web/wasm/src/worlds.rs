@@ -92,6 +92,7 @@ exports! {
                 Event::Sleep(id) => (4, id.to_bits(), 0),
                 Event::Wake(id) => (5, id.to_bits(), 0),
                 Event::JointBreak(id, _) => (6, id.to_bits(), 0),
+                Event::Crush(id, shape) => (7, id.to_bits(), body(shape)),
                 _ => continue,
             };
             out.number(kind).id(a).id(b);
