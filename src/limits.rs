@@ -46,11 +46,12 @@ pub const MAX_CAPACITY: u32 = 1 << 26;
 pub const MAX_WORKERS: usize = talux_scheduler::MAX_WORKERS;
 /// The most particles in a world.
 pub const MAX_PARTICLES: usize = 1 << 22;
-/// The least distance between particles at rest, in metres.
+/// The least distance between particles at rest, in true metres.
 pub const MIN_SPACING: f32 = 0.01;
-/// The greatest distance between particles at rest, in metres.
+/// The greatest distance between particles at rest, in true metres.
 pub const MAX_SPACING: f32 = 100.0;
-/// The greatest magnitude of a particle's coordinate, in metres. A particle that goes farther is destroyed.
+/// The greatest magnitude of a particle's coordinate, in true metres and never beyond [`MAX_POSITION`]. A particle
+/// that goes farther is destroyed.
 pub const MAX_PARTICLE_POSITION: f64 = 1e7;
 /// The most substeps that particles take in a step. A step that would need more makes the fluid softer.
 pub const MAX_PARTICLE_SUBSTEPS: u32 = 256;

@@ -1,12 +1,14 @@
 //! What particles are made of, and what all the particles of a world share.
 
-use super::{Filter, check_vector, setters};
+use super::{Filter, Settings, check_vector, setters};
 use crate::error::{Result, check};
-use crate::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_PARTICLE_POSITION, MAX_SPACING, MAX_SPEED, MIN_SPACING};
+use crate::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_PARTICLE_POSITION, MAX_POSITION, MAX_SPACING, MIN_SPACING};
 use crate::math::{Position, Vec2};
 
 /// What all the particles of a world share. Pass it to
 /// [`World::set_particle_settings`](crate::World::set_particle_settings).
+///
+/// Lengths are in the world's unit. The defaults and ranges are given here in metres, and follow it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ParticleSettings {
@@ -21,6 +23,12 @@ pub struct ParticleSettings {
 }
 
 impl ParticleSettings {
+    /// The defaults for a world in which `length_unit` of its lengths make a metre.
+    pub fn for_length_unit(length_unit: f32) -> Self {
+        let usual = Self::default();
+        usual.spacing(usual.spacing * length_unit)
+    }
+
     setters! {
         /// Sets the spacing.
         spacing: f32 => spacing;
@@ -30,13 +38,13 @@ impl ParticleSettings {
         filter: Filter => filter;
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
-        check("the particle spacing", self.spacing, MIN_SPACING, MAX_SPACING)?;
-        check("the sound speed", self.speed_of_sound(), 0.1, 1e4).map(drop)
+    pub(crate) fn check(&self, unit: f32) -> Result<()> {
+        check("the particle spacing", self.spacing, MIN_SPACING * unit, MAX_SPACING * unit)?;
+        check("the sound speed", self.speed_of_sound(unit), 0.1 * unit, 1e4 * unit).map(drop)
     }
 
-    pub(crate) fn speed_of_sound(&self) -> f32 {
-        self.sound_speed.unwrap_or(100.0 * self.spacing.sqrt())
+    pub(crate) fn speed_of_sound(&self, unit: f32) -> f32 {
+        self.sound_speed.unwrap_or(100.0 * (self.spacing * unit).sqrt())
     }
 }
 
@@ -119,9 +127,9 @@ impl ParticleDef {
         user_data: u64 => user_data;
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self, world: &Settings) -> Result<()> {
         self.material.check()?;
-        check_vector("the velocity", self.velocity, MAX_SPEED)?;
+        check_vector("the velocity", self.velocity, world.speed_limit())?;
         check("the lifetime", self.lifetime.unwrap_or(0.0), 0.0, f32::MAX).map(drop)
     }
 }
@@ -133,8 +141,10 @@ impl Default for ParticleDef {
 }
 
 /// Accepts a place where particles can be.
-pub(crate) fn check_particle_position(position: Position) -> Result<Position> {
-    check("a particle's position", position.x, -MAX_PARTICLE_POSITION, MAX_PARTICLE_POSITION)?;
-    check("a particle's position", position.y, -MAX_PARTICLE_POSITION, MAX_PARTICLE_POSITION)?;
+#[inline]
+pub(crate) fn check_particle_position(position: Position, world: &Settings) -> Result<Position> {
+    let most = (MAX_PARTICLE_POSITION * f64::from(world.length_unit)).min(MAX_POSITION);
+    check("a particle's position", position.x, -most, most)?;
+    check("a particle's position", position.y, -most, most)?;
     Ok(position)
 }

@@ -252,6 +252,7 @@ impl Stepper {
 
         step.enter(Phase::Sleep);
         self.solver.break_joints(store);
+        self.fluid.settle(store, step.dt);
         sleep::check(store, step.dt, advanced.drowsy);
         store.events.publish();
         Ok(())

@@ -58,6 +58,7 @@ impl Store {
         if capacities.particles > 0 {
             self.particles.reserve(self.particles.slots.room())?;
             self.particles.recent.reserve(capacities.particles as usize)?;
+            self.particles.pools.reserve(capacities.particles as usize)?;
             self.particles.immersed.reserve(bodies)?;
         }
 

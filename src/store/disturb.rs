@@ -15,6 +15,7 @@ pub(super) const RESTING_OVERLAP: f32 = 0.005;
 impl Store {
     /// Wakes the sleepers that a static shape, new or just changed, reaches into. Awake shapes find theirs in a step.
     pub fn wake_overlapped(&mut self, shape: u32) {
+        self.wake_pools(shape);
         if matches!(self.shapes.info[shape as usize].place, Place::Static(_)) {
             self.wake_around(shape, |store, [shape, other], distance| {
                 let sensed = store.shapes.has(shape, SENSOR) || store.shapes.has(other, SENSOR);
@@ -26,6 +27,7 @@ impl Store {
     /// Wakes the dormant bodies that lean on a shape which is about to change or go.
     pub fn wake_supported(&mut self, shape: u32) {
         if self.shapes.info[shape as usize].place != Place::Nowhere {
+            self.wake_pools(shape);
             self.wake_around(shape, Self::leans_on);
         }
     }

@@ -146,6 +146,9 @@ impl Store {
         self.bodies.info[body as usize].dormant = false;
         self.island.push(body);
         self.changed_state(body, EventKind::Wake);
+        if !self.particles.pools.is_empty() {
+            self.for_each_shape(body, Self::wake_pools);
+        }
     }
 
     /// Wakes a body and restarts its sleep timer, so that it has time to start falling if it has lost its support.

@@ -108,6 +108,7 @@ impl Store {
             }
         }
         self.particles.destroy_where(|_, _| true);
+        self.particles.pools.clear();
         let Self { bodies, shapes, joints, waters, particles, .. } = self;
         for slots in [&mut bodies.slots, &mut shapes.slots, &mut joints.slots, &mut waters.slots, &mut particles.slots]
         {

@@ -114,7 +114,7 @@ impl Store {
             joints: Joints::new(memory),
             waters: Waters::new(memory),
             characters: Characters::new(memory),
-            particles: Particles::new(memory),
+            particles: Particles::new(memory, settings.length_unit),
             broad: Broad::new(memory),
             events: Events::new(memory),
             outdated: Outdated::default(),

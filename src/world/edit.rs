@@ -94,17 +94,17 @@ impl World {
             Edit::Stabilize(dt, substeps) => self.run_step(*dt, *substeps, true)?,
             Edit::Clear => store.clear(),
             Edit::CreateWater(def) => {
-                def.check()?;
+                def.check(&store.settings)?;
                 return store.create_water(def).map(|slot| store.waters.slots.id(slot));
             }
             Edit::DestroyWater(id) => store.destroy_water(find_water(store, *id)?),
             Edit::Water(id, def) => {
-                def.check()?;
+                def.check(&store.settings)?;
                 store.change_water(find_water(store, *id)?, def);
             }
             Edit::CreateCharacter(def) => return store.create_character(def).map(|slot| store.shapes.slots.id(slot)),
             Edit::Character(id, edit) => change_character(store, *id, edit)?,
-            Edit::Particles(edit) => return change_particles(&mut store.particles, edit),
+            Edit::Particles(edit) => return change_particles(&mut store.particles, &store.settings, edit),
         }
         Ok(0)
     }
@@ -136,6 +136,7 @@ fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
     store.capacities.map_or(Ok(()), |capacities| capacities.admit(settings))?;
     let old = std::mem::replace(&mut store.settings, *settings);
     if old.gravity != settings.gravity {
+        store.particles.stir_all();
         for slot in 0..store.bodies.slots.generations.len() as u32 {
             if store.bodies.slots.is_live(slot) && store.bodies.is_dynamic(slot) {
                 store.bodies.derive_acceleration(slot, settings.gravity);

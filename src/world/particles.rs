@@ -142,12 +142,17 @@ impl<'a> Particle<'a> {
         self.particles.velocities[self.row]
     }
 
+    /// Whether steps move it. Calm particles fall asleep, and wake by themselves when anything disturbs them.
+    pub fn is_awake(&self) -> bool {
+        self.particles.is_awake(self.row)
+    }
+
     /// What it is made of.
     pub fn material(&self) -> ParticleMaterial {
         self.particles.info[self.row].material
     }
 
-    /// Half the spacing: how far its centre stays from shapes.
+    /// Half the spacing: how far its centre rests from shapes, unless pressure drives it a little nearer.
     pub fn radius(&self) -> f32 {
         0.5 * self.particles.settings.spacing
     }

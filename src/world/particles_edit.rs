@@ -1,10 +1,11 @@
 //! The edits of particles.
 
-use crate::def::{ParticleDef, ParticleSettings, check_particle_position, check_pose, check_region, check_vector};
+use crate::def::{
+    ParticleDef, ParticleSettings, Settings, check_particle_position, check_pose, check_region, check_vector,
+};
 use crate::error::{Error, Result, check};
 use crate::geometry::{Aabb, Geometry};
 use crate::id::ParticleId;
-use crate::limits::MAX_SPEED;
 use crate::math::{Pose, Position, Vec2};
 use crate::store::particles::Particles;
 
@@ -24,26 +25,31 @@ pub(crate) enum ParticleEdit {
 }
 
 /// Returns the bits of the id of a single new particle, or else how many particles were made, changed or destroyed.
-pub(super) fn change_particles(particles: &mut Particles, edit: &ParticleEdit) -> Result<u64> {
+pub(super) fn change_particles(particles: &mut Particles, world: &Settings, edit: &ParticleEdit) -> Result<u64> {
     let count = match *edit {
         ParticleEdit::Settings(settings) => {
-            settings.check()?;
+            settings.check(world.length_unit)?;
             if settings.spacing != particles.settings.spacing && particles.len() > 0 {
                 return Err(Error::Invalid("the particle spacing can be changed only while there are no particles"));
             }
-            particles.settings = settings;
+            if std::mem::replace(&mut particles.settings, settings) != settings {
+                particles.stir_all();
+            }
             0
         }
         ParticleEdit::Create(position, ref def) => {
-            check_particle_position(position)?;
-            def.check()?;
+            check_particle_position(position, world)?;
+            def.check(world)?;
             particles.reserve(1)?;
             return Ok(particles.create(position, def, 0.0).to_bits());
         }
         ParticleEdit::Fill(ref geometry, pose, ref def, stiffness) => {
-            def.check()?;
+            def.check(world)?;
             let stiffness = stiffness.map_or(Ok(0.0), |value| check("the stiffness", value, MIN_STIFFNESS, 1.0))?;
-            particles.fill(geometry, check_pose(pose)?, def, stiffness)?
+            let pose = check_pose(pose)?;
+            let bounds = geometry.bounds(pose);
+            check_particle_position(bounds.min, world).and(check_particle_position(bounds.max, world))?;
+            particles.fill(geometry, pose, def, stiffness)?
         }
         ParticleEdit::Destroy(id) => if_alive(particles, id, Particles::destroy),
         ParticleEdit::DestroyWithin(region) => {
@@ -51,12 +57,20 @@ pub(super) fn change_particles(particles: &mut Particles, edit: &ParticleEdit) -
             particles.destroy_where(|particles, row| holds(region, particles.positions[row]))
         }
         ParticleEdit::Position(id, position) => {
-            check_particle_position(position)?;
-            if_alive(particles, id, |particles, row| particles.positions[row] = position)
+            check_particle_position(position, world)?;
+            if_alive(particles, id, |particles, row| {
+                if std::mem::replace(&mut particles.positions[row], position) != position {
+                    particles.stir(row);
+                }
+            })
         }
         ParticleEdit::Velocity(id, velocity) => {
-            check_vector("the velocity", velocity, MAX_SPEED)?;
-            if_alive(particles, id, |particles, row| particles.velocities[row] = velocity)
+            check_vector("the velocity", velocity, world.speed_limit())?;
+            if_alive(particles, id, |particles, row| {
+                if std::mem::replace(&mut particles.velocities[row], velocity) != velocity {
+                    particles.stir(row);
+                }
+            })
         }
     };
     Ok(count as u64)

@@ -105,6 +105,27 @@ fn contacts_past_the_budget_are_those_of_the_greatest_slots_and_are_counted() {
 }
 
 #[test]
+fn particles_fall_asleep_and_wake_without_allocating() {
+    let mut fixed = Fixed::new(World::builder(), Capacities::new(4, 8, 8).particles(60));
+    let world = &mut fixed.world;
+    let corners = [[-0.5, 2.0], [-0.5, 0.0], [0.5, 0.0], [0.5, 2.0]];
+    for side in corners.windows(2) {
+        world.create_shape(world.ground(), Geometry::segment(side[0], side[1]).unwrap()).unwrap();
+    }
+    world
+        .fill_particles(Geometry::rectangle(0.5, 0.3).unwrap(), Pose::new([0.0, 0.3], 0.0), ParticleDef::water())
+        .unwrap();
+    for x in [-0.25, 0.25] {
+        scatter(world, Geometry::circle(0.15).unwrap(), [[x, 1.2]]).unwrap();
+        run(world, 25);
+        assert!(world.particles().all(|particle| particle.is_awake()));
+        run(world, 900);
+        assert!(world.particles().all(|particle| !particle.is_awake()));
+    }
+    fixed.assert_no_growth();
+}
+
+#[test]
 fn more_candidates_than_there_is_room_for_change_no_result() {
     // Slanted rods side by side: all their boxes overlap, and each rod touches only its neighbours.
     let rod = Geometry::capsule([-20.0, -20.0], [20.0, 20.0], 0.05).unwrap();

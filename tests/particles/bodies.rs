@@ -40,6 +40,30 @@ fn a_dense_box_sinks() {
 }
 
 #[test]
+fn a_ball_a_little_denser_than_the_water_sinks_to_the_floor_and_a_little_lighter_rises() {
+    for (density, radius, depth) in [(1.15, 0.3, 1.2), (1.3, 0.22, 1.8), (1.3, 0.4, 2.4), (1.6, 0.16, 1.0)] {
+        let mut world = tank(2.4);
+        pour(&mut world, [0.0, 0.0], [2.4, depth], ParticleDef::water());
+        let ball = add_ball(&mut world, [1.1, depth + radius], radius, density);
+        let height = |world: &World| world.body(ball).unwrap().position().y;
+        while height(&world) - radius > 4.0 * SPACING && world.steps() < 600 {
+            run(&mut world, DT);
+        }
+        let nearly_down = world.checkpoint().unwrap();
+        run(&mut world, 6.0);
+        // It may trap one layer of particles.
+        assert_within("the ball's bottom", height(&world) - radius, -0.01..=1.1 * SPACING);
+
+        world.restore(&nearly_down).unwrap();
+        let shape = world.body(ball).unwrap().shapes().next().unwrap();
+        world.shape_mut(shape).unwrap().set_density(1.0 / density).unwrap();
+        world.body_mut(ball).unwrap().set_velocity([0.0, 0.0]).unwrap();
+        run(&mut world, 7.0);
+        assert_within("the ball's top", height(&world) + radius - depth, 0.0..=2.0 * radius);
+    }
+}
+
+#[test]
 fn without_gravity_fluid_hitting_a_free_body_keeps_total_momentum() {
     let kinds = [ParticleDef::water(), ParticleDef::sand().viscosity(0.5).tension(0.5)];
     for (density, def) in [0.01, 1.0, 100.0].into_iter().flat_map(|density| kinds.map(|def| (density, def))) {

@@ -1,7 +1,9 @@
 //! Heaps, distances, scales and time steps that nobody intends.
 
 use talux::ParticleSettings;
-use talux::limits::{MAX_DENSITY, MAX_PARTICLE_POSITION, MAX_SPACING, MAX_SPEED, MIN_SPACING};
+use talux::limits::{
+    MAX_DENSITY, MAX_LENGTH_UNIT, MAX_PARTICLE_POSITION, MAX_SPACING, MAX_SPEED, MIN_LENGTH_UNIT, MIN_SPACING,
+};
 
 use super::*;
 
@@ -87,17 +89,21 @@ fn an_uneven_time_step_leaves_a_pool_calm() {
 
 #[test]
 fn every_corner_of_the_accepted_ranges_stays_finite() {
-    for corner in 0..64 {
+    for corner in 0..192 {
         let pick = |bit: u32, values: [f32; 2]| values[corner >> bit & 1];
-        let spacing = pick(0, [MIN_SPACING, MAX_SPACING]);
-        let mut world = World::builder().gravity([0.0, -pick(1, [10.0, MAX_SPEED])]).build().unwrap();
+        let unit = [1.0, MIN_LENGTH_UNIT, MAX_LENGTH_UNIT][corner / 64];
+        let most = MAX_SPEED * unit.min(1.0);
+        // Shapes have bounds of their own on size.
+        let spacing = (unit * pick(0, [MIN_SPACING, MAX_SPACING])).clamp(1e-3, 2e4);
+        let mut world =
+            World::builder().length_unit(unit).gravity([0.0, -pick(1, [10.0 * unit, most])]).build().unwrap();
         world
-            .set_particle_settings(ParticleSettings::default().spacing(spacing).sound_speed(pick(2, [0.1, 1e4])))
+            .set_particle_settings(ParticleSettings::default().spacing(spacing).sound_speed(unit * pick(2, [0.1, 1e4])))
             .unwrap();
         let (lump, size) = (Geometry::circle(2.0 * spacing).unwrap(), f64::from(spacing));
         let def = ParticleDef::sand().viscosity(1.0).tension(1.0).friction(1e4);
         world
-            .fill_jelly(lump, Pose::default(), def.density(MAX_DENSITY).velocity([pick(3, [0.0, MAX_SPEED]), 0.0]), 1.0)
+            .fill_jelly(lump, Pose::default(), def.density(MAX_DENSITY).velocity([pick(3, [0.0, most]), 0.0]), 1.0)
             .unwrap();
         world.fill_particles(lump, Pose::new([size, 0.0], 1.0), def.density(1.0 / MAX_DENSITY)).unwrap();
         add_box(&mut world, BodyDef::dynamic().position([2.0 * size, 0.0]), [spacing; 2], pick(4, [0.0, MAX_DENSITY]));

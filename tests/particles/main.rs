@@ -6,6 +6,8 @@ mod extremes;
 mod jelly;
 mod liquid;
 mod same_bits;
+mod sleep;
+mod units;
 mod walls;
 
 use std::ops::RangeInclusive;
@@ -55,6 +57,13 @@ fn add_box(world: &mut World, def: BodyDef, half_extents: [f32; 2], density: f32
     let body = world.create_body(def).unwrap();
     let geometry = Geometry::rectangle(half_extents[0], half_extents[1]).unwrap();
     world.create_shape(body, ShapeDef::new(geometry).density(density)).unwrap();
+    body
+}
+
+fn add_ball(world: &mut World, position: [f64; 2], radius: f64, density: f32) -> BodyId {
+    let body = world.create_body(BodyDef::dynamic().position(position)).unwrap();
+    let ball = ShapeDef::new(Geometry::circle(radius as f32).unwrap()).density(density).friction(0.0);
+    world.create_shape(body, ball).unwrap();
     body
 }
 

@@ -136,6 +136,32 @@ fn a_thin_light_gate_on_a_joint_holds_back_twenty_times_its_mass() {
 }
 
 #[test]
+fn no_water_passes_a_ball_that_fits_its_pipe() {
+    for (radius, depth, density) in [(0.2, 0.8, 2.0), (0.4, 1.2, 4.0), (0.45, 1.0, 15.0), (1.0, 1.4, 3.0)] {
+        let mut world = tank(2.0 * radius as f32);
+        pour(&mut world, [0.0, 0.0], [2.0 * radius, depth], ParticleDef::water());
+        let plug = add_ball(&mut world, [radius, depth + radius + 0.1], radius, density);
+        run(&mut world, 8.0);
+        let height = world.body(plug).unwrap().position().y;
+        assert!(world.particle_positions().iter().all(|point| point.y < height), "{radius}");
+        // The water fills the pipe up to the ball's middle, less half of the ball. The load compresses it by p / c².
+        let squeeze = 10.0 * (f64::from(density) * std::f64::consts::FRAC_PI_2 * radius + 0.5 * depth) / 1000.0;
+        assert_near("the height", height, depth * (1.0 - squeeze) + std::f64::consts::FRAC_PI_4 * radius, SPACING);
+    }
+}
+
+#[test]
+fn no_water_passes_a_round_piston_that_is_driven_down_on_it() {
+    let mut world = tank(1.0);
+    pour(&mut world, [0.0, 0.0], [1.0, 2.0], ParticleDef::water());
+    let piston =
+        world.create_body(BodyDef::new(BodyType::Kinematic).position([0.5, 2.5]).velocity([0.0, -0.1])).unwrap();
+    world.create_shape(piston, Geometry::circle(0.5).unwrap()).unwrap();
+    run(&mut world, 3.0);
+    assert!(world.particle_positions().iter().all(|point| point.y < 2.2));
+}
+
+#[test]
 fn a_heavy_press_drives_no_particle_through_the_floor() {
     let mut world = tank(3.0);
     pour(&mut world, [0.0, 0.0], [3.0, 1.0], ParticleDef::water());

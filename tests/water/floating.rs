@@ -139,3 +139,17 @@ fn volumes_side_by_side_act_as_one_and_layers_add_up() -> Result<()> {
     assert_near(0.5 - world.body(between)?.position().y, 0.75, 0.02);
     Ok(())
 }
+
+#[test]
+fn a_sliver_floats_alike_in_every_unit() -> Result<()> {
+    for unit in [0.02_f32, 1.0, 1000.0] {
+        let (mut world, metre) = (talux::World::builder().length_unit(unit).build()?, f64::from(unit));
+        world.create_water(WaterDef::new(Aabb::new([-9.0 * metre; 2], [9.0 * metre, 0.0])))?;
+        let plank = Geometry::rectangle(unit, 0.1 * unit)?;
+        let plank = add(&mut world, BodyDef::dynamic().position([0.0, 0.5 * metre]), plank, 0.004)?;
+        run(&mut world, 400)?;
+        assert_near(world.body(plank)?.position().y / metre, 0.1 - 0.2 * 0.002, 2e-4);
+        assert!(!world.body(plank)?.is_awake());
+    }
+    Ok(())
+}

@@ -35,7 +35,7 @@ impl WaterDef {
     /// Buoyancy is a spring: it is gone once the shape has risen by about twice its centroid's depth. An implicit step
     /// damps a spring of stiffness k by dt·k, and that is added to the drag. Without it a very light body would hop on
     /// the surface for ever.
-    fn bear(&self, wet: &Submerged, bather: &Bather, dt: f64, burden: &mut Burden) {
+    fn bear(&self, wet: &Submerged, bather: &Bather, dt: f64, unit: f64, burden: &mut Burden) {
         let (density, arm) = (f64::from(self.density), wet.centroid - bather.movement.center);
         let (mass, inertia) = (density * wet.area, density * wet.polar);
         let wide = |vector: Vec2| [f64::from(vector.x), f64::from(vector.y)];
@@ -43,7 +43,7 @@ impl WaterDef {
         let [centroid, low, high] = [wet.centroid, self.region.min, self.region.max].map(<[f64; 2]>::from);
         let spring = [0, 1].map(|axis| {
             let depth = if gravity[axis] < 0.0 { high[axis] - centroid[axis] } else { centroid[axis] - low[axis] };
-            let rate = dt * gravity[axis].abs() / (2.0 * depth.max(MIN_DEPTH));
+            let rate = dt * gravity[axis].abs() / (2.0 * depth.max(MIN_DEPTH * unit));
             let swing = dt * rate * mass * bather.inverse_mass;
             rate * (1.0 + OVERDAMPING * swing / (1.0 + swing))
         });
@@ -80,7 +80,7 @@ impl Store {
                 && water.affects(self, shape)
                 && let Some(wet) = geometry.submerged(pose, water.region)
             {
-                water.bear(&wet, bather, dt.into(), burden);
+                water.bear(&wet, bather, dt.into(), self.settings.length_unit.into(), burden);
             }
         }
     }

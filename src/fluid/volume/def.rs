@@ -1,9 +1,9 @@
 //! What a volume of water is.
 
-use crate::def::{check_region, check_vector, setters};
+use crate::def::{Settings, check_region, check_vector, setters};
 use crate::error::{Result, check};
 use crate::geometry::Aabb;
-use crate::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
+use crate::limits::{MAX_COEFFICIENT, MAX_DENSITY};
 use crate::math::Vec2;
 
 /// Describes a volume of water for [`World::create_water`](crate::World::create_water).
@@ -40,11 +40,11 @@ impl WaterDef {
         user_data: u64 => user_data;
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self, world: &Settings) -> Result<()> {
         check_region(self.region)?;
         check("the density", self.density, 0.0, MAX_DENSITY)?;
         check("the drag", self.drag, 0.0, MAX_COEFFICIENT)?;
         check("the angular drag", self.angular_drag, 0.0, MAX_COEFFICIENT)?;
-        check_vector("the flow", self.flow, MAX_SPEED).map(drop)
+        check_vector("the flow", self.flow, world.speed_limit()).map(drop)
     }
 }

@@ -39,6 +39,7 @@ const LIST: &[(Entry, Differ)] = &[
     Entry::of::<world::EventRecord>(),
     Entry::of::<crate::store::events::HitDetails>(),
     Entry::of::<crate::def::ParticleSettings>(),
+    Entry::of::<crate::store::particles::Pool>(),
     Entry::of::<Slot<particles::ParticleRecord>>(),
     Entry::of::<Vacancy<particles::ParticleRecord>>(),
     Entry::of::<particles::RowRecord>(),

@@ -1,4 +1,4 @@
-//! Particles, their order, and what they remember of bodies.
+//! Particles, their order, the pools in which they sleep, and what they remember of bodies.
 
 use talux_kernels::particle::LINKS;
 
@@ -6,13 +6,15 @@ use super::slots::{Slotted, require_live};
 use super::{Section, require};
 use crate::def::{ParticleDef, ParticleSettings, check_particle_position};
 use crate::error::{Result, check};
+use crate::geometry::Aabb;
 use crate::id::{NONE, ParticleId};
+use crate::limits::MAX_POSITION;
 use crate::math::{Position, Vec2};
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
 use crate::store::Store;
-use crate::store::particles::{Immersed, Particle, Particles};
+use crate::store::particles::{Immersed, Particle, Particles, Pool, Repose};
 use crate::store::slots::Slots;
 
 /// More than any stress, lag or support that a step can leave, and little enough for the next to stay finite.
@@ -24,6 +26,7 @@ pub(super) struct ParticleRecord {
     stress: [f32; 3],
     particle: Particle,
     links: [u32; LINKS],
+    repose: Repose,
 }
 
 /// The slot of the particle in a row.
@@ -32,7 +35,9 @@ pub(super) struct RowRecord {
 }
 
 fields! {
-    ParticleRecord { position, velocity, stress, particle, links }
+    ParticleRecord { position, velocity, stress, particle, links, repose since 2 or Repose::AWAKE }
+    Repose { time, pool }
+    Pool { label, bounds, woken }
     Particle { material, stiffness, lifetime, user_data }
     RowRecord { slot }
     Immersed { body, lag, support }
@@ -52,10 +57,40 @@ impl Section for ParticleSettings {
     }
 
     fn restore(self, store: &mut Store, index: u32) -> Result<()> {
-        self.check()?;
+        self.check(store.settings.length_unit)?;
         require(index == 0 && self != Self::default(), "they are repeated, or are the defaults")?;
         store.particles.settings = self;
         Ok(())
+    }
+
+    fn finish(store: &mut Store, _: u32) -> Result<()> {
+        store.particles.settings.check(store.settings.length_unit)
+    }
+}
+
+impl Section for Pool {
+    const TAG: Tag = *b"POOL";
+    const PART: Part = Part::Particles;
+
+    fn name(label: u64) -> String {
+        format!("the pool of particles with the label {label}")
+    }
+
+    fn list(store: &Store) -> impl Iterator<Item = Self> {
+        store.particles.pools.iter().copied()
+    }
+
+    fn key(&self) -> Option<u64> {
+        Some(self.label.into())
+    }
+
+    fn restore(self, store: &mut Store, _: u32) -> Result<()> {
+        require(self.label != NONE, "its label is reserved")?;
+        let Aabb { min, max } = self.bounds;
+        let sides = [(min.x, max.x), (min.y, max.y)];
+        let sound = |(low, high): (f64, f64)| -2.0 * MAX_POSITION <= low && low <= high && high <= 2.0 * MAX_POSITION;
+        require(sides.into_iter().all(sound), "its box is inside out, or outside the world")?;
+        store.particles.pools.try_push(self)
     }
 }
 
@@ -85,6 +120,9 @@ impl Slotted for ParticleRecord {
             stresses,
             info,
             links,
+            reposes,
+            pools: _,
+            pooled: _,
             settings: _,
             slots: _,
             ids: _,
@@ -93,22 +131,27 @@ impl Slotted for ParticleRecord {
         } = &store.particles;
         let row = rows[slot as usize] as usize;
         let (position, velocity, stress) = (positions[row], velocities[row], stresses[row]);
-        Self { position, velocity, stress, particle: info[row], links: links[row] }
+        Self { position, velocity, stress, particle: info[row], links: links[row], repose: reposes[row] }
     }
 
     fn restore(self, store: &mut Store, _: u32) -> Result<()> {
-        let (Self { position, velocity, stress, particle, links }, all) = (self, &mut store.particles);
+        let (Self { position, velocity, stress, particle, links, repose }, all) = (self, &mut store.particles);
         let def = ParticleDef::water().material(particle.material).velocity(velocity);
-        def.check()?;
-        check_particle_position(position)?;
+        def.check(&store.settings)?;
+        check_particle_position(position, &store.settings)?;
         check("the stiffness", particle.stiffness, 0.0, 1.0)?;
         check("the lifetime", particle.lifetime, 0.0, f64::INFINITY)?;
         check("the compression", stress[0], 0.0, 1.0)?;
         check_loads("the shear stress", stress)?;
+        check("the time at rest", repose.time, 0.0, f32::MAX)?;
+        require(repose.pool == NONE || all.find_pool(repose.pool).is_some(), "its pool does not exist")?;
+        require(repose.pool == NONE || particle.lifetime == f64::INFINITY, "it sleeps, although it has a lifetime")?;
         all.reserve(1)?;
         let row = all.len();
         all.create(position, &def, 0.0);
         (all.stresses[row], all.info[row], all.links[row]) = (stress, particle, links);
+        all.reposes[row] = repose;
+        all.pooled += usize::from(repose.pool != NONE);
         Ok(())
     }
 
@@ -122,6 +165,7 @@ impl Slotted for ParticleRecord {
                 let end = all.rows[other as usize] as usize;
                 require(end != row && all.links[end][link ^ 1] == slot, "a spring has only one end")?;
                 let alike = (all.info[end].material, all.info[end].stiffness) == (own.material, own.stiffness);
+                require(all.reposes[end].pool == all.reposes[row].pool, "a spring leads out of a pool")?;
                 require(alike && own.stiffness > 0.0, "a spring ties particles that are not of one jelly")?;
             }
         }

@@ -31,7 +31,7 @@ impl Slotted for WaterDef {
     }
 
     fn restore(self, store: &mut Store, _: u32) -> Result<()> {
-        self.check()?;
+        self.check(&store.settings)?;
         store.waters.insert(&self);
         Ok(())
     }

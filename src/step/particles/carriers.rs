@@ -17,7 +17,6 @@ use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::geometry::Aabb;
 use crate::id::NONE;
-use crate::limits::MAX_SPEED;
 use crate::math::{Position, Rotation, Vec2, max, min};
 use crate::step::shared::divided;
 use crate::store::Store;
@@ -51,12 +50,14 @@ pub(super) struct Carriers {
     pub elapsed: f32,
     /// The length of a substep. A carrier's velocity already has the acceleration of the coming one.
     h: f32,
+    /// The most that any part of a velocity may be.
+    speed_limit: f32,
 }
 
 impl Carriers {
     pub fn new(memory: &Memory) -> Self {
         let (carriers, owners, stand_ins) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
-        Self { carriers, owners, stand_ins, of: Buffer::new(memory), elapsed: 0.0, h: 0.0 }
+        Self { carriers, owners, stand_ins, of: Buffer::new(memory), elapsed: 0.0, h: 0.0, speed_limit: 0.0 }
     }
 
     pub fn take_memory(&mut self, bodies: usize) -> Result<()> {
@@ -66,22 +67,27 @@ impl Carriers {
         self.of.reserve(bodies)
     }
 
-    /// Starts a step with the stand-ins that the last one left.
-    pub fn begin(&mut self, store: &Store, dt: f32, h: f32) -> Result<()> {
+    /// Forgets the last step's carriers.
+    pub fn clear(&mut self, store: &Store) -> Result<()> {
         while let Some([body, _]) = self.owners.pop() {
             self.of[body as usize] = NONE;
         }
         self.carriers.clear();
         self.stand_ins.clear();
-        (self.elapsed, self.h) = (0.0, h);
-        self.of.extend_to(store.bodies.info.len(), NONE)?;
+        self.elapsed = 0.0;
+        self.of.extend_to(store.bodies.info.len(), NONE)
+    }
+
+    /// Starts a step with the stand-ins that the last one left.
+    pub fn begin(&mut self, store: &Store, dt: f32, h: f32) -> Result<()> {
+        (self.h, self.speed_limit) = (h, store.settings.speed_limit());
         for &Immersed { body, lag, support } in store.particles.immersed.iter() {
             let Some(body) = store.bodies.slots.find(body.to_bits()) else { continue };
             if store.bodies.is_dynamic(body) && store.bodies.rows.is_awake(body) {
                 let index = self.add(store, body)?;
                 let (carrier, stand_in) = (&mut self.carriers[index], &mut self.stand_ins[index]);
                 let burden = travel(support, store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
-                let time = max(dt, CATCH_UP) * (1.0 + burden / HEAVY_BURDEN);
+                let time = max(dt, CATCH_UP) * (1.0 + burden / (HEAVY_BURDEN * store.settings.length_unit));
                 carrier.slip = lag.map(|lag| -lag / time);
                 carrier.velocity = from_fn(|axis| carrier.velocity[axis] + support[axis] * h);
                 stand_in.acceleration = from_fn(|axis| stand_in.acceleration[axis] + support[axis]);
@@ -186,26 +192,49 @@ impl Carriers {
     /// The carriers, and what moves them between the passes of a substep.
     pub fn mover(&mut self) -> Mover<'_> {
         let (len, owners) = (self.stand_ins.len(), &self.owners[..]);
-        Mover { carriers: divided(&mut self.carriers), stand_ins: divided(&mut self.stand_ins), len, owners, h: self.h }
+        Mover {
+            carriers: divided(&mut self.carriers),
+            stand_ins: divided(&mut self.stand_ins),
+            len,
+            owners,
+            h: self.h,
+            speed_limit: self.speed_limit,
+        }
     }
 
-    /// Wakes the bodies that particles pushed, and keeps them awake.
+    pub fn body(&self, carrier: u32) -> u32 {
+        self.owners[carrier as usize][0]
+    }
+
+    fn pushed(&self) -> impl Iterator<Item = u32> {
+        self.stand_ins.iter().filter(|stand_in| stand_in.gain != [0.0; 3]).map(|stand_in| stand_in.body)
+    }
+
+    /// Wakes the bodies that particles pushed.
     pub fn wake(&self, store: &mut Store) -> Result<()> {
         store.events.reserve(store.bodies.asleep)?;
-        store.particles.immersed.reserve(self.stand_ins.len())?;
-        for stand_in in self.stand_ins.iter().filter(|stand_in| stand_in.gain != [0.0; 3]) {
-            store.stir(stand_in.body);
-        }
+        let most = store.bodies.info.len().min(store.particles.immersed.len() + self.stand_ins.len());
+        store.particles.immersed.reserve(most)?;
+        self.pushed().for_each(|body| store.wake(body));
         Ok(())
+    }
+
+    /// Holds the timers of those bodies just short of sleep, so that they fall asleep only together with the particles.
+    pub fn keep_awake(&self, store: &mut Store) {
+        let (rows, almost) = (&mut store.bodies.rows, max(store.settings.time_to_sleep.next_down(), 0.0));
+        for body in self.pushed() {
+            let row = rows.row(body);
+            rows.rest[row].time = min(rows.rest[row].time, almost);
+        }
     }
 
     /// Adds the particles' pushes to the accelerations for the solve.
     pub fn push(&mut self, store: &mut Store, dt: f32) {
-        let rows = &mut store.bodies.rows;
+        let (rows, most) = (&mut store.bodies.rows, self.speed_limit);
         for stand_in in self.stand_ins.iter_mut() {
             let row = rows.row(stand_in.body);
             let own = triple(rows.accelerations[row]);
-            let [x, y, angular] = from_fn(|axis| own[axis] + stand_in.gain[axis].clamp(-MAX_SPEED, MAX_SPEED) / dt);
+            let [x, y, angular] = from_fn(|axis| own[axis] + stand_in.gain[axis].clamp(-most, most) / dt);
             rows.accelerations[row] = Motion { linear: [x, y], angular, inverse_mass: 0.0 };
             stand_in.solved = [triple(rows.velocities[row]), [x, y, angular]];
         }
@@ -213,7 +242,14 @@ impl Carriers {
 
     /// Takes the pushes back, and notes how each body fared against its stand-in.
     pub fn finish(&self, store: &mut Store, dt: f32) {
-        store.particles.immersed.clear();
+        // What sleeps in a pool elsewhere will need its entry when it wakes.
+        let bodies = &store.bodies;
+        store.particles.immersed.retain(|immersed| {
+            bodies
+                .slots
+                .find(immersed.body.to_bits())
+                .is_some_and(|body| self.of[body as usize] == NONE && bodies.is_dynamic(body))
+        });
         for stand_in in self.stand_ins.iter() {
             let (body, carrier) = (stand_in.body, &self.carriers[stand_in.carrier as usize]);
             store.bodies.derive_acceleration(body, store.settings.gravity);

@@ -1,6 +1,6 @@
 //! Takes the particles through a step.
 //!
-//! They are copied out of the store, and then go through rounds: sort by cell, list neighbours and obstacles, and take
+//! Those that are awake are copied out of the store, and then go through rounds: sort by cell, list neighbours and obstacles, and take
 //! a few substeps. The store sees nothing of it until the bodies have moved too, so a step that fails moves neither.
 //!
 //! A particle's sums run over its neighbours in the order of the sort, and a body's over the blocks in the same order.
@@ -10,9 +10,12 @@ mod carriers;
 mod columns;
 mod obstacles;
 mod order;
+mod sets;
+mod settle;
 mod stand_in;
 mod transfer;
 mod tuning;
+mod wake;
 
 use talux_kernels::particle::{self, Grid, Record};
 use talux_kernels::{BLOCK, Ids, Row};
@@ -30,6 +33,7 @@ use carriers::Carriers;
 use columns::Columns;
 use obstacles::{Obstacles, Scout};
 use order::{OVERHANG, Order};
+use settle::Settler;
 use transfer::kinds;
 use tuning::Tuning;
 
@@ -37,6 +41,8 @@ use tuning::Tuning;
 const GRAIN: usize = 4;
 
 pub(super) struct Fluid {
+    /// The rows that take part in this step.
+    awake: Buffer<u32>,
     records: Buffer<Record>,
     order: Order,
     columns: Columns,
@@ -46,6 +52,11 @@ pub(super) struct Fluid {
     ranks: Buffer<u32>,
     obstacles: Obstacles,
     carriers: Carriers,
+    settler: Settler,
+    /// Whether particles may fall asleep at the end of this step.
+    drowsy: bool,
+    /// Whether any may have to be destroyed then.
+    expiring: bool,
     /// The [`kinds`] of particle that this step has.
     kinds: u8,
 }
@@ -53,6 +64,7 @@ pub(super) struct Fluid {
 impl Fluid {
     pub fn new(memory: &Memory) -> Self {
         Self {
+            awake: Buffer::new(memory),
             records: Buffer::new(memory),
             order: Order::new(memory),
             columns: Columns::new(memory),
@@ -60,6 +72,9 @@ impl Fluid {
             ranks: Buffer::new(memory),
             obstacles: Obstacles::new(memory),
             carriers: Carriers::new(memory),
+            settler: Settler::new(memory),
+            drowsy: false,
+            expiring: false,
             kinds: 0,
         }
     }
@@ -70,6 +85,8 @@ impl Fluid {
         }
         let len = capacities.particles as usize;
         let blocks = len.div_ceil(BLOCK);
+        self.awake.reserve(len)?;
+        self.settler.reserve(len, capacities.body_slots())?;
         self.records.reserve(blocks * BLOCK)?;
         self.order.resize(len)?;
         self.columns.reserve(blocks, [true; 3])?;
@@ -84,14 +101,29 @@ impl Fluid {
 
     /// Works out where the particles go and how they push bodies, and wakes those bodies.
     pub fn flow(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
-        if store.particles.len() == 0 || step.frozen {
+        self.awake.clear();
+        if (store.particles.len() == 0 && store.particles.pools.is_empty()) || step.frozen {
             return Ok(());
         }
         step.enter(Phase::Particles);
-        let tuning = self.begin(store, step)?;
-        for substeps in tuning.rounds() {
+        self.carriers.clear(store)?;
+        wake::near_bodies(store, &self.carriers, step.dt);
+        wake::release(store)?;
+        if store.particles.pooled == store.particles.len() {
+            step.enter(Phase::Sort);
+            return Ok(());
+        }
+        let mut tuning = self.begin(store, step)?;
+        if wake::near_particles(store, &self.order, &self.records[..self.awake.len()], step.dt) {
+            wake::release(store)?;
+            tuning = self.begin(store, step)?;
+        }
+        self.carriers.begin(store, step.dt, tuning.params.h)?;
+        for (round, substeps) in tuning.rounds().enumerate() {
             let duration = substeps as f32 * tuning.params.h;
-            self.order.sort();
+            if round > 0 {
+                self.order.sort();
+            }
             self.load(step, &tuning);
             self.search(store, step, &tuning, duration)?;
             self.take_substeps(store, step, &tuning, substeps);
@@ -104,39 +136,84 @@ impl Fluid {
 
     /// Hands the solver the particles' pushes.
     pub fn push_bodies(&mut self, store: &mut Store, step: &Context<'_, '_>) {
-        if store.particles.len() > 0 && !step.frozen {
+        if !self.awake.is_empty() {
             self.carriers.push(store, step.dt);
         }
     }
 
     /// Moves the particles in the store, once the bodies have moved.
     pub fn finish(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
-        if store.particles.len() == 0 {
+        if self.awake.is_empty() {
             return;
         }
         step.enter(Phase::Particles);
         self.carriers.finish(store, step.dt);
-        if transfer::write(&mut store.particles, &self.records, step.team) || self.kinds & kinds::MORTAL != 0 {
-            transfer::expire(&mut store.particles, step.dt);
+        let written = transfer::write(store, &self.records[..self.awake.len()], step.dt, step.team);
+        self.drowsy =
+            written.rested && store.settings.sleep && store.clock.steps.is_multiple_of(settle::CHECK_INTERVAL);
+        self.expiring = written.strayed || self.kinds & kinds::MORTAL != 0;
+    }
+
+    /// Puts calm particles to sleep with the bodies in them, keeps awake the bodies that others push, and destroys the
+    /// particles whose time is up.
+    pub fn settle(&mut self, store: &mut Store, dt: f32) {
+        if self.awake.is_empty() {
+            return;
+        }
+        if self.drowsy {
+            self.put_to_sleep(store);
+        }
+        self.carriers.keep_awake(store);
+        if self.expiring {
+            transfer::expire(store, dt);
         }
     }
 
-    fn begin(&mut self, store: &Store, step: &mut Context<'_, '_>) -> Result<Tuning> {
-        let (len, mut tuning) = (store.particles.len(), Tuning::new(store, step.dt));
+    fn put_to_sleep(&mut self, store: &mut Store) {
+        let records = &self.records[..self.awake.len()];
+        self.order.sort();
+        if !self.settler.find_patches(store, &self.order, records, &self.ranks) {
+            return;
+        }
+        self.settler.tie_surroundings(store, &self.order, records);
+        self.settler.tie_islands(store);
+        for block in self.obstacles.coupled.iter().map(|&block| block as usize) {
+            let [first, end] = self.columns.reach[block].obstacles;
+            for obstacle in &self.obstacles.all[first as usize..end as usize] {
+                self.settler.tie_leaning(self.carriers.body(obstacle.carrier), block, &obstacle.ties[0][..]);
+            }
+        }
+        self.settler.put_to_sleep(store, records);
+    }
+
+    /// Makes sorted records of the particles that are awake.
+    fn begin(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<Tuning> {
+        let all = &mut store.particles;
+        let len = all.len() - all.pooled;
+        all.pools.reserve(all.pools.len() + len)?;
+        self.settler.reserve(len, store.bodies.info.len())?;
+        self.awake.clear();
+        self.awake.reserve(len)?;
+        (0..)
+            .zip(all.reposes.iter())
+            .filter(|(_, repose)| repose.pool == NONE)
+            .for_each(|(row, _)| self.awake.push(row));
+
+        let mut tuning = Tuning::new(store, step.dt);
         let (blocks, params) = (len.div_ceil(BLOCK), &mut tuning.params);
         self.records.extend_to(blocks * BLOCK, Record::default())?;
         self.order.resize(len)?;
         let marker = self.order.marker(params.spacing);
-        self.kinds = transfer::read(&store.particles, &mut self.records, &marker, params, step.team);
+        self.kinds = transfer::read(&store.particles, &self.awake, &mut self.records, &marker, params, step.team);
         params.sheared = self.kinds & kinds::SHEARED != 0;
         params.general = self.kinds & kinds::UNUSUAL != 0 || params.sheared;
 
         let jelly = self.kinds & kinds::JELLY != 0;
         self.columns.reserve(blocks, [params.general, params.sheared, jelly])?;
         self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Row::default()))?;
-        self.ranks.extend_to(if jelly { len } else { 0 }, 0)?;
+        self.ranks.extend_to(if jelly { store.particles.len() } else { 0 }, 0)?;
         self.obstacles.found.reserve(2 * blocks)?;
-        self.carriers.begin(store, step.dt, params.h)?;
+        self.order.sort();
         Ok(tuning)
     }
 

@@ -12,7 +12,7 @@ use crate::geometry::Aabb;
 use crate::math::{Position, Vec2, max, min};
 use crate::step::shared::{Spool, Writer};
 use crate::store::Store;
-use crate::store::shapes::flags::{DYNAMIC, SENSOR};
+use crate::store::shapes::flags::DYNAMIC;
 
 /// A block whose particles lie more spacings apart than this, as spray does, is looked at in parts.
 const MAX_SPAN: f32 = 32.0;
@@ -51,7 +51,7 @@ impl Scout<'_> {
             let among = Among { fixed: false, moving: true };
             self.store.broad.within(among, part.inflated(reach + self.longest_sweep), |shape| {
                 let (sweep, speed) = self.carriers.sweep(self.store, self.store.shapes.body(shape), self.duration);
-                if self.is_near(shape, part, reach + min(sweep, self.longest_sweep)) {
+                if self.store.is_near_particles(shape, part, reach + min(sweep, self.longest_sweep)) {
                     shove = max(shove, speed);
                     let rank = if self.store.shapes.has(shape, DYNAMIC) { 0 } else { KINEMATIC };
                     out.push(base | rank | u64::from(shape));
@@ -62,24 +62,12 @@ impl Scout<'_> {
         for &part in &parts[..count] {
             let reach = spacing + pace * self.duration;
             self.store.broad.within(Among { fixed: true, moving: false }, part.inflated(reach), |shape| {
-                if self.is_near(shape, part, reach) {
+                if self.store.is_near_particles(shape, part, reach) {
                     out.push(base | STATIC | u64::from(shape));
                 }
             });
         }
         pace
-    }
-
-    /// Whether particles collide with a shape, and it may be within `reach` of `part`. The broad phase only proposes.
-    fn is_near(&self, shape: u32, part: Aabb, reach: f32) -> bool {
-        let shapes = &self.store.shapes;
-        if shapes.has(shape, SENSOR) || !self.store.particles.settings.filter.accepts(&shapes.filter(shape)) {
-            return false;
-        }
-        let ((geometry, pose), half) = (self.store.placed(shape), (part.max - part.min) * 0.5);
-        let gap = geometry.separation_from_point(pose, part.min + half);
-        let depth = Vec2::new(gap.normal.x.abs(), gap.normal.y.abs()).dot(half);
-        gap.distance - depth <= reach && geometry.bounds(pose).overlaps(part.inflated(reach))
     }
 }
 

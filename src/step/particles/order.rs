@@ -16,6 +16,12 @@ use crate::math::Position;
 use crate::step::shared::divided;
 
 const DIGIT_BITS: u32 = 11;
+/// The difference between the keys of a cell and of the one above it.
+const ROW: u64 = 1 << 32;
+/// Particles that feel each other are at most this many columns apart, and one row.
+const COLUMNS: u64 = SUPPORT as u64;
+/// No particle is as many spacings from the origin, and a key has room for them.
+const MAX_CELL: f64 = 2e9;
 /// How far past the last particle the search reads.
 pub(super) const OVERHANG: usize = 2 * BLOCK;
 
@@ -89,6 +95,44 @@ impl Order {
             |side: usize| (f64::from(self.range[side].load(Relaxed)) - f64::from(1_u32 << 31)) * f64::from(spacing);
         let corner = |side: usize| [middle(side), middle(side + 1) * f64::from(SUPPORT)];
         Aabb::new(corner(0), corner(2)).inflated(SUPPORT * spacing)
+    }
+
+    /// After a sort: the records in the cells that a box reaches into.
+    pub fn around(&self, bounds: Aabb, spacing: f32) -> impl Iterator<Item = usize> {
+        let key = |corner: Position| {
+            let [x, y] = [corner.x, corner.y].map(|at| (at / f64::from(spacing)).clamp(-MAX_CELL, MAX_CELL));
+            cell(x, y)
+        };
+        let (cells, first, last) = (&self.cells[..self.records.len()], key(bounds.min), key(bounds.max));
+        let mut next = cells.partition_point(|&key| key < first);
+        std::iter::from_fn(move || {
+            loop {
+                let (row, column) = cells.get(next).filter(|&&key| key <= last).map(|key| (key / ROW, key % ROW))?;
+                if (first % ROW..=last % ROW).contains(&column) {
+                    next += 1;
+                    return Some(self.records[next - 1] as usize);
+                }
+                let resume = (row + u64::from(column > last % ROW)) * ROW + first % ROW;
+                next += cells[next..].partition_point(|&key| key < resume);
+            }
+        })
+    }
+
+    /// After a sort: calls `visit` with enough pairs of near records to connect all that feel each other.
+    pub fn for_each_touch(&self, mut visit: impl FnMut(u32, u32)) {
+        let mut above = 0;
+        for (rank, (&key, &record)) in self.cells.iter().zip(self.records.iter()).enumerate() {
+            // All that a particle feels in the row above are then connected along that row, so the first will do.
+            if self.cells[rank + 1] <= key + 2 * COLUMNS {
+                visit(record, self.records[rank + 1]);
+            }
+            while self.cells[above] < key + ROW - COLUMNS {
+                above += 1;
+            }
+            if self.cells[above] <= key + ROW + COLUMNS {
+                visit(record, self.records[above]);
+            }
+        }
     }
 
     /// Particles in one cell keep the order of their records.

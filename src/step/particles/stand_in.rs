@@ -5,7 +5,6 @@ use std::array::from_fn;
 use talux_kernels::ViewMut;
 use talux_kernels::particle::{Carrier, Demand, Obstacle};
 
-use crate::limits::MAX_SPEED;
 use crate::math::Rotation;
 
 /// Along x, along y, and counter-clockwise.
@@ -50,11 +49,16 @@ pub(super) struct Mover<'a> {
     pub owners: &'a [[u32; 2]],
     pub len: usize,
     pub h: f32,
+    pub speed_limit: f32,
 }
 
 impl Mover<'_> {
     pub fn is_idle(&self) -> bool {
         self.len == 0
+    }
+
+    fn limited(&self, velocity: Triple) -> Triple {
+        velocity.map(|speed| speed.clamp(-self.speed_limit, self.speed_limit))
     }
 
     /// Adds up what the particles ask of each body, in the order of their blocks, and answers it.
@@ -66,7 +70,8 @@ impl Mover<'_> {
         }
         for stand_in in self.stand_ins.slice_mut(0..self.len) {
             let (carrier, demand) = (self.carriers.get_mut(stand_in.carrier), std::mem::take(&mut stand_in.demand));
-            carrier.kick = if demand.impulse == [0.0; 3] { [0.0; 3] } else { answer(&demand, stand_in.mobility) };
+            carrier.kick =
+                if demand.impulse == [0.0; 3] { [0.0; 3] } else { self.limited(answer(&demand, stand_in.mobility)) };
             carrier.velocity = from_fn(|axis| carrier.velocity[axis] + carrier.kick[axis]);
             stand_in.gain = from_fn(|axis| stand_in.gain[axis] + carrier.kick[axis]);
         }
@@ -79,7 +84,7 @@ impl Mover<'_> {
             stand_in.moved = from_fn(|axis| stand_in.moved[axis] + (carrier.velocity[axis] + carrier.slip[axis]) * h);
             stand_in.place(carrier);
             let velocity: Triple = from_fn(|axis| carrier.velocity[axis] + stand_in.acceleration[axis] * h);
-            carrier.velocity = velocity.map(|speed| speed.clamp(-MAX_SPEED, MAX_SPEED));
+            carrier.velocity = self.limited(velocity);
         }
     }
 }
@@ -95,5 +100,5 @@ fn answer(demand: &Demand, mobility: Triple) -> Triple {
     let second = pivot(1, PADDING * yy - xy * xy * first);
     let spin = (a - ya * y * second) * pivot(2, PADDING * aa - ax * ax * first - ya * ya * second);
     let along_y = (y - ya * spin) * second;
-    [(x - xy * along_y - ax * spin) * first, along_y, spin].map(|speed| (speed as f32).clamp(-MAX_SPEED, MAX_SPEED))
+    [(x - xy * along_y - ax * spin) * first, along_y, spin].map(|speed| speed as f32)
 }

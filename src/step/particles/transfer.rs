@@ -7,9 +7,10 @@ use talux_kernels::particle::{Params, Record};
 use talux_scheduler::{Stage, Team};
 
 use super::order::{Marker, position};
+use super::settle::Calm;
 use crate::def::check_particle_position;
-use crate::limits::MAX_SPEED;
 use crate::step::shared::divided;
+use crate::store::Store;
 use crate::store::particles::Particles;
 
 /// The fewest particles that are worth a claim.
@@ -28,20 +29,22 @@ pub(super) mod kinds {
     pub const MORTAL: u8 = 8;
 }
 
-/// Writes a record for each row and marks its cell. Returns the [`kinds`] that there are.
+/// Writes a record for each of `rows` and marks its cell. Returns the [`kinds`] that there are.
 pub(super) fn read(
     particles: &Particles,
+    rows: &[u32],
     records: &mut [Record],
     marker: &Marker<'_>,
     params: &Params,
     team: &mut Team<'_>,
 ) -> u8 {
-    let (records, present, usual) = (divided(records), AtomicU8::new(0), particles.info[0].material.density);
+    let (records, present, usual) =
+        (divided(records), AtomicU8::new(0), particles.info[rows[0] as usize].material.density);
     // Adding this rounds to a multiple of the period.
     let (shift, area) = (6_755_399_441_055_744.0 * f64::from(params.period), params.spacing * params.spacing);
-    team.for_each(Stage { blocks: particles.len(), grain: GRAIN }, |rows, _| {
-        let (records, mut found) = (records.slice_mut(rows.clone()), 0);
-        for (row, record) in rows.clone().zip(records.iter_mut()) {
+    team.for_each(Stage { blocks: rows.len(), grain: GRAIN }, |indices, _| {
+        let (records, mut found) = (records.slice_mut(indices.clone()), 0);
+        for (row, record) in rows[indices.clone()].iter().map(|&row| row as usize).zip(records.iter_mut()) {
             let (info, [squeeze, xx, xy]) = (&particles.info[row], particles.stresses[row]);
             let (material, position) = (&info.material, <[f64; 2]>::from(particles.positions[row]));
             let coarse = [position[0] + shift - shift, position[1] + shift - shift];
@@ -64,36 +67,53 @@ pub(super) fn read(
             found |= u8::from(info.stiffness > 0.0) * kinds::JELLY;
             found |= u8::from(info.lifetime < f64::INFINITY) * kinds::MORTAL;
         }
-        marker.mark(rows, records);
+        marker.mark(indices, records);
         present.fetch_or(found, Relaxed);
     });
     present.into_inner()
 }
 
-/// Writes each record to its row. Returns whether any is outside the particles' part of the world.
-pub(super) fn write(particles: &mut Particles, records: &[Record], team: &mut Team<'_>) -> bool {
-    let (stage, strayed) = (Stage { blocks: particles.len(), grain: GRAIN }, AtomicBool::new(false));
+/// What [`write`] saw of some particle.
+pub(super) struct Written {
+    /// It is outside the particles' part of the world.
+    pub strayed: bool,
+    /// It has been slow for long enough to sleep.
+    pub rested: bool,
+}
+
+/// Writes each record to its row, and times its rest.
+pub(super) fn write(store: &mut Store, records: &[Record], dt: f32, team: &mut Team<'_>) -> Written {
+    let (calm, settings, particles) = (Calm::of(store), &store.settings, &mut store.particles);
     let (positions, velocities) = (divided(&mut particles.positions), divided(&mut particles.velocities));
-    let stresses = divided(&mut particles.stresses);
-    team.for_each(stage, |indices, _| {
+    let (stresses, reposes) = (divided(&mut particles.stresses), divided(&mut particles.reposes));
+    let (strayed, rested) = (AtomicBool::new(false), AtomicBool::new(false));
+    let (most, slow) = (settings.speed_limit(), calm.speed * dt);
+    team.for_each(Stage { blocks: records.len(), grain: GRAIN }, |indices, _| {
+        let mut any_rested = false;
         for record in &records[indices] {
-            *positions.get_mut(record.row) = position(record);
-            *velocities.get_mut(record.row) = record.velocity.map(|speed| speed.clamp(-MAX_SPEED, MAX_SPEED)).into();
+            // The way that it went counts, since one that is eased out of a shape has no velocity.
+            let moved = position(record) - std::mem::replace(positions.get_mut(record.row), position(record));
+            let repose = reposes.get_mut(record.row);
+            repose.time = if moved.dot(moved) <= slow * slow { repose.time + dt } else { 0.0 };
+            any_rested |= calm.has_rested(*repose);
+            *velocities.get_mut(record.row) = record.velocity.map(|speed| speed.clamp(-most, most)).into();
             *stresses.get_mut(record.row) = [record.squeeze, record.shear[0], record.shear[1]];
-            if check_particle_position(position(record)).is_err() {
+            if check_particle_position(position(record), settings).is_err() {
                 strayed.store(true, Relaxed);
             }
         }
+        rested.fetch_or(any_rested, Relaxed);
     });
-    strayed.into_inner()
+    Written { strayed: strayed.into_inner(), rested: rested.into_inner() }
 }
 
 /// Ages the particles, and destroys those whose time is up or that have left their part of the world.
-pub(super) fn expire(particles: &mut Particles, dt: f32) {
+pub(super) fn expire(store: &mut Store, dt: f32) {
+    let (particles, settings) = (&mut store.particles, &store.settings);
     particles.info.iter_mut().for_each(|info| info.lifetime -= f64::from(dt));
     particles.destroy_where(|particles, row| {
         // A lifetime of a whole number of steps ends with the last of them, whichever way both were rounded.
         particles.info[row].lifetime < 1e-3 * f64::from(dt)
-            || check_particle_position(particles.positions[row]).is_err()
+            || check_particle_position(particles.positions[row], settings).is_err()
     });
 }

@@ -24,9 +24,15 @@ pub(super) struct Tuning {
     substeps: u32,
 }
 
+/// The least power of two that is no less than `value`.
+fn power_of_two_from(value: f32) -> f32 {
+    libm::ldexpf(1.0, libm::frexpf(value.next_down()).1)
+}
+
 impl Tuning {
     pub fn new(store: &Store, dt: f32) -> Self {
-        let (spacing, sound) = (store.particles.settings.spacing, store.particles.settings.speed_of_sound());
+        let (spacing, sound) =
+            (store.particles.settings.spacing, store.particles.settings.speed_of_sound(store.settings.length_unit));
         let substeps = (libm::ceilf(dt * sound / (COURANT * spacing)) as u32).clamp(1, MAX_PARTICLE_SUBSTEPS);
         let h = dt / substeps as f32;
         // If the substeps run out, the fluid gets softer and stays stable.
@@ -36,7 +42,7 @@ impl Tuning {
         let params = Params {
             h,
             spacing,
-            period: (libm::ceilf(MIN_PERIOD * spacing) as u32).next_power_of_two() as f32,
+            period: power_of_two_from(MIN_PERIOD * spacing),
             gravity: gravity.into(),
             max_speed: store.settings.max_speed,
             bulk_modulus: sound * sound,

@@ -1,7 +1,7 @@
 //! Fills a shape with particles on a square lattice, and ties them into jelly.
 
 use super::Particles;
-use crate::def::{ParticleDef, check_particle_position};
+use crate::def::ParticleDef;
 use crate::error::{Error, Result, check};
 use crate::geometry::Geometry;
 use crate::id::NONE;
@@ -45,8 +45,6 @@ impl Particles {
     /// Appends a particle for each point of the lattice in a shape, and returns how many there are. With a stiffness
     /// above zero, each is tied to its eight neighbours.
     pub fn fill(&mut self, geometry: &Geometry, pose: Pose, def: &ParticleDef, stiffness: f32) -> Result<usize> {
-        let bounds = geometry.bounds(pose);
-        check_particle_position(bounds.min).and(check_particle_position(bounds.max))?;
         let lattice = Lattice::new(geometry, self.settings.spacing)?;
         let count = lattice.points().count();
         let columns = if stiffness > 0.0 { lattice.counts[0] } else { 0 };

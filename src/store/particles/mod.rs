@@ -4,6 +4,7 @@
 //! order breaks ties in a step.
 
 mod fill;
+mod pools;
 
 use talux_kernels::particle::LINKS;
 
@@ -15,6 +16,7 @@ use crate::id::{BodyId, NONE, ParticleId};
 use crate::limits::MAX_PARTICLES;
 use crate::math::{Position, Vec2};
 use crate::mirror::mirror;
+pub(crate) use pools::{Pool, Repose};
 
 /// What a step reads of a particle and does not change, but for the lifetime.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +52,11 @@ pub(crate) struct Particles {
     pub info: Buffer<Particle>,
     /// The slot at the other end of each spring, or [`NONE`]. A spring's index at that end is its own `^ 1`.
     pub links: Buffer<[u32; LINKS]>,
+    pub reposes: Buffer<Repose>,
+    /// In the order of their labels.
+    pub pools: Buffer<Pool>,
+    /// How many particles are in a pool.
+    pub pooled: usize,
     /// In the order of the bodies' slots.
     pub immersed: Buffer<Immersed>,
     /// Scratch for a fill of jelly. For each column, and for odd and even rows: the last such row that had a point
@@ -58,15 +65,15 @@ pub(crate) struct Particles {
 }
 
 mirror!(Particles {
-    parts: slots, rows, ids, positions, velocities, stresses, info, links, immersed;
-    values: settings;
+    parts: slots, rows, ids, positions, velocities, stresses, info, links, reposes, pools, immersed;
+    values: settings, pooled;
     own: recent;
 });
 
 impl Particles {
-    pub fn new(memory: &Memory) -> Self {
+    pub fn new(memory: &Memory, length_unit: f32) -> Self {
         Self {
-            settings: ParticleSettings::default(),
+            settings: ParticleSettings::for_length_unit(length_unit),
             slots: Slots::new(memory),
             rows: Buffer::new(memory),
             ids: Buffer::new(memory),
@@ -75,6 +82,9 @@ impl Particles {
             stresses: Buffer::new(memory),
             info: Buffer::new(memory),
             links: Buffer::new(memory),
+            reposes: Buffer::new(memory),
+            pools: Buffer::new(memory),
+            pooled: 0,
             immersed: Buffer::new(memory),
             recent: Buffer::new(memory),
         }
@@ -107,6 +117,7 @@ impl Particles {
         self.velocities.reserve(total)?;
         self.stresses.reserve(total)?;
         self.info.reserve(total)?;
+        self.reposes.reserve(total)?;
         self.links.reserve(total)
     }
 
@@ -122,6 +133,7 @@ impl Particles {
         self.stresses.push([0.0; 3]);
         self.info.push(Particle { material: def.material, stiffness, lifetime, user_data: def.user_data });
         self.links.push([NONE; LINKS]);
+        self.reposes.push(Repose::AWAKE);
         id
     }
 
@@ -133,6 +145,7 @@ impl Particles {
         self.stresses.swap(one, other);
         self.info.swap(one, other);
         self.links.swap(one, other);
+        self.reposes.swap(one, other);
     }
 
     /// Removes a particle and its springs. The last row takes its place.
@@ -140,6 +153,8 @@ impl Particles {
         for (link, other) in self.links[row].into_iter().enumerate().filter(|&(_, other)| other != NONE) {
             self.links[self.rows[other as usize] as usize][link ^ 1] = NONE;
         }
+        self.stir(row);
+        self.pooled -= usize::from(self.reposes[row].pool != NONE);
         let last = self.len() - 1;
         self.slots.release(self.ids[row].slot());
         self.swap(row, last);
@@ -149,6 +164,7 @@ impl Particles {
         self.stresses.truncate(last);
         self.info.truncate(last);
         self.links.truncate(last);
+        self.reposes.truncate(last);
         if self.ids.is_empty() {
             self.immersed.clear();
         }

@@ -179,7 +179,7 @@ impl WorldOptions {
             Ok(())
         })?;
         let (mut builder, mut settings, mut capacities) = (World::builder(), Settings::for_length_unit(unit), None);
-        let (mut pool, mut profiling, mut particles) = (None, Profiling::Off, ParticleSettings::default());
+        let (mut pool, mut profiling, mut particles) = (None, Profiling::Off, ParticleSettings::for_length_unit(unit));
         each_option(options, length, |given| {
             match given.key {
                 TLX_WORLD_LENGTH_UNIT => {}

@@ -11,7 +11,7 @@ use crate::file::{Keys, Record, blame};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ParticleSettings {
-    /// The distance between particles at rest.
+    /// The distance between particles at rest. Left at its default, it follows the scene's length unit.
     pub spacing: f32,
     /// How stiff the fluid is. Without it, the engine chooses by the spacing.
     pub sound_speed: Option<f32>,
@@ -19,12 +19,20 @@ pub struct ParticleSettings {
     pub category: u64,
     /// The categories that particles collide with.
     pub mask: u64,
+    /// Whether a file has given the spacing, although as the number that is the default in metres.
+    pub(crate) stated: bool,
 }
 
 impl ParticleSettings {
+    /// The spacing, unless it is left to the world.
+    fn given_spacing(&self) -> Option<f32> {
+        (self.stated || self.spacing != Self::default().spacing).then_some(self.spacing)
+    }
+
     pub(crate) fn apply(&self, world: &mut World) -> Result<()> {
         let filter = Filter::default().category(self.category).mask(self.mask);
-        let mut settings = talux::ParticleSettings::default().spacing(self.spacing).filter(filter);
+        let mut settings = world.particle_settings().filter(filter);
+        settings.spacing = self.given_spacing().unwrap_or(settings.spacing);
         settings.sound_speed = self.sound_speed;
         world.set_particle_settings(settings).map_err(|error| blame(self, error))
     }
@@ -32,7 +40,7 @@ impl ParticleSettings {
 
 impl Default for ParticleSettings {
     fn default() -> Self {
-        Self { spacing: 0.1, sound_speed: None, category: 1, mask: u64::MAX }
+        Self { spacing: 0.1, sound_speed: None, category: 1, mask: u64::MAX, stated: false }
     }
 }
 
@@ -43,7 +51,9 @@ impl Record for ParticleSettings {
 
     fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
         let default = Self::blank();
-        keys.optional("spacing", &mut self.spacing, default.spacing)?;
+        let mut given = self.given_spacing();
+        keys.optional("spacing", &mut given, None)?;
+        (self.spacing, self.stated) = (given.unwrap_or(default.spacing), given == Some(default.spacing));
         keys.optional("sound_speed", &mut self.sound_speed, default.sound_speed)?;
         keys.optional("category", &mut self.category, default.category)?;
         keys.optional("mask", &mut self.mask, default.mask)

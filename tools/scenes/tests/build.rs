@@ -284,6 +284,12 @@ fn defaults_follow_the_length_unit_and_given_values_do_not() {
     assert_eq!((settings.gravity.y, settings.push_speed, settings.hit_speed), (-1000.0, 300.0, 1.0));
     assert_eq!((world.body(ids[0]).unwrap().sleep_speed(), hero.step_height, hero.push_force), (5.0, 35.0, 30.0));
 
+    assert_eq!(world.particle_settings().spacing, 10.0);
+    let fine: Scene =
+        r#"{"bodies": [], "particle_settings": {"spacing": 0.1}, "settings": {"length_unit": 4}}"#.parse().unwrap();
+    assert_eq!(fine.to_json().parse::<Scene>().unwrap(), fine);
+    assert_eq!(fine.build(World::builder()).unwrap().0.particle_settings().spacing, 0.1);
+
     let bad: Scene = r#"{"bodies": [], "settings": {"length_unit": 0}}"#.parse().unwrap();
     assert_eq!(bad.build(World::builder()).err().unwrap().path(), "settings.length_unit");
 }
