@@ -26,6 +26,12 @@ pub(crate) fn contact_bit(color: u8) -> u32 {
     1 << (usize::from(color) + if anchored { JOINT_COLORS - SHARED_COLORS } else { 0 })
 }
 
+/// A joint's colour among those of contacts: the shared ones are the same, and the rest follow the anchored ones.
+pub(crate) fn number_of_joint_color(color: u8) -> Option<usize> {
+    let number = usize::from(color);
+    (color < CROWDED).then_some(if number < SHARED_COLORS { number } else { number + ANCHORED_COLORS })
+}
+
 #[inline]
 fn lowest_free(taken: u32, count: usize, first: usize) -> u8 {
     let free = taken.trailing_ones() as usize;

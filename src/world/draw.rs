@@ -10,7 +10,7 @@ use crate::id::{BodyId, CharacterId, ParticleId, ShapeId, WaterId};
 use crate::joint::JointKind;
 use crate::math::{Pose, Position, Vec2};
 use crate::store::Store;
-use crate::store::colors::{CROWDED, UNSOLVED};
+use crate::store::colors::{CROWDED, UNSOLVED, number_of_joint_color};
 
 /// A renderer for [`World::draw`]. Only [`shape`](Self::shape) is required.
 ///
@@ -198,6 +198,9 @@ pub struct DrawnJoint {
     pub centers: [Position; 2],
     /// The two wheels over which a pulley's rope runs from one anchor to the other.
     pub wheels: Option<[Position; 2]>,
+    /// Its colour in the constraint graph, numbered as those of [contacts](DrawnContact::color) are. It has none if it
+    /// is suspended, or if a body had too many joints to leave it one.
+    pub color: Option<usize>,
 }
 
 /// A contact point to draw.
@@ -296,7 +299,8 @@ fn joint(store: &Store, slot: u32) -> DrawnJoint {
     }
     let centers = [0, 1]
         .map(|side| if is_static[side] { anchors[side] } else { store.bodies.center_pose(bodies[side]).position });
-    DrawnJoint { anchors, centers, wheels: joint.wheels() }
+    let color = number_of_joint_color(store.joints.info[slot as usize].color);
+    DrawnJoint { anchors, centers, wheels: joint.wheels(), color }
 }
 
 /// A contact's points at its bodies' present poses.

@@ -92,5 +92,8 @@ fn a_joint_is_shown_where_it_acts() -> talux::Result<()> {
     assert_eq!((hinge.anchors, hinge.centers, hinge.wheels), ([high_left; 2], [high_left, left], None));
     assert_eq!((pulley.anchors, pulley.wheels), ([left, right], Some([high_left, high_right])));
     assert_eq!(ratchet.anchors, [right; 2]);
+    // The pulley shares a body with each of the others.
+    assert!([hinge, pulley, ratchet].iter().all(|joint| joint.color.is_some()));
+    assert!(pulley.color != hinge.color && pulley.color != ratchet.color);
     Ok(())
 }

@@ -50,6 +50,11 @@ export interface RayHit {
   fraction: number;
 }
 
+export interface BoxHit extends RayHit {
+  /** Whether the box touched the shape before it moved. The normal is then the shortest way out. */
+  startedInside: boolean;
+}
+
 export interface Counters {
   bodies: number;
   awakeBodies: number;

@@ -22,8 +22,11 @@ export const columns = {
   },
   /** The box around each shape. */
   bounds: { stride: 4, min: 0, max: 2 },
-  /** Two each of the bodies' centres, the anchors, and a pulley's wheels. Other joints repeat their anchors there. */
-  joints: { stride: 12, centers: 0, anchors: 4, wheels: 8 },
+  /**
+   * Two each of the bodies' centres, the anchors, and a pulley's wheels. Other joints repeat their anchors there.
+   * `color` is as for a contact.
+   */
+  joints: { stride: 13, centers: 0, anchors: 4, wheels: 8, color: 12 },
   /** A row for each point of contact. `color` is its colour in the constraint graph, or −1 if it has none. */
   contacts: { stride: 6, point: 0, normal: 2, force: 4, color: 5 },
   /** The box that each volume of water fills. */

@@ -1,5 +1,16 @@
 import { checkCount, Handle, type Module, type Reply, toJson } from "./module.js";
-import type { Body, BodyId, Character, CharacterId, Counters, Joint, JointId, RayHit, WorldEvent } from "./records.js";
+import type {
+  Body,
+  BodyId,
+  BoxHit,
+  Character,
+  CharacterId,
+  Counters,
+  Joint,
+  JointId,
+  RayHit,
+  WorldEvent,
+} from "./records.js";
 import type { BodyDef, JointDef, Vec2 } from "./scene.js";
 import type { Table } from "./tables.js";
 
@@ -14,6 +25,10 @@ const EVENTS = [
   "jointBreak",
   "crush",
 ] as const;
+
+function readHit(reply: Reply): RayHit {
+  return { body: reply.id() as BodyId, point: reply.pair(), normal: reply.pair(), fraction: reply.number() };
+}
 
 /** A copy of a world's memory, to go back to. It is much faster than a snapshot, and cannot leave the module. */
 export class Checkpoint {
@@ -152,14 +167,15 @@ export class World {
 
   /** The first solid shape on the way from one point to another. */
   castRay(from: Vec2, to: Vec2): RayHit | undefined {
-    const read = (reply: Reply) => ({
-      body: reply.id() as BodyId,
-      point: reply.pair(),
-      normal: reply.pair(),
-      fraction: reply.number(),
-    });
     return this.#call("cast_ray", ...from, ...to)
-      .list(read)
+      .list(readHit)
+      .at(0);
+  }
+
+  /** The first shape that a box with the default filter would collide with, as it moves without turning. */
+  castBox(halfExtents: Vec2, from: Vec2, to: Vec2, angle = 0): BoxHit | undefined {
+    return this.#call("cast_box", ...halfExtents, ...from, angle, to[0] - from[0], to[1] - from[1])
+      .list((reply) => ({ ...readHit(reply), startedInside: reply.flag() }))
       .at(0);
   }
 

@@ -77,6 +77,18 @@ test("a ball lands, is reported, is found, and sleeps", () => {
   near(world.read("contacts")[columns.contacts.force], 10 * world.body(ball).mass, 0.05);
 });
 
+test("a cast box stops at what it would collide with, and tells when it starts inside", () => {
+  const { world, floor, ball } = ballOverFloor();
+  world.addBody({ type: "static", position: [3, 2], shapes: [{ type: "circle", radius: 1, mask: 0 }] });
+  const hit = world.castBox([0.5, 0.5], [3, 5], [3, -5], Math.PI / 4);
+  assert.deepEqual([hit?.body, hit?.startedInside], [floor, false]);
+  near(5 - 10 * (hit?.fraction ?? NaN), Math.SQRT1_2, 0.01);
+  const inside = world.castBox([0.5, 0.5], [0.8, 4], [0.8, 4]);
+  assert.deepEqual([inside?.body, inside?.startedInside], [ball, true]);
+  near(inside?.normal[0] ?? NaN, 1, 0.01);
+  assert.equal(world.castBox([0.5, 0.5], [3, 5], [3, 1]), undefined);
+});
+
 test("pushes obey Newton", () => {
   const world = engine.createWorld({ gravity: [0, 0], bodies: [] });
   // A mass of 2 kg, with an inertia of 1/3 kg·m².

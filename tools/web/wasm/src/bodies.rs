@@ -1,9 +1,13 @@
 //! Adding, reading, pushing and finding bodies.
 
-use talux::{BodyId, Geometry, Pose, QueryFilter, Ray};
+use talux::{BodyId, CastHit, Filter, Geometry, Pose, QueryFilter, Ray};
 
-use crate::call::{exports, take_text};
+use crate::call::{Output, exports, take_text};
 use crate::simulation::Simulation;
+
+fn write_hit<'a>(out: &'a mut Output, hit: &CastHit) -> &'a mut Output {
+    out.id(hit.body.to_bits()).point(hit.point).vector(hit.normal).number(hit.fraction)
+}
 
 exports! {
     /// The input is a body, as in a scene file.
@@ -59,8 +63,18 @@ exports! {
     /// The first hit, if there is one: the body, point, normal and fraction.
     fn cast_ray(sim: &Simulation, from_x: f64, from_y: f64, to_x: f64, to_y: f64) -> out {
         if let Some(hit) = sim.world.cast_ray(Ray::between([from_x, from_y], [to_x, to_y]), QueryFilter::new())? {
-            out.id(hit.body.to_bits()).point(hit.point).vector(hit.normal);
-            out.number(hit.fraction);
+            write_hit(out, &hit);
+        }
+    }
+
+    /// The first hit of a box with the default filter, if there is one: as for a ray, and whether it started inside.
+    fn cast_box(
+        sim: &Simulation, half_width: f32, half_height: f32, x: f64, y: f64, angle: f32, by_x: f32, by_y: f32
+    ) -> out {
+        let geometry = Geometry::rectangle(half_width, half_height)?;
+        let filter = QueryFilter::new().colliding_with(Filter::default());
+        if let Some(hit) = sim.world.cast_shape(&geometry, Pose::new([x, y], angle), [by_x, by_y], filter)? {
+            write_hit(out, &hit).number(hit.started_inside);
         }
     }
 

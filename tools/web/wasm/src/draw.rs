@@ -21,18 +21,23 @@ fn nothing() -> DrawLayers {
     DrawLayers::default().shapes(false).water(false).characters(false).particles(false)
 }
 
+fn color_or_none(color: Option<usize>) -> f64 {
+    color.map_or(-1.0, |color| color as f64)
+}
+
 impl Draw for Output {
     fn shape(&mut self, _: &DrawnShape) {}
 
-    fn joint(&mut self, &DrawnJoint { anchors, centers, wheels, .. }: &DrawnJoint) {
+    fn joint(&mut self, &DrawnJoint { anchors, centers, wheels, color, .. }: &DrawnJoint) {
         for point in [centers, anchors, wheels.unwrap_or(anchors)].into_iter().flatten() {
             self.point(point);
         }
+        self.number(color_or_none(color));
     }
 
     fn contact(&mut self, contact: &DrawnContact) {
         self.point(contact.point).vector(contact.normal).number(contact.force);
-        self.number(contact.color.map_or(-1.0, |color| color as f64));
+        self.number(color_or_none(contact.color));
     }
 }
 
