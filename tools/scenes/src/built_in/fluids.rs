@@ -16,6 +16,7 @@ fn column(width: f32, depth: f32) -> Particles {
     Particles::new(Shape::rectangle(0.5 * width, 0.5 * depth).kind, [0.5 * f64::from(width), 0.5 * f64::from(depth)])
 }
 
+/// It is coarse enough to run in real time on one core, in a browser too.
 pub(super) fn water() -> Scene {
     let light = |density: f32, shape: Shape| Shape { density, ..shape };
     let mut scene = Scene::new([
@@ -31,7 +32,7 @@ pub(super) fn water() -> Scene {
         dynamic(3.4, 5.2, light(0.5, Shape::capsule([-0.8, 0.0], [0.8, 0.0], 0.15))),
         dynamic(2.0, 6.5, light(3.0, regular_polygon(5, 0.45))),
     ]);
-    scene.particle_settings.spacing = 0.05;
+    scene.particle_settings.spacing = 0.075;
     scene.particle_settings.sound_speed = Some(40.0);
     scene.particles.push(column(4.5, 5.0));
     scene

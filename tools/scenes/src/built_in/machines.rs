@@ -15,7 +15,8 @@ pub(super) fn car() -> Scene {
     const SPEED: f32 = 9.0;
     let bump = |x: f32| polygon([[x - 0.9, 0.0], [x + 0.9, 0.0], [x + 0.2, 0.2], [x - 0.2, 0.2]]);
     let ramp = polygon([[19.0, 0.0], [24.0, 0.0], [24.0, 1.0]]);
-    let road = [box_at([25.0, -0.5], [29.0, 0.5]), bump(6.0), bump(9.5), ramp, box_at([53.5, 2.0], [0.5, 2.0])];
+    let wall = |x: f32| box_at([x, 2.0], [0.5, 2.0]);
+    let road = [box_at([22.0, -0.5], [32.0, 0.5]), bump(6.0), bump(9.5), ramp, wall(53.5), wall(-9.5)];
     let mut scene = Scene::new([fixed(0.0, 0.0, road)]);
 
     let hull = polygon([[-1.8, -0.25], [1.8, -0.25], [1.8, 0.1], [0.3, 0.7], [-1.2, 0.7], [-1.8, 0.2]]);
