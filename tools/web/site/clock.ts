@@ -8,13 +8,18 @@ export class Clock {
   /** How far the present is from the last step to the next, from 0 to 1. */
   fraction = 0;
 
-  advance(seconds: number, dt: number, deadline: number, step: () => void): void {
+  /** Returns the seconds that it gave up on, for want of time to step through them. */
+  advance(seconds: number, dt: number, deadline: number, step: () => void): number {
+    let lost = Math.max(seconds - MAX_CATCH_UP, 0);
     // A frame of 1/60 s must count as a step of 1/60 s, though that was rounded to 32 bits.
     this.fraction += Math.min(seconds, MAX_CATCH_UP) / (dt * (1 - 1e-7));
     while (this.fraction >= 1) {
       step();
-      this.fraction = performance.now() < deadline ? this.fraction - 1 : this.fraction % 1;
+      const skipped = performance.now() < deadline ? 0 : Math.floor(this.fraction) - 1;
+      this.fraction -= 1 + skipped;
+      lost += skipped * dt;
     }
+    return lost;
   }
 }
 

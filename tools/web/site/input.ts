@@ -3,13 +3,22 @@
 import type { Vec2 } from "talux";
 
 import type { Mode } from "./mode";
-import { element } from "./page";
+import { element, toggleDrawer } from "./page";
 
 /** A pointer that strays further than this many pixels is dragging, not tapping. */
 const TAP_SLOP = 6;
 /** The scale changes by a factor of e for this many pixels of scrolling. */
 const WHEEL_PIXELS = 700;
 const PIXELS_PER_LINE = 32;
+/** These are done again while their key is held. */
+const REPEATING = ["undo", "redo", "step", "step-back"];
+
+/** A key as `Mode.keys` names it. A Mac's command key counts as control. */
+function keyOf({ key, code, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
+  // A keyboard without Latin letters goes by where the key is.
+  const name = (/^\p{ASCII}+$/u.test(key) ? key : code.replace("Key", "")).toLowerCase();
+  return ctrlKey || metaKey ? `ctrl+${shiftKey ? "shift+" : ""}${name}` : name;
+}
 
 export class Input {
   /** Where the mouse is over the canvas, or the finger that is on it. */
@@ -64,23 +73,23 @@ export class Input {
     const help = element("#help", HTMLDialogElement);
     this.#pressed.add(action);
     if (action === "open") element("#file").click();
+    else if (action.startsWith("drawer:")) toggleDrawer(action.split(":")[1]);
     else if (action !== "help") this.mode().act(action);
     else if (help.open) help.close();
     else help.showModal();
   }
 
   #keyDown(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.altKey) return;
     const { keys } = this.mode();
-    // A keyboard without Latin letters goes by where the key is.
-    const key = /^\p{ASCII}+$/u.test(event.key) ? event.key.toLowerCase() : event.code.replace("Key", "").toLowerCase();
+    const key = keyOf(event);
     if (!Object.hasOwn(keys, key)) return;
     const operatesFocus =
       (key.startsWith("arrow") && event.target instanceof HTMLInputElement) ||
       (key === " " && event.target instanceof HTMLButtonElement);
     if (operatesFocus || (element("#help", HTMLDialogElement).open && keys[key] !== "help")) return;
     event.preventDefault();
-    if (event.repeat) return;
+    if (event.repeat && !REPEATING.includes(keys[key])) return;
     this.#held.set(event.code, keys[key]);
     this.#press(keys[key]);
   }

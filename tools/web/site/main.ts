@@ -3,9 +3,10 @@
 import { load, TaluxError } from "talux";
 import { WebGLRenderer } from "three";
 
+import { explain } from "./faults";
 import { Input } from "./input";
 import type { Mode } from "./mode";
-import { element, notify, onFile } from "./page";
+import { clearNotice, element, notify, onFile } from "./page";
 import { Sandbox } from "./sandbox/sandbox";
 import { Testbed } from "./testbed/testbed";
 
@@ -23,16 +24,6 @@ export interface Hook {
   draw(): void;
 }
 
-/** Tells the visitor if the engine refuses what `action` asks. */
-function report(what: string, action: () => void): void {
-  try {
-    action();
-  } catch (error) {
-    if (!(error instanceof TaluxError)) throw error;
-    notify(`${what}: ${error.message}`, { error: true });
-  }
-}
-
 async function start(): Promise<void> {
   const canvas = element("canvas", HTMLCanvasElement);
   const talux = await load();
@@ -43,31 +34,43 @@ async function start(): Promise<void> {
   let mode: Mode = sandbox;
 
   const resize = () => {
-    const { clientWidth: width, clientHeight: height } = canvas;
-    if (width === 0 || height === 0) return;
-    renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
-    mode.viewport.resize(width, height);
+    const [whole, { x, y, width, height }] = [canvas, mode.frame].map((part) => part.getBoundingClientRect());
+    if (whole.width === 0 || whole.height === 0) return;
+    renderer.setDrawingBufferSize(whole.width, whole.height, Math.min(devicePixelRatio, MAX_PIXEL_RATIO));
+    mode.viewport.resize(whole.width, whole.height, new DOMRect(x - whole.x, y - whole.y, width, height));
   };
   const route = () => {
     const name = location.hash.slice(1);
     const next = name === "" || name === "sandbox" ? sandbox : testbed;
-    if (next !== mode) element("#notice").hidden = true;
+    if (next !== mode) {
+      clearNotice();
+      mode.leave?.();
+    }
     mode = next;
     document.body.dataset.mode = mode === sandbox ? "sandbox" : "testbed";
     input.releaseAll();
     resize();
     mode.enter(name);
+    // Its panels may have changed the frame.
+    resize();
   };
   route();
   addEventListener("hashchange", route);
-  onFile((bytes, name) => report(`Cannot open ${name}`, () => mode.open(bytes, name)));
+  onFile((bytes, name) => {
+    try {
+      mode.open(bytes, name);
+    } catch (error) {
+      notify(`Cannot open ${name}. ${explain(error, bytes)}`, { error: true });
+    }
+  });
 
   const manual = new URLSearchParams(location.search).has("manual");
-  new ResizeObserver(() => {
+  const observer = new ResizeObserver(() => {
     resize();
     // Resizing has cleared the canvas.
     if (!manual) mode.draw();
-  }).observe(canvas);
+  });
+  for (const part of [canvas, testbed.frame]) observer.observe(part);
 
   if (manual) {
     const advance = (frames: number, seconds = 1 / 60) => {
@@ -76,9 +79,16 @@ async function start(): Promise<void> {
     Object.assign(window, { talux: { sandbox, testbed, advance, draw: () => mode.draw() } satisfies Hook });
   } else {
     let last: number | undefined;
+    // The time that a tab was hidden is not time that it has fallen behind.
+    document.addEventListener("visibilitychange", () => (last = undefined));
     renderer.setAnimationLoop((now) => {
       const seconds = (now - (last ?? now)) / 1000;
-      report("Cannot step", () => mode.advance(seconds, performance.now() + STEP_BUDGET));
+      try {
+        mode.advance(seconds, performance.now() + STEP_BUDGET);
+      } catch (error) {
+        if (!(error instanceof TaluxError)) throw error;
+        notify(`Cannot step: ${error.message}.`, { error: true });
+      }
       last = now;
       mode.draw();
     });

@@ -5,11 +5,15 @@ import type { Viewport } from "./viewport";
 /** The sandbox or the testbed. */
 export interface Mode {
   readonly viewport: Viewport;
-  /** The action of each key, in lower case. A button names the same actions in its `data-action`. */
+  /** The part of the page in which the world is framed. */
+  readonly frame: Element;
+  /** The action of each key, such as `a` or `ctrl+shift+z`. A button names the same actions in its `data-action`. */
   readonly keys: Readonly<Record<string, string>>;
 
   /** Takes over the page. `name` is what follows the `#` in the address. */
   enter(name: string): void;
+  /** The other mode is about to take over. */
+  leave?(): void;
   /** Lets time pass, and stops stepping when `performance.now()` reaches the deadline. */
   advance(seconds: number, deadline: number): void;
   draw(): void;

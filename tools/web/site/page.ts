@@ -2,7 +2,7 @@
 
 /** Larger than any scene file that the engine reads, and than the snapshot of any world that a page can step. */
 const MAX_FILE_MIB = 256;
-const NOTICE_MILLISECONDS = 6000;
+const NOTICE_MILLISECONDS = 4000;
 
 export function element(selector: string): HTMLElement;
 export function element<T extends Element>(selector: string, type: new () => T): T;
@@ -23,19 +23,57 @@ export function create<K extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
+export function button(action: string): HTMLButtonElement {
+  return element(`[data-action="${action}"]`, HTMLButtonElement);
+}
+
+/** Shows which of the buttons whose action is `verb:argument` are pressed. */
+export function markChosen(verb: string, isChosen: (argument: string) => boolean): void {
+  for (const each of document.querySelectorAll<HTMLElement>(`[data-action^="${verb}:"]`)) {
+    each.ariaPressed = String(isChosen(each.dataset.action?.slice(verb.length + 1) ?? ""));
+  }
+}
+
+/** Shows what a small screen has no room for all the time, or puts it away again. */
+export function toggleDrawer(name: string): void {
+  const { dataset } = document.body;
+  dataset.drawer = dataset.drawer === name ? "" : name;
+  markChosen("drawer", (each) => each === dataset.drawer);
+}
+
+export function closeDrawer(): void {
+  toggleDrawer("");
+}
+
+/** Shows a warning for as long as it is true. An empty one is hidden. */
+export function showStatus(warning: string): void {
+  if (element("#status").textContent !== warning) element("#status").textContent = warning;
+}
+
+interface NoticeOptions {
+  error?: boolean;
+  /** A button beside the message. */
+  offer?: { label: string; accept: () => void };
+}
+
 let noticeTimer: number | undefined;
 
-/** Shows a message. An error stays until it is dismissed or replaced. */
-export function notify(message: string, { error = false, undo = false } = {}): void {
+/** Shows a message. An error stays until it is dismissed, or something else has gone well. */
+export function notify(message: string, { error = false, offer }: NoticeOptions = {}): void {
   const notice = element("#notice");
-  const hide = () => (notice.hidden = true);
   element("#notice p").textContent = message;
-  element("#notice [data-action=undo]").hidden = !undo;
+  Object.assign(element("#offer"), { hidden: !offer, textContent: offer?.label, onclick: offer?.accept });
+  Object.assign(element("#dismiss"), { hidden: !error, onclick: clearNotice });
   notice.classList.toggle("error", error);
   notice.hidden = false;
-  element("#dismiss").onclick = hide;
   clearTimeout(noticeTimer);
-  if (!error) noticeTimer = window.setTimeout(hide, NOTICE_MILLISECONDS);
+  // A small screen needs the room to show an error.
+  if (error) closeDrawer();
+  else noticeTimer = window.setTimeout(clearNotice, NOTICE_MILLISECONDS);
+}
+
+export function clearNotice(): void {
+  element("#notice").hidden = true;
 }
 
 export function download(name: string, contents: BlobPart): void {
@@ -49,9 +87,10 @@ export function download(name: string, contents: BlobPart): void {
 export function onFile(open: (bytes: Uint8Array, name: string) => void): void {
   const read = (file: File | undefined) => {
     if (!file) return;
-    const refuse = (cause: unknown) => notify(`Cannot open ${file.name}: ${String(cause)}`, { error: true });
-    if (file.size > MAX_FILE_MIB << 20) refuse(`it is larger than ${MAX_FILE_MIB} MiB`);
-    else file.arrayBuffer().then((buffer) => open(new Uint8Array(buffer), file.name), refuse);
+    const refuse = (why: string) => notify(`Cannot open ${file.name}. ${why}`, { error: true });
+    const unreadable = () => refuse("The browser cannot read it. Check that it is a file, and is still there.");
+    if (file.size > MAX_FILE_MIB << 20) refuse(`It is larger than ${MAX_FILE_MIB} MiB. Choose a smaller one.`);
+    else file.arrayBuffer().then((buffer) => open(new Uint8Array(buffer), file.name), unreadable);
   };
   const chooser = element("#file", HTMLInputElement);
   chooser.addEventListener("change", () => {

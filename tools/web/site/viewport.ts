@@ -1,5 +1,6 @@
 import type { Vec2 } from "talux";
 
+import { type Box, middleOf } from "./box";
 import { MAX_CATCH_UP } from "./clock";
 import type { Input } from "./input";
 
@@ -16,6 +17,10 @@ export class Viewport {
   halfHeight = 10;
   width = 1;
   height = 1;
+  /** The part of the canvas that no panel covers. */
+  #frame = new DOMRect(0, 0, 1, 1);
+  /** The width and height, in metres, that stay in the frame whatever its shape. */
+  #span: Vec2 = [20, 20];
 
   constructor(
     private readonly nearest: number,
@@ -30,9 +35,23 @@ export class Viewport {
     return (2 * this.halfHeight) / this.height;
   }
 
-  resize(width: number, height: number): void {
-    this.width = width;
-    this.height = height;
+  /** The point of the world that is in the middle of the frame. */
+  get focus(): Vec2 {
+    const { x, y, width, height } = this.#frame;
+    return this.toWorld([x + width / 2, y + height / 2]);
+  }
+
+  set focus([x, y]: Vec2) {
+    const now = this.focus;
+    this.x += x - now[0];
+    this.y += y - now[1];
+  }
+
+  /** Keeps what was framed in the new frame, which is in the canvas's pixels. */
+  resize(width: number, height: number, frame: DOMRect): void {
+    const { focus } = this;
+    [this.width, this.height, this.#frame] = [width, height, frame];
+    this.#show(this.#span, focus);
   }
 
   toWorld([x, y]: Vec2): Vec2 {
@@ -43,14 +62,9 @@ export class Viewport {
     return [this.width / 2 + (x - this.x) / this.metresPerPixel, this.height / 2 - (y - this.y) / this.metresPerPixel];
   }
 
-  /** Shows all of a box, clear of this many pixels along each edge of the canvas. */
-  fit([left, bottom]: Vec2, [right, top]: Vec2, clear = { left: 0, right: 0, top: 0, bottom: 0 }): void {
-    const width = Math.max(this.width - clear.left - clear.right, 1);
-    const height = Math.max(this.height - clear.top - clear.bottom, 1);
-    this.halfHeight = this.#clamp((Math.max((right - left) / width, (top - bottom) / height) * this.height) / 2);
-    this.x = (left + right) / 2;
-    this.y = (bottom + top) / 2;
-    this.drag((clear.left - clear.right) / 2, (clear.top - clear.bottom) / 2);
+  /** Shows all of a box in the frame. */
+  fit(box: Box): void {
+    this.#show([box[2] - box[0], box[3] - box[1]], middleOf(box));
   }
 
   /** Drags the world along by this many pixels. */
@@ -62,7 +76,9 @@ export class Viewport {
   /** Shows `factor` times as much, and keeps what is under `pixel` there. */
   zoom(factor: number, pixel: Vec2 = [this.width / 2, this.height / 2]): void {
     const before = this.toWorld(pixel);
-    this.halfHeight = this.#clamp(this.halfHeight * factor);
+    const scale = this.#clamp(this.halfHeight * factor) / this.halfHeight;
+    this.halfHeight *= scale;
+    this.#span = [this.#span[0] * scale, this.#span[1] * scale];
     const after = this.toWorld(pixel);
     this.x += before[0] - after[0];
     this.y += before[1] - after[1];
@@ -78,6 +94,14 @@ export class Viewport {
 
   steerZoom(input: Input, seconds: number): void {
     this.zoom(Math.exp(input.axis("zoom-in", "zoom-out") * ZOOM_RATE * Math.min(seconds, MAX_CATCH_UP)));
+  }
+
+  #show(span: Vec2, focus: Vec2): void {
+    const { width, height } = this.#frame;
+    const metresPerPixel = Math.max(span[0] / Math.max(width, 1), span[1] / Math.max(height, 1));
+    this.halfHeight = this.#clamp((metresPerPixel * this.height) / 2);
+    this.#span = span;
+    this.focus = focus;
   }
 
   #clamp(halfHeight: number): number {

@@ -70,6 +70,26 @@ export class Site {
     await this.page.locator("#splash").waitFor({ state: "hidden" });
   }
 
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.started();
+  }
+
+  /** Returns once the page has acted on any change to its layout. */
+  async laidOut(): Promise<void> {
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+
+  /** Opens a scene of the testbed. */
+  async choose(name: string): Promise<void> {
+    await this.page.evaluate((name) => (location.hash = name), name);
+    await this.showing(name);
+  }
+
+  async showing(title: string): Promise<void> {
+    await this.page.getByRole("heading", { name: title, exact: true }).waitFor();
+  }
+
   async advance(frames: number, seconds = 1 / 60): Promise<void> {
     await this.page.evaluate(([frames, seconds]) => talux.advance(frames, seconds), [frames, seconds]);
   }
@@ -100,6 +120,7 @@ export class Site {
       async ({ name, bytes }) => {
         const dataTransfer = new DataTransfer();
         dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+        document.querySelector("#notice p")?.replaceChildren();
         document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
         while (!document.body.innerText.includes(name)) await new Promise((resolve) => setTimeout(resolve, 10));
       },
@@ -119,6 +140,8 @@ export class Site {
       const pen = new OffscreenCanvas(150, 84).getContext("2d");
       const canvas = document.querySelector("canvas");
       if (!pen || !canvas) throw new Error("no canvas");
+      // Otherwise a thin line may fall between the pixels that are sampled.
+      pen.imageSmoothingQuality = "high";
       pen.drawImage(canvas, 0, 0, 150, 84);
       return [...pen.getImageData(0, 0, 150, 84).data];
     });

@@ -1,41 +1,26 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { beforeEach, test } from "node:test";
 
 import { load, type Scene, type Vec2 } from "talux";
 
 import { difference, Site } from "./browser";
 import { nativeHash, near } from "./common";
+import { blocksOn, clickOn, countsOn, dragOn, pixelOn, VERSION_1 } from "./sandbox";
 
 const site = new Site("");
-const VERSION_1 = join(import.meta.dirname, "maps/version-1.json");
 
-/** The dynamic bodies of each layer. */
-function blocks() {
-  return site.page.evaluate(() =>
-    talux.sandbox.layers.map(({ world }) =>
-      world
-        .bodies()
-        .map(({ id, name }) => ({ name, ...world.body(id) }))
-        .filter(({ mass }) => mass > 0),
-    ),
-  );
-}
-
-const counts = async () => (await blocks()).map((layer) => layer.length);
+const blocks = () => blocksOn(site.page);
+const counts = () => countsOn(site.page);
 const hashes = () => site.page.evaluate(() => talux.sandbox.layers.map(({ world }) => world.hash()));
-const pixelOf = (point: Vec2) => site.page.evaluate((point) => talux.sandbox.viewport.toPixels(point), point);
+const pixelOf = (point: Vec2) => pixelOn(site.page, point);
+const click = (point: Vec2, button?: "right") => clickOn(site.page, point, button);
 
 function view() {
   return site.page.evaluate(() => {
     const { x, y, halfHeight } = talux.sandbox.viewport;
     return { x, y, halfHeight };
   });
-}
-
-async function click(point: Vec2, button: "left" | "right" = "left"): Promise<void> {
-  await site.page.mouse.click(...(await pixelOf(point)), { button });
 }
 
 /** The highest that the first block gets after it has first been stopped. */
@@ -52,7 +37,7 @@ function rebound(): Promise<number> {
 
 beforeEach(async () => {
   await site.started();
-  await site.press("y", "-", "-");
+  await site.press("y", "-", "-", "1");
   await site.page.locator('[data-action="material:stone"]').dispatchEvent("click");
 });
 
@@ -104,6 +89,86 @@ test("a click drops a block at that point of the current layer, and layers never
   assert.deepEqual(await counts(), [1, 0, 0]);
 });
 
+test("a block is never put inside the ramp, the ground or another block", async () => {
+  for (const point of [
+    [-13.5, 0.3],
+    [-11, 0.6],
+    [-5, -0.7],
+    [-5, 0.5],
+    [-4.2, 0.4],
+  ] as const)
+    await click(point);
+  const added = (await blocks())[0].slice(-5);
+  // The ramp rises one in two from x = −8, so a block that lies on it has its middle √5/4 m higher.
+  const heights = [2.75 + Math.sqrt(5) / 4, 1.5 + Math.sqrt(5) / 4, 0.5, 1.5, 0.5];
+  added.forEach(({ position }, index) => near(position[1], heights[index], 0.03));
+  near(added[4].position[0] - added[2].position[0], 1, 0.04);
+  await site.advance(120);
+  for (const { position } of (await blocks())[0]) assert.ok(position[1] > 0.15);
+});
+
+test("a block cannot be dragged through the ramp or the ground", async () => {
+  const [stone] = (await blocks())[0];
+  await dragOn(site.page, stone.position, [-15, -5]);
+  await site.advance(90);
+  await site.page.mouse.up();
+  await site.advance(120);
+  const [x, y] = (await blocks())[0][0].position;
+  assert.ok(y > 0.45 && (x < -18 || y > (-8 - x) / 2));
+});
+
+test("blocks that are set down from high above lie on the ramp, where Stone stays and Ice slides", async () => {
+  await site.tap("tool:set-down");
+  await click([-12.5, 7]);
+  await site.tap("material:ice");
+  await click([-10.5, 7]);
+  const [stone, ice] = (await blocks())[0].slice(-2);
+  for (const { angle } of [stone, ice]) near(angle, -Math.atan(1 / 2), 1e-3);
+  await site.advance(45);
+  const [stoneAfter, iceAfter] = (await blocks())[0].slice(-2);
+  near(stoneAfter.position[0], stone.position[0], 0.02);
+  assert.ok(iceAfter.position[0] > ice.position[0] + 0.3);
+});
+
+test("a finger removes a block, even when it just misses", async () => {
+  await site.press("r");
+  await click([3, 0.5]);
+  await site.tap("tool:remove");
+  await site.page.touchscreen.tap(...(await pixelOf([6, 0.5])));
+  assert.deepEqual(await counts(), [1, 0, 0]);
+  await site.page.touchscreen.tap(...(await pixelOf([3.7, 0.5])));
+  assert.deepEqual(await counts(), [0, 0, 0]);
+});
+
+test("layers are added behind the current one up to the format's limit, and deleted down to one", async () => {
+  const [front, ...rest] = await counts();
+  await site.tap("add-layer");
+  await click([0, 5]);
+  await site.advance(90);
+  assert.deepEqual(await counts(), [front, 1, ...rest]);
+  near((await blocks())[1][0].position[1], 0.5, 0.02);
+  await site.pixels();
+  await site.press(...Array<string>(13).fill("n"));
+  assert.equal(await site.text("#notice p"), "A map can have no more layers.");
+  await site.reload();
+  assert.equal((await counts()).length, 16);
+  for (let left = 16; left > 1; left--) await site.page.dispatchEvent("[data-action=delete-layer]", "click");
+  assert.ok(await site.page.isDisabled("[data-action=delete-layer]"));
+});
+
+test("the view is reset, and finds a map that is elsewhere", async () => {
+  const start = await view();
+  await site.hold("d", 20);
+  await site.tap("zoom-out");
+  await site.advance(1);
+  await site.tap("reset-view");
+  near((await view()).x, start.x, 1e-9);
+  near((await view()).halfHeight, start.halfHeight, 1e-9);
+  await site.drop("far.json", '{"bodies": [{"position": [900, 70], "shapes": [{"radius": 1}]}]}');
+  near((await view()).x, 900, 1);
+  near((await view()).y, 70, 1);
+});
+
 test("P and O cycle through the materials, each with its numbers and its own swatch", async () => {
   await site.press("r");
   const swatches = new Set();
@@ -150,9 +215,7 @@ test("W, A, S and D pan, faster when the wheel has zoomed out", async () => {
 
 test("a drag pans and drops nothing", async () => {
   const [before, start] = [await counts(), await view()];
-  await site.page.mouse.move(...(await pixelOf([0, 8])));
-  await site.page.mouse.down();
-  await site.page.mouse.move(...(await pixelOf([5, 8])));
+  await dragOn(site.page, [0, 8], [5, 8]);
   await site.page.mouse.up();
   near((await view()).x, start.x - 5, 0.1);
   assert.deepEqual(await counts(), before);
@@ -161,8 +224,7 @@ test("a drag pans and drops nothing", async () => {
 test("a drag that starts on a block carries it, and lets it go", async () => {
   await site.press("r");
   await click([0, 0.5]);
-  await site.page.mouse.down();
-  await site.page.mouse.move(...(await pixelOf([4, 6])));
+  await dragOn(site.page, [0, 0.5], [4, 6]);
   await site.advance(60);
   const [x, y] = (await blocks())[0][0].position;
   near(x, 4, 0.1);
@@ -261,22 +323,31 @@ test("a map of the first version opens from the file chooser, and from Windows",
   );
 });
 
-test("a bad file gets a message that names the cause, and leaves the map alone", async () => {
+test("a bad file gets a message that says what is wrong and what to do, until something goes well", async () => {
   const before = await hashes();
-  const files: [string, RegExp][] = [
-    ['{"layers": [{"bodies": []}', /line 1: not valid JSON/],
-    ['{"version": 2, "layers": []}', /version: expected 1/],
+  const files: [string | Buffer, RegExp][] = [
+    ["", /It is empty\. Choose a map/],
+    ["Dear Sir,", /does not start with a brace.* Choose a map/],
+    [Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), /does not start with a brace/],
+    [Buffer.from((await load()).createWorld().snapshot()), /open it in the testbed/],
+    [Buffer.from('{"bodies": [\n{"name": "é"}]}', "latin1"), /Line 2 .* Save the file as UTF-8/],
+    ['{"layers": [{"bodies": []}', /cut short, so copy or save it again/],
+    ['{"layers": [\n{"bodies": []} {"bodies": []}]}', /typing mistake on line 2, column \d+.* missing comma/],
+    ['{"layers": [{"bod', /cut short/],
+    ['{"version": 2, "layers": []}', /If a newer Talux saved it/],
     [
       '{"layers": [{"bodies": []}, {"bodies": [{"shapes": [{"radius": -1}]}]}]}',
-      /layers\[1\]\.bodies\[0\]\.shapes\[0\]\.radius/,
+      /layers\[1\]\.bodies\[0\]\.shapes\[0\]\.radius\. .* Correct it in a text editor/,
     ],
-    ['{"<b>layers</b>": []}', /unknown key "<b>layers<\/b>"/],
+    ['{"<b>layers</b>": []}', /Unknown key "<b>layers<\/b>"/],
   ];
   for (const [index, [contents, cause]] of files.entries()) {
     await site.drop(`bad-${index}.json`, contents);
     assert.match(await site.text("#notice"), cause);
   }
   assert.deepEqual(await hashes(), before);
+  await click([0, 10]);
+  assert.equal(await site.page.isVisible("#notice"), false);
 });
 
 test("an hour in a hidden tab costs a tenth of a second", async () => {
@@ -289,8 +360,7 @@ test("work is kept across a reload", async () => {
   await click([4, 2]);
   await site.advance(90);
   const before = await blocks();
-  await site.page.reload();
-  await site.started();
+  await site.reload();
   assert.deepEqual(
     (await blocks()).flat().map(({ name, position }) => [name, position]),
     [["glass", before[0][0].position]],
@@ -306,8 +376,12 @@ test("it runs by itself in a frame that is denied storage", async () => {
   });
   await page.setContent(`<iframe sandbox="allow-scripts" width="400" height="300" src="${site.url}#small"></iframe>`);
   const frame = page.frameLocator("iframe");
-  await frame.locator("#steps", { hasText: /[1-9]/ }).waitFor();
+  await frame.locator("#steps", { hasText: /[1-9]/ }).waitFor({ state: "attached" });
   await frame.locator("#to-sandbox").click();
+  await frame.locator("#layer-name", { hasText: "Layer 1" }).waitFor();
+  await frame.locator("[data-action=add-layer]").click();
+  await frame.locator("#status", { hasText: "cannot keep the map" }).waitFor();
+  await frame.locator("[data-action=undo]").click();
   await frame.locator("#layer-name", { hasText: "Layer 1" }).waitFor();
   await page.close();
 });

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import type { Vec2 } from "talux";
+import { load, type Vec2 } from "talux";
 
 import { difference, Site } from "./browser";
 import { nativeHash, near } from "./common";
+import { VERSION_1 } from "./sandbox";
 
 const site = new Site("stack");
 
@@ -21,7 +23,7 @@ function body(index?: number) {
 
 async function choose(name: string): Promise<void> {
   await site.page.locator(`#scenes a[href="#${name}"]`).dispatchEvent("click");
-  await site.page.locator("#scene-name", { hasText: new RegExp(`^${name}$`) }).waitFor();
+  await site.showing(name);
 }
 
 async function moveTo(point: Vec2): Promise<void> {
@@ -80,10 +82,13 @@ test("it pauses, steps singly both ways, and restarts", async () => {
   await site.tap("pause");
   await site.advance(10);
   assert.equal(await steps(), 0);
+  assert.equal(await site.text("[data-action=pause]"), "Play");
   await site.tap("step");
-  await site.press(".", ".", ",");
+  await site.press(".", ".", ".", ",");
+  await site.tap("step-back");
   assert.equal(await steps(), 2);
   await site.press(" ");
+  assert.equal(await site.text("[data-action=pause]"), "Pause");
   await site.advance(10);
   assert.equal(await steps(), 12);
   await site.press("y");
@@ -100,6 +105,17 @@ test("steps keep to the clock at any frame rate, with the picture in between", a
   await site.advance(1, 0.9 / 60);
   assert.equal(await steps(), 66);
   assert.ok(difference(before, await site.pixels()) > 10);
+});
+
+test("a scene that falls behind real time says by how much", async () => {
+  await choose("small");
+  await site.advance(61);
+  assert.deepEqual([await site.text("#speed"), await site.text("#status")], ["100%", ""]);
+  // A frame makes up for a tenth of a second at most.
+  await site.advance(10, 0.4);
+  assert.equal(await site.text("#status"), "Slow motion: 25% of real time");
+  await site.advance(150);
+  assert.equal(await site.text("#status"), "");
 });
 
 test("rewinding and playing forward again gives the same hash", async () => {
@@ -155,7 +171,82 @@ test("a snapshot is saved and dropped in, and a bad file leaves the scene alone"
   await site.drop("cut.talux", snapshot.subarray(0, 200));
   assert.match(await site.text("#notice"), /cut short/);
   assert.equal(await hash(), expected);
-  await site.page.click("#dismiss");
+  await choose("small");
+  assert.equal(await site.page.isVisible("#notice"), false);
+});
+
+test("a snapshot holds neither the hand nor a key, and saving it changes nothing", async () => {
+  const engine = await load();
+  await site.drop("held.json", CRATE);
+  await moveTo([0, 1]);
+  await site.page.mouse.down();
+  await site.advance(5);
+  const before = await hash();
+  assert.equal(await site.page.evaluate(() => talux.testbed.run.world.joints().length), 1);
+  assert.deepEqual(engine.open(await site.download("snapshot")).joints(), []);
+  assert.equal(await hash(), before);
+  await site.page.mouse.up();
+
+  const savedWhileHeld = async (name: string) => {
+    await choose(name);
+    await site.page.keyboard.down("a");
+    await site.advance(5);
+    const world = engine.open(await site.download("snapshot"));
+    await site.page.keyboard.up("a");
+    return world;
+  };
+  assert.equal((await savedWhileHeld("platformer")).characters()[0].walkSpeed, 0);
+  const car = await savedWhileHeld("car");
+  car.step(60);
+  near(car.body(car.joints()[0].bodies[0]).velocity[0], 0, 0.5);
+});
+
+test("what is opened on a paused page does not run", async () => {
+  await choose("bridge");
+  await site.advance(7);
+  await site.press(" ");
+  await site.drop("paused.talux", await site.download("snapshot"));
+  await site.advance(10);
+  assert.equal(await steps(), 7);
+  await choose("small");
+  await site.advance(10);
+  assert.equal(await steps(), 0);
+  await site.press(" ");
+});
+
+test("Back, Forward and the menu return to each file that was opened", async () => {
+  await site.drop("<b>first.json", CRATE);
+  const first = await hash();
+  await site.drop("second.json", '{"bodies": []}');
+  await choose("small");
+  for (const title of ["second.json", "<b>first.json"]) {
+    await site.page.goBack();
+    await site.showing(title);
+  }
+  assert.equal(await hash(), first);
+  await site.page.goForward();
+  await site.showing("second.json");
+  await site.page.getByRole("link", { name: "<b>first.json" }).click();
+  await site.showing("<b>first.json");
+});
+
+test("a sandbox map opens as a scene for each layer, and its faults are worded as a map's", async () => {
+  await site.drop("broken.json", '{"layers": [{"bodys": []}]}');
+  assert.match(await site.text("#notice"), /layers\[0\].*did you mean "bodies"/);
+  const file = readFileSync(VERSION_1);
+  const [front, back] = (await load()).openMap(file).map((world) => world.hash());
+  await site.drop("map.json", file);
+  assert.equal(await site.page.isVisible("#notice"), false);
+  assert.equal(await hash(), front);
+  await site.press("]");
+  await site.showing("map.json, layer 2");
+  assert.equal(await hash(), back);
+});
+
+test("the car stays in its world at full throttle to the left", async () => {
+  await choose("car");
+  await site.hold("a", 600);
+  assert.ok((await body()).position[1] > 0);
 });
 
 test("the car drives both ways and brakes", async () => {
@@ -182,18 +273,30 @@ test("the character walks, stops and jumps", async () => {
   assert.ok((await body()).position[0] > x + 1);
 });
 
-test("each overlay is drawn, and taken away again", async () => {
-  await site.drop("overlays.json", CRATE);
-  await site.advance(60);
-  const wide = await site.page.evaluate(() => talux.testbed.viewport.halfHeight);
-  await moveTo([0, 1]);
-  await site.page.mouse.wheel(0, -1400);
-  await site.page.waitForFunction((wide) => talux.testbed.viewport.halfHeight < wide, wide);
+test("each overlay is drawn with a legend, and taken away again", async () => {
+  await choose("small");
+  await site.advance(120);
+  await site.laidOut();
   const plain = await site.pixels();
   for (const [index, overlay] of ["contacts", "bounds", "colors", "sleep"].entries()) {
     await site.tap(`overlay:${overlay}`);
-    assert.ok(difference(plain, await site.pixels()) > 0, overlay);
+    assert.ok(difference(plain, await site.pixels()) > 20, overlay);
+    assert.notEqual(await site.text("#legend"), "", overlay);
     await site.press(String(index + 1));
+    assert.equal(await site.text("#legend"), "", overlay);
     assert.equal(difference(plain, await site.pixels()), 0, overlay);
   }
+});
+
+test("joints are drawn in their graph colours", async () => {
+  // Its ropes hang apart from everything, so there are no contacts, and the muted bodies have no red in them.
+  const bead = (y: number) => ({ position: [0, y], shapes: [{ type: "circle", radius: 0.1 }] });
+  const rope = (a: number) => ({ type: "distance", a, b: a + 1, anchor: [0, -2 * a], anchor_b: [0, -2 * a - 2] });
+  const bodies = [{ type: "static" }, bead(-2), bead(-4)];
+  await site.drop("beads.json", JSON.stringify({ bodies, joints: [rope(0), rope(1)] }));
+  await site.press("3");
+  const pixels = await site.pixels();
+  await site.press("3");
+  const redness = pixels.flatMap((red, index) => (index % 4 === 0 ? [red - pixels[index + 1]] : []));
+  assert.ok(Math.max(...redness) > 20 && Math.min(...redness) < -20, "one rope is red, and the other cyan");
 });

@@ -58,7 +58,6 @@ export class LayerView extends Group {
   }
 
   release(): void {
-    this.removeFromParent();
     for (const { geometry, mesh } of this.#batches.values()) {
       geometry.dispose();
       mesh?.dispose();

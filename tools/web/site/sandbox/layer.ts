@@ -1,7 +1,7 @@
 import { type BodyDef, type BodyId, BodyState, columns, type JointId, slotOf, type Vec2, type World } from "talux";
 
 import { Blend, Clock } from "../clock";
-import { findGrab, type Grab, pull } from "../hand";
+import { type Grab, pull } from "../hand";
 
 /** A block that has fallen this many metres below all that the layer began with is not coming back. */
 const ABYSS = 200;
@@ -47,19 +47,16 @@ export class Layer {
     this.#changed(slot);
   }
 
-  /** Removes the block at a point. Returns whether there was one. */
-  removeAt(point: Vec2): boolean {
-    const found = findGrab(this.world, point);
-    if (found) this.#remove(found.body);
-    return found !== undefined;
+  blockPositions(): Vec2[] {
+    const bodies = this.world.bodies().map(({ id }) => this.world.body(id));
+    return bodies.filter(({ mass }) => mass > 0).map(({ position }) => position);
   }
 
-  grab(point: Vec2, radius: number): boolean {
-    this.#grab = findGrab(this.world, point, radius);
-    return this.#grab !== undefined;
+  grab(grab: Grab): void {
+    this.#grab = grab;
   }
 
-  #remove(body: BodyId): void {
+  remove(body: BodyId): void {
     this.world.removeBody(body);
     if (this.#grab?.body === body) this.#grab = undefined;
     if (!this.world.joints().some(({ id }) => id === this.#hand)) this.#hand = undefined;
@@ -77,7 +74,7 @@ export class Layer {
       const row = slotOf(id) * stride;
       const isLost =
         this.poses.now[row + state] === BodyState.Awake && this.poses.now[row + position + 1] < this.#bottom;
-      if (isLost) this.#remove(id);
+      if (isLost) this.remove(id);
     }
   }
 }

@@ -1,10 +1,8 @@
-// The bundled map, bare ground, and the map that is kept across a reload.
+// The bundled map, and bare ground.
 
 import type { BodyDef, ShapeDef, Vec2 } from "talux";
 
 import { block, type MaterialName } from "./materials";
-
-const STORAGE_KEY = "talux.map";
 
 /** A map file, from the scene file of each layer. */
 export function mapFile(layers: readonly string[]): string {
@@ -142,24 +140,4 @@ export function bundledMap(): string {
     ),
   ];
   return onGround(front, middle, back);
-}
-
-export function keptMap(): string | undefined {
-  try {
-    return localStorage.getItem(STORAGE_KEY) ?? undefined;
-  } catch {
-    // A sandboxed frame has no storage.
-    return undefined;
-  }
-}
-
-/** Keeps a map for the next visit, or forgets the one that was kept. Returns whether the browser let it. */
-export function keepMap(file: string | undefined): boolean {
-  try {
-    if (file === undefined) localStorage.removeItem(STORAGE_KEY);
-    else localStorage.setItem(STORAGE_KEY, file);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,30 +1,35 @@
-// The sandbox's swatches, sliders and layer picker.
+// The sandbox's swatches, sliders, tools and layer picker.
 
-import { create, element } from "../page";
+import { button, create, element, markChosen, showStatus } from "../page";
+import { type Editor, MAX_LAYERS } from "./editor";
 import { MATERIAL_NAMES, type MaterialName, MATERIALS, type Physics } from "./materials";
+import type { Tool } from "./settings";
 import { paint } from "./textures";
 
 const KEYS = ["density", "friction", "restitution"] as const;
+
+const HINTS: Record<Tool, string> = {
+  drop: "Click or tap to drop a block. Drag one to throw it.",
+  "set-down": "Click or tap above a surface to set a block on it.",
+  remove: "Click or tap a block to remove it.",
+};
 
 const title = (name: string) => name[0].toUpperCase() + name.slice(1);
 const slider = (key: keyof Physics) => element(`#${key}`, HTMLInputElement);
 
 export class Panel {
-  #material: MaterialName = "stone";
+  /** A tool's hint shows until it has been used. */
+  readonly usedTools = new Set<Tool>();
 
-  constructor() {
+  constructor(custom: Physics, onSlide: () => void) {
     for (const name of MATERIAL_NAMES) {
-      const chip = create("button", {
-        "data-action": `material:${name}`,
-        "aria-label": title(name),
-        title: title(name),
-      });
-      chip.style.backgroundImage = `url(${paint(name).toDataURL()})`;
-      element("#chips").append(chip);
+      const swatch = create("i", {});
+      swatch.style.backgroundImage = `url(${paint(name).toDataURL()})`;
+      element("#chips").append(create("button", { "data-action": `material:${name}` }, swatch, title(name)));
     }
     for (const key of KEYS) {
-      slider(key).valueAsNumber = MATERIALS.custom[key];
-      slider(key).addEventListener("input", () => this.#showNumbers());
+      slider(key).valueAsNumber = custom[key];
+      slider(key).addEventListener("input", onSlide);
     }
   }
 
@@ -34,32 +39,27 @@ export class Panel {
     return { density, friction, restitution };
   }
 
-  show(material: MaterialName, layer: number, layers: number): void {
-    this.#material = material;
+  showChoices(tool: Tool, material: MaterialName): void {
+    markChosen("tool", (name) => name === tool);
+    element("#hint").textContent = HINTS[tool];
+    element("#hint").classList.toggle("done", this.usedTools.has(tool));
+
+    markChosen("material", (name) => name === material);
     element("#material-name").textContent = title(material);
-    element("#swatch").style.backgroundImage = element(`[data-action="material:${material}"]`).style.backgroundImage;
+    element("#swatch").style.backgroundImage = element("#chips [aria-pressed=true] i").style.backgroundImage;
     element("#sliders").hidden = material !== "custom";
-    this.#showNumbers();
-
-    const list = element("#layer-list");
-    if (list.childElementCount !== layers) {
-      const button = (index: number) =>
-        create("button", { "data-action": `layer:${index}`, "aria-label": `Layer ${index + 1}` });
-      list.replaceChildren(...[...Array(layers).keys()].map(button));
-    }
-    element("#layer-name").textContent = `Layer ${layer + 1}`;
-    const mark = (parent: HTMLElement, chosen: number) =>
-      [...parent.children].forEach((child, index) => (child.ariaPressed = String(index === chosen)));
-    mark(list, layer);
-    mark(element("#chips"), MATERIAL_NAMES.indexOf(material));
+    for (const key of KEYS) element(`output[for=${key}]`).textContent = String(this.physics(material)[key]);
   }
 
-  hideHint(): void {
-    element("#hint").classList.add("done");
-  }
-
-  #showNumbers(): void {
-    const physics = this.physics(this.#material);
-    for (const key of KEYS) element(`output[for=${key}]`).textContent = String(physics[key]);
+  showMap({ layers, current, history }: Editor): void {
+    const slab = (_: unknown, index: number) => create("i", index === current ? { class: "current" } : {});
+    element("#layer-list").replaceChildren(...layers.map(slab));
+    element("#layer-name").textContent = `Layer ${current + 1}`;
+    button("previous-layer").disabled = current === 0;
+    button("next-layer").disabled = current === layers.length - 1;
+    button("add-layer").disabled = layers.length === MAX_LAYERS;
+    button("delete-layer").disabled = layers.length === 1;
+    for (const direction of ["undo", "redo"] as const) button(direction).disabled = !history.next(direction);
+    showStatus(history.isKept ? "" : "This browser cannot keep the map. Save it to a file.");
   }
 }

@@ -7,6 +7,7 @@ import type { Viewport } from "../viewport";
 import type { Layer } from "./layer";
 import { LayerView } from "./layer-view";
 import { type Look, MATERIAL_NAMES } from "./materials";
+import type { Spot } from "./placing";
 import { Sky } from "./sky";
 import { coats, LAYER_SPACING, solid } from "./solids";
 
@@ -50,24 +51,28 @@ export class Stage {
   }
 
   /** `focus` is the layer whose plane `viewport` shows. It is fractional on the way from one to another. */
-  draw(layers: readonly Layer[], focus: number, viewport: Viewport, cursor?: { at: Vec2; look: Look }): void {
-    if (this.#views.at(0)?.layer !== layers[0]) {
-      for (const view of this.#views) view.release();
-      this.#views = layers.map((layer) => new LayerView(layer));
-      this.#scene.add(...this.#views);
-    }
+  draw(layers: readonly Layer[], focus: number, viewport: Viewport, cursor?: Spot & { look: Look }): void {
+    const known = this.#views;
+    this.#views = layers.map((layer) => known.find((view) => view.layer === layer) ?? new LayerView(layer));
+    const gone = known.filter((view) => !this.#views.includes(view));
+    for (const view of gone) view.removeFromParent();
     this.#views.forEach((view, index) => {
+      if (!view.parent) this.#scene.add(view);
       view.position.z = -index * LAYER_SPACING;
       view.update(index - focus);
     });
     const middle = new Vector3(viewport.x, viewport.y, -focus * LAYER_SPACING);
     for (const [look, mesh] of this.#cursors) {
       mesh.visible = look === cursor?.look;
-      if (cursor) mesh.position.set(...cursor.at, middle.z);
+      if (!cursor) continue;
+      mesh.position.set(...cursor.position, middle.z);
+      mesh.rotation.z = cursor.angle;
     }
     this.#aimCamera(middle, viewport);
     this.#aimSun(middle, viewport);
     this.renderer.render(this.#scene, this.#camera);
+    // Only now, so that their shaders pass to the new views and are not compiled again.
+    for (const view of gone) view.release();
   }
 
   /**

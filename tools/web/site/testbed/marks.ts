@@ -39,6 +39,12 @@ const FRAGMENT = /* glsl */ `
 const DOT = 6;
 /** The same, in metres, however far. */
 const DOT_METRES = 0.16;
+/** A mark of fewer pixels cannot be seen. */
+const MIN_DOT = 2;
+/** More joints than this, seen from far away, would only hide the bodies. */
+const FEW_JOINTS = 100;
+/** A mark is this much larger when its colour matters. */
+const COLORED_DOT = 1.4;
 
 export class Marks extends Quads {
   constructor(private readonly viewport: Viewport) {
@@ -49,7 +55,7 @@ export class Marks extends Quads {
     const dot = Math.min(DOT, DOT_METRES / this.viewport.metresPerPixel);
     this.begin();
     this.#water(run.water);
-    this.#joints(run, fraction, dot);
+    this.#joints(run, fraction, dot, overlays.has("colors"));
     if (overlays.has("bounds")) this.#bounds(run.world.read("bounds"));
     if (overlays.has("contacts") || overlays.has("colors")) this.#contacts(run.world.read("contacts"), overlays, dot);
     this.end(this.viewport);
@@ -72,21 +78,22 @@ export class Marks extends Quads {
     }
   }
 
-  #joints({ joints }: Run, fraction: number, dot: number): void {
-    // From far away they would only hide the bodies.
-    if (dot < 2) return;
-    const { stride, anchors, wheels } = columns.joints;
-    const line = (from: number, to: number, width: number) => {
+  #joints({ joints }: Run, fraction: number, size: number, colored: boolean): void {
+    const { stride, anchors, wheels, color } = columns.joints;
+    if (size < MIN_DOT && !colored && joints.now.length > FEW_JOINTS * stride) return;
+    const dot = Math.max(size, MIN_DOT) * (colored ? COLORED_DOT : 1);
+    const line = (from: number, to: number, paint: Rgba, width: number) => {
       const at = (index: number) => joints.at(index, fraction);
-      this.#mark(at(from), at(from + 1), at(to), at(to + 1), COLORS.joint, width);
+      this.#mark(at(from), at(from + 1), at(to), at(to + 1), paint, width);
     };
     for (let row = 0; row < joints.now.length; row += stride) {
+      const paint = colored && joints.now[row + color] >= 0 ? distinct(joints.now[row + color]) : COLORS.joint;
       const path = [row + anchors, row + wheels, row + wheels + 2, row + anchors + 2];
       path.forEach((point, index) => {
         const isNew =
           index === 0 || [0, 1].some((axis) => joints.now[point + axis] !== joints.now[path[index - 1] + axis]);
-        if (isNew && index > 0) line(path[index - 1], point, dot / 4);
-        if (isNew) line(point, point, dot);
+        if (isNew && index > 0) line(path[index - 1], point, paint, Math.max(dot / 4, 1));
+        if (isNew) line(point, point, paint, dot);
       });
     }
   }
@@ -121,7 +128,7 @@ export class Marks extends Quads {
         x,
         y,
         isColored ? distinct(table[row + color]) : COLORS.contact,
-        Math.max(dot, 2) * (isColored ? 1.4 : 1),
+        Math.max(dot, MIN_DOT) * (isColored ? COLORED_DOT : 1),
       );
     }
   }

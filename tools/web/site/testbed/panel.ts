@@ -1,27 +1,16 @@
 // The testbed's menu, switches and figures.
 
-import type { BuiltInScene } from "talux";
-
-import { create, element } from "../page";
+import { button, create, element, markChosen, showStatus } from "../page";
 import type { Steerable } from "./controls";
+import { legendOf } from "./legend";
+import type { Entry } from "./library";
 import type { Overlay } from "./picture";
 import type { Run } from "./run";
 
-/** These come first in the menu. The rest follow in the engine's order. */
-const FEATURED = [
-  "stack",
-  "car",
-  "platformer",
-  "machinery",
-  "water",
-  "jelly",
-  "ragdolls",
-  "boats",
-  "bridge",
-  "dominoes",
-];
 /** The hash walks the whole world, and figures that change every frame cannot be read. */
 const SECONDS_BETWEEN_UPDATES = 0.25;
+/** A scene that is slower than this share of real time says so. */
+const BEHIND = 0.95;
 
 const TIPS = {
   car: "A and D drive. S brakes.",
@@ -29,46 +18,44 @@ const TIPS = {
   none: "Drag a body. Hold R to turn back time.",
 };
 
+const percent = (share: number) => `${Math.max(Math.round(100 * share), 1)}%`;
+
 export class Panel {
-  readonly #scenes: BuiltInScene[];
-  #file = "";
   #stepTimes: number[] = [];
   #sinceUpdate = 0;
   #shown: { run: Run; steps: number } | undefined;
 
-  constructor(scenes: readonly BuiltInScene[]) {
-    const rank = ({ name }: BuiltInScene) => (FEATURED.includes(name) ? FEATURED.indexOf(name) : FEATURED.length);
-    this.#scenes = scenes.toSorted((a, b) => rank(a) - rank(b));
-    const link = ({ name, description }: BuiltInScene) => create("a", { href: `#${name}`, title: description }, name);
-    element("#scenes").append(...this.#scenes.map(link));
-  }
-
-  neighbour(name: string, by: number): string {
-    const count = this.#scenes.length;
-    return this.#scenes[(this.#scenes.findIndex((scene) => scene.name === name) + by + count) % count].name;
-  }
-
-  nameFile(name: string): void {
-    this.#file = name;
-  }
-
-  showScene(name: string, steerable: Steerable | undefined): void {
-    const scene = this.#scenes.find((scene) => scene.name === name);
-    document.title = `${scene?.name ?? this.#file} · Talux testbed`;
-    element("#scene-name").textContent = scene?.name ?? this.#file;
-    element("#scene-description").textContent = scene?.description ?? "From your file";
+  showScene(scene: Entry, menu: readonly Entry[], steerable: Steerable | undefined): void {
+    document.title = `${scene.title} · Talux testbed`;
+    element("#scene-name").textContent = scene.title;
+    element("#scene-description").textContent = scene.description;
     element("#tip").textContent = TIPS[steerable ?? "none"];
-    for (const link of element("#scenes").querySelectorAll("a"))
-      link.ariaCurrent = link.textContent === name ? "page" : null;
+    document.body.classList.toggle("steerable", steerable !== undefined);
+
+    const list = element("#scene-list");
+    const link = ({ address, title, description }: Entry) =>
+      create("a", { href: `#${address}`, title: description }, title);
+    // The menu changes only at its top, and a link that stays keeps the keyboard's focus.
+    if (list.querySelector("a")?.hash !== `#${menu[0].address}`) list.replaceChildren(...menu.map(link));
+    for (const each of list.querySelectorAll("a")) each.ariaCurrent = each.hash === `#${scene.address}` ? "page" : null;
+    list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   showSwitches(paused: boolean, overlays: ReadonlySet<Overlay>): void {
-    element("[data-action=pause]").ariaPressed = String(paused);
-    for (const button of element("#overlays").querySelectorAll("button")) {
-      button.ariaPressed = String(overlays.has(button.dataset.action?.split(":")[1] as Overlay));
-    }
+    button("pause").classList.toggle("paused", paused);
+    element("[data-action=pause] use", SVGUseElement).href.baseVal = paused ? "#icon-play" : "#icon-pause";
+    element("[data-action=pause] span").textContent = paused ? "Play" : "Pause";
+    markChosen("overlay", (name) => overlays.has(name as Overlay));
+    element("#legend").replaceChildren(...legendOf(overlays));
     // A single step shows at once.
     this.#sinceUpdate = Infinity;
+  }
+
+  /** `speed` is a share of real time, and is absent while the scene does not play. */
+  showSpeed(speed: number | undefined): void {
+    const text = speed === undefined ? "–" : percent(speed);
+    if (element("#speed").textContent !== text) element("#speed").textContent = text;
+    showStatus(speed !== undefined && speed < BEHIND ? `Slow motion: ${text} of real time` : "");
   }
 
   recordStep(milliseconds: number): void {

@@ -2,12 +2,14 @@ import type { BodyId, World } from "talux";
 
 import { Blend, Clock } from "../clock";
 import { type Steerable, steerable } from "./controls";
+import { Pace } from "./pace";
 import { Timeline } from "./timeline";
 
 /** One scene, from when it is opened until another is. */
 export class Run {
   readonly timeline: Timeline;
   readonly clock = new Clock();
+  readonly pace = new Pace();
   readonly poses: Blend;
   readonly joints: Blend;
   readonly particles: Blend;

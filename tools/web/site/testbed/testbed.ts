@@ -1,31 +1,34 @@
 // The built-in scenes, and any that is dropped in, to watch, poke and rewind.
 
-import { slotOf, type Talux, TaluxError, type Vec2, type World } from "talux";
+import { slotOf, type Talux, TaluxError, type Vec2 } from "talux";
 import type { WebGLRenderer } from "three";
 
+import { grown, sizeOf } from "../box";
 import { ease } from "../clock";
+import { frameOf } from "../framing";
 import { findGrab, type Grab, REACH } from "../hand";
 import type { Input } from "../input";
 import type { Mode } from "../mode";
-import { download, notify } from "../page";
+import { clearNotice, download, element, notify } from "../page";
 import { Viewport } from "../viewport";
 import type { Controls } from "./controls";
-import { frame } from "./framing";
+import { type Entry, Library } from "./library";
 import { Panel } from "./panel";
 import { type Overlay, Picture } from "./picture";
 import { Run } from "./run";
 
 /** What `#testbed` opens. */
 const FIRST_SCENE = "stack";
-/** The address of a scene that came from a file. */
-const FILE = "file";
+/** A larger scene, in metres, opens on its car or its character, if it has one. */
+const MAX_UNFOLLOWED = 60;
 /** How fast the view catches up with a car or a character, per second. */
 const FOLLOW_RATE = 4;
-/** Half the height of the view that follows one, in metres. */
-const FOLLOW_ZOOM = { car: 6, character: 11 };
+/** How far the view that follows one reaches to each side, in metres. */
+const FOLLOW_REACH = { car: 5, character: 8 };
 
 export class Testbed implements Mode {
   readonly viewport = new Viewport(0.5, 20_000);
+  readonly frame = element("#frame");
   // prettier-ignore
   readonly keys = {
     w: "up", a: "left", s: "down", d: "right",
@@ -39,48 +42,45 @@ export class Testbed implements Mode {
   paused = false;
   readonly overlays = new Set<Overlay>();
 
-  readonly #panel: Panel;
+  readonly #panel = new Panel();
+  readonly #library: Library;
   readonly #picture: Picture;
-  #name = "";
-  /** Makes the present scene's world again. */
-  #make = () => this.talux.createWorld();
+  #scene: Entry | undefined;
   /** What the pointer has taken hold of, until the next step joins them. */
   #grab: Grab | undefined;
   /** The view follows a car or a character until it is dragged away. */
   #following = false;
 
   constructor(
-    private readonly talux: Talux,
+    talux: Talux,
     renderer: WebGLRenderer,
     private readonly input: Input,
   ) {
-    this.#panel = new Panel(talux.scenes);
+    this.#library = new Library(talux);
     this.#picture = new Picture(renderer, this.viewport);
-    this.run = new Run(this.#make());
+    this.run = new Run(talux.createWorld());
   }
 
   enter(name: string): void {
-    const wanted = name === "testbed" ? this.#name || FIRST_SCENE : name.toLowerCase();
-    if (wanted !== this.#name) {
-      try {
-        this.#start(wanted, () => this.talux.builtIn(wanted));
-      } catch (error) {
-        if (!(error instanceof TaluxError)) throw error;
-        const cause = wanted === FILE ? "a file does not outlast the page; drop it in again" : error.message;
-        notify(`Cannot open this address: ${cause}`, { error: true });
-        this.enter("testbed");
-        return;
-      }
+    let scene = this.#scene ?? this.#library.find(FIRST_SCENE);
+    let fault: string | undefined;
+    try {
+      if (name !== "testbed") scene = this.#library.find(name);
+    } catch (error) {
+      if (!(error instanceof TaluxError)) throw error;
+      fault = error.message;
     }
-    this.#panel.showScene(this.#name, this.run.steerable?.kind);
-    if (name !== this.#name) location.replace(`${location.href.split("#")[0]}#${this.#name}`);
+    if (scene !== this.#scene) this.#start(scene);
+    this.#panel.showScene(scene, this.#library.menu(), this.run.steerable?.kind);
+    this.#panel.showSpeed(undefined);
+    if (fault) notify(`Cannot open this address: ${fault}`, { error: true });
+    if (name !== scene.address) location.replace(`${location.href.split("#")[0]}#${scene.address}`);
   }
 
   open(bytes: Uint8Array, name: string): void {
-    this.#start(FILE, () => this.talux.open(bytes));
-    this.#panel.nameFile(name);
-    this.#panel.showScene(FILE, this.run.steerable?.kind);
-    location.hash = FILE;
+    const { address } = this.#library.add(bytes, name);
+    location.hash = address;
+    this.enter(address);
   }
 
   advance(seconds: number, deadline: number): void {
@@ -89,12 +89,14 @@ export class Testbed implements Mode {
     if (!run.steerable) this.viewport.steer(input, seconds);
     else this.#follow(slotOf(run.steerable.body), seconds);
     if (rewinding || !this.paused) {
-      run.clock.advance(seconds, run.world.dt, deadline, () => this.#step(rewinding));
+      const lost = run.clock.advance(seconds, run.world.dt, deadline, () => this.#step(rewinding));
+      if (!rewinding) run.pace.record(seconds, lost);
     } else {
       // All but due for the next step, so that the picture is of the last one, and goes on from there.
       run.clock.fraction = 0.999;
       input.settle();
     }
+    this.#panel.showSpeed(rewinding || this.paused ? undefined : run.pace.speed);
     this.#panel.update(run, seconds, rewinding);
   }
 
@@ -109,6 +111,8 @@ export class Testbed implements Mode {
 
   act(action: string): void {
     const [verb, argument] = action.split(":");
+    const scene = this.#scene;
+    if (!scene) return;
     switch (verb) {
       case "pause":
         this.paused = !this.paused;
@@ -119,21 +123,22 @@ export class Testbed implements Mode {
         this.#step(verb === "step-back");
         break;
       case "restart":
-        this.#start(this.#name, this.#make);
+        this.#start(scene);
         break;
       case "frame":
         this.#following = false;
-        frame(this.run.world, this.viewport);
+        this.viewport.fit(frameOf(this.run.world));
         break;
       case "next-scene":
       case "previous-scene":
-        location.hash = this.#panel.neighbour(this.#name, verb === "next-scene" ? 1 : -1);
+        location.hash = this.#library.neighbour(scene, verb === "next-scene" ? 1 : -1).address;
         break;
       case "overlay":
         if (!this.overlays.delete(argument as Overlay)) this.overlays.add(argument as Overlay);
         break;
       case "snapshot":
-        download(`${this.#name}-${this.run.world.steps()}.talux`, this.run.world.snapshot());
+        clearNotice();
+        download(`${scene.address}-${this.run.world.steps()}.talux`, this.run.timeline.snapshot(this.run.steered));
         break;
       case "left":
       case "right":
@@ -145,22 +150,20 @@ export class Testbed implements Mode {
     this.#panel.showSwitches(this.paused, this.overlays);
   }
 
-  #start(name: string, make: () => World): void {
-    const run = new Run(make());
+  /** A page that is paused stays so, to step through the start. */
+  #start(scene: Entry): void {
+    const run = new Run(scene.make());
     this.run.timeline.free();
     this.run = run;
-    // A restart stays paused, to step through the start.
-    this.paused &&= make === this.#make;
-    this.#panel.showSwitches(this.paused, this.overlays);
-    this.#name = name;
-    this.#make = make;
+    this.#scene = scene;
     this.#grab = undefined;
-    frame(run.world, this.viewport);
-    this.#following = run.steerable !== undefined;
-    if (!run.steerable) return;
-    this.viewport.halfHeight =
-      FOLLOW_ZOOM[run.steerable.kind] * Math.max(1, this.viewport.height / this.viewport.width);
-    this.#follow(slotOf(run.steerable.body), Infinity);
+    clearNotice();
+    this.#panel.showSwitches(this.paused, this.overlays);
+    const whole = frameOf(run.world);
+    const followed = sizeOf(whole) > MAX_UNFOLLOWED ? run.steerable : undefined;
+    this.#following = followed !== undefined;
+    this.viewport.fit(followed ? grown([0, 0, 0, 0], FOLLOW_REACH[followed.kind]) : whole);
+    if (followed) this.#follow(slotOf(followed.body), Infinity);
   }
 
   #step(backwards: boolean): void {
@@ -192,7 +195,10 @@ export class Testbed implements Mode {
     if (!this.#following || input.gesture === "hold") return;
     const pose = new Float64Array(4);
     run.poses.pose(slot, run.clock.fraction, pose);
-    viewport.x += (pose[0] - viewport.x) * ease(seconds, FOLLOW_RATE);
-    viewport.y += (pose[1] + viewport.halfHeight / 4 - viewport.y) * ease(seconds, FOLLOW_RATE / 2);
+    const [x, y] = viewport.focus;
+    viewport.focus = [
+      x + (pose[0] - x) * ease(seconds, FOLLOW_RATE),
+      y + (pose[1] + viewport.halfHeight / 8 - y) * ease(seconds, FOLLOW_RATE / 2),
+    ];
   }
 }

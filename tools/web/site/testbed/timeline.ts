@@ -58,6 +58,17 @@ export class Timeline {
     }
   }
 
+  /** A snapshot of the world as it would be if the visitor let go of the pointer, and of the keys if they `steered`. */
+  snapshot(steered: boolean): Uint8Array<ArrayBuffer> {
+    const present = this.world.checkpoint();
+    pull(this.world, {}, this.#hand);
+    if (steered) steer(this.world, { move: 0, up: false, down: false });
+    const bytes = this.world.snapshot();
+    this.world.restore(present);
+    present.free();
+    return bytes;
+  }
+
   free(): void {
     for (const { checkpoint } of this.#frames) checkpoint.free();
     for (const checkpoint of this.#spare) checkpoint.free();
