@@ -9,13 +9,14 @@ use talux_kernels::body::{Advance, Bodies, Extent, Frame, Mobility, Motion, Rest
 use talux_kernels::boxes::{Boxes, Leaves, Overlaps, Proxies};
 use talux_kernels::collide::{Core, Hull, Pairs, Shapes, Tolerances};
 use talux_kernels::contact::{self, Sharing, Strain};
+use talux_kernels::course::{Courses, Encounter};
 use talux_kernels::joint::{self, Joint};
-use talux_kernels::manifold::{Contact, Manifold};
+use talux_kernels::manifold::{Contact, Impulses, Manifold};
 use talux_kernels::{BLOCK, Ids, Isa, Row, Softness, View, ViewMut};
 
 const DT: f32 = 1.0 / 60.0;
 const H: f32 = DT / 4.0;
-const STRAIN: Strain = Strain { ratio: 2.0, light: 1.0, heavy: 0.1 };
+const STRAIN: Strain = Strain { ratio: 2.0, light: 1.0, heavy: 0.1, small: 0.15 };
 
 /// The passes over a constraint, in order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +38,8 @@ pub enum Job {
     Advance,
     FitBoxes,
     SweepBoxes,
+    Forecast,
+    FindClosing,
     FindOverlaps,
     PackIds,
     FindStale,
@@ -51,8 +54,18 @@ pub enum Job {
 /// Every job, with a name.
 pub fn jobs() -> Vec<(String, Job)> {
     use Job::*;
-    let plain =
-        [IntegrateVelocities, IntegratePositions, Advance, FitBoxes, SweepBoxes, FindOverlaps, PackIds, FindStale];
+    let plain = [
+        IntegrateVelocities,
+        IntegratePositions,
+        Advance,
+        FitBoxes,
+        SweepBoxes,
+        Forecast,
+        FindClosing,
+        FindOverlaps,
+        PackIds,
+        FindStale,
+    ];
     let mut jobs: Vec<_> = plain.into_iter().map(|job| (format!("{job:?}"), job)).collect();
     for classes in (0..4).flat_map(|first| (0..=first).map(move |second| [first, second])) {
         jobs.push((format!("Collide {} and {} vertices", 1 << classes[0], 1 << classes[1]), Collide(classes)));
@@ -87,6 +100,8 @@ pub struct Workbench {
     /// The slots of the contacts, and of the joints.
     ids: Vec<Ids>,
     contacts: Vec<Contact>,
+    impulses: Vec<Impulses>,
+    courses: Vec<Courses>,
     blocks: Vec<contact::Block>,
     extras: Vec<contact::Extras>,
     impacts: Vec<contact::Impacts>,
@@ -104,6 +119,7 @@ impl Workbench {
         let before = |pass| PASSES.into_iter().take_while(move |&earlier| earlier != pass);
         match job {
             Job::FindOverlaps => self.run(Isa::PORTABLE, Job::FitBoxes),
+            Job::FindClosing => self.run(Isa::PORTABLE, Job::Forecast),
             Job::Collide(_) => self.contacts.iter_mut().for_each(|contact| contact.manifold = Manifold::default()),
             Job::Contacts(pass, general) => {
                 before(pass).for_each(|pass| self.run(Isa::PORTABLE, Job::Contacts(pass, general)));
@@ -118,8 +134,10 @@ impl Workbench {
     /// All that a kernel can hand on.
     pub fn bytes(&self) -> Vec<u8> {
         let bodies = [cast_slice(&self.centers), cast_slice(&self.frames), cast_slice(&self.rest)];
-        let boxes = [cast_slice(&self.boxes), cast_slice(&self.parents), cast_slice(&self.output)];
-        let contacts = [cast_slice(&self.contacts), cast_slice(&self.blocks), cast_slice(&self.marks)];
+        let boxes =
+            [cast_slice(&self.boxes), cast_slice(&self.parents), cast_slice(&self.courses), cast_slice(&self.output)];
+        let contacts =
+            [cast_slice(&self.contacts), cast_slice(&self.impulses), cast_slice(&self.blocks), cast_slice(&self.marks)];
         let joints = [cast_slice(&self.joints), cast_slice(&self.joint_rows), cast_slice(&self.joint_marks)];
         let motions = self.motions.each_ref().map(|column| cast_slice(column));
         [&bodies[..], &motions, &boxes, &contacts, &joints].concat::<&[u8]>().concat()
@@ -127,9 +145,10 @@ impl Workbench {
 
     pub fn run(&mut self, isa: Isa, job: Job) {
         let (count, len) = (self.rows.len(), self.contacts.len());
+        self.impulses.resize(len, [0.0; 2]);
         let [velocities, coasting, displacements, accelerations, damping] = &mut self.motions;
         // SAFETY: `new` made every index in range, no two pairs share a body, and there is one thread.
-        let (bodies, shapes, contacts, joints) = unsafe {
+        let (bodies, shapes, contacts, impulses, joints) = unsafe {
             let bodies = Bodies {
                 rows: View::new(&self.rows),
                 centers: ViewMut::new(&mut self.centers),
@@ -144,7 +163,13 @@ impl Workbench {
                 rest: ViewMut::new(&mut self.rest),
             };
             let shapes = Shapes { cores: View::new(&self.cores), hulls: View::new(&self.hulls) };
-            (bodies, shapes, ViewMut::new(&mut self.contacts), ViewMut::new(&mut self.joints))
+            (
+                bodies,
+                shapes,
+                ViewMut::new(&mut self.contacts),
+                ViewMut::new(&mut self.impulses),
+                ViewMut::new(&mut self.joints),
+            )
         };
         let output = &mut self.output;
         output.clear();
@@ -152,14 +177,30 @@ impl Workbench {
             Job::IntegrateVelocities => isa.integrate_velocities(&bodies, 0..count, H, true),
             Job::IntegratePositions => isa.integrate_positions(&bodies, 0..count, H),
             Job::Advance => {
-                let step = Advance { dt: DT, max_speed: 2.0, max_spin: 1.0, time_to_sleep: 0.5 };
+                let step = Advance { dt: DT, max_speed: 2.0, max_spin: 1.0, time_to_sleep: 0.5, look_back: 0.06 };
                 let found = isa.advance(&bodies, 0..count, &step);
                 output.extend([found.travel.to_bits(), found.drowsy.into()]);
             }
-            Job::FitBoxes => isa.fit_boxes(&bodies, &self.proxies, 0.01, &mut self.boxes, &mut self.parents),
+            Job::FitBoxes => isa.fit_boxes(&bodies, &self.proxies, 0.01, 0.001, &mut self.boxes, &mut self.parents),
             Job::SweepBoxes => {
                 let blocks = (0..).step_by(BLOCK).zip(&mut self.boxes);
                 output.extend(blocks.map(|(first, boxes)| isa.sweep_boxes(&bodies, first..first + BLOCK, boxes)));
+            }
+            Job::Forecast => {
+                self.courses.resize(count / BLOCK, bytemuck::Zeroable::zeroed());
+                for (first, courses) in (0..).step_by(BLOCK).zip(&mut self.courses) {
+                    let paces = isa.forecast(&bodies, first..first + BLOCK, DT, 0.01, Some(courses));
+                    output.extend([paces.fast, paces.brisk, paces.moving]);
+                }
+            }
+            Job::FindClosing => {
+                for courses in &self.courses {
+                    let encounter =
+                        Encounter { courses: [courses; 2], lanes: 0xffff, exacting: [0x0f0f; 2], least: 0.01 };
+                    let mut found = [0; BLOCK];
+                    output.push(isa.find_closing(&encounter, &mut found));
+                    output.extend(found.map(u32::from));
+                }
             }
             Job::FindOverlaps => {
                 let leaves = Leaves { proxies: &self.proxies, boxes: &self.boxes, parents: &self.parents };
@@ -204,9 +245,9 @@ impl Workbench {
                 match pass {
                     Pass::Prepare => output.push(isa.prepare_contacts(&bodies, contacts.read(), &params, batch).into()),
                     Pass::Push => isa.push_contacts(&bodies, &params, batch),
-                    Pass::Relax => isa.relax_contacts(&bodies, &params, batch),
-                    Pass::Store => isa.store_contacts(&bodies, contacts, &params, batch),
-                    Pass::Bounce => isa.bounce_contacts(&bodies, batch),
+                    Pass::Relax => isa.relax_contacts(&bodies, &params, batch, true),
+                    Pass::Store => isa.store_contacts(&bodies, contacts, impulses, &params, batch),
+                    Pass::Bounce => isa.bounce_contacts(&bodies, impulses, &params, batch),
                 }
             }
             Job::Joints(pass, kernel) => {
@@ -230,8 +271,13 @@ fn collide(isa: Isa, bodies: &Bodies, shapes: Shapes, contacts: ViewMut<Contact>
     let side = |side: usize| Ids(ids.map(|id| 4 * contacts.read().get(id).bodies[side] + u32::from(classes[side])));
     let pairs = Pairs { shapes: [side(0), side(1)], classes, len: BLOCK, ..Pairs::default() };
     let mut manifolds = [Manifold::default(); BLOCK];
-    let touching =
-        isa.collide(bodies, shapes, &pairs, Tolerances { margin: 0.02, deepest_only: false }, &mut manifolds);
+    let touching = isa.collide(
+        bodies,
+        shapes,
+        &pairs,
+        Tolerances { margin: 0.02, metre: 1.0, deepest_only: false },
+        &mut manifolds,
+    );
     for slot in (0..BLOCK).filter(|slot| touching >> slot & 1 != 0) {
         contacts.get_mut(ids[slot]).manifold = manifolds[slot];
     }
@@ -249,6 +295,7 @@ fn contact_params() -> contact::Params {
         gap_share: 1.0,
         bounce_speed: 0.1,
         hit_speed: 1.0,
+        met: 0.001,
         strain: STRAIN,
     }
 }

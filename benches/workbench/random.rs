@@ -92,7 +92,7 @@ impl Workbench {
         self.rest.push(Rest { time: random.maybe(1.0), speed: random.maybe(6.0), ..Rest::default() });
         for class in 0..4 {
             let (center, radius) = (random.pair(0.05), if class < 2 { 0.2 } else { random.maybe(0.1) });
-            self.cores.push(Core { center, radius, hull: class.into(), body, class, ..Core::default() });
+            self.cores.push(Core { center, radius, hull: class.into(), body, class, reach: 0.5, ..Core::default() });
         }
 
         let (block, slot) = (body as usize / BLOCK, body as usize % BLOCK);

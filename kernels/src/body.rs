@@ -79,8 +79,8 @@ quad! {
         time: f32,
         /// The greatest speed that counts as slow. Negative for a body that never sleeps.
         speed: f32,
-        /// Padding.
-        unused: [f32; 2],
+        /// Its velocity a little while ago, once it is nearly ready to sleep.
+        earlier: [f32; 2],
     }
 }
 
@@ -216,6 +216,8 @@ pub struct Advance {
     pub max_spin: f32,
     /// How long a body must be slow before it may sleep.
     pub time_to_sleep: f32,
+    /// For the last so many seconds of that, [`Rest::earlier`] is left as it is.
+    pub look_back: f32,
 }
 
 /// What [`advance`](crate::Isa::advance) found.
@@ -283,9 +285,14 @@ fn advance_part<L: Lanes>(bodies: &Bodies<'_>, step: &Advance, ids: &impl Index,
     let [_, _, reach, _] = bodies.extents.gather::<L>(ids, at);
     let distance = travel(moved, reach);
     let unrest = (speed + angular.abs() * reach).max(distance * L::splat(0.5 / step.dt));
-    let [time, slow, ..] = bodies.rest.gather::<L>(ids, at);
+    let [time, slow, x, y] = bodies.rest.gather::<L>(ids, at);
     let time = (time + L::splat(step.dt)).only(unrest.le(slow));
-    bodies.rest.scatter(ids, at, [time, slow, L::zero(), L::zero()]);
+    let earlier = Vec2::select(
+        time.gt(L::splat(Lanes::max(step.time_to_sleep - step.look_back, 0.0))),
+        Vec2 { x, y },
+        velocity.linear,
+    );
+    bodies.rest.scatter(ids, at, [time, slow, earlier.x, earlier.y]);
     let drowsy = (L::splat(step.time_to_sleep).le(time) & time.gt(L::zero())).any();
     (distance, drowsy)
 }

@@ -68,7 +68,7 @@ impl Boxes {
     }
 
     #[inline(always)]
-    fn test<L: Lanes>(&self, [left, bottom, right, top]: Bounds) -> u32 {
+    pub(crate) fn test<L: Lanes>(&self, [left, bottom, right, top]: Bounds) -> u32 {
         let mut bits = 0;
         for at in parts::<L>() {
             let across = L::load(&self.0[0], at).le(L::splat(right)) & L::splat(left).le(L::load(&self.0[2], at));
@@ -79,7 +79,7 @@ impl Boxes {
     }
 
     #[inline(always)]
-    fn store<L: Lanes>(&mut self, live: L::Mask, center: Vec2<L>, half: Vec2<L>, at: usize) {
+    pub(crate) fn store<L: Lanes>(&mut self, live: L::Mask, center: Vec2<L>, half: Vec2<L>, at: usize) {
         let half = half + Vec2::new(center.x.abs() + half.x, center.y.abs() + half.y) * L::splat(ROUNDING);
         let (low, high) = (center - half, center + half);
         for (side, value) in [low.x, low.y, high.x, high.y].into_iter().enumerate() {
@@ -105,8 +105,9 @@ pub struct Proxies {
 }
 
 kernel! {
-    /// Fits a box, grown by `margin`, around each proxy, and writes the union of each block to `parents`.
-    pub fn fit_boxes<L>(bodies: &'a Bodies<'a>, proxies: &'a [Proxies], margin: f32, boxes: &'a mut [Boxes], parents: &'a mut [Boxes]) {
+    /// Fits a box, grown by `margin` and `skin`, around each proxy, and writes the union of each block to `parents`.
+    /// A small shape's margin is no more than its size.
+    pub fn fit_boxes<L>(bodies: &'a Bodies<'a>, proxies: &'a [Proxies], margin: f32, skin: f32, boxes: &'a mut [Boxes], parents: &'a mut [Boxes]) {
         let mut rows = Ids::default();
         for (index, (proxies, boxes)) in proxies.iter().zip(boxes).enumerate() {
             for slot in 0..BLOCK {
@@ -118,7 +119,8 @@ kernel! {
                 let center = bodies.centers.read().offsets(None, &rows, at) + arm;
                 let (half, radius) = (Vec2::<L>::load(&proxies.half, at), L::load(&proxies.radius, at));
                 let (cos, sin) = (rotation.cos.abs(), rotation.sin.abs());
-                let pad = radius + L::splat(margin) + (arm.x.abs() + arm.y.abs()) * L::splat(ROUNDING);
+                let margin = ((half.x + half.y + radius) * L::splat(1.1)).min(L::splat(margin));
+                let pad = (radius + margin) + L::splat(skin) + (arm.x.abs() + arm.y.abs()) * L::splat(ROUNDING);
                 let half = Vec2::new(cos * half.x + sin * half.y + pad, sin * half.x + cos * half.y + pad);
                 boxes.store(L::zero().le(radius), center, half, at);
             }

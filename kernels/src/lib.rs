@@ -10,6 +10,7 @@ pub mod body;
 pub mod boxes;
 pub mod collide;
 pub mod contact;
+pub mod course;
 mod dispatch;
 pub mod joint;
 mod lanes;

@@ -24,8 +24,8 @@ pub struct Manifold {
     pub reach: f32,
     /// The least separation when the manifold was made.
     pub separation: f32,
-    /// Padding.
-    pub unused: f32,
+    /// How far the smaller shape reaches from its centre.
+    pub size: f32,
     /// The incident body's offset, cosine and sine in the reference frame when the manifold was made.
     pub pose: [f32; 4],
     /// The plane's normal, which points away from the reference body.
@@ -46,6 +46,8 @@ impl Manifold {
     pub const TWO_POINTS: u32 = 2;
     /// Two round corners meet.
     pub const CORNER: u32 = 4;
+    /// Another solver has the contact, and the sweeps leave it alone. It is set only during a solve.
+    pub const DIRECT: u32 = 8;
 
     /// Whether the manifold has any of `flags`.
     #[inline]
@@ -84,6 +86,9 @@ pub struct Forces {
     pub rolling: f32,
 }
 
+/// All that a contact gave body B in the last step that solved it: along the normal, and along its perpendicular.
+pub type Impulses = [f32; 2];
+
 /// How two shapes' surfaces act on each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
@@ -96,6 +101,11 @@ pub struct Surface {
     pub conveyor_speed: f32,
     /// The greatest torque against rolling per unit of normal force, in metres.
     pub rolling_arm: f32,
+}
+
+impl Surface {
+    /// With less restitution than this, the time and the order of bounces hardly matter.
+    pub const LIVELY: f32 = 0.15;
 }
 
 pub(crate) const HEADER: usize = offset_of!(Contact, manifold);
@@ -116,8 +126,8 @@ pub(crate) fn find_rows(bodies: &Bodies<'_>, contacts: View<'_, Contact>, ids: &
 }
 
 kernel! {
-    /// Sets a bit in `stale` for each contact whose points have drifted more than `tolerance` since its manifold was
-    /// made. The others keep their manifolds, which is Erin Catto's contact recycling.
+    /// Sets a bit in `stale` for each contact whose points have drifted more than `tolerance`, or a tenth of its
+    /// size, since its manifold was made. The others keep their manifolds, which is Erin Catto's contact recycling.
     pub fn find_stale<L>(
         bodies: &'a Bodies<'a>,
         contacts: View<'a, Contact>,
@@ -133,7 +143,7 @@ kernel! {
             }
             let mut fresh = 0;
             for at in parts::<L>() {
-                let [flags, reach, ..] = contacts.gather_field::<L>(HEADER, ids, at);
+                let [flags, reach, _, size] = contacts.gather_field::<L>(HEADER, ids, at);
                 let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, ids, at);
                 let (a, b) = (bodies.frames::<L>(&rows[0], at).rotation, bodies.frames::<L>(&rows[1], at).rotation);
                 let offset = bodies.offsets::<L>(&rows, at);
@@ -143,7 +153,8 @@ kernel! {
                 let turn = reference.to(Rotation::select(flipped, a, b));
                 let slid = reference.unrotate(Vec2::select(flipped, -offset, offset)) - Vec2 { x, y };
                 let swung = Vec2::new(turn.cos - cos, turn.sin - sin) * reach;
-                fresh |= (slid.dot(slid) + swung.dot(swung)).lt(L::splat(tolerance * tolerance)).bits() << at;
+                let tolerance = (size * L::splat(0.1)).min(L::splat(tolerance));
+                fresh |= (slid.dot(slid) + swung.dot(swung)).lt(tolerance * tolerance).bits() << at;
             }
             *stale = !fresh as u16;
         }

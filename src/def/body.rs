@@ -118,7 +118,8 @@ impl BodyDef {
         asleep: bool => asleep;
         /// A disabled body does not move, collide or answer queries, and its joints are suspended. Default: enabled.
         enabled: bool => traits.enabled;
-        /// Sweeps the body against moving bodies too. Every fast body is swept against static ones.
+        /// Sweeps the body against all others in every step, whatever its speed. No fast body passes through another
+        /// for the lack of it.
         bullet: bool => traits.bullet;
         /// Whether the body may fall asleep. Default: it may.
         can_sleep: bool => traits.can_sleep;

@@ -32,9 +32,10 @@ pub struct Settings {
     pub contact_hertz: f32,
     /// The damping ratio of contacts. Default: 15.
     pub contact_damping: f32,
-    /// The stiffness of a joint's rigid parts. At most a quarter of the substep rate is used. Default: 60 Hz.
+    /// From 60 Hz up, joints are rigid. A lower value makes all joints springs of that frequency, as do nets of more
+    /// than 128 loops at any value. A spring uses at most a quarter of the substep rate. Default: 60 Hz.
     pub joint_hertz: f32,
-    /// The damping ratio of a joint's rigid parts. Default: 2.
+    /// The damping ratio of those springs. Default: 2.
     pub joint_damping: f32,
     /// The greatest speed at which an overlap is pushed out. Default: 3 m/s.
     pub push_speed: f32,
@@ -64,6 +65,9 @@ pub struct Settings {
 impl Settings {
     /// Shapes nearer than this, in metres, are in contact: the solver then knows of them before they overlap.
     pub const CONTACT_MARGIN: f32 = 0.02;
+
+    /// From this [`joint_hertz`](Self::joint_hertz) up, joints are rigid.
+    pub(crate) const RIGID_HERTZ: f32 = 60.0;
 
     /// The defaults for a world in which `length_unit` of its lengths make a metre.
     pub fn for_length_unit(length_unit: f32) -> Self {
@@ -134,7 +138,7 @@ impl Default for Settings {
             relax_iterations: 1,
             contact_hertz: 35.0,
             contact_damping: 15.0,
-            joint_hertz: 60.0,
+            joint_hertz: Self::RIGID_HERTZ,
             joint_damping: 2.0,
             push_speed: 3.0,
             allowed_penetration: 0.0,

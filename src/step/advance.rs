@@ -15,7 +15,7 @@ use crate::store::Store;
 pub(super) fn bodies(store: &mut Store, step: &mut Context<'_, '_>) -> Advanced {
     let (settings, awake, isa) = (store.settings, store.bodies.rows.awake, step.isa);
     let (max_speed, max_spin, time_to_sleep) = (settings.max_speed, settings.max_angular_speed, settings.time_to_sleep);
-    let advance = Advance { dt: step.dt, max_speed, max_spin, time_to_sleep };
+    let advance = Advance { dt: step.dt, max_speed, max_spin, time_to_sleep, look_back: super::sleep::CHECK_INTERVAL };
     let (shared, travel, drowsy) = (Shared::new(store), AtomicU32::new(0), AtomicBool::new(false));
     step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: 8 }, |blocks, _| {
         let found = isa.advance(&shared.bodies, blocks.start * BLOCK..awake.min(blocks.end * BLOCK), &advance);

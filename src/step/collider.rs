@@ -69,6 +69,7 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
         let Bucket { pairs, tags, flags } = &mut self.buckets[index];
         let tolerances = Tolerances {
             margin: shared.store.settings.contact_margin(),
+            metre: shared.store.settings.length_unit,
             deepest_only: shared.store.settings.deepest_point_only,
         };
         let near = isa.collide(&shared.bodies, shared.shapes, pairs, tolerances, manifolds);

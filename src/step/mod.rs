@@ -1,12 +1,13 @@
 //! One step, as a list of phases.
 
 mod advance;
+mod assembly;
 mod budget;
 mod burdens;
 mod characters;
 mod collider;
 mod continuous;
-mod effort;
+mod direct;
 mod narrow;
 mod pairs;
 mod particles;
@@ -25,13 +26,14 @@ use crate::buffer::Memory;
 use crate::def::Capacities;
 use crate::error::Result;
 use crate::store::Store;
+pub(crate) use assembly::HOLD;
+use assembly::{Assemblies, Ballast};
 use burdens::Burdens;
 use characters::Plans;
-use continuous::Continuous;
+use continuous::{Continuous, Foresight};
 use narrow::Changes;
 use pairs::Pairs;
 use particles::Fluid;
-pub(crate) use schedule::EFFORTS;
 use schedule::Schedules;
 use solve::Solver;
 
@@ -122,7 +124,10 @@ impl Context<'_, '_> {
 pub(crate) struct Stepper {
     pairs: Pairs,
     changes: Changes,
+    foresight: Foresight,
     schedules: Schedules,
+    assemblies: Assemblies,
+    ballast: Ballast,
     solver: Solver,
     continuous: Continuous,
     burdens: Burdens,
@@ -135,7 +140,10 @@ impl Stepper {
         Self {
             pairs: Pairs::new(memory),
             changes: Changes::new(memory),
+            foresight: Foresight::new(memory),
             schedules: Schedules::new(memory),
+            assemblies: Assemblies::new(memory),
+            ballast: Ballast::new(memory),
             solver: Solver::new(memory),
             continuous: Continuous::new(memory),
             burdens: Burdens::new(memory),
@@ -146,10 +154,25 @@ impl Stepper {
 
     /// Takes all the memory that steps can need within `capacities`.
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
-        let Self { pairs, changes, schedules, solver, continuous, burdens, plans, fluid } = self;
+        let Self {
+            pairs,
+            changes,
+            foresight,
+            schedules,
+            assemblies,
+            ballast,
+            solver,
+            continuous,
+            burdens,
+            plans,
+            fluid,
+        } = self;
         pairs.take_memory(capacities)?;
         changes.take_memory(capacities)?;
+        foresight.take_memory(capacities)?;
         schedules.take_memory(capacities)?;
+        assemblies.take_memory(capacities)?;
+        ballast.reserve(capacities.body_slots())?;
         solver.take_memory(capacities)?;
         continuous.take_memory(capacities)?;
         burdens.take_memory(capacities)?;
@@ -166,7 +189,7 @@ impl Stepper {
     }
 
     pub fn refined_bodies(&self) -> usize {
-        self.schedules.by_effort[1..].iter().map(|schedule| schedule.rows.len()).sum()
+        self.assemblies.members()
     }
 
     /// Fits the boxes of all awake shapes, after their bodies were moved outside a step.
@@ -200,21 +223,25 @@ impl Stepper {
             budget::collide_unlisted(store, step, &mut self.changes)?;
         }
 
+        step.enter(Phase::Continuous);
+        self.foresight.look(store, step, &mut self.changes)?;
+
         step.enter(Phase::Transitions);
         budget::admit(store, &mut self.changes);
         transitions::apply(store, &mut self.changes, &mut self.pairs)?;
 
         // Before anything else can run out of memory, and leave contacts that are only half made.
         step.enter(Phase::Narrow);
-        self.changes.make_manifolds(store, step);
+        self.changes.make_manifolds(store, step, &self.foresight);
 
         step.enter(Phase::Transitions);
-        effort::assign(store, &mut self.schedules);
         self.schedules.batch(store, &self.changes.begun, step.team.workers())?;
         self.schedules.refresh_contacts(store, step)?;
+        self.assemblies.gather(store, &self.changes.begun, &self.schedules.awake, step.dt)?;
         self.schedules.refresh_joints(store)?;
-        self.solver.reserve(store, &self.schedules, step.team.workers())?;
-        self.continuous.reserve(store)?;
+        self.ballast.reserve(store.bodies.ballasted.len())?;
+        self.solver.reserve(store, &self.schedules.awake, step.team.workers())?;
+        self.continuous.reserve(store, &self.foresight)?;
         store.reserve_sparing()?;
 
         if !store.waters.is_empty() {
@@ -223,11 +250,17 @@ impl Stepper {
         }
 
         step.enter(Phase::Solve);
+        debug_assert!(self.schedules.are_complete(store, &self.assemblies), "a constraint is not solved exactly once");
         self.fluid.push_bodies(store, step);
+        surface::curve::follow(store, &self.changes.begun, step.dt);
         self.burdens.apply(store, step.dt);
-        self.solver.solve(store, step, &self.schedules);
+        self.ballast.apply(store);
+        self.solver.solve(store, step, &self.schedules.awake, &mut self.assemblies);
+        self.ballast.remove(store);
         self.burdens.remove(store);
+        report::hits(store, &mut self.solver.hits, &self.foresight);
         if step.frozen {
+            self.assemblies.review(store);
             store.cap_velocities();
             self.solver.break_joints(store);
             store.events.publish();
@@ -238,7 +271,10 @@ impl Stepper {
         }
 
         step.enter(Phase::Continuous);
-        self.continuous.sweep(store, step);
+        self.continuous.sweep(store, step, &self.foresight);
+
+        step.enter(Phase::Solve);
+        self.assemblies.review(store);
 
         step.enter(Phase::Advance);
         let advanced = store.sparing_speeders(|store| advance::bodies(store, step));

@@ -6,6 +6,7 @@ use talux_scheduler::Stage;
 
 use super::Context;
 use super::collider::Collider;
+use super::continuous::Foresight;
 use super::schedule::{Schedules, share};
 use super::shared::{Shared, Spool};
 use crate::broad::awake::set_bits;
@@ -42,6 +43,12 @@ impl Changes {
         self.begins.reserve(super::budget::candidate_room(capacities))?;
         self.ends.reserve(capacities.contacts as usize)?;
         self.begun.reserve(capacities.contacts as usize)
+    }
+
+    /// Makes room for `more` begins. A world of fixed size has it, once those that cannot be admitted are gone.
+    pub fn make_room(&mut self, store: &Store, more: usize) -> Result<()> {
+        super::budget::admit(store, self);
+        self.begins.reserve(self.begins.offered() + more)
     }
 
     /// Collides the candidates, and every awake contact whose manifold has drifted.
@@ -112,11 +119,12 @@ impl Changes {
 
     /// Gives the contacts that have begun their manifolds and surfaces. Colliding them again in parallel is cheaper
     /// than carrying a manifold through the serial phase.
-    pub fn make_manifolds(&self, store: &mut Store, step: &mut Context<'_, '_>) {
+    pub fn make_manifolds(&self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
         let (shared, isa, dt) = (Shared::new(store), step.isa, step.dt);
         step.team.for_each(Stage { blocks: self.begun.len().div_ceil(BLOCK), grain: GRAIN / 2 }, |blocks, _| {
             let mut collider = Collider::new(&shared, isa, dt, |slot, shapes, manifold| {
                 let contact = shared.contacts.get_mut(slot);
+                let manifold = manifold.or_else(|| foresight.find(shapes).map(|(_, manifold)| manifold));
                 debug_assert!(manifold.is_some(), "a pair that touched a moment ago still does");
                 contact.manifold = manifold.copied().unwrap_or_default();
                 contact.surface = shared.store.surface(shapes);

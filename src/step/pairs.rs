@@ -26,6 +26,8 @@ const MAX_SKIN: f32 = 0.04;
 const MIN_SKIN_STEPS: f32 = 3.0;
 /// And need not last longer than this.
 const MAX_SKIN_STEPS: f32 = 32.0;
+/// A skin that proposes more pairs than this for each shape is too thick for such small shapes.
+const MOST_CANDIDATES: usize = 12;
 /// A sort costs about this many box tests for each shape.
 const SORT_COST: u64 = 8;
 
@@ -34,6 +36,8 @@ pub(super) struct Pairs {
     candidates: Spool<[u32; 2]>,
     /// How far any body may have moved since the boxes were fitted.
     travelled: f32,
+    /// The share of the thickest skin that suits the sizes of the shapes.
+    skin_share: f32,
     /// The box tests that the first search after a sort took.
     sorted_work: Option<u64>,
     /// The tests that searches have taken beyond that.
@@ -42,7 +46,7 @@ pub(super) struct Pairs {
 
 impl Pairs {
     pub fn new(memory: &Memory) -> Self {
-        Self { candidates: Spool::new(memory), travelled: 0.0, sorted_work: None, wasted_work: 0 }
+        Self { candidates: Spool::new(memory), travelled: 0.0, skin_share: 1.0, sorted_work: None, wasted_work: 0 }
     }
 
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
@@ -94,6 +98,9 @@ impl Pairs {
                 continue;
             }
             store.outdated.pairs = false;
+            let is_too_thick =
+                store.skin > 0.0 && self.candidates.offered() > MOST_CANDIDATES * store.broad.awake.len();
+            self.skin_share = if is_too_thick { 0.25 * self.skin_share } else { (1.02 * self.skin_share).min(1.0) };
             self.note_work(work);
         }
         Ok(())
@@ -109,7 +116,8 @@ impl Pairs {
         if self.travelled <= store.skin {
             return;
         }
-        let skin = if travel * MIN_SKIN_STEPS < MAX_SKIN { (travel * MAX_SKIN_STEPS).min(MAX_SKIN) } else { 0.0 };
+        let most = MAX_SKIN * store.settings.length_unit * self.skin_share;
+        let skin = if travel * MIN_SKIN_STEPS < most { (travel * MAX_SKIN_STEPS).min(most) } else { 0.0 };
         self.fit(store, step.isa, skin, |stage, work| step.team.for_each(stage, |groups, _| work(groups)));
     }
 
@@ -133,7 +141,8 @@ impl Pairs {
             isa.fit_boxes(
                 &shared.bodies,
                 proxies,
-                shared.store.box_margin() + skin,
+                shared.store.box_margin(),
+                skin,
                 boxes_out.slice_mut(blocks),
                 parents_out.slice_mut(groups),
             );

@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use talux_kernels::body::Bodies;
 use talux_kernels::collide::Shapes;
 use talux_kernels::joint::Joint;
-use talux_kernels::manifold::Contact;
+use talux_kernels::manifold::{Contact, Impulses};
 use talux_kernels::{View, ViewMut};
 
 use crate::buffer::{Buffer, Memory};
@@ -29,6 +29,7 @@ pub(super) struct Shared<'a> {
     pub bodies: Bodies<'a>,
     pub shapes: Shapes<'a>,
     pub contacts: ViewMut<'a, Contact>,
+    pub impulses: ViewMut<'a, Impulses>,
     pub joints: ViewMut<'a, Joint>,
 }
 
@@ -43,6 +44,7 @@ impl<'a> Shared<'a> {
             let coasting = ViewMut::from_raw(rows.coasting.as_raw());
             let displacements = ViewMut::from_raw(rows.displacements.as_raw());
             let contacts = ViewMut::from_raw(store.contacts.records.as_raw());
+            let impulses = ViewMut::from_raw(store.contacts.impulses.as_raw());
             let joints = ViewMut::from_raw(store.joints.records.as_raw());
             let store = &*store;
             let rows = &store.bodies.rows;
@@ -61,7 +63,7 @@ impl<'a> Shared<'a> {
             };
             let shapes =
                 Shapes { cores: View::new(&store.shapes.cores), hulls: View::new(&store.shapes.hulls.outlines) };
-            Self { store, bodies, shapes, contacts, joints }
+            Self { store, bodies, shapes, contacts, impulses, joints }
         }
     }
 }

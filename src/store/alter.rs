@@ -129,8 +129,8 @@ impl Store {
     fn write_traits(&mut self, body: u32, traits: BodyTraits) {
         let bodies = &mut self.bodies;
         let old = std::mem::replace(&mut bodies.info[body as usize].traits, traits);
-        bodies.special = bodies.special + usize::from(traits.is_special()) - usize::from(old.is_special());
-        bodies.bullets = bodies.bullets + usize::from(traits.bullet) - usize::from(old.bullet);
+        bodies.tally(&old, -1);
+        bodies.tally(&traits, 1);
         bodies.derive(body, &self.settings);
     }
 
@@ -223,6 +223,7 @@ impl Store {
             store.outdate_manifolds(shape);
             store.for_each_contact(shape, |store, contact| {
                 store.contacts.records[contact as usize].forces = Default::default();
+                store.contacts.impulses[contact as usize] = [0.0; 2];
             });
         });
     }

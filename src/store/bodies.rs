@@ -30,11 +30,14 @@ pub(crate) struct Body {
     pub dormant: bool,
     /// The speed and the spin past the world's caps that it may keep, or zero.
     pub own_caps: [f32; 2],
-    /// How many times finer its island's substeps are to be, as a power of four, before step `effort_until`.
-    pub effort: u8,
-    pub effort_until: u64,
-    /// Before this step, its island is known to be too large for finer substeps.
-    pub oversized_until: u64,
+    /// For how many more steps awake it is solved directly, because of a load that it has carried.
+    pub refined: u8,
+    /// How many times its own mass the sweeps give it while it stands still under a load, or zero.
+    pub ballast: f32,
+    /// Before this step, a load on it is known to spread further than is worth following.
+    pub deep_until: u64,
+    /// Before this step, it is known to lie in a pile that is too large to solve directly.
+    pub piled_until: u64,
 }
 
 /// What every contact that begins or ends reads.
@@ -57,8 +60,10 @@ pub(crate) struct Bodies {
     pub rows: Rows,
     /// Bodies that may have a force on them.
     pub forced: Buffer<u32>,
-    /// Bodies whose `effort` is above zero.
-    pub strained: Buffer<u32>,
+    /// Bodies whose `refined` is above zero.
+    pub refined: Buffer<u32>,
+    /// Bodies whose `ballast` is above zero.
+    pub ballasted: Buffer<u32>,
     /// Bodies that have caps of their own.
     pub speeders: Buffer<u32>,
     /// Scratch for their velocities, while a step applies the world's caps to all.
@@ -67,6 +72,8 @@ pub(crate) struct Bodies {
     pub asleep: usize,
     /// How many need the general kernels.
     pub special: usize,
+    /// How many are kinematic.
+    pub kinematic: usize,
     /// How many are bullets.
     pub bullets: usize,
     /// The number of the latest walk.
@@ -74,8 +81,8 @@ pub(crate) struct Bodies {
 }
 
 mirror!(Bodies {
-    parts: slots, info, links, rows, forced, speeders, strained;
-    values: asleep, special, bullets, visit;
+    parts: slots, info, links, rows, forced, speeders, refined, ballasted;
+    values: asleep, special, kinematic, bullets, visit;
     scratch: spared;
 });
 
@@ -90,9 +97,10 @@ impl Body {
             bulk: Bulk::default(),
             dormant: false,
             own_caps: [0.0; 2],
-            effort: 0,
-            effort_until: 0,
-            oversized_until: 0,
+            refined: 0,
+            ballast: 0.0,
+            deep_until: 0,
+            piled_until: 0,
         }
     }
 
@@ -112,6 +120,17 @@ impl Links {
 }
 
 impl Bodies {
+    /// Counts a body with these traits in, or with a `change` of −1 out.
+    pub fn tally(&mut self, traits: &BodyTraits, change: isize) {
+        for (count, applies) in [
+            (&mut self.special, traits.is_special()),
+            (&mut self.kinematic, traits.kind == BodyType::Kinematic),
+            (&mut self.bullets, traits.bullet),
+        ] {
+            *count = count.wrapping_add_signed(change * isize::from(applies));
+        }
+    }
+
     pub fn new(memory: &Memory) -> Self {
         Self {
             slots: Slots::new(memory),
@@ -121,9 +140,11 @@ impl Bodies {
             forced: Buffer::new(memory),
             speeders: Buffer::new(memory),
             spared: Buffer::new(memory),
-            strained: Buffer::new(memory),
+            refined: Buffer::new(memory),
+            ballasted: Buffer::new(memory),
             asleep: 0,
             special: 0,
+            kinematic: 0,
             bullets: 0,
             visit: 0,
         }
@@ -134,7 +155,8 @@ impl Bodies {
         let slots = self.slots.reserve(more)?;
         self.rows.reserve(slots)?;
         self.speeders.reserve(slots)?;
-        self.strained.reserve(slots)?;
+        self.refined.reserve(slots)?;
+        self.ballasted.reserve(slots)?;
         self.links.extend_to(slots, Links::NONE)?;
         self.info.extend_to(slots, Body::new(crate::def::BodyDef::fixed().traits))?;
         Ok(slots)
@@ -164,6 +186,14 @@ impl Bodies {
         Pose { position: Position::from(self.rows.centers[row]), rotation: Rotation { cos, sin } }
     }
 
+    /// The velocity of the body's point that is at `point` of the world.
+    #[inline]
+    pub fn velocity_at(&self, slot: u32, point: Position) -> Vec2 {
+        let row = self.rows.row(slot);
+        let velocity = self.rows.velocities[row];
+        Vec2::from(velocity.linear) + (point - Position::from(self.rows.centers[row])).perp() * velocity.angular
+    }
+
     #[inline]
     pub fn local_center(&self, slot: u32) -> Vec2 {
         self.rows.extents[self.rows.row(slot)].local_center.into()
@@ -176,6 +206,13 @@ impl Bodies {
         // Most bodies have their centre of mass on their origin, and the bulk calls feel the difference.
         let centered = local.x.to_bits() | local.y.to_bits() == 0;
         if centered { center } else { Pose { position: center.to_world(-local), ..center } }
+    }
+
+    /// Writes the pose of the centre of mass, and nothing else.
+    pub fn write_center_pose(&mut self, slot: u32, pose: Pose) {
+        let row = self.rows.row(slot);
+        self.rows.centers[row] = pose.position.into();
+        (self.rows.frames[row].cos, self.rows.frames[row].sin) = (pose.rotation.cos, pose.rotation.sin);
     }
 
     /// Writes the pose of the origin, and nothing else.

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use talux_kernels::manifold::{Contact, Surface};
+use talux_kernels::manifold::{Contact, Impulses, Surface};
 use talux_kernels::prefetch;
 
 use super::colors::{self, CROWDED, UNSOLVED, VACANT};
@@ -21,6 +21,7 @@ use crate::mirror::mirror;
 pub(crate) struct Contacts {
     pub records: Buffer<Contact>,
     pub colors: Buffer<u8>,
+    pub impulses: Buffer<Impulses>,
     pub pairs: Partners,
     /// The slot of each contact that is crowded or a sensor's. Until [`tidy`](Self::tidy) it is in no order,
     /// and may name contacts that have ended.
@@ -34,7 +35,7 @@ pub(crate) struct Contacts {
 }
 
 mirror!(Contacts {
-    parts: records, colors, pairs, uncolored;
+    parts: records, colors, impulses, pairs, uncolored;
     values: sensed, per_color, first_vacant, len;
 });
 
@@ -55,6 +56,7 @@ impl Contacts {
         Self {
             records: Buffer::new(memory),
             colors: Buffer::new(memory),
+            impulses: Buffer::new(memory),
             pairs: Partners::new(memory),
             uncolored: Buffer::new(memory),
             sensed: 0,
@@ -73,6 +75,7 @@ impl Contacts {
         let more = keys.len();
         self.records.reserve_amply(self.len - ending + more)?;
         self.colors.reserve(self.len - ending + more)?;
+        self.impulses.reserve_amply(self.len - ending + more)?;
         self.uncolored.reserve(self.uncolored.len() + more)?;
         self.pairs.reserve(keys)
     }
@@ -81,6 +84,7 @@ impl Contacts {
     pub fn take_memory(&mut self, most: usize, shapes: usize) -> Result<()> {
         self.records.reserve(most)?;
         self.colors.reserve(most)?;
+        self.impulses.reserve(most)?;
         self.uncolored.reserve(2 * most)?;
         self.pairs.take_memory(2 * most, shapes)
     }
@@ -104,11 +108,13 @@ impl Contacts {
         if self.first_vacant == NONE {
             self.records.push(contact);
             self.colors.push(color);
+            self.impulses.push([0.0; 2]);
             return self.records.len() as u32 - 1;
         }
         let slot = self.first_vacant;
         self.first_vacant = self.records[slot as usize].links[0][0];
         (self.records[slot as usize], self.colors[slot as usize]) = (contact, color);
+        self.impulses[slot as usize] = [0.0; 2];
         slot
     }
 

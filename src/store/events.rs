@@ -32,6 +32,7 @@ pub(crate) struct HitDetails {
     pub point: Position,
     pub normal: Vec2,
     pub speed: f32,
+    pub impulses: [f32; 2],
 }
 
 /// The last step's events, followed by those that edits have caused since, which the next step will publish.

@@ -14,6 +14,28 @@ use crate::broad::awake::set_bits;
 use crate::id::NONE;
 
 impl Store {
+    /// Calls `visit` with each solved contact of `body`, and which side of it that is. It may change anything but those.
+    #[inline]
+    pub fn for_each_solved_contact(
+        &mut self,
+        body: u32,
+        mut visit: impl FnMut(&mut Self, u32, usize) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut shape = self.bodies.links[body as usize].shapes;
+        while shape != NONE {
+            let mut link = self.shapes.contacts[shape as usize];
+            while link != NONE {
+                let (slot, side) = (link / 2, link as usize % 2);
+                link = self.contacts.records[slot as usize].links[side][1];
+                if self.contacts.colors[slot as usize] != UNSOLVED {
+                    visit(self, slot, side)?;
+                }
+            }
+            shape = self.shapes.info[shape as usize].siblings[1];
+        }
+        ControlFlow::Continue(())
+    }
+
     /// Calls `visit` with the body at the other end of each solved contact and joint of `body`. It may change anything
     /// but those.
     #[inline]
@@ -22,20 +44,10 @@ impl Store {
         body: u32,
         mut visit: impl FnMut(&mut Self, u32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut shape = self.bodies.links[body as usize].shapes;
-        while shape != NONE {
-            let mut link = self.shapes.contacts[shape as usize];
-            while link != NONE {
-                let (slot, side) = (link as usize / 2, link as usize % 2);
-                let contact = &self.contacts.records[slot];
-                let other = contact.bodies[1 - side];
-                link = contact.links[side][1];
-                if self.contacts.colors[slot] != UNSOLVED {
-                    visit(self, other)?;
-                }
-            }
-            shape = self.shapes.info[shape as usize].siblings[1];
-        }
+        self.for_each_solved_contact(body, |store, slot, side| {
+            let other = store.contacts.records[slot as usize].bodies[1 - side];
+            visit(store, other)
+        })?;
         let mut link = self.bodies.links[body as usize].joints;
         while link != NONE {
             let (joint, side) = (self.joints.info[link as usize / 2], link as usize % 2);

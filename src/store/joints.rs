@@ -17,6 +17,8 @@ pub(crate) struct JointInfo {
     /// [`UNSOLVED`] while the joint is suspended.
     pub color: u8,
     pub collide_connected: bool,
+    /// Whether the step has it in an assembly, and so not in the lists of the sweeps.
+    pub is_direct: bool,
     /// For a joint to the ground that lets its body collide with all but its housing.
     pub seat: Option<Seat>,
     pub user_data: u64,
@@ -38,6 +40,7 @@ impl JointInfo {
         bodies: [0; 2],
         color: UNSOLVED,
         collide_connected: false,
+        is_direct: false,
         seat: None,
         user_data: 0,
         links: [[NONE; 2]; 2],
@@ -187,6 +190,6 @@ impl Store {
                 *colors = *colors & !old | new;
             }
         }
-        self.outdated.joints = true;
+        (self.outdated.joints, self.outdated.linkages) = (true, true);
     }
 }

@@ -34,8 +34,7 @@ impl Store {
         bodies.rows.push(slot);
         (bodies.info[slot as usize], bodies.links[slot as usize]) =
             (Body::new(def.traits_in(&self.settings)), Links::NONE);
-        bodies.special += usize::from(def.traits.is_special());
-        bodies.bullets += usize::from(def.traits.bullet);
+        bodies.tally(&def.traits, 1);
         bodies.write_pose(slot, def.pose);
         bodies.derive(slot, &self.settings);
         if bodies.info[slot as usize].can_move() {
@@ -70,14 +69,16 @@ impl Store {
         } else if body.can_move() {
             bodies.asleep -= 1;
         }
-        if body.effort > 0 {
-            bodies.strained.retain(|&other| other != slot);
+        if body.ballast > 0.0 {
+            bodies.ballasted.retain(|&other| other != slot);
+        }
+        if body.refined > 0 {
+            bodies.refined.retain(|&other| other != slot);
         }
         if body.own_caps != [0.0; 2] {
             bodies.speeders.retain(|&other| other != slot);
         }
-        bodies.special -= usize::from(body.traits.is_special());
-        bodies.bullets -= usize::from(body.traits.bullet);
+        bodies.tally(&body.traits, -1);
         bodies.info[slot as usize] = Body::new(BodyDef::fixed().traits);
         bodies.rows.remove(slot);
         bodies.slots.release(slot);

@@ -85,6 +85,9 @@ impl Bulk {
 
     /// A body that moves less than this in a step cannot end it with its middle inside something.
     pub fn safe_travel(&self, settings: &Settings) -> f32 {
-        max(0.5 * self.thinnest, 0.5 * settings.contact_margin())
+        // A small shape's contacts have a margin of half its size.
+        let size =
+            if self.is_empty() { f32::MAX } else { 0.5 * max(self.high.x - self.low.x, self.high.y - self.low.y) };
+        0.5 * max(self.thinnest, min(settings.contact_margin(), size))
     }
 }

@@ -68,6 +68,8 @@ pub(crate) struct Outdated {
     pub contacts: bool,
     /// The lists of awake joints by colour.
     pub joints: bool,
+    /// Which bodies the joints connect.
+    pub linkages: bool,
 }
 
 pub(crate) struct Store {
@@ -141,7 +143,7 @@ impl Store {
 
     /// Says that whatever a step has cached is of some other state. Without a skin, the boxes are valid just for now.
     pub fn outdate_caches(&mut self) {
-        (self.outdated, self.skin) = (Outdated { pairs: true, contacts: true, joints: true }, 0.0);
+        (self.outdated, self.skin) = (Outdated { pairs: true, contacts: true, joints: true, linkages: true }, 0.0);
     }
 
     /// Whether any contact could bounce, or be reported as a hit.

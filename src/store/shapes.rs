@@ -1,6 +1,7 @@
 //! Shapes, and the outlines that equal shapes share.
 
 use talux_kernels::collide::{Core, Hull, MAX_VERTICES};
+use talux_kernels::manifold::Surface;
 
 use super::seams::Seams;
 use super::slots::Slots;
@@ -54,13 +55,15 @@ pub(crate) struct Shapes {
     pub special: usize,
     /// How many have restitution.
     pub bouncy: usize,
+    /// How many have so much that their bounces are timed.
+    pub lively: usize,
     /// How many report hits.
     pub listening: usize,
 }
 
 mirror!(Shapes {
     parts: slots, cores, masks, contacts, info, hulls;
-    values: fixed, special, bouncy, listening;
+    values: fixed, special, bouncy, lively, listening;
 });
 
 impl Shapes {
@@ -75,6 +78,7 @@ impl Shapes {
             fixed: 0,
             special: 0,
             bouncy: 0,
+            lively: 0,
             listening: 0,
         })
     }
@@ -126,9 +130,11 @@ impl Shapes {
 
     /// Keeps the counts that follow from materials, as one more shape or one fewer has `material`.
     pub fn count_material(&mut self, material: &Material, change: isize) {
-        for (count, counts) in
-            [(&mut self.special, material.is_special()), (&mut self.bouncy, material.restitution > 0.0)]
-        {
+        for (count, counts) in [
+            (&mut self.special, material.is_special()),
+            (&mut self.bouncy, material.restitution > 0.0),
+            (&mut self.lively, material.restitution >= Surface::LIVELY),
+        ] {
             *count = count.wrapping_add_signed(if counts { change } else { 0 });
         }
     }

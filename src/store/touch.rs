@@ -3,7 +3,7 @@
 use talux_kernels::manifold::Manifold;
 
 use super::Store;
-use crate::math::{Position, Vec2};
+use crate::math::{Position, Vec2, max};
 
 /// Where two shapes touch now.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +30,15 @@ impl Touch {
 }
 
 impl Store {
+    /// A contact's normal from A to B, and the greatest speed at which a point of it is closing.
+    pub fn approach(&self, contact: u32) -> (Vec2, f32) {
+        let (touch, [a, b]) = (self.touch(contact), self.contacts.records[contact as usize].bodies);
+        let closing = |&(point, _): &(Position, f32)| {
+            touch.normal.dot(self.bodies.velocity_at(a, point) - self.bodies.velocity_at(b, point))
+        };
+        (touch.normal, touch.points[..touch.count].iter().map(closing).fold(f32::MIN, max))
+    }
+
     /// Evaluates a contact's manifold at the bodies' present poses.
     pub fn touch(&self, contact: u32) -> Touch {
         let record = &self.contacts.records[contact as usize];

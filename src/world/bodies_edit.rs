@@ -237,7 +237,7 @@ impl BodyMut<'_> {
         /// Takes it out of the simulation or puts it back. A disabled body loses its contacts and its velocity, and its
         /// joints are suspended.
         set_enabled(enabled: bool);
-        /// Sets whether it is [swept against moving bodies](crate::BodyDef::bullet).
+        /// Sets whether it is [swept in every step](crate::BodyDef::bullet).
         set_bullet(bullet: bool);
         /// Sets whether it may fall asleep. Forbidding that wakes it.
         set_can_sleep(can_sleep: bool);

@@ -6,7 +6,7 @@ use crate::math::{Position, Vec2};
 use crate::store::Store;
 use crate::store::colors::UNSOLVED;
 
-/// Two solid shapes that the last step found within the [contact margin](crate::Settings::CONTACT_MARGIN).
+/// Two solid shapes that the last step found within the [contact margin](crate::Settings::CONTACT_MARGIN), or saw meet.
 #[derive(Clone, Copy)]
 pub struct Contact<'a> {
     store: &'a Store,
@@ -55,6 +55,17 @@ impl<'a> Contact<'a> {
         let touch = self.store.touch(self.slot);
         let points = touch.points.into_iter().zip(self.record().forces.normal).take(touch.count);
         points.map(|((position, separation), normal_force)| ContactPoint { position, separation, normal_force })
+    }
+
+    /// The whole impulse on B along the normal in the last step that had it awake, in N·s. A blow lasts less than a
+    /// step, so this tells how hard it was where [`force`](Self::force) does not.
+    pub fn normal_impulse(&self) -> f32 {
+        self.store.contacts.impulses[self.slot as usize][0]
+    }
+
+    /// The same along the normal's [perpendicular](Vec2::perp).
+    pub fn friction_impulse(&self) -> f32 {
+        self.store.contacts.impulses[self.slot as usize][1]
     }
 
     /// The force on B in the last substep, friction included. A feels the opposite.

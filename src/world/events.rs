@@ -42,6 +42,10 @@ pub struct Hit {
     pub normal: Vec2,
     /// How fast they were closing, in m/s.
     pub speed: f32,
+    /// The step's whole impulse on the second shape along the normal, in N·s.
+    pub normal_impulse: f32,
+    /// The same along the normal's [perpendicular](Vec2::perp).
+    pub friction_impulse: f32,
 }
 
 impl World {
@@ -65,8 +69,9 @@ impl World {
                 EventKind::Wake => Event::Wake(BodyId::from_bits(entry.ids[0])),
                 EventKind::Crush => Event::Crush(CharacterId::from_bits(entry.ids[0]), b),
                 EventKind::Hit => {
-                    let &HitDetails { point, normal, speed } = hits.next()?;
-                    Event::Hit(Hit { shapes: [a, b], point, normal, speed })
+                    let &HitDetails { point, normal, speed, impulses: [normal_impulse, friction_impulse] } =
+                        hits.next()?;
+                    Event::Hit(Hit { shapes: [a, b], point, normal, speed, normal_impulse, friction_impulse })
                 }
             })
         })

@@ -33,7 +33,7 @@ pub struct Counters {
     pub colors: usize,
     /// Pairs that the last step tested and that were not yet in contact.
     pub candidate_pairs: usize,
-    /// Bodies that the last step gave finer substeps, because their island carries a heavy load on light bodies.
+    /// Bodies that the last step solved directly: those of mechanisms, and those that carry a heavy load or a bounce.
     pub refined_bodies: usize,
     /// Pairs that touched and found no room within the world's [capacities](crate::Capacities::contacts), summed over
     /// all its steps. It is no part of the state.

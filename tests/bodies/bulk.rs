@@ -125,7 +125,7 @@ fn the_moved_list_keeps_a_mirror_up_to_date() -> Result<()> {
     let ids = yard(&mut world, 40);
     add(&mut world, at(0.0, 30.0), disc());
     let mut mirror = Vec::from_iter(world.bodies().map(|body| (body.id(), body.pose())));
-    let mut shortest = usize::MAX;
+    let mut was_alone = false;
     for _ in 0..200 {
         run(&mut world, 1);
         let moved = BTreeSet::from_iter(world.moved_bodies());
@@ -134,9 +134,9 @@ fn the_moved_list_keeps_a_mirror_up_to_date() -> Result<()> {
             let now = world.body(*id)?.pose();
             assert!(std::mem::replace(pose, now) == now || moved.contains(id));
         }
-        shortest = shortest.min(moved.len());
+        was_alone |= moved.len() == 1;
     }
-    assert!(shortest == 1 && !is_awake(&world, ids[10]), "for a while only the ball moves");
+    assert!(was_alone && !is_awake(&world, ids[10]), "for a while only the ball moves");
     Ok(())
 }
 

@@ -112,6 +112,19 @@ fn a_bead_locked_to_a_vertical_line_takes_only_the_vertical_part_of_a_hit() -> R
 }
 
 #[test]
+fn bodies_on_rails_stop_each_other_at_any_angle_and_speed() {
+    for (offset, speed) in [(0.0, 2.0), (0.9, 5.0), (0.99, 3.0), (0.9, 40.0)] {
+        let mut world = weightless();
+        let on_rail = |x: f64, y: f64, speed: f32| at(x, y).velocity([speed, 0.0]).lock_y(true).fixed_rotation(true);
+        let left = add(&mut world, on_rail(-2.0, 0.0, speed), disc().friction(0.0));
+        let right = add(&mut world, on_rail(2.0, offset, -speed), disc().friction(0.0));
+        run(&mut world, 120);
+        assert!(x(&world, left) < x(&world, right), "{offset} apart at {speed}");
+        assert_near!(vx(&world, left), 0.0, 0.1, "{offset} apart at {speed}");
+    }
+}
+
+#[test]
 fn a_push_against_a_lock_flings_nothing() {
     for angle in [0.0, 0.3, 1.0, 2.5, 4.0] {
         let mut world = weightless();

@@ -1,6 +1,6 @@
 //! What wakes a sleeper, and what does not.
 
-use talux::{BodyDef, BodyId, BodyType, Error, Event, Filter, Geometry, JointDef, Result, World};
+use talux::{BodyDef, BodyId, BodyType, Error, Event, Filter, Geometry, JointDef, Motor, Result, ShapeDef, World};
 
 use crate::common::*;
 
@@ -221,5 +221,29 @@ fn turning_sleep_off_wakes_nobody_and_lets_nobody_sleep() -> Result<()> {
     world.body_mut(woken)?.wake()?;
     assert_eq!(run(&mut world, 120), [Event::Wake(woken)]);
     assert!(!is_awake(&world, left));
+    Ok(())
+}
+
+#[test]
+fn what_is_driven_stays_awake_however_slowly_it_goes() -> Result<()> {
+    let mut world = World::new();
+    let belt = ShapeDef::new(Geometry::rectangle(5.0, 0.5)?).conveyor_speed(0.01);
+    add(&mut world, BodyDef::fixed().position([0.0, -0.5]), belt);
+    let (parcel, hand) = (add(&mut world, at(0.0, 0.5), square()), add(&mut world, at(0.0, 9.0), square()));
+    world.create_joint(JointDef::revolute(world.ground(), hand, [0.0, 9.0]).motor(Motor::new(0.005, 10.0)))?;
+    run(&mut world, 360);
+    assert_near!(x(&world, parcel), 0.06, 0.002);
+    assert_near!(world.body(hand)?.angle(), 0.03, 0.001);
+    Ok(())
+}
+
+#[test]
+fn a_slow_swing_does_not_freeze_at_its_top() -> Result<()> {
+    let mut world = World::new();
+    let bob = add(&mut world, at(0.1, -22.5), disc());
+    world.create_joint(JointDef::revolute(world.ground(), bob, [0.0, 0.0]))?;
+    // Half of its period, which is 2π √(22.5 / 10) seconds.
+    run(&mut world, 283);
+    assert_near!(x(&world, bob), -0.1, 0.005);
     Ok(())
 }

@@ -28,12 +28,14 @@ fn a_bullet_shares_its_momentum_with_a_plate() {
 }
 
 #[test]
-fn only_a_bullet_is_swept_against_moving_bodies() {
+fn a_body_need_not_be_a_bullet_to_hit_what_moves() {
     let mut world = weightless();
-    add(&mut world, moving([-5.0, 0.0], [200.0, 0.0]), circle(0.05));
+    let shot = add(&mut world, moving([-5.0, 0.0], [200.0, 0.0]), circle(0.05));
     let plate = plate(&mut world, BodyDef::dynamic());
     run(&mut world, 5);
-    assert_eq!(state(&world, plate), [0.0; 4]);
+    let [shot, plate] = [shot, plate].map(|body| state(&world, body));
+    assert!(shot[0] < plate[0] && plate[2] > 0.0);
+    near!(shot[2], plate[2], 1e-3);
 }
 
 #[test]
@@ -72,8 +74,11 @@ fn a_flipper_strikes_a_bullet_at_rest() {
     let ball = shoot(&mut world, [1.0, 0.3], [0.0, 0.0]);
     add(&mut world, BodyDef::kinematic().angular_velocity(40.0), slick(rectangle(2.0, 0.02)));
     run(&mut world, 2);
-    // It leaves with the speed of the flipper where it is struck.
-    near!(world.body(ball).unwrap().velocity().length(), 40.0 * 1.09f32.sqrt(), 2.0);
+    // It slides out as the hyperbolic cosine of the angle through which it has been carried.
+    let (carried, height) = (80.0 / 60.0 - 0.23_f32, 0.07);
+    let (cosh, sinh) = (libm::coshf(carried), libm::sinhf(carried));
+    let (reach, outwards) = (1.04 * cosh + height * sinh, 1.04 * sinh + height * cosh - height);
+    near!(world.body(ball).unwrap().velocity().length(), 40.0 * libm::hypotf(reach, outwards), 5.0);
 }
 
 #[test]

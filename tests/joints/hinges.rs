@@ -83,8 +83,7 @@ fn a_loaded_chain_swings_without_stretching_or_gaining_energy() {
         rig.run(1);
         let ball = rig.position(bodies[20]);
         assert!(ball.x * ball.x + ball.y * ball.y < 10.7 * 10.7, "the ball is at {ball:?}");
-        // Taking up the first sag gives it a little.
-        assert!(rig.energy(&bodies, G) < 0.03 * drop);
+        assert!(rig.energy(&bodies, G) < 0.01 * drop);
         leftmost = ball.x.min(leftmost);
     }
     assert!(leftmost < -10.0, "it swung only to {leftmost}");

@@ -1,10 +1,12 @@
 //! Joints, through the public API. Every expected value comes from mechanics.
 
 mod breaking;
+mod energy;
 mod ground;
 mod hinges;
 mod lifecycle;
 mod rig;
+mod rigidity;
 mod ropes;
 mod sliders;
 mod steering;

@@ -55,9 +55,14 @@ fn facing_edge<L: Lanes>(outline: &Outline<L>, normal: Vec2<L>) -> Edge<L> {
     best
 }
 
-/// Two cores of at most `sizes` vertices, whose radii add up to `radii`. None if no pair is within `margin`.
+/// Two cores of at most `sizes` vertices, whose radii add up to `radii`. None if no pair is within the margin.
 #[inline(always)]
-pub(super) fn collide<L: Lanes>(cores: &Cores<'_, L>, sizes: [usize; 2], radii: L, margin: f32) -> Option<Touch<L>> {
+pub(super) fn collide<L: Lanes>(
+    cores: &Cores<'_, L>,
+    sizes: [usize; 2],
+    radii: L,
+    tolerances: &super::Tolerances,
+) -> Option<Touch<L>> {
     let mut outlines = [[(Vec2::zero(), Vec2::zero()); MAX_VERTICES]; 2];
     let [first, second] = &mut outlines;
     let (first, second) = (&mut first[..sizes[0]], &mut second[..sizes[1]]);
@@ -70,18 +75,19 @@ pub(super) fn collide<L: Lanes>(cores: &Cores<'_, L>, sizes: [usize; 2], radii: 
     }
 
     let (own, other) = (separating_face(first, second), separating_face(second, first));
-    let near = (own.score.max(other.score) - radii).le(L::splat(margin));
+    let near = (own.score.max(other.score) - radii).le(L::splat(tolerances.margin));
     if !near.any() {
         return None;
     }
-    let flip = other.score.gt(own.score + L::splat(PREFERENCE));
+    let preference = L::splat(PREFERENCE * tolerances.metre);
+    let flip = other.score.gt(own.score + preference);
     let face = Edge::select(flip, other, own);
     let incident = Edge::select(flip, facing_edge(first, other.normal), facing_edge(second, own.normal));
 
     let rounded = radii.gt(L::zero());
-    let mut touch = clip(&face, &incident, flip, rounded);
+    let mut touch = clip(&face, &incident, flip, rounded, GRAZE * tolerances.metre);
     if rounded.any() {
-        meet_at_corners(&mut touch, &face, &incident, rounded);
+        meet_at_corners(&mut touch, &face, &incident, rounded, preference);
     }
     // Rounding could let a pair through here that would have been turned away above, had its neighbours been apart.
     touch.heights[0] = L::select(near, touch.heights[0], L::splat(f32::INFINITY));
@@ -91,12 +97,12 @@ pub(super) fn collide<L: Lanes>(cores: &Cores<'_, L>, sizes: [usize; 2], radii: 
 
 /// The part of `incident` that lies over `face`. The two run in opposite directions.
 #[inline(always)]
-fn clip<L: Lanes>(face: &Edge<L>, incident: &Edge<L>, second: L::Mask, rounded: L::Mask) -> Touch<L> {
+fn clip<L: Lanes>(face: &Edge<L>, incident: &Edge<L>, second: L::Mask, rounded: L::Mask, graze: f32) -> Touch<L> {
     let along = face.normal.perp();
     let length = along.dot(face.end - face.start);
     let (low, high) = (along.dot(incident.end - face.start), along.dot(incident.start - face.start));
     let span = high - low;
-    let graze = (length.min(span) * L::splat(0.1)).min(L::splat(GRAZE)).only(!rounded);
+    let graze = (length.min(span) * L::splat(0.1)).min(L::splat(graze)).only(!rounded);
     let over = graze.le(high) & low.le(length - graze);
 
     let slope = (incident.start - incident.end) * span.inverse_or_zero();
@@ -114,7 +120,13 @@ fn clip<L: Lanes>(face: &Edge<L>, incident: &Edge<L>, second: L::Mask, rounded: 
 
 /// Switches to a single point between two vertices, where those are nearer than anything over the face.
 #[inline(always)]
-fn meet_at_corners<L: Lanes>(touch: &mut Touch<L>, face: &Edge<L>, incident: &Edge<L>, rounded: L::Mask) {
+fn meet_at_corners<L: Lanes>(
+    touch: &mut Touch<L>,
+    face: &Edge<L>,
+    incident: &Edge<L>,
+    rounded: L::Mask,
+    preference: L,
+) {
     let (mut base, mut point, mut least) = (face.start, incident.start, L::splat(f32::INFINITY));
     for own in [face.start, face.end] {
         for other in [incident.start, incident.end] {
@@ -125,7 +137,7 @@ fn meet_at_corners<L: Lanes>(touch: &mut Touch<L>, face: &Edge<L>, incident: &Ed
         }
     }
     let (normal, distance) = (point - base).direction_or(face.normal);
-    let corner = rounded & (distance + L::splat(PREFERENCE)).lt(touch.heights[0].min(touch.heights[1]));
+    let corner = rounded & (distance + preference).lt(touch.heights[0].min(touch.heights[1]));
     touch.corner = corner;
     touch.two_points = touch.two_points & !corner;
     touch.normal = Vec2::select(corner, normal, touch.normal);

@@ -75,6 +75,8 @@ pub struct Pairs {
 pub struct Tolerances {
     /// Shapes nearer than this touch.
     pub margin: f32,
+    /// The world's units of length in a metre.
+    pub metre: f32,
     /// Keep only the deeper of two points.
     pub deepest_only: bool,
 }
@@ -100,6 +102,7 @@ struct Side<L> {
     /// From the body's centre of mass, in the body's frame.
     center: Vec2<L>,
     radius: L,
+    reach: L,
     rotation: Rotation<L>,
 }
 
@@ -108,7 +111,8 @@ impl<L: Lanes> Side<L> {
     fn gather(bodies: &Bodies<'_>, shapes: Shapes<'_>, slots: &Ids, rows: &Ids, at: usize) -> Self {
         let [x, y, radius, _] = shapes.cores.gather(slots, at);
         let center = Vec2 { x, y } - bodies.local_centers(rows, at);
-        Self { center, radius, rotation: bodies.frames(rows, at).rotation }
+        let [.., reach] = shapes.cores.gather_field(std::mem::offset_of!(Core, body), slots, at);
+        Self { center, radius, reach, rotation: bodies.frames(rows, at).rotation }
     }
 }
 
@@ -142,12 +146,14 @@ kernel! {
                 [0, _] => Some(round::circles(center)),
                 [class, 0] => Some(round::hull_and_circle(shapes.hulls, &hulls[0], at, 1 << class, center)),
                 // Constant sizes unroll the loops for the commonest pair.
-                [2, 2] => hulls::collide(&cores, [4, 4], radii, tolerances.margin),
-                [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii, tolerances.margin),
+                [2, 2] => hulls::collide(&cores, [4, 4], radii, &tolerances),
+                [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii, &tolerances),
             };
             let Some(mut touch) = touch else { continue };
             let separation = touch.heights[0].min(touch.heights[1]) - radii;
-            let near = separation.le(L::splat(tolerances.margin));
+            // Each shape brings half of the margin, or of its size if that is less, so grains touch only their neighbours.
+            let margin = L::splat(tolerances.margin);
+            let near = separation.le((first.reach.min(margin) + second.reach.min(margin)) * L::splat(0.5));
             if !near.any() {
                 continue;
             }
@@ -201,7 +207,12 @@ impl<L: Lanes> Placing<L> {
             + L::splat(Manifold::FLIPPED as f32).only(flipped)
             + L::splat(Manifold::TWO_POINTS as f32).only(touch.two_points)
             + L::splat(Manifold::CORNER as f32).only(touch.corner);
-        store_quads(out, offset_of!(Manifold, flags), at, [flags, reach, separation, L::zero()]);
+        store_quads(
+            out,
+            offset_of!(Manifold, flags),
+            at,
+            [flags, reach, separation, self.first.reach.min(self.second.reach)],
+        );
         store_quads(out, offset_of!(Manifold, pose), at, [position.x, position.y, turn.cos, sin]);
         store_quads(out, offset_of!(Manifold, normal), at, [normal.x, normal.y, offset, radius]);
         store_quads(out, offset_of!(Manifold, points), at, [one.x, one.y, two.x, two.y]);

@@ -3,24 +3,32 @@
 use super::{Batch, Block, Impacts, Pair, Params, Sharing, for_each_part, load_pair, relative, solve_points};
 use crate::body::{Bodies, Motions};
 use crate::dispatch::kernel;
-use crate::lanes::{Lanes, Mask};
-use crate::manifold::{Contact, FORCES};
+use crate::lanes::{Ids, Lanes, Mask};
+use crate::manifold::{Contact, FORCES, Impulses};
 use crate::math::Vec2;
 use crate::view::ViewMut;
 
-/// A point that ends the step nearer than this, in metres, has met the other shape.
-const MET: f32 = 1e-3;
-
 /// Whether each point has met, or is being held back because it is about to.
 #[inline(always)]
-fn met<L: Lanes>(block: &Block, at: usize) -> [L::Mask; 2] {
+fn met<L: Lanes>(block: &Block, params: &Params, at: usize) -> [L::Mask; 2] {
     let (gap, impulse) = (load_pair::<L>(&block.gap, at), load_pair::<L>(&block.impulse, at));
-    [gap[0].lt(L::splat(MET)) | impulse[0].gt(L::zero()), gap[1].lt(L::splat(MET)) | impulse[1].gt(L::zero())]
+    [
+        gap[0].lt(L::splat(params.met)) | impulse[0].gt(L::zero()),
+        gap[1].lt(L::splat(params.met)) | impulse[1].gt(L::zero()),
+    ]
+}
+
+/// Writes the step's impulses of those contacts of one vector that have a bit in `which`.
+#[inline(always)]
+fn store_totals<L: Lanes>(impulses: ViewMut<'_, Impulses>, block: &Block, ids: &Ids, which: u32, at: usize) {
+    for slot in (at..at + L::WIDTH).filter(|slot| which >> slot & 1 != 0) {
+        *impulses.get_mut(ids[slot]) = [block.totals[0][slot], block.totals[1][slot]];
+    }
 }
 
 kernel! {
     /// Writes the forces back to the contacts, and marks the hits and the strained contacts.
-    pub fn store_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
+    pub fn store_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, impulses: ViewMut<'a, Impulses>, params: &'a Params, batch: Batch<'a>) {
         let per_second = L::splat(1.0 / params.h);
         for_each_part!(L, batch, |index, block, extras, at| {
             let [one, two] = load_pair::<L>(&block.impulse, at);
@@ -28,10 +36,11 @@ kernel! {
             let sliding = L::load(&block.friction_impulse, at) * per_second;
             let rolling = if let Some(extras) = extras { L::load(&extras.rolling_impulse, at) * per_second } else { L::zero() };
             contacts.scatter_field(FORCES, &batch.ids[index], at, [one, two, sliding, rolling]);
+            store_totals::<L>(impulses, block, &batch.ids[index], u32::MAX, at);
 
             let marks = &mut batch.marks[index];
             if marks.hit != 0 {
-                let [first, second] = met::<L>(block, at);
+                let [first, second] = met::<L>(block, params, at);
                 marks.hit &= !((!(first | second)).bits() << at) as u16;
             }
             if marks.strained != 0 {
@@ -44,14 +53,15 @@ kernel! {
 
 kernel! {
     /// Sends each contact that met at speed back at its share of that speed.
-    pub fn bounce_contacts<L = Paired>(bodies: &'a Bodies<'a>, batch: Batch<'a>) {
+    pub fn bounce_contacts<L = Paired>(bodies: &'a Bodies<'a>, impulses: ViewMut<'a, Impulses>, params: &'a Params, batch: Batch<'a>) {
         for_each_part!(L, batch, |index, block, extras, at| {
             let bouncing = (u32::from(batch.marks[index].bouncing) >> at) & ((1 << L::WIDTH) - 1) != 0;
             // A crowded part must always leave its kicks, even if they are zero.
             if bouncing || batch.sharing == Sharing::Crowded {
                 let mut pair = Pair::<L>::gather(bodies, block, extras.as_deref(), at);
                 if bouncing {
-                    bounce(&mut pair, block, &batch.impacts[index], at);
+                    bounce(&mut pair, block, &batch.impacts[index], params, at);
+                    store_totals::<L>(impulses, block, &batch.ids[index], u32::from(batch.marks[index].bouncing), at);
                 }
                 pair.scatter(bodies, &block.rows, extras, batch.sharing, at);
             }
@@ -60,10 +70,10 @@ kernel! {
 }
 
 #[inline(always)]
-fn bounce<L: Lanes>(pair: &mut Pair<L>, block: &Block, impacts: &Impacts, at: usize) {
+fn bounce<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, impacts: &Impacts, params: &Params, at: usize) {
     let normal = Vec2::<L>::load(&block.normal, at);
     let arms = [load_pair(&block.arms[0], at), load_pair(&block.arms[1], at)];
-    let (restitution, met) = (L::load(&impacts.restitution, at), met::<L>(block, at));
+    let (restitution, met) = (L::load(&impacts.restitution, at), met::<L>(block, params, at));
     let (mut alone, mut coupling) = ([L::zero(); 2], [L::zero(); 2]);
     for point in 0..2 {
         let mass = L::load(&block.mass[point], at).only(met[point]);
@@ -72,9 +82,11 @@ fn bounce<L: Lanes>(pair: &mut Pair<L>, block: &Block, impacts: &Impacts, at: us
         coupling[point] = mass * L::load(&block.coupling, at);
     }
     let before = pair.velocity;
-    pair.apply_normal(normal, arms, solve_points(alone, coupling, [L::zero(); 2]));
+    let impulse = solve_points(alone, coupling, [L::zero(); 2]);
+    pair.apply_normal(normal, arms, impulse);
     // Adding a zero impulse could change the sign of a zero, which a skipped part would keep.
-    let bouncing = restitution.gt(L::zero());
+    let (bouncing, total) = (restitution.gt(L::zero()), L::load(&block.totals[0], at));
+    L::select(bouncing, total + (impulse[0] + impulse[1]), total).store(&mut block.totals[0], at);
     for (after, before) in pair.velocity.iter_mut().zip(before) {
         let linear = Vec2::select(bouncing, after.linear, before.linear);
         *after = Motions { linear, angular: L::select(bouncing, after.angular, before.angular), ..before };

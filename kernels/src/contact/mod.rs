@@ -17,7 +17,7 @@ use crate::math::Vec2;
 use crate::softness::Softness;
 use crate::view::{prefetch, store_quads};
 
-/// What the sweeps read and write: 96 bytes a contact. Pairs of rows are for bodies A and B, or for the two points.
+/// What the sweeps read and write: 104 bytes a contact. Pairs of rows are for bodies A and B, or for the two points.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Block {
@@ -42,6 +42,8 @@ pub struct Block {
     friction_mass: Row,
     friction: Row,
     friction_impulse: Row,
+    /// The normal and the friction impulse of the substeps so far.
+    totals: [Row; 2],
 }
 
 /// What a [`Block`] lacks for axis locks, dominance, conveyors, rolling resistance and crowding.
@@ -77,6 +79,8 @@ pub struct Marks {
     pub hit: u16,
     /// Between bodies of very different mass. After the step, only those that carry more than [`Params::strain`] allows.
     pub strained: u16,
+    /// Between small bodies.
+    pub small: u16,
 }
 
 /// Which bodies the contacts of a batch may write to.
@@ -109,7 +113,7 @@ pub struct Batch<'a> {
     pub marks: &'a mut [Marks],
 }
 
-/// When a light body carries a heavy one's weight, which takes shorter substeps to do well.
+/// When a light body carries a heavy one's weight, which sweeps cannot do well.
 #[derive(Clone, Copy, Debug)]
 pub struct Strain {
     /// The least ratio of the two masses.
@@ -118,9 +122,19 @@ pub struct Strain {
     pub light: f32,
     /// The least acceleration that it gives the heavy one.
     pub heavy: f32,
+    /// Below this size, even like bodies sink into each other by too much of it.
+    pub small: f32,
 }
 
 impl Strain {
+    /// The greatest acceleration that a force may give a body that reaches `size` from its centre.
+    #[inline]
+    pub fn most_acceleration(&self, size: f32) -> f32 {
+        /// The contacts of a body that is this many times [`Strain::small`] give by a hundredth of it at the limit.
+        const ORDINARY: f32 = 4.0;
+        self.light * (size / (ORDINARY * self.small)).min(1.0)
+    }
+
     /// Whether two bodies with these inverse masses differ enough for a strain.
     #[inline(always)]
     fn is_lopsided<L: Lanes>(&self, a: L, b: L) -> L::Mask {
@@ -158,6 +172,8 @@ pub struct Params {
     pub bounce_speed: f32,
     /// Slower contacts are not hits. Infinite when nobody listens.
     pub hit_speed: f32,
+    /// A point that ends the step nearer than this has met the other shape.
+    pub met: f32,
     /// Which contacts to mark as strained.
     pub strain: Strain,
 }

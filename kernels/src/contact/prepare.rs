@@ -7,13 +7,15 @@ use super::{
 use crate::body::{Bodies, Frames};
 use crate::dispatch::kernel;
 use crate::lanes::{BodyRows, Ids, Lanes, Mask};
-use crate::manifold::{Contact, FORCES, HEADER, Manifold, PLANE, POINTS, SURFACE, find_rows};
+use crate::manifold::{Contact, FORCES, HEADER, Manifold, PLANE, POINTS, SURFACE, Surface, find_rows};
 use crate::math::{Rotation, Vec2};
 use crate::view::View;
 
-/// A push within 0.6° of a direction in which locks hold the bodies is given up. Yielding to it would take a hundred
-/// times its speed, and where only rounding errors are free, millions of times.
+/// A push within 0.6° of a direction in which locks hold the bodies builds up over several sweeps. Yielding to it at
+/// once would take a hundred times its speed.
 const LEAST_FREEDOM: f32 = 1e-4;
+/// Where this share of that is left, only rounding errors are free, and the push is given up.
+const ROUNDING_FREEDOM: f32 = 1e-4;
 
 kernel! {
     /// Fills the batch's blocks from the bodies' present poses, and applies the forces of the last step.
@@ -65,6 +67,10 @@ struct Jacobian<L: Lanes> {
     open_corner: L::Mask,
     /// For a corner, the sum of the radii.
     radii: L,
+    /// The size of the smaller shape.
+    size: L,
+    /// Those that are not left to another solver.
+    swept: L::Mask,
 }
 
 /// How each body answers an impulse, as the solver is to assume.
@@ -80,7 +86,7 @@ impl<L: Lanes> Response<L> {
     #[inline(always)]
     fn mass(&self, linear: L, arms: [L; 2]) -> L {
         let inverse = self.between(linear, arms, arms);
-        (L::one() / inverse).only(inverse.gt(self.least))
+        (L::one() / inverse.max(self.least)).only(inverse.gt(self.least * L::splat(ROUNDING_FREEDOM)))
     }
 
     /// The speed at one anchor for a unit impulse at another, given the linear part of it.
@@ -94,7 +100,7 @@ impl Part<'_> {
     #[inline(always)]
     fn jacobian<L: Lanes>(&self, rows: &[BodyRows; 2], [a, b]: &[Frames<L>; 2]) -> Jacobian<L> {
         let Self { contacts, ids, at, .. } = *self;
-        let [flags, ..] = contacts.gather_field::<L>(HEADER, ids, at);
+        let [flags, _, _, size] = contacts.gather_field::<L>(HEADER, ids, at);
         let [normal_x, normal_y, offset, radius] = contacts.gather_field::<L>(PLANE, ids, at);
         let [x1, y1, x2, y2] = contacts.gather_field::<L>(POINTS, ids, at);
         let (flipped, corner) = (flags.has(Manifold::FLIPPED), flags.has(Manifold::CORNER));
@@ -131,6 +137,8 @@ impl Part<'_> {
             two_points: flags.has(Manifold::TWO_POINTS),
             open_corner: corner & gap[0].gt(L::zero()),
             radii: offset,
+            size,
+            swept: !flags.has(Manifold::DIRECT),
         }
     }
 
@@ -140,6 +148,7 @@ impl Part<'_> {
     fn general_response<L: Lanes>(
         &self,
         frames: &[Frames<L>; 2],
+        normal: Vec2<L>,
         block: &mut Block,
         extras: &mut Extras,
     ) -> Response<L> {
@@ -150,8 +159,11 @@ impl Part<'_> {
         let least = L::select(a.gt(L::zero()), a.min(b), b) * L::splat(LEAST_FREEDOM);
         let mut response = Response { linear: [Vec2::zero(); 2], angular: [L::zero(); 2], least };
         for side in 0..2 {
-            let ([free_x, free_y, dominance, crowding], [_, _, rival, _]) = (mobility[side], mobility[1 - side]);
-            let yields = !(dominance.gt(rival) & frames[1 - side].inverse_mass.gt(L::zero()));
+            let ([free_x, free_y, dominance, crowding], [way_x, way_y, rival, _]) =
+                (mobility[side], mobility[1 - side]);
+            // No dominance pushes a body along an axis that it is locked on.
+            let has_way = normal.scale(normal).dot(Vec2::new(way_x, way_y)).gt(L::splat(LEAST_FREEDOM));
+            let yields = !(dominance.gt(rival) & frames[1 - side].inverse_mass.gt(L::zero()) & has_way);
             let linear = Vec2::new(free_x, free_y) * frames[side].inverse_mass.only(yields);
             let angular = frames[side].inverse_inertia.only(yields);
             linear.store(&mut extras.inverse_mass[side], at);
@@ -173,7 +185,7 @@ impl Part<'_> {
         marks: &mut Marks,
     ) {
         let Self { params, at, .. } = *self;
-        let Jacobian { normal, arms, gap, .. } = *jacobian;
+        let Jacobian { normal, arms, gap, swept, .. } = *jacobian;
         let coasting = gather_pair::<L>(self.bodies.coasting, rows, at);
         let approach = [-relative(&coasting, normal, arms[0]), -relative(&coasting, normal, arms[1])];
         let fastest = approach[0].max(approach[1]);
@@ -186,16 +198,16 @@ impl Part<'_> {
         let misses = jacobian.open_corner & clears;
         let widened = L::select(misses, gap[0].max(fastest * L::splat(2.0 * params.dt)), gap[0]);
 
-        // Pushing a bouncing body out of its overlap as well would give it energy.
-        let bouncing = restitution.gt(L::zero()) & fastest.gt(L::splat(params.bounce_speed)) & !misses;
-        let lift = (-widened.min(gap[1])).max(L::zero());
+        // Pushing a bouncing body out of its overlap as well would give it energy, unless its bounce loses nearly all.
+        let bouncing = restitution.gt(L::zero()) & fastest.gt(L::splat(params.bounce_speed)) & !misses & swept;
+        let lift = (-widened.min(gap[1])).max(L::zero()).only(L::splat(Surface::LIVELY).le(restitution));
         jacobian.gap = [L::select(bouncing, widened + lift, widened), L::select(bouncing, gap[1] + lift, gap[1])];
 
         let Some(impacts) = impacts else { return };
         store_pair(approach, &mut impacts.approach, at);
         restitution.only(bouncing).store(&mut impacts.restitution, at);
         marks.bouncing |= (bouncing.bits() << at) as u16;
-        marks.hit |= ((fastest.gt(L::splat(params.hit_speed)) & !misses).bits() << at) as u16;
+        marks.hit |= ((fastest.gt(L::splat(params.hit_speed)) & !misses & swept).bits() << at) as u16;
     }
 
     #[inline(always)]
@@ -208,11 +220,13 @@ impl Part<'_> {
     ) {
         let Self { bodies, contacts, params, ids, at, .. } = *self;
         let frames = [bodies.frames::<L>(&block.rows[0], at), bodies.frames::<L>(&block.rows[1], at)];
+        let mut jacobian = self.jacobian(&block.rows, &frames);
+        let swept = jacobian.swept;
         if self.sharing != Sharing::Anchored {
             let lopsided = params.strain.is_lopsided(frames[0].inverse_mass, frames[1].inverse_mass);
-            marks.strained |= (lopsided.bits() << at) as u16;
+            marks.strained |= ((lopsided & swept).bits() << at) as u16;
+            marks.small |= ((jacobian.size.lt(L::splat(params.strain.small)) & swept).bits() << at) as u16;
         }
-        let mut jacobian = self.jacobian(&block.rows, &frames);
         let [friction, restitution, conveyor_speed, rolling_arm] = contacts.gather_field::<L>(SURFACE, ids, at);
         if (restitution.gt(L::zero()) | jacobian.open_corner).any() || params.hit_speed.is_finite() {
             self.look_ahead(&block.rows, &mut jacobian, restitution, impacts, marks);
@@ -220,7 +234,7 @@ impl Part<'_> {
         let Jacobian { normal, gap, arms, friction_arms, two_points, .. } = jacobian;
 
         let (response, along_normal, along_tangent) = if let Some(extras) = &mut extras {
-            let response = self.general_response(&frames, block, extras);
+            let response = self.general_response(&frames, normal, block, extras);
             let (both, squares) = (response.linear[0] + response.linear[1], normal.scale(normal));
             conveyor_speed.store(&mut extras.conveyor_speed, at);
             rolling_arm.store(&mut extras.rolling_arm, at);
@@ -232,7 +246,10 @@ impl Part<'_> {
             let both = frames[0].inverse_mass + frames[1].inverse_mass;
             (Response { linear: [Vec2::zero(); 2], angular, least: L::splat(f32::MIN_POSITIVE) }, both, both)
         };
-        let mass = [response.mass(along_normal, arms[0]), response.mass(along_normal, arms[1]).only(two_points)];
+        let mass = [
+            response.mass(along_normal, arms[0]).only(swept),
+            response.mass(along_normal, arms[1]).only(two_points & swept),
+        ];
         normal.store(&mut block.normal, at);
         store_pair(arms[0], &mut block.arms[0], at);
         store_pair(arms[1], &mut block.arms[1], at);
@@ -243,9 +260,10 @@ impl Part<'_> {
         store_pair(friction_arms, &mut block.friction_arms, at);
         response.mass(along_tangent, friction_arms).store(&mut block.friction_mass, at);
         friction.store(&mut block.friction, at);
+        store_pair([L::zero(); 2], &mut block.totals, at);
 
         let [one, two, sliding, rolling] = contacts.gather_field::<L>(FORCES, ids, at);
-        let warm = L::splat(params.warm_start);
+        let warm = L::splat(params.warm_start).only(swept);
         let (impulse, sliding) = ([one * warm, two * warm], sliding * warm);
         store_pair(impulse, &mut block.impulse, at);
         sliding.store(&mut block.friction_impulse, at);

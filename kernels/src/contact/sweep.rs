@@ -30,8 +30,9 @@ kernel! {
 }
 
 kernel! {
-    /// Measures the gaps again, takes back the speed that pushing gave, and solves friction.
-    pub fn relax_contacts<L = Paired>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
+    /// Measures the gaps again, takes back the speed that pushing gave, and solves friction. The `last` relax of a
+    /// substep adds its impulses to the step's.
+    pub fn relax_contacts<L = Paired>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>, last: bool) {
         let (bodies, closing_rate) = (*bodies, params.gap_share / params.h);
         for_each_part!(L, batch, |_index, block, extras, at| {
             prefetch_ahead(block, size_of::<Block>(), at);
@@ -40,6 +41,10 @@ kernel! {
             let mut pair = Pair::<L>::gather(&bodies, block, extras.as_deref(), at);
             let load = relax(&mut pair, block, gap, closing_rate, at);
             rub(&mut pair, block, extras.as_deref_mut(), load, at);
+            if last {
+                let [normal, friction] = load_pair::<L>(&block.totals, at);
+                store_pair([normal + load, friction + L::load(&block.friction_impulse, at)], &mut block.totals, at);
+            }
             pair.scatter(&bodies, &block.rows, extras, batch.sharing, at);
         });
     }

@@ -77,9 +77,9 @@ impl<L: Lanes> Start<L> {
 /// How far a body has come in this step.
 #[derive(Clone, Copy)]
 pub(super) struct Moved<L> {
-    offset: Vec2<L>,
-    angle: L,
-    rotation: Rotation<L>,
+    pub offset: Vec2<L>,
+    pub angle: L,
+    pub rotation: Rotation<L>,
 }
 
 impl<L: Lanes> Moved<L> {

@@ -11,6 +11,7 @@
 mod axis;
 mod coupled;
 mod ends;
+mod gauge;
 mod hinge;
 mod kinds;
 mod record;
@@ -21,6 +22,7 @@ use bytemuck::{Pod, Zeroable};
 
 use self::coupled::Coupled;
 use self::ends::Ends;
+pub use self::gauge::{Coordinates, Gauge, Reading, Shift};
 use self::hinge::Hinge;
 use self::kinds::{Distance, Gear, Motor, Prismatic, Pulley, Revolute, Wheel};
 pub use self::record::{Axis, AxisForces, Joint, Reaction, Spring, UNLIMITED, Winding};

@@ -64,6 +64,16 @@ block_of!(
     u32
 );
 
+impl Row {
+    /// Its least and its greatest number.
+    #[inline]
+    pub fn range(&self) -> [f32; 2] {
+        let [a, b, c, d] = bytemuck::cast::<Self, [wide::f32x4; 4]>(*self);
+        let (low, high) = (a.fast_min(b).fast_min(c.fast_min(d)), a.fast_max(b).fast_max(c.fast_max(d)));
+        [low.to_array().into_iter().fold(f32::MAX, Lanes::min), high.to_array().into_iter().fold(f32::MIN, Lanes::max)]
+    }
+}
+
 impl Ids {
     /// The indices from `start`, repeating the last one before `end`.
     #[inline(always)]

@@ -11,7 +11,7 @@ use crate::math::{Pose, Position, Rotation, Vec2};
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
-use crate::step::EFFORTS;
+use crate::step::HOLD;
 use crate::store::bodies::{Bodies, Body};
 use crate::store::mass::{Bulk, Mass};
 use crate::store::rows::Rows;
@@ -32,14 +32,15 @@ pub(super) struct BodyRecord {
     awake: bool,
     /// Seconds for which it has been slow.
     rest_time: f32,
+    earlier_velocity: [f32; 2],
     body: Body,
 }
 
 fields! {
-    BodyRecord { center, rotation, velocity, angular_velocity, awake, rest_time, body }
+    BodyRecord { center, rotation, velocity, angular_velocity, awake, rest_time, body, earlier_velocity since 2 or [0.0; 2] }
     Body {
-        traits, force, torque, mass, mass_overridden, bulk, dormant, effort, effort_until, oversized_until,
-        own_caps since 2 or [0.0; 2],
+        traits, force, torque, mass, mass_overridden, bulk, dormant, refined, deep_until, piled_until,
+        own_caps since 2 or [0.0; 2], ballast since 2 or 0.0,
     }
     Mass { mass, center, inertia }
     Bulk { low, high, thinnest }
@@ -73,9 +74,11 @@ impl Slotted for BodyRecord {
             forced: _,
             speeders: _,
             spared: _,
-            strained: _,
+            refined: _,
+            ballasted: _,
             asleep: _,
             special: _,
+            kinematic: _,
             bullets: _,
             visit: _,
         } = &store.bodies;
@@ -100,7 +103,7 @@ impl Slotted for BodyRecord {
         let row = rows.row(slot);
         let Frame { cos, sin, inverse_mass: _, inverse_inertia: _ } = frames[row];
         let Motion { linear, angular, inverse_mass: _ } = velocities[row];
-        let Rest { time, speed: _, unused: _ } = rest[row];
+        let Rest { time, earlier, speed: _ } = rest[row];
         Self {
             center: centers[row].into(),
             rotation: Rotation { cos, sin },
@@ -108,13 +111,14 @@ impl Slotted for BodyRecord {
             angular_velocity: angular,
             awake: rows.is_awake(slot),
             rest_time: time,
+            earlier_velocity: earlier,
             body: info[slot as usize],
         }
     }
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
         self.check(store.settings.speed_limit())?;
-        let Self { center, rotation, velocity, angular_velocity, awake, rest_time, body } = self;
+        let Self { center, rotation, velocity, angular_velocity, awake, rest_time, earlier_velocity, body } = self;
         if slot == GROUND {
             let unchanged =
                 body.traits == BodyDef::fixed().traits && Pose { position: center, rotation } == Pose::default();
@@ -135,22 +139,25 @@ impl Slotted for BodyRecord {
         if body.own_caps != [0.0; 2] {
             bodies.speeders.try_push(slot)?;
         }
-        if body.effort > 0 {
-            bodies.strained.try_push(slot)?;
+        if body.ballast > 0.0 {
+            bodies.ballasted.try_push(slot)?;
+        }
+        if body.refined > 0 {
+            bodies.refined.try_push(slot)?;
         }
 
         let (row, rows) = (bodies.rows.row(slot), &mut bodies.rows);
         rows.centers[row] = center.into();
         rows.frames[row] = Frame { cos: rotation.cos, sin: rotation.sin, ..rows.frames[row] };
         rows.velocities[row] = Motion { linear: velocity.into(), angular: angular_velocity, ..rows.velocities[row] };
-        rows.rest[row].time = rest_time;
+        (rows.rest[row].time, rows.rest[row].earlier) = (rest_time, earlier_velocity);
         require(rows.frames[row].inverse_inertia.is_finite(), "it has no inertia")
     }
 }
 
 impl BodyRecord {
     fn check(&self, speed_limit: f32) -> Result<()> {
-        let Body { traits, mass, bulk, effort, .. } = &self.body;
+        let Body { traits, mass, bulk, refined, .. } = &self.body;
         traits.check()?;
         check("the position", self.center.x, -FARTHEST, FARTHEST)?;
         check("the position", self.center.y, -FARTHEST, FARTHEST)?;
@@ -167,7 +174,8 @@ impl BodyRecord {
             self.awake || (self.velocity, self.angular_velocity) == (Vec2::ZERO, 0.0),
             "it moves, but is not awake",
         )?;
-        require(usize::from(*effort) < EFFORTS, "its substeps are finer than the finest")?;
+        require(self.body.ballast == 0.0 || self.body.ballast >= 1.0, "its ballast would make it lighter")?;
+        require(*refined <= HOLD, "it is to be solved directly for too long")?;
 
         check("the mass", mass.mass, 0.0, f64::MAX)?;
         check("the inertia", mass.inertia, 0.0, f64::MAX)?;

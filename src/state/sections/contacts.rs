@@ -1,6 +1,6 @@
 //! Contacts and sensor overlaps.
 
-use talux_kernels::manifold::{Contact, Forces, Manifold, Surface};
+use talux_kernels::manifold::{Contact, Forces, Impulses, Manifold, Surface};
 
 use super::bodies::require_solvable;
 use super::slots::require_live;
@@ -20,11 +20,12 @@ pub(super) struct ContactRecord {
     manifold: Manifold,
     forces: Forces,
     surface: Surface,
+    impulses: Impulses,
 }
 
 fields! {
-    ContactRecord { shapes, color, manifold, forces, surface }
-    Manifold { flags, reach, separation, pose, normal, offset, radius, points; unused }
+    ContactRecord { shapes, color, manifold, forces, surface, impulses since 2 or [0.0; 2] }
+    Manifold { flags, reach, separation, pose, normal, offset, radius, points, size since 2 or f32::MAX }
     Forces { normal, friction, rolling }
     Surface { friction, restitution, conveyor_speed, rolling_arm }
 }
@@ -43,7 +44,8 @@ impl Section for ContactRecord {
         store.contacts.iter().map(|slot| {
             let Contact { shapes, manifold, forces, surface, bodies: _, links: _ } =
                 store.contacts.records[slot as usize];
-            Self { shapes, color: store.contacts.colors[slot as usize], manifold, forces, surface }
+            let impulses = store.contacts.impulses[slot as usize];
+            Self { shapes, color: store.contacts.colors[slot as usize], manifold, forces, surface, impulses }
         })
     }
 
@@ -53,11 +55,12 @@ impl Section for ContactRecord {
 
     fn restore(self, store: &mut Store, _: u32) -> Result<()> {
         self.check(store)?;
-        let Self { shapes, color, manifold, forces, surface } = self;
+        let Self { shapes, color, manifold, forces, surface, impulses } = self;
         store.contacts.reserve(&[key(shapes)], 0)?;
         let slot = store.add_contact(shapes, color);
         let contact = &mut store.contacts.records[slot as usize];
         *contact = Contact { manifold, forces, surface, ..*contact };
+        store.contacts.impulses[slot as usize] = impulses;
         Ok(())
     }
 }

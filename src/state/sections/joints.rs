@@ -59,7 +59,8 @@ impl Slotted for JointRecord {
 
     fn of(store: &Store, slot: u32) -> Self {
         let Joints { records, info, slots: _ } = &store.joints;
-        let JointInfo { color, collide_connected, seat, user_data, bodies: _, links: _ } = info[slot as usize];
+        let JointInfo { color, collide_connected, seat, user_data, bodies: _, links: _, is_direct: _ } =
+            info[slot as usize];
         Self { color, collide_connected, user_data, joint: records[slot as usize], seat }
     }
 

@@ -54,6 +54,7 @@ impl Slotted for ShapeRecord {
             fixed: _,
             special: _,
             bouncy: _,
+            lively: _,
             listening: _,
         } = &store.shapes;
         let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];

@@ -34,7 +34,7 @@ fields! {
     Globals { settings, clock }
     Clock { steps, last_substep, since_sleep_check }
     EventRecord { kind, ids, user_data, published }
-    HitDetails { point, normal, speed }
+    HitDetails { point, normal, speed, impulses since 2 or [0.0; 2] }
 }
 
 variants! {

@@ -6,7 +6,6 @@ use super::paths::Paths;
 use super::strike::{Mover, Strike};
 use super::trail::Trail;
 use crate::broad::Place;
-use crate::def::Settings;
 use crate::geometry::distance::separation;
 use crate::geometry::impact::{Sweep, TOLERANCE, time_of_impact};
 use crate::id::NONE;
@@ -73,6 +72,16 @@ impl<'a> Flight<'a> {
         }
     }
 
+    /// A flight among what is static, along some other way than the body's displacement.
+    pub fn along(store: &'a Store, body: u32, sweep: Sweep) -> Self {
+        Self { sweep, ..Self::new(store, body, None) }
+    }
+
+    /// The share of the step for which nothing stops it.
+    pub fn time_in_the_clear(&self) -> f32 {
+        self.first_strike(&self.sweep, self.paths, 1.0).map_or(1.0, |strike| strike.time)
+    }
+
     /// What becomes of the body, unless it just goes its way.
     pub fn fly(&self) -> Option<Outcome> {
         let course = self.first_strike(&self.sweep, self.paths, 1.0).map(|strike| {
@@ -90,7 +99,8 @@ impl<'a> Flight<'a> {
     /// Reports the key of each sensor pair that overlaps on the way, but at neither end.
     pub fn find_crossings(&self, mut report: impl FnMut(u64)) {
         self.for_each_pair(&self.sweep, self.paths, |own, _, other, sensed| {
-            let (pair, depth) = (key([own.shape, other.shape]), TOLERANCE as f32);
+            let (pair, depth) =
+                (key([own.shape, other.shape]), TOLERANCE as f32 * self.store.settings.length_unit.min(1.0));
             if sensed
                 && !self.store.contacts.pairs.contains(pair)
                 && time_of_impact(other.geometry, other.sweep, own.geometry, own.sweep, -depth, 1.0).is_some()
@@ -116,7 +126,11 @@ impl<'a> Flight<'a> {
                 if store.may_touch([shape, other]) {
                     let (geometry, sweep) = (&store.shapes.geometry(other), &sweep_of(store, store.shapes.body(other)));
                     let sensed = store.shapes.has(shape, SENSOR) || store.shapes.has(other, SENSOR);
-                    if !trail.clears(geometry, sweep, if sensed { 0.0 } else { own.allowed_depth(geometry, 0.0) }) {
+                    if !trail.clears(
+                        geometry,
+                        sweep,
+                        if sensed { 0.0 } else { own.allowed_depth(store, geometry, 0.0) },
+                    ) {
                         visit(&own, &trail, &Mover { shape: other, geometry, sweep }, sensed);
                     }
                 }
@@ -142,7 +156,7 @@ impl<'a> Flight<'a> {
             if sensed {
                 self.near_sensor.set(true);
             } else if store.shapes.has(own.shape, DYNAMIC) {
-                let depth = leeway * own.allowed_depth(other.geometry, self.pressed(own, other.shape));
+                let depth = leeway * own.allowed_depth(store, other.geometry, self.pressed(own, other.shape));
                 if !trail.clears(other.geometry, other.sweep, depth) {
                     first = Strike::first(first, own.strike(store, other, depth));
                 }
@@ -169,7 +183,7 @@ impl<'a> Flight<'a> {
             geometry: &store.shapes.geometry(other),
             sweep: &sweep_of(store, store.shapes.body(other)),
         };
-        Mover { shape: own, geometry: &store.shapes.geometry(own), sweep: leg }.stopping_time(&target, strike)
+        Mover { shape: own, geometry: &store.shapes.geometry(own), sweep: leg }.stopping_time(store, &target, strike)
     }
 
     /// Ends at the strike on `leg`, which is the whole sweep or the rest of it.
@@ -187,7 +201,7 @@ impl<'a> Flight<'a> {
         let (store, time) = (self.store, self.stopping_time(&self.sweep, strike));
         let (target, core) = (store.shapes.body(strike.shapes[1]), &store.shapes.cores[strike.shapes[1] as usize]);
         let (mut leg, carrier) = (self.sweep.after(time), sweep_of(store, target).after(time));
-        if store.bodies.info[target as usize].traits.bullet && store.bodies.is_dynamic(target) {
+        if self.paths.is_some_and(|paths| paths.is_bullet(store, target)) && store.bodies.is_dynamic(target) {
             // That one rides this one too, so both go the way of their common centre of mass.
             let [own, other] =
                 [self.body, target].map(|body| store.bodies.rows.frames[store.bodies.rows.row(body)].inverse_mass);
@@ -241,7 +255,7 @@ impl<'a> Flight<'a> {
     fn ends_on(&self, leg: &Sweep, shape: u32, normal: Vec2) -> bool {
         let (store, geometry, pose) = (self.store, self.store.shapes.geometry(shape), leg.pose_at(1.0));
         let mut found = false;
-        store.broad.statics.query(geometry.bounds(pose).inflated(Settings::CONTACT_MARGIN), |other| {
+        store.broad.statics.query(geometry.bounds(pose).inflated(store.settings.contact_margin()), |other| {
             if !store.shapes.has(other, SENSOR) && store.may_touch([shape, other]) {
                 let gap = separation(
                     &store.shapes.geometry(other),
@@ -249,7 +263,7 @@ impl<'a> Flight<'a> {
                     &geometry,
                     pose,
                 );
-                found = gap.distance < Settings::CONTACT_MARGIN && gap.normal.dot(normal) > SAME_SURFACE;
+                found = gap.distance < store.settings.contact_margin() && gap.normal.dot(normal) > SAME_SURFACE;
             }
             !found
         });

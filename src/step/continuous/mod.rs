@@ -1,4 +1,5 @@
-//! Continuous collision: cuts short the displacements that would carry a body through something.
+//! Continuous collision, in two parts. Before the solve, [`foresight`] begins the contacts that are about to be needed.
+//! After it, this file cuts short the displacements that would still carry a body through something.
 //!
 //! A body is fast if it moves more than half its inner radius in a step. Most fast bodies are nowhere near anything
 //! static, so the work narrows in stages: a wide test and swept boxes for all, one walk down the static tree for a whole
@@ -7,8 +8,10 @@
 //! Velocities are left to the solver. A stopped body touches what it struck, so the next step has that contact.
 
 mod flight;
+mod foresight;
 mod paths;
 mod strike;
+mod traffic;
 mod trail;
 
 use talux_kernels::BLOCK;
@@ -21,12 +24,14 @@ use crate::broad::awake::set_bits;
 use crate::buffer::Memory;
 use crate::def::Capacities;
 use crate::error::Result;
+use crate::id::NONE;
 use crate::math::Vec2;
 use crate::store::Store;
 use crate::store::events::EventKind;
 use crate::store::pair_set::pair;
 use crate::store::shapes::flags::SENSOR;
 use flight::{Flight, Outcome};
+pub(super) use foresight::Foresight;
 use paths::Paths;
 
 /// The fewest blocks of rows, and the fewest single bodies, worth a worker's while.
@@ -64,27 +69,33 @@ impl Continuous {
         self.crossings.reserve(capacities.crossings())
     }
 
-    fn is_needed(store: &Store) -> bool {
-        store.settings.continuous && store.broad.statics.len() + store.bodies.bullets > 0
+    /// The most bodies that can be swept as bullets in this step.
+    fn most_bullets(store: &Store, foresight: &Foresight) -> usize {
+        let most = store.bodies.bullets + store.bodies.refined.len() + foresight.turned().len();
+        most.min(store.bodies.rows.awake)
+    }
+
+    fn is_needed(store: &Store, foresight: &Foresight) -> bool {
+        store.settings.continuous && store.broad.statics.len() + Self::most_bullets(store, foresight) > 0
     }
 
     /// Takes the memory that stopping bodies can need, before any has moved.
-    pub fn reserve(&mut self, store: &Store) -> Result<()> {
-        if !Self::is_needed(store) {
+    pub fn reserve(&mut self, store: &Store, foresight: &Foresight) -> Result<()> {
+        if !Self::is_needed(store, foresight) {
             return Ok(());
         }
-        let (awake, bullets) = (store.bodies.rows.awake, store.bodies.bullets);
+        let (awake, bullets) = (store.bodies.rows.awake, Self::most_bullets(store, foresight));
         self.outcomes[0].reserve(awake)?;
         self.outcomes[1].reserve(bullets)?;
         self.bullets.reserve(bullets)?;
         self.paths.reserve(if bullets > 0 { awake } else { 0 })
     }
 
-    pub fn sweep(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
-        if !Self::is_needed(store) {
+    pub fn sweep(&mut self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
+        if !Self::is_needed(store, foresight) {
             return;
         }
-        self.sweep_fast_bodies(store, step);
+        self.sweep_fast_bodies(store, step, foresight);
         apply(store, self.outcomes[0].items(), step.dt);
         // Bullets go second, to see where the others really end.
         self.sweep_bullets(store, step);
@@ -96,9 +107,11 @@ impl Continuous {
     }
 
     /// Sweeps the fast bodies against the static ones, and sets the bullets aside.
-    fn sweep_fast_bodies(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+    fn sweep_fast_bodies(&mut self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
         let (awake, isa, shared) = (store.bodies.rows.awake, step.isa, Shared::new(store));
         let (store, outcomes, bullets) = (shared.store, self.outcomes[0].open(), self.bullets.open());
+        let turned = foresight.turned();
+        let may_swerve = store.bodies.refined.len() + turned.len() > 0;
         step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: GRAIN }, |blocks, _| {
             let (mut outcomes, mut bullets, mut boxes) = (outcomes.writer(), bullets.writer(), Boxes::EMPTY);
             for rows in blocks.map(|block| block * BLOCK..awake.min((block + 1) * BLOCK)) {
@@ -110,6 +123,16 @@ impl Continuous {
                     {
                         fast &= !(1 << place);
                         bullets.push(body);
+                    }
+                }
+                // Foresight has cleared a body's course, but not the one that it takes after a blow.
+                for place in set_bits(if may_swerve { fast } else { 0 }) {
+                    let body = bodies[place] as usize;
+                    if store.bodies.links[body].joints == NONE
+                        && (store.bodies.info[body].refined > 0 || turned.binary_search(&bodies[place]).is_ok())
+                    {
+                        fast &= !(1 << place);
+                        bullets.push(body as u32);
                     }
                 }
                 if fast != 0 {
@@ -127,7 +150,7 @@ impl Continuous {
         if bullets.is_empty() {
             return;
         }
-        self.paths.fit(store, step);
+        self.paths.fit(store, step, bullets);
         step.team.for_each(Stage { blocks: bullets.len(), grain: GRAIN }, |part, _| {
             let mut outcomes = outcomes.writer();
             let flights = bullets[part].iter().map(|&body| Flight::new(store, body, Some(&self.paths)));

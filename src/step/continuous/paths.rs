@@ -19,21 +19,27 @@ pub(super) struct Paths {
     boxes: Buffer<Boxes>,
     /// The union of each block of `boxes`.
     parents: Buffer<Boxes>,
+    /// For each block of rows, a bit for each body that is swept as a bullet.
+    bullets: Buffer<u16>,
 }
 
 impl Paths {
     pub fn new(memory: &Memory) -> Self {
-        Self { boxes: Buffer::new(memory), parents: Buffer::new(memory) }
+        Self { boxes: Buffer::new(memory), parents: Buffer::new(memory), bullets: Buffer::new(memory) }
     }
 
     pub fn reserve(&mut self, rows: usize) -> Result<()> {
         self.boxes.reserve(rows.div_ceil(BLOCK))?;
+        self.bullets.reserve(rows.div_ceil(BLOCK))?;
         self.parents.reserve(rows.div_ceil(BLOCK * BLOCK))
     }
 
-    pub fn fit(&mut self, store: &Store, step: &mut Context<'_, '_>) {
+    pub fn fit(&mut self, store: &Store, step: &mut Context<'_, '_>, bullets: &[u32]) {
         let (rows, awake) = (&store.bodies.rows, store.bodies.rows.awake);
         let blocks = awake.div_ceil(BLOCK);
+        self.bullets.clear();
+        self.bullets.resize(blocks, 0);
+        bullets.iter().map(|&body| rows.row(body)).for_each(|row| self.bullets[row / BLOCK] |= 1 << (row % BLOCK));
         self.boxes.resize(blocks, Boxes::EMPTY);
         self.parents.resize(blocks.div_ceil(BLOCK), Boxes::EMPTY);
         let stage = Stage { blocks: self.parents.len(), grain: 1 };
@@ -55,6 +61,12 @@ impl Paths {
                 }
             }
         });
+    }
+
+    /// Whether an awake body is swept as a bullet.
+    pub fn is_bullet(&self, store: &Store, body: u32) -> bool {
+        let row = store.bodies.rows.row(body);
+        self.bullets[row / BLOCK] >> (row % BLOCK) & 1 != 0
     }
 
     /// Visits each awake body whose path overlaps `bounds`.

@@ -4,7 +4,7 @@
 //! as with any overlap that a slow body could have made. So a sweep is cut short only if it would go deeper than that,
 //! which also keeps it from snagging on the next tile or segment.
 
-use crate::def::{Settings, Sides};
+use crate::def::Sides;
 use crate::geometry::Geometry;
 use crate::geometry::distance::separation;
 use crate::geometry::impact::{Sweep, time_of_impact};
@@ -54,14 +54,14 @@ impl Strike {
 
 impl Mover<'_> {
     /// The depth at which this shape's centre would enter `other`. A bare segment has only the other's to go by.
-    fn thickness(&self, other: &Geometry) -> f32 {
+    fn thickness(&self, store: &Store, other: &Geometry) -> f32 {
         let own = self.geometry.inner_radius();
-        if own > 0.0 { own } else { min(other.inner_radius(), Settings::CONTACT_MARGIN) }
+        if own > 0.0 { own } else { min(other.inner_radius(), store.settings.contact_margin()) }
     }
 
     /// How deep this shape may go into `other`, if it starts `pressed` into its supports.
-    pub fn allowed_depth(&self, other: &Geometry, pressed: f32) -> f32 {
-        let thickness = self.thickness(other);
+    pub fn allowed_depth(&self, store: &Store, other: &Geometry, pressed: f32) -> f32 {
+        let thickness = self.thickness(store, other);
         min(max(pressed + HEADROOM * thickness, FREE_DEPTH * thickness), MOST_DEPTH * thickness)
     }
 
@@ -79,8 +79,12 @@ impl Mover<'_> {
     pub fn strike(&self, store: &Store, other: &Self, depth: f32) -> Option<Strike> {
         let mut hit = time_of_impact(other.geometry, other.sweep, self.geometry, self.sweep, -depth, 1.0)?;
         if hit.started_inside {
-            let pit =
-                Geometry::from_raw(self.geometry.center(), &[Vec2::ZERO], &[], PIT * self.thickness(other.geometry));
+            let pit = Geometry::from_raw(
+                self.geometry.center(),
+                &[Vec2::ZERO],
+                &[],
+                PIT * self.thickness(store, other.geometry),
+            );
             hit = time_of_impact(other.geometry, other.sweep, &pit, self.sweep, 0.0, 1.0)
                 .filter(|hit| !hit.started_inside)?;
         }
@@ -90,8 +94,8 @@ impl Mover<'_> {
 
     /// When to stop for a strike: on the surface, unless the two had their chance of a contact in this step. To stop
     /// those before they have moved could hold them up for ever.
-    pub fn stopping_time(&self, other: &Self, strike: &Strike) -> f32 {
-        if self.distance_at(other, 0.0) <= Settings::CONTACT_MARGIN {
+    pub fn stopping_time(&self, store: &Store, other: &Self, strike: &Strike) -> f32 {
+        if self.distance_at(other, 0.0) <= store.settings.contact_margin() {
             return strike.time;
         }
         let touch = time_of_impact(other.geometry, other.sweep, self.geometry, self.sweep, 0.0, 1.0);

@@ -133,7 +133,7 @@ fn drop_around(schedule: &mut Schedule, rows: [usize; 2]) {
 
 /// The index of a row's batch.
 #[inline]
-fn find(schedule: &Schedule, row: usize) -> Option<usize> {
+pub(super) fn find(schedule: &Schedule, row: usize) -> Option<usize> {
     let index = schedule.batches.partition_point(|batch| batch.rows[1] <= row);
     schedule.batches.get(index).is_some_and(|batch| batch.rows[0] <= row).then_some(index)
 }

@@ -92,6 +92,11 @@ impl Schedule {
         std::iter::once(self.common()).chain((0..self.batches.len()).map(|index| self.batch(index)))
     }
 
+    /// The place among the [`groups`](Self::groups) of the one that has `row`.
+    pub fn group_of(&self, row: usize) -> usize {
+        super::batches::find(self, row).map_or(0, |batch| batch + 1)
+    }
+
     /// The most runs of joints that a group has, or more.
     pub fn joint_runs(&self) -> usize {
         self.joints.len()
@@ -231,11 +236,12 @@ impl Schedule {
     }
 }
 
-/// Lists the solved joints of some rows by colour and kernel.
+/// Lists the swept joints of some rows by colour and kernel.
 fn sort_joints(store: &Store, rows: impl Iterator<Item = usize>, sorted: &mut Buffer<Listed>) {
     sorted.clear();
     for row in rows {
-        for slot in store.joints_owned_by(store.bodies.rows.slots[row]) {
+        let owned = store.joints_owned_by(store.bodies.rows.slots[row]);
+        for slot in owned.filter(|&slot| !store.joints.info[slot as usize].is_direct) {
             sorted.push(match store.joints.info[slot as usize].color {
                 CROWDED => (CROWDED, 0, slot, slot),
                 color => (color, store.joints.records[slot as usize].kernel as u8, row as u32, slot),

@@ -19,9 +19,19 @@ pub(super) enum Pass {
     Prepare,
     Push,
     Relax,
-    /// The last relax of a substep, which in the last substep also stores the forces.
+    /// The last relax of a substep.
     LastRelax,
+    /// The last relax of the last substep, which also stores the forces.
+    Store,
     Bounce,
+}
+
+/// What an assembly does before the substeps, and after the sweeps in each half of one.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Half {
+    Prepare,
+    Push,
+    Relax,
 }
 
 /// Constraints that can be solved at the same time.
@@ -45,6 +55,8 @@ pub(super) enum Task {
     Sweep(Pass, Color),
     /// Adds up what the crowded contacts asked for in the stage before.
     Kicks,
+    /// Each of its blocks is an assembly.
+    Assemblies(Half),
 }
 
 /// A list of stages.
@@ -68,17 +80,25 @@ fn for_each_part(sweeper: &Sweeper<'_>, mut run: impl FnMut(Part, usize)) {
 fn for_each_task(sweeper: &Sweeper<'_>, part: Part, add: &mut dyn FnMut(Task, usize)) {
     let (group, [pushes, relaxes]) = (&sweeper.group, sweeper.solve.iterations);
     let body_blocks = group.bodies().div_ceil(BLOCK);
+    let add_assemblies = |half: Half, add: &mut dyn FnMut(Task, usize)| {
+        if !sweeper.assemblies.is_empty() {
+            add(Task::Assemblies(half), sweeper.assemblies.len());
+        }
+    };
     match part {
         _ if body_blocks == 0 => {}
         Part::Start => {
             add(Task::FirstVelocities, body_blocks);
+            add_assemblies(Half::Prepare, add);
             add_sweep(group, Pass::Prepare, add);
         }
         Part::Substep => {
             (0..pushes).for_each(|_| add_sweep(group, Pass::Push, add));
+            add_assemblies(Half::Push, add);
             add(Task::Positions, body_blocks);
             (1..relaxes).for_each(|_| add_sweep(group, Pass::Relax, add));
             add_sweep(group, Pass::LastRelax, add);
+            add_assemblies(Half::Relax, add);
             add(Task::NextVelocities, body_blocks);
         }
         Part::Bounce => add_sweep(group, Pass::Bounce, add),
@@ -131,7 +151,7 @@ impl Plan {
     }
 
     pub fn reserve(&mut self, iterations: u32, joint_runs: usize) -> Result<()> {
-        let total = (iterations as usize).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(2);
+        let total = (iterations as usize).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(4);
         self.tasks.reserve(total)?;
         self.stages.reserve(total)
     }
@@ -144,7 +164,7 @@ impl Plan {
             stages.clear();
             for_each_task(sweeper, part, &mut |task, blocks| {
                 tasks.push(task);
-                stages.push(Stage { blocks, grain: GRAIN });
+                stages.push(Stage { blocks, grain: if matches!(task, Task::Assemblies(_)) { 1 } else { GRAIN } });
             });
             let tasks = &tasks[..];
             team.run_stages(stages, rounds, |round, stage, blocks, _| {

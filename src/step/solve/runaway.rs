@@ -11,8 +11,8 @@ use wide::f32x4;
 use crate::limits::{MAX_SPEED, MAX_TIME_STEP};
 use crate::store::Store;
 
-/// Twice the longest step at the greatest speed, in metres, radians, or either per second.
-const MOST: f32 = 2.0 * MAX_SPEED * MAX_TIME_STEP;
+/// Twice the longest step at the greatest speed in the smallest unit, as a length, an angle, or either per second.
+const MOST: f32 = 20.0 * MAX_SPEED * MAX_TIME_STEP;
 
 /// Whether all the motions are within reason, which NaN is not.
 #[inline]

@@ -7,8 +7,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use talux_kernels::contact::{self, Sharing};
 use talux_kernels::{BLOCK, Isa, Row, ViewMut, joint};
 
-use super::plan::{Color, Pass, Task};
+use super::plan::{Color, Half, Pass, Task};
 use super::runaway::are_sound;
+use crate::step::assembly::Views;
+use crate::step::direct::{self, Assembly};
 use crate::step::schedule::{CROWD, Group, JointRun, Schedule, share};
 use crate::step::shared::Shared;
 use crate::store::colors::SHARED_COLORS;
@@ -29,7 +31,8 @@ pub(super) struct Solve<'a> {
     pub frozen: bool,
     pub contact_params: contact::Params,
     pub joint_params: joint::Params,
-    pub drivers: &'a [u32],
+    pub direct_params: direct::Params,
+    pub assemblies: Views<'a>,
     pub blocks: ViewMut<'a, contact::Block>,
     pub extras: ViewMut<'a, contact::Extras>,
     pub impacts: ViewMut<'a, contact::Impacts>,
@@ -44,6 +47,7 @@ pub(super) struct Solve<'a> {
 pub(super) struct Sweeper<'a> {
     pub solve: &'a Solve<'a>,
     pub group: Group<'a>,
+    pub assemblies: Range<usize>,
     /// Where each colour's blocks, and the joints' rows, start in the scratch.
     first_blocks: [usize; CROWD + 1],
     first_row: usize,
@@ -52,18 +56,25 @@ pub(super) struct Sweeper<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    /// The group is to use the scratch from these contact blocks and rows for joints on.
-    pub fn new(solve: &'a Solve<'a>, group: Group<'a>, [mut block, first_row]: [usize; 2]) -> Self {
+    /// The group, which has this `number` in the schedule, is to use the scratch from these contact blocks and rows for joints on.
+    pub fn new(solve: &'a Solve<'a>, number: usize, group: Group<'a>, [mut block, first_row]: [usize; 2]) -> Self {
         let first_blocks = group.contacts.map(|run| {
             block += run.blocks();
             block - run.blocks()
         });
-        Self { solve, group, first_blocks, first_row, bouncing: AtomicBool::new(false) }
+        Self {
+            solve,
+            group,
+            assemblies: solve.assemblies.in_group(number),
+            first_blocks,
+            first_row,
+            bouncing: AtomicBool::new(false),
+        }
     }
 
     #[inline]
     pub fn perform(&self, task: &Task, blocks: Range<usize>, last_substep: bool) {
-        let Solve { isa, shared: Shared { bodies, .. }, contact_params, frozen, drivers, diverged, .. } = self.solve;
+        let Solve { isa, shared: Shared { bodies, .. }, contact_params, frozen, diverged, .. } = self.solve;
         let (h, mut rows) = (contact_params.h, self.group.rows_in(blocks.clone()));
         match *task {
             Task::FirstVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, false)),
@@ -75,16 +86,24 @@ impl<'a> Sweeper<'a> {
             }
             Task::NextVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, true)),
             Task::Positions if *frozen => {}
-            Task::Positions => {
-                let drivers = drivers.iter().take_while(|_| blocks.start == 0);
-                let rows = rows.chain(drivers.map(|&row| row as usize..row as usize + 1));
-                rows.for_each(|rows| isa.integrate_positions(bodies, rows, h));
-            }
+            Task::Positions => rows.for_each(|rows| isa.integrate_positions(bodies, rows, h)),
             // A spring holds a load only by giving way, which nothing can while it is frozen.
             Task::Sweep(Pass::Push, color) if *frozen => self.sweep(Pass::Relax, &color, &blocks),
-            Task::Sweep(Pass::LastRelax, color) if !last_substep => self.sweep(Pass::Relax, &color, &blocks),
+            Task::Sweep(Pass::LastRelax, color) if last_substep => self.sweep(Pass::Store, &color, &blocks),
             Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
             Task::Kicks => self.add_kicks(),
+            Task::Assemblies(half) => blocks.for_each(|index| self.solve_assembly(half, index, last_substep)),
+        }
+    }
+
+    #[inline(never)]
+    fn solve_assembly(&self, half: Half, index: usize, last_substep: bool) {
+        let Solve { shared, direct_params, joint_params, assemblies, frozen, .. } = self.solve;
+        let mut assembly = Assembly::new(shared, direct_params, assemblies.parts(self.assemblies.start + index));
+        match half {
+            Half::Prepare => assembly.prepare(joint_params),
+            Half::Push => assembly.push(*frozen),
+            Half::Relax => assembly.relax(last_substep),
         }
     }
 
@@ -131,7 +150,7 @@ impl<'a> Sweeper<'a> {
         if blocks.is_empty() {
             return;
         }
-        let (isa, Shared { bodies, contacts, .. }, params) =
+        let (isa, Shared { bodies, contacts, impulses, .. }, params) =
             (self.solve.isa, &self.solve.shared, &self.solve.contact_params);
         match pass {
             Pass::Prepare => {
@@ -142,15 +161,17 @@ impl<'a> Sweeper<'a> {
                 }
             }
             Pass::Push => isa.push_contacts(bodies, params, self.contacts(color, blocks)),
-            Pass::Relax => isa.relax_contacts(bodies, params, self.contacts(color, blocks)),
-            Pass::LastRelax => {
+            Pass::Relax | Pass::LastRelax => {
+                isa.relax_contacts(bodies, params, self.contacts(color, blocks), pass == Pass::LastRelax)
+            }
+            Pass::Store => {
                 for first in blocks.clone().step_by(STORE_CHUNK) {
                     let chunk = first..blocks.end.min(first + STORE_CHUNK);
-                    isa.relax_contacts(bodies, params, self.contacts(color, chunk.clone()));
-                    isa.store_contacts(bodies, *contacts, params, self.contacts(color, chunk));
+                    isa.relax_contacts(bodies, params, self.contacts(color, chunk.clone()), true);
+                    isa.store_contacts(bodies, *contacts, *impulses, params, self.contacts(color, chunk));
                 }
             }
-            Pass::Bounce => isa.bounce_contacts(bodies, self.contacts(color, blocks)),
+            Pass::Bounce => isa.bounce_contacts(bodies, *impulses, params, self.contacts(color, blocks)),
         }
     }
 
@@ -173,8 +194,8 @@ impl<'a> Sweeper<'a> {
         match pass {
             Pass::Prepare => isa.prepare_joints(bodies, records.read(), params, batch()),
             Pass::Push => isa.push_joints(bodies, params, batch()),
-            Pass::Relax => isa.relax_joints(bodies, params, batch()),
-            Pass::LastRelax => {
+            Pass::Relax | Pass::LastRelax => isa.relax_joints(bodies, params, batch()),
+            Pass::Store => {
                 isa.relax_joints(bodies, params, batch());
                 isa.store_joints(bodies, *records, params, batch());
             }

@@ -151,8 +151,16 @@ impl<'a> Meeting<'a> {
 
     /// Whether some of the place where the visitor presses on a face is not hidden from it.
     fn is_open(&self, clip: &Clip) -> bool {
+        // A buried body must not sink deeper while it is pushed out, so for it nothing hides a floor.
+        let gravity = self.frame.rotation.inverse() * self.store.settings.gravity;
+        let is_floor = clip.face.normal.dot(gravity) < -SIMILAR * gravity.length();
+        if is_floor && self.piece.encloses(self.eye) {
+            return true;
+        }
         let is_hidden = |&point: &Vec2| {
-            self.any_neighbor([point, self.eye], |other| other.hides_point(&clip.face, point, self.eye, self.unit()))
+            self.any_neighbor([point, self.eye], |other| {
+                other.hides_point(&clip.face, point, self.eye, self.unit()) && !(is_floor && other.encloses(self.eye))
+            })
         };
         !clip.samples(self.radii, self.unit()).iter().all(is_hidden)
     }

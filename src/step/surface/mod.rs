@@ -8,6 +8,7 @@
 //! that touches them, so edits, filters and tiles of unequal sizes need no bookkeeping.
 
 mod clip;
+pub(super) mod curve;
 mod meeting;
 
 use talux_kernels::manifold::Manifold;
@@ -67,12 +68,7 @@ fn lands(
         let points = &manifold.points[..if manifold.has(Manifold::TWO_POINTS) { 2 } else { 1 }];
         let closing = points.iter().map(|&point| {
             let point = store.bodies.center_pose(incident).to_world(point);
-            let [one, other] = [reference, incident].map(|body| {
-                let velocity = store.bodies.rows.velocities[store.bodies.rows.row(body)];
-                Vec2::from(velocity.linear)
-                    + (point - store.bodies.center_pose(body).position).perp() * velocity.angular
-            });
-            normal.dot(one - other)
+            normal.dot(store.bodies.velocity_at(reference, point) - store.bodies.velocity_at(incident, point))
         });
         manifold.separation + since * closing.fold(0.0, max) >= -store.settings.contact_margin()
     };

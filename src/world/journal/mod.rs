@@ -21,7 +21,7 @@ use crate::state::frame::{self, END, Frame, JOURNAL, Tag};
 use crate::state::{FileError, Snapshot, file};
 
 /// Names the behaviour of this release: two that have the same number give the same hashes.
-const PHYSICS: u64 = 0x1636_2210_28af_2c49;
+const PHYSICS: u64 = 0x11fb_d291_20fe_f99c;
 
 /// The first frame: the [`PHYSICS`] that recorded the journal.
 const HEAD: Tag = *b"HEAD";

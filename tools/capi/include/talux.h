@@ -868,7 +868,7 @@
 // Read only. How much denser than at rest it is, as a share.
 #define TLX_PARTICLE_COMPRESSION 1014
 
-// Two solid shapes came within 2 cm, or a character touched one that is not dynamic. Every begin is followed by
+// Two solid shapes came within 2 cm or are about to meet, or a character touched one that is not dynamic. Every begin is followed by
 // exactly one end, with the shapes in the same order.
 #define TLX_EVENT_CONTACT_BEGIN 0
 
@@ -1883,6 +1883,14 @@ tlx_status tlx_world_events(tlx_world world, uint64_t *events, uint32_t capacity
 // Fails: only as all do. Threads: reader.
 tlx_status tlx_world_hits(tlx_world world, uint64_t *ids, double *numbers, uint32_t capacity, uint32_t *total);
 
+// Writes the impulses of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
+//
+// A record is 2 `ids`, the shapes, and 2 `numbers`: the step's whole impulse on the second shape along the normal, and
+// along the normal turned a quarter turn counter-clockwise.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx_world_hit_impulses(tlx_world world, uint64_t *ids, double *numbers, uint32_t capacity, uint32_t *total);
+
 // Writes the contacts in `world` that `which`, a TLX_CONTACTS_ value, and `owner` name, in no fixed order, with
 // `capacity` and `*total`.
 //
@@ -1897,6 +1905,21 @@ tlx_status tlx_contacts(tlx_world world,
                         double *numbers,
                         uint32_t capacity,
                         uint32_t *total);
+
+// Writes the impulses of the contacts in `world` that `which` and `owner` name, in the order of `tlx_contacts`, with
+// `capacity` and `*total`.
+//
+// A record is 2 `ids`, shapes A and B, and 2 `numbers`: the whole impulse on B in the last step that had it awake,
+// along the normal and along the normal turned a quarter turn counter-clockwise.
+//
+// Fails: STALE, UNKNOWN. Threads: reader.
+tlx_status tlx_contact_impulses(tlx_world world,
+                                uint32_t which,
+                                uint64_t owner,
+                                uint64_t *ids,
+                                double *numbers,
+                                uint32_t capacity,
+                                uint32_t *total);
 
 // Finds the first shape in `world` on the ray from (`x`, `y`) to (`x` + `dx`, `y` + `dy`). `options` has `length`
 // items, with TLX_QUERY_ keys.

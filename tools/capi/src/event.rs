@@ -1,12 +1,12 @@
 //! What happened in the last step, and what is touching.
 
-use talux::{BodyId, Contact, Event, ShapeId};
+use talux::{BodyId, Contact, Event, Hit, ShapeId, World};
 
 use crate::args::Records;
 use crate::status::{Failure, tlx_status};
 use crate::world::{read, tlx_world};
 
-/// Two solid shapes came within 2 cm, or a character touched one that is not dynamic. Every begin is followed by
+/// Two solid shapes came within 2 cm or are about to meet, or a character touched one that is not dynamic. Every begin is followed by
 /// exactly one end, with the shapes in the same order.
 pub const TLX_EVENT_CONTACT_BEGIN: u32 = 0;
 /// The contact of two shapes ended, for any reason but sleep.
@@ -60,6 +60,10 @@ pub unsafe extern "C" fn tlx_world_events(
     })
 }
 
+fn hits(world: &World) -> impl Iterator<Item = Hit> {
+    world.events().filter_map(|event| if let Event::Hit(hit) = event { Some(hit) } else { None })
+}
+
 /// Writes the details of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
 ///
 /// A record is 2 `ids`, the shapes, and 5 `numbers`: the point's x and y, the x and y of the normal from the first
@@ -75,11 +79,31 @@ pub unsafe extern "C" fn tlx_world_hits(
     total: *mut u32,
 ) -> tlx_status {
     read(world, |world| {
-        let hits = world.events().filter_map(|event| if let Event::Hit(hit) = event { Some(hit) } else { None });
-        Records::new(ids, numbers, capacity, total)?.fill(hits.map(|hit| {
+        Records::new(ids, numbers, capacity, total)?.fill(hits(world).map(|hit| {
             let numbers = [hit.point.x, hit.point.y, hit.normal.x.into(), hit.normal.y.into(), hit.speed.into()];
             (hit.shapes.map(ShapeId::to_bits), numbers)
         }))
+    })
+}
+
+/// Writes the impulses of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
+///
+/// A record is 2 `ids`, the shapes, and 2 `numbers`: the step's whole impulse on the second shape along the normal, and
+/// along the normal turned a quarter turn counter-clockwise.
+///
+/// Fails: only as all do. Threads: reader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_world_hit_impulses(
+    world: tlx_world,
+    ids: *mut u64,
+    numbers: *mut f64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    read(world, |world| {
+        let record =
+            |hit: Hit| (hit.shapes.map(ShapeId::to_bits), [hit.normal_impulse, hit.friction_impulse].map(f64::from));
+        Records::new(ids, numbers, capacity, total)?.fill(hits(world).map(record))
     })
 }
 
@@ -119,12 +143,39 @@ pub unsafe extern "C" fn tlx_contacts(
     total: *mut u32,
 ) -> tlx_status {
     read(world, |world| {
-        let out = Records::new(ids, numbers, capacity, total)?;
-        match which {
-            TLX_CONTACTS_OF_WORLD => out.fill(world.contacts().map(contact_record)),
-            TLX_CONTACTS_OF_BODY => out.fill(world.body(BodyId::from_bits(owner))?.contacts().map(contact_record)),
-            TLX_CONTACTS_OF_SHAPE => out.fill(world.shape(ShapeId::from_bits(owner))?.contacts().map(contact_record)),
-            _ => Err(Failure::Unknown("list of contacts", which.into())),
-        }
+        Records::new(ids, numbers, capacity, total)?.fill(contacts(world, which, owner)?.map(contact_record))
     })
+}
+
+/// Writes the impulses of the contacts in `world` that `which` and `owner` name, in the order of `tlx_contacts`, with
+/// `capacity` and `*total`.
+///
+/// A record is 2 `ids`, shapes A and B, and 2 `numbers`: the whole impulse on B in the last step that had it awake,
+/// along the normal and along the normal turned a quarter turn counter-clockwise.
+///
+/// Fails: STALE, UNKNOWN. Threads: reader.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_contact_impulses(
+    world: tlx_world,
+    which: u32,
+    owner: u64,
+    ids: *mut u64,
+    numbers: *mut f64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    let record = |contact: Contact<'_>| {
+        (contact.shapes().map(ShapeId::to_bits), [contact.normal_impulse(), contact.friction_impulse()].map(f64::from))
+    };
+    read(world, |world| Records::new(ids, numbers, capacity, total)?.fill(contacts(world, which, owner)?.map(record)))
+}
+
+fn contacts(world: &World, which: u32, owner: u64) -> Result<impl Iterator<Item = Contact<'_>>, Failure> {
+    let (all, of_body, of_shape) = match which {
+        TLX_CONTACTS_OF_WORLD => (Some(world.contacts()), None, None),
+        TLX_CONTACTS_OF_BODY => (None, Some(world.body(BodyId::from_bits(owner))?.contacts()), None),
+        TLX_CONTACTS_OF_SHAPE => (None, None, Some(world.shape(ShapeId::from_bits(owner))?.contacts())),
+        _ => return Err(Failure::Unknown("list of contacts", which.into())),
+    };
+    Ok(all.into_iter().flatten().chain(of_body.into_iter().flatten()).chain(of_shape.into_iter().flatten()))
 }

@@ -34,13 +34,20 @@ fn a_hit_has_the_speed_of_its_fall_and_a_resting_contact_the_weight() {
     });
     assert!(landed && ids[1] == shape);
     assert_near(numbers[4], 10.0, 0.3);
+    let mass = std::f64::consts::PI / 4.0;
+    result(|total| unsafe { tlx_world_hit_impulses(sim.0, ids.as_mut_ptr(), numbers.as_mut_ptr(), 1, total) });
+    assert_near(numbers[0], 10.0 * mass, 0.3);
 
     sim.run(60);
     let total = result(|n| unsafe {
         tlx_contacts(sim.0, TLX_CONTACTS_OF_BODY, ball, ids.as_mut_ptr(), numbers.as_mut_ptr(), 1, n)
     });
     assert_eq!((total, ids[3], ids[4]), (1, ball, 1));
-    assert_near(numbers[3], 10.0 * std::f64::consts::PI / 4.0, 0.05);
+    assert_near(numbers[3], 10.0 * mass, 0.05);
+    result(|n| unsafe {
+        tlx_contact_impulses(sim.0, TLX_CONTACTS_OF_SHAPE, shape, ids.as_mut_ptr(), numbers.as_mut_ptr(), 1, n)
+    });
+    assert_near(numbers[0], 10.0 * mass / 60.0, 0.002);
 }
 
 #[test]

@@ -1,0 +1,59 @@
+//! Light bodies carry heavy ones, at every ratio of masses and in an island of any size.
+
+use talux::World;
+
+use crate::rig::*;
+
+const RATIOS: [f32; 7] = [2.0, 3.5, 6.0, 13.0, 40.0, 300.0, 5000.0];
+
+#[test]
+fn a_load_that_is_dropped_on_a_lighter_box_stays_down() {
+    for ratio in RATIOS {
+        let mut world = floored(World::new(), 0.6);
+        add(&mut world, at(0.0, 0.3), slab(0.6, 0.3));
+        let load = add(&mut world, at(0.0, 4.0), slab(0.6, 0.3).density(ratio));
+        for _ in 0..90 {
+            run(&mut world, 1);
+            // At this speed it would rise by 2 cm.
+            assert!(world.body(load).unwrap().velocity().y < 0.63, "at {ratio}");
+        }
+        assert_near(world.body(load).unwrap().position().y, 0.9, 0.01);
+    }
+}
+
+#[test]
+fn a_load_stays_where_it_is_put_while_its_centre_is_over_its_support() {
+    for (ratio, offset) in RATIOS.into_iter().flat_map(|ratio| [(ratio, 0.2), (ratio, -0.4)]) {
+        let mut world = floored(World::new(), 0.6);
+        add(&mut world, at(0.0, 0.5), square());
+        let load = add(&mut world, at(offset, 1.5), square().density(ratio));
+        run(&mut world, 240);
+        let load = world.body(load).unwrap();
+        assert!((load.position().x - offset).abs() < 0.02 && !load.is_awake(), "{ratio}: {:?}", load.position());
+    }
+}
+
+#[test]
+fn a_load_rests_as_high_on_a_long_wall_as_on_a_short_one() {
+    for length in [3, 300] {
+        let mut world = floored(World::new(), 0.6);
+        for (x, y) in (0..length).flat_map(|x| [(x, 0.5), (x, 1.5)]) {
+            add(&mut world, at(f64::from(x), y), square());
+        }
+        let load = add(&mut world, at(1.0, 2.5), square().density(400.0));
+        run(&mut world, 120);
+        assert_near(world.body(load).unwrap().position().y, 2.5, 0.02);
+    }
+}
+
+#[test]
+fn a_pile_of_equal_boxes_needs_no_direct_solver() {
+    let mut world = floored(World::new(), 0.6);
+    for (row, column) in (0..12).flat_map(|row| (row..12).map(move |column| (f64::from(row), f64::from(column)))) {
+        add(&mut world, at(column - 0.5 * row, 0.5 + row), square());
+    }
+    for _ in 0..30 {
+        run(&mut world, 1);
+        assert_eq!(world.counters().refined_bodies, 0);
+    }
+}
