@@ -1,6 +1,6 @@
 //! Light bodies carry heavy ones, at every ratio of masses and in an island of any size.
 
-use talux::World;
+use talux::{BodyDef, World};
 
 use crate::rig::*;
 
@@ -56,4 +56,25 @@ fn a_pile_of_equal_boxes_needs_no_direct_solver() {
         run(&mut world, 1);
         assert_eq!(world.counters().refined_bodies, 0);
     }
+}
+
+#[test]
+fn pebbles_that_tumble_into_a_heap_are_left_to_the_sweeps() {
+    const PEBBLES: u32 = 100;
+    let mut world = floored(World::new(), 0.6);
+    for side in [-6.5, 6.5] {
+        add(&mut world, BodyDef::fixed().position([side, 6.0]), slab(0.5, 6.0));
+    }
+    for index in 0..PEBBLES {
+        let (column, row) = (f64::from(index % 10), f64::from(index / 10));
+        let radius = 0.3 + 0.2 * (index * 7 % 11) as f32 / 10.0;
+        let shape = if index % 3 == 0 { slab(0.7 * radius, 0.7 * radius) } else { disc(radius) };
+        add(&mut world, at(1.1 * column + 0.5 * (row % 2.0) - 5.2, 1.0 + 1.1 * row), shape);
+    }
+    let mut refined = 0;
+    for _ in 0..120 {
+        run(&mut world, 1);
+        refined += world.counters().refined_bodies;
+    }
+    assert!(refined < 120 * PEBBLES as usize / 40, "{refined} steps of a body were solved directly");
 }

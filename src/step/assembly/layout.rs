@@ -2,9 +2,7 @@
 //!
 //! Every order in an assembly follows from slots, since its sums depend on them.
 
-use super::linkage::Build;
-use super::load::MEMORY;
-use super::{Assemblies, Entry, Marks};
+use super::{Assemblies, Entry, Marks, heap};
 use crate::buffer::{Buffer, Memory};
 use crate::error::Result;
 use crate::id::NONE;
@@ -128,7 +126,14 @@ impl Assemblies {
         }
         match outcome? {
             Some(end) => self.end = end,
-            None => self.give_up(store, members, largest == Some(members)),
+            None => {
+                let is_one_linkage = largest == Some(members);
+                for &body in &self.scratch.bodies[..members] {
+                    heap::leave_to_sweeps(store, &mut self.linkages, body, is_one_linkage);
+                }
+                let bodies = &mut store.bodies;
+                bodies.refined.retain(|&body| bodies.info[body as usize].refined > 0);
+            }
         }
         Ok(())
     }
@@ -165,20 +170,6 @@ impl Assemblies {
             self.scratch.bodies[layer.clone()].sort_unstable();
             layer.clone().for_each(|index| self.scratch.places[self.scratch.bodies[index] as usize] = index as u32);
         }
-    }
-
-    /// Leaves a pile to the sweeps, but for its stiff linkages unless it `is_one_linkage`.
-    fn give_up(&mut self, store: &mut Store, members: usize, is_one_linkage: bool) {
-        for &body in &self.scratch.bodies[..members] {
-            let info = &mut store.bodies.info[body as usize];
-            (info.refined, info.piled_until) = (0, store.clock.steps + MEMORY);
-            if let Some(index) = self.linkages.index_of(body) {
-                let linkage = &mut self.linkages.list[index];
-                linkage.is_direct = linkage.build == Build::Stiff && !is_one_linkage;
-            }
-        }
-        let bodies = &mut store.bodies;
-        bodies.refined.retain(|&body| bodies.info[body as usize].refined > 0);
     }
 
     /// Lists the members' joints, and their contacts with each other and with what is fixed.

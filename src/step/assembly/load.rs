@@ -25,6 +25,8 @@ pub(crate) const HOLD: u8 = 6;
 pub(super) const MEMORY: u64 = 30;
 /// A body is too heavy for another from this ratio of masses.
 const HEAVY: f32 = 1.8;
+/// Bodies that are on the move give way to a blow, unless the striker is this many times as heavy.
+const CRUSHING: f32 = 4.5;
 /// A meeting is followed if its momentum alone would give the struck body this speed, in m/s.
 const BLOW: f32 = 4.0;
 /// Weight adds about this much to the speed of a meeting before it is felt, in m/s.
@@ -40,6 +42,8 @@ const STRIKE: f32 = 8.0;
 const LIMP_STRIKE: f32 = 25.0;
 /// A contact carries a load on if the cosine between its normal and the load is above this.
 const ONWARD: f32 = 0.1;
+/// The same for the blow of a body of like mass, which the sweeps hold well enough where it is passed on aslant.
+const SQUARE: f32 = 0.97;
 /// A load is followed through this many bodies, by when it has been shared out.
 const REACH: usize = 24;
 /// Between like bodies it is given up after this many, which soften a blow well enough.
@@ -53,6 +57,19 @@ const MOST_RIDERS: usize = 16;
 /// When a steady force is too great, in a world that has `metre` units of length in a metre.
 pub(in crate::step) fn strain(metre: f32) -> Strain {
     Strain { ratio: 4.0, light: 300.0 * metre, heavy: 0.1 * metre, small: 0.15 * metre }
+}
+
+/// A load's direction, and how well a contact's normal must agree with it to carry the load on.
+#[derive(Clone, Copy)]
+struct Push {
+    direction: Vec2,
+    least_cosine: f32,
+}
+
+impl Push {
+    fn along(direction: Vec2) -> Self {
+        Self { direction, least_cosine: ONWARD }
+    }
 }
 
 /// Where a walk ends.
@@ -112,9 +129,13 @@ impl Loads<'_> {
         for (struck, direction) in [(1, normal), (0, -normal)] {
             let (ratio, pair) = (ratios[1 - struck], [bodies[1 - struck], bodies[struck]]);
             if ratio >= HEAVY && ratio * (speed + SETTLING) > BLOW {
-                self.follow_blow(pair, direction, speed);
+                self.follow_blow(pair, direction, speed, ratio);
             } else if ratio * HEAVY > 1.0 && speed > FIRM && is_still[struck] {
-                self.follow_force(pair, direction, if speed > HARD { LIKE_REACH } else { FEW });
+                self.follow_force(
+                    pair,
+                    Push { direction, least_cosine: SQUARE },
+                    if speed > HARD { LIKE_REACH } else { FEW },
+                );
             }
         }
     }
@@ -153,10 +174,10 @@ impl Loads<'_> {
             && store.clock.steps >= info.piled_until.max(info.deep_until)
         {
             let normal = store.touch(slot).normal * if light == 1 { 1.0 } else { -1.0 };
-            self.follow_force(bodies, normal, REACH);
+            self.follow_force(bodies, Push::along(normal), REACH);
             // Among small bodies, the lighter may be the load.
             if is_small {
-                self.follow_force([carrier, heavy], -normal, REACH);
+                self.follow_force([carrier, heavy], Push::along(-normal), REACH);
             }
         }
     }
@@ -238,8 +259,8 @@ impl Loads<'_> {
         }
     }
 
-    fn follow_force(&mut self, bodies: [u32; 2], direction: Vec2, reach: usize) {
-        match self.walk(bodies, Some(direction), reach) {
+    fn follow_force(&mut self, bodies: [u32; 2], push: Push, reach: usize) {
+        match self.walk(bodies, Some(push), reach) {
             End::Nothing => {}
             End::Pile if reach > FEW => self.mark_deep(),
             End::Pile => {}
@@ -247,12 +268,12 @@ impl Loads<'_> {
         }
     }
 
-    fn follow_blow(&mut self, bodies @ [striker, _]: [u32; 2], direction: Vec2, speed: f32) {
+    fn follow_blow(&mut self, bodies @ [striker, _]: [u32; 2], direction: Vec2, speed: f32, ratio: f32) {
         if self.store.contacts_of(striker).nth(MOST_BODIES).is_some() {
             self.store.bodies.info[striker as usize].piled_until = self.store.clock.steps + MEMORY;
             return;
         }
-        let end = self.walk(bodies, Some(direction), REACH);
+        let end = self.walk(bodies, Some(Push::along(direction)), REACH);
         let store = &mut *self.store;
         let is_hard = speed > if store.island.len() > FEW { HARD } else { FIRM };
         let is_still = || store.island[1..].iter().all(|&body| ballast::can_take(store, body));
@@ -262,7 +283,8 @@ impl Loads<'_> {
                 let mass = 0.5 * ballast::mass(store, striker);
                 (1..store.island.len()).for_each(|index| ballast::raise(store, store.island[index], mass));
             }
-            End::Support => self.refine_path(),
+            End::Support if ratio >= CRUSHING || store.island.len() <= FEW || is_still() => self.refine_path(),
+            End::Support => {}
             // The blow is shared out by the time that it leaves the path.
             End::Pile if is_hard && store.island.len() > REACH && is_still() => self.refine_path(),
             End::Pile => self.mark_deep(),
@@ -280,9 +302,9 @@ impl Loads<'_> {
         }
     }
 
-    /// Lists in `store.island` the dynamic ones of `seeds`, and what a push along `direction` reaches from the second, or
-    /// with no direction all that touches either. It goes by whole layers, so the order of a body's contacts does not matter.
-    fn walk(&mut self, seeds: [u32; 2], direction: Option<Vec2>, reach: usize) -> End {
+    /// Lists in `store.island` the dynamic ones of `seeds`, and what a `push` reaches from the second, or
+    /// with no push all that touches either. It goes by whole layers, so the order of a body's contacts does not matter.
+    fn walk(&mut self, seeds: [u32; 2], push: Option<Push>, reach: usize) -> End {
         let (store, mut end) = (&mut *self.store, End::Nothing);
         let (walk, now, mut path) = (store.bodies.begin_walks(), store.clock.steps, store.island.take());
         store.bodies.visit = walk;
@@ -293,7 +315,7 @@ impl Loads<'_> {
                 path.push(body);
             }
         }
-        let mut layer = usize::from(direction.is_some())..path.len();
+        let mut layer = usize::from(push.is_some())..path.len();
         while !layer.is_empty() {
             let is_deep = |&body: &u32| now < store.bodies.info[body as usize].deep_until;
             if path.len() > reach || path[layer.clone()].iter().any(is_deep) {
@@ -307,10 +329,10 @@ impl Loads<'_> {
                 }
                 let _ = store.for_each_solved_contact(body, |store, slot, side| {
                     let other = store.contacts.records[slot as usize].bodies[1 - side];
-                    let is_onward = |direction: Vec2| {
-                        store.touch(slot).normal.dot(direction) * if side == 0 { 1.0 } else { -1.0 } > ONWARD
+                    let is_onward = |Push { direction, least_cosine }| {
+                        store.touch(slot).normal.dot(direction) * if side == 0 { 1.0 } else { -1.0 } > least_cosine
                     };
-                    if store.bodies.links[other as usize].visit == walk || !direction.is_none_or(is_onward) {
+                    if store.bodies.links[other as usize].visit == walk || !push.is_none_or(is_onward) {
                         return ControlFlow::Continue(());
                     }
                     if store.bodies.is_dynamic(other) {

@@ -2,10 +2,10 @@
 //!
 //! A body is in one if it is part of a [linkage] that sweeps cannot hold, or if it carries a [load] that they cannot.
 //! Such bodies that touch are one assembly, which also has their contacts with whatever is fixed. Their other contacts
-//! stay with the sweeps. An assembly that grows too large is a pile, in which loads are shared out: it is given up, but
-//! for its stiff linkages.
+//! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
 
 mod ballast;
+mod heap;
 mod layout;
 mod linkage;
 mod load;
@@ -229,6 +229,13 @@ impl Assemblies {
 
     /// Ends a step: follows the loads that it has found, and lets go of the bodies that have long had none.
     pub fn review(&mut self, store: &mut Store) {
+        for Entry { start, end, .. } in self.entries.iter() {
+            if heap::is_tumbling(store, &self.arrays.touches[start.touches..end.touches]) {
+                for member in &self.arrays.bodies[start.bodies..][..end.columns - start.columns] {
+                    heap::leave_to_sweeps(store, &mut self.linkages, store.bodies.rows.slots[member.row()], false);
+                }
+            }
+        }
         for touch in &self.arrays.touches[..self.end.touches] {
             let contact = &store.contacts.records[touch.slot as usize];
             if contact.bodies.iter().any(|&body| store.bodies.info[body as usize].refined == 1) {
@@ -245,7 +252,7 @@ impl Assemblies {
         let bodies = &mut store.bodies;
         bodies.refined.retain(|&body| {
             let left = &mut bodies.info[body as usize].refined;
-            *left -= u8::from(bodies.rows.is_awake(body));
+            *left = left.saturating_sub(u8::from(bodies.rows.is_awake(body)));
             *left > 0
         });
     }

@@ -21,7 +21,7 @@ use crate::state::frame::{self, END, Frame, JOURNAL, Tag};
 use crate::state::{FileError, Snapshot, file};
 
 /// Names the behaviour of this release: two that have the same number give the same hashes.
-const PHYSICS: u64 = 0x11fb_d291_20fe_f99c;
+const PHYSICS: u64 = 0x1074_8f85_a557_c6d5;
 
 /// The first frame: the [`PHYSICS`] that recorded the journal.
 const HEAD: Tag = *b"HEAD";
