@@ -7,6 +7,7 @@ use talux::{Journal, Replay, Snapshot, World};
 
 use crate::{cramped, framing, journal, tour, toured};
 
+const FORMATS: [u8; 2] = [1, 2];
 /// The tour's step at which the snapshot is taken.
 const SAVED_AT: u64 = 30;
 /// Enough for the journal to have every kind of edit but the rarest.
@@ -17,8 +18,18 @@ fn in_project(path: impl AsRef<Path>) -> PathBuf {
 }
 
 #[test]
-fn a_snapshot_of_format_1_opens_whole_and_runs() {
-    let (snapshot, mut world) = (Snapshot::read(in_project("tests/fixtures/format-1.snapshot")).unwrap(), World::new());
+fn a_snapshot_of_each_format_opens_whole_and_runs() {
+    FORMATS.into_iter().for_each(open_snapshot);
+}
+
+#[test]
+fn a_journal_of_each_format_opens_whole_and_plays() {
+    FORMATS.into_iter().for_each(open_journal);
+}
+
+fn open_snapshot(format: u8) {
+    let snapshot = Snapshot::read(in_project(format!("tests/fixtures/format-{format}.snapshot"))).unwrap();
+    let mut world = World::new();
     world.load(&snapshot).unwrap();
     assert_eq!(snapshot.attachment(), b"the tour");
     let counters = world.counters();
@@ -31,9 +42,8 @@ fn a_snapshot_of_format_1_opens_whole_and_runs() {
     assert!((cube.position().y - 0.5).abs() < 0.01 && !cube.is_awake());
 }
 
-#[test]
-fn a_journal_of_format_1_opens_whole_and_plays() {
-    let journal = Journal::read(in_project("tests/fixtures/format-1.journal")).unwrap();
+fn open_journal(format: u8) {
+    let journal = Journal::read(in_project(format!("tests/fixtures/format-{format}.journal"))).unwrap();
     assert_eq!((journal.steps(), journal.is_cut()), (RECORDED, false));
     let mut replay = Replay::new(journal, World::new()).unwrap();
     let start = replay.world().steps();
