@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use talux::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
 use talux::{BodyDef, BodyId, BodyType, ChainDef, Filter, Geometry, Material, ShapeDef, World, WorldBuilder};
 
-use crate::build_joint::create_joint;
+use super::build_joint::create_joint;
 use crate::error::{Error, Result};
 use crate::file::{Record, blame};
 use crate::{Body, BodyKind, Scene, Shape, ShapeKind};

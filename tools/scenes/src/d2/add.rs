@@ -2,8 +2,8 @@
 
 use talux::{BodyId, JointId, World};
 
-use crate::build::create_body;
-use crate::build_joint::create_joint;
+use super::build::create_body;
+use super::build_joint::create_joint;
 use crate::error::{Error, Result};
 use crate::{Body, Joint};
 

@@ -2,8 +2,8 @@
 
 use talux::{Filter, ParticleDef, ParticleMaterial, Pose, World};
 
+use super::build::geometry;
 use crate::ShapeKind;
-use crate::build::geometry;
 use crate::error::{Error, Result};
 use crate::file::{Keys, Record, blame};
 

@@ -1,0 +1,26 @@
+//! Scenes in two dimensions: what they hold, their keys in a file, and the worlds that are built from them.
+
+mod add;
+mod build;
+mod build_joint;
+mod built_in;
+mod character;
+mod drive;
+mod joint;
+mod map;
+mod particles;
+mod scene;
+mod settings;
+mod shape;
+mod water;
+
+pub use built_in::BuiltIn;
+pub use character::Character;
+pub use drive::{LinearMotor, Motor, Spring};
+pub use joint::{BodyRef, Joint, JointKind};
+pub use map::Map;
+pub use particles::{ParticleSettings, Particles};
+pub use scene::{Body, BodyKind, MassData, Scene};
+pub use settings::Settings;
+pub use shape::{Shape, ShapeKind};
+pub use water::Water;
