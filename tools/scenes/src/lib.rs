@@ -8,10 +8,12 @@
 //! # Ok::<(), talux_scenes::Error>(())
 //! ```
 
+mod body_ref;
 mod d2;
 mod error;
 mod file;
 
+pub use body_ref::BodyRef;
 pub use d2::*;
 pub use error::Error;
-pub use file::MAX_FILE_BYTES;
+pub use file::{MAX_FILE_BYTES, MAX_FILE_ITEMS};

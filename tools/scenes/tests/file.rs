@@ -1,6 +1,6 @@
 //! The scene file: what people type is read, and what is wrong is named.
 
-use talux_scenes::{BodyKind, BodyRef, Error, MAX_FILE_BYTES, Motor, Scene, ShapeKind};
+use talux_scenes::{BodyKind, BodyRef, Error, MAX_FILE_BYTES, MAX_FILE_ITEMS, Motor, Scene, ShapeKind};
 
 const CLEAN: &str = r#"{
   "gravity": [0.0, -9.5], "substeps": 8,
@@ -10,6 +10,8 @@ const CLEAN: &str = r#"{
   ],
   "joints": [{"type": "revolute", "a": "ground", "b": 1, "anchor": [2, 4], "motor": {"speed": 1, "max_force": 2}}]
 }"#;
+
+const WRONG_ENCODING: &str = "not UTF-8, or UTF-16 with a byte-order mark; save the file as UTF-8";
 
 fn clean() -> Scene {
     CLEAN.parse().unwrap()
@@ -45,6 +47,7 @@ fn untidy_typing_gives_the_clean_scene() {
         commented.replace('\n', "\r"),
         CLEAN.replace("}]", "},]").replace("0.9}", "0.9,}"),
         CLEAN.replace("4.0", "4").replace("0.001", "1e-3").replace(": 8", ": 8.0").replace("0.5", "+.5"),
+        CLEAN.replace("\"b\": 1", "b: 1.0"),
         CLEAN.to_uppercase().replace("GROUND", "ground"),
         CLEAN.replace('"', "'"),
     ] {
@@ -53,18 +56,18 @@ fn untidy_typing_gives_the_clean_scene() {
 }
 
 #[test]
-fn utf16_is_read_in_either_byte_order_with_or_without_a_mark() {
-    for text in [CLEAN.to_owned(), format!("\u{feff}{CLEAN}")] {
-        for order in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(Scene::from_bytes(&text.encode_utf16().flat_map(order).collect::<Vec<_>>()), Ok(clean()));
-        }
+fn utf16_is_read_in_either_byte_order_if_it_has_its_mark() {
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let read = |text: &str| Scene::from_bytes(&text.encode_utf16().flat_map(order).collect::<Vec<_>>());
+        assert_eq!(read(&format!("\u{feff}{CLEAN}")), Ok(clean()));
+        assert_eq!(read(CLEAN).unwrap_err().cause(), WRONG_ENCODING);
     }
 }
 
 #[test]
 fn another_encoding_is_refused_with_its_line() {
     let error = Scene::from_bytes(b"{\"bodies\": [\n{\"name\": \"caf\xe9\"}]}").unwrap_err();
-    assert_eq!(error.to_string(), "line 2: not UTF-8 or UTF-16 text; save the file as UTF-8");
+    assert_eq!((error.line(), error.cause()), (Some(2), WRONG_ENCODING));
 }
 
 #[test]
@@ -75,13 +78,14 @@ fn positions_keep_64_bits_and_masks_every_bit() {
         ("18446744073709551614", u64::MAX - 1),
         ("9007199254740993.0", (1 << 53) + 1),
         ("0x8000000000000001", (1 << 63) + 1),
+        ("1.8446744073709551615e19", u64::MAX),
         ("1.5e3", 1500),
         ("1200e-2", 12),
         ("0.0", 0),
     ] {
         assert_eq!(with_shape(&format!(r#""radius": 1, "mask": {text}"#)).unwrap().bodies[0].shapes[0].mask, bits);
     }
-    for text in ["18446744073709551616", "-1", "1.5", "1e20", "1e999999999999", "NaN"] {
+    for text in ["18446744073709551616", "-1", "1.5", "1e20", "9007199254740993.5"] {
         let error = with_shape(&format!(r#""radius": 1, "mask": {text}"#)).unwrap_err();
         assert_eq!(error.cause(), format!("expected a whole number from 0 to {}, found {text}", u64::MAX));
     }
@@ -110,14 +114,28 @@ fn a_fault_is_reported_with_its_line_path_and_cause() {
         ("\"radius\": 0.5, ", "", format!("{ball}: the key \"radius\" is missing")),
         ("0.9", "0.9, \"Radius\": 1", format!("{ball}.radius: this key is repeated; keep one")),
         ("0.9", "\"0.9\"", format!("{ball}.restitution: expected a number, found the text \"0.9\"")),
-        ("0.9", "NaN", format!("{ball}.restitution: expected a finite decimal number, found NaN")),
+        ("0.9", "NaN", format!("{ball}.restitution: expected a finite number, found NaN")),
         ("0.9", "1e39", format!("{ball}.restitution: expected a number that fits in 32 bits, found 1e39")),
         (
             "50.0",
             "true",
             "line 4: bodies[0].shapes[0].half_extents[0] (body \"ground\"): expected a number, found true".into(),
         ),
-        ("-9.5", "-9,5", "line 2: gravity: expected a list of two numbers, such as [0, 1.5], found a list of 3".into()),
+        ("-9.5", "-9,5", "line 2: gravity: expected a list of exactly 2 items".into()),
+        ("0.0, -9.5", "0.0", "line 2: gravity: expected a list of exactly 2 items".into()),
+        ("0.9", "null", format!("{ball}.restitution: expected a number, found null")),
+        ("0.9", "0.9, \"sensor\": 1", format!("{ball}.sensor: expected true or false, found 1")),
+        (
+            "{\"speed\": 1, \"max_force\": 2}",
+            "[1, 2]",
+            "line 7: joints[0].motor: expected an object in braces, found a list".into(),
+        ),
+        ("\"b\": 1", "\"b\": 0.5", "line 7: joints[0].b: expected a body's index or name, found 0.5".into()),
+        (
+            "0.9}]",
+            "[]}], \"name\": \"ball\"",
+            format!("{ball}.restitution (body \"ball\"): expected a number, found a list"),
+        ),
         (
             "8,",
             "8, \"version\": 2,",
@@ -156,6 +174,40 @@ fn broken_syntax_is_reported_with_its_line() {
 fn size_and_nesting_are_bounded() {
     assert!(refusal(&"[".repeat(1_000_000)).cause().contains("nesting"));
     assert!(Scene::from_bytes(&vec![0; MAX_FILE_BYTES + 1]).unwrap_err().cause().contains("64 MiB"));
+}
+
+#[test]
+fn the_items_of_all_lists_count_towards_one_limit() {
+    // The body and its shape are two of the items.
+    let chain = |points| with_shape(&format!(r#""closed": true, "points": [{}]"#, "[0,0],".repeat(points)));
+    assert!(chain(MAX_FILE_ITEMS - 2).is_ok());
+    assert!(chain(MAX_FILE_ITEMS - 1).unwrap_err().cause().starts_with(&format!("past the limit of {MAX_FILE_ITEMS}")));
+}
+
+#[test]
+fn a_long_wrong_value_or_key_gives_a_short_message() {
+    let long = "x".repeat(100_000);
+    for shape in [format!(r#""radius": "{long}""#), format!(r#""{long}": 1"#), format!(r#""type": "{long}""#)] {
+        assert!(with_shape(&shape).unwrap_err().to_string().len() < 400);
+    }
+}
+
+#[test]
+fn a_written_scene_has_a_line_for_each_body_and_joint() {
+    let written = r#"{
+  "version": 1,
+  "gravity": [0, -9.5],
+  "substeps": 8,
+  "bodies": [
+    {"name": "ground", "type": "static", "shapes": [{"type": "box", "half_extents": [50, 0.5]}]},
+    {"position": [0.001, 4], "shapes": [{"type": "circle", "radius": 0.5, "restitution": 0.9}]}
+  ],
+  "joints": [
+    {"type": "revolute", "a": "ground", "b": 1, "anchor": [2, 4], "motor": {"speed": 1, "max_force": 2}}
+  ]
+}
+"#;
+    assert_eq!(clean().to_json(), written);
 }
 
 #[test]

@@ -8,8 +8,8 @@ use talux::{BodyDef, BodyId, BodyType, ChainDef, Filter, Geometry, Material, Sha
 
 use super::build_joint::create_joint;
 use crate::error::{Error, Result};
-use crate::file::{Record, blame};
-use crate::{Body, BodyKind, Scene, Shape, ShapeKind};
+use crate::file::{blame, keys_of};
+use crate::{Body, BodyKind, MassData, Scene, Settings, Shape, ShapeKind};
 
 impl Scene {
     /// Makes a world of this scene, and returns it with the id of each body in the scene's order.
@@ -27,11 +27,13 @@ impl Scene {
         let jointed = self.jointed_bodies()?;
         let builder = self.settings.length_unit.into_iter().fold(builder, WorldBuilder::length_unit);
         let mut world = builder.gravity(self.gravity).sleep(self.sleep).build().map_err(|error| match error {
-            talux::Error::OutOfRange { what: "length_unit", .. } => blame(&self.settings, error).under("settings"),
-            _ => blame(&Self { gravity: self.gravity, ..Self::default() }, error),
+            talux::Error::OutOfRange { what: "length_unit", .. } => {
+                blame(keys_of::<Settings>(), error).under("settings")
+            }
+            _ => blame(keys_of::<Self>(), error),
         })?;
         let tuned = world.set_settings(self.settings.applied_to(world.settings()));
-        tuned.map_err(|error| blame(&self.settings, error).under("settings"))?;
+        tuned.map_err(|error| blame(keys_of::<Settings>(), error).under("settings"))?;
         // Before the bodies, so that it does not wake those that start asleep.
         for (index, water) in self.water.iter().enumerate() {
             water.create(&mut world).map_err(|error| error.at_index(index).under("water"))?;
@@ -39,7 +41,7 @@ impl Scene {
         let mut ids = Vec::with_capacity(self.bodies.len());
         for (index, body) in self.bodies.iter().enumerate() {
             let id = create_body(&mut world, body);
-            ids.push(id.map_err(|error| error.at_index(index).under("bodies").in_body(body.body_name()))?);
+            ids.push(id.map_err(|error| error.at_index(index).under("bodies").in_body(body.name.as_deref()))?);
         }
         for (index, (joint, bodies)) in self.joints.iter().zip(&jointed).enumerate() {
             create_joint(&mut world, joint, bodies.map(|body| ids[body]))
@@ -108,11 +110,11 @@ pub(crate) fn create_body(world: &mut World, body: &Body) -> Result<BodyId> {
         .gravity_scale(body.gravity_scale)
         .user_data(body.user_data);
     let def = body.sleep_speed.map_or(def, |speed| def.sleep_speed(speed));
-    let id = world.create_body(def).map_err(|error| blame(body, error))?;
+    let id = world.create_body(def).map_err(|error| blame(keys_of::<Body>(), error))?;
     if let Some(given) = body.mass_data {
         let data = talux::MassData::new(given.mass, given.center, given.inertia);
         let set = world.body_mut(id).and_then(|mut body| body.set_mass_data(data).map(drop));
-        set.map_err(|error| blame(&given, error).under("mass_data"))?;
+        set.map_err(|error| blame(keys_of::<MassData>(), error).under("mass_data"))?;
     }
     for (index, shape) in body.shapes.iter().enumerate() {
         create_shape(world, id, shape).map_err(|error| error.at_index(index).under("shapes"))?;
@@ -133,7 +135,7 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
             let path =
                 if closed { ChainDef::closed(points.iter().copied()) } else { ChainDef::open(points.iter().copied()) };
             let def = path.material(material).filter(filter).sensor(shape.sensor);
-            world.create_chain(body, &def).map(drop).map_err(|error| match blame(shape, error) {
+            world.create_chain(body, &def).map(drop).map_err(|error| match blame(&shape.keys(), error) {
                 error if error.path().is_empty() => error.under("points"),
                 error => error,
             })
@@ -144,7 +146,7 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
             let def = def.rolling_resistance(shape.rolling_resistance);
             let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
             let def = shape.one_way.map_or(def, |direction| def.one_way(direction));
-            world.create_shape(body, def).map(drop).map_err(|error| blame(shape, error))
+            world.create_shape(body, def).map(drop).map_err(|error| blame(&shape.keys(), error))
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]
         {
             Error::new(error).under("length")
         }
-        _ => blame(joint, error),
+        _ => blame(&joint.keys(), error),
     })?;
 
     // The rest do not decide what the joint holds rigidly. Set one by one, each is named when it is refused.

@@ -1,14 +1,16 @@
 //! A scene's characters.
 
+use serde::{Deserialize, Serialize};
 use talux::{CharacterDef, CharacterSettings, Filter, World};
 
 use crate::error::Result;
-use crate::file::{Keys, Record, blame};
+use crate::file::{Key, blame, keys, keys_of};
 
 /// A capsule that walks.
 ///
 /// A size or a setting that is left at its default follows the scene's length unit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(from = "CharacterKeys", into = "CharacterKeys")]
 #[non_exhaustive]
 pub struct Character {
     /// Where its feet are.
@@ -31,16 +33,16 @@ pub struct Character {
 
 type Setter = fn(CharacterDef, f32) -> CharacterDef;
 
-/// The keys whose defaults depend on the length unit.
-const MEASURES: [(&str, Setter); 8] = [
-    ("radius", CharacterDef::radius),
-    ("height", CharacterDef::height),
-    ("step_height", CharacterDef::step_height),
-    ("snap_distance", CharacterDef::snap_distance),
-    ("acceleration", CharacterDef::acceleration),
-    ("air_acceleration", CharacterDef::air_acceleration),
-    ("mass", CharacterDef::mass),
-    ("push_force", CharacterDef::push_force),
+/// How to set each of the values whose defaults depend on the length unit.
+const MEASURES: [Setter; 8] = [
+    CharacterDef::radius,
+    CharacterDef::height,
+    CharacterDef::step_height,
+    CharacterDef::snap_distance,
+    CharacterDef::acceleration,
+    CharacterDef::air_acceleration,
+    CharacterDef::mass,
+    CharacterDef::push_force,
 ];
 
 impl Character {
@@ -69,7 +71,7 @@ impl Character {
     /// The value of one of [`MEASURES`], unless it is left to the world.
     fn given(&self, place: usize) -> Option<f32> {
         let value = *self.clone().measures()[place];
-        (self.stated[place] || value != *Self::blank().measures()[place]).then_some(value)
+        (self.stated[place] || value != *Self::new([0.0; 2]).measures()[place]).then_some(value)
     }
 
     pub(crate) fn create(&self, world: &mut World) -> Result<()> {
@@ -78,35 +80,88 @@ impl Character {
         def = def.max_slope(settings.max_slope).gravity_scale(settings.gravity_scale);
         def = self.up.into_iter().fold(def, CharacterDef::up);
         def = settings.gravity.into_iter().fold(def, CharacterDef::gravity);
-        for (place, (_, set)) in MEASURES.into_iter().enumerate() {
+        for (place, set) in MEASURES.into_iter().enumerate() {
             def = self.given(place).into_iter().fold(def, set);
         }
         let created = world.create_character(def).and_then(|id| world.character_mut(id)?.walk(walk).map(drop));
-        created.map_err(|error| blame(self, error))
+        created.map_err(|error| blame(keys_of::<Self>(), error))
     }
 }
 
-impl Record for Character {
-    fn blank() -> Self {
-        Self::new([0.0; 2])
+keys! {
+    struct CharacterKeys {
+        position: [f64; 2],
+        radius: Option<f32>,
+        height: Option<f32>,
+        step_height: Option<f32>,
+        snap_distance: Option<f32>,
+        acceleration: Option<f32>,
+        air_acceleration: Option<f32>,
+        mass: Option<f32>,
+        push_force: Option<f32>,
+        walk: f32,
+        up: Option<[f32; 2]>,
+        max_slope: f32,
+        gravity_scale: f32,
+        gravity: Option<f32>,
+        category: u64,
+        mask: u64,
+        group: i32,
     }
+}
 
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        let mut default = Self::blank();
-        keys.optional("position", &mut self.position, default.position)?;
-        for (place, (key, _)) in MEASURES.into_iter().enumerate() {
-            let (mut given, usual) = (self.given(place), *default.measures()[place]);
-            keys.optional(key, &mut given, None)?;
-            (*self.measures()[place], self.stated[place]) = (given.unwrap_or(usual), given == Some(usual));
+impl From<CharacterKeys> for Character {
+    fn from(mut keys: CharacterKeys) -> Self {
+        let mut own = Self::new(keys.position.or([0.0; 2]));
+        let measures = [
+            keys.radius,
+            keys.height,
+            keys.step_height,
+            keys.snap_distance,
+            keys.acceleration,
+            keys.air_acceleration,
+            keys.mass,
+            keys.push_force,
+        ];
+        for (place, mut key) in measures.into_iter().enumerate() {
+            let (given, usual) = (key.or(None), *own.measures()[place]);
+            (*own.measures()[place], own.stated[place]) = (given.unwrap_or(usual), given == Some(usual));
         }
-        keys.optional("walk", &mut self.walk, default.walk)?;
-        keys.optional("up", &mut self.up, None)?;
-        let (own, usual) = (&mut self.settings, default.settings);
-        keys.optional("max_slope", &mut own.max_slope, usual.max_slope)?;
-        keys.optional("gravity_scale", &mut own.gravity_scale, usual.gravity_scale)?;
-        keys.optional("gravity", &mut own.gravity, None)?;
-        keys.optional("category", &mut self.filter.category, default.filter.category)?;
-        keys.optional("mask", &mut self.filter.mask, default.filter.mask)?;
-        keys.optional("group", &mut self.filter.group, default.filter.group)
+        own.walk = keys.walk.or(own.walk);
+        own.up = keys.up.or(own.up);
+        own.settings.max_slope = keys.max_slope.or(own.settings.max_slope);
+        own.settings.gravity_scale = keys.gravity_scale.or(own.settings.gravity_scale);
+        own.settings.gravity = keys.gravity.or(own.settings.gravity);
+        own.filter.category = keys.category.or(own.filter.category);
+        own.filter.mask = keys.mask.or(own.filter.mask);
+        own.filter.group = keys.group.or(own.filter.group);
+        own
+    }
+}
+
+impl From<Character> for CharacterKeys {
+    fn from(own: Character) -> Self {
+        let default = Character::new([0.0; 2]);
+        let [radius, height, step_height, snap_distance, acceleration, air_acceleration, mass, push_force] =
+            std::array::from_fn(|place| Key::unless(own.given(place), None));
+        Self {
+            radius,
+            height,
+            step_height,
+            snap_distance,
+            acceleration,
+            air_acceleration,
+            mass,
+            push_force,
+            position: Key::unless(own.position, default.position),
+            walk: Key::unless(own.walk, default.walk),
+            up: Key::unless(own.up, default.up),
+            max_slope: Key::unless(own.settings.max_slope, default.settings.max_slope),
+            gravity_scale: Key::unless(own.settings.gravity_scale, default.settings.gravity_scale),
+            gravity: Key::unless(own.settings.gravity, default.settings.gravity),
+            category: Key::unless(own.filter.category, default.filter.category),
+            mask: Key::unless(own.filter.mask, default.filter.mask),
+            group: Key::unless(own.filter.group, default.filter.group),
+        }
     }
 }

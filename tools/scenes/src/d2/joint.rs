@@ -2,30 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
+use super::joint_keys::JointKeys;
 use crate::error::{Error, Result, nearest, quoted};
-use crate::file::{Choice, Keys, Record};
-use crate::{LinearMotor, Motor, Scene, Spring};
-
-/// One of a scene's bodies.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum BodyRef {
-    /// By its place in [`Scene::bodies`], counted from 0.
-    Index(usize),
-    /// By its name, which no other body may have.
-    Name(String),
-}
-
-impl From<usize> for BodyRef {
-    fn from(index: usize) -> Self {
-        Self::Index(index)
-    }
-}
-
-impl From<&str> for BodyRef {
-    fn from(name: &str) -> Self {
-        Self::Name(name.to_owned())
-    }
-}
+use crate::{BodyRef, LinearMotor, Motor, Scene, Spring};
 
 /// The motion that a joint allows. Points and axes are in the world, with the bodies in their starting poses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,53 +65,11 @@ pub enum JointKind {
     Filter,
 }
 
-const RIGHT: [f32; 2] = [1.0, 0.0];
-const UP: [f32; 2] = [0.0, 1.0];
-
-impl Choice for JointKind {
-    const NAMES: &[(&str, Self)] = &[
-        ("revolute", Self::Revolute),
-        ("prismatic", Self::Prismatic { axis: RIGHT }),
-        ("wheel", Self::Wheel { axis: UP }),
-        ("distance", Self::Distance { anchor_b: None }),
-        ("rope", Self::Rope { anchor_b: None, length: None }),
-        ("pulley", Self::Pulley { anchor_b: None, wheels: [[0.0; 2]; 2], ratio: 1.0 }),
-        ("weld", Self::Weld),
-        ("gear", Self::Gear { ratio: 1.0 }),
-        ("ratchet", Self::Ratchet { tooth: 0.0 }),
-        ("motor", Self::Motor),
-        ("mouse", Self::Mouse),
-        ("filter", Self::Filter),
-    ];
-}
-
-impl JointKind {
-    /// The keys that only this kind has.
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        match self {
-            Self::Prismatic { axis } => keys.optional("axis", axis, RIGHT),
-            Self::Wheel { axis } => keys.optional("axis", axis, UP),
-            Self::Distance { anchor_b } => keys.optional("anchor_b", anchor_b, None),
-            Self::Rope { anchor_b, length } => {
-                keys.optional("anchor_b", anchor_b, None)?;
-                keys.optional("length", length, None)
-            }
-            Self::Pulley { anchor_b, wheels, ratio } => {
-                keys.optional("anchor_b", anchor_b, None)?;
-                keys.required("wheels", wheels)?;
-                keys.optional("ratio", ratio, 1.0)
-            }
-            Self::Gear { ratio } => keys.optional("ratio", ratio, 1.0),
-            Self::Ratchet { tooth } => keys.optional("tooth", tooth, 0.0),
-            Self::Revolute | Self::Weld | Self::Motor | Self::Mouse | Self::Filter => Ok(()),
-        }
-    }
-}
-
 /// A joint between two bodies.
 ///
 /// [`Scene::build`] refuses a setting that the kind does not have, and [`Scene::to_json`] leaves it out.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "JointKeys", into = "JointKeys")]
 #[non_exhaustive]
 pub struct Joint {
     /// The motion that the joint allows.
@@ -184,61 +123,10 @@ impl Joint {
             collision_refused: false,
         }
     }
-}
 
-impl Joint {
     /// Whether its bodies collide, if it says.
     pub(crate) fn collision(&self) -> Option<bool> {
         (self.collide_connected || self.collision_refused).then_some(self.collide_connected)
-    }
-}
-
-impl Record for Joint {
-    fn blank() -> Self {
-        Self::new(JointKind::Revolute, 0, 0, [0.0; 2])
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        use JointKind::{Filter, Gear, Mouse, Ratchet, Rope, Weld};
-
-        keys.tag("type", &mut self.kind)?;
-        keys.required("a", &mut self.a)?;
-        keys.required("b", &mut self.b)?;
-        let kind = self.kind;
-        if matches!(kind, Gear { .. } | Ratchet { .. } | Filter) {
-            keys.optional("anchor", &mut self.anchor, [0.0; 2])?;
-        } else {
-            keys.required("anchor", &mut self.anchor)?;
-        }
-        if kind == Filter {
-            return Ok(());
-        }
-        self.kind.keys(keys)?;
-        if !matches!(kind, Weld | Gear { .. }) {
-            keys.optional("motor", &mut self.motor, None)?;
-        }
-        if !matches!(kind, Weld | Rope { .. } | Ratchet { .. } | Mouse) {
-            keys.optional("limits", &mut self.limits, None)?;
-        }
-        if !matches!(kind, Ratchet { .. }) {
-            keys.optional("spring", &mut self.spring, None)?;
-        }
-        if kind == JointKind::Motor {
-            keys.optional("linear_motor", &mut self.linear_motor, None)?;
-        }
-        if matches!(kind, Weld | JointKind::Motor) {
-            keys.optional("linear_spring", &mut self.linear_spring, None)?;
-        }
-        if matches!(kind, Mouse | JointKind::Motor) {
-            keys.optional("target", &mut self.target, None)?;
-        }
-        if kind != Mouse {
-            let mut given = self.collision();
-            keys.optional("collide_connected", &mut given, None)?;
-            (self.collide_connected, self.collision_refused) = (given == Some(true), given == Some(false));
-        }
-        keys.optional("break_force", &mut self.break_force, None)?;
-        keys.optional("break_torque", &mut self.break_torque, None)
     }
 }
 

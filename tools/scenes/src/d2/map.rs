@@ -1,10 +1,12 @@
 //! The sandbox's file: a scene for each layer.
 
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use talux::{BodyId, World, WorldBuilder};
 
 use crate::Scene;
 use crate::error::{Error, Result};
-use crate::file::{Keys, Node, Output, Record, Value, Version, parse};
+use crate::file::{Key, Version, read};
 
 /// Independent scenes that are shown one behind another.
 ///
@@ -31,12 +33,15 @@ impl Map {
     /// # Errors
     /// If they are neither, or there are no layers or more than [`MAX_LAYERS`](Self::MAX_LAYERS).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let MapOrScene(map) = parse(bytes)?;
-        let (count, max) = (map.layers.len(), Self::MAX_LAYERS);
+        let layers = match read(bytes)? {
+            Outline { bodies: Key::Given(_), layers: Key::Absent } => vec![read(bytes)?],
+            _ => read::<MapKeys>(bytes)?.layers,
+        };
+        let (count, max) = (layers.len(), Self::MAX_LAYERS);
         if !(1..=max).contains(&count) {
             return Err(Error::new(format!("there are {count}, but a map has from 1 to {max}")).under("layers"));
         }
-        Ok(map)
+        Ok(Self { layers })
     }
 
     /// [Builds](Scene::build) each layer.
@@ -51,27 +56,18 @@ impl Map {
     }
 }
 
-impl Record for Map {
-    fn blank() -> Self {
-        Self::default()
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        keys.optional("version", &mut Some(Version), None)?;
-        keys.required("layers", &mut self.layers)
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MapKeys {
+    #[serde(rename = "version")]
+    _version: Option<Version>,
+    layers: Vec<Scene>,
 }
 
-#[derive(PartialEq)]
-struct MapOrScene(Map);
-
-impl Value for MapOrScene {
-    fn read(node: Node<'_>) -> Result<Self> {
-        let is_scene = node.has("bodies") && !node.has("layers");
-        Ok(Self(if is_scene { Map { layers: vec![Scene::read(node)?] } } else { Map::read(node)? }))
-    }
-
-    fn write(&self, out: &mut Output) {
-        self.0.write(out);
-    }
+/// The keys that tell a scene from a map.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Outline {
+    bodies: Key<IgnoredAny>,
+    layers: Key<IgnoredAny>,
 }

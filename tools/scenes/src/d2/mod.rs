@@ -1,26 +1,31 @@
 //! Scenes in two dimensions: what they hold, their keys in a file, and the worlds that are built from them.
 
 mod add;
+mod body;
 mod build;
 mod build_joint;
 mod built_in;
 mod character;
 mod drive;
+mod file;
 mod joint;
+mod joint_keys;
 mod map;
 mod particles;
 mod scene;
 mod settings;
 mod shape;
+mod shape_keys;
 mod water;
 
+pub use body::{Body, BodyKind, MassData};
 pub use built_in::BuiltIn;
 pub use character::Character;
 pub use drive::{LinearMotor, Motor, Spring};
-pub use joint::{BodyRef, Joint, JointKind};
+pub use joint::{Joint, JointKind};
 pub use map::Map;
 pub use particles::{ParticleSettings, Particles};
-pub use scene::{Body, BodyKind, MassData, Scene};
+pub use scene::Scene;
 pub use settings::Settings;
 pub use shape::{Shape, ShapeKind};
 pub use water::Water;

@@ -1,14 +1,16 @@
 //! The particles of a scene, and how they are made.
 
+use serde::{Deserialize, Serialize};
 use talux::{Filter, ParticleDef, ParticleMaterial, Pose, World};
 
 use super::build::geometry;
 use crate::ShapeKind;
 use crate::error::{Error, Result};
-use crate::file::{Keys, Record, blame};
+use crate::file::{Key, blame, keys, keys_of};
 
 /// What all of a scene's particles share.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(from = "SettingsKeys", into = "SettingsKeys")]
 #[non_exhaustive]
 pub struct ParticleSettings {
     /// The distance between particles at rest. Left at its default, it follows the scene's length unit.
@@ -34,7 +36,7 @@ impl ParticleSettings {
         let mut settings = world.particle_settings().filter(filter);
         settings.spacing = self.given_spacing().unwrap_or(settings.spacing);
         settings.sound_speed = self.sound_speed;
-        world.set_particle_settings(settings).map_err(|error| blame(self, error))
+        world.set_particle_settings(settings).map_err(|error| blame(keys_of::<Self>(), error))
     }
 }
 
@@ -44,24 +46,43 @@ impl Default for ParticleSettings {
     }
 }
 
-impl Record for ParticleSettings {
-    fn blank() -> Self {
-        Self::default()
+keys! {
+    struct SettingsKeys {
+        spacing: Option<f32>,
+        sound_speed: Option<f32>,
+        category: u64,
+        mask: u64,
     }
+}
 
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        let default = Self::blank();
-        let mut given = self.given_spacing();
-        keys.optional("spacing", &mut given, None)?;
-        (self.spacing, self.stated) = (given.unwrap_or(default.spacing), given == Some(default.spacing));
-        keys.optional("sound_speed", &mut self.sound_speed, default.sound_speed)?;
-        keys.optional("category", &mut self.category, default.category)?;
-        keys.optional("mask", &mut self.mask, default.mask)
+impl From<SettingsKeys> for ParticleSettings {
+    fn from(mut keys: SettingsKeys) -> Self {
+        let (default, spacing) = (Self::default(), keys.spacing.or(None));
+        Self {
+            spacing: spacing.unwrap_or(default.spacing),
+            stated: spacing == Some(default.spacing),
+            sound_speed: keys.sound_speed.or(default.sound_speed),
+            category: keys.category.or(default.category),
+            mask: keys.mask.or(default.mask),
+        }
+    }
+}
+
+impl From<ParticleSettings> for SettingsKeys {
+    fn from(settings: ParticleSettings) -> Self {
+        let default = ParticleSettings::default();
+        Self {
+            spacing: Key::unless(settings.given_spacing(), None),
+            sound_speed: Key::unless(settings.sound_speed, default.sound_speed),
+            category: Key::unless(settings.category, default.category),
+            mask: Key::unless(settings.mask, default.mask),
+        }
     }
 }
 
 /// A shape full of particles, or a single one.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(from = "ParticlesKeys", into = "ParticlesKeys")]
 #[non_exhaustive]
 pub struct Particles {
     /// The outline to fill, which is not a chain. Without it, there is one particle.
@@ -97,27 +118,62 @@ impl Particles {
             (None, None) => world.create_particle(self.position, def).map(drop),
             (None, Some(_)) => return Err(Error::new("jelly needs a \"fill\"").under("stiffness")),
         }
-        .map_err(|error| blame(self, error))
+        .map_err(|error| blame(keys_of::<Self>(), error))
     }
 }
 
-impl Record for Particles {
-    fn blank() -> Self {
-        Self::default()
+keys! {
+    struct ParticlesKeys {
+        fill: Option<ShapeKind>,
+        position: [f64; 2],
+        angle: f32,
+        velocity: [f32; 2],
+        density: f32,
+        viscosity: f32,
+        tension: f32,
+        powder: f32,
+        friction: f32,
+        stiffness: Option<f32>,
+        lifetime: Option<f32>,
     }
+}
 
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        let default = Self::blank();
-        keys.optional("fill", &mut self.fill, default.fill)?;
-        keys.optional("position", &mut self.position, default.position)?;
-        keys.optional("angle", &mut self.angle, default.angle)?;
-        keys.optional("velocity", &mut self.velocity, default.velocity)?;
-        keys.optional("density", &mut self.material.density, default.material.density)?;
-        keys.optional("viscosity", &mut self.material.viscosity, default.material.viscosity)?;
-        keys.optional("tension", &mut self.material.tension, default.material.tension)?;
-        keys.optional("powder", &mut self.material.powder, default.material.powder)?;
-        keys.optional("friction", &mut self.material.friction, default.material.friction)?;
-        keys.optional("stiffness", &mut self.stiffness, default.stiffness)?;
-        keys.optional("lifetime", &mut self.lifetime, default.lifetime)
+impl From<ParticlesKeys> for Particles {
+    fn from(mut keys: ParticlesKeys) -> Self {
+        let default = Self::default();
+        let mut material = default.material;
+        material.density = keys.density.or(material.density);
+        material.viscosity = keys.viscosity.or(material.viscosity);
+        material.tension = keys.tension.or(material.tension);
+        material.powder = keys.powder.or(material.powder);
+        material.friction = keys.friction.or(material.friction);
+        Self {
+            material,
+            fill: keys.fill.or(default.fill),
+            position: keys.position.or(default.position),
+            angle: keys.angle.or(default.angle),
+            velocity: keys.velocity.or(default.velocity),
+            stiffness: keys.stiffness.or(default.stiffness),
+            lifetime: keys.lifetime.or(default.lifetime),
+        }
+    }
+}
+
+impl From<Particles> for ParticlesKeys {
+    fn from(particles: Particles) -> Self {
+        let default = Particles::default();
+        Self {
+            fill: Key::unless(particles.fill, default.fill),
+            position: Key::unless(particles.position, default.position),
+            angle: Key::unless(particles.angle, default.angle),
+            velocity: Key::unless(particles.velocity, default.velocity),
+            stiffness: Key::unless(particles.stiffness, default.stiffness),
+            lifetime: Key::unless(particles.lifetime, default.lifetime),
+            density: Key::unless(particles.material.density, default.material.density),
+            viscosity: Key::unless(particles.material.viscosity, default.material.viscosity),
+            tension: Key::unless(particles.material.tension, default.material.tension),
+            powder: Key::unless(particles.material.powder, default.material.powder),
+            friction: Key::unless(particles.material.friction, default.material.friction),
+        }
     }
 }

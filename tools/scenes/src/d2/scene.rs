@@ -1,12 +1,15 @@
-//! A scene and its bodies.
+//! A whole scene.
 
-use crate::error::Result;
-use crate::file::{Choice, Keys, Record, Version};
-use crate::{Character, Joint, ParticleSettings, Particles, Settings, Shape, Water};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::file::{Key, Version, keys};
+use crate::{Body, Character, Joint, ParticleSettings, Particles, Settings, Water};
 
 /// A world's settings, bodies and joints, as plain data. Units are metres, kilograms, seconds and radians, unless its
 /// settings give a [length unit](Settings::length_unit); y is up.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "SceneKeys", into = "SceneKeys")]
 #[non_exhaustive]
 pub struct Scene {
     /// The acceleration of free fall.
@@ -64,192 +67,66 @@ impl Default for Scene {
     }
 }
 
-impl Record for Scene {
-    fn blank() -> Self {
-        Self::default()
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        let default = Self::blank();
-        keys.optional("version", &mut Some(Version), None)?;
-        keys.optional("settings", &mut self.settings, default.settings)?;
-        let unit = self.settings.length_unit.unwrap_or(1.0);
-        keys.optional("gravity", &mut self.gravity, default.gravity.map(|part| part * unit))?;
-        keys.optional("dt", &mut self.dt, default.dt)?;
-        keys.optional("substeps", &mut self.substeps, default.substeps)?;
-        keys.optional("sleep", &mut self.sleep, default.sleep)?;
-        keys.required("bodies", &mut self.bodies)?;
-        keys.optional("joints", &mut self.joints, default.joints)?;
-        keys.optional("water", &mut self.water, default.water)?;
-        keys.optional("characters", &mut self.characters, default.characters)?;
-        keys.optional("particle_settings", &mut self.particle_settings, default.particle_settings)?;
-        keys.optional("particles", &mut self.particles, default.particles)
+keys! {
+    struct SceneKeys {
+        version: Option<Version>,
+        settings: Settings,
+        gravity: [f32; 2],
+        dt: f32,
+        substeps: u32,
+        sleep: bool,
+        bodies: Vec<Body>,
+        joints: Vec<Joint>,
+        water: Vec<Water>,
+        characters: Vec<Character>,
+        particle_settings: ParticleSettings,
+        particles: Vec<Particles>,
     }
 }
 
-/// What moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum BodyKind {
-    /// Nothing.
-    Static,
-    /// Its own velocity, whatever is in the way.
-    Kinematic,
-    /// Gravity, contacts and joints.
-    #[default]
-    Dynamic,
+/// The default gravity keeps its size in metres.
+fn usual_gravity(settings: &Settings) -> [f32; 2] {
+    Scene::default().gravity.map(|part| part * settings.length_unit.unwrap_or(1.0))
 }
 
-impl Choice for BodyKind {
-    const NAMES: &[(&str, Self)] =
-        &[("dynamic", Self::Dynamic), ("static", Self::Static), ("kinematic", Self::Kinematic)];
-}
+impl TryFrom<SceneKeys> for Scene {
+    type Error = Error;
 
-/// A rigid body and its shapes.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Body {
-    /// Shown in reports and errors; joints may refer to it.
-    pub name: Option<String>,
-    /// What moves the body.
-    pub kind: BodyKind,
-    /// Where the body's origin is.
-    pub position: [f64; 2],
-    /// How the body is turned, counter-clockwise.
-    pub angle: f32,
-    /// The velocity of the centre of mass.
-    pub velocity: [f32; 2],
-    /// The rate of turning, counter-clockwise.
-    pub angular_velocity: f32,
-    /// Whether the body is swept against moving bodies as well as static ones.
-    pub bullet: bool,
-    /// Whether the body starts asleep.
-    pub asleep: bool,
-    /// Whether the body is kept from turning.
-    pub fixed_rotation: bool,
-    /// Whether the body is kept from moving along the world's x axis.
-    pub lock_x: bool,
-    /// Whether the body is kept from moving along the world's y axis.
-    pub lock_y: bool,
-    /// Whether the body takes part in the simulation.
-    pub enabled: bool,
-    /// Whether the body may fall asleep.
-    pub can_sleep: bool,
-    /// The speed under which it may, if not the engine's default.
-    pub sleep_speed: Option<f32>,
-    /// In a contact between dynamic bodies, one of higher dominance is not pushed.
-    pub dominance: i8,
-    /// The rate at which velocity decays, per second.
-    pub linear_damping: f32,
-    /// The rate at which angular velocity decays, per second.
-    pub angular_damping: f32,
-    /// Multiplies gravity for this body.
-    pub gravity_scale: f32,
-    /// The mass, if not that of the shapes.
-    pub mass_data: Option<MassData>,
-    /// Any number of the user's.
-    pub user_data: u64,
-    /// The shapes, in the body's frame.
-    pub shapes: Vec<Shape>,
-}
-
-impl Body {
-    /// A body at rest.
-    pub fn new(kind: BodyKind, position: [f64; 2], shapes: impl IntoIterator<Item = Shape>) -> Self {
-        Self { kind, position, shapes: shapes.into_iter().collect(), ..Self::default() }
+    fn try_from(mut keys: SceneKeys) -> Result<Self> {
+        let default = Self::default();
+        let settings = keys.settings.or(default.settings);
+        Ok(Self {
+            settings,
+            gravity: keys.gravity.or(usual_gravity(&settings)),
+            bodies: keys.bodies.required("bodies")?,
+            dt: keys.dt.or(default.dt),
+            substeps: keys.substeps.or(default.substeps),
+            sleep: keys.sleep.or(default.sleep),
+            joints: keys.joints.or(default.joints),
+            water: keys.water.or(default.water),
+            characters: keys.characters.or(default.characters),
+            particle_settings: keys.particle_settings.or(default.particle_settings),
+            particles: keys.particles.or(default.particles),
+        })
     }
 }
 
-impl Default for Body {
-    fn default() -> Self {
+impl From<Scene> for SceneKeys {
+    fn from(scene: Scene) -> Self {
+        let default = Scene::default();
         Self {
-            name: None,
-            kind: BodyKind::default(),
-            position: [0.0; 2],
-            angle: 0.0,
-            velocity: [0.0; 2],
-            angular_velocity: 0.0,
-            bullet: false,
-            asleep: false,
-            fixed_rotation: false,
-            lock_x: false,
-            lock_y: false,
-            enabled: true,
-            can_sleep: true,
-            sleep_speed: None,
-            dominance: 0,
-            linear_damping: 0.0,
-            angular_damping: 0.0,
-            gravity_scale: 1.0,
-            mass_data: None,
-            user_data: 0,
-            shapes: Vec::new(),
+            version: Key::Given(Some(Version)),
+            settings: Key::unless(scene.settings, default.settings),
+            gravity: Key::unless(scene.gravity, usual_gravity(&scene.settings)),
+            bodies: Key::Given(scene.bodies),
+            dt: Key::unless(scene.dt, default.dt),
+            substeps: Key::unless(scene.substeps, default.substeps),
+            sleep: Key::unless(scene.sleep, default.sleep),
+            joints: Key::unless(scene.joints, default.joints),
+            water: Key::unless(scene.water, default.water),
+            characters: Key::unless(scene.characters, default.characters),
+            particle_settings: Key::unless(scene.particle_settings, default.particle_settings),
+            particles: Key::unless(scene.particles, default.particles),
         }
-    }
-}
-
-impl Record for Body {
-    fn blank() -> Self {
-        Self::default()
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        let default = Self::blank();
-        keys.optional("name", &mut self.name, default.name)?;
-        keys.choice("type", &mut self.kind, default.kind)?;
-        keys.optional("position", &mut self.position, default.position)?;
-        keys.optional("angle", &mut self.angle, default.angle)?;
-        keys.optional("velocity", &mut self.velocity, default.velocity)?;
-        keys.optional("angular_velocity", &mut self.angular_velocity, default.angular_velocity)?;
-        keys.optional("bullet", &mut self.bullet, default.bullet)?;
-        keys.optional("asleep", &mut self.asleep, default.asleep)?;
-        keys.optional("fixed_rotation", &mut self.fixed_rotation, default.fixed_rotation)?;
-        keys.optional("lock_x", &mut self.lock_x, default.lock_x)?;
-        keys.optional("lock_y", &mut self.lock_y, default.lock_y)?;
-        keys.optional("enabled", &mut self.enabled, default.enabled)?;
-        keys.optional("can_sleep", &mut self.can_sleep, default.can_sleep)?;
-        keys.optional("sleep_speed", &mut self.sleep_speed, default.sleep_speed)?;
-        keys.optional("dominance", &mut self.dominance, default.dominance)?;
-        keys.optional("linear_damping", &mut self.linear_damping, default.linear_damping)?;
-        keys.optional("angular_damping", &mut self.angular_damping, default.angular_damping)?;
-        keys.optional("gravity_scale", &mut self.gravity_scale, default.gravity_scale)?;
-        keys.optional("mass_data", &mut self.mass_data, default.mass_data)?;
-        keys.optional("user_data", &mut self.user_data, default.user_data)?;
-        keys.optional("shapes", &mut self.shapes, default.shapes)
-    }
-
-    fn body_name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-}
-
-/// A body's mass, given in place of that of its shapes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct MassData {
-    /// In kilograms.
-    pub mass: f32,
-    /// The centre of mass, in the body's frame.
-    pub center: [f32; 2],
-    /// The rotational inertia about that centre.
-    pub inertia: f32,
-}
-
-impl MassData {
-    /// Mass data from a mass, a centre of mass, and the inertia about that centre.
-    pub fn new(mass: f32, center: [f32; 2], inertia: f32) -> Self {
-        Self { mass, center, inertia }
-    }
-}
-
-impl Record for MassData {
-    fn blank() -> Self {
-        Self::new(0.0, [0.0; 2], 0.0)
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        keys.required("mass", &mut self.mass)?;
-        keys.optional("center", &mut self.center, [0.0; 2])?;
-        keys.required("inertia", &mut self.inertia)
     }
 }

@@ -1,35 +1,28 @@
 //! The world settings that a scene changes.
 
-use crate::error::Result;
-use crate::file::{Keys, Record};
+use serde::{Deserialize, Serialize};
 
 macro_rules! settings {
     ($($name:ident: $type:ty,)+) => {
         /// The [`talux::Settings`] other than gravity and sleep. Those that are `None` are left as the world has them.
-        #[derive(Clone, Copy, Debug, Default, PartialEq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+        #[serde(default, deny_unknown_fields)]
         #[non_exhaustive]
         pub struct Settings {
             /// How many of the scene's units of length make a metre. See [`talux::WorldBuilder::length_unit`].
+            #[serde(skip_serializing_if = "Option::is_none")]
             pub length_unit: Option<f32>,
-            $(#[doc = concat!("See [`talux::Settings::", stringify!($name), "`].")] pub $name: Option<$type>,)+
+            $(
+                #[doc = concat!("See [`talux::Settings::", stringify!($name), "`].")]
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub $name: Option<$type>,
+            )+
         }
 
         impl Settings {
             pub(crate) fn applied_to(self, mut settings: talux::Settings) -> talux::Settings {
                 $(settings.$name = self.$name.unwrap_or(settings.$name);)+
                 settings
-            }
-        }
-
-        impl Record for Settings {
-            fn blank() -> Self {
-                Self::default()
-            }
-
-            fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-                keys.optional("length_unit", &mut self.length_unit, None)?;
-                $(keys.optional(stringify!($name), &mut self.$name, None)?;)+
-                Ok(())
             }
         }
     };

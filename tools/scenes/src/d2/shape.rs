@@ -1,10 +1,12 @@
 //! The shapes of a scene's bodies.
 
-use crate::error::Result;
-use crate::file::{Choice, Keys, Record};
+use serde::{Deserialize, Serialize};
+
+use super::shape_keys::ShapeKeys;
 
 /// The outline of a shape, in its body's frame.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "ShapeKeys", into = "ShapeKeys")]
 #[non_exhaustive]
 pub enum ShapeKind {
     /// A rectangle along the body's axes.
@@ -55,71 +57,11 @@ pub enum ShapeKind {
     },
 }
 
-const ORIGIN: [f32; 2] = [0.0; 2];
-
-impl Choice for ShapeKind {
-    const NAMES: &[(&str, Self)] = &[
-        ("box", Self::Box { half_extents: ORIGIN, center: ORIGIN, radius: 0.0 }),
-        ("circle", Self::Circle { radius: 0.0, center: ORIGIN }),
-        ("capsule", Self::Capsule { a: ORIGIN, b: ORIGIN, radius: 0.0 }),
-        ("polygon", Self::Polygon { points: Vec::new(), radius: 0.0 }),
-        ("segment", Self::Segment { a: ORIGIN, b: ORIGIN }),
-        ("chain", Self::Chain { points: Vec::new(), closed: false }),
-    ];
-
-    /// Points alone are left undecided: they could be a polygon or a chain.
-    fn implied(has: impl Fn(&str) -> bool) -> Option<&'static str> {
-        match (has("half_extents"), has("points"), has("a"), has("radius")) {
-            (true, ..) => Some("box"),
-            (_, true, ..) => has("closed").then_some("chain"),
-            (_, _, true, true) => Some("capsule"),
-            (_, _, true, false) => Some("segment"),
-            (_, _, false, radius) => radius.then_some("circle"),
-        }
-    }
-}
-
-impl Record for ShapeKind {
-    fn blank() -> Self {
-        Self::Circle { radius: 0.0, center: ORIGIN }
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        keys.tag("type", self)?;
-        match self {
-            ShapeKind::Box { half_extents, center, radius } => {
-                keys.required("half_extents", half_extents)?;
-                keys.optional("center", center, ORIGIN)?;
-                keys.optional("radius", radius, 0.0)?;
-            }
-            ShapeKind::Circle { radius, center } => {
-                keys.required("radius", radius)?;
-                keys.optional("center", center, ORIGIN)?;
-            }
-            ShapeKind::Capsule { a, b, radius } => {
-                keys.required("a", a)?;
-                keys.required("b", b)?;
-                keys.required("radius", radius)?;
-            }
-            ShapeKind::Polygon { points, radius } => {
-                keys.required("points", points)?;
-                keys.optional("radius", radius, 0.0)?;
-            }
-            ShapeKind::Segment { a, b } => {
-                keys.required("a", a)?;
-                keys.required("b", b)?;
-            }
-            ShapeKind::Chain { points, closed } => {
-                keys.required("points", points)?;
-                keys.optional("closed", closed, false)?;
-            }
-        }
-        Ok(())
-    }
-}
+pub(super) const ORIGIN: [f32; 2] = [0.0; 2];
 
 /// An outline with its material and its collision filter.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "ShapeKeys", into = "ShapeKeys")]
 #[non_exhaustive]
 pub struct Shape {
     /// The outline.
@@ -180,28 +122,6 @@ impl Shape {
     }
 
     pub(crate) fn usual_density(&self) -> f32 {
-        if self.sensor { 0.0 } else { Self::blank().density }
-    }
-}
-
-impl Record for Shape {
-    fn blank() -> Self {
-        Self::circle(0.0)
-    }
-
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        self.kind.keys(keys)?;
-        let default = Self::blank();
-        keys.optional("sensor", &mut self.sensor, default.sensor)?;
-        let usual_density = self.usual_density();
-        keys.optional("density", &mut self.density, usual_density)?;
-        keys.optional("friction", &mut self.friction, default.friction)?;
-        keys.optional("restitution", &mut self.restitution, default.restitution)?;
-        keys.optional("conveyor_speed", &mut self.conveyor_speed, default.conveyor_speed)?;
-        keys.optional("rolling_resistance", &mut self.rolling_resistance, default.rolling_resistance)?;
-        keys.optional("category", &mut self.category, default.category)?;
-        keys.optional("mask", &mut self.mask, default.mask)?;
-        keys.optional("group", &mut self.group, default.group)?;
-        keys.optional("one_way", &mut self.one_way, default.one_way)
+        if self.sensor { 0.0 } else { Self::circle(0.0).density }
     }
 }

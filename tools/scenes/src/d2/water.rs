@@ -1,12 +1,14 @@
 //! A scene's volumes of water.
 
+use serde::{Deserialize, Serialize};
 use talux::{Aabb, WaterDef, World};
 
 use crate::error::{Error, Result};
-use crate::file::{Keys, Record, blame};
+use crate::file::{Key, blame, keys, keys_of};
 
 /// A box of water, whose top is the surface.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "WaterKeys", into = "WaterKeys")]
 #[non_exhaustive]
 pub struct Water {
     /// The lower left corner.
@@ -38,24 +40,50 @@ impl Water {
             talux::Error::OutOfRange { what: "the position", value, .. } => {
                 Error::new(error).under(if min.contains(&value) { "min" } else { "max" })
             }
-            _ => blame(self, error),
+            _ => blame(keys_of::<Self>(), error),
         })
     }
 }
 
-impl Record for Water {
-    fn blank() -> Self {
-        Self::new([0.0; 2], [0.0; 2])
+keys! {
+    struct WaterKeys {
+        min: [f64; 2],
+        max: [f64; 2],
+        density: f32,
+        drag: f32,
+        angular_drag: f32,
+        flow: [f32; 2],
+        mask: u64,
     }
+}
 
-    fn keys(&mut self, keys: &mut impl Keys) -> Result<()> {
-        let default = Self::blank();
-        keys.required("min", &mut self.min)?;
-        keys.required("max", &mut self.max)?;
-        keys.optional("density", &mut self.density, default.density)?;
-        keys.optional("drag", &mut self.drag, default.drag)?;
-        keys.optional("angular_drag", &mut self.angular_drag, default.angular_drag)?;
-        keys.optional("flow", &mut self.flow, default.flow)?;
-        keys.optional("mask", &mut self.mask, default.mask)
+impl TryFrom<WaterKeys> for Water {
+    type Error = Error;
+
+    fn try_from(mut keys: WaterKeys) -> Result<Self> {
+        let default = Self::new(keys.min.required("min")?, keys.max.required("max")?);
+        Ok(Self {
+            density: keys.density.or(default.density),
+            drag: keys.drag.or(default.drag),
+            angular_drag: keys.angular_drag.or(default.angular_drag),
+            flow: keys.flow.or(default.flow),
+            mask: keys.mask.or(default.mask),
+            ..default
+        })
+    }
+}
+
+impl From<Water> for WaterKeys {
+    fn from(water: Water) -> Self {
+        let default = Water::new(water.min, water.max);
+        Self {
+            min: Key::Given(water.min),
+            max: Key::Given(water.max),
+            density: Key::unless(water.density, default.density),
+            drag: Key::unless(water.drag, default.drag),
+            angular_drag: Key::unless(water.angular_drag, default.angular_drag),
+            flow: Key::unless(water.flow, default.flow),
+            mask: Key::unless(water.mask, default.mask),
+        }
     }
 }

@@ -1,158 +1,88 @@
-//! Reading objects: finds each key in any letter case, and refuses the unknown, the repeated and the missing.
+//! From a file to its bytes, to text, and to a value.
 
-use jsonc_parser::ast;
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions};
+use std::cell::Cell;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
-use super::{Choice, Keys, Record, Value, text};
-use crate::error::{Error, Result, advice, nearest, quoted};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::errors::ParseError;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Deserializer};
+use serde_path_to_error::Segment;
 
-/// Parses `text`, which holds one value. The parser bounds the nesting, at 512 levels.
-pub(super) fn document<T: Value>(text: &str) -> Result<T> {
+use super::fault::{self, Names};
+use super::lenient::Lenient;
+use super::text::decode;
+use super::{MAX_FILE_BYTES, whole};
+use crate::error::{Error, Result};
+
+/// The bytes of a file, or of a pipe up to just past the limit.
+pub(crate) fn contents(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |error| Error::new(format!("cannot be read: {error}"));
+    let file = File::open(path).map_err(unreadable)?;
+    check_size(file.metadata().map_err(unreadable)?.len())?;
+    let mut bytes = Vec::new();
+    file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+fn check_size(bytes: u64) -> Result<()> {
+    if bytes > MAX_FILE_BYTES as u64 {
+        return Err(Error::new(format!("larger than the limit of {} MiB for a scene file", MAX_FILE_BYTES >> 20)));
+    }
+    Ok(())
+}
+
+/// Reads the one value that `bytes` hold.
+pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    check_size(bytes.len() as u64)?;
+    let (mut text, is_malformed) = decode(bytes);
+    if is_malformed {
+        return Err(fault::encoding(&text, char::REPLACEMENT_CHARACTER));
+    }
+    let mut read = tracked(&text);
+    if read.as_ref().is_err_and(|(error, _)| whole::wide(fault::source(&text, error)).is_some()) {
+        text = whole::spelt_out(&text).into();
+        read = tracked(&text);
+    }
+    read.map_err(|(error, path)| explain(&text, &error, &path))
+}
+
+/// The reader stops at the first fault, so the rest of the text is looked at again for what the message needs.
+fn explain(text: &str, error: &ParseError, path: &[Segment]) -> Error {
+    // A lost bracket also puts keys in the wrong object, and is the more useful thing to hear of.
+    match parse::<Option<IgnoredAny>>(text) {
+        Err(broken) if fault::is_syntax(text, &broken) => fault::syntax(text, &broken),
+        Ok(None) => Error::new("empty; a scene is a JSON object with the key \"bodies\""),
+        _ => fault::value(text, error, path).in_body(tracked::<Names>(text).unwrap_or_default().along(path)),
+    }
+}
+
+/// The parser bounds the nesting, at 512 levels.
+fn parse<T: DeserializeOwned>(text: &str) -> std::result::Result<T, ParseError> {
     // Without its comma, `[1 -2]` could be two numbers or a subtraction.
-    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
-        let found = text.get(error.range().start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-        let place = if found.is_empty() { String::new() } else { format!(", at {}", quoted(found)) };
-        let cause = error.kind().to_string().to_ascii_lowercase();
-        Error::new(format!("not valid JSON: {cause} (column {}{place})", error.column_display()))
-            .on_line(error.line_display())
-    })?;
-    let value = parsed.value.ok_or_else(|| Error::new("empty; a scene is a JSON object with the key \"bodies\""))?;
-    T::read(Node { value: &value, text })
+    jsonc_parser::parse_to_serde_value(text, &ParseOptions { allow_missing_commas: false, ..ParseOptions::default() })
 }
 
-/// A parsed value, with the text in which to find its line.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
-    pub(super) value: &'a ast::Value<'a>,
-    pub(super) text: &'a str,
+fn tracked<T: DeserializeOwned>(text: &str) -> std::result::Result<T, (ParseError, Vec<Segment>)> {
+    parse(text).map(|Tracked(value)| value).map_err(|error| (error, PATH.take()))
 }
 
-impl Node<'_> {
-    /// Whether this is an object with `key`, in any letter case.
-    pub(crate) fn has(self, key: &str) -> bool {
-        let properties = self.value.as_object().map_or(&[][..], |object| &object.properties);
-        properties.iter().any(|property| property.name.as_str().eq_ignore_ascii_case(key))
-    }
-
-    pub(super) fn error(self, cause: impl std::fmt::Display) -> Error {
-        self.error_at(self.value, cause)
-    }
-
-    fn error_at(self, place: &impl Ranged, cause: impl std::fmt::Display) -> Error {
-        Error::new(cause).on_line(text::line_after(&self.text.as_bytes()[..place.start()]))
-    }
-
-    pub(super) fn expected(self, what: &str) -> Error {
-        let found = match self.value {
-            ast::Value::StringLit(string) => format!("the text {}", quoted(&string.value)),
-            ast::Value::NumberLit(number) => quoted(number.value).replace('"', ""),
-            ast::Value::BooleanLit(boolean) => boolean.value.to_string(),
-            ast::Value::Object(_) => "an object".to_owned(),
-            ast::Value::Array(array) => format!("a list of {}", array.elements.len()),
-            ast::Value::NullKeyword(_) => "null".to_owned(),
-        };
-        self.error(format!("expected {what}, found {found}"))
-    }
+thread_local! {
+    /// The path of the latest fault. The parser keeps its deserializer private and returns only its own errors, so
+    /// there is no other way out of [`Tracked`].
+    static PATH: Cell<Vec<Segment>> = const { Cell::new(Vec::new()) };
 }
 
-pub(super) fn record<T: Record>(node: Node<'_>) -> Result<T> {
-    let ast::Value::Object(object) = node.value else { return Err(node.expected("an object in braces")) };
-    let mut reader = Reader { node, properties: &object.properties, known: Vec::with_capacity(16), missing: None };
-    let mut record = T::blank();
-    match record.keys(&mut reader).and_then(|()| reader.finish()) {
-        Ok(()) => Ok(record),
-        Err(error) if record.body_name().is_some() => Err(error.in_body(record.body_name())),
-        Err(error) => Err(error),
+/// A value that is read by the rules of scene files.
+struct Tracked<T>(T);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Tracked<T> {
+    fn deserialize<D: Deserializer<'de>>(inner: D) -> std::result::Result<Self, D::Error> {
+        serde_path_to_error::deserialize(Lenient { inner, items: &Cell::new(0) }).map(Self).map_err(|error| {
+            PATH.set(error.path().iter().cloned().collect());
+            error.into_inner()
+        })
     }
-}
-
-struct Reader<'a> {
-    node: Node<'a>,
-    properties: &'a [ast::ObjectProp<'a>],
-    /// The keys that the record has asked for.
-    known: Vec<&'static str>,
-    /// Held back until the end, since a key is most often missing because it is misspelt.
-    missing: Option<&'static str>,
-}
-
-impl<'a> Reader<'a> {
-    fn find(&mut self, key: &'static str) -> Result<Option<Node<'a>>> {
-        self.known.push(key);
-        let mut matches = self.properties.iter().filter(|property| property.name.as_str().eq_ignore_ascii_case(key));
-        match (matches.next(), matches.next()) {
-            (_, Some(again)) => Err(self.node.error_at(again, "this key is repeated; keep one").under(key)),
-            (found, None) => Ok(found.map(|property| Node { value: &property.value, ..self.node })),
-        }
-    }
-
-    fn names(&self) -> impl Iterator<Item = &'a str> {
-        self.properties.iter().map(|property| property.name.as_str())
-    }
-
-    fn unknown(&self, property: &ast::ObjectProp<'_>) -> Error {
-        let key = property.name.as_str();
-        self.node.error_at(property, format!("unknown key {}; {}", quoted(key), advice(key, &self.known)))
-    }
-
-    fn finish(&self) -> Result<()> {
-        let is_known = |name: &str| self.known.iter().any(|key| key.eq_ignore_ascii_case(name));
-        if let Some(property) = self.properties.iter().find(|property| !is_known(property.name.as_str())) {
-            return Err(self.unknown(property));
-        }
-        self.missing.map_or(Ok(()), |key| Err(self.node.error(format!("the key \"{key}\" is missing"))))
-    }
-}
-
-impl Keys for Reader<'_> {
-    fn required<T: Value>(&mut self, key: &'static str, field: &mut T) -> Result<()> {
-        match self.find(key)? {
-            Some(node) => *field = T::read(node).map_err(|error| error.under(key))?,
-            None => self.missing = self.missing.or(Some(key)),
-        }
-        Ok(())
-    }
-
-    fn optional<T: Value>(&mut self, key: &'static str, field: &mut T, default: T) -> Result<()> {
-        *field = self.find(key)?.map_or(Ok(default), T::read).map_err(|error| error.under(key))?;
-        Ok(())
-    }
-
-    fn choice<T: Choice>(&mut self, key: &'static str, field: &mut T, default: T) -> Result<()> {
-        *field = self.find(key)?.map_or(Ok(default), variant).map_err(|error| error.under(key))?;
-        Ok(())
-    }
-
-    fn tag<T: Choice>(&mut self, key: &'static str, field: &mut T) -> Result<()> {
-        if let Some(node) = self.find(key)? {
-            *field = variant(node).map_err(|error| error.under(key))?;
-            return Ok(());
-        }
-        if let Some(misspelt) = self.properties.iter().find(|property| nearest(property.name.as_str(), [key]).is_some())
-        {
-            return Err(self.unknown(misspelt));
-        }
-        let implied = T::implied(|key| self.names().any(|name| name.eq_ignore_ascii_case(key))).and_then(named);
-        *field = implied.ok_or_else(|| {
-            self.node.error(format!("the key \"{key}\" is missing; it is one of: {}", names::<T>().join(", ")))
-        })?;
-        Ok(())
-    }
-}
-
-fn variant<T: Choice>(node: Node<'_>) -> Result<T> {
-    let ast::Value::StringLit(string) = node.value else {
-        return Err(node.expected(&format!("a name in quotes ({})", names::<T>().join(", "))));
-    };
-    let name = &string.value;
-    named(name).ok_or_else(|| node.error(format!("unknown type {}; {}", quoted(name), advice(name, &names::<T>()))))
-}
-
-fn named<T: Choice>(name: &str) -> Option<T> {
-    T::NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, variant)| variant.clone())
-}
-
-fn names<T: Choice>() -> Vec<&'static str> {
-    T::NAMES.iter().map(|&(name, _)| name).collect()
 }

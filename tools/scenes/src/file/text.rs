@@ -1,42 +1,45 @@
-//! From a file's bytes to text.
+//! From a file's bytes to text: UTF-8, unless a byte-order mark says UTF-16.
 
 use std::borrow::Cow;
 
-use crate::error::{Error, Result};
+/// The text, and whether some bytes were malformed and have become U+FFFD.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (text, is_malformed)
+}
 
-/// Decodes UTF-8 or UTF-16, drops a byte-order mark, and ends every line with `\n` alone.
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = match bytes {
-        [0xff, 0xfe, 0, 0, ..] | [0, 0, ..] | [_, 0, 0, 0, ..] => return Err(wrong_encoding("")),
-        [0xef, 0xbb, 0xbf, rest @ ..] => utf8(rest)?.into(),
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes)?.into(),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes)?.into(),
-        // A scene starts with an ASCII character, so without a mark its zero byte tells the byte order.
-        [_, 0, ..] => utf16(bytes, u16::from_le_bytes)?.into(),
-        [0, _, ..] => utf16(bytes, u16::from_be_bytes)?.into(),
-        _ => Cow::Borrowed(utf8(bytes)?),
+#[cfg(target_family = "wasm")]
+pub(super) use decode_without_tables as decode;
+
+/// Any decoder of `encoding_rs` links the tables of every legacy encoding, which would add 125 KB to the compressed
+/// module that a page downloads.
+#[cfg(any(target_family = "wasm", test))]
+pub(super) fn decode_without_tables(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => return (String::from_utf8_lossy(rest), str::from_utf8(rest).is_err()),
     };
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
+    let (pairs, odd) = rest.as_chunks();
+    let units: Vec<_> = pairs.iter().copied().map(unit).collect();
+    (String::from_utf16_lossy(&units).into(), !odd.is_empty() || String::from_utf16(&units).is_err())
 }
 
-fn utf8(bytes: &[u8]) -> Result<&str> {
-    std::str::from_utf8(bytes).map_err(|error| wrong_encoding(&bytes[..error.valid_up_to()]))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        text.push(character.map_err(|_| wrong_encoding(&text))?);
+    #[test]
+    fn the_browser_decodes_as_other_platforms_do() {
+        let marked = "\u{feff}caf\u{e9} \u{1f3c0}";
+        let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+        for bytes in [marked.into(), marked[3..].into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            let bytes: Vec<u8> = bytes;
+            assert_eq!(decode_without_tables(&bytes), decode(&bytes));
+            for end in 0..bytes.len() {
+                assert_eq!(decode_without_tables(&bytes[..end]).1, decode(&bytes[..end]).1, "{:?}", &bytes[..end]);
+            }
+        }
     }
-    if odd.is_empty() { Ok(text) } else { Err(wrong_encoding(&text)) }
-}
-
-fn wrong_encoding(before: impl AsRef<[u8]>) -> Error {
-    Error::new("not UTF-8 or UTF-16 text; save the file as UTF-8").on_line(line_after(before.as_ref()))
-}
-
-/// The number of the line on which `text` ends.
-pub(super) fn line_after(text: &[u8]) -> usize {
-    1 + text.iter().filter(|&&byte| byte == b'\n').count()
 }

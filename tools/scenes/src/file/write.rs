@@ -1,93 +1,82 @@
-//! Writing objects.
+//! The layout of a written file: a line for each of its own keys, and a line for each object in its lists.
 
-use std::mem::discriminant;
+use std::io::{Result, Write};
 
-use super::{Choice, Keys, Record, Value};
-use crate::error::Result;
+use serde::Serialize;
+use serde_json::Serializer;
+use serde_json::ser::Formatter;
 
-/// The text of a file so far.
+pub(crate) fn write(value: &impl Serialize) -> String {
+    let mut bytes = Vec::new();
+    let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, Layout::default()));
+    written.expect("every key is text, and a Vec takes every write");
+    String::from_utf8(bytes).expect("serde_json writes UTF-8") + "\n"
+}
+
 #[derive(Default)]
-pub(crate) struct Output {
-    text: String,
-    /// How many objects and lists are open.
-    depth: usize,
+struct Layout {
+    /// How many objects are open.
+    objects: usize,
+    /// Whether a list is open that is the value of one of the file's own keys.
+    in_list: bool,
+    /// Whether that list has turned out to hold objects.
+    spread: bool,
 }
 
-impl Output {
-    pub(super) fn push(&mut self, text: &str) {
-        self.text.push_str(text);
+impl Formatter for Layout {
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> Result<()> {
+        let on_own_line = self.objects == 1 && self.in_list;
+        self.spread |= on_own_line;
+        self.objects += 1;
+        out.write_all(if on_own_line { b"\n    {" } else { b"{" })
     }
 
-    pub(super) fn open(&mut self, bracket: char) {
-        self.text.push(bracket);
-        self.depth += 1;
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> Result<()> {
+        self.objects -= 1;
+        out.write_all(if self.objects == 0 { b"\n}" } else { b"}" })
     }
 
-    /// Begins the next entry of the innermost object or list, on a line of its own if `spread`.
-    pub(super) fn entry(&mut self, spread: bool) {
-        let first = self.text.ends_with(['{', '[']);
-        if !first {
-            self.push(if spread { "," } else { ", " });
-        }
-        if spread {
-            self.new_line();
-        }
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> Result<()> {
+        out.write_all(match (self.objects, first) {
+            (1, true) => b"\n  ",
+            (1, false) => b",\n  ",
+            (_, true) => b"",
+            (_, false) => b", ",
+        })
     }
 
-    pub(super) fn close(&mut self, bracket: char, spread: bool) {
-        self.depth -= 1;
-        if spread {
-            self.new_line();
-        }
-        self.text.push(bracket);
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> Result<()> {
+        out.write_all(b": ")
     }
 
-    /// Whether the innermost open bracket is the file's own.
-    pub(super) fn at_top(&self) -> bool {
-        self.depth == 1
+    fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> Result<()> {
+        self.in_list |= self.objects == 1;
+        out.write_all(b"[")
     }
 
-    fn new_line(&mut self) {
-        self.text.push('\n');
-        self.text.extend(std::iter::repeat_n("  ", self.depth));
+    fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> Result<()> {
+        self.in_list &= self.objects != 1;
+        out.write_all(if self.objects == 1 && std::mem::take(&mut self.spread) { b"\n  ]" } else { b"]" })
     }
 
-    fn key(&mut self, key: &str) {
-        self.entry(self.at_top());
-        self.text.extend(["\"", key, "\": "]);
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> Result<()> {
+        out.write_all(match first {
+            true => b"",
+            false if self.objects == 1 && self.spread => b",",
+            false => b", ",
+        })
+    }
+
+    fn write_f32<W: Write + ?Sized>(&mut self, out: &mut W, value: f32) -> Result<()> {
+        write_float(out, &value)
+    }
+
+    fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> Result<()> {
+        write_float(out, &value)
     }
 }
 
-pub(super) fn document(value: &impl Value) -> String {
-    let mut out = Output::default();
-    value.write(&mut out);
-    out.text + "\n"
-}
-
-pub(super) fn record(record: &impl Record, out: &mut Output) {
-    out.open('{');
-    // The list of keys hands out its fields mutably, for the reader's sake. Only the reader can fail.
-    let _ = record.clone().keys(out);
-    out.close('}', out.at_top());
-}
-
-impl Keys for Output {
-    fn required<T: Value>(&mut self, key: &'static str, field: &mut T) -> Result<()> {
-        self.key(key);
-        field.write(self);
-        Ok(())
-    }
-
-    fn optional<T: Value>(&mut self, key: &'static str, field: &mut T, default: T) -> Result<()> {
-        if *field == default { Ok(()) } else { self.required(key, field) }
-    }
-
-    fn choice<T: Choice>(&mut self, key: &'static str, field: &mut T, default: T) -> Result<()> {
-        if *field == default { Ok(()) } else { self.tag(key, field) }
-    }
-
-    fn tag<T: Choice>(&mut self, key: &'static str, field: &mut T) -> Result<()> {
-        let name = T::NAMES.iter().find(|(_, variant)| discriminant(variant) == discriminant(field));
-        self.required(key, &mut name.map(|(name, _)| (*name).to_owned()))
-    }
+/// Writes the shortest digits that read back the same, and `1` for `1.0` as a person would.
+fn write_float<W: Write + ?Sized>(out: &mut W, value: &dyn std::fmt::Debug) -> Result<()> {
+    out.write_all(format!("{value:?}").trim_end_matches(".0").as_bytes())
 }
