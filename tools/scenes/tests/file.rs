@@ -11,7 +11,7 @@ const CLEAN: &str = r#"{
   "joints": [{"type": "revolute", "a": "ground", "b": 1, "anchor": [2, 4], "motor": {"speed": 1, "max_force": 2}}]
 }"#;
 
-const WRONG_ENCODING: &str = "not UTF-8, or UTF-16 with a byte-order mark; save the file as UTF-8";
+const WRONG_ENCODING: &str = "not UTF-8 or UTF-16 text; save the file as UTF-8";
 
 fn clean() -> Scene {
     CLEAN.parse().unwrap()
@@ -56,11 +56,11 @@ fn untidy_typing_gives_the_clean_scene() {
 }
 
 #[test]
-fn utf16_is_read_in_either_byte_order_if_it_has_its_mark() {
+fn utf16_is_read_in_either_byte_order_with_or_without_a_mark() {
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         let read = |text: &str| Scene::from_bytes(&text.encode_utf16().flat_map(order).collect::<Vec<_>>());
         assert_eq!(read(&format!("\u{feff}{CLEAN}")), Ok(clean()));
-        assert_eq!(read(CLEAN).unwrap_err().cause(), WRONG_ENCODING);
+        assert_eq!(read(CLEAN), Ok(clean()));
     }
 }
 
@@ -68,6 +68,10 @@ fn utf16_is_read_in_either_byte_order_if_it_has_its_mark() {
 fn another_encoding_is_refused_with_its_line() {
     let error = Scene::from_bytes(b"{\"bodies\": [\n{\"name\": \"caf\xe9\"}]}").unwrap_err();
     assert_eq!((error.line(), error.cause()), (Some(2), WRONG_ENCODING));
+    for order in [u32::to_le_bytes, u32::to_be_bytes] {
+        let utf32: Vec<_> = format!("\u{feff}{CLEAN}").chars().map(u32::from).flat_map(order).collect();
+        assert_eq!(Scene::from_bytes(&utf32).unwrap_err().cause(), WRONG_ENCODING);
+    }
 }
 
 #[test]

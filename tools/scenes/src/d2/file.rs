@@ -17,7 +17,7 @@ impl Scene {
         contents(path).and_then(|bytes| Self::from_bytes(&bytes)).map_err(|error| error.in_file(path))
     }
 
-    /// Reads the contents of a scene file, in UTF-8 or in UTF-16 with a byte-order mark.
+    /// Reads the contents of a scene file, in UTF-8 or UTF-16.
     ///
     /// # Errors
     /// If they are not a scene, or are past [`MAX_FILE_BYTES`](crate::MAX_FILE_BYTES) or

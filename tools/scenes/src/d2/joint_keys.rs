@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::file::Key::{self, Given};
-use crate::file::{Keys, keys, keys_of};
+use crate::file::{Keys, keys, missing_type};
 use crate::{BodyRef, Joint, JointKind, LinearMotor, Motor, Spring};
 
 const RIGHT: [f32; 2] = [1.0, 0.0];
@@ -136,9 +136,7 @@ impl JointKeys {
     }
 
     fn take_joint(&mut self) -> Result<Joint> {
-        let missing =
-            || Error::new(format!("the key \"type\" is missing; it is one of: {}", keys_of::<Type>().join(", ")));
-        let name = self.r#type.take().ok_or_else(missing)?;
+        let name = self.r#type.take().ok_or_else(missing_type::<Type>)?;
         let uses = name.uses();
         let collision = take_if(uses.collide_connected, &mut self.collide_connected);
         Ok(Joint {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::shape::ORIGIN;
 use crate::error::{Error, Result};
 use crate::file::Key::{self, Given};
-use crate::file::{Keys, keys, keys_of};
+use crate::file::{Keys, keys, missing_type};
 use crate::{Shape, ShapeKind};
 
 #[derive(Deserialize, Serialize)]
@@ -57,9 +57,7 @@ impl ShapeKeys {
     }
 
     fn take_kind(&mut self) -> Result<ShapeKind> {
-        let missing =
-            || Error::new(format!("the key \"type\" is missing; it is one of: {}", keys_of::<Type>().join(", ")));
-        Ok(match self.r#type.take().or_else(|| self.implied_type()).ok_or_else(missing)? {
+        Ok(match self.r#type.take().or_else(|| self.implied_type()).ok_or_else(missing_type::<Type>)? {
             Type::Box => ShapeKind::Box {
                 half_extents: self.half_extents.required("half_extents")?,
                 center: self.center.or(ORIGIN),

@@ -10,7 +10,7 @@ use crate::error::{Error, quoted};
 /// The refusal of text in which a wrong encoding has left `sign`.
 pub(super) fn encoding(text: &str, sign: char) -> Error {
     let line = 1 + text.split(sign).next().unwrap_or_default().matches('\n').count();
-    Error::new("not UTF-8, or UTF-16 with a byte-order mark; save the file as UTF-8").on_line(line)
+    Error::new("not UTF-8 or UTF-16 text; save the file as UTF-8").on_line(line)
 }
 
 /// The part of `text` that `error` is about.
@@ -25,6 +25,7 @@ pub(super) fn is_syntax(text: &str, error: &ParseError) -> bool {
 
 pub(super) fn syntax(text: &str, error: &ParseError) -> Error {
     let found = text.get(error.range().start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+    // UTF-32 passes for UTF-16 in which every other character is zero.
     if found.contains('\0') {
         return encoding(text, '\0');
     }
@@ -72,13 +73,13 @@ fn reworded(cause: &str, source: &str) -> Error {
 /// Only the names of a file's bodies. A body's name may well come after the key that is at fault.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Names {
+pub(super) struct BodyNames {
     name: Option<String>,
-    bodies: Vec<Names>,
-    layers: Vec<Names>,
+    bodies: Vec<BodyNames>,
+    layers: Vec<BodyNames>,
 }
 
-impl Names {
+impl BodyNames {
     /// The name of the body that `path` leads into.
     pub(super) fn along(&self, path: &[Segment]) -> Option<&str> {
         match path {

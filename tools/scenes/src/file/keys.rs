@@ -1,8 +1,9 @@
 //! The parts from which the objects of a file are declared.
 
-use serde::de::{Error as _, Unexpected};
+use serde::de::{DeserializeOwned, Error as _, Unexpected};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::names::keys_of;
 use crate::error::{Error, Result, advice};
 
 /// Declares the keys of an object, in the order in which they are written.
@@ -90,6 +91,11 @@ impl<T: Serialize> Serialize for Key<T> {
             Self::Absent | Self::Taken => serializer.serialize_none(),
         }
     }
+}
+
+/// The refusal of an object that does not say which of the variants of `T` it is.
+pub(crate) fn missing_type<T: DeserializeOwned>() -> Error {
+    Error::new(format!("{}; it is one of: {}", missing("type"), keys_of::<T>().join(", ")))
 }
 
 pub(super) fn missing(key: &str) -> Error {

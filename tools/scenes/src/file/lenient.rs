@@ -11,10 +11,9 @@ use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 
 use super::MAX_FILE_ITEMS;
+use super::names::Names;
 use super::whole::Whole;
 use crate::error::{advice, quoted};
-
-type Names = &'static [&'static str];
 
 /// Wraps a deserializer, or a seed that is about to be given one.
 pub(super) struct Lenient<'a, T> {

@@ -8,13 +8,15 @@ mod blame;
 mod fault;
 mod keys;
 mod lenient;
+mod names;
 mod read;
 mod text;
 mod whole;
 mod write;
 
-pub(crate) use blame::{blame, keys_of};
-pub(crate) use keys::{Key, Keys, State, Version, is_default, keys};
+pub(crate) use blame::blame;
+pub(crate) use keys::{Key, Keys, State, Version, is_default, keys, missing_type};
+pub(crate) use names::keys_of;
 pub(crate) use read::{contents, read};
 pub(crate) use write::write;
 

@@ -11,7 +11,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_path_to_error::Segment;
 
-use super::fault::{self, Names};
+use super::fault::{self, BodyNames};
 use super::lenient::Lenient;
 use super::text::decode;
 use super::{MAX_FILE_BYTES, whole};
@@ -55,7 +55,7 @@ fn explain(text: &str, error: &ParseError, path: &[Segment]) -> Error {
     match parse::<Option<IgnoredAny>>(text) {
         Err(broken) if fault::is_syntax(text, &broken) => fault::syntax(text, &broken),
         Ok(None) => Error::new("empty; a scene is a JSON object with the key \"bodies\""),
-        _ => fault::value(text, error, path).in_body(tracked::<Names>(text).unwrap_or_default().along(path)),
+        _ => fault::value(text, error, path).in_body(tracked::<BodyNames>(text).unwrap_or_default().along(path)),
     }
 }
 

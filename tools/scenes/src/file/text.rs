@@ -1,11 +1,19 @@
-//! From a file's bytes to text: UTF-8, unless a byte-order mark says UTF-16.
+//! From a file's bytes to text, which is UTF-8 or UTF-16.
+//!
+//! A scene starts with an ASCII character, so where UTF-16 has no byte-order mark, the zero byte of that character
+//! gives the order.
 
 use std::borrow::Cow;
 
 /// The text, and whether some bytes were malformed and have become U+FFFD.
 #[cfg(not(target_family = "wasm"))]
 pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let unless_marked = match bytes {
+        [_, 0, ..] => encoding_rs::UTF_16LE,
+        [0, _, ..] => encoding_rs::UTF_16BE,
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, _, is_malformed) = unless_marked.decode(bytes);
     (text, is_malformed)
 }
 
@@ -17,8 +25,8 @@ pub(super) use decode_without_tables as decode;
 #[cfg(any(target_family = "wasm", test))]
 pub(super) fn decode_without_tables(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
+        [0xff, 0xfe, rest @ ..] | rest @ [_, 0, ..] => (rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] | rest @ [0, _, ..] => (rest, u16::from_be_bytes),
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => return (String::from_utf8_lossy(rest), str::from_utf8(rest).is_err()),
     };
     let (pairs, odd) = rest.as_chunks();
@@ -32,10 +40,9 @@ mod tests {
 
     #[test]
     fn the_browser_decodes_as_other_platforms_do() {
-        let marked = "\u{feff}caf\u{e9} \u{1f3c0}";
-        let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
-        for bytes in [marked.into(), marked[3..].into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-            let bytes: Vec<u8> = bytes;
+        let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
+        let encodings = |text: &str| [text.into(), utf16(text, u16::to_le_bytes), utf16(text, u16::to_be_bytes)];
+        for bytes in ["caf\u{e9} \u{1f3c0}", "\u{feff}caf\u{e9} \u{1f3c0}"].into_iter().flat_map(encodings) {
             assert_eq!(decode_without_tables(&bytes), decode(&bytes));
             for end in 0..bytes.len() {
                 assert_eq!(decode_without_tables(&bytes[..end]).1, decode(&bytes[..end]).1, "{:?}", &bytes[..end]);
