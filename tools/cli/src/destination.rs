@@ -4,12 +4,12 @@
 //! each file is opened, and the system says which are the same. An output that does not exist yet is made for that
 //! purpose and removed again, which also proves that it can be written.
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::fs::{self, OpenOptions};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
+use tempfile::{NamedTempFile, TempPath};
 
 /// What a file holds. An output may replace an input only if both are of one kind.
 #[derive(Clone, Copy, PartialEq)]
@@ -71,8 +71,8 @@ pub fn check<'a>(inputs: impl IntoIterator<Item = Input<'a>>, outputs: &[Output<
 /// A plain file that is known to be writable.
 struct Claim {
     file: Handle,
-    /// Declared after the handle, so that the file is closed before it is removed.
-    _placeholder: Option<Placeholder>,
+    /// Removes a file that was made only to be compared. It stands after the handle, so that the file is closed first.
+    _placeholder: Option<TempPath>,
 }
 
 impl Claim {
@@ -88,31 +88,12 @@ impl Claim {
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
         // Through a link that led nowhere, the file that was made is the link's target.
         let target = fs::canonicalize(path)?;
-        let placeholder = (!existed).then(|| Placeholder(target.clone()));
-        if kind == Kind::Snapshot {
-            check_room_beside(target).context("a snapshot is first written under another name in its folder")?;
+        let placeholder = (!existed).then(|| TempPath::try_from_path(&target)).transpose()?;
+        // A snapshot replaces its file by a rename, so the folder must take a new file with a longer name too.
+        if let (Kind::Snapshot, Some(folder), Some(name)) = (kind, target.parent(), target.file_name()) {
+            NamedTempFile::with_prefix_in(name, folder)
+                .context("a snapshot is first written under another name in its folder")?;
         }
         Ok(Some(Self { file: Handle::from_file(file)?, _placeholder: placeholder }))
-    }
-}
-
-/// A snapshot replaces its file by a rename, so the folder must take a new file too.
-fn check_room_beside(target: PathBuf) -> io::Result<()> {
-    let mut beside = target.into_os_string();
-    beside.push(".0.tmp");
-    match File::create_new(&beside).map(drop) {
-        Ok(()) => fs::remove_file(beside),
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(()),
-        Err(error) => Err(error),
-    }
-}
-
-/// An empty file that was made only to be compared, and is removed when this is dropped.
-struct Placeholder(PathBuf);
-
-impl Drop for Placeholder {
-    fn drop(&mut self) {
-        // An empty file that stays behind does no harm, and the command is about to fill it.
-        let _ = fs::remove_file(&self.0);
     }
 }

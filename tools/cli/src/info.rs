@@ -86,7 +86,7 @@ impl Display for Info {
         let caches: Vec<_> =
             cpu.caches.iter().map(|cache| format!("L{} {} KiB", cache.level, cache.bytes >> 10)).collect();
         writeln!(f, "caches     {}", if caches.is_empty() { "unknown".to_owned() } else { caches.join(", ") })?;
-        for (place, &(name, supported)) in self.backends.0.iter().enumerate() {
+        for (place, (&name, &supported)) in self.backends.iter().enumerate() {
             let state = match supported {
                 true if name == self.auto => "supported; `auto` picks it",
                 true => "supported",
@@ -99,7 +99,7 @@ impl Display for Info {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let backends = Named(Backend::ALL.iter().map(|backend| (backend.name(), backend.is_supported())).collect());
+    let backends = Backend::ALL.iter().map(|backend| (backend.name(), backend.is_supported())).collect();
     let info = Info { machine: Machine::detect(), backends, auto: resolve(Backend::Auto)?.name() };
     if args.json { output::print_json(&info) } else { output::print(info) }
 }

@@ -6,8 +6,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use comfy_table::{CellAlignment, presets};
+use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 /// Writes to standard output. A reader that has gone away, as `head` does, has simply read enough.
 pub fn print(text: impl Display) -> Result<()> {
@@ -43,49 +45,34 @@ pub fn count(number: usize, noun: &str) -> String {
 }
 
 /// Values by name, which become a JSON object with its keys in this order.
-#[derive(Clone, Debug, Default)]
-pub struct Named<T>(pub Vec<(&'static str, T)>);
-
-impl<T: Copy + Default> Named<T> {
-    pub fn get(&self, name: &str) -> T {
-        self.0.iter().find(|(key, _)| *key == name).map(|&(_, value)| value).unwrap_or_default()
-    }
-}
-
-impl<T: Serialize> Serialize for Named<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
+pub type Named<T> = IndexMap<&'static str, T>;
 
 /// Text in aligned columns. A column of numbers is set to the right, any other to the left.
-pub struct Table(Vec<Vec<String>>);
+pub struct Table(comfy_table::Table);
 
 impl Table {
     pub fn new(headings: impl IntoIterator<Item = impl Display>) -> Self {
-        Self(vec![headings.into_iter().map(|heading| heading.to_string()).collect()])
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::NOTHING).set_header(headings);
+        for column in table.column_iter_mut() {
+            column.set_padding((0, 2)).set_cell_alignment(CellAlignment::Right);
+        }
+        Self(table)
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.0.push(cells.into_iter().collect());
+        let cells: Vec<_> = cells.into_iter().collect();
+        for (column, cell) in self.0.column_iter_mut().zip(&cells) {
+            if !cell.chars().all(|c| c.is_ascii_digit() || "+-.%x".contains(c)) {
+                column.set_cell_alignment(CellAlignment::Left);
+            }
+        }
+        self.0.add_row(cells);
     }
 }
 
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_number = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || "+-.%x".contains(c));
-        let layout = |column: usize| {
-            let cells = self.0.iter().filter_map(|row| row.get(column));
-            (cells.clone().map(|cell| cell.chars().count()).max().unwrap_or(0), cells.skip(1).all(is_number))
-        };
-        let layouts: Vec<_> = (0..self.0[0].len()).map(layout).collect();
-        for row in &self.0 {
-            let cells = row.iter().zip(&layouts);
-            let cells = cells.map(
-                |(cell, &(width, right))| if right { format!("{cell:>width$}") } else { format!("{cell:width$}") },
-            );
-            writeln!(f, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
-        }
-        Ok(())
+        writeln!(f, "{}", self.0.trim_fmt())
     }
 }

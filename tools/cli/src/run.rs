@@ -154,7 +154,7 @@ impl<'a> Report<'a> {
             steps: steps_us.len(),
             hash: simulation.hash(),
             step_us: Summary::of(steps_us),
-            stages_us: Named(simulation.stages().map(|(name, stage)| (name, per_step(stage.wall))).collect()),
+            stages_us: simulation.stages().map(|(name, stage)| (name, per_step(stage.wall))).collect(),
             counters: simulation.counters(),
             bodies: bodies.collect(),
         }
@@ -169,9 +169,9 @@ impl Display for Report<'_> {
         writeln!(f, "{scene}: {} on {backend}, {}", count(self.steps, "step"), count(self.workers, "worker"))?;
         writeln!(f, "hash      {hash}")?;
         writeln!(f, "step µs   mean {mean:.1}, p50 {p50:.1}, p99 {p99:.1}, max {max:.1}")?;
-        let stages: Vec<_> = self.stages_us.0.iter().map(|(name, time)| format!("{name} {time:.1}")).collect();
+        let stages: Vec<_> = self.stages_us.iter().map(|(name, time)| format!("{name} {time:.1}")).collect();
         writeln!(f, "stage µs  {}", stages.join(", "))?;
-        let counters = self.counters.0.iter().map(|(name, value)| format!("{} {value}", name.replace('_', " ")));
+        let counters = self.counters.iter().map(|(name, value)| format!("{} {value}", name.replace('_', " ")));
         writeln!(f, "counters  {}", counters.collect::<Vec<_>>().join(", "))?;
 
         let mut table = Table::new(["body", "name", "x", "y", "angle", "vx", "vy", "spin", "awake"]);

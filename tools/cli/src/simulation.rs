@@ -97,7 +97,7 @@ impl Simulation {
     pub fn counters(&self) -> Named<u64> {
         let counters = self.world.counters();
         macro_rules! named {
-            ($($field:ident),+) => { Named(vec![$((stringify!($field), counters.$field as u64)),+]) };
+            ($($field:ident),+) => { Named::from([$((stringify!($field), counters.$field as u64)),+]) };
         }
         named!(
             bodies,

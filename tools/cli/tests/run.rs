@@ -26,6 +26,15 @@ fn a_ball_falls_for_the_warm_up_and_the_timed_steps() {
 }
 
 #[test]
+fn the_columns_of_a_table_allow_for_wide_characters() {
+    let folder = Folder::new();
+    folder.write("names.json", r#"{"bodies": [{"name": "\u7403\u7403\u7403"}, {"name": "bucket"}]}"#);
+    let text = folder.stdout("run names.json --steps 0");
+    // Each of these characters is two columns wide, so neither name needs padding.
+    assert!(text.contains("0  \u{7403}\u{7403}\u{7403}  0.000") && text.contains("1  bucket  0.000"), "{text}");
+}
+
+#[test]
 fn the_text_report_has_the_hash_and_the_bodies() {
     let folder = Folder::new();
     let text = folder.stdout("run drop.json --steps 0");

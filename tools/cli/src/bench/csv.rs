@@ -38,8 +38,8 @@ fn columns(study: &Study, row: &Row) -> Vec<(String, String)> {
         ("serial_share", number(row.breakdown.serial_share)),
         ("busy_us", number(mean(&busy))),
         ("waiting_us", number(mean(&waiting))),
-        ("awake_bodies", row.counters.get("awake_bodies").to_string()),
-        ("contacts", row.counters.get("contacts").to_string()),
+        ("awake_bodies", row.counters["awake_bodies"].to_string()),
+        ("contacts", row.counters["contacts"].to_string()),
         // With the prefix, a spreadsheet cannot take a hash of digits and one `e` for a number.
         ("hash", format!("0x{}", row.hash)),
         ("cpu", inert(study.machine.cpu.name)),

@@ -165,7 +165,7 @@ impl Args {
     /// Fails the study if results depended on how they were run, or if it is slower than the baseline.
     fn judge(&self, study: &Study, baseline: Option<&Baseline>) -> Result<ExitCode> {
         let mut status = ExitCode::SUCCESS;
-        for row in study.results.iter().filter(|row| row.counters.get("awake_bodies") == 0) {
+        for row in study.results.iter().filter(|row| row.counters["awake_bodies"] == 0) {
             remark("warning", format_args!("{}: no body is awake at the end, so idle steps were timed", row.case));
         }
         if let Some(row) = study.divergent() {

@@ -53,8 +53,8 @@ fn scaling(series: &[Row]) -> Table {
             row.speedup.map_or("-".into(), |speedup| format!("{speedup:.2}x")),
             row.efficiency.map_or("-".into(), percent),
             percent(row.breakdown.serial_share),
-            row.counters.get("awake_bodies").to_string(),
-            row.counters.get("contacts").to_string(),
+            row.counters["awake_bodies"].to_string(),
+            row.counters["contacts"].to_string(),
             row.hash.clone(),
         ]);
     }
