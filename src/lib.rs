@@ -2,48 +2,37 @@
 //!
 //! Start at [`World`].
 
+mod base;
 mod broad;
-mod buffer;
-mod character;
-mod def;
-mod error;
-mod fluid;
-mod geometry;
+mod d2;
 mod guide;
-mod id;
-mod joint;
-pub mod limits;
-mod math;
-mod memory;
-mod mirror;
 mod state;
-mod step;
-mod store;
-mod world;
 
-pub use character::{
+pub use base::error::{Error, Result};
+pub use base::file_error::FileError;
+pub use base::id::{BodyId, JointId, ShapeId};
+pub use base::id::{CharacterId, ParticleId, WaterId};
+pub use base::limits;
+pub use d2::character::{
     CharacterContact, CharacterDef, CharacterSettings, Ground, Plane, Surface, clip_velocity, solve_move,
 };
-pub use def::Capacities;
-pub use def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
-pub use def::{ParticleDef, ParticleMaterial, ParticleSettings};
-pub use def::{QueryFilter, Ray};
-pub use error::{Error, Result};
-pub use fluid::volume::WaterDef;
-pub use geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
-pub use id::{BodyId, JointId, ShapeId};
-pub use id::{CharacterId, ParticleId, WaterId};
-pub use joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
-pub use math::{Pose, Position, Rotation, Vec2};
-pub use state::{Difference, FileError, Part, Snapshot};
-pub use step::Phase;
+pub use d2::def::Capacities;
+pub use d2::def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
+pub use d2::def::{ParticleDef, ParticleMaterial, ParticleSettings};
+pub use d2::def::{QueryFilter, Ray};
+pub use d2::fluid::volume::WaterDef;
+pub use d2::geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
+pub use d2::joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
+pub use d2::math::{Pose, Position, Rotation, Vec2};
+pub use d2::step::Phase;
+pub use d2::world::CastHit;
+pub use d2::world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};
+pub use d2::world::{BodyColumns, Contact, ContactColumns, ContactPoint, FixedStep, JointColumns, ShapeMut, Velocity};
+pub use d2::world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
+pub use d2::world::{Character, CharacterMut, DrawnCharacter, DrawnWater, Water, WaterMut};
+pub use d2::world::{Checkpoint, CheckpointRing, Divergence, Journal, Recording, Replay};
+pub use d2::world::{DrawnParticle, Particle};
+pub use d2::world::{Joint, JointMut};
+pub use state::{Difference, Part, Snapshot};
 pub use talux_kernels::Backend;
 pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
-pub use world::CastHit;
-pub use world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};
-pub use world::{BodyColumns, Contact, ContactColumns, ContactPoint, FixedStep, JointColumns, ShapeMut, Velocity};
-pub use world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
-pub use world::{Character, CharacterMut, DrawnCharacter, DrawnWater, Water, WaterMut};
-pub use world::{Checkpoint, CheckpointRing, Divergence, Journal, Recording, Replay};
-pub use world::{DrawnParticle, Particle};
-pub use world::{Joint, JointMut};

@@ -5,13 +5,13 @@
 mod random;
 
 use bytemuck::cast_slice;
-use talux_kernels::body::{Advance, Bodies, Extent, Frame, Mobility, Motion, Rest};
 use talux_kernels::boxes::{Boxes, Leaves, Overlaps, Proxies};
-use talux_kernels::collide::{Core, Hull, Pairs, Shapes, Tolerances};
-use talux_kernels::contact::{self, Sharing, Strain};
-use talux_kernels::course::{Courses, Encounter};
-use talux_kernels::joint::{self, Joint};
-use talux_kernels::manifold::{Contact, Impulses, Manifold};
+use talux_kernels::d2::body::{Advance, Bodies, Extent, Frame, Mobility, Motion, Rest};
+use talux_kernels::d2::collide::{Core, Hull, Pairs, Shapes, Tolerances};
+use talux_kernels::d2::contact::{self, Sharing, Strain};
+use talux_kernels::d2::course::{Courses, Encounter};
+use talux_kernels::d2::joint::{self, Joint};
+use talux_kernels::d2::manifold::{Contact, Impulses, Manifold};
 use talux_kernels::{BLOCK, Ids, Isa, Row, Softness, View, ViewMut};
 
 const DT: f32 = 1.0 / 60.0;

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 
 use bytemuck::Zeroable;
 use talux::Rotation;
-use talux_kernels::joint::{Axis, Spring};
-use talux_kernels::manifold::{Forces, Surface};
+use talux_kernels::d2::joint::{Axis, Spring};
+use talux_kernels::d2::manifold::{Forces, Surface};
 
 use super::*;
 

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::body::{Bodies, Motions, travel};
+use crate::d2::body::{Bodies, Motions, travel};
+use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Ids, Lanes, Mask, Row, parts};
-use crate::math::Vec2;
 
 /// Least x, least y, greatest x, greatest y.
 pub type Bounds = [f32; 4];

@@ -6,18 +6,11 @@
 //! of the back end. An [`Isa`] runs it on the instruction set of the caller's choice. Lanes use only operations that
 //! IEEE 754 rounds exactly and never look at their neighbours, so every back end gives the same bits.
 
-pub mod body;
 pub mod boxes;
-pub mod collide;
-pub mod contact;
-pub mod course;
+pub mod d2;
 mod dispatch;
-pub mod joint;
 mod lanes;
-pub mod manifold;
-mod math;
 mod pack;
-pub mod particle;
 mod softness;
 mod view;
 

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
+use crate::d2::math::Vec2;
 use crate::lanes::{Consecutive, Index, Lanes, Mask, Quad};
-use crate::math::Vec2;
 
 /// Starts to bring what is at `address`, if anything, into the cache.
 #[inline(always)]

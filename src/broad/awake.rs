@@ -11,11 +11,11 @@ use talux_kernels::boxes::{Bounds, Boxes, EMPTY, Leaves, Overlaps, Proxies};
 use talux_kernels::{BLOCK, Isa, Row};
 
 use super::order::{Point, arrange, permute};
-use crate::buffer::{Buffer, Memory};
-use crate::error::Result;
-use crate::geometry::{Aabb, Geometry};
-use crate::id::NONE;
-use crate::mirror::mirror;
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::base::mirror::mirror;
+use crate::d2::geometry::{Aabb, Geometry};
 
 const LEVELS: usize = 3;
 

@@ -6,8 +6,8 @@ use wide::f32x4;
 
 use super::Broad;
 use super::awake::{Awake, set_bits};
-use crate::geometry::Aabb;
-use crate::math::{Vec2, min};
+use crate::d2::geometry::Aabb;
+use crate::d2::math::{Vec2, min};
 
 /// The share by which a slab is entered early and left late. It is well above the rounding of a slab test, so which of
 /// two nearly equal hits wins does not depend on the order in which they are met.

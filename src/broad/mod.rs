@@ -8,8 +8,8 @@ pub(crate) mod cast;
 mod order;
 pub(crate) mod tree;
 
-use crate::buffer::Memory;
-use crate::mirror::mirror;
+use crate::base::buffer::Memory;
+use crate::base::mirror::mirror;
 use awake::Awake;
 use tree::Tree;
 

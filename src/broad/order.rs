@@ -43,8 +43,8 @@ pub(super) fn arrange(points: &mut [Point]) {
     let (mut low, mut high) = ([f32::MAX; 2], [f32::MIN; 2]);
     for point in points.iter() {
         for axis in 0..2 {
-            low[axis] = crate::math::min(low[axis], point.at[axis]);
-            high[axis] = crate::math::max(high[axis], point.at[axis]);
+            low[axis] = crate::d2::math::min(low[axis], point.at[axis]);
+            high[axis] = crate::d2::math::max(high[axis], point.at[axis]);
         }
     }
     let axis = usize::from(high[1] - low[1] > high[0] - low[0]);

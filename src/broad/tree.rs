@@ -12,10 +12,10 @@ mod search;
 mod tests;
 
 use self::node::{Entry, FANOUT, MIN_FILL, NONE, Node, union};
-use crate::buffer::{Buffer, Memory};
-use crate::error::Result;
-use crate::geometry::Aabb;
-use crate::mirror::mirror;
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::mirror::mirror;
+use crate::d2::geometry::Aabb;
 
 /// A set of boxes, each with an item of the caller's. The order in which a search meets them is not specified.
 pub(crate) struct Tree {

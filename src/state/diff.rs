@@ -4,8 +4,7 @@ use std::fmt::{self, Write};
 
 use super::Part;
 use super::field::{Field, Number, Sink};
-use super::sections::{self, Section};
-use crate::store::Store;
+use super::section::{self, Section, Sections};
 
 /// A field in which two worlds differ.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,13 +30,13 @@ impl fmt::Display for Difference {
 }
 
 /// The first difference in each part that has one.
-pub(crate) fn differences(stores: [&Store; 2]) -> Vec<Difference> {
-    let first = |part| sections::DIFFERS.iter().filter(|(own, _)| *own == part).find_map(|(_, diff)| diff(stores));
+pub(crate) fn differences<Store: Sections>(stores: [&Store; 2]) -> Vec<Difference> {
+    let first = |part| Store::DIFFERS.iter().filter(|(own, _)| *own == part).find_map(|(_, diff)| diff(stores));
     Part::ALL.iter().copied().filter_map(first).collect()
 }
 
-pub(super) fn section<S: Section>(stores: [&Store; 2]) -> Option<Difference> {
-    let [mut ones, mut others] = stores.map(sections::sorted::<S>);
+pub(super) fn section<Store, S: Section<Store>>(stores: [&Store; 2]) -> Option<Difference> {
+    let [mut ones, mut others] = stores.map(section::sorted::<Store, S>);
     let mut bytes = [Vec::new(), Vec::new()];
     loop {
         let records = [ones.next(), others.next()];

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Debug;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// A value that can be saved. [`fields`] and [`variants`] implement it for structs and enums.
 pub(crate) trait Field: Sized {
@@ -257,7 +257,7 @@ macro_rules! variants {
                         $($(let $field = reader.field()?;)+)?
                         Some(Self::$variant $(($($item),+))? $({ $($field),+ })?)
                     })+
-                    _ => reader.fail($crate::error::Error::Invalid(concat!("no ", stringify!($type), " has this tag"))),
+                    _ => reader.fail($crate::base::error::Error::Invalid(concat!("no ", stringify!($type), " has this tag"))),
                 }
             }
         }

@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::FileError;
 use super::frame::Kind;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::file_error::FileError;
 
 /// Reads a file, or only its first bytes if they show that it is of another kind.
 pub(crate) fn read(kind: &Kind, path: &Path) -> Result<Vec<u8>> {

@@ -2,11 +2,8 @@
 
 use std::ops::Range;
 
-use super::FileError;
-use crate::error::Result;
-
-/// The format that is written. Every earlier one is read too.
-pub(crate) const VERSION: u32 = 2;
+use crate::base::error::Result;
+use crate::base::file_error::{FileError, VERSION};
 
 pub(crate) type Tag = [u8; 4];
 /// The last frame of a file.

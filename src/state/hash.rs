@@ -2,8 +2,7 @@
 
 use super::Part;
 use super::field::{Field, Number, Sink};
-use super::sections::{self, Section};
-use crate::store::Store;
+use super::section::{self, Section, Sections};
 
 /// Mixes whole numbers, so the result does not depend on byte order.
 #[derive(Default)]
@@ -26,8 +25,8 @@ impl Sink for Hasher {
 }
 
 /// A sum, so that the records may come in any order, and an empty section counts for nothing.
-pub(super) fn section<S: Section>(store: &Store) -> u64 {
-    sections::keyed::<S>(store).fold(0, |sum: u64, (key, record)| {
+pub(super) fn section<Store, S: Section<Store>>(store: &Store) -> u64 {
+    section::keyed::<Store, S>(store).fold(0, |sum: u64, (key, record)| {
         let mut hasher = Hasher(u32::from_le_bytes(S::TAG).into());
         hasher.number(0_u8);
         hasher.number(key);
@@ -38,10 +37,10 @@ pub(super) fn section<S: Section>(store: &Store) -> u64 {
     })
 }
 
-pub(crate) fn part(store: &Store, part: Part) -> u64 {
-    sections::ALL.iter().filter(|entry| entry.part == part).fold(0, |sum, entry| sum.wrapping_add((entry.hash)(store)))
+pub(crate) fn part<Store: Sections>(store: &Store, part: Part) -> u64 {
+    Store::ENTRIES.iter().filter(|entry| entry.part == part).fold(0, |sum, entry| sum.wrapping_add((entry.hash)(store)))
 }
 
-pub(crate) fn whole(store: &Store) -> u64 {
+pub(crate) fn whole<Store: Sections>(store: &Store) -> u64 {
     Part::ALL.iter().fold(0, |sum, &each| sum.wrapping_add(part(store, each)))
 }

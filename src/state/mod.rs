@@ -1,6 +1,6 @@
 //! A world's logical state, apart from how it is laid out.
 //!
-//! The state is a list of [sections](sections::Section), each a list of records, each a list of
+//! The state is a list of [sections](section::Section), each a list of records, each a list of
 //! [fields](field::Field). That one description is what a snapshot writes and reads, what the hash mixes and what a
 //! diff compares.
 //!
@@ -8,27 +8,25 @@
 //!
 //! - A field of a record: name it in the record's `fields!`, with the format that added it, and check its range
 //!   where the record is restored.
-//! - A kind of thing with ids: implement [`Slotted`](sections::slots::Slotted), and add two lines to
-//!   `sections::LIST`. Any other list: implement `Section`, and add one.
+//! - A kind of thing with ids: implement [`Slotted`](slots::Slotted), and add two lines to the
+//!   dimension's list in `d2/state/mod.rs`. Any other list: implement `Section`, and add one.
 //! - A field of the store, whether it is state or follows from it: name it in its struct's `mirror!`, for checkpoints.
-//! - An edit: give it a tag in `world/journal/edits.rs`.
+//! - An edit: give it a tag in `d2/world/journal/edits.rs`.
 //!
 //! Each of these lists is an exhaustive pattern, so what is forgotten does not compile. `docs/formats.md` has the rules
 //! for changing a format that has been released.
 
-mod definitions;
 mod diff;
-mod error;
 pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod frame;
 pub(crate) mod hash;
-mod sections;
+pub(crate) mod section;
+pub(crate) mod slots;
 mod snapshot;
 
 pub use diff::Difference;
 pub(crate) use diff::differences;
-pub use error::FileError;
 pub use snapshot::Snapshot;
 
 /// A part of a world's state, which has a [hash](crate::World::hash_of) of its own.

@@ -4,13 +4,11 @@ use std::fmt;
 use std::path::Path;
 
 use super::field::{Field, Number, Reader, Sink};
+use super::file;
 use super::frame::{self, END, Frame, SNAPSHOT, Tag, Writer};
-use super::sections::{self, Section};
-use super::{FileError, file};
-use crate::buffer::Memory;
-use crate::def::Settings;
-use crate::error::{Error, Result};
-use crate::store::Store;
+use super::section::{self, Section, Sections};
+use crate::base::error::{Error, Result};
+use crate::base::file_error::FileError;
 
 /// The host's own bytes.
 const ATTACHMENT: Tag = *b"HOST";
@@ -37,11 +35,10 @@ impl Snapshot {
         if frames.last().is_none_or(|last| last.tag != END) {
             return Err(FileError::Cut.into());
         }
-        for (index, Frame { tag, .. }) in frames.iter().enumerate() {
-            let known = [END, ATTACHMENT].contains(tag) || sections::ALL.iter().any(|entry| entry.tag == *tag);
-            if !known || frames[..index].iter().any(|earlier| earlier.tag == *tag) {
-                return Err(FileError::corrupt(format_args!("section {} is unknown or repeated", tag.escape_ascii())));
-            }
+        let mut tags: Vec<Tag> = frames.iter().map(|frame| frame.tag).collect();
+        tags.sort_unstable();
+        if let Some(pair) = tags.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(FileError::corrupt(format_args!("section {} is repeated", pair[0].escape_ascii())));
         }
         Ok(Self { bytes, frames })
     }
@@ -70,7 +67,8 @@ impl Snapshot {
     #[must_use]
     pub fn with_attachment(&self, attachment: &[u8]) -> Self {
         let header = self.bytes[..frame::HEADER].to_vec();
-        Self::assemble(header, attachment, |entry, bytes| bytes.extend_from_slice(self.section(entry.tag)))
+        let sections = self.sections().map(|frame| (frame.tag, &self.bytes[frame.body.clone()]));
+        Self::assemble(header, attachment, sections)
     }
 
     /// The bytes that were [attached](Self::with_attachment), if any.
@@ -78,18 +76,27 @@ impl Snapshot {
         self.section(ATTACHMENT)
     }
 
-    pub(crate) fn of(store: &Store, attachment: &[u8]) -> Self {
-        Self::assemble(SNAPSHOT.header(), attachment, |entry, bytes| (entry.write)(store, bytes))
+    pub(crate) fn of<Store: Sections>(store: &Store, attachment: &[u8]) -> Self {
+        let sections = Store::ENTRIES.iter().map(|entry| {
+            let mut body = Vec::new();
+            (entry.write)(store, &mut body);
+            (entry.tag, body)
+        });
+        Self::assemble(SNAPSHOT.header(), attachment, sections)
     }
 
-    /// Builds a new store, so that a refusal changes nothing.
-    pub(crate) fn to_store(&self, memory: &Memory) -> Result<Store> {
-        let mut store = Store::new(memory, Settings::default())?;
-        for entry in &sections::ALL {
-            (entry.restore)(&mut store, Reader::new(self.section(entry.tag), frame::format(&self.bytes)))?;
+    /// Fills a store that is new. After a refusal it is half filled, and must be dropped.
+    pub(crate) fn restore<Store: Sections>(&self, store: &mut Store) -> Result<()> {
+        let is_known = |frame: &Frame| Store::ENTRIES.iter().any(|entry| entry.tag == frame.tag);
+        if let Some(Frame { tag, .. }) = self.sections().find(|frame| !is_known(frame)) {
+            return Err(FileError::corrupt(format_args!("section {} is unknown", tag.escape_ascii())));
         }
-        store.outdate_caches();
-        Ok(store)
+        let format = frame::format(&self.bytes);
+        Store::ENTRIES.iter().try_for_each(|entry| (entry.restore)(store, Reader::new(self.section(entry.tag), format)))
+    }
+
+    fn sections(&self) -> impl Iterator<Item = &Frame> {
+        self.frames.iter().filter(|frame| ![END, ATTACHMENT].contains(&frame.tag))
     }
 
     /// A section that is left out has no records.
@@ -97,18 +104,14 @@ impl Snapshot {
         self.frames.iter().find(|frame| frame.tag == tag).map_or(&[], |frame| &self.bytes[frame.body.clone()])
     }
 
-    fn assemble(header: Vec<u8>, attachment: &[u8], fill: impl Fn(&sections::Entry, &mut Vec<u8>)) -> Self {
-        let (mut writer, mut frames, mut body) = (Writer::new(header), Vec::new(), Vec::new());
+    fn assemble(header: Vec<u8>, attachment: &[u8], sections: impl Iterator<Item = (Tag, impl AsRef<[u8]>)>) -> Self {
+        let (mut writer, mut frames) = (Writer::new(header), Vec::new());
         let mut add = |tag, body: &[u8]| {
             if !body.is_empty() || tag == END {
                 frames.push(writer.frame(tag, |bytes| bytes.extend_from_slice(body)));
             }
         };
-        for entry in &sections::ALL {
-            body.clear();
-            fill(entry, &mut body);
-            add(entry.tag, &body);
-        }
+        sections.for_each(|(tag, body)| add(tag, body.as_ref()));
         add(ATTACHMENT, attachment);
         add(END, &[]);
         Self { bytes: writer.bytes, frames }
@@ -129,11 +132,11 @@ impl fmt::Debug for Snapshot {
     }
 }
 
-pub(super) fn write_section<S: Section>(store: &Store, bytes: &mut Vec<u8>) {
-    sections::sorted::<S>(store).for_each(|(_, record)| record.write(bytes));
+pub(super) fn write_section<Store, S: Section<Store>>(store: &Store, bytes: &mut Vec<u8>) {
+    section::sorted::<Store, S>(store).for_each(|(_, record)| record.write(bytes));
 }
 
-pub(super) fn restore_section<S: Section>(store: &mut Store, mut reader: Reader<'_>) -> Result<()> {
+pub(super) fn restore_section<Store, S: Section<Store>>(store: &mut Store, mut reader: Reader<'_>) -> Result<()> {
     let (mut count, mut last) = (0, None);
     let blame_section = |error| FileError::blame(error, format_args!("section {}", S::TAG.escape_ascii()));
     while !reader.is_empty() {
@@ -143,7 +146,7 @@ pub(super) fn restore_section<S: Section>(store: &mut Store, mut reader: Reader<
         record.write(&mut floats);
         floats
             .fault
-            .and_then(|()| sections::require(last < Some(key), "it is repeated or out of order"))
+            .and_then(|()| section::require(last < Some(key), "it is repeated or out of order"))
             .and_then(|()| record.restore(store, count))
             .map_err(|error| FileError::blame(error, S::name(key)))?;
         (count, last) = (count.checked_add(1).ok_or(Error::OutOfMemory)?, Some(key));

@@ -73,9 +73,9 @@ mod tests {
     use std::cell::Cell;
 
     use super::*;
-    use crate::buffer::Memory;
-    use crate::geometry::Geometry;
-    use crate::math::Pose;
+    use crate::base::buffer::Memory;
+    use crate::d2::geometry::Geometry;
+    use crate::d2::math::Pose;
 
     const SHAPES: usize = 50_000;
 

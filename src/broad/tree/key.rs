@@ -3,7 +3,7 @@
 //! Classes keep a floor or a wall out of the nodes of the pebbles near its middle, which it would inflate. Each class
 //! has a grid of its own scale, so that 30 bits a coordinate serve both millimetres and the whole world.
 
-use crate::math::max;
+use crate::d2::math::max;
 
 /// The bits of each grid coordinate.
 const GRID_BITS: u32 = 30;

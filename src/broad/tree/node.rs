@@ -1,6 +1,6 @@
 //! One node of the tree: a short array of entries, sorted by key.
 
-use crate::math::{max, min};
+use crate::d2::math::{max, min};
 
 /// No node or leaf.
 pub(super) const NONE: u32 = u32::MAX;

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use super::Tree;
 use super::node::{FANOUT, MAX_LEVELS, NONE};
-use crate::geometry::Aabb;
-use crate::math::{Position, Vec2, min};
+use crate::d2::geometry::Aabb;
+use crate::d2::math::{Position, Vec2, min};
 
 /// A walk leaves at most all but one entry of a node waiting on each level.
 const STACK: usize = MAX_LEVELS * (FANOUT - 1) + 1;

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::geometry::arbitrary::seeded;
-use crate::math::{Position, Vec2};
+use crate::d2::geometry::arbitrary::seeded;
+use crate::d2::math::{Position, Vec2};
 
 fn square(x: f64, y: f64, half: f64) -> Aabb {
     Aabb::new([x - half, y - half], [x + half, y + half])

@@ -1,0 +1,298 @@
+//! The body columns, and the passes that integrate them.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::d2::math::{Rotation, Vec2};
+use crate::dispatch::kernel;
+use crate::lanes::{BLOCK, Consecutive, Ids, Index, Lanes, Mask, Row, live_parts};
+use crate::view::{View, ViewMut};
+
+/// Speeds below this, in m/s or rad/s, become zero before damping can make them denormal and slow.
+const NEGLIGIBLE_SPEED: f32 = 1e-15;
+
+macro_rules! quad {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+        #[repr(C, align(16))]
+        pub struct $name { $($(#[$field_doc])* pub $field: $type,)+ }
+    };
+}
+
+quad! {
+    /// A velocity, or with the same layout an acceleration, a damping rate or a displacement.
+    Motion {
+        /// Along x and y.
+        linear: [f32; 2],
+        /// Counter-clockwise.
+        angular: f32,
+        /// The inverse mass beside a velocity, since whoever reads one needs the other. Zero beside an acceleration
+        /// or a damping rate, which lets the integrator treat all four floats alike. Meaningless in a displacement.
+        inverse_mass: f32,
+    }
+}
+
+quad! {
+    /// A body's rotation, and how it answers an impulse.
+    Frame {
+        /// The cosine of its angle.
+        cos: f32,
+        /// The sine of its angle.
+        sin: f32,
+        /// Zero unless the body is dynamic.
+        inverse_mass: f32,
+        /// Zero unless the body is dynamic and free to turn.
+        inverse_inertia: f32,
+    }
+}
+
+quad! {
+    /// Where a body's matter is.
+    Extent {
+        /// The centre of mass in the body's frame.
+        local_center: [f32; 2],
+        /// No point of the body is farther than this from its centre of mass.
+        reach: f32,
+        /// A body that moves farther than this in a step is fast: it could pass through something.
+        safe_travel: f32,
+    }
+}
+
+quad! {
+    /// What only the general and the crowded kernels read.
+    Mobility {
+        /// One for each axis that the body may move along, and zero for a locked one.
+        free: [f32; 2],
+        /// In a contact, a body of higher dominance is not pushed.
+        dominance: f32,
+        /// How many of the body's contacts found no colour.
+        crowding: f32,
+    }
+}
+
+quad! {
+    /// How near a body is to falling asleep.
+    Rest {
+        /// Seconds for which it has been slow.
+        time: f32,
+        /// The greatest speed that counts as slow. Negative for a body that never sleeps.
+        speed: f32,
+        /// Its velocity a little while ago, once it is nearly ready to sleep.
+        earlier: [f32; 2],
+    }
+}
+
+/// The body columns. All but `rows` are indexed by row, and the awake bodies' rows come first.
+///
+/// A body that is not awake has zero velocity, coasting velocity and displacement.
+#[derive(Clone, Copy)]
+pub struct Bodies<'a> {
+    /// The row of each body slot.
+    pub rows: View<'a, u32>,
+    /// The centre of mass in the world.
+    pub centers: ViewMut<'a, [f64; 2]>,
+    /// Rotation and inverse masses.
+    pub frames: ViewMut<'a, Frame>,
+    /// Local centre of mass and size.
+    pub extents: View<'a, Extent>,
+    /// Axis locks, dominance and crowding.
+    pub mobility: View<'a, Mobility>,
+    /// Velocity of the centre of mass.
+    pub velocities: ViewMut<'a, Motion>,
+    /// The velocity in this substep before any constraint acted.
+    pub coasting: ViewMut<'a, Motion>,
+    /// How far the body has moved and turned in this step.
+    pub displacements: ViewMut<'a, Motion>,
+    /// From gravity and applied forces.
+    pub accelerations: View<'a, Motion>,
+    /// Damping rates, per second.
+    pub damping: View<'a, Motion>,
+    /// Sleep timers.
+    pub rest: ViewMut<'a, Rest>,
+}
+
+/// A [`Frame`] in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Frames<L> {
+    pub rotation: Rotation<L>,
+    pub inverse_mass: L,
+    pub inverse_inertia: L,
+}
+
+/// A [`Motion`] in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Motions<L> {
+    pub linear: Vec2<L>,
+    pub angular: L,
+    pub inverse_mass: L,
+}
+
+impl<L: Lanes> Motions<L> {
+    #[inline(always)]
+    pub fn gather(column: ViewMut<'_, Motion>, rows: &impl Index, at: usize) -> Self {
+        let [x, y, angular, inverse_mass] = column.gather(rows, at);
+        Self { linear: Vec2 { x, y }, angular, inverse_mass }
+    }
+
+    #[inline(always)]
+    pub fn quad(self) -> [L; 4] {
+        [self.linear.x, self.linear.y, self.angular, self.inverse_mass]
+    }
+}
+
+impl Bodies<'_> {
+    /// The row of the body in `slot`.
+    #[inline(always)]
+    pub fn row(&self, slot: u32) -> u32 {
+        self.rows.read_alone(slot)
+    }
+
+    #[inline(always)]
+    pub(crate) fn frames<L: Lanes>(&self, rows: &impl Index, at: usize) -> Frames<L> {
+        let [cos, sin, inverse_mass, inverse_inertia] = self.frames.gather(rows, at);
+        Frames { rotation: Rotation { cos, sin }, inverse_mass, inverse_inertia }
+    }
+
+    #[inline(always)]
+    pub(crate) fn local_centers<L: Lanes>(&self, rows: &impl Index, at: usize) -> Vec2<L> {
+        let [x, y, ..] = self.extents.gather(rows, at);
+        Vec2 { x, y }
+    }
+
+    /// From the centres of mass of `from` to those of `to`.
+    #[inline(always)]
+    pub(crate) fn offsets<L: Lanes>(&self, [from, to]: &[impl Index; 2], at: usize) -> Vec2<L> {
+        self.centers.read().offsets(Some(from), to, at)
+    }
+}
+
+#[inline(always)]
+fn floats(column: View<'_, Motion>, rows: Range<usize>) -> &[f32] {
+    bytemuck::cast_slice(column.slice(rows))
+}
+
+#[inline(always)]
+fn floats_mut(column: ViewMut<'_, Motion>, rows: Range<usize>) -> &mut [f32] {
+    bytemuck::cast_slice_mut(column.slice_mut(rows))
+}
+
+kernel! {
+    /// Applies gravity, forces and damping for a substep of `h` seconds.
+    ///
+    /// With `warm`, it also repeats what the constraints did to each body in the last substep. That is their warm
+    /// start, at the cost of a subtraction in place of a sweep over every colour.
+    pub fn integrate_velocities<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32, warm: bool) {
+        let velocities = floats_mut(bodies.velocities, rows.clone());
+        let coasting = floats_mut(bodies.coasting, rows.clone());
+        let drives = floats(bodies.accelerations, rows.clone()).iter().zip(floats(bodies.damping, rows));
+        for ((velocity, coasting), (acceleration, damping)) in velocities.iter_mut().zip(coasting).zip(drives) {
+            let constrained = if warm { *velocity - *coasting } else { 0.0 };
+            *coasting = (*velocity + h * acceleration) / (1.0 + h * damping);
+            *velocity = *coasting + constrained;
+        }
+    }
+}
+
+kernel! {
+    /// Adds a substep of `h` seconds to the displacements.
+    pub fn integrate_positions<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32) {
+        let velocities = floats(bodies.velocities.read(), rows.clone());
+        for (displacement, velocity) in floats_mut(bodies.displacements, rows).iter_mut().zip(velocities) {
+            *displacement += h * velocity;
+        }
+    }
+}
+
+/// What [`advance`](crate::Isa::advance) needs to know.
+#[derive(Clone, Copy, Debug)]
+pub struct Advance {
+    /// The step's length in seconds.
+    pub dt: f32,
+    /// The cap on linear speed.
+    pub max_speed: f32,
+    /// The cap on angular speed.
+    pub max_spin: f32,
+    /// How long a body must be slow before it may sleep.
+    pub time_to_sleep: f32,
+    /// For the last so many seconds of that, [`Rest::earlier`] is left as it is.
+    pub look_back: f32,
+}
+
+/// What [`advance`](crate::Isa::advance) found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Advanced {
+    /// No point of any body moved farther than this.
+    pub travel: f32,
+    /// Whether any body has been slow for long enough to sleep.
+    pub drowsy: bool,
+}
+
+/// How far any point of a body goes, at most, under a motion.
+#[inline(always)]
+pub(crate) fn travel<L: Lanes>(motion: Motions<L>, reach: L) -> L {
+    motion.linear.length() + motion.angular.abs() * reach
+}
+
+kernel! {
+    /// Ends a step: adds the displacements to the poses and clears them, caps speeds, and runs the sleep timers.
+    pub fn advance<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, step: &'a Advance) -> Advanced {
+        // Copies, which the compiler knows that no scatter can change.
+        let (bodies, step) = (&{ *bodies }, &{ *step });
+        let (mut farthest, mut drowsy) = (L::zero(), false);
+        for start in rows.clone().step_by(BLOCK) {
+            for at in live_parts::<L>(rows.end - start) {
+                let (distance, rested) = if start + BLOCK <= rows.end {
+                    advance_part::<L>(bodies, step, &Consecutive(start), at)
+                } else {
+                    advance_part::<L>(bodies, step, &Ids::run(start, rows.end), at)
+                };
+                (farthest, drowsy) = (farthest.max(distance), drowsy | rested);
+            }
+        }
+        for (center, moved) in bodies.centers.slice_mut(rows.clone()).iter_mut().zip(bodies.displacements.slice_mut(rows)) {
+            *center = [center[0] + f64::from(moved.linear[0]), center[1] + f64::from(moved.linear[1])];
+            *moved = Motion::default();
+        }
+        let mut lanes = Row::default();
+        farthest.store(&mut lanes, 0);
+        Advanced { travel: lanes.iter().copied().fold(0.0, Lanes::max), drowsy }
+    }
+}
+
+/// All of [`advance`](crate::Isa::advance) but the centres. Returns how far each body went, and whether any may sleep.
+#[inline(always)]
+fn advance_part<L: Lanes>(bodies: &Bodies<'_>, step: &Advance, ids: &impl Index, at: usize) -> (L, bool) {
+    let moved = Motions::<L>::gather(bodies.displacements, ids, at);
+    let frame = bodies.frames::<L>(ids, at);
+    let Rotation { cos, sin } = frame.rotation.then(Rotation::from_angle(moved.angular));
+    // One Newton step back to unit length. A body that has not turned keeps its bits.
+    let unit = L::splat(1.5) - L::splat(0.5) * (cos * cos + sin * sin);
+    let unit = L::select(moved.angular.abs().gt(L::zero()), unit, L::one());
+    bodies.frames.scatter(ids, at, [cos * unit, sin * unit, frame.inverse_mass, frame.inverse_inertia]);
+
+    let mut velocity = Motions::<L>::gather(bodies.velocities, ids, at);
+    let (speed, negligible) = (velocity.linear.length(), L::splat(NEGLIGIBLE_SPEED));
+    let linear = velocity.linear * (L::splat(step.max_speed) / speed).min(L::one());
+    let angular = velocity.angular.clamp(L::splat(-step.max_spin), L::splat(step.max_spin));
+    velocity.linear.x = linear.x.only(linear.x.abs().gt(negligible));
+    velocity.linear.y = linear.y.only(linear.y.abs().gt(negligible));
+    velocity.angular = angular.only(angular.abs().gt(negligible));
+    bodies.velocities.scatter(ids, at, velocity.quad());
+
+    // Being pushed out of an overlap moves a body without giving it velocity, and counts for half.
+    let [_, _, reach, _] = bodies.extents.gather::<L>(ids, at);
+    let distance = travel(moved, reach);
+    let unrest = (speed + angular.abs() * reach).max(distance * L::splat(0.5 / step.dt));
+    let [time, slow, x, y] = bodies.rest.gather::<L>(ids, at);
+    let time = (time + L::splat(step.dt)).only(unrest.le(slow));
+    let earlier = Vec2::select(
+        time.gt(L::splat(Lanes::max(step.time_to_sleep - step.look_back, 0.0))),
+        Vec2 { x, y },
+        velocity.linear,
+    );
+    bodies.rest.scatter(ids, at, [time, slow, earlier.x, earlier.y]);
+    let drowsy = (L::splat(step.time_to_sleep).le(time) & time.gt(L::zero())).any();
+    (distance, drowsy)
+}

@@ -1,0 +1,261 @@
+//! The narrow phase: a manifold for each of a block of shape pairs.
+//!
+//! Every shape is a convex core of one to eight vertices, swept by a radius. Pairs are collided in the frame of the
+//! first shape, which never has fewer vertices than the second.
+
+mod hulls;
+mod round;
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::d2::body::Bodies;
+use crate::d2::manifold::Manifold;
+use crate::d2::math::{Rotation, Vec2};
+use crate::dispatch::kernel;
+use crate::lanes::{BLOCK, Ids, Lanes, Mask, Quad, Row, live_parts};
+use crate::view::{View, store_quads};
+
+/// The most vertices that a core has.
+pub const MAX_VERTICES: usize = 8;
+
+/// What the narrow phase needs of a shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Core {
+    /// The point in the body's frame that the vertices are relative to.
+    pub center: [f32; 2],
+    /// The rounding, added outside the core.
+    pub radius: f32,
+    /// The index of its [`Hull`].
+    pub hull: u32,
+    /// The slot of its body.
+    pub body: u32,
+    /// The base-two logarithm of its vertex count, rounded up.
+    pub class: u16,
+    /// The world's own flags. No kernel reads them.
+    pub flags: u16,
+    /// The world's own collision group. No kernel reads it.
+    pub group: i32,
+    /// The distance from `center` to the farthest point of the shape.
+    pub reach: f32,
+}
+
+/// A core's counter-clockwise vertices, each with the outward normal of the edge that starts at it. Unused entries
+/// repeat the first, so a kernel may read more than there are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Hull(pub [Quad; MAX_VERTICES]);
+
+/// The shape columns.
+#[derive(Clone, Copy)]
+pub struct Shapes<'a> {
+    /// By shape slot.
+    pub cores: View<'a, Core>,
+    /// By [`Core::hull`].
+    pub hulls: View<'a, Hull>,
+}
+
+/// Pairs whose shapes have the same two classes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pairs {
+    /// The slots of the first and the second shapes. Slots past `len` must hold some valid shape.
+    pub shapes: [Ids; 2],
+    /// One where the first shape is the contact's B, and zero where it is A.
+    pub swapped: Row,
+    /// The [`Core::class`] of the first shapes, and that of the second, which is no greater.
+    pub classes: [u16; 2],
+    /// How many slots are in use.
+    pub len: usize,
+}
+
+/// How manifolds are made.
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerances {
+    /// Shapes nearer than this touch.
+    pub margin: f32,
+    /// The world's units of length in a metre.
+    pub metre: f32,
+    /// Keep only the deeper of two points.
+    pub deepest_only: bool,
+}
+
+/// A manifold in the first shape's frame.
+struct Touch<L: Lanes> {
+    /// The second shape is the reference.
+    second: L::Mask,
+    corner: L::Mask,
+    two_points: L::Mask,
+    /// Away from the reference.
+    normal: Vec2<L>,
+    /// A vertex of the reference core: on the plane, or the corner itself.
+    base: Vec2<L>,
+    /// On the incident core, in order along the normal's left-hand perpendicular.
+    points: [Vec2<L>; 2],
+    /// Each point's distance from the reference core. Infinite where the shapes pass each other by.
+    heights: [L; 2],
+}
+
+/// One side of a block of pairs.
+struct Side<L> {
+    /// From the body's centre of mass, in the body's frame.
+    center: Vec2<L>,
+    radius: L,
+    reach: L,
+    rotation: Rotation<L>,
+}
+
+impl<L: Lanes> Side<L> {
+    #[inline(always)]
+    fn gather(bodies: &Bodies<'_>, shapes: Shapes<'_>, slots: &Ids, rows: &Ids, at: usize) -> Self {
+        let [x, y, radius, _] = shapes.cores.gather(slots, at);
+        let center = Vec2 { x, y } - bodies.local_centers(rows, at);
+        let [.., reach] = shapes.cores.gather_field(std::mem::offset_of!(Core, body), slots, at);
+        Self { center, radius, reach, rotation: bodies.frames(rows, at).rotation }
+    }
+}
+
+kernel! {
+    /// Makes a manifold for each pair, and returns a bit for each that touches.
+    pub fn collide<L>(
+        bodies: &'a Bodies<'a>,
+        shapes: Shapes<'a>,
+        pairs: &'a Pairs,
+        tolerances: Tolerances,
+        manifolds: &'a mut [Manifold; BLOCK],
+    ) -> u32 {
+        let (mut rows, mut hulls) = ([Ids::default(); 2], [Ids::default(); 2]);
+        for side in 0..2 {
+            for slot in 0..BLOCK {
+                let core = shapes.cores.get(pairs.shapes[side][slot]);
+                (rows[side][slot], hulls[side][slot]) = (bodies.row(core.body), core.hull);
+            }
+        }
+        let mut touching = 0;
+        for at in live_parts::<L>(pairs.len) {
+            let first = Side::<L>::gather(bodies, shapes, &pairs.shapes[0], &rows[0], at);
+            let second = Side::<L>::gather(bodies, shapes, &pairs.shapes[1], &rows[1], at);
+            let turn = first.rotation.to(second.rotation);
+            let between = first.rotation.unrotate(bodies.offsets(&rows, at));
+            let center = between + turn.rotate(second.center) - first.center;
+            let radii = first.radius + second.radius;
+
+            let cores = hulls::Cores { table: shapes.hulls, ids: &hulls, at, turn, center };
+            let touch = match pairs.classes {
+                [0, _] => Some(round::circles(center)),
+                [class, 0] => Some(round::hull_and_circle(shapes.hulls, &hulls[0], at, 1 << class, center)),
+                // Constant sizes unroll the loops for the commonest pair.
+                [2, 2] => hulls::collide(&cores, [4, 4], radii, &tolerances),
+                [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii, &tolerances),
+            };
+            let Some(mut touch) = touch else { continue };
+            let separation = touch.heights[0].min(touch.heights[1]) - radii;
+            // Each shape brings half of the margin, or of its size if that is less, so grains touch only their neighbours.
+            let margin = L::splat(tolerances.margin);
+            let near = separation.le((first.reach.min(margin) + second.reach.min(margin)) * L::splat(0.5));
+            if !near.any() {
+                continue;
+            }
+            touching |= near.bits() << at;
+            if tolerances.deepest_only {
+                touch.points = [Vec2::select(touch.heights[1].lt(touch.heights[0]), touch.points[1], touch.points[0]); 2];
+                touch.two_points = touch.two_points & !touch.two_points;
+            }
+            let flipped = L::load(&pairs.swapped, at).gt(L::zero());
+            let flipped = (flipped & !touch.second) | (!flipped & touch.second);
+            let placing = Placing { first, second, turn, between };
+            placing.store(&touch, flipped, separation, manifolds, at);
+        }
+        touching & ((1 << pairs.len) - 1)
+    }
+}
+
+/// How the two bodies lie, in the first one's frame.
+struct Placing<L> {
+    first: Side<L>,
+    second: Side<L>,
+    turn: Rotation<L>,
+    between: Vec2<L>,
+}
+
+impl<L: Lanes> Placing<L> {
+    /// Takes a point from the first shape's frame to that of the second body where `second` is set, else the first's.
+    #[inline(always)]
+    fn to_body(&self, second: L::Mask, point: Vec2<L>) -> Vec2<L> {
+        let point = point + self.first.center;
+        Vec2::select(second, self.turn.unrotate(point - self.between), point)
+    }
+
+    #[inline(always)]
+    fn store(&self, touch: &Touch<L>, flipped: L::Mask, separation: L, out: &mut [Manifold; BLOCK], at: usize) {
+        let Self { first, second, turn, between } = self;
+        let normal = Vec2::select(touch.second, turn.unrotate(touch.normal), touch.normal);
+        let base = self.to_body(touch.second, touch.base);
+        let (low, high) = (self.to_body(!touch.second, touch.points[0]), self.to_body(!touch.second, touch.points[1]));
+        let reach = low.dot(low).max(high.dot(high)).sqrt();
+        let one = Vec2::select(flipped, high, low);
+        let two = Vec2::select(touch.corner, base, Vec2::select(flipped, low, high));
+
+        let offset = first.radius + second.radius + normal.dot(base).only(!touch.corner);
+        let radius = L::select(touch.second, first.radius, second.radius);
+        let position = Vec2::select(touch.second, -turn.unrotate(*between), *between);
+        let sin = L::select(touch.second, -turn.sin, turn.sin);
+
+        // Small integers added to 2²³ land in a float's low bits.
+        let flags = L::splat(8_388_608.0)
+            + L::splat(Manifold::FLIPPED as f32).only(flipped)
+            + L::splat(Manifold::TWO_POINTS as f32).only(touch.two_points)
+            + L::splat(Manifold::CORNER as f32).only(touch.corner);
+        store_quads(
+            out,
+            offset_of!(Manifold, flags),
+            at,
+            [flags, reach, separation, self.first.reach.min(self.second.reach)],
+        );
+        store_quads(out, offset_of!(Manifold, pose), at, [position.x, position.y, turn.cos, sin]);
+        store_quads(out, offset_of!(Manifold, normal), at, [normal.x, normal.y, offset, radius]);
+        store_quads(out, offset_of!(Manifold, points), at, [one.x, one.y, two.x, two.y]);
+        for manifold in &mut out[at..at + L::WIDTH] {
+            manifold.flags &= Manifold::FLIPPED | Manifold::TWO_POINTS | Manifold::CORNER;
+        }
+    }
+}
+
+/// Vertex `index` of each hull, and the normal of the edge that starts there.
+#[inline(always)]
+fn vertex<L: Lanes>(table: View<'_, Hull>, ids: &Ids, at: usize, index: usize) -> (Vec2<L>, Vec2<L>) {
+    let [x, y, normal_x, normal_y] = table.gather_field(index % MAX_VERTICES * size_of::<Quad>(), ids, at);
+    (Vec2 { x, y }, Vec2::new(normal_x, normal_y))
+}
+
+/// The edge with the highest score so far. A tie keeps the earlier edge, so a hull's padding never wins.
+#[derive(Clone, Copy)]
+struct Edge<L> {
+    score: L,
+    start: Vec2<L>,
+    end: Vec2<L>,
+    normal: Vec2<L>,
+}
+
+impl<L: Lanes> Edge<L> {
+    #[inline(always)]
+    fn none() -> Self {
+        Self { score: L::splat(f32::NEG_INFINITY), start: Vec2::zero(), end: Vec2::zero(), normal: Vec2::zero() }
+    }
+
+    #[inline(always)]
+    fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+        Self {
+            score: L::select(mask, yes.score, no.score),
+            start: Vec2::select(mask, yes.start, no.start),
+            end: Vec2::select(mask, yes.end, no.end),
+            normal: Vec2::select(mask, yes.normal, no.normal),
+        }
+    }
+
+    #[inline(always)]
+    fn consider(&mut self, other: Self) {
+        *self = Self::select(other.score.gt(self.score), other, *self);
+    }
+}

@@ -1,0 +1,309 @@
+//! The contact solver: soft constraints over blocks of contacts that share no dynamic body.
+//!
+//! A contact's Jacobian is fixed for the step, so its separation is linear in the bodies' displacements. A step
+//! runs [`prepare_contacts`](crate::Isa::prepare_contacts) once; then each substep runs
+//! [`push_contacts`](crate::Isa::push_contacts) before positions move and
+//! [`relax_contacts`](crate::Isa::relax_contacts) after.
+
+mod finish;
+mod prepare;
+mod sweep;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::d2::body::{Bodies, Motion, Motions};
+use crate::d2::math::Vec2;
+use crate::lanes::{BLOCK, BodyRows, Ids, Lanes, Row};
+use crate::softness::Softness;
+use crate::view::{prefetch, store_quads};
+
+/// What the sweeps read and write: 104 bytes a contact. Pairs of rows are for bodies A and B, or for the two points.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Block {
+    /// The rows of bodies A and B.
+    pub rows: [BodyRows; 2],
+    inverse_inertia: [Row; 2],
+    normal: [Row; 2],
+    /// r × n, by point and then by body.
+    arms: [[Row; 2]; 2],
+    /// The effective mass at each point, or zero for a missing one.
+    mass: [Row; 2],
+    /// The speed that a unit impulse at one point gives the other.
+    coupling: Row,
+    impulse: [Row; 2],
+    /// The separation now.
+    gap: [Row; 2],
+    // Only the relax sweep reads the rest.
+    /// The separation at the start of the step.
+    first_gap: [Row; 2],
+    /// r × t, by body.
+    friction_arms: [Row; 2],
+    friction_mass: Row,
+    friction: Row,
+    friction_impulse: Row,
+    /// The normal and the friction impulse of the substeps so far.
+    totals: [Row; 2],
+}
+
+/// What a [`Block`] lacks for axis locks, dominance, conveyors, rolling resistance and crowding.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Extras {
+    /// By body and then by axis.
+    inverse_mass: [[Row; 2]; 2],
+    conveyor_speed: Row,
+    rolling_arm: Row,
+    rolling_mass: Row,
+    rolling_impulse: Row,
+    /// For [`Sharing::Crowded`], the change of velocity that the last sweep asks for, by body and then by slot.
+    pub kicks: [[Motion; BLOCK]; 2],
+}
+
+/// What a block needs only when something hits.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Impacts {
+    /// How fast each point was closing before any constraint acted.
+    pub approach: [Row; 2],
+    restitution: Row,
+}
+
+/// A bit for each contact of a block.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Marks {
+    /// Closing fast enough to bounce.
+    bouncing: u16,
+    /// Closing faster than [`Params::hit_speed`]. After the step, only those that met.
+    pub hit: u16,
+    /// Between bodies of very different mass. After the step, only those that carry more than [`Params::strain`] allows.
+    pub strained: u16,
+    /// Between small bodies.
+    pub small: u16,
+}
+
+/// Which bodies the contacts of a batch may write to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    /// Both bodies are dynamic, and in no other contact of the colour.
+    Exclusive,
+    /// Body A is static or kinematic, and only read.
+    Anchored,
+    /// The contacts found no colour. Each sees only its share of a body's mass (Tonge's mass splitting) and leaves
+    /// [`Extras::kicks`] for the caller to add up in a fixed order.
+    Crowded,
+}
+
+/// Consecutive blocks of one colour.
+pub struct Batch<'a> {
+    /// The contacts' slots.
+    pub ids: &'a [Ids],
+    /// How many contacts there are from the first block on, which may be more than the batch holds.
+    pub len: usize,
+    /// Which bodies they may write to.
+    pub sharing: Sharing,
+    /// One for each block of `ids`.
+    pub blocks: &'a mut [Block],
+    /// One for each block, or none at all if the contacts are plain and not crowded.
+    pub extras: &'a mut [Extras],
+    /// One for each block, or none at all if no contact is to bounce or hit.
+    pub impacts: &'a mut [Impacts],
+    /// One for each block.
+    pub marks: &'a mut [Marks],
+}
+
+/// When a light body carries a heavy one's weight, which sweeps cannot do well.
+#[derive(Clone, Copy, Debug)]
+pub struct Strain {
+    /// The least ratio of the two masses.
+    pub ratio: f32,
+    /// The least acceleration that the force alone would give the light body.
+    pub light: f32,
+    /// The least acceleration that it gives the heavy one.
+    pub heavy: f32,
+    /// Below this size, even like bodies sink into each other by too much of it.
+    pub small: f32,
+}
+
+impl Strain {
+    /// The greatest acceleration that a force may give a body that reaches `size` from its centre.
+    #[inline]
+    pub fn most_acceleration(&self, size: f32) -> f32 {
+        /// The contacts of a body that is this many times [`Strain::small`] give by a hundredth of it at the limit.
+        const ORDINARY: f32 = 4.0;
+        self.light * (size / (ORDINARY * self.small)).min(1.0)
+    }
+
+    /// Whether two bodies with these inverse masses differ enough for a strain.
+    #[inline(always)]
+    fn is_lopsided<L: Lanes>(&self, a: L, b: L) -> L::Mask {
+        (a.min(b) * L::splat(self.ratio)).le(a.max(b))
+    }
+
+    /// Whether `force` between two bodies with these inverse masses is a strain.
+    #[inline(always)]
+    pub(crate) fn test<L: Lanes>(&self, force: L, a: L, b: L) -> L::Mask {
+        let (light, heavy) = (a.max(b), a.min(b));
+        self.is_lopsided(a, b) & (force * light).gt(L::splat(self.light)) & (force * heavy).gt(L::splat(self.heavy))
+    }
+}
+
+/// The settings of one step.
+#[derive(Clone, Copy, Debug)]
+pub struct Params {
+    /// The step's length in seconds.
+    pub dt: f32,
+    /// The substep's length in seconds.
+    pub h: f32,
+    /// Turns last step's force into this step's first impulse: `h`, or less when that force is suspect.
+    pub warm_start: f32,
+    /// Between dynamic bodies.
+    pub softness: Softness,
+    /// Against static and kinematic bodies.
+    pub anchored_softness: Softness,
+    /// The greatest speed at which an overlap is pushed out.
+    pub push_speed: f32,
+    /// The overlap that is left alone.
+    pub slop: f32,
+    /// The share of a gap that may close in a substep.
+    pub gap_share: f32,
+    /// Slower contacts do not bounce.
+    pub bounce_speed: f32,
+    /// Slower contacts are not hits. Infinite when nobody listens.
+    pub hit_speed: f32,
+    /// A point that ends the step nearer than this has met the other shape.
+    pub met: f32,
+    /// Which contacts to mark as strained.
+    pub strain: Strain,
+}
+
+/// The two bodies of each contact, while a sweep works on them.
+#[derive(Clone, Copy)]
+struct Pair<L> {
+    velocity: [Motions<L>; 2],
+    /// By axis.
+    inverse_mass: [Vec2<L>; 2],
+    inverse_inertia: [L; 2],
+}
+
+/// Asks for the first `bytes` of a later block. A sweep reads a block's rows in no order, which defeats the hardware's
+/// prefetcher: this saves a fifth of the time once the blocks outgrow the caches.
+#[inline(always)]
+fn prefetch_ahead(block: &Block, bytes: usize, at: usize) {
+    if at == 0 {
+        let later = std::ptr::from_ref(block).wrapping_add(2).cast::<Row>();
+        (0..bytes / size_of::<Row>()).for_each(|row| prefetch(later.wrapping_add(row)));
+    }
+}
+
+/// How fast B's anchor moves away from A's along `axis`. With displacements, how far it has.
+#[inline(always)]
+fn relative<L: Lanes>([a, b]: &[Motions<L>; 2], axis: Vec2<L>, arms: [L; 2]) -> L {
+    axis.dot(b.linear - a.linear) + (arms[1] * b.angular - arms[0] * a.angular)
+}
+
+#[inline(always)]
+fn load_pair<L: Lanes>(rows: &[Row; 2], at: usize) -> [L; 2] {
+    [L::load(&rows[0], at), L::load(&rows[1], at)]
+}
+
+#[inline(always)]
+fn store_pair<L: Lanes>(values: [L; 2], rows: &mut [Row; 2], at: usize) {
+    values[0].store(&mut rows[0], at);
+    values[1].store(&mut rows[1], at);
+}
+
+#[inline(always)]
+fn gather_pair<L: Lanes>(column: crate::ViewMut<'_, Motion>, rows: &[BodyRows; 2], at: usize) -> [Motions<L>; 2] {
+    [Motions::gather(column, &rows[0], at), Motions::gather(column, &rows[1], at)]
+}
+
+impl<L: Lanes> Pair<L> {
+    #[inline(always)]
+    fn gather(bodies: &Bodies<'_>, block: &Block, extras: Option<&Extras>, at: usize) -> Self {
+        let velocity @ [a, b] = gather_pair::<L>(bodies.velocities, &block.rows, at);
+        let inverse_mass = match extras {
+            Some(extras) => [Vec2::load(&extras.inverse_mass[0], at), Vec2::load(&extras.inverse_mass[1], at)],
+            None => [Vec2::new(a.inverse_mass, a.inverse_mass), Vec2::new(b.inverse_mass, b.inverse_mass)],
+        };
+        Self { velocity, inverse_mass, inverse_inertia: load_pair(&block.inverse_inertia, at) }
+    }
+
+    /// Gives B the linear `impulse` and the second angular one, and takes `impulse` and the first from A.
+    #[inline(always)]
+    fn apply(&mut self, impulse: Vec2<L>, angular: [L; 2]) {
+        let [a, b] = &mut self.velocity;
+        a.linear = a.linear - impulse.scale(self.inverse_mass[0]);
+        a.angular = a.angular - angular[0] * self.inverse_inertia[0];
+        b.linear = b.linear + impulse.scale(self.inverse_mass[1]);
+        b.angular = b.angular + angular[1] * self.inverse_inertia[1];
+    }
+
+    /// Applies an impulse along `normal` at each point.
+    #[inline(always)]
+    fn apply_normal(&mut self, normal: Vec2<L>, arms: [[L; 2]; 2], [one, two]: [L; 2]) {
+        self.apply(normal * (one + two), [arms[0][0] * one + arms[1][0] * two, arms[0][1] * one + arms[1][1] * two]);
+    }
+
+    #[inline(always)]
+    fn scatter(
+        &self,
+        bodies: &Bodies<'_>,
+        rows: &[BodyRows; 2],
+        extras: Option<&mut Extras>,
+        sharing: Sharing,
+        at: usize,
+    ) {
+        if let (Sharing::Crowded, Some(extras)) = (sharing, extras) {
+            let before = gather_pair::<L>(bodies.velocities, rows, at);
+            for ((before, after), kicks) in before.into_iter().zip(self.velocity).zip(&mut extras.kicks) {
+                let linear = after.linear - before.linear;
+                store_quads(kicks, 0, at, [linear.x, linear.y, after.angular - before.angular, L::zero()]);
+            }
+            return;
+        }
+        if sharing == Sharing::Exclusive {
+            bodies.velocities.scatter(&rows[0], at, self.velocity[0].quad());
+        }
+        bodies.velocities.scatter(&rows[1], at, self.velocity[1].quad());
+    }
+}
+
+/// Solves a manifold's two points together, so that neither is favoured and a flat hit adds no spin.
+///
+/// `alone` is the change of impulse that each point wants if the other stays as it is, `coupling` the share of the
+/// other's change that it must take back, and `least` the change that takes its impulse to zero. Starting from the
+/// unconstrained answer, one projection each way solves the 2×2 complementarity problem exactly.
+#[inline(always)]
+fn solve_points<L: Lanes>(alone: [L; 2], coupling: [L; 2], least: [L; 2]) -> [L; 2] {
+    /// Points that all but coincide make the system singular. This bounds the noise that it then amplifies.
+    const LEAST_DETERMINANT: f32 = 0.01;
+    // A reciprocal, because it needs no velocity and so is ready before they arrive.
+    let inverse = L::one() / (L::one() - coupling[0] * coupling[1]).max(L::splat(LEAST_DETERMINANT));
+    let one = (alone[0] * inverse - alone[1] * (coupling[0] * inverse)).max(least[0]);
+    let two = (alone[1] - coupling[1] * one).max(least[1]);
+    [(alone[0] - coupling[0] * two).max(least[0]), two]
+}
+
+/// Runs `$body` for each vector of a batch, compiled once for plain blocks and once for those with [`Extras`].
+macro_rules! for_each_part {
+    ($lanes:ident, $batch:ident, |$index:ident, $block:ident, $extras:ident, $at:ident| $body:expr) => {
+        if $batch.extras.is_empty() {
+            for ($index, $block) in $batch.blocks.iter_mut().enumerate() {
+                for $at in $crate::lanes::live_parts::<$lanes>($batch.len - $index * $crate::BLOCK) {
+                    let $extras: Option<&mut $crate::d2::contact::Extras> = None;
+                    $body
+                }
+            }
+        } else {
+            for ($index, ($block, extras)) in $batch.blocks.iter_mut().zip($batch.extras).enumerate() {
+                for $at in $crate::lanes::live_parts::<$lanes>($batch.len - $index * $crate::BLOCK) {
+                    let $extras = Some(&mut *extras);
+                    $body
+                }
+            }
+        }
+    };
+}
+use for_each_part;

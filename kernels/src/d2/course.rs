@@ -1,0 +1,111 @@
+//! Where the bodies would go in a step if nothing acted on them.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::boxes::Boxes;
+use crate::d2::body::{Bodies, Motions};
+use crate::d2::math::Vec2;
+use crate::dispatch::kernel;
+use crate::lanes::{BLOCK, Ids, Mask, Row, parts};
+
+/// Two bodies may get this many times their safe travels into each other before their centres could cross.
+const SLACK: f32 = 1.9;
+/// A body that reaches no more than this many times its safe travel sweeps over little by spinning.
+const COMPACT: f32 = 4.5;
+
+/// The courses of a block of bodies. Lanes past the last body repeat it.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Courses {
+    /// Around all that each passes over.
+    pub boxes: Boxes,
+    /// How far its centre of mass moves, along x and y.
+    pub shift: [Row; 2],
+    /// How far its spin can bring its surface towards something, at most.
+    pub swing: Row,
+    /// Its share of the distance by which it and another body may close unwatched.
+    pub slack: Row,
+}
+
+/// The [`Courses::slack`] of a dynamic body.
+#[inline]
+pub fn slack(safe_travel: f32) -> f32 {
+    SLACK * safe_travel
+}
+
+/// A bit for each body of a block that goes at least so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Paces {
+    /// Farther than its slack.
+    pub fast: u32,
+    /// Farther than its safe travel.
+    pub brisk: u32,
+    /// Farther than the least that was asked about.
+    pub moving: u32,
+}
+
+kernel! {
+    /// Says how far the bodies of at most a block of rows go, and gives their `courses` if there is a place for them.
+    pub fn forecast<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, dt: f32, least: f32, courses: Option<&'a mut Courses>) -> Paces {
+        let (ids, live, mut paces, mut courses) = (Ids::run(rows.start, rows.end), (1 << rows.len()) - 1, Paces::default(), courses);
+        for at in parts::<L>() {
+            let velocity = Motions::<L>::gather(bodies.velocities, &ids, at);
+            let [_, _, reach, safe_travel] = bodies.extents.gather::<L>(&ids, at);
+            let (shift, safe_travel) = (velocity.linear * L::splat(dt), safe_travel.only(velocity.inverse_mass.gt(L::zero())));
+            let lever = (reach - safe_travel * L::splat(COMPACT)).max(L::zero());
+            let (swing, slack) = ((velocity.angular.abs() * L::splat(dt)).min(L::splat(2.0)) * lever, safe_travel * L::splat(SLACK));
+            let travel = shift.length() + swing;
+            paces.fast |= travel.gt(slack).bits() << at & live;
+            paces.brisk |= travel.gt(safe_travel).bits() << at & live;
+            paces.moving |= travel.gt(L::splat(least)).bits() << at & live;
+
+            let Some(courses) = &mut courses else { continue };
+            shift.store(&mut courses.shift, at);
+            swing.store(&mut courses.swing, at);
+            slack.store(&mut courses.slack, at);
+            let half = shift * L::splat(0.5);
+            let center = bodies.centers.read().offsets(None, &ids, at) + half;
+            courses.boxes.store(L::zero().le(reach), center, Vec2::new(half.x.abs() + reach, half.y.abs() + reach), at);
+        }
+        paces
+    }
+}
+
+/// Bodies of one block, and those of another that they are to be compared with.
+#[derive(Clone, Copy)]
+pub struct Encounter<'a> {
+    /// The two blocks.
+    pub courses: [&'a Courses; 2],
+    /// A bit for each body of the first that is to be compared.
+    pub lanes: u32,
+    /// For each block, a bit for each body that may close by no more than `least`, whatever its slack.
+    pub exacting: [u32; 2],
+    /// See `exacting`.
+    pub least: f32,
+}
+
+kernel! {
+    /// Gives each of the `lanes` a bit for each body of the second block whose course overlaps its own, and which it
+    /// may close on by more than their slack. Returns a bit for each lane that has any.
+    pub fn find_closing<L>(encounter: &'a Encounter<'a>, found: &'a mut [u16; BLOCK]) -> u32 {
+        let Encounter { courses: [own, other], mut lanes, exacting, least } = *encounter;
+        let mut any = 0;
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize % BLOCK;
+            lanes &= lanes - 1;
+            let (shift, mut bits) = (Vec2::new(L::splat(own.shift[0][lane]), L::splat(own.shift[1][lane])), [0; 2]);
+            for at in parts::<L>() {
+                let (apart, swing) = (Vec2::load(&other.shift, at) - shift, L::load(&other.swing, at) + L::splat(own.swing[lane]));
+                let rooms = [(L::load(&other.slack, at) + L::splat(own.slack[lane])) - swing, L::splat(least) - swing];
+                bits[0] |= apart.dot(apart).gt(rooms[0] * rooms[0].abs()).bits() << at;
+                bits[1] |= apart.dot(apart).gt(rooms[1] * rooms[1].abs()).bits() << at;
+            }
+            let exacting = exacting[1] | 0_u32.wrapping_sub(exacting[0] >> lane & 1);
+            let bits = (bits[0] | bits[1] & exacting) & other.boxes.test::<L>(own.boxes.get(lane));
+            (found[lane], any) = (bits as u16, any | u32::from(bits != 0) << lane);
+        }
+        any
+    }
+}

@@ -1,0 +1,315 @@
+//! The solver for every [`Kind`] of joint: up to three coordinates, solved together.
+//!
+//! The rigid rows are eliminated from the inverse mass matrix `J M⁻¹ Jᵀ`, as in an LDLᵀ factorisation. What remains
+//! of each later row is a motion that leaves the earlier ones alone, with the mass that the mechanism really has in
+//! that motion: for a hinged arm, its inertia about the hinge. So one pass solves a lone joint exactly, limit and motor
+//! included, whatever its levers and masses, and a spring rings at the frequency that was asked for.
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::axis::{AxisRows, Coordinate, Plane};
+use super::ends::{Pair, load, load_vectors, reduced_mass, store, store_vectors};
+use super::kinds::{Kind, Levers, Line, Moved, Start};
+use super::record::{HELD, REACTION, THRESHOLDS, WINDING};
+use super::{Joint, Marks, Part, Solver, rows_of, split};
+use crate::d2::math::Vec2;
+use crate::lanes::{Lanes, Mask, Row};
+use crate::view::{View, ViewMut};
+
+/// Runs `$body` for each index in a constant range within `0..3`. Left as a loop, a long body is not always unrolled,
+/// and then every small array that it indexes goes through memory.
+macro_rules! unrolled {
+    ($index:ident in $range:expr => $body:block) => {
+        unrolled!($index in $range => $body for 0, 1, 2)
+    };
+    ($index:ident in $range:expr => $body:block for $($value:literal),+) => {$({
+        let ($index, range): (usize, std::ops::Range<usize>) = ($value, $range);
+        if range.start <= $index && $index < range.end $body
+    })+};
+}
+
+/// A block's rows, followed by one [`AxisRows`] for each axis.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Block {
+    arms: [[Row; 2]; 2],
+    directions: [[Row; 2]; 2],
+    /// The impulses of the rigid rows.
+    held: [Row; 2],
+    positions: [Row; 3],
+    /// The impulse that the bodies are owed because the Jacobian has turned.
+    owed_linear: [[Row; 2]; 2],
+    owed_angular: [Row; 2],
+    // The push sweep reads none of the rest.
+    /// The greatest squared linear impulse, and the greatest angular one, in any substep.
+    peaks: [Row; 2],
+    first_arms: [[Row; 2]; 2],
+    first_offsets: [[Row; 2]; 2],
+    first_angle: Row,
+    ratio: Row,
+    first_winding: [Row; 3],
+}
+
+impl Block {
+    #[inline(always)]
+    fn start<L: Lanes>(&self, at: usize) -> Start<L> {
+        let (arms, offsets) = (load_vectors(&self.first_arms, at), load_vectors(&self.first_offsets, at));
+        Start { arms, offsets, angle: L::load(&self.first_angle, at), ratio: L::load(&self.ratio, at) }
+    }
+
+    #[inline(always)]
+    fn levers<L: Lanes>(&self, at: usize) -> Levers<L> {
+        Levers { arms: load_vectors(&self.arms, at), directions: load_vectors(&self.directions, at) }
+    }
+
+    #[inline(always)]
+    fn owed<L: Lanes>(&self, at: usize) -> Line<L> {
+        Line { linear: load_vectors(&self.owed_linear, at), angular: load(&self.owed_angular, at) }
+    }
+
+    #[inline(always)]
+    fn set_owed<L: Lanes>(&mut self, owed: Line<L>, at: usize) {
+        store_vectors(owed.linear, &mut self.owed_linear, at);
+        store(owed.angular, &mut self.owed_angular, at);
+    }
+}
+
+impl<L: Lanes> Line<L> {
+    #[inline(always)]
+    fn zero() -> Self {
+        Self { linear: [Vec2::zero(); 2], angular: [L::zero(); 2] }
+    }
+
+    #[inline(always)]
+    fn times(self, factor: L) -> Self {
+        let Self { linear: [a, b], angular } = self;
+        Self { linear: [a * factor, b * factor], angular: [angular[0] * factor, angular[1] * factor] }
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        let linear = [self.linear[0] + other.linear[0], self.linear[1] + other.linear[1]];
+        Self { linear, angular: [self.angular[0] + other.angular[0], self.angular[1] + other.angular[1]] }
+    }
+
+    /// How fast this row's coordinate grows.
+    #[inline(always)]
+    fn speed(&self, pair: &Pair<L>) -> L {
+        let [a, b] = pair.velocity;
+        (self.linear[1].dot(b.linear) - self.linear[0].dot(a.linear))
+            + (self.angular[1] * b.angular - self.angular[0] * a.angular)
+    }
+
+    /// The speed that a unit impulse along this row gives `other`.
+    #[inline(always)]
+    fn response(&self, other: &Self, pair: &Pair<L>) -> L {
+        let (mass, inertia) = (pair.inverse_mass, pair.inverse_inertia);
+        (self.linear[0].scale(mass[0]).dot(other.linear[0]) + self.linear[1].scale(mass[1]).dot(other.linear[1]))
+            + (self.angular[0] * inertia[0] * other.angular[0] + self.angular[1] * inertia[1] * other.angular[1])
+    }
+}
+
+/// The solver of the kind `K`.
+pub(super) struct Coupled<K>(PhantomData<K>);
+
+impl<K: Kind> Coupled<K> {
+    const AXES: usize = K::LINES - K::RIGID;
+
+    #[inline(always)]
+    fn split(rows: &mut [Row]) -> (&mut Block, &mut [AxisRows]) {
+        let (block, rest) = split::<Block>(rows);
+        (block, bytemuck::cast_slice_mut(&mut rest[..Self::AXES * rows_of::<AxisRows>()]))
+    }
+
+    #[inline(always)]
+    fn keep<L: Lanes>(block: &mut Block, levers: &Levers<L>, positions: [L; 3], at: usize) {
+        store_vectors(levers.arms, &mut block.arms, at);
+        unrolled!(index in 0..K::DIRECTIONS => {
+            levers.directions[index].store(&mut block.directions[index], at);
+        } for 0, 1);
+        unrolled!(row in 0..K::LINES => { positions[row].store(&mut block.positions[row], at); });
+    }
+
+    /// The whole impulse along each row.
+    #[inline(always)]
+    fn impulses<L: Lanes>(block: &Block, axes: &[AxisRows], at: usize) -> [L; 3] {
+        let mut impulses = [L::zero(); 3];
+        unrolled!(row in 0..K::RIGID => { impulses[row] = L::load(&block.held[row], at); } for 0, 1);
+        unrolled!(row in K::RIGID..K::LINES => { impulses[row] = axes[row.saturating_sub(K::RIGID)].impulse(at); });
+        impulses
+    }
+
+    /// `Jᵀ λ`
+    #[inline(always)]
+    fn combine<L: Lanes>(lines: &[Line<L>; 3], impulses: [L; 3]) -> Line<L> {
+        let mut sum = lines[0].times(impulses[0]);
+        unrolled!(row in 1..K::LINES => { sum = sum.plus(lines[row].times(impulses[row])); } for 1, 2);
+        sum
+    }
+
+    /// The linear impulse at B's anchor, and the angular impulse beside it.
+    #[inline(always)]
+    fn reaction<L: Lanes>(lines: &[Line<L>; 3], impulses: [L; 3]) -> (Vec2<L>, L) {
+        (Self::combine(lines, impulses).linear[1], if let Some(row) = K::TURN { impulses[row] } else { L::zero() })
+    }
+
+    /// Solves every row once and applies the change.
+    #[inline(always)]
+    fn solve<L: Lanes>(
+        part: &Part<'_>,
+        (block, axes): (&mut Block, &mut [AxisRows]),
+        pair: &mut Pair<L>,
+        lines: &[Line<L>; 3],
+        pushing: bool,
+    ) {
+        let (at, params, zero) = (part.at, part.params, L::zero());
+        let (old, mut position) = (Self::impulses::<L>(block, axes, at), load::<L, 3>(&block.positions, at));
+        // The lower triangle of the inverse mass matrix, and its diagonal before elimination.
+        let (mut matrix, mut whole, mut speed) = ([[zero; 3]; 3], [zero; 3], [zero; 3]);
+        unrolled!(row in 0..K::LINES => {
+            unrolled!(column in 0..row + 1 => { matrix[row][column] = lines[column].response(&lines[row], pair); });
+            (whole[row], speed[row]) = (matrix[row][row], lines[row].speed(pair));
+        });
+
+        let (mut shares, mut change) = ([[zero; 3]; 3], [zero; 3]);
+        unrolled!(pivot in 0..K::RIGID => {
+            let mass = reduced_mass(matrix[pivot][pivot], whole[pivot]);
+            let mut impulse = old[pivot];
+            unrolled!(row in pivot + 1..K::LINES => {
+                let share = matrix[row][pivot] * mass;
+                unrolled!(column in pivot + 1..row + 1 => {
+                    matrix[row][column] = matrix[row][column] - share * matrix[column][pivot];
+                } for 1, 2);
+                speed[row] = speed[row] - share * speed[pivot];
+                position[row] = position[row] - share * position[pivot];
+                impulse = impulse + share * old[row];
+                shares[row][pivot] = share;
+            } for 1, 2);
+            change[pivot] = if pushing {
+                let bias = position[pivot] * L::splat(params.softness.rate);
+                (impulse - mass * (speed[pivot] + bias)) * L::splat(params.softness.scale) - impulse
+            } else {
+                -(mass * speed[pivot])
+            };
+        } for 0, 1);
+
+        let scalar_rows = if K::PLANAR { K::LINES - 2 } else { K::LINES };
+        unrolled!(row in K::RIGID..scalar_rows => {
+            let (response, mass) = (matrix[row][row], reduced_mass(matrix[row][row], whole[row]));
+            let axis = Coordinate { position: position[row], speed: speed[row], mass, response };
+            change[row] = axes[row.saturating_sub(K::RIGID)].solve(axis, params, pushing, at);
+            unrolled!(later in row + 1..K::LINES => {
+                speed[later] = speed[later] + matrix[later][row] * change[row];
+            } for 1, 2);
+        });
+        if let (true, [.., x_rows, y_rows]) = (K::PLANAR, axes) {
+            let (xx, coupling, yy) = (matrix[1][1], matrix[2][1], matrix[2][2]);
+            let x = Coordinate { position: position[1], speed: speed[1], mass: xx.inverse_or_zero(), response: xx };
+            let mass = reduced_mass(yy - coupling * coupling * x.mass, yy);
+            let y = Coordinate { position: position[2], speed: speed[2], mass, response: yy };
+            Vec2 { x: change[1], y: change[2] } = Plane { x, y, coupling }.solve(x_rows, y_rows, pushing, at);
+        }
+
+        // Each rigid row takes back what the later rows' changes would do to it.
+        unrolled!(pivot in 0..K::RIGID => {
+            unrolled!(row in pivot + 1..K::LINES => {
+                change[pivot] = change[pivot] - shares[row][pivot] * change[row];
+            } for 1, 2);
+            (old[pivot] + change[pivot]).store(&mut block.held[pivot], at);
+        } for 1, 0);
+        let impulse = Self::combine(lines, change);
+        pair.apply(impulse.linear, impulse.angular);
+    }
+}
+
+impl<K: Kind> Solver for Coupled<K> {
+    const ROWS: usize = rows_of::<Block>() + Self::AXES * rows_of::<AxisRows>();
+    type Lanes<L: Lanes> = L;
+
+    #[inline(always)]
+    fn prepare<L: Lanes>(mut part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>) {
+        let ((block, axes), at) = (Self::split(rows), part.at);
+        let placement = part.place::<L>(joints);
+        let (start, winding) = K::start(&part, joints, placement);
+        store_vectors(start.arms, &mut block.first_arms, at);
+        store_vectors(start.offsets, &mut block.first_offsets, at);
+        start.angle.store(&mut block.first_angle, at);
+        start.ratio.store(&mut block.ratio, at);
+        store(winding, &mut block.first_winding, at);
+        let (levers, positions) = K::measure(&start, &[Moved::nowhere(); 2]);
+        Self::keep(block, &levers, positions, at);
+        block.set_owed(Line::<L>::zero(), at);
+        store([L::zero(); 2], &mut block.peaks, at);
+
+        if K::RIGID > 0 {
+            let ([one, two, ..], warm) = (joints.gather_field::<L>(HELD, part.ids, at), part.params.warm_start);
+            store([one * L::splat(warm), two * L::splat(warm)], &mut block.held, at);
+        }
+        for (index, axis) in axes.iter_mut().enumerate() {
+            axis.prepare::<L>(&part, joints, index);
+        }
+        let impulse = Self::combine(&K::lines(&levers), Self::impulses(block, axes, at));
+        let mut pair = part.gather();
+        pair.apply(impulse.linear, impulse.angular);
+        part.scatter(&pair);
+    }
+
+    #[inline(always)]
+    fn push<L: Lanes>(part: Part<'_>, rows: &mut [Row]) {
+        let ((block, axes), at) = (Self::split(rows), part.at);
+        let (mut pair, owed) = (part.gather::<L>(), block.owed(at));
+        pair.apply(owed.linear, owed.angular);
+        block.set_owed(Line::<L>::zero(), at);
+        let lines = K::lines(&block.levers(at));
+        Self::solve(&part, (block, axes), &mut pair, &lines, true);
+        part.scatter(&pair);
+    }
+
+    #[inline(always)]
+    fn relax<L: Lanes>(part: Part<'_>, rows: &mut [Row]) {
+        let ((block, axes), at) = (Self::split(rows), part.at);
+        let [a, b] = part.displacements::<L>();
+        let (levers, positions) = K::measure(&block.start(at), &[Moved::by(a), Moved::by(b)]);
+        let (lines, impulses) = (K::lines(&levers), Self::impulses(block, axes, at));
+        let given = Self::combine(&K::lines(&block.levers(at)), impulses);
+        let missing = Self::combine(&lines, impulses).plus(given.times(-L::one()));
+        block.set_owed(block.owed(at).plus(missing), at);
+        Self::keep(block, &levers, positions, at);
+
+        let mut pair = part.gather();
+        Self::solve(&part, (block, axes), &mut pair, &lines, false);
+        part.scatter(&pair);
+
+        let (linear, angular) = Self::reaction(&lines, Self::impulses(block, axes, at));
+        let peaks: [L; 2] = load(&block.peaks, at);
+        store([peaks[0].max(linear.dot(linear)), peaks[1].max(angular.abs())], &mut block.peaks, at);
+    }
+
+    #[inline(always)]
+    fn store<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: ViewMut<'_, Joint>) -> Marks {
+        let ((block, axes), at, ids) = (Self::split(rows), part.at, part.ids);
+        let (impulses, rate, zero) = (Self::impulses::<L>(block, axes, at), L::splat(1.0 / part.params.h), L::zero());
+        if K::RIGID > 0 {
+            let second = if K::RIGID > 1 { impulses[1] * rate } else { zero };
+            joints.scatter_field(HELD, ids, at, [impulses[0] * rate, second, zero, zero]);
+        }
+        for (index, axis) in axes.iter().enumerate() {
+            axis.store::<L>(&part, joints, index);
+        }
+        if K::TURN.is_some() {
+            let [a, b] = part.displacements::<L>();
+            let [one, two, count] = K::wind(&block.start(at), load(&block.first_winding, at), [a.angular, b.angular]);
+            joints.scatter_field(WINDING, ids, at, [one, two, count, zero]);
+        }
+        let (linear, angular) = Self::reaction(&K::lines(&block.levers(at)), impulses);
+        let force = linear * rate;
+        joints.scatter_field(REACTION, ids, at, [force.x, force.y, angular * rate, zero]);
+
+        let [most_force, most_torque, ..] = joints.read().gather_field::<L>(THRESHOLDS, ids, at);
+        let peaks: [L; 2] = load(&block.peaks, at);
+        let broken = (peaks[0].sqrt() * rate).gt(most_force) | (peaks[1] * rate).gt(most_torque);
+        Marks { strained: part.strained(force), broken: broken.bits() as u16 }
+    }
+}

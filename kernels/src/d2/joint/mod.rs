@@ -1,0 +1,282 @@
+//! The joint solver: soft constraints over blocks of joints that share no dynamic body.
+//!
+//! A step runs [`prepare_joints`](Isa::prepare_joints) once; then each substep runs [`push_joints`](Isa::push_joints)
+//! before positions move and [`relax_joints`](Isa::relax_joints), at least once, after.
+//!
+//! Unlike a contact's, a joint's Jacobian `J` turns with its bodies. The relax sweep measures it again and keeps it
+//! for the next push. The next substep is warm-started with whatever each body was given in this one, partly along the
+//! old `J`, so relax also notes `(J_new − J_old)ᵀ λ` and the next push begins by applying it. Every impulse then acts
+//! along the Jacobian of the pose at which it is given, which is why a pendulum keeps its energy.
+
+mod axis;
+mod coupled;
+mod ends;
+mod gauge;
+mod hinge;
+mod kinds;
+mod record;
+
+use std::marker::PhantomData;
+
+use bytemuck::{Pod, Zeroable};
+
+use self::coupled::Coupled;
+use self::ends::Ends;
+pub use self::gauge::{Coordinates, Gauge, Reading, Shift};
+use self::hinge::Hinge;
+use self::kinds::{Distance, Gear, Motor, Prismatic, Pulley, Revolute, Wheel};
+pub use self::record::{Axis, AxisForces, Joint, Reaction, Spring, UNLIMITED, Winding};
+use crate::d2::body::Bodies;
+use crate::d2::contact::Strain;
+use crate::dispatch::{Isa, Kernel};
+use crate::lanes::{BLOCK, Ids, Lanes, Row, live_parts};
+use crate::softness::Softness;
+use crate::view::{View, ViewMut};
+
+/// Holds two anchors together, and does nothing else. It never breaks.
+pub const HINGE: u32 = 0;
+/// Holds two anchors together. Its axis is the angle.
+pub const REVOLUTE: u32 = 1;
+/// Holds the angle, and B's anchor on a line of A. Its axis is the travel along the line.
+pub const PRISMATIC: u32 = 2;
+/// Holds B's anchor on a line of A. Its axes are the travel along the line and the angle.
+pub const WHEEL: u32 = 3;
+/// Its axis is the distance between the anchors.
+pub const DISTANCE: u32 = 4;
+/// Its axis is the length of a rope from each anchor to a fixed point, B's side counted [`Joint::ratio`] times.
+pub const PULLEY: u32 = 5;
+/// Its axis is B's angle less [`Joint::ratio`] times A's.
+pub const GEAR: u32 = 6;
+/// Its axes are the angle, and the two coordinates of B's anchor in A's frame. Those two have no limits, and share the
+/// first one's spring and greatest forces.
+pub const MOTOR: u32 = 7;
+/// How many kernels there are.
+pub const KERNELS: usize = 8;
+/// The kernel of a joint that holds nothing.
+pub const NO_KERNEL: u32 = u32::MAX;
+
+/// Evaluates `$body` with `$solver` naming the solver of a kernel.
+macro_rules! with_solver {
+    ($kernel:expr, $solver:ident => $body:expr) => {
+        with_solver!($kernel, $solver, $body, HINGE: Hinge, REVOLUTE: Coupled<Revolute>, PRISMATIC: Coupled<Prismatic>,
+            WHEEL: Coupled<Wheel>, DISTANCE: Coupled<Distance>, PULLEY: Coupled<Pulley>, GEAR: Coupled<Gear>,
+            MOTOR: Coupled<Motor>)
+    };
+    ($kernel:expr, $solver:ident, $body:expr, $($name:ident: $type:ty),+) => {
+        match $kernel {
+            $($name => {
+                type $solver = $type;
+                $body
+            })+
+            other => unreachable!("there is no joint kernel {other}"),
+        }
+    };
+}
+
+/// How many rows of scratch a block of joints needs. `kernel` must be less than [`KERNELS`].
+pub fn rows_per_block(kernel: u32) -> usize {
+    with_solver!(kernel, S => rows_of::<Ends>() + S::ROWS)
+}
+
+/// A bit for each joint of a block, set by [`store_joints`](Isa::store_joints).
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Marks {
+    /// Those that carry more than [`Params::strain`] allows.
+    pub strained: u16,
+    /// Those whose force or torque passed its threshold in any substep.
+    pub broken: u16,
+}
+
+/// Consecutive blocks of one colour and one kernel.
+pub struct Batch<'a> {
+    /// The kernel of every joint in the batch.
+    pub kernel: u32,
+    /// The joints' slots.
+    pub ids: &'a [Ids],
+    /// How many joints there are from the first block on, which may be more than the batch holds.
+    pub len: usize,
+    /// Scratch that lasts for the step: [`rows_per_block`] for each block of `ids`.
+    pub rows: &'a mut [Row],
+    /// One for each block.
+    pub marks: &'a mut [Marks],
+}
+
+/// The settings of one step.
+#[derive(Clone, Copy, Debug)]
+pub struct Params {
+    /// The step's length in seconds.
+    pub dt: f32,
+    /// The substep's length in seconds.
+    pub h: f32,
+    /// Turns last step's force into this step's first impulse: `h`, or less when that force is suspect.
+    pub warm_start: f32,
+    /// Of whatever a joint holds rigidly, limits included.
+    pub softness: Softness,
+    /// Which joints to mark as strained.
+    pub strain: Strain,
+    /// Whether any body has a locked axis.
+    pub general: bool,
+}
+
+impl Isa {
+    /// Fills the batch's rows from the bodies' present poses, and applies the forces of the last step.
+    pub fn prepare_joints(self, bodies: &Bodies<'_>, joints: View<'_, Joint>, params: &Params, batch: Batch<'_>) {
+        self.sweep_joints(bodies, params, batch, Prepare(joints));
+    }
+
+    /// Solves the joints as springs, which pull their errors in.
+    pub fn push_joints(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>) {
+        self.sweep_joints(bodies, params, batch, Push);
+    }
+
+    /// Measures the joints again, and takes back the speed that pulling their errors in gave.
+    pub fn relax_joints(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>) {
+        self.sweep_joints(bodies, params, batch, Relax);
+    }
+
+    /// Writes the forces back to the joints, and marks the strained and the broken ones.
+    pub fn store_joints(self, bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Params, batch: Batch<'_>) {
+        self.sweep_joints(bodies, params, batch, Store(joints));
+    }
+
+    fn sweep_joints<P: Phase>(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>, phase: P) {
+        with_solver!(batch.kernel, S => self.run(Sweep { bodies, params, batch, phase, solver: PhantomData::<S> }));
+    }
+}
+
+const fn rows_of<T>() -> usize {
+    size_of::<T>() / size_of::<Row>()
+}
+
+/// The first rows as a `T`, and the rest.
+#[inline(always)]
+fn split<T: Pod>(rows: &mut [Row]) -> (&mut T, &mut [Row]) {
+    let (first, rest) = rows.split_at_mut(rows_of::<T>());
+    (&mut bytemuck::cast_slice_mut(first)[0], rest)
+}
+
+/// One vector's worth of a block.
+struct Part<'a> {
+    bodies: &'a Bodies<'a>,
+    params: &'a Params,
+    ids: &'a Ids,
+    ends: &'a mut Ends,
+    at: usize,
+}
+
+/// The four phases of one kernel. Every method must be `#[inline(always)]`.
+trait Solver {
+    /// How many rows it needs beside the [`Ends`].
+    const ROWS: usize;
+    /// The lanes that it runs on, given the back end's.
+    type Lanes<L: Lanes>: Lanes;
+    fn prepare<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>);
+    fn push<L: Lanes>(part: Part<'_>, rows: &mut [Row]);
+    fn relax<L: Lanes>(part: Part<'_>, rows: &mut [Row]);
+    /// Returns a bit for each lane.
+    fn store<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: ViewMut<'_, Joint>) -> Marks;
+}
+
+/// Picks a method of a [`Solver`].
+trait Phase: Copy {
+    /// Runs before the parts of each block.
+    #[inline(always)]
+    fn begin(self, _bodies: &Bodies<'_>, _ids: &Ids, _next: Option<&Ids>, _ends: &mut Ends, _marks: &mut Marks) {}
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks>;
+}
+
+#[derive(Clone, Copy)]
+struct Prepare<'a>(View<'a, Joint>);
+#[derive(Clone, Copy)]
+struct Push;
+#[derive(Clone, Copy)]
+struct Relax;
+#[derive(Clone, Copy)]
+struct Store<'a>(ViewMut<'a, Joint>);
+
+impl Phase for Prepare<'_> {
+    #[inline(always)]
+    fn begin(self, bodies: &Bodies<'_>, ids: &Ids, next: Option<&Ids>, ends: &mut Ends, _: &mut Marks) {
+        if let Some(next) = next {
+            self.0.prefetch(&next[..], 0);
+        }
+        ends.find_rows(bodies, self.0, ids);
+    }
+
+    #[inline(always)]
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
+        S::prepare::<L>(part, rows, self.0);
+        None
+    }
+}
+
+impl Phase for Push {
+    #[inline(always)]
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
+        S::push::<L>(part, rows);
+        None
+    }
+}
+
+impl Phase for Relax {
+    #[inline(always)]
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
+        S::relax::<L>(part, rows);
+        None
+    }
+}
+
+impl Phase for Store<'_> {
+    #[inline(always)]
+    fn begin(self, _: &Bodies<'_>, _: &Ids, next: Option<&Ids>, _: &mut Ends, marks: &mut Marks) {
+        if let Some(next) = next {
+            self.0.read().prefetch(&next[..], 0);
+        }
+        *marks = Marks::default();
+    }
+
+    #[inline(always)]
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
+        Some(S::store::<L>(part, rows, self.0))
+    }
+}
+
+/// One phase of one kernel over a batch.
+struct Sweep<'a, S, P> {
+    bodies: &'a Bodies<'a>,
+    params: &'a Params,
+    batch: Batch<'a>,
+    phase: P,
+    solver: PhantomData<S>,
+}
+
+impl<S: Solver, P: Phase> Kernel for Sweep<'_, S, P> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        self.sweep::<S::Lanes<L>>();
+    }
+}
+
+impl<S: Solver, P: Phase> Sweep<'_, S, P> {
+    #[inline(always)]
+    fn sweep<L: Lanes>(self) {
+        // Copies, which the compiler knows that no scatter can change.
+        let (bodies, params, batch) = (&{ *self.bodies }, &{ *self.params }, self.batch);
+        let blocks = batch.rows.chunks_exact_mut(rows_of::<Ends>() + S::ROWS);
+        for (index, ((ids, rows), marks)) in batch.ids.iter().zip(blocks).zip(batch.marks).enumerate() {
+            let (ends, rows) = split::<Ends>(rows);
+            self.phase.begin(bodies, ids, batch.ids.get(index + 1), ends, marks);
+            let len = (batch.len - index * BLOCK).min(BLOCK);
+            for at in live_parts::<L>(len) {
+                if let Some(found) = self.phase.run::<S, L>(Part { bodies, params, ids, ends, at }, rows) {
+                    let live = u16::MAX >> (BLOCK - len);
+                    marks.strained |= (found.strained << at) & live;
+                    marks.broken |= (found.broken << at) & live;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The kernels of a two-dimensional world.
+
+pub mod body;
+pub mod collide;
+pub mod contact;
+pub mod course;
+pub mod joint;
+pub mod manifold;
+pub(crate) mod math;
+pub mod particle;

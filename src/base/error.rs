@@ -1,0 +1,57 @@
+//! Why a call was refused.
+
+/// The result of a call that can be refused.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN, infinite, or past a limit.
+    #[error("{what} is {value:?}, but must be from {min:?} to {max:?}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The name of the argument or field.
+        what: &'static str,
+        /// The value that was given.
+        value: f64,
+        /// The least value accepted.
+        min: f64,
+        /// The greatest value accepted.
+        max: f64,
+    },
+    /// Points or sizes that do not make a shape.
+    #[error("degenerate shape: {0}")]
+    Degenerate(&'static str),
+    /// An id that is null, or whose body, shape or joint has been destroyed.
+    #[error("the {0} id is null, or its {0} has been destroyed")]
+    StaleId(&'static str),
+    /// Arguments that are each in range but do not go together.
+    #[error("{0}")]
+    Invalid(&'static str),
+    /// The CPU lacks the instructions of this back end.
+    #[error("this CPU cannot run the {0} back end; `auto` and `portable` run everywhere")]
+    UnsupportedBackend(talux_kernels::Backend),
+    /// A bad worker count, or threads that could not be started.
+    #[error(transparent)]
+    Threads(#[from] talux_scheduler::Error),
+    /// A snapshot or a journal that cannot be read or written.
+    #[error(transparent)]
+    File(#[from] super::file_error::FileError),
+    /// The allocator refused to give more memory.
+    #[error("the allocator refused to give more memory")]
+    OutOfMemory,
+    /// One of the world's fixed [`Capacities`](crate::Capacities) is used up.
+    #[error("the world's fixed capacity for {0} is used up")]
+    Full(&'static str),
+}
+
+/// Accepts `value` if it lies in `min..=max`, which NaN never does.
+#[inline]
+pub(crate) fn check<T: Into<f64> + PartialOrd + Copy>(what: &'static str, value: T, min: T, max: T) -> Result<T> {
+    if min <= value && value <= max {
+        Ok(value)
+    } else {
+        Err(Error::OutOfRange { what, value: value.into(), min: min.into(), max: max.into() })
+    }
+}

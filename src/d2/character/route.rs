@@ -1,0 +1,43 @@
+//! The way that a character has come in a step, and what it met on the way.
+
+use super::Plane;
+use super::probe::Planes;
+use crate::d2::math::Position;
+
+/// More than a ride, a flight and a stride with all their casts need. Past it, the last leg is straightened.
+const MAX_CORNERS: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Route {
+    /// Where its body is now.
+    pub at: Position,
+    /// The planes that stopped it or turned it aside, one for each shape.
+    pub met: Planes,
+    corners: [Position; MAX_CORNERS],
+    len: usize,
+}
+
+impl Route {
+    pub fn new(start: Position) -> Self {
+        Self { at: start, met: Planes::default(), corners: [start; MAX_CORNERS], len: 1 }
+    }
+
+    /// Ends a straight leg where the character is now.
+    pub fn mark(&mut self) {
+        if self.corners[self.len - 1] != self.at {
+            self.len = MAX_CORNERS.min(self.len + 1);
+            self.corners[self.len - 1] = self.at;
+        }
+    }
+
+    /// Ends a leg against `plane`.
+    pub fn meet(&mut self, plane: Plane) {
+        self.mark();
+        self.met.insert_once(plane);
+    }
+
+    /// The start, and the end of each leg.
+    pub fn corners(&self) -> &[Position] {
+        &self.corners[..self.len]
+    }
+}

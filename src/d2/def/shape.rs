@@ -1,0 +1,214 @@
+//! What a shape is made of, and what it collides with.
+
+use super::{check_vector, setters};
+use crate::base::error::{Error, Result, check};
+use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
+use crate::d2::geometry::{Geometry, GeometryKind};
+use crate::d2::math::Vec2;
+
+/// Decides which shapes collide.
+///
+/// Two shapes collide when each one's category is in the other's mask, unless they share a group other than zero:
+/// then they always collide if it is positive, and never if it is negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Filter {
+    /// What this shape is. Default: 1.
+    pub category: u64,
+    /// What it collides with. Default: everything.
+    pub mask: u64,
+    /// Overrides the masks among shapes that share it. Default: 0, which is no group.
+    pub group: i32,
+}
+
+impl Filter {
+    setters! {
+        /// Sets the category bits.
+        category: u64 => category;
+        /// Sets the mask bits.
+        mask: u64 => mask;
+        /// Sets the group.
+        group: i32 => group;
+    }
+
+    /// Whether shapes with these two filters collide.
+    #[inline]
+    pub fn accepts(&self, other: &Self) -> bool {
+        if self.group != 0 && self.group == other.group {
+            return self.group > 0;
+        }
+        self.category & other.mask != 0 && other.category & self.mask != 0
+    }
+}
+
+impl Default for Filter {
+    fn default() -> Self {
+        Self { category: 1, mask: u64::MAX, group: 0 }
+    }
+}
+
+/// What a shape is made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// In kg/m². Default: 1. A sensor that is given no density has 0.
+    pub density: f32,
+    /// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
+    pub friction: f32,
+    /// The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
+    pub restitution: f32,
+    /// The speed at which the surface runs clockwise around the shape, so to the right on top. Default: 0.
+    pub conveyor_speed: f32,
+    /// The torque against rolling, as a share of normal force times radius. A contact uses the larger. Default: 0.
+    pub rolling_resistance: f32,
+}
+
+impl Material {
+    /// The density of a shape that has not been given one.
+    pub(crate) fn usual_density(sensor: bool) -> f32 {
+        if sensor { 0.0 } else { Self::default().density }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check("the density", self.density, 0.0, MAX_DENSITY)?;
+        check("the friction", self.friction, 0.0, MAX_COEFFICIENT)?;
+        check("the restitution", self.restitution, 0.0, 1.0)?;
+        check("the conveyor speed", self.conveyor_speed, -MAX_SPEED, MAX_SPEED)?;
+        check("the rolling resistance", self.rolling_resistance, 0.0, MAX_COEFFICIENT)?;
+        Ok(())
+    }
+
+    /// Whether the plain contact kernels cannot solve this material.
+    pub(crate) fn is_special(&self) -> bool {
+        self.conveyor_speed != 0.0 || self.rolling_resistance != 0.0
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { density: 1.0, friction: 0.6, restitution: 0.0, conveyor_speed: 0.0, rolling_resistance: 0.0 }
+    }
+}
+
+/// From where a shape is solid. Directions are unit vectors in its body's frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Sides {
+    #[default]
+    All,
+    /// It pushes bodies only in about this direction.
+    OneWay(Vec2),
+    /// A segment of a chain, solid on its right.
+    Link {
+        /// The direction in which the chain goes on from its start and from its end, or zero where it stops.
+        onward: [Vec2; 2],
+    },
+}
+
+impl Sides {
+    /// The least cosine between a contact's normal and the direction of a one-way shape: 60°.
+    pub const ONE_WAY_CONE: f32 = 0.5;
+
+    /// A direction that cannot be normalised is kept for [`check`](Self::check) to refuse.
+    pub fn one_way(direction: Vec2) -> Self {
+        Self::OneWay(direction.normalized().unwrap_or(direction))
+    }
+
+    pub fn check(&self, geometry: &Geometry) -> Result<()> {
+        let is_unit = |direction: Vec2| (direction.dot(direction) - 1.0).abs() < 1e-3;
+        match *self {
+            Self::OneWay(direction) if !is_unit(direction) => {
+                check_vector("the one way direction", direction, f32::MAX)?;
+                check("the length of the one way direction", direction.length(), 1e-6, 1e18).map(drop)?;
+                Err(Error::Invalid("a one-way direction must be a unit vector"))
+            }
+            Self::Link { onward }
+                if geometry.kind() != GeometryKind::Segment
+                    || !onward.iter().all(|&way| way == Vec2::ZERO || is_unit(way)) =>
+            {
+                Err(Error::Invalid("a link of a chain must be a segment, and go on in unit directions"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Describes a shape for [`World::create_shape`](crate::World::create_shape).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ShapeDef {
+    pub(crate) geometry: Geometry,
+    pub(crate) material: Material,
+    /// Whether the density was given, or follows from whether the shape is a sensor.
+    pub(crate) density_given: bool,
+    pub(crate) filter: Filter,
+    pub(crate) sides: Sides,
+    pub(crate) sensor: bool,
+    pub(crate) hit_events: bool,
+    pub(crate) user_data: u64,
+}
+
+impl ShapeDef {
+    /// A solid shape of the default [`Material`] that collides with everything.
+    pub fn new(geometry: Geometry) -> Self {
+        let (material, filter) = Default::default();
+        let (sides, density_given) = (Sides::All, false);
+        Self { geometry, material, density_given, filter, sides, sensor: false, hit_events: false, user_data: 0 }
+    }
+
+    /// Sets the whole material, and so gives the shape a density.
+    #[must_use]
+    pub fn material(self, material: Material) -> Self {
+        Self { material, density_given: true, ..self }
+    }
+
+    /// Sets [`Material::density`].
+    #[must_use]
+    pub fn density(self, density: f32) -> Self {
+        self.material(Material { density, ..self.material })
+    }
+
+    /// A sensor pushes nothing, and reports the solid shapes that overlap it. It has no mass unless it is given a
+    /// [density](Self::density).
+    #[must_use]
+    pub fn sensor(mut self, sensor: bool) -> Self {
+        if !self.density_given {
+            self.material.density = Material::usual_density(sensor);
+        }
+        Self { sensor, ..self }
+    }
+
+    setters! {
+        /// Sets [`Material::friction`].
+        friction: f32 => material.friction;
+        /// Sets [`Material::restitution`].
+        restitution: f32 => material.restitution;
+        /// Sets [`Material::conveyor_speed`].
+        conveyor_speed: f32 => material.conveyor_speed;
+        /// Sets [`Material::rolling_resistance`].
+        rolling_resistance: f32 => material.rolling_resistance;
+        /// Sets what the shape collides with.
+        filter: Filter => filter;
+        /// Reports each hit on this shape that is faster than [`Settings::hit_speed`](crate::Settings::hit_speed).
+        hit_events: bool => hit_events;
+        /// Any number of your own.
+        user_data: u64 => user_data;
+    }
+
+    /// Makes the shape solid only for bodies that land on its side that faces `direction`, in its body's frame. With
+    /// `[0.0, 1.0]` it is a platform to jump through from below.
+    #[must_use]
+    pub fn one_way(mut self, direction: impl Into<Vec2>) -> Self {
+        self.sides = Sides::one_way(direction.into());
+        self
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.material.check()?;
+        self.sides.check(&self.geometry)
+    }
+}
+
+impl From<Geometry> for ShapeDef {
+    fn from(geometry: Geometry) -> Self {
+        Self::new(geometry)
+    }
+}

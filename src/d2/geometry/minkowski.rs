@@ -1,0 +1,216 @@
+//! The Minkowski difference of two shapes: the offsets of the second's centre from the first's at which they overlap.
+//!
+//! It is a convex core of at most sixteen vertices, swept by the sum of the radii. The distance between the shapes is
+//! that from a point to it, and a shape cast is a ray cast against it, so neither needs to iterate.
+
+use super::Geometry;
+use super::precise::{Precise, max, min};
+use crate::base::limits::MAX_POLYGON_VERTICES;
+use crate::d2::math::Pose;
+
+/// A length, in metres, above the rounding of 64 bits on the largest shapes and far below anything physical.
+const NOISE: f64 = 1e-9;
+/// The way out of a circle from its very centre.
+const UP: Precise = Precise { x: 0.0, y: 1.0 };
+
+/// A shape in the world.
+pub(super) struct Placed {
+    pub center: Precise,
+    pub radius: f64,
+    count: usize,
+    vertices: [Precise; MAX_POLYGON_VERTICES],
+}
+
+impl Placed {
+    #[inline]
+    pub fn new(geometry: &Geometry, pose: Pose) -> Self {
+        Self::at(geometry, pose.to_world(geometry.center()).into(), pose.rotation.into())
+    }
+
+    /// The shape with its centre at `center`, turned by the angle whose cosine and sine are `turn`.
+    #[inline]
+    pub fn at(geometry: &Geometry, center: Precise, turn: Precise) -> Self {
+        let mut placed =
+            Self { radius: geometry.radius().into(), count: geometry.vertices().len(), ..Self::point(center) };
+        for (turned, &vertex) in placed.vertices.iter_mut().zip(geometry.vertices()) {
+            *turned = Precise::from(vertex).turned(turn);
+        }
+        placed
+    }
+
+    #[inline]
+    pub fn point(center: Precise) -> Self {
+        Self { center, radius: 0.0, count: 1, vertices: [Precise::ZERO; MAX_POLYGON_VERTICES] }
+    }
+
+    /// The core's vertices along the world's axes, relative to the centre.
+    pub fn vertices(&self) -> &[Precise] {
+        &self.vertices[..self.count]
+    }
+}
+
+/// A walk round a core or its mirror image, from its leftmost vertex, so that its edges come in order of angle.
+struct Walk<'a> {
+    vertices: &'a [Precise],
+    sign: f64,
+    at: usize,
+    edges_left: usize,
+}
+
+impl<'a> Walk<'a> {
+    fn new(vertices: &'a [Precise], sign: f64) -> Self {
+        let leftmost = |best: usize, i: usize| if vertices[i] * sign < vertices[best] * sign { i } else { best };
+        let count = vertices.len();
+        Self { vertices, sign, at: (1..count).fold(0, leftmost), edges_left: if count > 1 { count } else { 0 } }
+    }
+
+    fn next(&self) -> usize {
+        if self.at + 1 == self.vertices.len() { 0 } else { self.at + 1 }
+    }
+
+    fn edge(&self) -> Precise {
+        (self.vertices[self.next()] - self.vertices[self.at]) * self.sign
+    }
+
+    /// Whether this walk's next edge comes before the other's.
+    fn leads(&self, other: &Self) -> bool {
+        if self.edges_left == 0 || other.edges_left == 0 {
+            return self.edges_left > 0;
+        }
+        // A cross product cannot tell the two edges of a segment apart, so rightward edges go first.
+        let (own, theirs) = (self.edge(), other.edge());
+        let rightward = own > Precise::ZERO;
+        if rightward == (theirs > Precise::ZERO) { own.cross(theirs) >= 0.0 } else { rightward }
+    }
+
+    fn advance(&mut self) -> Precise {
+        let edge = self.edge();
+        self.at = self.next();
+        self.edges_left -= 1;
+        edge
+    }
+}
+
+/// An edge of the difference: an edge of one core, moved by a vertex of the other.
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    start: Precise,
+    direction: Precise,
+    length: f64,
+    /// The vertex of the second core that makes `start`.
+    second_vertex: u8,
+    from_second: bool,
+}
+
+/// How the two shapes stand at some offset.
+pub(super) struct Gap {
+    /// The distance between the surfaces; if they overlap, minus the shortest move that parts them.
+    pub distance: f64,
+    /// The unit direction in which the second shape gains distance fastest.
+    pub normal: Precise,
+    /// The second shape's nearest or deepest point, relative to its centre.
+    pub point: Precise,
+}
+
+pub(super) struct Difference<'a> {
+    edges: [Edge; 2 * MAX_POLYGON_VERTICES],
+    count: usize,
+    radius: f64,
+    second: &'a Placed,
+}
+
+impl<'a> Difference<'a> {
+    /// Merges the edges of the first core with those of the second's mirror image, in order of angle.
+    #[inline]
+    pub fn new(first: &Placed, second: &'a Placed) -> Self {
+        let (mut a, mut b) = (Walk::new(first.vertices(), 1.0), Walk::new(second.vertices(), -1.0));
+        let count = a.edges_left + b.edges_left;
+        let mut this = Self { edges: Default::default(), count, radius: first.radius + second.radius, second };
+        for edge in &mut this.edges[..count] {
+            let (start, second_vertex) = (a.vertices[a.at] - b.vertices[b.at], b.at as u8);
+            let from_second = !a.leads(&b);
+            let vector = if from_second { b.advance() } else { a.advance() };
+            let length = vector.length();
+            *edge = Edge { start, direction: vector * (1.0 / length), length, second_vertex, from_second };
+        }
+        if count == 0 {
+            // Two circles: one edge of no length.
+            (this.edges[0].direction, this.count) = (-UP.right(), 1);
+        }
+        this
+    }
+
+    /// How the shapes stand when the second's centre is at `offset` from the first's.
+    pub fn gap(&self, offset: Precise) -> Gap {
+        let (mut nearest, mut least_squared, mut greatest_height) = (&self.edges[0], f64::INFINITY, f64::NEG_INFINITY);
+        for edge in &self.edges[..self.count] {
+            let (height, _, overhang) = edge.locate(offset);
+            let squared = height * height + overhang * overhang;
+            if squared < least_squared {
+                (nearest, least_squared) = (edge, squared);
+            }
+            greatest_height = max(greatest_height, height);
+        }
+        let (height, along, overhang) = nearest.locate(offset);
+        let (distance, outwards) = (least_squared.sqrt(), nearest.direction.right());
+        // Inside, the nearest edge is as far as the nearest edge's line. That rules out a point in line with a flat
+        // core but beyond its end, which is behind every line too.
+        let inside = self.count > 2 && greatest_height <= 0.0 && distance <= NOISE - greatest_height;
+        let (distance, normal) = if inside || distance <= NOISE {
+            (-distance, outwards)
+        } else {
+            (distance, (outwards * height + nearest.direction * overhang) * (1.0 / distance))
+        };
+        let slide = if nearest.from_second { along } else { 0.0 };
+        let on_core = self.second.vertices[usize::from(nearest.second_vertex)] - nearest.direction * slide;
+        Gap { distance: distance - self.radius, normal, point: on_core - normal * self.second.radius }
+    }
+
+    /// The fraction of `translation` at which a ray from `offset`, which is outside, enters, and the normal there.
+    pub fn entry(&self, offset: Precise, translation: Precise) -> Option<(f64, Precise)> {
+        let edges = &self.edges[..self.count];
+        for edge in edges {
+            let normal = edge.direction.right();
+            let height = (offset - edge.start).dot(normal) - self.radius;
+            let descent = -translation.dot(normal);
+            if descent > 0.0 && (0.0..=descent).contains(&height) {
+                let fraction = height / descent;
+                let along = (offset + translation * fraction - edge.start).dot(edge.direction);
+                // A ray enters a convex shape once, so the first face that it is found to enter is the answer.
+                if (-NOISE..=edge.length + NOISE).contains(&along) {
+                    return Some((fraction, normal));
+                }
+            }
+        }
+        // A sharp vertex is a tiny disc, so that a ray along a segment hits its end.
+        let radius = max(self.radius, NOISE);
+        let corners = edges.iter().filter_map(|edge| enter_disc(offset - edge.start, translation, radius));
+        corners.min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+impl Edge {
+    /// A point's height above this edge's line, how far along the edge is nearest to it, and how far past that it is.
+    #[inline]
+    fn locate(&self, point: Precise) -> (f64, f64, f64) {
+        let relative = point - self.start;
+        let along = relative.dot(self.direction);
+        let clamped = min(max(along, 0.0), self.length);
+        (relative.cross(self.direction), clamped, along - clamped)
+    }
+}
+
+/// The fraction of `translation` at which a ray from `origin` enters a disc about zero, and the normal there.
+#[inline]
+pub(super) fn enter_disc(origin: Precise, translation: Precise, radius: f64) -> Option<(f64, Precise)> {
+    // Measured from the closest approach, which does not cancel as the quadratic formula does for a far origin.
+    let (ahead, aside) = (-origin.dot(translation), origin.cross(translation));
+    let length_squared = translation.dot(translation);
+    let half_chord_squared = radius * radius * length_squared - aside * aside;
+    if ahead <= 0.0 || half_chord_squared < 0.0 {
+        return None;
+    }
+    let half_chord = half_chord_squared.sqrt();
+    let fraction = max((ahead - half_chord) / length_squared, 0.0);
+    (fraction <= 1.0).then(|| (fraction, (translation.right() * aside - translation * half_chord).unit()))
+}

@@ -1,0 +1,89 @@
+//! Motors and springs.
+
+use crate::base::error::{Result, check};
+use crate::base::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_SPEED};
+use crate::d2::def::{check_vector, setters};
+use crate::d2::math::Vec2;
+
+/// Drives a joint at a speed, as far as its strength allows. At a speed of zero it is dry friction.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Motor {
+    /// Of body B relative to body A, in m/s, or in rad/s if the motor turns.
+    pub speed: f32,
+    /// The greatest force in N, or torque in N·m if the motor turns.
+    pub max_force: f32,
+}
+
+impl Motor {
+    /// A motor of this speed and strength.
+    pub fn new(speed: f32, max_force: f32) -> Self {
+        Self { speed, max_force }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check("the motor speed", self.speed, -MAX_SPEED, MAX_SPEED)?;
+        check("the motor strength", self.max_force, 0.0, f32::MAX).map(drop)
+    }
+}
+
+/// Drives a [motor joint](crate::JointDef::motor_joint)'s anchor at a velocity, as far as its strength allows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LinearMotor {
+    /// Of body B's anchor, as seen from body A and in its axes.
+    pub velocity: Vec2,
+    /// The greatest force in any direction.
+    pub max_force: f32,
+}
+
+impl LinearMotor {
+    /// A motor of this velocity and strength.
+    pub fn new(velocity: impl Into<Vec2>, max_force: f32) -> Self {
+        Self { velocity: velocity.into(), max_force }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check_vector("the motor velocity", self.velocity, MAX_SPEED)?;
+        check("the motor strength", self.max_force, 0.0, f32::MAX).map(drop)
+    }
+}
+
+/// A damped spring, given by how it rings, so that it suits any mass. It is stable at any frequency and time step.
+///
+/// The frequency is that of the joint's two bodies with nothing else attached. With their effective mass `m`, the
+/// stiffness is `m (2π · hertz)²`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spring {
+    /// The natural frequency.
+    pub hertz: f32,
+    /// The damping ratio: 0 rings on, and 1 just fails to overshoot.
+    pub damping: f32,
+    /// The angle, translation or length at which it is slack. `None` keeps the joint's present target, which starts
+    /// as the pose in which the joint was made.
+    pub target: Option<f32>,
+    /// The greatest force, or torque if the spring turns.
+    pub max_force: f32,
+}
+
+impl Spring {
+    /// A spring of this natural frequency and damping ratio.
+    pub fn new(hertz: f32, damping: f32) -> Self {
+        Self { hertz, damping, target: None, max_force: f32::MAX }
+    }
+
+    setters! {
+        /// The angle, translation or length at which it is slack. A spring that pulls two points together has none.
+        target: f32 => target;
+        /// The greatest force, or torque if the spring turns. Default: no limit.
+        max_force: f32 => max_force;
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check("the spring frequency", self.hertz, 0.0, MAX_COEFFICIENT)?;
+        check("the spring damping", self.damping, 0.0, MAX_COEFFICIENT)?;
+        check("the spring target", self.target.unwrap_or(0.0), -MAX_LENGTH, MAX_LENGTH)?;
+        check("the spring strength", self.max_force, 0.0, f32::MAX).map(drop)
+    }
+}

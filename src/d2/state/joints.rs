@@ -1,0 +1,137 @@
+//! Joints.
+
+use talux_kernels::d2::joint::{self as kernel, Axis, AxisForces, Joint, Reaction, Spring, UNLIMITED, Winding};
+
+use super::bodies::require_solvable;
+use crate::base::error::{Result, check};
+use crate::base::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_POSITION, MAX_SPEED};
+use crate::base::slots::Slots;
+use crate::d2::def::{check_pose, check_position, check_vector};
+use crate::d2::joint::JointKind;
+use crate::d2::store::colors::{CROWDED, JOINT_COLORS, UNSOLVED};
+use crate::d2::store::housing::Seat;
+use crate::d2::store::joints::{JointInfo, Joints};
+use crate::d2::store::{GROUND, Store};
+use crate::state::Part;
+use crate::state::field::fields;
+use crate::state::frame::Tag;
+use crate::state::section::require;
+use crate::state::slots::{Slotted, require_live};
+
+pub(super) struct JointRecord {
+    color: u8,
+    collide_connected: bool,
+    user_data: u64,
+    joint: Joint,
+    seat: Option<Seat>,
+}
+
+fields! {
+    JointRecord { color, collide_connected, user_data, joint, seat since 2 or None }
+    Seat { pose, pivot }
+    Joint {
+        kind, kernel, bodies, grounded, anchors, fixed, direction, ratio, reference, tooth, pawl, break_force,
+        break_torque, winding, axes, held, reaction; unused
+    }
+    Winding { angles, count; unused }
+    Axis { spring, motor_speed, motor_force, limits, forces }
+    Spring { hertz, damping, target, max_force }
+    AxisForces { spring, motor, limit; unused }
+    Reaction { force, torque; unused }
+}
+
+impl Slotted<Store> for JointRecord {
+    const TAGS: [Tag; 2] = [*b"JOIN", *b"join"];
+    const PART: Part = Part::Joints;
+    const NOUN: &str = "joint";
+
+    fn slots(store: &Store) -> &Slots {
+        &store.joints.slots
+    }
+
+    fn slots_mut(store: &mut Store) -> &mut Slots {
+        &mut store.joints.slots
+    }
+
+    fn reserve(store: &mut Store) -> Result<()> {
+        store.joints.reserve(1)
+    }
+
+    fn of(store: &Store, slot: u32) -> Self {
+        let Joints { records, info, slots: _ } = &store.joints;
+        let JointInfo { color, collide_connected, seat, user_data, bodies: _, links: _, is_direct: _ } =
+            info[slot as usize];
+        Self { color, collide_connected, user_data, joint: records[slot as usize], seat }
+    }
+
+    fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
+        let Self { color, collide_connected, user_data, joint, seat } = self;
+        if let Some(Seat { pose, pivot }) = seat {
+            require(joint.bodies.contains(&GROUND), "it has a seat, but is not a joint to the ground")?;
+            check_pose(pose)?;
+            pivot.map(check_position).transpose()?;
+        }
+        check_settings(&joint)?;
+        check_bodies(store, &joint, color)?;
+        store.joints.slots.take();
+        store.attach_joint(slot, &joint, collide_connected, user_data);
+        store.joints.info[slot as usize].seat = seat;
+        store.set_joint_color(slot, color);
+        Ok(())
+    }
+}
+
+fn kernels_of(kind: JointKind) -> &'static [u32] {
+    match kind {
+        JointKind::Revolute => &[kernel::HINGE, kernel::REVOLUTE],
+        JointKind::Weld => &[kernel::REVOLUTE, kernel::MOTOR],
+        JointKind::Prismatic => &[kernel::PRISMATIC],
+        JointKind::Distance => &[kernel::DISTANCE],
+        JointKind::Wheel => &[kernel::WHEEL],
+        JointKind::Motor | JointKind::Mouse => &[kernel::MOTOR],
+        JointKind::Gear | JointKind::Ratchet => &[kernel::GEAR],
+        JointKind::Pulley => &[kernel::PULLEY],
+        JointKind::Filter => &[kernel::NO_KERNEL],
+    }
+}
+
+fn check_settings(joint: &Joint) -> Result<()> {
+    let kind = JointKind::ALL.get(joint.kind as usize);
+    require(kind.is_some_and(|&kind| kernels_of(kind).contains(&joint.kernel)), "its kind or its kernel is unknown")?;
+    for side in 0..2 {
+        check_vector("the anchor", joint.anchors[side].into(), MAX_LENGTH)?;
+        for coordinate in joint.fixed[side] {
+            check("the anchor", coordinate, -MAX_POSITION, MAX_POSITION)?;
+        }
+    }
+    check_vector("the axis", joint.direction.into(), 2.0)?;
+    check("the ratio", joint.ratio, -MAX_COEFFICIENT, MAX_COEFFICIENT)?;
+    check("the tooth angle", joint.tooth, 0.0, std::f32::consts::TAU)?;
+    check("the pawl", joint.pawl, 0.0, 1.0)?;
+    for Axis { spring, motor_speed, motor_force, limits: [lower, upper], forces: _ } in joint.axes {
+        check("the spring frequency", spring.hertz, 0.0, MAX_COEFFICIENT)?;
+        check("the spring damping", spring.damping, 0.0, MAX_COEFFICIENT)?;
+        check("the spring strength", spring.max_force, 0.0, f32::MAX)?;
+        check("the motor speed", motor_speed, -MAX_SPEED, MAX_SPEED)?;
+        check("the motor strength", motor_force, 0.0, f32::MAX)?;
+        check("the lower of the limits", lower, -UNLIMITED, upper)?;
+    }
+    Ok(())
+}
+
+fn check_bodies(store: &Store, joint: &Joint, color: u8) -> Result<()> {
+    for body in joint.bodies {
+        require_live(&store.bodies.slots, body, "one of its bodies does not exist")?;
+    }
+    let [a, b] = joint.bodies;
+    require(a != b, "it joins a body to itself")?;
+    require(joint.grounded == u32::from(a == GROUND) | u32::from(b == GROUND) << 1, "it mistakes the ground")?;
+    let enabled = joint.bodies.iter().all(|&body| store.bodies.info[body as usize].traits.enabled);
+    let moves = joint.bodies.iter().any(|&body| store.bodies.is_dynamic(body));
+    match (color, enabled && moves && joint.kernel != kernel::NO_KERNEL) {
+        (UNSOLVED, false) => Ok(()),
+        (CROWDED, true) => require_solvable(store, joint.bodies, 0),
+        (_, true) if usize::from(color) < JOINT_COLORS => require_solvable(store, joint.bodies, 1 << color),
+        _ => require(false, "its colour does not suit its bodies"),
+    }
+}

@@ -1,0 +1,110 @@
+//! Shapes.
+
+use talux_kernels::d2::collide::Core;
+
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::base::slots::Slots;
+use crate::d2::def::{BodyType, ShapeDef};
+use crate::d2::store::Store;
+use crate::d2::store::shapes::{Shape, Shapes, flags};
+use crate::state::Part;
+use crate::state::field::fields;
+use crate::state::frame::Tag;
+use crate::state::section::require;
+use crate::state::slots::{Slotted, require_live};
+
+pub(super) struct ShapeRecord {
+    body: u32,
+    /// The body's next older shape. Masses are summed in this order.
+    older: u32,
+    shape: ShapeDef,
+}
+
+fields! {
+    ShapeRecord { body, older, shape }
+}
+
+impl Slotted<Store> for ShapeRecord {
+    const TAGS: [Tag; 2] = [*b"SHAP", *b"shap"];
+    const PART: Part = Part::Shapes;
+    const NOUN: &str = "shape";
+
+    fn slots(store: &Store) -> &Slots {
+        &store.shapes.slots
+    }
+
+    fn slots_mut(store: &mut Store) -> &mut Slots {
+        &mut store.shapes.slots
+    }
+
+    fn reserve(store: &mut Store) -> Result<()> {
+        store.shapes.reserve(1)
+    }
+
+    fn of(store: &Store, slot: u32) -> Self {
+        // What is not named is in the geometry or the filter, or follows from the rest.
+        let shapes @ Shapes {
+            cores,
+            info,
+            slots: _,
+            masks: _,
+            contacts: _,
+            hulls: _,
+            fixed: _,
+            special: _,
+            bouncy: _,
+            lively: _,
+            listening: _,
+        } = &store.shapes;
+        let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];
+        let Shape { material, density_given, siblings: [_, older], sides, user_data, place: _, seams: _ } =
+            info[slot as usize];
+        let shape = ShapeDef {
+            geometry: shapes.geometry(slot),
+            material,
+            density_given,
+            filter: shapes.filter(slot),
+            sides,
+            sensor: shapes.has(slot, flags::SENSOR),
+            hit_events: shapes.has(slot, flags::HIT_EVENTS),
+            user_data,
+        };
+        Self { body, older, shape }
+    }
+
+    fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
+        let Self { body, older, shape } = self;
+        shape.check()?;
+        require_live(&store.bodies.slots, body, "its body does not exist")?;
+        let fixed = store.bodies.info[body as usize].traits.kind == BodyType::Static;
+        store.reserve_places(usize::from(fixed), usize::from(!fixed))?;
+        store.shapes.slots.take();
+        store.attach_shape(slot, body, &shape);
+        store.place_shape(slot);
+        // Until `finish`, no body has a list.
+        store.bodies.links[body as usize].shapes = NONE;
+        store.shapes.info[slot as usize].siblings = [NONE, older];
+        Ok(())
+    }
+
+    /// Threads each body's list, in which every one of its shapes must come once.
+    fn finish(store: &mut Store) -> Result<()> {
+        const TANGLED: &str = "the shapes of a body are not in one list";
+        let Shapes { slots, cores, info, .. } = &mut store.shapes;
+        for slot in slots.iter() {
+            let older = info[slot as usize].siblings[1];
+            if older != NONE {
+                require_live(slots, older, TANGLED)?;
+                require(cores[older as usize].body == cores[slot as usize].body, TANGLED)?;
+                require(std::mem::replace(&mut info[older as usize].siblings[0], slot) == NONE, TANGLED)?;
+            }
+        }
+        for newest in slots.iter().filter(|&slot| info[slot as usize].siblings[0] == NONE) {
+            store.bodies.links[cores[newest as usize].body as usize].shapes = newest;
+        }
+        // A ring has no newest shape, and a second list has taken the first one's place: neither is counted.
+        let listed: usize = store.bodies.slots.iter().map(|body| store.shapes_of(body).count()).sum();
+        require(listed == store.shapes.slots.live, TANGLED)
+    }
+}

@@ -1,0 +1,45 @@
+//! Heaps, which are left to the sweeps.
+//!
+//! Loose bodies that slide and roll over each other give way to a load, so the sweeps do well enough for them. They are
+//! also the direct solver's worst case, since each contact that starts or stops slipping costs it a factorisation.
+
+use talux_kernels::d2::manifold::Surface;
+
+use super::linkage::{Build, Linkages};
+use super::load::MEMORY;
+use crate::base::id::NONE;
+use crate::d2::math::{Vec2, min};
+use crate::d2::step::direct::contact::Touch;
+use crate::d2::store::Store;
+
+/// Two bodies tumble over each other if one moves past the other faster than this, in m/s.
+const TUMBLE_SPEED: f32 = 0.3;
+/// An assembly with more such pairs than this is a heap.
+const MOST_TUMBLING: usize = 2;
+
+/// Whether the loose bodies of an assembly still tumble after its solve. A blow that was met squarely has ended by then.
+pub(super) fn is_tumbling(store: &Store, touches: &[Touch]) -> bool {
+    let (bodies, rows) = (&store.bodies, &store.bodies.rows);
+    let tumbles = |touch: &&Touch| {
+        let contact = &store.contacts.records[touch.slot as usize];
+        let is_loose = |&body: &u32| bodies.is_dynamic(body) && bodies.links[body as usize].joints == NONE;
+        contact.surface.restitution < Surface::LIVELY && contact.bodies.iter().all(is_loose) && {
+            let [a, b] = contact.bodies.map(|body| rows.row(body));
+            let (first, second) = (rows.velocities[a], rows.velocities[b]);
+            let turn = (second.angular - first.angular).abs() * min(rows.extents[a].reach, rows.extents[b].reach);
+            (Vec2::from(second.linear) - Vec2::from(first.linear)).length() + turn
+                > TUMBLE_SPEED * store.settings.length_unit
+        }
+    };
+    touches.iter().filter(tumbles).nth(MOST_TUMBLING).is_some()
+}
+
+/// Takes a body of a heap from the direct solver. A stiff linkage stays, unless it `is_too_dense` on its own.
+pub(super) fn leave_to_sweeps(store: &mut Store, linkages: &mut Linkages, body: u32, is_too_dense: bool) {
+    let info = &mut store.bodies.info[body as usize];
+    (info.refined, info.piled_until) = (0, store.clock.steps + MEMORY);
+    if let Some(index) = linkages.index_of(body) {
+        let linkage = &mut linkages.list[index];
+        linkage.is_direct = linkage.build == Build::Stiff && !is_too_dense;
+    }
+}

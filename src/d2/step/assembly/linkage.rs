@@ -1,0 +1,218 @@
+//! Linkages: the dynamic bodies that joints connect. A linkage is solved directly as a whole, or not at all.
+
+use std::ops::Range;
+
+use talux_kernels::d2::joint::{DISTANCE, HINGE, Joint, REVOLUTE, UNLIMITED};
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::d2::def::Settings;
+use crate::d2::math::{max, min};
+use crate::d2::store::Store;
+use crate::d2::store::colors::UNSOLVED;
+
+/// A linkage with more loops than this is a net, which would cost too much to factor and shares its load out anyway.
+const MOST_LOOPS: usize = 128;
+/// The fewest bodies of a limp linkage. Fewer, such as a cart on two wheels, cannot fold under a load.
+const LIMP_BODIES: usize = 6;
+/// The greatest ratio of masses in a limp linkage.
+const LIMP_RATIO: f32 = 16.0;
+/// A motor that gives the lighter body less than this angular acceleration, in rad/s², leaves a hinge limp.
+const LIMP_DRIVE: f32 = 500.0;
+/// Above this spin of its heaviest body, in rad/s, sweeps would take a noticeable share of a free linkage's energy.
+const LIMP_SPIN: f32 = 6.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Build {
+    /// It is always solved directly.
+    Stiff,
+    /// It is a loose thing of like parts on free hinges and springs, such as a ragdoll. It cannot pass a load along a
+    /// lever, so sweeps hold it together until it is struck, strained or spun.
+    Limp,
+    /// It is always left to the sweeps: it is a net, or the world's joints have been made soft.
+    Swept,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Linkage {
+    bodies: [u32; 2],
+    joints: [u32; 2],
+    /// The lowest slot of its bodies.
+    pub root: u32,
+    /// Whether a joint holds it to a static or a kinematic body.
+    is_anchored: bool,
+    is_net: bool,
+    pub build: Build,
+    /// The inverse mass of its heaviest body.
+    pub heft: f32,
+    /// Whether this step solves it directly.
+    pub is_direct: bool,
+    /// Whether its joints are marked so.
+    is_marked: bool,
+}
+
+impl Linkage {
+    pub fn len(&self) -> usize {
+        span(self.bodies).len()
+    }
+}
+
+fn span([start, end]: [u32; 2]) -> Range<usize> {
+    start as usize..end as usize
+}
+
+pub(super) struct Linkages {
+    pub list: Buffer<Linkage>,
+    /// By body slot, the index of its linkage or [`NONE`].
+    of: Buffer<u32>,
+    bodies: Buffer<u32>,
+    joints: Buffer<u32>,
+}
+
+impl Linkages {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            list: Buffer::new(memory),
+            of: Buffer::new(memory),
+            bodies: Buffer::new(memory),
+            joints: Buffer::new(memory),
+        }
+    }
+
+    pub fn reserve(&mut self, bodies: usize, joints: usize) -> Result<()> {
+        self.list.reserve(joints.min(bodies))?;
+        self.of.reserve(if joints > 0 { bodies } else { 0 })?;
+        self.bodies.reserve(bodies.min(2 * joints))?;
+        self.joints.reserve(joints)
+    }
+
+    #[inline]
+    pub fn index_of(&self, body: u32) -> Option<usize> {
+        self.of.get(body as usize).filter(|&&index| index != NONE).map(|&index| index as usize)
+    }
+
+    #[inline]
+    pub fn of(&self, body: u32) -> Option<&Linkage> {
+        self.index_of(body).map(|index| &self.list[index])
+    }
+
+    #[inline]
+    pub fn is_limp(&self, body: u32) -> bool {
+        self.of(body).is_some_and(|linkage| linkage.build == Build::Limp)
+    }
+
+    /// The bodies of the stiff linkages that are awake.
+    pub fn stiff_bodies(&self) -> impl Iterator<Item = &u32> {
+        let stiff = self.list.iter().filter(|linkage| linkage.is_direct && linkage.build == Build::Stiff);
+        stiff.flat_map(|linkage| &self.bodies[span(linkage.bodies)])
+    }
+
+    /// Finds the linkages again if joints have changed, and says of each awake one how it is built.
+    pub fn refresh(&mut self, store: &mut Store) -> Result<()> {
+        if store.outdated.linkages {
+            self.reserve(store.bodies.links.len(), store.joints.slots.live)?;
+            self.find(store);
+            store.outdated.linkages = false;
+        }
+        for linkage in self.list.iter_mut() {
+            (linkage.is_direct, linkage.build) = (false, Build::Swept);
+            if linkage.is_net
+                || store.settings.joint_hertz < Settings::RIGID_HERTZ
+                || !store.bodies.rows.is_awake(linkage.root)
+            {
+                continue;
+            }
+            let (rows, [mut heaviest, mut lightest, mut spin], mut colors) =
+                (&store.bodies.rows, [f32::MAX, 0.0, 0.0], 0);
+            for &body in &self.bodies[span(linkage.bodies)] {
+                let velocity = rows.velocities[rows.row(body)];
+                if velocity.inverse_mass <= heaviest {
+                    spin = max(if velocity.inverse_mass < heaviest { 0.0 } else { spin }, velocity.angular.abs());
+                }
+                (heaviest, lightest) = (min(heaviest, velocity.inverse_mass), max(lightest, velocity.inverse_mass));
+                colors += store.bodies.links[body as usize].colors.count_ones() as usize;
+            }
+            let joints = &self.joints[span(linkage.joints)];
+            let is_limp = !linkage.is_anchored
+                && linkage.len() >= LIMP_BODIES
+                && lightest <= LIMP_RATIO * heaviest
+                && joints.iter().all(|&slot| is_limp(store, &store.joints.records[slot as usize]));
+            (linkage.build, linkage.heft) = (if is_limp { Build::Limp } else { Build::Stiff }, heaviest);
+            // Each joint takes a colour from both its bodies, and any other colour is a contact's.
+            linkage.is_direct = !is_limp || (spin > LIMP_SPIN && colors <= 2 * joints.len());
+        }
+        Ok(())
+    }
+
+    fn find(&mut self, store: &mut Store) {
+        let Self { list, of, bodies, joints } = self;
+        list.clear();
+        of.clear();
+        bodies.clear();
+        joints.clear();
+        store.joints.info.iter_mut().for_each(|joint| joint.is_direct = false);
+        store.outdated.joints = true;
+        if store.joints.slots.live == 0 {
+            return;
+        }
+        of.resize(store.bodies.links.len(), NONE);
+        let solved =
+            |body: u32| store.joints_of(body).filter(|&(slot, _)| store.joints.info[slot as usize].color != UNSOLVED);
+        for seed in store.joints.slots.iter().flat_map(|slot| store.joints.info[slot as usize].bodies) {
+            if of[seed as usize] != NONE || !store.bodies.is_dynamic(seed) || solved(seed).next().is_none() {
+                continue;
+            }
+            let (first_body, first_joint, mut anchors) = (bodies.len(), joints.len(), 0);
+            of[seed as usize] = list.len() as u32;
+            bodies.push(seed);
+            for next in first_body.. {
+                let Some(&body) = bodies.get(next) else { break };
+                store.joints_owned_by(body).for_each(|slot| joints.push(slot));
+                for other in solved(body).map(|(slot, side)| store.joints.info[slot as usize].bodies[1 - side]) {
+                    if !store.bodies.is_dynamic(other) {
+                        anchors += 1;
+                    } else if std::mem::replace(&mut of[other as usize], list.len() as u32) == NONE {
+                        bodies.push(other);
+                    }
+                }
+            }
+            let loops = (joints.len() - first_joint - anchors + 1) - (bodies.len() - first_body);
+            list.push(Linkage {
+                bodies: [first_body as u32, bodies.len() as u32],
+                joints: [first_joint as u32, joints.len() as u32],
+                root: bodies[first_body..].iter().copied().fold(seed, u32::min),
+                is_anchored: anchors > 0,
+                is_net: loops > MOST_LOOPS,
+                build: Build::Swept,
+                heft: 0.0,
+                is_direct: false,
+                is_marked: false,
+            });
+        }
+    }
+
+    /// Takes the joints of the direct linkages from the sweeps' lists, and gives the others back.
+    pub fn mark_joints(&mut self, store: &mut Store) {
+        for linkage in self.list.iter_mut().filter(|linkage| linkage.is_marked != linkage.is_direct) {
+            for &slot in &self.joints[span(linkage.joints)] {
+                store.joints.info[slot as usize].is_direct = linkage.is_direct;
+            }
+            (linkage.is_marked, store.outdated.joints) = (linkage.is_direct, true);
+        }
+    }
+}
+
+fn is_limp(store: &Store, joint: &Joint) -> bool {
+    let (axis, rows) = (&joint.axes[0], &store.bodies.rows);
+    let is_weak =
+        || joint.bodies.iter().all(|&body| axis.motor_force * rows.frames[rows.row(body)].inverse_inertia < LIMP_DRIVE);
+    match joint.kernel {
+        HINGE => true,
+        REVOLUTE => {
+            axis.limits[0] < axis.limits[1] && axis.spring.hertz == 0.0 && (axis.motor_force == 0.0 || is_weak())
+        }
+        DISTANCE => axis.limits[0] <= 0.0 && axis.limits[1] >= UNLIMITED && axis.motor_force == 0.0,
+        _ => false,
+    }
+}

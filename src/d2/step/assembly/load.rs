@@ -1,0 +1,361 @@
+//! Follows each load that is too great for the sweeps, and helps the bodies that carry it.
+//!
+//! A sweep corrects a contact as if nothing stood behind its two bodies, which fails when a heavy one presses on a light
+//! one that cannot give way. So the load is followed from contact to contact until it meets something fixed. If it is
+//! gentle and its carriers stand still, they get [ballast]. Otherwise they are solved directly. So are the bodies that a
+//! bounce reaches, since it must be passed on in order.
+
+use std::ops::ControlFlow;
+
+use talux_kernels::d2::body::Motion;
+use talux_kernels::d2::contact::Strain;
+use talux_kernels::d2::joint::REVOLUTE;
+use talux_kernels::d2::manifold::{Contact, Manifold, Surface};
+
+use super::ballast;
+use super::layout::MOST_BODIES;
+use super::linkage::{Build, Linkages};
+use crate::d2::math::{Vec2, max};
+use crate::d2::store::Store;
+use crate::d2::store::colors::UNSOLVED;
+
+/// How many steps a body stays with the direct solver after it last needed it.
+pub(crate) const HOLD: u8 = 6;
+/// How many steps it is remembered that a body lies in a pile, before that is looked at again.
+pub(super) const MEMORY: u64 = 30;
+/// A body is too heavy for another from this ratio of masses.
+const HEAVY: f32 = 1.8;
+/// Bodies that are on the move give way to a blow, unless the striker is this many times as heavy.
+const CRUSHING: f32 = 4.5;
+/// A meeting is followed if its momentum alone would give the struck body this speed, in m/s.
+const BLOW: f32 = 4.0;
+/// Weight adds about this much to the speed of a meeting before it is felt, in m/s.
+const SETTLING: f32 = 0.5;
+/// A meeting above this speed, in m/s, is too hard for ballast.
+const HARD: f32 = 3.0;
+/// And so is one above this speed, if no more than a [`FEW`] bodies share it.
+const FIRM: f32 = 1.5;
+const FEW: usize = 2;
+/// A limp linkage is struck by a meeting above this speed, in m/s.
+const STRIKE: f32 = 8.0;
+/// Limp linkages yield to each other, so between two of them it takes this speed.
+const LIMP_STRIKE: f32 = 25.0;
+/// A contact carries a load on if the cosine between its normal and the load is above this.
+const ONWARD: f32 = 0.1;
+/// The same for the blow of a body of like mass, which the sweeps hold well enough where it is passed on aslant.
+const SQUARE: f32 = 0.97;
+/// A load is followed through this many bodies, by when it has been shared out.
+const REACH: usize = 24;
+/// Between like bodies it is given up after this many, which soften a blow well enough.
+const LIKE_REACH: usize = 10;
+
+/// A flipper or a paddle that turns by more than this in a step, in radians, leaves the sweeps' fixed normals behind.
+const SPIN: f32 = 0.05;
+/// More bodies than this on one are a pile.
+const MOST_RIDERS: usize = 16;
+
+/// When a steady force is too great, in a world that has `metre` units of length in a metre.
+pub(in crate::d2::step) fn strain(metre: f32) -> Strain {
+    Strain { ratio: 4.0, light: 300.0 * metre, heavy: 0.1 * metre, small: 0.15 * metre }
+}
+
+/// A load's direction, and how well a contact's normal must agree with it to carry the load on.
+#[derive(Clone, Copy)]
+struct Push {
+    direction: Vec2,
+    least_cosine: f32,
+}
+
+impl Push {
+    fn along(direction: Vec2) -> Self {
+        Self { direction, least_cosine: ONWARD }
+    }
+}
+
+/// Where a walk ends.
+#[derive(PartialEq)]
+enum End {
+    /// At something that does not yield.
+    Support,
+    /// At bodies with nothing behind them.
+    Nothing,
+    /// It does not, within its reach.
+    Pile,
+}
+
+pub(super) struct Loads<'a> {
+    pub store: &'a mut Store,
+    pub linkages: &'a Linkages,
+}
+
+impl Loads<'_> {
+    /// Looks at a contact that has just begun.
+    pub fn note_meeting(&mut self, slot: u32) {
+        let store = &*self.store;
+        let (contact, now) = (&store.contacts.records[slot as usize], store.clock.steps);
+        let (bodies, settings) = (contact.bodies, &store.settings);
+        if store.contacts.colors[slot as usize] == UNSOLVED || !store.bodies.rows.is_awake(bodies[1]) {
+            return;
+        }
+        if is_eccentric(store, contact) {
+            return self.refine(bodies[1]);
+        }
+        let is_limp = bodies.map(|body| self.linkages.is_limp(body));
+        let restitution = contact.surface.restitution;
+        let ratios = [self.ratio(bodies[0], bodies[1]), self.ratio(bodies[1], bodies[0])];
+        let is_still = bodies.map(|body| ratios[0] > 0.0 && ballast::can_take(store, body));
+        if !(max(ratios[0], ratios[1]) >= HEAVY
+            || is_still[0] != is_still[1]
+            || is_limp.contains(&true)
+            || restitution >= Surface::LIVELY)
+            || bodies.iter().any(|&body| now < store.bodies.info[body as usize].piled_until)
+        {
+            return;
+        }
+
+        let (normal, approach) = store.approach(slot);
+        if restitution >= Surface::LIVELY && approach > 0.5 * settings.restitution_threshold {
+            return self.follow_bounce(bodies);
+        }
+        if is_limp.contains(&true) {
+            let least = if is_limp == [true; 2] { LIMP_STRIKE } else { STRIKE };
+            if approach > least * settings.length_unit {
+                bodies.into_iter().for_each(|body| self.refine(body));
+            }
+            return;
+        }
+        // A like body must land hard on one that stands still. A heavy one need only be heavy enough.
+        let speed = approach / settings.length_unit;
+        for (struck, direction) in [(1, normal), (0, -normal)] {
+            let (ratio, pair) = (ratios[1 - struck], [bodies[1 - struck], bodies[struck]]);
+            if ratio >= HEAVY && ratio * (speed + SETTLING) > BLOW {
+                self.follow_blow(pair, direction, speed, ratio);
+            } else if ratio * HEAVY > 1.0 && speed > FIRM && is_still[struck] {
+                self.follow_force(
+                    pair,
+                    Push { direction, least_cosine: SQUARE },
+                    if speed > HARD { LIKE_REACH } else { FEW },
+                );
+            }
+        }
+    }
+
+    /// Looks at the force that a contact has carried in this step.
+    pub fn note_force(&mut self, slot: u32) {
+        let store = &*self.store;
+        let (contact, rows) = (&store.contacts.records[slot as usize], &store.bodies.rows);
+        let masses = contact.bodies.map(|body| ballast::mass(store, body));
+        if masses[0] == 0.0 {
+            if is_eccentric(store, contact) {
+                self.refine(contact.bodies[1]);
+            }
+            return;
+        }
+        let light = usize::from(masses[1] <= masses[0]);
+        let bodies @ [heavy, carrier] = [contact.bodies[1 - light], contact.bodies[light]];
+        let (strain, size) = (strain(store.settings.length_unit), rows.extents[rows.row(carrier)].reach);
+        let (force, info) = (contact.forces.normal[0] + contact.forces.normal[1], &store.bodies.info[carrier as usize]);
+        let is_small = size < strain.small;
+        // A limp linkage folds under its own parts and its like, and only something far heavier strains it.
+        if self
+            .linkages
+            .of(carrier)
+            .is_some_and(|it| it.build == Build::Limp && masses[1 - light] * it.heft < strain.ratio)
+        {
+            return;
+        }
+        if !is_small && ballast::can_take(store, carrier) {
+            if force > strain.light * masses[light] || info.refined > 0 {
+                let mass = ballast::needed(store, force, masses[1 - light]);
+                ballast::raise(self.store, carrier, mass);
+            }
+        } else if force * rows.frames[rows.row(carrier)].inverse_mass > strain.most_acceleration(size)
+            && info.refined <= 1
+            && store.clock.steps >= info.piled_until.max(info.deep_until)
+        {
+            let normal = store.touch(slot).normal * if light == 1 { 1.0 } else { -1.0 };
+            self.follow_force(bodies, Push::along(normal), REACH);
+            // Among small bodies, the lighter may be the load.
+            if is_small {
+                self.follow_force([carrier, heavy], Push::along(-normal), REACH);
+            }
+        }
+    }
+
+    /// Looks at the kinematic bodies and the parts of stiff linkages that spin, or that a motor is about to spin.
+    pub fn note_spinners(&mut self, dt: f32) {
+        /// Rows that are tested without a branch.
+        const SCAN: usize = 64;
+        let spins = |velocity: &Motion| (velocity.inverse_mass == 0.0) & (velocity.angular.abs() * dt > SPIN);
+        let awake = if self.store.bodies.kinematic > 0 { self.store.bodies.rows.awake } else { 0 };
+        for first in (0..awake).step_by(SCAN) {
+            let rows = first..awake.min(first + SCAN);
+            if self.store.bodies.rows.velocities[rows.clone()].iter().fold(false, |any, velocity| any | spins(velocity))
+            {
+                for row in rows {
+                    if spins(&self.store.bodies.rows.velocities[row]) {
+                        self.note_spinner(self.store.bodies.rows.slots[row]);
+                    }
+                }
+            }
+        }
+        let linkages = self.linkages;
+        for &body in linkages.stiff_bodies() {
+            let (store, rows) = (&*self.store, &self.store.bodies.rows);
+            let drive = |(slot, _): (u32, usize)| {
+                let joint = &store.joints.records[slot as usize];
+                let axis = &joint.axes[0];
+                if joint.kernel == REVOLUTE && axis.motor_force > 0.0 { axis.motor_speed.abs() } else { 0.0 }
+            };
+            if store.joints_of(body).map(drive).fold(rows.velocities[rows.row(body)].angular.abs(), max) * dt > SPIN {
+                self.note_spinner(body);
+            }
+        }
+    }
+
+    fn note_spinner(&mut self, body: u32) {
+        if self.store.contacts_of(body).nth(MOST_RIDERS).is_none() {
+            let linkages = self.linkages;
+            let _ = self.store.for_each_solved_contact(body, |store, slot, side| {
+                let other = store.contacts.records[slot as usize].bodies[1 - side];
+                Loads { store, linkages }.refine(other);
+                ControlFlow::Continue(())
+            });
+        } else if self.store.bodies.is_dynamic(body) {
+            self.store.bodies.info[body as usize].piled_until = self.store.clock.steps + MEMORY;
+        }
+    }
+
+    /// How many times heavier `striker` and its linkage are than `struck`. Zero unless both are dynamic.
+    fn ratio(&self, striker: u32, struck: u32) -> f32 {
+        let rows = &self.store.bodies.rows;
+        let [own, other] = [striker, struck].map(|body| rows.frames[rows.row(body)].inverse_mass);
+        let heft = self.linkages.of(striker).filter(|it| it.build != Build::Swept).map_or(own, |linkage| linkage.heft);
+        if heft > 0.0 { other / heft } else { 0.0 }
+    }
+
+    /// Keeps a body with the direct solver for a while, unless it cannot be.
+    pub fn refine(&mut self, body: u32) {
+        let bodies = &mut self.store.bodies;
+        if bodies.is_dynamic(body)
+            && bodies.info[body as usize].piled_until <= self.store.clock.steps
+            && self.linkages.of(body).is_none_or(|linkage| linkage.build != Build::Swept)
+            && std::mem::replace(&mut bodies.info[body as usize].refined, HOLD) == 0
+        {
+            bodies.refined.push(body);
+        }
+    }
+
+    fn refine_path(&mut self) {
+        while let Some(body) = self.store.island.pop() {
+            self.refine(body);
+        }
+    }
+
+    fn follow_bounce(&mut self, bodies: [u32; 2]) {
+        match self.walk(bodies, None, MOST_BODIES) {
+            End::Pile => self.mark_deep(),
+            End::Support | End::Nothing => self.refine_path(),
+        }
+    }
+
+    fn follow_force(&mut self, bodies: [u32; 2], push: Push, reach: usize) {
+        match self.walk(bodies, Some(push), reach) {
+            End::Nothing => {}
+            End::Pile if reach > FEW => self.mark_deep(),
+            End::Pile => {}
+            End::Support => self.refine_path(),
+        }
+    }
+
+    fn follow_blow(&mut self, bodies @ [striker, _]: [u32; 2], direction: Vec2, speed: f32, ratio: f32) {
+        if self.store.contacts_of(striker).nth(MOST_BODIES).is_some() {
+            self.store.bodies.info[striker as usize].piled_until = self.store.clock.steps + MEMORY;
+            return;
+        }
+        let end = self.walk(bodies, Some(Push::along(direction)), REACH);
+        let store = &mut *self.store;
+        let is_hard = speed > if store.island.len() > FEW { HARD } else { FIRM };
+        let is_still = || store.island[1..].iter().all(|&body| ballast::can_take(store, body));
+        match end {
+            End::Nothing => {}
+            End::Support if !is_hard && is_still() => {
+                let mass = 0.5 * ballast::mass(store, striker);
+                (1..store.island.len()).for_each(|index| ballast::raise(store, store.island[index], mass));
+            }
+            End::Support if ratio >= CRUSHING || store.island.len() <= FEW || is_still() => self.refine_path(),
+            End::Support => {}
+            // The blow is shared out by the time that it leaves the path.
+            End::Pile if is_hard && store.island.len() > REACH && is_still() => self.refine_path(),
+            End::Pile => self.mark_deep(),
+        }
+    }
+
+    fn mark_deep(&mut self) {
+        let Store { island, bodies, clock, .. } = &mut *self.store;
+        for &body in island.iter() {
+            let until = &mut bodies.info[body as usize].deep_until;
+            // Never prolonged, or a mark could outlive its pile.
+            if *until <= clock.steps {
+                *until = clock.steps + MEMORY;
+            }
+        }
+    }
+
+    /// Lists in `store.island` the dynamic ones of `seeds`, and what a `push` reaches from the second, or
+    /// with no push all that touches either. It goes by whole layers, so the order of a body's contacts does not matter.
+    fn walk(&mut self, seeds: [u32; 2], push: Option<Push>, reach: usize) -> End {
+        let (store, mut end) = (&mut *self.store, End::Nothing);
+        let (walk, now, mut path) = (store.bodies.begin_walks(), store.clock.steps, store.island.take());
+        store.bodies.visit = walk;
+        path.clear();
+        for body in seeds {
+            if store.bodies.is_dynamic(body) {
+                store.bodies.links[body as usize].visit = walk;
+                path.push(body);
+            }
+        }
+        let mut layer = usize::from(push.is_some())..path.len();
+        while !layer.is_empty() {
+            let is_deep = |&body: &u32| now < store.bodies.info[body as usize].deep_until;
+            if path.len() > reach || path[layer.clone()].iter().any(is_deep) {
+                end = End::Pile;
+                break;
+            }
+            for index in layer.clone() {
+                let body = path[index];
+                if self.linkages.of(body).is_some() {
+                    end = End::Support;
+                }
+                let _ = store.for_each_solved_contact(body, |store, slot, side| {
+                    let other = store.contacts.records[slot as usize].bodies[1 - side];
+                    let is_onward = |Push { direction, least_cosine }| {
+                        store.touch(slot).normal.dot(direction) * if side == 0 { 1.0 } else { -1.0 } > least_cosine
+                    };
+                    if store.bodies.links[other as usize].visit == walk || !push.is_none_or(is_onward) {
+                        return ControlFlow::Continue(());
+                    }
+                    if store.bodies.is_dynamic(other) {
+                        store.bodies.links[other as usize].visit = walk;
+                        path.push(other);
+                    } else {
+                        end = End::Support;
+                    }
+                    ControlFlow::Continue(())
+                });
+            }
+            layer = layer.end..path.len();
+        }
+        store.island = path;
+        end
+    }
+}
+
+/// Whether a disc whose centre of mass is off its centre rolls on something fixed. Its lever arm turns all the time.
+fn is_eccentric(store: &Store, contact: &Contact) -> bool {
+    let (manifold, core) = (&contact.manifold, &store.shapes.cores[contact.shapes[1] as usize]);
+    core.class == 0 && !manifold.has(Manifold::TWO_POINTS) && !store.bodies.is_dynamic(contact.bodies[0]) && {
+        let off = Vec2::from(core.center) - store.bodies.local_center(contact.bodies[1]);
+        max(off.x.abs(), off.y.abs()) > 0.01 * core.radius
+    }
+}

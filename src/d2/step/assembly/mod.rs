@@ -1,0 +1,259 @@
+//! Assemblies: the bodies that the [direct solver](super::direct) takes together, with their joints and contacts.
+//!
+//! A body is in one if it is part of a [linkage] that sweeps cannot hold, or if it carries a [load] that they cannot.
+//! Such bodies that touch are one assembly, which also has their contacts with whatever is fixed. Their other contacts
+//! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
+
+mod ballast;
+mod heap;
+mod layout;
+mod linkage;
+mod load;
+
+use std::ops::Range;
+
+use talux_kernels::ViewMut;
+
+use super::direct::contact::Touch;
+use super::direct::joint::Link;
+use super::direct::{self, Block, Body, Column, Kink, Progress, Row};
+use super::schedule::Schedule;
+use super::shared::divided;
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::d2::def::Capacities;
+use crate::d2::store::Store;
+use crate::d2::store::pair_set::key;
+pub(super) use ballast::Ballast;
+use layout::Scratch;
+use linkage::{Build, Linkages};
+pub(crate) use load::HOLD;
+use load::Loads;
+pub(super) use load::strain;
+
+macro_rules! arrays {
+    ($($name:ident: $type:ty,)+) => {
+        /// The parts of all assemblies, end to end.
+        struct Arrays { $($name: Buffer<$type>,)+ }
+
+        /// A place in each of the [`Arrays`].
+        #[derive(Clone, Copy, Default)]
+        struct Marks { $($name: usize,)+ }
+
+        /// The [`Arrays`], as the workers of a stage see them.
+        pub(super) struct Views<'a> {
+            entries: &'a [Entry],
+            $($name: ViewMut<'a, $type>,)+
+        }
+
+        /// The parts of one assembly. Indices in them count from its first.
+        pub(super) struct Parts<'a> {
+            $(pub $name: &'a mut [$type],)+
+        }
+
+        impl Arrays {
+            fn new(memory: &Memory) -> Self {
+                Self { $($name: Buffer::new(memory),)+ }
+            }
+
+            fn reserve(&mut self, room: &Marks) -> Result<()> {
+                $(self.$name.reserve(room.$name)?;)+
+                Ok(())
+            }
+
+            /// Has at least these lengths. What is beyond the last assembly means nothing.
+            fn extend_to(&mut self, ends: &Marks) -> Result<()> {
+                $(if self.$name.len() < ends.$name {
+                    self.$name.reserve_amply(ends.$name)?;
+                    self.$name.extend_to(ends.$name, Default::default())?;
+                })+
+                Ok(())
+            }
+
+            fn views<'a>(&'a mut self, entries: &'a [Entry]) -> Views<'a> {
+                Views { entries, $($name: divided(&mut self.$name),)+ }
+            }
+        }
+
+        impl<'a> Views<'a> {
+            /// Only one worker of a stage may ask for each.
+            pub fn parts(&self, index: usize) -> Parts<'a> {
+                let Entry { start, end, .. } = &self.entries[index];
+                Parts { $($name: self.$name.slice_mut(start.$name..end.$name),)+ }
+            }
+        }
+    };
+}
+
+arrays! {
+    progress: Progress,
+    bodies: Body,
+    columns: Column,
+    partners: u32,
+    blocks: Block,
+    rows: Row,
+    kinks: Kink,
+    links: Link,
+    touches: Touch,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The number of the schedule's group that its bodies are in.
+    group: usize,
+    start: Marks,
+    end: Marks,
+}
+
+impl Views<'_> {
+    /// The assemblies in the schedule's group of this number.
+    pub fn in_group(&self, group: usize) -> Range<usize> {
+        let before = |group: usize| self.entries.partition_point(|entry| entry.group < group);
+        before(group)..before(group + 1)
+    }
+}
+
+pub(super) struct Assemblies {
+    linkages: Linkages,
+    /// By group.
+    entries: Buffer<Entry>,
+    arrays: Arrays,
+    /// Where the last assembly ends.
+    end: Marks,
+    /// The bodies from which assemblies are gathered.
+    seeds: Buffer<u32>,
+    scratch: Scratch,
+    /// The slot of each contact whose force is to be looked at.
+    loaded: Buffer<u32>,
+}
+
+impl Assemblies {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            linkages: Linkages::new(memory),
+            entries: Buffer::new(memory),
+            arrays: Arrays::new(memory),
+            end: Marks::default(),
+            seeds: Buffer::new(memory),
+            scratch: Scratch::new(memory),
+            loaded: Buffer::new(memory),
+        }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        let (bodies, touches, links) =
+            (capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize);
+        let blocks = layout::most_blocks(bodies, touches + links);
+        let rows = direct::contact::MOST_ROWS * touches + direct::joint::MOST_ROWS * links;
+        self.linkages.reserve(bodies, links)?;
+        self.entries.reserve(bodies)?;
+        self.arrays.reserve(&Marks {
+            progress: bodies,
+            bodies: bodies + touches + links,
+            columns: bodies,
+            partners: blocks,
+            blocks,
+            rows,
+            kinks: rows,
+            links,
+            touches,
+        })?;
+        self.seeds.reserve(2 * bodies)?;
+        self.scratch.reserve(bodies, touches, links)?;
+        self.loaded.reserve(touches)
+    }
+
+    /// How many dynamic bodies they have.
+    pub fn members(&self) -> usize {
+        self.end.columns
+    }
+
+    pub fn links(&self) -> &[Link] {
+        &self.arrays.links[..self.end.links]
+    }
+
+    pub fn touches(&self) -> &[Touch] {
+        &self.arrays.touches[..self.end.touches]
+    }
+
+    /// Makes this step's assemblies. `begun` are the contacts that have begun in it, in the order of their shapes.
+    pub fn gather(&mut self, store: &mut Store, begun: &[u32], schedule: &Schedule, dt: f32) -> Result<()> {
+        self.entries.clear();
+        self.end = Marks::default();
+        self.linkages.refresh(store)?;
+        self.loaded.reserve(store.contacts.len())?;
+        self.seeds.reserve(store.bodies.rows.awake + self.linkages.list.len().min(store.bodies.rows.awake))?;
+        let mut loads = Loads { store, linkages: &self.linkages };
+        loads.note_spinners(dt);
+        begun.iter().for_each(|&slot| loads.note_meeting(slot));
+
+        self.seeds.clear();
+        let bodies = &store.bodies;
+        for &body in bodies.refined.iter().filter(|&&body| bodies.rows.is_awake(body) && bodies.is_dynamic(body)) {
+            match self.linkages.index_of(body).map(|index| &mut self.linkages.list[index]) {
+                Some(linkage) => linkage.is_direct |= linkage.build != Build::Swept,
+                None => self.seeds.push(body),
+            }
+        }
+        self.linkages.list.iter().filter(|linkage| linkage.is_direct).for_each(|linkage| self.seeds.push(linkage.root));
+        self.seeds.sort_unstable();
+        self.lay_out_all(store, schedule)?;
+        self.entries.sort_unstable_by_key(|entry| (entry.group, entry.start.columns));
+        self.linkages.mark_joints(store);
+        Ok(())
+    }
+
+    pub fn views(&mut self) -> Views<'_> {
+        self.arrays.views(&self.entries)
+    }
+
+    /// Notes a contact of the sweeps that may be strained, and whether its bodies differ much in mass.
+    pub fn note_strained_contact(&mut self, store: &Store, slot: u32, is_lopsided: bool) {
+        let contact = &store.contacts.records[slot as usize];
+        let is_due = |&body: &u32| {
+            let info = &store.bodies.info[body as usize];
+            info.piled_until.max(info.deep_until) <= store.clock.steps
+        };
+        if is_lopsided || contact.bodies.iter().all(is_due) {
+            self.loaded.push(slot);
+        }
+    }
+
+    /// Notes a joint of the sweeps that is strained.
+    pub fn note_strained_joint(&mut self, store: &mut Store, slot: u32) {
+        let body = store.joints.info[slot as usize].bodies[1];
+        if store.bodies.info[body as usize].piled_until <= store.clock.steps {
+            Loads { store, linkages: &self.linkages }.refine(body);
+        }
+    }
+
+    /// Ends a step: follows the loads that it has found, and lets go of the bodies that have long had none.
+    pub fn review(&mut self, store: &mut Store) {
+        for Entry { start, end, .. } in self.entries.iter() {
+            if heap::is_tumbling(store, &self.arrays.touches[start.touches..end.touches]) {
+                for member in &self.arrays.bodies[start.bodies..][..end.columns - start.columns] {
+                    heap::leave_to_sweeps(store, &mut self.linkages, store.bodies.rows.slots[member.row()], false);
+                }
+            }
+        }
+        for touch in &self.arrays.touches[..self.end.touches] {
+            let contact = &store.contacts.records[touch.slot as usize];
+            if contact.bodies.iter().any(|&body| store.bodies.info[body as usize].refined == 1) {
+                self.loaded.push(touch.slot);
+            }
+        }
+        self.loaded.sort_unstable_by_key(|&slot| key(store.contacts.records[slot as usize].shapes));
+        let mut loads = Loads { store, linkages: &self.linkages };
+        self.loaded.iter().for_each(|&slot| loads.note_force(slot));
+        self.loaded.clear();
+        ballast::trim(store);
+
+        // A sleeper keeps its time, since it will wake under the same load.
+        let bodies = &mut store.bodies;
+        bodies.refined.retain(|&body| {
+            let left = &mut bodies.info[body as usize].refined;
+            *left = left.saturating_sub(u8::from(bodies.rows.is_awake(body)));
+            *left > 0
+        });
+    }
+}

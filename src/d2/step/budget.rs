@@ -1,0 +1,59 @@
+//! Keeps a world of fixed size within its budget of contacts.
+//!
+//! Of the pairs that come to touch in a step, those with the least keys begin, as far as there is room once the ends
+//! are done. That depends on the shapes' slots alone: not on how many candidates there were, nor on who found them.
+
+use super::collider::Collider;
+use super::narrow::Changes;
+use super::shared::{Shared, Spool};
+use super::{Context, pairs};
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::d2::def::Capacities;
+use crate::d2::store::Store;
+use crate::d2::store::pair_set::key;
+
+/// The candidates that a world has room for. No bound holds them all: any two shapes' boxes may overlap.
+pub(super) fn candidate_room(capacities: &Capacities) -> usize {
+    4 * capacities.shapes as usize + 2 * capacities.contacts as usize + 1
+}
+
+/// Sorts the keys, and keeps the least `count` different ones. Returns how many different ones it let go.
+fn keep_least(keys: &mut Spool<u64>, count: usize) -> usize {
+    let (items, mut different) = (keys.items_mut(), 0);
+    items.sort_unstable();
+    for index in 0..items.len() {
+        if different == 0 || items[index] != items[different - 1] {
+            items[different] = items[index];
+            different += 1;
+        }
+    }
+    keys.truncate(different.min(count));
+    different.saturating_sub(count)
+}
+
+/// Drops the begins that there is no room for.
+pub(super) fn admit(store: &Store, changes: &mut Changes) {
+    if let Some(capacities) = store.capacities {
+        let room = capacities.contacts as usize + changes.ends.items().len() - store.contacts.len();
+        changes.dropped = changes.dropped.saturating_add(keep_least(&mut changes.begins, room));
+    }
+}
+
+/// Finds the begins when the candidates were too many to list, by colliding each pair as the search comes to it.
+///
+/// It runs on one worker, and holds only the begins that can still be among the least. The search gives each pair once.
+#[cold]
+pub(super) fn collide_unlisted(store: &mut Store, step: &Context<'_, '_>, changes: &mut Changes) -> Result<()> {
+    let Some(capacities) = store.capacities else { return Ok(()) };
+    let (Changes { begins, dropped, .. }, shared) = (changes, Shared::new(store));
+    begins.reserve(candidate_room(&capacities))?;
+    let mut collider = Collider::new(&shared, step.isa, step.dt, |_, shapes, manifold| {
+        while manifold.is_some() && !begins.offer(key(shapes)) {
+            *dropped = dropped.saturating_add(keep_least(begins, capacities.contacts as usize));
+        }
+    });
+    pairs::search(shared.store, step.isa, 0..shared.store.broad.awake.boxes.len(), |pair| collider.push(NONE, pair));
+    collider.finish();
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Finds the bodies that water and characters bear on, and burdens them for as long as the solver runs.
+
+use talux_kernels::BLOCK;
+use talux_scheduler::Stage;
+
+use super::Context;
+use super::shared::divided;
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::d2::def::Capacities;
+use crate::d2::store::Store;
+use crate::d2::store::burden::{Burden, Unburdened};
+use crate::d2::store::shapes::flags::DYNAMIC;
+
+#[derive(Clone, Copy)]
+struct Entry {
+    body: u32,
+    /// The first and the last slot among the volumes that it may be in.
+    waters: [u32; 2],
+    burden: Burden,
+    unburdened: Unburdened,
+}
+
+/// The burdened bodies, in no fixed order. Each one's sum is its own, and is taken in the order of slots.
+pub(super) struct Burdens {
+    entries: Buffer<Entry>,
+    /// For each body, the index of its entry. It is never cleared, and counts only if that entry names the body.
+    index: Buffer<u32>,
+}
+
+impl Burdens {
+    pub fn new(memory: &Memory) -> Self {
+        Self { entries: Buffer::new(memory), index: Buffer::new(memory) }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        let bodies = if capacities.waters + capacities.characters > 0 { capacities.body_slots() } else { 0 };
+        self.entries.reserve(bodies)?;
+        self.index.reserve(bodies)
+    }
+
+    /// Forgets the last step's burdens, and makes room for this one's.
+    pub fn begin(&mut self, store: &Store) -> Result<()> {
+        self.entries.clear();
+        if store.waters.is_empty() && store.characters.is_empty() {
+            return Ok(());
+        }
+        self.entries.reserve(store.bodies.slots.live)?;
+        self.index.extend_to(store.bodies.slots.generations.len(), NONE)
+    }
+
+    /// The burden on a dynamic body that is awake.
+    pub fn on(&mut self, body: u32) -> &mut Burden {
+        &mut self.entry(body).burden
+    }
+
+    fn entry(&mut self, body: u32) -> &mut Entry {
+        let index = &mut self.index[body as usize];
+        if self.entries.get(*index as usize).is_none_or(|entry| entry.body != body) {
+            *index = self.entries.len() as u32;
+            self.entries.push(Entry {
+                body,
+                waters: [NONE, 0],
+                burden: Burden::default(),
+                unburdened: Unburdened::default(),
+            });
+        }
+        &mut self.entries[*index as usize]
+    }
+
+    /// Adds buoyancy and drag.
+    pub fn add_water(&mut self, store: &Store, step: &mut Context<'_, '_>) {
+        for water in store.waters.slots.iter() {
+            let bounds = store.waters.defs[water as usize].region.rounded_out();
+            store.broad.awake.search(
+                |boxes| boxes.overlapping(bounds),
+                |shape| {
+                    if store.shapes.has(shape, DYNAMIC) {
+                        let waters = &mut self.entry(store.shapes.body(shape)).waters;
+                        *waters = [waters[0].min(water), water];
+                    }
+                },
+            );
+        }
+        let (len, dt) = (self.entries.len(), step.dt);
+        let entries = divided(&mut self.entries);
+        step.team.for_each(Stage { blocks: len.div_ceil(BLOCK), grain: 2 }, |blocks, _| {
+            for Entry { body, waters, burden, .. } in
+                entries.slice_mut(blocks.start * BLOCK..len.min(blocks.end * BLOCK))
+            {
+                store.immerse_body(*body, waters[0]..waters[1] + 1, dt, burden);
+            }
+        });
+    }
+
+    pub fn apply(&mut self, store: &mut Store, dt: f32) {
+        self.entries.iter_mut().for_each(|entry| entry.unburdened = store.bodies.burden(entry.body, &entry.burden, dt));
+    }
+
+    pub fn remove(&mut self, store: &mut Store) {
+        self.entries.iter().for_each(|entry| store.bodies.unburden(entry.body, entry.unburdened));
+    }
+}

@@ -1,0 +1,225 @@
+//! Continuous collision, in two parts. Before the solve, [`foresight`] begins the contacts that are about to be needed.
+//! After it, this file cuts short the displacements that would still carry a body through something.
+//!
+//! A body is fast if it moves more than half its inner radius in a step. Most fast bodies are nowhere near anything
+//! static, so the work narrows in stages: a wide test and swept boxes for all, one walk down the static tree for a whole
+//! block, a few dot products for each pair that is left, and a time of impact only where those cannot clear it.
+//!
+//! Velocities are left to the solver. A stopped body touches what it struck, so the next step has that contact.
+
+mod flight;
+mod foresight;
+mod paths;
+mod strike;
+mod traffic;
+mod trail;
+
+use talux_kernels::BLOCK;
+use talux_kernels::boxes::Boxes;
+use talux_scheduler::Stage;
+
+use super::Context;
+use super::shared::{Shared, Spool};
+use crate::base::buffer::Memory;
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::broad::awake::set_bits;
+use crate::d2::def::Capacities;
+use crate::d2::math::Vec2;
+use crate::d2::store::Store;
+use crate::d2::store::events::EventKind;
+use crate::d2::store::pair_set::pair;
+use crate::d2::store::shapes::flags::SENSOR;
+use flight::{Flight, Outcome};
+pub(super) use foresight::Foresight;
+use paths::Paths;
+
+/// The fewest blocks of rows, and the fewest single bodies, worth a worker's while.
+const GRAIN: usize = 8;
+
+pub(super) struct Continuous {
+    /// Of the bodies that struck something or came near a sensor: first the others', then the bullets'.
+    outcomes: [Spool<Outcome>; 2],
+    /// The slots of the awake bullets.
+    bullets: Spool<u32>,
+    paths: Paths,
+    /// The key of each pair of a sensor and a shape that passed through each other. A pair may be listed twice.
+    crossings: Spool<u64>,
+    /// How many crossings have found no room, in all steps.
+    pub dropped: usize,
+}
+
+impl Continuous {
+    pub fn new(memory: &Memory) -> Self {
+        let outcomes = [Spool::new(memory), Spool::new(memory)];
+        Self {
+            outcomes,
+            bullets: Spool::new(memory),
+            paths: Paths::new(memory),
+            crossings: Spool::new(memory),
+            dropped: 0,
+        }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        let bodies = capacities.body_slots();
+        self.outcomes.iter_mut().try_for_each(|outcomes| outcomes.reserve(bodies))?;
+        self.bullets.reserve(bodies)?;
+        self.paths.reserve(bodies)?;
+        self.crossings.reserve(capacities.crossings())
+    }
+
+    /// The most bodies that can be swept as bullets in this step.
+    fn most_bullets(store: &Store, foresight: &Foresight) -> usize {
+        let most = store.bodies.bullets + store.bodies.refined.len() + foresight.turned().len();
+        most.min(store.bodies.rows.awake)
+    }
+
+    fn is_needed(store: &Store, foresight: &Foresight) -> bool {
+        store.settings.continuous && store.broad.statics.len() + Self::most_bullets(store, foresight) > 0
+    }
+
+    /// Takes the memory that stopping bodies can need, before any has moved.
+    pub fn reserve(&mut self, store: &Store, foresight: &Foresight) -> Result<()> {
+        if !Self::is_needed(store, foresight) {
+            return Ok(());
+        }
+        let (awake, bullets) = (store.bodies.rows.awake, Self::most_bullets(store, foresight));
+        self.outcomes[0].reserve(awake)?;
+        self.outcomes[1].reserve(bullets)?;
+        self.bullets.reserve(bullets)?;
+        self.paths.reserve(if bullets > 0 { awake } else { 0 })
+    }
+
+    pub fn sweep(&mut self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
+        if !Self::is_needed(store, foresight) {
+            return;
+        }
+        self.sweep_fast_bodies(store, step, foresight);
+        apply(store, self.outcomes[0].items(), step.dt);
+        // Bullets go second, to see where the others really end.
+        self.sweep_bullets(store, step);
+        apply(store, self.outcomes[1].items(), step.dt);
+        if self.outcomes.iter().flat_map(Spool::items).any(|outcome| outcome.near_sensor) {
+            // It is too late to fail, so if there is no memory for these events they are left out.
+            let _ = self.report_crossings(store, step);
+        }
+    }
+
+    /// Sweeps the fast bodies against the static ones, and sets the bullets aside.
+    fn sweep_fast_bodies(&mut self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
+        let (awake, isa, shared) = (store.bodies.rows.awake, step.isa, Shared::new(store));
+        let (store, outcomes, bullets) = (shared.store, self.outcomes[0].open(), self.bullets.open());
+        let turned = foresight.turned();
+        let may_swerve = store.bodies.refined.len() + turned.len() > 0;
+        step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: GRAIN }, |blocks, _| {
+            let (mut outcomes, mut bullets, mut boxes) = (outcomes.writer(), bullets.writer(), Boxes::EMPTY);
+            for rows in blocks.map(|block| block * BLOCK..awake.min((block + 1) * BLOCK)) {
+                let bodies = &store.bodies.rows.slots[rows.clone()];
+                let mut fast = isa.sweep_boxes(&shared.bodies, rows, &mut boxes);
+                if store.bodies.bullets > 0 {
+                    for (place, &body) in
+                        bodies.iter().enumerate().filter(|&(_, &body)| store.bodies.info[body as usize].traits.bullet)
+                    {
+                        fast &= !(1 << place);
+                        bullets.push(body);
+                    }
+                }
+                // Foresight has cleared a body's course, but not the one that it takes after a blow.
+                for place in set_bits(if may_swerve { fast } else { 0 }) {
+                    let body = bodies[place] as usize;
+                    if store.bodies.links[body].joints == NONE
+                        && (store.bodies.info[body].refined > 0 || turned.binary_search(&bodies[place]).is_ok())
+                    {
+                        fast &= !(1 << place);
+                        bullets.push(body as u32);
+                    }
+                }
+                if fast != 0 {
+                    let near = set_bits(near_statics(store, &boxes, fast));
+                    near.filter_map(|place| Flight::new(store, bodies[place], None).fly())
+                        .for_each(|outcome| outcomes.push(outcome));
+                }
+            }
+        });
+    }
+
+    /// Sweeps the bullets against everything, however slow they are: what they meet may be fast.
+    fn sweep_bullets(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        let (bullets, outcomes) = (self.bullets.items(), self.outcomes[1].open());
+        if bullets.is_empty() {
+            return;
+        }
+        self.paths.fit(store, step, bullets);
+        step.team.for_each(Stage { blocks: bullets.len(), grain: GRAIN }, |part, _| {
+            let mut outcomes = outcomes.writer();
+            let flights = bullets[part].iter().map(|&body| Flight::new(store, body, Some(&self.paths)));
+            flights.filter_map(|flight| flight.fly()).for_each(|outcome| outcomes.push(outcome));
+        });
+    }
+
+    /// Gives a begin and an end to each overlap with a sensor that lies wholly within this step, and so has no contact.
+    fn report_crossings(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        let (plain, bullets) = (self.outcomes[0].items(), self.outcomes[1].items());
+        loop {
+            let crossings = self.crossings.open();
+            step.team.for_each(Stage { blocks: plain.len() + bullets.len(), grain: GRAIN }, |part, _| {
+                let mut crossings = crossings.writer();
+                for index in part {
+                    let (outcome, paths) = match index.checked_sub(plain.len()) {
+                        None => (&plain[index], None),
+                        Some(index) => (&bullets[index], Some(&self.paths)),
+                    };
+                    if outcome.near_sensor {
+                        Flight::new(store, outcome.body, paths).find_crossings(|key| crossings.push(key));
+                    }
+                }
+            });
+            drop(crossings);
+            // All or none, since which ones came first depends on the workers.
+            store
+                .require_room(self.crossings.offered(), Capacities::crossings, "crossings")
+                .inspect_err(|_| self.dropped = self.dropped.saturating_add(self.crossings.offered()))?;
+            if !self.crossings.overflowed() {
+                break;
+            }
+            self.crossings.reserve(self.crossings.offered())?;
+        }
+        let crossings = self.crossings.items_mut();
+        // On top of the room that the rest of the step counts on.
+        store.events.reserve(2 * crossings.len() + store.joints.slots.live + store.bodies.slots.live)?;
+        crossings.sort_unstable();
+        for repeats in crossings.chunk_by(|a, b| a == b) {
+            let [a, b] = pair(repeats[0]);
+            let ids =
+                if store.shapes.has(a, SENSOR) { [a, b] } else { [b, a] }.map(|shape| store.shapes.slots.id(shape));
+            store.events.push(EventKind::SensorBegin, ids);
+            store.events.push(EventKind::SensorEnd, ids);
+        }
+        Ok(())
+    }
+}
+
+/// A bit for each of the `fast` boxes that overlaps a static shape's.
+fn near_statics(store: &Store, boxes: &Boxes, fast: u32) -> u32 {
+    let ([left, bottom, right, top], undecided) = (boxes.union(), std::cell::Cell::new(fast));
+    let test = |node: [f32; 4]| {
+        let near = (node[0] <= right) & (left <= node[2]) & (node[1] <= top) & (bottom <= node[3]);
+        if near { boxes.overlapping(node) & undecided.get() } else { 0 }
+    };
+    store.broad.statics.descend(test, |_, found| undecided.set(undecided.get() & !found));
+    fast & !undecided.get()
+}
+
+fn apply(store: &mut Store, outcomes: &[Outcome], dt: f32) {
+    for (body, course) in outcomes.iter().filter_map(|outcome| Some((outcome.body, outcome.course?))) {
+        let (links, rows) = (store.bodies.links[body as usize], &mut store.bodies.rows);
+        let row = rows.row(body);
+        (rows.displacements[row].linear, rows.displacements[row].angular) = (course.translation.into(), course.angle);
+        // A free body must not keep the speed of a fall that it did not make, or each bounce would add energy.
+        if links.colors == 0 {
+            let unearned = Vec2::from(rows.accelerations[row].linear) * (course.time_lost * dt);
+            rows.velocities[row].linear = (Vec2::from(rows.velocities[row].linear) - unearned).into();
+        }
+    }
+}

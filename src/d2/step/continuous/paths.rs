@@ -1,0 +1,81 @@
+//! Boxes around the paths of all awake bodies, in which bullets look for their targets.
+
+use talux_kernels::BLOCK;
+use talux_kernels::boxes::{Bounds, Boxes};
+use talux_scheduler::Stage;
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::broad::awake::set_bits;
+use crate::d2::geometry::Aabb;
+use crate::d2::math::{Position, Vec2};
+use crate::d2::step::Context;
+use crate::d2::step::shared::divided;
+use crate::d2::store::Store;
+
+/// Rows are in spatial order, so the union of a block of them is small.
+pub(super) struct Paths {
+    /// By row.
+    boxes: Buffer<Boxes>,
+    /// The union of each block of `boxes`.
+    parents: Buffer<Boxes>,
+    /// For each block of rows, a bit for each body that is swept as a bullet.
+    bullets: Buffer<u16>,
+}
+
+impl Paths {
+    pub fn new(memory: &Memory) -> Self {
+        Self { boxes: Buffer::new(memory), parents: Buffer::new(memory), bullets: Buffer::new(memory) }
+    }
+
+    pub fn reserve(&mut self, rows: usize) -> Result<()> {
+        self.boxes.reserve(rows.div_ceil(BLOCK))?;
+        self.bullets.reserve(rows.div_ceil(BLOCK))?;
+        self.parents.reserve(rows.div_ceil(BLOCK * BLOCK))
+    }
+
+    pub fn fit(&mut self, store: &Store, step: &mut Context<'_, '_>, bullets: &[u32]) {
+        let (rows, awake) = (&store.bodies.rows, store.bodies.rows.awake);
+        let blocks = awake.div_ceil(BLOCK);
+        self.bullets.clear();
+        self.bullets.resize(blocks, 0);
+        bullets.iter().map(|&body| rows.row(body)).for_each(|row| self.bullets[row / BLOCK] |= 1 << (row % BLOCK));
+        self.boxes.resize(blocks, Boxes::EMPTY);
+        self.parents.resize(blocks.div_ceil(BLOCK), Boxes::EMPTY);
+        let stage = Stage { blocks: self.parents.len(), grain: 1 };
+        let (boxes, parents) = (divided(&mut self.boxes), divided(&mut self.parents));
+        step.team.for_each(stage, |groups, _| {
+            for group in groups {
+                let parent = parents.get_mut(group as u32);
+                *parent = Boxes::EMPTY;
+                for block in group * BLOCK..blocks.min((group + 1) * BLOCK) {
+                    let boxes = boxes.get_mut(block as u32);
+                    *boxes = Boxes::EMPTY;
+                    for row in block * BLOCK..awake.min((block + 1) * BLOCK) {
+                        let start = Position::from(rows.centers[row]);
+                        let end = start + Vec2::from(rows.displacements[row].linear);
+                        let path = Aabb::new(start, start).union(Aabb::new(end, end)).inflated(rows.extents[row].reach);
+                        boxes.set(row % BLOCK, path.rounded_out());
+                    }
+                    parent.set(block % BLOCK, boxes.union());
+                }
+            }
+        });
+    }
+
+    /// Whether an awake body is swept as a bullet.
+    pub fn is_bullet(&self, store: &Store, body: u32) -> bool {
+        let row = store.bodies.rows.row(body);
+        self.bullets[row / BLOCK] >> (row % BLOCK) & 1 != 0
+    }
+
+    /// Visits each awake body whose path overlaps `bounds`.
+    pub fn search(&self, store: &Store, bounds: Bounds, mut visit: impl FnMut(u32)) {
+        let bodies = &store.bodies.rows.slots[..store.bodies.rows.awake];
+        for (group, parent) in self.parents.iter().enumerate() {
+            for block in set_bits(parent.overlapping(bounds)).map(|bit| group * BLOCK + bit) {
+                set_bits(self.boxes[block].overlapping(bounds)).for_each(|place| visit(bodies[block * BLOCK + place]));
+            }
+        }
+    }
+}

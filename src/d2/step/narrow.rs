@@ -1,0 +1,149 @@
+//! Decides which pairs touch, and keeps the contacts' manifolds up to date.
+
+use talux_kernels::BLOCK;
+use talux_kernels::d2::manifold::{Contact, Manifold};
+use talux_scheduler::Stage;
+
+use super::Context;
+use super::collider::Collider;
+use super::continuous::Foresight;
+use super::schedule::{Schedules, share};
+use super::shared::{Shared, Spool};
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::broad::awake::set_bits;
+use crate::d2::def::Capacities;
+use crate::d2::store::Store;
+use crate::d2::store::pair_set::key;
+
+/// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
+const GRAIN: usize = 16;
+/// Blocks tested for drift at once, few enough that their contacts are still in the cache when they are collided.
+const CHUNK: usize = 8;
+
+/// The contacts that are to begin and to end in this step.
+pub(super) struct Changes {
+    /// The key of each pair that has come to touch. A pair may be listed twice.
+    pub begins: Spool<u64>,
+    /// The key and slot of each contact that no longer does.
+    pub ends: Spool<(u64, u32)>,
+    /// The slots of the contacts that have begun.
+    pub begun: Buffer<u32>,
+    /// How many begins have found no room, in all steps.
+    pub dropped: usize,
+}
+
+impl Changes {
+    pub fn new(memory: &Memory) -> Self {
+        Self { begins: Spool::new(memory), ends: Spool::new(memory), begun: Buffer::new(memory), dropped: 0 }
+    }
+
+    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
+        self.begins.reserve(super::budget::candidate_room(capacities))?;
+        self.ends.reserve(capacities.contacts as usize)?;
+        self.begun.reserve(capacities.contacts as usize)
+    }
+
+    /// Makes room for `more` begins. A world of fixed size has it, once those that cannot be admitted are gone.
+    pub fn make_room(&mut self, store: &Store, more: usize) -> Result<()> {
+        super::budget::admit(store, self);
+        self.begins.reserve(self.begins.offered() + more)
+    }
+
+    /// Collides the candidates, and every awake contact whose manifold has drifted.
+    pub fn find(
+        &mut self,
+        store: &mut Store,
+        step: &mut Context<'_, '_>,
+        candidates: &[[u32; 2]],
+        schedules: &Schedules,
+    ) -> Result<()> {
+        self.begins.reserve(candidates.len())?;
+        self.ends.reserve(store.contacts.len() / 32)?;
+        self.collide(store, step, candidates, schedules);
+        if self.ends.overflowed() {
+            // A contact that is to end keeps its stale manifold, so a second pass finds the same ones.
+            self.ends.reserve(2 * self.ends.offered())?;
+            self.collide(store, step, candidates, schedules);
+        }
+        Ok(())
+    }
+
+    fn collide(
+        &mut self,
+        store: &mut Store,
+        step: &mut Context<'_, '_>,
+        candidates: &[[u32; 2]],
+        schedules: &Schedules,
+    ) {
+        let tolerance = if store.settings.persistent_manifolds { store.settings.manifold_drift } else { 0.0 };
+        let blocks = schedules.contact_blocks() + (candidates.len() + schedules.sensed.len()).div_ceil(BLOCK);
+        let (shared, isa, begins, ends) = (Shared::new(store), step.isa, self.begins.open(), self.ends.open());
+        let dt = step.dt;
+        step.team.for_each(Stage { blocks, grain: GRAIN }, |part, _| {
+            let (mut begins, mut ends) = (begins.writer(), ends.writer());
+            let mut collider = Collider::new(&shared, isa, dt, |slot, shapes, manifold| match (slot, manifold) {
+                (NONE, None) => {}
+                (NONE, Some(_)) => begins.push(key(shapes)),
+                (_, None) => ends.push((key(shapes), slot)),
+                (_, Some(manifold)) => replace_manifold(shared.contacts.get_mut(slot), manifold),
+            });
+            let contacts = shared.contacts.read();
+            schedules.for_each_contact_share(&part, blocks, |ids, len, range| {
+                for first in range.clone().step_by(CHUNK) {
+                    let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
+                    // It stops when `stale` is full, and only looks ahead into the rest.
+                    isa.find_stale(&shared.bodies, contacts, &ids[first..range.end], tolerance, &mut stale);
+                    for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
+                        let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
+                        for slot in set_bits(u32::from(stale) & live).map(|bit| ids[bit]) {
+                            collider.push(slot, contacts.get(slot).shapes);
+                        }
+                    }
+                }
+            });
+            for &slot in &schedules.sensed[share(schedules.sensed.len(), &part, blocks)] {
+                collider.push(slot, contacts.get(slot).shapes);
+            }
+            // Only under a skin can a candidate be from an earlier step, and so have begun since.
+            let kept = shared.store.skin > 0.0;
+            for &pair in &candidates[share(candidates.len(), &part, blocks)] {
+                if !(kept && shared.store.contacts.pairs.contains(key(pair))) {
+                    collider.push(NONE, pair);
+                }
+            }
+            collider.finish();
+        });
+    }
+
+    /// Gives the contacts that have begun their manifolds and surfaces. Colliding them again in parallel is cheaper
+    /// than carrying a manifold through the serial phase.
+    pub fn make_manifolds(&self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
+        let (shared, isa, dt) = (Shared::new(store), step.isa, step.dt);
+        step.team.for_each(Stage { blocks: self.begun.len().div_ceil(BLOCK), grain: GRAIN / 2 }, |blocks, _| {
+            let mut collider = Collider::new(&shared, isa, dt, |slot, shapes, manifold| {
+                let contact = shared.contacts.get_mut(slot);
+                let manifold = manifold.or_else(|| foresight.find(shapes).map(|(_, manifold)| manifold));
+                debug_assert!(manifold.is_some(), "a pair that touched a moment ago still does");
+                contact.manifold = manifold.copied().unwrap_or_default();
+                contact.surface = shared.store.surface(shapes);
+            });
+            for &slot in &self.begun[blocks.start * BLOCK..self.begun.len().min(blocks.end * BLOCK)] {
+                collider.push(slot, shared.contacts.read().get(slot).shapes);
+            }
+            collider.finish();
+        });
+    }
+}
+
+/// Points are kept in order along the surface, so forces carry over by position and need no feature ids. If the number
+/// of points changes, their total carries over; the first sweep shares it out again.
+#[inline(always)]
+fn replace_manifold(contact: &mut Contact, manifold: &Manifold) {
+    if (contact.manifold.flags ^ manifold.flags) & Manifold::TWO_POINTS != 0 {
+        let total = contact.forces.normal[0] + contact.forces.normal[1];
+        contact.forces.normal = if manifold.has(Manifold::TWO_POINTS) { [0.5 * total; 2] } else { [total, 0.0] };
+    }
+    contact.manifold = *manifold;
+}

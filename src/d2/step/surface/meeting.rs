@@ -1,0 +1,225 @@
+//! One piece of a surface, and a shape that touches it.
+
+use talux_kernels::d2::manifold::Manifold;
+
+use super::clip::{Clip, slack};
+use super::is_reference;
+use crate::d2::def::Sides;
+use crate::d2::geometry::seam::{Face, SEAM, SQUARE, runs_against};
+use crate::d2::geometry::{Aabb, Geometry};
+use crate::d2::math::{Pose, Vec2, max};
+use crate::d2::store::Store;
+use crate::d2::store::shapes::flags::SENSOR;
+
+/// A flat contact whose normal has at least this cosine with a face's, about 1°, is on that face.
+const ALIGNED: f32 = 0.9999;
+/// A hidden normal gives way to a face with at least this cosine, about 30°. A face at a greater angle is round a
+/// corner, and would pull in a body that slides past.
+const SIMILAR: f32 = 0.85;
+
+/// All in the frame of the piece's vertices.
+pub(super) struct Meeting<'a> {
+    store: &'a Store,
+    /// The piece's side of the contact.
+    side: usize,
+    /// The slots of the piece and of the visitor.
+    shapes: [u32; 2],
+    frame: Pose,
+    piece: Geometry,
+    visitor: Geometry,
+    /// The visitor's centre.
+    eye: Vec2,
+    radii: f32,
+    /// For a link, the directions in which its chain goes on.
+    onward: Option<[Vec2; 2]>,
+}
+
+impl<'a> Meeting<'a> {
+    pub fn new(store: &'a Store, shapes: [u32; 2], side: usize) -> Self {
+        let shapes @ [own, other] = [shapes[side], shapes[1 - side]];
+        let (frame, piece) = (store.frame_of(own), store.shapes.geometry(own));
+        let (visitor, eye) = (store.seen_from(other, frame), frame.to_local(store.frame_of(other).position));
+        let onward = match store.shapes.info[own as usize].sides {
+            Sides::Link { onward } => Some(onward),
+            _ => None,
+        };
+        Self { store, side, shapes, frame, piece, visitor, eye, radii: piece.radius() + visitor.radius(), onward }
+    }
+
+    /// Keeps `manifold` or replaces it, or returns false if the piece does not touch the visitor after all.
+    pub fn refine(&self, held: bool, manifold: &mut Manifold) -> bool {
+        let normal = self.normal(manifold);
+        let found = if self.onward.is_some() && self.piece.edge(0).height(self.eye) < 0.0 {
+            // A chain lets a body through from behind, but holds on to one that is being pressed through from the front.
+            let front = self.piece.edge(0);
+            if held && self.is_over(&front) { self.clip(front) } else { None }
+        } else if self.is_real(normal, manifold) {
+            return true;
+        } else {
+            let buried = self.piece.encloses(self.eye);
+            let found = self.best_open_face(normal, buried);
+            if found.is_none() && buried {
+                return true;
+            }
+            found
+        };
+        found.map(|clip| *manifold = self.manifold(&clip)).is_some()
+    }
+
+    /// The manifold's normal, away from the piece.
+    fn normal(&self, manifold: &Manifold) -> Vec2 {
+        let normal = Vec2::from(manifold.normal);
+        if is_reference(self.side, manifold) {
+            normal
+        } else {
+            -(self.frame.rotation.inverse() * (self.visitor_pose().rotation * normal))
+        }
+    }
+
+    /// The pose of the visitor's centre of mass.
+    fn visitor_pose(&self) -> Pose {
+        self.store.bodies.center_pose(self.store.shapes.body(self.shapes[1]))
+    }
+
+    /// Whether the whole surface has the manifold's normal where the manifold is.
+    fn is_real(&self, normal: Vec2, manifold: &Manifold) -> bool {
+        if !manifold.has(Manifold::CORNER) {
+            let (index, cosine) = greatest(self.piece.normals().iter().map(|own| own.dot(normal)));
+            let is_open = || {
+                let clip = || Clip::new(self.piece.edge(index), &self.visitor, slack(self.radii, self.unit()));
+                !self.may_be_hidden(index) || clip().is_none_or(|clip| self.is_open(&clip))
+            };
+            if is_reference(self.side, manifold) {
+                return self.is_front(index) && is_open();
+            }
+            // A link's own plane is exact however the visitor wobbles, so a row of links agrees on it.
+            if cosine > ALIGNED && (self.onward.is_some() || !is_open()) {
+                return false;
+            }
+        }
+        let (index, _) = greatest(self.piece.vertices().iter().map(|vertex| vertex.dot(normal)));
+        if let Some(onward) = self.onward {
+            let (direction, front) = (onward[index], self.piece.normals()[0]);
+            let faces_front = normal.dot(front) > -SQUARE;
+            if direction != Vec2::ZERO {
+                return !runs_against(direction, normal) && (faces_front || direction.dot(front) < 0.0);
+            }
+            if !faces_front {
+                return false;
+            }
+        }
+        let corner = self.piece.vertices()[index];
+        !self.any_neighbor([corner; 2], |neighbor| neighbor.hides_corner(corner, normal, self.unit()))
+    }
+
+    /// Of the open faces that may stand in for `normal`, the one that the visitor is least deep in.
+    fn best_open_face(&self, normal: Vec2, buried: bool) -> Option<Clip> {
+        let faces_visitor =
+            |face: &Face| face.height(self.eye) >= 0.0 && (face.normal.dot(normal) > SIMILAR || self.is_over(face));
+        let faces = self
+            .piece
+            .edges()
+            .enumerate()
+            .filter(|(index, face)| self.is_front(*index) && (buried || faces_visitor(face)));
+        let open = faces.filter_map(|(index, face)| {
+            self.clip(face).filter(|clip| !self.may_be_hidden(index) || self.is_open(clip))
+        });
+        open.max_by(|a, b| a.least().total_cmp(&b.least()))
+    }
+
+    fn unit(&self) -> f32 {
+        self.store.settings.length_unit
+    }
+
+    fn is_front(&self, face: usize) -> bool {
+        self.onward.is_none() || face == 0
+    }
+
+    fn is_over(&self, face: &Face) -> bool {
+        face.overhang(self.eye) <= slack(self.radii, self.unit())
+    }
+
+    fn clip(&self, face: Face) -> Option<Clip> {
+        let clip = Clip::new(face, &self.visitor, if self.radii > 0.0 { slack(self.radii, self.unit()) } else { 0.0 });
+        clip.filter(|clip| clip.least() - self.radii <= self.store.settings.contact_margin())
+    }
+
+    /// A link has no sides to be caught on, so its front is always open.
+    fn may_be_hidden(&self, face: usize) -> bool {
+        self.onward.is_none() && self.store.shapes.info[self.shapes[0] as usize].seams.faces >> face & 1 != 0
+    }
+
+    /// Whether some of the place where the visitor presses on a face is not hidden from it.
+    fn is_open(&self, clip: &Clip) -> bool {
+        // A buried body must not sink deeper while it is pushed out, so for it nothing hides a floor.
+        let gravity = self.frame.rotation.inverse() * self.store.settings.gravity;
+        let is_floor = clip.face.normal.dot(gravity) < -SIMILAR * gravity.length();
+        if is_floor && self.piece.encloses(self.eye) {
+            return true;
+        }
+        let is_hidden = |&point: &Vec2| {
+            self.any_neighbor([point, self.eye], |other| {
+                other.hides_point(&clip.face, point, self.eye, self.unit()) && !(is_floor && other.encloses(self.eye))
+            })
+        };
+        !clip.samples(self.radii, self.unit()).iter().all(is_hidden)
+    }
+
+    /// Whether `hides` holds for any static shape that is near both the piece and the line between `ends`, and that is
+    /// solid for the visitor.
+    fn any_neighbor(&self, ends: [Vec2; 2], hides: impl Fn(&Geometry) -> bool) -> bool {
+        let (store, [own, visitor]) = (self.store, self.shapes);
+        if !store.shapes.info[own as usize].seams.abuts {
+            return false;
+        }
+        let [from, to] = ends.map(|end| self.frame.to_world(end)).map(|end| Aabb::new(end, end));
+        let mut found = false;
+        store.broad.statics.query(from.union(to).clamped_to(store.bounds(own)).inflated(SEAM * self.unit()), |other| {
+            if store.can_abut(own, other) && !store.shapes.has(other, SENSOR) && store.may_touch([other, visitor]) {
+                let neighbor = store.seen_from(other, self.frame);
+                found = hides(&neighbor) && self.is_on_solid_side(other, &neighbor);
+            }
+            !found
+        });
+        found
+    }
+
+    fn is_on_solid_side(&self, shape: u32, geometry: &Geometry) -> bool {
+        let direction = match self.store.shapes.info[shape as usize].sides {
+            Sides::All => return true,
+            Sides::OneWay(direction) => {
+                self.frame.rotation.inverse() * (self.store.frame_of(shape).rotation * direction)
+            }
+            Sides::Link { .. } => return geometry.edge(0).height(self.eye) >= 0.0,
+        };
+        geometry.vertices().iter().all(|&vertex| direction.dot(self.eye - vertex) >= 0.0)
+    }
+
+    /// The manifold that has the piece's face as its plane.
+    fn manifold(&self, clip: &Clip) -> Manifold {
+        let (store, flipped) = (self.store, self.side == 1);
+        let (own, other) = (store.bodies.center_pose(store.shapes.body(self.shapes[0])), self.visitor_pose());
+        let two_points = clip.points[0] != clip.points[1] && !store.settings.deepest_point_only;
+        let deeper = usize::from(clip.heights[1] < clip.heights[0]);
+        let order = if two_points { [usize::from(flipped), usize::from(!flipped)] } else { [deeper; 2] };
+        let points = order.map(|index| other.to_local(self.frame.to_world(clip.points[index])));
+        let (offset, turn) = (own.to_local(other.position), own.rotation.inverse() * other.rotation);
+        let base = self.piece.center() - store.bodies.local_center(store.shapes.body(self.shapes[0])) + clip.face.start;
+        Manifold {
+            flags: (u32::from(flipped) * Manifold::FLIPPED) | (u32::from(two_points) * Manifold::TWO_POINTS),
+            reach: max(points[0].length(), points[1].length()),
+            separation: clip.least() - self.radii,
+            pose: [offset.x, offset.y, turn.cos, turn.sin],
+            normal: clip.face.normal.into(),
+            offset: self.radii + clip.face.normal.dot(base),
+            radius: self.visitor.radius(),
+            points: points.map(Into::into),
+            ..Manifold::default()
+        }
+    }
+}
+
+/// The first of the greatest values, after its index.
+fn greatest(values: impl Iterator<Item = f32>) -> (usize, f32) {
+    values.enumerate().fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+}

@@ -1,0 +1,117 @@
+//! Explosions and wind. Each body sums what its own shapes feel, so the order in which bodies are found is of no account.
+
+use super::Store;
+use super::loads::Wrench;
+use super::shapes::flags::{DYNAMIC, SENSOR};
+use crate::base::error::Result;
+use crate::broad::cast::Among;
+use crate::d2::def::{Explosion, Wind};
+use crate::d2::geometry::{Aabb, Geometry};
+use crate::d2::math::{Vec2, max, min};
+
+/// How wide a shape looks from the unit direction `along`, which is in its body's frame.
+fn width(geometry: &Geometry, along: Vec2) -> f32 {
+    let across = geometry.vertices().iter().map(|&vertex| along.cross(vertex));
+    let (low, high) = across.fold((f32::MAX, f32::MIN), |(low, high), at| (min(low, at), max(high, at)));
+    high - low + 2.0 * geometry.radius()
+}
+
+/// The push to the left of `along` from a unit dynamic pressure on the faces that look into it, by Newton's sine-squared
+/// law.
+fn lift_width(geometry: &Geometry, along: Vec2) -> f32 {
+    let vertices = geometry.vertices();
+    let faces = vertices.iter().zip(vertices.iter().cycle().skip(1)).zip(geometry.normals());
+    faces.fold(0.0, |sum, ((&from, &to), &normal)| {
+        let facing = min(along.dot(normal), 0.0);
+        sum - (to - from).length() * facing * facing * along.cross(normal)
+    })
+}
+
+impl Store {
+    pub fn explode(&mut self, explosion: &Explosion) {
+        let reach = explosion.radius + explosion.falloff;
+        let bounds = Aabb::new(explosion.center, explosion.center).inflated(reach);
+        self.for_each_body_near(bounds, true, |store, body| {
+            let (pose, center) = (store.bodies.pose(body), store.bodies.center_pose(body).position);
+            let mut impulse = Wrench::default();
+            for geometry in store.exposed(body, explosion.mask) {
+                let nearest = geometry.separation_from_point(pose, explosion.center);
+                let (point, away) = if nearest.distance > 0.0 {
+                    (nearest.point_a, Some(-nearest.normal))
+                } else {
+                    let middle = pose.to_world(geometry.center());
+                    (middle, (middle - explosion.center).normalized())
+                };
+                if let Some(away) = away.filter(|_| nearest.distance <= reach) {
+                    let within = nearest.distance <= explosion.radius;
+                    let share = if within { 1.0 } else { (reach - nearest.distance) / explosion.falloff };
+                    let caught = share * width(&geometry, pose.rotation.inverse() * away);
+                    impulse.add(away, f64::from(explosion.impulse) * f64::from(caught), point - center);
+                }
+            }
+            store.add_impulse(body, impulse);
+        });
+    }
+
+    /// Adds the wind's forces for a step of `dt` seconds.
+    pub fn blow(&mut self, wind: &Wind, dt: f32) -> Result<()> {
+        self.reserve_forces(self.bodies.slots.live)?;
+        let everywhere = Aabb::new([-1e30; 2], [1e30; 2]);
+        self.for_each_body_near(wind.region.unwrap_or(everywhere), wind.wakes, |store, body| {
+            let force = store.wind_force(body, wind, dt);
+            if store.add_force(body, force) && wind.wakes {
+                store.stir_quickly(body);
+            }
+        });
+        Ok(())
+    }
+
+    fn wind_force(&self, body: u32, wind: &Wind, dt: f32) -> Wrench {
+        let (pose, center) = (self.bodies.pose(body), self.bodies.center_pose(body).position);
+        let frame = self.bodies.rows.frames[self.bodies.rows.row(body)];
+        // The second is the share of the relative velocity that the force takes away in a second.
+        let (mut force, mut rate) = (Wrench::default(), 0.0);
+        for geometry in self.exposed(body, wind.mask) {
+            let middle = pose.to_world(geometry.center());
+            let (flow, arm) = (wind.velocity - self.velocity_at(body, middle), middle - center);
+            let inside = wind.region.is_none_or(|region| region.contains(Aabb::new(middle, middle)));
+            if let Some(along) = flow.normalized().filter(|_| inside) {
+                let local = pose.rotation.inverse() * along;
+                let catch = along * (wind.drag * width(&geometry, local))
+                    + along.perp() * (wind.lift * lift_width(&geometry, local));
+                let resistance = 0.5 * f64::from(wind.density) * f64::from(flow.length());
+                force.add(catch, resistance * f64::from(flow.length()), arm);
+                let mobility = f64::from(frame.inverse_mass + frame.inverse_inertia * arm.dot(arm));
+                rate += resistance * f64::from(catch.length()) * mobility;
+            }
+        }
+        // Held for a whole step, the force on a light body would carry it past the speed of the air.
+        force.scaled(1.0 / (rate * f64::from(dt)).max(1.0))
+    }
+
+    /// The solid shapes of a body whose category is in `mask`.
+    fn exposed(&self, body: u32, mask: u64) -> impl Iterator<Item = Geometry> {
+        self.shapes_of(body)
+            .filter(move |&shape| !self.shapes.has(shape, SENSOR) && self.shapes.filter(shape).category & mask != 0)
+            .map(|shape| self.shapes.geometry(shape))
+    }
+
+    /// Calls `visit` once for each dynamic body that may have a shape in `bounds`. It may wake bodies.
+    fn for_each_body_near(&mut self, bounds: Aabb, sleepers_too: bool, mut visit: impl FnMut(&mut Self, u32)) {
+        let (mut found, walk) = (self.disturbed.take(), self.bodies.begin_walks());
+        self.bodies.visit = walk;
+        let Self { bodies, shapes, broad, .. } = self;
+        broad.within(Among { fixed: false, moving: true }, bounds, |shape| {
+            let body = shapes.body(shape);
+            let wanted = shapes.has(shape, DYNAMIC) && (sleepers_too || bodies.rows.is_awake(body));
+            if wanted && std::mem::replace(&mut bodies.links[body as usize].visit, walk) != walk {
+                found.push(body);
+            }
+        });
+        let first_event = self.events.len();
+        found.iter().for_each(|&body| visit(self, body));
+        self.events.sort_from(first_event);
+        found.clear();
+        self.disturbed = found;
+    }
+}

@@ -1,0 +1,101 @@
+//! Which pairs of shapes are in contact. It is only ever asked, never walked, so its order reaches no result.
+//!
+//! The search for pairs asks about every overlap of boxes, and half the answers are yes. A hash table makes that a
+//! cache miss and a mispredicted branch. Here a pair is listed in half a cache line beside its lower shape, and only
+//! the pairs of a shape that touches very many others spill into a table.
+
+use super::pair_set::{PairSet, pair};
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::mirror::mirror;
+
+/// Marks a free place: slot zero is never the higher of a pair.
+const FREE: u32 = 0;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct Listed {
+    higher: [u32; 7],
+    /// How many more are in the table.
+    spilled: u32,
+}
+
+impl Listed {
+    /// A bit for each place that holds `shape`.
+    #[inline]
+    fn places_of(&self, shape: u32) -> u32 {
+        self.higher.iter().rev().fold(0, |places, &held| places << 1 | u32::from(held == shape))
+    }
+}
+
+pub(crate) struct Partners {
+    /// By shape slot, as far as the last one that has been the lower of a pair.
+    listed: Buffer<Listed>,
+    table: PairSet,
+    spilled: usize,
+}
+
+mirror!(Partners {
+    parts: listed, table;
+    values: spilled;
+});
+
+impl Partners {
+    pub fn new(memory: &Memory) -> Self {
+        Self { listed: Buffer::new(memory), table: PairSet::new(memory), spilled: 0 }
+    }
+
+    /// Makes room for the pairs with these keys, which are in order.
+    pub fn reserve(&mut self, keys: &[u64]) -> Result<()> {
+        let Some(&last) = keys.last() else { return Ok(()) };
+        self.listed.extend_to(pair(last)[0] as usize + 1, Listed::default())?;
+        let mut spilling = 0;
+        for keys in keys.chunk_by(|&a, &b| pair(a)[0] == pair(b)[0]) {
+            let free = self.listed[pair(keys[0])[0] as usize].places_of(FREE).count_ones();
+            spilling += keys.len().saturating_sub(free as usize);
+        }
+        self.table.reserve(self.spilled + spilling)
+    }
+
+    /// Makes room for any `pairs` among `shapes`.
+    pub fn take_memory(&mut self, pairs: usize, shapes: usize) -> Result<()> {
+        self.listed.reserve(shapes)?;
+        self.table.reserve(pairs)
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, key: u64) -> bool {
+        let [lower, higher] = pair(key);
+        let Some(listed) = self.listed.get(lower as usize) else { return false };
+        let found = listed.higher.iter().fold(false, |found, &held| found | (held == higher));
+        found | (listed.spilled > 0 && self.table.contains(key))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, key: u64) {
+        let [lower, higher] = pair(key);
+        let listed = &mut self.listed[lower as usize];
+        let first = listed.places_of(FREE).trailing_zeros();
+        if let Some(place) = listed.higher.get_mut(first as usize) {
+            *place = higher;
+        } else {
+            listed.spilled += 1;
+            self.spilled += 1;
+            self.table.insert(key);
+        }
+    }
+
+    #[inline]
+    pub fn remove(&mut self, key: u64) {
+        let [lower, higher] = pair(key);
+        let listed = &mut self.listed[lower as usize];
+        let first = listed.places_of(higher).trailing_zeros();
+        if let Some(place) = listed.higher.get_mut(first as usize) {
+            *place = FREE;
+        } else {
+            listed.spilled -= 1;
+            self.spilled -= 1;
+            self.table.remove(key);
+        }
+    }
+}

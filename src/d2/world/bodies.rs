@@ -1,0 +1,178 @@
+//! Creating, reading and changing bodies.
+
+use super::edit::{Edit, find_body};
+use super::{BodyMut, World};
+use crate::base::error::Result;
+use crate::base::id::{BodyId, ShapeId};
+use crate::d2::def::{BodyDef, BodyType};
+use crate::d2::geometry::MassData;
+use crate::d2::math::{Pose, Position, Rotation, Vec2};
+use crate::d2::store::{GROUND, Store};
+
+impl World {
+    /// The built-in static body at the origin, for shapes and joints that belong to the world itself.
+    pub fn ground(&self) -> BodyId {
+        self.store.bodies.id(GROUND)
+    }
+
+    /// Adds a body with no shapes.
+    pub fn create_body(&mut self, def: BodyDef) -> Result<BodyId> {
+        self.apply(&Edit::CreateBody(def)).map(BodyId::from_bits)
+    }
+
+    /// Removes a body with its shapes, contacts and joints, and wakes what it held up.
+    pub fn destroy_body(&mut self, id: BodyId) -> Result<()> {
+        self.apply(&Edit::DestroyBody(id)).map(drop)
+    }
+
+    /// A body, to read.
+    pub fn body(&self, id: BodyId) -> Result<Body<'_>> {
+        Ok(Body { store: &self.store, slot: find_body(&self.store, id)? })
+    }
+
+    /// A body, to change.
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        find_body(&self.store, id)?;
+        Ok(BodyMut { world: self, id })
+    }
+
+    /// Every body but the ground, in the order of their slots.
+    pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> {
+        self.store.bodies.slots.iter().skip(1).map(|slot| Body { store: &self.store, slot })
+    }
+}
+
+/// A body that is known to exist.
+#[derive(Clone, Copy)]
+pub struct Body<'a> {
+    pub(super) store: &'a Store,
+    pub(super) slot: u32,
+}
+
+/// Defines a getter for each of a body's traits.
+macro_rules! trait_getters {
+    ($($(#[$doc:meta])* $name:ident -> $field:ident: $type:ty;)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&self) -> $type {
+            self.info().traits.$field
+        }
+    )+};
+}
+
+impl<'a> Body<'a> {
+    pub(super) fn info(&self) -> &'a crate::d2::store::bodies::Body {
+        &self.store.bodies.info[self.slot as usize]
+    }
+
+    fn row(&self) -> usize {
+        self.store.bodies.rows.row(self.slot)
+    }
+
+    /// Its id.
+    pub fn id(&self) -> BodyId {
+        self.store.bodies.id(self.slot)
+    }
+
+    /// What moves it.
+    pub fn body_type(&self) -> BodyType {
+        self.info().traits.kind
+    }
+
+    /// Where its origin is, and how it is turned.
+    pub fn pose(&self) -> Pose {
+        self.store.bodies.pose(self.slot)
+    }
+
+    /// Where its origin is.
+    pub fn position(&self) -> Position {
+        self.pose().position
+    }
+
+    /// How it is turned.
+    pub fn rotation(&self) -> Rotation {
+        self.store.bodies.center_pose(self.slot).rotation
+    }
+
+    /// Its angle in radians, from −π to π.
+    pub fn angle(&self) -> f32 {
+        self.rotation().angle()
+    }
+
+    /// Where its centre of mass is.
+    pub fn center_of_mass(&self) -> Position {
+        self.store.bodies.center_pose(self.slot).position
+    }
+
+    /// The velocity of its centre of mass.
+    pub fn velocity(&self) -> Vec2 {
+        self.store.bodies.rows.velocities[self.row()].linear.into()
+    }
+
+    /// Counter-clockwise, in rad/s.
+    pub fn angular_velocity(&self) -> f32 {
+        self.store.bodies.rows.velocities[self.row()].angular
+    }
+
+    /// The velocity of the point of the body that is at `point` in the world.
+    pub fn velocity_at(&self, point: impl Into<Position>) -> Vec2 {
+        self.store.velocity_at(self.slot, point.into())
+    }
+
+    /// The sum of the forces that were applied for the next step.
+    pub fn force(&self) -> Vec2 {
+        self.info().force
+    }
+
+    /// The sum of the torques that were applied for the next step, about the centre of mass.
+    pub fn torque(&self) -> f32 {
+        self.info().torque
+    }
+
+    /// Whether its mass was [set](BodyMut::set_mass_data), and not summed from its shapes.
+    pub fn is_mass_overridden(&self) -> bool {
+        self.info().mass_overridden
+    }
+
+    /// Its mass, local centre of mass and inertia. All zero unless it is dynamic.
+    pub fn mass_data(&self) -> MassData {
+        self.info().mass_data()
+    }
+
+    /// Whether a step moves it. A static or disabled body is never awake.
+    pub fn is_awake(&self) -> bool {
+        self.store.bodies.rows.is_awake(self.slot)
+    }
+
+    trait_getters! {
+        /// Whether it takes part in the simulation.
+        is_enabled -> enabled: bool;
+        /// Whether it is swept against moving bodies too.
+        is_bullet -> bullet: bool;
+        /// Whether it may fall asleep.
+        can_sleep -> can_sleep: bool;
+        /// The speed under which it may sleep, in m/s.
+        sleep_speed -> sleep_speed: f32;
+        /// Whether it is stopped from moving along the world's x axis.
+        is_x_locked -> lock_x: bool;
+        /// Whether it is stopped from moving along the world's y axis.
+        is_y_locked -> lock_y: bool;
+        /// Whether it is stopped from turning.
+        is_rotation_fixed -> fixed_rotation: bool;
+        /// Its [dominance](BodyDef::dominance).
+        dominance -> dominance: i8;
+        /// The rate at which its velocity decays, per second.
+        linear_damping -> linear_damping: f32;
+        /// The rate at which its angular velocity decays, per second.
+        angular_damping -> angular_damping: f32;
+        /// What gravity is multiplied by for it.
+        gravity_scale -> gravity_scale: f32;
+        /// The number that you gave it.
+        user_data -> user_data: u64;
+    }
+
+    /// Its shapes, the newest first.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
+        let store = self.store;
+        store.shapes_of(self.slot).map(|shape| store.shapes.id(shape))
+    }
+}

@@ -1,0 +1,265 @@
+//! Changing bodies.
+
+use super::edit::Edit;
+use super::{Body, World};
+use crate::base::error::{Result, check};
+use crate::base::id::BodyId;
+use crate::base::limits::{
+    MAX_FORCE, MAX_INERTIA, MAX_LENGTH, MAX_MASS, MAX_SPEED, MAX_TIME_STEP, MIN_MASS, MIN_TIME_STEP,
+};
+use crate::d2::def::{BodyTraits, BodyType, check_pose, check_position, check_vector};
+use crate::d2::geometry::MassData;
+use crate::d2::math::{Pose, Position, Rotation, Vec2};
+use crate::d2::store::Store;
+use crate::d2::store::loads::Wrench;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BodyEdit {
+    Velocity(Vec2, f32),
+    Pose(Pose),
+    /// A pose, and the seconds in which to reach it.
+    Target(Pose, f32),
+    Traits(BodyTraits),
+    Mass(Option<MassData>),
+    Force(Load),
+    Impulse(Load),
+    ClearForces,
+    Awake(bool),
+    ClearContactCache,
+}
+
+/// A force and a torque, or a linear and an angular impulse.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Load {
+    pub linear: Vec2,
+    pub angular: f32,
+    /// Where in the world the linear part acts, if not at the centre of mass.
+    pub point: Option<Position>,
+}
+
+impl Load {
+    fn check(&self, [linear, angular]: [&'static str; 2]) -> Result<()> {
+        check_vector(linear, self.linear, MAX_FORCE)?;
+        check(angular, self.angular, -MAX_FORCE, MAX_FORCE)?;
+        self.point.map(check_position).transpose().map(drop)
+    }
+
+    fn on(&self, store: &Store, body: u32) -> Wrench {
+        let arm = self.point.map_or(Vec2::ZERO, |point| point - store.bodies.center_pose(body).position);
+        let mut wrench = Wrench::new(Vec2::ZERO, self.angular);
+        wrench.add(self.linear, 1.0, arm);
+        wrench
+    }
+}
+
+impl BodyEdit {
+    /// Checks all that does not depend on the body.
+    #[inline(always)]
+    pub(super) fn check(&self, speed_limit: f32) -> Result<()> {
+        match *self {
+            Self::Velocity(linear, angular) => {
+                check_vector("the velocity", linear, speed_limit)?;
+                check("the angular velocity", angular, -MAX_SPEED, MAX_SPEED).map(drop)
+            }
+            Self::Pose(pose) => check_pose(pose).map(drop),
+            Self::Target(pose, dt) => {
+                check_pose(pose)?;
+                check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP).map(drop)
+            }
+            Self::Traits(traits) => traits.check(),
+            Self::Mass(Some(data)) => {
+                check("the mass", data.mass, MIN_MASS, MAX_MASS)?;
+                check_vector("the center", data.center, MAX_LENGTH)?;
+                check("the inertia", data.inertia, f32::MIN_POSITIVE, MAX_INERTIA).map(drop)
+            }
+            Self::Force(load) => load.check(["the force", "the torque"]),
+            Self::Impulse(load) => load.check(["the impulse", "the angular impulse"]),
+            Self::Mass(None) | Self::ClearForces | Self::Awake(_) | Self::ClearContactCache => Ok(()),
+        }
+    }
+}
+
+pub(super) fn change_body(store: &mut Store, slot: u32, edit: &BodyEdit) -> Result<()> {
+    edit.check(store.settings.speed_limit())?;
+    match *edit {
+        BodyEdit::Velocity(linear, angular) => store.set_velocity(slot, linear, angular),
+        BodyEdit::Pose(pose) => {
+            if store.teleport(slot, pose) {
+                store.for_each_shape(slot, Store::place_shape);
+            }
+        }
+        BodyEdit::Target(pose, dt) => store.aim_at(slot, pose, dt),
+        BodyEdit::Traits(traits) => store.set_traits(slot, traits)?,
+        BodyEdit::Mass(data) => store.set_mass(slot, data),
+        BodyEdit::Force(load) => {
+            store.reserve_forces(1)?;
+            if store.add_force(slot, load.on(store, slot)) {
+                store.stir_quickly(slot);
+            }
+        }
+        BodyEdit::Impulse(load) => store.add_impulse(slot, load.on(store, slot)),
+        BodyEdit::ClearForces => store.clear_forces(slot),
+        BodyEdit::Awake(true) => store.rouse(slot),
+        BodyEdit::Awake(false) => store.force_sleep(slot)?,
+        BodyEdit::ClearContactCache => store.clear_contact_cache(slot),
+    }
+    Ok(())
+}
+
+/// A body that is known to exist, and may be changed.
+///
+/// A change that affects motion wakes the body, unless it changes nothing. Forces and impulses act only on an enabled
+/// dynamic body, and others ignore them. Every change of the [ground](World::ground) is refused.
+pub struct BodyMut<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) id: BodyId,
+}
+
+/// Defines a setter for each of a body's traits.
+macro_rules! trait_setters {
+    ($($(#[$doc:meta])* $name:ident($field:ident: $type:ty);)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&mut self, $field: $type) -> Result<&mut Self> {
+            self.edit(BodyEdit::Traits(BodyTraits { $field, ..self.get().info().traits }))
+        }
+    )+};
+}
+
+impl BodyMut<'_> {
+    /// The body, to read.
+    pub fn get(&self) -> Body<'_> {
+        Body { store: &self.world.store, slot: self.id.slot() }
+    }
+
+    fn edit(&mut self, edit: BodyEdit) -> Result<&mut Self> {
+        self.world.apply(&Edit::Body(self.id, edit))?;
+        Ok(self)
+    }
+
+    /// Teleports the body's origin, and keeps its velocity. It hits nothing on the way.
+    ///
+    /// Writing back the pose that was read changes nothing, even if its rotation went by way of an angle.
+    pub fn set_pose(&mut self, pose: Pose) -> Result<&mut Self> {
+        self.edit(BodyEdit::Pose(pose))
+    }
+
+    /// Teleports the body's origin, and keeps its rotation.
+    pub fn set_position(&mut self, position: impl Into<Position>) -> Result<&mut Self> {
+        self.set_pose(Pose::new(position, self.get().rotation()))
+    }
+
+    /// Turns the body about its origin at once, to a [`Rotation`] or an angle in radians.
+    pub fn set_rotation(&mut self, rotation: impl Into<Rotation>) -> Result<&mut Self> {
+        self.set_pose(Pose::new(self.get().position(), rotation))
+    }
+
+    /// Sets the velocity that takes the body to `target` in a step of `dt` seconds, turning the shorter way.
+    ///
+    /// Unlike a teleport, this lets a kinematic body push and carry others. The velocity stays, so call it before
+    /// every step.
+    pub fn set_target_pose(&mut self, target: Pose, dt: f32) -> Result<&mut Self> {
+        self.edit(BodyEdit::Target(target, dt))
+    }
+
+    /// Sets the velocity of the centre of mass. A static or disabled body ignores it.
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<&mut Self> {
+        self.edit(BodyEdit::Velocity(velocity.into(), self.get().angular_velocity()))
+    }
+
+    /// Sets the angular velocity. A static or disabled body ignores it.
+    pub fn set_angular_velocity(&mut self, angular_velocity: f32) -> Result<&mut Self> {
+        self.edit(BodyEdit::Velocity(self.get().velocity(), angular_velocity))
+    }
+
+    /// Adds a force at the centre of mass, in newtons, until the end of the next step.
+    pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<&mut Self> {
+        self.edit(BodyEdit::Force(Load { linear: force.into(), ..Load::default() }))
+    }
+
+    /// Adds a force at a point of the world until the end of the next step.
+    pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Position>) -> Result<&mut Self> {
+        self.edit(BodyEdit::Force(Load { linear: force.into(), angular: 0.0, point: Some(point.into()) }))
+    }
+
+    /// Adds a counter-clockwise torque, in N·m, until the end of the next step.
+    pub fn apply_torque(&mut self, torque: f32) -> Result<&mut Self> {
+        self.edit(BodyEdit::Force(Load { angular: torque, ..Load::default() }))
+    }
+
+    /// Takes back the forces and torques that were added since the last step.
+    pub fn clear_forces(&mut self) -> Result<&mut Self> {
+        self.edit(BodyEdit::ClearForces)
+    }
+
+    /// Changes the velocity at once by an impulse at the centre of mass, in N·s.
+    pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<&mut Self> {
+        self.edit(BodyEdit::Impulse(Load { linear: impulse.into(), ..Load::default() }))
+    }
+
+    /// Changes the velocity at once by an impulse at a point of the world.
+    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec2>, point: impl Into<Position>) -> Result<&mut Self> {
+        self.edit(BodyEdit::Impulse(Load { linear: impulse.into(), angular: 0.0, point: Some(point.into()) }))
+    }
+
+    /// Changes the angular velocity at once by a counter-clockwise impulse, in N·m·s.
+    pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<&mut Self> {
+        self.edit(BodyEdit::Impulse(Load { angular: impulse, ..Load::default() }))
+    }
+
+    /// Overrides the mass, centre of mass and inertia that its shapes give, or with `None` goes back to those.
+    ///
+    /// The origin stays where it is. The override outlasts changes of shapes and of type.
+    pub fn set_mass_data(&mut self, mass: impl Into<Option<MassData>>) -> Result<&mut Self> {
+        self.edit(BodyEdit::Mass(mass.into()))
+    }
+
+    /// Wakes the body with its island, and restarts its sleep timer.
+    pub fn wake(&mut self) -> Result<&mut Self> {
+        self.edit(BodyEdit::Awake(true))
+    }
+
+    /// Stops the body and its island, and puts them to sleep.
+    ///
+    /// # Errors
+    /// If one of them [may not sleep](Self::set_can_sleep), or they touch a kinematic body that is moving.
+    pub fn sleep(&mut self) -> Result<&mut Self> {
+        self.edit(BodyEdit::Awake(false))
+    }
+
+    /// Forgets the points and forces of its contacts, so that the next step starts them afresh. It ends no contact and
+    /// wakes nothing.
+    pub fn clear_contact_cache(&mut self) -> Result<&mut Self> {
+        self.edit(BodyEdit::ClearContactCache)
+    }
+
+    trait_setters! {
+        /// Changes what moves it. Its contacts end, and those that still apply begin again in the next step. It keeps
+        /// its joints, and its velocity unless it becomes static.
+        set_body_type(kind: BodyType);
+        /// Takes it out of the simulation or puts it back. A disabled body loses its contacts and its velocity, and its
+        /// joints are suspended.
+        set_enabled(enabled: bool);
+        /// Sets whether it is [swept in every step](crate::BodyDef::bullet).
+        set_bullet(bullet: bool);
+        /// Sets whether it may fall asleep. Forbidding that wakes it.
+        set_can_sleep(can_sleep: bool);
+        /// Sets the [speed under which it may sleep](crate::BodyDef::sleep_speed).
+        set_sleep_speed(sleep_speed: f32);
+        /// Stops it from moving along the world's x axis, or frees it.
+        set_lock_x(lock_x: bool);
+        /// Stops it from moving along the world's y axis, or frees it.
+        set_lock_y(lock_y: bool);
+        /// Stops it from turning, or frees it.
+        set_fixed_rotation(fixed_rotation: bool);
+        /// Sets its [dominance](crate::BodyDef::dominance).
+        set_dominance(dominance: i8);
+        /// Sets the rate at which its velocity decays, per second.
+        set_linear_damping(linear_damping: f32);
+        /// Sets the rate at which its angular velocity decays, per second.
+        set_angular_damping(angular_damping: f32);
+        /// Sets what gravity is multiplied by for it.
+        set_gravity_scale(gravity_scale: f32);
+        /// Sets the number that is yours. It wakes nothing.
+        set_user_data(user_data: u64);
+    }
+}

@@ -1,0 +1,223 @@
+//! Reading and writing many bodies in one call.
+
+use bytemuck::{Pod, Zeroable};
+use talux_scheduler::FloatMode;
+
+use super::World;
+use super::bodies_edit::BodyEdit;
+use super::edit::Edit;
+use crate::base::error::{Error, Result, check};
+use crate::base::id::BodyId;
+use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::d2::def::{BodyDef, ShapeDef};
+use crate::d2::math::{Pose, Vec2};
+use crate::d2::store::events::EventKind;
+use crate::d2::store::{GROUND, Store};
+
+/// Fitting one shape's box alone costs about as much as fitting this many in the wide pass over all that are awake.
+const LONE_FIT_COST: usize = 16;
+
+/// How a body moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Velocity {
+    /// Of the centre of mass, in m/s.
+    pub linear: Vec2,
+    /// Counter-clockwise, in rad/s.
+    pub angular: f32,
+}
+
+impl Velocity {
+    /// A velocity from its two parts.
+    pub fn new(linear: impl Into<Vec2>, angular: f32) -> Self {
+        Self { linear: linear.into(), angular }
+    }
+}
+
+fn check_lengths(ids: usize, values: usize) -> Result<()> {
+    if ids == values { Ok(()) } else { Err(Error::Invalid("a bulk call needs exactly one value for each id")) }
+}
+
+/// The slot of a body, unless it is stale or the ground.
+#[inline(always)]
+fn writable(store: &Store, id: &BodyId) -> Option<u32> {
+    store.bodies.slots.find(id.to_bits()).filter(|&slot| slot != GROUND)
+}
+
+impl World {
+    /// The bodies that may have moved in the last step: those that are awake, and those that it put to sleep.
+    ///
+    /// Each comes once, in no particular order. A body that only you have moved, such as a static one, is not listed.
+    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyId> {
+        let (bodies, events) = (&self.store.bodies, &self.store.events);
+        let stopped =
+            events.entries[..events.published].iter().rev().take_while(|entry| entry.kind == EventKind::Sleep);
+        let stopped = stopped.filter_map(|entry| bodies.slots.find(entry.ids[0]));
+        let awake = bodies.rows.slots[..bodies.rows.awake].iter().copied();
+        awake.chain(stopped.filter(|&slot| !bodies.rows.is_awake(slot))).map(|slot| bodies.id(slot))
+    }
+
+    /// Adds a body like `def` at each of `poses`, gives each one all of `shapes`, and writes their ids to `ids`.
+    ///
+    /// The result is that of [`create_body`](Self::create_body) and [`create_shape`](Self::create_shape) in a loop.
+    ///
+    /// # Errors
+    /// If `poses` and `ids` differ in length, or any of those calls would be refused. Then nothing is added.
+    pub fn create_bodies(
+        &mut self,
+        def: BodyDef,
+        shapes: &[ShapeDef],
+        poses: &[Pose],
+        ids: &mut [BodyId],
+    ) -> Result<()> {
+        let _mode = FloatMode::standard();
+        check_lengths(ids.len(), poses.len())?;
+        poses.iter().try_for_each(|&pose| BodyDef { pose, ..def }.check(&self.store.settings))?;
+        shapes.iter().try_for_each(ShapeDef::check)?;
+        self.store.reserve_bodies(poses.len())?;
+        self.store.reserve_shapes(poses.len().saturating_mul(shapes.len()), def.traits.kind)?;
+        self.store.reserve_edit_series(poses.len())?;
+        for (&pose, id) in poses.iter().zip(ids) {
+            *id = self.create_body(BodyDef { pose, ..def })?;
+            shapes.iter().try_for_each(|&shape| self.create_shape(*id, shape).map(drop))?;
+        }
+        Ok(())
+    }
+
+    /// Copies the pose of each body in `ids` to the same place in `poses`.
+    ///
+    /// Returns how many ids were stale. Their places are left as they were.
+    ///
+    /// # Errors
+    /// If the slices differ in length.
+    pub fn read_poses(&self, ids: &[BodyId], poses: &mut [Pose]) -> Result<usize> {
+        self.read_each(ids, poses, |store, slot| store.bodies.pose(slot))
+    }
+
+    /// Like [`read_poses`](Self::read_poses), for velocities.
+    pub fn read_velocities(&self, ids: &[BodyId], velocities: &mut [Velocity]) -> Result<usize> {
+        self.read_each(ids, velocities, |store, slot| {
+            let (linear, angular) = store.velocity(slot);
+            Velocity { linear, angular }
+        })
+    }
+
+    /// [Teleports](crate::BodyMut::set_pose) each body in `ids` to the pose in the same place, in order.
+    ///
+    /// Returns how many ids were skipped because they are stale or the ground's. Writing back what was read changes no
+    /// bit, wakes nothing and keeps every contact.
+    ///
+    /// # Errors
+    /// If the slices differ in length, or a pose that is not skipped is out of range. Then no body has changed.
+    pub fn write_poses(&mut self, ids: &[BodyId], poses: &[Pose]) -> Result<usize> {
+        let (fit_all, mut moved) = (ids.len() * LONE_FIT_COST > self.store.broad.awake.len(), false);
+        let skipped = self.write_all(ids, poses, BodyEdit::Pose, |store| {
+            let (mut next, mut skipped) = (0, 0);
+            loop {
+                if fit_all {
+                    let (taken, any_moved) = store.teleport_quiet_run(&ids[next..], &poses[next..]);
+                    (next, moved) = (next + taken, moved | any_moved);
+                }
+                let Some(id) = ids.get(next) else { return skipped };
+                match writable(store, id) {
+                    Some(slot) if store.teleport(slot, poses[next]) => {
+                        moved = true;
+                        if !fit_all {
+                            store.for_each_shape(slot, Store::place_shape);
+                        }
+                    }
+                    Some(_) => {}
+                    None => skipped += 1,
+                }
+                next += 1;
+            }
+        })?;
+        if moved && fit_all {
+            let _mode = FloatMode::standard();
+            self.stepper.fit_awake_boxes(&mut self.store, self.isa);
+        }
+        Ok(skipped)
+    }
+
+    /// Like [`write_poses`](Self::write_poses), but sets each body's [target pose](crate::BodyMut::set_target_pose) for a
+    /// step of `dt` seconds.
+    pub fn write_target_poses(&mut self, ids: &[BodyId], targets: &[Pose], dt: f32) -> Result<usize> {
+        check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
+        self.write_each(
+            ids,
+            targets,
+            |pose| BodyEdit::Target(pose, dt),
+            |store, slot, pose| store.aim_at(slot, pose, dt),
+        )
+    }
+
+    /// Like [`write_poses`](Self::write_poses), for velocities.
+    pub fn write_velocities(&mut self, ids: &[BodyId], velocities: &[Velocity]) -> Result<usize> {
+        let edit = |velocity: Velocity| BodyEdit::Velocity(velocity.linear, velocity.angular);
+        self.write_each(ids, velocities, edit, |store, slot, new| store.set_velocity(slot, new.linear, new.angular))
+    }
+
+    #[inline(always)]
+    fn read_each<T>(&self, ids: &[BodyId], values: &mut [T], read: impl Fn(&Store, u32) -> T) -> Result<usize> {
+        check_lengths(ids.len(), values.len())?;
+        let mut stale = 0;
+        for (id, value) in ids.iter().zip(values) {
+            match self.store.bodies.slots.find(id.to_bits()) {
+                Some(slot) => *value = read(&self.store, slot),
+                None => stale += 1,
+            }
+        }
+        Ok(stale)
+    }
+
+    /// [`write_all`](Self::write_all), a body at a time.
+    #[inline(always)]
+    fn write_each<T: Copy>(
+        &mut self,
+        ids: &[BodyId],
+        values: &[T],
+        edit: impl Fn(T) -> BodyEdit,
+        mut write: impl FnMut(&mut Store, u32, T),
+    ) -> Result<usize> {
+        self.write_all(ids, values, edit, |store| {
+            let mut skipped = 0;
+            for (id, &value) in ids.iter().zip(values) {
+                match writable(store, id) {
+                    Some(slot) => write(store, slot, value),
+                    None => skipped += 1,
+                }
+            }
+            skipped
+        })
+    }
+
+    /// Does what applying `edit` of each value to its body would, but checks them all first. `write` is the effect of those
+    /// edits, without the dispatch, and returns how many it skipped.
+    #[inline(always)]
+    fn write_all<T: Copy>(
+        &mut self,
+        ids: &[BodyId],
+        values: &[T],
+        edit: impl Fn(T) -> BodyEdit,
+        write: impl FnOnce(&mut Store) -> usize,
+    ) -> Result<usize> {
+        let _mode = FloatMode::standard();
+        let store = &mut self.store;
+        check_lengths(ids.len(), values.len())?;
+        let speed_limit = store.settings.speed_limit();
+        for (id, &value) in ids.iter().zip(values) {
+            if edit(value).check(speed_limit).is_err() && writable(store, id).is_some() {
+                edit(value).check(speed_limit)?;
+            }
+        }
+        // No sleeper wakes twice, so the room for one edit is enough for all.
+        store.reserve_edit()?;
+        let skipped = write(store);
+        if let Some(recorder) = &mut self.recorder {
+            for (&id, &value) in ids.iter().zip(values).filter(|(id, _)| writable(store, id).is_some()) {
+                recorder.edit(&Edit::Body(id, edit(value)));
+            }
+        }
+        Ok(skipped)
+    }
+}

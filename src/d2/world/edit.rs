@@ -1,0 +1,157 @@
+//! The one path by which a world is changed between steps.
+//!
+//! An edit is plain data. Applying it checks everything and reserves all the memory first, so that a refused edit
+//! changes nothing; then it ends contacts with their events and wakes what it disturbs. An edit that changes nothing
+//! wakes nothing.
+
+use talux_scheduler::FloatMode;
+
+use super::World;
+pub(crate) use super::bodies_edit::BodyEdit;
+use super::bodies_edit::change_body;
+use super::characters::{CharacterEdit, change_character};
+use super::joints_edit::{JointEdit, change_joint, create_joint, find_joint};
+use super::particles_edit::{ParticleEdit, change_particles};
+use super::shapes_edit::{ShapeEdit, change_shape};
+use super::water::find_water;
+use crate::base::error::{Error, Result, check};
+use crate::base::id::{BodyId, JointId, ShapeId};
+use crate::base::id::{CharacterId, WaterId};
+use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::d2::character::CharacterDef;
+use crate::d2::def::{BodyDef, Explosion, Settings, ShapeDef, Wind};
+use crate::d2::fluid::volume::WaterDef;
+use crate::d2::joint::JointDef;
+use crate::d2::store::{GROUND, Store};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Edit {
+    Settings(Settings),
+    CreateBody(BodyDef),
+    DestroyBody(BodyId),
+    Body(BodyId, BodyEdit),
+    CreateShape(BodyId, ShapeDef),
+    DestroyShape(ShapeId),
+    Shape(ShapeId, ShapeEdit),
+    CreateJoint(JointDef),
+    DestroyJoint(JointId),
+    Joint(JointId, JointEdit),
+    Explode(Explosion),
+    /// A wind, and the length of the step that it blows for.
+    Wind(Wind, f32),
+    /// A time step and a number of substeps.
+    Stabilize(f32, u32),
+    Clear,
+    CreateWater(WaterDef),
+    DestroyWater(WaterId),
+    Water(WaterId, WaterDef),
+    CreateCharacter(CharacterDef),
+    Character(CharacterId, CharacterEdit),
+    Particles(ParticleEdit),
+}
+
+impl World {
+    /// Applies an edit, and returns the bits of the id of what it created, or zero.
+    pub(crate) fn apply(&mut self, edit: &Edit) -> Result<u64> {
+        let created = self.perform(edit)?;
+        if let Some(recorder) = &mut self.recorder {
+            recorder.edit(edit);
+        }
+        Ok(created)
+    }
+
+    fn perform(&mut self, edit: &Edit) -> Result<u64> {
+        let _mode = FloatMode::standard();
+        let store = &mut self.store;
+        store.reserve_edit()?;
+        match edit {
+            Edit::Settings(settings) => change_settings(store, settings)?,
+            Edit::CreateBody(def) => {
+                def.check(&store.settings)?;
+                let slot = store.create_body(def)?;
+                return Ok(store.bodies.slots.id(slot));
+            }
+            Edit::DestroyBody(id) => store.destroy_body(find_own_body(store, *id)?),
+            Edit::Body(id, edit) => change_body(store, find_own_body(store, *id)?, edit)?,
+            Edit::CreateShape(body, def) => {
+                def.check()?;
+                let slot = store.create_shape(find_body(store, *body)?, def)?;
+                return Ok(store.shapes.slots.id(slot));
+            }
+            Edit::DestroyShape(id) => store.destroy_shape(find_shape(store, *id)?),
+            Edit::Shape(id, edit) => change_shape(store, find_shape(store, *id)?, edit)?,
+            Edit::CreateJoint(def) => return create_joint(store, def).map(|slot| store.joints.slots.id(slot)),
+            Edit::DestroyJoint(id) => store.destroy_joint(find_joint(store, *id)?),
+            Edit::Joint(id, edit) => change_joint(store, find_joint(store, *id)?, edit)?,
+            Edit::Explode(explosion) => {
+                explosion.check()?;
+                store.explode(explosion);
+            }
+            Edit::Wind(wind, dt) => {
+                wind.check()?;
+                store.blow(wind, check("the time step", *dt, MIN_TIME_STEP, MAX_TIME_STEP)?)?;
+            }
+            Edit::Stabilize(dt, substeps) => self.run_step(*dt, *substeps, true)?,
+            Edit::Clear => store.clear(),
+            Edit::CreateWater(def) => {
+                def.check(&store.settings)?;
+                return store.create_water(def).map(|slot| store.waters.slots.id(slot));
+            }
+            Edit::DestroyWater(id) => store.destroy_water(find_water(store, *id)?),
+            Edit::Water(id, def) => {
+                def.check(&store.settings)?;
+                store.change_water(find_water(store, *id)?, def);
+            }
+            Edit::CreateCharacter(def) => return store.create_character(def).map(|slot| store.shapes.slots.id(slot)),
+            Edit::Character(id, edit) => change_character(store, *id, edit)?,
+            Edit::Particles(edit) => return change_particles(&mut store.particles, &store.settings, edit),
+        }
+        Ok(0)
+    }
+}
+
+pub(super) fn find_body(store: &Store, id: BodyId) -> Result<u32> {
+    store.bodies.slots.find(id.to_bits()).ok_or(Error::StaleId("body"))
+}
+
+/// Like [`find_body`], but refuses the ground.
+fn find_own_body(store: &Store, id: BodyId) -> Result<u32> {
+    match find_body(store, id)? {
+        GROUND => Err(Error::Invalid("the ground body can take shapes and joints, but cannot be changed or destroyed")),
+        slot => Ok(slot),
+    }
+}
+
+pub(super) fn find_shape(store: &Store, id: ShapeId) -> Result<u32> {
+    store.shapes.slots.find(id.to_bits()).ok_or(Error::StaleId("shape"))
+}
+
+fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
+    settings.check()?;
+    if settings.length_unit != store.settings.length_unit {
+        return Err(Error::Invalid(
+            "a world keeps the length unit that it was built with; change a copy of its settings",
+        ));
+    }
+    store.capacities.map_or(Ok(()), |capacities| capacities.admit(settings))?;
+    let old = std::mem::replace(&mut store.settings, *settings);
+    if old.gravity != settings.gravity {
+        store.particles.stir_all();
+        for slot in 0..store.bodies.slots.generations.len() as u32 {
+            if store.bodies.slots.is_live(slot) && store.bodies.is_dynamic(slot) {
+                store.bodies.derive_acceleration(slot, settings.gravity);
+                if store.bodies.info[slot as usize].traits.gravity_scale != 0.0 {
+                    store.stir(slot);
+                }
+            }
+        }
+    }
+    if settings.max_speed < old.max_speed || settings.max_angular_speed < old.max_angular_speed {
+        store.forget_speeders();
+        store.cap_velocities();
+    }
+    if old.deepest_point_only != settings.deepest_point_only {
+        store.contacts.records.iter_mut().for_each(|contact| contact.manifold.reach = f32::INFINITY);
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! Changing joints.
+
+use super::edit::{Edit, find_body};
+use super::{Joint, World};
+use crate::base::error::{Error, Result};
+use crate::base::id::JointId;
+use crate::d2::joint::{JointChange, JointDef, JointKind, LinearMotor, Motor, Spring};
+use crate::d2::math::Position;
+use crate::d2::store::{GROUND, Store};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum JointEdit {
+    Record(JointChange),
+    CollideConnected(bool),
+    UserData(u64),
+}
+
+/// A joint that is known to exist, and may be changed.
+///
+/// A change wakes the joint's bodies, unless it changes nothing. A setting that the kind of joint does not have is
+/// refused. Where a setter takes an option, `None` removes the setting.
+pub struct JointMut<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) id: JointId,
+}
+
+impl JointMut<'_> {
+    /// The joint, to read.
+    pub fn get(&self) -> Joint<'_> {
+        Joint { store: &self.world.store, slot: self.id.slot() }
+    }
+
+    fn edit(&mut self, edit: JointEdit) -> Result<&mut Self> {
+        self.world.apply(&Edit::Joint(self.id, edit))?;
+        Ok(self)
+    }
+
+    fn change(&mut self, change: JointChange) -> Result<&mut Self> {
+        self.edit(JointEdit::Record(change))
+    }
+
+    /// Sets its [motor](JointDef::motor).
+    pub fn set_motor(&mut self, motor: impl Into<Option<Motor>>) -> Result<&mut Self> {
+        self.change(JointChange::Motor(motor.into()))
+    }
+
+    /// Sets its lower and upper [limit](JointDef::limits).
+    pub fn set_limits(&mut self, limits: impl Into<Option<[f32; 2]>>) -> Result<&mut Self> {
+        self.change(JointChange::Limits(limits.into()))
+    }
+
+    /// Sets its [spring](JointDef::spring).
+    pub fn set_spring(&mut self, spring: impl Into<Option<Spring>>) -> Result<&mut Self> {
+        self.change(JointChange::Spring(spring.into()))
+    }
+
+    /// Sets a motor joint's [linear motor](JointDef::linear_motor).
+    pub fn set_linear_motor(&mut self, motor: impl Into<Option<LinearMotor>>) -> Result<&mut Self> {
+        self.change(JointChange::LinearMotor(motor.into()))
+    }
+
+    /// Sets a weld's or a motor joint's [linear spring](JointDef::linear_spring).
+    pub fn set_linear_spring(&mut self, spring: impl Into<Option<Spring>>) -> Result<&mut Self> {
+        self.change(JointChange::LinearSpring(spring.into()))
+    }
+
+    /// Moves a mouse or motor joint's [target](JointDef::target) to a point of the world.
+    pub fn set_target(&mut self, target: impl Into<Position>) -> Result<&mut Self> {
+        self.change(JointChange::Target(target.into()))
+    }
+
+    /// Sets the reaction force above which it breaks.
+    pub fn set_break_force(&mut self, force: impl Into<Option<f32>>) -> Result<&mut Self> {
+        self.change(JointChange::BreakForce(force.into()))
+    }
+
+    /// Sets the reaction torque above which it breaks.
+    pub fn set_break_torque(&mut self, torque: impl Into<Option<f32>>) -> Result<&mut Self> {
+        self.change(JointChange::BreakTorque(torque.into()))
+    }
+
+    /// Forgets the forces of the last step, so that the next starts from none. It wakes nothing.
+    pub fn reset_warm_start(&mut self) -> Result<&mut Self> {
+        self.change(JointChange::ResetWarmStart)
+    }
+
+    /// Sets whether it lets its bodies collide with each other. That holds for all of their shapes, the ground's too.
+    pub fn set_collide_connected(&mut self, collide: bool) -> Result<&mut Self> {
+        self.edit(JointEdit::CollideConnected(collide))
+    }
+
+    /// Sets the number that is yours. It wakes nothing.
+    pub fn set_user_data(&mut self, user_data: u64) -> Result<&mut Self> {
+        self.edit(JointEdit::UserData(user_data))
+    }
+}
+
+pub(super) fn find_joint(store: &Store, id: JointId) -> Result<u32> {
+    store.joints.slots.find(id.to_bits()).ok_or(Error::StaleId("joint"))
+}
+
+pub(super) fn create_joint(store: &mut Store, def: &JointDef) -> Result<u32> {
+    let a = if def.kind == JointKind::Mouse { GROUND } else { find_body(store, def.bodies[0])? };
+    let bodies = [a, find_body(store, def.bodies[1])?];
+    let joint = def.build(bodies, bodies.map(|body| store.bodies.pose(body)))?;
+    let Some(ground) = bodies.iter().position(|&body| body == GROUND).filter(|_| !def.collision_chosen) else {
+        return store.create_joint(&joint, def.collide_connected, def.user_data);
+    };
+    let body = bodies[1 - ground];
+    let seat = def.seat(1 - ground, store.bodies.pose(body))?;
+    let slot = store.create_joint(&joint, true, def.user_data)?;
+    if let Some(seat) = seat {
+        store.seat_joint(slot, body, seat);
+    }
+    Ok(slot)
+}
+
+pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Result<()> {
+    let info = store.joints.info[slot as usize];
+    match *edit {
+        JointEdit::Record(change) => {
+            let old = store.joints.records[slot as usize];
+            let new = change.applied_to(old, store.bodies.pose(info.bodies[0]))?;
+            store.joints.records[slot as usize] = new;
+            store.outdated.joints |= new.kernel != old.kernel;
+            if new != old && change.disturbs() {
+                stir_bodies(store, info.bodies);
+            }
+        }
+        JointEdit::CollideConnected(collide) if collide != info.collide_connected || info.seat.is_some() => {
+            store.joints.info[slot as usize].seat = None;
+            store.joints.info[slot as usize].collide_connected = collide;
+            stir_bodies(store, info.bodies);
+            if collide {
+                store.outdated.pairs = true;
+            } else {
+                store.end_contacts_between(info.bodies);
+            }
+        }
+        JointEdit::CollideConnected(_) => {}
+        JointEdit::UserData(user_data) => store.joints.info[slot as usize].user_data = user_data,
+    }
+    Ok(())
+}
+
+/// Wakes the dynamic ones. Stirring the ground would wake everything that stands on it.
+fn stir_bodies(store: &mut Store, bodies: [u32; 2]) {
+    for body in bodies {
+        if store.bodies.is_dynamic(body) {
+            store.stir(body);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! The public API, a file per noun.
+
+mod bodies;
+mod bodies_edit;
+mod builder;
+mod bulk;
+mod chains;
+mod characters;
+mod columns;
+mod contacts;
+mod controls;
+mod draw;
+pub(crate) mod edit;
+mod events;
+mod fixed_step;
+mod joints;
+mod joints_edit;
+mod journal;
+mod particles;
+pub(crate) mod particles_edit;
+mod queries;
+mod ring;
+mod saving;
+mod shapes;
+mod shapes_edit;
+mod stats;
+mod water;
+
+pub use bodies::Body;
+pub use bodies_edit::BodyMut;
+pub use builder::WorldBuilder;
+pub use bulk::Velocity;
+pub use characters::{Character, CharacterMut};
+pub use columns::{BodyColumns, ContactColumns, JointColumns};
+pub use contacts::{Contact, ContactPoint};
+pub use draw::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
+pub use draw::{DrawnCharacter, DrawnParticle, DrawnWater};
+pub use events::{Event, Hit};
+pub use fixed_step::FixedStep;
+pub use joints::Joint;
+pub use joints_edit::JointMut;
+pub use journal::{Divergence, Journal, Recording, Replay};
+pub use particles::Particle;
+pub use queries::CastHit;
+pub use ring::CheckpointRing;
+pub use saving::Checkpoint;
+pub use shapes::Shape;
+pub use shapes_edit::ShapeMut;
+pub use stats::Counters;
+pub use water::{Water, WaterMut};
+
+use std::fmt;
+use std::sync::Arc;
+
+use talux_kernels::{Backend, Isa};
+use talux_scheduler::{Crew, Executor, Pool};
+
+use crate::base::error::{Error, Result, check};
+use crate::base::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::d2::def::{Capacities, Settings};
+use crate::d2::math::Vec2;
+use crate::d2::step::{Context, Stepper};
+use crate::d2::store::Store;
+use edit::Edit;
+
+/// Bodies, their shapes and joints, and all that is needed to step them.
+///
+/// ```
+/// use talux::{BodyDef, Geometry, World};
+///
+/// let mut world = World::new();
+/// world.create_shape(world.ground(), Geometry::segment([-10.0, 0.0], [10.0, 0.0])?)?;
+/// let ball = world.create_body(BodyDef::dynamic().position([0.0, 4.0]))?;
+/// world.create_shape(ball, Geometry::circle(0.5)?)?;
+/// for _ in 0..120 {
+///     world.step(1.0 / 60.0, 4)?;
+/// }
+/// assert!((world.body(ball)?.position().y - 0.5).abs() < 0.001);
+/// # Ok::<(), talux::Error>(())
+/// ```
+pub struct World {
+    store: Store,
+    stepper: Stepper,
+    isa: Isa,
+    crew: Crew,
+    threads: Threads,
+    recorder: Option<journal::Recorder>,
+    /// The capacities that it took all the memory for.
+    built_with: Option<Capacities>,
+}
+
+/// Who lends a world its workers.
+enum Threads {
+    None,
+    Own(Pool),
+    Lent(Arc<dyn Executor>),
+}
+
+impl Threads {
+    fn executor(&self) -> Option<&dyn Executor> {
+        match self {
+            Self::None => None,
+            Self::Own(pool) => Some(pool),
+            Self::Lent(executor) => Some(&**executor),
+        }
+    }
+}
+
+impl World {
+    /// An empty world with default [`Settings`], on the fastest back end and on the caller's thread alone.
+    pub fn new() -> Self {
+        Self::builder().build().expect("the defaults are valid, and the global allocator has a few kilobytes")
+    }
+
+    /// Starts to describe a world.
+    pub fn builder() -> WorldBuilder {
+        WorldBuilder::default()
+    }
+
+    /// Advances the world by `dt` seconds, in `substeps` equal parts. Four substeps at 60 Hz suit most games.
+    ///
+    /// # Errors
+    /// `dt` must be from 1e-6 to 10, and `substeps` from 1 to 64. If the allocator refuses, no body has moved.
+    pub fn step(&mut self, dt: f32, substeps: u32) -> Result<()> {
+        self.run_step(dt, substeps, false)?;
+        self.record_step(dt, substeps);
+        Ok(())
+    }
+
+    fn run_step(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
+        check_step(dt, substeps)?;
+        let executor = self.threads.executor();
+        let Self { store, stepper, isa, .. } = self;
+        let outcome =
+            self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps, frozen }));
+        // Contacts may have begun or ended before memory ran out, and a replay would not stop there.
+        outcome.inspect_err(|_| self.record_jump())
+    }
+
+    /// How the world behaves.
+    pub fn settings(&self) -> Settings {
+        self.store.settings
+    }
+
+    /// Changes how the world behaves. A change of gravity wakes the bodies that feel it.
+    pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
+        self.apply(&Edit::Settings(settings)).map(drop)
+    }
+
+    /// Changes [`Settings::gravity`].
+    pub fn set_gravity(&mut self, gravity: impl Into<Vec2>) -> Result<()> {
+        self.set_settings(Settings { gravity: gravity.into(), ..self.settings() })
+    }
+
+    /// The most that the world may hold, if it was built with capacities or has loaded a state that has them.
+    pub fn capacities(&self) -> Option<Capacities> {
+        self.store.capacities
+    }
+
+    /// The back end that runs, which is never [`Backend::Auto`].
+    pub fn backend(&self) -> Backend {
+        self.isa.backend()
+    }
+
+    /// Switches to another back end. No result changes.
+    pub fn set_backend(&mut self, backend: Backend) -> Result<()> {
+        self.isa = Isa::new(backend).ok_or(Error::UnsupportedBackend(backend))?;
+        Ok(())
+    }
+
+    /// How many threads a step may keep busy, the caller's included.
+    pub fn workers(&self) -> usize {
+        self.crew.workers()
+    }
+
+    /// Changes the number of workers, from 1 to [`MAX_WORKERS`](crate::limits::MAX_WORKERS). No result changes.
+    ///
+    /// Unless the world was given an [executor](WorldBuilder::executor), it starts a pool that is large enough.
+    pub fn set_workers(&mut self, workers: usize) -> Result<()> {
+        Crew::new(workers)?;
+        match &self.threads {
+            Threads::Lent(_) => {}
+            Threads::Own(pool) if workers > 1 && pool.threads() >= workers - 1 => {}
+            _ if workers == 1 => self.threads = Threads::None,
+            _ => self.threads = Threads::Own(Pool::new(workers - 1)?),
+        }
+        Ok(self.crew.set_workers(workers)?)
+    }
+}
+
+fn check_step(dt: f32, substeps: u32) -> Result<()> {
+    check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
+    check("the number of substeps", substeps, 1, MAX_SUBSTEPS).map(drop)
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut world = formatter.debug_struct("World");
+        world.field("backend", &self.backend()).field("workers", &self.workers()).field("counters", &self.counters());
+        world.finish_non_exhaustive()
+    }
+}
