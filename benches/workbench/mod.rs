@@ -93,9 +93,9 @@ pub struct Workbench {
     rest: Vec<Rest>,
     cores: Vec<Core>,
     hulls: Vec<Hull>,
-    proxies: Vec<Proxies>,
-    boxes: Vec<Boxes>,
-    parents: Vec<Boxes>,
+    proxies: Vec<Proxies<2>>,
+    boxes: Vec<Boxes<2>>,
+    parents: Vec<Boxes<2>>,
     owned: Vec<[Ids; 16]>,
     /// The slots of the contacts, and of the joints.
     ids: Vec<Ids>,

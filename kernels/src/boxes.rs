@@ -1,150 +1,148 @@
-//! Bounding boxes, sixteen at a time: making them, and finding those that overlap.
+//! Bounding boxes with any number of axes, sixteen at a time, and the search for those that overlap.
 //!
 //! Boxes only propose. They are conservative, but their exact bits never reach a result.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 
-use crate::d2::body::{Bodies, Motions, travel};
-use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Ids, Lanes, Mask, Row, parts};
 
-/// Least x, least y, greatest x, greatest y.
-pub type Bounds = [f32; 4];
-
-/// Overlaps nothing, and changes no union.
-pub const EMPTY: Bounds = [f32::MAX, f32::MAX, f32::MIN, f32::MIN];
-
 /// A coordinate loses at most this share of its size on the way to a 32-bit box.
-const ROUNDING: f32 = 4.0 * f32::EPSILON;
+pub(crate) const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
-/// Sixteen boxes, a row for each side.
+/// A box with `N` axes. Its edges belong to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds<const N: usize> {
+    /// The least coordinate along each axis.
+    pub low: [f32; N],
+    /// The greatest.
+    pub high: [f32; N],
+}
+
+impl<const N: usize> Bounds<N> {
+    /// Overlaps nothing, and changes no union.
+    pub const EMPTY: Self = Self { low: [f32::MAX; N], high: [f32::MIN; N] };
+
+    /// Whether the boxes have a point in common. It does not branch.
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (0..N).fold(true, |all, axis| all & (self.low[axis] <= other.high[axis]) & (other.low[axis] <= self.high[axis]))
+    }
+
+    /// The least box that holds both.
+    #[inline(always)]
+    #[must_use]
+    pub fn union(mut self, other: Self) -> Self {
+        for axis in 0..N {
+            self.low[axis] = Lanes::min(self.low[axis], other.low[axis]);
+            self.high[axis] = Lanes::max(self.high[axis], other.high[axis]);
+        }
+        self
+    }
+
+    /// Its middle.
+    #[inline(always)]
+    pub fn center(&self) -> [f32; N] {
+        std::array::from_fn(|axis| 0.5 * self.low[axis] + 0.5 * self.high[axis])
+    }
+}
+
+/// Sixteen boxes: their least coordinates by axis, and then their greatest.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Boxes([Row; 4]);
+#[repr(transparent)]
+pub struct Boxes<const N: usize>(pub [[Row; N]; 2]);
 
-impl Boxes {
-    /// Every box is [`EMPTY`].
-    pub const EMPTY: Self =
-        Self([Row([f32::MAX; BLOCK]), Row([f32::MAX; BLOCK]), Row([f32::MIN; BLOCK]), Row([f32::MIN; BLOCK])]);
+impl<const N: usize> Boxes<N> {
+    /// Every box is [empty](Bounds::EMPTY).
+    pub const EMPTY: Self = Self([[Row([f32::MAX; BLOCK]); N], [Row([f32::MIN; BLOCK]); N]]);
 
     /// The box in `slot`.
     #[inline(always)]
-    pub fn get(&self, slot: usize) -> Bounds {
-        let slot = slot % BLOCK;
-        [self.0[0][slot], self.0[1][slot], self.0[2][slot], self.0[3][slot]]
+    pub fn get(&self, slot: usize) -> Bounds<N> {
+        let mut bounds = Bounds::EMPTY;
+        for axis in 0..N {
+            (bounds.low[axis], bounds.high[axis]) = (self.0[0][axis][slot % BLOCK], self.0[1][axis][slot % BLOCK]);
+        }
+        bounds
     }
 
     /// Replaces the box in `slot`.
     #[inline(always)]
-    pub fn set(&mut self, slot: usize, bounds: Bounds) {
-        for (row, side) in self.0.iter_mut().zip(bounds) {
-            row[slot] = side;
+    pub fn set(&mut self, slot: usize, bounds: Bounds<N>) {
+        for axis in 0..N {
+            (self.0[0][axis][slot], self.0[1][axis][slot]) = (bounds.low[axis], bounds.high[axis]);
         }
     }
 
     /// The box around all sixteen.
     #[inline(always)]
-    pub fn union(&self) -> Bounds {
-        #[inline(always)]
-        fn fold(row: &Row, pick: impl Fn(wide::f32x4, wide::f32x4) -> wide::f32x4) -> [f32; 4] {
-            let [a, b, c, d] = bytemuck::cast::<Row, [wide::f32x4; 4]>(*row);
-            pick(pick(a, b), pick(c, d)).to_array()
+    pub fn union(&self) -> Bounds<N> {
+        let mut bounds = Bounds::EMPTY;
+        for axis in 0..N {
+            let [a, b, c, d] = bytemuck::cast::<Row, [wide::f32x4; 4]>(self.0[0][axis]);
+            let [a, b, c, d] = a.fast_min(b).fast_min(c.fast_min(d)).to_array();
+            bounds.low[axis] = Lanes::min(Lanes::min(a, b), Lanes::min(c, d));
+            let [a, b, c, d] = bytemuck::cast::<Row, [wide::f32x4; 4]>(self.0[1][axis]);
+            let [a, b, c, d] = a.fast_max(b).fast_max(c.fast_max(d)).to_array();
+            bounds.high[axis] = Lanes::max(Lanes::max(a, b), Lanes::max(c, d));
         }
-        let [left, bottom, right, top] = &self.0;
-        let sides = [fold(left, Lanes::min), fold(bottom, Lanes::min), fold(right, Lanes::max), fold(top, Lanes::max)];
-        let [a, b, c, d] = wide::f32x4::transpose(bytemuck::cast(sides));
-        let (low, high) =
-            (a.fast_min(b).fast_min(c.fast_min(d)).to_array(), a.fast_max(b).fast_max(c.fast_max(d)).to_array());
-        [low[0], low[1], high[2], high[3]]
+        bounds
     }
 
     /// A bit for each box that overlaps `bounds`. Kernels use their own back end; this is for everyone else.
     #[inline]
-    pub fn overlapping(&self, bounds: Bounds) -> u32 {
+    pub fn overlapping(&self, bounds: Bounds<N>) -> u32 {
         self.test::<wide::f32x4>(bounds)
     }
 
     #[inline(always)]
-    pub(crate) fn test<L: Lanes>(&self, [left, bottom, right, top]: Bounds) -> u32 {
+    pub(crate) fn test<L: Lanes>(&self, bounds: Bounds<N>) -> u32 {
         let mut bits = 0;
         for at in parts::<L>() {
-            let across = L::load(&self.0[0], at).le(L::splat(right)) & L::splat(left).le(L::load(&self.0[2], at));
-            let upright = L::load(&self.0[1], at).le(L::splat(top)) & L::splat(bottom).le(L::load(&self.0[3], at));
-            bits |= (across & upright).bits() << at;
+            let mut meets = self.meets::<L>(bounds, 0, at);
+            for axis in 1..N {
+                meets = meets & self.meets::<L>(bounds, axis, at);
+            }
+            bits |= meets.bits() << at;
         }
         bits
     }
 
     #[inline(always)]
-    pub(crate) fn store<L: Lanes>(&mut self, live: L::Mask, center: Vec2<L>, half: Vec2<L>, at: usize) {
-        let half = half + Vec2::new(center.x.abs() + half.x, center.y.abs() + half.y) * L::splat(ROUNDING);
-        let (low, high) = (center - half, center + half);
-        for (side, value) in [low.x, low.y, high.x, high.y].into_iter().enumerate() {
-            L::select(live, value, L::splat(EMPTY[side])).store(&mut self.0[side], at);
+    fn meets<L: Lanes>(&self, Bounds { low, high }: Bounds<N>, axis: usize, at: usize) -> L::Mask {
+        L::load(&self.0[0][axis], at).le(L::splat(high[axis])) & L::splat(low[axis]).le(L::load(&self.0[1][axis], at))
+    }
+
+    /// Writes boxes from their centres and half extents, with room for rounding. Those that are not `live` are empty.
+    #[inline(always)]
+    pub(crate) fn store<L: Lanes>(&mut self, live: L::Mask, center: [L; N], half: [L; N], at: usize) {
+        for axis in 0..N {
+            let half = half[axis] + (center[axis].abs() + half[axis]) * L::splat(ROUNDING);
+            L::select(live, center[axis] - half, L::splat(f32::MAX)).store(&mut self.0[0][axis], at);
+            L::select(live, center[axis] + half, L::splat(f32::MIN)).store(&mut self.0[1][axis], at);
         }
     }
 }
 
-/// Sixteen shapes, each seen as a rounded rectangle in its body's frame.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+/// Sixteen shapes, each seen as a rounded box in its body's frame.
+#[derive(Clone, Copy, Debug, Zeroable)]
 #[repr(C)]
-pub struct Proxies {
+pub struct Proxies<const N: usize> {
     /// The shapes' slots.
     pub shapes: Ids,
     /// Their bodies' slots.
     pub bodies: Ids,
-    /// The middle of each rectangle.
-    pub middle: [Row; 2],
+    /// The middle of each box.
+    pub middle: [Row; N],
     /// Its half extents.
-    pub half: [Row; 2],
+    pub half: [Row; N],
     /// Its rounding. Negative in an empty slot, which must still name some body.
     pub radius: Row,
 }
 
-kernel! {
-    /// Fits a box, grown by `margin` and `skin`, around each proxy, and writes the union of each block to `parents`.
-    /// A small shape's margin is no more than its size.
-    pub fn fit_boxes<L>(bodies: &'a Bodies<'a>, proxies: &'a [Proxies], margin: f32, skin: f32, boxes: &'a mut [Boxes], parents: &'a mut [Boxes]) {
-        let mut rows = Ids::default();
-        for (index, (proxies, boxes)) in proxies.iter().zip(boxes).enumerate() {
-            for slot in 0..BLOCK {
-                rows[slot] = bodies.row(proxies.bodies[slot]);
-            }
-            for at in parts::<L>() {
-                let rotation = bodies.frames::<L>(&rows, at).rotation;
-                let arm = rotation.rotate(Vec2::load(&proxies.middle, at) - bodies.local_centers(&rows, at));
-                let center = bodies.centers.read().offsets(None, &rows, at) + arm;
-                let (half, radius) = (Vec2::<L>::load(&proxies.half, at), L::load(&proxies.radius, at));
-                let (cos, sin) = (rotation.cos.abs(), rotation.sin.abs());
-                let margin = ((half.x + half.y + radius) * L::splat(1.1)).min(L::splat(margin));
-                let pad = (radius + margin) + L::splat(skin) + (arm.x.abs() + arm.y.abs()) * L::splat(ROUNDING);
-                let half = Vec2::new(cos * half.x + sin * half.y + pad, sin * half.x + cos * half.y + pad);
-                boxes.store(L::zero().le(radius), center, half, at);
-            }
-            parents[index / BLOCK].set(index % BLOCK, boxes.union());
-        }
-    }
-}
-
-kernel! {
-    /// Boxes the paths of the fast bodies among at most a block of rows, and returns a bit for each.
-    pub fn sweep_boxes<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, boxes: &'a mut Boxes) -> u32 {
-        let (ids, mut bits) = (Ids::run(rows.start, rows.end), 0);
-        for at in parts::<L>() {
-            let moved = Motions::<L>::gather(bodies.displacements, &ids, at);
-            let [_, _, reach, safe_travel] = bodies.extents.gather::<L>(&ids, at);
-            let fast = travel(moved, reach).gt(safe_travel);
-            let half = moved.linear * L::splat(0.5);
-            let center = bodies.centers.read().offsets(None, &ids, at) + half;
-            boxes.store(fast, center, Vec2::new(half.x.abs() + reach, half.y.abs() + reach), at);
-            bits |= fast.bits() << at;
-        }
-        bits & ((1 << rows.len()) - 1)
-    }
-}
+// SAFETY: every field is plain data made of whole cache lines, so there is no padding, whatever `N` is.
+#[allow(unsafe_code, reason = "the derive refuses generic structs")]
+unsafe impl<const N: usize> Pod for Proxies<N> {}
 
 /// Pairs of shape slots on their way out of a kernel.
 #[derive(Debug)]
@@ -208,20 +206,20 @@ impl Default for Overlaps {
 
 /// The lowest level of a hierarchy of boxes.
 #[derive(Clone, Copy)]
-pub struct Leaves<'a> {
+pub struct Leaves<'a, const N: usize> {
     /// The shapes.
-    pub proxies: &'a [Proxies],
+    pub proxies: &'a [Proxies<N>],
     /// Their boxes.
-    pub boxes: &'a [Boxes],
+    pub boxes: &'a [Boxes<N>],
     /// The union of each block of `boxes`.
-    pub parents: &'a [Boxes],
+    pub parents: &'a [Boxes<N>],
 }
 
 kernel! {
     /// Finds the overlaps of leaf block `own` with the blocks of `parent` that have a bit in `blocks`. Stops when
     /// `out` is full, and returns the bits that are left. Adds the number of tests to `work`.
-    pub fn find_overlaps<L>(
-        leaves: &'a Leaves<'a>,
+    pub fn find_overlaps<L, const N>(
+        leaves: &'a Leaves<'a, N>,
         own: usize,
         parent: usize,
         blocks: u32,

@@ -129,15 +129,17 @@ fn avx512<K: Kernel>(kernel: K) -> K::Output {
 /// `<L = Paired>` runs it on [`Lanes::Paired`]. Kernels that hand blocks to each other must agree on this, since each
 /// fills only the vectors that have live lanes.
 ///
+/// `<L, const N>` makes it generic in the number of axes.
+///
 /// Use no closure that touches lanes in the body: a closure does not inherit the back end's features.
 macro_rules! kernel {
-    ($(#[$doc:meta])* pub fn $name:ident<$lanes:ident $(= $variant:ident)?>($($arg:ident: $type:ty),* $(,)?) $(-> $output:ty)? $body:block) => {
+    ($(#[$doc:meta])* pub fn $name:ident<$lanes:ident $(= $variant:ident)? $(, const $axes:ident)?>($($arg:ident: $type:ty),* $(,)?) $(-> $output:ty)? $body:block) => {
         impl $crate::Isa {
             $(#[$doc])*
             #[allow(clippy::needless_lifetimes, clippy::too_many_arguments)]
-            pub fn $name<'a>(self, $($arg: $type),*) $(-> $output)? {
-                struct Call<'a> { $($arg: $type),* }
-                impl<'a> Call<'a> {
+            pub fn $name<'a $(, const $axes: usize)?>(self, $($arg: $type),*) $(-> $output)? {
+                struct Call<'a $(, const $axes: usize)?> { $($arg: $type),* }
+                impl<'a $(, const $axes: usize)?> Call<'a $(, $axes)?> {
                     #[inline(always)]
                     #[allow(clippy::extra_unused_type_parameters)]
                     fn body<$lanes: $crate::lanes::Lanes>(self) $(-> $output)? {
@@ -145,7 +147,7 @@ macro_rules! kernel {
                         $body
                     }
                 }
-                impl<'a> $crate::dispatch::Kernel for Call<'a> {
+                impl<'a $(, const $axes: usize)?> $crate::dispatch::Kernel for Call<'a $(, $axes)?> {
                     type Output = $crate::dispatch::kernel!(@output $($output)?);
                     #[inline(always)]
                     fn run<L: $crate::lanes::Lanes>(self) -> Self::Output {

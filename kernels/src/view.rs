@@ -9,7 +9,6 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use crate::d2::math::Vec2;
 use crate::lanes::{Consecutive, Index, Lanes, Mask, Quad};
 
 /// Starts to bring what is at `address`, if anything, into the cache.
@@ -123,12 +122,11 @@ impl<T: Pod> View<'_, T> {
 impl View<'_, [f64; 2]> {
     /// The offset from one indexed point, or from the origin, to another.
     #[inline(always)]
-    pub(crate) fn offsets<L: Lanes, I: Index>(self, from: Option<&I>, to: &I, at: usize) -> Vec2<L> {
+    pub(crate) fn offsets<L: Lanes, I: Index>(self, from: Option<&I>, to: &I, at: usize) -> [L; 2] {
         self.check::<L>(from.unwrap_or(to), at, 0);
         self.check::<L>(to, at, 0);
         // SAFETY: the view's creator vouches for the indices.
-        let [x, y] = unsafe { L::offsets(self.items, from, to, at) };
-        Vec2 { x, y }
+        unsafe { L::offsets(self.items, from, to, at) }
     }
 }
 

@@ -40,14 +40,16 @@ impl<T: Mirror, const N: usize> Mirror for [T; N] {
 /// - `values`: plain data;
 /// - `scratch`: buffers whose room and length matter, and whose items do not;
 /// - `own`: what is not copied.
+///
+/// A generic struct has its parameters first, in square brackets.
 macro_rules! mirror {
-    ($type:ty {
+    ([$($generics:tt)*] $type:ty {
         parts: $($part:ident),+;
         $(values: $($value:ident),+;)?
         $(scratch: $($scratch:ident),+;)?
         $(own: $($own:ident),+;)?
     }) => {
-        impl $crate::base::mirror::Mirror for $type {
+        impl<$($generics)*> $crate::base::mirror::Mirror for $type {
             fn reserve_like(&mut self, source: &Self) -> $crate::base::error::Result<()> {
                 $($crate::base::mirror::Mirror::reserve_like(&mut self.$part, &source.$part)?;)+
                 $($($crate::base::mirror::Mirror::reserve_like(&mut self.$scratch, &source.$scratch)?;)+)?
@@ -61,6 +63,9 @@ macro_rules! mirror {
                 $($($scratch.extend_from_slice(source.$scratch.get($scratch.len()..).unwrap_or_default());)+)?
             }
         }
+    };
+    ($name:ident { $($fields:tt)+ }) => {
+        mirror!([] $name { $($fields)+ });
     };
 }
 pub(crate) use mirror;

@@ -7,37 +7,38 @@
 mod runs;
 
 use bytemuck::Zeroable;
-use talux_kernels::boxes::{Bounds, Boxes, EMPTY, Leaves, Overlaps, Proxies};
+use talux_kernels::boxes::{Bounds, Boxes, Leaves, Overlaps, Proxies};
 use talux_kernels::{BLOCK, Isa, Row};
 
+use super::Region;
 use super::order::{Point, arrange, permute};
+use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::base::mirror::mirror;
-use crate::d2::geometry::{Aabb, Geometry};
 
 const LEVELS: usize = 3;
 
 /// A block of holes. A hole's shape is the index of the next hole, and its body the ground.
-fn holes() -> Proxies {
+fn holes<const N: usize>() -> Proxies<N> {
     Proxies { radius: Row([-1.0; BLOCK]), ..Proxies::zeroed() }
 }
 
-/// The positions of the set bits, lowest first.
-#[inline(always)]
-pub(crate) fn set_bits(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        bit
-    })
+/// A shape, seen as a rounded box in its body's frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Proxy<const N: usize> {
+    pub shape: u32,
+    pub body: u32,
+    pub middle: [f32; N],
+    pub half: [f32; N],
+    pub radius: f32,
 }
 
-pub(crate) struct Awake {
-    pub proxies: Buffer<Proxies>,
-    pub boxes: Buffer<Boxes>,
-    pub levels: [Buffer<Boxes>; LEVELS],
+pub(crate) struct Awake<const N: usize> {
+    pub proxies: Buffer<Proxies<N>>,
+    pub boxes: Buffer<Boxes<N>>,
+    pub levels: [Buffer<Boxes<N>>; LEVELS],
     /// Indices in use, holes included.
     len: usize,
     /// The most shapes that room has been made for.
@@ -47,16 +48,16 @@ pub(crate) struct Awake {
     pub churn: usize,
     /// The length at which a run of new shapes was last complete.
     last_run_end: usize,
-    points: Buffer<Point>,
+    points: Buffer<Point<N>>,
 }
 
-mirror!(Awake {
+mirror!([const N: usize] Awake<N> {
     parts: proxies, boxes, levels;
     values: len, room, first_hole, churn, last_run_end;
     scratch: points;
 });
 
-impl Awake {
+impl<const N: usize> Awake<N> {
     pub fn new(memory: &Memory) -> Self {
         Self {
             proxies: Buffer::new(memory),
@@ -102,7 +103,7 @@ impl Awake {
     }
 
     /// Adds a shape and returns its index. It goes at the end while there is room, since a hole lies among strangers.
-    pub fn insert(&mut self, shape: u32, body: u32, geometry: &Geometry, bounds: Aabb) -> u32 {
+    pub fn insert(&mut self, proxy: Proxy<N>, bounds: impl Region<N>) -> u32 {
         let index = if self.len < self.room {
             self.set_len(self.len + 1);
             self.len - 1
@@ -112,24 +113,22 @@ impl Awake {
             hole
         };
         let (block, slot) = (&mut self.proxies[index / BLOCK], index % BLOCK);
-        let (middle, half) = geometry.local_bounds();
-        let middle = geometry.center() + middle;
-        (block.shapes[slot], block.bodies[slot], block.radius[slot]) = (shape, body, geometry.radius());
-        (block.middle[0][slot], block.middle[1][slot]) = (middle.x, middle.y);
-        (block.half[0][slot], block.half[1][slot]) = (half.x, half.y);
+        (block.shapes[slot], block.bodies[slot], block.radius[slot]) = (proxy.shape, proxy.body, proxy.radius);
+        for axis in 0..N {
+            (block.middle[axis][slot], block.half[axis][slot]) = (proxy.middle[axis], proxy.half[axis]);
+        }
         self.churn += 1;
         self.set_bounds(index as u32, bounds);
         index as u32
     }
 
     /// Replaces a shape's box, and grows the unions above it.
-    pub fn set_bounds(&mut self, index: u32, bounds: Aabb) {
+    pub fn set_bounds(&mut self, index: u32, bounds: impl Region<N>) {
         let (mut index, new) = (index as usize, bounds.rounded_out());
         self.boxes[index / BLOCK].set(index % BLOCK, new);
         for level in &mut self.levels {
             index /= BLOCK;
-            let old = level[index / BLOCK].get(index);
-            let grown = [old[0].min(new[0]), old[1].min(new[1]), old[2].max(new[2]), old[3].max(new[3])];
+            let grown = level[index / BLOCK].get(index).union(new);
             level[index / BLOCK].set(index % BLOCK, grown);
         }
     }
@@ -139,7 +138,7 @@ impl Awake {
         let (block, slot) = (index as usize / BLOCK, index as usize % BLOCK);
         let proxies = &mut self.proxies[block];
         (proxies.shapes[slot], proxies.bodies[slot], proxies.radius[slot]) = (self.first_hole, 0, -1.0);
-        self.boxes[block].set(slot, EMPTY);
+        self.boxes[block].set(slot, Bounds::EMPTY);
         self.first_hole = index;
         self.churn += 1;
     }
@@ -182,7 +181,7 @@ impl Awake {
     /// Calls `visit` with each block of the lowest unions that `test` reaches, and `test`'s mask for it.
     /// Leaf blocks before `first` are left out.
     #[inline(always)]
-    fn descend(&self, first: usize, test: impl Fn(&Boxes) -> u32, mut visit: impl FnMut(usize, u32)) {
+    fn descend(&self, first: usize, test: impl Fn(&Boxes<N>) -> u32, mut visit: impl FnMut(usize, u32)) {
         let [low, middle, top] = &self.levels;
         let from = |block: usize, first: usize| u32::MAX << first.saturating_sub(block * BLOCK).min(BLOCK);
         for (block, boxes) in top.iter().enumerate().skip(first / BLOCK.pow(3)) {
@@ -197,7 +196,7 @@ impl Awake {
 
     /// Visits each shape whose box passes `test`, which gives a bit for each of sixteen boxes and must fail empty ones.
     #[inline]
-    pub fn search(&self, test: impl Fn(&Boxes) -> u32, mut visit: impl FnMut(u32)) {
+    pub fn search(&self, test: impl Fn(&Boxes<N>) -> u32, mut visit: impl FnMut(u32)) {
         self.descend(0, &test, |parent, blocks| {
             for block in set_bits(blocks).map(|bit| parent * BLOCK + bit) {
                 set_bits(test(&self.boxes[block])).for_each(|slot| visit(self.proxies[block].shapes[slot]));
@@ -207,7 +206,7 @@ impl Awake {
 
     /// The box around leaf block `block`.
     #[inline]
-    pub fn block_bounds(&self, block: usize) -> Bounds {
+    pub fn block_bounds(&self, block: usize) -> Bounds<N> {
         self.levels[0][block / BLOCK].get(block)
     }
 

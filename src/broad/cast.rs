@@ -1,13 +1,13 @@
 //! Searches of all three indexes at once, and the near-first sweep through the awake boxes.
 
 use talux_kernels::BLOCK;
-use talux_kernels::boxes::Boxes;
+use talux_kernels::boxes::{Bounds, Boxes};
 use wide::f32x4;
 
-use super::Broad;
-use super::awake::{Awake, set_bits};
-use crate::d2::geometry::Aabb;
-use crate::d2::math::{Vec2, min};
+use super::awake::Awake;
+use super::{Broad, Region};
+use crate::base::bits::set_bits;
+use crate::base::float::min;
 
 /// The share by which a slab is entered early and left late. It is well above the rounding of a slab test, so which of
 /// two nearly equal hits wins does not depend on the order in which they are met.
@@ -24,10 +24,10 @@ pub(crate) struct Among {
     pub moving: bool,
 }
 
-impl Broad {
+impl<const N: usize> Broad<N> {
     /// Visits, in no fixed order, every shape that might overlap `bounds`.
     #[inline]
-    pub fn within(&self, among: Among, bounds: Aabb, mut visit: impl FnMut(u32)) {
+    pub fn within(&self, among: Among, bounds: impl Region<N>, mut visit: impl FnMut(u32)) {
         for (wanted, tree) in [(among.fixed, &self.statics), (among.moving, &self.sleepers)] {
             if wanted && tree.len() > 0 {
                 tree.query(bounds, |shape| {
@@ -47,26 +47,28 @@ impl Broad {
     /// `visit` returns the fraction of the translation past which nothing more is wanted, or [`STOP`]. The least
     /// fraction so far holds, and shapes that are reached at exactly that fraction are still visited.
     #[inline]
-    pub fn along(&self, among: Among, start: Aabb, translation: Vec2, mut visit: impl FnMut(u32) -> f32) {
-        let (mut limit, half) = (1.0, (start.max - start.min) * 0.5);
+    pub fn along(&self, among: Among, start: impl Region<N>, translation: [f32; N], mut visit: impl FnMut(u32) -> f32) {
+        let (mut limit, [low, high]) = (1.0, start.corners());
+        let half: [f32; N] = std::array::from_fn(|axis| (high[axis] - low[axis]) as f32 * 0.5);
+        let middle = std::array::from_fn(|axis| low[axis] + f64::from(half[axis]));
         for (wanted, tree) in [(among.fixed, &self.statics), (among.moving, &self.sleepers)] {
             if wanted && limit >= 0.0 {
-                tree.cast(start.min + half, translation, half, |shape| {
+                tree.cast(middle, translation, half, |shape| {
                     limit = min(visit(shape), limit);
                     limit
                 });
             }
         }
         if among.moving && limit >= 0.0 {
-            let mut sweep = Sweep::new(start, translation, limit);
+            let mut sweep = Sweep::new(start.rounded_out(), translation, limit);
             self.awake.sweep(&mut sweep, &mut visit);
         }
     }
 }
 
-impl Awake {
+impl<const N: usize> Awake<N> {
     #[inline]
-    fn sweep(&self, sweep: &mut Sweep, visit: &mut impl FnMut(u32) -> f32) {
+    fn sweep(&self, sweep: &mut Sweep<N>, visit: &mut impl FnMut(u32) -> f32) {
         let [low, middle, top] = &self.levels;
         for block in 0..top.len() {
             sweep.each(top, block, |sweep, block| {
@@ -85,8 +87,8 @@ impl Awake {
 /// Where a moving box meets one side of each of sixteen boxes.
 #[derive(Clone, Copy)]
 struct Side {
-    /// The row of [`Boxes`] that holds the side.
-    row: usize,
+    /// Whether it is the boxes' high side, and not their low one.
+    is_high: bool,
     /// The coordinate of the moving box's side that meets it.
     from: f32x4,
     /// The fraction of the translation per metre.
@@ -94,30 +96,31 @@ struct Side {
 }
 
 /// A moving box, made ready for slab tests.
-struct Sweep {
-    /// The sides by which it enters along x and y. Since these are chosen by direction and not by comparing, an empty
+struct Sweep<const N: usize> {
+    /// The sides by which it enters along each axis. Since these are chosen by direction and not by comparing, an empty
     /// box is entered after it is left.
-    near: [Side; 2],
-    far: [Side; 2],
+    near: [Side; N],
+    far: [Side; N],
     limit: f32,
 }
 
-impl Sweep {
+impl<const N: usize> Sweep<N> {
     #[inline]
-    fn new(start: Aabb, translation: Vec2, limit: f32) -> Self {
-        let start = start.rounded_out();
-        let rates = [translation.x, translation.y].map(|distance| (1.0 / distance).clamp(-MAX_RATE, MAX_RATE));
-        let side = |axis: usize, far: bool, scale: f32| {
-            let row = if (rates[axis] > 0.0) == far { axis + 2 } else { axis };
-            Side { row, from: f32x4::splat(start[row ^ 2]), rate: f32x4::splat(rates[axis] * scale) }
+    fn new(start: Bounds<N>, translation: [f32; N], limit: f32) -> Self {
+        let sides = |far: bool, scale: f32| {
+            std::array::from_fn(|axis| {
+                let rate = (1.0 / translation[axis]).clamp(-MAX_RATE, MAX_RATE);
+                let is_high = (rate > 0.0) == far;
+                let from = if is_high { start.low[axis] } else { start.high[axis] };
+                Side { is_high, from: f32x4::splat(from), rate: f32x4::splat(rate * scale) }
+            })
         };
-        let (near, far) = (|axis| side(axis, false, 1.0 - SLACK), |axis| side(axis, true, 1.0 + SLACK));
-        Self { near: [near(0), near(1)], far: [far(0), far(1)], limit }
+        Self { near: sides(false, 1.0 - SLACK), far: sides(true, 1.0 + SLACK), limit }
     }
 
     /// Calls `visit` with the index in `level` of each box of `block` that is reached within the limit, nearest first.
     #[inline(always)]
-    fn each(&mut self, level: &[Boxes], block: usize, mut visit: impl FnMut(&mut Self, usize)) {
+    fn each(&mut self, level: &[Boxes<N>], block: usize, mut visit: impl FnMut(&mut Self, usize)) {
         let (entries, mut reached) = self.test(&level[block]);
         while reached != 0 {
             // Floats that are not negative are in the same order as their bits. The slot replaces the lowest bits,
@@ -135,13 +138,16 @@ impl Sweep {
 
     /// The fraction at which each box is entered, and a bit for each that is.
     #[inline(always)]
-    fn test(&self, boxes: &Boxes) -> ([f32; BLOCK], u32) {
-        let rows: &[[f32x4; 4]; 4] = bytemuck::cast_ref(boxes);
+    fn test(&self, boxes: &Boxes<N>) -> ([f32; BLOCK], u32) {
         let (mut entries, mut reached) = ([f32x4::ZERO; 4], 0);
         for (part, entry) in entries.iter_mut().enumerate() {
-            let meets = |side: &Side| (rows[side.row % 4][part] - side.from) * side.rate;
-            *entry = meets(&self.near[0]).fast_max(meets(&self.near[1])).fast_max(f32x4::ZERO).abs();
-            let exit = meets(&self.far[0]).fast_min(meets(&self.far[1])).fast_min(f32x4::splat(self.limit));
+            let meets = |sides: &[Side; N], axis: usize| {
+                let Side { is_high, from, rate } = sides[axis];
+                (bytemuck::cast_ref::<_, [f32x4; 4]>(&boxes.0[usize::from(is_high)][axis])[part] - from) * rate
+            };
+            *entry = (0..N).fold(f32x4::ZERO, |latest, axis| meets(&self.near, axis).fast_max(latest)).abs();
+            let exit =
+                (0..N).fold(f32x4::splat(self.limit), |earliest, axis| meets(&self.far, axis).fast_min(earliest));
             reached |= entry.simd_le(exit).to_bitmask() << (4 * part);
         }
         (bytemuck::cast(entries), reached)

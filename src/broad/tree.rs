@@ -11,15 +11,15 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-use self::node::{Entry, FANOUT, MIN_FILL, NONE, Node, union};
+use self::node::{Entry, FANOUT, MIN_FILL, NONE, Node};
+use super::Region;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::mirror::mirror;
-use crate::d2::geometry::Aabb;
 
 /// A set of boxes, each with an item of the caller's. The order in which a search meets them is not specified.
-pub(crate) struct Tree {
-    nodes: Buffer<Node>,
+pub(crate) struct Tree<const N: usize> {
+    nodes: Buffer<Node<N>>,
     /// For each leaf, the node that holds it. For a free leaf, the next free one.
     homes: Buffer<u32>,
     root: u32,
@@ -28,12 +28,12 @@ pub(crate) struct Tree {
     len: usize,
 }
 
-mirror!(Tree {
+mirror!([const N: usize] Tree<N> {
     parts: nodes, homes;
     values: root, free_node, free_leaf, len;
 });
 
-impl Tree {
+impl<const N: usize> Tree<N> {
     pub fn new(memory: &Memory) -> Self {
         let (nodes, homes) = (Buffer::new(memory), Buffer::new(memory));
         Self { nodes, homes, root: NONE, free_node: NONE, free_leaf: NONE, len: 0 }
@@ -52,7 +52,7 @@ impl Tree {
     }
 
     /// Adds a box, in room that was reserved, and returns the leaf by which to remove it.
-    pub fn insert(&mut self, bounds: Aabb, item: u32) -> u32 {
+    pub fn insert(&mut self, bounds: impl Region<N>, item: u32) -> u32 {
         let bounds = bounds.rounded_out();
         let (key, leaf) = (key::of(bounds), self.new_leaf());
         if self.root == NONE {
@@ -67,7 +67,7 @@ impl Tree {
                 return leaf;
             }
             let branch = &mut node.entries[rank.saturating_sub(1)];
-            branch.bounds = union(branch.bounds, bounds);
+            branch.bounds = branch.bounds.union(bounds);
             branch.key = branch.key.min(key);
             at = branch.child;
         }
@@ -98,7 +98,7 @@ impl Tree {
     }
 
     /// Puts `entry` at `slot` of a node whose ancestors already cover it, splitting full nodes on the way up.
-    fn place(&mut self, mut at: u32, mut slot: usize, mut entry: Entry) {
+    fn place(&mut self, mut at: u32, mut slot: usize, mut entry: Entry<N>) {
         const HALF: usize = FANOUT / 2;
         while usize::from(self.nodes[at as usize].len) == FANOUT {
             let height = self.nodes[at as usize].height;
@@ -146,7 +146,7 @@ impl Tree {
 
     /// Puts `entry` in a node that has room, and tells its child where it now lives.
     #[inline]
-    fn attach(&mut self, at: u32, slot: usize, entry: Entry) {
+    fn attach(&mut self, at: u32, slot: usize, entry: Entry<N>) {
         let node = &mut self.nodes[at as usize];
         node.insert(slot, entry);
         if node.height == 0 {
@@ -165,7 +165,7 @@ impl Tree {
 
     /// The entry that stands for a node in its parent.
     #[inline]
-    fn summary(&self, at: u32) -> Entry {
+    fn summary(&self, at: u32) -> Entry<N> {
         let node = &self.nodes[at as usize];
         Entry { bounds: node.bounds(), key: node.entries[0].key, child: at, item: NONE }
     }

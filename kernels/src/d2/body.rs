@@ -164,7 +164,7 @@ impl Bodies<'_> {
     /// From the centres of mass of `from` to those of `to`.
     #[inline(always)]
     pub(crate) fn offsets<L: Lanes>(&self, [from, to]: &[impl Index; 2], at: usize) -> Vec2<L> {
-        self.centers.read().offsets(Some(from), to, at)
+        Vec2::from(self.centers.read().offsets(Some(from), to, at))
     }
 }
 

@@ -20,7 +20,7 @@ const COMPACT: f32 = 4.5;
 #[repr(C)]
 pub struct Courses {
     /// Around all that each passes over.
-    pub boxes: Boxes,
+    pub boxes: Boxes<2>,
     /// How far its centre of mass moves, along x and y.
     pub shift: [Row; 2],
     /// How far its spin can bring its surface towards something, at most.
@@ -66,8 +66,8 @@ kernel! {
             swing.store(&mut courses.swing, at);
             slack.store(&mut courses.slack, at);
             let half = shift * L::splat(0.5);
-            let center = bodies.centers.read().offsets(None, &ids, at) + half;
-            courses.boxes.store(L::zero().le(reach), center, Vec2::new(half.x.abs() + reach, half.y.abs() + reach), at);
+            let center = Vec2::from(bodies.centers.read().offsets(None, &ids, at)) + half;
+            courses.boxes.store(L::zero().le(reach), [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
         }
         paces
     }

@@ -146,7 +146,7 @@ kernel! {
                 let [flags, reach, _, size] = contacts.gather_field::<L>(HEADER, ids, at);
                 let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, ids, at);
                 let (a, b) = (bodies.frames::<L>(&rows[0], at).rotation, bodies.frames::<L>(&rows[1], at).rotation);
-                let offset = bodies.offsets::<L>(&rows, at);
+                let offset = Vec2::from(bodies.offsets::<L>(&rows, at));
 
                 let flipped = flags.has(Manifold::FLIPPED);
                 let reference = Rotation::select(flipped, b, a);

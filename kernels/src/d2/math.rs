@@ -11,6 +11,13 @@ pub(crate) struct Vec2<L> {
     pub y: L,
 }
 
+impl<L> From<[L; 2]> for Vec2<L> {
+    #[inline(always)]
+    fn from([x, y]: [L; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
 impl<L: Lanes> Vec2<L> {
     #[inline(always)]
     pub fn new(x: L, y: L) -> Self {

@@ -4,6 +4,7 @@ pub mod body;
 pub mod collide;
 pub mod contact;
 pub mod course;
+mod fit;
 pub mod joint;
 pub mod manifold;
 pub(crate) mod math;

@@ -14,10 +14,10 @@ use crate::broad::order::{Point, arrange, permute};
 const SHORTEST: usize = BLOCK * BLOCK;
 /// How many runs make the next longer one.
 const RADIX: usize = 4;
-/// A run whose blocks cover its area no more often than this is left alone, as one that was created in order is.
+/// A run whose blocks cover its extent no more often than this is left alone, as one that was created in order is.
 const TOLERABLE_COVER: f32 = 1.5;
 
-impl Awake {
+impl<const N: usize> Awake<N> {
     /// Sorts the run that the last insert completed, if any. Calls `moved` with each new index and shape.
     #[inline]
     pub fn sort_newest(&mut self, moved: impl FnMut(u32, u32)) {
@@ -32,16 +32,16 @@ impl Awake {
     }
 
     fn is_scattered(&self, first: usize) -> bool {
-        let area = |[left, bottom, right, top]: Bounds| (right - left).max(0.0) * (top - bottom).max(0.0);
+        let volume = |Bounds { low, high }: Bounds<N>| (0..N).map(|axis| (high[axis] - low[axis]).max(0.0)).product();
         let blocks = (first / BLOCK..self.boxes.len()).map(|block| self.block_bounds(block));
-        let whole = blocks.clone().reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
-        blocks.map(area).sum::<f32>() > TOLERABLE_COVER * whole.map_or(0.0, area)
+        let whole: f32 = volume(blocks.clone().fold(Bounds::EMPTY, Bounds::union));
+        blocks.map(volume).sum::<f32>() > TOLERABLE_COVER * whole
     }
 
     /// Sorts the shapes from index `first` on. Holes stay where they are, since their indices link them.
     fn sort_from(&mut self, first: usize, mut moved: impl FnMut(u32, u32)) {
         let (Self { proxies, boxes, levels, points, len, .. }, skipped) = (self, first / BLOCK);
-        let is_filled = |proxies: &[Proxies], at: usize| proxies[skipped + at / BLOCK].radius[at % BLOCK] >= 0.0;
+        let is_filled = |proxies: &[Proxies<N>], at: usize| proxies[skipped + at / BLOCK].radius[at % BLOCK] >= 0.0;
         let (run, point) = (0..*len - first, |at: usize| Point::new(boxes[skipped + at / BLOCK].get(at), at as u32));
         points.clear();
         run.clone().filter(|&at| is_filled(proxies, at)).for_each(|at| points.push(point(at)));
@@ -58,7 +58,7 @@ impl Awake {
             moved((first + at) as u32, proxies[skipped + at / BLOCK].shapes[at % BLOCK]);
         }
 
-        let (mut below, mut first): (&[Boxes], _) = (boxes, skipped);
+        let (mut below, mut first): (&[Boxes<N>], _) = (boxes, skipped);
         for level in levels {
             for (index, block) in below.iter().enumerate().skip(first) {
                 level[index / BLOCK].set(index % BLOCK, block.union());
@@ -74,24 +74,26 @@ mod tests {
 
     use super::*;
     use crate::base::buffer::Memory;
-    use crate::d2::geometry::Geometry;
-    use crate::d2::math::Pose;
+    use crate::broad::Region;
+    use crate::broad::awake::Proxy;
 
     const SHAPES: usize = 50_000;
 
     /// Fills a grid in steps of `stride` cells. Gives the blocks that a search for a cell tests, and the shapes moved.
     fn work(stride: usize) -> (usize, usize) {
-        let (mut awake, disc, mut moves) = (Awake::new(&Memory::default()), Geometry::circle(0.4).unwrap(), 0);
+        let (mut awake, mut moves) = (Awake::new(&Memory::default()), 0);
         let cell = |shape| (shape * stride % SHAPES) as u32;
-        let bounds = |shape| disc.bounds(Pose::new([cell(shape) % 256, cell(shape) / 256].map(f64::from), 0.0));
+        let bounds =
+            |shape| [-0.4, 0.4].map(|side| [cell(shape) % 256, cell(shape) / 256].map(|at| f64::from(at) + side));
         awake.reserve(SHAPES).unwrap();
         for shape in 0..SHAPES {
-            awake.insert(shape as u32, 0, &disc, bounds(shape));
+            let proxy = Proxy { shape: shape as u32, body: 0, middle: [0.0; 2], half: [0.0; 2], radius: 0.4 };
+            awake.insert(proxy, bounds(shape));
             awake.sort_newest(|_, _| moves += 1);
         }
         let tests = Cell::new(0);
         for shape in (0..SHAPES).step_by(SHAPES / 100) {
-            let test = |boxes: &Boxes| {
+            let test = |boxes: &Boxes<2>| {
                 tests.set(tests.get() + 1);
                 boxes.overlapping(bounds(shape).rounded_out())
             };

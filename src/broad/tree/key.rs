@@ -1,12 +1,14 @@
-//! The order of the leaves: by size class, then along a Hilbert curve.
+//! The order of the leaves: by size class, then along a space-filling curve: Hilbert's in a plane, and otherwise Morton's.
 //!
 //! Classes keep a floor or a wall out of the nodes of the pebbles near its middle, which it would inflate. Each class
-//! has a grid of its own scale, so that 30 bits a coordinate serve both millimetres and the whole world.
+//! has a grid of its own scale, so that those bits serve both millimetres and the whole world.
 
-use crate::d2::math::max;
+use talux_kernels::boxes::Bounds;
 
-/// The bits of each grid coordinate.
-const GRID_BITS: u32 = 30;
+use crate::base::float::max;
+
+/// The bits of a place along the curve, which the axes share.
+const PLACE_BITS: u32 = 60;
 /// The sizes in a class span a factor of 2⁴. Each class in use costs a search one more way down the tree.
 const CLASS_BITS: i32 = 4;
 /// Sizes in class 0 are under 2⁻⁶ m, which puts the usual 0.25 to 4 m in one class.
@@ -21,19 +23,33 @@ const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 
 /// The key of a box.
 #[inline]
-pub(super) fn of([min_x, min_y, max_x, max_y]: [f32; 4]) -> u64 {
-    let (x, y) = (0.5 * (min_x + max_x), 0.5 * (min_y + max_y));
+pub(super) fn of<const N: usize>(Bounds { low, high }: Bounds<N>) -> u64 {
+    let (grid_bits, middle): (_, [f32; N]) =
+        (PLACE_BITS / N as u32, std::array::from_fn(|axis| 0.5 * (low[axis] + high[axis])));
     // A box too far out for the grid of its size moves up to a class whose grid reaches it.
-    let remoteness = max(x.abs(), y.abs()) * power_of_two(CELL_BITS + 1 - GRID_BITS as i32);
-    let size = max(max(max_x - min_x, max_y - min_y), remoteness);
+    let remoteness = middle.into_iter().map(f32::abs).fold(0.0, max) * power_of_two(CELL_BITS + 1 - grid_bits as i32);
+    let size = (0..N).map(|axis| high[axis] - low[axis]).fold(remoteness, max);
     let size_log2 = (size.to_bits() >> MANTISSA_BITS) as i32 - BIAS;
     let class = ((size_log2 - FIRST_CLASS_LOG2 + CLASS_BITS) / CLASS_BITS).clamp(0, LAST_CLASS);
     let cells_per_metre = power_of_two(CELL_BITS - FIRST_CLASS_LOG2 - class * CLASS_BITS);
     let cell = |coordinate: f32| {
-        let half = 1 << (GRID_BITS - 1);
+        let half = 1 << (grid_bits - 1);
         (((coordinate * cells_per_metre) as i32).clamp(-half, half - 1) + half) as u32
     };
-    (class as u64) << (2 * GRID_BITS) | hilbert(cell(x), cell(y))
+    let place = match middle.map(cell)[..] {
+        [x, y] => hilbert(x, y),
+        ref cell => morton(cell, grid_bits),
+    };
+    (class as u64) << PLACE_BITS | place
+}
+
+/// The lowest `bits` of a cell's coordinates, interleaved.
+#[inline]
+fn morton(cell: &[u32], bits: u32) -> u64 {
+    (0..bits)
+        .rev()
+        .flat_map(|bit| cell.iter().map(move |at| at >> bit & 1))
+        .fold(0, |all, bit| all << 1 | u64::from(bit))
 }
 
 #[inline]

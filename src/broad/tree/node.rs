@@ -1,6 +1,6 @@
 //! One node of the tree: a short array of entries, sorted by key.
 
-use crate::d2::math::{max, min};
+use talux_kernels::boxes::Bounds;
 
 /// No node or leaf.
 pub(super) const NONE: u32 = u32::MAX;
@@ -13,9 +13,8 @@ pub(super) const MAX_LEVELS: usize = (u32::BITS / MIN_FILL.ilog2()) as usize;
 
 /// A leaf, or a node as its parent sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry {
-    /// `[min_x, min_y, max_x, max_y]`.
-    pub bounds: [f32; 4],
+pub(super) struct Entry<const N: usize> {
+    pub bounds: Bounds<N>,
     /// At most every key below this entry, and at least every key below the entries before it.
     pub key: u64,
     /// The leaf at height 0, else the node.
@@ -24,10 +23,10 @@ pub(super) struct Entry {
     pub item: u32,
 }
 
-impl Entry {
+impl<const N: usize> Entry<N> {
     /// Fills a node's unused places. It adds nothing to a union and sorts last, so loops need not stop at the length.
     const VACANT: Self = Self {
-        bounds: [f32::INFINITY, f32::INFINITY, f32::NEG_INFINITY, f32::NEG_INFINITY],
+        bounds: Bounds { low: [f32::INFINITY; N], high: [f32::NEG_INFINITY; N] },
         key: u64::MAX,
         child: NONE,
         item: NONE,
@@ -35,8 +34,8 @@ impl Entry {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
-    pub entries: [Entry; FANOUT],
+pub(super) struct Node<const N: usize> {
+    pub entries: [Entry<N>; FANOUT],
     /// Meaningless in the root. In a free node, the next free one.
     pub parent: u32,
     pub len: u8,
@@ -44,21 +43,21 @@ pub(super) struct Node {
     pub height: u8,
 }
 
-impl Node {
+impl<const N: usize> Node<N> {
     pub fn new(height: u8) -> Self {
         Self { entries: [Entry::VACANT; FANOUT], parent: NONE, len: 0, height }
     }
 
     /// The entries in use.
     #[inline(always)]
-    pub fn used(&self) -> &[Entry] {
+    pub fn used(&self) -> &[Entry<N>] {
         &self.entries[..self.len.into()]
     }
 
     /// The box around all entries.
     #[inline]
-    pub fn bounds(&self) -> [f32; 4] {
-        self.entries[1..].iter().fold(self.entries[0].bounds, |bounds, entry| union(bounds, entry.bounds))
+    pub fn bounds(&self) -> Bounds<N> {
+        self.entries[1..].iter().fold(self.entries[0].bounds, |bounds, entry| bounds.union(entry.bounds))
     }
 
     /// How many entries have a key of at most `key`.
@@ -75,7 +74,7 @@ impl Node {
     }
 
     #[inline]
-    pub fn insert(&mut self, slot: usize, entry: Entry) {
+    pub fn insert(&mut self, slot: usize, entry: Entry<N>) {
         let len = usize::from(self.len);
         if slot < len {
             self.entries.copy_within(slot..len, slot + 1);
@@ -85,7 +84,7 @@ impl Node {
     }
 
     #[inline]
-    pub fn remove(&mut self, slot: usize) -> Entry {
+    pub fn remove(&mut self, slot: usize) -> Entry<N> {
         let entry = self.entries[slot];
         self.entries.copy_within(slot + 1.., slot);
         self.entries[FANOUT - 1] = Entry::VACANT;
@@ -98,9 +97,4 @@ impl Node {
         self.entries[len..].fill(Entry::VACANT);
         self.len = len as u8;
     }
-}
-
-#[inline]
-pub(super) fn union(a: [f32; 4], b: [f32; 4]) -> [f32; 4] {
-    [min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])]
 }

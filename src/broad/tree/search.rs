@@ -2,10 +2,12 @@
 
 use std::ops::ControlFlow;
 
+use talux_kernels::boxes::Bounds;
+
 use super::Tree;
 use super::node::{FANOUT, MAX_LEVELS, NONE};
-use crate::d2::geometry::Aabb;
-use crate::d2::math::{Position, Vec2, min};
+use crate::base::float::min;
+use crate::broad::Region;
 
 /// A walk leaves at most all but one entry of a node waiting on each level.
 const STACK: usize = MAX_LEVELS * (FANOUT - 1) + 1;
@@ -13,19 +15,18 @@ const STACK: usize = MAX_LEVELS * (FANOUT - 1) + 1;
 /// that which of two nearly equal hits wins does not depend on the order in which they are met.
 const CAST_SLACK: f64 = 1e-5;
 
-impl Tree {
+impl<const N: usize> Tree<N> {
     /// Visits the item of every box that overlaps `bounds`, once both are rounded out, until `visit` returns false.
     #[inline]
-    pub fn query(&self, bounds: Aabb, mut visit: impl FnMut(u32) -> bool) {
-        let [min_x, min_y, max_x, max_y] = bounds.rounded_out();
-        let overlaps = |b: [f32; 4]| u32::from((b[0] <= max_x) & (b[1] <= max_y) & (min_x <= b[2]) & (min_y <= b[3]));
-        self.walk(overlaps, |item, _| visit(item));
+    pub fn query(&self, bounds: impl Region<N>, mut visit: impl FnMut(u32) -> bool) {
+        let bounds = bounds.rounded_out();
+        self.walk(|node| u32::from(node.overlaps(&bounds)), |item, _| visit(item));
     }
 
-    /// Goes into every box `[min_x, min_y, max_x, max_y]` for which `test` gives a mask other than zero, and visits
+    /// Goes into every box for which `test` gives a mask other than zero, and visits
     /// each such leaf's item with its mask.
     #[inline(always)]
-    pub fn descend(&self, test: impl FnMut([f32; 4]) -> u32, mut visit: impl FnMut(u32, u32)) {
+    pub fn descend(&self, test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
         self.walk(
             test,
             #[inline(always)]
@@ -37,7 +38,7 @@ impl Tree {
     }
 
     #[inline(always)]
-    fn walk(&self, mut test: impl FnMut([f32; 4]) -> u32, mut visit: impl FnMut(u32, u32) -> bool) {
+    fn walk(&self, mut test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32) -> bool) {
         let mut stack = [0; STACK];
         stack[0] = self.root;
         let mut waiting = usize::from(self.root != NONE);
@@ -65,13 +66,25 @@ impl Tree {
     ///
     /// `visit` returns the fraction of the translation past which nothing more is wanted, or a negative number to
     /// stop. The least fraction returned so far holds. Boxes that are reached at exactly that fraction are visited.
-    pub fn cast(&self, origin: Position, translation: Vec2, half_extents: Vec2, mut visit: impl FnMut(u32) -> f32) {
+    pub fn cast(
+        &self,
+        origin: [f64; N],
+        translation: [f32; N],
+        half_extents: [f32; N],
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
         if self.root != NONE {
             let _ = self.cast_into(self.root, &Path::new(origin, translation, half_extents), &mut 1.0, &mut visit);
         }
     }
 
-    fn cast_into(&self, at: u32, path: &Path, limit: &mut f32, visit: &mut impl FnMut(u32) -> f32) -> ControlFlow<()> {
+    fn cast_into(
+        &self,
+        at: u32,
+        path: &Path<N>,
+        limit: &mut f32,
+        visit: &mut impl FnMut(u32) -> f32,
+    ) -> ControlFlow<()> {
         let node = &self.nodes[at as usize];
         let (mut reached, mut count) = ([(0.0, 0); FANOUT], 0);
         for entry in node.used() {
@@ -99,36 +112,35 @@ impl Tree {
 }
 
 /// A moving box, made ready for slab tests. It is in 64 bits because its origin is a place in the world.
-struct Path {
-    low: [f64; 2],
-    high: [f64; 2],
+struct Path<const N: usize> {
+    low: [f64; N],
+    high: [f64; N],
     /// The fraction of the translation per metre along each axis.
-    rate: [f64; 2],
+    rate: [f64; N],
 }
 
-impl Path {
-    fn new(origin: Position, translation: Vec2, half_extents: Vec2) -> Self {
-        let size = translation.x.abs() + translation.y.abs() + half_extents.x + half_extents.y;
+impl<const N: usize> Path<N> {
+    fn new(origin: [f64; N], translation: [f32; N], half_extents: [f32; N]) -> Self {
+        let size: f32 = translation.into_iter().map(f32::abs).chain(half_extents).sum();
         let slack = CAST_SLACK * (1.0 + f64::from(size));
-        let (x, y) = (f64::from(half_extents.x) + slack, f64::from(half_extents.y) + slack);
-        // Huge rather than infinite along an axis with no motion, so that a zero distance gives no NaN.
-        let rate = |distance: f32| if distance == 0.0 { 1e200 } else { 1.0 / f64::from(distance) };
+        let reach = half_extents.map(|half| f64::from(half) + slack);
         Self {
-            low: [origin.x - x, origin.y - y],
-            high: [origin.x + x, origin.y + y],
-            rate: [rate(translation.x), rate(translation.y)],
+            low: std::array::from_fn(|axis| origin[axis] - reach[axis]),
+            high: std::array::from_fn(|axis| origin[axis] + reach[axis]),
+            // Huge rather than infinite along an axis with no motion, so that a zero distance gives no NaN.
+            rate: translation.map(|distance| if distance == 0.0 { 1e200 } else { 1.0 / f64::from(distance) }),
         }
     }
 
     /// The fractions, within `0..=limit`, at which the moving box enters and leaves `bounds`. A miss leaves first.
     #[inline]
-    fn span(&self, bounds: [f32; 4], limit: f32) -> (f64, f64) {
+    fn span(&self, bounds: Bounds<N>, limit: f32) -> (f64, f64) {
         let least = |a: f64, b: f64| if a < b { a } else { b };
         let most = |a: f64, b: f64| if a > b { a } else { b };
         let (mut enter, mut leave) = (0.0, f64::from(limit));
-        for axis in 0..2 {
-            let at_min = (f64::from(bounds[axis]) - self.high[axis]) * self.rate[axis];
-            let at_max = (f64::from(bounds[axis + 2]) - self.low[axis]) * self.rate[axis];
+        for axis in 0..N {
+            let at_min = (f64::from(bounds.low[axis]) - self.high[axis]) * self.rate[axis];
+            let at_max = (f64::from(bounds.high[axis]) - self.low[axis]) * self.rate[axis];
             enter = most(enter, least(at_min, at_max));
             leave = least(leave, most(at_min, at_max));
         }

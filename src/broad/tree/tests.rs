@@ -1,21 +1,26 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::d2::geometry::arbitrary::seeded;
-use crate::d2::math::{Position, Vec2};
+use crate::base::seeded;
 
-fn square(x: f64, y: f64, half: f64) -> Aabb {
-    Aabb::new([x - half, y - half], [x + half, y + half])
+type Corners<const N: usize> = [[f64; N]; 2];
+
+fn square(x: f64, y: f64, half: f64) -> Corners<2> {
+    [[x - half, y - half], [x + half, y + half]]
 }
 
-fn filled(boxes: &[Aabb]) -> (Tree, Vec<u32>) {
+fn overlap<const N: usize>(a: Corners<N>, b: Corners<N>) -> bool {
+    (0..N).all(|axis| a[0][axis] <= b[1][axis] && b[0][axis] <= a[1][axis])
+}
+
+fn filled<const N: usize>(boxes: &[Corners<N>]) -> (Tree<N>, Vec<u32>) {
     let mut tree = Tree::new(&Memory::default());
     tree.reserve(boxes.len()).unwrap();
     let leaves = boxes.iter().zip(0..).map(|(&bounds, item)| tree.insert(bounds, item)).collect();
     (tree, leaves)
 }
 
-fn found(tree: &Tree, bounds: Aabb) -> Vec<u32> {
+fn found<const N: usize>(tree: &Tree<N>, bounds: Corners<N>) -> Vec<u32> {
     let mut items = Vec::new();
     tree.query(bounds, |item| {
         items.push(item);
@@ -26,10 +31,10 @@ fn found(tree: &Tree, bounds: Aabb) -> Vec<u32> {
 }
 
 /// Checks the order, fill, boxes and links below a node, and counts its leaves.
-fn audit(tree: &Tree, at: u32, last_key: &mut u64) -> usize {
+fn audit<const N: usize>(tree: &Tree<N>, at: u32, last_key: &mut u64) -> usize {
     let node = &tree.nodes[at as usize];
     assert!(at == tree.root || node.used().len() >= MIN_FILL);
-    let leaves_below = |entry: &Entry| {
+    let leaves_below = |entry: &Entry<N>| {
         assert!(std::mem::replace(last_key, entry.key) <= entry.key);
         if node.height == 0 {
             assert_eq!(tree.homes[entry.child as usize], at);
@@ -43,20 +48,19 @@ fn audit(tree: &Tree, at: u32, last_key: &mut u64) -> usize {
 }
 
 /// Boxes on a grid of quarters, which 32 bits hold exactly, so that many touch or coincide.
-fn any_box() -> impl Strategy<Value = Aabb> {
-    let size = || prop_oneof![8 => 0..8, 1 => 0..400];
-    (-100..100, -100..100, size(), size()).prop_map(|(x, y, width, height): (i32, i32, i32, i32)| {
-        let corner = |x, y| [f64::from(x) / 4.0, f64::from(y) / 4.0];
-        Aabb::new(corner(x, y), corner(x + width, y + height))
+fn any_box<const N: usize>() -> impl Strategy<Value = Corners<N>> {
+    let span = (-100..100, prop_oneof![8 => 0..8, 1 => 0..400]);
+    prop::array::uniform(span).prop_map(|spans: [(i32, i32); N]| {
+        [0, 1].map(|side| spans.map(|(low, size)| f64::from(low + side * size) / 4.0))
     })
 }
 
-/// Whether a box sweeps over `target`, by the separating axes of the swept hexagon.
-fn sweeps_over(origin: Position, translation: Vec2, half: f32, target: Aabb) -> bool {
-    let (target, end) = (target.inflated(half), origin + translation);
-    let (xs, ys) = ([target.min.x, target.max.x], [target.min.y, target.max.y]);
-    let side = |i: usize| (xs[i % 2] - origin.x) * (end.y - origin.y) - (ys[i / 2] - origin.y) * (end.x - origin.x);
-    Aabb::new(origin, origin).union(Aabb::new(end, end)).overlaps(target)
+/// Whether a square sweeps over `target`, by the separating axes of the swept hexagon.
+fn sweeps_over([x, y]: [f64; 2], translation: [f32; 2], half: f32, [low, high]: Corners<2>) -> bool {
+    let ([dx, dy], half) = (translation.map(f64::from), f64::from(half));
+    let target = [low.map(|low| low - half), high.map(|high| high + half)];
+    let side = |i: usize| (target[i % 2][0] - x) * dy - (target[i / 2][1] - y) * dx;
+    overlap([[x + dx.min(0.0), y + dy.min(0.0)], [x + dx.max(0.0), y + dy.max(0.0)]], target)
         && (0..4).any(|i| side(i) <= 0.0)
         && (0..4).any(|i| side(i) >= 0.0)
 }
@@ -66,7 +70,7 @@ proptest! {
 
     #[test]
     fn queries_match_brute_force_through_any_edits(
-        boxes in prop::collection::vec(any_box(), 1..400),
+        boxes in prop::collection::vec(any_box::<2>(), 1..400),
         toggles in prop::collection::vec((any::<prop::sample::Index>(), any_box()), 0..600),
     ) {
         let (mut tree, leaves) = filled(&boxes);
@@ -78,7 +82,7 @@ proptest! {
                 Some(leaf) => tree.remove(leaf),
                 None => leaves[i] = Some(tree.insert(boxes[i], i as u32)),
             }
-            let hits = (0..boxes.len()).filter(|&i| leaves[i].is_some() && boxes[i].overlaps(probe));
+            let hits = (0..boxes.len()).filter(|&i| leaves[i].is_some() && overlap(boxes[i], probe));
             prop_assert_eq!(found(&tree, probe), hits.map(|i| i as u32).collect::<Vec<_>>());
             prop_assert_eq!(audit(&tree, tree.root, &mut 0), tree.len());
         }
@@ -90,6 +94,19 @@ proptest! {
     }
 
     #[test]
+    fn queries_match_brute_force_in_three_dimensions(
+        boxes in prop::collection::vec(any_box::<3>(), 1..400),
+        probes in prop::collection::vec(any_box(), 50),
+    ) {
+        let (tree, _) = filled(&boxes);
+        prop_assert_eq!(audit(&tree, tree.root, &mut 0), boxes.len());
+        for probe in probes {
+            let hits: Vec<u32> = (0..boxes.len() as u32).filter(|&i| overlap(boxes[i as usize], probe)).collect();
+            prop_assert_eq!(found(&tree, probe), hits);
+        }
+    }
+
+    #[test]
     fn casts_match_brute_force(
         boxes in prop::collection::vec(any_box(), 0..300),
         origin in [-30.0..30.0, -30.0..30.0],
@@ -97,17 +114,17 @@ proptest! {
         half in prop_oneof![Just(0.0), 0f32..3.0],
         limit in 0f32..1.0,
     ) {
-        let (origin, translation) = (Position::from(origin), Vec2::from(translation));
+        let travelled = translation.map(|distance| distance * limit);
         let mut visited = Vec::new();
-        filled(&boxes).0.cast(origin, translation, Vec2::new(half, half), |item| {
+        filled(&boxes).0.cast(origin, translation, [half; 2], |item| {
             visited.push(item);
             limit
         });
         for (&bounds, item) in boxes.iter().zip(0..) {
             if !visited.contains(&item) {
-                prop_assert!(!sweeps_over(origin, translation * limit, half, bounds));
+                prop_assert!(!sweeps_over(origin, travelled, half, bounds));
             } else if item != visited[0] {
-                prop_assert!(sweeps_over(origin, translation * limit, half + 0.01, bounds));
+                prop_assert!(sweeps_over(origin, travelled, half + 0.01, bounds));
             }
         }
     }
@@ -117,7 +134,7 @@ proptest! {
 fn a_cast_meets_near_boxes_first_and_stops_when_told() {
     let (tree, _) = filled(&(0..1000).map(|i| square(f64::from(i), 0.5, 0.25)).collect::<Vec<_>>());
     let mut visited = Vec::new();
-    tree.cast(Position::new(2000.0, 0.5), Vec2::new(-3000.0, 0.0), Vec2::ZERO, |item| {
+    tree.cast([2000.0, 0.5], [-3000.0, 0.0], [0.0; 2], |item| {
         visited.push(item);
         if item == 997 { -1.0 } else { 1.0 }
     });
@@ -148,9 +165,9 @@ fn a_search_among_160_000_tiles_tests_few_boxes_whatever_their_order_or_company(
         let (tree, _) = filled(&boxes);
         let (mut tests, mut hits) = (0, 0);
         for probe in (0..1000).map(|i| tile(scattered(i), 0.25).rounded_out()) {
-            let test = |b: [f32; 4]| {
+            let test = |node| {
                 tests += 1;
-                u32::from(b[0] <= probe[2] && b[1] <= probe[3] && probe[0] <= b[2] && probe[1] <= b[3])
+                u32::from(probe.overlaps(&node))
             };
             tree.descend(test, |_, _| hits += 1);
         }

@@ -1,6 +1,7 @@
 //! Axis-aligned boxes in the world.
 
 use super::precise::{max, min};
+use crate::broad::Region;
 use crate::d2::math::Position;
 
 /// An axis-aligned box in the world. Its edges belong to it.
@@ -55,41 +56,18 @@ impl Aabb {
         let clamp = |point: Position| [min(max(point.x, low.x), high.x), min(max(point.y, low.y), high.y)];
         Self::new(clamp(self.min), clamp(self.max))
     }
-
-    /// The smallest 32-bit box that holds this one, as `[min_x, min_y, max_x, max_y]`.
-    #[inline]
-    pub(crate) fn rounded_out(self) -> [f32; 4] {
-        [-round_up(-self.min.x), -round_up(-self.min.y), round_up(self.max.x), round_up(self.max.y)]
-    }
 }
 
-/// The least 32-bit float that is not below `value`. Unlike [`f32::next_up`] it has no branch to mispredict.
-#[inline]
-fn round_up(value: f64) -> f32 {
-    let nearest = value as f32;
-    let bits = nearest.to_bits() as i32;
-    let upwards = (bits >> 31) | 1;
-    f32::from_bits(bits.wrapping_add(upwards * i32::from(f64::from(nearest) < value)) as u32)
+impl Region<2> for Aabb {
+    #[inline]
+    fn corners(self) -> [[f64; 2]; 2] {
+        [self.min.into(), self.max.into()]
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::d2::geometry::arbitrary::seeded;
-
-    proptest! {
-        #![proptest_config(seeded(256))]
-
-        #[test]
-        fn rounding_up_gives_the_least_float_not_below(value in prop::num::f64::ANY, near in -1e9..1e9) {
-            for value in [value, near, 0.0, -0.0, 1e-60, -1e-60].into_iter().filter(|value| value.is_finite()) {
-                let rounded = round_up(value);
-                prop_assert!(f64::from(rounded) >= value && f64::from(rounded.next_down()) < value);
-            }
-        }
-    }
 
     #[test]
     fn edges_belong_to_a_box() {

@@ -1,17 +1,11 @@
 //! Random shapes for property tests, and a brute-force oracle.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::Geometry;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 
-/// The same `cases` on every run, unless `PROPTEST_RNG_SEED` asks for others.
-pub fn seeded(cases: u32) -> ProptestConfig {
-    let config = ProptestConfig::with_cases(cases);
-    let rng_seed = if config.rng_seed == RngSeed::Random { RngSeed::Fixed(1) } else { config.rng_seed };
-    ProptestConfig { rng_seed, failure_persistence: None, ..config }
-}
+pub(crate) use crate::base::seeded;
 
 pub fn point(range: f32) -> impl Strategy<Value = Vec2> {
     (-range..range, -range..range).prop_map(|(x, y)| Vec2::new(x, y))

@@ -77,7 +77,6 @@ impl Section<Store> for Globals {
             memory: _,
             broad: _,
             outdated: _,
-            skin: _,
             island: _,
             disturbed: _,
         } = store;

@@ -8,6 +8,7 @@ use super::shared::divided;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::broad::Region;
 use crate::d2::def::Capacities;
 use crate::d2::store::Store;
 use crate::d2::store::burden::{Burden, Unburdened};

@@ -9,10 +9,10 @@ use super::collider::Collider;
 use super::continuous::Foresight;
 use super::schedule::{Schedules, share};
 use super::shared::{Shared, Spool};
+use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
-use crate::broad::awake::set_bits;
 use crate::d2::def::Capacities;
 use crate::d2::store::Store;
 use crate::d2::store::pair_set::key;
@@ -107,7 +107,7 @@ impl Changes {
                 collider.push(slot, contacts.get(slot).shapes);
             }
             // Only under a skin can a candidate be from an earlier step, and so have begun since.
-            let kept = shared.store.skin > 0.0;
+            let kept = shared.store.broad.skin > 0.0;
             for &pair in &candidates[share(candidates.len(), &part, blocks)] {
                 if !(kept && shared.store.contacts.pairs.contains(key(pair))) {
                     collider.push(NONE, pair);

@@ -13,9 +13,9 @@ use talux_scheduler::Stage;
 
 use super::shared::{Shared, Spool, divided};
 use super::{Context, budget};
+use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
-use crate::broad::awake::set_bits;
 use crate::d2::def::Capacities;
 use crate::d2::store::Store;
 use crate::d2::store::pair_set::key;
@@ -59,7 +59,7 @@ impl Pairs {
 
     /// Proposes again a pair whose contact has ended.
     pub fn recall(&mut self, store: &mut Store, pair: [u32; 2]) {
-        store.outdated.pairs |= store.skin == 0.0 || !self.candidates.offer(pair);
+        store.outdated.pairs |= store.broad.skin == 0.0 || !self.candidates.offer(pair);
     }
 
     /// Sorts once disorder has cost as much as a sort does, which is never worse than twice the best timing.
@@ -99,7 +99,7 @@ impl Pairs {
             }
             store.outdated.pairs = false;
             let is_too_thick =
-                store.skin > 0.0 && self.candidates.offered() > MOST_CANDIDATES * store.broad.awake.len();
+                store.broad.skin > 0.0 && self.candidates.offered() > MOST_CANDIDATES * store.broad.awake.len();
             self.skin_share = if is_too_thick { 0.25 * self.skin_share } else { (1.02 * self.skin_share).min(1.0) };
             self.note_work(work);
         }
@@ -113,7 +113,7 @@ impl Pairs {
     /// Fits the awake boxes again if a body that moved `travel` in this step could have left its own.
     pub fn refit(&mut self, store: &mut Store, step: &mut Context<'_, '_>, travel: f32) {
         self.travelled += travel;
-        if self.travelled <= store.skin {
+        if self.travelled <= store.broad.skin {
             return;
         }
         let most = MAX_SKIN * store.settings.length_unit * self.skin_share;
@@ -129,7 +129,7 @@ impl Pairs {
         skin: f32,
         run: impl FnOnce(Stage, &(dyn Fn(Range<usize>) + Sync)),
     ) {
-        (store.skin, self.travelled, store.outdated.pairs) = (skin, 0.0, true);
+        (store.broad.skin, self.travelled, store.outdated.pairs) = (skin, 0.0, true);
 
         let awake = &mut store.broad.awake;
         let (mut boxes, mut parents) = (awake.boxes.take(), awake.levels[0].take());
@@ -164,12 +164,8 @@ pub(super) fn search(store: &Store, isa: Isa, blocks: Range<usize>, mut out: imp
         work += u64::from(awake.find_overlaps(isa, block, &mut overlaps, &mut propose));
 
         // A whole block goes down each tree at once.
-        let (boxes, shapes, [left, bottom, right, top]) =
-            (&awake.boxes[block], &awake.proxies[block].shapes, awake.block_bounds(block));
-        let test = |node: [f32; 4]| {
-            let near = (node[0] <= right) & (left <= node[2]) & (node[1] <= top) & (bottom <= node[3]);
-            if near { boxes.overlapping(node) } else { 0 }
-        };
+        let (boxes, shapes, bounds) = (&awake.boxes[block], &awake.proxies[block].shapes, awake.block_bounds(block));
+        let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) } else { 0 };
         for tree in [&store.broad.statics, &store.broad.sleepers] {
             tree.descend(test, |other, slots| {
                 if overlaps.is_full() {

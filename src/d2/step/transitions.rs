@@ -28,7 +28,7 @@ pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs)
     }
 
     // Without a skin no candidate may be in contact, and if nothing moves, nothing else asks for new ones.
-    store.outdated.pairs |= store.skin == 0.0 && !begins.is_empty();
+    store.outdated.pairs |= store.broad.skin == 0.0 && !begins.is_empty();
     for (index, &key) in begins.iter().enumerate().filter(|&(index, &key)| begins.get(index + 1) != Some(&key)) {
         let ahead = |by: usize| pair(*begins.get(index + by).unwrap_or(&key));
         store.expect_begins(ahead(AHEAD), ahead(2 * AHEAD));

@@ -10,8 +10,8 @@ use talux_kernels::BLOCK;
 use super::Store;
 use super::colors::{CONTACT_COLORS, UNSOLVED};
 use super::events::EventKind;
+use crate::base::bits::set_bits;
 use crate::base::id::NONE;
-use crate::broad::awake::set_bits;
 
 impl Store {
     /// Calls `visit` with each solved contact of `body`, and which side of it that is. It may change anything but those.

@@ -83,11 +83,9 @@ pub(crate) struct Store {
     pub waters: Waters,
     pub characters: Characters,
     pub particles: Particles,
-    pub broad: Broad,
+    pub broad: Broad<2>,
     pub events: Events,
     pub outdated: Outdated,
-    /// How much wider than needed the awake boxes were made, so that they stay valid while bodies move that far.
-    pub skin: f32,
     /// Scratch for walks over islands, with room for every body.
     pub island: Buffer<u32>,
     /// Scratch for the sleepers that an edit disturbs, with room for every body.
@@ -96,7 +94,7 @@ pub(crate) struct Store {
 
 mirror!(Store {
     parts: bodies, shapes, contacts, joints, waters, characters, particles, broad, events;
-    values: settings, capacities, clock, outdated, skin;
+    values: settings, capacities, clock, outdated;
     scratch: island, disturbed;
     own: memory;
 });
@@ -119,7 +117,6 @@ impl Store {
             broad: Broad::new(memory),
             events: Events::new(memory),
             outdated: Outdated::default(),
-            skin: 0.0,
             island: Buffer::new(memory),
             disturbed: Buffer::new(memory),
         };
@@ -142,7 +139,8 @@ impl Store {
 
     /// Says that whatever a step has cached is of some other state. Without a skin, the boxes are valid just for now.
     pub fn outdate_caches(&mut self) {
-        (self.outdated, self.skin) = (Outdated { pairs: true, contacts: true, joints: true, linkages: true }, 0.0);
+        (self.outdated, self.broad.skin) =
+            (Outdated { pairs: true, contacts: true, joints: true, linkages: true }, 0.0);
     }
 
     /// Whether any contact could bounce, or be reported as a hit.

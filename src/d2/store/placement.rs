@@ -4,6 +4,7 @@ use super::Store;
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::broad::Place;
+use crate::broad::awake::Proxy;
 use crate::d2::def::BodyType;
 use crate::d2::geometry::Aabb;
 
@@ -58,7 +59,7 @@ impl Store {
         let place = &mut self.shapes.info[shape as usize].place;
         self.outdated.pairs = true;
         if let (Place::Awake(index), true) = (*place, self.bodies.rows.is_awake(body)) {
-            return self.broad.awake.set_bounds(index, bounds.inflated(self.skin));
+            return self.broad.awake.set_bounds(index, bounds.inflated(self.broad.skin));
         }
         self.broad.remove(*place);
         *place = if !traits.enabled {
@@ -66,7 +67,11 @@ impl Store {
         } else if traits.kind == BodyType::Static {
             Place::Static(self.broad.statics.insert(bounds, shape))
         } else if self.bodies.rows.is_awake(body) {
-            Place::Awake(self.broad.awake.insert(shape, body, &geometry, bounds.inflated(self.skin)))
+            let (middle, half) = geometry.local_bounds();
+            let (middle, half, radius) = ((geometry.center() + middle).into(), half.into(), geometry.radius());
+            Place::Awake(
+                self.broad.awake.insert(Proxy { shape, body, middle, half, radius }, bounds.inflated(self.broad.skin)),
+            )
         } else {
             Place::Sleeping(self.broad.sleepers.insert(bounds, shape))
         };

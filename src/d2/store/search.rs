@@ -29,7 +29,12 @@ impl Store {
     /// Like [`Broad::along`](crate::broad::Broad::along), for the shapes that pass `filter`.
     #[inline]
     pub fn shapes_along(&self, start: Aabb, by: Vec2, filter: &QueryFilter, mut visit: impl FnMut(u32) -> f32) {
-        self.broad.along(among(filter), start, by, |shape| if self.passes(shape, filter) { visit(shape) } else { 1.0 });
+        self.broad.along(
+            among(filter),
+            start,
+            by.into(),
+            |shape| if self.passes(shape, filter) { visit(shape) } else { 1.0 },
+        );
     }
 
     /// Where a ray meets a shape.

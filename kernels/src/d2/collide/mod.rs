@@ -137,7 +137,7 @@ kernel! {
             let first = Side::<L>::gather(bodies, shapes, &pairs.shapes[0], &rows[0], at);
             let second = Side::<L>::gather(bodies, shapes, &pairs.shapes[1], &rows[1], at);
             let turn = first.rotation.to(second.rotation);
-            let between = first.rotation.unrotate(bodies.offsets(&rows, at));
+            let between = first.rotation.unrotate(Vec2::from(bodies.offsets(&rows, at)));
             let center = between + turn.rotate(second.center) - first.center;
             let radii = first.radius + second.radius;
 

@@ -106,7 +106,7 @@ impl Part<'_> {
         let (flipped, corner) = (flags.has(Manifold::FLIPPED), flags.has(Manifold::CORNER));
         let reference = Rotation::select(flipped, b.rotation, a.rotation);
         let incident = Rotation::select(flipped, a.rotation, b.rotation);
-        let between = self.bodies.offsets::<L>(rows, at);
+        let between = Vec2::from(self.bodies.offsets::<L>(rows, at));
         let to_incident = Vec2::select(flipped, -between, between);
 
         let mut outwards = reference.rotate(Vec2::new(normal_x, normal_y));

@@ -77,7 +77,7 @@ impl Part<'_> {
             a.rotation.rotate(Vec2::new(ax, ay) - bodies.local_centers(&rows[0], at)),
             b.rotation.rotate(Vec2::new(bx, by) - bodies.local_centers(&rows[1], at)),
         ];
-        let mut between = bodies.offsets::<L>(rows, at);
+        let mut between = Vec2::from(bodies.offsets::<L>(rows, at));
         if a.inverse_mass.min(b.inverse_mass).le(L::zero()).any() {
             let mut patched = [Row::default(); 2];
             between.store(&mut patched, at);

@@ -7,6 +7,7 @@ use super::strike::{Mover, Strike};
 use super::trail::Trail;
 use crate::base::id::NONE;
 use crate::broad::Place;
+use crate::broad::Region;
 use crate::d2::geometry::distance::separation;
 use crate::d2::geometry::impact::{Sweep, TOLERANCE, time_of_impact};
 use crate::d2::math::{Rotation, Vec2};

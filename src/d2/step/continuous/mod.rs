@@ -20,10 +20,10 @@ use talux_scheduler::Stage;
 
 use super::Context;
 use super::shared::{Shared, Spool};
+use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
 use crate::base::id::NONE;
-use crate::broad::awake::set_bits;
 use crate::d2::def::Capacities;
 use crate::d2::math::Vec2;
 use crate::d2::store::Store;
@@ -201,12 +201,9 @@ impl Continuous {
 }
 
 /// A bit for each of the `fast` boxes that overlaps a static shape's.
-fn near_statics(store: &Store, boxes: &Boxes, fast: u32) -> u32 {
-    let ([left, bottom, right, top], undecided) = (boxes.union(), std::cell::Cell::new(fast));
-    let test = |node: [f32; 4]| {
-        let near = (node[0] <= right) & (left <= node[2]) & (node[1] <= top) & (bottom <= node[3]);
-        if near { boxes.overlapping(node) & undecided.get() } else { 0 }
-    };
+fn near_statics(store: &Store, boxes: &Boxes<2>, fast: u32) -> u32 {
+    let (bounds, undecided) = (boxes.union(), std::cell::Cell::new(fast));
+    let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) & undecided.get() } else { 0 };
     store.broad.statics.descend(test, |_, found| undecided.set(undecided.get() & !found));
     fast & !undecided.get()
 }

@@ -4,9 +4,10 @@ use talux_kernels::BLOCK;
 use talux_kernels::boxes::{Bounds, Boxes};
 use talux_scheduler::Stage;
 
+use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::broad::awake::set_bits;
+use crate::broad::Region;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Vec2};
 use crate::d2::step::Context;
@@ -16,9 +17,9 @@ use crate::d2::store::Store;
 /// Rows are in spatial order, so the union of a block of them is small.
 pub(super) struct Paths {
     /// By row.
-    boxes: Buffer<Boxes>,
+    boxes: Buffer<Boxes<2>>,
     /// The union of each block of `boxes`.
-    parents: Buffer<Boxes>,
+    parents: Buffer<Boxes<2>>,
     /// For each block of rows, a bit for each body that is swept as a bullet.
     bullets: Buffer<u16>,
 }
@@ -70,7 +71,7 @@ impl Paths {
     }
 
     /// Visits each awake body whose path overlaps `bounds`.
-    pub fn search(&self, store: &Store, bounds: Bounds, mut visit: impl FnMut(u32)) {
+    pub fn search(&self, store: &Store, bounds: Bounds<2>, mut visit: impl FnMut(u32)) {
         let bodies = &store.bodies.rows.slots[..store.bodies.rows.awake];
         for (group, parent) in self.parents.iter().enumerate() {
             for block in set_bits(parent.overlapping(bounds)).map(|bit| group * BLOCK + bit) {

@@ -14,10 +14,10 @@ use talux_kernels::d2::manifold::Surface;
 use talux_kernels::{BLOCK, Isa};
 use talux_scheduler::Stage;
 
+use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
-use crate::broad::awake::set_bits;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::step::Context;
 use crate::d2::step::shared::{Shared, divided};
@@ -91,8 +91,8 @@ pub(super) struct Traffic {
     /// By row.
     blocks: Buffer<Block>,
     /// The union of each block's boxes, and of each sixteen of those.
-    parents: Buffer<Boxes>,
-    tops: Buffer<Boxes>,
+    parents: Buffer<Boxes<2>>,
+    tops: Buffer<Boxes<2>>,
     /// A pair that closes by less than this does not bounce.
     least: f32,
 }
@@ -227,7 +227,7 @@ impl Traffic {
 
 /// The indices of the sixteen `boxes` of one `group` that overlap `bounds`.
 #[inline]
-fn overlapping(group: usize, boxes: &Boxes, bounds: Bounds) -> impl Iterator<Item = usize> + use<> {
+fn overlapping(group: usize, boxes: &Boxes<2>, bounds: Bounds<2>) -> impl Iterator<Item = usize> + use<> {
     set_bits(boxes.overlapping(bounds)).map(move |bit| group * BLOCK + bit)
 }
 
@@ -257,9 +257,6 @@ fn has_exacting(store: &Store) -> bool {
 }
 
 /// Says which of some `lanes` of a block overlap a tree's node. `bounds` is around them all.
-fn tester(boxes: &Boxes, [left, bottom, right, top]: Bounds, lanes: u32) -> impl Fn(Bounds) -> u32 {
-    move |node| {
-        let near = (lanes != 0) & (node[0] <= right) & (left <= node[2]) & (node[1] <= top) & (bottom <= node[3]);
-        if near { boxes.overlapping(node) & lanes } else { 0 }
-    }
+fn tester(boxes: &Boxes<2>, bounds: Bounds<2>, lanes: u32) -> impl Fn(Bounds<2>) -> u32 {
+    move |node| if (lanes != 0) & bounds.overlaps(&node) { boxes.overlapping(node) & lanes } else { 0 }
 }

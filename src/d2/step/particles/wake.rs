@@ -5,6 +5,7 @@ use talux_kernels::d2::particle::Record;
 use super::carriers::Carriers;
 use super::order::{Order, position};
 use crate::base::error::Result;
+use crate::broad::Region;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::store::Store;
