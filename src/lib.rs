@@ -5,7 +5,9 @@
 mod base;
 mod broad;
 mod d2;
+mod graph;
 mod guide;
+mod schedule;
 mod state;
 
 pub use base::error::{Error, Result};
@@ -13,18 +15,18 @@ pub use base::file_error::FileError;
 pub use base::id::{BodyId, JointId, ShapeId};
 pub use base::id::{CharacterId, ParticleId, WaterId};
 pub use base::limits;
-pub use d2::character::{
-    CharacterContact, CharacterDef, CharacterSettings, Ground, Plane, Surface, clip_velocity, solve_move,
-};
+pub use d2::character::{Plane, clip_velocity, solve_move};
 pub use d2::def::Capacities;
+pub use d2::def::WaterDef;
 pub use d2::def::{BodyDef, BodyType, ChainDef, Explosion, Filter, Material, Settings, ShapeDef, Wind};
+pub use d2::def::{CharacterDef, CharacterSettings};
 pub use d2::def::{ParticleDef, ParticleMaterial, ParticleSettings};
 pub use d2::def::{QueryFilter, Ray};
-pub use d2::fluid::volume::WaterDef;
 pub use d2::geometry::{Aabb, Geometry, GeometryKind, MassData, split_concave};
 pub use d2::joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
 pub use d2::math::{Pose, Position, Rotation, Vec2};
 pub use d2::step::Phase;
+pub use d2::store::characters::{CharacterContact, Ground, Surface};
 pub use d2::world::CastHit;
 pub use d2::world::{Body, BodyMut, Counters, Event, Hit, Shape, World, WorldBuilder};
 pub use d2::world::{BodyColumns, Contact, ContactColumns, ContactPoint, FixedStep, JointColumns, ShapeMut, Velocity};

@@ -10,7 +10,7 @@ use talux_kernels::d2::body::{Advance, Bodies, Extent, Frame, Mobility, Motion, 
 use talux_kernels::d2::collide::{Core, Hull, Pairs, Shapes, Tolerances};
 use talux_kernels::d2::contact::{self, Sharing, Strain};
 use talux_kernels::d2::course::{Courses, Encounter};
-use talux_kernels::d2::joint::{self, Joint};
+use talux_kernels::d2::joint::{self, Joint, JointKernel};
 use talux_kernels::d2::manifold::{Contact, Impulses, Manifold};
 use talux_kernels::{BLOCK, Ids, Isa, Row, Softness, View, ViewMut};
 
@@ -48,7 +48,7 @@ pub enum Job {
     /// With or without extras.
     Contacts(Pass, bool),
     /// Joints of this kernel.
-    Joints(Pass, u32),
+    Joints(Pass, JointKernel),
 }
 
 /// Every job, with a name.
@@ -73,8 +73,8 @@ pub fn jobs() -> Vec<(String, Job)> {
     for (name, general) in [("plain", false), ("general", true)] {
         jobs.extend(PASSES.map(|pass| (format!("{pass:?} {name} contacts"), Contacts(pass, general))));
     }
-    let names: [_; joint::KERNELS] = ["hinge", "revolute", "prismatic", "wheel", "distance", "pulley", "gear", "motor"];
-    for (kernel, name) in (0..).zip(names) {
+    for &kernel in JointKernel::ALL {
+        let name = format!("{kernel:?}").to_lowercase();
         jobs.extend(PASSES[..4].iter().map(|&pass| (format!("{pass:?} {name} joints"), Joints(pass, kernel))));
     }
     jobs
@@ -181,15 +181,18 @@ impl Workbench {
                 let found = isa.advance(&bodies, 0..count, &step);
                 output.extend([found.travel.to_bits(), found.drowsy.into()]);
             }
-            Job::FitBoxes => isa.fit_boxes(&bodies, &self.proxies, 0.01, 0.001, &mut self.boxes, &mut self.parents),
+            Job::FitBoxes => {
+                isa.fit_boxes(&bodies.poses(), &self.proxies, 0.01, 0.001, &mut self.boxes, &mut self.parents)
+            }
             Job::SweepBoxes => {
                 let blocks = (0..).step_by(BLOCK).zip(&mut self.boxes);
-                output.extend(blocks.map(|(first, boxes)| isa.sweep_boxes(&bodies, first..first + BLOCK, boxes)));
+                output
+                    .extend(blocks.map(|(first, boxes)| isa.sweep_boxes(&bodies.poses(), first..first + BLOCK, boxes)));
             }
             Job::Forecast => {
                 self.courses.resize(count / BLOCK, bytemuck::Zeroable::zeroed());
                 for (first, courses) in (0..).step_by(BLOCK).zip(&mut self.courses) {
-                    let paces = isa.forecast(&bodies, first..first + BLOCK, DT, 0.01, Some(courses));
+                    let paces = isa.forecast(&bodies.poses(), first..first + BLOCK, DT, 0.01, Some(courses));
                     output.extend([paces.fast, paces.brisk, paces.moving]);
                 }
             }
@@ -224,7 +227,7 @@ impl Workbench {
             }
             Job::FindStale => {
                 output.resize(self.ids.len() / 2, 0);
-                isa.find_stale(&bodies, contacts.read(), &self.ids, 0.01, bytemuck::cast_slice_mut(output));
+                isa.find_stale(&bodies.poses(), contacts.read(), &self.ids, 0.01, bytemuck::cast_slice_mut(output));
             }
             Job::Collide(classes) => {
                 for ids in &self.ids {
@@ -251,7 +254,7 @@ impl Workbench {
                 }
             }
             Job::Joints(pass, kernel) => {
-                let rows = &mut self.joint_rows[..self.ids.len() * joint::rows_per_block(kernel)];
+                let rows = &mut self.joint_rows[..self.ids.len() * kernel.scratch_per_block()];
                 let batch = joint::Batch { kernel, ids: &self.ids, len, rows, marks: &mut self.joint_marks };
                 let softness = Softness::new(60.0, 2.0, H);
                 let params = joint::Params { dt: DT, h: H, warm_start: H, softness, strain: STRAIN, general: false };
@@ -272,7 +275,7 @@ fn collide(isa: Isa, bodies: &Bodies, shapes: Shapes, contacts: ViewMut<Contact>
     let pairs = Pairs { shapes: [side(0), side(1)], classes, len: BLOCK, ..Pairs::default() };
     let mut manifolds = [Manifold::default(); BLOCK];
     let touching = isa.collide(
-        bodies,
+        &bodies.poses(),
         shapes,
         &pairs,
         Tolerances { margin: 0.02, metre: 1.0, deepest_only: false },

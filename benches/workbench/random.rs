@@ -47,7 +47,7 @@ impl Workbench {
     /// `blocks` blocks of pairs, which must be a multiple of eight.
     pub fn new(seed: u64, blocks: usize) -> Self {
         let (mut random, pairs) = (Random(seed), (blocks * BLOCK) as u32);
-        let most_rows = (0..joint::KERNELS as u32).map(joint::rows_per_block).max().unwrap_or(0);
+        let most_rows = JointKernel::ALL.iter().map(|kernel| kernel.scratch_per_block()).max().unwrap_or(0);
         let mut bench = Self {
             hulls: [1, 2, 4, 8].map(regular_hull).to_vec(),
             boxes: vec![Boxes::EMPTY; 2 * blocks],

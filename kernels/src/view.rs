@@ -1,6 +1,7 @@
 //! Columns as kernels see them: indexed without checks, and shared between threads.
 //!
-//! The promise that makes this sound is given once, by whoever creates a view. Debug builds check every index.
+//! Whoever creates a view promises that the kernels which get it follow only good indices, and do not race. Whoever
+//! borrows an item mutably promises that nobody else has it. Both are `unsafe`, and debug builds check every index.
 
 #![allow(unsafe_code, reason = "gather and scatter")]
 
@@ -135,14 +136,7 @@ impl<'a, T: Copy> ViewMut<'a, T> {
     /// Every index with which the view is used, directly or by a kernel, must be in range. While an item is being
     /// written or is borrowed mutably, nothing else may touch it, on this thread or another.
     pub unsafe fn new(items: &'a mut [T]) -> Self {
-        // SAFETY: the borrow lasts for `'a`, and the caller promises the rest.
-        unsafe { Self::from_raw(items) }
-    }
-
-    /// # Safety
-    /// As for [`new`](Self::new), and `items` must stay valid for `'a`.
-    pub unsafe fn from_raw(items: *mut [T]) -> Self {
-        Self(View { len: items.len(), items: items.cast::<T>().cast_const(), borrow: PhantomData }, PhantomData)
+        Self(View { len: items.len(), items: items.as_mut_ptr().cast_const(), borrow: PhantomData }, PhantomData)
     }
 
     /// The same column, to read.
@@ -152,18 +146,24 @@ impl<'a, T: Copy> ViewMut<'a, T> {
     }
 
     /// The item at `index`, to write.
+    ///
+    /// # Safety
+    /// Until the borrow ends, nothing else may touch the item, through this view or any copy of it.
     #[inline(always)]
-    pub fn get_mut(self, index: u32) -> &'a mut T {
+    pub unsafe fn get_mut(self, index: u32) -> &'a mut T {
         debug_assert!((index as usize) < self.0.len);
-        // SAFETY: promised by the view's creator.
+        // SAFETY: the view's creator vouches for the index, and the caller rules out any other use.
         unsafe { &mut *self.0.items.cast_mut().add(index as usize) }
     }
 
     /// The items in `range`, to write.
+    ///
+    /// # Safety
+    /// Until the borrow ends, nothing else may touch the items, through this view or any copy of it.
     #[inline(always)]
-    pub fn slice_mut(self, range: Range<usize>) -> &'a mut [T] {
+    pub unsafe fn slice_mut(self, range: Range<usize>) -> &'a mut [T] {
         assert!(range.start <= range.end && range.end <= self.0.len);
-        // SAFETY: in range, and the view's creator rules out any other use.
+        // SAFETY: in range, and the caller rules out any other use.
         unsafe { std::slice::from_raw_parts_mut(self.0.items.cast_mut().add(range.start), range.len()) }
     }
 }
@@ -197,7 +197,8 @@ impl<T: Pod> ViewMut<'_, T> {
             store_quads(&mut items, 0, 0, values);
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize;
-                *self.get_mut(ids.index(at + lane)) = items[lane];
+                // SAFETY: the borrow ends with this write, and the view's creator rules out a race on it.
+                *unsafe { self.get_mut(ids.index(at + lane)) } = items[lane];
                 lanes &= lanes - 1;
             }
         }

@@ -98,11 +98,6 @@ impl<T: Copy> Buffer<T> {
         Ok(())
     }
 
-    /// The items, by a pointer that later borrows of other items do not invalidate.
-    pub fn as_raw(&mut self) -> *mut [T] {
-        std::ptr::slice_from_raw_parts_mut(self.0.as_mut_ptr(), self.0.len())
-    }
-
     pub fn pop(&mut self) -> Option<T> {
         self.0.pop()
     }

@@ -12,11 +12,12 @@
 
 pub(crate) mod character;
 pub(crate) mod def;
+mod edit;
 pub(crate) mod fluid;
 pub(crate) mod geometry;
 pub(crate) mod joint;
 pub(crate) mod math;
 mod state;
 pub(crate) mod step;
-mod store;
+pub(crate) mod store;
 pub(crate) mod world;

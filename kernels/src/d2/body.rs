@@ -1,5 +1,7 @@
 //! The body columns, and the passes that integrate them.
 
+#![allow(unsafe_code, reason = "a pass borrows its own range of rows")]
+
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -131,7 +133,7 @@ pub(crate) struct Motions<L> {
 
 impl<L: Lanes> Motions<L> {
     #[inline(always)]
-    pub fn gather(column: ViewMut<'_, Motion>, rows: &impl Index, at: usize) -> Self {
+    pub fn gather(column: View<'_, Motion>, rows: &impl Index, at: usize) -> Self {
         let [x, y, angular, inverse_mass] = column.gather(rows, at);
         Self { linear: Vec2 { x, y }, angular, inverse_mass }
     }
@@ -142,7 +144,35 @@ impl<L: Lanes> Motions<L> {
     }
 }
 
-impl Bodies<'_> {
+/// Those of the [`Bodies`] that say where each is and where it is going, for kernels that change none.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "each is as in `Bodies`")]
+pub struct Poses<'a> {
+    pub rows: View<'a, u32>,
+    pub centers: View<'a, [f64; 2]>,
+    pub frames: View<'a, Frame>,
+    pub extents: View<'a, Extent>,
+    pub velocities: View<'a, Motion>,
+    pub displacements: View<'a, Motion>,
+}
+
+impl<'a> Bodies<'a> {
+    /// The same columns, to read.
+    #[inline(always)]
+    pub fn poses(&self) -> Poses<'a> {
+        let (rows, extents, centers, frames) = (self.rows, self.extents, self.centers.read(), self.frames.read());
+        Poses {
+            rows,
+            centers,
+            frames,
+            extents,
+            velocities: self.velocities.read(),
+            displacements: self.displacements.read(),
+        }
+    }
+}
+
+impl Poses<'_> {
     /// The row of the body in `slot`.
     #[inline(always)]
     pub fn row(&self, slot: u32) -> u32 {
@@ -164,7 +194,7 @@ impl Bodies<'_> {
     /// From the centres of mass of `from` to those of `to`.
     #[inline(always)]
     pub(crate) fn offsets<L: Lanes>(&self, [from, to]: &[impl Index; 2], at: usize) -> Vec2<L> {
-        Vec2::from(self.centers.read().offsets(Some(from), to, at))
+        Vec2::from(self.centers.offsets(Some(from), to, at))
     }
 }
 
@@ -173,19 +203,15 @@ fn floats(column: View<'_, Motion>, rows: Range<usize>) -> &[f32] {
     bytemuck::cast_slice(column.slice(rows))
 }
 
-#[inline(always)]
-fn floats_mut(column: ViewMut<'_, Motion>, rows: Range<usize>) -> &mut [f32] {
-    bytemuck::cast_slice_mut(column.slice_mut(rows))
-}
-
 kernel! {
     /// Applies gravity, forces and damping for a substep of `h` seconds.
     ///
     /// With `warm`, it also repeats what the constraints did to each body in the last substep. That is their warm
     /// start, at the cost of a subtraction in place of a sweep over every colour.
     pub fn integrate_velocities<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32, warm: bool) {
-        let velocities = floats_mut(bodies.velocities, rows.clone());
-        let coasting = floats_mut(bodies.coasting, rows.clone());
+        // SAFETY: the views' creator gives these rows to this call alone, and it borrows each column once.
+        let columns = unsafe { [bodies.velocities.slice_mut(rows.clone()), bodies.coasting.slice_mut(rows.clone())] };
+        let [velocities, coasting] = columns.map(bytemuck::cast_slice_mut::<Motion, f32>);
         let drives = floats(bodies.accelerations, rows.clone()).iter().zip(floats(bodies.damping, rows));
         for ((velocity, coasting), (acceleration, damping)) in velocities.iter_mut().zip(coasting).zip(drives) {
             let constrained = if warm { *velocity - *coasting } else { 0.0 };
@@ -199,7 +225,9 @@ kernel! {
     /// Adds a substep of `h` seconds to the displacements.
     pub fn integrate_positions<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32) {
         let velocities = floats(bodies.velocities.read(), rows.clone());
-        for (displacement, velocity) in floats_mut(bodies.displacements, rows).iter_mut().zip(velocities) {
+        // SAFETY: the view's creator gives these rows to this call alone.
+        let displacements = unsafe { bodies.displacements.slice_mut(rows) };
+        for (displacement, velocity) in bytemuck::cast_slice_mut::<_, f32>(displacements).iter_mut().zip(velocities) {
             *displacement += h * velocity;
         }
     }
@@ -251,7 +279,9 @@ kernel! {
                 (farthest, drowsy) = (farthest.max(distance), drowsy | rested);
             }
         }
-        for (center, moved) in bodies.centers.slice_mut(rows.clone()).iter_mut().zip(bodies.displacements.slice_mut(rows)) {
+        // SAFETY: the views' creator gives these rows to this call alone, and it borrows each column once.
+        let (centers, displacements) = unsafe { (bodies.centers.slice_mut(rows.clone()), bodies.displacements.slice_mut(rows)) };
+        for (center, moved) in centers.iter_mut().zip(displacements) {
             *center = [center[0] + f64::from(moved.linear[0]), center[1] + f64::from(moved.linear[1])];
             *moved = Motion::default();
         }
@@ -264,15 +294,15 @@ kernel! {
 /// All of [`advance`](crate::Isa::advance) but the centres. Returns how far each body went, and whether any may sleep.
 #[inline(always)]
 fn advance_part<L: Lanes>(bodies: &Bodies<'_>, step: &Advance, ids: &impl Index, at: usize) -> (L, bool) {
-    let moved = Motions::<L>::gather(bodies.displacements, ids, at);
-    let frame = bodies.frames::<L>(ids, at);
+    let moved = Motions::<L>::gather(bodies.displacements.read(), ids, at);
+    let frame = bodies.poses().frames::<L>(ids, at);
     let Rotation { cos, sin } = frame.rotation.then(Rotation::from_angle(moved.angular));
     // One Newton step back to unit length. A body that has not turned keeps its bits.
     let unit = L::splat(1.5) - L::splat(0.5) * (cos * cos + sin * sin);
     let unit = L::select(moved.angular.abs().gt(L::zero()), unit, L::one());
     bodies.frames.scatter(ids, at, [cos * unit, sin * unit, frame.inverse_mass, frame.inverse_inertia]);
 
-    let mut velocity = Motions::<L>::gather(bodies.velocities, ids, at);
+    let mut velocity = Motions::<L>::gather(bodies.velocities.read(), ids, at);
     let (speed, negligible) = (velocity.linear.length(), L::splat(NEGLIGIBLE_SPEED));
     let linear = velocity.linear * (L::splat(step.max_speed) / speed).min(L::one());
     let angular = velocity.angular.clamp(L::splat(-step.max_spin), L::splat(step.max_spin));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::boxes::Boxes;
-use crate::d2::body::{Bodies, Motions};
+use crate::d2::body::{Motions, Poses};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Ids, Mask, Row, parts};
@@ -48,7 +48,7 @@ pub struct Paces {
 
 kernel! {
     /// Says how far the bodies of at most a block of rows go, and gives their `courses` if there is a place for them.
-    pub fn forecast<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, dt: f32, least: f32, courses: Option<&'a mut Courses>) -> Paces {
+    pub fn forecast<L>(bodies: &'a Poses<'a>, rows: Range<usize>, dt: f32, least: f32, courses: Option<&'a mut Courses>) -> Paces {
         let (ids, live, mut paces, mut courses) = (Ids::run(rows.start, rows.end), (1 << rows.len()) - 1, Paces::default(), courses);
         for at in parts::<L>() {
             let velocity = Motions::<L>::gather(bodies.velocities, &ids, at);
@@ -66,7 +66,7 @@ kernel! {
             swing.store(&mut courses.swing, at);
             slack.store(&mut courses.slack, at);
             let half = shift * L::splat(0.5);
-            let center = Vec2::from(bodies.centers.read().offsets(None, &ids, at)) + half;
+            let center = Vec2::from(bodies.centers.offsets(None, &ids, at)) + half;
             courses.boxes.store(L::zero().le(reach), [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
         }
         paces

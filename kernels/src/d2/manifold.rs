@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::d2::body::Bodies;
+use crate::d2::body::Poses;
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, BodyRows, Ids, Mask, parts};
@@ -70,8 +70,8 @@ pub struct Contact {
     pub forces: Forces,
     /// The two materials, mixed.
     pub surface: Surface,
-    /// The previous and the next contact of body A, then of body B. No kernel reads them.
-    pub links: [[u32; 2]; 2],
+    /// Fills the second cache line.
+    pub unused: [u32; 4],
 }
 
 /// The forces on body B in a contact. Unlike impulses, they keep their meaning when the time step changes.
@@ -117,7 +117,7 @@ pub(crate) const SURFACE: usize = offset_of!(Contact, surface);
 
 /// Looks up the rows of both bodies of each contact.
 #[inline(always)]
-pub(crate) fn find_rows(bodies: &Bodies<'_>, contacts: View<'_, Contact>, ids: &Ids, rows: &mut [BodyRows; 2]) {
+pub(crate) fn find_rows(bodies: &Poses<'_>, contacts: View<'_, Contact>, ids: &Ids, rows: &mut [BodyRows; 2]) {
     for slot in 0..BLOCK {
         let [a, b] = contacts.get(ids[slot]).bodies;
         rows[0].set(slot, bodies.row(a));
@@ -129,7 +129,7 @@ kernel! {
     /// Sets a bit in `stale` for each contact whose points have drifted more than `tolerance`, or a tenth of its
     /// size, since its manifold was made. The others keep their manifolds, which is Erin Catto's contact recycling.
     pub fn find_stale<L>(
-        bodies: &'a Bodies<'a>,
+        bodies: &'a Poses<'a>,
         contacts: View<'a, Contact>,
         blocks: &'a [Ids],
         tolerance: f32,
@@ -146,7 +146,7 @@ kernel! {
                 let [flags, reach, _, size] = contacts.gather_field::<L>(HEADER, ids, at);
                 let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, ids, at);
                 let (a, b) = (bodies.frames::<L>(&rows[0], at).rotation, bodies.frames::<L>(&rows[1], at).rotation);
-                let offset = Vec2::from(bodies.offsets::<L>(&rows, at));
+                let offset = bodies.offsets::<L>(&rows, at);
 
                 let flipped = flags.has(Manifold::FLIPPED);
                 let reference = Rotation::select(flipped, b, a);

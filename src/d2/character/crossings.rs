@@ -5,41 +5,39 @@ use crate::d2::def::QueryFilter;
 use crate::d2::geometry::distance::separation;
 use crate::d2::math::Pose;
 use crate::d2::store::Store;
-use crate::d2::store::pair_set::key;
 use crate::d2::store::shapes::flags::SENSOR;
+use crate::graph::pair_set::key;
 
-impl Store {
-    /// Reports, in no fixed order, each sensor and solid shape that overlap on a character's way but at neither end of
-    /// it. One of the two is on the character's body.
-    pub fn find_character_crossings(&self, plan: &Plan, dt: f32, mut report: impl FnMut([u32; 2])) {
-        let corners = plan.route.corners();
-        let lengths = || corners.windows(2).map(|leg| (leg[1] - leg[0]).length());
-        let length: f32 = lengths().sum();
-        for own in self.shapes_of(plan.body) {
-            let ((geometry, end), is_sensor) = (self.placed(own), self.shapes.has(own, SENSOR));
-            // As for any body, a shorter move can miss no more than a graze.
-            if length <= 0.5 * geometry.inner_radius() {
-                continue;
-            }
-            let bounds = corners.iter().map(|&position| geometry.bounds(Pose { position, ..end }));
-            let bounds = bounds.fold(geometry.bounds(end), |all, one| all.union(one));
-            self.shapes_within(bounds, &QueryFilter::new().sensors(!is_sensor).solids(is_sensor), |other| {
-                if !self.may_touch([own, other]) || self.contacts.pairs.contains(key([own, other])) {
-                    return;
-                }
-                // The other shape is where the step ends, so the way is taken relative to it.
-                let (outline, place) = self.placed(other);
-                let drift = self.bodies.movement(self.shapes.body(other)).at(end.position) * (dt / length);
-                let mut left = length;
-                let crosses = corners.windows(2).zip(lengths()).any(|(leg, part)| {
-                    let start = Pose { position: leg[0] + drift * left, ..end };
-                    left -= part;
-                    outline.cast_shape(place, &geometry, start, leg[1] - leg[0] - drift * part).is_some()
-                });
-                if crosses && separation(&outline, place, &geometry, end).distance > 0.0 {
-                    report(if is_sensor { [own, other] } else { [other, own] });
-                }
-            });
+/// Reports, in no fixed order, each sensor and solid shape that overlap on a character's way but at neither end of
+/// it. One of the two is on the character's body.
+pub(crate) fn find_character_crossings(store: &Store, plan: &Plan, dt: f32, mut report: impl FnMut([u32; 2])) {
+    let corners = plan.route.corners();
+    let lengths = || corners.windows(2).map(|leg| (leg[1] - leg[0]).length());
+    let length: f32 = lengths().sum();
+    for own in store.graph.shapes_of(plan.body) {
+        let ((geometry, end), is_sensor) = (store.space().placed(own), store.shapes.has(own, SENSOR));
+        // As for any body, a shorter move can miss no more than a graze.
+        if length <= 0.5 * geometry.inner_radius() {
+            continue;
         }
+        let bounds = corners.iter().map(|&position| geometry.bounds(Pose { position, ..end }));
+        let bounds = bounds.fold(geometry.bounds(end), |all, one| all.union(one));
+        store.space().shapes_within(bounds, &QueryFilter::new().sensors(!is_sensor).solids(is_sensor), |other| {
+            if !store.space().may_touch([own, other]) || store.graph.contacts.pairs.contains(key([own, other])) {
+                return;
+            }
+            // The other shape is where the step ends, so the way is taken relative to it.
+            let (outline, place) = store.space().placed(other);
+            let drift = store.bodies.movement(store.shapes.body(other)).at(end.position) * (dt / length);
+            let mut left = length;
+            let crosses = corners.windows(2).zip(lengths()).any(|(leg, part)| {
+                let start = Pose { position: leg[0] + drift * left, ..end };
+                left -= part;
+                outline.cast_shape(place, &geometry, start, leg[1] - leg[0] - drift * part).is_some()
+            });
+            if crosses && separation(&outline, place, &geometry, end).distance > 0.0 {
+                report(if is_sensor { [own, other] } else { [other, own] });
+            }
+        });
     }
 }

@@ -1,12 +1,13 @@
 //! What a character stands on.
 
+use super::Plane;
 use super::probe::Probe;
-use super::{Plane, rightward};
-use crate::base::id::{BodyId, ShapeId};
+use crate::base::id::ShapeId;
 use crate::broad::cast::STOP;
 use crate::d2::def::Ray;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Vec2, max, min};
+use crate::d2::store::characters::{Ground, rightward};
 
 /// A surface whose normal rises less than this is sheer, and does not hinder a fall.
 const SHEER: f32 = 1e-3;
@@ -14,22 +15,6 @@ const SHEER: f32 = 1e-3;
 const STEEPEST_CORRECTION: f32 = 0.2;
 /// A contact is on a face if the cosine between their normals is above this.
 const ON_FACE: f32 = 1.0 - 1e-6;
-
-/// What a character stands on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Ground {
-    /// The shape under its feet.
-    pub shape: ShapeId,
-    /// That shape's body.
-    pub body: BodyId,
-    /// Where it stands.
-    pub point: Position,
-    /// The surface's unit normal. On the edge of a step, it is that of the tread.
-    pub normal: Vec2,
-    /// The surface's velocity there, a conveyor's included.
-    pub velocity: Vec2,
-}
 
 /// What is under a character.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,7 +89,7 @@ impl Probe<'_> {
     /// The most level plane of the corner that `plane` touches, or itself if it touches a face. Also says whether the
     /// shape is rounded.
     fn top_of_corner(&self, plane: &Plane) -> (Plane, bool) {
-        let (geometry, pose) = self.store.placed(plane.shape.slot());
+        let (geometry, pose) = self.store.space().placed(plane.shape.slot());
         let (vertices, normals, radius) = (geometry.vertices(), geometry.normals(), geometry.radius());
         let (outward, up) = (pose.rotation.inverse() * plane.normal, pose.rotation.inverse() * self.up);
         let normal = if let Some(&face) = normals.iter().find(|face| face.dot(outward) > ON_FACE) {
@@ -128,8 +113,8 @@ impl Probe<'_> {
         // On narrow stairs, its middle is over the second tread down.
         let depth = self.settings.step_height + max(self.settings.step_height, self.settings.snap_distance);
         let (ray, mut found) = (Ray::new(feet + self.up * self.skin, self.up * -(depth + 2.0 * self.skin)), false);
-        self.store.shapes_along(Aabb::new(ray.origin, ray.origin), ray.translation, &self.filter, |shape| {
-            found |= self.store.cast_ray_at(shape, &ray).is_some_and(|hit| self.is_walkable(hit.normal));
+        self.store.space().shapes_along(Aabb::new(ray.origin, ray.origin), ray.translation, &self.filter, |shape| {
+            found |= self.store.space().cast_ray_at(shape, &ray).is_some_and(|hit| self.is_walkable(hit.normal));
             if found { STOP } else { 1.0 }
         });
         found

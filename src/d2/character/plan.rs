@@ -4,12 +4,15 @@ use super::planes::nearest;
 use super::probe::{Planes, Probe};
 use super::route::Route;
 use super::shove::Shove;
-use super::{Plane, Walker, capped};
+use super::{Plane, capped};
 use crate::base::id::ShapeId;
-use crate::d2::fluid::volume::Bather;
+use crate::d2::character::{show_velocity, walking_body};
+use crate::d2::edit::wake::wake_with_neighbors;
+use crate::d2::fluid::buoyancy::{Bather, immerse_shape};
 use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::Store;
-use crate::d2::store::burden::{Burden, Movement};
+use crate::d2::store::characters::Walker;
+use crate::d2::store::load::{Burden, Movement};
 
 /// What a character carries from the first half of a step to the second. Its state changes only in the second.
 #[derive(Clone, Copy, Debug)]
@@ -35,73 +38,76 @@ impl Plan {
     }
 }
 
-impl Store {
-    /// Plans a character's step, unless it is suspended. Wakes the bodies that it disturbs, and hands `bear` its burden
-    /// on each awake body. Needs room for their events.
-    pub fn plan_character(&mut self, index: usize, dt: f32, mut bear: impl FnMut(u32, &Burden)) -> Option<Plan> {
-        let mut walker = self.characters.walkers[index];
-        let body = self.walking_body(&walker)?;
-        let (mut probe, position) = (Probe::new(self, &walker, 0.0), self.bodies.pose(body).position);
-        let before = probe.accelerate(&mut walker, position, dt);
-        let shove = probe.give_way(&mut walker, position, before, dt);
-        let velocity = walker.velocity();
-        // The mean of the velocities before and after makes the arc of a jump exact.
-        let flight = if shove.is_some() { velocity * dt } else { (before + velocity) * (0.5 * dt) };
+/// Plans a character's step, unless it is suspended. Wakes the bodies that it disturbs, and hands `bear` its burden
+/// on each awake body. Needs room for their events.
+pub(crate) fn plan_character(
+    store: &mut Store,
+    index: usize,
+    dt: f32,
+    mut bear: impl FnMut(u32, &Burden),
+) -> Option<Plan> {
+    let mut walker = store.characters.walkers[index];
+    let body = walking_body(store, &walker)?;
+    let (mut probe, position) = (Probe::new(store, &walker, 0.0), store.bodies.pose(body).position);
+    let before = probe.accelerate(&mut walker, position, dt);
+    let shove = probe.give_way(&mut walker, position, before, dt);
+    let velocity = walker.velocity();
+    // The mean of the velocities before and after makes the arc of a jump exact.
+    let flight = if shove.is_some() { velocity * dt } else { (before + velocity) * (0.5 * dt) };
 
-        // It looks ahead, so that a run into a crate starts the crate moving without a stall.
-        let planes = probe.planes(position, 2.0 * probe.skin + min(velocity.length() * dt, probe.half_width));
-        let pushes = probe.pushes(&planes, position, velocity, dt);
-        // A kinematic body would push without limit, so the solver sees a velocity that goes towards no dynamic body:
-        // not even one that is moving away, which could then never stop.
-        probe.brushing = shove.filter(|shove| !shove.pinned);
-        let dynamic = planes.iter().filter(|plane| probe.is_dynamic(plane) && !probe.brushes_aside(plane));
-        let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, 0.0)), probe.unit);
-        self.show_velocity(body, harmless);
-        if let Some(shove) = shove.filter(|shove| !shove.pinned) {
-            self.stir(shove.body);
-            bear(shove.body, &shove.burden(self.bodies.movement(shove.body).center));
-        }
-        for push in pushes.iter() {
-            let pushed = self.shapes.body(push.shape.slot());
-            self.stir(pushed);
-            bear(pushed, &self.push(pushed, push, &walker, dt));
-        }
+    // It looks ahead, so that a run into a crate starts the crate moving without a stall.
+    let planes = probe.planes(position, 2.0 * probe.skin + min(velocity.length() * dt, probe.half_width));
+    let pushes = probe.pushes(&planes, position, velocity, dt);
+    // A kinematic body would push without limit, so the solver sees a velocity that goes towards no dynamic body:
+    // not even one that is moving away, which could then never stop.
+    probe.brushing = shove.filter(|shove| !shove.pinned);
+    let dynamic = planes.iter().filter(|plane| probe.is_dynamic(plane) && !probe.brushes_aside(plane));
+    let harmless = nearest(velocity, dynamic.map(|plane| (plane.normal, 0.0)), probe.unit);
+    show_velocity(store, body, harmless);
+    if let Some(shove) = shove.filter(|shove| !shove.pinned) {
+        wake_with_neighbors(store, shove.body);
+        bear(shove.body, &shove.burden(store.bodies.movement(shove.body).center));
+    }
+    for push in pushes.iter() {
+        let pushed = store.shapes.body(push.shape.slot());
+        wake_with_neighbors(store, pushed);
+        bear(pushed, &push_load(store, pushed, push, &walker, dt));
+    }
 
-        let mut anchor = (Vec2::ZERO, position);
-        if let Some(ground) = walker.ground {
-            let (carrier, frame) = (ground.body.slot(), self.bodies.center_pose(ground.body.slot()));
-            let local = frame.to_local(ground.point);
-            anchor = (local, frame.to_world(local));
-            if self.bodies.is_dynamic(carrier) {
-                if walker.own.x != 0.0 {
-                    self.stir(carrier);
-                }
-                if self.bodies.rows.is_awake(carrier) {
-                    bear(carrier, &self.weight(&walker, ground.point - frame.position));
-                }
+    let mut anchor = (Vec2::ZERO, position);
+    if let Some(ground) = walker.ground {
+        let (carrier, frame) = (ground.body.slot(), store.bodies.center_pose(ground.body.slot()));
+        let local = frame.to_local(ground.point);
+        anchor = (local, frame.to_world(local));
+        if store.bodies.is_dynamic(carrier) {
+            if walker.own.x != 0.0 {
+                wake_with_neighbors(store, carrier);
+            }
+            if store.bodies.rows.is_awake(carrier) {
+                bear(carrier, &weight(store, &walker, ground.point - frame.position));
             }
         }
-        Some(Plan { walker, body, index, flight, anchor, shove, route: Route::new(position), crushed_by: None })
     }
+    Some(Plan { walker, body, index, flight, anchor, shove, route: Route::new(position), crushed_by: None })
+}
 
-    /// A rider is part of the mass of what it stands on.
-    fn weight(&self, walker: &Walker, arm: Vec2) -> Burden {
-        let (mass, gravity) = (f64::from(walker.settings.mass), walker.gravity(self.settings.gravity));
-        let mut burden = Burden { mass, inertia: mass * f64::from(arm.dot(arm)), ..Burden::default() };
-        let down = walker.up() * gravity.dot(walker.up());
-        burden.push([down.x, down.y].map(|part| mass * f64::from(part)), arm);
-        burden
-    }
+/// A rider is part of the mass of what it stands on.
+fn weight(store: &Store, walker: &Walker, arm: Vec2) -> Burden {
+    let (mass, gravity) = (f64::from(walker.settings.mass), walker.gravity(store.settings.gravity));
+    let mut burden = Burden { mass, inertia: mass * f64::from(arm.dot(arm)), ..Burden::default() };
+    let down = walker.up() * gravity.dot(walker.up());
+    burden.push([down.x, down.y].map(|part| mass * f64::from(part)), arm);
+    burden
+}
 
-    /// An inelastic collision with the character's mass, as far as its strength goes. The gap is the closing speed.
-    fn push(&self, body: u32, plane: &Plane, walker: &Walker, dt: f32) -> Burden {
-        let (rate, arm) = (f64::from(plane.gap) / f64::from(dt), plane.point - self.bodies.movement(body).center);
-        let mass = f64::from(walker.settings.mass).min(f64::from(walker.settings.push_force) / rate);
-        let (mut burden, lever) = (Burden::default(), f64::from(arm.cross(plane.normal)));
-        burden.push([plane.normal.x, plane.normal.y].map(|part| -f64::from(part) * mass * rate), arm);
-        burden.steady(mass, mass * lever * lever);
-        burden
-    }
+/// An inelastic collision with the character's mass, as far as its strength goes. The gap is the closing speed.
+fn push_load(store: &Store, body: u32, plane: &Plane, walker: &Walker, dt: f32) -> Burden {
+    let (rate, arm) = (f64::from(plane.gap) / f64::from(dt), plane.point - store.bodies.movement(body).center);
+    let mass = f64::from(walker.settings.mass).min(f64::from(walker.settings.push_force) / rate);
+    let (mut burden, lever) = (Burden::default(), f64::from(arm.cross(plane.normal)));
+    burden.push([plane.normal.x, plane.normal.y].map(|part| -f64::from(part) * mass * rate), arm);
+    burden.steady(mass, mass * lever * lever);
+    burden
 }
 
 impl Probe<'_> {
@@ -141,7 +147,9 @@ impl Probe<'_> {
         let (mass, linear) = (f64::from(walker.settings.mass), walker.velocity());
         let movement = Movement { center: position, linear, angular: 0.0 };
         let waters = 0..store.waters.slots.generations.len() as u32;
-        store.immerse_shape(
+        immerse_shape(
+            &store.space(),
+            &store.waters,
             walker.shape,
             &Bather { movement, gravity, inverse_mass: 1.0 / mass },
             waters,
@@ -175,7 +183,7 @@ impl Probe<'_> {
         let (feet, center) = (position + self.feet, self.store.bodies.movement(self.body(plane)).center);
         let height = min(max(self.rise(center - feet), 0.0), self.height);
         let level = plane.point + self.up * (height - self.rise(plane.point - feet));
-        let (geometry, pose) = self.store.placed(plane.shape.slot());
+        let (geometry, pose) = self.store.space().placed(plane.shape.slot());
         let found = geometry.separation_from_point(pose, level);
         if found.distance.abs() <= SLACK * self.unit { found.point_a } else { plane.point }
     }

@@ -3,59 +3,59 @@
 use std::ops::{Deref, DerefMut};
 
 use super::shove::Shove;
-use super::{CharacterSettings, Plane, SKIN, TOLERANCE, Walker};
+use super::{Plane, TOLERANCE};
 use crate::base::id::NONE;
-use crate::d2::def::{QueryFilter, Sides};
+use crate::d2::def::{CharacterSettings, QueryFilter, SKIN, Sides};
 use crate::d2::geometry::Geometry;
 use crate::d2::geometry::distance::separation;
 use crate::d2::math::{Pose, Position, Rotation, Vec2, max};
 use crate::d2::store::Store;
+use crate::d2::store::characters::{MAX_CONTACTS, Walker};
 use crate::d2::store::shapes::flags::DYNAMIC;
+use crate::d2::store::space::Space;
 
 /// A move goes into a surface if the sine of its angle to it is above this. Less is the rounding of a slide.
 const GRAZING: f32 = 1e-5;
 /// The most planes that a character heeds at once. It keeps the nearest.
-pub(super) const MAX_PLANES: usize = 16;
+pub(super) const MAX_PLANES: usize = MAX_CONTACTS;
 
-impl Store {
-    /// Visits, in no fixed order, the plane of each shape within `margin` of `geometry` that is solid to it. `recent`
-    /// says how much wider a plane's gap was a moment ago.
-    pub fn planes_near(
-        &self,
-        (geometry, pose): (&Geometry, Pose),
-        margin: f32,
-        filter: &QueryFilter,
-        recent: impl Fn(&Plane) -> f32,
-        mut visit: impl FnMut(Plane),
-    ) {
-        self.shapes_within(geometry.bounds(pose).inflated(margin), filter, |shape| {
-            let plane = self.plane(shape, geometry, pose);
-            if plane.gap <= margin && self.faces(shape, pose.to_world(geometry.center())) && self.holds(&plane, &recent)
-            {
-                visit(plane);
-            }
-        });
-    }
+/// Visits, in no fixed order, the plane of each shape within `margin` of `geometry` that is solid to it. `recent`
+/// says how much wider a plane's gap was a moment ago.
+pub(crate) fn planes_near(
+    space: &Space<'_>,
+    (geometry, pose): (&Geometry, Pose),
+    margin: f32,
+    filter: &QueryFilter,
+    recent: impl Fn(&Plane) -> f32,
+    mut visit: impl FnMut(Plane),
+) {
+    space.shapes_within(geometry.bounds(pose).inflated(margin), filter, |shape| {
+        let plane = plane(space, shape, geometry, pose);
+        if plane.gap <= margin && space.faces(shape, pose.to_world(geometry.center())) && holds(space, &plane, &recent)
+        {
+            visit(plane);
+        }
+    });
+}
 
-    /// The direction of a one-way shape, in the world.
-    pub(super) fn one_way(&self, shape: u32) -> Option<Vec2> {
-        let Sides::OneWay(direction) = self.shapes.info[shape as usize].sides else { return None };
-        Some(self.bodies.center_pose(self.shapes.body(shape)).rotation * direction)
-    }
+/// The direction of a one-way shape, in the world.
+pub(super) fn one_way(space: &Space<'_>, shape: u32) -> Option<Vec2> {
+    let Sides::OneWay(direction) = space.shapes.info[shape as usize].sides else { return None };
+    Some(space.bodies.center_pose(space.shapes.body(shape)).rotation * direction)
+}
 
-    /// False for a one-way shape that is met from the wrong side, or that the mover is on its way through.
-    fn holds(&self, plane: &Plane, recent: impl Fn(&Plane) -> f32) -> bool {
-        self.one_way(plane.shape.slot()).is_none_or(|direction| {
-            plane.normal.dot(direction) >= Sides::ONE_WAY_CONE
-                && plane.gap + max(recent(plane), 0.0) >= -self.settings.contact_margin()
-        })
-    }
+/// False for a one-way shape that is met from the wrong side, or that the mover is on its way through.
+fn holds(space: &Space<'_>, plane: &Plane, recent: impl Fn(&Plane) -> f32) -> bool {
+    one_way(space, plane.shape.slot()).is_none_or(|direction| {
+        plane.normal.dot(direction) >= Sides::ONE_WAY_CONE
+            && plane.gap + max(recent(plane), 0.0) >= -space.settings.contact_margin()
+    })
+}
 
-    fn plane(&self, shape: u32, geometry: &Geometry, pose: Pose) -> Plane {
-        let (obstacle, place) = self.placed(shape);
-        let found = separation(&obstacle, place, geometry, pose);
-        Plane { point: found.point_a, shape: self.shapes.id(shape), ..Plane::new(found.normal, found.distance) }
-    }
+fn plane(space: &Space<'_>, shape: u32, geometry: &Geometry, pose: Pose) -> Plane {
+    let (obstacle, place) = space.placed(shape);
+    let found = separation(&obstacle, place, geometry, pose);
+    Plane { point: found.point_a, shape: space.shapes.id(shape), ..Plane::new(found.normal, found.distance) }
 }
 
 /// A few planes, on the stack.
@@ -134,7 +134,7 @@ impl<'a> Probe<'a> {
     pub fn new(store: &'a Store, walker: &Walker, elapsed: f32) -> Self {
         /// Lets a slope that was built to be exactly at the limit count as ground.
         const LENIENCE: f32 = 1e-4;
-        let (geometry, Pose { position, rotation }) = store.placed(walker.shape);
+        let (geometry, Pose { position, rotation }) = store.space().placed(walker.shape);
         let unit = store.settings.length_unit;
         let (skin, tolerance) = (SKIN * unit, TOLERANCE * unit);
         let frame = walker.frame();
@@ -192,7 +192,7 @@ impl<'a> Probe<'a> {
 
     /// How hard an obstacle pressed on the character in the last substep.
     pub fn force_of(&self, plane: &Plane) -> f32 {
-        let contacts = self.store.contacts_of_shape(self.shape);
+        let contacts = self.store.graph.contacts_of_shape(self.shape);
         let mut contacts = contacts.map(|(slot, side)| (&self.store.contacts.records[slot as usize], side));
         let contact = contacts.find(|(contact, side)| contact.shapes[1 - side] == plane.shape.slot());
         contact.map_or(0.0, |(contact, _)| contact.forces.normal[0] + contact.forces.normal[1])
@@ -220,8 +220,9 @@ impl<'a> Probe<'a> {
     /// The nearest planes within `margin` of the shape.
     pub fn planes(&self, at: Position, margin: f32) -> Planes {
         let (mut planes, recent) = (Planes::default(), |plane: &Plane| self.recent(at, plane));
-        self.store
-            .planes_near((&self.geometry, self.pose(at)), margin, &self.filter, recent, |plane| planes.insert(plane));
+        planes_near(&self.store.space(), (&self.geometry, self.pose(at)), margin, &self.filter, recent, |plane| {
+            planes.insert(plane)
+        });
         planes
     }
 
@@ -229,13 +230,13 @@ impl<'a> Probe<'a> {
     pub fn heavier_planes(&self, at: Position) -> Planes {
         let (store, pose, mut planes) = (self.store, self.pose(at), Planes::default());
         let filter = self.filter.fixed(false).kinematic(false);
-        store.shapes_within(self.geometry.bounds(pose).inflated(self.height), &filter, |shape| {
+        store.space().shapes_within(self.geometry.bounds(pose).inflated(self.height), &filter, |shape| {
             let body = store.shapes.body(shape);
             if store.bodies.rows.is_awake(body) && self.settings.mass * self.inverse_mass(body) < 1.0 {
-                let plane = store.plane(shape, &self.geometry, pose);
-                let is_solid =
-                    store.faces(shape, pose.to_world(self.geometry.center())) && store.holds(&plane, |_| 0.0);
-                if plane.gap <= self.height && is_solid && store.may_touch([self.shape, shape]) {
+                let plane = plane(&store.space(), shape, &self.geometry, pose);
+                let is_solid = store.space().faces(shape, pose.to_world(self.geometry.center()))
+                    && holds(&store.space(), &plane, |_| 0.0);
+                if plane.gap <= self.height && is_solid && store.space().may_touch([self.shape, shape]) {
                     planes.insert(plane);
                 }
             }
@@ -247,15 +248,15 @@ impl<'a> Probe<'a> {
     /// order. `visit` returns the share past which it wants no more.
     pub fn sweep(&self, from: Position, by: Vec2, mut visit: impl FnMut(f32, Plane) -> f32) {
         let (store, start, grazing) = (self.store, self.pose(from), GRAZING * by.length());
-        store.shapes_along(self.padded.bounds(start), by, &self.filter, |shape| {
-            if store.shapes.body(shape) == self.ignored || self.dropping && store.one_way(shape).is_some() {
+        store.space().shapes_along(self.padded.bounds(start), by, &self.filter, |shape| {
+            if store.shapes.body(shape) == self.ignored || self.dropping && one_way(&store.space(), shape).is_some() {
                 return 1.0;
             }
             // A move that does not go into a convex shape at its start never does.
-            let hit = store.cast_shape_at(shape, &self.padded, start, by);
+            let hit = store.space().cast_shape_at(shape, &self.padded, start, by);
             let Some(hit) = hit.filter(|hit| hit.normal.dot(by) < -grazing) else { return 1.0 };
             let plane = if hit.started_inside {
-                store.plane(shape, &self.geometry, start)
+                plane(&store.space(), shape, &self.geometry, start)
             } else {
                 Plane {
                     point: hit.point,
@@ -263,7 +264,8 @@ impl<'a> Probe<'a> {
                     ..Plane::new(hit.normal, self.skin - self.tolerance)
                 }
             };
-            let is_solid = store.holds(&plane, |plane| self.recent(from, plane)) && !self.brushes_aside(&plane);
+            let is_solid =
+                holds(&store.space(), &plane, |plane| self.recent(from, plane)) && !self.brushes_aside(&plane);
             if is_solid { visit(hit.fraction, plane) } else { 1.0 }
         });
     }

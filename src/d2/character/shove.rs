@@ -4,11 +4,12 @@
 //! instead, before the solve. The character sets off at the speed that the two have in common, which keeps the contact
 //! open, and the body is charged the momentum. If there is no room, the character stays and the solver stops the body.
 
+use super::Plane;
 use super::probe::Probe;
 use super::route::Route;
-use super::{Plane, Walker, rightward};
 use crate::d2::math::{Position, Vec2, max, min};
-use crate::d2::store::burden::Burden;
+use crate::d2::store::characters::{Walker, rightward};
+use crate::d2::store::load::Burden;
 
 /// A character on the ground gives way to a push only if at least this share of it is along the ground. A steeper one
 /// pins it down.

@@ -1,17 +1,19 @@
 //! The second half of a character's step: its move through a world whose bodies have already moved.
 
-use super::footing::Ground;
+use super::Plane;
 use super::plan::Plan;
 use super::planes::{nearest, solve};
 use super::probe::{Planes, Probe};
 use super::route::Route;
 use super::shove::LEAST_LEVERAGE;
-use super::{Plane, Walker, rightward};
 use crate::base::id::ShapeId;
+use crate::d2::character::probe::one_way;
+use crate::d2::character::{move_walker, walking_body, write_walker};
 use crate::d2::def::{BodyType, Sides};
 use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::Store;
-use crate::d2::store::events::EventKind;
+use crate::d2::store::characters::{Ground, Walker, rightward};
+use crate::graph::events::EventKind;
 
 /// The most casts in one slide or stride. What is left of the move after them is lost.
 const MAX_CASTS: usize = 8;
@@ -28,79 +30,77 @@ impl Probe<'_> {
     }
 }
 
-impl Store {
-    /// Puts a character's body back where its plan starts.
-    pub fn recall_character(&mut self, plan: &Plan) {
-        self.move_walker(plan.body, plan.route.at);
+/// Puts a character's body back where its plan starts.
+pub(crate) fn recall_character(store: &mut Store, plan: &Plan) {
+    move_walker(store, plan.body, plan.route.at);
+}
+
+/// Carries out a plan, and writes into it what came of it. Needs room for the events of the bodies that it wakes.
+pub(crate) fn move_character(store: &mut Store, plan: &mut Plan, dt: f32) {
+    let (mut walker, route) = (plan.walker, &mut plan.route);
+    let mut probe = Probe::new(store, &walker, dt);
+    // What shoves it has got there first.
+    probe.ignored = plan.shove.map_or(probe.ignored, |shove| shove.body);
+    let stalled = match walker.ground {
+        Some(ground) => {
+            let carrier = store.bodies.center_pose(ground.body.slot());
+            probe.ride(route, carrier.to_world(plan.anchor.0) - plan.anchor.1, &ground);
+            let distance = (walker.own.x + probe.belt_speed(ground.shape)) * dt;
+            probe.stride(&mut walker, route, distance)
+        }
+        None => probe.fly(&mut walker, route, plan.flight),
+    };
+    let (pushed_by, crushed_by) = probe.settle(&mut route.at);
+    let pinned_by = plan.shove.filter(|shove| shove.pinned && probe.can_crush(&shove.plane));
+    plan.crushed_by = crushed_by.or(pinned_by.map(|shove| shove.plane.shape));
+    pushed_by.iter().for_each(|&plane| route.meet(plane));
+    if walker.ground.is_none() {
+        // The body that shoves it gives it no speed but what that body is charged for.
+        let mut others = Planes::default();
+        pushed_by.iter().filter(|plane| probe.body(plane) != probe.ignored).for_each(|&plane| others.insert(plane));
+        probe.clip(&mut walker, &others);
     }
 
-    /// Carries out a plan, and writes into it what came of it. Needs room for the events of the bodies that it wakes.
-    pub fn move_character(&mut self, plan: &mut Plan, dt: f32) {
-        let (mut walker, route) = (plan.walker, &mut plan.route);
-        let mut probe = Probe::new(self, &walker, dt);
-        // What shoves it has got there first.
-        probe.ignored = plan.shove.map_or(probe.ignored, |shove| shove.body);
-        let stalled = match walker.ground {
-            Some(ground) => {
-                let carrier = self.bodies.center_pose(ground.body.slot());
-                probe.ride(route, carrier.to_world(plan.anchor.0) - plan.anchor.1, &ground);
-                let distance = (walker.own.x + probe.belt_speed(ground.shape)) * dt;
-                probe.stride(&mut walker, route, distance)
-            }
-            None => probe.fly(&mut walker, route, plan.flight),
-        };
-        let (pushed_by, crushed_by) = probe.settle(&mut route.at);
-        let pinned_by = plan.shove.filter(|shove| shove.pinned && probe.can_crush(&shove.plane));
-        plan.crushed_by = crushed_by.or(pinned_by.map(|shove| shove.plane.shape));
-        pushed_by.iter().for_each(|&plane| route.meet(plane));
-        if walker.ground.is_none() {
-            // The body that shoves it gives it no speed but what that body is charged for.
-            let mut others = Planes::default();
-            pushed_by.iter().filter(|plane| probe.body(plane) != probe.ignored).for_each(|&plane| others.insert(plane));
-            probe.clip(&mut walker, &others);
+    let reach = if walker.ground.is_some() { walker.settings.snap_distance } else { 0.0 };
+    match probe.footing(route.at, reach).ground {
+        Some((drop, ground)) if probe.can_stand(&walker, drop, &ground) => {
+            walker.stand_on(ground);
+            route.at = if drop.abs() > STILL * probe.unit { route.at - probe.up * drop } else { route.at };
         }
-
-        let reach = if walker.ground.is_some() { walker.settings.snap_distance } else { 0.0 };
-        match probe.footing(route.at, reach).ground {
-            Some((drop, ground)) if probe.can_stand(&walker, drop, &ground) => {
-                walker.stand_on(ground);
-                route.at = if drop.abs() > STILL * probe.unit { route.at - probe.up * drop } else { route.at };
-            }
-            _ => walker.take_off(),
-        }
-        route.mark();
-        // A shove drives it on through what would hold up a walk.
-        let stalled = if plan.shove.is_some_and(|shove| !shove.pinned) { 0.0 } else { stalled };
-        let lost = walker.ground.map_or(Vec2::ZERO, |ground| rightward(ground.normal) * (stalled / dt));
-        self.write_walker(plan.index, walker, walker.velocity() - lost);
-        self.move_walker(plan.body, route.at);
+        _ => walker.take_off(),
     }
+    route.mark();
+    // A shove drives it on through what would hold up a walk.
+    let stalled = if plan.shove.is_some_and(|shove| !shove.pinned) { 0.0 } else { stalled };
+    let lost = walker.ground.map_or(Vec2::ZERO, |ground| rightward(ground.normal) * (stalled / dt));
+    write_walker(store, plan.index, walker, walker.velocity() - lost);
+    move_walker(store, plan.body, route.at);
+}
 
-    /// Notes what crushes a character that has moved, with an event if nothing did before. Needs room for that.
-    pub fn report_crush(&mut self, plan: &Plan) {
-        let walker = &mut self.characters.walkers[plan.index];
-        if let (None, Some(shape)) = (std::mem::replace(&mut walker.crushed_by, plan.crushed_by), plan.crushed_by) {
-            self.events.push(EventKind::Crush, [self.shapes.slots.id(walker.shape), shape.to_bits()]);
-        }
+/// Notes what crushes a character that has moved, with an event if nothing did before. Needs room for that.
+pub(crate) fn report_crush(store: &mut Store, plan: &Plan) {
+    let walker = &mut store.characters.walkers[plan.index];
+    if let (None, Some(shape)) = (std::mem::replace(&mut walker.crushed_by, plan.crushed_by), plan.crushed_by) {
+        store.events.push(EventKind::Crush, [store.shapes.slots.id(walker.shape), shape.to_bits()]);
     }
+}
 
-    /// Sinks a character into the one-way shape that it stands on, which then lets it fall as if it were already on its
-    /// way through. Does nothing on other ground, or if something solid holds it too.
-    pub fn drop_character(&mut self, index: usize) {
-        let mut walker = self.characters.walkers[index];
-        let (Some(body), Some(ground)) = (self.walking_body(&walker), walker.ground) else { return };
-        if self.shapes.slots.find(ground.shape.to_bits()).and_then(|shape| self.one_way(shape)).is_none() {
-            return;
-        }
-        let (mut probe, mut position) = (Probe::new(self, &walker, 0.0), self.bodies.pose(body).position);
-        probe.dropping = true;
-        let depth =
-            2.0 * (probe.skin + self.settings.contact_margin()) / max(probe.rise(ground.normal), Sides::ONE_WAY_CONE);
-        if probe.advance(&mut position, probe.up * -depth).is_none() {
-            walker.take_off();
-            self.write_walker(index, walker, walker.velocity());
-            self.move_walker(body, position);
-        }
+/// Sinks a character into the one-way shape that it stands on, which then lets it fall as if it were already on its
+/// way through. Does nothing on other ground, or if something solid holds it too.
+pub(crate) fn drop_character(store: &mut Store, index: usize) {
+    let mut walker = store.characters.walkers[index];
+    let (Some(body), Some(ground)) = (walking_body(store, &walker), walker.ground) else { return };
+    if store.shapes.slots.find(ground.shape.to_bits()).and_then(|shape| one_way(&store.space(), shape)).is_none() {
+        return;
+    }
+    let (mut probe, mut position) = (Probe::new(store, &walker, 0.0), store.bodies.pose(body).position);
+    probe.dropping = true;
+    let depth =
+        2.0 * (probe.skin + store.settings.contact_margin()) / max(probe.rise(ground.normal), Sides::ONE_WAY_CONE);
+    if probe.advance(&mut position, probe.up * -depth).is_none() {
+        walker.take_off();
+        write_walker(store, index, walker, walker.velocity());
+        move_walker(store, body, position);
     }
 }
 

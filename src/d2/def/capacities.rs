@@ -102,3 +102,13 @@ impl Capacities {
         if self.particles == 0 { 0 } else { self.particles as usize + 4 * self.shapes as usize }
     }
 }
+
+/// Accepts a `count` of things that is within the capacity which `most` picks, if the world has capacities.
+pub(crate) fn require_room(
+    capacities: &Option<Capacities>,
+    count: usize,
+    most: impl Fn(&Capacities) -> usize,
+    what: &'static str,
+) -> Result<()> {
+    if capacities.as_ref().is_some_and(|capacities| count > most(capacities)) { Err(Error::Full(what)) } else { Ok(()) }
+}

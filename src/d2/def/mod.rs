@@ -3,16 +3,21 @@
 mod body;
 mod capacities;
 mod chain;
+mod character;
 mod field;
 mod particle;
 mod query;
 mod settings;
 mod shape;
+mod water;
 
 pub(crate) use body::BodyTraits;
 pub use body::{BodyDef, BodyType};
 pub use capacities::Capacities;
+pub(crate) use capacities::require_room;
 pub use chain::ChainDef;
+pub use character::{CharacterDef, CharacterSettings};
+pub(crate) use character::{SKIN, capsule, unit_up};
 pub use field::{Explosion, Wind};
 pub(crate) use particle::check_particle_position;
 pub use particle::{ParticleDef, ParticleMaterial, ParticleSettings};
@@ -21,6 +26,7 @@ pub(crate) use query::{check_position, check_region, check_translation};
 pub use settings::Settings;
 pub(crate) use shape::Sides;
 pub use shape::{Filter, Material, ShapeDef};
+pub use water::WaterDef;
 
 use crate::base::error::{Result, check};
 use crate::base::limits::MAX_POSITION;

@@ -97,6 +97,12 @@ impl Settings {
         Self::CONTACT_MARGIN * self.length_unit
     }
 
+    /// Boxes that are each grown by this much overlap whenever their shapes are in contact. The excess covers rounding.
+    #[inline]
+    pub(crate) fn box_margin(&self) -> f32 {
+        0.55 * self.contact_margin()
+    }
+
     /// The greatest speed along an axis that is accepted. It is never below the default cap.
     #[inline]
     pub(crate) fn speed_limit(&self) -> f32 {

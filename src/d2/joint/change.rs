@@ -26,8 +26,8 @@ pub(crate) enum JointChange {
 impl JointChange {
     /// Checks the change, and returns the changed record. `pose_a` is the pose of the joint's first body.
     pub fn applied_to(self, mut joint: Joint, pose_a: Pose) -> Result<Joint> {
-        let kind = JointKind::of(&joint);
-        let controls = kind.controls();
+        let rules = JointKind::of(&joint).rules();
+        let controls = rules.controls;
         let has = |axis: Option<usize>, refusal| axis.ok_or(Error::Invalid(refusal));
         match self {
             Self::Motor(motor) => {
@@ -45,7 +45,8 @@ impl JointChange {
             }
             Self::Limits(limits) => {
                 let axis = &mut joint.axes[has(controls.limits, "this kind of joint has no limits")?];
-                axis.limits = limits.map_or(Ok(Axis::default().limits), |limits| check_limits(kind, limits))?;
+                axis.limits =
+                    limits.map_or(Ok(Axis::default().limits), |limits| check_limits(rules.measures_length, limits))?;
             }
             Self::Spring(spring) => {
                 set_spring(&mut joint, has(controls.spring, "this kind of joint has no spring")?, spring)?;
@@ -54,7 +55,7 @@ impl JointChange {
                 let x = has(controls.linear_spring, "only a weld or a motor joint has a linear spring")?;
                 set_spring(&mut joint, x, spring)?;
             }
-            Self::Target(target) if matches!(kind, JointKind::Mouse | JointKind::Motor) => {
+            Self::Target(target) if rules.has_target => {
                 attach(&mut joint, 0, pose_a, target)?;
             }
             Self::Target(_) => return Err(Error::Invalid("only a mouse or a motor joint has a target point")),
@@ -63,12 +64,7 @@ impl JointChange {
             Self::ResetWarmStart => forget_forces(&mut joint),
         }
 
-        if kind == JointKind::Weld {
-            fit_weld(&mut joint);
-        } else if joint.kernel == kernel::HINGE && self.adds_a_setting() {
-            // It never goes back, so that it keeps counting turns while its motor is off.
-            joint.kernel = kernel::REVOLUTE;
-        }
+        (rules.refit)(&mut joint, self);
         Ok(joint)
     }
 
@@ -76,25 +72,13 @@ impl JointChange {
     pub fn disturbs(self) -> bool {
         self != Self::ResetWarmStart
     }
-
-    fn adds_a_setting(self) -> bool {
-        matches!(
-            self,
-            Self::Motor(Some(_))
-                | Self::Limits(Some(_))
-                | Self::Spring(Some(_))
-                | Self::BreakForce(Some(_))
-                | Self::BreakTorque(Some(_))
-        )
-    }
 }
 
 fn drive(axis: &mut Axis, speed: f32, max_force: f32) {
     (axis.motor_speed, axis.motor_force) = (speed, max_force);
 }
 
-fn check_limits(kind: JointKind, [lower, upper]: [f32; 2]) -> Result<[f32; 2]> {
-    let is_length = matches!(kind, JointKind::Distance | JointKind::Pulley);
+fn check_limits(is_length: bool, [lower, upper]: [f32; 2]) -> Result<[f32; 2]> {
     check("the upper of the limits", upper, if is_length { MIN_LENGTH } else { -MAX_LENGTH }, MAX_LENGTH)?;
     check("the lower of the limits", lower, if is_length { 0.0 } else { -MAX_LENGTH }, upper)?;
     // A limit at a length of zero would stop a slack rope's ends from passing each other.
@@ -117,16 +101,7 @@ fn threshold(what: &'static str, value: Option<f32>) -> Result<f32> {
     check(what, value.unwrap_or(f32::MAX), 0.0, f32::MAX)
 }
 
-/// Makes a weld rigid wherever it has no spring.
-fn fit_weld(joint: &mut Joint) {
-    joint.axes[0].limits = if joint.axes[0].spring.hertz > 0.0 { Axis::default().limits } else { [0.0; 2] };
-    let kernel = if joint.axes[1].spring.hertz > 0.0 { kernel::MOTOR } else { kernel::REVOLUTE };
-    if std::mem::replace(&mut joint.kernel, kernel) != kernel {
-        forget_forces(joint);
-    }
-}
-
-fn forget_forces(joint: &mut Joint) {
+pub(super) fn forget_forces(joint: &mut Joint) {
     (joint.held, joint.reaction) = ([0.0; 4], Reaction::default());
     joint.axes.iter_mut().for_each(|axis| axis.forces = AxisForces::default());
 }

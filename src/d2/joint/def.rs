@@ -2,9 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use talux_kernels::d2::joint::{self as kernel, Joint, UNLIMITED};
+use talux_kernels::d2::joint::{Joint, JointKernel, KernelCode};
 
-use super::change::{attach, check_position};
+use super::change::attach;
+use super::kinds::Seating;
 use super::{JointChange, JointKind, LinearMotor, Motor, Reading, Spring};
 use crate::base::error::{Error, Result, check};
 use crate::base::id::BodyId;
@@ -13,9 +14,6 @@ use crate::d2::def::{check_pose, check_vector, setters};
 use crate::d2::math::{Pose, Position, Vec2, max};
 use crate::d2::store::GROUND;
 use crate::d2::store::housing::Seat;
-
-/// Follows a pointer closely, with little overshoot.
-const MOUSE_SPRING: Spring = Spring { hertz: 5.0, damping: 0.7, target: None, max_force: f32::MAX };
 
 /// Describes a joint for [`World::create_joint`](crate::World::create_joint).
 ///
@@ -75,82 +73,8 @@ impl JointDef {
     }
 
     /// A joint that acts at no particular point, and is drawn between the bodies' origins.
-    fn between_origins(kind: JointKind, a: BodyId, b: BodyId) -> Self {
+    pub(super) fn between_origins(kind: JointKind, a: BodyId, b: BodyId) -> Self {
         Self::new(kind, [a, b], [Position::ORIGIN; 2]).local_anchors(Vec2::ZERO, Vec2::ZERO)
-    }
-
-    /// A hinge at `anchor`. Its motor, limits and spring act on its angle, and the limits may pass ±π.
-    pub fn revolute(a: BodyId, b: BodyId, anchor: impl Into<Position>) -> Self {
-        Self::new(JointKind::Revolute, [a, b], [anchor.into(); 2])
-    }
-
-    /// A slider through `anchor` along `axis`, which turns with A. Its motor, limits and spring act on its translation.
-    pub fn prismatic(a: BodyId, b: BodyId, anchor: impl Into<Position>, axis: impl Into<Vec2>) -> Self {
-        Self { axis: axis.into(), ..Self::new(JointKind::Prismatic, [a, b], [anchor.into(); 2]) }
-    }
-
-    /// A rod that keeps the distance between two points. Given a motor, limits or a spring, which act on its length,
-    /// it is no longer rigid.
-    pub fn distance(a: BodyId, b: BodyId, anchor_a: impl Into<Position>, anchor_b: impl Into<Position>) -> Self {
-        Self::new(JointKind::Distance, [a, b], [anchor_a.into(), anchor_b.into()])
-    }
-
-    /// A [`distance`](Self::distance) joint that keeps two points at most `length` apart.
-    pub fn rope(
-        a: BodyId,
-        b: BodyId,
-        anchor_a: impl Into<Position>,
-        anchor_b: impl Into<Position>,
-        length: f32,
-    ) -> Self {
-        Self::distance(a, b, anchor_a, anchor_b).limits(0.0, length)
-    }
-
-    /// Makes two bodies move as one. A spring lets it bend at `anchor`, and a linear spring lets it stretch.
-    pub fn weld(a: BodyId, b: BodyId, anchor: impl Into<Position>) -> Self {
-        Self::new(JointKind::Weld, [a, b], [anchor.into(); 2])
-    }
-
-    /// Lets `wheel` turn about `hub`, which slides along `axis`. Its spring and limits are the suspension's, and its
-    /// motor turns the wheel.
-    pub fn wheel(chassis: BodyId, wheel: BodyId, hub: impl Into<Position>, axis: impl Into<Vec2>) -> Self {
-        Self { axis: axis.into(), ..Self::new(JointKind::Wheel, [chassis, wheel], [hub.into(); 2]) }
-    }
-
-    /// Steers B relative to A, and holds nothing by itself. Its motor, limits and spring act on its angle; its linear
-    /// motor moves B's `anchor`, and its linear spring pulls that to the target.
-    pub fn motor_joint(a: BodyId, b: BodyId, anchor: impl Into<Position>) -> Self {
-        Self::new(JointKind::Motor, [a, b], [anchor.into(); 2])
-    }
-
-    /// Holds `body` at the point `grab` and pulls that to the target, by a spring of 5 Hz and damping 0.7 unless given
-    /// another. Its motor acts on the body's spin. The body goes on colliding with the ground.
-    pub fn mouse(body: BodyId, grab: impl Into<Position>) -> Self {
-        Self::new(JointKind::Mouse, [BodyId::NULL, body], [grab.into(); 2]).spring(MOUSE_SPRING).collide_connected(true)
-    }
-
-    /// Makes B turn `ratio` times as far as A, both measured against the world. Wheels that mesh have a negative ratio.
-    /// Limits give it backlash, and a spring makes it elastic.
-    pub fn gear(a: BodyId, b: BodyId, ratio: f32) -> Self {
-        Self { ratio, ..Self::between_origins(JointKind::Gear, a, b) }
-    }
-
-    /// A rope from each body's anchor to its wheel, a fixed point. The length on A's side plus `ratio` times that on
-    /// B's may not grow, unless it is given a motor, limits or a spring, which act on that sum.
-    pub fn pulley<P: Into<Position>>(a: BodyId, b: BodyId, anchors: [P; 2], wheels: [P; 2], ratio: f32) -> Self {
-        let def = Self::new(JointKind::Pulley, [a, b], anchors.map(P::into));
-        Self { wheels: wheels.map(P::into), ratio, ..def }
-    }
-
-    /// Lets B turn counter-clockwise relative to A, and back only as far as the last tooth that it passed. Teeth are
-    /// `tooth` radians apart, and zero makes a freewheel. Swap the bodies for the other direction. It may have a motor.
-    pub fn ratchet(a: BodyId, b: BodyId, tooth: f32) -> Self {
-        Self { tooth, ..Self::between_origins(JointKind::Ratchet, a, b) }
-    }
-
-    /// Keeps two bodies from colliding, and nothing else.
-    pub fn filter(a: BodyId, b: BodyId) -> Self {
-        Self::between_origins(JointKind::Filter, a, b).collide_connected(false)
     }
 
     /// Gives the anchors in the bodies' own frames instead. If they are apart, the joint pulls them together.
@@ -208,7 +132,7 @@ impl JointDef {
         }
         let mut joint = Joint {
             bodies,
-            kernel: self.kernel(),
+            kernel: KernelCode::of(self.kind.rules().kernels.first().copied()),
             kind: self.kind as u32,
             break_force: f32::MAX,
             break_torque: f32::MAX,
@@ -237,40 +161,17 @@ impl JointDef {
             let anchor = Position::ORIGIN + local[1 - side];
             (anchor, Pose { position: anchor - pose.rotation * local[side], ..pose })
         });
-        let pivot = match self.kind {
-            JointKind::Revolute | JointKind::Wheel => Some(anchor),
-            JointKind::Prismatic | JointKind::Weld => None,
-            _ => return Ok(None),
+        let pivot = match self.kind.rules().seating {
+            Seating::Turning => Some(anchor),
+            Seating::Fixed => None,
+            Seating::Free => return Ok(None),
         };
         Ok(Some(Seat { pose: check_pose(pose)?, pivot }))
     }
 
-    /// The kernel that solves the joint before any setting is made.
-    fn kernel(&self) -> u32 {
-        match self.kind {
-            JointKind::Revolute => kernel::HINGE,
-            JointKind::Weld => kernel::REVOLUTE,
-            JointKind::Prismatic => kernel::PRISMATIC,
-            JointKind::Distance => kernel::DISTANCE,
-            JointKind::Wheel => kernel::WHEEL,
-            JointKind::Motor | JointKind::Mouse => kernel::MOTOR,
-            JointKind::Gear | JointKind::Ratchet => kernel::GEAR,
-            JointKind::Pulley => kernel::PULLEY,
-            JointKind::Filter => kernel::NO_KERNEL,
-        }
-    }
-
-    /// Sets the anchors and a pulley's wheels.
+    /// Sets the anchors.
     fn place(&self, joint: &mut Joint, poses: [Pose; 2]) -> Result<()> {
-        if self.kind == JointKind::Pulley {
-            if joint.bodies.contains(&GROUND) {
-                return Err(Error::Invalid("a pulley cannot have the ground at one end; use a rope"));
-            }
-            for (side, wheel) in self.wheels.into_iter().enumerate() {
-                joint.fixed[side] = check_position("a position of the wheels", wheel)?.into();
-                check_vector("the offset from the bodies to the wheels", wheel - poses[side].position, MAX_LENGTH)?;
-            }
-        }
+        (self.kind.rules().prepare)(self, joint, poses)?;
         for (side, pose) in poses.into_iter().enumerate() {
             let local = self.local_anchors.map(|local| check_vector("the local anchor", local[side], MAX_LENGTH));
             match local.transpose()? {
@@ -285,16 +186,15 @@ impl JointDef {
     /// Sets the axis, the ratio and the zero of the angle.
     fn orient(&self, joint: &mut Joint, [a, b]: [Pose; 2]) -> Result<()> {
         joint.direction = [1.0, 0.0];
-        if matches!(self.kind, JointKind::Prismatic | JointKind::Wheel) {
+        if self.kind.rules().slides {
             let axis = check_vector("the axis", self.axis, MAX_LENGTH)?;
             let axis = (a.rotation.inverse() * axis).normalized();
             joint.direction = axis.ok_or(Error::Invalid("a joint's axis must not be zero"))?.into();
         }
-        let least_ratio = if self.kind == JointKind::Pulley { 1.0 / MAX_COEFFICIENT } else { -MAX_COEFFICIENT };
-        joint.ratio = check("the ratio", self.ratio, least_ratio, MAX_COEFFICIENT)?;
+        joint.ratio = check("the ratio", self.ratio, self.kind.rules().least_ratio, MAX_COEFFICIENT)?;
         joint.tooth = check("the tooth angle", self.tooth, 0.0, TAU)?;
         let angle = check("the starting angle", self.starting_angle, -MAX_LENGTH, MAX_LENGTH)?;
-        if joint.kernel == kernel::GEAR {
+        if joint.kernel.is(JointKernel::Gear) {
             (joint.winding.angles, joint.winding.count) = ([a.rotation.angle(), b.rotation.angle()], angle);
         } else {
             joint.winding.angles[0] = (a.rotation.inverse() * b.rotation).angle();
@@ -305,18 +205,10 @@ impl JointDef {
 
     /// Sets the limits and the spring's target that the kind has unless told otherwise.
     fn hold(&self, joint: &mut Joint, poses: [Pose; 2]) {
-        let length = max(Reading { joint, poses }.length(), MIN_LENGTH);
-        let rigid = self.motor.is_none() && self.spring.is_none();
-        let axis = &mut joint.axes[0];
-        match self.kind {
-            JointKind::Distance if rigid => axis.limits = [length; 2],
-            JointKind::Pulley if rigid => axis.limits[1] = length,
-            JointKind::Weld | JointKind::Gear if rigid => axis.limits = [0.0; 2],
-            JointKind::Ratchet => (axis.limits, joint.pawl) = ([0.0, UNLIMITED], 1.0),
-            _ => {}
+        let (rules, length) = (self.kind.rules(), max(Reading { joint, poses }.length(), MIN_LENGTH));
+        if rules.measures_length {
+            joint.axes[0].spring.target = length;
         }
-        if matches!(self.kind, JointKind::Distance | JointKind::Pulley) {
-            axis.spring.target = length;
-        }
+        (rules.hold)(joint, (self.motor.is_none() && self.spring.is_none()).then_some(length));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use talux_kernels::d2::joint::{self as kernel, Axis, Joint, UNLIMITED};
+use talux_kernels::d2::joint::{self as kernel, Axis, Joint, JointKernel, UNLIMITED};
 
 use super::{JointKind, LinearMotor, Motor, Spring};
 use crate::d2::math::{Pose, Position, Vec2};
@@ -32,7 +32,7 @@ impl Reading<'_> {
     }
 
     pub fn wheels(&self) -> Option<[Position; 2]> {
-        (self.kind() == JointKind::Pulley).then(|| self.joint.fixed.map(Position::from))
+        self.kind().rules().has_wheels.then(|| self.joint.fixed.map(Position::from))
     }
 
     pub fn axis(&self) -> Vec2 {
@@ -41,7 +41,7 @@ impl Reading<'_> {
 
     pub fn angle(&self) -> f32 {
         let (Joint { winding, ratio, reference, .. }, [a, b]) = (self.joint, self.poses.map(|pose| pose.rotation));
-        if self.joint.kernel == kernel::GEAR {
+        if self.joint.kernel.is(JointKernel::Gear) {
             let since = |angle: f32, last: f32| angle + turns_towards(angle, last) * TAU - last;
             return winding.count + (since(b.angle(), winding.angles[1]) - ratio * since(a.angle(), winding.angles[0]));
         }
@@ -67,32 +67,32 @@ impl Reading<'_> {
     }
 
     pub fn motor(&self) -> Option<Motor> {
-        let axis = self.control(self.kind().controls().motor)?;
+        let axis = self.control(self.kind().rules().controls.motor)?;
         Some(Motor::new(axis.motor_speed, axis.motor_force)).filter(|motor| *motor != Motor::default())
     }
 
     pub fn motor_force(&self) -> f32 {
-        self.control(self.kind().controls().motor).map_or(0.0, |axis| axis.forces.motor)
+        self.control(self.kind().rules().controls.motor).map_or(0.0, |axis| axis.forces.motor)
     }
 
     pub fn linear_motor(&self) -> Option<LinearMotor> {
-        let index = self.kind().controls().linear_motor?;
+        let index = self.kind().rules().controls.linear_motor?;
         let (x, y) = (&self.joint.axes[index], &self.joint.axes[index + 1]);
         let motor = LinearMotor::new([x.motor_speed, y.motor_speed], x.motor_force);
         (motor != LinearMotor::default()).then_some(motor)
     }
 
     pub fn limits(&self) -> Option<[f32; 2]> {
-        let [lower, upper] = self.control(self.kind().controls().limits)?.limits;
+        let [lower, upper] = self.control(self.kind().rules().controls.limits)?.limits;
         (upper < UNLIMITED).then_some([if lower > -UNLIMITED { lower } else { 0.0 }, upper])
     }
 
     pub fn spring(&self) -> Option<Spring> {
-        self.spring_of(self.kind().controls().spring?)
+        self.spring_of(self.kind().rules().controls.spring?)
     }
 
     pub fn linear_spring(&self) -> Option<Spring> {
-        self.spring_of(self.kind().controls().linear_spring?)
+        self.spring_of(self.kind().rules().controls.linear_spring?)
     }
 
     fn spring_of(&self, axis: usize) -> Option<Spring> {

@@ -6,9 +6,9 @@ use crate::base::error::{Result, check};
 use crate::base::limits::{MAX_LENGTH, MAX_POSITION, MAX_SPEED};
 use crate::base::slots::Slots;
 use crate::d2::def::{BodyDef, check_pose, check_vector};
+use crate::d2::edit::lifecycle::create_body;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
-use crate::d2::step::HOLD;
-use crate::d2::store::bodies::{Bodies, Body};
+use crate::d2::store::bodies::{Bodies, Body, HOLD};
 use crate::d2::store::mass::{Bulk, Mass};
 use crate::d2::store::rows::Rows;
 use crate::d2::store::{GROUND, Store};
@@ -70,7 +70,6 @@ impl Slotted<Store> for BodyRecord {
             info,
             rows,
             slots: _,
-            links: _,
             forced: _,
             speeders: _,
             spared: _,
@@ -80,17 +79,13 @@ impl Slotted<Store> for BodyRecord {
             special: _,
             kinematic: _,
             bullets: _,
-            visit: _,
         } = &store.bodies;
         let Rows {
             centers,
             frames,
             velocities,
             rest,
-            of: _,
-            awake: _,
-            owned: _,
-            slots: _,
+            order: _,
             extents: _,
             mobility: _,
             accelerations: _,
@@ -98,7 +93,7 @@ impl Slotted<Store> for BodyRecord {
             // These are scratch between steps.
             coasting: _,
             displacements: _,
-            lowest_moved: _,
+            spare: _,
         } = rows;
         let row = rows.row(slot);
         let Frame { cos, sin, inverse_mass: _, inverse_inertia: _ } = frames[row];
@@ -124,7 +119,7 @@ impl Slotted<Store> for BodyRecord {
                 body.traits == BodyDef::fixed().traits && Pose { position: center, rotation } == Pose::default();
             require(unchanged, "the ground has been changed")?;
         } else {
-            store.create_body(&BodyDef { traits: body.traits, ..BodyDef::default() })?;
+            create_body(store, &BodyDef { traits: body.traits, ..BodyDef::default() })?;
         }
         let bodies = &mut store.bodies;
         if body.can_move() && !awake {
@@ -194,7 +189,7 @@ impl BodyRecord {
 pub(super) fn require_solvable(store: &Store, pair: [u32; 2], color: u32) -> Result<()> {
     let bodies = &store.bodies;
     let [a, b] = pair.map(|body| bodies.is_dynamic(body).then_some(body));
-    let taken = [a, b].into_iter().flatten().any(|body| bodies.links[body as usize].colors & color != 0);
+    let taken = [a, b].into_iter().flatten().any(|body| store.graph.bodies[body as usize].colors & color != 0);
     require(!taken, "one of its bodies has another contact or joint of its colour")?;
     let split = a.zip(b).is_some_and(|(a, b)| bodies.rows.is_awake(a) != bodies.rows.is_awake(b));
     require(!split, "one of its bodies is awake and the other asleep")

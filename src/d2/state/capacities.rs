@@ -2,6 +2,7 @@
 
 use crate::base::error::Result;
 use crate::d2::def::Capacities;
+use crate::d2::edit::capacity::limit_to;
 use crate::d2::store::Store;
 use crate::state::Part;
 use crate::state::field::fields;
@@ -27,6 +28,6 @@ impl Section<Store> for Capacities {
     /// It comes last, and so checks that all the rest fits.
     fn restore(self, store: &mut Store, index: u32) -> Result<()> {
         require(index == 0, "there is more than one record")?;
-        store.limit(self)
+        limit_to(store, self)
     }
 }

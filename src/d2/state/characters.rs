@@ -1,10 +1,9 @@
 //! Characters. Their bodies and shapes are among the others.
 
 use crate::base::error::{Result, check};
-use crate::d2::character::contacts::{Begun, Touching};
-use crate::d2::character::{CharacterContact, Characters, Ground, Surface, Walker};
 use crate::d2::def::check_vector;
 use crate::d2::store::Store;
+use crate::d2::store::characters::{Begun, CharacterContact, Characters, Ground, Surface, Touching, Walker};
 use crate::state::Part;
 use crate::state::field::{fields, variants};
 use crate::state::frame::Tag;

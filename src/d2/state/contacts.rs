@@ -4,10 +4,12 @@ use talux_kernels::d2::manifold::{Contact, Forces, Impulses, Manifold, Surface};
 
 use super::bodies::require_solvable;
 use crate::base::error::{Result, check};
+use crate::d2::edit::contacts::{add_contact, reserve_contacts};
 use crate::d2::store::Store;
-use crate::d2::store::colors::{CONTACT_COLORS, CROWDED, SHARED_COLORS, UNSOLVED, contact_bit};
-use crate::d2::store::pair_set::{key, pair};
+use crate::d2::store::contacts::Contacts;
 use crate::d2::store::shapes::flags::SENSOR;
+use crate::graph::colors::{CONTACT_COLORS, CROWDED, SHARED_COLORS, UNSOLVED, contact_bit};
+use crate::graph::pair_set::{key, pair};
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
@@ -41,11 +43,11 @@ impl Section<Store> for ContactRecord {
     }
 
     fn list(store: &Store) -> impl Iterator<Item = Self> {
-        store.contacts.iter().map(|slot| {
-            let Contact { shapes, manifold, forces, surface, bodies: _, links: _ } =
+        store.graph.contacts.iter().map(|slot| {
+            let Contact { shapes, manifold, forces, surface, bodies: _, unused: _ } =
                 store.contacts.records[slot as usize];
             let impulses = store.contacts.impulses[slot as usize];
-            Self { shapes, color: store.contacts.colors[slot as usize], manifold, forces, surface, impulses }
+            Self { shapes, color: store.graph.contacts.colors[slot as usize], manifold, forces, surface, impulses }
         })
     }
 
@@ -56,10 +58,10 @@ impl Section<Store> for ContactRecord {
     fn restore(self, store: &mut Store, _: u32) -> Result<()> {
         self.check(store)?;
         let Self { shapes, color, manifold, forces, surface, impulses } = self;
-        store.contacts.reserve(&[key(shapes)], 0)?;
-        let slot = store.add_contact(shapes, color);
-        let contact = &mut store.contacts.records[slot as usize];
-        *contact = Contact { manifold, forces, surface, ..*contact };
+        reserve_contacts(store, &[key(shapes)], 0)?;
+        let slot = add_contact(store, shapes, color);
+        let blank = Contacts::blank(&store.graph.contacts.edges[slot as usize]);
+        store.contacts.records[slot as usize] = Contact { manifold, forces, surface, ..blank };
         store.contacts.impulses[slot as usize] = impulses;
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! The fields of the public types, which snapshots and journals both hold.
 
+use crate::base::error::Error;
 use crate::base::id::{BodyId, CharacterId, JointId, ParticleId, ShapeId, WaterId};
-use crate::d2::character::{CharacterDef, CharacterSettings};
-use crate::d2::def::{BodyDef, BodyTraits, BodyType, Explosion, Filter, Material, Settings, ShapeDef, Sides, Wind};
-use crate::d2::def::{ParticleDef, ParticleMaterial, ParticleSettings};
-use crate::d2::fluid::volume::WaterDef;
+use crate::d2::def::{
+    BodyDef, BodyTraits, BodyType, CharacterDef, CharacterSettings, Explosion, Filter, Material, ParticleDef,
+    ParticleMaterial, ParticleSettings, Settings, ShapeDef, Sides, WaterDef, Wind,
+};
 use crate::d2::geometry::{Aabb, Geometry, MassData};
 use crate::d2::joint::{JointDef, JointKind, LinearMotor, Motor, Spring};
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
@@ -70,19 +71,6 @@ variants! {
         1 => OneWay(direction),
         2 => Link { onward },
     }
-    JointKind {
-        0 => Revolute,
-        1 => Prismatic,
-        2 => Distance,
-        3 => Weld,
-        4 => Wheel,
-        5 => Motor,
-        6 => Mouse,
-        7 => Gear,
-        8 => Pulley,
-        9 => Ratchet,
-        10 => Filter,
-    }
 }
 
 macro_rules! ids {
@@ -102,6 +90,18 @@ macro_rules! ids {
 ids!(BodyId, ShapeId, JointId, WaterId, CharacterId, ParticleId);
 
 /// A geometry is always valid, so unlike other fields it is checked as it is read.
+/// As its place in the registry.
+impl Field for JointKind {
+    fn write(&self, sink: &mut impl Sink) {
+        sink.variant(*self as u8, Self::NAMES[*self as usize]);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        let kind = Self::ALL.get(usize::from(reader.field::<u8>()?)).copied();
+        kind.or_else(|| reader.fail(Error::Invalid("no JointKind has this tag")))
+    }
+}
+
 impl Field for Geometry {
     fn write(&self, sink: &mut impl Sink) {
         let (center, vertices, radius) = self.parts();

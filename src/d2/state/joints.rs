@@ -1,19 +1,21 @@
 //! Joints.
 
-use talux_kernels::d2::joint::{self as kernel, Axis, AxisForces, Joint, Reaction, Spring, UNLIMITED, Winding};
+use talux_kernels::d2::joint::{Axis, AxisForces, Joint, KernelCode, Reaction, Spring, UNLIMITED, Winding};
 
 use super::bodies::require_solvable;
 use crate::base::error::{Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_POSITION, MAX_SPEED};
 use crate::base::slots::Slots;
 use crate::d2::def::{check_pose, check_position, check_vector};
+use crate::d2::edit::joints::{attach_joint, reserve_joints};
 use crate::d2::joint::JointKind;
-use crate::d2::store::colors::{CROWDED, JOINT_COLORS, UNSOLVED};
 use crate::d2::store::housing::Seat;
 use crate::d2::store::joints::{JointInfo, Joints};
 use crate::d2::store::{GROUND, Store};
+use crate::graph::colors::{CROWDED, JOINT_COLORS, UNSOLVED};
+use crate::graph::joints::JointEdge;
 use crate::state::Part;
-use crate::state::field::fields;
+use crate::state::field::{Field, Reader, Sink, fields};
 use crate::state::frame::Tag;
 use crate::state::section::require;
 use crate::state::slots::{Slotted, require_live};
@@ -40,6 +42,16 @@ fields! {
     Reaction { force, torque; unused }
 }
 
+impl Field for KernelCode {
+    fn write(&self, sink: &mut impl Sink) {
+        self.0.write(sink);
+    }
+
+    fn read(reader: &mut Reader<'_>) -> Option<Self> {
+        reader.field().map(Self)
+    }
+}
+
 impl Slotted<Store> for JointRecord {
     const TAGS: [Tag; 2] = [*b"JOIN", *b"join"];
     const PART: Part = Part::Joints;
@@ -54,13 +66,13 @@ impl Slotted<Store> for JointRecord {
     }
 
     fn reserve(store: &mut Store) -> Result<()> {
-        store.joints.reserve(1)
+        reserve_joints(store, 1)
     }
 
     fn of(store: &Store, slot: u32) -> Self {
         let Joints { records, info, slots: _ } = &store.joints;
-        let JointInfo { color, collide_connected, seat, user_data, bodies: _, links: _, is_direct: _ } =
-            info[slot as usize];
+        let JointInfo { seat, user_data } = info[slot as usize];
+        let JointEdge { color, collide_connected, .. } = store.graph.joints.edges[slot as usize];
         Self { color, collide_connected, user_data, joint: records[slot as usize], seat }
     }
 
@@ -74,30 +86,22 @@ impl Slotted<Store> for JointRecord {
         check_settings(&joint)?;
         check_bodies(store, &joint, color)?;
         store.joints.slots.take();
-        store.attach_joint(slot, &joint, collide_connected, user_data);
+        attach_joint(store, slot, &joint, collide_connected, user_data);
         store.joints.info[slot as usize].seat = seat;
-        store.set_joint_color(slot, color);
+        store.graph.set_joint_color(slot, color, &mut store.caches);
         Ok(())
-    }
-}
-
-fn kernels_of(kind: JointKind) -> &'static [u32] {
-    match kind {
-        JointKind::Revolute => &[kernel::HINGE, kernel::REVOLUTE],
-        JointKind::Weld => &[kernel::REVOLUTE, kernel::MOTOR],
-        JointKind::Prismatic => &[kernel::PRISMATIC],
-        JointKind::Distance => &[kernel::DISTANCE],
-        JointKind::Wheel => &[kernel::WHEEL],
-        JointKind::Motor | JointKind::Mouse => &[kernel::MOTOR],
-        JointKind::Gear | JointKind::Ratchet => &[kernel::GEAR],
-        JointKind::Pulley => &[kernel::PULLEY],
-        JointKind::Filter => &[kernel::NO_KERNEL],
     }
 }
 
 fn check_settings(joint: &Joint) -> Result<()> {
     let kind = JointKind::ALL.get(joint.kind as usize);
-    require(kind.is_some_and(|&kind| kernels_of(kind).contains(&joint.kernel)), "its kind or its kernel is unknown")?;
+    require(
+        kind.is_some_and(|&kind| match kind.rules().kernels {
+            [] => joint.kernel == KernelCode::of(None),
+            kernels => kernels.iter().any(|&kernel| joint.kernel.is(kernel)),
+        }),
+        "its kind or its kernel is unknown",
+    )?;
     for side in 0..2 {
         check_vector("the anchor", joint.anchors[side].into(), MAX_LENGTH)?;
         for coordinate in joint.fixed[side] {
@@ -128,7 +132,7 @@ fn check_bodies(store: &Store, joint: &Joint, color: u8) -> Result<()> {
     require(joint.grounded == u32::from(a == GROUND) | u32::from(b == GROUND) << 1, "it mistakes the ground")?;
     let enabled = joint.bodies.iter().all(|&body| store.bodies.info[body as usize].traits.enabled);
     let moves = joint.bodies.iter().any(|&body| store.bodies.is_dynamic(body));
-    match (color, enabled && moves && joint.kernel != kernel::NO_KERNEL) {
+    match (color, enabled && moves && joint.kernel.get().is_some()) {
         (UNSOLVED, false) => Ok(()),
         (CROWDED, true) => require_solvable(store, joint.bodies, 0),
         (_, true) if usize::from(color) < JOINT_COLORS => require_solvable(store, joint.bodies, 1 << color),

@@ -6,6 +6,8 @@ use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::base::slots::Slots;
 use crate::d2::def::{BodyType, ShapeDef};
+use crate::d2::edit::lifecycle::{attach_shape, reserve_shape_slots};
+use crate::d2::edit::placement::{place_shape, reserve_places};
 use crate::d2::store::Store;
 use crate::d2::store::shapes::{Shape, Shapes, flags};
 use crate::state::Part;
@@ -39,7 +41,7 @@ impl Slotted<Store> for ShapeRecord {
     }
 
     fn reserve(store: &mut Store) -> Result<()> {
-        store.shapes.reserve(1)
+        reserve_shape_slots(store, 1)
     }
 
     fn of(store: &Store, slot: u32) -> Self {
@@ -49,7 +51,6 @@ impl Slotted<Store> for ShapeRecord {
             info,
             slots: _,
             masks: _,
-            contacts: _,
             hulls: _,
             fixed: _,
             special: _,
@@ -58,8 +59,8 @@ impl Slotted<Store> for ShapeRecord {
             listening: _,
         } = &store.shapes;
         let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];
-        let Shape { material, density_given, siblings: [_, older], sides, user_data, place: _, seams: _ } =
-            info[slot as usize];
+        let Shape { material, density_given, sides, user_data, place: _, seams: _ } = info[slot as usize];
+        let [_, older] = store.graph.shapes[slot as usize].siblings;
         let shape = ShapeDef {
             geometry: shapes.geometry(slot),
             material,
@@ -78,33 +79,33 @@ impl Slotted<Store> for ShapeRecord {
         shape.check()?;
         require_live(&store.bodies.slots, body, "its body does not exist")?;
         let fixed = store.bodies.info[body as usize].traits.kind == BodyType::Static;
-        store.reserve_places(usize::from(fixed), usize::from(!fixed))?;
+        reserve_places(store, usize::from(fixed), usize::from(!fixed))?;
         store.shapes.slots.take();
-        store.attach_shape(slot, body, &shape);
-        store.place_shape(slot);
+        attach_shape(store, slot, body, &shape);
+        place_shape(store, slot);
         // Until `finish`, no body has a list.
-        store.bodies.links[body as usize].shapes = NONE;
-        store.shapes.info[slot as usize].siblings = [NONE, older];
+        store.graph.bodies[body as usize].shapes = NONE;
+        store.graph.shapes[slot as usize].siblings = [NONE, older];
         Ok(())
     }
 
     /// Threads each body's list, in which every one of its shapes must come once.
     fn finish(store: &mut Store) -> Result<()> {
         const TANGLED: &str = "the shapes of a body are not in one list";
-        let Shapes { slots, cores, info, .. } = &mut store.shapes;
+        let (Shapes { slots, cores, .. }, nodes) = (&store.shapes, &mut store.graph.shapes);
         for slot in slots.iter() {
-            let older = info[slot as usize].siblings[1];
+            let older = nodes[slot as usize].siblings[1];
             if older != NONE {
                 require_live(slots, older, TANGLED)?;
                 require(cores[older as usize].body == cores[slot as usize].body, TANGLED)?;
-                require(std::mem::replace(&mut info[older as usize].siblings[0], slot) == NONE, TANGLED)?;
+                require(std::mem::replace(&mut nodes[older as usize].siblings[0], slot) == NONE, TANGLED)?;
             }
         }
-        for newest in slots.iter().filter(|&slot| info[slot as usize].siblings[0] == NONE) {
-            store.bodies.links[cores[newest as usize].body as usize].shapes = newest;
+        for newest in slots.iter().filter(|&slot| nodes[slot as usize].siblings[0] == NONE) {
+            store.graph.bodies[cores[newest as usize].body as usize].shapes = newest;
         }
         // A ring has no newest shape, and a second list has taken the first one's place: neither is counted.
-        let listed: usize = store.bodies.slots.iter().map(|body| store.shapes_of(body).count()).sum();
+        let listed: usize = store.bodies.slots.iter().map(|body| store.graph.shapes_of(body).count()).sum();
         require(listed == store.shapes.slots.live, TANGLED)
     }
 }

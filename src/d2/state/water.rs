@@ -2,8 +2,9 @@
 
 use crate::base::error::Result;
 use crate::base::slots::Slots;
-use crate::d2::fluid::volume::{WaterDef, Waters};
+use crate::d2::def::WaterDef;
 use crate::d2::store::Store;
+use crate::d2::store::waters::Waters;
 use crate::state::Part;
 use crate::state::frame::Tag;
 use crate::state::slots::Slotted;

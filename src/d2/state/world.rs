@@ -5,8 +5,9 @@ use std::iter::once;
 use crate::base::error::{Result, check};
 use crate::base::limits::MAX_TIME_STEP;
 use crate::d2::def::Settings;
-use crate::d2::store::events::{Entry, EventKind, Events, HitDetails};
+use crate::d2::store::contacts::HitDetails;
 use crate::d2::store::{Clock, Store};
+use crate::graph::events::{Entry, EventKind, Events};
 use crate::state::Part;
 use crate::state::field::{fields, variants};
 use crate::state::frame::Tag;
@@ -64,6 +65,7 @@ impl Section<Store> for Globals {
             settings,
             clock,
             // These have sections of their own.
+            graph: _,
             bodies: _,
             shapes: _,
             contacts: _,
@@ -76,8 +78,8 @@ impl Section<Store> for Globals {
             // These reach no result.
             memory: _,
             broad: _,
-            outdated: _,
-            island: _,
+            caches: _,
+            walks: _,
             disturbed: _,
         } = store;
         once(Self { settings, clock })

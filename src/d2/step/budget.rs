@@ -4,14 +4,15 @@
 //! are done. That depends on the shapes' slots alone: not on how many candidates there were, nor on who found them.
 
 use super::collider::Collider;
-use super::narrow::Changes;
-use super::shared::{Shared, Spool};
+use super::narrow::{Changes, NarrowScope};
 use super::{Context, pairs};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d2::def::Capacities;
-use crate::d2::store::Store;
-use crate::d2::store::pair_set::key;
+use crate::d2::store::space::space;
+use crate::graph::Graph;
+use crate::graph::pair_set::key;
+use crate::schedule::shared::Spool;
 
 /// The candidates that a world has room for. No bound holds them all: any two shapes' boxes may overlap.
 pub(super) fn candidate_room(capacities: &Capacities) -> usize {
@@ -33,9 +34,9 @@ fn keep_least(keys: &mut Spool<u64>, count: usize) -> usize {
 }
 
 /// Drops the begins that there is no room for.
-pub(super) fn admit(store: &Store, changes: &mut Changes) {
-    if let Some(capacities) = store.capacities {
-        let room = capacities.contacts as usize + changes.ends.items().len() - store.contacts.len();
+pub(super) fn admit(capacities: &Option<Capacities>, graph: &Graph, changes: &mut Changes) {
+    if let Some(capacities) = capacities {
+        let room = capacities.contacts as usize + changes.ends.items().len() - graph.contacts.len();
         changes.dropped = changes.dropped.saturating_add(keep_least(&mut changes.begins, room));
     }
 }
@@ -44,16 +45,16 @@ pub(super) fn admit(store: &Store, changes: &mut Changes) {
 ///
 /// It runs on one worker, and holds only the begins that can still be among the least. The search gives each pair once.
 #[cold]
-pub(super) fn collide_unlisted(store: &mut Store, step: &Context<'_, '_>, changes: &mut Changes) -> Result<()> {
-    let Some(capacities) = store.capacities else { return Ok(()) };
-    let (Changes { begins, dropped, .. }, shared) = (changes, Shared::new(store));
+pub(super) fn collide_unlisted(store: &NarrowScope<'_>, step: &Context<'_, '_>, changes: &mut Changes) -> Result<()> {
+    let Some(capacities) = *store.capacities else { return Ok(()) };
+    let (Changes { begins, dropped, .. }, space) = (changes, space!(store));
     begins.reserve(candidate_room(&capacities))?;
-    let mut collider = Collider::new(&shared, step.isa, step.dt, |_, shapes, manifold| {
+    let mut collider = Collider::new(space, step.isa, step.dt, |_, shapes, manifold| {
         while manifold.is_some() && !begins.offer(key(shapes)) {
             *dropped = dropped.saturating_add(keep_least(begins, capacities.contacts as usize));
         }
     });
-    pairs::search(shared.store, step.isa, 0..shared.store.broad.awake.boxes.len(), |pair| collider.push(NONE, pair));
+    pairs::search(space, step.isa, 0..space.broad.awake.boxes.len(), |pair| collider.push(NONE, pair));
     collider.finish();
     Ok(())
 }

@@ -4,15 +4,27 @@ use talux_kernels::BLOCK;
 use talux_scheduler::Stage;
 
 use super::Context;
-use super::shared::divided;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::broad::Region;
 use crate::d2::def::Capacities;
+use crate::d2::fluid::buoyancy::immerse_body;
 use crate::d2::store::Store;
-use crate::d2::store::burden::{Burden, Unburdened};
+use crate::d2::store::bodies::Bodies;
+use crate::d2::store::load::{Burden, Unburdened};
+use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::flags::DYNAMIC;
+use crate::d2::store::space::space;
+use crate::schedule::shared::for_each_part;
+
+scope! {
+    /// What buoyancy and drag may touch.
+    WaterScope {
+        reads: settings, graph, bodies, shapes, joints, broad, waters;
+        writes: ;
+    }
+}
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -71,7 +83,7 @@ impl Burdens {
     }
 
     /// Adds buoyancy and drag.
-    pub fn add_water(&mut self, store: &Store, step: &mut Context<'_, '_>) {
+    pub fn add_water(&mut self, store: &WaterScope<'_>, step: &mut Context<'_, '_>) {
         for water in store.waters.slots.iter() {
             let bounds = store.waters.defs[water as usize].region.rounded_out();
             store.broad.awake.search(
@@ -84,22 +96,19 @@ impl Burdens {
                 },
             );
         }
-        let (len, dt) = (self.entries.len(), step.dt);
-        let entries = divided(&mut self.entries);
-        step.team.for_each(Stage { blocks: len.div_ceil(BLOCK), grain: 2 }, |blocks, _| {
-            for Entry { body, waters, burden, .. } in
-                entries.slice_mut(blocks.start * BLOCK..len.min(blocks.end * BLOCK))
-            {
-                store.immerse_body(*body, waters[0]..waters[1] + 1, dt, burden);
+        let (stage, dt) = (Stage { blocks: self.entries.len().div_ceil(BLOCK), grain: 2 }, step.dt);
+        for_each_part(step.team, stage, (&mut self.entries, BLOCK), |_, entries| {
+            for Entry { body, waters, burden, .. } in entries {
+                immerse_body(space!(store), store.waters, *body, waters[0]..waters[1] + 1, dt, burden);
             }
         });
     }
 
-    pub fn apply(&mut self, store: &mut Store, dt: f32) {
-        self.entries.iter_mut().for_each(|entry| entry.unburdened = store.bodies.burden(entry.body, &entry.burden, dt));
+    pub fn apply(&mut self, bodies: &mut Bodies, dt: f32) {
+        self.entries.iter_mut().for_each(|entry| entry.unburdened = bodies.burden(entry.body, &entry.burden, dt));
     }
 
-    pub fn remove(&mut self, store: &mut Store) {
-        self.entries.iter().for_each(|entry| store.bodies.unburden(entry.body, entry.unburdened));
+    pub fn remove(&mut self, bodies: &mut Bodies) {
+        self.entries.iter().for_each(|entry| bodies.unburden(entry.body, entry.unburdened));
     }
 }

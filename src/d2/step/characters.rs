@@ -5,11 +5,14 @@ use talux_kernels::d2::body::Motion;
 use super::burdens::Burdens;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::d2::character::contacts::MAX_CONTACTS;
-use crate::d2::character::plan::Plan;
+use crate::d2::character::contacts::{list_character_contacts, report_character_contacts};
+use crate::d2::character::crossings::find_character_crossings;
+use crate::d2::character::plan::{Plan, plan_character};
+use crate::d2::character::travel::{move_character, recall_character, report_crush};
 use crate::d2::def::Capacities;
 use crate::d2::store::Store;
-use crate::d2::store::events::{Entry, EventKind};
+use crate::d2::store::characters::MAX_CONTACTS;
+use crate::graph::events::{Entry, EventKind};
 
 pub(super) struct Plans {
     plans: Buffer<Plan>,
@@ -35,7 +38,7 @@ impl Plans {
         self.plans.reserve(store.characters.walkers.len())?;
         store.events.reserve(store.bodies.asleep)?;
         for index in 0..store.characters.walkers.len() {
-            if let Some(plan) = store.plan_character(index, dt, |body, burden| burdens.on(body).add(burden)) {
+            if let Some(plan) = plan_character(store, index, dt, |body, burden| burdens.on(body).add(burden)) {
                 self.plans.push(plan);
             }
         }
@@ -53,9 +56,9 @@ impl Plans {
 
     /// A body that this wakes cannot fall asleep in the same step, so the room that was made for that event serves.
     pub fn carry_out(&mut self, store: &mut Store, dt: f32) {
-        self.plans.iter().filter(|plan| plan.is_shoved()).for_each(|plan| store.recall_character(plan));
-        self.plans.iter_mut().for_each(|plan| store.move_character(plan, dt));
-        store.list_character_contacts(&self.plans);
+        self.plans.iter().filter(|plan| plan.is_shoved()).for_each(|plan| recall_character(store, plan));
+        self.plans.iter_mut().for_each(|plan| move_character(store, plan, dt));
+        list_character_contacts(store, &self.plans);
         // It is too late to fail. Without memory for their events, contacts and crushes are left for the next step to
         // report, and crossings are left out.
         if store.settings.continuous {
@@ -63,8 +66,8 @@ impl Plans {
         }
         let contacts = store.characters.begun.len() + MAX_CONTACTS * self.plans.len();
         if reserve_events(store, contacts + self.plans.len()).is_ok() {
-            store.report_character_contacts();
-            self.plans.iter().for_each(|plan| store.report_crush(plan));
+            report_character_contacts(store);
+            self.plans.iter().for_each(|plan| report_crush(store, plan));
         }
     }
 
@@ -72,7 +75,7 @@ impl Plans {
         let (most, mut found) = (store.capacities.map_or(usize::MAX, |all| all.character_crossings()), 0);
         self.crossings.clear();
         for plan in self.plans.iter() {
-            store.find_character_crossings(plan, dt, |pair| {
+            find_character_crossings(store, plan, dt, |pair| {
                 found += 1;
                 if found <= most {
                     let _ = self.crossings.try_push(pair);

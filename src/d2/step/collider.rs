@@ -1,13 +1,15 @@
 //! Sorts pairs by the sizes of their shapes, and collides them a block at a time.
 
+#![allow(unsafe_code, reason = "calls the kernels on checked slots")]
+
 use talux_kernels::d2::collide::{Pairs, Tolerances};
 use talux_kernels::d2::manifold::Manifold;
 use talux_kernels::{BLOCK, Isa};
 
-use super::shared::Shared;
-use super::surface;
+use super::{surface, views};
 use crate::base::id::NONE;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR, SIDED};
+use crate::d2::store::space::Space;
 
 /// Shapes have 1, 2, 4 or 8 vertices, after padding, which makes ten kinds of pair.
 const BUCKETS: usize = 10;
@@ -23,7 +25,7 @@ struct Bucket {
 /// One worker's waiting pairs. `done` gets each one's tag, its shapes, and its manifold if it touches. The tag is
 /// [`NONE`] for a pair that is not in contact yet.
 pub(super) struct Collider<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> {
-    shared: &'a Shared<'a>,
+    space: &'a Space<'a>,
     isa: Isa,
     dt: f32,
     buckets: [Bucket; BUCKETS],
@@ -32,13 +34,13 @@ pub(super) struct Collider<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> {
 }
 
 impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
-    pub fn new(shared: &'a Shared<'a>, isa: Isa, dt: f32, done: F) -> Self {
-        Self { shared, isa, dt, buckets: Default::default(), manifolds: Default::default(), done }
+    pub fn new(space: &'a Space<'a>, isa: Isa, dt: f32, done: F) -> Self {
+        Self { space, isa, dt, buckets: Default::default(), manifolds: Default::default(), done }
     }
 
     #[inline(always)]
     pub fn push(&mut self, tag: u32, [a, b]: [u32; 2]) {
-        let (one, other) = (self.shared.shapes.cores.get(a), self.shared.shapes.cores.get(b));
+        let (one, other) = (&self.space.shapes.cores[a as usize], &self.space.shapes.cores[b as usize]);
         let swapped = other.class > one.class;
         let classes = [one.class.max(other.class), one.class.min(other.class)];
         let index = usize::from(classes[0] * (classes[0] + 1) / 2 + classes[1]);
@@ -65,14 +67,16 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
 
     #[inline(never)]
     fn flush(&mut self, index: usize) {
-        let Self { shared, isa, dt, manifolds, done, .. } = self;
+        let Self { space, isa, dt, manifolds, done, .. } = self;
         let Bucket { pairs, tags, flags } = &mut self.buckets[index];
         let tolerances = Tolerances {
-            margin: shared.store.settings.contact_margin(),
-            metre: shared.store.settings.length_unit,
-            deepest_only: shared.store.settings.deepest_point_only,
+            margin: space.settings.contact_margin(),
+            metre: space.settings.length_unit,
+            deepest_only: space.settings.deepest_point_only,
         };
-        let near = isa.collide(&shared.bodies, shared.shapes, pairs, tolerances, manifolds);
+        // SAFETY: `push` has checked each shape's slot, and a shape that is not in use names the ground and a point.
+        let (poses, shapes) = unsafe { (views::poses(&space.bodies.rows), views::shapes(space.shapes)) };
+        let near = isa.collide(&poses, shapes, pairs, tolerances, manifolds);
         for (slot, manifold) in manifolds.iter_mut().enumerate().take(std::mem::take(&mut pairs.len)) {
             let swapped = pairs.swapped[slot] != 0.0;
             let shapes = [pairs.shapes[usize::from(swapped)][slot], pairs.shapes[usize::from(!swapped)][slot]];
@@ -80,7 +84,7 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
                 && match flags[slot] & (SENSOR | DYNAMIC | SIDED) {
                     0 => true,
                     flags if flags & SENSOR != 0 => manifold.separation < 0.0,
-                    _ => surface::refine(shared.store, shapes, tags[slot] != NONE, *dt, manifold),
+                    _ => surface::refine(space, shapes, tags[slot] != NONE, *dt, manifold),
                 };
             done(tags[slot], shapes, touches.then_some(manifold));
         }

@@ -1,4 +1,6 @@
-//! One step, as a list of phases.
+//! One step. [`Stepper::step`] is the list of its phases, and each phase has a file or a folder here.
+//!
+//! `&mut store.into()` hands a phase its [scope](crate::d2::store::scope): the parts of the store that it has declared.
 
 mod advance;
 mod assembly;
@@ -8,25 +10,29 @@ mod characters;
 mod collider;
 mod continuous;
 mod direct;
+mod lists;
 mod narrow;
 mod pairs;
 mod particles;
+mod phase;
 mod report;
-mod schedule;
-mod shared;
 mod sleep;
 mod solve;
 mod surface;
 mod transitions;
+mod views;
 
 use talux_kernels::Isa;
 use talux_scheduler::Team;
 
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
+use crate::d2::character::prepare_characters;
 use crate::d2::def::Capacities;
-use crate::d2::store::Store;
-pub(crate) use assembly::HOLD;
+use crate::d2::edit::placement::reserve_sleep;
+use crate::d2::store::{Store, speed_caps};
+use crate::graph::caches::Cache;
+use crate::schedule::{Schedules, checks};
 use assembly::{Assemblies, Ballast};
 use burdens::Burdens;
 use characters::Plans;
@@ -34,75 +40,9 @@ use continuous::{Continuous, Foresight};
 use narrow::Changes;
 use pairs::Pairs;
 use particles::Fluid;
-use schedule::Schedules;
+pub use phase::Phase;
 use solve::Solver;
-
-/// A part of the step that is timed on its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Putting the awake bodies back in spatial order, which few steps need.
-    Sort,
-    /// Moving particles, and finding how they push bodies.
-    Particles,
-    /// Finding the pairs whose boxes overlap.
-    Pairs,
-    /// Making and checking manifolds.
-    Narrow,
-    /// Beginning and ending contacts, and listing them by colour.
-    Transitions,
-    /// The substeps.
-    Solve,
-    /// Sweeping fast bodies.
-    Continuous,
-    /// Writing poses and refitting boxes.
-    Advance,
-    /// Putting islands to sleep.
-    Sleep,
-    /// Buoyancy and drag in volumes of water.
-    Water,
-    /// Moving the characters.
-    Characters,
-}
-
-impl Phase {
-    /// Every phase, in the order of a step.
-    pub const ALL: &'static [Self] = &[
-        Self::Sort,
-        Self::Particles,
-        Self::Pairs,
-        Self::Narrow,
-        Self::Transitions,
-        Self::Water,
-        Self::Solve,
-        Self::Continuous,
-        Self::Advance,
-        Self::Characters,
-        Self::Sleep,
-    ];
-
-    /// The phase's name in lower case.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sort => "sort",
-            Self::Particles => "particles",
-            Self::Pairs => "pairs",
-            Self::Narrow => "narrow",
-            Self::Transitions => "transitions",
-            Self::Solve => "solve",
-            Self::Continuous => "continuous",
-            Self::Advance => "advance",
-            Self::Sleep => "sleep",
-            Self::Water => "water",
-            Self::Characters => "characters",
-        }
-    }
-
-    /// Its number in a [`Profile`](crate::Profile).
-    pub fn index(self) -> usize {
-        self as usize
-    }
-}
+use talux_kernels::d2::joint::JointKernel;
 
 /// What every phase of one step is given.
 pub(crate) struct Context<'a, 'team> {
@@ -125,7 +65,7 @@ pub(crate) struct Stepper {
     pairs: Pairs,
     changes: Changes,
     foresight: Foresight,
-    schedules: Schedules,
+    schedules: Schedules<JointKernel>,
     assemblies: Assemblies,
     ballast: Ballast,
     solver: Solver,
@@ -170,7 +110,7 @@ impl Stepper {
         pairs.take_memory(capacities)?;
         changes.take_memory(capacities)?;
         foresight.take_memory(capacities)?;
-        schedules.take_memory(capacities)?;
+        schedules.take_memory(capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize)?;
         assemblies.take_memory(capacities)?;
         ballast.reserve(capacities.body_slots())?;
         solver.take_memory(capacities)?;
@@ -194,103 +134,165 @@ impl Stepper {
 
     /// Fits the boxes of all awake shapes, after their bodies were moved outside a step.
     pub fn fit_awake_boxes(&mut self, store: &mut Store, isa: Isa) {
-        self.pairs.fit(store, isa, 0.0, |stage, work| work(0..stage.blocks));
+        self.pairs.fit(&mut store.into(), isa, 0.0, None);
     }
 
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
-        step.enter(Phase::Sort);
         store.events.begin_step();
-        store.prepare_characters()?;
-        self.burdens.begin(store)?;
-        let walking = store.characters.need_a_step() && !step.frozen;
-        if walking {
-            step.enter(Phase::Characters);
-            self.plans.make(store, &mut self.burdens, step.dt)?;
-            step.enter(Phase::Sort);
-        }
-        if self.pairs.sort_if_due(store) {
-            self.schedules.note_sort();
-        }
+        self.sort(store, step);
+        self.plan_characters(store, step)?;
         self.fluid.flow(store, step)?;
-        self.schedules.refresh_contacts(store, step)?;
+        self.find_pairs(store, step)?;
+        self.collide(store, step)?;
+        self.foresee(store, step)?;
+        self.begin_and_end_contacts(store, step)?;
+        self.schedule(store, step)?;
+        self.reserve_the_rest(store, step)?;
 
-        step.enter(Phase::Pairs);
-        self.pairs.find(store, step)?;
-
-        step.enter(Phase::Narrow);
-        self.changes.find(store, step, self.pairs.candidates(), &self.schedules)?;
-        if store.outdated.pairs {
-            budget::collide_unlisted(store, step, &mut self.changes)?;
-        }
-
-        step.enter(Phase::Continuous);
-        self.foresight.look(store, step, &mut self.changes)?;
-
-        step.enter(Phase::Transitions);
-        budget::admit(store, &mut self.changes);
-        transitions::apply(store, &mut self.changes, &mut self.pairs)?;
-
-        // Before anything else can run out of memory, and leave contacts that are only half made.
-        step.enter(Phase::Narrow);
-        self.changes.make_manifolds(store, step, &self.foresight);
-
-        step.enter(Phase::Transitions);
-        self.schedules.batch(store, &self.changes.begun, step.team.workers())?;
-        self.schedules.refresh_contacts(store, step)?;
-        self.assemblies.gather(store, &self.changes.begun, &self.schedules.awake, step.dt)?;
-        self.schedules.refresh_joints(store)?;
-        self.ballast.reserve(store.bodies.ballasted.len())?;
-        self.solver.reserve(store, &self.schedules.awake, step.team.workers())?;
-        self.continuous.reserve(store, &self.foresight)?;
-        store.reserve_sparing()?;
-
-        if !store.waters.is_empty() {
-            step.enter(Phase::Water);
-            self.burdens.add_water(store, step);
-        }
-
-        step.enter(Phase::Solve);
-        debug_assert!(self.schedules.are_complete(store, &self.assemblies), "a constraint is not solved exactly once");
-        self.fluid.push_bodies(store, step);
-        surface::curve::follow(store, &self.changes.begun, step.dt);
-        self.burdens.apply(store, step.dt);
-        self.ballast.apply(store);
-        self.solver.solve(store, step, &self.schedules.awake, &mut self.assemblies);
-        self.ballast.remove(store);
-        self.burdens.remove(store);
-        report::hits(store, &mut self.solver.hits, &self.foresight);
+        // Nothing below can fail, so a step that runs out of memory has moved no body.
+        self.float_bodies(store, step);
+        self.solve(store, step);
         if step.frozen {
-            self.assemblies.review(store);
-            store.cap_velocities();
-            self.solver.break_joints(store);
-            store.events.publish();
-            return Ok(());
+            self.assemblies.review(&mut store.into());
+            speed_caps::cap_velocities(&mut store.bodies, &store.settings);
+            report::break_joints(store, &mut self.solver.broken);
+        } else {
+            self.sweep_fast_bodies(store, step);
+            let drowsy = self.advance(store, step);
+            self.fluid.finish(store, step);
+            self.move_characters(store, step);
+            self.sleep(store, step, drowsy);
         }
-        if walking {
-            self.plans.hold(store);
-        }
-
-        step.enter(Phase::Continuous);
-        self.continuous.sweep(store, step, &self.foresight);
-
-        step.enter(Phase::Solve);
-        self.assemblies.review(store);
-
-        step.enter(Phase::Advance);
-        let advanced = store.sparing_speeders(|store| advance::bodies(store, step));
-        self.pairs.refit(store, step, advanced.travel);
-        self.fluid.finish(store, step);
-
-        if walking {
-            step.enter(Phase::Characters);
-            self.plans.carry_out(store, step.dt);
-        }
-
-        step.enter(Phase::Sleep);
-        self.solver.break_joints(store);
-        self.fluid.settle(store, step.dt);
-        sleep::check(store, step.dt, advanced.drowsy);
         store.events.publish();
         Ok(())
     }
+
+    fn sort(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        step.enter(Phase::Sort);
+        if self.pairs.sort_if_due(&mut store.into()) {
+            self.schedules.note_sort();
+        }
+    }
+
+    fn plan_characters(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        prepare_characters(store)?;
+        self.burdens.begin(store)?;
+        if is_walking(store, step) {
+            step.enter(Phase::Characters);
+            self.plans.make(store, &mut self.burdens, step.dt)?;
+        }
+        Ok(())
+    }
+
+    fn find_pairs(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Pairs);
+        lists::refresh_contacts(&mut self.schedules, &mut store.into(), step)?;
+        self.pairs.find(&mut store.into(), step)
+    }
+
+    fn collide(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Narrow);
+        self.changes.find(&mut store.into(), step, self.pairs.candidates(), &self.schedules)?;
+        if store.caches.is_stale(Cache::Candidates) {
+            budget::collide_unlisted(&store.into(), step, &mut self.changes)?;
+        }
+        Ok(())
+    }
+
+    fn foresee(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Continuous);
+        self.foresight.look(&mut store.into(), step, &mut self.changes)
+    }
+
+    fn begin_and_end_contacts(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Transitions);
+        transitions::apply(store, &mut self.changes, &mut self.pairs)?;
+        // Before anything else can run out of memory, and leave contacts that are only half made.
+        self.changes.make_manifolds(&mut store.into(), step, &self.foresight);
+        Ok(())
+    }
+
+    /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.
+    fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        lists::batch(&mut self.schedules, &mut store.into(), &self.changes.begun, step.team.workers())?;
+        lists::refresh_contacts(&mut self.schedules, &mut store.into(), step)?;
+        self.assemblies.gather(&mut store.into(), &self.changes.begun, &self.schedules.awake, step.dt)?;
+        lists::refresh_joints(&mut self.schedules, &mut store.into())
+    }
+
+    /// Takes all the memory that the rest of the step can need.
+    fn reserve_the_rest(&mut self, store: &mut Store, step: &Context<'_, '_>) -> Result<()> {
+        self.ballast.reserve(store.bodies.ballasted.len())?;
+        self.solver.reserve(&store.into(), &self.schedules.awake, step.team.workers())?;
+        self.continuous.reserve(&store.into(), &self.foresight)?;
+        speed_caps::reserve_sparing(&mut store.bodies)?;
+        // A broken joint wakes nobody, since its bodies are awake. Then any awake body may fall asleep.
+        let sleeps = if store.settings.sleep { reserve_sleep(store).map(|()| store.bodies.slots.live)? } else { 0 };
+        let hits = solve::most_hits(&store.shapes, &store.graph);
+        store.events.hits.reserve(hits)?;
+        store.events.reserve(hits + store.joints.slots.live + sleeps)
+    }
+
+    fn float_bodies(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        if !store.waters.is_empty() {
+            step.enter(Phase::Water);
+            self.burdens.add_water(&store.into(), step);
+        }
+    }
+
+    #[allow(unsafe_code, reason = "the solver trusts the schedule")]
+    fn solve(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        step.enter(Phase::Solve);
+        let (schedule, graph) = (&self.schedules.awake, (&store.graph, &store.bodies.rows.order));
+        let direct = self.assemblies.links().iter().map(|link| link.slot);
+        debug_assert!(checks::is_complete(schedule, graph, direct), "a constraint is not solved exactly once");
+        debug_assert!(checks::is_disjoint(schedule, graph, &mut store.walks.marks), "two workers could meet in a body");
+
+        self.fluid.push_bodies(store, step);
+        surface::curve::follow(&mut store.into(), &self.changes.begun, step.dt);
+        self.burdens.apply(&mut store.bodies, step.dt);
+        self.ballast.apply(&mut store.into());
+        // SAFETY: `schedule` has brought the lists and the assemblies up to date, and nothing since has changed the graph.
+        unsafe { self.solver.solve(&mut store.into(), step, schedule, self.assemblies.views()) };
+        report::swept(&mut store.into(), schedule, &mut self.solver, &mut self.assemblies);
+        report::direct(&store.into(), &self.assemblies, &mut self.solver, step.dt / step.substeps as f32);
+        self.ballast.remove(&mut store.into());
+        self.burdens.remove(&mut store.bodies);
+        report::hits(&mut store.into(), &mut self.solver.hits, &self.foresight);
+    }
+
+    fn sweep_fast_bodies(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        step.enter(Phase::Continuous);
+        if is_walking(store, step) {
+            self.plans.hold(store);
+        }
+        self.continuous.sweep(&mut store.into(), step, &self.foresight);
+    }
+
+    /// Returns whether any body has been slow for long enough to sleep.
+    fn advance(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> bool {
+        step.enter(Phase::Advance);
+        self.assemblies.review(&mut store.into());
+        let advanced = advance::bodies(&mut store.into(), step);
+        self.pairs.refit(&mut store.into(), step, advanced.travel);
+        advanced.drowsy
+    }
+
+    fn move_characters(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        if is_walking(store, step) {
+            step.enter(Phase::Characters);
+            self.plans.carry_out(store, step.dt);
+        }
+    }
+
+    fn sleep(&mut self, store: &mut Store, step: &mut Context<'_, '_>, drowsy: bool) {
+        step.enter(Phase::Sleep);
+        report::break_joints(store, &mut self.solver.broken);
+        self.fluid.settle(store, step.dt);
+        sleep::check(store, step.dt, drowsy);
+    }
+}
+
+fn is_walking(store: &Store, step: &Context<'_, '_>) -> bool {
+    store.characters.need_a_step() && !step.frozen
 }

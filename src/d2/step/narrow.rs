@@ -1,26 +1,40 @@
 //! Decides which pairs touch, and keeps the contacts' manifolds up to date.
 
-use talux_kernels::BLOCK;
+#![allow(unsafe_code, reason = "workers write the contacts that are theirs")]
+
 use talux_kernels::d2::manifold::{Contact, Manifold};
+use talux_kernels::{BLOCK, ViewMut};
 use talux_scheduler::Stage;
 
-use super::Context;
 use super::collider::Collider;
 use super::continuous::Foresight;
-use super::schedule::{Schedules, share};
-use super::shared::{Shared, Spool};
+use super::{Context, views};
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d2::def::Capacities;
-use crate::d2::store::Store;
-use crate::d2::store::pair_set::key;
+use crate::d2::store::contacts::Contacts;
+use crate::d2::store::scope::scope;
+use crate::d2::store::space::space;
+use crate::graph::Graph;
+use crate::graph::pair_set::key;
+use crate::schedule::shared::Spool;
+use crate::schedule::{Schedules, share};
+use talux_kernels::d2::joint::JointKernel;
 
 /// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
 const GRAIN: usize = 16;
 /// Blocks tested for drift at once, few enough that their contacts are still in the cache when they are collided.
 const CHUNK: usize = 8;
+
+scope! {
+    /// What the narrow phase may touch.
+    NarrowScope {
+        reads: settings, capacities, graph, bodies, shapes, joints, broad;
+        writes: contacts;
+    }
+}
 
 /// The contacts that are to begin and to end in this step.
 pub(super) struct Changes {
@@ -46,21 +60,21 @@ impl Changes {
     }
 
     /// Makes room for `more` begins. A world of fixed size has it, once those that cannot be admitted are gone.
-    pub fn make_room(&mut self, store: &Store, more: usize) -> Result<()> {
-        super::budget::admit(store, self);
+    pub fn make_room(&mut self, capacities: &Option<Capacities>, graph: &Graph, more: usize) -> Result<()> {
+        super::budget::admit(capacities, graph, self);
         self.begins.reserve(self.begins.offered() + more)
     }
 
     /// Collides the candidates, and every awake contact whose manifold has drifted.
     pub fn find(
         &mut self,
-        store: &mut Store,
+        store: &mut NarrowScope<'_>,
         step: &mut Context<'_, '_>,
         candidates: &[[u32; 2]],
-        schedules: &Schedules,
+        schedules: &Schedules<JointKernel>,
     ) -> Result<()> {
         self.begins.reserve(candidates.len())?;
-        self.ends.reserve(store.contacts.len() / 32)?;
+        self.ends.reserve(store.graph.contacts.len() / 32)?;
         self.collide(store, step, candidates, schedules);
         if self.ends.overflowed() {
             // A contact that is to end keeps its stale manifold, so a second pass finds the same ones.
@@ -72,29 +86,32 @@ impl Changes {
 
     fn collide(
         &mut self,
-        store: &mut Store,
+        store: &mut NarrowScope<'_>,
         step: &mut Context<'_, '_>,
         candidates: &[[u32; 2]],
-        schedules: &Schedules,
+        schedules: &Schedules<JointKernel>,
     ) {
         let tolerance = if store.settings.persistent_manifolds { store.settings.manifold_drift } else { 0.0 };
         let blocks = schedules.contact_blocks() + (candidates.len() + schedules.sensed.len()).div_ceil(BLOCK);
-        let (shared, isa, begins, ends) = (Shared::new(store), step.isa, self.begins.open(), self.ends.open());
-        let dt = step.dt;
+        let (space, isa, dt, begins, ends) = (space!(store), step.isa, step.dt, self.begins.open(), self.ends.open());
+        // SAFETY: the slots come from lists that are up to date. Those name each contact once, and each worker takes a
+        // share of its own. The padding of a block repeats a contact of the same block.
+        let (poses, records) = unsafe { (views::poses(&space.bodies.rows), ViewMut::new(&mut store.contacts.records)) };
         step.team.for_each(Stage { blocks, grain: GRAIN }, |part, _| {
             let (mut begins, mut ends) = (begins.writer(), ends.writer());
-            let mut collider = Collider::new(&shared, isa, dt, |slot, shapes, manifold| match (slot, manifold) {
+            let mut collider = Collider::new(space, isa, dt, |slot, shapes, manifold| match (slot, manifold) {
                 (NONE, None) => {}
                 (NONE, Some(_)) => begins.push(key(shapes)),
                 (_, None) => ends.push((key(shapes), slot)),
-                (_, Some(manifold)) => replace_manifold(shared.contacts.get_mut(slot), manifold),
+                // SAFETY: the contact is in this worker's share, and no earlier borrow of it is still held.
+                (_, Some(manifold)) => replace_manifold(unsafe { records.get_mut(slot) }, manifold),
             });
-            let contacts = shared.contacts.read();
+            let contacts = records.read();
             schedules.for_each_contact_share(&part, blocks, |ids, len, range| {
                 for first in range.clone().step_by(CHUNK) {
                     let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
                     // It stops when `stale` is full, and only looks ahead into the rest.
-                    isa.find_stale(&shared.bodies, contacts, &ids[first..range.end], tolerance, &mut stale);
+                    isa.find_stale(&poses, contacts, &ids[first..range.end], tolerance, &mut stale);
                     for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
                         let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
                         for slot in set_bits(u32::from(stale) & live).map(|bit| ids[bit]) {
@@ -107,9 +124,9 @@ impl Changes {
                 collider.push(slot, contacts.get(slot).shapes);
             }
             // Only under a skin can a candidate be from an earlier step, and so have begun since.
-            let kept = shared.store.broad.skin > 0.0;
+            let kept = space.broad.skin > 0.0;
             for &pair in &candidates[share(candidates.len(), &part, blocks)] {
-                if !(kept && shared.store.contacts.pairs.contains(key(pair))) {
+                if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
                     collider.push(NONE, pair);
                 }
             }
@@ -117,23 +134,27 @@ impl Changes {
         });
     }
 
-    /// Gives the contacts that have begun their manifolds and surfaces. Colliding them again in parallel is cheaper
+    /// Gives the contacts that have begun their records. Colliding them again in parallel is cheaper
     /// than carrying a manifold through the serial phase.
-    pub fn make_manifolds(&self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
-        let (shared, isa, dt) = (Shared::new(store), step.isa, step.dt);
+    pub fn make_manifolds(&self, store: &mut NarrowScope<'_>, step: &mut Context<'_, '_>, foresight: &Foresight) {
+        let (space, isa, dt) = (space!(store), step.isa, step.dt);
+        // SAFETY: there is a record for each slot of the graph, and no kernel gets the view.
+        let records = unsafe { ViewMut::new(&mut store.contacts.records) };
         step.team.for_each(Stage { blocks: self.begun.len().div_ceil(BLOCK), grain: GRAIN / 2 }, |blocks, _| {
-            let mut collider = Collider::new(&shared, isa, dt, |slot, shapes, manifold| {
-                let contact = shared.contacts.get_mut(slot);
+            let mut collider = Collider::new(space, isa, dt, |slot, shapes, manifold| {
                 let manifold = manifold.or_else(|| foresight.find(shapes).map(|(_, manifold)| manifold));
                 debug_assert!(manifold.is_some(), "a pair that touched a moment ago still does");
-                contact.manifold = manifold.copied().unwrap_or_default();
-                contact.surface = shared.store.surface(shapes);
+                let (manifold, surface) = (manifold.copied().unwrap_or_default(), space.shapes.surface(shapes));
+                let blank = Contacts::blank(&space.graph.contacts.edges[slot as usize]);
+                // SAFETY: a contact begins once, so it is in the share of this worker alone.
+                *unsafe { records.get_mut(slot) } = Contact { manifold, surface, ..blank };
             });
             for &slot in &self.begun[blocks.start * BLOCK..self.begun.len().min(blocks.end * BLOCK)] {
-                collider.push(slot, shared.contacts.read().get(slot).shapes);
+                collider.push(slot, space.graph.contacts.edges[slot as usize].shapes);
             }
             collider.finish();
         });
+        self.begun.iter().for_each(|&slot| store.contacts.impulses[slot as usize] = [0.0; 2]);
     }
 }
 

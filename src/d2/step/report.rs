@@ -2,17 +2,29 @@
 
 use talux_kernels::{BLOCK, Ids};
 
-use super::assembly::Assemblies;
+use super::assembly::{Assemblies, AssemblyScope};
 use super::continuous::Foresight;
-use super::schedule::{Run, Schedule};
 use super::solve::Solver;
 use crate::base::bits::set_bits;
 use crate::base::buffer::Buffer;
+use crate::d2::edit::joints::destroy_joint;
 use crate::d2::math::max;
 use crate::d2::store::Store;
-use crate::d2::store::events::{EventKind, HitDetails};
-use crate::d2::store::pair_set::key;
+use crate::d2::store::contacts::HitDetails;
+use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::flags::HIT_EVENTS;
+use crate::graph::events::EventKind;
+use crate::graph::pair_set::key;
+use crate::schedule::{Run, Schedule};
+use talux_kernels::d2::joint::JointKernel;
+
+scope! {
+    /// What reporting hits may touch.
+    HitScope {
+        reads: settings, graph, bodies, shapes, contacts;
+        writes: events;
+    }
+}
 
 /// The place in its block, and the slot, of each constraint of `run` that has a bit in `marks`.
 fn marked(run: Run, block: usize, ids: &Ids, marks: u16) -> impl Iterator<Item = (usize, u32)> {
@@ -21,7 +33,12 @@ fn marked(run: Run, block: usize, ids: &Ids, marks: u16) -> impl Iterator<Item =
 }
 
 /// Reads the marks that the sweeps have left.
-pub(super) fn swept(store: &mut Store, schedule: &Schedule, solver: &mut Solver, assemblies: &mut Assemblies) {
+pub(super) fn swept(
+    store: &mut AssemblyScope<'_>,
+    schedule: &Schedule<JointKernel>,
+    solver: &mut Solver,
+    assemblies: &mut Assemblies,
+) {
     for run in schedule.groups().flat_map(|group| *group.contacts) {
         for block in run.range() {
             let (ids, marks) = (&schedule.contact_ids[block], solver.marks[block]);
@@ -49,7 +66,7 @@ pub(super) fn swept(store: &mut Store, schedule: &Schedule, solver: &mut Solver,
 }
 
 /// Reads what the direct solver has found, in substeps of `h` seconds.
-pub(super) fn direct(store: &Store, assemblies: &Assemblies, solver: &mut Solver, h: f32) {
+pub(super) fn direct(store: &AssemblyScope<'_>, assemblies: &Assemblies, solver: &mut Solver, h: f32) {
     for touch in assemblies.touches().iter().filter(|touch| touch.hit_speed > store.settings.hit_speed) {
         note_hit(store, &mut solver.hits, touch.slot, touch.hit_speed);
     }
@@ -60,8 +77,8 @@ pub(super) fn direct(store: &Store, assemblies: &Assemblies, solver: &mut Solver
     }
 }
 
-fn note_hit(store: &Store, hits: &mut Buffer<(u64, u32, f32)>, slot: u32, speed: f32) {
-    let shapes = store.contacts.records[slot as usize].shapes;
+fn note_hit(store: &AssemblyScope<'_>, hits: &mut Buffer<(u64, u32, f32)>, slot: u32, speed: f32) {
+    let shapes = store.graph.contacts.edges[slot as usize].shapes;
     // A solve that has run away is undone, and hits nothing.
     if speed.is_finite() && shapes.iter().any(|&shape| store.shapes.has(shape, HIT_EVENTS)) {
         hits.push((key(shapes), slot, speed));
@@ -69,19 +86,31 @@ fn note_hit(store: &Store, hits: &mut Buffer<(u64, u32, f32)>, slot: u32, speed:
 }
 
 /// Turns the hits into events, in the order of their shapes.
-pub(super) fn hits(store: &mut Store, hits: &mut Buffer<(u64, u32, f32)>, foresight: &Foresight) {
+pub(super) fn hits(store: &mut HitScope<'_>, hits: &mut Buffer<(u64, u32, f32)>, foresight: &Foresight) {
     hits.sort_unstable_by_key(|&(pair, ..)| pair);
     for &(_, slot, speed) in hits.iter() {
-        let (point, normal) = match foresight.find(store.contacts.records[slot as usize].shapes) {
+        let (point, normal) = match foresight.find(store.graph.contacts.edges[slot as usize].shapes) {
             Some((meeting, _)) => (meeting.point, meeting.normal),
             None => {
-                let touch = store.touch(slot);
+                let touch = store.contacts.touch(slot, &store.bodies);
                 (touch.deepest(store.settings.length_unit), touch.normal)
             }
         };
         store.events.hits.push(HitDetails { point, normal, speed, impulses: store.contacts.impulses[slot as usize] });
-        let ids = store.contacts.records[slot as usize].shapes.map(|shape| store.shapes.slots.id(shape));
+        let ids = store.graph.contacts.edges[slot as usize].shapes.map(|shape| store.shapes.slots.id(shape));
         store.events.push(EventKind::Hit, ids);
     }
     hits.clear();
+}
+
+/// Destroys the joints that broke in this step, with events.
+pub(super) fn break_joints(store: &mut Store, broken: &mut Buffer<u32>) {
+    broken.sort_unstable();
+    for &slot in broken.iter() {
+        store
+            .events
+            .push(EventKind::JointBreak, [store.joints.slots.id(slot), store.joints.info[slot as usize].user_data]);
+        destroy_joint(store, slot);
+    }
+    broken.clear();
 }

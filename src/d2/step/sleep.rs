@@ -2,10 +2,13 @@
 
 use talux_kernels::d2::body::Rest;
 
-use crate::base::id::NONE;
+use crate::d2::def::Settings;
+use crate::d2::edit::wake::put_islands_to_sleep;
 use crate::d2::math::Vec2;
 use crate::d2::store::Store;
-use crate::d2::store::colors::UNSOLVED;
+use crate::d2::store::contacts::Contacts;
+use crate::d2::store::space::{Space, space};
+use crate::graph::colors::UNSOLVED;
 
 /// Seconds between checks. A check may walk every slow body, so doing it in each step would cost more than it saves.
 pub(super) const CHECK_INTERVAL: f32 = 0.06;
@@ -16,16 +19,16 @@ const DRIVEN: f32 = 0.01;
 /// More contacts than this hold a body still, and what acceleration it shows is the sweeps' noise.
 const MOST_LOOSE_CONTACTS: usize = 2;
 
-fn has_rested(store: &Store, rest: &Rest) -> bool {
-    rest.time >= store.settings.time_to_sleep && rest.time > 0.0
+fn has_rested(settings: &Settings, rest: &Rest) -> bool {
+    rest.time >= settings.time_to_sleep && rest.time > 0.0
 }
 
 /// Whether a body lets an island that it is in or touches sleep. Of another type, only a body that is moving does not.
-pub(super) fn lets_sleep(store: &Store, body: u32) -> bool {
-    let (rows, row) = (&store.bodies.rows, store.bodies.rows.row(body));
+pub(super) fn lets_sleep(space: &Space<'_>, body: u32) -> bool {
+    let (rows, row) = (&space.bodies.rows, space.bodies.rows.row(body));
     let velocity = rows.velocities[row];
     if velocity.inverse_mass > 0.0 {
-        has_rested(store, &rows.rest[row])
+        has_rested(space.settings, &rows.rest[row])
     } else {
         velocity.linear == [0.0; 2] && velocity.angular == 0.0
     }
@@ -37,47 +40,43 @@ pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
         return;
     }
     store.clock.since_sleep_check = 0.0;
-    let lets_sleep = |store: &Store, body: u32| {
-        lets_sleep(store, body) && (!store.bodies.is_dynamic(body) || is_settled(store, body))
+    let (space, walks) = (space!(store), &mut store.walks);
+    let lets_sleep = |body: u32| {
+        lets_sleep(space, body) && (!space.bodies.is_dynamic(body) || is_settled(space, &store.contacts, body))
     };
-    store.island.clear();
-    let first_walk = store.bodies.begin_walks();
-    for row in 0..store.bodies.rows.awake {
-        let body = store.bodies.rows.slots[row];
-        if has_rested(store, &store.bodies.rows.rest[row]) && store.bodies.links[body as usize].visit < first_walk {
-            if store.bodies.is_dynamic(body) {
-                if lets_sleep(store, body) {
-                    store.walk_island(body, first_walk, lets_sleep);
-                }
-            } else {
-                store.island.push(body);
+    walks.queue.clear();
+    let (series, rows) = (walks.marks.begin_series(), &space.bodies.rows);
+    for (&body, rest) in rows.order.slots[..rows.order.awake].iter().zip(rows.rest.iter()) {
+        if has_rested(space.settings, rest) && !walks.marks.has_reached_in(series, body) {
+            if !space.bodies.is_dynamic(body) {
+                walks.queue.push(body);
+            } else if lets_sleep(body) {
+                walks.island(space.graph, body, series, lets_sleep);
             }
         }
     }
-    for row in 0..store.bodies.rows.awake {
-        if has_rested(store, &store.bodies.rows.rest[row]) {
+    for row in 0..store.bodies.rows.order.awake {
+        if has_rested(&store.settings, &store.bodies.rows.rest[row]) {
             store.bodies.rows.rest[row].earlier = store.bodies.rows.velocities[row].linear;
         }
     }
-    store.put_island_to_sleep();
+    put_islands_to_sleep(store);
 }
 
 /// Whether a slow body will stay slow, and nothing means it to move.
-fn is_settled(store: &Store, body: u32) -> bool {
-    let (rows, row) = (&store.bodies.rows, store.bodies.rows.row(body));
+fn is_settled(space: &Space<'_>, contacts: &Contacts, body: u32) -> bool {
+    let (rows, row) = (&space.bodies.rows, space.bodies.rows.row(body));
     let (velocity, reach) = (rows.velocities[row], rows.extents[row].reach);
     let (speed, spin) = (Vec2::from(velocity.linear).length(), velocity.angular.abs());
-    let contacts = || {
-        store.contacts_of(body).map(|(slot, _)| slot as usize).filter(|&slot| store.contacts.colors[slot] != UNSOLVED)
-    };
-    let is_carried = store.shapes.special > 0
-        && contacts().map(|slot| &store.contacts.records[slot]).any(|contact| {
+    let solved = || space.graph.solved_contacts_of(body).map(|(slot, _)| slot as usize);
+    let is_carried = space.shapes.special > 0
+        && solved().map(|slot| &contacts.records[slot]).any(|contact| {
             let belt = contact.surface.conveyor_speed.abs();
             belt > 0.0 && contact.surface.friction > 0.0 && speed + spin * reach > DRIVEN * belt
         });
-    let is_driven = store.joints_of(body).any(|(slot, _)| {
+    let is_driven = space.graph.joints_of(body).any(|(slot, _)| {
         let (joint, is_solved) =
-            (&store.joints.records[slot as usize], store.joints.info[slot as usize].color != UNSOLVED);
+            (&space.joints.records[slot as usize], space.graph.joints.edges[slot as usize].color != UNSOLVED);
         let motors = joint.axes.iter().filter(|axis| is_solved && axis.motor_force > 0.0 && axis.motor_speed != 0.0);
         motors.into_iter().any(|axis| speed + spin > DRIVEN * axis.motor_speed.abs())
     });
@@ -86,6 +85,6 @@ fn is_settled(store: &Store, body: u32) -> bool {
     }
 
     let gained = Vec2::from(velocity.linear) - rows.rest[row].earlier.into();
-    let is_loose = || store.bodies.links[body as usize].joints != NONE || contacts().nth(MOST_LOOSE_CONTACTS).is_none();
+    let is_loose = || space.graph.is_jointed(body) || solved().nth(MOST_LOOSE_CONTACTS).is_none();
     gained.length() * PATIENCE <= rows.rest[row].speed * CHECK_INTERVAL || !is_loose()
 }

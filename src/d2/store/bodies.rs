@@ -6,13 +6,16 @@ use super::mass::{Bulk, Mass};
 use super::rows::Rows;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::base::id::{BodyId, NONE};
+use crate::base::id::BodyId;
 use crate::base::limits::MAX_SPEED;
 use crate::base::mirror::mirror;
 use crate::base::slots::Slots;
 use crate::d2::def::{BodyTraits, BodyType, Settings};
 use crate::d2::geometry::MassData;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
+
+/// How many steps a body stays with the direct solver after it last needed it.
+pub(crate) const HOLD: u8 = 6;
 
 /// What a step seldom reads.
 #[derive(Clone, Copy)]
@@ -40,23 +43,9 @@ pub(crate) struct Body {
     pub piled_until: u64,
 }
 
-/// What every contact that begins or ends reads.
-#[derive(Clone, Copy)]
-pub(crate) struct Links {
-    /// The colours that its contacts and joints have taken.
-    pub colors: u32,
-    /// Its newest shape.
-    pub shapes: u32,
-    /// The head of its list of joints.
-    pub joints: u32,
-    /// The last walk that reached it.
-    pub visit: u32,
-}
-
 pub(crate) struct Bodies {
     pub slots: Slots,
     pub info: Buffer<Body>,
-    pub links: Buffer<Links>,
     pub rows: Rows,
     /// Bodies that may have a force on them.
     pub forced: Buffer<u32>,
@@ -76,13 +65,11 @@ pub(crate) struct Bodies {
     pub kinematic: usize,
     /// How many are bullets.
     pub bullets: usize,
-    /// The number of the latest walk.
-    pub visit: u32,
 }
 
 mirror!(Bodies {
-    parts: slots, info, links, rows, forced, speeders, refined, ballasted;
-    values: asleep, special, kinematic, bullets, visit;
+    parts: slots, info, rows, forced, speeders, refined, ballasted;
+    values: asleep, special, kinematic, bullets;
     scratch: spared;
 });
 
@@ -115,10 +102,6 @@ impl Body {
     }
 }
 
-impl Links {
-    pub const NONE: Self = Self { colors: 0, shapes: NONE, joints: NONE, visit: 0 };
-}
-
 impl Bodies {
     /// Counts a body with these traits in, or with a `change` of −1 out.
     pub fn tally(&mut self, traits: &BodyTraits, change: isize) {
@@ -135,7 +118,6 @@ impl Bodies {
         Self {
             slots: Slots::new(memory),
             info: Buffer::new(memory),
-            links: Buffer::new(memory),
             rows: Rows::new(memory),
             forced: Buffer::new(memory),
             speeders: Buffer::new(memory),
@@ -146,7 +128,6 @@ impl Bodies {
             special: 0,
             kinematic: 0,
             bullets: 0,
-            visit: 0,
         }
     }
 
@@ -157,7 +138,6 @@ impl Bodies {
         self.speeders.reserve(slots)?;
         self.refined.reserve(slots)?;
         self.ballasted.reserve(slots)?;
-        self.links.extend_to(slots, Links::NONE)?;
         self.info.extend_to(slots, Body::new(crate::d2::def::BodyDef::fixed().traits))?;
         Ok(slots)
     }
@@ -184,6 +164,17 @@ impl Bodies {
         let row = self.rows.row(slot);
         let Frame { cos, sin, .. } = self.rows.frames[row];
         Pose { position: Position::from(self.rows.centers[row]), rotation: Rotation { cos, sin } }
+    }
+
+    /// Whether forces and impulses move a body.
+    pub fn yields(&self, body: u32) -> bool {
+        self.is_dynamic(body) && self.info[body as usize].traits.enabled
+    }
+
+    #[inline]
+    pub fn velocity(&self, body: u32) -> (Vec2, f32) {
+        let velocity = &self.rows.velocities[self.rows.row(body)];
+        (velocity.linear.into(), velocity.angular)
     }
 
     /// The velocity of the body's point that is at `point` of the world.
@@ -279,15 +270,5 @@ impl Bodies {
             angular: (body.torque * frame.inverse_inertia).clamp(-MOST, MOST),
             inverse_mass: 0.0,
         };
-    }
-
-    /// Starts a series of at most one walk for each body. Bodies that earlier series reached have a lower `visit` than
-    /// the number returned.
-    pub fn begin_walks(&mut self) -> u32 {
-        if self.visit.checked_add(self.links.len() as u32 + 1).is_none() {
-            self.links.iter_mut().for_each(|links| links.visit = 0);
-            self.visit = 0;
-        }
-        self.visit + 1
     }
 }

@@ -1,48 +1,42 @@
-//! The state of a world, as columns, and the operations that keep those consistent with each other.
+//! The state of a world, as columns.
 //!
-//! Nothing here checks a user's input, and nothing allocates unless it returns a `Result`.
+//! Each part is a type of its own, whose methods touch nothing else. What has to change several parts at once is in
+//! [`edit`](super::edit), what only reads several takes a [`Space`], and a phase of the step takes a [`scope`].
 
-mod alter;
 pub(crate) mod bodies;
-pub(crate) mod burden;
-mod capacity;
-pub(crate) mod colors;
+pub(crate) mod characters;
 pub(crate) mod contacts;
-mod disturb;
-pub(crate) mod events;
-mod fields;
 pub(crate) mod housing;
-mod islands;
+pub(crate) mod hulls;
 pub(crate) mod joints;
-mod lifecycle;
-mod list;
-pub(crate) mod loads;
+pub(crate) mod load;
 pub(crate) mod mass;
-pub(crate) mod pair_set;
 pub(crate) mod particles;
-mod partners;
-pub(crate) mod placement;
-mod reshape;
 pub(crate) mod rows;
-mod seams;
-mod search;
+pub(crate) mod scope;
 pub(crate) mod shapes;
-mod speeding;
-pub(crate) mod touch;
+pub(crate) mod space;
+pub(crate) mod speed_caps;
+pub(crate) mod waters;
+pub(crate) mod wrench;
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::mirror::mirror;
 use crate::broad::Broad;
-use crate::d2::character::Characters;
-use crate::d2::def::{BodyDef, Capacities, Settings};
-use crate::d2::fluid::volume::Waters;
+use crate::d2::def::{Capacities, Settings, require_room};
+use crate::graph::Graph;
+use crate::graph::caches::{Caches, Change};
+use crate::graph::events::Events;
+use crate::graph::islands::Walks;
 use bodies::Bodies;
-use contacts::Contacts;
-use events::Events;
+use characters::Characters;
+use contacts::{Contacts, HitDetails};
 use joints::Joints;
 use particles::Particles;
 use shapes::Shapes;
+use space::Space;
+use waters::Waters;
 
 /// The slot of the built-in static body at the origin.
 pub(crate) const GROUND: u32 = 0;
@@ -58,24 +52,12 @@ pub(crate) struct Clock {
     pub since_sleep_check: f32,
 }
 
-/// Which of a step's caches no longer match the store.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Outdated {
-    /// The candidate pairs.
-    pub pairs: bool,
-    /// The lists of awake contacts by colour.
-    pub contacts: bool,
-    /// The lists of awake joints by colour.
-    pub joints: bool,
-    /// Which bodies the joints connect.
-    pub linkages: bool,
-}
-
 pub(crate) struct Store {
     pub memory: Memory,
     pub settings: Settings,
     pub capacities: Option<Capacities>,
     pub clock: Clock,
+    pub graph: Graph,
     pub bodies: Bodies,
     pub shapes: Shapes,
     pub contacts: Contacts,
@@ -84,29 +66,29 @@ pub(crate) struct Store {
     pub characters: Characters,
     pub particles: Particles,
     pub broad: Broad<2>,
-    pub events: Events,
-    pub outdated: Outdated,
-    /// Scratch for walks over islands, with room for every body.
-    pub island: Buffer<u32>,
+    pub events: Events<HitDetails>,
+    pub caches: Caches,
+    pub walks: Walks,
     /// Scratch for the sleepers that an edit disturbs, with room for every body.
     pub disturbed: Buffer<u32>,
 }
 
 mirror!(Store {
-    parts: bodies, shapes, contacts, joints, waters, characters, particles, broad, events;
-    values: settings, capacities, clock, outdated;
-    scratch: island, disturbed;
+    parts: graph, bodies, shapes, contacts, joints, waters, characters, particles, broad, events, walks;
+    values: settings, capacities, clock, caches;
+    scratch: disturbed;
     own: memory;
 });
 
 impl Store {
-    /// A world that holds only the ground.
+    /// A store that holds nothing, not even the ground.
     pub fn new(memory: &Memory, settings: Settings) -> Result<Self> {
-        let mut store = Self {
+        Ok(Self {
             memory: memory.clone(),
             settings,
             capacities: None,
             clock: Clock::default(),
+            graph: Graph::new(memory),
             bodies: Bodies::new(memory),
             shapes: Shapes::new(memory)?,
             contacts: Contacts::new(memory),
@@ -116,12 +98,10 @@ impl Store {
             particles: Particles::new(memory, settings.length_unit),
             broad: Broad::new(memory),
             events: Events::new(memory),
-            outdated: Outdated::default(),
-            island: Buffer::new(memory),
+            caches: Caches::default(),
+            walks: Walks::new(memory),
             disturbed: Buffer::new(memory),
-        };
-        store.create_body(&BodyDef { sleep_speed_given: true, ..BodyDef::fixed() })?;
-        Ok(store)
+        })
     }
 
     /// Makes room for all the events that one edit can cause: an end for each contact and a wake for each sleeper.
@@ -132,24 +112,19 @@ impl Store {
     /// The same for a series of edits that only create things, of which `bodies` are bodies that may start asleep.
     pub fn reserve_edit_series(&mut self, bodies: usize) -> Result<()> {
         let (pending, more) =
-            (self.events.len() - self.events.published, self.contacts.len() + self.bodies.asleep + bodies);
-        self.require_room(pending + more, Capacities::edit_events, "events between two steps")?;
+            (self.events.len() - self.events.published, self.graph.contacts.len() + self.bodies.asleep + bodies);
+        require_room(&self.capacities, pending + more, Capacities::edit_events, "events between two steps")?;
         self.events.reserve(more)
     }
 
     /// Says that whatever a step has cached is of some other state. Without a skin, the boxes are valid just for now.
     pub fn outdate_caches(&mut self) {
-        (self.outdated, self.broad.skin) =
-            (Outdated { pairs: true, contacts: true, joints: true, linkages: true }, 0.0);
+        self.caches.note(Change::Everything);
+        self.broad.skin = 0.0;
     }
 
-    /// Whether any contact could bounce, or be reported as a hit.
-    pub fn has_impacts(&self) -> bool {
-        self.shapes.bouncy + self.shapes.listening > 0
-    }
-
-    /// Whether any body or shape needs the general kernels.
-    pub fn is_general(&self) -> bool {
-        self.bodies.special + self.shapes.special > 0
+    #[inline]
+    pub fn space(&self) -> Space<'_> {
+        *space::space!(self)
     }
 }

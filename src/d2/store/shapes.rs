@@ -1,18 +1,18 @@
-//! Shapes, and the outlines that equal shapes share.
+//! The shape columns.
 
-use talux_kernels::d2::collide::{Core, Hull, MAX_VERTICES};
+use talux_kernels::d2::collide::Core;
 use talux_kernels::d2::manifold::Surface;
 
-use super::seams::Seams;
+use super::hulls::Hulls;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::base::id::{NONE, ShapeId};
+use crate::base::id::ShapeId;
 use crate::base::mirror::mirror;
 use crate::base::slots::Slots;
 use crate::broad::Place;
 use crate::d2::def::{Filter, Material, Sides};
 use crate::d2::geometry::Geometry;
-use crate::d2::math::Vec2;
+use crate::d2::math::{Vec2, max};
 
 /// The bits of [`Core::flags`].
 pub(crate) mod flags {
@@ -26,14 +26,22 @@ pub(crate) mod flags {
     pub const SIDED: u16 = 8;
 }
 
+/// Where a static shape may be hidden by others. It only spares the narrow phase a search: a mark that has outlived
+/// its cause changes no result, so marks are made when a shape is placed, and never taken back or saved.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Seams {
+    /// Whether any other static shape is near.
+    pub abuts: bool,
+    /// A bit for each face that one of those rises above.
+    pub faces: u8,
+}
+
 /// What a step seldom reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub material: Material,
     /// Whether the density was given, or follows from whether the shape is a sensor.
     pub density_given: bool,
-    /// The body's next newer and next older shape.
-    pub siblings: [u32; 2],
     pub place: Place,
     pub sides: Sides,
     pub seams: Seams,
@@ -45,8 +53,6 @@ pub(crate) struct Shapes {
     pub cores: Buffer<Core>,
     /// Category and mask.
     pub masks: Buffer<[u64; 2]>,
-    /// The head of each shape's list of contacts.
-    pub contacts: Buffer<u32>,
     pub info: Buffer<Shape>,
     pub hulls: Hulls,
     /// How many are on static bodies.
@@ -62,7 +68,7 @@ pub(crate) struct Shapes {
 }
 
 mirror!(Shapes {
-    parts: slots, cores, masks, contacts, info, hulls;
+    parts: slots, cores, masks, info, hulls;
     values: fixed, special, bouncy, lively, listening;
 });
 
@@ -72,7 +78,6 @@ impl Shapes {
             slots: Slots::new(memory),
             cores: Buffer::new(memory),
             masks: Buffer::new(memory),
-            contacts: Buffer::new(memory),
             info: Buffer::new(memory),
             hulls: Hulls::new(memory)?,
             fixed: 0,
@@ -83,13 +88,12 @@ impl Shapes {
         })
     }
 
-    /// Makes room for `more` shapes.
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
+    /// Makes room for `more` shapes, and returns how many slots there will then be.
+    pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.slots.reserve(more)?;
         let blank = Shape {
             material: Material::default(),
             density_given: false,
-            siblings: [NONE; 2],
             place: Place::Nowhere,
             sides: Sides::All,
             seams: Seams::default(),
@@ -98,8 +102,8 @@ impl Shapes {
         self.hulls.reserve(more)?;
         self.cores.extend_to(slots, Core::default())?;
         self.masks.extend_to(slots, [0; 2])?;
-        self.contacts.extend_to(slots, NONE)?;
-        self.info.extend_to(slots, blank)
+        self.info.extend_to(slots, blank)?;
+        Ok(slots)
     }
 
     #[inline]
@@ -146,7 +150,7 @@ impl Shapes {
 
     pub fn geometry(&self, slot: u32) -> Geometry {
         let core = &self.cores[slot as usize];
-        let (hull, count) = (&self.hulls.outlines[core.hull as usize], self.hulls.uses[core.hull as usize].vertices);
+        let (hull, count) = (&self.hulls.outlines[core.hull as usize], self.hulls.vertices(core.hull));
         let (vertices, normals) = (hull.0.map(|[x, y, ..]| Vec2 { x, y }), hull.0.map(|[.., x, y]| Vec2 { x, y }));
         Geometry::from_raw(
             core.center.into(),
@@ -166,87 +170,29 @@ impl Shapes {
         core.reach = geometry.core_reach() + geometry.radius();
     }
 
-    /// The shapes of a body whose newest is `newest`, from new to old.
+    /// A pair as A and B. B is dynamic if either is, and otherwise the smaller, near which the contact lies.
     #[inline]
-    pub fn starting_at(&self, newest: u32) -> impl Iterator<Item = u32> {
-        let live = |slot: u32| (slot != NONE).then_some(slot);
-        std::iter::successors(live(newest), move |&slot| live(self.info[slot as usize].siblings[1]))
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Uses {
-    shapes: u32,
-    vertices: usize,
-}
-
-/// Outlines, counted by use. Worlds repeat a few shapes many times, and shared outlines stay in the cache.
-pub(crate) struct Hulls {
-    pub outlines: Buffer<Hull>,
-    uses: Buffer<Uses>,
-    free: Buffer<u32>,
-    /// Recent outlines by a hash of their bits. A miss only costs memory.
-    recent: [u32; Self::RECENT],
-}
-
-mirror!(Hulls {
-    parts: outlines, uses, free;
-    values: recent;
-});
-
-impl Hulls {
-    const RECENT: usize = 64;
-    /// The outline of every circle, and of unused shape slots.
-    const POINT: u32 = 0;
-
-    fn new(memory: &Memory) -> Result<Self> {
-        let (outlines, uses, free) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
-        let mut hulls = Self { outlines, uses, free, recent: [Self::POINT; Self::RECENT] };
-        hulls.outlines.try_push(Hull::default())?;
-        hulls.uses.try_push(Uses { shapes: 0, vertices: 1 })?;
-        Ok(hulls)
+    pub fn orient(&self, [a, b]: [u32; 2]) -> [u32; 2] {
+        let rank = |slot: u32| {
+            let core = &self.cores[slot as usize];
+            u64::from(core.flags & flags::DYNAMIC) << 63 | u64::from(!core.reach.to_bits() >> 1) << 32 | u64::from(slot)
+        };
+        let first = std::hint::select_unpredictable(rank(a) < rank(b), a, b);
+        [first, a ^ b ^ first]
     }
 
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
-        let total = self.outlines.len() + more.saturating_sub(self.free.len());
-        self.outlines.reserve(total)?;
-        self.uses.reserve(total)?;
-        self.free.reserve(total)
-    }
-
-    fn acquire(&mut self, geometry: &Geometry) -> u32 {
-        let (vertices, normals) = (geometry.vertices(), geometry.normals());
-        if vertices.len() == 1 {
-            return Self::POINT;
-        }
-        let entry = |index: usize| [vertices[index].x, vertices[index].y, normals[index].x, normals[index].y];
-        let hull = Hull(std::array::from_fn::<_, MAX_VERTICES, _>(|index| {
-            entry(if index < vertices.len() { index } else { 0 })
-        }));
-        let words: &[u64] = bytemuck::cast_slice(std::slice::from_ref(&hull));
-        let hash =
-            words.iter().fold(0_u64, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let recent = &mut self.recent[(hash >> 32) as usize % Self::RECENT];
-        let alive = self.uses[*recent as usize].shapes > 0;
-        if !(alive && bytemuck::bytes_of(&self.outlines[*recent as usize]) == bytemuck::bytes_of(&hull)) {
-            let uses = Uses { shapes: 0, vertices: vertices.len() };
-            *recent = self.free.pop().unwrap_or_else(|| {
-                self.outlines.push(hull);
-                self.uses.push(uses);
-                self.uses.len() as u32 - 1
-            });
-            (self.outlines[*recent as usize], self.uses[*recent as usize]) = (hull, uses);
-        }
-        self.uses[*recent as usize].shapes += 1;
-        *recent
-    }
-
-    pub fn release(&mut self, hull: u32) {
-        if hull != Self::POINT {
-            self.uses[hull as usize].shapes -= 1;
-            if self.uses[hull as usize].shapes == 0 {
-                self.free.push(hull);
-            }
+    /// The two shapes' materials, mixed.
+    #[inline]
+    pub fn surface(&self, [a, b]: [u32; 2]) -> Surface {
+        let (one, other) = (&self.info[a as usize].material, &self.info[b as usize].material);
+        // What rolls is the round one, and of two the smaller.
+        let (radius_a, radius_b) = (self.cores[a as usize].radius, self.cores[b as usize].radius);
+        let radius = if radius_b > 0.0 { radius_b } else { radius_a };
+        Surface {
+            friction: (one.friction * other.friction).sqrt(),
+            restitution: max(one.restitution, other.restitution),
+            conveyor_speed: one.conveyor_speed + other.conveyor_speed,
+            rolling_arm: max(one.rolling_resistance, other.rolling_resistance) * radius,
         }
     }
 }

@@ -115,7 +115,7 @@ impl<'a> Body<'a> {
 
     /// The velocity of the point of the body that is at `point` in the world.
     pub fn velocity_at(&self, point: impl Into<Position>) -> Vec2 {
-        self.store.velocity_at(self.slot, point.into())
+        self.store.bodies.velocity_at(self.slot, point.into())
     }
 
     /// The sum of the forces that were applied for the next step.
@@ -173,6 +173,6 @@ impl<'a> Body<'a> {
     /// Its shapes, the newest first.
     pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
         let store = self.store;
-        store.shapes_of(self.slot).map(|shape| store.shapes.id(shape))
+        store.graph.shapes_of(self.slot).map(|shape| store.shapes.id(shape))
     }
 }

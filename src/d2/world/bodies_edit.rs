@@ -8,10 +8,14 @@ use crate::base::limits::{
     MAX_FORCE, MAX_INERTIA, MAX_LENGTH, MAX_MASS, MAX_SPEED, MAX_TIME_STEP, MIN_MASS, MIN_TIME_STEP,
 };
 use crate::d2::def::{BodyTraits, BodyType, check_pose, check_position, check_vector};
+use crate::d2::edit::bodies::{force_sleep, set_mass, set_traits, teleport};
+use crate::d2::edit::forces::{add_force, add_impulse, aim_at, clear_forces, reserve_forces, set_velocity};
+use crate::d2::edit::placement::{for_each_shape, place_shape};
+use crate::d2::edit::wake::{keep_awake, wake_with_neighbors};
 use crate::d2::geometry::MassData;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 use crate::d2::store::Store;
-use crate::d2::store::loads::Wrench;
+use crate::d2::store::wrench::Wrench;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum BodyEdit {
@@ -82,26 +86,26 @@ impl BodyEdit {
 pub(super) fn change_body(store: &mut Store, slot: u32, edit: &BodyEdit) -> Result<()> {
     edit.check(store.settings.speed_limit())?;
     match *edit {
-        BodyEdit::Velocity(linear, angular) => store.set_velocity(slot, linear, angular),
+        BodyEdit::Velocity(linear, angular) => set_velocity(store, slot, linear, angular),
         BodyEdit::Pose(pose) => {
-            if store.teleport(slot, pose) {
-                store.for_each_shape(slot, Store::place_shape);
+            if teleport(store, slot, pose) {
+                for_each_shape(store, slot, place_shape);
             }
         }
-        BodyEdit::Target(pose, dt) => store.aim_at(slot, pose, dt),
-        BodyEdit::Traits(traits) => store.set_traits(slot, traits)?,
-        BodyEdit::Mass(data) => store.set_mass(slot, data),
+        BodyEdit::Target(pose, dt) => aim_at(store, slot, pose, dt),
+        BodyEdit::Traits(traits) => set_traits(store, slot, traits)?,
+        BodyEdit::Mass(data) => set_mass(store, slot, data),
         BodyEdit::Force(load) => {
-            store.reserve_forces(1)?;
-            if store.add_force(slot, load.on(store, slot)) {
-                store.stir_quickly(slot);
+            reserve_forces(store, 1)?;
+            if add_force(store, slot, load.on(store, slot)) {
+                wake_with_neighbors(store, slot);
             }
         }
-        BodyEdit::Impulse(load) => store.add_impulse(slot, load.on(store, slot)),
-        BodyEdit::ClearForces => store.clear_forces(slot),
-        BodyEdit::Awake(true) => store.rouse(slot),
-        BodyEdit::Awake(false) => store.force_sleep(slot)?,
-        BodyEdit::ClearContactCache => store.clear_contact_cache(slot),
+        BodyEdit::Impulse(load) => add_impulse(store, slot, load.on(store, slot)),
+        BodyEdit::ClearForces => clear_forces(store, slot),
+        BodyEdit::Awake(true) => keep_awake(store, slot),
+        BodyEdit::Awake(false) => force_sleep(store, slot)?,
+        BodyEdit::ClearContactCache => store.contacts.forget(&store.graph, slot),
     }
     Ok(())
 }

@@ -10,9 +10,10 @@ use super::{Threads, World};
 use crate::base::buffer::Memory;
 use crate::base::error::{Error, Result};
 use crate::d2::def::{Capacities, Settings, setters};
+use crate::d2::edit::capacity::{limit_to, take_store_memory};
+use crate::d2::edit::lifecycle::new_store;
 use crate::d2::math::Vec2;
 use crate::d2::step::Stepper;
-use crate::d2::store::Store;
 
 /// A step with less to share than this many grains, each about a third of a microsecond, is quicker alone than the
 /// waking of its helpers.
@@ -102,7 +103,7 @@ impl WorldBuilder {
         crew.set_wake_threshold(WORTH_WAKING);
         let threads = self.executor.map_or(Threads::None, Threads::Lent);
         let mut world = World {
-            store: Store::new(&memory, settings)?,
+            store: new_store(&memory, settings)?,
             stepper: Stepper::new(&memory),
             isa,
             crew,
@@ -111,8 +112,8 @@ impl WorldBuilder {
             built_with: self.capacities,
         };
         if let Some(capacities) = self.capacities {
-            world.store.limit(capacities)?;
-            world.store.take_memory(&capacities)?;
+            limit_to(&mut world.store, capacities)?;
+            take_store_memory(&mut world.store, &capacities)?;
             world.stepper.take_memory(&capacities)?;
         }
         world.set_workers(self.workers)?;

@@ -10,9 +10,13 @@ use crate::base::error::{Error, Result, check};
 use crate::base::id::BodyId;
 use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::d2::def::{BodyDef, ShapeDef};
+use crate::d2::edit::bodies::{teleport, teleport_quiet_run};
+use crate::d2::edit::forces::{aim_at, set_velocity};
+use crate::d2::edit::lifecycle::{reserve_bodies, reserve_shapes};
+use crate::d2::edit::placement::{for_each_shape, place_shape};
 use crate::d2::math::{Pose, Vec2};
-use crate::d2::store::events::EventKind;
 use crate::d2::store::{GROUND, Store};
+use crate::graph::events::EventKind;
 
 /// Fitting one shape's box alone costs about as much as fitting this many in the wide pass over all that are awake.
 const LONE_FIT_COST: usize = 16;
@@ -53,7 +57,7 @@ impl World {
         let stopped =
             events.entries[..events.published].iter().rev().take_while(|entry| entry.kind == EventKind::Sleep);
         let stopped = stopped.filter_map(|entry| bodies.slots.find(entry.ids[0]));
-        let awake = bodies.rows.slots[..bodies.rows.awake].iter().copied();
+        let awake = bodies.rows.order.slots[..bodies.rows.order.awake].iter().copied();
         awake.chain(stopped.filter(|&slot| !bodies.rows.is_awake(slot))).map(|slot| bodies.id(slot))
     }
 
@@ -74,8 +78,8 @@ impl World {
         check_lengths(ids.len(), poses.len())?;
         poses.iter().try_for_each(|&pose| BodyDef { pose, ..def }.check(&self.store.settings))?;
         shapes.iter().try_for_each(ShapeDef::check)?;
-        self.store.reserve_bodies(poses.len())?;
-        self.store.reserve_shapes(poses.len().saturating_mul(shapes.len()), def.traits.kind)?;
+        reserve_bodies(&mut self.store, poses.len())?;
+        reserve_shapes(&mut self.store, poses.len().saturating_mul(shapes.len()), def.traits.kind)?;
         self.store.reserve_edit_series(poses.len())?;
         for (&pose, id) in poses.iter().zip(ids) {
             *id = self.create_body(BodyDef { pose, ..def })?;
@@ -97,7 +101,7 @@ impl World {
     /// Like [`read_poses`](Self::read_poses), for velocities.
     pub fn read_velocities(&self, ids: &[BodyId], velocities: &mut [Velocity]) -> Result<usize> {
         self.read_each(ids, velocities, |store, slot| {
-            let (linear, angular) = store.velocity(slot);
+            let (linear, angular) = store.bodies.velocity(slot);
             Velocity { linear, angular }
         })
     }
@@ -115,15 +119,15 @@ impl World {
             let (mut next, mut skipped) = (0, 0);
             loop {
                 if fit_all {
-                    let (taken, any_moved) = store.teleport_quiet_run(&ids[next..], &poses[next..]);
+                    let (taken, any_moved) = teleport_quiet_run(store, &ids[next..], &poses[next..]);
                     (next, moved) = (next + taken, moved | any_moved);
                 }
                 let Some(id) = ids.get(next) else { return skipped };
                 match writable(store, id) {
-                    Some(slot) if store.teleport(slot, poses[next]) => {
+                    Some(slot) if teleport(store, slot, poses[next]) => {
                         moved = true;
                         if !fit_all {
-                            store.for_each_shape(slot, Store::place_shape);
+                            for_each_shape(store, slot, place_shape);
                         }
                     }
                     Some(_) => {}
@@ -147,14 +151,14 @@ impl World {
             ids,
             targets,
             |pose| BodyEdit::Target(pose, dt),
-            |store, slot, pose| store.aim_at(slot, pose, dt),
+            |store, slot, pose| aim_at(store, slot, pose, dt),
         )
     }
 
     /// Like [`write_poses`](Self::write_poses), for velocities.
     pub fn write_velocities(&mut self, ids: &[BodyId], velocities: &[Velocity]) -> Result<usize> {
         let edit = |velocity: Velocity| BodyEdit::Velocity(velocity.linear, velocity.angular);
-        self.write_each(ids, velocities, edit, |store, slot, new| store.set_velocity(slot, new.linear, new.angular))
+        self.write_each(ids, velocities, edit, |store, slot, new| set_velocity(store, slot, new.linear, new.angular))
     }
 
     #[inline(always)]

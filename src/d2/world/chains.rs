@@ -7,6 +7,7 @@ use super::edit::find_body;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ShapeId};
 use crate::d2::def::ChainDef;
+use crate::d2::edit::lifecycle::reserve_shapes;
 
 impl World {
     /// Adds a chain to a body, and returns its segments in order. Each is a shape of its own, with no mass; destroying
@@ -20,7 +21,7 @@ impl World {
         let (store, count) = (&mut self.store, def.len());
         let kind = store.bodies.info[find_body(store, body)? as usize].traits.kind;
         store.reserve_edit_series(0)?;
-        store.reserve_shapes(count, kind)?;
+        reserve_shapes(store, count, kind)?;
         (0..count).map(|index| self.create_shape(body, def.link(index)?)).collect()
     }
 }

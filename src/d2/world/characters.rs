@@ -7,12 +7,16 @@ use super::edit::Edit;
 use crate::base::error::{Error, Result, check};
 use crate::base::id::{BodyId, CharacterId, ShapeId};
 use crate::base::limits::MAX_LENGTH;
-use crate::d2::character::def::{capsule, unit_up};
-use crate::d2::character::{CharacterContact, CharacterDef, CharacterSettings, Ground, Plane, Walker};
-use crate::d2::def::{QueryFilter, check_pose, check_vector};
+use crate::d2::character::contacts::character_contacts;
+use crate::d2::character::probe::planes_near;
+use crate::d2::character::travel::drop_character;
+use crate::d2::character::{Plane, jump_character, launch_character, turn_character};
+use crate::d2::def::{CharacterDef, CharacterSettings, QueryFilter, capsule, check_pose, check_vector, unit_up};
+use crate::d2::edit::wake::wake_with_neighbors;
 use crate::d2::geometry::Geometry;
 use crate::d2::math::{Pose, Position, Vec2};
 use crate::d2::store::Store;
+use crate::d2::store::characters::{CharacterContact, Ground, Walker};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum CharacterEdit {
@@ -84,7 +88,7 @@ impl World {
         check("the margin", margin, 0.0, MAX_LENGTH)?;
         filter.check()?;
         planes.clear();
-        self.store.planes_near((geometry, pose), margin, &filter, |_| 0.0, |plane| planes.push(plane));
+        planes_near(&self.store.space(), (geometry, pose), margin, &filter, |_| 0.0, |plane| planes.push(plane));
         planes.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.shape.cmp(&b.shape)));
         Ok(())
     }
@@ -101,18 +105,18 @@ pub(super) fn change_character(store: &mut Store, id: CharacterId, edit: &Charac
         CharacterEdit::Walk(speed) => {
             store.characters.walkers[index].walk = check("the walk speed", speed, -limit, limit)?;
         }
-        CharacterEdit::Jump(speed) => store.jump_character(index, check("the jump speed", speed, 0.0, limit)?),
-        CharacterEdit::DropThrough => store.drop_character(index),
+        CharacterEdit::Jump(speed) => jump_character(store, index, check("the jump speed", speed, 0.0, limit)?),
+        CharacterEdit::DropThrough => drop_character(store, index),
         CharacterEdit::Velocity(velocity) => {
-            store.launch_character(index, check_vector("the velocity", velocity, limit)?);
+            launch_character(store, index, check_vector("the velocity", velocity, limit)?);
         }
-        CharacterEdit::Up(up) => store.turn_character(index, up.map(unit_up).transpose()?),
+        CharacterEdit::Up(up) => turn_character(store, index, up.map(unit_up).transpose()?),
         CharacterEdit::Settings(settings) => {
             settings.check(store.settings.length_unit)?;
             let walker = &mut store.characters.walkers[index];
             if std::mem::replace(&mut walker.settings, settings) != settings {
                 let shape = walker.shape;
-                store.stir(store.shapes.body(shape));
+                wake_with_neighbors(store, store.shapes.body(shape));
             }
         }
     }
@@ -164,7 +168,7 @@ impl<'a> Character<'a> {
     /// The ground, walls and ceilings that it touched in the last step, in the order of their shapes' slots: those that
     /// it ended against, and those that it ran into on the way. It keeps the nearest 16.
     pub fn contacts(&self) -> impl Iterator<Item = CharacterContact> + use<'a> {
-        self.store.character_contacts(self.walker().shape)
+        character_contacts(self.store, self.walker().shape)
     }
 
     /// The shape that pinned it in the last step, where it had no room to give way: a kinematic one, or that of a body

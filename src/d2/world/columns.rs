@@ -10,7 +10,7 @@ use crate::d2::store::Store;
 impl World {
     /// Every body, the ground included, as columns.
     pub fn body_columns(&self) -> BodyColumns<'_> {
-        BodyColumns { store: &self.store, len: self.store.bodies.rows.slots.len() }
+        BodyColumns { store: &self.store, len: self.store.bodies.rows.order.slots.len() }
     }
 
     /// Every contact as columns.
@@ -36,12 +36,12 @@ impl<'a> BodyColumns<'a> {
     /// The same columns for the awake bodies alone.
     #[must_use]
     pub fn awake(self) -> Self {
-        Self { len: self.store.bodies.rows.awake, ..self }
+        Self { len: self.store.bodies.rows.order.awake, ..self }
     }
 
     /// Which body each entry is about.
     pub fn ids(self) -> impl ExactSizeIterator<Item = BodyId> + 'a {
-        self.store.bodies.rows.slots[..self.len].iter().map(|&slot| self.store.bodies.id(slot))
+        self.store.bodies.rows.order.slots[..self.len].iter().map(|&slot| self.store.bodies.id(slot))
     }
 
     /// The poses of their origins.
@@ -75,7 +75,7 @@ impl<'a> BodyColumns<'a> {
     /// The numbers that you gave them.
     pub fn user_data(self) -> impl ExactSizeIterator<Item = u64> + 'a {
         let bodies = &self.store.bodies;
-        bodies.rows.slots[..self.len].iter().map(|&slot| bodies.info[slot as usize].traits.user_data)
+        bodies.rows.order.slots[..self.len].iter().map(|&slot| bodies.info[slot as usize].traits.user_data)
     }
 }
 

@@ -4,7 +4,6 @@ use super::{Body, Shape, World};
 use crate::base::id::{BodyId, ShapeId};
 use crate::d2::math::{Position, Vec2};
 use crate::d2::store::Store;
-use crate::d2::store::colors::UNSOLVED;
 
 /// Two solid shapes that the last step found within the [contact margin](crate::Settings::CONTACT_MARGIN), or saw meet.
 #[derive(Clone, Copy)]
@@ -28,7 +27,7 @@ pub struct ContactPoint {
 impl<'a> Contact<'a> {
     /// The contact in `slot`, unless that is a sensor's overlap.
     fn solid(store: &'a Store, slot: u32) -> Option<Self> {
-        (store.contacts.colors[slot as usize] != UNSOLVED).then_some(Self { store, slot })
+        (store.graph.contacts.is_solved(slot)).then_some(Self { store, slot })
     }
 
     fn record(&self) -> &'a talux_kernels::d2::manifold::Contact {
@@ -47,12 +46,12 @@ impl<'a> Contact<'a> {
 
     /// The unit direction from A to B.
     pub fn normal(&self) -> Vec2 {
-        self.store.touch(self.slot).normal
+        self.store.contacts.touch(self.slot, &self.store.bodies).normal
     }
 
     /// Its points, carried along by the bodies to where they are now.
     pub fn points(&self) -> impl ExactSizeIterator<Item = ContactPoint> + use<> {
-        let touch = self.store.touch(self.slot);
+        let touch = self.store.contacts.touch(self.slot, &self.store.bodies);
         let points = touch.points.into_iter().zip(self.record().forces.normal).take(touch.count);
         points.map(|((position, separation), normal_force)| ContactPoint { position, separation, normal_force })
     }
@@ -78,7 +77,7 @@ impl<'a> Contact<'a> {
 impl World {
     /// Every contact, awake or asleep, in no particular order.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<'_>> {
-        self.store.contacts.iter().filter_map(|slot| Contact::solid(&self.store, slot))
+        self.store.graph.contacts.iter().filter_map(|slot| Contact::solid(&self.store, slot))
     }
 }
 
@@ -86,7 +85,7 @@ impl<'a> Body<'a> {
     /// Its contacts, in no particular order. It may be either A or B.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<'a>> + use<'a> {
         let store = self.store;
-        store.contacts_of(self.slot).filter_map(|(slot, _)| Contact::solid(store, slot))
+        store.graph.contacts_of(self.slot).filter_map(|(slot, _)| Contact::solid(store, slot))
     }
 }
 
@@ -94,13 +93,14 @@ impl<'a> Shape<'a> {
     /// Its contacts, in no particular order. It may be either A or B.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<'a>> + use<'a> {
         let store = self.store;
-        store.contacts_of_shape(self.slot).filter_map(|(slot, _)| Contact::solid(store, slot))
+        store.graph.contacts_of_shape(self.slot).filter_map(|(slot, _)| Contact::solid(store, slot))
     }
 
     /// The shapes inside this sensor, or the sensors that this solid shape is inside, in no particular order.
     pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
         let store = self.store;
-        let sensed = store.contacts_of_shape(self.slot).filter(|&(slot, _)| Contact::solid(store, slot).is_none());
-        sensed.map(|(slot, side)| store.shapes.id(store.contacts.records[slot as usize].shapes[1 - side]))
+        let sensed =
+            store.graph.contacts_of_shape(self.slot).filter(|&(slot, _)| Contact::solid(store, slot).is_none());
+        sensed.map(|(slot, side)| store.shapes.id(store.graph.contacts.edges[slot as usize].shapes[1 - side]))
     }
 }

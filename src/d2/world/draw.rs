@@ -4,13 +4,12 @@ use talux_kernels::d2::manifold::{Contact, Manifold};
 
 use super::{Joint, World};
 use crate::base::id::{BodyId, CharacterId, ParticleId, ShapeId, WaterId};
-use crate::d2::character::Ground;
 use crate::d2::def::{BodyType, ParticleMaterial, setters};
 use crate::d2::geometry::{Aabb, Geometry};
-use crate::d2::joint::JointKind;
 use crate::d2::math::{Pose, Position, Vec2};
 use crate::d2::store::Store;
-use crate::d2::store::colors::{CROWDED, UNSOLVED, number_of_joint_color};
+use crate::d2::store::characters::Ground;
+use crate::graph::colors::{CROWDED, UNSOLVED, number_of_joint_color};
 
 /// A renderer for [`World::draw`]. Only [`shape`](Self::shape) is required.
 ///
@@ -253,7 +252,7 @@ impl World {
         if layers.characters {
             for character in self.characters() {
                 let (id, walk_speed, ground) = (character.id(), character.walk_speed(), character.ground());
-                renderer.character(&DrawnCharacter { id, bounds: store.bounds(id.slot()), walk_speed, ground });
+                renderer.character(&DrawnCharacter { id, bounds: store.space().bounds(id.slot()), walk_speed, ground });
             }
         }
         if layers.water {
@@ -268,8 +267,8 @@ impl World {
             store.joints.slots.iter().for_each(|slot| renderer.joint(&joint(store, slot)));
         }
         if layers.contacts {
-            for slot in store.contacts.iter() {
-                let color = store.contacts.colors[slot as usize];
+            for slot in store.graph.contacts.iter() {
+                let color = store.graph.contacts.colors[slot as usize];
                 if color != UNSOLVED {
                     points(store, &store.contacts.records[slot as usize], color)
                         .for_each(|point| renderer.contact(&point));
@@ -291,15 +290,15 @@ fn state(store: &Store, body: u32) -> BodyState {
 }
 
 fn joint(store: &Store, slot: u32) -> DrawnJoint {
-    let (joint, bodies) = (Joint { store, slot }, store.joints.info[slot as usize].bodies);
+    let (joint, bodies) = (Joint { store, slot }, store.graph.joints.edges[slot as usize].bodies);
     let (mut anchors, is_static) = (joint.anchors(), bodies.map(|body| state(store, body) == BodyState::Static));
-    if matches!(joint.kind(), JointKind::Gear | JointKind::Ratchet | JointKind::Filter) {
+    if !joint.kind().rules().has_anchors {
         // These act at no point, and a static body's origin may be anywhere.
         anchors = [0, 1].map(|side| anchors[if is_static[side] { 1 - side } else { side }]);
     }
     let centers = [0, 1]
         .map(|side| if is_static[side] { anchors[side] } else { store.bodies.center_pose(bodies[side]).position });
-    let color = number_of_joint_color(store.joints.info[slot as usize].color);
+    let color = number_of_joint_color(store.graph.joints.edges[slot as usize].color);
     DrawnJoint { anchors, centers, wheels: joint.wheels(), color }
 }
 

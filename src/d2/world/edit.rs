@@ -10,19 +10,22 @@ use super::World;
 pub(crate) use super::bodies_edit::BodyEdit;
 use super::bodies_edit::change_body;
 use super::characters::{CharacterEdit, change_character};
-use super::joints_edit::{JointEdit, change_joint, create_joint, find_joint};
+use super::joints_edit::{JointEdit, change_joint, create_described_joint, find_joint};
 use super::particles_edit::{ParticleEdit, change_particles};
 use super::shapes_edit::{ShapeEdit, change_shape};
 use super::water::find_water;
 use crate::base::error::{Error, Result, check};
-use crate::base::id::{BodyId, JointId, ShapeId};
-use crate::base::id::{CharacterId, WaterId};
+use crate::base::id::{BodyId, CharacterId, JointId, ShapeId, WaterId};
 use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
-use crate::d2::character::CharacterDef;
-use crate::d2::def::{BodyDef, Explosion, Settings, ShapeDef, Wind};
-use crate::d2::fluid::volume::WaterDef;
+use crate::d2::character::create_character;
+use crate::d2::def::{BodyDef, CharacterDef, Explosion, Settings, ShapeDef, WaterDef, Wind};
+use crate::d2::edit::fields::{blow, explode};
+use crate::d2::edit::joints::destroy_joint;
+use crate::d2::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
+use crate::d2::edit::wake::wake_with_neighbors;
+use crate::d2::fluid::{change_water, create_water, destroy_water};
 use crate::d2::joint::JointDef;
-use crate::d2::store::{GROUND, Store};
+use crate::d2::store::{GROUND, Store, speed_caps};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Edit {
@@ -68,41 +71,43 @@ impl World {
             Edit::Settings(settings) => change_settings(store, settings)?,
             Edit::CreateBody(def) => {
                 def.check(&store.settings)?;
-                let slot = store.create_body(def)?;
+                let slot = create_body(store, def)?;
                 return Ok(store.bodies.slots.id(slot));
             }
-            Edit::DestroyBody(id) => store.destroy_body(find_own_body(store, *id)?),
+            Edit::DestroyBody(id) => destroy_body(store, find_own_body(store, *id)?),
             Edit::Body(id, edit) => change_body(store, find_own_body(store, *id)?, edit)?,
             Edit::CreateShape(body, def) => {
                 def.check()?;
-                let slot = store.create_shape(find_body(store, *body)?, def)?;
+                let slot = create_shape(store, find_body(store, *body)?, def)?;
                 return Ok(store.shapes.slots.id(slot));
             }
-            Edit::DestroyShape(id) => store.destroy_shape(find_shape(store, *id)?),
+            Edit::DestroyShape(id) => destroy_shape(store, find_shape(store, *id)?),
             Edit::Shape(id, edit) => change_shape(store, find_shape(store, *id)?, edit)?,
-            Edit::CreateJoint(def) => return create_joint(store, def).map(|slot| store.joints.slots.id(slot)),
-            Edit::DestroyJoint(id) => store.destroy_joint(find_joint(store, *id)?),
+            Edit::CreateJoint(def) => {
+                return create_described_joint(store, def).map(|slot| store.joints.slots.id(slot));
+            }
+            Edit::DestroyJoint(id) => destroy_joint(store, find_joint(store, *id)?),
             Edit::Joint(id, edit) => change_joint(store, find_joint(store, *id)?, edit)?,
             Edit::Explode(explosion) => {
                 explosion.check()?;
-                store.explode(explosion);
+                explode(store, explosion);
             }
             Edit::Wind(wind, dt) => {
                 wind.check()?;
-                store.blow(wind, check("the time step", *dt, MIN_TIME_STEP, MAX_TIME_STEP)?)?;
+                blow(store, wind, check("the time step", *dt, MIN_TIME_STEP, MAX_TIME_STEP)?)?;
             }
             Edit::Stabilize(dt, substeps) => self.run_step(*dt, *substeps, true)?,
-            Edit::Clear => store.clear(),
+            Edit::Clear => clear(store),
             Edit::CreateWater(def) => {
                 def.check(&store.settings)?;
-                return store.create_water(def).map(|slot| store.waters.slots.id(slot));
+                return create_water(store, def).map(|slot| store.waters.slots.id(slot));
             }
-            Edit::DestroyWater(id) => store.destroy_water(find_water(store, *id)?),
+            Edit::DestroyWater(id) => destroy_water(store, find_water(store, *id)?),
             Edit::Water(id, def) => {
                 def.check(&store.settings)?;
-                store.change_water(find_water(store, *id)?, def);
+                change_water(store, find_water(store, *id)?, def);
             }
-            Edit::CreateCharacter(def) => return store.create_character(def).map(|slot| store.shapes.slots.id(slot)),
+            Edit::CreateCharacter(def) => return create_character(store, def).map(|slot| store.shapes.slots.id(slot)),
             Edit::Character(id, edit) => change_character(store, *id, edit)?,
             Edit::Particles(edit) => return change_particles(&mut store.particles, &store.settings, edit),
         }
@@ -136,19 +141,19 @@ fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
     store.capacities.map_or(Ok(()), |capacities| capacities.admit(settings))?;
     let old = std::mem::replace(&mut store.settings, *settings);
     if old.gravity != settings.gravity {
-        store.particles.stir_all();
+        store.particles.wake_all();
         for slot in 0..store.bodies.slots.generations.len() as u32 {
             if store.bodies.slots.is_live(slot) && store.bodies.is_dynamic(slot) {
                 store.bodies.derive_acceleration(slot, settings.gravity);
                 if store.bodies.info[slot as usize].traits.gravity_scale != 0.0 {
-                    store.stir(slot);
+                    wake_with_neighbors(store, slot);
                 }
             }
         }
     }
     if settings.max_speed < old.max_speed || settings.max_angular_speed < old.max_angular_speed {
-        store.forget_speeders();
-        store.cap_velocities();
+        speed_caps::forget_speeders(&mut store.bodies);
+        speed_caps::cap_velocities(&mut store.bodies, &store.settings);
     }
     if old.deepest_point_only != settings.deepest_point_only {
         store.contacts.records.iter_mut().for_each(|contact| contact.manifold.reach = f32::INFINITY);

@@ -3,7 +3,8 @@
 use super::World;
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d2::math::{Position, Vec2};
-use crate::d2::store::events::{EventKind, HitDetails};
+use crate::d2::store::contacts::HitDetails;
+use crate::graph::events::EventKind;
 
 /// Something that happened in a step, or in an edit before it. Its ids may name things that are gone by now.
 #[derive(Clone, Copy, Debug, PartialEq)]

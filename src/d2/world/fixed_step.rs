@@ -130,7 +130,7 @@ impl FixedStep {
         let bodies = &world.store.bodies;
         self.recorded += 1;
         self.paths.resize(bodies.info.len(), Path::default());
-        for &slot in &bodies.rows.slots[..bodies.rows.awake] {
+        for &slot in &bodies.rows.order.slots[..bodies.rows.order.awake] {
             let from = bodies.center_pose(slot);
             self.paths[slot as usize] = Path { id: bodies.id(slot), number: self.recorded, from, to: from };
         }
@@ -141,7 +141,7 @@ impl FixedStep {
             let (path, to) = (&mut self.paths[id.slot() as usize], world.store.bodies.center_pose(id.slot()));
             if path.number != self.recorded {
                 // It woke in this step. Recording every sleeper against that would cost more than this estimate is off.
-                let (linear, angular) = world.store.velocity(id.slot());
+                let (linear, angular) = world.store.bodies.velocity(id.slot());
                 path.from = Pose::new(to.position - linear * self.dt, to.rotation * Rotation::from(-angular * self.dt));
             }
             *path = Path { id, number: self.recorded, to, ..*path };

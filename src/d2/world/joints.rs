@@ -41,7 +41,7 @@ impl<'a> Body<'a> {
     /// Its joints, in no particular order.
     pub fn joints(&self) -> impl Iterator<Item = JointId> + use<'a> {
         let store = self.store;
-        store.joints_of(self.slot).map(|(joint, _)| store.joints.id(joint))
+        store.graph.joints_of(self.slot).map(|(joint, _)| store.joints.id(joint))
     }
 }
 
@@ -62,7 +62,7 @@ impl<'a> Joint<'a> {
     }
 
     fn reading(&self) -> Reading<'a> {
-        Reading { joint: self.record(), poses: self.info().bodies.map(|body| self.store.bodies.pose(body)) }
+        Reading { joint: self.record(), poses: self.record().bodies.map(|body| self.store.bodies.pose(body)) }
     }
 
     /// Its id.
@@ -77,7 +77,7 @@ impl<'a> Joint<'a> {
 
     /// Bodies A and B. A mouse joint's A is the ground.
     pub fn bodies(&self) -> [BodyId; 2] {
-        self.info().bodies.map(|body| self.store.bodies.id(body))
+        self.record().bodies.map(|body| self.store.bodies.id(body))
     }
 
     /// Where its anchors on A and B are now. For a mouse or motor joint, the first is the target.
@@ -166,12 +166,12 @@ impl<'a> Joint<'a> {
 
     /// Whether it lets its bodies collide with each other.
     pub fn collide_connected(&self) -> bool {
-        self.info().collide_connected
+        self.store.graph.joints.edges[self.slot as usize].collide_connected
     }
 
     /// Whether it is idle because neither body is dynamic, or one is disabled.
     pub fn is_suspended(&self) -> bool {
-        let (bodies, ends) = (&self.store.bodies, self.info().bodies);
+        let (bodies, ends) = (&self.store.bodies, self.record().bodies);
         let enabled = ends.iter().all(|&body| bodies.info[body as usize].traits.enabled);
         !(enabled && ends.iter().any(|&body| bodies.is_dynamic(body)))
     }

@@ -4,9 +4,12 @@ use super::edit::{Edit, find_body};
 use super::{Joint, World};
 use crate::base::error::{Error, Result};
 use crate::base::id::JointId;
-use crate::d2::joint::{JointChange, JointDef, JointKind, LinearMotor, Motor, Spring};
+use crate::d2::edit::joints::{create_joint, end_contacts_between, seat_joint};
+use crate::d2::edit::wake::wake_with_neighbors;
+use crate::d2::joint::{JointChange, JointDef, LinearMotor, Motor, Spring};
 use crate::d2::math::Position;
 use crate::d2::store::{GROUND, Store};
+use crate::graph::caches::Change;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum JointEdit {
@@ -99,42 +102,44 @@ pub(super) fn find_joint(store: &Store, id: JointId) -> Result<u32> {
     store.joints.slots.find(id.to_bits()).ok_or(Error::StaleId("joint"))
 }
 
-pub(super) fn create_joint(store: &mut Store, def: &JointDef) -> Result<u32> {
-    let a = if def.kind == JointKind::Mouse { GROUND } else { find_body(store, def.bodies[0])? };
+pub(super) fn create_described_joint(store: &mut Store, def: &JointDef) -> Result<u32> {
+    let a = if def.kind.rules().is_on_ground { GROUND } else { find_body(store, def.bodies[0])? };
     let bodies = [a, find_body(store, def.bodies[1])?];
     let joint = def.build(bodies, bodies.map(|body| store.bodies.pose(body)))?;
     let Some(ground) = bodies.iter().position(|&body| body == GROUND).filter(|_| !def.collision_chosen) else {
-        return store.create_joint(&joint, def.collide_connected, def.user_data);
+        return create_joint(store, &joint, def.collide_connected, def.user_data);
     };
     let body = bodies[1 - ground];
     let seat = def.seat(1 - ground, store.bodies.pose(body))?;
-    let slot = store.create_joint(&joint, true, def.user_data)?;
+    let slot = create_joint(store, &joint, true, def.user_data)?;
     if let Some(seat) = seat {
-        store.seat_joint(slot, body, seat);
+        seat_joint(store, slot, body, seat);
     }
     Ok(slot)
 }
 
 pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Result<()> {
-    let info = store.joints.info[slot as usize];
+    let (info, seat) = (store.graph.joints.edges[slot as usize], store.joints.info[slot as usize].seat);
     match *edit {
         JointEdit::Record(change) => {
             let old = store.joints.records[slot as usize];
             let new = change.applied_to(old, store.bodies.pose(info.bodies[0]))?;
             store.joints.records[slot as usize] = new;
-            store.outdated.joints |= new.kernel != old.kernel;
+            if new.kernel != old.kernel {
+                store.caches.note(Change::JointSolver);
+            }
             if new != old && change.disturbs() {
-                stir_bodies(store, info.bodies);
+                wake_bodies(store, info.bodies);
             }
         }
-        JointEdit::CollideConnected(collide) if collide != info.collide_connected || info.seat.is_some() => {
+        JointEdit::CollideConnected(collide) if collide != info.collide_connected || seat.is_some() => {
             store.joints.info[slot as usize].seat = None;
-            store.joints.info[slot as usize].collide_connected = collide;
-            stir_bodies(store, info.bodies);
+            store.graph.joints.edges[slot as usize].collide_connected = collide;
+            wake_bodies(store, info.bodies);
             if collide {
-                store.outdated.pairs = true;
+                store.caches.note(Change::PairRules);
             } else {
-                store.end_contacts_between(info.bodies);
+                end_contacts_between(store, info.bodies);
             }
         }
         JointEdit::CollideConnected(_) => {}
@@ -143,11 +148,11 @@ pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Re
     Ok(())
 }
 
-/// Wakes the dynamic ones. Stirring the ground would wake everything that stands on it.
-fn stir_bodies(store: &mut Store, bodies: [u32; 2]) {
+/// Wakes the dynamic ones. Waking the ground with its neighbours would wake everything that stands on it.
+fn wake_bodies(store: &mut Store, bodies: [u32; 2]) {
     for body in bodies {
         if store.bodies.is_dynamic(body) {
-            store.stir(body);
+            wake_with_neighbors(store, body);
         }
     }
 }

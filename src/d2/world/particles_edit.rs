@@ -33,7 +33,7 @@ pub(super) fn change_particles(particles: &mut Particles, world: &Settings, edit
                 return Err(Error::Invalid("the particle spacing can be changed only while there are no particles"));
             }
             if std::mem::replace(&mut particles.settings, settings) != settings {
-                particles.stir_all();
+                particles.wake_all();
             }
             0
         }
@@ -60,7 +60,7 @@ pub(super) fn change_particles(particles: &mut Particles, world: &Settings, edit
             check_particle_position(position, world)?;
             if_alive(particles, id, |particles, row| {
                 if std::mem::replace(&mut particles.positions[row], position) != position {
-                    particles.stir(row);
+                    particles.wake(row);
                 }
             })
         }
@@ -68,7 +68,7 @@ pub(super) fn change_particles(particles: &mut Particles, world: &Settings, edit
             check_vector("the velocity", velocity, world.speed_limit())?;
             if_alive(particles, id, |particles, row| {
                 if std::mem::replace(&mut particles.velocities[row], velocity) != velocity {
-                    particles.stir(row);
+                    particles.wake(row);
                 }
             })
         }

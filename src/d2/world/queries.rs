@@ -59,13 +59,13 @@ struct Cast<F> {
 }
 
 fn ray_cast(ray: Ray) -> Cast<impl Fn(&Store, u32) -> Option<Hit>> {
-    let test = move |store: &Store, shape| store.cast_ray_at(shape, &ray);
+    let test = move |store: &Store, shape| store.space().cast_ray_at(shape, &ray);
     Cast { start: Aabb::new(ray.origin, ray.origin), translation: ray.translation, test }
 }
 
 fn shape_cast(mover: &Geometry, start: Pose, by: Vec2) -> Result<Cast<impl Fn(&Store, u32) -> Option<Hit>>> {
     let (start, translation) = (check_pose(start)?, check_translation(by)?);
-    let test = move |store: &Store, shape| store.cast_shape_at(shape, mover, start, translation);
+    let test = move |store: &Store, shape| store.space().cast_shape_at(shape, mover, start, translation);
     Ok(Cast { start: mover.bounds(start), translation, test })
 }
 
@@ -73,7 +73,7 @@ impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
     /// Calls `take` with hits, in no fixed order. It returns the fraction past which it wants no more.
     #[inline]
     fn run(&self, store: &Store, filter: &QueryFilter, mut take: impl FnMut(u32, Hit) -> f32) {
-        store.shapes_along(self.start, self.translation, filter, |shape| match (self.test)(store, shape) {
+        store.space().shapes_along(self.start, self.translation, filter, |shape| match (self.test)(store, shape) {
             Some(hit) if filter.initial_overlaps || !hit.started_inside => take(shape, hit),
             _ => 1.0,
         });
@@ -243,8 +243,8 @@ impl World {
         filter.check()?;
         let (_mode, store) = (FloatMode::standard(), &self.store);
         found.clear();
-        store.shapes_within(bounds, filter, |shape| {
-            let (geometry, pose) = store.placed(shape);
+        store.space().shapes_within(bounds, filter, |shape| {
+            let (geometry, pose) = store.space().placed(shape);
             if test(&geometry, pose) {
                 found.push(store.shapes.id(shape));
             }
@@ -260,7 +260,7 @@ impl Shape<'_> {
     pub fn cast_ray(&self, ray: Ray) -> Result<Option<CastHit>> {
         ray.check()?;
         let _mode = FloatMode::standard();
-        Ok(self.store.cast_ray_at(self.slot, &ray).map(|hit| CastHit::new(self.store, self.slot, hit)))
+        Ok(self.store.space().cast_ray_at(self.slot, &ray).map(|hit| CastHit::new(self.store, self.slot, hit)))
     }
 
     /// Where `geometry`, whose frame starts at `start` and moves without turning, meets this shape.
@@ -277,19 +277,19 @@ impl Shape<'_> {
 
     /// Whether a point is in or on this shape.
     pub fn contains(&self, point: impl Into<Position>) -> Result<bool> {
-        let (_mode, (geometry, pose)) = (FloatMode::standard(), self.store.placed(self.slot));
+        let (_mode, (geometry, pose)) = (FloatMode::standard(), self.store.space().placed(self.slot));
         Ok(geometry.contains(pose, check_position(point.into())?))
     }
 
     /// The point of this shape's surface that is nearest to `point`, from outside or from inside.
     pub fn closest_point(&self, point: impl Into<Position>) -> Result<Position> {
-        let (_mode, (geometry, pose)) = (FloatMode::standard(), self.store.placed(self.slot));
+        let (_mode, (geometry, pose)) = (FloatMode::standard(), self.store.space().placed(self.slot));
         Ok(geometry.separation_from_point(pose, check_position(point.into())?).point_a)
     }
 
     /// The gap between this shape and `geometry` at `pose`. If they overlap, minus the shortest move that parts them.
     pub fn distance(&self, geometry: &Geometry, pose: Pose) -> Result<f32> {
-        let (_mode, (own, own_pose)) = (FloatMode::standard(), self.store.placed(self.slot));
+        let (_mode, (own, own_pose)) = (FloatMode::standard(), self.store.space().placed(self.slot));
         Ok(separation(&own, own_pose, geometry, check_pose(pose)?).distance)
     }
 }

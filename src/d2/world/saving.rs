@@ -8,6 +8,8 @@ use super::World;
 use crate::base::error::{Error, Result};
 use crate::base::mirror::Mirror;
 use crate::d2::def::Settings;
+use crate::d2::edit::capacity::take_store_memory;
+use crate::d2::edit::lifecycle::new_store;
 use crate::d2::store::Store;
 use crate::state::{self, Difference, Part, Snapshot};
 
@@ -67,11 +69,11 @@ impl World {
     pub fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
         let _mode = FloatMode::standard();
         // Into a new store, so that a refusal changes nothing.
-        let mut store = Store::new(&self.store.memory, Settings::default())?;
+        let mut store = new_store(&self.store.memory, Settings::default())?;
         snapshot.restore(&mut store)?;
         store.outdate_caches();
         self.accept_capacities_of(&store)?;
-        self.built_with.map_or(Ok(()), |capacities| store.take_memory(&capacities))?;
+        self.built_with.map_or(Ok(()), |capacities| take_store_memory(&mut store, &capacities))?;
         self.store = store;
         self.record_jump();
         Ok(())
@@ -79,7 +81,7 @@ impl World {
 
     /// Makes a checkpoint of the present state.
     pub fn checkpoint(&self) -> Result<Checkpoint> {
-        let mut checkpoint = Checkpoint(Store::new(&self.store.memory, Settings::default())?);
+        let mut checkpoint = Checkpoint(new_store(&self.store.memory, Settings::default())?);
         self.checkpoint_into(&mut checkpoint)?;
         Ok(checkpoint)
     }

@@ -63,7 +63,7 @@ impl Shape<'_> {
 
     /// The tight box around it, in the world.
     pub fn bounds(&self) -> Aabb {
-        self.store.bounds(self.slot)
+        self.store.space().bounds(self.slot)
     }
 
     /// What it is made of.

@@ -5,6 +5,9 @@ use super::{Shape, World};
 use crate::base::error::Result;
 use crate::base::id::ShapeId;
 use crate::d2::def::{Filter, Material, Sides};
+use crate::d2::edit::shapes::{
+    set_density, set_filter, set_geometry, set_hit_events, set_material, set_sensor, set_sides,
+};
 use crate::d2::geometry::Geometry;
 use crate::d2::math::Vec2;
 use crate::d2::store::Store;
@@ -24,22 +27,22 @@ pub(crate) enum ShapeEdit {
 pub(super) fn change_shape(store: &mut Store, slot: u32, edit: &ShapeEdit) -> Result<()> {
     let first_event = store.events.len();
     match *edit {
-        ShapeEdit::Geometry(ref geometry) => store.set_geometry(slot, geometry)?,
+        ShapeEdit::Geometry(ref geometry) => set_geometry(store, slot, geometry)?,
         ShapeEdit::Material(material) => {
             material.check()?;
-            store.set_material(slot, material);
+            set_material(store, slot, material);
         }
         ShapeEdit::Density(density) => {
             Material { density, ..Material::default() }.check()?;
-            store.set_density(slot, density, true);
+            set_density(store, slot, density, true);
         }
-        ShapeEdit::Filter(filter) => store.set_filter(slot, filter),
+        ShapeEdit::Filter(filter) => set_filter(store, slot, filter),
         ShapeEdit::Sides(sides) => {
             sides.check(&store.shapes.geometry(slot))?;
-            store.set_sides(slot, sides);
+            set_sides(store, slot, sides);
         }
-        ShapeEdit::Sensor(sensor) => store.set_sensor(slot, sensor),
-        ShapeEdit::HitEvents(report) => store.set_hit_events(slot, report),
+        ShapeEdit::Sensor(sensor) => set_sensor(store, slot, sensor),
+        ShapeEdit::HitEvents(report) => set_hit_events(store, slot, report),
         ShapeEdit::UserData(user_data) => store.shapes.info[slot as usize].user_data = user_data,
     }
     store.events.sort_from(first_event);

@@ -3,7 +3,7 @@
 use talux_scheduler::{Profile, Profiling};
 
 use super::World;
-use crate::d2::store::colors::{CROWDED, JOINT_COLORS, SHARED_COLORS};
+use crate::graph::colors::{CROWDED, JOINT_COLORS, SHARED_COLORS};
 
 /// How much a world holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,8 +46,9 @@ impl World {
     /// Counts what the world holds. It walks every body and contact to find the islands, so it is not for hot loops.
     pub fn counters(&self) -> Counters {
         let store = &self.store;
-        let (contacts, colored) = (store.contacts.len() - store.contacts.sensed, &store.contacts.per_color);
-        let joint_colors = store.joints.slots.iter().map(|slot| store.joints.info[slot as usize].color);
+        let (contacts, colored) =
+            (store.graph.contacts.len() - store.graph.contacts.sensed, &store.graph.contacts.per_color);
+        let joint_colors = store.joints.slots.iter().map(|slot| store.graph.joints.edges[slot as usize].color);
         let contact_colors = (0..colored.len()).filter(|&color| colored[color] > 0);
         let colors = contact_colors
             .map(|color| if color < SHARED_COLORS { color } else { color + JOINT_COLORS - SHARED_COLORS })
@@ -55,15 +56,15 @@ impl World {
             .fold(0_u32, |taken, color| taken | 1 << color);
         Counters {
             bodies: store.bodies.slots.live - 1,
-            awake_bodies: store.bodies.rows.awake,
+            awake_bodies: store.bodies.rows.order.awake,
             shapes: store.shapes.slots.live,
             contacts,
             crowded_contacts: contacts - colored.iter().sum::<usize>(),
-            sensor_overlaps: store.contacts.sensed,
+            sensor_overlaps: store.graph.contacts.sensed,
             joints: store.joints.slots.live,
             particles: store.particles.len(),
             particle_links: store.particles.springs().count(),
-            islands: store.count_islands(),
+            islands: crate::graph::islands::count(&store.graph),
             colors: colors.count_ones() as usize,
             candidate_pairs: self.stepper.candidate_pairs(),
             refined_bodies: self.stepper.refined_bodies(),

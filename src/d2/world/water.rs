@@ -7,7 +7,7 @@ use super::edit::{Edit, find_body};
 use crate::base::error::{Error, Result, check};
 use crate::base::id::{BodyId, WaterId};
 use crate::base::limits::MAX_POSITION;
-use crate::d2::fluid::volume::WaterDef;
+use crate::d2::def::WaterDef;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::Vec2;
 use crate::d2::store::Store;
@@ -118,8 +118,10 @@ impl Water<'_> {
     /// The area of a body that is in this water, in m². Sensors and shapes outside its mask do not count.
     pub fn submerged_area(&self, body: BodyId) -> Result<f32> {
         let (_mode, store, def) = (FloatMode::standard(), self.store, self.def());
-        let shapes = store.shapes_of(find_body(store, body)?).filter(|&shape| def.affects(store, shape));
-        let wet = shapes.map(|shape| store.placed(shape)).filter_map(|(shape, pose)| shape.submerged(pose, def.region));
+        let shapes = store.graph.shapes_of(find_body(store, body)?).filter(|&shape| def.affects(&store.space(), shape));
+        let wet = shapes
+            .map(|shape| store.space().placed(shape))
+            .filter_map(|(shape, pose)| shape.submerged(pose, def.region));
         Ok(wet.fold(0.0, |sum, wet| sum + wet.area) as f32)
     }
 }

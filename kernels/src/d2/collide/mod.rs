@@ -10,7 +10,7 @@ use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::d2::body::Bodies;
+use crate::d2::body::Poses;
 use crate::d2::manifold::Manifold;
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
@@ -108,7 +108,7 @@ struct Side<L> {
 
 impl<L: Lanes> Side<L> {
     #[inline(always)]
-    fn gather(bodies: &Bodies<'_>, shapes: Shapes<'_>, slots: &Ids, rows: &Ids, at: usize) -> Self {
+    fn gather(bodies: &Poses<'_>, shapes: Shapes<'_>, slots: &Ids, rows: &Ids, at: usize) -> Self {
         let [x, y, radius, _] = shapes.cores.gather(slots, at);
         let center = Vec2 { x, y } - bodies.local_centers(rows, at);
         let [.., reach] = shapes.cores.gather_field(std::mem::offset_of!(Core, body), slots, at);
@@ -119,7 +119,7 @@ impl<L: Lanes> Side<L> {
 kernel! {
     /// Makes a manifold for each pair, and returns a bit for each that touches.
     pub fn collide<L>(
-        bodies: &'a Bodies<'a>,
+        bodies: &'a Poses<'a>,
         shapes: Shapes<'a>,
         pairs: &'a Pairs,
         tolerances: Tolerances,
@@ -137,7 +137,7 @@ kernel! {
             let first = Side::<L>::gather(bodies, shapes, &pairs.shapes[0], &rows[0], at);
             let second = Side::<L>::gather(bodies, shapes, &pairs.shapes[1], &rows[1], at);
             let turn = first.rotation.to(second.rotation);
-            let between = first.rotation.unrotate(Vec2::from(bodies.offsets(&rows, at)));
+            let between = first.rotation.unrotate(bodies.offsets(&rows, at));
             let center = between + turn.rotate(second.center) - first.center;
             let radii = first.radius + second.radius;
 

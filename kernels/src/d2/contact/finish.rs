@@ -1,5 +1,7 @@
 //! After the substeps: keeps the forces for the next step, and lets contacts bounce.
 
+#![allow(unsafe_code, reason = "a contact's impulses are written by its slot")]
+
 use super::{Batch, Block, Impacts, Pair, Params, Sharing, for_each_part, load_pair, relative, solve_points};
 use crate::d2::body::{Bodies, Motions};
 use crate::d2::manifold::{Contact, FORCES, Impulses};
@@ -22,7 +24,8 @@ fn met<L: Lanes>(block: &Block, params: &Params, at: usize) -> [L::Mask; 2] {
 #[inline(always)]
 fn store_totals<L: Lanes>(impulses: ViewMut<'_, Impulses>, block: &Block, ids: &Ids, which: u32, at: usize) {
     for slot in (at..at + L::WIDTH).filter(|slot| which >> slot & 1 != 0) {
-        *impulses.get_mut(ids[slot]) = [block.totals[0][slot], block.totals[1][slot]];
+        // SAFETY: the borrow ends with this write, and the view's creator rules out a race on it.
+        *unsafe { impulses.get_mut(ids[slot]) } = [block.totals[0][slot], block.totals[1][slot]];
     }
 }
 
@@ -44,7 +47,7 @@ kernel! {
                 marks.hit &= !((!(first | second)).bits() << at) as u16;
             }
             if marks.strained != 0 {
-                let (a, b) = (bodies.frames::<L>(&block.rows[0], at), bodies.frames::<L>(&block.rows[1], at));
+                let (a, b) = (bodies.poses().frames::<L>(&block.rows[0], at), bodies.poses().frames::<L>(&block.rows[1], at));
                 marks.strained &= !((!params.strain.test(one + two, a.inverse_mass, b.inverse_mass)).bits() << at) as u16;
             }
         });

@@ -216,7 +216,7 @@ fn store_pair<L: Lanes>(values: [L; 2], rows: &mut [Row; 2], at: usize) {
 
 #[inline(always)]
 fn gather_pair<L: Lanes>(column: crate::ViewMut<'_, Motion>, rows: &[BodyRows; 2], at: usize) -> [Motions<L>; 2] {
-    [Motions::gather(column, &rows[0], at), Motions::gather(column, &rows[1], at)]
+    [Motions::gather(column.read(), &rows[0], at), Motions::gather(column.read(), &rows[1], at)]
 }
 
 impl<L: Lanes> Pair<L> {

@@ -30,7 +30,7 @@ kernel! {
         for_each_part!(L, batch, |index, block, extras, at| {
             let (ids, marks) = (&batch.ids[index], &mut batch.marks[index]);
             if at == 0 {
-                find_rows(bodies, contacts, ids, &mut block.rows);
+                find_rows(&bodies.poses(), contacts, ids, &mut block.rows);
                 if let Some(next) = batch.ids.get(index + 2) {
                     contacts.prefetch(&next[..], 0);
                     contacts.prefetch(&next[..], POINTS);
@@ -106,7 +106,7 @@ impl Part<'_> {
         let (flipped, corner) = (flags.has(Manifold::FLIPPED), flags.has(Manifold::CORNER));
         let reference = Rotation::select(flipped, b.rotation, a.rotation);
         let incident = Rotation::select(flipped, a.rotation, b.rotation);
-        let between = Vec2::from(self.bodies.offsets::<L>(rows, at));
+        let between = Vec2::from(self.bodies.poses().offsets::<L>(rows, at));
         let to_incident = Vec2::select(flipped, -between, between);
 
         let mut outwards = reference.rotate(Vec2::new(normal_x, normal_y));
@@ -219,7 +219,7 @@ impl Part<'_> {
         marks: &mut Marks,
     ) {
         let Self { bodies, contacts, params, ids, at, .. } = *self;
-        let frames = [bodies.frames::<L>(&block.rows[0], at), bodies.frames::<L>(&block.rows[1], at)];
+        let frames = [bodies.poses().frames::<L>(&block.rows[0], at), bodies.poses().frames::<L>(&block.rows[1], at)];
         let mut jacobian = self.jacobian(&block.rows, &frames);
         let swept = jacobian.swept;
         if self.sharing != Sharing::Anchored {

@@ -225,6 +225,7 @@ impl<K: Kind> Coupled<K> {
 }
 
 impl<K: Kind> Solver for Coupled<K> {
+    type Kind = K;
     const ROWS: usize = rows_of::<Block>() + Self::AXES * rows_of::<AxisRows>();
     type Lanes<L: Lanes> = L;
 

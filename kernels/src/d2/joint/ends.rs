@@ -25,8 +25,8 @@ impl Ends {
     pub fn find_rows(&mut self, bodies: &Bodies<'_>, joints: View<'_, Joint>, ids: &Ids) {
         for slot in 0..BLOCK {
             let [a, b] = joints.get(ids[slot]).bodies;
-            self.rows[0].set(slot, bodies.row(a));
-            self.rows[1].set(slot, bodies.row(b));
+            self.rows[0].set(slot, bodies.poses().row(a));
+            self.rows[1].set(slot, bodies.poses().row(b));
         }
     }
 }
@@ -69,15 +69,15 @@ impl Part<'_> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn place<L: Lanes>(&mut self, joints: View<'_, Joint>) -> Placement<L> {
         let (bodies, rows, at) = (self.bodies, &self.ends.rows, self.at);
-        let (a, b) = (bodies.frames::<L>(&rows[0], at), bodies.frames::<L>(&rows[1], at));
+        let (a, b) = (bodies.poses().frames::<L>(&rows[0], at), bodies.poses().frames::<L>(&rows[1], at));
         a.inverse_inertia.store(&mut self.ends.inverse_inertia[0], at);
         b.inverse_inertia.store(&mut self.ends.inverse_inertia[1], at);
         let [ax, ay, bx, by] = joints.gather_field::<L>(ANCHORS, self.ids, at);
         let arms = [
-            a.rotation.rotate(Vec2::new(ax, ay) - bodies.local_centers(&rows[0], at)),
-            b.rotation.rotate(Vec2::new(bx, by) - bodies.local_centers(&rows[1], at)),
+            a.rotation.rotate(Vec2::new(ax, ay) - bodies.poses().local_centers(&rows[0], at)),
+            b.rotation.rotate(Vec2::new(bx, by) - bodies.poses().local_centers(&rows[1], at)),
         ];
-        let mut between = Vec2::from(bodies.offsets::<L>(rows, at));
+        let mut between = bodies.poses().offsets::<L>(rows, at);
         if a.inverse_mass.min(b.inverse_mass).le(L::zero()).any() {
             let mut patched = [Row::default(); 2];
             between.store(&mut patched, at);
@@ -123,15 +123,15 @@ impl Part<'_> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn displacements<L: Lanes>(&self) -> [Motions<L>; 2] {
         let (column, rows) = (self.bodies.displacements, &self.ends.rows);
-        [Motions::gather(column, &rows[0], self.at), Motions::gather(column, &rows[1], self.at)]
+        [Motions::gather(column.read(), &rows[0], self.at), Motions::gather(column.read(), &rows[1], self.at)]
     }
 
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn gather<L: Lanes>(&self) -> Pair<L> {
         let (bodies, rows, at) = (self.bodies, &self.ends.rows, self.at);
-        let a = Motions::<L>::gather(bodies.velocities, &rows[0], at);
-        let b = Motions::<L>::gather(bodies.velocities, &rows[1], at);
+        let a = Motions::<L>::gather(bodies.velocities.read(), &rows[0], at);
+        let b = Motions::<L>::gather(bodies.velocities.read(), &rows[1], at);
         let mut inverse_mass = [Vec2::new(a.inverse_mass, a.inverse_mass), Vec2::new(b.inverse_mass, b.inverse_mass)];
         if self.params.general {
             for side in 0..2 {
@@ -159,7 +159,8 @@ impl Part<'_> {
             return 0;
         }
         let rows = &self.ends.rows;
-        let (a, b) = (self.bodies.frames::<L>(&rows[0], self.at), self.bodies.frames::<L>(&rows[1], self.at));
+        let (a, b) =
+            (self.bodies.poses().frames::<L>(&rows[0], self.at), self.bodies.poses().frames::<L>(&rows[1], self.at));
         self.params.strain.test(force.length(), a.inverse_mass, b.inverse_mass).bits() as u16
     }
 }

@@ -2,29 +2,13 @@
 
 use bytemuck::Zeroable;
 
-use super::kinds::{Distance, Gear, Kind, Motor, Moved, Prismatic, Pulley, Revolute, Start, Wheel};
-use super::{DISTANCE, GEAR, HINGE, Joint, MOTOR, PRISMATIC, PULLEY, Params, Part, REVOLUTE, WHEEL, Winding};
+use super::ends::Placement;
+use super::kinds::{Kind, Moved, Start};
+use super::{Joint, JointKernel, Params, Part, Solver, Winding};
 use crate::d2::body::Bodies;
 use crate::d2::math::{Rotation, Vec2};
 use crate::lanes::{BLOCK, Ids};
 use crate::view::View;
-
-/// Evaluates `$body` with `$kind` naming the [`Kind`] of a kernel.
-macro_rules! with_kind {
-    ($kernel:expr, $kind:ident => $body:expr) => {
-        with_kind!($kernel, $kind, $body, HINGE | REVOLUTE => Revolute, PRISMATIC => Prismatic, WHEEL => Wheel,
-            DISTANCE => Distance, PULLEY => Pulley, GEAR => Gear, MOTOR => Motor)
-    };
-    ($kernel:expr, $kind:ident, $body:expr, $($name:pat => $type:ty),+) => {
-        match $kernel {
-            $($name => {
-                type $kind = $type;
-                $body
-            })+
-            other => unreachable!("there is no joint kernel {other}"),
-        }
-    };
-}
 
 /// The coordinates that the joints of one kernel have.
 #[derive(Clone, Copy, Debug)]
@@ -37,16 +21,58 @@ pub struct Coordinates {
     pub turn: Option<usize>,
     /// Whether the last two are one vector.
     pub planar: bool,
+    /// How many ropes or rods it has: one between its anchors, or one from each to a fixed point.
+    pub ropes: usize,
 }
 
-impl Coordinates {
-    /// Those of `kernel`.
+impl JointKernel {
+    /// The coordinates that its joints have.
     #[inline]
-    pub fn of(kernel: u32) -> Self {
-        if kernel == HINGE {
-            return Self { count: 2, rigid: 2, turn: None, planar: false };
+    pub fn coordinates(self) -> Coordinates {
+        self.measures().coordinates
+    }
+}
+
+/// The geometry of one [`Solver`], in one lane.
+pub(super) struct Measures {
+    coordinates: Coordinates,
+    start: fn(&Part<'_>, View<'_, Joint>, Placement<f32>) -> Begun,
+    read: fn(&Start<f32>, [&Shift; 2]) -> Reading,
+    positions: fn(&Start<f32>, [&Shift; 2]) -> [f32; 3],
+    wind: fn(&Start<f32>, [f32; 3], [f32; 2]) -> [f32; 3],
+}
+
+/// A joint at the start of the step, and its winding then.
+type Begun = (Start<f32>, [f32; 3]);
+
+impl Measures {
+    pub const fn of<S: Solver>() -> Self {
+        let turn = match S::Kind::TURN {
+            Some(turn) if turn < S::COORDINATES => Some(turn),
+            _ => None,
+        };
+        let (rigid, planar, ropes) = (S::Kind::RIGID, S::Kind::PLANAR, S::Kind::ROPES);
+        Self {
+            coordinates: Coordinates { count: S::COORDINATES, rigid, turn, planar, ropes },
+            start: S::Kind::start,
+            read: read::<S::Kind>,
+            positions: |start, shifts| S::Kind::measure(start, &shifts.map(Shift::moved)).1,
+            wind: S::Kind::wind,
         }
-        with_kind!(kernel, K => Self { count: K::LINES, rigid: K::RIGID, turn: K::TURN, planar: K::PLANAR })
+    }
+}
+
+fn read<K: Kind>(start: &Start<f32>, shifts: [&Shift; 2]) -> Reading {
+    let moved = shifts.map(Shift::moved);
+    let (levers, positions) = K::measure(start, &moved);
+    Reading {
+        positions,
+        lines: K::lines(&levers).map(|line| {
+            let ([a, b], angular) = (line.linear, line.angular);
+            [[-a.x, -a.y, -angular[0]], [b.x, b.y, angular[1]]]
+        }),
+        arms: levers.arms.map(|arm| [arm.x, arm.y]),
+        spans: K::spans(start, &moved, &levers, positions[0]),
     }
 }
 
@@ -92,7 +118,7 @@ pub struct Reading {
 /// Measures a joint as its bodies move through a step.
 #[derive(Clone, Copy)]
 pub struct Gauge {
-    kernel: u32,
+    kernel: JointKernel,
     start: Start<f32>,
     winding: [f32; 3],
 }
@@ -100,52 +126,34 @@ pub struct Gauge {
 impl Default for Gauge {
     fn default() -> Self {
         let start = Start { arms: [Vec2::zero(); 2], offsets: [Vec2::zero(); 2], angle: 0.0, ratio: 0.0 };
-        Self { kernel: HINGE, start, winding: [0.0; 3] }
+        Self { kernel: JointKernel::Hinge, start, winding: [0.0; 3] }
     }
 }
 
 impl Gauge {
     /// The joint in `slot`, from the bodies' present poses.
     pub fn new(bodies: &Bodies<'_>, joints: View<'_, Joint>, params: &Params, slot: u32) -> Self {
-        let (kernel, ids, mut ends) = (joints.get(slot).kernel, Ids([slot; BLOCK]), super::Ends::zeroed());
+        let (kernel, ids, mut ends) = (joints.get(slot).solved_by(), Ids([slot; BLOCK]), super::Ends::zeroed());
         ends.find_rows(bodies, joints, &ids);
         let mut part = Part { bodies, params, ids: &ids, ends: &mut ends, at: 0 };
         let placement = part.place::<f32>(joints);
-        let (start, winding) = with_kind!(kernel, K => K::start(&part, joints, placement));
+        let (start, winding) = (kernel.measures().start)(&part, joints, placement);
         Self { kernel, start, winding }
     }
 
     /// The joint once its bodies have made these shifts.
     pub fn read(&self, shifts: [&Shift; 2]) -> Reading {
-        let moved = [shifts[0].moved(), shifts[1].moved()];
-        let (levers, positions, lines) = with_kind!(self.kernel, K => {
-            let (levers, positions) = K::measure(&self.start, &moved);
-            (levers, positions, K::lines(&levers))
-        });
-        let rope = |side: usize| (self.start.offsets[side] + levers.arms[side] + moved[side].offset).length();
-        Reading {
-            positions,
-            lines: lines.map(|line| {
-                let ([a, b], angular) = (line.linear, line.angular);
-                [[-a.x, -a.y, -angular[0]], [b.x, b.y, angular[1]]]
-            }),
-            arms: levers.arms.map(|arm| [arm.x, arm.y]),
-            spans: match self.kernel {
-                DISTANCE => [positions[0]; 2],
-                PULLEY => [rope(0), rope(1)],
-                _ => [f32::INFINITY; 2],
-            },
-        }
+        (self.kernel.measures().read)(&self.start, shifts)
     }
 
     /// Only the [`Reading::positions`].
     pub fn positions(&self, shifts: [&Shift; 2]) -> [f32; 3] {
-        with_kind!(self.kernel, K => K::measure(&self.start, &[shifts[0].moved(), shifts[1].moved()]).1)
+        (self.kernel.measures().positions)(&self.start, shifts)
     }
 
     /// The joint's winding at the end of a step in which its bodies have turned this far.
     pub fn winding(&self, turned: [f32; 2]) -> Winding {
-        let [one, two, count] = with_kind!(self.kernel, K => K::wind(&self.start, self.winding, turned));
+        let [one, two, count] = (self.kernel.measures().wind)(&self.start, self.winding, turned);
         Winding { angles: [one, two], count, unused: 0.0 }
     }
 }

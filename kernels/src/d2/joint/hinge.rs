@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::ends::{Pair, load, load_vectors, reduced_mass, store, store_vectors};
+use super::kinds::revolute::Revolute;
 use super::record::{HELD, REACTION};
 use super::{Joint, Marks, Part, Solver, rows_of, split};
 use crate::d2::math::{Rotation, Vec2};
@@ -50,6 +51,8 @@ fn apply<L: Lanes>(pair: &mut Pair<L>, arms: [Vec2<L>; 2], impulse: Vec2<L>) {
 }
 
 impl Solver for Hinge {
+    type Kind = Revolute;
+    const COORDINATES: usize = 2;
     const ROWS: usize = rows_of::<Self>();
     type Lanes<L: Lanes> = L::Paired;
 

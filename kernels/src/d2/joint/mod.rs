@@ -15,68 +15,23 @@ mod gauge;
 mod hinge;
 mod kinds;
 mod record;
+mod registry;
 
 use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use self::coupled::Coupled;
 use self::ends::Ends;
 pub use self::gauge::{Coordinates, Gauge, Reading, Shift};
-use self::hinge::Hinge;
-use self::kinds::{Distance, Gear, Motor, Prismatic, Pulley, Revolute, Wheel};
+use self::kinds::Kind;
 pub use self::record::{Axis, AxisForces, Joint, Reaction, Spring, UNLIMITED, Winding};
+pub use self::registry::{JointKernel, KernelCode};
 use crate::d2::body::Bodies;
 use crate::d2::contact::Strain;
 use crate::dispatch::{Isa, Kernel};
 use crate::lanes::{BLOCK, Ids, Lanes, Row, live_parts};
 use crate::softness::Softness;
 use crate::view::{View, ViewMut};
-
-/// Holds two anchors together, and does nothing else. It never breaks.
-pub const HINGE: u32 = 0;
-/// Holds two anchors together. Its axis is the angle.
-pub const REVOLUTE: u32 = 1;
-/// Holds the angle, and B's anchor on a line of A. Its axis is the travel along the line.
-pub const PRISMATIC: u32 = 2;
-/// Holds B's anchor on a line of A. Its axes are the travel along the line and the angle.
-pub const WHEEL: u32 = 3;
-/// Its axis is the distance between the anchors.
-pub const DISTANCE: u32 = 4;
-/// Its axis is the length of a rope from each anchor to a fixed point, B's side counted [`Joint::ratio`] times.
-pub const PULLEY: u32 = 5;
-/// Its axis is B's angle less [`Joint::ratio`] times A's.
-pub const GEAR: u32 = 6;
-/// Its axes are the angle, and the two coordinates of B's anchor in A's frame. Those two have no limits, and share the
-/// first one's spring and greatest forces.
-pub const MOTOR: u32 = 7;
-/// How many kernels there are.
-pub const KERNELS: usize = 8;
-/// The kernel of a joint that holds nothing.
-pub const NO_KERNEL: u32 = u32::MAX;
-
-/// Evaluates `$body` with `$solver` naming the solver of a kernel.
-macro_rules! with_solver {
-    ($kernel:expr, $solver:ident => $body:expr) => {
-        with_solver!($kernel, $solver, $body, HINGE: Hinge, REVOLUTE: Coupled<Revolute>, PRISMATIC: Coupled<Prismatic>,
-            WHEEL: Coupled<Wheel>, DISTANCE: Coupled<Distance>, PULLEY: Coupled<Pulley>, GEAR: Coupled<Gear>,
-            MOTOR: Coupled<Motor>)
-    };
-    ($kernel:expr, $solver:ident, $body:expr, $($name:ident: $type:ty),+) => {
-        match $kernel {
-            $($name => {
-                type $solver = $type;
-                $body
-            })+
-            other => unreachable!("there is no joint kernel {other}"),
-        }
-    };
-}
-
-/// How many rows of scratch a block of joints needs. `kernel` must be less than [`KERNELS`].
-pub fn rows_per_block(kernel: u32) -> usize {
-    with_solver!(kernel, S => rows_of::<Ends>() + S::ROWS)
-}
 
 /// A bit for each joint of a block, set by [`store_joints`](Isa::store_joints).
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -91,12 +46,12 @@ pub struct Marks {
 /// Consecutive blocks of one colour and one kernel.
 pub struct Batch<'a> {
     /// The kernel of every joint in the batch.
-    pub kernel: u32,
+    pub kernel: JointKernel,
     /// The joints' slots.
     pub ids: &'a [Ids],
     /// How many joints there are from the first block on, which may be more than the batch holds.
     pub len: usize,
-    /// Scratch that lasts for the step: [`rows_per_block`] for each block of `ids`.
+    /// Scratch that lasts for the step: [`JointKernel::scratch_per_block`] for each block of `ids`.
     pub rows: &'a mut [Row],
     /// One for each block.
     pub marks: &'a mut [Marks],
@@ -122,26 +77,48 @@ pub struct Params {
 impl Isa {
     /// Fills the batch's rows from the bodies' present poses, and applies the forces of the last step.
     pub fn prepare_joints(self, bodies: &Bodies<'_>, joints: View<'_, Joint>, params: &Params, batch: Batch<'_>) {
-        self.sweep_joints(bodies, params, batch, Prepare(joints));
+        (batch.kernel.sweeps().prepare)(self, bodies, params, batch, Prepare(joints));
     }
 
     /// Solves the joints as springs, which pull their errors in.
     pub fn push_joints(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>) {
-        self.sweep_joints(bodies, params, batch, Push);
+        (batch.kernel.sweeps().push)(self, bodies, params, batch, Push);
     }
 
     /// Measures the joints again, and takes back the speed that pulling their errors in gave.
     pub fn relax_joints(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>) {
-        self.sweep_joints(bodies, params, batch, Relax);
+        (batch.kernel.sweeps().relax)(self, bodies, params, batch, Relax);
     }
 
     /// Writes the forces back to the joints, and marks the strained and the broken ones.
     pub fn store_joints(self, bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Params, batch: Batch<'_>) {
-        self.sweep_joints(bodies, params, batch, Store(joints));
+        (batch.kernel.sweeps().store)(self, bodies, params, batch, Store(joints));
     }
+}
 
-    fn sweep_joints<P: Phase>(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>, phase: P) {
-        with_solver!(batch.kernel, S => self.run(Sweep { bodies, params, batch, phase, solver: PhantomData::<S> }));
+/// The phases of one [`Solver`].
+struct Sweeps {
+    /// How many [`Row`]s of scratch a block of joints needs.
+    scratch: usize,
+    prepare: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Prepare<'_>),
+    push: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Push),
+    relax: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Relax),
+    store: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Store<'_>),
+}
+
+impl Sweeps {
+    const fn of<S: Solver>() -> Self {
+        fn run<S: Solver>(isa: Isa, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>, phase: impl Phase) {
+            isa.run(Sweep { bodies, params, batch, phase, solver: PhantomData::<S> });
+        }
+        // The closures leave the phase's lifetime open, which naming `run` would fix.
+        Self {
+            scratch: rows_of::<Ends>() + S::ROWS,
+            prepare: |isa, bodies, params, batch, phase| run::<S>(isa, bodies, params, batch, phase),
+            push: run::<S>,
+            relax: run::<S>,
+            store: |isa, bodies, params, batch, phase| run::<S>(isa, bodies, params, batch, phase),
+        }
     }
 }
 
@@ -167,6 +144,10 @@ struct Part<'a> {
 
 /// The four phases of one kernel. Every method must be `#[inline(always)]`.
 trait Solver {
+    /// Its geometry.
+    type Kind: Kind;
+    /// How many of that kind's coordinates it solves.
+    const COORDINATES: usize = Self::Kind::LINES;
     /// How many rows it needs beside the [`Ends`].
     const ROWS: usize;
     /// The lanes that it runs on, given the back end's.

@@ -4,6 +4,8 @@ use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::{JointKernel, KernelCode};
+
 /// A limit this far away, in metres or radians, is none. It is finite so that a mass of zero times it is zero.
 pub const UNLIMITED: f32 = 1e12;
 
@@ -13,8 +15,8 @@ pub const UNLIMITED: f32 = 1e12;
 pub struct Joint {
     /// The slots of bodies A and B.
     pub bodies: [u32; 2],
-    /// Which kernel solves it, or [`NO_KERNEL`](super::NO_KERNEL).
-    pub kernel: u32,
+    /// Which kernel solves it.
+    pub kernel: KernelCode,
     /// Bit 0 for body A and bit 1 for B: the body is the ground, and its anchor counts from [`fixed`](Self::fixed).
     pub grounded: u32,
     /// Where it is attached, in the frames of A and B.
@@ -49,6 +51,17 @@ pub struct Joint {
     pub kind: u32,
     /// Makes the size an odd number of cache lines, so that the first lines of many joints use every cache set.
     pub unused: [u32; 7],
+}
+
+impl Joint {
+    /// The kernel of a joint that is being solved.
+    ///
+    /// # Panics
+    /// If the joint holds nothing, and so is never solved.
+    #[inline]
+    pub fn solved_by(&self) -> JointKernel {
+        self.kernel.get().expect("a joint without a kernel is suspended")
+    }
 }
 
 /// A force at body B's anchor, and a torque.

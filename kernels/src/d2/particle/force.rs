@@ -1,5 +1,7 @@
 //! The second pass of a substep: from stress to motion.
 
+#![allow(unsafe_code, reason = "a pass borrows its own blocks")]
+
 use std::ops::Range;
 
 use super::{Block, Params, Particles, fabric, offset, splat, touch};
@@ -60,7 +62,7 @@ fn capped<L: Lanes>(velocity: Vec2<L>, most: f32) -> Vec2<L> {
 #[inline(always)]
 fn drift<L: Lanes>(all: &Particles<'_>, params: &Params, block: &mut Block, index: usize) {
     let reach = all.reach.read().get(index as u32);
-    let obstacles = &*reach.obstacles(all);
+    let obstacles = reach.obstacles(all);
     for at in parts::<L>() {
         let mut drift = Vec2::<L>::load(&block.velocity, at);
         for (order, obstacle) in obstacles.iter().enumerate() {
@@ -83,7 +85,8 @@ kernel! {
         let (h, gravity) = (L::splat(params.h), splat::<L>(params.gravity));
         for index in blocks.clone() {
             all.prefetch(index + 1, blocks.end);
-            let (block, reach) = (all.blocks.get_mut(index as u32), all.reach.read().get(index as u32));
+            // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+            let (block, reach) = (unsafe { all.blocks.get_mut(index as u32) }, all.reach.read().get(index as u32));
             let lists = &all.neighbors.read().get(index as u32)[..reach.neighbors as usize];
             let own = Consecutive(index * BLOCK);
             for at in parts::<L>() {
@@ -97,7 +100,8 @@ kernel! {
                 capped(velocity, params.max_speed).store(&mut block.velocity, at);
             }
             if reach.coupled {
-                for (order, obstacle) in reach.obstacles(all).iter_mut().enumerate() {
+                // SAFETY: this call has the block to itself, and has not borrowed its obstacles before.
+                for (order, obstacle) in unsafe { reach.obstacles_mut(all) }.iter_mut().enumerate() {
                     if all.carriers.read().get(obstacle.carrier).dynamic {
                         touch::lean::<L>(all, params, obstacle, order, block, reach.len);
                     }
@@ -113,7 +117,8 @@ kernel! {
     /// Moves the blocks that [`propel`](Self::propel) left to wait for the kicks of their bodies.
     pub fn follow<L>(all: &'a Particles<'a>, params: &'a Params, blocks: &'a [u32]) {
         for &index in blocks {
-            drift::<L>(all, params, all.blocks.get_mut(index), index as usize);
+            // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+            drift::<L>(all, params, unsafe { all.blocks.get_mut(index) }, index as usize);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Moves particles between records, which are cheap to reorder, and blocks, which are cheap to compute on.
 
+#![allow(unsafe_code, reason = "a pass borrows its own blocks")]
+
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
@@ -53,7 +55,8 @@ kernel! {
         blocks: Range<usize>,
     ) {
         for index in blocks {
-            let (block, own) = (all.blocks.get_mut(index as u32), Consecutive(index * BLOCK));
+            // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+            let (block, own) = (unsafe { all.blocks.get_mut(index as u32) }, Consecutive(index * BLOCK));
             let mut sources = Ids::run(index * BLOCK, order.len());
             for source in sources.iter_mut() {
                 *source = order[*source as usize];
@@ -70,8 +73,10 @@ kernel! {
                 row.store(cast_mut(&mut block.rows), at);
                 let position = block.seen::<L>(params, at);
                 all.motions.scatter(&own, at, [position.x, position.y, x, y]);
-                position.x.store(seen[0].get_mut(index as u32), at);
-                position.y.store(seen[1].get_mut(index as u32), at);
+                // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+                position.x.store(unsafe { seen[0].get_mut(index as u32) }, at);
+                // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+                position.y.store(unsafe { seen[1].get_mut(index as u32) }, at);
 
                 let [x, y, strength, grip] = records.gather_field::<L>(2 * QUAD, &sources, at);
                 Vec2 { x, y }.store(&mut block.shear, at);

@@ -3,6 +3,8 @@
 //! Particles are sorted by cell, row by row, so a particle's candidates are three runs of the same array, and the runs
 //! of the next particle start a little further on. There is no table, so distance between particles costs nothing.
 
+#![allow(unsafe_code, reason = "a pass borrows its own blocks")]
+
 use std::ops::Range;
 
 use super::{MAX_NEIGHBORS, MIN_PERIOD, Params, Particles, SUPPORT, offset};
@@ -113,7 +115,8 @@ kernel! {
         let (params, grid) = (&{ *params }, &{ *grid });
         let (mut found, mut starts) = (Found { list: [0; MAX_NEIGHBORS + BLOCK], len: 0 }, [0; 3]);
         for index in blocks {
-            let (lists, first) = (all.neighbors.get_mut(index as u32), index * BLOCK);
+            // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+            let (lists, first) = (unsafe { all.neighbors.get_mut(index as u32) }, index * BLOCK);
             let (len, mut longest, mut counts) = (BLOCK.min(grid.len - first), 0, Row::default());
             for own in first..first + len {
                 found.len = 0;
@@ -135,7 +138,8 @@ kernel! {
                 }
                 counts[own % BLOCK] = found.len as f32;
             }
-            let (block, reach) = (all.blocks.get_mut(index as u32), all.reach.get_mut(index as u32));
+            // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+            let (block, reach) = unsafe { (all.blocks.get_mut(index as u32), all.reach.get_mut(index as u32)) };
             for at in parts::<L>() {
                 (L::load(&counts, at) + L::splat(1.0 - longest as f32)).store(&mut block.solitude, at);
             }

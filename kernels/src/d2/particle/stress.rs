@@ -1,6 +1,8 @@
 //! The first pass of a substep: from how crowded each particle is, and how its neighbours move, to its stress. The
 //! forces that need no stress act here too: viscosity, cohesion and springs.
 
+#![allow(unsafe_code, reason = "a pass borrows its own blocks")]
+
 use std::f32::consts::SQRT_2;
 use std::ops::Range;
 
@@ -144,7 +146,8 @@ kernel! {
         let params = &{ *params };
         for index in blocks.clone() {
             all.prefetch(index + 1, blocks.end);
-            let (block, reach) = (all.blocks.get_mut(index as u32), all.reach.read().get(index as u32));
+            // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
+            let (block, reach) = (unsafe { all.blocks.get_mut(index as u32) }, all.reach.read().get(index as u32));
             let lists = &all.neighbors.read().get(index as u32)[..reach.neighbors as usize];
             let own = Consecutive(index * BLOCK);
             for at in parts::<L>() {

@@ -7,6 +7,8 @@
 //! masses. First each particle is stopped as if the body were immovable. Their [`Demand`]s add up to three equations
 //! for the body's kick, and then each of them follows that kick.
 
+#![allow(unsafe_code, reason = "a block borrows its own obstacles")]
+
 use super::walls::{Footing, image};
 use super::{Block, Params, Particles, Reach, splat};
 use crate::d2::math::{Rotation, Vec2};
@@ -101,8 +103,16 @@ fn at_arm<L: Lanes>([x, y, spin]: [f32; 3], arm: Vec2<L>) -> Vec2<L> {
 
 impl Reach {
     #[inline(always)]
-    pub(super) fn obstacles<'a>(&self, all: &Particles<'a>) -> &'a mut [Obstacle] {
-        all.obstacles.slice_mut(self.obstacles[0] as usize..self.obstacles[1] as usize)
+    pub(super) fn obstacles<'a>(&self, all: &Particles<'a>) -> &'a [Obstacle] {
+        all.obstacles.read().slice(self.obstacles[0] as usize..self.obstacles[1] as usize)
+    }
+
+    /// # Safety
+    /// The caller must have this block to itself, and hold no earlier borrow of its obstacles.
+    #[inline(always)]
+    pub(super) unsafe fn obstacles_mut<'a>(&self, all: &Particles<'a>) -> &'a mut [Obstacle] {
+        // SAFETY: each block has a range of its own, and the caller promises the rest.
+        unsafe { all.obstacles.slice_mut(self.obstacles[0] as usize..self.obstacles[1] as usize) }
     }
 }
 

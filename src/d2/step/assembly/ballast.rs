@@ -6,11 +6,10 @@
 
 use talux_kernels::d2::body::Motion;
 
+use super::AssemblyScope;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::base::id::NONE;
 use crate::d2::math::{Vec2, max, min};
-use crate::d2::store::Store;
 
 /// A body is given the mass to which its load would give this acceleration, in m/s². Its contacts then sag by a millimetre.
 const ACCELERATION: f32 = 50.0;
@@ -45,7 +44,7 @@ impl Ballast {
     }
 
     /// Puts the ballast into the columns, for the solve.
-    pub fn apply(&mut self, store: &mut Store) {
+    pub fn apply(&mut self, store: &mut AssemblyScope<'_>) {
         for index in 0..store.bodies.ballasted.len() {
             let body = store.bodies.ballasted[index];
             if !store.bodies.rows.is_awake(body)
@@ -69,7 +68,7 @@ impl Ballast {
         }
     }
 
-    pub fn remove(&mut self, store: &mut Store) {
+    pub fn remove(&mut self, store: &mut AssemblyScope<'_>) {
         let rows = &mut store.bodies.rows;
         while let Some(Original { row, inverses, acceleration }) = self.originals.pop() {
             let frame = &mut rows.frames[row as usize];
@@ -82,29 +81,27 @@ impl Ballast {
 
 /// Whether a body is loose and stands still.
 #[inline]
-pub(super) fn can_take(store: &Store, body: u32) -> bool {
+pub(super) fn can_take(store: &AssemblyScope<'_>, body: u32) -> bool {
     let (rows, row) = (&store.bodies.rows, store.bodies.rows.row(body));
     let velocity = rows.velocities[row];
     let speed = Vec2::from(velocity.linear).length() + velocity.angular.abs() * rows.extents[row].reach;
-    speed < STILL * store.settings.length_unit
-        && velocity.inverse_mass > 0.0
-        && store.bodies.links[body as usize].joints == NONE
+    speed < STILL * store.settings.length_unit && velocity.inverse_mass > 0.0 && !store.graph.is_jointed(body)
 }
 
 /// A body's mass with its ballast. Zero unless it is dynamic.
 #[inline]
-pub(super) fn mass(store: &Store, body: u32) -> f32 {
+pub(super) fn mass(store: &AssemblyScope<'_>, body: u32) -> f32 {
     let inverse = store.bodies.rows.frames[store.bodies.rows.row(body)].inverse_mass;
     if inverse > 0.0 { max(store.bodies.info[body as usize].ballast, 1.0) / inverse } else { 0.0 }
 }
 
 /// The mass that suits a body under `force` from a neighbour of mass `heaviest`.
-pub(super) fn needed(store: &Store, force: f32, heaviest: f32) -> f32 {
+pub(super) fn needed(store: &AssemblyScope<'_>, force: f32, heaviest: f32) -> f32 {
     min(force / (ACCELERATION * store.settings.length_unit), SHARE * heaviest)
 }
 
 /// Brings a body up to `mass`, if it has less.
-pub(super) fn raise(store: &mut Store, body: u32, mass: f32) {
+pub(super) fn raise(store: &mut AssemblyScope<'_>, body: u32, mass: f32) {
     let bodies = &mut store.bodies;
     let (ratio, ballast) =
         (mass * bodies.rows.frames[bodies.rows.row(body)].inverse_mass, &mut bodies.info[body as usize].ballast);
@@ -114,7 +111,7 @@ pub(super) fn raise(store: &mut Store, body: u32, mass: f32) {
 }
 
 /// Fits each body's ballast to its load in the step that has ended.
-pub(super) fn trim(store: &mut Store) {
+pub(super) fn trim(store: &mut AssemblyScope<'_>) {
     let mut ballasted = store.bodies.ballasted.take();
     // Each weighing sees those before it, so they go by slot.
     ballasted.sort_unstable();
@@ -123,7 +120,7 @@ pub(super) fn trim(store: &mut Store) {
             return true;
         }
         let (mut greatest, mut heaviest) = (0.0, 0.0);
-        for (slot, side) in store.contacts_of(body) {
+        for (slot, side) in store.graph.contacts_of(body) {
             let contact = &store.contacts.records[slot as usize];
             greatest = max(greatest, contact.forces.normal[0] + contact.forces.normal[1]);
             heaviest = max(heaviest, mass(store, contact.bodies[1 - side]));

@@ -5,12 +5,11 @@
 
 use talux_kernels::d2::manifold::Surface;
 
+use super::AssemblyScope;
 use super::linkage::{Build, Linkages};
 use super::load::MEMORY;
-use crate::base::id::NONE;
 use crate::d2::math::{Vec2, min};
 use crate::d2::step::direct::contact::Touch;
-use crate::d2::store::Store;
 
 /// Two bodies tumble over each other if one moves past the other faster than this, in m/s.
 const TUMBLE_SPEED: f32 = 0.3;
@@ -18,11 +17,11 @@ const TUMBLE_SPEED: f32 = 0.3;
 const MOST_TUMBLING: usize = 2;
 
 /// Whether the loose bodies of an assembly still tumble after its solve. A blow that was met squarely has ended by then.
-pub(super) fn is_tumbling(store: &Store, touches: &[Touch]) -> bool {
+pub(super) fn is_tumbling(store: &AssemblyScope<'_>, touches: &[Touch]) -> bool {
     let (bodies, rows) = (&store.bodies, &store.bodies.rows);
     let tumbles = |touch: &&Touch| {
         let contact = &store.contacts.records[touch.slot as usize];
-        let is_loose = |&body: &u32| bodies.is_dynamic(body) && bodies.links[body as usize].joints == NONE;
+        let is_loose = |&body: &u32| bodies.is_dynamic(body) && !store.graph.is_jointed(body);
         contact.surface.restitution < Surface::LIVELY && contact.bodies.iter().all(is_loose) && {
             let [a, b] = contact.bodies.map(|body| rows.row(body));
             let (first, second) = (rows.velocities[a], rows.velocities[b]);
@@ -35,7 +34,7 @@ pub(super) fn is_tumbling(store: &Store, touches: &[Touch]) -> bool {
 }
 
 /// Takes a body of a heap from the direct solver. A stiff linkage stays, unless it `is_too_dense` on its own.
-pub(super) fn leave_to_sweeps(store: &mut Store, linkages: &mut Linkages, body: u32, is_too_dense: bool) {
+pub(super) fn leave_to_sweeps(store: &mut AssemblyScope<'_>, linkages: &mut Linkages, body: u32, is_too_dense: bool) {
     let info = &mut store.bodies.info[body as usize];
     (info.refined, info.piled_until) = (0, store.clock.steps + MEMORY);
     if let Some(index) = linkages.index_of(body) {

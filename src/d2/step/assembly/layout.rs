@@ -2,17 +2,17 @@
 //!
 //! Every order in an assembly follows from slots, since its sums depend on them.
 
-use super::{Assemblies, Entry, Marks, heap};
+use super::{Assemblies, AssemblyScope, Entry, Marks, heap};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d2::step::direct::contact::Touch;
 use crate::d2::step::direct::joint::Link;
 use crate::d2::step::direct::{Body, Progress};
-use crate::d2::step::schedule::Schedule;
-use crate::d2::store::Store;
-use crate::d2::store::colors::UNSOLVED;
-use crate::d2::store::pair_set::key;
+use crate::graph::colors::UNSOLVED;
+use crate::graph::pair_set::key;
+use crate::schedule::Schedule;
+use talux_kernels::d2::joint::JointKernel;
 
 /// An assembly with more bodies than this, beside those of its largest linkage, is a pile.
 pub(super) const MOST_BODIES: usize = 56;
@@ -76,7 +76,7 @@ impl Scratch {
 }
 
 /// Whether a contact between a member and another body belongs to the assembly.
-fn is_inner(store: &Store, places: &[u32], [member, other]: [u32; 2]) -> bool {
+fn is_inner(store: &AssemblyScope<'_>, places: &[u32], [member, other]: [u32; 2]) -> bool {
     // Dominance makes a contact act on one side only, which a symmetric system cannot hold.
     let dominance = |body: u32| store.bodies.rows.mobility[store.bodies.rows.row(body)].dominance;
     !store.bodies.is_dynamic(other) || (places[other as usize] < TAKEN && dominance(other) == dominance(member))
@@ -84,12 +84,16 @@ fn is_inner(store: &Store, places: &[u32], [member, other]: [u32; 2]) -> bool {
 
 impl Assemblies {
     /// Makes an assembly from each seed that is in none yet.
-    pub(super) fn lay_out_all(&mut self, store: &mut Store, schedule: &Schedule) -> Result<()> {
+    pub(super) fn lay_out_all(
+        &mut self,
+        store: &mut AssemblyScope<'_>,
+        schedule: &Schedule<JointKernel>,
+    ) -> Result<()> {
         if self.seeds.is_empty() {
             return Ok(());
         }
-        self.scratch.places.extend_to(store.bodies.links.len(), NONE)?;
-        self.scratch.bodies.reserve(store.bodies.links.len())?;
+        self.scratch.places.extend_to(store.graph.bodies.len(), NONE)?;
+        self.scratch.bodies.reserve(store.graph.bodies.len())?;
         let mut outcome = Ok(());
         for index in 0..self.seeds.len() {
             let seed = self.seeds[index];
@@ -99,19 +103,19 @@ impl Assemblies {
             }
         }
         for body in &self.arrays.bodies[..self.end.bodies] {
-            self.scratch.places[store.bodies.rows.slots[body.row()] as usize] = NONE;
+            self.scratch.places[store.bodies.rows.order.slots[body.row()] as usize] = NONE;
         }
         outcome
     }
 
-    fn is_direct(&self, store: &Store, body: u32) -> bool {
+    fn is_direct(&self, store: &AssemblyScope<'_>, body: u32) -> bool {
         match self.linkages.of(body) {
             Some(linkage) => linkage.is_direct,
             None => store.bodies.info[body as usize].refined > 0,
         }
     }
 
-    fn lay_out(&mut self, store: &mut Store, schedule: &Schedule, seed: u32) -> Result<()> {
+    fn lay_out(&mut self, store: &mut AssemblyScope<'_>, schedule: &Schedule<JointKernel>, seed: u32) -> Result<()> {
         self.find_members(store, seed);
         let (members, start) = (self.scratch.bodies.len(), self.end);
         let largest = self.scratch.bodies.iter().filter_map(|&body| self.linkages.of(body)).map(|it| it.len()).max();
@@ -139,7 +143,7 @@ impl Assemblies {
     }
 
     /// Lists the dynamic bodies breadth first, with each layer in the order of its slots.
-    fn find_members(&mut self, store: &Store, seed: u32) {
+    fn find_members(&mut self, store: &AssemblyScope<'_>, seed: u32) {
         let is_piled = |body: u32| store.clock.steps < store.bodies.info[body as usize].piled_until;
         self.scratch.bodies.clear();
         self.scratch.place(seed);
@@ -147,16 +151,16 @@ impl Assemblies {
         while !layer.is_empty() {
             for index in layer.clone() {
                 let body = self.scratch.bodies[index];
-                for (slot, side) in store.joints_of(body) {
-                    let joint = &store.joints.info[slot as usize];
+                for (slot, side) in store.graph.joints_of(body) {
+                    let joint = &store.graph.joints.edges[slot as usize];
                     if joint.color != UNSOLVED && store.bodies.is_dynamic(joint.bodies[1 - side]) {
                         self.scratch.place(joint.bodies[1 - side]);
                     }
                 }
-                for (slot, side) in store.contacts_of(body).take_while(|_| !is_piled(body)) {
-                    let other = store.contacts.records[slot as usize].bodies[1 - side];
+                for (slot, side) in store.graph.contacts_of(body).take_while(|_| !is_piled(body)) {
+                    let other = store.graph.contacts.edges[slot as usize].bodies[1 - side];
                     if self.scratch.places[other as usize] == NONE
-                        && store.contacts.colors[slot as usize] != UNSOLVED
+                        && store.graph.contacts.is_solved(slot)
                         && store.bodies.is_dynamic(other)
                         && self.is_direct(store, other)
                         && !is_piled(other)
@@ -173,17 +177,15 @@ impl Assemblies {
     }
 
     /// Lists the members' joints, and their contacts with each other and with what is fixed.
-    fn find_constraints(&mut self, store: &Store) -> Result<()> {
+    fn find_constraints(&mut self, store: &AssemblyScope<'_>) -> Result<()> {
         let Scratch { places, bodies, joints, contacts, .. } = &mut self.scratch;
         joints.clear();
         contacts.clear();
         for &body in bodies.iter() {
-            store.joints_owned_by(body).try_for_each(|slot| joints.try_push(slot))?;
-            for (slot, _) in store.contacts_of(body).filter(|&(_, side)| side == 1) {
+            store.graph.joints_owned_by(body).try_for_each(|slot| joints.try_push(slot))?;
+            for (slot, _) in store.graph.contacts_of(body).filter(|&(_, side)| side == 1) {
                 let contact = &store.contacts.records[slot as usize];
-                if store.contacts.colors[slot as usize] != UNSOLVED
-                    && is_inner(store, places, [body, contact.bodies[0]])
-                {
+                if store.graph.contacts.is_solved(slot) && is_inner(store, places, [body, contact.bodies[0]]) {
                     contacts.try_push((key(contact.shapes), slot))?;
                 }
             }
@@ -194,7 +196,7 @@ impl Assemblies {
     }
 
     /// Appends the members' parts, and returns where they end, or nothing if their factors would be too dense.
-    fn fill_arrays(&mut self, store: &Store) -> Result<Option<Marks>> {
+    fn fill_arrays(&mut self, store: &AssemblyScope<'_>) -> Result<Option<Marks>> {
         self.find_constraints(store)?;
         let (scratch, start) = (&mut self.scratch, self.end);
         let (members, joints, contacts) = (scratch.bodies.len(), scratch.joints.len(), scratch.contacts.len());
@@ -240,13 +242,12 @@ impl Assemblies {
         self.arrays.progress[start.progress] = Progress::default();
         for (body, &slot) in self.arrays.bodies[start.bodies..].iter_mut().zip(self.scratch.bodies.iter()) {
             let is_outer = |(contact, side): (u32, usize)| {
-                let other = store.contacts.records[contact as usize].bodies[1 - side];
-                store.contacts.colors[contact as usize] != UNSOLVED
-                    && !is_inner(store, &self.scratch.places, [slot, other])
+                let other = store.graph.contacts.edges[contact as usize].bodies[1 - side];
+                store.graph.contacts.is_solved(contact) && !is_inner(store, &self.scratch.places, [slot, other])
             };
             // Only a joint's tension makes this matter.
-            let is_jointed = store.bodies.is_dynamic(slot) && store.bodies.links[slot as usize].joints != NONE;
-            *body = Body::new(store.bodies.rows.row(slot), is_jointed && store.contacts_of(slot).any(is_outer));
+            let is_jointed = store.bodies.is_dynamic(slot) && store.graph.is_jointed(slot);
+            *body = Body::new(store.bodies.rows.row(slot), is_jointed && store.graph.contacts_of(slot).any(is_outer));
         }
         Ok(Some(end))
     }

@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use talux_kernels::d2::joint::{DISTANCE, HINGE, Joint, REVOLUTE, UNLIMITED};
+use talux_kernels::d2::joint::{Joint, UNLIMITED};
 
+use super::AssemblyScope;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d2::def::Settings;
 use crate::d2::math::{max, min};
-use crate::d2::store::Store;
-use crate::d2::store::colors::UNSOLVED;
+use crate::graph::caches::{Cache, Change};
+use crate::graph::colors::UNSOLVED;
+use talux_kernels::d2::joint::JointKernel;
 
 /// A linkage with more loops than this is a net, which would cost too much to factor and shares its load out anyway.
 const MOST_LOOPS: usize = 128;
@@ -109,11 +111,11 @@ impl Linkages {
     }
 
     /// Finds the linkages again if joints have changed, and says of each awake one how it is built.
-    pub fn refresh(&mut self, store: &mut Store) -> Result<()> {
-        if store.outdated.linkages {
-            self.reserve(store.bodies.links.len(), store.joints.slots.live)?;
+    pub fn refresh(&mut self, store: &mut AssemblyScope<'_>) -> Result<()> {
+        if store.caches.is_stale(Cache::Linkages) {
+            self.reserve(store.graph.bodies.len(), store.joints.slots.live)?;
             self.find(store);
-            store.outdated.linkages = false;
+            store.caches.note_rebuilt(Cache::Linkages);
         }
         for linkage in self.list.iter_mut() {
             (linkage.is_direct, linkage.build) = (false, Build::Swept);
@@ -131,7 +133,7 @@ impl Linkages {
                     spin = max(if velocity.inverse_mass < heaviest { 0.0 } else { spin }, velocity.angular.abs());
                 }
                 (heaviest, lightest) = (min(heaviest, velocity.inverse_mass), max(lightest, velocity.inverse_mass));
-                colors += store.bodies.links[body as usize].colors.count_ones() as usize;
+                colors += store.graph.bodies[body as usize].colors.count_ones() as usize;
             }
             let joints = &self.joints[span(linkage.joints)];
             let is_limp = !linkage.is_anchored
@@ -145,21 +147,22 @@ impl Linkages {
         Ok(())
     }
 
-    fn find(&mut self, store: &mut Store) {
+    fn find(&mut self, store: &mut AssemblyScope<'_>) {
         let Self { list, of, bodies, joints } = self;
         list.clear();
         of.clear();
         bodies.clear();
         joints.clear();
-        store.joints.info.iter_mut().for_each(|joint| joint.is_direct = false);
-        store.outdated.joints = true;
+        store.graph.joints.edges.iter_mut().for_each(|joint| joint.is_direct = false);
+        store.caches.note(Change::JointSolver);
         if store.joints.slots.live == 0 {
             return;
         }
-        of.resize(store.bodies.links.len(), NONE);
-        let solved =
-            |body: u32| store.joints_of(body).filter(|&(slot, _)| store.joints.info[slot as usize].color != UNSOLVED);
-        for seed in store.joints.slots.iter().flat_map(|slot| store.joints.info[slot as usize].bodies) {
+        of.resize(store.graph.bodies.len(), NONE);
+        let solved = |body: u32| {
+            store.graph.joints_of(body).filter(|&(slot, _)| store.graph.joints.edges[slot as usize].color != UNSOLVED)
+        };
+        for seed in store.joints.slots.iter().flat_map(|slot| store.graph.joints.edges[slot as usize].bodies) {
             if of[seed as usize] != NONE || !store.bodies.is_dynamic(seed) || solved(seed).next().is_none() {
                 continue;
             }
@@ -168,8 +171,8 @@ impl Linkages {
             bodies.push(seed);
             for next in first_body.. {
                 let Some(&body) = bodies.get(next) else { break };
-                store.joints_owned_by(body).for_each(|slot| joints.push(slot));
-                for other in solved(body).map(|(slot, side)| store.joints.info[slot as usize].bodies[1 - side]) {
+                store.graph.joints_owned_by(body).for_each(|slot| joints.push(slot));
+                for other in solved(body).map(|(slot, side)| store.graph.joints.edges[slot as usize].bodies[1 - side]) {
                     if !store.bodies.is_dynamic(other) {
                         anchors += 1;
                     } else if std::mem::replace(&mut of[other as usize], list.len() as u32) == NONE {
@@ -193,26 +196,27 @@ impl Linkages {
     }
 
     /// Takes the joints of the direct linkages from the sweeps' lists, and gives the others back.
-    pub fn mark_joints(&mut self, store: &mut Store) {
+    pub fn mark_joints(&mut self, store: &mut AssemblyScope<'_>) {
         for linkage in self.list.iter_mut().filter(|linkage| linkage.is_marked != linkage.is_direct) {
             for &slot in &self.joints[span(linkage.joints)] {
-                store.joints.info[slot as usize].is_direct = linkage.is_direct;
+                store.graph.joints.edges[slot as usize].is_direct = linkage.is_direct;
             }
-            (linkage.is_marked, store.outdated.joints) = (linkage.is_direct, true);
+            linkage.is_marked = linkage.is_direct;
+            store.caches.note(Change::JointSolver);
         }
     }
 }
 
-fn is_limp(store: &Store, joint: &Joint) -> bool {
+fn is_limp(store: &AssemblyScope<'_>, joint: &Joint) -> bool {
     let (axis, rows) = (&joint.axes[0], &store.bodies.rows);
     let is_weak =
         || joint.bodies.iter().all(|&body| axis.motor_force * rows.frames[rows.row(body)].inverse_inertia < LIMP_DRIVE);
-    match joint.kernel {
-        HINGE => true,
-        REVOLUTE => {
+    match joint.solved_by() {
+        JointKernel::Hinge => true,
+        JointKernel::Revolute => {
             axis.limits[0] < axis.limits[1] && axis.spring.hertz == 0.0 && (axis.motor_force == 0.0 || is_weak())
         }
-        DISTANCE => axis.limits[0] <= 0.0 && axis.limits[1] >= UNLIMITED && axis.motor_force == 0.0,
+        JointKernel::Distance => axis.limits[0] <= 0.0 && axis.limits[1] >= UNLIMITED && axis.motor_force == 0.0,
         _ => false,
     }
 }

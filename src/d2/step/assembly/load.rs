@@ -5,22 +5,19 @@
 //! gentle and its carriers stand still, they get [ballast]. Otherwise they are solved directly. So are the bodies that a
 //! bounce reaches, since it must be passed on in order.
 
-use std::ops::ControlFlow;
-
 use talux_kernels::d2::body::Motion;
 use talux_kernels::d2::contact::Strain;
-use talux_kernels::d2::joint::REVOLUTE;
 use talux_kernels::d2::manifold::{Contact, Manifold, Surface};
 
-use super::ballast;
 use super::layout::MOST_BODIES;
 use super::linkage::{Build, Linkages};
+use super::{AssemblyScope, ballast};
 use crate::d2::math::{Vec2, max};
-use crate::d2::store::Store;
-use crate::d2::store::colors::UNSOLVED;
+use crate::d2::store::bodies::{Bodies, HOLD};
+use crate::graph::colors::UNSOLVED;
+use crate::graph::islands::Walks;
+use talux_kernels::d2::joint::JointKernel;
 
-/// How many steps a body stays with the direct solver after it last needed it.
-pub(crate) const HOLD: u8 = 6;
 /// How many steps it is remembered that a body lies in a pile, before that is looked at again.
 pub(super) const MEMORY: u64 = 30;
 /// A body is too heavy for another from this ratio of masses.
@@ -83,18 +80,18 @@ enum End {
     Pile,
 }
 
-pub(super) struct Loads<'a> {
-    pub store: &'a mut Store,
+pub(super) struct Loads<'a, 's> {
+    pub store: &'a mut AssemblyScope<'s>,
     pub linkages: &'a Linkages,
 }
 
-impl Loads<'_> {
+impl Loads<'_, '_> {
     /// Looks at a contact that has just begun.
     pub fn note_meeting(&mut self, slot: u32) {
         let store = &*self.store;
         let (contact, now) = (&store.contacts.records[slot as usize], store.clock.steps);
         let (bodies, settings) = (contact.bodies, &store.settings);
-        if store.contacts.colors[slot as usize] == UNSOLVED || !store.bodies.rows.is_awake(bodies[1]) {
+        if store.graph.contacts.colors[slot as usize] == UNSOLVED || !store.bodies.rows.is_awake(bodies[1]) {
             return;
         }
         if is_eccentric(store, contact) {
@@ -113,7 +110,7 @@ impl Loads<'_> {
             return;
         }
 
-        let (normal, approach) = store.approach(slot);
+        let (normal, approach) = store.contacts.approach(slot, &store.bodies);
         if restitution >= Surface::LIVELY && approach > 0.5 * settings.restitution_threshold {
             return self.follow_bounce(bodies);
         }
@@ -173,7 +170,7 @@ impl Loads<'_> {
             && info.refined <= 1
             && store.clock.steps >= info.piled_until.max(info.deep_until)
         {
-            let normal = store.touch(slot).normal * if light == 1 { 1.0 } else { -1.0 };
+            let normal = store.contacts.touch(slot, &store.bodies).normal * if light == 1 { 1.0 } else { -1.0 };
             self.follow_force(bodies, Push::along(normal), REACH);
             // Among small bodies, the lighter may be the load.
             if is_small {
@@ -187,14 +184,14 @@ impl Loads<'_> {
         /// Rows that are tested without a branch.
         const SCAN: usize = 64;
         let spins = |velocity: &Motion| (velocity.inverse_mass == 0.0) & (velocity.angular.abs() * dt > SPIN);
-        let awake = if self.store.bodies.kinematic > 0 { self.store.bodies.rows.awake } else { 0 };
+        let awake = if self.store.bodies.kinematic > 0 { self.store.bodies.rows.order.awake } else { 0 };
         for first in (0..awake).step_by(SCAN) {
             let rows = first..awake.min(first + SCAN);
             if self.store.bodies.rows.velocities[rows.clone()].iter().fold(false, |any, velocity| any | spins(velocity))
             {
                 for row in rows {
                     if spins(&self.store.bodies.rows.velocities[row]) {
-                        self.note_spinner(self.store.bodies.rows.slots[row]);
+                        self.note_spinner(self.store.bodies.rows.order.slots[row]);
                     }
                 }
             }
@@ -205,22 +202,26 @@ impl Loads<'_> {
             let drive = |(slot, _): (u32, usize)| {
                 let joint = &store.joints.records[slot as usize];
                 let axis = &joint.axes[0];
-                if joint.kernel == REVOLUTE && axis.motor_force > 0.0 { axis.motor_speed.abs() } else { 0.0 }
+                if joint.kernel.is(JointKernel::Revolute) && axis.motor_force > 0.0 {
+                    axis.motor_speed.abs()
+                } else {
+                    0.0
+                }
             };
-            if store.joints_of(body).map(drive).fold(rows.velocities[rows.row(body)].angular.abs(), max) * dt > SPIN {
+            if store.graph.joints_of(body).map(drive).fold(rows.velocities[rows.row(body)].angular.abs(), max) * dt
+                > SPIN
+            {
                 self.note_spinner(body);
             }
         }
     }
 
     fn note_spinner(&mut self, body: u32) {
-        if self.store.contacts_of(body).nth(MOST_RIDERS).is_none() {
-            let linkages = self.linkages;
-            let _ = self.store.for_each_solved_contact(body, |store, slot, side| {
-                let other = store.contacts.records[slot as usize].bodies[1 - side];
-                Loads { store, linkages }.refine(other);
-                ControlFlow::Continue(())
-            });
+        if self.store.graph.contacts_of(body).nth(MOST_RIDERS).is_none() {
+            let AssemblyScope { graph, bodies, clock, .. } = &mut *self.store;
+            for (slot, side) in graph.solved_contacts_of(body) {
+                refine(bodies, self.linkages, clock.steps, graph.contacts.edges[slot as usize].bodies[1 - side]);
+            }
         } else if self.store.bodies.is_dynamic(body) {
             self.store.bodies.info[body as usize].piled_until = self.store.clock.steps + MEMORY;
         }
@@ -236,18 +237,11 @@ impl Loads<'_> {
 
     /// Keeps a body with the direct solver for a while, unless it cannot be.
     pub fn refine(&mut self, body: u32) {
-        let bodies = &mut self.store.bodies;
-        if bodies.is_dynamic(body)
-            && bodies.info[body as usize].piled_until <= self.store.clock.steps
-            && self.linkages.of(body).is_none_or(|linkage| linkage.build != Build::Swept)
-            && std::mem::replace(&mut bodies.info[body as usize].refined, HOLD) == 0
-        {
-            bodies.refined.push(body);
-        }
+        refine(self.store.bodies, self.linkages, self.store.clock.steps, body);
     }
 
     fn refine_path(&mut self) {
-        while let Some(body) = self.store.island.pop() {
+        while let Some(body) = self.store.walks.queue.pop() {
             self.refine(body);
         }
     }
@@ -269,31 +263,31 @@ impl Loads<'_> {
     }
 
     fn follow_blow(&mut self, bodies @ [striker, _]: [u32; 2], direction: Vec2, speed: f32, ratio: f32) {
-        if self.store.contacts_of(striker).nth(MOST_BODIES).is_some() {
+        if self.store.graph.contacts_of(striker).nth(MOST_BODIES).is_some() {
             self.store.bodies.info[striker as usize].piled_until = self.store.clock.steps + MEMORY;
             return;
         }
         let end = self.walk(bodies, Some(Push::along(direction)), REACH);
         let store = &mut *self.store;
-        let is_hard = speed > if store.island.len() > FEW { HARD } else { FIRM };
-        let is_still = || store.island[1..].iter().all(|&body| ballast::can_take(store, body));
+        let is_hard = speed > if store.walks.queue.len() > FEW { HARD } else { FIRM };
+        let is_still = || store.walks.queue[1..].iter().all(|&body| ballast::can_take(store, body));
         match end {
             End::Nothing => {}
             End::Support if !is_hard && is_still() => {
                 let mass = 0.5 * ballast::mass(store, striker);
-                (1..store.island.len()).for_each(|index| ballast::raise(store, store.island[index], mass));
+                (1..store.walks.queue.len()).for_each(|index| ballast::raise(store, store.walks.queue[index], mass));
             }
-            End::Support if ratio >= CRUSHING || store.island.len() <= FEW || is_still() => self.refine_path(),
+            End::Support if ratio >= CRUSHING || store.walks.queue.len() <= FEW || is_still() => self.refine_path(),
             End::Support => {}
             // The blow is shared out by the time that it leaves the path.
-            End::Pile if is_hard && store.island.len() > REACH && is_still() => self.refine_path(),
+            End::Pile if is_hard && store.walks.queue.len() > REACH && is_still() => self.refine_path(),
             End::Pile => self.mark_deep(),
         }
     }
 
     fn mark_deep(&mut self) {
-        let Store { island, bodies, clock, .. } = &mut *self.store;
-        for &body in island.iter() {
+        let AssemblyScope { walks, bodies, clock, .. } = &mut *self.store;
+        for &body in walks.queue.iter() {
             let until = &mut bodies.info[body as usize].deep_until;
             // Never prolonged, or a mark could outlive its pile.
             if *until <= clock.steps {
@@ -302,57 +296,64 @@ impl Loads<'_> {
         }
     }
 
-    /// Lists in `store.island` the dynamic ones of `seeds`, and what a `push` reaches from the second, or
+    /// Lists in the queue of the walks the dynamic ones of `seeds`, and what a `push` reaches from the second, or
     /// with no push all that touches either. It goes by whole layers, so the order of a body's contacts does not matter.
     fn walk(&mut self, seeds: [u32; 2], push: Option<Push>, reach: usize) -> End {
-        let (store, mut end) = (&mut *self.store, End::Nothing);
-        let (walk, now, mut path) = (store.bodies.begin_walks(), store.clock.steps, store.island.take());
-        store.bodies.visit = walk;
+        let AssemblyScope { graph, bodies, contacts, clock, walks, .. } = &mut *self.store;
+        let (Walks { marks, queue: path }, mut end) = (&mut **walks, End::Nothing);
+        marks.begin();
         path.clear();
-        for body in seeds {
-            if store.bodies.is_dynamic(body) {
-                store.bodies.links[body as usize].visit = walk;
-                path.push(body);
-            }
+        for body in seeds.into_iter().filter(|&body| graph.is_dynamic(body)) {
+            marks.visit(body);
+            path.push(body);
         }
         let mut layer = usize::from(push.is_some())..path.len();
         while !layer.is_empty() {
-            let is_deep = |&body: &u32| now < store.bodies.info[body as usize].deep_until;
+            let is_deep = |&body: &u32| clock.steps < bodies.info[body as usize].deep_until;
             if path.len() > reach || path[layer.clone()].iter().any(is_deep) {
-                end = End::Pile;
-                break;
+                return End::Pile;
             }
             for index in layer.clone() {
                 let body = path[index];
                 if self.linkages.of(body).is_some() {
                     end = End::Support;
                 }
-                let _ = store.for_each_solved_contact(body, |store, slot, side| {
-                    let other = store.contacts.records[slot as usize].bodies[1 - side];
+                for (slot, side) in graph.solved_contacts_of(body) {
+                    let other = graph.contacts.edges[slot as usize].bodies[1 - side];
                     let is_onward = |Push { direction, least_cosine }| {
-                        store.touch(slot).normal.dot(direction) * if side == 0 { 1.0 } else { -1.0 } > least_cosine
+                        contacts.touch(slot, bodies).normal.dot(direction) * if side == 0 { 1.0 } else { -1.0 }
+                            > least_cosine
                     };
-                    if store.bodies.links[other as usize].visit == walk || !push.is_none_or(is_onward) {
-                        return ControlFlow::Continue(());
+                    if marks.has_reached(other) || !push.is_none_or(is_onward) {
+                        continue;
                     }
-                    if store.bodies.is_dynamic(other) {
-                        store.bodies.links[other as usize].visit = walk;
+                    if graph.is_dynamic(other) {
+                        marks.visit(other);
                         path.push(other);
                     } else {
                         end = End::Support;
                     }
-                    ControlFlow::Continue(())
-                });
+                }
             }
             layer = layer.end..path.len();
         }
-        store.island = path;
         end
     }
 }
 
+/// See [`Loads::refine`]. `now` is the number of the step.
+fn refine(bodies: &mut Bodies, linkages: &Linkages, now: u64, body: u32) {
+    if bodies.is_dynamic(body)
+        && bodies.info[body as usize].piled_until <= now
+        && linkages.of(body).is_none_or(|linkage| linkage.build != Build::Swept)
+        && std::mem::replace(&mut bodies.info[body as usize].refined, HOLD) == 0
+    {
+        bodies.refined.push(body);
+    }
+}
+
 /// Whether a disc whose centre of mass is off its centre rolls on something fixed. Its lever arm turns all the time.
-fn is_eccentric(store: &Store, contact: &Contact) -> bool {
+fn is_eccentric(store: &AssemblyScope<'_>, contact: &Contact) -> bool {
     let (manifold, core) = (&contact.manifold, &store.shapes.cores[contact.shapes[1] as usize]);
     core.class == 0 && !manifold.has(Manifold::TWO_POINTS) && !store.bodies.is_dynamic(contact.bodies[0]) && {
         let off = Vec2::from(core.center) - store.bodies.local_center(contact.bodies[1]);

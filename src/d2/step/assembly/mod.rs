@@ -4,6 +4,8 @@
 //! Such bodies that touch are one assembly, which also has their contacts with whatever is fixed. Their other contacts
 //! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
 
+#![allow(unsafe_code, reason = "each worker takes whole assemblies")]
+
 mod ballast;
 mod heap;
 mod layout;
@@ -17,19 +19,26 @@ use talux_kernels::ViewMut;
 use super::direct::contact::Touch;
 use super::direct::joint::Link;
 use super::direct::{self, Block, Body, Column, Kink, Progress, Row};
-use super::schedule::Schedule;
-use super::shared::divided;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::def::Capacities;
-use crate::d2::store::Store;
-use crate::d2::store::pair_set::key;
+use crate::d2::store::scope::scope;
+use crate::graph::pair_set::key;
+use crate::schedule::Schedule;
 pub(super) use ballast::Ballast;
 use layout::Scratch;
 use linkage::{Build, Linkages};
-pub(crate) use load::HOLD;
 use load::Loads;
 pub(super) use load::strain;
+use talux_kernels::d2::joint::JointKernel;
+
+scope! {
+    /// What gathering and reviewing the assemblies may touch.
+    AssemblyScope {
+        reads: settings, clock, shapes, contacts, joints;
+        writes: graph, bodies, walks, caches;
+    }
+}
 
 macro_rules! arrays {
     ($($name:ident: $type:ty,)+) => {
@@ -71,15 +80,18 @@ macro_rules! arrays {
             }
 
             fn views<'a>(&'a mut self, entries: &'a [Entry]) -> Views<'a> {
-                Views { entries, $($name: divided(&mut self.$name),)+ }
+                // SAFETY: the views are used only in `parts`, through `slice_mut`, which checks its range.
+                unsafe { Views { entries, $($name: ViewMut::new(&mut self.$name),)+ } }
             }
         }
 
         impl<'a> Views<'a> {
-            /// Only one worker of a stage may ask for each.
-            pub fn parts(&self, index: usize) -> Parts<'a> {
+            /// # Safety
+            /// Nobody else may hold the parts of this assembly until these are dropped.
+            pub unsafe fn parts(&self, index: usize) -> Parts<'a> {
                 let Entry { start, end, .. } = &self.entries[index];
-                Parts { $($name: self.$name.slice_mut(start.$name..end.$name),)+ }
+                // SAFETY: assemblies lie end to end, and the caller has this one to itself.
+                unsafe { Parts { $($name: self.$name.slice_mut(start.$name..end.$name),)+ } }
             }
         }
     };
@@ -177,12 +189,19 @@ impl Assemblies {
     }
 
     /// Makes this step's assemblies. `begun` are the contacts that have begun in it, in the order of their shapes.
-    pub fn gather(&mut self, store: &mut Store, begun: &[u32], schedule: &Schedule, dt: f32) -> Result<()> {
+    pub fn gather(
+        &mut self,
+        store: &mut AssemblyScope<'_>,
+        begun: &[u32],
+        schedule: &Schedule<JointKernel>,
+        dt: f32,
+    ) -> Result<()> {
         self.entries.clear();
         self.end = Marks::default();
         self.linkages.refresh(store)?;
-        self.loaded.reserve(store.contacts.len())?;
-        self.seeds.reserve(store.bodies.rows.awake + self.linkages.list.len().min(store.bodies.rows.awake))?;
+        self.loaded.reserve(store.graph.contacts.len())?;
+        self.seeds
+            .reserve(store.bodies.rows.order.awake + self.linkages.list.len().min(store.bodies.rows.order.awake))?;
         let mut loads = Loads { store, linkages: &self.linkages };
         loads.note_spinners(dt);
         begun.iter().for_each(|&slot| loads.note_meeting(slot));
@@ -208,7 +227,7 @@ impl Assemblies {
     }
 
     /// Notes a contact of the sweeps that may be strained, and whether its bodies differ much in mass.
-    pub fn note_strained_contact(&mut self, store: &Store, slot: u32, is_lopsided: bool) {
+    pub fn note_strained_contact(&mut self, store: &AssemblyScope<'_>, slot: u32, is_lopsided: bool) {
         let contact = &store.contacts.records[slot as usize];
         let is_due = |&body: &u32| {
             let info = &store.bodies.info[body as usize];
@@ -220,19 +239,24 @@ impl Assemblies {
     }
 
     /// Notes a joint of the sweeps that is strained.
-    pub fn note_strained_joint(&mut self, store: &mut Store, slot: u32) {
-        let body = store.joints.info[slot as usize].bodies[1];
+    pub fn note_strained_joint(&mut self, store: &mut AssemblyScope<'_>, slot: u32) {
+        let body = store.graph.joints.edges[slot as usize].bodies[1];
         if store.bodies.info[body as usize].piled_until <= store.clock.steps {
             Loads { store, linkages: &self.linkages }.refine(body);
         }
     }
 
     /// Ends a step: follows the loads that it has found, and lets go of the bodies that have long had none.
-    pub fn review(&mut self, store: &mut Store) {
+    pub fn review(&mut self, store: &mut AssemblyScope<'_>) {
         for Entry { start, end, .. } in self.entries.iter() {
             if heap::is_tumbling(store, &self.arrays.touches[start.touches..end.touches]) {
                 for member in &self.arrays.bodies[start.bodies..][..end.columns - start.columns] {
-                    heap::leave_to_sweeps(store, &mut self.linkages, store.bodies.rows.slots[member.row()], false);
+                    heap::leave_to_sweeps(
+                        store,
+                        &mut self.linkages,
+                        store.bodies.rows.order.slots[member.row()],
+                        false,
+                    );
                 }
             }
         }
@@ -242,7 +266,7 @@ impl Assemblies {
                 self.loaded.push(touch.slot);
             }
         }
-        self.loaded.sort_unstable_by_key(|&slot| key(store.contacts.records[slot as usize].shapes));
+        self.loaded.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
         let mut loads = Loads { store, linkages: &self.linkages };
         self.loaded.iter().for_each(|&slot| loads.note_force(slot));
         self.loaded.clear();

@@ -2,19 +2,18 @@
 
 use std::cell::Cell;
 
+use super::ContinuousScope;
 use super::paths::Paths;
 use super::strike::{Mover, Strike};
 use super::trail::Trail;
 use crate::base::id::NONE;
-use crate::broad::Place;
-use crate::broad::Region;
+use crate::broad::{Place, Region};
 use crate::d2::geometry::distance::separation;
 use crate::d2::geometry::impact::{Sweep, TOLERANCE, time_of_impact};
 use crate::d2::math::{Rotation, Vec2};
-use crate::d2::store::Store;
-use crate::d2::store::colors::UNSOLVED;
-use crate::d2::store::pair_set::key;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
+use crate::d2::store::space::space;
+use crate::graph::pair_set::key;
 
 /// The most surfaces that a body slides along in one step.
 const MOST_SLIDES: usize = 8;
@@ -44,7 +43,7 @@ pub(super) struct Outcome {
 }
 
 pub(super) struct Flight<'a> {
-    store: &'a Store,
+    store: &'a ContinuousScope<'a>,
     body: u32,
     sweep: Sweep,
     /// For a bullet, where the moving bodies go.
@@ -55,14 +54,14 @@ pub(super) struct Flight<'a> {
 }
 
 /// A body's motion in this step.
-fn sweep_of(store: &Store, body: u32) -> Sweep {
+fn sweep_of(store: &ContinuousScope<'_>, body: u32) -> Sweep {
     let moved = store.bodies.rows.displacements[store.bodies.rows.row(body)];
     let (translation, local_center) = (moved.linear.into(), store.bodies.local_center(body));
     Sweep { translation, angle: moved.angular, local_center, ..Sweep::still(store.bodies.center_pose(body)) }
 }
 
 impl<'a> Flight<'a> {
-    pub fn new(store: &'a Store, body: u32, paths: Option<&'a Paths>) -> Self {
+    pub fn new(store: &'a ContinuousScope<'a>, body: u32, paths: Option<&'a Paths>) -> Self {
         Self {
             store,
             body,
@@ -74,7 +73,7 @@ impl<'a> Flight<'a> {
     }
 
     /// A flight among what is static, along some other way than the body's displacement.
-    pub fn along(store: &'a Store, body: u32, sweep: Sweep) -> Self {
+    pub fn along(store: &'a ContinuousScope<'a>, body: u32, sweep: Sweep) -> Self {
         Self { sweep, ..Self::new(store, body, None) }
     }
 
@@ -103,7 +102,7 @@ impl<'a> Flight<'a> {
             let (pair, depth) =
                 (key([own.shape, other.shape]), TOLERANCE as f32 * self.store.settings.length_unit.min(1.0));
             if sensed
-                && !self.store.contacts.pairs.contains(pair)
+                && !self.store.graph.contacts.pairs.contains(pair)
                 && time_of_impact(other.geometry, other.sweep, own.geometry, own.sweep, -depth, 1.0).is_some()
                 && own.distance_at(other, 1.0) >= 0.0
             {
@@ -120,11 +119,11 @@ impl<'a> Flight<'a> {
         mut visit: impl FnMut(&Mover<'_>, &Trail, &Mover<'_>, bool),
     ) {
         let store = self.store;
-        for shape in store.shapes_of(self.body) {
+        for shape in store.graph.shapes_of(self.body) {
             let geometry = store.shapes.geometry(shape);
             let (own, trail) = (Mover { shape, geometry: &geometry, sweep }, Trail::new(&geometry, sweep));
             let mut consider = |other: u32| {
-                if store.may_touch([shape, other]) {
+                if space!(store).may_touch([shape, other]) {
                     let (geometry, sweep) = (&store.shapes.geometry(other), &sweep_of(store, store.shapes.body(other)));
                     let sensed = store.shapes.has(shape, SENSOR) || store.shapes.has(other, SENSOR);
                     if !trail.clears(
@@ -143,7 +142,7 @@ impl<'a> Flight<'a> {
                 store.broad.sleepers.query(bounds, &mut consider);
                 paths.search(store, bounds.rounded_out(), |body| {
                     if body != self.body {
-                        store.shapes_of(body).all(&mut consider);
+                        store.graph.shapes_of(body).all(&mut consider);
                     }
                 });
             }
@@ -224,10 +223,9 @@ impl<'a> Flight<'a> {
         let store = self.store;
         let is_fixed = |shape: u32| matches!(store.shapes.info[shape as usize].place, Place::Static(_));
         let is_support = |(slot, side): (u32, usize)| {
-            store.contacts.colors[slot as usize] != UNSOLVED
-                && is_fixed(store.contacts.records[slot as usize].shapes[1 - side])
+            store.graph.contacts.is_solved(slot) && is_fixed(store.graph.contacts.edges[slot as usize].shapes[1 - side])
         };
-        if !store.contacts_of(self.body).any(is_support) {
+        if !store.graph.contacts_of(self.body).any(is_support) {
             return None;
         }
         let mut leg = self.sweep;
@@ -257,7 +255,7 @@ impl<'a> Flight<'a> {
         let (store, geometry, pose) = (self.store, self.store.shapes.geometry(shape), leg.pose_at(1.0));
         let mut found = false;
         store.broad.statics.query(geometry.bounds(pose).inflated(store.settings.contact_margin()), |other| {
-            if !store.shapes.has(other, SENSOR) && store.may_touch([shape, other]) {
+            if !store.shapes.has(other, SENSOR) && space!(store).may_touch([shape, other]) {
                 let gap = separation(
                     &store.shapes.geometry(other),
                     store.bodies.pose(store.shapes.body(other)),

@@ -6,6 +6,7 @@
 use talux_kernels::d2::manifold::Manifold;
 use talux_scheduler::Stage;
 
+use super::ContinuousScope;
 use super::flight::Flight;
 use super::strike::Mover;
 use super::traffic::{Other, Traffic, is_exacting, is_lively};
@@ -19,10 +20,10 @@ use crate::d2::math::{Pose, Position, Vec2, min};
 use crate::d2::step::Context;
 use crate::d2::step::collider::Collider;
 use crate::d2::step::narrow::Changes;
-use crate::d2::step::shared::{Shared, Spool};
-use crate::d2::store::Store;
-use crate::d2::store::pair_set::{key, pair};
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
+use crate::d2::store::space::space;
+use crate::graph::pair_set::{key, pair};
+use crate::schedule::shared::Spool;
 
 /// An exacting shape may go this share of its usual depth unforeseen, which turns its normal by less than a degree.
 const LIVELY_DEPTH: f32 = 0.05;
@@ -87,7 +88,12 @@ impl Foresight {
     }
 
     /// Adds the pairs that are going to meet to the contacts that are to begin.
-    pub fn look(&mut self, store: &mut Store, step: &mut Context<'_, '_>, changes: &mut Changes) -> Result<()> {
+    pub fn look(
+        &mut self,
+        store: &mut ContinuousScope<'_>,
+        step: &mut Context<'_, '_>,
+        changes: &mut Changes,
+    ) -> Result<()> {
         self.meetings.truncate(0);
         self.turned.clear();
         if !store.settings.continuous || step.frozen || !self.traffic.fit(store, step)? {
@@ -99,7 +105,7 @@ impl Foresight {
         let room = listed
             .and_then(|()| self.manifolds.reserve(count))
             .and_then(|()| self.turned.reserve(count))
-            .and_then(|()| changes.make_room(store, count));
+            .and_then(|()| changes.make_room(store.capacities, store.graph, count));
         room.inspect_err(|_| self.meetings.truncate(0))?;
 
         self.manifolds.clear();
@@ -111,7 +117,7 @@ impl Foresight {
                 meetings[self.manifolds.len()] = meeting;
                 self.manifolds.push(manifold);
                 changes.begins.offer(meeting.key);
-                let [fixed, body] = store.orient(pair(meeting.key)).map(|shape| store.shapes.body(shape));
+                let [fixed, body] = store.shapes.orient(pair(meeting.key)).map(|shape| store.shapes.body(shape));
                 if !store.bodies.is_dynamic(fixed) {
                     self.turned.push(body);
                 }
@@ -123,23 +129,24 @@ impl Foresight {
     }
 
     /// Lists every pair whose present courses meet, and that has no contact which outlasts the `ends`.
-    fn list(&mut self, store: &Store, step: &mut Context<'_, '_>, ends: &[(u64, u32)]) -> Result<()> {
+    fn list(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, ends: &[(u64, u32)]) -> Result<()> {
         let (dt, isa, traffic) = (step.dt, step.isa, &self.traffic);
-        let is_apart =
-            |key: u64| !store.contacts.pairs.contains(key) || ends.binary_search_by_key(&key, |end| end.0).is_ok();
+        let is_apart = |key: u64| {
+            !store.graph.contacts.pairs.contains(key) || ends.binary_search_by_key(&key, |end| end.0).is_ok()
+        };
         loop {
             let inlet = self.meetings.open();
             step.team.for_each(Stage { blocks: traffic.blocks(), grain: 4 }, |blocks, _| {
                 let mut out = inlet.writer();
                 let mut consider = |body: u32, other: u32| {
-                    let shapes = store.shapes_of(body).map(|own| store.orient([own, other]));
+                    let shapes = store.graph.shapes_of(body).map(|own| store.shapes.orient([own, other]));
                     let shapes = shapes.filter(|&shapes| may_meet(store, shapes, dt) && is_apart(key(shapes)));
                     shapes.filter_map(|shapes| meet(store, shapes, dt)).for_each(|meeting| out.push(meeting));
                 };
                 for block in blocks {
                     traffic.search(store, isa, block, |body, other| match other {
                         Other::Shape(shape) => consider(body, shape),
-                        Other::Body(other) => store.shapes_of(other).for_each(|shape| consider(body, shape)),
+                        Other::Body(other) => store.graph.shapes_of(other).for_each(|shape| consider(body, shape)),
                     });
                 }
             });
@@ -156,10 +163,10 @@ impl Foresight {
     }
 
     /// Drops the meetings that come after something else has stopped one of the two, such as a wall between them.
-    fn drop_forestalled(&mut self, store: &Store, dt: f32) -> Result<()> {
+    fn drop_forestalled(&mut self, store: &ContinuousScope<'_>, dt: f32) -> Result<()> {
         let (meetings, rows, horizons) = (self.meetings.items_mut(), &store.bodies.rows, &mut self.horizons);
         horizons.clear();
-        horizons.extend_to(if meetings.is_empty() { 0 } else { rows.awake }, -1.0)?;
+        horizons.extend_to(if meetings.is_empty() { 0 } else { rows.order.awake }, -1.0)?;
         meetings.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.key.cmp(&b.key)));
         let mut kept = 0;
         for index in 0..meetings.len() {
@@ -192,7 +199,7 @@ impl Foresight {
 
 /// A body's motion in this step, if nothing acts on it.
 #[inline]
-fn course(store: &Store, body: u32, dt: f32) -> Sweep {
+fn course(store: &ContinuousScope<'_>, body: u32, dt: f32) -> Sweep {
     let (velocity, local_center) =
         (store.bodies.rows.velocities[store.bodies.rows.row(body)], store.bodies.local_center(body));
     let (translation, angle) = (Vec2::from(velocity.linear) * dt, velocity.angular * dt);
@@ -201,7 +208,7 @@ fn course(store: &Store, body: u32, dt: f32) -> Sweep {
 
 /// Whether two oriented shapes are solid for each other, and the circle around B may reach A.
 #[inline]
-fn may_meet(store: &Store, shapes: [u32; 2], dt: f32) -> bool {
+fn may_meet(store: &ContinuousScope<'_>, shapes: [u32; 2], dt: f32) -> bool {
     let cores = shapes.map(|shape| &store.shapes.cores[shape as usize]);
     let [a, b] = cores.map(|core| course(store, core.body, dt));
     // The way of B's centre in A's frame, which strays from a straight line as the two turn.
@@ -221,11 +228,11 @@ fn may_meet(store: &Store, shapes: [u32; 2], dt: f32) -> bool {
         && !edges.iter().any(is_beyond)
         && cores[1].flags & DYNAMIC != 0
         && (cores[0].flags | cores[1].flags) & SENSOR == 0
-        && store.may_touch(shapes)
+        && space!(store).may_touch(shapes)
 }
 
 /// When two oriented shapes first touch, if they would go on to get too deep into each other.
-fn meet(store: &Store, shapes: [u32; 2], dt: f32) -> Option<Meeting> {
+fn meet(store: &ContinuousScope<'_>, shapes: [u32; 2], dt: f32) -> Option<Meeting> {
     let (geometries, sweeps) = (
         shapes.map(|shape| store.shapes.geometry(shape)),
         shapes.map(|shape| course(store, store.shapes.body(shape), dt)),
@@ -244,16 +251,16 @@ fn meet(store: &Store, shapes: [u32; 2], dt: f32) -> Option<Meeting> {
 }
 
 /// The manifold that two shapes will have. For as long as it takes to make it, their bodies are put where they meet.
-fn collide_at_meeting(store: &mut Store, step: &Context<'_, '_>, meeting: &Meeting) -> Option<Manifold> {
-    let shapes = store.orient(pair(meeting.key));
+fn collide_at_meeting(store: &mut ContinuousScope<'_>, step: &Context<'_, '_>, meeting: &Meeting) -> Option<Manifold> {
+    let shapes = store.shapes.orient(pair(meeting.key));
     let bodies = shapes.map(|shape| store.shapes.body(shape));
     let poses = bodies.map(|body| store.bodies.center_pose(body));
     for body in bodies {
         let Sweep { center, rotation, .. } = course(store, body, step.dt).after(meeting.time);
         store.bodies.write_center_pose(body, Pose { position: center, rotation });
     }
-    let (shared, mut found) = (Shared::new(store), None);
-    let mut collider = Collider::new(&shared, step.isa, step.dt, |_, _, manifold| found = manifold.copied());
+    let (space, mut found) = (space!(store), None);
+    let mut collider = Collider::new(space, step.isa, step.dt, |_, _, manifold| found = manifold.copied());
     collider.push(NONE, shapes);
     collider.finish();
     bodies.into_iter().zip(poses).for_each(|(body, pose)| store.bodies.write_center_pose(body, pose));

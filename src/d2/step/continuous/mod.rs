@@ -7,6 +7,8 @@
 //!
 //! Velocities are left to the solver. A stopped body touches what it struck, so the next step has that contact.
 
+#![allow(unsafe_code, reason = "calls the kernels on the awake rows")]
+
 mod flight;
 mod foresight;
 mod paths;
@@ -18,24 +20,32 @@ use talux_kernels::BLOCK;
 use talux_kernels::boxes::Boxes;
 use talux_scheduler::Stage;
 
-use super::Context;
-use super::shared::{Shared, Spool};
+use super::{Context, views};
 use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
 use crate::base::id::NONE;
-use crate::d2::def::Capacities;
+use crate::d2::def::{Capacities, require_room};
 use crate::d2::math::Vec2;
-use crate::d2::store::Store;
-use crate::d2::store::events::EventKind;
-use crate::d2::store::pair_set::pair;
+use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::flags::SENSOR;
+use crate::graph::events::EventKind;
+use crate::graph::pair_set::pair;
+use crate::schedule::shared::Spool;
 use flight::{Flight, Outcome};
 pub(super) use foresight::Foresight;
 use paths::Paths;
 
 /// The fewest blocks of rows, and the fewest single bodies, worth a worker's while.
 const GRAIN: usize = 8;
+
+scope! {
+    /// What continuous collision may touch, before the solve and after it.
+    ContinuousScope {
+        reads: settings, capacities, graph, shapes, contacts, joints, broad;
+        writes: bodies, events;
+    }
+}
 
 pub(super) struct Continuous {
     /// Of the bodies that struck something or came near a sensor: first the others', then the bullets'.
@@ -70,28 +80,28 @@ impl Continuous {
     }
 
     /// The most bodies that can be swept as bullets in this step.
-    fn most_bullets(store: &Store, foresight: &Foresight) -> usize {
+    fn most_bullets(store: &ContinuousScope<'_>, foresight: &Foresight) -> usize {
         let most = store.bodies.bullets + store.bodies.refined.len() + foresight.turned().len();
-        most.min(store.bodies.rows.awake)
+        most.min(store.bodies.rows.order.awake)
     }
 
-    fn is_needed(store: &Store, foresight: &Foresight) -> bool {
+    fn is_needed(store: &ContinuousScope<'_>, foresight: &Foresight) -> bool {
         store.settings.continuous && store.broad.statics.len() + Self::most_bullets(store, foresight) > 0
     }
 
     /// Takes the memory that stopping bodies can need, before any has moved.
-    pub fn reserve(&mut self, store: &Store, foresight: &Foresight) -> Result<()> {
+    pub fn reserve(&mut self, store: &ContinuousScope<'_>, foresight: &Foresight) -> Result<()> {
         if !Self::is_needed(store, foresight) {
             return Ok(());
         }
-        let (awake, bullets) = (store.bodies.rows.awake, Self::most_bullets(store, foresight));
+        let (awake, bullets) = (store.bodies.rows.order.awake, Self::most_bullets(store, foresight));
         self.outcomes[0].reserve(awake)?;
         self.outcomes[1].reserve(bullets)?;
         self.bullets.reserve(bullets)?;
         self.paths.reserve(if bullets > 0 { awake } else { 0 })
     }
 
-    pub fn sweep(&mut self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
+    pub fn sweep(&mut self, store: &mut ContinuousScope<'_>, step: &mut Context<'_, '_>, foresight: &Foresight) {
         if !Self::is_needed(store, foresight) {
             return;
         }
@@ -107,16 +117,18 @@ impl Continuous {
     }
 
     /// Sweeps the fast bodies against the static ones, and sets the bullets aside.
-    fn sweep_fast_bodies(&mut self, store: &mut Store, step: &mut Context<'_, '_>, foresight: &Foresight) {
-        let (awake, isa, shared) = (store.bodies.rows.awake, step.isa, Shared::new(store));
-        let (store, outcomes, bullets) = (shared.store, self.outcomes[0].open(), self.bullets.open());
+    fn sweep_fast_bodies(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, foresight: &Foresight) {
+        // SAFETY: the kernel gets only awake rows.
+        let (awake, isa, poses) =
+            (store.bodies.rows.order.awake, step.isa, unsafe { views::poses(&store.bodies.rows) });
+        let (outcomes, bullets) = (self.outcomes[0].open(), self.bullets.open());
         let turned = foresight.turned();
         let may_swerve = store.bodies.refined.len() + turned.len() > 0;
         step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: GRAIN }, |blocks, _| {
             let (mut outcomes, mut bullets, mut boxes) = (outcomes.writer(), bullets.writer(), Boxes::EMPTY);
             for rows in blocks.map(|block| block * BLOCK..awake.min((block + 1) * BLOCK)) {
-                let bodies = &store.bodies.rows.slots[rows.clone()];
-                let mut fast = isa.sweep_boxes(&shared.bodies, rows, &mut boxes);
+                let bodies = &store.bodies.rows.order.slots[rows.clone()];
+                let mut fast = isa.sweep_boxes(&poses, rows, &mut boxes);
                 if store.bodies.bullets > 0 {
                     for (place, &body) in
                         bodies.iter().enumerate().filter(|&(_, &body)| store.bodies.info[body as usize].traits.bullet)
@@ -128,7 +140,7 @@ impl Continuous {
                 // Foresight has cleared a body's course, but not the one that it takes after a blow.
                 for place in set_bits(if may_swerve { fast } else { 0 }) {
                     let body = bodies[place] as usize;
-                    if store.bodies.links[body].joints == NONE
+                    if store.graph.bodies[body].joints == NONE
                         && (store.bodies.info[body].refined > 0 || turned.binary_search(&bodies[place]).is_ok())
                     {
                         fast &= !(1 << place);
@@ -145,7 +157,7 @@ impl Continuous {
     }
 
     /// Sweeps the bullets against everything, however slow they are: what they meet may be fast.
-    fn sweep_bullets(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+    fn sweep_bullets(&mut self, store: &mut ContinuousScope<'_>, step: &mut Context<'_, '_>) {
         let (bullets, outcomes) = (self.bullets.items(), self.outcomes[1].open());
         if bullets.is_empty() {
             return;
@@ -159,7 +171,7 @@ impl Continuous {
     }
 
     /// Gives a begin and an end to each overlap with a sensor that lies wholly within this step, and so has no contact.
-    fn report_crossings(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+    fn report_crossings(&mut self, store: &mut ContinuousScope<'_>, step: &mut Context<'_, '_>) -> Result<()> {
         let (plain, bullets) = (self.outcomes[0].items(), self.outcomes[1].items());
         loop {
             let crossings = self.crossings.open();
@@ -177,8 +189,7 @@ impl Continuous {
             });
             drop(crossings);
             // All or none, since which ones came first depends on the workers.
-            store
-                .require_room(self.crossings.offered(), Capacities::crossings, "crossings")
+            require_room(store.capacities, self.crossings.offered(), Capacities::crossings, "crossings")
                 .inspect_err(|_| self.dropped = self.dropped.saturating_add(self.crossings.offered()))?;
             if !self.crossings.overflowed() {
                 break;
@@ -201,16 +212,16 @@ impl Continuous {
 }
 
 /// A bit for each of the `fast` boxes that overlaps a static shape's.
-fn near_statics(store: &Store, boxes: &Boxes<2>, fast: u32) -> u32 {
+fn near_statics(store: &ContinuousScope<'_>, boxes: &Boxes<2>, fast: u32) -> u32 {
     let (bounds, undecided) = (boxes.union(), std::cell::Cell::new(fast));
     let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) & undecided.get() } else { 0 };
     store.broad.statics.descend(test, |_, found| undecided.set(undecided.get() & !found));
     fast & !undecided.get()
 }
 
-fn apply(store: &mut Store, outcomes: &[Outcome], dt: f32) {
+fn apply(store: &mut ContinuousScope<'_>, outcomes: &[Outcome], dt: f32) {
     for (body, course) in outcomes.iter().filter_map(|outcome| Some((outcome.body, outcome.course?))) {
-        let (links, rows) = (store.bodies.links[body as usize], &mut store.bodies.rows);
+        let (links, rows) = (store.graph.bodies[body as usize], &mut store.bodies.rows);
         let row = rows.row(body);
         (rows.displacements[row].linear, rows.displacements[row].angular) = (course.translation.into(), course.angle);
         // A free body must not keep the speed of a fall that it did not make, or each bounce would add energy.

@@ -4,6 +4,7 @@ use talux_kernels::BLOCK;
 use talux_kernels::boxes::{Bounds, Boxes};
 use talux_scheduler::Stage;
 
+use super::ContinuousScope;
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -11,8 +12,7 @@ use crate::broad::Region;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Vec2};
 use crate::d2::step::Context;
-use crate::d2::step::shared::divided;
-use crate::d2::store::Store;
+use crate::schedule::shared::for_each_part_of_two;
 
 /// Rows are in spatial order, so the union of a block of them is small.
 pub(super) struct Paths {
@@ -35,8 +35,8 @@ impl Paths {
         self.parents.reserve(rows.div_ceil(BLOCK * BLOCK))
     }
 
-    pub fn fit(&mut self, store: &Store, step: &mut Context<'_, '_>, bullets: &[u32]) {
-        let (rows, awake) = (&store.bodies.rows, store.bodies.rows.awake);
+    pub fn fit(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, bullets: &[u32]) {
+        let (rows, awake) = (&store.bodies.rows, store.bodies.rows.order.awake);
         let blocks = awake.div_ceil(BLOCK);
         self.bullets.clear();
         self.bullets.resize(blocks, 0);
@@ -44,35 +44,39 @@ impl Paths {
         self.boxes.resize(blocks, Boxes::EMPTY);
         self.parents.resize(blocks.div_ceil(BLOCK), Boxes::EMPTY);
         let stage = Stage { blocks: self.parents.len(), grain: 1 };
-        let (boxes, parents) = (divided(&mut self.boxes), divided(&mut self.parents));
-        step.team.for_each(stage, |groups, _| {
-            for group in groups {
-                let parent = parents.get_mut(group as u32);
-                *parent = Boxes::EMPTY;
-                for block in group * BLOCK..blocks.min((group + 1) * BLOCK) {
-                    let boxes = boxes.get_mut(block as u32);
-                    *boxes = Boxes::EMPTY;
-                    for row in block * BLOCK..awake.min((block + 1) * BLOCK) {
-                        let start = Position::from(rows.centers[row]);
-                        let end = start + Vec2::from(rows.displacements[row].linear);
-                        let path = Aabb::new(start, start).union(Aabb::new(end, end)).inflated(rows.extents[row].reach);
-                        boxes.set(row % BLOCK, path.rounded_out());
+        for_each_part_of_two(
+            step.team,
+            stage,
+            (&mut self.boxes, BLOCK),
+            (&mut self.parents, 1),
+            |groups, boxes, parents| {
+                for ((group, parent), boxes) in groups.zip(parents).zip(boxes.chunks_mut(BLOCK)) {
+                    *parent = Boxes::EMPTY;
+                    for (block, boxes) in (group * BLOCK..).zip(boxes) {
+                        *boxes = Boxes::EMPTY;
+                        for row in block * BLOCK..awake.min((block + 1) * BLOCK) {
+                            let start = Position::from(rows.centers[row]);
+                            let end = start + Vec2::from(rows.displacements[row].linear);
+                            let path =
+                                Aabb::new(start, start).union(Aabb::new(end, end)).inflated(rows.extents[row].reach);
+                            boxes.set(row % BLOCK, path.rounded_out());
+                        }
+                        parent.set(block % BLOCK, boxes.union());
                     }
-                    parent.set(block % BLOCK, boxes.union());
                 }
-            }
-        });
+            },
+        );
     }
 
     /// Whether an awake body is swept as a bullet.
-    pub fn is_bullet(&self, store: &Store, body: u32) -> bool {
+    pub fn is_bullet(&self, store: &ContinuousScope<'_>, body: u32) -> bool {
         let row = store.bodies.rows.row(body);
         self.bullets[row / BLOCK] >> (row % BLOCK) & 1 != 0
     }
 
     /// Visits each awake body whose path overlaps `bounds`.
-    pub fn search(&self, store: &Store, bounds: Bounds<2>, mut visit: impl FnMut(u32)) {
-        let bodies = &store.bodies.rows.slots[..store.bodies.rows.awake];
+    pub fn search(&self, store: &ContinuousScope<'_>, bounds: Bounds<2>, mut visit: impl FnMut(u32)) {
+        let bodies = &store.bodies.rows.order.slots[..store.bodies.rows.order.awake];
         for (group, parent) in self.parents.iter().enumerate() {
             for block in set_bits(parent.overlapping(bounds)).map(|bit| group * BLOCK + bit) {
                 set_bits(self.boxes[block].overlapping(bounds)).for_each(|place| visit(bodies[block * BLOCK + place]));

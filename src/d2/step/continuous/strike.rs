@@ -4,16 +4,15 @@
 //! as with any overlap that a slow body could have made. So a sweep is cut short only if it would go deeper than that,
 //! which also keeps it from snagging on the next tile or segment.
 
+use super::ContinuousScope;
 use crate::d2::def::Sides;
 use crate::d2::geometry::Geometry;
 use crate::d2::geometry::distance::separation;
 use crate::d2::geometry::impact::{Sweep, time_of_impact};
 use crate::d2::geometry::seam::SQUARE;
 use crate::d2::math::{Vec2, max, min};
-use crate::d2::store::Store;
-use crate::d2::store::colors::UNSOLVED;
-use crate::d2::store::pair_set::key;
 use crate::d2::store::shapes::flags::{DYNAMIC, SIDED};
+use crate::graph::pair_set::key;
 
 // All four are shares of a shape's inner radius.
 /// How deep a shape may go unhindered, which is as far as a body that is not fast can move.
@@ -54,13 +53,13 @@ impl Strike {
 
 impl Mover<'_> {
     /// The depth at which this shape's centre would enter `other`. A bare segment has only the other's to go by.
-    fn thickness(&self, store: &Store, other: &Geometry) -> f32 {
+    fn thickness(&self, store: &ContinuousScope<'_>, other: &Geometry) -> f32 {
         let own = self.geometry.inner_radius();
         if own > 0.0 { own } else { min(other.inner_radius(), store.settings.contact_margin()) }
     }
 
     /// How deep this shape may go into `other`, if it starts `pressed` into its supports.
-    pub fn allowed_depth(&self, store: &Store, other: &Geometry, pressed: f32) -> f32 {
+    pub fn allowed_depth(&self, store: &ContinuousScope<'_>, other: &Geometry, pressed: f32) -> f32 {
         let thickness = self.thickness(store, other);
         min(max(pressed + HEADROOM * thickness, FREE_DEPTH * thickness), MOST_DEPTH * thickness)
     }
@@ -76,7 +75,7 @@ impl Mover<'_> {
     }
 
     /// When this shape gets `depth` into `other`.
-    pub fn strike(&self, store: &Store, other: &Self, depth: f32) -> Option<Strike> {
+    pub fn strike(&self, store: &ContinuousScope<'_>, other: &Self, depth: f32) -> Option<Strike> {
         let mut hit = time_of_impact(other.geometry, other.sweep, self.geometry, self.sweep, -depth, 1.0)?;
         if hit.started_inside {
             let pit = Geometry::from_raw(
@@ -94,7 +93,7 @@ impl Mover<'_> {
 
     /// When to stop for a strike: on the surface, unless the two had their chance of a contact in this step. To stop
     /// those before they have moved could hold them up for ever.
-    pub fn stopping_time(&self, store: &Store, other: &Self, strike: &Strike) -> f32 {
+    pub fn stopping_time(&self, store: &ContinuousScope<'_>, other: &Self, strike: &Strike) -> f32 {
         if self.distance_at(other, 0.0) <= store.settings.contact_margin() {
             return strike.time;
         }
@@ -103,17 +102,21 @@ impl Mover<'_> {
     }
 
     /// How deep this shape starts in `other`, or in anything else that does not yield.
-    pub fn deepest_contact(&self, store: &Store, other: u32) -> f32 {
+    pub fn deepest_contact(&self, store: &ContinuousScope<'_>, other: u32) -> f32 {
         let counts = |&(slot, side): &(u32, usize)| {
-            let shape = store.contacts.records[slot as usize].shapes[1 - side];
-            store.contacts.colors[slot as usize] != UNSOLVED && (shape == other || !store.shapes.has(shape, DYNAMIC))
+            let shape = store.graph.contacts.edges[slot as usize].shapes[1 - side];
+            store.graph.contacts.is_solved(slot) && (shape == other || !store.shapes.has(shape, DYNAMIC))
         };
-        let touches = store.contacts_of_shape(self.shape).filter(counts).map(|(slot, _)| store.touch(slot));
+        let touches = store
+            .graph
+            .contacts_of_shape(self.shape)
+            .filter(counts)
+            .map(|(slot, _)| store.contacts.touch(slot, &store.bodies));
         touches.flat_map(|touch| touch.points.into_iter().take(touch.count)).fold(0.0, |most, (_, gap)| max(-gap, most))
     }
 
     /// Whether this shape stops `visitor`, which it would push along `normal`.
-    fn is_solid_for(&self, store: &Store, visitor: &Self, normal: Vec2) -> bool {
+    fn is_solid_for(&self, store: &ContinuousScope<'_>, visitor: &Self, normal: Vec2) -> bool {
         if !store.shapes.has(self.shape, SIDED) {
             return true;
         }
@@ -126,7 +129,7 @@ impl Mover<'_> {
             }
             Sides::OneWay(direction) => {
                 let touch = time_of_impact(self.geometry, self.sweep, visitor.geometry, visitor.sweep, 0.0, 1.0);
-                store.contacts.pairs.contains(key([self.shape, visitor.shape]))
+                store.graph.contacts.pairs.contains(key([self.shape, visitor.shape]))
                     || touch.is_some_and(|touch| {
                         !touch.started_inside && direction.dot(local(touch.normal)) >= Sides::ONE_WAY_CONE
                     })

@@ -3,6 +3,8 @@
 //! Rows are in spatial order and neighbours mostly move alike. So a block of rows is compared with another as a whole,
 //! by the spread of their courses, and a crowd that falls or flies together costs almost nothing.
 
+#![allow(unsafe_code, reason = "calls the kernels on the awake rows")]
+
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,14 +16,14 @@ use talux_kernels::d2::manifold::Surface;
 use talux_kernels::{BLOCK, Isa};
 use talux_scheduler::Stage;
 
+use super::ContinuousScope;
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d2::math::{Vec2, max, min};
-use crate::d2::step::Context;
-use crate::d2::step::shared::{Shared, divided};
-use crate::d2::store::Store;
+use crate::d2::step::{Context, views};
+use crate::schedule::shared::for_each_part_of_two;
 
 /// One body's course, or the bounds of many.
 #[derive(Clone, Copy, Default)]
@@ -62,12 +64,12 @@ impl Block {
     }
 
     /// Fills in what follows from its courses and its `bodies`.
-    fn summarize(&mut self, store: &Store, bodies: &[u32]) {
+    fn summarize(&mut self, store: &ContinuousScope<'_>, bodies: &[u32]) {
         let Courses { shift: [x, y], swing, slack, .. } = &self.courses;
         let [x, y, swing, slack] = [x.range(), y.range(), swing.range(), slack.range()];
         self.spread =
             Spread { low: Vec2::new(x[0], y[0]), high: Vec2::new(x[1], y[1]), swing: swing[1], slack: slack[0] };
-        let is_exacting = |&body: &u32| store.shapes_of(body).any(|shape| is_exacting(store, shape));
+        let is_exacting = |&body: &u32| store.graph.shapes_of(body).any(|shape| is_exacting(store, shape));
         let bodies = bodies.iter().take_while(|_| has_exacting(store));
         self.exacting = bodies.enumerate().fold(0, |bits, (lane, body)| bits | u32::from(is_exacting(body)) << lane);
     }
@@ -113,14 +115,15 @@ impl Traffic {
     }
 
     /// Forecasts the step, and returns whether any body has to look ahead.
-    pub fn fit(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<bool> {
-        let (awake, isa, dt) = (store.bodies.rows.awake, step.isa, step.dt);
+    pub fn fit(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>) -> Result<bool> {
+        let (awake, isa, dt) = (store.bodies.rows.order.awake, step.isa, step.dt);
         let least = max(0.5 * store.settings.restitution_threshold * dt, 0.1 * store.settings.contact_margin());
-        let (shared, is_busy, count) = (Shared::new(store), AtomicBool::new(false), awake.div_ceil(BLOCK));
-        let store = shared.store;
+        // SAFETY: the kernel gets only awake rows.
+        let poses = unsafe { views::poses(&store.bodies.rows) };
+        let (is_busy, count) = (AtomicBool::new(false), awake.div_ceil(BLOCK));
         step.team.for_each(Stage { blocks: count, grain: 64 }, |blocks, _| {
             for index in blocks.take_while(|_| !is_busy.load(Relaxed)) {
-                let paces = isa.forecast(&shared.bodies, rows_of(index, awake), dt, least, None);
+                let paces = isa.forecast(&poses, rows_of(index, awake), dt, least, None);
                 if paces.fast | watchful(store, &paces) != 0 {
                     is_busy.store(true, Relaxed);
                 }
@@ -136,20 +139,24 @@ impl Traffic {
         self.blocks.resize(count, blank);
         self.parents.resize(count.div_ceil(BLOCK), Boxes::EMPTY);
         self.least = least;
-        let (stage, blocks, parents) =
-            (Stage { blocks: self.parents.len(), grain: 2 }, divided(&mut self.blocks), divided(&mut self.parents));
-        step.team.for_each(stage, |groups, _| {
-            for group in groups {
-                let parent = parents.get_mut(group as u32);
-                *parent = Boxes::EMPTY;
-                for index in group * BLOCK..count.min((group + 1) * BLOCK) {
-                    let (block, rows) = (blocks.get_mut(index as u32), rows_of(index, awake));
-                    block.paces = isa.forecast(&shared.bodies, rows.clone(), dt, least, Some(&mut block.courses));
-                    block.summarize(store, &store.bodies.rows.slots[rows]);
-                    parent.set(index % BLOCK, block.courses.boxes.union());
+        let stage = Stage { blocks: self.parents.len(), grain: 2 };
+        for_each_part_of_two(
+            step.team,
+            stage,
+            (&mut self.blocks, BLOCK),
+            (&mut self.parents, 1),
+            |groups, blocks, parents| {
+                for ((group, parent), blocks) in groups.zip(parents).zip(blocks.chunks_mut(BLOCK)) {
+                    *parent = Boxes::EMPTY;
+                    for (index, block) in (group * BLOCK..).zip(blocks) {
+                        let rows = rows_of(index, awake);
+                        block.paces = isa.forecast(&poses, rows.clone(), dt, least, Some(&mut block.courses));
+                        block.summarize(store, &store.bodies.rows.order.slots[rows]);
+                        parent.set(index % BLOCK, block.courses.boxes.union());
+                    }
                 }
-            }
-        });
+            },
+        );
         self.tops.clear();
         self.tops.resize(self.parents.len().div_ceil(BLOCK), Boxes::EMPTY);
         self.parents
@@ -160,14 +167,15 @@ impl Traffic {
     }
 
     /// Visits what the bodies of one block may meet. Each pair of awake bodies is visited once, in some block.
-    pub fn search(&self, store: &Store, isa: Isa, index: usize, mut visit: impl FnMut(u32, Other)) {
-        let (own, bodies) = (&self.blocks[index], &store.bodies.rows.slots[rows_of(index, store.bodies.rows.awake)]);
+    pub fn search(&self, store: &ContinuousScope<'_>, isa: Isa, index: usize, mut visit: impl FnMut(u32, Other)) {
+        let (own, bodies) =
+            (&self.blocks[index], &store.bodies.rows.order.slots[rows_of(index, store.bodies.rows.order.awake)]);
         let bounds = self.parents[index / BLOCK].get(index);
         if own.seekers() != 0 {
             for group in self.tops.iter().enumerate().flat_map(|(top, boxes)| overlapping(top, boxes, bounds)) {
                 for other in overlapping(group, &self.parents[group], bounds) {
                     self.search_block(store, isa, [index, other], |lane, row| {
-                        visit(bodies[lane], Other::Body(store.bodies.rows.slots[row]))
+                        visit(bodies[lane], Other::Body(store.bodies.rows.order.slots[row]))
                     });
                 }
             }
@@ -178,7 +186,7 @@ impl Traffic {
         let bouncing = if has_exacting(store) { own.paces.moving } else { 0 };
         let brisk = set_bits(if store.joints.slots.live > 0 { own.paces.brisk } else { 0 });
         let links = brisk
-            .fold(0, |bits, lane| bits | u32::from(store.bodies.links[bodies[lane] as usize].joints != NONE) << lane);
+            .fold(0, |bits, lane| bits | u32::from(store.graph.bodies[bodies[lane] as usize].joints != NONE) << lane);
         let bounces = |lane: usize, shape: u32| {
             bouncing >> lane & 1 != 0 && (own.exacting >> lane & 1 != 0 || is_exacting(store, shape))
         };
@@ -201,7 +209,7 @@ impl Traffic {
     #[inline]
     fn search_block(
         &self,
-        store: &Store,
+        store: &ContinuousScope<'_>,
         isa: Isa,
         [index, other_index]: [usize; 2],
         mut visit: impl FnMut(usize, usize),
@@ -214,7 +222,7 @@ impl Traffic {
         let lanes = own.seekers() & own.courses.boxes.overlapping(self.parents[other_index / BLOCK].get(other_index));
         let (courses, exacting, mut found) =
             ([&own.courses, &other.courses], [own.exacting, other.exacting], [0; BLOCK]);
-        let live = (1 << rows_of(other_index, store.bodies.rows.awake).len()) - 1;
+        let live = (1 << rows_of(other_index, store.bodies.rows.order.awake).len()) - 1;
         for lane in set_bits(isa.find_closing(&Encounter { courses, lanes, exacting, least: self.least }, &mut found)) {
             for other_lane in set_bits(u32::from(found[lane]) & live) {
                 if (other_index, other_lane) > (index, lane) || other.seekers() >> other_lane & 1 == 0 {
@@ -233,7 +241,7 @@ fn overlapping(group: usize, boxes: &Boxes<2>, bounds: Bounds<2>) -> impl Iterat
 
 /// The bodies that may have to look for what is static.
 #[inline]
-fn watchful(store: &Store, paces: &Paces) -> u32 {
+fn watchful(store: &ContinuousScope<'_>, paces: &Paces) -> u32 {
     (if has_exacting(store) { paces.moving } else { 0 }) | if store.joints.slots.live > 0 { paces.brisk } else { 0 }
 }
 
@@ -241,18 +249,18 @@ fn rows_of(block: usize, awake: usize) -> Range<usize> {
     block * BLOCK..awake.min((block + 1) * BLOCK)
 }
 
-pub(super) fn is_lively(store: &Store, shape: u32) -> bool {
+pub(super) fn is_lively(store: &ContinuousScope<'_>, shape: u32) -> bool {
     store.shapes.info[shape as usize].material.restitution >= Surface::LIVELY
 }
 
 /// Whether a shape needs the true normal of each meeting: because it bounces, or because its body is locked on an axis
 /// and could not get out of an overlap that way.
-pub(super) fn is_exacting(store: &Store, shape: u32) -> bool {
+pub(super) fn is_exacting(store: &ContinuousScope<'_>, shape: u32) -> bool {
     let is_locked = || store.bodies.rows.mobility[store.bodies.rows.row(store.shapes.body(shape))].free != [1.0; 2];
     is_lively(store, shape) || (store.bodies.special > 0 && is_locked())
 }
 
-fn has_exacting(store: &Store) -> bool {
+fn has_exacting(store: &ContinuousScope<'_>) -> bool {
     store.shapes.lively + store.bodies.special > 0
 }
 

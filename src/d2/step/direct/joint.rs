@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use talux_kernels::d2::joint::{Axis, Coordinates, DISTANCE, Gauge, Joint, PULLEY, Reading, UNLIMITED};
+use talux_kernels::d2::joint::{Axis, Coordinates, Gauge, Joint, Reading, UNLIMITED};
 
 use super::factor::{Triple, dot, scaled};
 use super::order::Order;
@@ -61,7 +61,7 @@ pub(in crate::d2::step) struct Link {
 
 impl Link {
     pub fn new(slot: u32, joint: &Joint) -> Self {
-        let (mut link, coordinates) = (Self { slot, trust: 1.0, ..Self::default() }, Coordinates::of(joint.kernel));
+        let (mut link, coordinates) = (Self { slot, trust: 1.0, ..Self::default() }, joint.solved_by().coordinates());
         let mut add = |coordinate: usize, role: Role, is_present: bool| {
             if is_present {
                 link.roles[usize::from(link.len)] = (coordinate as u8, role);
@@ -81,9 +81,9 @@ impl Link {
         let plane = scalars..coordinates.count;
         plane.clone().for_each(|coordinate| add(coordinate, Role::Spring, joint.axes[1].spring.hertz > 0.0));
         plane.for_each(|coordinate| add(coordinate, Role::Motor, joint.axes[1].motor_force > 0.0));
-        (0..2).for_each(|side| add(0, Role::RopeEnd(side), joint.kernel == PULLEY));
-        (0..2)
-            .for_each(|side| add(0, Role::Sway(side), joint.kernel == PULLEY || (joint.kernel, side) == (DISTANCE, 0)));
+        let ropes = joint.solved_by().coordinates().ropes;
+        (0..2).for_each(|side| add(0, Role::RopeEnd(side), ropes == 2));
+        (0..2).for_each(|side| add(0, Role::Sway(side), usize::from(side) < ropes));
         link
     }
 
@@ -99,7 +99,7 @@ impl Link {
     pub(super) fn prepare(&mut self, gauge: Gauge, joint: &Joint, bodies: &[Body], rows: &mut [Row], tuning: &Tuning) {
         self.gauge = gauge;
         self.measure(bodies, rows);
-        let coordinates = Coordinates::of(joint.kernel);
+        let coordinates = joint.solved_by().coordinates();
         for ((coordinate, role), row) in self.roles().zip(rows) {
             let axis = axis_of(joint, &coordinates, coordinate);
             let force = match role {
@@ -171,7 +171,7 @@ impl Link {
     /// Returns the greatest speed that this adds to a rigid row's aim.
     pub(super) fn aim(&self, joint: &Joint, bodies: &[Body], rows: &mut [Row], tuning: &Tuning, pushing: bool) -> f64 {
         let mut sharpest = 0.0_f64;
-        let (coordinates, h) = (Coordinates::of(joint.kernel), tuning.params.h);
+        let (coordinates, h) = (joint.solved_by().coordinates(), tuning.params.h);
         let ahead = pushing.then(|| self.gauge.positions(self.bodies.map(|body| &bodies[body as usize].ahead)));
         for ((coordinate, role), row) in self.roles().zip(rows) {
             if let Role::Sway(side) = role {
@@ -225,7 +225,7 @@ impl Link {
     #[inline]
     fn error(&self, joint: &Joint, (coordinate, role): (usize, Role), metre: f64) -> Option<(f64, [f64; 2])> {
         let position = self.reading.positions[coordinate];
-        let limits = || axis_of(joint, &Coordinates::of(joint.kernel), coordinate).limits;
+        let limits = || axis_of(joint, &joint.solved_by().coordinates(), coordinate).limits;
         Some(match role {
             Role::Held => (position.into(), [-f64::MAX, f64::MAX]),
             Role::Lock => ((position - limits()[0]).into(), [-f64::MAX, f64::MAX]),
@@ -353,7 +353,7 @@ impl Link {
     }
 
     pub(super) fn note_peaks(&mut self, joint: &Joint, rows: &[Row]) {
-        let [x, y, turn] = self.reaction(Coordinates::of(joint.kernel).turn, rows, 1);
+        let [x, y, turn] = self.reaction(joint.solved_by().coordinates().turn, rows, 1);
         self.peaks = [self.peaks[0].at_least(x * x + y * y), self.peaks[1].at_least(turn.abs())];
     }
 
@@ -364,13 +364,13 @@ impl Link {
 
     pub(super) fn store_reaction(&self, joint: &mut Joint, rows: &[Row], h: f64) {
         let [x, y, torque] =
-            self.reaction(Coordinates::of(joint.kernel).turn, rows, 1).map(|impulse| (impulse / h) as f32);
+            self.reaction(joint.solved_by().coordinates().turn, rows, 1).map(|impulse| (impulse / h) as f32);
         (joint.reaction.force, joint.reaction.torque) = ([x, y], torque);
     }
 
     /// Writes the forces with which the next step is to start, and its winding.
     pub(super) fn store(&self, joint: &mut Joint, bodies: &[Body], rows: &[Row], h: f64) {
-        let coordinates = Coordinates::of(joint.kernel);
+        let coordinates = joint.solved_by().coordinates();
         joint.axes.iter_mut().for_each(|axis| axis.forces = Default::default());
         for ((coordinate, role), row) in self.roles().zip(rows) {
             let force = (row.impulse / h) as f32;

@@ -4,6 +4,7 @@
 //! those of RATTLE (Andersen 1983): push along the present lines so that the positions will hold at the end of the
 //! substep, and once they have moved, relax the velocities along the new lines. That neither makes nor loses energy.
 
+mod access;
 pub(super) mod contact;
 mod factor;
 mod impact;
@@ -14,13 +15,14 @@ mod search;
 mod system;
 mod tuning;
 
-use talux_kernels::d2::body::Motion;
+use talux_kernels::d2::body::{Bodies, Motion};
 use talux_kernels::d2::joint::{self as joints, Gauge, Shift};
 use talux_kernels::d2::manifold::Manifold;
 
 use super::assembly::Parts;
-use super::shared::Shared;
+use super::solve::Columns;
 use crate::d2::math::{Pose, Position, Rotation};
+use access::Access;
 use contact::Touch;
 pub(super) use factor::{Block, Column};
 use factor::{Matrix, Triple, add};
@@ -50,7 +52,7 @@ pub(super) struct Progress {
 
 /// One worker's hold on one assembly.
 pub(super) struct Assembly<'a> {
-    shared: &'a Shared<'a>,
+    access: Access<'a>,
     system: System<'a>,
     links: &'a mut [Link],
     touches: &'a mut [Touch],
@@ -83,33 +85,39 @@ impl Body {
 }
 
 impl<'a> Assembly<'a> {
-    pub fn new(shared: &'a Shared<'a>, params: &Params, parts: Parts<'a>) -> Self {
+    /// # Safety
+    /// Nothing else may touch the dynamic bodies, the contacts and the joints that `parts` name while this is in use.
+    #[allow(unsafe_code, reason = "takes the assembly's share of the columns")]
+    pub unsafe fn new(columns: &'a Columns<'a>, params: &Params, parts: Parts<'a>) -> Self {
+        // SAFETY: promised by the caller, and an assembly writes nothing but what its parts name.
+        let access = unsafe { Access::new(columns) };
         let Parts { progress, bodies, columns, partners, blocks, rows, kinks, links, touches } = parts;
         let Progress { scale, is_factored } = &mut progress[0];
         let (tuning, matrix) = (Tuning { params: *params, scale: *scale }, Matrix { columns, partners, blocks });
         let system = System { bodies, rows, kinks, matrix, is_factored, tolerance: tuning.tolerance() };
-        Self { shared, system, links, touches, scale, tuning }
+        Self { access, system, links, touches, scale, tuning }
     }
 
     /// Makes the rows, takes the contacts from the sweeps, and applies the forces of the last step.
     pub fn prepare(&mut self, joint_params: &joints::Params) {
         self.load_bodies();
-        let (dynamic, shared, tuning) = (self.members() as u32, self.shared, &self.tuning);
+        let (dynamic, access, tuning) = (self.members() as u32, &mut self.access, &self.tuning);
         let system = &mut self.system;
         let blank = |matrix: &Matrix<'_>, bodies: [u32; 2]| {
             let block = if bodies.iter().all(|&body| body < dynamic) { matrix.place(bodies) } else { 0 };
             Row { bodies, block, ..Row::default() }
         };
         for link in self.links.iter_mut() {
-            let (rows, records) = (&mut system.rows[link.rows()], shared.joints.read());
+            let (rows, records) = (&mut system.rows[link.rows()], access.joints());
             rows.fill(blank(&system.matrix, link.bodies));
-            let gauge = Gauge::new(&shared.bodies, records, joint_params, link.slot);
+            let gauge = Gauge::new(access.bodies(), records, joint_params, link.slot);
             link.prepare(gauge, records.get(link.slot), system.bodies, rows, tuning);
         }
         for touch in self.touches.iter_mut() {
-            let (rows, contact) = (&mut system.rows[touch.rows()], shared.contacts.get_mut(touch.slot));
+            let poses = touch.bodies.map(|body| pose(access.bodies(), &system.bodies[body as usize]));
+            let (rows, contact) = (&mut system.rows[touch.rows()], access.contact_mut(touch.slot));
             rows.fill(blank(&system.matrix, touch.bodies));
-            touch.prepare(contact, touch.bodies.map(|body| pose(shared, &system.bodies[body as usize])), rows, tuning);
+            touch.prepare(contact, poses, rows, tuning);
             touch.measure(system.bodies, rows);
             touch.note_locks(system.bodies, rows);
             contact.manifold.flags |= Manifold::DIRECT;
@@ -127,8 +135,8 @@ impl<'a> Assembly<'a> {
     }
 
     fn load_bodies(&mut self) {
-        let (columns, members, h) = (&self.shared.bodies, self.members(), self.tuning.params.h);
-        let (origin, mut scale) = (pose(self.shared, &self.system.bodies[0]).position, Scale::default());
+        let (columns, members, h) = (self.access.bodies(), self.members(), self.tuning.params.h);
+        let (origin, mut scale) = (pose(self.access.bodies(), &self.system.bodies[0]).position, Scale::default());
         for (index, body) in self.system.bodies.iter_mut().enumerate() {
             (body.velocity, body.shift) = (widened(columns.velocities.read().get(body.row)), Shift::new([0.0; 3]));
             body.trend = body.velocity;
@@ -138,7 +146,8 @@ impl<'a> Assembly<'a> {
                     [frame.inverse_mass * free[0], frame.inverse_mass * free[1], frame.inverse_inertia].map(f64::from);
                 body.true_inverse = body.inverse;
                 add(&mut body.trend, widened(columns.accelerations.get(body.row)), -h);
-                let reach = (pose(self.shared, body).position - origin).length() + columns.extents.get(body.row).reach;
+                let reach =
+                    (pose(self.access.bodies(), body).position - origin).length() + columns.extents.get(body.row).reach;
                 scale = Scale {
                     mass: scale.mass + 1.0 / f64::from(frame.inverse_mass),
                     size: scale.size.at_least(reach.into()),
@@ -165,7 +174,7 @@ impl<'a> Assembly<'a> {
             }
             let inverse = if own * needed > 1.0 { 1.0 / needed } else { own };
             if body.is_touched {
-                self.shared.bodies.frames.get_mut(body.row).inverse_inertia = inverse as f32;
+                self.access.frame_mut(body.row).inverse_inertia = inverse as f32;
             }
             // More inertia at the same spin would be energy from nowhere, and crack a chain like a whip.
             if !start && inverse < body.inverse[2] {
@@ -180,7 +189,7 @@ impl<'a> Assembly<'a> {
 
     /// Reads the velocities, and returns whether they are so low that no line will turn.
     fn read_velocities(&mut self) -> bool {
-        let (columns, mut fastest) = (&self.shared.bodies, 0.0_f64);
+        let (columns, mut fastest) = (self.access.bodies(), 0.0_f64);
         for body in self.system.bodies.iter_mut() {
             body.velocity = widened(columns.velocities.read().get(body.row));
             fastest = fastest.at_least(body.speed(columns.extents.get(body.row).reach));
@@ -191,7 +200,7 @@ impl<'a> Assembly<'a> {
     fn write_velocities(&mut self) {
         let members = self.members();
         for body in &mut self.system.bodies[..members] {
-            let velocity = self.shared.bodies.velocities.get_mut(body.row);
+            let velocity = self.access.velocity_mut(body.row);
             add(&mut body.kick, widened(velocity), -1.0);
             write(velocity, body.velocity);
             add(&mut body.kick, widened(velocity), 1.0);
@@ -210,7 +219,7 @@ impl<'a> Assembly<'a> {
 
     /// Returns the greatest speed by which a joint's curve has changed its aim.
     fn solve(&mut self, pushing: bool, is_calm: bool) -> f64 {
-        let (System { bodies, rows, .. }, records) = (&mut self.system, self.shared.joints.read());
+        let (System { bodies, rows, .. }, records) = (&mut self.system, self.access.joints());
         let aim = |link: &Link| link.aim(records.get(link.slot), bodies, &mut rows[link.rows()], &self.tuning, pushing);
         let bend = self.links.iter().map(aim).fold(0.0, f64::at_least);
         for touch in self.touches.iter_mut() {
@@ -251,7 +260,7 @@ impl<'a> Assembly<'a> {
         if bounces || has_recovered {
             let members = self.members();
             for body in &mut self.system.bodies[..members] {
-                add_to(self.shared.bodies.displacements.get_mut(body.row), std::mem::take(&mut body.detour));
+                add_to(self.access.displacement_mut(body.row), std::mem::take(&mut body.detour));
             }
         }
         self.write_velocities();
@@ -262,7 +271,7 @@ impl<'a> Assembly<'a> {
         let is_calm = self.read_velocities();
         let System { bodies, rows, is_factored, .. } = &mut self.system;
         for body in bodies.iter_mut() {
-            let Motion { linear: [x, y], angular, .. } = *self.shared.bodies.displacements.read().get(body.row);
+            let Motion { linear: [x, y], angular, .. } = *self.access.bodies().displacements.read().get(body.row);
             body.shift = Shift::new([x, y, angular]);
         }
         if is_calm {
@@ -292,7 +301,7 @@ impl<'a> Assembly<'a> {
 
     fn note_peaks(&mut self) {
         for link in self.links.iter_mut() {
-            link.note_peaks(self.shared.joints.read().get(link.slot), &self.system.rows[link.rows()]);
+            link.note_peaks(self.access.joints().get(link.slot), &self.system.rows[link.rows()]);
         }
     }
 
@@ -303,7 +312,7 @@ impl<'a> Assembly<'a> {
         let (members, bodies) = (self.members(), &mut self.system.bodies);
         for body in &mut bodies[..members] {
             add(&mut body.kick, body.velocity, -1.0);
-            add_to(self.shared.bodies.coasting.get_mut(body.row), std::mem::replace(&mut body.kick, body.velocity));
+            add_to(self.access.coasting_mut(body.row), std::mem::replace(&mut body.kick, body.velocity));
         }
     }
 
@@ -336,26 +345,26 @@ impl<'a> Assembly<'a> {
     fn store(&mut self) {
         let (System { bodies, rows, .. }, h) = (&mut self.system, self.tuning.params.h);
         for link in self.links.iter() {
-            link.store_reaction(self.shared.joints.get_mut(link.slot), &rows[link.rows()], h);
+            link.store_reaction(self.access.joint_mut(link.slot), &rows[link.rows()], h);
         }
         for body in bodies.iter().filter(|body| body.is_touched) {
-            self.shared.bodies.frames.get_mut(body.row).inverse_inertia = body.true_inverse[2] as f32;
+            self.access.frame_mut(body.row).inverse_inertia = body.true_inverse[2] as f32;
         }
         self.guess_next_impulses();
         let System { bodies, rows, .. } = &mut self.system;
         for link in self.links.iter() {
-            link.store(self.shared.joints.get_mut(link.slot), bodies, &rows[link.rows()], h);
+            link.store(self.access.joint_mut(link.slot), bodies, &rows[link.rows()], h);
         }
         for touch in self.touches.iter() {
-            let (contact, rows) = (self.shared.contacts.get_mut(touch.slot), &rows[touch.rows()]);
+            let (contact, rows) = (self.access.contact_mut(touch.slot), &rows[touch.rows()]);
             contact.forces = touch.forces(rows, h);
-            *self.shared.impulses.get_mut(touch.slot) = touch.totals.map(|impulse| impulse as f32);
             contact.manifold.flags &= !Manifold::DIRECT;
+            *self.access.impulses_mut(touch.slot) = touch.totals.map(|impulse| impulse as f32);
         }
     }
 }
 
-fn pose(shared: &Shared<'_>, body: &Body) -> Pose {
-    let (center, frame) = (shared.bodies.centers.read().get(body.row), shared.bodies.frames.read().get(body.row));
+fn pose(bodies: &Bodies<'_>, body: &Body) -> Pose {
+    let (center, frame) = (bodies.centers.read().get(body.row), bodies.frames.read().get(body.row));
     Pose { position: Position::from(*center), rotation: Rotation { cos: frame.cos, sin: frame.sin } }
 }

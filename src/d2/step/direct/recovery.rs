@@ -18,7 +18,7 @@ const MOST_BRACINGS: usize = 2;
 impl Assembly<'_> {
     /// Adds to the bodies' detours, and returns whether there was any need.
     pub(super) fn recover(&mut self) -> bool {
-        let (system, tuning, records) = (&mut self.system, &self.tuning, self.shared.joints.read());
+        let (system, tuning, records) = (&mut self.system, &self.tuning, self.access.joints());
         let is_needed =
             self.links.iter().any(|link| link.is_open(records.get(link.slot), &system.rows[link.rows()], tuning))
                 || self
@@ -49,7 +49,7 @@ impl Assembly<'_> {
         }
         self.set_give(Tie::Joint, Tie::Contact);
 
-        let (system, extents) = (&mut self.system, self.shared.bodies.extents);
+        let (system, extents) = (&mut self.system, self.access.bodies().extents);
         let wanted = system
             .rows
             .iter()

@@ -7,6 +7,8 @@
 //! A stand-in knows nothing of those. So it is held up by what held the body up in the last step, and what distance
 //! remains between the two is closed gradually: it never jumps, so no particle ends up on its other side.
 
+#![allow(unsafe_code, reason = "makes the views that the stand-ins are moved through")]
+
 use std::array::from_fn;
 
 use talux_kernels::d2::body::Motion;
@@ -16,11 +18,12 @@ use super::stand_in::{Mover, StandIn, Triple};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::d2::edit::wake::wake;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Rotation, Vec2, max, min};
-use crate::d2::step::shared::divided;
 use crate::d2::store::Store;
 use crate::d2::store::particles::Immersed;
+use talux_kernels::ViewMut;
 
 /// The time in which a stand-in closes the distance to its body, in seconds.
 const CATCH_UP: f32 = 1.0 / 30.0;
@@ -167,7 +170,7 @@ impl Carriers {
                 let moved = [stand_in.moved[0], stand_in.moved[1], min(stand_in.moved[2].abs(), 2.0)];
                 (travel(moved, reach) + speed * duration, speed)
             }
-            None if row < rows.awake => {
+            None if row < rows.order.awake => {
                 let time = self.elapsed + duration;
                 let speed =
                     travel(triple(rows.velocities[row]), reach) + travel(triple(rows.accelerations[row]), reach) * time;
@@ -180,8 +183,10 @@ impl Carriers {
     /// The longest [`sweep`](Self::sweep) of a body that it could bring into `region`.
     pub fn longest_sweep(&self, store: &Store, region: Aabb, duration: f32) -> f32 {
         let rows = &store.bodies.rows;
-        let bodies =
-            rows.slots[..rows.awake].iter().copied().chain(self.stand_ins.iter().map(|stand_in| stand_in.body));
+        let bodies = rows.order.slots[..rows.order.awake]
+            .iter()
+            .copied()
+            .chain(self.stand_ins.iter().map(|stand_in| stand_in.body));
         bodies.fold(0.0, |longest, body| {
             let (row, (sweep, _)) = (rows.row(body), self.sweep(store, body, duration));
             let around = Aabb::new(rows.centers[row], rows.centers[row]).inflated(rows.extents[row].reach + sweep);
@@ -192,14 +197,9 @@ impl Carriers {
     /// The carriers, and what moves them between the passes of a substep.
     pub fn mover(&mut self) -> Mover<'_> {
         let (len, owners) = (self.stand_ins.len(), &self.owners[..]);
-        Mover {
-            carriers: divided(&mut self.carriers),
-            stand_ins: divided(&mut self.stand_ins),
-            len,
-            owners,
-            h: self.h,
-            speed_limit: self.speed_limit,
-        }
+        // SAFETY: obstacles, owners and stand-ins name only carriers and stand-ins that exist, and no kernel writes either.
+        let (carriers, stand_ins) = unsafe { (ViewMut::new(&mut self.carriers), ViewMut::new(&mut self.stand_ins)) };
+        Mover { carriers, stand_ins, len, owners, h: self.h, speed_limit: self.speed_limit }
     }
 
     pub fn body(&self, carrier: u32) -> u32 {
@@ -215,7 +215,7 @@ impl Carriers {
         store.events.reserve(store.bodies.asleep)?;
         let most = store.bodies.info.len().min(store.particles.immersed.len() + self.stand_ins.len());
         store.particles.immersed.reserve(most)?;
-        self.pushed().for_each(|body| store.wake(body));
+        self.pushed().for_each(|body| wake(store, body));
         Ok(())
     }
 

@@ -1,13 +1,14 @@
 //! The working columns of the particle kernels.
 
+#![allow(unsafe_code, reason = "makes the views that the particle kernels write through")]
+
 use bytemuck::Zeroable;
 use talux_kernels::d2::collide::Hull;
 use talux_kernels::d2::particle::{Block, Carrier, LINKS, MAX_NEIGHBORS, Obstacle, Particles, Reach};
-use talux_kernels::{BLOCK, Ids, Quad, ViewMut};
+use talux_kernels::{BLOCK, Ids, Quad, View, ViewMut};
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::d2::step::shared::{divided, indexed};
 
 /// See [`Particles`] for what they hold.
 pub(super) struct Columns {
@@ -48,29 +49,39 @@ impl Columns {
     }
 
     /// The columns with the shapes that particles meet, for the substeps.
-    pub fn among<'a>(
+    ///
+    /// # Safety
+    /// Each block must go to one worker in a stage, and the lists in the columns must be of the present order.
+    pub unsafe fn among<'a>(
         &'a mut self,
         obstacles: &'a mut [Obstacle],
         carriers: ViewMut<'a, Carrier>,
         hulls: &'a [Hull],
     ) -> Particles<'a> {
-        Particles {
-            blocks: divided(&mut self.blocks),
-            reach: divided(&mut self.reach),
-            neighbors: divided(&mut self.neighbors),
-            links: divided(&mut self.links),
-            motions: divided(&mut self.motions),
-            pushes: divided(&mut self.pushes),
-            traits: divided(&mut self.traits),
-            shears: divided(&mut self.shears),
-            obstacles: divided(obstacles),
-            carriers,
-            hulls: indexed(hulls),
+        // SAFETY: promised by the caller.
+        unsafe {
+            Particles {
+                blocks: ViewMut::new(&mut self.blocks),
+                reach: ViewMut::new(&mut self.reach),
+                neighbors: ViewMut::new(&mut self.neighbors),
+                links: ViewMut::new(&mut self.links),
+                motions: ViewMut::new(&mut self.motions),
+                pushes: ViewMut::new(&mut self.pushes),
+                traits: ViewMut::new(&mut self.traits),
+                shears: ViewMut::new(&mut self.shears),
+                obstacles: ViewMut::new(obstacles),
+                carriers,
+                hulls: View::new(hulls),
+            }
         }
     }
 
     /// The columns alone, for the stages that meet no shape.
-    pub fn alone(&mut self) -> Particles<'_> {
-        self.among(&mut [], divided(&mut []), &[])
+    ///
+    /// # Safety
+    /// As for [`among`](Self::among).
+    pub unsafe fn alone(&mut self) -> Particles<'_> {
+        // SAFETY: promised by the caller, and these stages use no obstacle or carrier.
+        unsafe { self.among(&mut [], ViewMut::new(&mut []), &[]) }
     }
 }

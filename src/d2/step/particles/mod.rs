@@ -6,6 +6,8 @@
 //! A particle's sums run over its neighbours in the order of the sort, and a body's over the blocks in the same order.
 //! That order follows from the state alone, so workers and back ends cannot change a bit.
 
+#![allow(unsafe_code, reason = "workers write the blocks that are theirs")]
+
 mod carriers;
 mod columns;
 mod obstacles;
@@ -17,16 +19,15 @@ mod transfer;
 mod tuning;
 mod wake;
 
-use talux_kernels::d2::particle::{self, Grid, Record};
-use talux_kernels::{BLOCK, Ids, Row};
+use talux_kernels::d2::particle::{Grid, Record};
+use talux_kernels::{BLOCK, Ids, Row, View, ViewMut};
 use talux_scheduler::Stage;
 
-use super::shared::{divided, indexed};
 use super::{Context, Phase};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
-use crate::d2::def::Capacities;
+use crate::d2::def::{Capacities, require_room};
 use crate::d2::store::Store;
 use crate::d2::store::particles::Particles;
 use carriers::Carriers;
@@ -110,7 +111,6 @@ impl Fluid {
         wake::near_bodies(store, &self.carriers, step.dt);
         wake::release(store)?;
         if store.particles.pooled == store.particles.len() {
-            step.enter(Phase::Sort);
             return Ok(());
         }
         let mut tuning = self.begin(store, step)?;
@@ -130,7 +130,6 @@ impl Fluid {
             self.carriers.elapsed += duration;
             self.unload(step, &tuning);
         }
-        step.enter(Phase::Sort);
         self.carriers.wake(store)
     }
 
@@ -224,13 +223,18 @@ impl Fluid {
     /// Fills the blocks from the records, in order.
     fn load(&mut self, step: &mut Context<'_, '_>, tuning: &Tuning) {
         let (stage, isa, jelly) = (self.stage(), step.isa, self.kinds & kinds::JELLY != 0);
-        let (all, records, order) = (self.columns.alone(), &self.records[..], &self.order.records[..]);
-        let (seen, ranks) = (self.seen.each_mut().map(|seen| divided(seen)), divided(&mut self.ranks));
+        let (records, order) = (&self.records[..], &self.order.records[..]);
+        // SAFETY: each worker fills blocks of its own, the order names only records, and there is a rank for each row.
+        let (all, sources, seen, ranks) = unsafe {
+            let seen = self.seen.each_mut().map(|seen| ViewMut::new(seen));
+            (self.columns.alone(), View::new(records), seen, ViewMut::new(&mut self.ranks))
+        };
         step.team.for_each(stage, |blocks, _| {
-            isa.load_particles(&all, &tuning.params, indexed(records), order, seen, blocks.clone());
+            isa.load_particles(&all, &tuning.params, sources, order, seen, blocks.clone());
             if jelly {
                 for rank in blocks.start * BLOCK..order.len().min(blocks.end * BLOCK) {
-                    *ranks.get_mut(records[order[rank] as usize].row) = rank as u32;
+                    // SAFETY: each row has one record, and each record one rank.
+                    *unsafe { ranks.get_mut(records[order[rank] as usize].row) } = rank as u32;
                 }
             }
         });
@@ -239,7 +243,8 @@ impl Fluid {
     /// Lists each block's neighbours, springs and obstacles for the next `duration`.
     fn search(&mut self, store: &Store, step: &mut Context<'_, '_>, tuning: &Tuning, duration: f32) -> Result<()> {
         let (stage, isa, jelly) = (self.stage(), step.isa, self.kinds & kinds::JELLY != 0);
-        let (params, gain, all) = (&tuning.params, tuning.gain, self.columns.alone());
+        // SAFETY: each worker makes the lists of blocks of its own.
+        let (params, gain, all) = (&tuning.params, tuning.gain, unsafe { self.columns.alone() });
         let seen = self.seen.each_ref().map(|seen| bytemuck::cast_slice(seen));
         let grid = Grid { len: self.order.records.len(), cells: &self.order.cells, seen };
         let region = self.order.bounds(params.spacing).inflated(gain * duration);
@@ -251,14 +256,25 @@ impl Fluid {
                 isa.find_neighbors(&all, params, &grid, blocks.clone());
                 let mut out = inlet.writer();
                 for index in blocks {
-                    let (block, reach) = (all.blocks.read().get(index as u32), all.reach.get_mut(index as u32));
+                    // SAFETY: the block is this worker's, and the kernel has finished with it.
+                    let (block, reach) =
+                        (all.blocks.read().get(index as u32), unsafe { all.reach.get_mut(index as u32) });
                     reach.pace = scout.visit(index, block, reach.len as usize, &mut out);
                     (reach.obstacles, reach.coupled) = ([0; 2], false);
-                    reach.linked = jelly && list_links(&store.particles, &self.ranks, &all, index);
+                    reach.linked = jelly && {
+                        // SAFETY: as above, and jelly has links for every block.
+                        let lists = unsafe { all.links.get_mut(index as u32) };
+                        list_links(&store.particles, &self.ranks, &block.rows[..reach.len as usize], index, lists)
+                    };
                 }
             });
             drop(inlet);
-            store.require_room(self.obstacles.found.offered(), Capacities::obstacles, "shapes near particles")?;
+            require_room(
+                &store.capacities,
+                self.obstacles.found.offered(),
+                Capacities::obstacles,
+                "shapes near particles",
+            )?;
             if !self.obstacles.found.overflowed() {
                 return self.obstacles.list(store, &mut self.carriers, &mut self.columns.reach);
             }
@@ -268,7 +284,8 @@ impl Fluid {
 
     fn take_substeps(&mut self, store: &Store, step: &mut Context<'_, '_>, tuning: &Tuning, substeps: u32) {
         let (pass, isa, params, mover) = (self.stage(), step.isa, &tuning.params, self.carriers.mover());
-        let all = self.columns.among(&mut self.obstacles.all, mover.carriers, &store.shapes.hulls.outlines);
+        // SAFETY: `search` has just made the lists, and each stage gives a block to one worker.
+        let all = unsafe { self.columns.among(&mut self.obstacles.all, mover.carriers, &store.shapes.hulls.outlines) };
         let (dynamic, coupled) = (&self.obstacles.dynamic[..], &self.obstacles.coupled[..]);
         let serial = |needed: bool| Stage { blocks: needed.into(), grain: 1 };
         let follow = Stage { blocks: coupled.len(), grain: 2 * GRAIN };
@@ -276,31 +293,34 @@ impl Fluid {
         step.team.run_stages(&stages, substeps as usize, |_, stage, blocks, _| match stage {
             0 => isa.press(&all, params, blocks),
             1 => isa.propel(&all, params, blocks),
-            2 => mover.kick(dynamic.iter().map(|&index| all.obstacles.read().get(index))),
+            // SAFETY: the stage has one block.
+            2 => unsafe { mover.kick(dynamic.iter().map(|&index| all.obstacles.read().get(index))) },
             3 => isa.follow(&all, params, &coupled[blocks]),
-            _ => mover.advance(),
+            // SAFETY: the stage has one block.
+            _ => unsafe { mover.advance() },
         });
     }
 
     /// Writes the blocks to the records, and marks their cells.
     fn unload(&mut self, step: &mut Context<'_, '_>, tuning: &Tuning) {
         let (stage, isa, len) = (self.stage(), step.isa, self.order.records.len());
-        let (all, records) = (self.columns.alone(), divided(&mut self.records));
+        // SAFETY: each worker takes blocks of its own, and writes the records at the same places.
+        let (all, records) = unsafe { (self.columns.alone(), ViewMut::new(&mut self.records)) };
         let marker = self.order.marker(tuning.params.spacing);
         step.team.for_each(stage, |blocks, _| {
             let indices = blocks.start * BLOCK..len.min(blocks.end * BLOCK);
             isa.unload_particles(&all, records, blocks);
-            marker.mark(indices.clone(), records.read().slice(indices));
+            // SAFETY: these are the places of this worker's blocks.
+            unsafe { marker.mark(indices.clone(), records.read().slice(indices)) };
         });
     }
 }
 
 /// Lists the other ends of a block's springs, and returns whether it has any.
-fn list_links(particles: &Particles, ranks: &[u32], all: &particle::Particles<'_>, index: usize) -> bool {
-    let (lists, len) = (all.links.get_mut(index as u32), all.reach.read().get(index as u32).len as usize);
+fn list_links(particles: &Particles, ranks: &[u32], rows: &[u32], index: usize, lists: &mut [Ids]) -> bool {
     let mut any = false;
     lists.fill(Ids::run(index * BLOCK, (index + 1) * BLOCK));
-    for (slot, &row) in all.blocks.read().get(index as u32).rows[..len].iter().enumerate() {
+    for (slot, &row) in rows.iter().enumerate() {
         for (list, other) in lists.iter_mut().zip(particles.links[row as usize]).filter(|&(_, other)| other != NONE) {
             list[slot] = ranks[particles.rows[other as usize] as usize];
             any = true;

@@ -10,9 +10,10 @@ use crate::broad::cast::Among;
 use crate::d2::def::Sides;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Vec2, max, min};
-use crate::d2::step::shared::{Spool, Writer};
 use crate::d2::store::Store;
+use crate::d2::store::particles::pools::is_near_particles;
 use crate::d2::store::shapes::flags::DYNAMIC;
+use crate::schedule::shared::{Spool, Writer};
 
 /// A block whose particles lie more spacings apart than this, as spray does, is looked at in parts.
 const MAX_SPAN: f32 = 32.0;
@@ -51,7 +52,13 @@ impl Scout<'_> {
             let among = Among { fixed: false, moving: true };
             self.store.broad.within(among, part.inflated(reach + self.longest_sweep), |shape| {
                 let (sweep, speed) = self.carriers.sweep(self.store, self.store.shapes.body(shape), self.duration);
-                if self.store.is_near_particles(shape, part, reach + min(sweep, self.longest_sweep)) {
+                if is_near_particles(
+                    &self.store.space(),
+                    self.store.particles.settings.filter,
+                    shape,
+                    part,
+                    reach + min(sweep, self.longest_sweep),
+                ) {
                     shove = max(shove, speed);
                     let rank = if self.store.shapes.has(shape, DYNAMIC) { 0 } else { KINEMATIC };
                     out.push(base | rank | u64::from(shape));
@@ -62,7 +69,7 @@ impl Scout<'_> {
         for &part in &parts[..count] {
             let reach = spacing + pace * self.duration;
             self.store.broad.within(Among { fixed: true, moving: false }, part.inflated(reach), |shape| {
-                if self.store.is_near_particles(shape, part, reach) {
+                if is_near_particles(&self.store.space(), self.store.particles.settings.filter, shape, part, reach) {
                     out.push(base | STATIC | u64::from(shape));
                 }
             });

@@ -2,6 +2,8 @@
 //!
 //! It is a radix sort over the columns and rows that are in use: two passes for a pool, and never more than six.
 
+#![allow(unsafe_code, reason = "workers mark the cells that are theirs")]
+
 use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,7 +15,6 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::Position;
-use crate::d2::step::shared::divided;
 
 const DIGIT_BITS: u32 = 11;
 /// The difference between the keys of a cell and of the one above it.
@@ -50,9 +51,12 @@ pub(super) struct Marker<'a> {
 }
 
 impl Marker<'_> {
-    pub fn mark(&self, indices: Range<usize>, records: &[Record]) {
+    /// # Safety
+    /// No other thread may mark any of these indices at the same time.
+    pub unsafe fn mark(&self, indices: Range<usize>, records: &[Record]) {
         let (mut low, mut high) = ([u32::MAX; 2], [0; 2]);
-        for (key, record) in self.cells.slice_mut(indices).iter_mut().zip(records) {
+        // SAFETY: promised by the caller.
+        for (key, record) in unsafe { self.cells.slice_mut(indices) }.iter_mut().zip(records) {
             let Position { x, y } = position(record);
             *key = cell(x * self.scale, y * self.scale);
             for (axis, index) in [*key as u32, (*key >> 32) as u32].into_iter().enumerate() {
@@ -86,7 +90,8 @@ impl Order {
 
     pub fn marker(&mut self, spacing: f32) -> Marker<'_> {
         self.range = [u32::MAX, u32::MAX, 0, 0].map(AtomicU32::new);
-        Marker { cells: divided(&mut self.cells), range: &self.range, scale: 1.0 / f64::from(spacing) }
+        // SAFETY: the view is used only in `mark`, through `slice_mut`, which checks its range.
+        Marker { cells: unsafe { ViewMut::new(&mut self.cells) }, range: &self.range, scale: 1.0 / f64::from(spacing) }
     }
 
     /// A box around all the particles that were marked.

@@ -13,11 +13,14 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::broad::cast::Among;
+use crate::d2::edit::wake::put_islands_to_sleep;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::Vec2;
 use crate::d2::step::sleep::lets_sleep;
 use crate::d2::store::Store;
+use crate::d2::store::particles::pools::is_near_particles;
 use crate::d2::store::particles::{Pool, Repose};
+use crate::d2::store::space::space;
 
 /// Steps between checks, each of which costs about a tenth of a step.
 pub(super) const CHECK_INTERVAL: u64 = 16;
@@ -144,7 +147,9 @@ impl Settler {
             store.broad.within(Among { fixed: true, moving: true }, bounds, |shape| {
                 let body = store.shapes.body(shape);
                 let driving = store.shapes.info[shape as usize].material.conveyor_speed != 0.0;
-                if !((driving || store.bodies.rows.is_awake(body)) && store.is_near_particles(shape, bounds, 0.0)) {
+                if !((driving || store.bodies.rows.is_awake(body))
+                    && is_near_particles(&store.space(), store.particles.settings.filter, shape, bounds, 0.0))
+                {
                     return;
                 }
                 if driving || !store.bodies.is_dynamic(body) {
@@ -159,20 +164,21 @@ impl Settler {
         }
     }
 
-    /// Ties the islands of those bodies, and leaves the ones that may sleep in `store.island`.
+    /// Ties the islands of those bodies, and leaves the ones that may sleep in `store.walks.queue`.
     pub fn tie_islands(&mut self, store: &mut Store) {
-        store.island.clear();
-        let first_walk = store.bodies.begin_walks();
+        store.walks.queue.clear();
+        let (space, series) = (space!(store), store.walks.marks.begin_series());
+        let lets_sleep = |body: u32| lets_sleep(space, body);
         for &seed in self.bathers.iter() {
-            let (Claim { patch, willing }, start) = (self.claims[seed as usize], store.island.len());
+            let (Claim { patch, willing }, start) = (self.claims[seed as usize], store.walks.queue.len());
             if willing {
                 continue;
             }
-            let fresh = store.bodies.links[seed as usize].visit < first_walk;
-            if !(fresh && lets_sleep(store, seed) && store.walk_island(seed, first_walk, lets_sleep).is_some()) {
+            let fresh = !store.walks.marks.has_reached_in(series, seed);
+            if !(fresh && lets_sleep(seed) && store.walks.island(space.graph, seed, series, lets_sleep)) {
                 self.patches[patch as usize].restless = true;
             }
-            for &body in &store.island[start..] {
+            for &body in &store.walks.queue[start..] {
                 let earlier = std::mem::replace(&mut self.claims[body as usize], Claim { patch, willing: true });
                 if earlier.patch != NONE {
                     self.sets.join(patch, earlier.patch);
@@ -201,8 +207,8 @@ impl Settler {
         for index in 0..self.patches.len() {
             self.patches[index].restless = self.patches[self.sets.first(index as u32) as usize].restless;
         }
-        store.island.retain(|&body| !self.patches[self.claims[body as usize].patch as usize].restless);
-        store.put_island_to_sleep();
+        store.walks.queue.retain(|&body| !self.patches[self.claims[body as usize].patch as usize].restless);
+        put_islands_to_sleep(store);
 
         let particles = &mut store.particles;
         for (record, &member) in records.iter().zip(self.members.iter()) {

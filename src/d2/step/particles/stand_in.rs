@@ -1,5 +1,7 @@
 //! A body's stand-in among the particles, and how a substep moves it.
 
+#![allow(unsafe_code, reason = "moves the stand-ins in stages that have one block")]
+
 use std::array::from_fn;
 
 use talux_kernels::ViewMut;
@@ -52,9 +54,16 @@ pub(super) struct Mover<'a> {
     pub speed_limit: f32,
 }
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
     pub fn is_idle(&self) -> bool {
         self.len == 0
+    }
+
+    /// # Safety
+    /// Nothing else may touch either until the borrows end.
+    unsafe fn all(&self) -> (&'a mut [StandIn], &'a mut [Carrier]) {
+        // SAFETY: promised by the caller. Each carrier has an owner.
+        unsafe { (self.stand_ins.slice_mut(0..self.len), self.carriers.slice_mut(0..self.owners.len())) }
     }
 
     fn limited(&self, velocity: Triple) -> Triple {
@@ -62,14 +71,19 @@ impl Mover<'_> {
     }
 
     /// Adds up what the particles ask of each body, in the order of their blocks, and answers it.
-    pub fn kick<'o>(&self, obstacles: impl Iterator<Item = &'o Obstacle>) {
+    ///
+    /// # Safety
+    /// No other thread may touch the carriers or the stand-ins meanwhile.
+    pub unsafe fn kick<'o>(&self, obstacles: impl Iterator<Item = &'o Obstacle>) {
+        // SAFETY: promised by the caller.
+        let (stand_ins, carriers) = unsafe { self.all() };
         for obstacle in obstacles {
-            let sum = &mut self.stand_ins.get_mut(self.owners[obstacle.carrier as usize][1]).demand;
+            let sum = &mut stand_ins[self.owners[obstacle.carrier as usize][1] as usize].demand;
             sum.impulse = from_fn(|index| sum.impulse[index] + obstacle.demand.impulse[index]);
             sum.added_mass = from_fn(|index| sum.added_mass[index] + obstacle.demand.added_mass[index]);
         }
-        for stand_in in self.stand_ins.slice_mut(0..self.len) {
-            let (carrier, demand) = (self.carriers.get_mut(stand_in.carrier), std::mem::take(&mut stand_in.demand));
+        for stand_in in stand_ins {
+            let (carrier, demand) = (&mut carriers[stand_in.carrier as usize], std::mem::take(&mut stand_in.demand));
             carrier.kick =
                 if demand.impulse == [0.0; 3] { [0.0; 3] } else { self.limited(answer(&demand, stand_in.mobility)) };
             carrier.velocity = from_fn(|axis| carrier.velocity[axis] + carrier.kick[axis]);
@@ -78,9 +92,14 @@ impl Mover<'_> {
     }
 
     /// Moves the stand-ins through this substep, and accelerates them for the next.
-    pub fn advance(&self) {
-        for stand_in in self.stand_ins.slice_mut(0..self.len) {
-            let (carrier, h) = (self.carriers.get_mut(stand_in.carrier), self.h);
+    ///
+    /// # Safety
+    /// No other thread may touch the carriers or the stand-ins meanwhile.
+    pub unsafe fn advance(&self) {
+        // SAFETY: promised by the caller.
+        let (stand_ins, carriers) = unsafe { self.all() };
+        for stand_in in stand_ins {
+            let (carrier, h) = (&mut carriers[stand_in.carrier as usize], self.h);
             stand_in.moved = from_fn(|axis| stand_in.moved[axis] + (carrier.velocity[axis] + carrier.slip[axis]) * h);
             stand_in.place(carrier);
             let velocity: Triple = from_fn(|axis| carrier.velocity[axis] + stand_in.acceleration[axis] * h);

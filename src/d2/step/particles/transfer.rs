@@ -1,5 +1,7 @@
 //! Copies particles from the store into records at the start of a step, and back at its end.
 
+#![allow(unsafe_code, reason = "workers write the rows that are theirs")]
+
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
@@ -9,9 +11,10 @@ use talux_scheduler::{Stage, Team};
 use super::order::{Marker, position};
 use super::settle::Calm;
 use crate::d2::def::check_particle_position;
-use crate::d2::step::shared::divided;
 use crate::d2::store::Store;
 use crate::d2::store::particles::Particles;
+use crate::schedule::shared::for_each_part;
+use talux_kernels::ViewMut;
 
 /// The fewest particles that are worth a claim.
 const GRAIN: usize = 512;
@@ -38,12 +41,11 @@ pub(super) fn read(
     params: &Params,
     team: &mut Team<'_>,
 ) -> u8 {
-    let (records, present, usual) =
-        (divided(records), AtomicU8::new(0), particles.info[rows[0] as usize].material.density);
+    let (present, usual) = (AtomicU8::new(0), particles.info[rows[0] as usize].material.density);
     // Adding this rounds to a multiple of the period.
     let (shift, area) = (6_755_399_441_055_744.0 * f64::from(params.period), params.spacing * params.spacing);
-    team.for_each(Stage { blocks: rows.len(), grain: GRAIN }, |indices, _| {
-        let (records, mut found) = (records.slice_mut(indices.clone()), 0);
+    for_each_part(team, Stage { blocks: rows.len(), grain: GRAIN }, (records, 1), |indices, records| {
+        let mut found = 0;
         for (row, record) in rows[indices.clone()].iter().map(|&row| row as usize).zip(records.iter_mut()) {
             let (info, [squeeze, xx, xy]) = (&particles.info[row], particles.stresses[row]);
             let (material, position) = (&info.material, <[f64; 2]>::from(particles.positions[row]));
@@ -67,7 +69,8 @@ pub(super) fn read(
             found |= u8::from(info.stiffness > 0.0) * kinds::JELLY;
             found |= u8::from(info.lifetime < f64::INFINITY) * kinds::MORTAL;
         }
-        marker.mark(indices, records);
+        // SAFETY: the indices are this worker's.
+        unsafe { marker.mark(indices, records) };
         present.fetch_or(found, Relaxed);
     });
     present.into_inner()
@@ -84,20 +87,31 @@ pub(super) struct Written {
 /// Writes each record to its row, and times its rest.
 pub(super) fn write(store: &mut Store, records: &[Record], dt: f32, team: &mut Team<'_>) -> Written {
     let (calm, settings, particles) = (Calm::of(store), &store.settings, &mut store.particles);
-    let (positions, velocities) = (divided(&mut particles.positions), divided(&mut particles.velocities));
-    let (stresses, reposes) = (divided(&mut particles.stresses), divided(&mut particles.reposes));
+    // SAFETY: each record names a row that exists.
+    let (positions, velocities, stresses, reposes) = unsafe {
+        (
+            ViewMut::new(&mut particles.positions),
+            ViewMut::new(&mut particles.velocities),
+            ViewMut::new(&mut particles.stresses),
+            ViewMut::new(&mut particles.reposes),
+        )
+    };
     let (strayed, rested) = (AtomicBool::new(false), AtomicBool::new(false));
     let (most, slow) = (settings.speed_limit(), calm.speed * dt);
     team.for_each(Stage { blocks: records.len(), grain: GRAIN }, |indices, _| {
         let mut any_rested = false;
         for record in &records[indices] {
+            let row = record.row;
+            // SAFETY: no other record names this row.
+            let (place, velocity, stress, repose) = unsafe {
+                (positions.get_mut(row), velocities.get_mut(row), stresses.get_mut(row), reposes.get_mut(row))
+            };
             // The way that it went counts, since one that is eased out of a shape has no velocity.
-            let moved = position(record) - std::mem::replace(positions.get_mut(record.row), position(record));
-            let repose = reposes.get_mut(record.row);
+            let moved = position(record) - std::mem::replace(place, position(record));
             repose.time = if moved.dot(moved) <= slow * slow { repose.time + dt } else { 0.0 };
             any_rested |= calm.has_rested(*repose);
-            *velocities.get_mut(record.row) = record.velocity.map(|speed| speed.clamp(-most, most)).into();
-            *stresses.get_mut(record.row) = [record.squeeze, record.shear[0], record.shear[1]];
+            *velocity = record.velocity.map(|speed| speed.clamp(-most, most)).into();
+            *stress = [record.squeeze, record.shear[0], record.shear[1]];
             if check_particle_position(position(record), settings).is_err() {
                 strayed.store(true, Relaxed);
             }

@@ -6,9 +6,11 @@ use super::carriers::Carriers;
 use super::order::{Order, position};
 use crate::base::error::Result;
 use crate::broad::Region;
+use crate::d2::edit::disturb::wake_within;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::store::Store;
+use crate::d2::store::particles::pools::is_near_particles;
 
 /// Wakes the pools that an awake body could reach within `dt`.
 pub(super) fn near_bodies(store: &mut Store, carriers: &Carriers, dt: f32) {
@@ -21,7 +23,14 @@ pub(super) fn near_bodies(store: &mut Store, carriers: &Carriers, dt: f32) {
             |boxes| boxes.overlapping(around),
             |shape| {
                 let (sweep, _) = carriers.sweep(store, store.shapes.body(shape), dt);
-                reached = reached || store.is_near_particles(shape, bounds, min(sweep, longest));
+                reached = reached
+                    || is_near_particles(
+                        &store.space(),
+                        store.particles.settings.filter,
+                        shape,
+                        bounds,
+                        min(sweep, longest),
+                    );
             },
         );
         store.particles.pools[index].woken |= reached;
@@ -55,10 +64,11 @@ pub(super) fn release(store: &mut Store) -> Result<()> {
         done = woken(store);
         store.events.reserve(store.bodies.asleep)?;
         for index in 0..store.particles.pools.len() {
-            let pool = store.particles.pools[index];
+            let (pool, filter) = (store.particles.pools[index], store.particles.settings.filter);
             if pool.woken {
-                store.stir_within(pool.bounds, |store, shape| {
-                    store.bodies.is_asleep(store.shapes.body(shape)) && store.is_near_particles(shape, pool.bounds, 0.0)
+                wake_within(store, pool.bounds, |space, shape| {
+                    space.bodies.is_asleep(space.shapes.body(shape))
+                        && is_near_particles(space, filter, shape, pool.bounds, 0.0)
                 });
             }
         }

@@ -1,6 +1,7 @@
 //! The substeps: sweeps over the colours, between passes over the bodies.
 
-mod plan;
+#![allow(unsafe_code, reason = "makes the views that the stages write through")]
+
 mod runaway;
 mod sweep;
 
@@ -8,21 +9,23 @@ use std::sync::atomic::AtomicBool;
 
 use bytemuck::Zeroable;
 use talux_kernels::d2::{contact, joint};
-use talux_kernels::{BLOCK, Row, Softness};
+use talux_kernels::{BLOCK, Row, Softness, ViewMut};
 use talux_scheduler::Stage;
 
-use super::assembly::{Assemblies, Views, strain};
-use super::schedule::{CROWD, Group, Schedule, most_contact_blocks};
-use super::shared::{Shared, divided};
-use super::{Context, direct, report};
+use super::assembly::{Views, strain};
+use super::{Context, direct, views};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::def::Capacities;
 use crate::d2::math::min;
-use crate::d2::store::Store;
-use crate::d2::store::events::EventKind;
-use plan::Plan;
-use sweep::{Solve, Sweeper};
+use crate::d2::store::scope::scope;
+use crate::d2::store::shapes::Shapes;
+use crate::graph::Graph;
+use crate::schedule::plan::{self, Effort, Plan};
+use crate::schedule::{CROWD, Group, Schedule, most_contact_blocks};
+pub(super) use sweep::Columns;
+use sweep::{Scratch, Solve, Sweeper};
+use talux_kernels::d2::joint::JointKernel;
 
 /// A force that was found over a substep this many times shorter is mostly noise, and is not trusted in full.
 const TRUSTED_GROWTH: f32 = 8.0;
@@ -33,19 +36,58 @@ const MET: f32 = 1e-3;
 /// Bytes of scratch that are not worth saving.
 const SMALL_SCRATCH: usize = 1 << 16;
 
+scope! {
+    /// What the solver may touch.
+    SolveScope {
+        reads: settings, capacities, graph, shapes;
+        writes: bodies, contacts, joints, clock;
+    }
+}
+
 /// The solver's blocks, which live for one step.
 pub(super) struct Solver {
     blocks: Buffer<contact::Block>,
     extras: Buffer<contact::Extras>,
     pub impacts: Buffer<contact::Impacts>,
     pub marks: Buffer<contact::Marks>,
-    joint_rows: Buffer<Row>,
+    joint_scratch: Buffer<Row>,
     pub joint_marks: Buffer<joint::Marks>,
     plan: Plan,
     /// The shape key, slot and speed of each hit.
     pub hits: Buffer<(u64, u32, f32)>,
     /// The slots of the joints that have broken.
     pub broken: Buffer<u32>,
+}
+
+/// How much a solve has of each thing that takes memory.
+struct Room {
+    /// The blocks of contacts that are solved at one time, and those of them that have extras.
+    blocks: usize,
+    extras: usize,
+    /// The blocks of contacts in the schedule's lists, and those of them that have impacts.
+    listed: usize,
+    impacts: usize,
+    joint_scratch: usize,
+    joint_blocks: usize,
+    joint_runs: usize,
+    iterations: u32,
+    hits: usize,
+    joints: usize,
+}
+
+/// Whether any contact could bounce, or be reported as a hit.
+fn has_impacts(store: &SolveScope<'_>) -> bool {
+    store.shapes.bouncy + store.shapes.listening > 0
+}
+
+/// Whether any body or shape needs the general kernels.
+fn is_general(store: &SolveScope<'_>) -> bool {
+    store.bodies.special + store.shapes.special > 0
+}
+
+/// The most hits that a step can report.
+pub(super) fn most_hits(shapes: &Shapes, graph: &Graph) -> usize {
+    if shapes.listening > 0 { graph.contacts.len() } else { 0 }
 }
 
 impl Solver {
@@ -55,7 +97,7 @@ impl Solver {
             extras: Buffer::new(memory),
             impacts: Buffer::new(memory),
             marks: Buffer::new(memory),
-            joint_rows: Buffer::new(memory),
+            joint_scratch: Buffer::new(memory),
             joint_marks: Buffer::new(memory),
             plan: Plan::new(memory),
             hits: Buffer::new(memory),
@@ -64,81 +106,77 @@ impl Solver {
     }
 
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
-        use joint::{DISTANCE, GEAR, HINGE, MOTOR, PRISMATIC, PULLEY, REVOLUTE, WHEEL};
         let (contacts, joints) = (capacities.contacts as usize, capacities.joints as usize);
-        let (blocks, kernels) =
-            (contacts / BLOCK + CROWD + 1, [DISTANCE, GEAR, HINGE, MOTOR, PRISMATIC, PULLEY, REVOLUTE, WHEEL]);
-        self.blocks.reserve(blocks)?;
-        self.extras.reserve(blocks)?;
-        self.impacts.reserve(most_contact_blocks(capacities))?;
-        self.marks.reserve(most_contact_blocks(capacities))?;
-        self.joint_rows
-            .reserve(joints.saturating_mul(kernels.map(joint::rows_per_block).into_iter().fold(0, usize::max)))?;
-        self.joint_marks.reserve(joints)?;
-        self.plan.reserve(capacities.iterations, joints)?;
-        self.hits.reserve(contacts)?;
-        self.broken.reserve(joints)
+        let (blocks, listed) = (contacts / BLOCK + CROWD + 1, most_contact_blocks(capacities.body_slots(), contacts));
+        let largest = JointKernel::ALL.iter().map(|kernel| kernel.scratch_per_block()).fold(0, usize::max);
+        // Any joint may be crowded, and so have a block and a run to itself.
+        let (joint_scratch, joint_blocks, joint_runs) = (joints.saturating_mul(largest), joints, joints);
+        let (extras, impacts, iterations) = (blocks, listed, capacities.iterations);
+        self.make_room(&Room {
+            blocks,
+            extras,
+            listed,
+            impacts,
+            joint_scratch,
+            joint_blocks,
+            joint_runs,
+            iterations,
+            hits: contacts,
+            joints,
+        })
     }
 
-    /// Takes all the memory that the rest of the step can need, so that once bodies move nothing can fail.
-    pub fn reserve(&mut self, store: &mut Store, schedule: &Schedule, workers: usize) -> Result<()> {
-        let [mut blocks, mut joint_rows] = schedule.scratch;
+    /// Takes the memory for this step's solve.
+    pub fn reserve(&mut self, store: &SolveScope<'_>, schedule: &Schedule<JointKernel>, workers: usize) -> Result<()> {
+        let [mut blocks, mut joint_scratch] = schedule.scratch;
         // Each worker solves its batches in an equal part of the scratch. Where that is small anyway, it is made to
         // fit even a batch that has all the world's contacts or joints.
         if store.capacities.is_none() {
-            for [own_blocks, own_rows] in schedule.groups().skip(1).map(|batch| batch.scratch()) {
+            for [own_blocks, own_joints] in schedule.groups().skip(1).map(|batch| batch.scratch()) {
                 blocks = blocks.max(workers * own_blocks.min(SMALL_SCRATCH / size_of::<contact::Block>()));
-                joint_rows = joint_rows.max(workers * own_rows.min(SMALL_SCRATCH / size_of::<Row>()));
+                joint_scratch = joint_scratch.max(workers * own_joints.min(SMALL_SCRATCH / size_of::<Row>()));
             }
         }
-        let (crowd, listed) = (schedule.common().contacts[CROWD], schedule.contact_ids.len());
-        self.blocks.reserve_amply(blocks)?;
-        self.blocks.extend_to(blocks, Zeroable::zeroed())?;
-        self.extras.extend_to(if store.is_general() { blocks } else { crowd.blocks() }, Zeroable::zeroed())?;
-        self.impacts.extend_to(if store.has_impacts() { listed } else { 0 }, Zeroable::zeroed())?;
-        self.marks.extend_to(listed, Zeroable::zeroed())?;
-        self.joint_rows.extend_to(joint_rows, Row::default())?;
-        self.joint_marks.extend_to(schedule.joint_ids.len(), Zeroable::zeroed())?;
-        self.plan.reserve(store.settings.solver_iterations + store.settings.relax_iterations, schedule.joint_runs())?;
-        let hits = if store.shapes.listening > 0 { store.contacts.len() } else { 0 };
-        self.hits.reserve(hits)?;
-        store.events.hits.reserve(hits)?;
-        self.broken.reserve(store.joints.slots.live)?;
-        // A broken joint wakes nobody, since its bodies are awake. Then any awake body may fall asleep.
-        let sleeps = if store.settings.sleep { store.reserve_sleep().map(|()| store.bodies.slots.live)? } else { 0 };
-        store.events.reserve(hits + store.joints.slots.live + sleeps)
+        let listed = schedule.contact_ids.len();
+        self.make_room(&Room {
+            blocks,
+            extras: if is_general(store) { blocks } else { schedule.common().contacts[CROWD].blocks() },
+            listed,
+            impacts: if has_impacts(store) { listed } else { 0 },
+            joint_scratch,
+            joint_blocks: schedule.joint_ids.len(),
+            joint_runs: schedule.joint_runs(),
+            iterations: store.settings.solver_iterations + store.settings.relax_iterations,
+            hits: most_hits(store.shapes, store.graph),
+            joints: store.graph.joints.len(),
+        })
     }
 
-    pub fn solve(
-        &mut self,
-        store: &mut Store,
-        step: &mut Context<'_, '_>,
-        schedule: &Schedule,
-        assemblies: &mut Assemblies,
-    ) {
-        let h = step.dt / step.substeps as f32;
-        debug_assert!(schedule.is_disjoint(store));
-        self.run(store, step, schedule, assemblies.views());
-        report::swept(store, schedule, self, assemblies);
-        report::direct(store, assemblies, self, h);
-        store.clock.last_substep = h;
-    }
-
-    /// Destroys the joints that broke in this step, with events.
-    pub fn break_joints(&mut self, store: &mut Store) {
-        self.broken.sort_unstable();
-        for &slot in self.broken.iter() {
-            store
-                .events
-                .push(EventKind::JointBreak, [store.joints.slots.id(slot), store.joints.info[slot as usize].user_data]);
-            store.destroy_joint(slot);
-        }
-        self.broken.clear();
+    fn make_room(&mut self, room: &Room) -> Result<()> {
+        self.blocks.reserve_amply(room.blocks)?;
+        self.blocks.extend_to(room.blocks, Zeroable::zeroed())?;
+        self.extras.extend_to(room.extras, Zeroable::zeroed())?;
+        self.impacts.extend_to(room.impacts, Zeroable::zeroed())?;
+        self.marks.extend_to(room.listed, Zeroable::zeroed())?;
+        self.joint_scratch.extend_to(room.joint_scratch, Row::default())?;
+        self.joint_marks.extend_to(room.joint_blocks, Zeroable::zeroed())?;
+        self.plan.reserve(room.iterations, room.joint_runs)?;
+        self.hits.reserve(room.hits)?;
+        self.broken.reserve(room.joints)
     }
 
     /// Takes the awake bodies through the substeps.
-    fn run(&mut self, store: &mut Store, step: &mut Context<'_, '_>, schedule: &Schedule, assemblies: Views<'_>) {
-        let (settings, general, has_impacts) = (store.settings, store.is_general(), store.has_impacts());
+    ///
+    /// # Safety
+    /// The schedule must be up to date with the store, and the assemblies must have been gathered from both.
+    pub unsafe fn solve(
+        &mut self,
+        store: &mut SolveScope<'_>,
+        step: &mut Context<'_, '_>,
+        schedule: &Schedule<JointKernel>,
+        assemblies: Views<'_>,
+    ) {
+        let (settings, general, has_impacts) = (*store.settings, is_general(store), has_impacts(store));
         let (dt, h, last) = (step.dt, step.dt / step.substeps as f32, store.clock.last_substep);
         let warm_start = if last > 0.0 { min(h, TRUSTED_GROWTH * last) } else { h };
         // One sweep leaves a chain far from solved, and above about a third of the rate its ringing grows.
@@ -163,13 +201,36 @@ impl Solver {
         let joint_strain = contact::Strain { ratio: 2.0 * strain.ratio, ..strain };
         let workers = step.team.workers();
         let blocks = if general { self.blocks.len().min(self.extras.len()) } else { self.blocks.len() };
-        let room = [blocks / workers, self.joint_rows.len() / workers];
+        let room = [blocks / workers, self.joint_scratch.len() / workers];
+        // SAFETY: the caller vouches for the schedule, whose slots and ranges are all that these views are used with.
+        // `Sweeper::perform` says why no two workers meet in them.
+        let (columns, scratch) = unsafe {
+            let columns = Columns {
+                bodies: views::bodies(&mut store.bodies.rows),
+                contacts: ViewMut::new(&mut store.contacts.records),
+                impulses: ViewMut::new(&mut store.contacts.impulses),
+                joints: ViewMut::new(&mut store.joints.records),
+            };
+            let scratch = Scratch {
+                blocks: ViewMut::new(&mut self.blocks),
+                extras: ViewMut::new(&mut self.extras),
+                impacts: ViewMut::new(&mut self.impacts),
+                marks: ViewMut::new(&mut self.marks),
+                joints: ViewMut::new(&mut self.joint_scratch),
+                joint_marks: ViewMut::new(&mut self.joint_marks),
+            };
+            (columns, scratch)
+        };
         let solve = Solve {
             isa: step.isa,
-            shared: Shared::new(store),
+            columns,
+            scratch,
             schedule,
-            iterations: [settings.solver_iterations, settings.relax_iterations],
-            substeps: step.substeps as usize,
+            effort: Effort {
+                substeps: step.substeps as usize,
+                pushes: settings.solver_iterations,
+                relaxes: settings.relax_iterations,
+            },
             general,
             has_impacts,
             contact_params,
@@ -184,25 +245,23 @@ impl Solver {
                 slop: settings.allowed_penetration.into(),
                 bounce_speed: settings.restitution_threshold.into(),
             },
-            blocks: divided(&mut self.blocks),
-            extras: divided(&mut self.extras),
-            impacts: divided(&mut self.impacts),
-            marks: divided(&mut self.marks),
-            joint_rows: divided(&mut self.joint_rows),
-            joint_marks: divided(&mut self.joint_marks),
             diverged: AtomicBool::new(false),
         };
-        let fits = |batch: &Group<'_>| batch.scratch().into_iter().zip(room).all(|(needed, room)| needed <= room);
+        let fits =
+            |batch: &Group<'_, JointKernel>| batch.scratch().into_iter().zip(room).all(|(needed, room)| needed <= room);
         step.team.for_each(Stage { blocks: schedule.batches.len(), grain: 1 }, |batches, worker| {
             for (number, batch) in batches.map(|index| (index + 1, schedule.batch(index))).filter(|(_, it)| fits(it)) {
-                plan::run_alone(&Sweeper::new(&solve, number, batch, room.map(|room| worker * room)));
+                // SAFETY: only this worker has this batch, and it has a part of the scratch to itself.
+                plan::run_alone(&unsafe { Sweeper::new(&solve, number, batch, room.map(|room| worker * room)) });
             }
         });
         for (number, group) in schedule.groups().enumerate().filter(|(number, group)| *number == 0 || !fits(group)) {
-            self.plan.run(step.team, &Sweeper::new(&solve, number, group, [0; 2]));
+            // SAFETY: no other group is being solved.
+            self.plan.run(step.team, &unsafe { Sweeper::new(&solve, number, group, [0; 2]) });
         }
         if solve.diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());
         }
+        store.clock.last_substep = h;
     }
 }

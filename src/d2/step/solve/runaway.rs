@@ -8,8 +8,8 @@ use std::ops::Range;
 use talux_kernels::d2::body::Motion;
 use wide::f32x4;
 
+use super::SolveScope;
 use crate::base::limits::{MAX_SPEED, MAX_TIME_STEP};
-use crate::d2::store::Store;
 
 /// Twice the longest step at the greatest speed in the smallest unit, as a length, an angle, or either per second.
 const MOST: f32 = 20.0 * MAX_SPEED * MAX_TIME_STEP;
@@ -26,7 +26,7 @@ pub(super) fn are_sound(velocities: &[Motion], displacements: &[Motion]) -> bool
 
 /// Leaves each unsound body among `rows` at rest where the step found it, with no force in its contacts and joints.
 #[cold]
-pub(super) fn stop(store: &mut Store, rows: Range<usize>) {
+pub(super) fn stop(store: &mut SolveScope<'_>, rows: Range<usize>) {
     for row in rows {
         let columns = &mut store.bodies.rows;
         if are_sound(&columns.velocities[row..=row], &columns.displacements[row..=row]) {
@@ -34,8 +34,8 @@ pub(super) fn stop(store: &mut Store, rows: Range<usize>) {
         }
         columns.velocities[row] = Motion { inverse_mass: columns.frames[row].inverse_mass, ..Motion::default() };
         (columns.displacements[row], columns.coasting[row]) = (Motion::default(), columns.velocities[row]);
-        let body = columns.slots[row];
-        store.clear_contact_cache(body);
-        store.reset_joints_of(body);
+        let body = columns.order.slots[row];
+        store.contacts.forget(store.graph, body);
+        store.joints.forget(store.graph, body);
     }
 }

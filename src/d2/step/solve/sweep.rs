@@ -1,32 +1,64 @@
 //! Hands one worker's blocks of one stage to the kernels.
 
+#![allow(unsafe_code, reason = "workers write the same columns, and the schedule keeps them apart")]
+
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use talux_kernels::d2::body::Bodies;
 use talux_kernels::d2::contact::{self, Sharing};
-use talux_kernels::d2::joint;
+use talux_kernels::d2::joint::{self, JointKernel};
+use talux_kernels::d2::manifold::{Contact, Impulses};
 use talux_kernels::{BLOCK, Isa, Row, ViewMut};
 
-use super::plan::{Color, Half, Pass, Task};
 use super::runaway::are_sound;
 use crate::d2::step::assembly::Views;
 use crate::d2::step::direct::{self, Assembly};
-use crate::d2::step::schedule::{CROWD, Group, JointRun, Schedule, share};
-use crate::d2::step::shared::Shared;
-use crate::d2::store::colors::SHARED_COLORS;
+use crate::graph::colors::SHARED_COLORS;
+use crate::schedule::plan::{Color, Effort, GroupSolver, Half, Pass, Task};
+use crate::schedule::{CROWD, Group, JointRun, Kernel, Schedule, share};
 
 /// Blocks that are relaxed and then stored while they are still in the first-level cache.
 const STORE_CHUNK: usize = 8;
 
+impl Kernel for JointKernel {
+    #[inline]
+    fn rank(self) -> u8 {
+        self as u8
+    }
+
+    #[inline]
+    fn scratch_per_block(self) -> usize {
+        self.scratch_per_block()
+    }
+}
+
+/// What a solve changes in the store.
+pub(in crate::d2::step) struct Columns<'a> {
+    pub bodies: Bodies<'a>,
+    pub contacts: ViewMut<'a, Contact>,
+    pub impulses: ViewMut<'a, Impulses>,
+    pub joints: ViewMut<'a, joint::Joint>,
+}
+
+/// The [`Solver`](super::Solver)'s own arrays.
+pub(super) struct Scratch<'a> {
+    pub blocks: ViewMut<'a, contact::Block>,
+    pub extras: ViewMut<'a, contact::Extras>,
+    pub impacts: ViewMut<'a, contact::Impacts>,
+    pub marks: ViewMut<'a, contact::Marks>,
+    pub joints: ViewMut<'a, Row>,
+    pub joint_marks: ViewMut<'a, joint::Marks>,
+}
+
 /// What all the groups of one schedule are solved with.
 pub(super) struct Solve<'a> {
     pub isa: Isa,
-    pub shared: Shared<'a>,
-    pub schedule: &'a Schedule,
-    /// How many pushes and how many relaxes a substep has.
-    pub iterations: [u32; 2],
-    pub substeps: usize,
+    pub columns: Columns<'a>,
+    pub scratch: Scratch<'a>,
+    pub schedule: &'a Schedule<JointKernel>,
+    pub effort: Effort,
     pub general: bool,
     pub has_impacts: bool,
     pub frozen: bool,
@@ -34,31 +66,33 @@ pub(super) struct Solve<'a> {
     pub joint_params: joint::Params,
     pub direct_params: direct::Params,
     pub assemblies: Views<'a>,
-    pub blocks: ViewMut<'a, contact::Block>,
-    pub extras: ViewMut<'a, contact::Extras>,
-    pub impacts: ViewMut<'a, contact::Impacts>,
-    pub marks: ViewMut<'a, contact::Marks>,
-    pub joint_rows: ViewMut<'a, Row>,
-    pub joint_marks: ViewMut<'a, joint::Marks>,
     /// Whether any body has run away.
     pub diverged: AtomicBool,
 }
 
 /// One group's solve.
 pub(super) struct Sweeper<'a> {
-    pub solve: &'a Solve<'a>,
-    pub group: Group<'a>,
-    pub assemblies: Range<usize>,
-    /// Where each colour's blocks, and the joints' rows, start in the scratch.
+    solve: &'a Solve<'a>,
+    group: Group<'a, JointKernel>,
+    assemblies: Range<usize>,
+    /// Where each colour's blocks, and the joints, start in the scratch.
     first_blocks: [usize; CROWD + 1],
-    first_row: usize,
+    first_joint: usize,
     /// Whether any contact may bounce. The barrier after the stage that sets it publishes it.
-    pub bouncing: AtomicBool,
+    bouncing: AtomicBool,
 }
 
 impl<'a> Sweeper<'a> {
-    /// The group, which has this `number` in the schedule, is to use the scratch from these contact blocks and rows for joints on.
-    pub fn new(solve: &'a Solve<'a>, number: usize, group: Group<'a>, [mut block, first_row]: [usize; 2]) -> Self {
+    /// The group, which has this `number` in the schedule, is to use the scratch from these places for contacts and joints on.
+    ///
+    /// # Safety
+    /// While this is in use, nothing else may solve the group, or use that part of the scratch.
+    pub unsafe fn new(
+        solve: &'a Solve<'a>,
+        number: usize,
+        group: Group<'a, JointKernel>,
+        [mut block, first_joint]: [usize; 2],
+    ) -> Self {
         let first_blocks = group.contacts.map(|run| {
             block += run.blocks();
             block - run.blocks()
@@ -68,14 +102,37 @@ impl<'a> Sweeper<'a> {
             group,
             assemblies: solve.assemblies.in_group(number),
             first_blocks,
-            first_row,
+            first_joint,
             bouncing: AtomicBool::new(false),
         }
     }
+}
 
+impl GroupSolver for Sweeper<'_> {
+    type Kernel = JointKernel;
+
+    fn group(&self) -> &Group<'_, JointKernel> {
+        &self.group
+    }
+
+    fn effort(&self) -> Effort {
+        self.solve.effort
+    }
+
+    fn assemblies(&self) -> usize {
+        self.assemblies.len()
+    }
+
+    fn bounces(&self) -> bool {
+        self.bouncing.load(Relaxed)
+    }
+
+    /// Different blocks of a stage are different rows, different assemblies, or constraints that share no dynamic body.
+    /// No other kind of body is written, and crowded contacts write only their own blocks. So a worker has to itself all
+    /// that it writes, which the private methods below rely on.
     #[inline]
-    pub fn perform(&self, task: &Task, blocks: Range<usize>, last_substep: bool) {
-        let Solve { isa, shared: Shared { bodies, .. }, contact_params, frozen, diverged, .. } = self.solve;
+    unsafe fn perform(&self, task: &Task, blocks: Range<usize>, last_substep: bool) {
+        let Solve { isa, columns: Columns { bodies, .. }, contact_params, frozen, diverged, .. } = self.solve;
         let (h, mut rows) = (contact_params.h, self.group.rows_in(blocks.clone()));
         match *task {
             Task::FirstVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, false)),
@@ -96,11 +153,15 @@ impl<'a> Sweeper<'a> {
             Task::Assemblies(half) => blocks.for_each(|index| self.solve_assembly(half, index, last_substep)),
         }
     }
+}
 
+impl Sweeper<'_> {
     #[inline(never)]
     fn solve_assembly(&self, half: Half, index: usize, last_substep: bool) {
-        let Solve { shared, direct_params, joint_params, assemblies, frozen, .. } = self.solve;
-        let mut assembly = Assembly::new(shared, direct_params, assemblies.parts(self.assemblies.start + index));
+        let Solve { columns, direct_params, joint_params, assemblies, frozen, .. } = self.solve;
+        // SAFETY: the assembly is this worker's block, and no two have a dynamic body, a contact or a joint in common.
+        let mut assembly =
+            unsafe { Assembly::new(columns, direct_params, assemblies.parts(self.assemblies.start + index)) };
         match half {
             Half::Prepare => assembly.prepare(joint_params),
             Half::Push => assembly.push(*frozen),
@@ -129,21 +190,30 @@ impl<'a> Sweeper<'a> {
         }
     }
 
-    fn contacts(&self, color: usize, blocks: Range<usize>) -> contact::Batch<'_> {
+    /// # Safety
+    /// The blocks must be this worker's, and no earlier batch of them may still be held.
+    unsafe fn contacts(&self, color: usize, blocks: Range<usize>) -> contact::Batch<'_> {
         let (run, first) = (self.group.contacts[color], self.first_blocks[color]);
         let range = run.first + blocks.start..run.first + blocks.end;
-        contact::Batch {
-            ids: &self.solve.schedule.contact_ids[range.clone()],
-            len: run.len - blocks.start * BLOCK,
-            sharing: match color {
-                0..SHARED_COLORS => Sharing::Exclusive,
-                CROWD => Sharing::Crowded,
-                _ => Sharing::Anchored,
-            },
-            blocks: self.solve.blocks.slice_mut(first + blocks.start..first + blocks.end),
-            extras: self.solve.extras.slice_mut(self.extras_of(color, blocks)),
-            impacts: self.solve.impacts.slice_mut(if self.solve.has_impacts { range.clone() } else { 0..0 }),
-            marks: self.solve.marks.slice_mut(range),
+        // SAFETY: each run has ranges of its own in the scratch, and the caller has these blocks of this one.
+        unsafe {
+            contact::Batch {
+                ids: &self.solve.schedule.contact_ids[range.clone()],
+                len: run.len - blocks.start * BLOCK,
+                sharing: match color {
+                    0..SHARED_COLORS => Sharing::Exclusive,
+                    CROWD => Sharing::Crowded,
+                    _ => Sharing::Anchored,
+                },
+                blocks: self.solve.scratch.blocks.slice_mut(first + blocks.start..first + blocks.end),
+                extras: self.solve.scratch.extras.slice_mut(self.extras_of(color, blocks)),
+                impacts: self.solve.scratch.impacts.slice_mut(if self.solve.has_impacts {
+                    range.clone()
+                } else {
+                    0..0
+                }),
+                marks: self.solve.scratch.marks.slice_mut(range),
+            }
         }
     }
 
@@ -151,46 +221,48 @@ impl<'a> Sweeper<'a> {
         if blocks.is_empty() {
             return;
         }
-        let (isa, Shared { bodies, contacts, impulses, .. }, params) =
-            (self.solve.isa, &self.solve.shared, &self.solve.contact_params);
+        let (isa, Columns { bodies, contacts, impulses, .. }, params) =
+            (self.solve.isa, &self.solve.columns, &self.solve.contact_params);
+        // SAFETY: the blocks are this worker's, and each batch is given up before the next is made.
+        let batch = |blocks: Range<usize>| unsafe { self.contacts(color, blocks) };
         match pass {
             Pass::Prepare => {
-                if isa.prepare_contacts(bodies, contacts.read(), params, self.contacts(color, blocks))
-                    && !self.bouncing.load(Relaxed)
+                if isa.prepare_contacts(bodies, contacts.read(), params, batch(blocks)) && !self.bouncing.load(Relaxed)
                 {
                     self.bouncing.store(true, Relaxed);
                 }
             }
-            Pass::Push => isa.push_contacts(bodies, params, self.contacts(color, blocks)),
-            Pass::Relax | Pass::LastRelax => {
-                isa.relax_contacts(bodies, params, self.contacts(color, blocks), pass == Pass::LastRelax)
-            }
+            Pass::Push => isa.push_contacts(bodies, params, batch(blocks)),
+            Pass::Relax | Pass::LastRelax => isa.relax_contacts(bodies, params, batch(blocks), pass == Pass::LastRelax),
             Pass::Store => {
                 for first in blocks.clone().step_by(STORE_CHUNK) {
                     let chunk = first..blocks.end.min(first + STORE_CHUNK);
-                    isa.relax_contacts(bodies, params, self.contacts(color, chunk.clone()), true);
-                    isa.store_contacts(bodies, *contacts, *impulses, params, self.contacts(color, chunk));
+                    isa.relax_contacts(bodies, params, batch(chunk.clone()), true);
+                    isa.store_contacts(bodies, *contacts, *impulses, params, batch(chunk));
                 }
             }
-            Pass::Bounce => isa.bounce_contacts(bodies, *impulses, params, self.contacts(color, blocks)),
+            Pass::Bounce => isa.bounce_contacts(bodies, *impulses, params, batch(blocks)),
         }
     }
 
-    fn sweep_joints(&self, pass: Pass, joints: &JointRun, blocks: Range<usize>) {
+    fn sweep_joints(&self, pass: Pass, joints: &JointRun<JointKernel>, blocks: Range<usize>) {
         if blocks.is_empty() {
             return;
         }
-        let (isa, Shared { bodies, joints: records, .. }, params) =
-            (self.solve.isa, &self.solve.shared, &self.solve.joint_params);
+        let (isa, Columns { bodies, joints: records, .. }, params) =
+            (self.solve.isa, &self.solve.columns, &self.solve.joint_params);
         let (range, size) =
-            (joints.run.first + blocks.start..joints.run.first + blocks.end, joint::rows_per_block(joints.kernel));
-        let first = self.first_row + joints.first_row;
-        let batch = || joint::Batch {
-            kernel: joints.kernel,
-            ids: &self.solve.schedule.joint_ids[range.clone()],
-            len: joints.run.len - blocks.start * BLOCK,
-            rows: self.solve.joint_rows.slice_mut(first + blocks.start * size..first + blocks.end * size),
-            marks: self.solve.joint_marks.slice_mut(range.clone()),
+            (joints.run.first + blocks.start..joints.run.first + blocks.end, joints.kernel.scratch_per_block());
+        let first = self.first_joint + joints.first_scratch;
+        // SAFETY: as for contacts.
+        let batch = || unsafe {
+            joint::Batch {
+                kernel: joints.kernel,
+                ids: &self.solve.schedule.joint_ids[range.clone()],
+                len: joints.run.len - blocks.start * BLOCK,
+                rows: self.solve.scratch.joints.slice_mut(first + blocks.start * size..first + blocks.end * size),
+                marks: self.solve.scratch.joint_marks.slice_mut(range.clone()),
+            }
         };
         match pass {
             Pass::Prepare => isa.prepare_joints(bodies, records.read(), params, batch()),
@@ -207,17 +279,16 @@ impl<'a> Sweeper<'a> {
     /// The crowd is listed in the order of shape slots, so these sums have the same bits whoever solved what.
     fn add_kicks(&self) {
         let (run, first) = (self.group.contacts[CROWD], self.first_blocks[CROWD]);
-        let blocks = self.solve.blocks.read().slice(first..first + run.blocks());
-        let extras = self.solve.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
+        let blocks = self.solve.scratch.blocks.read().slice(first..first + run.blocks());
+        let extras = self.solve.scratch.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
         for (index, (block, extras)) in blocks.iter().zip(extras).enumerate() {
             for slot in 0..BLOCK.min(run.len - index * BLOCK) {
                 for side in 0..2 {
-                    let (velocity, kick) = (
-                        self.solve.shared.bodies.velocities.get_mut(block.rows[side].get(slot)),
-                        extras.kicks[side][slot],
-                    );
+                    let (row, kick) = (block.rows[side].get(slot), extras.kicks[side][slot]);
                     // Its kick is zero unless the solver has diverged, which must not spread through the ground.
-                    if velocity.inverse_mass > 0.0 {
+                    if self.solve.columns.bodies.velocities.read().get(row).inverse_mass > 0.0 {
+                        // SAFETY: this stage has one block, and the group's dynamic bodies are its own.
+                        let velocity = unsafe { self.solve.columns.bodies.velocities.get_mut(row) };
                         velocity.linear = [velocity.linear[0] + kick.linear[0], velocity.linear[1] + kick.linear[1]];
                         velocity.angular += kick.angular;
                     }

@@ -6,19 +6,27 @@
 
 use crate::d2::def::Sides;
 use crate::d2::math::{Vec2, max};
-use crate::d2::store::Store;
+use crate::d2::store::scope::scope;
+use crate::d2::store::space::space;
 
 /// A ball follows a curve if it meets it at less than this many times the angle through which that turns in its way.
 const FOLLOWING: f32 = 1.5;
 
+scope! {
+    /// What following curves may touch.
+    CurveScope {
+        reads: settings, graph, shapes, contacts, joints, broad;
+        writes: bodies, walks;
+    }
+}
+
 /// `begun` are the contacts that have begun in this step, in the order of their shapes.
-pub(in crate::d2::step) fn follow(store: &mut Store, begun: &[u32], dt: f32) {
-    let walk = store.bodies.begin_walks();
-    store.bodies.visit = walk;
+pub(in crate::d2::step) fn follow(store: &mut CurveScope<'_>, begun: &[u32], dt: f32) {
+    store.walks.marks.begin();
     for &slot in begun {
-        let body = store.contacts.records[slot as usize].bodies[1];
+        let body = store.graph.contacts.edges[slot as usize].bodies[1];
         if let Some(gain) = owed(store, slot, dt)
-            && std::mem::replace(&mut store.bodies.links[body as usize].visit, walk) != walk
+            && store.walks.marks.visit(body)
         {
             let velocity = store.bodies.rows.velocities[store.bodies.rows.row(body)];
             store.bodies.write_velocity(body, Vec2::from(velocity.linear) + gain, velocity.angular);
@@ -28,7 +36,7 @@ pub(in crate::d2::step) fn follow(store: &mut Store, begun: &[u32], dt: f32) {
 
 /// The velocity along a link that makes up for what its contact is about to take wrongly.
 #[inline]
-fn owed(store: &Store, slot: u32, dt: f32) -> Option<Vec2> {
+fn owed(store: &CurveScope<'_>, slot: u32, dt: f32) -> Option<Vec2> {
     let contact = &store.contacts.records[slot as usize];
     let ([link, ball], rows) = (contact.shapes, &store.bodies.rows);
     let cores = [link, ball].map(|shape| &store.shapes.cores[shape as usize]);
@@ -40,13 +48,13 @@ fn owed(store: &Store, slot: u32, dt: f32) -> Option<Vec2> {
     }
     let Sides::Link { onward } = store.shapes.info[link as usize].sides else { return None };
     let (front, velocity) = (store.shapes.geometry(link).edge(0), rows.velocities[rows.row(contact.bodies[1])]);
-    let (normal, velocity) = (store.frame_of(link).rotation * front.normal, Vec2::from(velocity.linear));
+    let (normal, velocity) = (space!(store).frame_of(link).rotation * front.normal, Vec2::from(velocity.linear));
     let (approach, along) = (-normal.dot(velocity), normal.cross(velocity));
     let corner = max(onward[0].dot(front.normal), onward[1].dot(front.normal));
     // The ball's centre runs on a tighter curve than the chain's, and so passes more corners.
     let corners = along.abs() * dt / max(front.length() - corner * cores[1].radius, 0.1 * front.length());
     let angle = approach / along.abs();
-    let is_solid = store.contacts.colors[slot as usize] != crate::d2::store::colors::UNSOLVED;
+    let is_solid = store.graph.contacts.is_solved(slot);
     (is_solid && corner > 0.0 && corner < angle && angle < FOLLOWING * corner * corners).then(|| {
         let kept = (along * along + approach * approach * (1.0 - corner / angle)).sqrt();
         normal.perp() * (kept.copysign(along) - along)

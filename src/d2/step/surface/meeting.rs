@@ -8,8 +8,8 @@ use crate::d2::def::Sides;
 use crate::d2::geometry::seam::{Face, SEAM, SQUARE, runs_against};
 use crate::d2::geometry::{Aabb, Geometry};
 use crate::d2::math::{Pose, Vec2, max};
-use crate::d2::store::Store;
 use crate::d2::store::shapes::flags::SENSOR;
+use crate::d2::store::space::Space;
 
 /// A flat contact whose normal has at least this cosine with a face's, about 1°, is on that face.
 const ALIGNED: f32 = 0.9999;
@@ -19,7 +19,7 @@ const SIMILAR: f32 = 0.85;
 
 /// All in the frame of the piece's vertices.
 pub(super) struct Meeting<'a> {
-    store: &'a Store,
+    space: &'a Space<'a>,
     /// The piece's side of the contact.
     side: usize,
     /// The slots of the piece and of the visitor.
@@ -35,15 +35,15 @@ pub(super) struct Meeting<'a> {
 }
 
 impl<'a> Meeting<'a> {
-    pub fn new(store: &'a Store, shapes: [u32; 2], side: usize) -> Self {
+    pub fn new(space: &'a Space<'a>, shapes: [u32; 2], side: usize) -> Self {
         let shapes @ [own, other] = [shapes[side], shapes[1 - side]];
-        let (frame, piece) = (store.frame_of(own), store.shapes.geometry(own));
-        let (visitor, eye) = (store.seen_from(other, frame), frame.to_local(store.frame_of(other).position));
-        let onward = match store.shapes.info[own as usize].sides {
+        let (frame, piece) = (space.frame_of(own), space.shapes.geometry(own));
+        let (visitor, eye) = (space.seen_from(other, frame), frame.to_local(space.frame_of(other).position));
+        let onward = match space.shapes.info[own as usize].sides {
             Sides::Link { onward } => Some(onward),
             _ => None,
         };
-        Self { store, side, shapes, frame, piece, visitor, eye, radii: piece.radius() + visitor.radius(), onward }
+        Self { space, side, shapes, frame, piece, visitor, eye, radii: piece.radius() + visitor.radius(), onward }
     }
 
     /// Keeps `manifold` or replaces it, or returns false if the piece does not touch the visitor after all.
@@ -78,7 +78,7 @@ impl<'a> Meeting<'a> {
 
     /// The pose of the visitor's centre of mass.
     fn visitor_pose(&self) -> Pose {
-        self.store.bodies.center_pose(self.store.shapes.body(self.shapes[1]))
+        self.space.bodies.center_pose(self.space.shapes.body(self.shapes[1]))
     }
 
     /// Whether the whole surface has the manifold's normal where the manifold is.
@@ -128,7 +128,7 @@ impl<'a> Meeting<'a> {
     }
 
     fn unit(&self) -> f32 {
-        self.store.settings.length_unit
+        self.space.settings.length_unit
     }
 
     fn is_front(&self, face: usize) -> bool {
@@ -141,18 +141,18 @@ impl<'a> Meeting<'a> {
 
     fn clip(&self, face: Face) -> Option<Clip> {
         let clip = Clip::new(face, &self.visitor, if self.radii > 0.0 { slack(self.radii, self.unit()) } else { 0.0 });
-        clip.filter(|clip| clip.least() - self.radii <= self.store.settings.contact_margin())
+        clip.filter(|clip| clip.least() - self.radii <= self.space.settings.contact_margin())
     }
 
     /// A link has no sides to be caught on, so its front is always open.
     fn may_be_hidden(&self, face: usize) -> bool {
-        self.onward.is_none() && self.store.shapes.info[self.shapes[0] as usize].seams.faces >> face & 1 != 0
+        self.onward.is_none() && self.space.shapes.info[self.shapes[0] as usize].seams.faces >> face & 1 != 0
     }
 
     /// Whether some of the place where the visitor presses on a face is not hidden from it.
     fn is_open(&self, clip: &Clip) -> bool {
         // A buried body must not sink deeper while it is pushed out, so for it nothing hides a floor.
-        let gravity = self.frame.rotation.inverse() * self.store.settings.gravity;
+        let gravity = self.frame.rotation.inverse() * self.space.settings.gravity;
         let is_floor = clip.face.normal.dot(gravity) < -SIMILAR * gravity.length();
         if is_floor && self.piece.encloses(self.eye) {
             return true;
@@ -168,15 +168,15 @@ impl<'a> Meeting<'a> {
     /// Whether `hides` holds for any static shape that is near both the piece and the line between `ends`, and that is
     /// solid for the visitor.
     fn any_neighbor(&self, ends: [Vec2; 2], hides: impl Fn(&Geometry) -> bool) -> bool {
-        let (store, [own, visitor]) = (self.store, self.shapes);
-        if !store.shapes.info[own as usize].seams.abuts {
+        let (space, [own, visitor]) = (self.space, self.shapes);
+        if !space.shapes.info[own as usize].seams.abuts {
             return false;
         }
         let [from, to] = ends.map(|end| self.frame.to_world(end)).map(|end| Aabb::new(end, end));
         let mut found = false;
-        store.broad.statics.query(from.union(to).clamped_to(store.bounds(own)).inflated(SEAM * self.unit()), |other| {
-            if store.can_abut(own, other) && !store.shapes.has(other, SENSOR) && store.may_touch([other, visitor]) {
-                let neighbor = store.seen_from(other, self.frame);
+        space.broad.statics.query(from.union(to).clamped_to(space.bounds(own)).inflated(SEAM * self.unit()), |other| {
+            if space.can_abut(own, other) && !space.shapes.has(other, SENSOR) && space.may_touch([other, visitor]) {
+                let neighbor = space.seen_from(other, self.frame);
                 found = hides(&neighbor) && self.is_on_solid_side(other, &neighbor);
             }
             !found
@@ -185,10 +185,10 @@ impl<'a> Meeting<'a> {
     }
 
     fn is_on_solid_side(&self, shape: u32, geometry: &Geometry) -> bool {
-        let direction = match self.store.shapes.info[shape as usize].sides {
+        let direction = match self.space.shapes.info[shape as usize].sides {
             Sides::All => return true,
             Sides::OneWay(direction) => {
-                self.frame.rotation.inverse() * (self.store.frame_of(shape).rotation * direction)
+                self.frame.rotation.inverse() * (self.space.frame_of(shape).rotation * direction)
             }
             Sides::Link { .. } => return geometry.edge(0).height(self.eye) >= 0.0,
         };
@@ -197,14 +197,14 @@ impl<'a> Meeting<'a> {
 
     /// The manifold that has the piece's face as its plane.
     fn manifold(&self, clip: &Clip) -> Manifold {
-        let (store, flipped) = (self.store, self.side == 1);
-        let (own, other) = (store.bodies.center_pose(store.shapes.body(self.shapes[0])), self.visitor_pose());
-        let two_points = clip.points[0] != clip.points[1] && !store.settings.deepest_point_only;
+        let (space, flipped) = (self.space, self.side == 1);
+        let (own, other) = (space.bodies.center_pose(space.shapes.body(self.shapes[0])), self.visitor_pose());
+        let two_points = clip.points[0] != clip.points[1] && !space.settings.deepest_point_only;
         let deeper = usize::from(clip.heights[1] < clip.heights[0]);
         let order = if two_points { [usize::from(flipped), usize::from(!flipped)] } else { [deeper; 2] };
         let points = order.map(|index| other.to_local(self.frame.to_world(clip.points[index])));
         let (offset, turn) = (own.to_local(other.position), own.rotation.inverse() * other.rotation);
-        let base = self.piece.center() - store.bodies.local_center(store.shapes.body(self.shapes[0])) + clip.face.start;
+        let base = self.piece.center() - space.bodies.local_center(space.shapes.body(self.shapes[0])) + clip.face.start;
         Manifold {
             flags: (u32::from(flipped) * Manifold::FLIPPED) | (u32::from(two_points) * Manifold::TWO_POINTS),
             reach: max(points[0].length(), points[1].length()),

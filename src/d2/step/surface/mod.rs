@@ -15,24 +15,24 @@ use talux_kernels::d2::manifold::Manifold;
 
 use crate::d2::def::Sides;
 use crate::d2::math::{Vec2, max};
-use crate::d2::store::Store;
+use crate::d2::store::space::Space;
 use meeting::Meeting;
 
 /// Corrects the manifold of two solid shapes, and returns whether they still touch. `held` says that they are in
 /// contact already.
 #[inline]
-pub(super) fn refine(store: &Store, shapes: [u32; 2], held: bool, dt: f32, manifold: &mut Manifold) -> bool {
+pub(super) fn refine(space: &Space<'_>, shapes: [u32; 2], held: bool, dt: f32, manifold: &mut Manifold) -> bool {
     (0..2).all(|side| {
-        let shape = &store.shapes.info[shapes[side] as usize];
-        let face = || face_of(store, shapes[side], side, manifold);
+        let shape = &space.shapes.info[shapes[side] as usize];
+        let face = || face_of(space, shapes[side], side, manifold);
         match shape.sides {
             // The common cases: a face that nothing rises above, and the front of a link.
             Sides::All if !shape.seams.abuts || face().is_some_and(|face| shape.seams.faces >> face & 1 == 0) => true,
             Sides::Link { .. } if face() == Some(0) => true,
-            Sides::All | Sides::Link { .. } => Meeting::new(store, shapes, side).refine(held, manifold),
+            Sides::All | Sides::Link { .. } => Meeting::new(space, shapes, side).refine(held, manifold),
             Sides::OneWay(direction) => {
-                (!shape.seams.abuts || Meeting::new(store, shapes, side).refine(held, manifold))
-                    && lands(store, shapes, side, direction, (!held).then_some(dt), manifold)
+                (!shape.seams.abuts || Meeting::new(space, shapes, side).refine(held, manifold))
+                    && lands(space, shapes, side, direction, (!held).then_some(dt), manifold)
             }
         }
     })
@@ -44,8 +44,8 @@ fn is_reference(side: usize, manifold: &Manifold) -> bool {
 }
 
 /// The index of the shape's face that is the manifold's plane, if one is.
-fn face_of(store: &Store, shape: u32, side: usize, manifold: &Manifold) -> Option<usize> {
-    let hull = &store.shapes.hulls.outlines[store.shapes.cores[shape as usize].hull as usize];
+fn face_of(space: &Space<'_>, shape: u32, side: usize, manifold: &Manifold) -> Option<usize> {
+    let hull = &space.shapes.hulls.outlines[space.shapes.cores[shape as usize].hull as usize];
     let is_flat = is_reference(side, manifold) && !manifold.has(Manifold::CORNER);
     hull.0.iter().position(|edge| is_flat && edge[2..] == manifold.normal)
 }
@@ -53,25 +53,25 @@ fn face_of(store: &Store, shape: u32, side: usize, manifold: &Manifold) -> Optio
 /// Whether a one-way shape is met on its solid side. A contact that is to begin must also have been clear of it `since`
 /// seconds ago, so that a body which has jumped only part of the way through falls back.
 fn lands(
-    store: &Store,
+    space: &Space<'_>,
     shapes: [u32; 2],
     side: usize,
     direction: Vec2,
     since: Option<f32>,
     manifold: &Manifold,
 ) -> bool {
-    let (bodies, flipped) = (shapes.map(|shape| store.shapes.body(shape)), manifold.has(Manifold::FLIPPED));
+    let (bodies, flipped) = (shapes.map(|shape| space.shapes.body(shape)), manifold.has(Manifold::FLIPPED));
     let [reference, incident] = [flipped, !flipped].map(|side| bodies[usize::from(side)]);
-    let normal = store.bodies.center_pose(reference).rotation * Vec2::from(manifold.normal);
+    let normal = space.bodies.center_pose(reference).rotation * Vec2::from(manifold.normal);
     let outwards = if is_reference(side, manifold) { normal } else { -normal };
     let was_clear = |since: f32| {
         let points = &manifold.points[..if manifold.has(Manifold::TWO_POINTS) { 2 } else { 1 }];
         let closing = points.iter().map(|&point| {
-            let point = store.bodies.center_pose(incident).to_world(point);
-            normal.dot(store.bodies.velocity_at(reference, point) - store.bodies.velocity_at(incident, point))
+            let point = space.bodies.center_pose(incident).to_world(point);
+            normal.dot(space.bodies.velocity_at(reference, point) - space.bodies.velocity_at(incident, point))
         });
-        manifold.separation + since * closing.fold(0.0, max) >= -store.settings.contact_margin()
+        manifold.separation + since * closing.fold(0.0, max) >= -space.settings.contact_margin()
     };
-    outwards.dot(store.bodies.center_pose(bodies[side]).rotation * direction) >= Sides::ONE_WAY_CONE
+    outwards.dot(space.bodies.center_pose(bodies[side]).rotation * direction) >= Sides::ONE_WAY_CONE
         && since.is_none_or(was_clear)
 }

@@ -4,7 +4,7 @@
 //! order breaks ties in a step.
 
 mod fill;
-mod pools;
+pub(crate) mod pools;
 
 use talux_kernels::d2::particle::LINKS;
 
@@ -153,7 +153,7 @@ impl Particles {
         for (link, other) in self.links[row].into_iter().enumerate().filter(|&(_, other)| other != NONE) {
             self.links[self.rows[other as usize] as usize][link ^ 1] = NONE;
         }
-        self.stir(row);
+        self.wake(row);
         self.pooled -= usize::from(self.reposes[row].pool != NONE);
         let last = self.len() - 1;
         self.slots.release(self.ids[row].slot());

@@ -5,10 +5,11 @@
 
 use super::Particles;
 use crate::base::id::NONE;
+use crate::d2::def::Filter;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::Vec2;
-use crate::d2::store::Store;
 use crate::d2::store::shapes::flags::SENSOR;
+use crate::d2::store::space::Space;
 
 /// How a particle stands to sleep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,14 +44,14 @@ impl Particles {
     }
 
     /// Wakes a particle's pool, or restarts the particle's own timer.
-    pub fn stir(&mut self, row: usize) {
+    pub fn wake(&mut self, row: usize) {
         self.reposes[row].time = 0.0;
         if let Some(index) = self.find_pool(self.reposes[row].pool) {
             self.pools[index].woken = true;
         }
     }
 
-    pub fn stir_all(&mut self) {
+    pub fn wake_all(&mut self) {
         self.reposes.iter_mut().for_each(|repose| repose.time = 0.0);
         self.pools.iter_mut().for_each(|pool| pool.woken = true);
     }
@@ -67,34 +68,13 @@ impl Particles {
     }
 }
 
-impl Store {
-    /// Whether particles collide with a shape, and it may be within `reach` of `region`.
-    pub fn is_near_particles(&self, shape: u32, region: Aabb, reach: f32) -> bool {
-        if self.shapes.has(shape, SENSOR) || !self.particles.settings.filter.accepts(&self.shapes.filter(shape)) {
-            return false;
-        }
-        let ((geometry, pose), half) = (self.placed(shape), (region.max - region.min) * 0.5);
-        let gap = geometry.separation_from_point(pose, region.min + half);
-        let depth = Vec2::new(gap.normal.x.abs(), gap.normal.y.abs()).dot(half);
-        gap.distance - depth <= reach && geometry.bounds(pose).overlaps(region.inflated(reach))
+/// Whether particles that have this `filter` collide with a shape, and it may be within `reach` of `region`.
+pub(crate) fn is_near_particles(space: &Space<'_>, filter: Filter, shape: u32, region: Aabb, reach: f32) -> bool {
+    if space.shapes.has(shape, SENSOR) || !filter.accepts(&space.shapes.filter(shape)) {
+        return false;
     }
-
-    /// Wakes the pools around a shape that is new, or is about to change, move or go.
-    #[inline]
-    pub fn wake_pools(&mut self, shape: u32) {
-        if !self.particles.pools.is_empty() {
-            self.wake_pools_around(shape);
-        }
-    }
-
-    fn wake_pools_around(&mut self, shape: u32) {
-        let (geometry, pose) = self.placed(shape);
-        let around = geometry.bounds(pose);
-        for index in 0..self.particles.pools.len() {
-            let Pool { bounds, woken, .. } = self.particles.pools[index];
-            if !woken && around.overlaps(bounds) && self.is_near_particles(shape, bounds, 0.0) {
-                self.particles.pools[index].woken = true;
-            }
-        }
-    }
+    let ((geometry, pose), half) = (space.placed(shape), (region.max - region.min) * 0.5);
+    let gap = geometry.separation_from_point(pose, region.min + half);
+    let depth = Vec2::new(gap.normal.x.abs(), gap.normal.y.abs()).dot(half);
+    gap.distance - depth <= reach && geometry.bounds(pose).overlaps(region.inflated(reach))
 }

@@ -1,0 +1,24 @@
+//! A slider.
+
+use super::{Kind, Levers, Line, Moved, Start};
+use crate::lanes::Lanes;
+
+pub(in crate::d2::joint) struct Prismatic;
+
+impl Kind for Prismatic {
+    const LINES: usize = 3;
+    const RIGID: usize = 2;
+    const TURN: Option<usize> = Some(0);
+    const DIRECTIONS: usize = 1;
+
+    #[inline(always)]
+    fn measure<L: Lanes>(start: &Start<L>, moved: &[Moved<L>; 2]) -> (Levers<L>, [L; 3]) {
+        let (levers, slide) = start.slide_now(moved);
+        (levers, [start.angle_now(moved), slide.y, slide.x])
+    }
+
+    #[inline(always)]
+    fn lines<L: Lanes>(levers: &Levers<L>) -> [Line<L>; 3] {
+        [Line::turn(L::one()), levers.along(levers.directions[0].perp()), levers.along(levers.directions[0])]
+    }
+}

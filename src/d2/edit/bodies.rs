@@ -1,0 +1,265 @@
+//! Changing a body that exists: its pose, its traits, its mass and whether it sleeps.
+
+use crate::base::error::{Error, Result};
+use crate::base::id::BodyId;
+use crate::d2::def::{BodyTraits, BodyType};
+use crate::d2::edit::contacts::end_contacts_where;
+use crate::d2::edit::disturb::{wake_overlapped, wake_supported};
+use crate::d2::edit::forces::clear_forces;
+use crate::d2::edit::joints::{recolor_joint, wake_joint};
+use crate::d2::edit::lifecycle::recompute_mass;
+use crate::d2::edit::placement::{for_each_shape, place_shape, reserve_places, reserve_sleep, unplace_shape};
+use crate::d2::edit::shapes::wake_touching;
+use crate::d2::edit::wake::{put_islands_to_sleep, wake, wake_with_neighbors};
+use crate::d2::geometry::MassData;
+use crate::d2::geometry::distance::separation;
+use crate::d2::math::{Pose, Rotation, Vec2};
+use crate::d2::store::Store;
+use crate::d2::store::mass::{Bulk, Mass};
+use crate::d2::store::shapes::Seams;
+use crate::d2::store::shapes::flags::DYNAMIC;
+use crate::graph::caches::Change;
+use crate::graph::colors::UNSOLVED;
+
+/// Whether `new` is `old`, or what `old` becomes when it is read as an angle and written back.
+#[inline]
+fn same_rotation(old: Rotation, new: Rotation) -> bool {
+    /// More than that round trip can change a cosine or a sine.
+    const NEAR: f32 = 1e-6;
+    let near = (old.cos - new.cos).abs() < NEAR && (old.sin - new.sin).abs() < NEAR;
+    near && (old == new || through_angle(old) == new)
+}
+
+/// Out of line, or the loops of the bulk calls would keep their values on the stack for the sake of its calls.
+#[cold]
+#[inline(never)]
+fn through_angle(rotation: Rotation) -> Rotation {
+    Rotation::from_angle(rotation.angle())
+}
+
+/// Where a body whose centre of mass is at `center` goes when its origin is sent to `pose`, unless it is there already.
+#[inline(always)]
+fn destination(center: Pose, local_center: Vec2, pose: Pose) -> Option<Pose> {
+    if !same_rotation(center.rotation, pose.rotation) {
+        return Some(pose);
+    }
+    (center.to_world(-local_center) != pose.position).then_some(Pose { rotation: center.rotation, ..pose })
+}
+
+/// Moves a body's origin to `pose`. Its contacts are kept, and the next step ends those that have parted.
+///
+/// Returns whether the body is awake and has moved. Its boxes are then left for the caller to fit, who may have
+/// many to do at once.
+#[must_use]
+pub(crate) fn teleport(store: &mut Store, body: u32, pose: Pose) -> bool {
+    let Some(pose) = destination(store.bodies.center_pose(body), store.bodies.local_center(body), pose) else {
+        return false;
+    };
+    let is_awake = store.bodies.rows.is_awake(body);
+    if is_awake {
+        store.bodies.write_pose(body, pose);
+        wake_with_neighbors(store, body);
+    } else {
+        teleport_resting(store, body, pose);
+    }
+    is_awake
+}
+
+/// [Teleports](teleport) bodies up to the first that is stale, is not awake or may wake another. Returns how many
+/// it took, and whether any moved.
+///
+/// Since nothing else in the store changes, the columns are looked up once for all of them.
+#[inline(never)]
+pub(crate) fn teleport_quiet_run(store: &mut Store, ids: &[BodyId], poses: &[Pose]) -> (usize, bool) {
+    let (slots, all_awake, rows) = (&store.bodies.slots, store.bodies.asleep == 0, &mut store.bodies.rows);
+    let (awake, row_of) = (rows.order.awake, &rows.order.of[..]);
+    let (centers, frames) = (&mut rows.centers[..awake], &mut rows.frames[..awake]);
+    let (extents, rest) = (&rows.extents[..awake], &mut rows.rest[..awake]);
+    let (mut taken, mut moved) = (0, false);
+    for (id, &pose) in ids.iter().zip(poses) {
+        let row = slots.find(id.to_bits()).map_or(awake, |slot| row_of[slot as usize] as usize);
+        if !(row < awake && (all_awake || frames[row].inverse_mass > 0.0)) {
+            break;
+        }
+        let (frame, local_center) = (&mut frames[row], Vec2::from(extents[row].local_center));
+        let now = Pose::new(centers[row], Rotation { cos: frame.cos, sin: frame.sin });
+        if let Some(pose) = destination(now, local_center, pose) {
+            (centers[row], frame.cos, frame.sin) =
+                (pose.to_world(local_center).into(), pose.rotation.cos, pose.rotation.sin);
+            (rest[row].time, moved) = (0.0, true);
+        }
+        taken += 1;
+    }
+    (taken, moved)
+}
+
+fn teleport_resting(store: &mut Store, body: u32, pose: Pose) {
+    let first_event = store.events.len();
+    for_each_shape(store, body, wake_touching);
+    wake_with_neighbors(store, body);
+    store.bodies.write_pose(body, pose);
+    for_each_shape(store, body, place_shape);
+    for_each_shape(store, body, wake_overlapped);
+    store.events.sort_from(first_event);
+}
+
+pub(crate) fn set_traits(store: &mut Store, body: u32, traits: BodyTraits) -> Result<()> {
+    let old = store.bodies.info[body as usize].traits;
+    if (old.kind, old.enabled) != (traits.kind, traits.enabled) {
+        return replant(store, body, traits);
+    }
+    if old != traits {
+        let (linear, angular) = store.bodies.velocity(body);
+        write_traits(store, body, traits);
+        store.bodies.write_velocity(body, linear, angular);
+        let BodyTraits { bullet, can_sleep, sleep_speed, user_data, .. } = traits;
+        let moves_otherwise = BodyTraits { bullet, can_sleep, sleep_speed, user_data, ..old } != traits;
+        if moves_otherwise && store.bodies.yields(body) {
+            wake_with_neighbors(store, body);
+        } else if !can_sleep {
+            wake(store, body);
+        }
+    }
+    Ok(())
+}
+
+fn write_traits(store: &mut Store, body: u32, traits: BodyTraits) {
+    let bodies = &mut store.bodies;
+    let old = std::mem::replace(&mut bodies.info[body as usize].traits, traits);
+    bodies.tally(&old, -1);
+    bodies.tally(&traits, 1);
+    bodies.derive(body, &store.settings);
+    store.graph.bodies[body as usize].is_dynamic = traits.kind == BodyType::Dynamic;
+}
+
+/// Takes a body out of the simulation and puts it back as another type, or enabled, or disabled. Colours, the
+/// sides of a contact and the part of the broad phase all follow from those, so none of them can be kept.
+fn replant(store: &mut Store, body: u32, traits: BodyTraits) -> Result<()> {
+    let shapes = store.graph.shapes_of(body).count();
+    let count_if = |kind: BodyType| if kind == BodyType::Static { shapes } else { 0 };
+    let (was_fixed, fixed) = (count_if(store.bodies.info[body as usize].traits.kind), count_if(traits.kind));
+    reserve_places(store, fixed.saturating_sub(was_fixed), was_fixed.saturating_sub(fixed))?;
+    store.disturbed.reserve(store.graph.joints_of(body).count())?;
+
+    let (first_event, (linear, angular)) = (store.events.len(), store.bodies.velocity(body));
+    withdraw(store, body);
+    write_traits(store, body, traits);
+    store.shapes.fixed = store.shapes.fixed + fixed - was_fixed;
+    if store.bodies.info[body as usize].can_move() {
+        store.bodies.rows.wake(body);
+        store.bodies.write_velocity(body, linear, angular);
+    }
+    recompute_mass(store, body);
+    for_each_shape(store, body, |store, shape| {
+        store.shapes.write_flag(shape, DYNAMIC, traits.kind == BodyType::Dynamic);
+        // Only a static shape can be hidden by its neighbours, and placing one marks it again.
+        store.shapes.info[shape as usize].seams = Seams::default();
+        place_shape(store, shape);
+    });
+    for_each_shape(store, body, wake_overlapped);
+    for_each_joint(store, body, |store, joint| {
+        recolor_joint(store, joint);
+        if store.graph.joints.edges[joint as usize].color != UNSOLVED {
+            wake_joint(store, joint);
+        }
+    });
+    store.events.sort_from(first_event);
+    Ok(())
+}
+
+/// Leaves a body neither awake nor asleep, with no contacts, boxes or solved joints, and wakes what it held.
+fn withdraw(store: &mut Store, body: u32) {
+    wake_with_neighbors(store, body);
+    for_each_joint(store, body, |store, joint| {
+        wake_joint(store, joint);
+        store.graph.set_joint_color(joint, UNSOLVED, &mut store.caches);
+    });
+    for_each_shape(store, body, |store, shape| {
+        end_contacts_where(store, shape, |_, _| true);
+        wake_supported(store, shape);
+        unplace_shape(store, shape);
+    });
+    if store.bodies.rows.is_awake(body) {
+        store.bodies.rows.halt(body);
+    }
+    let info = &mut store.bodies.info[body as usize];
+    info.bulk = Bulk::default();
+    if !info.mass_overridden {
+        info.mass = Mass::default();
+    }
+    clear_forces(store, body);
+    store.caches.note(Change::AwakeSet { is_jointed: false });
+}
+
+/// Visits a body's joints in the order of their slots. Needs room for them in `store.disturbed`.
+fn for_each_joint(store: &mut Store, body: u32, mut visit: impl FnMut(&mut Store, u32)) {
+    let mut joints = store.disturbed.take();
+    store.graph.joints_of(body).for_each(|(joint, _)| joints.push(joint));
+    joints.sort_unstable();
+    joints.iter().for_each(|&joint| visit(store, joint));
+    joints.clear();
+    store.disturbed = joints;
+}
+
+/// Overrides a body's mass, or with `None` lets its shapes give it again.
+pub(crate) fn set_mass(store: &mut Store, body: u32, data: Option<MassData>) {
+    let info = &mut store.bodies.info[body as usize];
+    let mass = data.map(|MassData { mass, center, inertia }| Mass {
+        mass: mass.into(),
+        center: [center.x.into(), center.y.into()],
+        inertia: inertia.into(),
+    });
+    if mass != info.mass_overridden.then_some(info.mass) {
+        (info.mass, info.mass_overridden) = (mass.unwrap_or_default(), mass.is_some());
+        recompute_mass(store, body);
+    }
+}
+
+/// Stops an awake body and its island, and puts them to sleep.
+pub(crate) fn force_sleep(store: &mut Store, body: u32) -> Result<()> {
+    if !store.bodies.rows.is_awake(body) {
+        return Ok(());
+    }
+    store.events.reserve(store.graph.contacts.len() + 2 * store.bodies.slots.live)?;
+    reserve_sleep(store)?;
+    if !find_willing_island(store, body) {
+        return Err(Error::Invalid(
+            "a body cannot sleep while its island has a body that may not, or touches a moving kinematic one",
+        ));
+    }
+    // A teleport leaves contacts for the next step to end, and that step will not look at sleepers.
+    let first_event = store.events.len();
+    std::mem::swap(&mut store.walks.queue, &mut store.disturbed);
+    while let Some(member) = store.disturbed.pop() {
+        for_each_shape(store, member, |store, shape| end_contacts_where(store, shape, has_parted));
+    }
+    store.events.sort_from(first_event);
+
+    find_willing_island(store, body);
+    // Nor will it begin any, so they may lean on things that they have no contact with.
+    store.walks.queue.iter().for_each(|&member| store.bodies.info[member as usize].dormant = true);
+    put_islands_to_sleep(store);
+    Ok(())
+}
+
+/// Puts in the queue of `store.walks` what must sleep with `seed`, if all of it may.
+fn find_willing_island(Store { graph, bodies, walks, .. }: &mut Store, seed: u32) -> bool {
+    let may_sleep = |body: u32| bodies.info[body as usize].traits.can_sleep;
+    let lets_sleep =
+        |body| if graph.is_dynamic(body) { may_sleep(body) } else { bodies.velocity(body) == Default::default() };
+    walks.queue.clear();
+    if !graph.is_dynamic(seed) {
+        walks.queue.push(seed);
+        return may_sleep(seed);
+    }
+    let series = walks.marks.begin_series();
+    may_sleep(seed) && walks.island(graph, seed, series, lets_sleep)
+}
+
+fn has_parted(store: &Store, contact: u32) -> bool {
+    let record = &store.contacts.records[contact as usize];
+    let [a, b] = record.shapes.map(|shape| store.shapes.geometry(shape));
+    let [pose_a, pose_b] = record.bodies.map(|body| store.bodies.pose(body));
+    let sensed = store.graph.contacts.colors[contact as usize] == UNSOLVED;
+    separation(&a, pose_a, &b, pose_b).distance > if sensed { 0.0 } else { store.settings.contact_margin() }
+}

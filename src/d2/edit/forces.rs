@@ -1,0 +1,107 @@
+//! Velocities, impulses and forces that come from outside a step.
+
+use crate::base::error::Result;
+use crate::base::limits::MAX_FORCE;
+use crate::d2::edit::wake::wake_with_neighbors;
+use crate::d2::math::{Pose, Rotation, Vec2};
+use crate::d2::store::wrench::Wrench;
+use crate::d2::store::{Store, speed_caps};
+
+/// A target nearer than this, in metres or radians, has been reached. Chasing rounding errors would prevent sleep.
+const ARRIVED: f32 = 1e-6;
+
+/// The angle of a rotation. Up to a tangent of 0.2, five terms of Gregory's series are exact in 32 bits and far quicker.
+#[inline]
+fn likely_small_angle(rotation: Rotation) -> f32 {
+    if rotation.sin.abs() > 0.2 * rotation.cos {
+        return rotation.angle();
+    }
+    let tangent = rotation.sin / rotation.cos;
+    let square = tangent * tangent;
+    tangent * (1.0 - square * (1.0 / 3.0 - square * (1.0 / 5.0 - square * (1.0 / 7.0 - square * (1.0 / 9.0)))))
+}
+
+/// Sets a velocity, as far as the body's locks allow, and stirs the body if that changes it.
+#[inline]
+pub(crate) fn set_velocity(store: &mut Store, body: u32, linear: Vec2, angular: f32) {
+    if store.bodies.velocity(body) != (linear, angular) {
+        speed_caps::allow(&mut store.bodies, &store.settings, body, Wrench::new(linear, angular));
+        change_velocity(store, body, Wrench::new(linear, angular));
+    }
+}
+
+#[inline]
+fn change_velocity(store: &mut Store, body: u32, wanted: Wrench) {
+    let info = &store.bodies.info[body as usize];
+    let unless = |locked: bool, speed: f64| if locked { 0.0 } else { speed };
+    let free = Wrench {
+        linear: [unless(info.traits.lock_x, wanted.linear[0]), unless(info.traits.lock_y, wanted.linear[1])],
+        angular: unless(info.traits.fixed_rotation, wanted.angular),
+    };
+    let (linear, angular) = speed_caps::capped(&store.bodies, &store.settings, body, free);
+    if info.can_move() && store.bodies.velocity(body) != (linear, angular) {
+        wake_with_neighbors(store, body);
+        let row = store.bodies.rows.row(body);
+        let velocity = &mut store.bodies.rows.velocities[row];
+        (velocity.linear, velocity.angular) = (linear.into(), angular);
+    }
+}
+
+/// Sets the velocity that takes a body's origin to `target` in `dt` seconds, turning the shorter way.
+#[inline]
+pub(crate) fn aim_at(store: &mut Store, body: u32, target: Pose, dt: f32) {
+    let now = store.bodies.center_pose(body);
+    let Rotation { cos, sin } = now.rotation.inverse() * target.rotation;
+    let turn = if cos > 0.0 && sin.abs() < ARRIVED { 0.0 } else { likely_small_angle(Rotation { cos, sin }) };
+    let offset = target.to_world(store.bodies.local_center(body)) - now.position;
+    let arrived = ARRIVED * store.settings.length_unit;
+    let offset = if offset.dot(offset) < arrived * arrived { Vec2::ZERO } else { offset };
+    let wanted = Wrench::new(offset, turn).scaled(1.0 / f64::from(dt));
+    speed_caps::allow(&mut store.bodies, &store.settings, body, wanted);
+    change_velocity(store, body, wanted);
+}
+
+pub(crate) fn add_impulse(store: &mut Store, body: u32, impulse: Wrench) {
+    if impulse == Wrench::default() || !store.bodies.yields(body) {
+        return;
+    }
+    let (frame, (linear, angular)) =
+        (store.bodies.rows.frames[store.bodies.rows.row(body)], store.bodies.velocity(body));
+    let after = |speed: f32, impulse: f64, inverse: f32| f64::from(speed) + impulse * f64::from(inverse);
+    let [x, y] = impulse.linear;
+    let linear = [after(linear.x, x, frame.inverse_mass), after(linear.y, y, frame.inverse_mass)];
+    change_velocity(store, body, Wrench { linear, angular: after(angular, impulse.angular, frame.inverse_inertia) });
+}
+
+/// Makes room for forces on `more` bodies.
+pub(crate) fn reserve_forces(store: &mut Store, more: usize) -> Result<()> {
+    let forced = &mut store.bodies.forced;
+    // A body is listed again whenever its force comes back from zero.
+    if forced.len() > store.bodies.slots.generations.len() {
+        forced.sort_unstable();
+        forced.dedup();
+    }
+    forced.reserve(forced.len() + more)
+}
+
+/// Adds a force until the end of the next step, and returns whether the body feels it. It wakes nothing.
+pub(crate) fn add_force(store: &mut Store, body: u32, force: Wrench) -> bool {
+    if force == Wrench::default() || !store.bodies.yields(body) {
+        return false;
+    }
+    let info = &mut store.bodies.info[body as usize];
+    if (info.force, info.torque) == (Vec2::ZERO, 0.0) {
+        store.bodies.forced.push(body);
+    }
+    let sum = |old: f32, more: f64| (f64::from(old) + more).clamp((-MAX_FORCE).into(), MAX_FORCE.into()) as f32;
+    info.force = Vec2::new(sum(info.force.x, force.linear[0]), sum(info.force.y, force.linear[1]));
+    info.torque = sum(info.torque, force.angular);
+    store.bodies.derive_acceleration(body, store.settings.gravity);
+    true
+}
+
+pub(crate) fn clear_forces(store: &mut Store, body: u32) {
+    let info = &mut store.bodies.info[body as usize];
+    (info.force, info.torque) = (Vec2::ZERO, 0.0);
+    store.bodies.derive_acceleration(body, store.settings.gravity);
+}

@@ -1,0 +1,78 @@
+//! Creating and destroying joints.
+
+use talux_kernels::d2::joint::Joint;
+
+use crate::base::error::Result;
+use crate::d2::edit::contacts::{end_contacts_where, end_forbidden_contacts};
+use crate::d2::edit::placement::for_each_shape;
+use crate::d2::edit::wake::keep_awake;
+use crate::d2::store::Store;
+use crate::d2::store::housing::Seat;
+use crate::d2::store::joints::JointInfo;
+use crate::graph::caches::Change;
+
+/// Makes room for `more` joints.
+pub(crate) fn reserve_joints(store: &mut Store, more: usize) -> Result<()> {
+    let slots = store.joints.reserve(more)?;
+    store.graph.joints.reserve(slots)
+}
+
+/// Adds a joint between two different bodies. It wakes them, unless all that can move are dormant.
+pub(crate) fn create_joint(store: &mut Store, joint: &Joint, collide_connected: bool, user_data: u64) -> Result<u32> {
+    reserve_joints(store, 1)?;
+    let slot = store.joints.slots.take();
+    attach_joint(store, slot, joint, collide_connected, user_data);
+    recolor_joint(store, slot);
+    let is_live = |body: u32| store.bodies.info[body as usize].can_move() && !store.bodies.info[body as usize].dormant;
+    if joint.bodies.into_iter().any(is_live) {
+        wake_joint(store, slot);
+    }
+    if !collide_connected {
+        end_contacts_between(store, joint.bodies);
+    }
+    Ok(slot)
+}
+
+/// Ends the contacts of a joint's body with what that `seat` makes its housing.
+pub(crate) fn seat_joint(store: &mut Store, slot: u32, body: u32, seat: Seat) {
+    store.joints.info[slot as usize].seat = Some(seat);
+    for_each_shape(store, body, end_forbidden_contacts);
+}
+
+/// Fills a joint's slot and links it to its bodies, suspended.
+pub(crate) fn attach_joint(store: &mut Store, slot: u32, joint: &Joint, collide_connected: bool, user_data: u64) {
+    store.joints.records[slot as usize] = *joint;
+    store.joints.info[slot as usize] = JointInfo { seat: None, user_data };
+    store.graph.attach_joint(slot, joint.bodies, collide_connected);
+}
+
+pub(crate) fn destroy_joint(store: &mut Store, slot: u32) {
+    wake_joint(store, slot);
+    store.graph.detach_joint(slot, &mut store.caches);
+    store.joints.slots.release(slot);
+}
+
+pub(crate) fn wake_joint(store: &mut Store, slot: u32) {
+    store.graph.joints.edges[slot as usize].bodies.into_iter().for_each(|body| keep_awake(store, body));
+}
+
+/// Ends every contact between two bodies.
+pub(crate) fn end_contacts_between(store: &mut Store, mut bodies: [u32; 2]) {
+    // The ground may have a map's worth of shapes, so walk the other's.
+    if !store.bodies.is_dynamic(bodies[0]) && store.bodies.is_dynamic(bodies[1]) {
+        bodies.reverse();
+    }
+    for_each_shape(store, bodies[0], |store, shape| {
+        end_contacts_where(store, shape, |store, contact| {
+            store.graph.contacts.edges[contact as usize].bodies.contains(&bodies[1])
+        });
+    });
+    store.caches.note(Change::PairRules);
+}
+
+/// Gives a joint the lowest free colour, or suspends it if it has no dynamic body or a disabled one.
+pub(crate) fn recolor_joint(store: &mut Store, slot: u32) {
+    let joint = &store.joints.records[slot as usize];
+    let enabled = joint.bodies.iter().all(|&body| store.bodies.info[body as usize].traits.enabled);
+    store.graph.recolor_joint(slot, enabled && joint.kernel.get().is_some(), &mut store.caches);
+}

@@ -1,0 +1,76 @@
+//! Keeps each shape's box in the right part of the broad phase.
+
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::broad::Place;
+use crate::broad::awake::Proxy;
+use crate::d2::def::BodyType;
+use crate::d2::edit::seams::mark_seams;
+use crate::d2::store::Store;
+use crate::graph::caches::Change;
+
+/// Calls `visit` for each shape of a body. It may destroy the shape that it is given.
+pub(crate) fn for_each_shape(store: &mut Store, body: u32, mut visit: impl FnMut(&mut Store, u32)) {
+    let mut shape = store.graph.bodies[body as usize].shapes;
+    while shape != NONE {
+        let next = store.graph.shapes[shape as usize].siblings[1];
+        visit(store, shape);
+        shape = next;
+    }
+}
+
+/// Makes room for `fixed` more shapes on static bodies and `moving` more on others, asleep or awake.
+pub(crate) fn reserve_places(store: &mut Store, fixed: usize, moving: usize) -> Result<()> {
+    let moving = store.shapes.slots.live - store.shapes.fixed + moving;
+    store.broad.statics.reserve(store.shapes.fixed + fixed)?;
+    if store.bodies.asleep > 0 {
+        store.broad.sleepers.reserve(moving)?;
+    }
+    store.broad.awake.reserve(moving)
+}
+
+/// Makes room for every body to fall asleep.
+pub(crate) fn reserve_sleep(store: &mut Store) -> Result<()> {
+    store.broad.sleepers.reserve(store.shapes.slots.live - store.shapes.fixed)
+}
+
+/// Puts a shape's box where its body's state and pose say.
+pub(crate) fn place_shape(store: &mut Store, shape: u32) {
+    let body = store.shapes.body(shape);
+    let (traits, geometry) = (&store.bodies.info[body as usize].traits, store.shapes.geometry(shape));
+    let bounds = geometry.bounds(store.bodies.pose(body)).inflated(store.settings.box_margin());
+    let place = &mut store.shapes.info[shape as usize].place;
+    store.caches.note(Change::Boxes);
+    if let (Place::Awake(index), true) = (*place, store.bodies.rows.is_awake(body)) {
+        return store.broad.awake.set_bounds(index, bounds.inflated(store.broad.skin));
+    }
+    store.broad.remove(*place);
+    *place = if !traits.enabled {
+        Place::Nowhere
+    } else if traits.kind == BodyType::Static {
+        Place::Static(store.broad.statics.insert(bounds, shape))
+    } else if store.bodies.rows.is_awake(body) {
+        let (middle, half) = geometry.local_bounds();
+        let (middle, half, radius) = ((geometry.center() + middle).into(), half.into(), geometry.radius());
+        Place::Awake(
+            store.broad.awake.insert(Proxy { shape, body, middle, half, radius }, bounds.inflated(store.broad.skin)),
+        )
+    } else {
+        Place::Sleeping(store.broad.sleepers.insert(bounds, shape))
+    };
+    if matches!(place, Place::Static(_)) {
+        mark_seams(store, shape, bounds);
+    }
+}
+
+/// Takes a shape's box out of the broad phase.
+pub(crate) fn unplace_shape(store: &mut Store, shape: u32) {
+    store.broad.remove(std::mem::replace(&mut store.shapes.info[shape as usize].place, Place::Nowhere));
+    store.caches.note(Change::Boxes);
+}
+
+/// Keeps the awake shapes that were created since the last step in enough order for queries.
+#[inline]
+pub(crate) fn sort_newest(store: &mut Store) {
+    store.broad.awake.sort_newest(|index, shape| store.shapes.info[shape as usize].place = Place::Awake(index));
+}

@@ -1,0 +1,60 @@
+//! The store's columns as kernels see them, without checks of their indices.
+
+#![allow(unsafe_code, reason = "the one place where columns become views")]
+
+use talux_kernels::d2::body::{Bodies, Poses};
+use talux_kernels::d2::collide;
+use talux_kernels::{View, ViewMut};
+
+use crate::d2::store::rows::Rows;
+use crate::d2::store::shapes::Shapes;
+
+/// The bodies, for kernels that only read them.
+///
+/// # Safety
+/// Kernels must be given only slots and rows that are in use in the same store.
+pub(super) unsafe fn poses(rows: &Rows) -> Poses<'_> {
+    // SAFETY: the caller vouches for the indices, and the store keeps the row of each slot in range.
+    unsafe {
+        Poses {
+            rows: View::new(&rows.order.of),
+            centers: View::new(&rows.centers),
+            frames: View::new(&rows.frames),
+            extents: View::new(&rows.extents),
+            velocities: View::new(&rows.velocities),
+            displacements: View::new(&rows.displacements),
+        }
+    }
+}
+
+/// The bodies, for kernels that change them.
+///
+/// # Safety
+/// As for [`poses`]. Also, while one kernel may write a row, no other may touch it.
+pub(super) unsafe fn bodies(rows: &mut Rows) -> Bodies<'_> {
+    // SAFETY: as in `poses`, and the caller rules out races.
+    unsafe {
+        Bodies {
+            rows: View::new(&rows.order.of),
+            extents: View::new(&rows.extents),
+            mobility: View::new(&rows.mobility),
+            accelerations: View::new(&rows.accelerations),
+            damping: View::new(&rows.damping),
+            centers: ViewMut::new(&mut rows.centers),
+            frames: ViewMut::new(&mut rows.frames),
+            velocities: ViewMut::new(&mut rows.velocities),
+            coasting: ViewMut::new(&mut rows.coasting),
+            displacements: ViewMut::new(&mut rows.displacements),
+            rest: ViewMut::new(&mut rows.rest),
+        }
+    }
+}
+
+/// The shapes.
+///
+/// # Safety
+/// Kernels must be given only slots that are in use in the same store.
+pub(super) unsafe fn shapes(shapes: &Shapes) -> collide::Shapes<'_> {
+    // SAFETY: the caller vouches for the slots, and the store keeps the hull of each in range.
+    unsafe { collide::Shapes { cores: View::new(&shapes.cores), hulls: View::new(&shapes.hulls.outlines) } }
+}

@@ -1,0 +1,91 @@
+//! The outlines that equal shapes share.
+
+use talux_kernels::d2::collide::{Hull, MAX_VERTICES};
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::mirror::mirror;
+use crate::d2::geometry::Geometry;
+
+#[derive(Clone, Copy)]
+struct Uses {
+    shapes: u32,
+    vertices: usize,
+}
+
+/// Outlines, counted by use. Worlds repeat a few shapes many times, and shared outlines stay in the cache.
+pub(crate) struct Hulls {
+    pub outlines: Buffer<Hull>,
+    uses: Buffer<Uses>,
+    free: Buffer<u32>,
+    /// Recent outlines by a hash of their bits. A miss only costs memory.
+    recent: [u32; Self::RECENT],
+}
+
+mirror!(Hulls {
+    parts: outlines, uses, free;
+    values: recent;
+});
+
+impl Hulls {
+    const RECENT: usize = 64;
+    /// The outline of every circle, and of unused shape slots.
+    const POINT: u32 = 0;
+
+    pub fn new(memory: &Memory) -> Result<Self> {
+        let (outlines, uses, free) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
+        let mut hulls = Self { outlines, uses, free, recent: [Self::POINT; Self::RECENT] };
+        hulls.outlines.try_push(Hull::default())?;
+        hulls.uses.try_push(Uses { shapes: 0, vertices: 1 })?;
+        Ok(hulls)
+    }
+
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        let total = self.outlines.len() + more.saturating_sub(self.free.len());
+        self.outlines.reserve(total)?;
+        self.uses.reserve(total)?;
+        self.free.reserve(total)
+    }
+
+    /// How many vertices an outline has.
+    #[inline]
+    pub fn vertices(&self, hull: u32) -> usize {
+        self.uses[hull as usize].vertices
+    }
+
+    pub fn acquire(&mut self, geometry: &Geometry) -> u32 {
+        let (vertices, normals) = (geometry.vertices(), geometry.normals());
+        if vertices.len() == 1 {
+            return Self::POINT;
+        }
+        let entry = |index: usize| [vertices[index].x, vertices[index].y, normals[index].x, normals[index].y];
+        let hull = Hull(std::array::from_fn::<_, MAX_VERTICES, _>(|index| {
+            entry(if index < vertices.len() { index } else { 0 })
+        }));
+        let words: &[u64] = bytemuck::cast_slice(std::slice::from_ref(&hull));
+        let hash =
+            words.iter().fold(0_u64, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let recent = &mut self.recent[(hash >> 32) as usize % Self::RECENT];
+        let alive = self.uses[*recent as usize].shapes > 0;
+        if !(alive && bytemuck::bytes_of(&self.outlines[*recent as usize]) == bytemuck::bytes_of(&hull)) {
+            let uses = Uses { shapes: 0, vertices: vertices.len() };
+            *recent = self.free.pop().unwrap_or_else(|| {
+                self.outlines.push(hull);
+                self.uses.push(uses);
+                self.uses.len() as u32 - 1
+            });
+            (self.outlines[*recent as usize], self.uses[*recent as usize]) = (hull, uses);
+        }
+        self.uses[*recent as usize].shapes += 1;
+        *recent
+    }
+
+    pub fn release(&mut self, hull: u32) {
+        if hull != Self::POINT {
+            self.uses[hull as usize].shapes -= 1;
+            if self.uses[hull as usize].shapes == 0 {
+                self.free.push(hull);
+            }
+        }
+    }
+}

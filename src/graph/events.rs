@@ -1,0 +1,74 @@
+//! What happened, in the order in which it did.
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::mirror::mirror;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum EventKind {
+    Wake,
+    ContactEnd,
+    SensorEnd,
+    ContactBegin,
+    SensorBegin,
+    /// Its details are the next of [`Events::hits`].
+    Hit,
+    JointBreak,
+    Sleep,
+    Crush,
+}
+
+/// A kind and the bits of up to two ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
+pub(crate) struct Entry {
+    pub kind: EventKind,
+    pub ids: [u64; 2],
+}
+
+/// The last step's events, followed by those that edits have caused since, which the next step will publish.
+pub(crate) struct Events<Hit> {
+    pub entries: Buffer<Entry>,
+    pub hits: Buffer<Hit>,
+    pub published: usize,
+}
+
+mirror!([Hit: Copy] Events<Hit> {
+    parts: entries, hits;
+    values: published;
+});
+
+impl<Hit: Copy> Events<Hit> {
+    pub fn new(memory: &Memory) -> Self {
+        Self { entries: Buffer::new(memory), hits: Buffer::new(memory), published: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Makes room for `more` events.
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        self.entries.reserve_amply(self.entries.len() + more)
+    }
+
+    #[inline]
+    pub fn push(&mut self, kind: EventKind, ids: [u64; 2]) {
+        self.entries.push(Entry { kind, ids });
+    }
+
+    /// Orders the events from `first` on by kind and id, where they were found by walking a list.
+    pub fn sort_from(&mut self, first: usize) {
+        self.entries[first..].sort_unstable();
+    }
+
+    /// Forgets what the last step published.
+    pub fn begin_step(&mut self) {
+        self.entries.drop_front(std::mem::take(&mut self.published));
+        self.hits.clear();
+    }
+
+    pub fn publish(&mut self) {
+        self.published = self.entries.len();
+    }
+}

@@ -1,0 +1,101 @@
+//! Bodies and constraints that are solved together, as blocks by colour.
+
+use std::ops::Range;
+
+use talux_kernels::{BLOCK, Ids};
+
+use super::batches::Batch;
+use crate::graph::colors::CONTACT_COLORS;
+
+/// The index, after the colours, of the crowded contacts.
+pub(crate) const CROWD: usize = CONTACT_COLORS;
+
+/// Consecutive blocks of one colour.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Run {
+    /// Its first block among the ids and the marks.
+    pub first: usize,
+    /// How many constraints it has.
+    pub len: usize,
+}
+
+impl Run {
+    pub fn blocks(&self) -> usize {
+        self.len.div_ceil(BLOCK)
+    }
+
+    /// Its constraints' slots, without the padding.
+    pub fn slots<'a>(&self, ids: &'a [Ids]) -> &'a [u32] {
+        &bytemuck::cast_slice(&ids[self.range()])[..self.len]
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.first..self.first + self.blocks()
+    }
+}
+
+/// A dimension's way to say which code solves a joint. Joints are listed in this order within a colour.
+pub(crate) trait Kernel: Copy + Send + Sync {
+    /// Its place in that order.
+    fn rank(self) -> u8;
+
+    /// How much scratch a block of its joints needs, in cache lines.
+    fn scratch_per_block(self) -> usize;
+}
+
+/// Joints of one colour that one kernel solves. A crowded joint has a run, and so a stage, to itself.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct JointRun<K> {
+    pub run: Run,
+    pub color: u8,
+    pub kernel: K,
+    /// Where it starts in the group's scratch for joints.
+    pub first_scratch: usize,
+}
+
+/// A batch, or all that a schedule has outside its batches. No constraint of it reaches another's rows.
+#[derive(Clone)]
+pub(crate) struct Group<'a, K> {
+    pub(super) span: Range<usize>,
+    /// The parts of `span` that are not the group's, in order.
+    pub(super) holes: &'a [Batch],
+    pub contacts: &'a [Run; CROWD + 1],
+    pub joints: &'a [JointRun<K>],
+}
+
+impl<K: Kernel> Group<'_, K> {
+    pub fn rows(&self) -> impl Iterator<Item = Range<usize>> {
+        gaps(self.span.clone(), self.holes)
+    }
+
+    pub fn bodies(&self) -> usize {
+        self.rows().map(|rows| rows.len()).sum()
+    }
+
+    /// The rows in some blocks, counting as if all the group's rows lay end to end.
+    #[inline]
+    pub fn rows_in(&self, blocks: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let mut before = 0;
+        self.rows().filter_map(move |rows| {
+            let row = |block: usize| rows.start + (block * BLOCK).saturating_sub(before).min(rows.len());
+            let part = row(blocks.start)..row(blocks.end);
+            before += rows.len();
+            (!part.is_empty()).then_some(part)
+        })
+    }
+
+    /// The contact blocks and the scratch for joints that solving it takes.
+    pub fn scratch(&self) -> [usize; 2] {
+        let joints =
+            self.joints.last().map(|last| last.first_scratch + last.run.blocks() * last.kernel.scratch_per_block());
+        [self.contacts.iter().map(Run::blocks).sum(), joints.unwrap_or(0)]
+    }
+}
+
+/// What `batches` leave of `span`.
+#[inline]
+pub(super) fn gaps(span: Range<usize>, batches: &[Batch]) -> impl Iterator<Item = Range<usize>> {
+    let mut start = span.start;
+    let holes = batches.iter().map(Batch::rows).chain(std::iter::once(span.end..span.end));
+    holes.map(move |hole| std::mem::replace(&mut start, hole.end)..hole.start).filter(|gap| !gap.is_empty())
+}

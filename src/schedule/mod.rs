@@ -1,0 +1,161 @@
+//! Who solves what, and when: the awake rows in batches, their constraints listed by colour, and the stages of a solve.
+//!
+//! It reads the graph and the order of the rows, and knows no dimension.
+
+mod batches;
+pub(crate) mod checks;
+mod group;
+mod lists;
+mod partition;
+pub(crate) mod plan;
+pub(crate) mod shared;
+
+use std::ops::Range;
+
+use talux_kernels::{Ids, Isa};
+use talux_scheduler::Team;
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::graph::Graph;
+use crate::graph::caches::{Cache, Caches, Change};
+use crate::graph::rows::RowOrder;
+use batches::Batcher;
+pub(crate) use group::{CROWD, Group, JointRun, Kernel, Run};
+pub(crate) use lists::{Schedule, most_contact_blocks};
+pub(crate) use partition::Layout;
+
+/// The part of `0..len` that `part` is of `0..whole`.
+#[inline]
+pub(crate) fn share(len: usize, part: &Range<usize>, whole: usize) -> Range<usize> {
+    let scale = |at: usize| if len == whole { at } else { (at as u64 * len as u64 / whole as u64) as usize };
+    scale(part.start)..scale(part.end)
+}
+
+/// What is awake: the constraints to solve, and the overlaps to check.
+pub(crate) struct Schedules<K> {
+    pub awake: Schedule<K>,
+    /// Sensor overlaps in which something is awake.
+    pub sensed: Buffer<u32>,
+    batcher: Batcher,
+    sorted: Buffer<lists::Listed<K>>,
+    spare: Buffer<u32>,
+}
+
+impl<K: Kernel> Schedules<K> {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            awake: Schedule::new(memory),
+            sensed: Buffer::new(memory),
+            batcher: Batcher::new(memory),
+            sorted: Buffer::new(memory),
+            spare: Buffer::new(memory),
+        }
+    }
+
+    /// Takes all the memory that so many bodies, contacts and joints can need.
+    pub fn take_memory(&mut self, bodies: usize, contacts: usize, joints: usize) -> Result<()> {
+        self.awake.take_memory(bodies, contacts, joints)?;
+        self.batcher.partition.reserve(bodies)?;
+        self.sensed.reserve(contacts)?;
+        self.sorted.reserve(joints)?;
+        self.spare.reserve(contacts)
+    }
+
+    /// How many blocks of contacts are listed.
+    pub fn contact_blocks(&self) -> usize {
+        let runs = self.awake.groups().flat_map(|group| group.contacts);
+        runs.map(Run::blocks).sum()
+    }
+
+    /// Visits the share of the contacts that `part` is of `0..whole`, which is much the region that the same share of a
+    /// solve is. `visit` gets a colour's blocks of slots, how many contacts they hold, and which blocks to take.
+    #[inline]
+    pub fn for_each_contact_share(
+        &self,
+        part: &Range<usize>,
+        whole: usize,
+        mut visit: impl FnMut(&[Ids], usize, Range<usize>),
+    ) {
+        // The batches lie end to end, each taking an equal length of the whole.
+        let (schedule, count) = (&self.awake, self.awake.batches.len());
+        let within = |batch: usize, at: usize| (at * count).saturating_sub(batch * whole).min(whole);
+        let batches = (part.start * count / whole..(part.end * count).div_ceil(whole))
+            .map(|batch| (schedule.batch(batch), within(batch, part.start)..within(batch, part.end)));
+        for (group, part) in batches.chain([(schedule.common(), part.clone())]) {
+            for run in group.contacts.iter().filter(|run| run.len > 0) {
+                visit(&schedule.contact_ids[run.range()], run.len, share(run.blocks(), &part, whole));
+            }
+        }
+    }
+
+    /// Has the schedule span the rows that are awake now.
+    fn span_awake_rows(&mut self, order: &RowOrder, caches: &mut Caches) {
+        let batches = &mut self.awake.batches;
+        let kept = batches.partition_point(|batch| batch.rows().end <= order.awake);
+        if kept < batches.len() {
+            batches.truncate(kept);
+            caches.note(Change::Rows);
+        }
+        self.awake.rows = 0..order.awake;
+    }
+
+    /// Gives up the batches, since the rows have been sorted, and has them made again in this step.
+    pub fn note_sort(&mut self) {
+        self.batcher.restart(&mut self.awake);
+    }
+
+    /// Leaves only batches that nothing ties to other rows, and makes new ones if that is due. `begun` are the contacts
+    /// that have begun since the last call.
+    pub fn batch(
+        &mut self,
+        graph: &Graph,
+        rows: &mut impl Layout,
+        caches: &mut Caches,
+        begun: &[u32],
+        workers: usize,
+    ) -> Result<()> {
+        self.span_awake_rows(rows.order(), caches);
+        self.batcher.drop_tied(graph, rows.order_mut(), caches, &mut self.awake, begun);
+        self.batcher.remake_if_due(graph, rows, caches, &mut self.awake, workers)
+    }
+
+    /// Rebuilds the lists of contacts if they are stale.
+    pub fn refresh_contacts(
+        &mut self,
+        (graph, order): (&mut Graph, &RowOrder),
+        caches: &mut Caches,
+        workers: (Isa, &mut Team<'_>),
+    ) -> Result<()> {
+        if !caches.is_stale(Cache::ContactLists) {
+            return Ok(());
+        }
+        self.span_awake_rows(order, caches);
+        graph.contacts.tidy();
+        self.awake.list_contacts((graph, order), workers, &mut self.spare)?;
+        self.sensed.clear();
+        self.sensed.reserve(graph.contacts.sensed)?;
+        for &slot in graph.contacts.uncolored.iter().filter(|&&slot| !graph.contacts.is_solved(slot)) {
+            if graph.contacts.edges[slot as usize].bodies.iter().any(|&body| order.is_awake(body)) {
+                self.sensed.push(slot);
+            }
+        }
+        caches.note_rebuilt(Cache::ContactLists);
+        Ok(())
+    }
+
+    /// Rebuilds the lists of joints if they are stale.
+    pub fn refresh_joints(
+        &mut self,
+        (graph, order): (&Graph, &RowOrder),
+        caches: &mut Caches,
+        kernel_of: impl Fn(u32) -> K,
+    ) -> Result<()> {
+        if caches.is_stale(Cache::JointLists) {
+            self.sorted.reserve(graph.joints.len())?;
+            self.awake.list_joints((graph, order), kernel_of, &mut self.sorted)?;
+            caches.note_rebuilt(Cache::JointLists);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,211 @@
+//! The stages of a solve, in order.
+
+#![allow(unsafe_code, reason = "workers write the same columns, and the order of the stages keeps them apart")]
+
+use std::ops::Range;
+
+use talux_kernels::BLOCK;
+use talux_scheduler::{Stage, Team};
+
+use super::{CROWD, Group, Kernel};
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::graph::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS};
+
+/// The fewest blocks that are worth a claim: about a third of a microsecond, as much as the claim can cost.
+const GRAIN: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pass {
+    Prepare,
+    Push,
+    Relax,
+    /// The last relax of a substep.
+    LastRelax,
+    /// The last relax of the last substep, which also stores the forces.
+    Store,
+    Bounce,
+}
+
+/// What an assembly does before the substeps, and after the sweeps in each half of one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Half {
+    Prepare,
+    Push,
+    Relax,
+}
+
+/// Constraints that can be solved at the same time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Color {
+    /// An index into [`Group::contacts`].
+    pub contacts: Option<usize>,
+    /// A range of [`Group::joints`].
+    pub joints: [usize; 2],
+    /// The blocks of both.
+    pub blocks: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Task {
+    /// Gravity and forces for the first substep.
+    FirstVelocities,
+    /// Gravity, forces and the warm start for the substep after this one.
+    NextVelocities,
+    Positions,
+    Sweep(Pass, Color),
+    /// Adds up what the crowded contacts asked for in the stage before.
+    Kicks,
+    /// Each of its blocks is an assembly.
+    Assemblies(Half),
+}
+
+/// One group's solve, as a dimension does it.
+pub(crate) trait GroupSolver: Sync {
+    type Kernel: Kernel;
+
+    fn group(&self) -> &Group<'_, Self::Kernel>;
+
+    fn effort(&self) -> Effort;
+
+    /// How many assemblies the group has.
+    fn assemblies(&self) -> usize;
+
+    /// Whether any contact may bounce. It is asked once the substeps are done.
+    fn bounces(&self) -> bool;
+
+    /// Does some blocks of a stage.
+    ///
+    /// # Safety
+    /// The stages must come in the order of this module, each ending before the next begins, and each block of a stage
+    /// must be done once.
+    unsafe fn perform(&self, task: &Task, blocks: Range<usize>, last_substep: bool);
+}
+
+/// How often each part of a solve is done.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub substeps: usize,
+    /// In each substep.
+    pub pushes: u32,
+    pub relaxes: u32,
+}
+
+/// A list of stages.
+#[derive(Clone, Copy)]
+enum Part {
+    Start,
+    Substep,
+    Bounce,
+}
+
+/// Calls `run` with each part of a solve, and how often it is repeated.
+fn for_each_part(solver: &impl GroupSolver, mut run: impl FnMut(Part, usize)) {
+    run(Part::Start, 1);
+    run(Part::Substep, solver.effort().substeps);
+    if solver.bounces() {
+        run(Part::Bounce, 1);
+    }
+}
+
+/// Calls `add` with each stage of a part, and its blocks.
+fn for_each_task(solver: &impl GroupSolver, part: Part, add: &mut dyn FnMut(Task, usize)) {
+    let (group, Effort { pushes, relaxes, .. }) = (solver.group(), solver.effort());
+    let body_blocks = group.bodies().div_ceil(BLOCK);
+    let add_assemblies = |half: Half, add: &mut dyn FnMut(Task, usize)| {
+        if solver.assemblies() > 0 {
+            add(Task::Assemblies(half), solver.assemblies());
+        }
+    };
+    match part {
+        _ if body_blocks == 0 => {}
+        Part::Start => {
+            add(Task::FirstVelocities, body_blocks);
+            add_assemblies(Half::Prepare, add);
+            add_sweep(group, Pass::Prepare, add);
+        }
+        Part::Substep => {
+            (0..pushes).for_each(|_| add_sweep(group, Pass::Push, add));
+            add_assemblies(Half::Push, add);
+            add(Task::Positions, body_blocks);
+            (1..relaxes).for_each(|_| add_sweep(group, Pass::Relax, add));
+            add_sweep(group, Pass::LastRelax, add);
+            add_assemblies(Half::Relax, add);
+            add(Task::NextVelocities, body_blocks);
+        }
+        Part::Bounce => add_sweep(group, Pass::Bounce, add),
+    }
+}
+
+/// Adds the colours in the order in which they are solved: the last has the last word.
+fn add_sweep(group: &Group<'_, impl Kernel>, pass: Pass, add: &mut dyn FnMut(Task, usize)) {
+    let runs = if pass == Pass::Bounce { &[][..] } else { group.joints };
+    let mut add_color = |contacts: Option<usize>, joints: [usize; 2]| {
+        let joint_blocks: usize = runs[joints[0]..joints[1]].iter().map(|joints| joints.run.blocks()).sum();
+        let blocks = joint_blocks + contacts.map_or(0, |color| group.contacts[color].blocks());
+        if blocks > 0 {
+            add(Task::Sweep(pass, Color { contacts, joints, blocks }), blocks);
+            if contacts == Some(CROWD) {
+                add(Task::Kicks, 1);
+            }
+        }
+    };
+    let mut next = 0;
+    for color in 0..if runs.is_empty() { SHARED_COLORS } else { JOINT_COLORS } {
+        let first = next;
+        next += runs[first..].iter().take_while(|joints| usize::from(joints.color) == color).count();
+        add_color((color < SHARED_COLORS).then_some(color), [first, next]);
+    }
+    debug_assert!(runs[next..].iter().all(|joints| joints.color == CROWDED));
+    (next..runs.len()).for_each(|joint| add_color(None, [joint, joint + 1]));
+    add_color(Some(CROWD), [0; 2]);
+    (SHARED_COLORS..CONTACT_COLORS).for_each(|color| add_color(Some(color), [0; 2]));
+}
+
+/// Solves a group on this thread.
+pub(crate) fn run_alone(solver: &impl GroupSolver) {
+    for_each_part(solver, |part, rounds| {
+        for round in 1..=rounds {
+            for_each_task(solver, part, &mut |task, blocks| {
+                // SAFETY: the stages come in order, and each is done whole.
+                unsafe { solver.perform(&task, 0..blocks, round == rounds) }
+            });
+        }
+    });
+}
+
+/// The stages of one part, for posting to all workers.
+pub(crate) struct Plan {
+    tasks: Buffer<Task>,
+    stages: Buffer<Stage>,
+}
+
+impl Plan {
+    pub fn new(memory: &Memory) -> Self {
+        Self { tasks: Buffer::new(memory), stages: Buffer::new(memory) }
+    }
+
+    pub fn reserve(&mut self, iterations: u32, joint_runs: usize) -> Result<()> {
+        let total = (iterations as usize).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(4);
+        self.tasks.reserve(total)?;
+        self.stages.reserve(total)
+    }
+
+    /// Solves a group on all workers.
+    pub fn run(&mut self, team: &mut Team<'_>, solver: &impl GroupSolver) {
+        let Self { tasks, stages } = self;
+        for_each_part(solver, |part, rounds| {
+            tasks.clear();
+            stages.clear();
+            for_each_task(solver, part, &mut |task, blocks| {
+                tasks.push(task);
+                stages.push(Stage { blocks, grain: if matches!(task, Task::Assemblies(_)) { 1 } else { GRAIN } });
+            });
+            let tasks = &tasks[..];
+            team.run_stages(stages, rounds, |round, stage, blocks, _| {
+                // SAFETY: the team has a barrier after each stage, and gives each of its blocks to one worker.
+                unsafe { solver.perform(&tasks[stage], blocks, round + 1 == rounds) }
+            });
+        });
+    }
+}

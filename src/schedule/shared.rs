@@ -1,0 +1,162 @@
+//! What the workers of a stage can write at once without a lock: parts of an array, and a list that all append to.
+//!
+//! Both are safe to use, since the scheduler gives each block of a stage to one worker.
+
+#![allow(unsafe_code, reason = "hands out disjoint parts of one array")]
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use talux_kernels::ViewMut;
+use talux_scheduler::{Stage, Team};
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+
+/// Runs a stage in which each block owns the next `per_block` items, and gives `work` its blocks and their items.
+pub(crate) fn for_each_part<T: Copy + Send + Sync>(
+    team: &mut Team<'_>,
+    stage: Stage,
+    (items, per_block): (&mut [T], usize),
+    work: impl Fn(Range<usize>, &mut [T]) + Sync,
+) {
+    for_each_part_of_two(team, stage, (items, per_block), (&mut [(); 0], 0), |blocks, items, _| work(blocks, items));
+}
+
+/// Like [`for_each_part`], for two arrays.
+pub(crate) fn for_each_part_of_two<A: Copy + Send + Sync, B: Copy + Send + Sync>(
+    team: &mut Team<'_>,
+    stage: Stage,
+    (first, per_first): (&mut [A], usize),
+    (second, per_second): (&mut [B], usize),
+    work: impl Fn(Range<usize>, &mut [A], &mut [B]) + Sync,
+) {
+    let lens = [first.len(), second.len()];
+    // SAFETY: the views are used only below, through `slice_mut`, which checks its range.
+    let (first, second) = unsafe { (ViewMut::new(first), ViewMut::new(second)) };
+    team.for_each(stage, |blocks, _| {
+        let part = |len: usize, per: usize| len.min(blocks.start * per)..len.min(blocks.end * per);
+        // SAFETY: no other call has any of these blocks, and so any of their items. The borrows end with `work`.
+        let parts = unsafe { (first.slice_mut(part(lens[0], per_first)), second.slice_mut(part(lens[1], per_second))) };
+        work(blocks, parts.0, parts.1);
+    });
+}
+
+/// A list that all workers append to, in no particular order.
+///
+/// One list needs no more memory than the most that it ever held, whereas lists per worker would each grow with the
+/// luck of the stealing.
+pub(crate) struct Spool<T> {
+    room: Buffer<T>,
+    len: usize,
+}
+
+impl<T: Copy + Default> Spool<T> {
+    pub fn new(memory: &Memory) -> Self {
+        Self { room: Buffer::new(memory), len: 0 }
+    }
+
+    /// Makes room for `total` items.
+    pub fn reserve(&mut self, total: usize) -> Result<()> {
+        self.room.reserve_amply(total)?;
+        self.room.extend_to(total, T::default())
+    }
+
+    /// Empties the list, and lends it to the workers of a stage.
+    pub fn open(&mut self) -> Inlet<'_, T> {
+        let room = self.room.len();
+        // SAFETY: the view is used only in `flush`, through `slice_mut`, which checks its range.
+        let items = unsafe { ViewMut::new(&mut self.room) };
+        Inlet { room, items, len: &mut self.len, next: AtomicUsize::new(0) }
+    }
+
+    /// How many items were offered, which is more than are held if room ran out.
+    pub fn offered(&self) -> usize {
+        self.len
+    }
+
+    pub fn overflowed(&self) -> bool {
+        self.len > self.room.len()
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.room[..self.len]
+    }
+
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.room[..self.len]
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Appends if there is room.
+    pub fn offer(&mut self, item: T) -> bool {
+        let place = self.room.get_mut(self.len).map(|place| *place = item);
+        self.len += usize::from(place.is_some());
+        place.is_some()
+    }
+}
+
+/// An open [`Spool`].
+pub(crate) struct Inlet<'a, T> {
+    items: ViewMut<'a, T>,
+    room: usize,
+    len: &'a mut usize,
+    next: AtomicUsize,
+}
+
+impl<T: Copy + Default> Inlet<'_, T> {
+    /// One worker's way in.
+    pub fn writer(&self) -> Writer<'_, T> {
+        Writer { items: self.items, room: self.room, next: &self.next, held: [T::default(); HELD], len: 0 }
+    }
+}
+
+impl<T> Drop for Inlet<'_, T> {
+    fn drop(&mut self) {
+        *self.len = *self.next.get_mut();
+    }
+}
+
+/// Items that a writer collects before it touches the shared counter.
+const HELD: usize = 128;
+
+pub(crate) struct Writer<'a, T: Copy> {
+    items: ViewMut<'a, T>,
+    room: usize,
+    next: &'a AtomicUsize,
+    held: [T; HELD],
+    len: usize,
+}
+
+impl<T: Copy> Writer<'_, T> {
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        self.held[self.len % HELD] = item;
+        self.len += 1;
+        if self.len == HELD {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        let len = std::mem::take(&mut self.len);
+        // The counter only has to hand out distinct ranges. The stage's barrier publishes what is in them.
+        let start = self.next.fetch_add(len, Relaxed);
+        if start + len <= self.room {
+            // SAFETY: the counter has given this range to nobody else, and the list cannot be read while it is open.
+            unsafe { self.items.slice_mut(start..start + len) }.copy_from_slice(&self.held[..len]);
+        }
+    }
+}
+
+impl<T: Copy> Drop for Writer<'_, T> {
+    fn drop(&mut self) {
+        if self.len > 0 {
+            self.flush();
+        }
+    }
+}
