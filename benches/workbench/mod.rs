@@ -11,8 +11,8 @@ use talux_kernels::d2::collide::{Core, Hull, Pairs, Shapes, Tolerances};
 use talux_kernels::d2::contact::{self, Sharing, Strain};
 use talux_kernels::d2::course::{Courses, Encounter};
 use talux_kernels::d2::joint::{self, Joint, JointKernel};
-use talux_kernels::d2::manifold::{Contact, Impulses, Manifold};
-use talux_kernels::{BLOCK, Ids, Isa, Row, Softness, View, ViewMut};
+use talux_kernels::d2::manifold::{Contact, Manifold};
+use talux_kernels::{BLOCK, Floats, Ids, Isa, Softness, View, ViewMut};
 
 const DT: f32 = 1.0 / 60.0;
 const H: f32 = DT / 4.0;
@@ -100,14 +100,13 @@ pub struct Workbench {
     /// The slots of the contacts, and of the joints.
     ids: Vec<Ids>,
     contacts: Vec<Contact>,
-    impulses: Vec<Impulses>,
     courses: Vec<Courses>,
     blocks: Vec<contact::Block>,
     extras: Vec<contact::Extras>,
     impacts: Vec<contact::Impacts>,
     marks: Vec<contact::Marks>,
     joints: Vec<Joint>,
-    joint_rows: Vec<Row>,
+    joint_scratch: Vec<Floats>,
     joint_marks: Vec<joint::Marks>,
     /// What the last kernel returned.
     output: Vec<u32>,
@@ -136,19 +135,17 @@ impl Workbench {
         let bodies = [cast_slice(&self.centers), cast_slice(&self.frames), cast_slice(&self.rest)];
         let boxes =
             [cast_slice(&self.boxes), cast_slice(&self.parents), cast_slice(&self.courses), cast_slice(&self.output)];
-        let contacts =
-            [cast_slice(&self.contacts), cast_slice(&self.impulses), cast_slice(&self.blocks), cast_slice(&self.marks)];
-        let joints = [cast_slice(&self.joints), cast_slice(&self.joint_rows), cast_slice(&self.joint_marks)];
+        let contacts = [cast_slice(&self.contacts), cast_slice(&self.blocks), cast_slice(&self.marks)];
+        let joints = [cast_slice(&self.joints), cast_slice(&self.joint_scratch), cast_slice(&self.joint_marks)];
         let motions = self.motions.each_ref().map(|column| cast_slice(column));
         [&bodies[..], &motions, &boxes, &contacts, &joints].concat::<&[u8]>().concat()
     }
 
     pub fn run(&mut self, isa: Isa, job: Job) {
         let (count, len) = (self.rows.len(), self.contacts.len());
-        self.impulses.resize(len, [0.0; 2]);
         let [velocities, coasting, displacements, accelerations, damping] = &mut self.motions;
         // SAFETY: `new` made every index in range, no two pairs share a body, and there is one thread.
-        let (bodies, shapes, contacts, impulses, joints) = unsafe {
+        let (bodies, shapes, contacts, joints) = unsafe {
             let bodies = Bodies {
                 rows: View::new(&self.rows),
                 centers: ViewMut::new(&mut self.centers),
@@ -163,13 +160,7 @@ impl Workbench {
                 rest: ViewMut::new(&mut self.rest),
             };
             let shapes = Shapes { cores: View::new(&self.cores), hulls: View::new(&self.hulls) };
-            (
-                bodies,
-                shapes,
-                ViewMut::new(&mut self.contacts),
-                ViewMut::new(&mut self.impulses),
-                ViewMut::new(&mut self.joints),
-            )
+            (bodies, shapes, ViewMut::new(&mut self.contacts), ViewMut::new(&mut self.joints))
         };
         let output = &mut self.output;
         output.clear();
@@ -249,13 +240,13 @@ impl Workbench {
                     Pass::Prepare => output.push(isa.prepare_contacts(&bodies, contacts.read(), &params, batch).into()),
                     Pass::Push => isa.push_contacts(&bodies, &params, batch),
                     Pass::Relax => isa.relax_contacts(&bodies, &params, batch, true),
-                    Pass::Store => isa.store_contacts(&bodies, contacts, impulses, &params, batch),
-                    Pass::Bounce => isa.bounce_contacts(&bodies, impulses, &params, batch),
+                    Pass::Store => isa.store_contacts(&bodies, contacts, &params, batch),
+                    Pass::Bounce => isa.bounce_contacts(&bodies, contacts, &params, batch),
                 }
             }
             Job::Joints(pass, kernel) => {
-                let rows = &mut self.joint_rows[..self.ids.len() * kernel.scratch_per_block()];
-                let batch = joint::Batch { kernel, ids: &self.ids, len, rows, marks: &mut self.joint_marks };
+                let scratch = &mut self.joint_scratch[..self.ids.len() * kernel.scratch_per_block()];
+                let batch = joint::Batch { kernel, ids: &self.ids, len, scratch, marks: &mut self.joint_marks };
                 let softness = Softness::new(60.0, 2.0, H);
                 let params = joint::Params { dt: DT, h: H, warm_start: H, softness, strain: STRAIN, general: false };
                 match pass {
@@ -282,7 +273,8 @@ fn collide(isa: Isa, bodies: &Bodies, shapes: Shapes, contacts: ViewMut<Contact>
         &mut manifolds,
     );
     for slot in (0..BLOCK).filter(|slot| touching >> slot & 1 != 0) {
-        contacts.get_mut(ids[slot]).manifold = manifolds[slot];
+        // SAFETY: there is one thread, and the borrow ends with this write.
+        unsafe { contacts.get_mut(ids[slot]) }.manifold = manifolds[slot];
     }
 }
 

@@ -59,7 +59,7 @@ impl Workbench {
             extras: vec![Zeroable::zeroed(); blocks],
             impacts: vec![Zeroable::zeroed(); blocks],
             marks: vec![Zeroable::zeroed(); blocks],
-            joint_rows: vec![Row::default(); blocks * most_rows],
+            joint_scratch: vec![Floats::default(); blocks * most_rows],
             joint_marks: vec![Zeroable::zeroed(); blocks],
             ..Self::default()
         };

@@ -5,7 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Lanes, Mask, Row, parts};
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts};
 
 /// A coordinate loses at most this share of its size on the way to a 32-bit box.
 pub(crate) const ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -50,11 +50,11 @@ impl<const N: usize> Bounds<N> {
 /// Sixteen boxes: their least coordinates by axis, and then their greatest.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Boxes<const N: usize>(pub [[Row; N]; 2]);
+pub struct Boxes<const N: usize>(pub [[Floats; N]; 2]);
 
 impl<const N: usize> Boxes<N> {
     /// Every box is [empty](Bounds::EMPTY).
-    pub const EMPTY: Self = Self([[Row([f32::MAX; BLOCK]); N], [Row([f32::MIN; BLOCK]); N]]);
+    pub const EMPTY: Self = Self([[Floats([f32::MAX; BLOCK]); N], [Floats([f32::MIN; BLOCK]); N]]);
 
     /// The box in `slot`.
     #[inline(always)]
@@ -79,10 +79,10 @@ impl<const N: usize> Boxes<N> {
     pub fn union(&self) -> Bounds<N> {
         let mut bounds = Bounds::EMPTY;
         for axis in 0..N {
-            let [a, b, c, d] = bytemuck::cast::<Row, [wide::f32x4; 4]>(self.0[0][axis]);
+            let [a, b, c, d] = bytemuck::cast::<Floats, [wide::f32x4; 4]>(self.0[0][axis]);
             let [a, b, c, d] = a.fast_min(b).fast_min(c.fast_min(d)).to_array();
             bounds.low[axis] = Lanes::min(Lanes::min(a, b), Lanes::min(c, d));
-            let [a, b, c, d] = bytemuck::cast::<Row, [wide::f32x4; 4]>(self.0[1][axis]);
+            let [a, b, c, d] = bytemuck::cast::<Floats, [wide::f32x4; 4]>(self.0[1][axis]);
             let [a, b, c, d] = a.fast_max(b).fast_max(c.fast_max(d)).to_array();
             bounds.high[axis] = Lanes::max(Lanes::max(a, b), Lanes::max(c, d));
         }
@@ -133,11 +133,11 @@ pub struct Proxies<const N: usize> {
     /// Their bodies' slots.
     pub bodies: Ids,
     /// The middle of each box.
-    pub middle: [Row; N],
+    pub middle: [Floats; N],
     /// Its half extents.
-    pub half: [Row; N],
+    pub half: [Floats; N],
     /// Its rounding. Negative in an empty slot, which must still name some body.
-    pub radius: Row,
+    pub radius: Floats,
 }
 
 // SAFETY: every field is plain data made of whole cache lines, so there is no padding, whatever `N` is.

@@ -15,6 +15,6 @@ mod softness;
 mod view;
 
 pub use dispatch::{Backend, Isa};
-pub use lanes::{BLOCK, BodyRows, Ids, Quad, Row};
+pub use lanes::{BLOCK, BodyRows, Floats, Ids, Quad};
 pub use softness::Softness;
 pub use view::{View, ViewMut, prefetch};

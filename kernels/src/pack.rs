@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Mask, Row, parts};
+use crate::lanes::{BLOCK, Floats, Ids, Mask, parts};
 
 /// The columns that a block of rows has in the table that [`pack_ids`](crate::Isa::pack_ids) reads.
 const COLUMNS: usize = 16;
@@ -19,7 +19,7 @@ kernel! {
         for (index, block) in table.iter().enumerate().take(rows.end.div_ceil(BLOCK)).skip(rows.start / BLOCK) {
             let mut absent = 0;
             for at in parts::<L>() {
-                absent |= L::load(bytemuck::cast_ref::<Ids, Row>(&block[column]), at).has(1 << 31).bits() << at;
+                absent |= L::load(bytemuck::cast_ref::<Ids, Floats>(&block[column]), at).has(1 << 31).bits() << at;
             }
             let (start, end) = (rows.start.saturating_sub(index * BLOCK), BLOCK.min(rows.end - index * BLOCK));
             let out = out[len..].first_chunk_mut().expect("a list has room for all its ids");

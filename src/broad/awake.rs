@@ -8,7 +8,7 @@ mod runs;
 
 use bytemuck::Zeroable;
 use talux_kernels::boxes::{Bounds, Boxes, Leaves, Overlaps, Proxies};
-use talux_kernels::{BLOCK, Isa, Row};
+use talux_kernels::{BLOCK, Floats, Isa};
 
 use super::Region;
 use super::order::{Point, arrange, permute};
@@ -22,7 +22,7 @@ const LEVELS: usize = 3;
 
 /// A block of holes. A hole's shape is the index of the next hole, and its body the ground.
 fn holes<const N: usize>() -> Proxies<N> {
-    Proxies { radius: Row([-1.0; BLOCK]), ..Proxies::zeroed() }
+    Proxies { radius: Floats([-1.0; BLOCK]), ..Proxies::zeroed() }
 }
 
 /// A shape, seen as a rounded box in its body's frame.

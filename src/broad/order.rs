@@ -3,7 +3,7 @@
 use crate::base::float::{max, min};
 use bytemuck::Pod;
 use talux_kernels::boxes::Bounds;
-use talux_kernels::{BLOCK, Row};
+use talux_kernels::{BLOCK, Floats};
 
 /// The middle of a box, and the box's index.
 #[derive(Clone, Copy)]
@@ -18,17 +18,17 @@ impl<const N: usize> Point<N> {
     }
 }
 
-/// Moves the items of `blocks`, which are made of rows of 32-bit fields, into the order of `points`. The points'
+/// Moves the items of `blocks`, which are made of 32-bit fields by sixteens, into the order of `points`. The points'
 /// coordinates are spent as scratch.
 pub(super) fn permute<T: Pod, const N: usize>(blocks: &mut [T], points: &mut [Point<N>]) {
-    let (fields, rows) = (size_of::<T>() / size_of::<Row>(), bytemuck::cast_slice_mut::<T, Row>(blocks));
+    let (fields, lines) = (size_of::<T>() / size_of::<Floats>(), bytemuck::cast_slice_mut::<T, Floats>(blocks));
     for first in (0..fields).step_by(N) {
         let some: [usize; N] = std::array::from_fn(|axis| (fields - 1).min(first + axis));
         for point in points.iter_mut() {
             let index = point.index as usize;
-            point.at = some.map(|field| rows[index / BLOCK * fields + field][index % BLOCK]);
+            point.at = some.map(|field| lines[index / BLOCK * fields + field][index % BLOCK]);
         }
-        for (block, points) in rows.chunks_exact_mut(fields).zip(points.chunks(BLOCK)) {
+        for (block, points) in lines.chunks_exact_mut(fields).zip(points.chunks(BLOCK)) {
             for (axis, field) in some.into_iter().enumerate() {
                 block[field].iter_mut().zip(points).for_each(|(item, point)| *item = point.at[axis]);
             }

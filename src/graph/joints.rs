@@ -84,8 +84,7 @@ impl Graph {
             let edge = &self.joints.edges[joint as usize];
             edge.bodies[1 - side] == other && !edge.collide_connected
         };
-        self.joints.len > 0
-            && self.joints_of(a).zip(self.joints_of(b)).any(|(of_a, of_b)| forbids(of_a, b) || forbids(of_b, a))
+        self.joints_of(a).zip(self.joints_of(b)).any(|(of_a, of_b)| forbids(of_a, b) || forbids(of_b, a))
     }
 
     /// Links a joint to its bodies, suspended.

@@ -47,12 +47,12 @@ pub(crate) fn for_each_part_of_two<A: Copy + Send + Sync, B: Copy + Send + Sync>
 ///
 /// One list needs no more memory than the most that it ever held, whereas lists per worker would each grow with the
 /// luck of the stealing.
-pub(crate) struct Spool<T> {
+pub(crate) struct SharedList<T> {
     room: Buffer<T>,
     len: usize,
 }
 
-impl<T: Copy + Default> Spool<T> {
+impl<T: Copy + Default> SharedList<T> {
     pub fn new(memory: &Memory) -> Self {
         Self { room: Buffer::new(memory), len: 0 }
     }
@@ -64,11 +64,11 @@ impl<T: Copy + Default> Spool<T> {
     }
 
     /// Empties the list, and lends it to the workers of a stage.
-    pub fn open(&mut self) -> Inlet<'_, T> {
+    pub fn open(&mut self) -> OpenList<'_, T> {
         let room = self.room.len();
         // SAFETY: the view is used only in `flush`, through `slice_mut`, which checks its range.
         let items = unsafe { ViewMut::new(&mut self.room) };
-        Inlet { room, items, len: &mut self.len, next: AtomicUsize::new(0) }
+        OpenList { room, items, len: &mut self.len, next: AtomicUsize::new(0) }
     }
 
     /// How many items were offered, which is more than are held if room ran out.
@@ -100,22 +100,22 @@ impl<T: Copy + Default> Spool<T> {
     }
 }
 
-/// An open [`Spool`].
-pub(crate) struct Inlet<'a, T> {
+/// An open [`SharedList`].
+pub(crate) struct OpenList<'a, T> {
     items: ViewMut<'a, T>,
     room: usize,
     len: &'a mut usize,
     next: AtomicUsize,
 }
 
-impl<T: Copy + Default> Inlet<'_, T> {
+impl<T: Copy + Default> OpenList<'_, T> {
     /// One worker's way in.
     pub fn writer(&self) -> Writer<'_, T> {
         Writer { items: self.items, room: self.room, next: &self.next, held: [T::default(); HELD], len: 0 }
     }
 }
 
-impl<T> Drop for Inlet<'_, T> {
+impl<T> Drop for OpenList<'_, T> {
     fn drop(&mut self) {
         *self.len = *self.next.get_mut();
     }

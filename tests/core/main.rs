@@ -4,6 +4,7 @@ mod batches;
 mod churn;
 mod growth;
 mod kernels;
+mod layers;
 mod loads;
 mod mechanics;
 mod memory;

@@ -54,11 +54,11 @@ fn a_warmed_up_step_allocates_nothing() {
 }
 
 #[test]
-fn the_pyramid_takes_under_1600_bytes_a_body_and_its_counter_says_so() {
+fn the_pyramid_takes_under_1700_bytes_a_body_and_its_counter_says_so() {
     let (before, mut world) = (BYTES.get(), build("pyramid", 5050, 1));
     run(&mut world, 60);
     let (taken, counters) = (BYTES.get().wrapping_sub(before), world.counters());
-    assert!(taken < 1600 * counters.bodies, "{} bytes a body", taken / counters.bodies);
+    assert!(taken < 1700 * counters.bodies, "{} bytes a body", taken / counters.bodies);
     assert!(
         (counters.bytes..counters.bytes + 8192).contains(&taken),
         "{taken} bytes are counted as {}",

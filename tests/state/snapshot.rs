@@ -154,9 +154,10 @@ fn other_files_are_refused_by_name() {
     let longer = [small_file(), vec![1]].concat();
     let unknown = framing::rewritten(&small_file(), |frames| frames.insert(0, (*b"WHAT", vec![0])));
     let repeated = framing::rewritten(&small_file(), |frames| frames.insert(0, frames[1].clone()));
-    for corrupt in [longer, unknown, repeated] {
+    for corrupt in [longer, repeated] {
         assert!(matches!(file_error(Snapshot::from_bytes(corrupt)), FileError::Corrupt(_)));
     }
+    assert!(matches!(file_error(world.load(&Snapshot::from_bytes(unknown).unwrap())), FileError::Corrupt(_)));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Consecutive, Ids, Index, Lanes, Mask, Row, live_parts};
+use crate::lanes::{BLOCK, Consecutive, Floats, Ids, Index, Lanes, Mask, live_parts};
 use crate::view::{View, ViewMut};
 
 /// Speeds below this, in m/s or rad/s, become zero before damping can make them denormal and slow.
@@ -285,7 +285,7 @@ kernel! {
             *center = [center[0] + f64::from(moved.linear[0]), center[1] + f64::from(moved.linear[1])];
             *moved = Motion::default();
         }
-        let mut lanes = Row::default();
+        let mut lanes = Floats::default();
         farthest.store(&mut lanes, 0);
         Advanced { travel: lanes.iter().copied().fold(0.0, Lanes::max), drowsy }
     }

@@ -8,7 +8,7 @@ use crate::boxes::Boxes;
 use crate::d2::body::{Motions, Poses};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Mask, Row, parts};
+use crate::lanes::{BLOCK, Floats, Ids, Mask, parts};
 
 /// Two bodies may get this many times their safe travels into each other before their centres could cross.
 const SLACK: f32 = 1.9;
@@ -22,11 +22,11 @@ pub struct Courses {
     /// Around all that each passes over.
     pub boxes: Boxes<2>,
     /// How far its centre of mass moves, along x and y.
-    pub shift: [Row; 2],
+    pub shift: [Floats; 2],
     /// How far its spin can bring its surface towards something, at most.
-    pub swing: Row,
+    pub swing: Floats,
     /// Its share of the distance by which it and another body may close unwatched.
-    pub slack: Row,
+    pub slack: Floats,
 }
 
 /// The [`Courses::slack`] of a dynamic body.

@@ -70,8 +70,10 @@ pub struct Contact {
     pub forces: Forces,
     /// The two materials, mixed.
     pub surface: Surface,
+    /// What it did in the last step in which it was solved.
+    pub impulses: Impulses,
     /// Fills the second cache line.
-    pub unused: [u32; 4],
+    pub unused: [u32; 2],
 }
 
 /// The forces on body B in a contact. Unlike impulses, they keep their meaning when the time step changes.

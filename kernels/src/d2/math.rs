@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::lanes::{Lanes, Mask, Row};
+use crate::lanes::{Floats, Lanes, Mask};
 
 /// A vector in each lane.
 #[derive(Clone, Copy)]
@@ -30,12 +30,12 @@ impl<L: Lanes> Vec2<L> {
     }
 
     #[inline(always)]
-    pub fn load(rows: &[Row; 2], at: usize) -> Self {
+    pub fn load(rows: &[Floats; 2], at: usize) -> Self {
         Self::new(L::load(&rows[0], at), L::load(&rows[1], at))
     }
 
     #[inline(always)]
-    pub fn store(self, rows: &mut [Row; 2], at: usize) {
+    pub fn store(self, rows: &mut [Floats; 2], at: usize) {
         self.x.store(&mut rows[0], at);
         self.y.store(&mut rows[1], at);
     }

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use std::ops::{Neg, Not};
 
 use super::paired::Paired;
-use super::{BLOCK, Index, Lanes, Mask, Row, operators};
+use super::{BLOCK, Floats, Index, Lanes, Mask, operators};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx2(__m256);
@@ -104,12 +104,12 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn load(row: &Row, at: usize) -> Self {
+    fn load(row: &Floats, at: usize) -> Self {
         unsafe { Self(_mm256_loadu_ps(row[at..at + 8].as_ptr())) }
     }
 
     #[inline(always)]
-    fn store(self, row: &mut Row, at: usize) {
+    fn store(self, row: &mut Floats, at: usize) {
         unsafe { _mm256_storeu_ps(row[at..at + 8].as_mut_ptr(), self.0) }
     }
 

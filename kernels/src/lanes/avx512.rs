@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 use std::ops::Neg;
 
-use super::{BLOCK, Index, Lanes, Mask, Row, operators};
+use super::{BLOCK, Floats, Index, Lanes, Mask, operators};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Avx512(__m512);
@@ -89,12 +89,12 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn load(row: &Row, _: usize) -> Self {
+    fn load(row: &Floats, _: usize) -> Self {
         unsafe { Self(_mm512_load_ps(row.as_ptr())) }
     }
 
     #[inline(always)]
-    fn store(self, row: &mut Row, _: usize) {
+    fn store(self, row: &mut Floats, _: usize) {
         unsafe { _mm512_store_ps(row.as_mut_ptr(), self.0) }
     }
 

@@ -54,7 +54,7 @@ macro_rules! block_of {
 
 block_of!(
     /// One float for each slot of a block: a cache line.
-    Row,
+    Floats,
     f32
 );
 block_of!(
@@ -64,7 +64,7 @@ block_of!(
     u32
 );
 
-impl Row {
+impl Floats {
     /// Its least and its greatest number.
     #[inline]
     pub fn range(&self) -> [f32; 2] {
@@ -121,8 +121,8 @@ pub(crate) trait Lanes:
     type Paired: Lanes;
 
     fn splat(value: f32) -> Self;
-    fn load(row: &Row, at: usize) -> Self;
-    fn store(self, row: &mut Row, at: usize);
+    fn load(row: &Floats, at: usize) -> Self;
+    fn store(self, row: &mut Floats, at: usize);
 
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;

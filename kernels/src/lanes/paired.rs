@@ -5,7 +5,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use super::{Index, Lanes, Mask, Row};
+use super::{Floats, Index, Lanes, Mask};
 
 /// The low lanes and the high ones, each `WIDTH` wide.
 #[derive(Clone, Copy)]
@@ -64,12 +64,12 @@ impl<L: Lanes, const WIDTH: usize> Lanes for Paired<L, WIDTH> {
     }
 
     #[inline(always)]
-    fn load(row: &Row, at: usize) -> Self {
+    fn load(row: &Floats, at: usize) -> Self {
         Self(L::load(row, at), L::load(row, at + WIDTH))
     }
 
     #[inline(always)]
-    fn store(self, row: &mut Row, at: usize) {
+    fn store(self, row: &mut Floats, at: usize) {
         self.0.store(row, at);
         self.1.store(row, at + WIDTH);
     }

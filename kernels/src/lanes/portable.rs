@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::{Index, Lanes, Mask, Quad, Row};
+use super::{Floats, Index, Lanes, Mask, Quad};
 
 impl Mask for f32x4 {
     #[inline(always)]
@@ -27,13 +27,13 @@ impl Lanes for f32x4 {
     }
 
     #[inline(always)]
-    fn load(row: &Row, at: usize) -> Self {
-        bytemuck::cast_ref::<Row, [f32x4; 4]>(row)[at / 4]
+    fn load(row: &Floats, at: usize) -> Self {
+        bytemuck::cast_ref::<Floats, [f32x4; 4]>(row)[at / 4]
     }
 
     #[inline(always)]
-    fn store(self, row: &mut Row, at: usize) {
-        bytemuck::cast_mut::<Row, [f32x4; 4]>(row)[at / 4] = self;
+    fn store(self, row: &mut Floats, at: usize) {
+        bytemuck::cast_mut::<Floats, [f32x4; 4]>(row)[at / 4] = self;
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! One lane of plain Rust: the oracle that the other back ends must match.
 
-use super::{Index, Lanes, Mask, Quad, Row};
+use super::{Floats, Index, Lanes, Mask, Quad};
 
 impl Mask for bool {
     #[inline(always)]
@@ -20,12 +20,12 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    fn load(row: &Row, at: usize) -> Self {
+    fn load(row: &Floats, at: usize) -> Self {
         row[at]
     }
 
     #[inline(always)]
-    fn store(self, row: &mut Row, at: usize) {
+    fn store(self, row: &mut Floats, at: usize) {
         row[at] = self;
     }
 

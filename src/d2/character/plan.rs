@@ -12,7 +12,7 @@ use crate::d2::fluid::buoyancy::{Bather, immerse_shape};
 use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::characters::Walker;
-use crate::d2::store::load::{Burden, Movement};
+use crate::d2::store::load::{Load, Movement};
 
 /// What a character carries from the first half of a step to the second. Its state changes only in the second.
 #[derive(Clone, Copy, Debug)]
@@ -38,13 +38,13 @@ impl Plan {
     }
 }
 
-/// Plans a character's step, unless it is suspended. Wakes the bodies that it disturbs, and hands `bear` its burden
+/// Plans a character's step, unless it is suspended. Wakes the bodies that it disturbs, and hands `bear` its load
 /// on each awake body. Needs room for their events.
 pub(crate) fn plan_character(
     store: &mut Store,
     index: usize,
     dt: f32,
-    mut bear: impl FnMut(u32, &Burden),
+    mut bear: impl FnMut(u32, &Load),
 ) -> Option<Plan> {
     let mut walker = store.characters.walkers[index];
     let body = walking_body(store, &walker)?;
@@ -66,7 +66,7 @@ pub(crate) fn plan_character(
     show_velocity(store, body, harmless);
     if let Some(shove) = shove.filter(|shove| !shove.pinned) {
         wake_with_neighbors(store, shove.body);
-        bear(shove.body, &shove.burden(store.bodies.movement(shove.body).center));
+        bear(shove.body, &shove.load(store.bodies.movement(shove.body).center));
     }
     for push in pushes.iter() {
         let pushed = store.shapes.body(push.shape.slot());
@@ -92,22 +92,22 @@ pub(crate) fn plan_character(
 }
 
 /// A rider is part of the mass of what it stands on.
-fn weight(store: &Store, walker: &Walker, arm: Vec2) -> Burden {
+fn weight(store: &Store, walker: &Walker, arm: Vec2) -> Load {
     let (mass, gravity) = (f64::from(walker.settings.mass), walker.gravity(store.settings.gravity));
-    let mut burden = Burden { mass, inertia: mass * f64::from(arm.dot(arm)), ..Burden::default() };
+    let mut load = Load { mass, inertia: mass * f64::from(arm.dot(arm)), ..Load::default() };
     let down = walker.up() * gravity.dot(walker.up());
-    burden.push([down.x, down.y].map(|part| mass * f64::from(part)), arm);
-    burden
+    load.push([down.x, down.y].map(|part| mass * f64::from(part)), arm);
+    load
 }
 
 /// An inelastic collision with the character's mass, as far as its strength goes. The gap is the closing speed.
-fn push_load(store: &Store, body: u32, plane: &Plane, walker: &Walker, dt: f32) -> Burden {
+fn push_load(store: &Store, body: u32, plane: &Plane, walker: &Walker, dt: f32) -> Load {
     let (rate, arm) = (f64::from(plane.gap) / f64::from(dt), plane.point - store.bodies.movement(body).center);
     let mass = f64::from(walker.settings.mass).min(f64::from(walker.settings.push_force) / rate);
-    let (mut burden, lever) = (Burden::default(), f64::from(arm.cross(plane.normal)));
-    burden.push([plane.normal.x, plane.normal.y].map(|part| -f64::from(part) * mass * rate), arm);
-    burden.steady(mass, mass * lever * lever);
-    burden
+    let (mut load, lever) = (Load::default(), f64::from(arm.cross(plane.normal)));
+    load.push([plane.normal.x, plane.normal.y].map(|part| -f64::from(part) * mass * rate), arm);
+    load.steady(mass, mass * lever * lever);
+    load
 }
 
 impl Probe<'_> {
@@ -142,7 +142,7 @@ impl Probe<'_> {
 
     /// The change of velocity that gravity and water would make in a step.
     fn fall(&self, walker: &Walker, position: Position, dt: f32) -> Vec2 {
-        let (store, mut burden) = (self.store, Burden::default());
+        let (store, mut load) = (self.store, Load::default());
         let gravity = walker.gravity(store.settings.gravity);
         let (mass, linear) = (f64::from(walker.settings.mass), walker.velocity());
         let movement = Movement { center: position, linear, angular: 0.0 };
@@ -154,11 +154,10 @@ impl Probe<'_> {
             &Bather { movement, gravity, inverse_mass: 1.0 / mass },
             waters,
             dt,
-            &mut burden,
+            &mut load,
         );
-        let change =
-            |gravity: f32, force: f64| ((mass * f64::from(gravity) + force) / (mass + burden.mass)) as f32 * dt;
-        Vec2::new(change(gravity.x, burden.force[0]), change(gravity.y, burden.force[1]))
+        let change = |gravity: f32, force: f64| ((mass * f64::from(gravity) + force) / (mass + load.mass)) as f32 * dt;
+        Vec2::new(change(gravity.x, load.force[0]), change(gravity.y, load.force[1]))
     }
 
     /// For each dynamic body that the character runs into, a plane whose gap is the speed at which it does.

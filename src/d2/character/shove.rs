@@ -9,7 +9,7 @@ use super::probe::Probe;
 use super::route::Route;
 use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::characters::{Walker, rightward};
-use crate::d2::store::load::Burden;
+use crate::d2::store::load::Load;
 
 /// A character on the ground gives way to a push only if at least this share of it is along the ground. A steeper one
 /// pins it down.
@@ -36,10 +36,10 @@ pub(super) struct Shove {
 
 impl Shove {
     /// What the body feels, whose centre of mass is at `center`.
-    pub fn burden(&self, center: Position) -> Burden {
-        let (mut burden, Plane { normal, point, .. }) = (Burden::default(), self.plane);
-        burden.push([normal.x, normal.y].map(|part| -f64::from(part) * f64::from(self.resistance)), point - center);
-        burden
+    pub fn load(&self, center: Position) -> Load {
+        let (mut load, Plane { normal, point, .. }) = (Load::default(), self.plane);
+        load.push([normal.x, normal.y].map(|part| -f64::from(part) * f64::from(self.resistance)), point - center);
+        load
     }
 }
 

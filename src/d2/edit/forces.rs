@@ -21,7 +21,7 @@ fn likely_small_angle(rotation: Rotation) -> f32 {
     tangent * (1.0 - square * (1.0 / 3.0 - square * (1.0 / 5.0 - square * (1.0 / 7.0 - square * (1.0 / 9.0)))))
 }
 
-/// Sets a velocity, as far as the body's locks allow, and stirs the body if that changes it.
+/// Sets a velocity, as far as the body's locks allow, and wakes the body if that changes it.
 #[inline]
 pub(crate) fn set_velocity(store: &mut Store, body: u32, linear: Vec2, angular: f32) {
     if store.bodies.velocity(body) != (linear, angular) {

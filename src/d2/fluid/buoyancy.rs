@@ -1,11 +1,11 @@
-//! The burden that water puts on a shape.
+//! The load that water puts on a shape.
 
 use std::ops::Range;
 
 use crate::d2::def::WaterDef;
 use crate::d2::geometry::submerged::Submerged;
 use crate::d2::math::Vec2;
-use crate::d2::store::load::{Burden, Movement};
+use crate::d2::store::load::{Load, Movement};
 use crate::d2::store::shapes::flags::SENSOR;
 use crate::d2::store::space::Space;
 use crate::d2::store::waters::Waters;
@@ -36,7 +36,7 @@ impl WaterDef {
     /// Buoyancy is a spring: it is gone once the shape has risen by about twice its centroid's depth. An implicit step
     /// damps a spring of stiffness k by dt·k, and that is added to the drag. Without it a very light body would hop on
     /// the surface for ever.
-    fn bear(&self, wet: &Submerged, bather: &Bather, dt: f64, unit: f64, burden: &mut Burden) {
+    fn bear(&self, wet: &Submerged, bather: &Bather, dt: f64, unit: f64, load: &mut Load) {
         let (density, arm) = (f64::from(self.density), wet.centroid - bather.movement.center);
         let (mass, inertia) = (density * wet.area, density * wet.polar);
         let wide = |vector: Vec2| [f64::from(vector.x), f64::from(vector.y)];
@@ -50,28 +50,21 @@ impl WaterDef {
         });
         let drag = f64::from(self.drag);
         let force = |axis: usize| drag * (flow[axis] - velocity[axis]) - spring[axis] * velocity[axis] - gravity[axis];
-        burden.push([mass * force(0), mass * force(1)], arm);
+        load.push([mass * force(0), mass * force(1)], arm);
 
         let spring = spring[0] + spring[1];
         let (sliding, turning) = (mass * (drag + spring), inertia * (f64::from(self.angular_drag) + spring));
-        burden.torque -= turning * f64::from(bather.movement.angular);
-        burden.steady(dt * sliding, dt * (turning + sliding * f64::from(arm.dot(arm))));
+        load.torque -= turning * f64::from(bather.movement.angular);
+        load.steady(dt * sliding, dt * (turning + sliding * f64::from(arm.dot(arm))));
     }
 }
 
 /// Adds what the volumes in the slots `waters` do to a body in a step of `dt`.
-pub(crate) fn immerse_body(
-    space: &Space<'_>,
-    all: &Waters,
-    body: u32,
-    waters: Range<u32>,
-    dt: f32,
-    burden: &mut Burden,
-) {
+pub(crate) fn immerse_body(space: &Space<'_>, all: &Waters, body: u32, waters: Range<u32>, dt: f32, load: &mut Load) {
     let gravity = space.settings.gravity * space.bodies.info[body as usize].traits.gravity_scale;
     let inverse_mass = space.bodies.rows.frames[space.bodies.rows.row(body)].inverse_mass.into();
     let bather = Bather { movement: space.bodies.movement(body), gravity, inverse_mass };
-    space.graph.shapes_of(body).for_each(|shape| immerse_shape(space, all, shape, &bather, waters.clone(), dt, burden));
+    space.graph.shapes_of(body).for_each(|shape| immerse_shape(space, all, shape, &bather, waters.clone(), dt, load));
 }
 
 /// The same for one shape.
@@ -82,7 +75,7 @@ pub(crate) fn immerse_shape(
     bather: &Bather,
     waters: Range<u32>,
     dt: f32,
-    burden: &mut Burden,
+    load: &mut Load,
 ) {
     if waters.is_empty() {
         return;
@@ -95,7 +88,7 @@ pub(crate) fn immerse_shape(
             && water.affects(space, shape)
             && let Some(wet) = geometry.submerged(pose, water.region)
         {
-            water.bear(&wet, bather, dt.into(), space.settings.length_unit.into(), burden);
+            water.bear(&wet, bather, dt.into(), space.settings.length_unit.into(), load);
         }
     }
 }

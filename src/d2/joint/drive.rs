@@ -61,7 +61,7 @@ pub struct Spring {
     /// The damping ratio: 0 rings on, and 1 just fails to overshoot.
     pub damping: f32,
     /// The angle, translation or length at which it is slack. `None` keeps the joint's present target, which starts
-    /// as the pose in which the joint was made.
+    /// as the length that the joint was made with, or else as zero.
     pub target: Option<f32>,
     /// The greatest force, or torque if the spring turns.
     pub max_force: f32,

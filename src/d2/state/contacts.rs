@@ -44,9 +44,8 @@ impl Section<Store> for ContactRecord {
 
     fn list(store: &Store) -> impl Iterator<Item = Self> {
         store.graph.contacts.iter().map(|slot| {
-            let Contact { shapes, manifold, forces, surface, bodies: _, unused: _ } =
+            let Contact { shapes, manifold, forces, surface, impulses, bodies: _, unused: _ } =
                 store.contacts.records[slot as usize];
-            let impulses = store.contacts.impulses[slot as usize];
             Self { shapes, color: store.graph.contacts.colors[slot as usize], manifold, forces, surface, impulses }
         })
     }
@@ -61,8 +60,7 @@ impl Section<Store> for ContactRecord {
         reserve_contacts(store, &[key(shapes)], 0)?;
         let slot = add_contact(store, shapes, color);
         let blank = Contacts::blank(&store.graph.contacts.edges[slot as usize]);
-        store.contacts.records[slot as usize] = Contact { manifold, forces, surface, ..blank };
-        store.contacts.impulses[slot as usize] = impulses;
+        store.contacts.records[slot as usize] = Contact { manifold, forces, surface, impulses, ..blank };
         Ok(())
     }
 }

@@ -12,7 +12,7 @@ use crate::d2::def::Capacities;
 use crate::d2::store::space::space;
 use crate::graph::Graph;
 use crate::graph::pair_set::key;
-use crate::schedule::shared::Spool;
+use crate::schedule::shared::SharedList;
 
 /// The candidates that a world has room for. No bound holds them all: any two shapes' boxes may overlap.
 pub(super) fn candidate_room(capacities: &Capacities) -> usize {
@@ -20,7 +20,7 @@ pub(super) fn candidate_room(capacities: &Capacities) -> usize {
 }
 
 /// Sorts the keys, and keeps the least `count` different ones. Returns how many different ones it let go.
-fn keep_least(keys: &mut Spool<u64>, count: usize) -> usize {
+fn keep_least(keys: &mut SharedList<u64>, count: usize) -> usize {
     let (items, mut different) = (keys.items_mut(), 0);
     items.sort_unstable();
     for index in 0..items.len() {

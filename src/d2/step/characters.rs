@@ -2,7 +2,7 @@
 
 use talux_kernels::d2::body::Motion;
 
-use super::burdens::Burdens;
+use super::loads::Loads;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::character::contacts::{list_character_contacts, report_character_contacts};
@@ -32,13 +32,13 @@ impl Plans {
         self.plans.reserve(capacities.characters as usize)
     }
 
-    /// Decides where each character is going, and wakes and burdens the bodies that it leans on.
-    pub fn make(&mut self, store: &mut Store, burdens: &mut Burdens, dt: f32) -> Result<()> {
+    /// Decides where each character is going, and wakes and loads the bodies that it leans on.
+    pub fn make(&mut self, store: &mut Store, loads: &mut Loads, dt: f32) -> Result<()> {
         self.plans.clear();
         self.plans.reserve(store.characters.walkers.len())?;
         store.events.reserve(store.bodies.asleep)?;
         for index in 0..store.characters.walkers.len() {
-            if let Some(plan) = plan_character(store, index, dt, |body, burden| burdens.on(body).add(burden)) {
+            if let Some(plan) = plan_character(store, index, dt, |body, load| loads.on(body).add(load)) {
                 self.plans.push(plan);
             }
         }

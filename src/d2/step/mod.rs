@@ -5,12 +5,12 @@
 mod advance;
 mod assembly;
 mod budget;
-mod burdens;
 mod characters;
 mod collider;
 mod continuous;
 mod direct;
 mod lists;
+mod loads;
 mod narrow;
 mod pairs;
 mod particles;
@@ -34,9 +34,9 @@ use crate::d2::store::{Store, speed_caps};
 use crate::graph::caches::Cache;
 use crate::schedule::{Schedules, checks};
 use assembly::{Assemblies, Ballast};
-use burdens::Burdens;
 use characters::Plans;
 use continuous::{Continuous, Foresight};
+use loads::Loads;
 use narrow::Changes;
 use pairs::Pairs;
 use particles::Fluid;
@@ -70,7 +70,7 @@ pub(crate) struct Stepper {
     ballast: Ballast,
     solver: Solver,
     continuous: Continuous,
-    burdens: Burdens,
+    loads: Loads,
     plans: Plans,
     fluid: Fluid,
 }
@@ -86,7 +86,7 @@ impl Stepper {
             ballast: Ballast::new(memory),
             solver: Solver::new(memory),
             continuous: Continuous::new(memory),
-            burdens: Burdens::new(memory),
+            loads: Loads::new(memory),
             plans: Plans::new(memory),
             fluid: Fluid::new(memory),
         }
@@ -94,19 +94,8 @@ impl Stepper {
 
     /// Takes all the memory that steps can need within `capacities`.
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
-        let Self {
-            pairs,
-            changes,
-            foresight,
-            schedules,
-            assemblies,
-            ballast,
-            solver,
-            continuous,
-            burdens,
-            plans,
-            fluid,
-        } = self;
+        let Self { pairs, changes, foresight, schedules, assemblies, ballast, solver, continuous, loads, plans, fluid } =
+            self;
         pairs.take_memory(capacities)?;
         changes.take_memory(capacities)?;
         foresight.take_memory(capacities)?;
@@ -115,7 +104,7 @@ impl Stepper {
         ballast.reserve(capacities.body_slots())?;
         solver.take_memory(capacities)?;
         continuous.take_memory(capacities)?;
-        burdens.take_memory(capacities)?;
+        loads.take_memory(capacities)?;
         plans.take_memory(capacities)?;
         fluid.take_memory(capacities)
     }
@@ -176,10 +165,10 @@ impl Stepper {
 
     fn plan_characters(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         prepare_characters(store)?;
-        self.burdens.begin(store)?;
+        self.loads.begin(store)?;
         if is_walking(store, step) {
             step.enter(Phase::Characters);
-            self.plans.make(store, &mut self.burdens, step.dt)?;
+            self.plans.make(store, &mut self.loads, step.dt)?;
         }
         Ok(())
     }
@@ -236,7 +225,7 @@ impl Stepper {
     fn float_bodies(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
         if !store.waters.is_empty() {
             step.enter(Phase::Water);
-            self.burdens.add_water(&store.into(), step);
+            self.loads.add_water(&store.into(), step);
         }
     }
 
@@ -250,14 +239,14 @@ impl Stepper {
 
         self.fluid.push_bodies(store, step);
         surface::curve::follow(&mut store.into(), &self.changes.begun, step.dt);
-        self.burdens.apply(&mut store.bodies, step.dt);
+        self.loads.apply(&mut store.bodies, step.dt);
         self.ballast.apply(&mut store.into());
         // SAFETY: `schedule` has brought the lists and the assemblies up to date, and nothing since has changed the graph.
         unsafe { self.solver.solve(&mut store.into(), step, schedule, self.assemblies.views()) };
         report::swept(&mut store.into(), schedule, &mut self.solver, &mut self.assemblies);
         report::direct(&store.into(), &self.assemblies, &mut self.solver, step.dt / step.substeps as f32);
         self.ballast.remove(&mut store.into());
-        self.burdens.remove(&mut store.bodies);
+        self.loads.remove(&mut store.bodies);
         report::hits(&mut store.into(), &mut self.solver.hits, &self.foresight);
     }
 

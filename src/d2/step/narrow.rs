@@ -19,7 +19,7 @@ use crate::d2::store::scope::scope;
 use crate::d2::store::space::space;
 use crate::graph::Graph;
 use crate::graph::pair_set::key;
-use crate::schedule::shared::Spool;
+use crate::schedule::shared::SharedList;
 use crate::schedule::{Schedules, share};
 use talux_kernels::d2::joint::JointKernel;
 
@@ -39,9 +39,9 @@ scope! {
 /// The contacts that are to begin and to end in this step.
 pub(super) struct Changes {
     /// The key of each pair that has come to touch. A pair may be listed twice.
-    pub begins: Spool<u64>,
+    pub begins: SharedList<u64>,
     /// The key and slot of each contact that no longer does.
-    pub ends: Spool<(u64, u32)>,
+    pub ends: SharedList<(u64, u32)>,
     /// The slots of the contacts that have begun.
     pub begun: Buffer<u32>,
     /// How many begins have found no room, in all steps.
@@ -50,7 +50,7 @@ pub(super) struct Changes {
 
 impl Changes {
     pub fn new(memory: &Memory) -> Self {
-        Self { begins: Spool::new(memory), ends: Spool::new(memory), begun: Buffer::new(memory), dropped: 0 }
+        Self { begins: SharedList::new(memory), ends: SharedList::new(memory), begun: Buffer::new(memory), dropped: 0 }
     }
 
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
@@ -154,7 +154,6 @@ impl Changes {
             }
             collider.finish();
         });
-        self.begun.iter().for_each(|&slot| store.contacts.impulses[slot as usize] = [0.0; 2]);
     }
 }
 

@@ -25,7 +25,7 @@ use crate::d2::store::space::{Space, space};
 use crate::graph::caches::{Cache, Caches, Change};
 use crate::graph::islands::Walks;
 use crate::graph::pair_set::key;
-use crate::schedule::shared::{Spool, for_each_part_of_two};
+use crate::schedule::shared::{SharedList, for_each_part_of_two};
 
 /// The thickest skin, in metres. A thicker one would last longer, but propose more pairs in every step.
 const MAX_SKIN: f32 = 0.04;
@@ -64,7 +64,7 @@ scope! {
 
 pub(super) struct Pairs {
     /// Oriented pairs whose boxes overlap and that may touch. None was in contact when it was listed.
-    candidates: Spool<[u32; 2]>,
+    candidates: SharedList<[u32; 2]>,
     /// How far any body may have moved since the boxes were fitted.
     travelled: f32,
     /// The share of the thickest skin that suits the sizes of the shapes.
@@ -77,7 +77,7 @@ pub(super) struct Pairs {
 
 impl Pairs {
     pub fn new(memory: &Memory) -> Self {
-        Self { candidates: Spool::new(memory), travelled: 0.0, skin_share: 1.0, sorted_work: None, wasted_work: 0 }
+        Self { candidates: SharedList::new(memory), travelled: 0.0, skin_share: 1.0, sorted_work: None, wasted_work: 0 }
     }
 
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
@@ -111,12 +111,12 @@ impl Pairs {
     pub fn find(&mut self, store: &mut PairsScope<'_>, step: &mut Context<'_, '_>) -> Result<()> {
         while store.caches.is_stale(Cache::Candidates) {
             self.candidates.reserve(3 * store.broad.awake.len())?;
-            let (space, inlet, work, isa) = (space!(store), self.candidates.open(), AtomicU64::new(0), step.isa);
+            let (space, open, work, isa) = (space!(store), self.candidates.open(), AtomicU64::new(0), step.isa);
             step.team.for_each(Stage { blocks: store.broad.awake.boxes.len(), grain: 4 }, |blocks, _| {
-                let mut out = inlet.writer();
+                let mut out = open.writer();
                 work.fetch_add(search(space, isa, blocks, |pair| out.push(pair)), Relaxed);
             });
-            drop(inlet);
+            drop(open);
             let work = work.into_inner();
             if store
                 .capacities

@@ -92,11 +92,16 @@ pub(super) fn hits(store: &mut HitScope<'_>, hits: &mut Buffer<(u64, u32, f32)>,
         let (point, normal) = match foresight.find(store.graph.contacts.edges[slot as usize].shapes) {
             Some((meeting, _)) => (meeting.point, meeting.normal),
             None => {
-                let touch = store.contacts.touch(slot, &store.bodies);
+                let touch = store.contacts.touch(slot, store.bodies);
                 (touch.deepest(store.settings.length_unit), touch.normal)
             }
         };
-        store.events.hits.push(HitDetails { point, normal, speed, impulses: store.contacts.impulses[slot as usize] });
+        store.events.hits.push(HitDetails {
+            point,
+            normal,
+            speed,
+            impulses: store.contacts.records[slot as usize].impulses,
+        });
         let ids = store.graph.contacts.edges[slot as usize].shapes.map(|shape| store.shapes.slots.id(shape));
         store.events.push(EventKind::Hit, ids);
     }

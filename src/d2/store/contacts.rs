@@ -1,6 +1,6 @@
 //! What a contact holds beside its place in the graph: its manifold, its surface and its forces.
 
-use talux_kernels::d2::manifold::{Contact, Impulses, Manifold};
+use talux_kernels::d2::manifold::{Contact, Manifold};
 
 use super::bodies::Bodies;
 use crate::base::buffer::{Buffer, Memory};
@@ -46,31 +46,28 @@ impl Touch {
 /// By the graph's contact slots.
 pub(crate) struct Contacts {
     pub records: Buffer<Contact>,
-    pub impulses: Buffer<Impulses>,
 }
 
 mirror!(Contacts {
-    parts: records, impulses;
+    parts: records;
 });
 
 impl Contacts {
     pub fn new(memory: &Memory) -> Self {
-        Self { records: Buffer::new(memory), impulses: Buffer::new(memory) }
+        Self { records: Buffer::new(memory) }
     }
 
     /// Has a record, whatever it holds, in each of `slots`.
     pub fn reserve(&mut self, slots: usize) -> Result<()> {
         self.records.reserve_amply(slots)?;
-        self.impulses.reserve_amply(slots)?;
-        self.records.extend_to(slots, Contact::default())?;
-        self.impulses.extend_to(slots, [0.0; 2])
+        self.records.extend_to(slots, Contact::default())
     }
 
     /// Makes a body's contacts start from no force and a new manifold.
     pub fn forget(&mut self, graph: &Graph, body: u32) {
         for slot in graph.contacts_of(body).map(|(slot, _)| slot as usize) {
             (self.records[slot].forces, self.records[slot].manifold.reach) = (Default::default(), f32::INFINITY);
-            self.impulses[slot] = [0.0; 2];
+            self.records[slot].impulses = [0.0; 2];
         }
     }
 

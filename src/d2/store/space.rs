@@ -43,7 +43,7 @@ pub(crate) use space;
 
 impl Space<'_> {
     /// Whether two shapes, at least one of them awake, would have a contact if they touched.
-    #[inline]
+    #[inline(always)]
     pub fn may_touch(&self, [a, b]: [u32; 2]) -> bool {
         let (one, other) = (&self.shapes.cores[a as usize], &self.shapes.cores[b as usize]);
         let (either, both) = (one.flags | other.flags, one.flags & other.flags);
@@ -51,15 +51,19 @@ impl Space<'_> {
             && either & (DYNAMIC | SENSOR) != 0
             && both & SENSOR == 0
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
-            && !self.graph.joints_forbid_contact(one.body, other.body)
-            && (either & SENSOR != 0 || !self.is_housed([a, b]))
+            && (self.graph.joints.len() == 0 || self.joints_allow([a, b], either & SENSOR != 0))
+    }
+
+    #[inline(never)]
+    fn joints_allow(&self, shapes: [u32; 2], is_sensed: bool) -> bool {
+        let [a, b] = shapes.map(|shape| self.shapes.body(shape));
+        !self.graph.joints_forbid_contact(a, b) && (is_sensed || !self.is_housed(shapes))
     }
 
     /// Whether one of two shapes is on the ground, and is the housing of the other's body.
     #[inline]
     fn is_housed(&self, [a, b]: [u32; 2]) -> bool {
         match [a, b].map(|shape| self.shapes.body(shape)) {
-            _ if self.joints.slots.live == 0 => false,
             [GROUND, body] => housing::houses(self, a, body),
             [body, GROUND] => housing::houses(self, b, body),
             _ => false,

@@ -25,8 +25,8 @@ pub(crate) enum BodyEdit {
     Target(Pose, f32),
     Traits(BodyTraits),
     Mass(Option<MassData>),
-    Force(Load),
-    Impulse(Load),
+    Force(Applied),
+    Impulse(Applied),
     ClearForces,
     Awake(bool),
     ClearContactCache,
@@ -34,14 +34,14 @@ pub(crate) enum BodyEdit {
 
 /// A force and a torque, or a linear and an angular impulse.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Load {
+pub(crate) struct Applied {
     pub linear: Vec2,
     pub angular: f32,
     /// Where in the world the linear part acts, if not at the centre of mass.
     pub point: Option<Position>,
 }
 
-impl Load {
+impl Applied {
     fn check(&self, [linear, angular]: [&'static str; 2]) -> Result<()> {
         check_vector(linear, self.linear, MAX_FORCE)?;
         check(angular, self.angular, -MAX_FORCE, MAX_FORCE)?;
@@ -177,17 +177,17 @@ impl BodyMut<'_> {
 
     /// Adds a force at the centre of mass, in newtons, until the end of the next step.
     pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Force(Load { linear: force.into(), ..Load::default() }))
+        self.edit(BodyEdit::Force(Applied { linear: force.into(), ..Applied::default() }))
     }
 
     /// Adds a force at a point of the world until the end of the next step.
     pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Position>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Force(Load { linear: force.into(), angular: 0.0, point: Some(point.into()) }))
+        self.edit(BodyEdit::Force(Applied { linear: force.into(), angular: 0.0, point: Some(point.into()) }))
     }
 
     /// Adds a counter-clockwise torque, in N·m, until the end of the next step.
     pub fn apply_torque(&mut self, torque: f32) -> Result<&mut Self> {
-        self.edit(BodyEdit::Force(Load { angular: torque, ..Load::default() }))
+        self.edit(BodyEdit::Force(Applied { angular: torque, ..Applied::default() }))
     }
 
     /// Takes back the forces and torques that were added since the last step.
@@ -197,17 +197,17 @@ impl BodyMut<'_> {
 
     /// Changes the velocity at once by an impulse at the centre of mass, in N·s.
     pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Impulse(Load { linear: impulse.into(), ..Load::default() }))
+        self.edit(BodyEdit::Impulse(Applied { linear: impulse.into(), ..Applied::default() }))
     }
 
     /// Changes the velocity at once by an impulse at a point of the world.
     pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec2>, point: impl Into<Position>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Impulse(Load { linear: impulse.into(), angular: 0.0, point: Some(point.into()) }))
+        self.edit(BodyEdit::Impulse(Applied { linear: impulse.into(), angular: 0.0, point: Some(point.into()) }))
     }
 
     /// Changes the angular velocity at once by a counter-clockwise impulse, in N·m·s.
     pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<&mut Self> {
-        self.edit(BodyEdit::Impulse(Load { angular: impulse, ..Load::default() }))
+        self.edit(BodyEdit::Impulse(Applied { angular: impulse, ..Applied::default() }))
     }
 
     /// Overrides the mass, centre of mass and inertia that its shapes give, or with `None` goes back to those.

@@ -59,12 +59,12 @@ impl<'a> Contact<'a> {
     /// The whole impulse on B along the normal in the last step that had it awake, in N·s. A blow lasts less than a
     /// step, so this tells how hard it was where [`force`](Self::force) does not.
     pub fn normal_impulse(&self) -> f32 {
-        self.store.contacts.impulses[self.slot as usize][0]
+        self.store.contacts.records[self.slot as usize].impulses[0]
     }
 
     /// The same along the normal's [perpendicular](Vec2::perp).
     pub fn friction_impulse(&self) -> f32 {
-        self.store.contacts.impulses[self.slot as usize][1]
+        self.store.contacts.records[self.slot as usize].impulses[1]
     }
 
     /// The force on B in the last substep, friction included. A feels the opposite.

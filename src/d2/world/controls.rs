@@ -32,7 +32,8 @@ impl World {
         self.character(id).is_ok()
     }
 
-    /// Destroys every body, shape, joint, character and volume of water. The ground, the settings and the memory stay.
+    /// Destroys every body, shape, joint, character, particle and volume of water. The ground, the settings and the
+    /// memory stay.
     ///
     /// Old ids stay stale, and the next step reports the end of each contact.
     pub fn clear(&mut self) -> Result<()> {

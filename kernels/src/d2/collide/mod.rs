@@ -14,7 +14,7 @@ use crate::d2::body::Poses;
 use crate::d2::manifold::Manifold;
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Lanes, Mask, Quad, Row, live_parts};
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, Quad, live_parts};
 use crate::view::{View, store_quads};
 
 /// The most vertices that a core has.
@@ -63,7 +63,7 @@ pub struct Pairs {
     /// The slots of the first and the second shapes. Slots past `len` must hold some valid shape.
     pub shapes: [Ids; 2],
     /// One where the first shape is the contact's B, and zero where it is A.
-    pub swapped: Row,
+    pub swapped: Floats,
     /// The [`Core::class`] of the first shapes, and that of the second, which is no greater.
     pub classes: [u16; 2],
     /// How many slots are in use.

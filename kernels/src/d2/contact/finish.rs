@@ -4,7 +4,7 @@
 
 use super::{Batch, Block, Impacts, Pair, Params, Sharing, for_each_part, load_pair, relative, solve_points};
 use crate::d2::body::{Bodies, Motions};
-use crate::d2::manifold::{Contact, FORCES, Impulses};
+use crate::d2::manifold::{Contact, FORCES};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
 use crate::lanes::{Ids, Lanes, Mask};
@@ -22,16 +22,16 @@ fn met<L: Lanes>(block: &Block, params: &Params, at: usize) -> [L::Mask; 2] {
 
 /// Writes the step's impulses of those contacts of one vector that have a bit in `which`.
 #[inline(always)]
-fn store_totals<L: Lanes>(impulses: ViewMut<'_, Impulses>, block: &Block, ids: &Ids, which: u32, at: usize) {
+fn store_totals<L: Lanes>(contacts: ViewMut<'_, Contact>, block: &Block, ids: &Ids, which: u32, at: usize) {
     for slot in (at..at + L::WIDTH).filter(|slot| which >> slot & 1 != 0) {
         // SAFETY: the borrow ends with this write, and the view's creator rules out a race on it.
-        *unsafe { impulses.get_mut(ids[slot]) } = [block.totals[0][slot], block.totals[1][slot]];
+        unsafe { contacts.get_mut(ids[slot]) }.impulses = [block.totals[0][slot], block.totals[1][slot]];
     }
 }
 
 kernel! {
     /// Writes the forces back to the contacts, and marks the hits and the strained contacts.
-    pub fn store_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, impulses: ViewMut<'a, Impulses>, params: &'a Params, batch: Batch<'a>) {
+    pub fn store_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
         let per_second = L::splat(1.0 / params.h);
         for_each_part!(L, batch, |index, block, extras, at| {
             let [one, two] = load_pair::<L>(&block.impulse, at);
@@ -39,7 +39,7 @@ kernel! {
             let sliding = L::load(&block.friction_impulse, at) * per_second;
             let rolling = if let Some(extras) = extras { L::load(&extras.rolling_impulse, at) * per_second } else { L::zero() };
             contacts.scatter_field(FORCES, &batch.ids[index], at, [one, two, sliding, rolling]);
-            store_totals::<L>(impulses, block, &batch.ids[index], u32::MAX, at);
+            store_totals::<L>(contacts, block, &batch.ids[index], u32::MAX, at);
 
             let marks = &mut batch.marks[index];
             if marks.hit != 0 {
@@ -56,7 +56,7 @@ kernel! {
 
 kernel! {
     /// Sends each contact that met at speed back at its share of that speed.
-    pub fn bounce_contacts<L = Paired>(bodies: &'a Bodies<'a>, impulses: ViewMut<'a, Impulses>, params: &'a Params, batch: Batch<'a>) {
+    pub fn bounce_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
         for_each_part!(L, batch, |index, block, extras, at| {
             let bouncing = (u32::from(batch.marks[index].bouncing) >> at) & ((1 << L::WIDTH) - 1) != 0;
             // A crowded part must always leave its kicks, even if they are zero.
@@ -64,7 +64,7 @@ kernel! {
                 let mut pair = Pair::<L>::gather(bodies, block, extras.as_deref(), at);
                 if bouncing {
                     bounce(&mut pair, block, &batch.impacts[index], params, at);
-                    store_totals::<L>(impulses, block, &batch.ids[index], u32::from(batch.marks[index].bouncing), at);
+                    store_totals::<L>(contacts, block, &batch.ids[index], u32::from(batch.marks[index].bouncing), at);
                 }
                 pair.scatter(bodies, &block.rows, extras, batch.sharing, at);
             }

@@ -13,37 +13,37 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::d2::body::{Bodies, Motion, Motions};
 use crate::d2::math::Vec2;
-use crate::lanes::{BLOCK, BodyRows, Ids, Lanes, Row};
+use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes};
 use crate::softness::Softness;
 use crate::view::{prefetch, store_quads};
 
-/// What the sweeps read and write: 104 bytes a contact. Pairs of rows are for bodies A and B, or for the two points.
+/// What the sweeps read and write: 104 bytes a contact. Pairs are for bodies A and B, or for the two points.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Block {
     /// The rows of bodies A and B.
     pub rows: [BodyRows; 2],
-    inverse_inertia: [Row; 2],
-    normal: [Row; 2],
+    inverse_inertia: [Floats; 2],
+    normal: [Floats; 2],
     /// r × n, by point and then by body.
-    arms: [[Row; 2]; 2],
+    arms: [[Floats; 2]; 2],
     /// The effective mass at each point, or zero for a missing one.
-    mass: [Row; 2],
+    mass: [Floats; 2],
     /// The speed that a unit impulse at one point gives the other.
-    coupling: Row,
-    impulse: [Row; 2],
+    coupling: Floats,
+    impulse: [Floats; 2],
     /// The separation now.
-    gap: [Row; 2],
+    gap: [Floats; 2],
     // Only the relax sweep reads the rest.
     /// The separation at the start of the step.
-    first_gap: [Row; 2],
+    first_gap: [Floats; 2],
     /// r × t, by body.
-    friction_arms: [Row; 2],
-    friction_mass: Row,
-    friction: Row,
-    friction_impulse: Row,
+    friction_arms: [Floats; 2],
+    friction_mass: Floats,
+    friction: Floats,
+    friction_impulse: Floats,
     /// The normal and the friction impulse of the substeps so far.
-    totals: [Row; 2],
+    totals: [Floats; 2],
 }
 
 /// What a [`Block`] lacks for axis locks, dominance, conveyors, rolling resistance and crowding.
@@ -51,11 +51,11 @@ pub struct Block {
 #[repr(C)]
 pub struct Extras {
     /// By body and then by axis.
-    inverse_mass: [[Row; 2]; 2],
-    conveyor_speed: Row,
-    rolling_arm: Row,
-    rolling_mass: Row,
-    rolling_impulse: Row,
+    inverse_mass: [[Floats; 2]; 2],
+    conveyor_speed: Floats,
+    rolling_arm: Floats,
+    rolling_mass: Floats,
+    rolling_impulse: Floats,
     /// For [`Sharing::Crowded`], the change of velocity that the last sweep asks for, by body and then by slot.
     pub kicks: [[Motion; BLOCK]; 2],
 }
@@ -65,8 +65,8 @@ pub struct Extras {
 #[repr(C)]
 pub struct Impacts {
     /// How fast each point was closing before any constraint acted.
-    pub approach: [Row; 2],
-    restitution: Row,
+    pub approach: [Floats; 2],
+    restitution: Floats,
 }
 
 /// A bit for each contact of a block.
@@ -187,13 +187,13 @@ struct Pair<L> {
     inverse_inertia: [L; 2],
 }
 
-/// Asks for the first `bytes` of a later block. A sweep reads a block's rows in no order, which defeats the hardware's
+/// Asks for the first `bytes` of a later block. A sweep reads a block's cache lines in no order, which defeats the hardware's
 /// prefetcher: this saves a fifth of the time once the blocks outgrow the caches.
 #[inline(always)]
 fn prefetch_ahead(block: &Block, bytes: usize, at: usize) {
     if at == 0 {
-        let later = std::ptr::from_ref(block).wrapping_add(2).cast::<Row>();
-        (0..bytes / size_of::<Row>()).for_each(|row| prefetch(later.wrapping_add(row)));
+        let later = std::ptr::from_ref(block).wrapping_add(2).cast::<Floats>();
+        (0..bytes / size_of::<Floats>()).for_each(|row| prefetch(later.wrapping_add(row)));
     }
 }
 
@@ -204,12 +204,12 @@ fn relative<L: Lanes>([a, b]: &[Motions<L>; 2], axis: Vec2<L>, arms: [L; 2]) -> 
 }
 
 #[inline(always)]
-fn load_pair<L: Lanes>(rows: &[Row; 2], at: usize) -> [L; 2] {
+fn load_pair<L: Lanes>(rows: &[Floats; 2], at: usize) -> [L; 2] {
     [L::load(&rows[0], at), L::load(&rows[1], at)]
 }
 
 #[inline(always)]
-fn store_pair<L: Lanes>(values: [L; 2], rows: &mut [Row; 2], at: usize) {
+fn store_pair<L: Lanes>(values: [L; 2], rows: &mut [Floats; 2], at: usize) {
     values[0].store(&mut rows[0], at);
     values[1].store(&mut rows[1], at);
 }

@@ -77,7 +77,7 @@ struct Jacobian<L: Lanes> {
 struct Response<L> {
     linear: [Vec2<L>; 2],
     angular: [L; 2],
-    /// A row that answers with less than this is held by axis locks.
+    /// A Jacobian row that answers with less than this is held by axis locks.
     least: L,
 }
 
@@ -106,7 +106,7 @@ impl Part<'_> {
         let (flipped, corner) = (flags.has(Manifold::FLIPPED), flags.has(Manifold::CORNER));
         let reference = Rotation::select(flipped, b.rotation, a.rotation);
         let incident = Rotation::select(flipped, a.rotation, b.rotation);
-        let between = Vec2::from(self.bodies.poses().offsets::<L>(rows, at));
+        let between = self.bodies.poses().offsets::<L>(rows, at);
         let to_incident = Vec2::select(flipped, -between, between);
 
         let mut outwards = reference.rotate(Vec2::new(normal_x, normal_y));

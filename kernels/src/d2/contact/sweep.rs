@@ -40,7 +40,7 @@ kernel! {
             let gap = measure::<L>(&bodies, block, at);
             let mut pair = Pair::<L>::gather(&bodies, block, extras.as_deref(), at);
             let load = relax(&mut pair, block, gap, closing_rate, at);
-            rub(&mut pair, block, extras.as_deref_mut(), load, at);
+            solve_friction(&mut pair, block, extras.as_deref_mut(), load, at);
             if last {
                 let [normal, friction] = load_pair::<L>(&block.totals, at);
                 store_pair([normal + load, friction + L::load(&block.friction_impulse, at)], &mut block.totals, at);
@@ -119,7 +119,7 @@ fn relax<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, gap: [L; 2], closing_r
 
 /// Solves sliding and rolling friction under the normal impulse `load`.
 #[inline(always)]
-fn rub<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, extras: Option<&mut Extras>, load: L, at: usize) {
+fn solve_friction<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, extras: Option<&mut Extras>, load: L, at: usize) {
     let mut belt = None;
     if let Some(extras) = extras {
         let (old, limit) = (L::load(&extras.rolling_impulse, at), load * L::load(&extras.rolling_arm, at));

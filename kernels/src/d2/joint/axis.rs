@@ -8,23 +8,23 @@ use super::ends::{load, store};
 use super::record::axis_quads;
 use super::{Joint, Params, Part};
 use crate::d2::math::Vec2;
-use crate::lanes::{Lanes, Row};
+use crate::lanes::{Floats, Lanes};
 use crate::view::{View, ViewMut};
 
 /// An [`Axis`](super::Axis) during a step. Forces have become impulses over a substep.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct AxisRows {
+pub(super) struct AxisScratch {
     /// Of the spring, the motor and the limits.
-    impulses: [Row; 3],
-    motor_speed: Row,
-    motor_most: Row,
-    limits: [Row; 2],
+    impulses: [Floats; 3],
+    motor_speed: Floats,
+    motor_most: Floats,
+    limits: [Floats; 2],
     // Only the push sweep reads the rest.
-    spring_rate: Row,
-    spring_scale: Row,
-    spring_target: Row,
-    spring_most: Row,
+    spring_rate: Floats,
+    spring_scale: Floats,
+    spring_target: Floats,
+    spring_most: Floats,
 }
 
 const SPRING: usize = 0;
@@ -41,7 +41,7 @@ pub(super) struct Coordinate<L> {
     pub response: L,
 }
 
-impl AxisRows {
+impl AxisScratch {
     /// Reads the joints' axis number `index`.
     #[inline(always)]
     pub fn prepare<L: Lanes>(&mut self, part: &Part<'_>, joints: View<'_, Joint>, index: usize) {
@@ -149,9 +149,9 @@ impl<L: Lanes> Plane<L> {
         Vec2::new(-(speed.x * self.x.mass) - share * y, y)
     }
 
-    /// Like [`AxisRows::solve`].
+    /// Like [`AxisScratch::solve`].
     #[inline(always)]
-    pub fn solve(&self, x: &mut AxisRows, y: &mut AxisRows, pushing: bool, at: usize) -> Vec2<L> {
+    pub fn solve(&self, x: &mut AxisScratch, y: &mut AxisScratch, pushing: bool, at: usize) -> Vec2<L> {
         let mut speed = Vec2::new(self.x.speed, self.y.speed);
         let mut change = Vec2::zero();
         if pushing {
@@ -171,7 +171,7 @@ impl<L: Lanes> Plane<L> {
 }
 
 #[inline(always)]
-fn vector<L: Lanes>(x: &Row, y: &Row, at: usize) -> Vec2<L> {
+fn vector<L: Lanes>(x: &Floats, y: &Floats, at: usize) -> Vec2<L> {
     Vec2::new(L::load(x, at), L::load(y, at))
 }
 

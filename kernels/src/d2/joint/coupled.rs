@@ -9,13 +9,13 @@ use std::marker::PhantomData;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::axis::{AxisRows, Coordinate, Plane};
+use super::axis::{AxisScratch, Coordinate, Plane};
 use super::ends::{Pair, load, load_vectors, reduced_mass, store, store_vectors};
-use super::kinds::{Kind, Levers, Line, Moved, Start};
+use super::kinds::{JacobianRow, Kind, Levers, Moved, Start};
 use super::record::{HELD, REACTION, THRESHOLDS, WINDING};
-use super::{Joint, Marks, Part, Solver, rows_of, split};
+use super::{Joint, Marks, Part, Solver, floats_in, split};
 use crate::d2::math::Vec2;
-use crate::lanes::{Lanes, Mask, Row};
+use crate::lanes::{Floats, Lanes, Mask};
 use crate::view::{View, ViewMut};
 
 /// Runs `$body` for each index in a constant range within `0..3`. Left as a loop, a long body is not always unrolled,
@@ -30,26 +30,26 @@ macro_rules! unrolled {
     })+};
 }
 
-/// A block's rows, followed by one [`AxisRows`] for each axis.
+/// A block's scratch, followed by one [`AxisScratch`] for each axis.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Block {
-    arms: [[Row; 2]; 2],
-    directions: [[Row; 2]; 2],
+    arms: [[Floats; 2]; 2],
+    directions: [[Floats; 2]; 2],
     /// The impulses of the rigid rows.
-    held: [Row; 2],
-    positions: [Row; 3],
+    held: [Floats; 2],
+    positions: [Floats; 3],
     /// The impulse that the bodies are owed because the Jacobian has turned.
-    owed_linear: [[Row; 2]; 2],
-    owed_angular: [Row; 2],
+    owed_linear: [[Floats; 2]; 2],
+    owed_angular: [Floats; 2],
     // The push sweep reads none of the rest.
     /// The greatest squared linear impulse, and the greatest angular one, in any substep.
-    peaks: [Row; 2],
-    first_arms: [[Row; 2]; 2],
-    first_offsets: [[Row; 2]; 2],
-    first_angle: Row,
-    ratio: Row,
-    first_winding: [Row; 3],
+    peaks: [Floats; 2],
+    first_arms: [[Floats; 2]; 2],
+    first_offsets: [[Floats; 2]; 2],
+    first_angle: Floats,
+    ratio: Floats,
+    first_winding: [Floats; 3],
 }
 
 impl Block {
@@ -65,18 +65,18 @@ impl Block {
     }
 
     #[inline(always)]
-    fn owed<L: Lanes>(&self, at: usize) -> Line<L> {
-        Line { linear: load_vectors(&self.owed_linear, at), angular: load(&self.owed_angular, at) }
+    fn owed<L: Lanes>(&self, at: usize) -> JacobianRow<L> {
+        JacobianRow { linear: load_vectors(&self.owed_linear, at), angular: load(&self.owed_angular, at) }
     }
 
     #[inline(always)]
-    fn set_owed<L: Lanes>(&mut self, owed: Line<L>, at: usize) {
+    fn set_owed<L: Lanes>(&mut self, owed: JacobianRow<L>, at: usize) {
         store_vectors(owed.linear, &mut self.owed_linear, at);
         store(owed.angular, &mut self.owed_angular, at);
     }
 }
 
-impl<L: Lanes> Line<L> {
+impl<L: Lanes> JacobianRow<L> {
     #[inline(always)]
     fn zero() -> Self {
         Self { linear: [Vec2::zero(); 2], angular: [L::zero(); 2] }
@@ -115,12 +115,12 @@ impl<L: Lanes> Line<L> {
 pub(super) struct Coupled<K>(PhantomData<K>);
 
 impl<K: Kind> Coupled<K> {
-    const AXES: usize = K::LINES - K::RIGID;
+    const AXES: usize = K::COORDINATES - K::RIGID;
 
     #[inline(always)]
-    fn split(rows: &mut [Row]) -> (&mut Block, &mut [AxisRows]) {
-        let (block, rest) = split::<Block>(rows);
-        (block, bytemuck::cast_slice_mut(&mut rest[..Self::AXES * rows_of::<AxisRows>()]))
+    fn split(scratch: &mut [Floats]) -> (&mut Block, &mut [AxisScratch]) {
+        let (block, rest) = split::<Block>(scratch);
+        (block, bytemuck::cast_slice_mut(&mut rest[..Self::AXES * floats_in::<AxisScratch>()]))
     }
 
     #[inline(always)]
@@ -129,55 +129,55 @@ impl<K: Kind> Coupled<K> {
         unrolled!(index in 0..K::DIRECTIONS => {
             levers.directions[index].store(&mut block.directions[index], at);
         } for 0, 1);
-        unrolled!(row in 0..K::LINES => { positions[row].store(&mut block.positions[row], at); });
+        unrolled!(row in 0..K::COORDINATES => { positions[row].store(&mut block.positions[row], at); });
     }
 
     /// The whole impulse along each row.
     #[inline(always)]
-    fn impulses<L: Lanes>(block: &Block, axes: &[AxisRows], at: usize) -> [L; 3] {
+    fn impulses<L: Lanes>(block: &Block, axes: &[AxisScratch], at: usize) -> [L; 3] {
         let mut impulses = [L::zero(); 3];
         unrolled!(row in 0..K::RIGID => { impulses[row] = L::load(&block.held[row], at); } for 0, 1);
-        unrolled!(row in K::RIGID..K::LINES => { impulses[row] = axes[row.saturating_sub(K::RIGID)].impulse(at); });
+        unrolled!(row in K::RIGID..K::COORDINATES => { impulses[row] = axes[row.saturating_sub(K::RIGID)].impulse(at); });
         impulses
     }
 
     /// `Jᵀ λ`
     #[inline(always)]
-    fn combine<L: Lanes>(lines: &[Line<L>; 3], impulses: [L; 3]) -> Line<L> {
-        let mut sum = lines[0].times(impulses[0]);
-        unrolled!(row in 1..K::LINES => { sum = sum.plus(lines[row].times(impulses[row])); } for 1, 2);
+    fn combine<L: Lanes>(jacobians: &[JacobianRow<L>; 3], impulses: [L; 3]) -> JacobianRow<L> {
+        let mut sum = jacobians[0].times(impulses[0]);
+        unrolled!(row in 1..K::COORDINATES => { sum = sum.plus(jacobians[row].times(impulses[row])); } for 1, 2);
         sum
     }
 
     /// The linear impulse at B's anchor, and the angular impulse beside it.
     #[inline(always)]
-    fn reaction<L: Lanes>(lines: &[Line<L>; 3], impulses: [L; 3]) -> (Vec2<L>, L) {
-        (Self::combine(lines, impulses).linear[1], if let Some(row) = K::TURN { impulses[row] } else { L::zero() })
+    fn reaction<L: Lanes>(jacobians: &[JacobianRow<L>; 3], impulses: [L; 3]) -> (Vec2<L>, L) {
+        (Self::combine(jacobians, impulses).linear[1], if let Some(row) = K::TURN { impulses[row] } else { L::zero() })
     }
 
     /// Solves every row once and applies the change.
     #[inline(always)]
     fn solve<L: Lanes>(
         part: &Part<'_>,
-        (block, axes): (&mut Block, &mut [AxisRows]),
+        (block, axes): (&mut Block, &mut [AxisScratch]),
         pair: &mut Pair<L>,
-        lines: &[Line<L>; 3],
+        jacobians: &[JacobianRow<L>; 3],
         pushing: bool,
     ) {
         let (at, params, zero) = (part.at, part.params, L::zero());
         let (old, mut position) = (Self::impulses::<L>(block, axes, at), load::<L, 3>(&block.positions, at));
         // The lower triangle of the inverse mass matrix, and its diagonal before elimination.
         let (mut matrix, mut whole, mut speed) = ([[zero; 3]; 3], [zero; 3], [zero; 3]);
-        unrolled!(row in 0..K::LINES => {
-            unrolled!(column in 0..row + 1 => { matrix[row][column] = lines[column].response(&lines[row], pair); });
-            (whole[row], speed[row]) = (matrix[row][row], lines[row].speed(pair));
+        unrolled!(row in 0..K::COORDINATES => {
+            unrolled!(column in 0..row + 1 => { matrix[row][column] = jacobians[column].response(&jacobians[row], pair); });
+            (whole[row], speed[row]) = (matrix[row][row], jacobians[row].speed(pair));
         });
 
         let (mut shares, mut change) = ([[zero; 3]; 3], [zero; 3]);
         unrolled!(pivot in 0..K::RIGID => {
             let mass = reduced_mass(matrix[pivot][pivot], whole[pivot]);
             let mut impulse = old[pivot];
-            unrolled!(row in pivot + 1..K::LINES => {
+            unrolled!(row in pivot + 1..K::COORDINATES => {
                 let share = matrix[row][pivot] * mass;
                 unrolled!(column in pivot + 1..row + 1 => {
                     matrix[row][column] = matrix[row][column] - share * matrix[column][pivot];
@@ -195,12 +195,12 @@ impl<K: Kind> Coupled<K> {
             };
         } for 0, 1);
 
-        let scalar_rows = if K::PLANAR { K::LINES - 2 } else { K::LINES };
+        let scalar_rows = if K::PLANAR { K::COORDINATES - 2 } else { K::COORDINATES };
         unrolled!(row in K::RIGID..scalar_rows => {
             let (response, mass) = (matrix[row][row], reduced_mass(matrix[row][row], whole[row]));
             let axis = Coordinate { position: position[row], speed: speed[row], mass, response };
             change[row] = axes[row.saturating_sub(K::RIGID)].solve(axis, params, pushing, at);
-            unrolled!(later in row + 1..K::LINES => {
+            unrolled!(later in row + 1..K::COORDINATES => {
                 speed[later] = speed[later] + matrix[later][row] * change[row];
             } for 1, 2);
         });
@@ -214,24 +214,24 @@ impl<K: Kind> Coupled<K> {
 
         // Each rigid row takes back what the later rows' changes would do to it.
         unrolled!(pivot in 0..K::RIGID => {
-            unrolled!(row in pivot + 1..K::LINES => {
+            unrolled!(row in pivot + 1..K::COORDINATES => {
                 change[pivot] = change[pivot] - shares[row][pivot] * change[row];
             } for 1, 2);
             (old[pivot] + change[pivot]).store(&mut block.held[pivot], at);
         } for 1, 0);
-        let impulse = Self::combine(lines, change);
+        let impulse = Self::combine(jacobians, change);
         pair.apply(impulse.linear, impulse.angular);
     }
 }
 
 impl<K: Kind> Solver for Coupled<K> {
     type Kind = K;
-    const ROWS: usize = rows_of::<Block>() + Self::AXES * rows_of::<AxisRows>();
+    const SCRATCH: usize = floats_in::<Block>() + Self::AXES * floats_in::<AxisScratch>();
     type Lanes<L: Lanes> = L;
 
     #[inline(always)]
-    fn prepare<L: Lanes>(mut part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>) {
-        let ((block, axes), at) = (Self::split(rows), part.at);
+    fn prepare<L: Lanes>(mut part: Part<'_>, scratch: &mut [Floats], joints: View<'_, Joint>) {
+        let ((block, axes), at) = (Self::split(scratch), part.at);
         let placement = part.place::<L>(joints);
         let (start, winding) = K::start(&part, joints, placement);
         store_vectors(start.arms, &mut block.first_arms, at);
@@ -241,7 +241,7 @@ impl<K: Kind> Solver for Coupled<K> {
         store(winding, &mut block.first_winding, at);
         let (levers, positions) = K::measure(&start, &[Moved::nowhere(); 2]);
         Self::keep(block, &levers, positions, at);
-        block.set_owed(Line::<L>::zero(), at);
+        block.set_owed(JacobianRow::<L>::zero(), at);
         store([L::zero(); 2], &mut block.peaks, at);
 
         if K::RIGID > 0 {
@@ -251,46 +251,46 @@ impl<K: Kind> Solver for Coupled<K> {
         for (index, axis) in axes.iter_mut().enumerate() {
             axis.prepare::<L>(&part, joints, index);
         }
-        let impulse = Self::combine(&K::lines(&levers), Self::impulses(block, axes, at));
+        let impulse = Self::combine(&K::jacobians(&levers), Self::impulses(block, axes, at));
         let mut pair = part.gather();
         pair.apply(impulse.linear, impulse.angular);
         part.scatter(&pair);
     }
 
     #[inline(always)]
-    fn push<L: Lanes>(part: Part<'_>, rows: &mut [Row]) {
-        let ((block, axes), at) = (Self::split(rows), part.at);
+    fn push<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]) {
+        let ((block, axes), at) = (Self::split(scratch), part.at);
         let (mut pair, owed) = (part.gather::<L>(), block.owed(at));
         pair.apply(owed.linear, owed.angular);
-        block.set_owed(Line::<L>::zero(), at);
-        let lines = K::lines(&block.levers(at));
-        Self::solve(&part, (block, axes), &mut pair, &lines, true);
+        block.set_owed(JacobianRow::<L>::zero(), at);
+        let jacobians = K::jacobians(&block.levers(at));
+        Self::solve(&part, (block, axes), &mut pair, &jacobians, true);
         part.scatter(&pair);
     }
 
     #[inline(always)]
-    fn relax<L: Lanes>(part: Part<'_>, rows: &mut [Row]) {
-        let ((block, axes), at) = (Self::split(rows), part.at);
+    fn relax<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]) {
+        let ((block, axes), at) = (Self::split(scratch), part.at);
         let [a, b] = part.displacements::<L>();
         let (levers, positions) = K::measure(&block.start(at), &[Moved::by(a), Moved::by(b)]);
-        let (lines, impulses) = (K::lines(&levers), Self::impulses(block, axes, at));
-        let given = Self::combine(&K::lines(&block.levers(at)), impulses);
-        let missing = Self::combine(&lines, impulses).plus(given.times(-L::one()));
+        let (jacobians, impulses) = (K::jacobians(&levers), Self::impulses(block, axes, at));
+        let given = Self::combine(&K::jacobians(&block.levers(at)), impulses);
+        let missing = Self::combine(&jacobians, impulses).plus(given.times(-L::one()));
         block.set_owed(block.owed(at).plus(missing), at);
         Self::keep(block, &levers, positions, at);
 
         let mut pair = part.gather();
-        Self::solve(&part, (block, axes), &mut pair, &lines, false);
+        Self::solve(&part, (block, axes), &mut pair, &jacobians, false);
         part.scatter(&pair);
 
-        let (linear, angular) = Self::reaction(&lines, Self::impulses(block, axes, at));
+        let (linear, angular) = Self::reaction(&jacobians, Self::impulses(block, axes, at));
         let peaks: [L; 2] = load(&block.peaks, at);
         store([peaks[0].max(linear.dot(linear)), peaks[1].max(angular.abs())], &mut block.peaks, at);
     }
 
     #[inline(always)]
-    fn store<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: ViewMut<'_, Joint>) -> Marks {
-        let ((block, axes), at, ids) = (Self::split(rows), part.at, part.ids);
+    fn store<L: Lanes>(part: Part<'_>, scratch: &mut [Floats], joints: ViewMut<'_, Joint>) -> Marks {
+        let ((block, axes), at, ids) = (Self::split(scratch), part.at, part.ids);
         let (impulses, rate, zero) = (Self::impulses::<L>(block, axes, at), L::splat(1.0 / part.params.h), L::zero());
         if K::RIGID > 0 {
             let second = if K::RIGID > 1 { impulses[1] * rate } else { zero };
@@ -304,7 +304,7 @@ impl<K: Kind> Solver for Coupled<K> {
             let [one, two, count] = K::wind(&block.start(at), load(&block.first_winding, at), [a.angular, b.angular]);
             joints.scatter_field(WINDING, ids, at, [one, two, count, zero]);
         }
-        let (linear, angular) = Self::reaction(&K::lines(&block.levers(at)), impulses);
+        let (linear, angular) = Self::reaction(&K::jacobians(&block.levers(at)), impulses);
         let force = linear * rate;
         joints.scatter_field(REACTION, ids, at, [force.x, force.y, angular * rate, zero]);
 

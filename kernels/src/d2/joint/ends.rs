@@ -6,18 +6,18 @@ use super::record::ANCHORS;
 use super::{Joint, Part};
 use crate::d2::body::{Bodies, Motions};
 use crate::d2::math::{Rotation, Vec2};
-use crate::lanes::{BLOCK, BodyRows, Ids, Lanes, Mask, Row};
+use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes, Mask};
 use crate::view::View;
 
 /// The greatest offset, in metres, that a joint sees between its bodies. Its square times any inverse inertia is finite.
 const FARTHEST: f32 = 1e6;
 
-/// The rows with which every kernel's block starts.
+/// The scratch with which every kernel's block starts.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Ends {
     rows: [BodyRows; 2],
-    inverse_inertia: [Row; 2],
+    inverse_inertia: [Floats; 2],
 }
 
 impl Ends {
@@ -79,7 +79,7 @@ impl Part<'_> {
         ];
         let mut between = bodies.poses().offsets::<L>(rows, at);
         if a.inverse_mass.min(b.inverse_mass).le(L::zero()).any() {
-            let mut patched = [Row::default(); 2];
+            let mut patched = [Floats::default(); 2];
             between.store(&mut patched, at);
             self.count_from_fixed_points(joints, L::WIDTH, &mut patched);
             between = Vec2::load(&patched, at);
@@ -88,7 +88,7 @@ impl Part<'_> {
     }
 
     /// Lets a point of the world stand in for the ground's centre, which may be too far away for 32 bits.
-    fn count_from_fixed_points(&self, joints: View<'_, Joint>, width: usize, [x, y]: &mut [Row; 2]) {
+    fn count_from_fixed_points(&self, joints: View<'_, Joint>, width: usize, [x, y]: &mut [Floats; 2]) {
         for slot in self.at..self.at + width {
             let joint = joints.get(self.ids[slot]);
             if joint.grounded != 0 {
@@ -105,7 +105,7 @@ impl Part<'_> {
     #[cfg_attr(target_family = "wasm", inline(never))]
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn offset_from_fixed_point<L: Lanes>(&self, joints: View<'_, Joint>, side: usize) -> Vec2<L> {
-        let [mut x, mut y] = [Row::default(); 2];
+        let [mut x, mut y] = [Floats::default(); 2];
         for slot in self.at..self.at + L::WIDTH {
             let (from, to) = (joints.get(self.ids[slot]).fixed[side], self.center(side, slot));
             (x[slot], y[slot]) = ((to[0] - from[0]) as f32, (to[1] - from[1]) as f32);
@@ -172,7 +172,7 @@ fn within_reach<L: Lanes>(offset: Vec2<L>) -> Vec2<L> {
 }
 
 #[inline(always)]
-pub(super) fn load<L: Lanes, const N: usize>(rows: &[Row; N], at: usize) -> [L; N] {
+pub(super) fn load<L: Lanes, const N: usize>(rows: &[Floats; N], at: usize) -> [L; N] {
     let mut values = [L::zero(); N];
     for index in 0..N {
         values[index] = L::load(&rows[index], at);
@@ -181,19 +181,19 @@ pub(super) fn load<L: Lanes, const N: usize>(rows: &[Row; N], at: usize) -> [L; 
 }
 
 #[inline(always)]
-pub(super) fn store<L: Lanes, const N: usize>(values: [L; N], rows: &mut [Row; N], at: usize) {
+pub(super) fn store<L: Lanes, const N: usize>(values: [L; N], rows: &mut [Floats; N], at: usize) {
     for index in 0..N {
         values[index].store(&mut rows[index], at);
     }
 }
 
 #[inline(always)]
-pub(super) fn load_vectors<L: Lanes>(rows: &[[Row; 2]; 2], at: usize) -> [Vec2<L>; 2] {
+pub(super) fn load_vectors<L: Lanes>(rows: &[[Floats; 2]; 2], at: usize) -> [Vec2<L>; 2] {
     [Vec2::load(&rows[0], at), Vec2::load(&rows[1], at)]
 }
 
 #[inline(always)]
-pub(super) fn store_vectors<L: Lanes>(vectors: [Vec2<L>; 2], rows: &mut [[Row; 2]; 2], at: usize) {
+pub(super) fn store_vectors<L: Lanes>(vectors: [Vec2<L>; 2], rows: &mut [[Floats; 2]; 2], at: usize) {
     vectors[0].store(&mut rows[0], at);
     vectors[1].store(&mut rows[1], at);
 }

@@ -39,11 +39,13 @@ pub(super) struct Measures {
     start: fn(&Part<'_>, View<'_, Joint>, Placement<f32>) -> Begun,
     read: fn(&Start<f32>, [&Shift; 2]) -> Reading,
     positions: fn(&Start<f32>, [&Shift; 2]) -> [f32; 3],
-    wind: fn(&Start<f32>, [f32; 3], [f32; 2]) -> [f32; 3],
+    wind: fn(&Start<f32>, Angles, [f32; 2]) -> Angles,
 }
 
 /// A joint at the start of the step, and its winding then.
-type Begun = (Start<f32>, [f32; 3]);
+type Begun = (Start<f32>, Angles);
+/// A [`Winding`] as a kind has it.
+type Angles = [f32; 3];
 
 impl Measures {
     pub const fn of<S: Solver>() -> Self {
@@ -67,8 +69,8 @@ fn read<K: Kind>(start: &Start<f32>, shifts: [&Shift; 2]) -> Reading {
     let (levers, positions) = K::measure(start, &moved);
     Reading {
         positions,
-        lines: K::lines(&levers).map(|line| {
-            let ([a, b], angular) = (line.linear, line.angular);
+        jacobians: K::jacobians(&levers).map(|jacobian| {
+            let ([a, b], angular) = (jacobian.linear, jacobian.angular);
             [[-a.x, -a.y, -angular[0]], [b.x, b.y, angular[1]]]
         }),
         arms: levers.arms.map(|arm| [arm.x, arm.y]),
@@ -108,7 +110,7 @@ pub struct Reading {
     /// The value of each coordinate.
     pub positions: [f32; 3],
     /// By coordinate and then by body, how fast it grows with that body's speeds along x and y, and its spin.
-    pub lines: [[[f32; 3]; 2]; 3],
+    pub jacobians: [[[f32; 3]; 2]; 3],
     /// From each centre of mass to where the joint's force acts.
     pub arms: [[f32; 2]; 2],
     /// The length of the rod or rope that pulls at each body. Infinite where there is none.

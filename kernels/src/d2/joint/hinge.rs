@@ -5,29 +5,29 @@ use bytemuck::{Pod, Zeroable};
 use super::ends::{Pair, load, load_vectors, reduced_mass, store, store_vectors};
 use super::kinds::revolute::Revolute;
 use super::record::{HELD, REACTION};
-use super::{Joint, Marks, Part, Solver, rows_of, split};
+use super::{Joint, Marks, Part, Solver, floats_in, split};
 use crate::d2::math::{Rotation, Vec2};
-use crate::lanes::{Lanes, Row};
+use crate::lanes::{Floats, Lanes};
 use crate::view::{View, ViewMut};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Hinge {
     /// From each centre of mass to its anchor.
-    arms: [[Row; 2]; 2],
-    impulse: [Row; 2],
+    arms: [[Floats; 2]; 2],
+    impulse: [Floats; 2],
     /// From A's anchor to B's.
-    error: [Row; 2],
+    error: [Floats; 2],
     /// The angular impulse that each body is owed because its arm has turned.
-    owed: [Row; 2],
+    owed: [Floats; 2],
     // Only the relax sweep reads the rest.
-    first_arms: [[Row; 2]; 2],
-    first_between: [Row; 2],
+    first_arms: [[Floats; 2]; 2],
+    first_between: [Floats; 2],
 }
 
 /// The impulse that stops the anchors parting, and closes them at `closing` instead.
 ///
-/// The effective mass is factored afresh, which is cheaper than three more rows of memory.
+/// The effective mass is factored afresh, which is cheaper than three more cache lines.
 #[inline(always)]
 fn stopping_impulse<L: Lanes>(pair: &Pair<L>, [ra, rb]: [Vec2<L>; 2], closing: Option<Vec2<L>>) -> Vec2<L> {
     let ([a, b], [ia, ib]) = (pair.velocity, pair.inverse_inertia);
@@ -53,12 +53,12 @@ fn apply<L: Lanes>(pair: &mut Pair<L>, arms: [Vec2<L>; 2], impulse: Vec2<L>) {
 impl Solver for Hinge {
     type Kind = Revolute;
     const COORDINATES: usize = 2;
-    const ROWS: usize = rows_of::<Self>();
+    const SCRATCH: usize = floats_in::<Self>();
     type Lanes<L: Lanes> = L::Paired;
 
     #[inline(always)]
-    fn prepare<L: Lanes>(mut part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>) {
-        let ((hinge, _), at) = (split::<Self>(rows), part.at);
+    fn prepare<L: Lanes>(mut part: Part<'_>, scratch: &mut [Floats], joints: View<'_, Joint>) {
+        let ((hinge, _), at) = (split::<Self>(scratch), part.at);
         let placement = part.place::<L>(joints);
         let arms = placement.arms;
         store_vectors(arms, &mut hinge.arms, at);
@@ -76,8 +76,8 @@ impl Solver for Hinge {
     }
 
     #[inline(always)]
-    fn push<L: Lanes>(part: Part<'_>, rows: &mut [Row]) {
-        let ((hinge, _), at, softness) = (split::<Self>(rows), part.at, part.params.softness);
+    fn push<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]) {
+        let ((hinge, _), at, softness) = (split::<Self>(scratch), part.at, part.params.softness);
         let mut pair = part.gather::<L>();
         let owed: [L; 2] = load(&hinge.owed, at);
         store([L::zero(); 2], &mut hinge.owed, at);
@@ -93,8 +93,8 @@ impl Solver for Hinge {
     }
 
     #[inline(always)]
-    fn relax<L: Lanes>(part: Part<'_>, rows: &mut [Row]) {
-        let ((hinge, _), at) = (split::<Self>(rows), part.at);
+    fn relax<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]) {
+        let ((hinge, _), at) = (split::<Self>(scratch), part.at);
         let ([a, b], first) = (part.displacements::<L>(), load_vectors(&hinge.first_arms, at));
         let arms = [Rotation::from_angle(a.angular).rotate(first[0]), Rotation::from_angle(b.angular).rotate(first[1])];
         let error = (Vec2::load(&hinge.first_between, at) + (arms[1] - arms[0])) + (b.linear - a.linear);
@@ -114,8 +114,8 @@ impl Solver for Hinge {
     }
 
     #[inline(always)]
-    fn store<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: ViewMut<'_, Joint>) -> Marks {
-        let (hinge, _) = split::<Self>(rows);
+    fn store<L: Lanes>(part: Part<'_>, scratch: &mut [Floats], joints: ViewMut<'_, Joint>) -> Marks {
+        let (hinge, _) = split::<Self>(scratch);
         let force = Vec2::<L>::load(&hinge.impulse, part.at) * L::splat(1.0 / part.params.h);
         let quad = [force.x, force.y, L::zero(), L::zero()];
         joints.scatter_field(HELD, part.ids, part.at, quad);

@@ -29,7 +29,7 @@ pub use self::registry::{JointKernel, KernelCode};
 use crate::d2::body::Bodies;
 use crate::d2::contact::Strain;
 use crate::dispatch::{Isa, Kernel};
-use crate::lanes::{BLOCK, Ids, Lanes, Row, live_parts};
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, live_parts};
 use crate::softness::Softness;
 use crate::view::{View, ViewMut};
 
@@ -52,7 +52,7 @@ pub struct Batch<'a> {
     /// How many joints there are from the first block on, which may be more than the batch holds.
     pub len: usize,
     /// Scratch that lasts for the step: [`JointKernel::scratch_per_block`] for each block of `ids`.
-    pub rows: &'a mut [Row],
+    pub scratch: &'a mut [Floats],
     /// One for each block.
     pub marks: &'a mut [Marks],
 }
@@ -75,7 +75,7 @@ pub struct Params {
 }
 
 impl Isa {
-    /// Fills the batch's rows from the bodies' present poses, and applies the forces of the last step.
+    /// Fills the batch's scratch from the bodies' present poses, and applies the forces of the last step.
     pub fn prepare_joints(self, bodies: &Bodies<'_>, joints: View<'_, Joint>, params: &Params, batch: Batch<'_>) {
         (batch.kernel.sweeps().prepare)(self, bodies, params, batch, Prepare(joints));
     }
@@ -98,7 +98,7 @@ impl Isa {
 
 /// The phases of one [`Solver`].
 struct Sweeps {
-    /// How many [`Row`]s of scratch a block of joints needs.
+    /// How many [`Floats`] of scratch a block of joints needs.
     scratch: usize,
     prepare: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Prepare<'_>),
     push: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Push),
@@ -113,7 +113,7 @@ impl Sweeps {
         }
         // The closures leave the phase's lifetime open, which naming `run` would fix.
         Self {
-            scratch: rows_of::<Ends>() + S::ROWS,
+            scratch: floats_in::<Ends>() + S::SCRATCH,
             prepare: |isa, bodies, params, batch, phase| run::<S>(isa, bodies, params, batch, phase),
             push: run::<S>,
             relax: run::<S>,
@@ -122,14 +122,14 @@ impl Sweeps {
     }
 }
 
-const fn rows_of<T>() -> usize {
-    size_of::<T>() / size_of::<Row>()
+const fn floats_in<T>() -> usize {
+    size_of::<T>() / size_of::<Floats>()
 }
 
-/// The first rows as a `T`, and the rest.
+/// The start of the scratch as a `T`, and the rest.
 #[inline(always)]
-fn split<T: Pod>(rows: &mut [Row]) -> (&mut T, &mut [Row]) {
-    let (first, rest) = rows.split_at_mut(rows_of::<T>());
+fn split<T: Pod>(scratch: &mut [Floats]) -> (&mut T, &mut [Floats]) {
+    let (first, rest) = scratch.split_at_mut(floats_in::<T>());
     (&mut bytemuck::cast_slice_mut(first)[0], rest)
 }
 
@@ -147,16 +147,16 @@ trait Solver {
     /// Its geometry.
     type Kind: Kind;
     /// How many of that kind's coordinates it solves.
-    const COORDINATES: usize = Self::Kind::LINES;
-    /// How many rows it needs beside the [`Ends`].
-    const ROWS: usize;
+    const COORDINATES: usize = Self::Kind::COORDINATES;
+    /// How much scratch it needs beside the [`Ends`].
+    const SCRATCH: usize;
     /// The lanes that it runs on, given the back end's.
     type Lanes<L: Lanes>: Lanes;
-    fn prepare<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: View<'_, Joint>);
-    fn push<L: Lanes>(part: Part<'_>, rows: &mut [Row]);
-    fn relax<L: Lanes>(part: Part<'_>, rows: &mut [Row]);
+    fn prepare<L: Lanes>(part: Part<'_>, scratch: &mut [Floats], joints: View<'_, Joint>);
+    fn push<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]);
+    fn relax<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]);
     /// Returns a bit for each lane.
-    fn store<L: Lanes>(part: Part<'_>, rows: &mut [Row], joints: ViewMut<'_, Joint>) -> Marks;
+    fn store<L: Lanes>(part: Part<'_>, scratch: &mut [Floats], joints: ViewMut<'_, Joint>) -> Marks;
 }
 
 /// Picks a method of a [`Solver`].
@@ -164,7 +164,7 @@ trait Phase: Copy {
     /// Runs before the parts of each block.
     #[inline(always)]
     fn begin(self, _bodies: &Bodies<'_>, _ids: &Ids, _next: Option<&Ids>, _ends: &mut Ends, _marks: &mut Marks) {}
-    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks>;
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, scratch: &mut [Floats]) -> Option<Marks>;
 }
 
 #[derive(Clone, Copy)]
@@ -186,24 +186,24 @@ impl Phase for Prepare<'_> {
     }
 
     #[inline(always)]
-    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
-        S::prepare::<L>(part, rows, self.0);
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, scratch: &mut [Floats]) -> Option<Marks> {
+        S::prepare::<L>(part, scratch, self.0);
         None
     }
 }
 
 impl Phase for Push {
     #[inline(always)]
-    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
-        S::push::<L>(part, rows);
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, scratch: &mut [Floats]) -> Option<Marks> {
+        S::push::<L>(part, scratch);
         None
     }
 }
 
 impl Phase for Relax {
     #[inline(always)]
-    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
-        S::relax::<L>(part, rows);
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, scratch: &mut [Floats]) -> Option<Marks> {
+        S::relax::<L>(part, scratch);
         None
     }
 }
@@ -218,8 +218,8 @@ impl Phase for Store<'_> {
     }
 
     #[inline(always)]
-    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, rows: &mut [Row]) -> Option<Marks> {
-        Some(S::store::<L>(part, rows, self.0))
+    fn run<S: Solver, L: Lanes>(self, part: Part<'_>, scratch: &mut [Floats]) -> Option<Marks> {
+        Some(S::store::<L>(part, scratch, self.0))
     }
 }
 
@@ -246,13 +246,13 @@ impl<S: Solver, P: Phase> Sweep<'_, S, P> {
     fn sweep<L: Lanes>(self) {
         // Copies, which the compiler knows that no scatter can change.
         let (bodies, params, batch) = (&{ *self.bodies }, &{ *self.params }, self.batch);
-        let blocks = batch.rows.chunks_exact_mut(rows_of::<Ends>() + S::ROWS);
-        for (index, ((ids, rows), marks)) in batch.ids.iter().zip(blocks).zip(batch.marks).enumerate() {
-            let (ends, rows) = split::<Ends>(rows);
+        let blocks = batch.scratch.chunks_exact_mut(floats_in::<Ends>() + S::SCRATCH);
+        for (index, ((ids, scratch), marks)) in batch.ids.iter().zip(blocks).zip(batch.marks).enumerate() {
+            let (ends, scratch) = split::<Ends>(scratch);
             self.phase.begin(bodies, ids, batch.ids.get(index + 1), ends, marks);
             let len = (batch.len - index * BLOCK).min(BLOCK);
             for at in live_parts::<L>(len) {
-                if let Some(found) = self.phase.run::<S, L>(Part { bodies, params, ids, ends, at }, rows) {
+                if let Some(found) = self.phase.run::<S, L>(Part { bodies, params, ids, ends, at }, scratch) {
                     let live = u16::MAX >> (BLOCK - len);
                     marks.strained |= (found.strained << at) & live;
                     marks.broken |= (found.broken << at) & live;

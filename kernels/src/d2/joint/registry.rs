@@ -49,7 +49,7 @@ registry! {
 }
 
 impl JointKernel {
-    /// How many [`Row`](crate::Row)s of scratch a block of its joints needs.
+    /// How many [`Floats`](crate::Floats) of scratch a block of its joints needs.
     #[inline]
     pub fn scratch_per_block(self) -> usize {
         self.sweeps().scratch

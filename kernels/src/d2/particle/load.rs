@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use super::{Params, Particles, whole_periods};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Consecutive, Ids, Lanes, Quad, Row, parts};
+use crate::lanes::{BLOCK, Consecutive, Floats, Ids, Lanes, Quad, parts};
 use crate::view::{View, ViewMut};
 
 /// One particle: a cache line of four quads.
@@ -51,7 +51,7 @@ kernel! {
         params: &'a Params,
         records: View<'a, Record>,
         order: &'a [u32],
-        seen: [ViewMut<'a, Row>; 2],
+        seen: [ViewMut<'a, Floats>; 2],
         blocks: Range<usize>,
     ) {
         for index in blocks {
@@ -97,7 +97,7 @@ kernel! {
 }
 
 #[inline(always)]
-fn quad<L: Lanes>([a, b]: &[Row; 2], c: &Row, d: &Row, at: usize) -> [L; 4] {
+fn quad<L: Lanes>([a, b]: &[Floats; 2], c: &Floats, d: &Floats, at: usize) -> [L; 4] {
     [L::load(a, at), L::load(b, at), L::load(c, at), L::load(d, at)]
 }
 

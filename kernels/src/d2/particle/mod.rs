@@ -24,7 +24,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::d2::collide::Hull;
 use crate::d2::math::Vec2;
-use crate::lanes::{Ids, Lanes, Quad, Row};
+use crate::lanes::{Floats, Ids, Lanes, Quad};
 use crate::view::{View, ViewMut};
 pub use load::Record;
 pub use search::{Grid, cell};
@@ -49,26 +49,26 @@ const REST_SUM: f32 = 1.8635;
 #[repr(C)]
 pub struct Block {
     /// The part of each position that moves.
-    pub fine: [Row; 2],
+    pub fine: [Floats; 2],
     /// In m/s.
-    pub velocity: [Row; 2],
-    squeeze: Row,
-    mass: Row,
+    pub velocity: [Floats; 2],
+    squeeze: Floats,
+    mass: Floats,
     /// What to start the sum of the smoothing function at. A list is padded with the particle itself, which adds one
     /// to that sum and nothing to any other.
-    solitude: Row,
+    solitude: Floats,
     /// Pressure times area.
-    pressure: Row,
+    pressure: Floats,
     /// See [`fabric`].
-    relief: Row,
+    relief: Floats,
     /// The part of each position that is a multiple of the period.
-    pub coarse: [Row; 2],
-    grip: Row,
-    shear: [Row; 2],
-    strength: Row,
-    viscosity: Row,
-    tension: Row,
-    stiffness: Row,
+    pub coarse: [Floats; 2],
+    grip: Floats,
+    shear: [Floats; 2],
+    strength: Floats,
+    viscosity: Floats,
+    tension: Floats,
+    stiffness: Floats,
     /// Each particle's [`Record::row`].
     pub rows: Ids,
     /// Valid only if the block has obstacles.
@@ -206,8 +206,8 @@ impl Particles<'_> {
     fn prefetch(&self, index: usize, end: usize) {
         if index < end {
             let ids = &[index as u32];
-            for row in 0..offset_of!(Block, coarse) / size_of::<Row>() {
-                self.blocks.read().prefetch(ids, row * size_of::<Row>());
+            for row in 0..offset_of!(Block, coarse) / size_of::<Floats>() {
+                self.blocks.read().prefetch(ids, row * size_of::<Floats>());
             }
             for list in 0..self.reach.read().get(index as u32).neighbors as usize {
                 self.neighbors.read().prefetch(ids, list * size_of::<Ids>());
@@ -221,9 +221,9 @@ impl Block {
     /// direction to part in.
     #[inline(always)]
     fn seen<L: Lanes>(&self, params: &Params, at: usize) -> Vec2<L> {
-        const SCATTER: [Row; 2] = [
-            Row([-7., 5., 1., -3., 7., -5., -1., 3., -6., 4., 0., -4., 6., -2., 2., 8.]),
-            Row([2., -6., 7., -1., 4., -7., -4., 1., 6., -2., 3., 8., 0., -5., -3., 5.]),
+        const SCATTER: [Floats; 2] = [
+            Floats([-7., 5., 1., -3., 7., -5., -1., 3., -6., 4., 0., -4., 6., -2., 2., 8.]),
+            Floats([2., -6., 7., -1., 4., -7., -4., 1., 6., -2., 3., 8., 0., -5., -3., 5.]),
         ];
         Vec2::load(&self.fine, at) + Vec2::load(&SCATTER, at) * L::splat(8e-6 * params.spacing)
     }

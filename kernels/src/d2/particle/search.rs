@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::{MAX_NEIGHBORS, MIN_PERIOD, Params, Particles, SUPPORT, offset};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Lanes, Mask, Row, parts};
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts};
 
 /// Nearer particles are neighbours, in spacings. Beyond it, forces are under a thousandth of those at one spacing.
 const RADIUS: f32 = 0.95 * SUPPORT;
@@ -65,7 +65,7 @@ impl Grid<'_> {
     /// A bit for each of the sixteen particles from `start` that is near `position`, modulo the period.
     #[inline(always)]
     fn near<L: Lanes>(&self, params: &Params, position: Vec2<L>, start: usize) -> u32 {
-        let (mut x, mut y, mut near) = (Row::default(), Row::default(), 0);
+        let (mut x, mut y, mut near) = (Floats::default(), Floats::default(), 0);
         x.copy_from_slice(&self.seen[0][start..start + BLOCK]);
         y.copy_from_slice(&self.seen[1][start..start + BLOCK]);
         let radius = RADIUS * params.spacing;
@@ -117,7 +117,7 @@ kernel! {
         for index in blocks {
             // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
             let (lists, first) = (unsafe { all.neighbors.get_mut(index as u32) }, index * BLOCK);
-            let (len, mut longest, mut counts) = (BLOCK.min(grid.len - first), 0, Row::default());
+            let (len, mut longest, mut counts) = (BLOCK.min(grid.len - first), 0, Floats::default());
             for own in first..first + len {
                 found.len = 0;
                 // Its own row comes first, and from near itself: in a heap, those whom it lists then list it too.

@@ -12,7 +12,7 @@
 use super::walls::{Footing, image};
 use super::{Block, Params, Particles, Reach, splat};
 use crate::d2::math::{Rotation, Vec2};
-use crate::lanes::{Lanes, Mask, Quad, Row, parts};
+use crate::lanes::{Floats, Lanes, Mask, Quad, parts};
 
 /// The least square of the sine of a wedge's angle. In a sharper one, a particle that is driven in gives way a little.
 const SHARPEST_WEDGE: f32 = 0.03;
@@ -63,7 +63,7 @@ pub struct Obstacle {
     pub demand: Demand,
     /// Out: how far each particle must follow the body's kick along the normal and along the surface. It is from 0 to
     /// 1, or more in a wedge.
-    pub ties: [Row; 2],
+    pub ties: [Floats; 2],
 }
 
 /// What particles that lean on a body ask of it.
@@ -119,7 +119,7 @@ impl Reach {
 /// The lanes among the first `len` slots.
 #[inline(always)]
 fn live<L: Lanes>(len: u32, at: usize) -> L::Mask {
-    const SLOTS: Row = Row([0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.]);
+    const SLOTS: Floats = Floats([0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.]);
     L::load(&SLOTS, at).lt(L::splat(len as f32))
 }
 
@@ -158,7 +158,7 @@ pub(super) fn nearest<L: Lanes>(all: &Particles<'_>, obstacle: &Obstacle, block:
 
 /// The lanes in which `indices` holds `order`.
 #[inline(always)]
-fn names<L: Lanes>(indices: &Row, order: usize, at: usize) -> L::Mask {
+fn names<L: Lanes>(indices: &Floats, order: usize, at: usize) -> L::Mask {
     let (index, order) = (L::load(indices, at), L::splat(order as f32));
     index.le(order) & order.le(index)
 }
@@ -224,7 +224,7 @@ pub(super) fn lean<L: Lanes>(
     block: &mut Block,
     len: u32,
 ) {
-    let (mut terms, mut any) = ([Row::default(); 9], false);
+    let (mut terms, mut any) = ([Floats::default(); 9], false);
     for at in parts::<L>() {
         let near = nearest::<L>(all, obstacle, block, at);
         let (change, ties) = stop(params, obstacle, order, &near, block, at);
@@ -260,10 +260,10 @@ pub(super) fn lean<L: Lanes>(
     }
 }
 
-/// The sum of a row, in an order that is the same on every back end.
+/// The sum of sixteen floats, in an order that is the same on every back end.
 #[inline(always)]
-fn total(row: &Row) -> f32 {
-    let [a, b, c, d] = bytemuck::cast::<Row, [wide::f32x4; 4]>(*row);
+fn total(row: &Floats) -> f32 {
+    let [a, b, c, d] = bytemuck::cast::<Floats, [wide::f32x4; 4]>(*row);
     let [a, b, c, d] = ((a + b) + (c + d)).to_array();
     (a + b) + (c + d)
 }

@@ -11,7 +11,7 @@ use super::stress::Surroundings;
 use super::touch::nearest;
 use super::{Block, Params, Particles, Reach, doubled, smoothing};
 use crate::d2::math::Vec2;
-use crate::lanes::{Lanes, Row};
+use crate::lanes::{Floats, Lanes};
 
 /// A lone particle's centre rests this many spacings from a shape.
 const RADIUS: f32 = 0.5;
@@ -31,17 +31,17 @@ const ASKEW: f32 = 0.5;
 #[repr(C)]
 pub(super) struct Footing {
     /// How near each centre may come to a shape.
-    pub radius: Row,
+    pub radius: Floats,
     /// Among the block's obstacles, the indices of the two that mirror each particle, or −1.
-    pub mirrors: [Row; 2],
+    pub mirrors: [Floats; 2],
     /// The speed that pressure against each of those adds in the substep.
-    pub cushions: [Row; 2],
+    pub cushions: [Floats; 2],
     /// If those two form a wedge, and particles cannot move the later one: the index of the earlier one. Otherwise −1.
-    pub wedged: Row,
+    pub wedged: Floats,
     /// The normal of that later one.
-    pub brace: [Row; 2],
+    pub brace: [Floats; 2],
     /// The least velocity along that normal at which the particle stays clear.
-    pub brace_speed: Row,
+    pub brace_speed: Floats,
 }
 
 /// A shape as each particle sees it.

@@ -7,7 +7,7 @@ use talux_kernels::d2::manifold::Surface;
 
 use super::AssemblyScope;
 use super::linkage::{Build, Linkages};
-use super::load::MEMORY;
+use super::load_path::MEMORY;
 use crate::d2::math::{Vec2, min};
 use crate::d2::step::direct::contact::Touch;
 

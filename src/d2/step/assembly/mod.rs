@@ -1,6 +1,6 @@
 //! Assemblies: the bodies that the [direct solver](super::direct) takes together, with their joints and contacts.
 //!
-//! A body is in one if it is part of a [linkage] that sweeps cannot hold, or if it carries a [load] that they cannot.
+//! A body is in one if it is part of a [linkage] that sweeps cannot hold, or if it carries a [load](load_path) that they cannot.
 //! Such bodies that touch are one assembly, which also has their contacts with whatever is fixed. Their other contacts
 //! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
 
@@ -10,7 +10,8 @@ mod ballast;
 mod heap;
 mod layout;
 mod linkage;
-mod load;
+mod load_path;
+mod spinners;
 
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ use talux_kernels::ViewMut;
 
 use super::direct::contact::Touch;
 use super::direct::joint::Link;
-use super::direct::{self, Block, Body, Column, Kink, Progress, Row};
+use super::direct::{self, Block, Body, Column, JacobianRow, Kink, Progress};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::def::Capacities;
@@ -28,8 +29,8 @@ use crate::schedule::Schedule;
 pub(super) use ballast::Ballast;
 use layout::Scratch;
 use linkage::{Build, Linkages};
-use load::Loads;
-pub(super) use load::strain;
+use load_path::LoadPaths;
+pub(super) use load_path::strain;
 use talux_kernels::d2::joint::JointKernel;
 
 scope! {
@@ -103,7 +104,7 @@ arrays! {
     columns: Column,
     partners: u32,
     blocks: Block,
-    rows: Row,
+    rows: JacobianRow,
     kinks: Kink,
     links: Link,
     touches: Touch,
@@ -202,9 +203,9 @@ impl Assemblies {
         self.loaded.reserve(store.graph.contacts.len())?;
         self.seeds
             .reserve(store.bodies.rows.order.awake + self.linkages.list.len().min(store.bodies.rows.order.awake))?;
-        let mut loads = Loads { store, linkages: &self.linkages };
-        loads.note_spinners(dt);
-        begun.iter().for_each(|&slot| loads.note_meeting(slot));
+        let mut paths = LoadPaths { store, linkages: &self.linkages };
+        paths.note_spinners(dt);
+        begun.iter().for_each(|&slot| paths.note_meeting(slot));
 
         self.seeds.clear();
         let bodies = &store.bodies;
@@ -242,7 +243,7 @@ impl Assemblies {
     pub fn note_strained_joint(&mut self, store: &mut AssemblyScope<'_>, slot: u32) {
         let body = store.graph.joints.edges[slot as usize].bodies[1];
         if store.bodies.info[body as usize].piled_until <= store.clock.steps {
-            Loads { store, linkages: &self.linkages }.refine(body);
+            LoadPaths { store, linkages: &self.linkages }.refine(body);
         }
     }
 
@@ -267,8 +268,8 @@ impl Assemblies {
             }
         }
         self.loaded.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
-        let mut loads = Loads { store, linkages: &self.linkages };
-        self.loaded.iter().for_each(|&slot| loads.note_force(slot));
+        let mut paths = LoadPaths { store, linkages: &self.linkages };
+        self.loaded.iter().for_each(|&slot| paths.note_force(slot));
         self.loaded.clear();
         ballast::trim(store);
 

@@ -23,7 +23,7 @@ use crate::d2::step::narrow::Changes;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
 use crate::d2::store::space::space;
 use crate::graph::pair_set::{key, pair};
-use crate::schedule::shared::Spool;
+use crate::schedule::shared::SharedList;
 
 /// An exacting shape may go this share of its usual depth unforeseen, which turns its normal by less than a degree.
 const LIVELY_DEPTH: f32 = 0.05;
@@ -46,7 +46,7 @@ pub(in crate::d2::step) struct Meeting {
 pub(in crate::d2::step) struct Foresight {
     traffic: Traffic,
     /// In the order of their keys.
-    meetings: Spool<Meeting>,
+    meetings: SharedList<Meeting>,
     manifolds: Buffer<Manifold>,
     /// By row, the time until which a body keeps its course. Negative until that is asked.
     horizons: Buffer<f32>,
@@ -58,7 +58,7 @@ impl Foresight {
     pub fn new(memory: &Memory) -> Self {
         Self {
             traffic: Traffic::new(memory),
-            meetings: Spool::new(memory),
+            meetings: SharedList::new(memory),
             manifolds: Buffer::new(memory),
             horizons: Buffer::new(memory),
             turned: Buffer::new(memory),
@@ -135,9 +135,9 @@ impl Foresight {
             !store.graph.contacts.pairs.contains(key) || ends.binary_search_by_key(&key, |end| end.0).is_ok()
         };
         loop {
-            let inlet = self.meetings.open();
+            let open = self.meetings.open();
             step.team.for_each(Stage { blocks: traffic.blocks(), grain: 4 }, |blocks, _| {
-                let mut out = inlet.writer();
+                let mut out = open.writer();
                 let mut consider = |body: u32, other: u32| {
                     let shapes = store.graph.shapes_of(body).map(|own| store.shapes.orient([own, other]));
                     let shapes = shapes.filter(|&shapes| may_meet(store, shapes, dt) && is_apart(key(shapes)));
@@ -150,7 +150,7 @@ impl Foresight {
                     });
                 }
             });
-            drop(inlet);
+            drop(open);
             // All or none, since which ones came first depends on the workers.
             if store.capacities.is_some_and(|capacities| self.meetings.offered() > capacities.contacts as usize) {
                 self.meetings.truncate(0);

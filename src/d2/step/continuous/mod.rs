@@ -31,7 +31,7 @@ use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::flags::SENSOR;
 use crate::graph::events::EventKind;
 use crate::graph::pair_set::pair;
-use crate::schedule::shared::Spool;
+use crate::schedule::shared::SharedList;
 use flight::{Flight, Outcome};
 pub(super) use foresight::Foresight;
 use paths::Paths;
@@ -49,24 +49,24 @@ scope! {
 
 pub(super) struct Continuous {
     /// Of the bodies that struck something or came near a sensor: first the others', then the bullets'.
-    outcomes: [Spool<Outcome>; 2],
+    outcomes: [SharedList<Outcome>; 2],
     /// The slots of the awake bullets.
-    bullets: Spool<u32>,
+    bullets: SharedList<u32>,
     paths: Paths,
     /// The key of each pair of a sensor and a shape that passed through each other. A pair may be listed twice.
-    crossings: Spool<u64>,
+    crossings: SharedList<u64>,
     /// How many crossings have found no room, in all steps.
     pub dropped: usize,
 }
 
 impl Continuous {
     pub fn new(memory: &Memory) -> Self {
-        let outcomes = [Spool::new(memory), Spool::new(memory)];
+        let outcomes = [SharedList::new(memory), SharedList::new(memory)];
         Self {
             outcomes,
-            bullets: Spool::new(memory),
+            bullets: SharedList::new(memory),
             paths: Paths::new(memory),
-            crossings: Spool::new(memory),
+            crossings: SharedList::new(memory),
             dropped: 0,
         }
     }
@@ -110,7 +110,7 @@ impl Continuous {
         // Bullets go second, to see where the others really end.
         self.sweep_bullets(store, step);
         apply(store, self.outcomes[1].items(), step.dt);
-        if self.outcomes.iter().flat_map(Spool::items).any(|outcome| outcome.near_sensor) {
+        if self.outcomes.iter().flat_map(SharedList::items).any(|outcome| outcome.near_sensor) {
             // It is too late to fail, so if there is no memory for these events they are left out.
             let _ = self.report_crossings(store, step);
         }

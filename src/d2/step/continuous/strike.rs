@@ -111,7 +111,7 @@ impl Mover<'_> {
             .graph
             .contacts_of_shape(self.shape)
             .filter(counts)
-            .map(|(slot, _)| store.contacts.touch(slot, &store.bodies));
+            .map(|(slot, _)| store.contacts.touch(slot, store.bodies));
         touches.flat_map(|touch| touch.points.into_iter().take(touch.count)).fold(0.0, |most, (_, gap)| max(-gap, most))
     }
 

@@ -4,7 +4,7 @@
 
 use talux_kernels::d2::body::{Bodies, Frame, Motion};
 use talux_kernels::d2::joint::Joint;
-use talux_kernels::d2::manifold::{Contact, Impulses};
+use talux_kernels::d2::manifold::Contact;
 
 use crate::d2::step::solve::Columns;
 
@@ -45,7 +45,6 @@ impl<'a> Access<'a> {
         coasting_mut: Motion = bodies.coasting;
         displacement_mut: Motion = bodies.displacements;
         contact_mut: Contact = contacts;
-        impulses_mut: Impulses = impulses;
         joint_mut: Joint = joints;
     }
 }

@@ -7,8 +7,8 @@ use talux_kernels::d2::manifold::{Contact, Forces, Manifold, Surface};
 
 use super::factor::Triple;
 use super::order::Order;
-use super::system::{Body, Bound, Row};
-use super::tuning::{Tie, Tuning};
+use super::system::{Body, Bound, JacobianRow};
+use super::tuning::{RowKind, Tuning};
 use crate::d2::math::{Pose, Rotation, Vec2, max, min};
 
 /// Two points, friction and rolling.
@@ -81,7 +81,7 @@ impl Touch {
     }
 
     /// Fills its `rows` from the record, with the impulses of the last step. `poses` are those of its `bodies`.
-    pub(super) fn prepare(&mut self, contact: &Contact, poses: [Pose; 2], rows: &mut [Row], tuning: &Tuning) {
+    pub(super) fn prepare(&mut self, contact: &Contact, poses: [Pose; 2], rows: &mut [JacobianRow], tuning: &Tuning) {
         let ([reference, incident], Contact { manifold, forces, .. }) = (poses, contact);
         let second = if manifold.has(Manifold::CORNER) { reference } else { incident };
         self.normal = reference.rotation * Vec2::from(manifold.normal);
@@ -96,21 +96,21 @@ impl Touch {
             row.impulse = f64::from(force) * tuning.params.warm_start;
             row.lever = if index > points { tuning.scale.size } else { 1.0 };
             if index > points {
-                row.line = [[0.0, 0.0, -self.sign()], [0.0, 0.0, self.sign()]];
+                row.jacobian = [[0.0, 0.0, -self.sign()], [0.0, 0.0, self.sign()]];
             }
         }
-        self.set_give(rows, tuning, Tie::Contact);
+        self.set_softness(rows, tuning, RowKind::Contact);
     }
 
     /// Gives the contact up if only rounding errors are free to answer it.
-    pub(super) fn note_locks(&mut self, bodies: &[Body], rows: &[Row]) {
+    pub(super) fn note_locks(&mut self, bodies: &[Body], rows: &[JacobianRow]) {
         const ROUNDING: f64 = 1e-8;
         let free: f64 = self.bodies.iter().flat_map(|&body| &bodies[body as usize].inverse[..2]).sum();
         self.is_locked = self.points(rows).all(|(_, row)| row.response(bodies) <= ROUNDING * free);
     }
 
-    pub(super) fn set_give(&self, rows: &mut [Row], tuning: &Tuning, tie: Tie) {
-        rows.iter_mut().for_each(|row| row.set_give(tuning.give(tie, row.lever)));
+    pub(super) fn set_softness(&self, rows: &mut [JacobianRow], tuning: &Tuning, kind: RowKind) {
+        rows.iter_mut().for_each(|row| row.set_softness(tuning.softness(kind, row.lever)));
     }
 
     #[inline]
@@ -130,18 +130,19 @@ impl Touch {
     }
 
     /// Turns its `rows` to where the bodies are now.
-    pub(super) fn measure(&mut self, bodies: &[Body], rows: &mut [Row]) {
+    pub(super) fn measure(&mut self, bodies: &[Body], rows: &mut [JacobianRow]) {
         let Placed { normal, arms, between, gaps } = self.place(self.bodies.map(|body| &bodies[body as usize].shift));
-        let line = |direction: Vec2, arm: Vec2| -> [Triple; 2] {
+        let jacobian = |direction: Vec2, arm: Vec2| -> [Triple; 2] {
             let [x, y, own, offset] =
                 [direction.x, direction.y, arm.cross(direction), between.cross(direction)].map(f64::from);
             [[-x, -y, -(own + offset)], [x, y, own]]
         };
         let points = usize::from(self.points);
-        rows[..points].iter_mut().zip(arms).for_each(|(row, arm)| row.line = line(normal, arm));
+        rows[..points].iter_mut().zip(arms).for_each(|(row, arm)| row.jacobian = jacobian(normal, arm));
         // Friction acts midway between the surfaces at the deeper point.
         let deeper = usize::from(points == 2 && gaps[1] < gaps[0]);
-        rows[points].line = line(normal.perp(), arms[deeper] - normal * (self.radius + 0.5 * min(gaps[deeper], 0.0)));
+        rows[points].jacobian =
+            jacobian(normal.perp(), arms[deeper] - normal * (self.radius + 0.5 * min(gaps[deeper], 0.0)));
         self.gaps = gaps;
     }
 
@@ -151,14 +152,14 @@ impl Touch {
     }
 
     /// The gap and the row of each point.
-    pub(super) fn points<'a>(&self, rows: &'a [Row]) -> impl Iterator<Item = (f64, &'a Row)> + use<'a> {
+    pub(super) fn points<'a>(&self, rows: &'a [JacobianRow]) -> impl Iterator<Item = (f64, &'a JacobianRow)> + use<'a> {
         self.gaps.map(f64::from).into_iter().zip(&rows[..usize::from(self.points)])
     }
 
-    /// How much faster each gap will grow in this substep than its line says, because the bodies turn.
-    fn bends(&self, bodies: &[Body], rows: &[Row], h: f64) -> [f64; 2] {
+    /// How much faster each gap will grow in this substep than its Jacobian says, because the bodies turn.
+    fn bends(&self, bodies: &[Body], rows: &[JacobianRow], h: f64) -> [f64; 2] {
         let ahead = self.place(self.bodies.map(|body| &bodies[body as usize].ahead));
-        let [x, y, _] = rows[0].line[1];
+        let [x, y, _] = rows[0].jacobian[1];
         // Corners that would pass through each other say nothing of the curve that they will follow.
         if f64::from(ahead.normal.x) * x + f64::from(ahead.normal.y) * y < 0.5 {
             return [0.0; 2];
@@ -171,9 +172,16 @@ impl Touch {
     }
 
     /// Sets its rows' targets and bounds. While `pushing`, they are such that it holds where the substep will end.
-    pub(super) fn aim(&mut self, bodies: &[Body], rows: &mut [Row], tuning: &Tuning, pushing: bool, is_calm: bool) {
+    pub(super) fn aim(
+        &mut self,
+        bodies: &[Body],
+        rows: &mut [JacobianRow],
+        tuning: &Tuning,
+        pushing: bool,
+        is_calm: bool,
+    ) {
         // Before a push, the velocities hold only a guess at this substep's impulses.
-        let approach = |row: &Row| -row.along(bodies, |body| if pushing { body.trend } else { body.velocity });
+        let approach = |row: &JacobianRow| -row.along(bodies, |body| if pushing { body.trend } else { body.velocity });
         self.approach =
             if is_calm { 0.0 } else { self.points(rows).map(|(_, row)| approach(row)).fold(0.0, f64::at_least) as f32 };
         self.is_lively = self.surface.restitution > 0.0 && f64::from(self.approach) > tuning.params.bounce_speed;
@@ -187,7 +195,7 @@ impl Touch {
     }
 
     /// Sets its points to recover from their overlaps.
-    pub(super) fn aim_to_part(&self, rows: &mut [Row], tuning: &Tuning) {
+    pub(super) fn aim_to_part(&self, rows: &mut [JacobianRow], tuning: &Tuning) {
         for (gap, row) in self.gaps.map(f64::from).into_iter().zip(&mut rows[..usize::from(self.points)]) {
             row.target = tuning.push_out(gap) - 0.5 * gap.at_least(0.0) / tuning.params.h;
             row.bounds[1] = if self.is_locked { 0.0 } else { f64::MAX };
@@ -199,38 +207,45 @@ impl Touch {
 
     /// Has its points ask for these speeds, with at least these impulses, and lets friction act. Friction that
     /// `has_acted` along an earlier line is not forced back if the load falls, which could add energy.
-    pub(super) fn engage(&self, rows: &mut [Row], tuning: &Tuning, speeds: [f64; 2], least: [f64; 2], has_acted: bool) {
-        let (points, rubbing) = rows.split_at_mut(usize::from(self.points));
+    pub(super) fn engage(
+        &self,
+        rows: &mut [JacobianRow],
+        tuning: &Tuning,
+        speeds: [f64; 2],
+        least: [f64; 2],
+        has_acted: bool,
+    ) {
+        let (points, friction_rows) = rows.split_at_mut(usize::from(self.points));
         for ((row, speed), least) in points.iter_mut().zip(speeds).zip(least) {
             row.bounds = [least, if self.is_locked { least } else { f64::MAX }];
             tuning.aim(row, speed);
         }
         let Surface { friction, rolling_arm, conveyor_speed, .. } = self.surface;
         let ways = [(friction, -conveyor_speed, self.points), (rolling_arm, 0.0, self.points + 1)];
-        for (row, (coefficient, speed, back)) in rubbing.iter_mut().zip(ways) {
+        for (row, (coefficient, speed, back)) in friction_rows.iter_mut().zip(ways) {
             row.bound = Bound::Friction {
                 back,
                 points: self.points,
                 coefficient,
                 least: if has_acted { row.impulse.abs() } else { 0.0 },
             };
-            row.target = f64::from(speed) + row.give * row.impulse;
+            row.target = f64::from(speed) + row.softness * row.impulse;
         }
     }
 
     /// Counts the speed that it had before the solve as a hit, if the solve has stopped it.
-    pub(super) fn note_stop(&mut self, rows: &[Row]) {
+    pub(super) fn note_stop(&mut self, rows: &[JacobianRow]) {
         if self.points(rows).any(|(_, row)| row.impulse > 0.0) {
             self.hit_speed = max(self.hit_speed, self.approach);
         }
     }
 
-    pub(super) fn add_to_totals(&mut self, rows: &[Row], impulse: impl Fn(&Row) -> f64) {
+    pub(super) fn add_to_totals(&mut self, rows: &[JacobianRow], impulse: impl Fn(&JacobianRow) -> f64) {
         self.totals[0] += self.points(rows).map(|(_, row)| impulse(row)).sum::<f64>();
         self.totals[1] += impulse(&rows[usize::from(self.points)]);
     }
 
-    pub(super) fn forces(&self, rows: &[Row], h: f64) -> Forces {
+    pub(super) fn forces(&self, rows: &[JacobianRow], h: f64) -> Forces {
         let (points, force) =
             (usize::from(self.points), |index: usize| rows.get(index).map_or(0.0, |row| (row.impulse / h) as f32));
         let normal = [force(0), if points == 2 { force(1) } else { 0.0 }].map(|force| max(force, 0.0));

@@ -8,7 +8,7 @@
 use super::Assembly;
 use super::factor::add;
 use super::order::Order;
-use super::tuning::{ANY_SPEED, Tie};
+use super::tuning::{ANY_SPEED, RowKind};
 
 /// A substep has at most this many events, and two more for each contact. What is left then does not bounce.
 const MOST_EVENTS: usize = 24;
@@ -18,7 +18,7 @@ impl Assembly<'_> {
     pub(super) fn travel(&mut self, duration: f64) {
         self.system.rows.iter_mut().for_each(|row| row.saved = row.impulse);
         self.links.iter().for_each(|link| link.freeze_springs(&mut self.system.rows[link.rows()]));
-        self.set_give(Tie::Joint, Tie::Impact);
+        self.set_softness(RowKind::Joint, RowKind::Impact);
         let (h, mut left) = (self.tuning.params.h, duration);
         let mut is_settled = false;
         self.touches.iter_mut().for_each(|touch| touch.is_engaged = false);
@@ -48,7 +48,7 @@ impl Assembly<'_> {
         }
         self.note_peaks();
         self.system.rows.iter_mut().for_each(|row| row.impulse = row.saved);
-        self.set_give(Tie::Joint, Tie::Contact);
+        self.set_softness(RowKind::Joint, RowKind::Contact);
     }
 
     /// The time until the first gap closes that would be overshot within `left` seconds.

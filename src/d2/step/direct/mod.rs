@@ -1,8 +1,8 @@
 //! The direct solver, which solves all the joints and contacts of an [assembly](super::assembly) at once, in 64 bits.
 //!
 //! It runs after the sweeps in each half of a substep, so to them an assembly is one more constraint. The halves are
-//! those of RATTLE (Andersen 1983): push along the present lines so that the positions will hold at the end of the
-//! substep, and once they have moved, relax the velocities along the new lines. That neither makes nor loses energy.
+//! those of RATTLE (Andersen 1983): push along the present Jacobians so that the positions will hold at the end of the
+//! substep, and once they have moved, relax the velocities along the new Jacobians. That neither makes nor loses energy.
 
 mod access;
 pub(super) mod contact;
@@ -14,6 +14,7 @@ mod recovery;
 mod search;
 mod system;
 mod tuning;
+mod warm_start;
 
 use talux_kernels::d2::body::{Bodies, Motion};
 use talux_kernels::d2::joint::{self as joints, Gauge, Shift};
@@ -30,11 +31,11 @@ use joint::Link;
 use order::Order;
 pub(super) use search::Kink;
 use system::System;
-pub(super) use system::{Body, Row};
+pub(super) use system::{Body, JacobianRow};
 pub(super) use tuning::Params;
-use tuning::{Scale, Tie, Tuning};
+use tuning::{RowKind, Scale, Tuning};
 
-/// Contacts whose bodies are slower than this, in m/s, keep their lines and their factors for the whole step.
+/// Contacts whose bodies are slower than this, in m/s, keep their Jacobians and their factors for the whole step.
 const CALM_SPEED: f64 = 0.02;
 
 /// A turn of more than this in a substep, in radians, is too far to plan for.
@@ -105,7 +106,7 @@ impl<'a> Assembly<'a> {
         let system = &mut self.system;
         let blank = |matrix: &Matrix<'_>, bodies: [u32; 2]| {
             let block = if bodies.iter().all(|&body| body < dynamic) { matrix.place(bodies) } else { 0 };
-            Row { bodies, block, ..Row::default() }
+            JacobianRow { bodies, block, ..JacobianRow::default() }
         };
         for link in self.links.iter_mut() {
             let (rows, records) = (&mut system.rows[link.rows()], access.joints());
@@ -187,7 +188,7 @@ impl<'a> Assembly<'a> {
         }
     }
 
-    /// Reads the velocities, and returns whether they are so low that no line will turn.
+    /// Reads the velocities, and returns whether they are so low that no Jacobian will turn.
     fn read_velocities(&mut self) -> bool {
         let (columns, mut fastest) = (self.access.bodies(), 0.0_f64);
         for body in self.system.bodies.iter_mut() {
@@ -291,75 +292,17 @@ impl<'a> Assembly<'a> {
         if last { self.store() } else { self.warm_next_substep() }
     }
 
-    fn set_give(&mut self, joints: Tie, contacts: Tie) {
-        self.links.iter().for_each(|link| link.set_give(&mut self.system.rows[link.rows()], &self.tuning, joints));
+    fn set_softness(&mut self, joints: RowKind, contacts: RowKind) {
+        self.links.iter().for_each(|link| link.set_softness(&mut self.system.rows[link.rows()], &self.tuning, joints));
         self.touches
             .iter()
-            .for_each(|touch| touch.set_give(&mut self.system.rows[touch.rows()], &self.tuning, contacts));
+            .for_each(|touch| touch.set_softness(&mut self.system.rows[touch.rows()], &self.tuning, contacts));
         *self.system.is_factored = false;
     }
 
     fn note_peaks(&mut self) {
         for link in self.links.iter_mut() {
             link.note_peaks(self.access.joints().get(link.slot), &self.system.rows[link.rows()]);
-        }
-    }
-
-    /// The next substep repeats whatever a body's velocity has beyond its coasting velocity. This sets the assembly's
-    /// share of that to the steady part of its impulses, since repeating a blow would throw the body at its neighbours.
-    fn warm_next_substep(&mut self) {
-        self.guess_next_impulses();
-        let (members, bodies) = (self.members(), &mut self.system.bodies);
-        for body in &mut bodies[..members] {
-            add(&mut body.kick, body.velocity, -1.0);
-            add_to(self.access.coasting_mut(body.row), std::mem::replace(&mut body.kick, body.velocity));
-        }
-    }
-
-    /// Leaves the impulses that the next substep is to start from, and in place of the velocities what they give.
-    fn guess_next_impulses(&mut self) {
-        /// Impulses that grow by more than this in one substep are a blow.
-        const LEAP: f64 = 2.0;
-        /// Along the new lines they may do this many times what they did, or they no longer balance.
-        const IMBALANCE: f64 = 4.0;
-        let System { bodies, rows, .. } = &mut self.system;
-        let total = |impulse: fn(&Row) -> f64| rows.iter().map(|row| impulse(row).abs() / row.lever).sum::<f64>();
-        let is_blow = total(|row| row.impulse) > LEAP * total(|row| row.earlier);
-        bodies.iter_mut().for_each(|body| body.trend = std::mem::take(&mut body.velocity));
-        for row in rows.iter_mut() {
-            let earlier = std::mem::replace(&mut row.earlier, row.impulse);
-            row.impulse = if is_blow { earlier } else { row.impulse };
-            row.push(bodies, row.impulse);
-        }
-        let [given, guessed] = [|body: &Body| body.kick, |body: &Body| body.velocity]
-            .map(|kick| bodies.iter().map(|body| body.energy(kick(body))).sum::<f64>());
-        if guessed
-            > IMBALANCE * IMBALANCE * given
-                + self.scale.mass * (CALM_SPEED * self.tuning.params.metre) * (CALM_SPEED * self.tuning.params.metre)
-        {
-            bodies.iter_mut().for_each(|body| body.velocity = [0.0; 3]);
-            rows.iter_mut().for_each(|row| row.impulse = 0.0);
-        }
-    }
-
-    fn store(&mut self) {
-        let (System { bodies, rows, .. }, h) = (&mut self.system, self.tuning.params.h);
-        for link in self.links.iter() {
-            link.store_reaction(self.access.joint_mut(link.slot), &rows[link.rows()], h);
-        }
-        for body in bodies.iter().filter(|body| body.is_touched) {
-            self.access.frame_mut(body.row).inverse_inertia = body.true_inverse[2] as f32;
-        }
-        self.guess_next_impulses();
-        let System { bodies, rows, .. } = &mut self.system;
-        for link in self.links.iter() {
-            link.store(self.access.joint_mut(link.slot), bodies, &rows[link.rows()], h);
-        }
-        for touch in self.touches.iter() {
-            let (contact, rows) = (self.access.contact_mut(touch.slot), &rows[touch.rows()]);
-            contact.forces = touch.forces(rows, h);
-            contact.manifold.flags &= !Manifold::DIRECT;
-            *self.access.impulses_mut(touch.slot) = touch.totals.map(|impulse| impulse as f32);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::Assembly;
 use super::factor::add;
 use super::order::Order;
 use super::system::{Bound, System};
-use super::tuning::Tie;
+use super::tuning::RowKind;
 
 /// No point moves more than this many times as fast as the worst error is to close.
 const MOST_LEVERAGE: f64 = 4.0;
@@ -39,7 +39,7 @@ impl Assembly<'_> {
             .iter()
             .for_each(|link| link.aim_to_close(records.get(link.slot), &mut system.rows[link.rows()], tuning));
         self.touches.iter().for_each(|touch| touch.aim_to_part(&mut system.rows[touch.rows()], tuning));
-        self.set_give(Tie::SoftJoint, Tie::SoftContact);
+        self.set_softness(RowKind::SoftJoint, RowKind::SoftContact);
         self.system.solve();
         for _ in 0..MOST_BRACINGS {
             if !self.brace() {
@@ -47,7 +47,7 @@ impl Assembly<'_> {
             }
             self.system.solve();
         }
-        self.set_give(Tie::Joint, Tie::Contact);
+        self.set_softness(RowKind::Joint, RowKind::Contact);
 
         let (system, extents) = (&mut self.system, self.access.bodies().extents);
         let wanted = system

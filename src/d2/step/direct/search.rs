@@ -1,7 +1,7 @@
 //! The line search of a Newton step.
 
 use super::order::Order;
-use super::system::Row;
+use super::system::JacobianRow;
 
 /// The most trials of one search.
 const MOST_TRIALS: usize = 40;
@@ -18,7 +18,7 @@ pub(in crate::d2::step) struct Kink {
 }
 
 /// The share of the step at which the function is least. Its slope rises along the step, and is linear between kinks.
-pub(super) fn best_share(rows: &[Row], kinks: &mut [Kink]) -> f64 {
+pub(super) fn best_share(rows: &[JacobianRow], kinks: &mut [Kink]) -> f64 {
     let (mut line, mut count, mut is_exact) = ([0.0; 2], 0, true);
     for row in rows.iter().filter(|row| row.bounds[0] < row.bounds[1] || row.change != 0.0) {
         let (first, rate) = (row.impulse + row.lack * row.stiffness, -row.gain * row.stiffness);

@@ -86,17 +86,17 @@ pub(super) enum Bound {
     Disc(f64),
 }
 
-/// One scalar constraint: `speed + give · impulse = target`, unless the impulse is at a bound.
+/// One scalar constraint: `speed + softness · impulse = target`, unless the impulse is at a bound.
 #[derive(Clone, Copy, Default)]
-pub(in crate::d2::step) struct Row {
+pub(in crate::d2::step) struct JacobianRow {
     pub(super) bodies: [u32; 2],
     /// The matrix block that couples them, if both are dynamic.
     pub(super) block: u32,
     /// Its speed for each body's velocity.
-    pub(super) line: [Triple; 2],
+    pub(super) jacobian: [Triple; 2],
     pub(super) target: f64,
-    pub(super) give: f64,
-    /// The inverse of `give`.
+    pub(super) softness: f64,
+    /// The inverse of `softness`.
     pub(super) stiffness: f64,
     pub(super) bounds: [f64; 2],
     pub(super) bound: Bound,
@@ -117,7 +117,7 @@ pub(in crate::d2::step) struct Row {
     pub(super) factored: bool,
 }
 
-impl Row {
+impl JacobianRow {
     #[inline(always)]
     pub(super) fn speed(&self, bodies: &[Body]) -> f64 {
         self.along(bodies, |body| body.velocity)
@@ -126,33 +126,34 @@ impl Row {
     /// Its speed if the bodies had another velocity.
     #[inline(always)]
     pub(super) fn along(&self, bodies: &[Body], velocity: impl Fn(&Body) -> Triple) -> f64 {
-        dot(self.line[0], velocity(&bodies[self.bodies[0] as usize]))
-            + dot(self.line[1], velocity(&bodies[self.bodies[1] as usize]))
+        dot(self.jacobian[0], velocity(&bodies[self.bodies[0] as usize]))
+            + dot(self.jacobian[1], velocity(&bodies[self.bodies[1] as usize]))
     }
 
     #[inline(always)]
     fn lack(&self, bodies: &[Body]) -> f64 {
-        self.target - self.speed(bodies) - self.give * self.impulse
+        self.target - self.speed(bodies) - self.softness * self.impulse
     }
 
     /// The speed that a unit impulse along it gives it, if nothing else holds its bodies.
     pub(super) fn response(&self, bodies: &[Body]) -> f64 {
-        let side =
-            |side: usize| dot(self.line[side], scaled(self.line[side], bodies[self.bodies[side] as usize].inverse));
+        let side = |side: usize| {
+            dot(self.jacobian[side], scaled(self.jacobian[side], bodies[self.bodies[side] as usize].inverse))
+        };
         side(0) + side(1)
     }
 
     /// Gives the bodies an impulse along it.
     #[inline(always)]
     pub(super) fn push(&self, bodies: &mut [Body], impulse: f64) {
-        for (body, line) in self.bodies.into_iter().zip(self.line) {
+        for (body, jacobian) in self.bodies.into_iter().zip(self.jacobian) {
             let body = &mut bodies[body as usize];
-            add(&mut body.velocity, scaled(line, body.inverse), impulse);
+            add(&mut body.velocity, scaled(jacobian, body.inverse), impulse);
         }
     }
 
-    pub(super) fn set_give(&mut self, give: f64) {
-        (self.give, self.stiffness) = (give, 1.0 / give);
+    pub(super) fn set_softness(&mut self, softness: f64) {
+        (self.softness, self.stiffness) = (softness, 1.0 / softness);
     }
 
     /// Keeps its impulse as it is.
@@ -174,11 +175,11 @@ impl Row {
 pub(super) struct System<'a> {
     /// First one for each column of the matrix, and then those that are not dynamic.
     pub bodies: &'a mut [Body],
-    pub rows: &'a mut [Row],
+    pub rows: &'a mut [JacobianRow],
     /// Scratch, as long as `rows`.
     pub kinks: &'a mut [Kink],
     pub matrix: Matrix<'a>,
-    /// Whether the matrix holds the factors for the present lines and masses.
+    /// Whether the matrix holds the factors for the present Jacobians and masses.
     pub is_factored: &'a mut bool,
     /// An error of speed that is left alone.
     pub tolerance: f64,
@@ -230,7 +231,7 @@ impl System<'_> {
     /// Bounds each of two rows by what the other leaves of the disc, once the pair points where it is needed.
     fn fit_to_disc(&mut self, index: usize, most: f64) {
         let pair = &mut self.rows[index..index + 2];
-        let response: f64 = pair.iter().map(|row| row.response(self.bodies) + row.give).sum();
+        let response: f64 = pair.iter().map(|row| row.response(self.bodies) + row.softness).sum();
         let wanted = [0, 1].map(|axis| pair[axis].impulse + pair[axis].lack(self.bodies) / response);
         let length = (wanted[0] * wanted[0] + wanted[1] * wanted[1]).sqrt();
         let share = if length > most { most / length } else { 1.0 };
@@ -253,7 +254,7 @@ impl System<'_> {
                 (row.free, row.change) = (false, 0.0);
                 continue;
             }
-            let response = row.response(self.bodies) + row.give;
+            let response = row.response(self.bodies) + row.softness;
             let swept = row.impulse + row.lack / response;
             let wanted = if guess { swept } else { row.impulse + row.lack * row.stiffness };
             row.free = row.bounds[0] < wanted && wanted < row.bounds[1];
@@ -273,9 +274,9 @@ impl System<'_> {
         columns.iter_mut().for_each(|column| column.value = [0.0; 3]);
         for row in self.rows.iter().filter(|row| row.free || row.change != 0.0) {
             let impulse = if row.free { row.stiffness * row.lack } else { row.change };
-            for (body, line) in row.bodies.into_iter().zip(row.line) {
+            for (body, jacobian) in row.bodies.into_iter().zip(row.jacobian) {
                 if let Some(column) = columns.get_mut(body as usize) {
-                    add(&mut column.value, line, impulse);
+                    add(&mut column.value, jacobian, impulse);
                 }
             }
         }
@@ -283,7 +284,7 @@ impl System<'_> {
         for row in self.rows.iter_mut() {
             let gain = |side: usize| {
                 let column = self.matrix.columns.get(row.bodies[side] as usize);
-                column.map_or(0.0, |column| dot(row.line[side], column.value))
+                column.map_or(0.0, |column| dot(row.jacobian[side], column.value))
             };
             row.gain = gain(0) + gain(1);
             if row.free {
@@ -306,7 +307,7 @@ impl System<'_> {
                 continue;
             }
             let later = usize::from(row.bodies[1] > row.bodies[0]);
-            let (first, second) = (row.line[1 - later], row.line[later]);
+            let (first, second) = (row.jacobian[1 - later], row.jacobian[later]);
             add_outer(&mut columns[row.bodies[1 - later] as usize].diagonal, first, first, row.stiffness);
             if let Some(column) = columns.get_mut(row.bodies[later] as usize) {
                 add_outer(&mut column.diagonal, second, second, row.stiffness);

@@ -1,7 +1,7 @@
 //! How rigid the rows of an assembly are, and how they take out errors of position.
 
 use super::order::Order;
-use super::system::Row;
+use super::system::JacobianRow;
 
 /// A joint's rows yield as if they were this many times as heavy as the whole assembly.
 const JOINT_STIFFNESS: f64 = 1e5;
@@ -62,7 +62,7 @@ pub(super) struct Tuning {
 
 /// What a row belongs to.
 #[derive(Clone, Copy)]
-pub(super) enum Tie {
+pub(super) enum RowKind {
     Joint,
     Contact,
     Impact,
@@ -91,22 +91,22 @@ impl Tuning {
         PROMPT * self.params.metre
     }
 
-    pub fn give(&self, tie: Tie, lever: f64) -> f64 {
-        let stiffness = match tie {
-            Tie::Joint => JOINT_STIFFNESS,
-            Tie::Contact => CONTACT_STIFFNESS,
-            Tie::Impact => IMPACT_STIFFNESS,
-            Tie::SoftJoint => SOFT_STIFFNESS[0],
-            Tie::SoftContact => SOFT_STIFFNESS[1],
+    pub fn softness(&self, kind: RowKind, lever: f64) -> f64 {
+        let stiffness = match kind {
+            RowKind::Joint => JOINT_STIFFNESS,
+            RowKind::Contact => CONTACT_STIFFNESS,
+            RowKind::Impact => IMPACT_STIFFNESS,
+            RowKind::SoftJoint => SOFT_STIFFNESS[0],
+            RowKind::SoftContact => SOFT_STIFFNESS[1],
         };
         1.0 / (stiffness * self.scale.mass * lever * lever)
     }
 
     /// Has a row ask for `speed`. It yields only to the change of its impulse, and to what is far beyond any load.
     #[inline]
-    pub fn aim(&self, row: &mut Row, speed: f64) {
+    pub fn aim(&self, row: &mut JacobianRow, speed: f64) {
         let firm = FIRM_SPEED * self.params.metre * self.scale.mass * row.lever;
-        row.target = speed + row.give * row.impulse.at_least(-firm).at_most(firm);
+        row.target = speed + row.softness * row.impulse.at_least(-firm).at_most(firm);
     }
 
     /// The speed at which the push takes out a small `error`.

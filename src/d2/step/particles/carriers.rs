@@ -89,8 +89,8 @@ impl Carriers {
             if store.bodies.is_dynamic(body) && store.bodies.rows.is_awake(body) {
                 let index = self.add(store, body)?;
                 let (carrier, stand_in) = (&mut self.carriers[index], &mut self.stand_ins[index]);
-                let burden = travel(support, store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
-                let time = max(dt, CATCH_UP) * (1.0 + burden / (HEAVY_BURDEN * store.settings.length_unit));
+                let load = travel(support, store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
+                let time = max(dt, CATCH_UP) * (1.0 + load / (HEAVY_BURDEN * store.settings.length_unit));
                 carrier.slip = lag.map(|lag| -lag / time);
                 carrier.velocity = from_fn(|axis| carrier.velocity[axis] + support[axis] * h);
                 stand_in.acceleration = from_fn(|axis| stand_in.acceleration[axis] + support[axis]);

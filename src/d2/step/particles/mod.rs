@@ -20,7 +20,7 @@ mod tuning;
 mod wake;
 
 use talux_kernels::d2::particle::{Grid, Record};
-use talux_kernels::{BLOCK, Ids, Row, View, ViewMut};
+use talux_kernels::{BLOCK, Floats, Ids, View, ViewMut};
 use talux_scheduler::Stage;
 
 use super::{Context, Phase};
@@ -48,7 +48,7 @@ pub(super) struct Fluid {
     order: Order,
     columns: Columns,
     /// Each particle's x and y, in order, for the search.
-    seen: [Buffer<Row>; 2],
+    seen: [Buffer<Floats>; 2],
     /// Each row's place in the order, if there is jelly.
     ranks: Buffer<u32>,
     obstacles: Obstacles,
@@ -209,7 +209,7 @@ impl Fluid {
 
         let jelly = self.kinds & kinds::JELLY != 0;
         self.columns.reserve(blocks, [params.general, params.sheared, jelly])?;
-        self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Row::default()))?;
+        self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Floats::default()))?;
         self.ranks.extend_to(if jelly { store.particles.len() } else { 0 }, 0)?;
         self.obstacles.found.reserve(2 * blocks)?;
         self.order.sort();
@@ -251,10 +251,10 @@ impl Fluid {
         let longest_sweep = self.carriers.longest_sweep(store, region, duration);
         let scout = Scout { store, carriers: &self.carriers, duration, gain, longest_sweep };
         loop {
-            let inlet = self.obstacles.found.open();
+            let open = self.obstacles.found.open();
             step.team.for_each(stage, |blocks, _| {
                 isa.find_neighbors(&all, params, &grid, blocks.clone());
-                let mut out = inlet.writer();
+                let mut out = open.writer();
                 for index in blocks {
                     // SAFETY: the block is this worker's, and the kernel has finished with it.
                     let (block, reach) =
@@ -268,7 +268,7 @@ impl Fluid {
                     };
                 }
             });
-            drop(inlet);
+            drop(open);
             require_room(
                 &store.capacities,
                 self.obstacles.found.offered(),

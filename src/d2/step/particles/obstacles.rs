@@ -13,7 +13,7 @@ use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::particles::pools::is_near_particles;
 use crate::d2::store::shapes::flags::DYNAMIC;
-use crate::schedule::shared::{Spool, Writer};
+use crate::schedule::shared::{SharedList, Writer};
 
 /// A block whose particles lie more spacings apart than this, as spray does, is looked at in parts.
 const MAX_SPAN: f32 = 32.0;
@@ -107,7 +107,7 @@ fn enclose(block: &Block, len: usize, span: f32, parts: &mut [Aabb; BLOCK]) -> u
 
 pub(super) struct Obstacles {
     /// A block's index and a shape's slot, for each shape that is near a block.
-    pub found: Spool<u64>,
+    pub found: SharedList<u64>,
     pub all: Buffer<Obstacle>,
     /// The indices of those on dynamic bodies.
     pub dynamic: Buffer<u32>,
@@ -118,7 +118,7 @@ pub(super) struct Obstacles {
 impl Obstacles {
     pub fn new(memory: &Memory) -> Self {
         Self {
-            found: Spool::new(memory),
+            found: SharedList::new(memory),
             all: Buffer::new(memory),
             dynamic: Buffer::new(memory),
             coupled: Buffer::new(memory),

@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use bytemuck::Zeroable;
 use talux_kernels::d2::{contact, joint};
-use talux_kernels::{BLOCK, Row, Softness, ViewMut};
+use talux_kernels::{BLOCK, Floats, Softness, ViewMut};
 use talux_scheduler::Stage;
 
 use super::assembly::{Views, strain};
@@ -50,7 +50,7 @@ pub(super) struct Solver {
     extras: Buffer<contact::Extras>,
     pub impacts: Buffer<contact::Impacts>,
     pub marks: Buffer<contact::Marks>,
-    joint_scratch: Buffer<Row>,
+    joint_scratch: Buffer<Floats>,
     pub joint_marks: Buffer<joint::Marks>,
     plan: Plan,
     /// The shape key, slot and speed of each hit.
@@ -134,7 +134,7 @@ impl Solver {
         if store.capacities.is_none() {
             for [own_blocks, own_joints] in schedule.groups().skip(1).map(|batch| batch.scratch()) {
                 blocks = blocks.max(workers * own_blocks.min(SMALL_SCRATCH / size_of::<contact::Block>()));
-                joint_scratch = joint_scratch.max(workers * own_joints.min(SMALL_SCRATCH / size_of::<Row>()));
+                joint_scratch = joint_scratch.max(workers * own_joints.min(SMALL_SCRATCH / size_of::<Floats>()));
             }
         }
         let listed = schedule.contact_ids.len();
@@ -158,7 +158,7 @@ impl Solver {
         self.extras.extend_to(room.extras, Zeroable::zeroed())?;
         self.impacts.extend_to(room.impacts, Zeroable::zeroed())?;
         self.marks.extend_to(room.listed, Zeroable::zeroed())?;
-        self.joint_scratch.extend_to(room.joint_scratch, Row::default())?;
+        self.joint_scratch.extend_to(room.joint_scratch, Floats::default())?;
         self.joint_marks.extend_to(room.joint_blocks, Zeroable::zeroed())?;
         self.plan.reserve(room.iterations, room.joint_runs)?;
         self.hits.reserve(room.hits)?;
@@ -208,7 +208,6 @@ impl Solver {
             let columns = Columns {
                 bodies: views::bodies(&mut store.bodies.rows),
                 contacts: ViewMut::new(&mut store.contacts.records),
-                impulses: ViewMut::new(&mut store.contacts.impulses),
                 joints: ViewMut::new(&mut store.joints.records),
             };
             let scratch = Scratch {

@@ -9,8 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use talux_kernels::d2::body::Bodies;
 use talux_kernels::d2::contact::{self, Sharing};
 use talux_kernels::d2::joint::{self, JointKernel};
-use talux_kernels::d2::manifold::{Contact, Impulses};
-use talux_kernels::{BLOCK, Isa, Row, ViewMut};
+use talux_kernels::d2::manifold::Contact;
+use talux_kernels::{BLOCK, Floats, Isa, ViewMut};
 
 use super::runaway::are_sound;
 use crate::d2::step::assembly::Views;
@@ -38,7 +38,6 @@ impl Kernel for JointKernel {
 pub(in crate::d2::step) struct Columns<'a> {
     pub bodies: Bodies<'a>,
     pub contacts: ViewMut<'a, Contact>,
-    pub impulses: ViewMut<'a, Impulses>,
     pub joints: ViewMut<'a, joint::Joint>,
 }
 
@@ -48,7 +47,7 @@ pub(super) struct Scratch<'a> {
     pub extras: ViewMut<'a, contact::Extras>,
     pub impacts: ViewMut<'a, contact::Impacts>,
     pub marks: ViewMut<'a, contact::Marks>,
-    pub joints: ViewMut<'a, Row>,
+    pub joints: ViewMut<'a, Floats>,
     pub joint_marks: ViewMut<'a, joint::Marks>,
 }
 
@@ -221,7 +220,7 @@ impl Sweeper<'_> {
         if blocks.is_empty() {
             return;
         }
-        let (isa, Columns { bodies, contacts, impulses, .. }, params) =
+        let (isa, Columns { bodies, contacts, .. }, params) =
             (self.solve.isa, &self.solve.columns, &self.solve.contact_params);
         // SAFETY: the blocks are this worker's, and each batch is given up before the next is made.
         let batch = |blocks: Range<usize>| unsafe { self.contacts(color, blocks) };
@@ -238,10 +237,10 @@ impl Sweeper<'_> {
                 for first in blocks.clone().step_by(STORE_CHUNK) {
                     let chunk = first..blocks.end.min(first + STORE_CHUNK);
                     isa.relax_contacts(bodies, params, batch(chunk.clone()), true);
-                    isa.store_contacts(bodies, *contacts, *impulses, params, batch(chunk));
+                    isa.store_contacts(bodies, *contacts, params, batch(chunk));
                 }
             }
-            Pass::Bounce => isa.bounce_contacts(bodies, *impulses, params, batch(blocks)),
+            Pass::Bounce => isa.bounce_contacts(bodies, *contacts, params, batch(blocks)),
         }
     }
 
@@ -260,7 +259,7 @@ impl Sweeper<'_> {
                 kernel: joints.kernel,
                 ids: &self.solve.schedule.joint_ids[range.clone()],
                 len: joints.run.len - blocks.start * BLOCK,
-                rows: self.solve.scratch.joints.slice_mut(first + blocks.start * size..first + blocks.end * size),
+                scratch: self.solve.scratch.joints.slice_mut(first + blocks.start * size..first + blocks.end * size),
                 marks: self.solve.scratch.joint_marks.slice_mut(range.clone()),
             }
         };

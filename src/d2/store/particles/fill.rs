@@ -31,7 +31,7 @@ impl<'a> Lattice<'a> {
         Ok(Self { geometry, first, spacing, counts: counts.map(|count| count as usize) })
     }
 
-    /// Row by row, the column and row of each point in the shape, and the point.
+    /// Floats by row, the column and row of each point in the shape, and the point.
     fn points(&self) -> impl Iterator<Item = ([usize; 2], Position)> {
         let [columns, rows] = self.counts;
         let indices = (0..rows).flat_map(move |row| (0..columns).map(move |column| [column, row]));

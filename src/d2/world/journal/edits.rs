@@ -1,7 +1,7 @@
 //! How each edit is written. A tag that has been released is never changed or used again.
 
 use crate::d2::joint::JointChange;
-use crate::d2::world::bodies_edit::Load;
+use crate::d2::world::bodies_edit::Applied;
 use crate::d2::world::characters::CharacterEdit;
 use crate::d2::world::edit::{BodyEdit, Edit};
 use crate::d2::world::joints_edit::JointEdit;
@@ -10,7 +10,7 @@ use crate::d2::world::shapes_edit::ShapeEdit;
 use crate::state::field::{fields, variants};
 
 fields! {
-    Load { linear, angular, point }
+    Applied { linear, angular, point }
 }
 
 variants! {

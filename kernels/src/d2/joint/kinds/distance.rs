@@ -1,12 +1,12 @@
 //! The distance between two anchors.
 
-use super::{Kind, Levers, Line, Moved, Start};
+use super::{JacobianRow, Kind, Levers, Moved, Start};
 use crate::lanes::Lanes;
 
 pub(in crate::d2::joint) struct Distance;
 
 impl Kind for Distance {
-    const LINES: usize = 1;
+    const COORDINATES: usize = 1;
     const RIGID: usize = 0;
     const TURN: Option<usize> = None;
     const DIRECTIONS: usize = 1;
@@ -20,7 +20,7 @@ impl Kind for Distance {
     }
 
     #[inline(always)]
-    fn lines<L: Lanes>(levers: &Levers<L>) -> [Line<L>; 3] {
+    fn jacobians<L: Lanes>(levers: &Levers<L>) -> [JacobianRow<L>; 3] {
         [levers.along(levers.directions[0]); 3]
     }
 

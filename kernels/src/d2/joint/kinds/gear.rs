@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::{Kind, Levers, Line, Moved, Start, whole_turns};
+use super::{JacobianRow, Kind, Levers, Moved, Start, whole_turns};
 use crate::d2::joint::ends::Placement;
 use crate::d2::joint::record::{LAYOUT, THRESHOLDS, WINDING};
 use crate::d2::joint::{Joint, Part};
@@ -14,7 +14,7 @@ use crate::view::View;
 pub(in crate::d2::joint) struct Gear;
 
 impl Kind for Gear {
-    const LINES: usize = 1;
+    const COORDINATES: usize = 1;
     const RIGID: usize = 0;
     const TURN: Option<usize> = Some(0);
     const DIRECTIONS: usize = 1;
@@ -50,7 +50,7 @@ impl Kind for Gear {
     }
 
     #[inline(always)]
-    fn lines<L: Lanes>(levers: &Levers<L>) -> [Line<L>; 3] {
-        [Line::turn(levers.directions[0].x); 3]
+    fn jacobians<L: Lanes>(levers: &Levers<L>) -> [JacobianRow<L>; 3] {
+        [JacobianRow::turn(levers.directions[0].x); 3]
     }
 }

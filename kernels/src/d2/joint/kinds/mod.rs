@@ -20,12 +20,12 @@ use crate::view::View;
 
 /// One row of a Jacobian, or an impulse on both bodies. Each pair is for A, which counts as negative, and for B.
 #[derive(Clone, Copy)]
-pub(super) struct Line<L> {
+pub(super) struct JacobianRow<L> {
     pub linear: [Vec2<L>; 2],
     pub angular: [L; 2],
 }
 
-impl<L: Lanes> Line<L> {
+impl<L: Lanes> JacobianRow<L> {
     /// The angle of B less `ratio` times that of A.
     #[inline(always)]
     fn turn(ratio: L) -> Self {
@@ -44,8 +44,8 @@ pub(super) struct Levers<L> {
 
 impl<L: Lanes> Levers<L> {
     #[inline(always)]
-    fn along(&self, direction: Vec2<L>) -> Line<L> {
-        Line { linear: [direction; 2], angular: [self.arms[0].cross(direction), self.arms[1].cross(direction)] }
+    fn along(&self, direction: Vec2<L>) -> JacobianRow<L> {
+        JacobianRow { linear: [direction; 2], angular: [self.arms[0].cross(direction), self.arms[1].cross(direction)] }
     }
 }
 
@@ -103,10 +103,10 @@ impl<L: Lanes> Moved<L> {
     }
 }
 
-/// A kind of joint with up to three coordinates. Entries past [`LINES`](Self::LINES) mean nothing.
+/// A kind of joint with up to three coordinates. Entries past [`COORDINATES`](Self::COORDINATES) mean nothing.
 pub(super) trait Kind {
     /// How many coordinates it has.
-    const LINES: usize;
+    const COORDINATES: usize;
     /// How many of them, from the first, are held at zero. The others are its axes.
     const RIGID: usize;
     /// The coordinate that is an angle.
@@ -144,7 +144,7 @@ pub(super) trait Kind {
     fn measure<L: Lanes>(start: &Start<L>, moved: &[Moved<L>; 2]) -> (Levers<L>, [L; 3]);
 
     /// The Jacobian.
-    fn lines<L: Lanes>(levers: &Levers<L>) -> [Line<L>; 3];
+    fn jacobians<L: Lanes>(levers: &Levers<L>) -> [JacobianRow<L>; 3];
 
     /// The length of the rope or rod that pulls at each body, given the first coordinate. Infinite where there is none.
     fn spans(_start: &Start<f32>, _moved: &[Moved<f32>; 2], _levers: &Levers<f32>, _first: f32) -> [f32; 2] {

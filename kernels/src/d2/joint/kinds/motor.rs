@@ -1,12 +1,12 @@
 //! The whole pose of one body in the frame of another.
 
-use super::{Kind, Levers, Line, Moved, Start};
+use super::{JacobianRow, Kind, Levers, Moved, Start};
 use crate::lanes::Lanes;
 
 pub(in crate::d2::joint) struct Motor;
 
 impl Kind for Motor {
-    const LINES: usize = 3;
+    const COORDINATES: usize = 3;
     const RIGID: usize = 0;
     const TURN: Option<usize> = Some(0);
     const DIRECTIONS: usize = 1;
@@ -19,7 +19,7 @@ impl Kind for Motor {
     }
 
     #[inline(always)]
-    fn lines<L: Lanes>(levers: &Levers<L>) -> [Line<L>; 3] {
-        [Line::turn(L::one()), levers.along(levers.directions[0]), levers.along(levers.directions[0].perp())]
+    fn jacobians<L: Lanes>(levers: &Levers<L>) -> [JacobianRow<L>; 3] {
+        [JacobianRow::turn(L::one()), levers.along(levers.directions[0]), levers.along(levers.directions[0].perp())]
     }
 }

@@ -1,12 +1,12 @@
 //! A slider.
 
-use super::{Kind, Levers, Line, Moved, Start};
+use super::{JacobianRow, Kind, Levers, Moved, Start};
 use crate::lanes::Lanes;
 
 pub(in crate::d2::joint) struct Prismatic;
 
 impl Kind for Prismatic {
-    const LINES: usize = 3;
+    const COORDINATES: usize = 3;
     const RIGID: usize = 2;
     const TURN: Option<usize> = Some(0);
     const DIRECTIONS: usize = 1;
@@ -18,7 +18,7 @@ impl Kind for Prismatic {
     }
 
     #[inline(always)]
-    fn lines<L: Lanes>(levers: &Levers<L>) -> [Line<L>; 3] {
-        [Line::turn(L::one()), levers.along(levers.directions[0].perp()), levers.along(levers.directions[0])]
+    fn jacobians<L: Lanes>(levers: &Levers<L>) -> [JacobianRow<L>; 3] {
+        [JacobianRow::turn(L::one()), levers.along(levers.directions[0].perp()), levers.along(levers.directions[0])]
     }
 }

@@ -1,6 +1,6 @@
 //! A rope over two fixed wheels.
 
-use super::{Kind, Levers, Line, Moved, Start};
+use super::{JacobianRow, Kind, Levers, Moved, Start};
 use crate::d2::joint::ends::Placement;
 use crate::d2::joint::record::LAYOUT;
 use crate::d2::joint::{Joint, Part};
@@ -11,7 +11,7 @@ use crate::view::View;
 pub(in crate::d2::joint) struct Pulley;
 
 impl Kind for Pulley {
-    const LINES: usize = 1;
+    const COORDINATES: usize = 1;
     const RIGID: usize = 0;
     const TURN: Option<usize> = None;
     const DIRECTIONS: usize = 2;
@@ -33,8 +33,8 @@ impl Kind for Pulley {
     }
 
     #[inline(always)]
-    fn lines<L: Lanes>(&Levers { arms, directions }: &Levers<L>) -> [Line<L>; 3] {
-        [Line { linear: directions, angular: [arms[0].cross(directions[0]), arms[1].cross(directions[1])] }; 3]
+    fn jacobians<L: Lanes>(&Levers { arms, directions }: &Levers<L>) -> [JacobianRow<L>; 3] {
+        [JacobianRow { linear: directions, angular: [arms[0].cross(directions[0]), arms[1].cross(directions[1])] }; 3]
     }
 
     fn spans(start: &Start<f32>, moved: &[Moved<f32>; 2], levers: &Levers<f32>, _: f32) -> [f32; 2] {

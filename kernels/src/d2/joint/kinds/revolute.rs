@@ -1,13 +1,13 @@
 //! A hinge whose angle is measured.
 
-use super::{Kind, Levers, Line, Moved, Start};
+use super::{JacobianRow, Kind, Levers, Moved, Start};
 use crate::d2::math::Vec2;
 use crate::lanes::Lanes;
 
 pub(in crate::d2::joint) struct Revolute;
 
 impl Kind for Revolute {
-    const LINES: usize = 3;
+    const COORDINATES: usize = 3;
     const RIGID: usize = 2;
     const TURN: Option<usize> = Some(2);
     const DIRECTIONS: usize = 0;
@@ -19,11 +19,11 @@ impl Kind for Revolute {
     }
 
     #[inline(always)]
-    fn lines<L: Lanes>(&Levers { arms: [a, b], .. }: &Levers<L>) -> [Line<L>; 3] {
+    fn jacobians<L: Lanes>(&Levers { arms: [a, b], .. }: &Levers<L>) -> [JacobianRow<L>; 3] {
         [
-            Line { linear: [Vec2::new(L::one(), L::zero()); 2], angular: [-a.y, -b.y] },
-            Line { linear: [Vec2::new(L::zero(), L::one()); 2], angular: [a.x, b.x] },
-            Line::turn(L::one()),
+            JacobianRow { linear: [Vec2::new(L::one(), L::zero()); 2], angular: [-a.y, -b.y] },
+            JacobianRow { linear: [Vec2::new(L::zero(), L::one()); 2], angular: [a.x, b.x] },
+            JacobianRow::turn(L::one()),
         ]
     }
 }

@@ -1,12 +1,12 @@
 //! A hinge on a slider.
 
-use super::{Kind, Levers, Line, Moved, Start};
+use super::{JacobianRow, Kind, Levers, Moved, Start};
 use crate::lanes::Lanes;
 
 pub(in crate::d2::joint) struct Wheel;
 
 impl Kind for Wheel {
-    const LINES: usize = 3;
+    const COORDINATES: usize = 3;
     const RIGID: usize = 1;
     const TURN: Option<usize> = Some(2);
     const DIRECTIONS: usize = 1;
@@ -18,7 +18,7 @@ impl Kind for Wheel {
     }
 
     #[inline(always)]
-    fn lines<L: Lanes>(levers: &Levers<L>) -> [Line<L>; 3] {
-        [levers.along(levers.directions[0].perp()), levers.along(levers.directions[0]), Line::turn(L::one())]
+    fn jacobians<L: Lanes>(levers: &Levers<L>) -> [JacobianRow<L>; 3] {
+        [levers.along(levers.directions[0].perp()), levers.along(levers.directions[0]), JacobianRow::turn(L::one())]
     }
 }

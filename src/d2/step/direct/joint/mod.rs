@@ -1,14 +1,17 @@
 //! A joint as rows: one for each coordinate that it holds, and for each spring, motor and limit.
 
+mod tension;
+
 use std::f64::consts::TAU;
 
 use talux_kernels::d2::joint::{Axis, Coordinates, Gauge, Joint, Reading, UNLIMITED};
 
 use super::factor::{Triple, dot, scaled};
 use super::order::Order;
-use super::system::{Body, Bound, Row};
-use super::tuning::{Tie, Tuning};
+use super::system::{Body, Bound, JacobianRow};
+use super::tuning::{RowKind, Tuning};
 use crate::d2::math::{max, min};
+use tension::seat;
 
 /// The most rows that a joint has: a wheel's line, and all four of each of its axes.
 pub(in crate::d2::step) const MOST_ROWS: usize = 9;
@@ -81,9 +84,8 @@ impl Link {
         let plane = scalars..coordinates.count;
         plane.clone().for_each(|coordinate| add(coordinate, Role::Spring, joint.axes[1].spring.hertz > 0.0));
         plane.for_each(|coordinate| add(coordinate, Role::Motor, joint.axes[1].motor_force > 0.0));
-        let ropes = joint.solved_by().coordinates().ropes;
-        (0..2).for_each(|side| add(0, Role::RopeEnd(side), ropes == 2));
-        (0..2).for_each(|side| add(0, Role::Sway(side), usize::from(side) < ropes));
+        (0..2).for_each(|side| add(0, Role::RopeEnd(side), coordinates.ropes == 2));
+        (0..2).for_each(|side| add(0, Role::Sway(side), usize::from(side) < coordinates.ropes));
         link
     }
 
@@ -96,7 +98,14 @@ impl Link {
     }
 
     /// Fills its `rows` from the record, with the impulses of the last step.
-    pub(super) fn prepare(&mut self, gauge: Gauge, joint: &Joint, bodies: &[Body], rows: &mut [Row], tuning: &Tuning) {
+    pub(super) fn prepare(
+        &mut self,
+        gauge: Gauge,
+        joint: &Joint,
+        bodies: &[Body],
+        rows: &mut [JacobianRow],
+        tuning: &Tuning,
+    ) {
         self.gauge = gauge;
         self.measure(bodies, rows);
         let coordinates = joint.solved_by().coordinates();
@@ -114,15 +123,15 @@ impl Link {
             };
             row.impulse = f64::from(force) * tuning.params.warm_start;
             row.lever = if coordinates.turn == Some(coordinate) { tuning.scale.size } else { 1.0 };
-            row.set_give(tuning.give(Tie::Joint, row.lever));
+            row.set_softness(tuning.softness(RowKind::Joint, row.lever));
             if role == Role::Spring {
                 // As in the sweeps, a spring that is slow beside the substep looks only a little way ahead.
                 let spring = drive_of(joint, &coordinates, coordinate).spring;
                 let (omega, h) = (TAU * f64::from(spring.hertz), tuning.params.h);
                 let drag = 2.0 * f64::from(spring.damping) + (2.0 * h * omega).at_most(1.0) * h * omega;
                 self.spring_rates[coordinate] = omega / drag;
-                row.set_give(
-                    row.give
+                row.set_softness(
+                    row.softness
                         .at_least(self.reduced_response(coordinate, coordinates.rigid, bodies) / (h * omega * drag)),
                 );
             }
@@ -132,9 +141,10 @@ impl Link {
     /// The speed that a unit impulse gives a coordinate of the two bodies alone, while the rigid ones are held.
     fn reduced_response(&self, coordinate: usize, rigid: usize, bodies: &[Body]) -> f64 {
         let inverse = self.bodies.map(|body| bodies[body as usize].true_inverse);
-        let lines = self.reading.lines.map(widened);
-        let between =
-            |a: usize, b: usize| (0..2).map(|side| dot(lines[a][side], scaled(lines[b][side], inverse[side]))).sum();
+        let jacobians = self.reading.jacobians.map(widened);
+        let between = |a: usize, b: usize| {
+            (0..2).map(|side| dot(jacobians[a][side], scaled(jacobians[b][side], inverse[side]))).sum()
+        };
         let mut matrix: [Triple; 3] = std::array::from_fn(|row| std::array::from_fn(|column| between(row, column)));
         for pivot in 0..rigid {
             let held = matrix[pivot];
@@ -146,22 +156,23 @@ impl Link {
     }
 
     /// Turns its `rows` to where the bodies are now.
-    pub(super) fn measure(&mut self, bodies: &[Body], rows: &mut [Row]) {
+    pub(super) fn measure(&mut self, bodies: &[Body], rows: &mut [JacobianRow]) {
         self.reading = self.gauge.read(self.bodies.map(|body| &bodies[body as usize].shift));
         let is_pulley = self.roles[usize::from(self.len.max(1)) - 1].1 == Role::Sway(1);
         for ((coordinate, role), row) in self.roles().zip(rows) {
-            row.line = widened(self.reading.lines[coordinate]);
+            row.jacobian = widened(self.reading.jacobians[coordinate]);
             if let Role::RopeEnd(side) | Role::Sway(side) = role
                 && is_pulley
             {
-                let own = row.line[usize::from(side)];
+                let own = row.jacobian[usize::from(side)];
                 let length = (own[0] * own[0] + own[1] * own[1]).sqrt().at_least(f64::MIN_POSITIVE);
-                row.line = [[0.0; 3]; 2];
-                row.line[usize::from(side)] = own.map(|entry| entry / length);
+                row.jacobian = [[0.0; 3]; 2];
+                row.jacobian[usize::from(side)] = own.map(|entry| entry / length);
             }
             if let Role::Sway(_) = role {
-                for (line, arm) in row.line.iter_mut().zip(self.reading.arms) {
-                    *line = [-line[1], line[0], f64::from(arm[0]) * line[0] + f64::from(arm[1]) * line[1]];
+                for (jacobian, arm) in row.jacobian.iter_mut().zip(self.reading.arms) {
+                    *jacobian =
+                        [-jacobian[1], jacobian[0], f64::from(arm[0]) * jacobian[0] + f64::from(arm[1]) * jacobian[1]];
                 }
             }
         }
@@ -169,7 +180,14 @@ impl Link {
 
     /// Sets its rows' targets and bounds. While `pushing`, they are such that it holds where the substep will end.
     /// Returns the greatest speed that this adds to a rigid row's aim.
-    pub(super) fn aim(&self, joint: &Joint, bodies: &[Body], rows: &mut [Row], tuning: &Tuning, pushing: bool) -> f64 {
+    pub(super) fn aim(
+        &self,
+        joint: &Joint,
+        bodies: &[Body],
+        rows: &mut [JacobianRow],
+        tuning: &Tuning,
+        pushing: bool,
+    ) -> f64 {
         let mut sharpest = 0.0_f64;
         let (coordinates, h) = (joint.solved_by().coordinates(), tuning.params.h);
         let ahead = pushing.then(|| self.gauge.positions(self.bodies.map(|body| &bodies[body as usize].ahead)));
@@ -179,12 +197,12 @@ impl Link {
                 seat(row, mass);
                 row.target = match pushing {
                     true => share * row.along(bodies, |body| body.trend),
-                    false => row.speed(bodies) + row.give * row.impulse,
+                    false => row.speed(bodies) + row.softness * row.impulse,
                 };
                 continue;
             }
             let (axis, position) = (axis_of(joint, &coordinates, coordinate), self.reading.positions[coordinate]);
-            // How much faster the coordinate will grow than its line says, because that turns during the substep.
+            // How much faster the coordinate will grow than its Jacobian says, because that turns during the substep.
             let bend = ahead
                 .map_or(0.0, |ahead| f64::from(ahead[coordinate] - position) / h - row.along(bodies, |body| body.pace));
             let bend = if (bend * h * row.lever).abs() > 0.1 * tuning.noise() { self.trust * bend } else { 0.0 };
@@ -208,7 +226,7 @@ impl Link {
                 // It aims for no more than the limits allow, or a strong one would fight them.
                 let [below, above] = [position - axis.limits[0], axis.limits[1] - position].map(f64::from);
                 row.target = f64::from(axis.motor_speed).at_least(limit(below)).at_most(-limit(above)) - bend
-                    + row.give * row.impulse;
+                    + row.softness * row.impulse;
                 cap(row, f64::from(drive.motor_force) * h, &coordinates, coordinate);
             } else if pushing {
                 row.target = -self.spring_rates[coordinate] * f64::from(position - axis.spring.target);
@@ -239,7 +257,7 @@ impl Link {
     }
 
     /// Whether it has an error that is too great for the push.
-    pub(super) fn is_open(&self, joint: &Joint, rows: &[Row], tuning: &Tuning) -> bool {
+    pub(super) fn is_open(&self, joint: &Joint, rows: &[JacobianRow], tuning: &Tuning) -> bool {
         self.roles().zip(rows).any(|(role, row)| {
             let error = self.error(joint, role, tuning.params.metre);
             error.is_some_and(|(error, bounds)| {
@@ -249,7 +267,7 @@ impl Link {
     }
 
     /// Sets its rows to recover from their errors.
-    pub(super) fn aim_to_close(&self, joint: &Joint, rows: &mut [Row], tuning: &Tuning) {
+    pub(super) fn aim_to_close(&self, joint: &Joint, rows: &mut [JacobianRow], tuning: &Tuning) {
         for (role, row) in self.roles().zip(rows) {
             if let Some((error, bounds)) = self.error(joint, role, tuning.params.metre) {
                 (row.target, row.bounds) = (tuning.recovery(error, row.lever), bounds);
@@ -257,102 +275,26 @@ impl Link {
         }
     }
 
-    pub(super) fn set_give(&self, rows: &mut [Row], tuning: &Tuning, tie: Tie) {
+    pub(super) fn set_softness(&self, rows: &mut [JacobianRow], tuning: &Tuning, kind: RowKind) {
         let rigid = self.roles().zip(rows).filter(|((_, role), _)| !role.is_soft());
-        rigid.for_each(|(_, row)| row.set_give(tuning.give(tie, row.lever)));
+        rigid.for_each(|(_, row)| row.set_softness(tuning.softness(kind, row.lever)));
     }
 
-    pub(super) fn freeze_springs(&self, rows: &mut [Row]) {
+    pub(super) fn freeze_springs(&self, rows: &mut [JacobianRow]) {
         self.roles().zip(rows).filter(|((_, role), _)| role.is_soft()).for_each(|(_, row)| row.freeze());
     }
 
     /// The linear impulse on one body, and the angular impulse beside it on B.
-    fn reaction(&self, turn: Option<usize>, rows: &[Row], side: usize) -> Triple {
+    fn reaction(&self, turn: Option<usize>, rows: &[JacobianRow], side: usize) -> Triple {
         let mut sum = [0.0; 3];
         for ((coordinate, _), row) in self.roles().zip(rows) {
-            let [x, y, _] = row.line[side];
+            let [x, y, _] = row.jacobian[side];
             super::factor::add(&mut sum, [x, y, f64::from(turn == Some(coordinate))], row.impulse);
         }
         sum
     }
 
-    /// Adds to what its bodies need against the geometric stiffness of its tension (Tournier and others 2015). A taut
-    /// joint pulls a body back into line like a spring, which a substep can follow only if the body is heavy enough.
-    pub(super) fn add_needs(&self, bodies: &mut [Body], rows: &[Row], h: f64) {
-        for side in 0..2 {
-            let ([x, y, _], arm) = (self.reaction(None, rows, side), self.reading.arms[side].map(f64::from));
-            bodies[self.bodies[side] as usize].needed += h * (x * arm[0] + y * arm[1]).abs();
-        }
-    }
-
-    /// The same for the sway of a rod or a rope on one side, whose row is the last of `rows`. The missing mass rides on
-    /// that row, between the two ends, since mass in the bodies themselves would add to the load.
-    fn needed_rider(&self, side: u8, bodies: &[Body], rows: &[Row], h: f64) -> f64 {
-        let Some((sway, others)) = rows.split_last() else { return 0.0 };
-        let ([x, y, _], span) =
-            (self.reaction(None, others, side.into()), f64::from(self.reading.spans[usize::from(side)]));
-        let needed = if span > 0.0 { h * (x * x + y * y).sqrt() / span } else { 0.0 };
-        (needed - 0.5 / sway.response(bodies)).at_least(0.0)
-    }
-
-    /// Fits the riders to the tension, at the `start` of a step or after a substep. Returns whether it has any.
-    pub(super) fn steady(&mut self, bodies: &[Body], rows: &[Row], h: f64, start: bool) -> bool {
-        for (index, (_, role)) in self.roles().enumerate() {
-            let Role::Sway(side) = role else { continue };
-            let (before, mass) =
-                (self.riders[usize::from(side)][0], self.needed_rider(side, bodies, &rows[..=index], h));
-            // The rider gains mass but no energy.
-            self.riders[usize::from(side)] = [mass, if !start && before < mass { (before / mass).sqrt() } else { 1.0 }];
-        }
-        self.riders[0][0] + self.riders[1][0] > 0.0
-    }
-
-    /// Gives the sway the riders that the tension of a recovery needs. Returns whether it needs any.
-    pub(super) fn brace(&self, bodies: &[Body], rows: &mut [Row], h: f64) -> bool {
-        let mut any = false;
-        for (index, (_, role)) in self.roles().enumerate() {
-            let Role::Sway(side) = role else { continue };
-            let mass = self.needed_rider(side, bodies, &rows[..=index], h);
-            seat(&mut rows[index], mass);
-            any |= mass > 0.0;
-        }
-        any
-    }
-
-    /// A push that follows a curve, or closes a gap, does work that must come out of the bodies' relative motion. A blow can ask for far more
-    /// than that motion has, as when a heavy load snaps a light chain taut. Then this lowers the trust in the aim, and
-    /// returns true.
-    pub(super) fn doubt(&mut self, bodies: &[Body], rows: &[Row], tuning: &Tuning) -> bool {
-        let (mut work, mut energy) = (0.0, tuning.trifling_energy());
-        for ((_, role), row) in self.roles().zip(rows) {
-            match role {
-                Role::Held | Role::Lock | Role::Lower | Role::Upper => {
-                    work += row.impulse * (row.target - row.give * row.impulse)
-                }
-                Role::Sway(side) => {
-                    energy += self.riders[usize::from(side)][0] * {
-                        let speed = row.along(bodies, |body| body.pace);
-                        speed * speed
-                    }
-                }
-                _ => {}
-            }
-        }
-        let [a, b] = self.bodies.map(|body| &bodies[body as usize]);
-        let apart = [b.pace[0] - a.pace[0], b.pace[1] - a.pace[1], 0.0];
-        energy += dot(apart, apart) / (a.inverse[0].at_least(a.inverse[1]) + b.inverse[0].at_least(b.inverse[1]));
-        energy += a.energy([0.0, 0.0, a.pace[2]]) + b.energy([0.0, 0.0, b.pace[2]]);
-        if work > energy {
-            self.trust = energy / work;
-        }
-        work > energy
-    }
-
-    pub(super) fn restore_trust(&mut self) {
-        self.trust = 1.0;
-    }
-
-    pub(super) fn note_peaks(&mut self, joint: &Joint, rows: &[Row]) {
+    pub(super) fn note_peaks(&mut self, joint: &Joint, rows: &[JacobianRow]) {
         let [x, y, turn] = self.reaction(joint.solved_by().coordinates().turn, rows, 1);
         self.peaks = [self.peaks[0].at_least(x * x + y * y), self.peaks[1].at_least(turn.abs())];
     }
@@ -362,14 +304,14 @@ impl Link {
         self.peaks[0].sqrt() > f64::from(joint.break_force) * h || self.peaks[1] > f64::from(joint.break_torque) * h
     }
 
-    pub(super) fn store_reaction(&self, joint: &mut Joint, rows: &[Row], h: f64) {
+    pub(super) fn store_reaction(&self, joint: &mut Joint, rows: &[JacobianRow], h: f64) {
         let [x, y, torque] =
             self.reaction(joint.solved_by().coordinates().turn, rows, 1).map(|impulse| (impulse / h) as f32);
         (joint.reaction.force, joint.reaction.torque) = ([x, y], torque);
     }
 
     /// Writes the forces with which the next step is to start, and its winding.
-    pub(super) fn store(&self, joint: &mut Joint, bodies: &[Body], rows: &[Row], h: f64) {
+    pub(super) fn store(&self, joint: &mut Joint, bodies: &[Body], rows: &[JacobianRow], h: f64) {
         let coordinates = joint.solved_by().coordinates();
         joint.axes.iter_mut().for_each(|axis| axis.forces = Default::default());
         for ((coordinate, role), row) in self.roles().zip(rows) {
@@ -391,8 +333,8 @@ impl Link {
 }
 
 #[inline]
-fn widened(line: [[f32; 3]; 2]) -> [Triple; 2] {
-    line.map(|side| side.map(f64::from))
+fn widened(jacobian: [[f32; 3]; 2]) -> [Triple; 2] {
+    jacobian.map(|side| side.map(f64::from))
 }
 
 /// The axis of a coordinate. For a rigid one it means nothing.
@@ -405,15 +347,7 @@ fn drive_of<'a>(joint: &'a Joint, coordinates: &Coordinates, coordinate: usize) 
     axis_of(joint, coordinates, if coordinates.planar { coordinate.min(1) } else { coordinate })
 }
 
-/// Puts a rider of this `mass`, or none, on a row.
-fn seat(row: &mut Row, mass: f64) {
-    row.bounds = if mass > 0.0 { [-f64::MAX, f64::MAX] } else { [0.0; 2] };
-    if mass > 0.0 {
-        row.set_give(1.0 / mass);
-    }
-}
-
-fn cap(row: &mut Row, most: f64, coordinates: &Coordinates, coordinate: usize) {
+fn cap(row: &mut JacobianRow, most: f64, coordinates: &Coordinates, coordinate: usize) {
     row.bounds = [-most, most];
     row.bound = if coordinates.planar && coordinate == 1 { Bound::Disc(most) } else { Bound::Fixed };
 }

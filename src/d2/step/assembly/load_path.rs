@@ -5,7 +5,6 @@
 //! gentle and its carriers stand still, they get [ballast]. Otherwise they are solved directly. So are the bodies that a
 //! bounce reaches, since it must be passed on in order.
 
-use talux_kernels::d2::body::Motion;
 use talux_kernels::d2::contact::Strain;
 use talux_kernels::d2::manifold::{Contact, Manifold, Surface};
 
@@ -16,7 +15,6 @@ use crate::d2::math::{Vec2, max};
 use crate::d2::store::bodies::{Bodies, HOLD};
 use crate::graph::colors::UNSOLVED;
 use crate::graph::islands::Walks;
-use talux_kernels::d2::joint::JointKernel;
 
 /// How many steps it is remembered that a body lies in a pile, before that is looked at again.
 pub(super) const MEMORY: u64 = 30;
@@ -45,11 +43,6 @@ const SQUARE: f32 = 0.97;
 const REACH: usize = 24;
 /// Between like bodies it is given up after this many, which soften a blow well enough.
 const LIKE_REACH: usize = 10;
-
-/// A flipper or a paddle that turns by more than this in a step, in radians, leaves the sweeps' fixed normals behind.
-const SPIN: f32 = 0.05;
-/// More bodies than this on one are a pile.
-const MOST_RIDERS: usize = 16;
 
 /// When a steady force is too great, in a world that has `metre` units of length in a metre.
 pub(in crate::d2::step) fn strain(metre: f32) -> Strain {
@@ -80,12 +73,12 @@ enum End {
     Pile,
 }
 
-pub(super) struct Loads<'a, 's> {
+pub(super) struct LoadPaths<'a, 's> {
     pub store: &'a mut AssemblyScope<'s>,
     pub linkages: &'a Linkages,
 }
 
-impl Loads<'_, '_> {
+impl LoadPaths<'_, '_> {
     /// Looks at a contact that has just begun.
     pub fn note_meeting(&mut self, slot: u32) {
         let store = &*self.store;
@@ -110,7 +103,7 @@ impl Loads<'_, '_> {
             return;
         }
 
-        let (normal, approach) = store.contacts.approach(slot, &store.bodies);
+        let (normal, approach) = store.contacts.approach(slot, store.bodies);
         if restitution >= Surface::LIVELY && approach > 0.5 * settings.restitution_threshold {
             return self.follow_bounce(bodies);
         }
@@ -170,60 +163,12 @@ impl Loads<'_, '_> {
             && info.refined <= 1
             && store.clock.steps >= info.piled_until.max(info.deep_until)
         {
-            let normal = store.contacts.touch(slot, &store.bodies).normal * if light == 1 { 1.0 } else { -1.0 };
+            let normal = store.contacts.touch(slot, store.bodies).normal * if light == 1 { 1.0 } else { -1.0 };
             self.follow_force(bodies, Push::along(normal), REACH);
             // Among small bodies, the lighter may be the load.
             if is_small {
                 self.follow_force([carrier, heavy], Push::along(-normal), REACH);
             }
-        }
-    }
-
-    /// Looks at the kinematic bodies and the parts of stiff linkages that spin, or that a motor is about to spin.
-    pub fn note_spinners(&mut self, dt: f32) {
-        /// Rows that are tested without a branch.
-        const SCAN: usize = 64;
-        let spins = |velocity: &Motion| (velocity.inverse_mass == 0.0) & (velocity.angular.abs() * dt > SPIN);
-        let awake = if self.store.bodies.kinematic > 0 { self.store.bodies.rows.order.awake } else { 0 };
-        for first in (0..awake).step_by(SCAN) {
-            let rows = first..awake.min(first + SCAN);
-            if self.store.bodies.rows.velocities[rows.clone()].iter().fold(false, |any, velocity| any | spins(velocity))
-            {
-                for row in rows {
-                    if spins(&self.store.bodies.rows.velocities[row]) {
-                        self.note_spinner(self.store.bodies.rows.order.slots[row]);
-                    }
-                }
-            }
-        }
-        let linkages = self.linkages;
-        for &body in linkages.stiff_bodies() {
-            let (store, rows) = (&*self.store, &self.store.bodies.rows);
-            let drive = |(slot, _): (u32, usize)| {
-                let joint = &store.joints.records[slot as usize];
-                let axis = &joint.axes[0];
-                if joint.kernel.is(JointKernel::Revolute) && axis.motor_force > 0.0 {
-                    axis.motor_speed.abs()
-                } else {
-                    0.0
-                }
-            };
-            if store.graph.joints_of(body).map(drive).fold(rows.velocities[rows.row(body)].angular.abs(), max) * dt
-                > SPIN
-            {
-                self.note_spinner(body);
-            }
-        }
-    }
-
-    fn note_spinner(&mut self, body: u32) {
-        if self.store.graph.contacts_of(body).nth(MOST_RIDERS).is_none() {
-            let AssemblyScope { graph, bodies, clock, .. } = &mut *self.store;
-            for (slot, side) in graph.solved_contacts_of(body) {
-                refine(bodies, self.linkages, clock.steps, graph.contacts.edges[slot as usize].bodies[1 - side]);
-            }
-        } else if self.store.bodies.is_dynamic(body) {
-            self.store.bodies.info[body as usize].piled_until = self.store.clock.steps + MEMORY;
         }
     }
 
@@ -341,8 +286,8 @@ impl Loads<'_, '_> {
     }
 }
 
-/// See [`Loads::refine`]. `now` is the number of the step.
-fn refine(bodies: &mut Bodies, linkages: &Linkages, now: u64, body: u32) {
+/// See [`LoadPaths::refine`]. `now` is the number of the step.
+pub(super) fn refine(bodies: &mut Bodies, linkages: &Linkages, now: u64, body: u32) {
     if bodies.is_dynamic(body)
         && bodies.info[body as usize].piled_until <= now
         && linkages.of(body).is_none_or(|linkage| linkage.build != Build::Swept)

@@ -1,4 +1,4 @@
-//! Finds the bodies that water and characters bear on, and burdens them for as long as the solver runs.
+//! Finds the bodies that water and characters bear on, and loads them for as long as the solver runs.
 
 use talux_kernels::BLOCK;
 use talux_scheduler::Stage;
@@ -12,7 +12,7 @@ use crate::d2::def::Capacities;
 use crate::d2::fluid::buoyancy::immerse_body;
 use crate::d2::store::Store;
 use crate::d2::store::bodies::Bodies;
-use crate::d2::store::load::{Burden, Unburdened};
+use crate::d2::store::load::{Load, Unloaded};
 use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::flags::DYNAMIC;
 use crate::d2::store::space::space;
@@ -31,18 +31,18 @@ struct Entry {
     body: u32,
     /// The first and the last slot among the volumes that it may be in.
     waters: [u32; 2],
-    burden: Burden,
-    unburdened: Unburdened,
+    load: Load,
+    unloaded: Unloaded,
 }
 
-/// The burdened bodies, in no fixed order. Each one's sum is its own, and is taken in the order of slots.
-pub(super) struct Burdens {
+/// The loaded bodies, in no fixed order. Each one's sum is its own, and is taken in the order of slots.
+pub(super) struct Loads {
     entries: Buffer<Entry>,
     /// For each body, the index of its entry. It is never cleared, and counts only if that entry names the body.
     index: Buffer<u32>,
 }
 
-impl Burdens {
+impl Loads {
     pub fn new(memory: &Memory) -> Self {
         Self { entries: Buffer::new(memory), index: Buffer::new(memory) }
     }
@@ -53,7 +53,7 @@ impl Burdens {
         self.index.reserve(bodies)
     }
 
-    /// Forgets the last step's burdens, and makes room for this one's.
+    /// Forgets the last step's loads, and makes room for this one's.
     pub fn begin(&mut self, store: &Store) -> Result<()> {
         self.entries.clear();
         if store.waters.is_empty() && store.characters.is_empty() {
@@ -63,21 +63,16 @@ impl Burdens {
         self.index.extend_to(store.bodies.slots.generations.len(), NONE)
     }
 
-    /// The burden on a dynamic body that is awake.
-    pub fn on(&mut self, body: u32) -> &mut Burden {
-        &mut self.entry(body).burden
+    /// The load on a dynamic body that is awake.
+    pub fn on(&mut self, body: u32) -> &mut Load {
+        &mut self.entry(body).load
     }
 
     fn entry(&mut self, body: u32) -> &mut Entry {
         let index = &mut self.index[body as usize];
         if self.entries.get(*index as usize).is_none_or(|entry| entry.body != body) {
             *index = self.entries.len() as u32;
-            self.entries.push(Entry {
-                body,
-                waters: [NONE, 0],
-                burden: Burden::default(),
-                unburdened: Unburdened::default(),
-            });
+            self.entries.push(Entry { body, waters: [NONE, 0], load: Load::default(), unloaded: Unloaded::default() });
         }
         &mut self.entries[*index as usize]
     }
@@ -98,17 +93,17 @@ impl Burdens {
         }
         let (stage, dt) = (Stage { blocks: self.entries.len().div_ceil(BLOCK), grain: 2 }, step.dt);
         for_each_part(step.team, stage, (&mut self.entries, BLOCK), |_, entries| {
-            for Entry { body, waters, burden, .. } in entries {
-                immerse_body(space!(store), store.waters, *body, waters[0]..waters[1] + 1, dt, burden);
+            for Entry { body, waters, load, .. } in entries {
+                immerse_body(space!(store), store.waters, *body, waters[0]..waters[1] + 1, dt, load);
             }
         });
     }
 
     pub fn apply(&mut self, bodies: &mut Bodies, dt: f32) {
-        self.entries.iter_mut().for_each(|entry| entry.unburdened = bodies.burden(entry.body, &entry.burden, dt));
+        self.entries.iter_mut().for_each(|entry| entry.unloaded = bodies.apply_load(entry.body, &entry.load, dt));
     }
 
     pub fn remove(&mut self, bodies: &mut Bodies) {
-        self.entries.iter().for_each(|entry| bodies.unburden(entry.body, entry.unburdened));
+        self.entries.iter().for_each(|entry| bodies.remove_load(entry.body, entry.unloaded));
     }
 }

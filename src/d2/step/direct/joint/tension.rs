@@ -1,0 +1,104 @@
+//! Keeps light links steady under a great tension, and keeps their pushes from making energy.
+
+use super::{Link, Role};
+use crate::d2::step::direct::factor::dot;
+use crate::d2::step::direct::order::Order;
+use crate::d2::step::direct::system::{Body, JacobianRow};
+use crate::d2::step::direct::tuning::Tuning;
+
+impl Link {
+    /// Adds to what its bodies need against the geometric stiffness of its tension (Tournier and others 2015). A taut
+    /// joint pulls a body back into line like a spring, which a substep can follow only if the body is heavy enough.
+    pub(in crate::d2::step::direct) fn add_needs(&self, bodies: &mut [Body], rows: &[JacobianRow], h: f64) {
+        for side in 0..2 {
+            let ([x, y, _], arm) = (self.reaction(None, rows, side), self.reading.arms[side].map(f64::from));
+            bodies[self.bodies[side] as usize].needed += h * (x * arm[0] + y * arm[1]).abs();
+        }
+    }
+
+    /// The same for the sway of a rod or a rope on one side, whose row is the last of `rows`. The missing mass rides on
+    /// that row, between the two ends, since mass in the bodies themselves would add to the load.
+    fn needed_rider(&self, side: u8, bodies: &[Body], rows: &[JacobianRow], h: f64) -> f64 {
+        let Some((sway, others)) = rows.split_last() else { return 0.0 };
+        let ([x, y, _], span) =
+            (self.reaction(None, others, side.into()), f64::from(self.reading.spans[usize::from(side)]));
+        let needed = if span > 0.0 { h * (x * x + y * y).sqrt() / span } else { 0.0 };
+        (needed - 0.5 / sway.response(bodies)).at_least(0.0)
+    }
+
+    /// Fits the riders to the tension, at the `start` of a step or after a substep. Returns whether it has any.
+    pub(in crate::d2::step::direct) fn steady(
+        &mut self,
+        bodies: &[Body],
+        rows: &[JacobianRow],
+        h: f64,
+        start: bool,
+    ) -> bool {
+        for (index, (_, role)) in self.roles().enumerate() {
+            let Role::Sway(side) = role else { continue };
+            let (before, mass) =
+                (self.riders[usize::from(side)][0], self.needed_rider(side, bodies, &rows[..=index], h));
+            // The rider gains mass but no energy.
+            self.riders[usize::from(side)] = [mass, if !start && before < mass { (before / mass).sqrt() } else { 1.0 }];
+        }
+        self.riders[0][0] + self.riders[1][0] > 0.0
+    }
+
+    /// Gives the sway the riders that the tension of a recovery needs. Returns whether it needs any.
+    pub(in crate::d2::step::direct) fn brace(&self, bodies: &[Body], rows: &mut [JacobianRow], h: f64) -> bool {
+        let mut any = false;
+        for (index, (_, role)) in self.roles().enumerate() {
+            let Role::Sway(side) = role else { continue };
+            let mass = self.needed_rider(side, bodies, &rows[..=index], h);
+            seat(&mut rows[index], mass);
+            any |= mass > 0.0;
+        }
+        any
+    }
+
+    /// A push that follows a curve, or closes a gap, does work that must come out of the bodies' relative motion. A blow can ask for far more
+    /// than that motion has, as when a heavy load snaps a light chain taut. Then this lowers the trust in the aim, and
+    /// returns true.
+    pub(in crate::d2::step::direct) fn doubt(
+        &mut self,
+        bodies: &[Body],
+        rows: &[JacobianRow],
+        tuning: &Tuning,
+    ) -> bool {
+        let (mut work, mut energy) = (0.0, tuning.trifling_energy());
+        for ((_, role), row) in self.roles().zip(rows) {
+            match role {
+                Role::Held | Role::Lock | Role::Lower | Role::Upper => {
+                    work += row.impulse * (row.target - row.softness * row.impulse)
+                }
+                Role::Sway(side) => {
+                    energy += self.riders[usize::from(side)][0] * {
+                        let speed = row.along(bodies, |body| body.pace);
+                        speed * speed
+                    }
+                }
+                _ => {}
+            }
+        }
+        let [a, b] = self.bodies.map(|body| &bodies[body as usize]);
+        let apart = [b.pace[0] - a.pace[0], b.pace[1] - a.pace[1], 0.0];
+        energy += dot(apart, apart) / (a.inverse[0].at_least(a.inverse[1]) + b.inverse[0].at_least(b.inverse[1]));
+        energy += a.energy([0.0, 0.0, a.pace[2]]) + b.energy([0.0, 0.0, b.pace[2]]);
+        if work > energy {
+            self.trust = energy / work;
+        }
+        work > energy
+    }
+
+    pub(in crate::d2::step::direct) fn restore_trust(&mut self) {
+        self.trust = 1.0;
+    }
+}
+
+/// Puts a rider of this `mass`, or none, on a row.
+pub(super) fn seat(row: &mut JacobianRow, mass: f64) {
+    row.bounds = if mass > 0.0 { [-f64::MAX, f64::MAX] } else { [0.0; 2] };
+    if mass > 0.0 {
+        row.set_softness(1.0 / mass);
+    }
+}
