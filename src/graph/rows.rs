@@ -110,6 +110,11 @@ pub(crate) fn permute<T: Copy>(column: &mut [T], order: &[u32], spare: &mut [T])
     column.iter_mut().zip(order).for_each(|(new, &old)| *new = spare[old as usize]);
 }
 
+/// Room for one item of any column.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Spare([u32; 4]);
+
 /// Defines a struct of columns that keeps them in step with its [`RowOrder`]. Each item is one quad.
 macro_rules! rows {
     ($(#[$doc:meta])* $name:ident { $($column:ident: $type:ty,)+ }) => {
@@ -118,7 +123,7 @@ macro_rules! rows {
             pub order: $crate::graph::rows::RowOrder,
             $(pub $column: $crate::base::buffer::Buffer<$type>,)+
             /// Scratch for reordering, as long as a column.
-            pub spare: $crate::base::buffer::Buffer<talux_kernels::Quad>,
+            pub spare: $crate::base::buffer::Buffer<$crate::graph::rows::Spare>,
         }
 
         $crate::base::mirror::mirror!([] $name {
