@@ -42,9 +42,13 @@ const TABLES: ([Entry<Store>; COUNT], [Differ<Store>; COUNT]) = tables([
     section::<_, crate::d2::def::Capacities>(),
 ]);
 
+// Each is a copy, since a reference into the pair would keep both in a program.
+const ENTRIES: [Entry<Store>; COUNT] = TABLES.0;
+const DIFFERS: [Differ<Store>; COUNT] = TABLES.1;
+
 impl Sections for Store {
-    const ENTRIES: &'static [Entry<Self>] = &TABLES.0;
-    const DIFFERS: &'static [Differ<Self>] = &TABLES.1;
+    const ENTRIES: &'static [Entry<Self>] = &ENTRIES;
+    const DIFFERS: &'static [Differ<Self>] = &DIFFERS;
 }
 
 #[cfg(test)]
