@@ -38,6 +38,7 @@ pub use error::Error;
 pub use executor::Executor;
 pub use float_mode::FloatMode;
 pub use pool::{Idle, Pending, Pool, PoolBuilder, Scope, Ticket};
+pub use profile::{Graph, Projection, WaitCosts};
 pub use profile::{MAX_PHASES, PhaseProfile, Profile, Profiling, Span, SpanKind, WorkerProfile};
 
 /// The most workers in a [`Crew`], and the most threads in a [`Pool`].

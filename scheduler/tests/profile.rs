@@ -4,9 +4,10 @@
 mod common;
 
 use common::{crowded_pool, meet};
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::{thread::sleep, time::Duration};
-use talux_scheduler::{Crew, MAX_PHASES, PhaseProfile, Profiling, SpanKind, Stage};
+use talux_scheduler::{Crew, MAX_PHASES, PhaseProfile, Profiling, SpanKind, Stage, WaitCosts};
 
 const NAP: Duration = Duration::from_millis(2);
 
@@ -35,6 +36,7 @@ fn nothing_is_measured_unless_asked() {
     let crew = profiled(Profiling::Off);
     assert_eq!((crew.profile().runs(), crew.profile().wall()), (0, Duration::ZERO));
     assert_eq!(crew.profile().phases(), [PhaseProfile::default(); MAX_PHASES]);
+    assert!(crew.profile().graph().is_none());
 }
 
 #[test]
@@ -71,4 +73,48 @@ fn a_trace_accounts_for_all_the_time() {
 
     crew.clear_profile();
     assert_eq!((crew.profile().wall(), crew.profile().spans()), (Duration::ZERO, Vec::new()));
+}
+
+#[test]
+fn a_recording_runs_the_workers_claims_on_the_caller_and_keeps_the_latest_run() {
+    let (mut crew, pool, caller) = (Crew::new(2).unwrap(), crowded_pool(1), std::thread::current().id());
+    crew.set_profiling(Profiling::Blocks);
+    let stages = [Stage { blocks: 3, grain: 2 }, Stage::default(), Stage { blocks: 16, grain: 2 }];
+    for _ in 0..2 {
+        let calls = Mutex::new(Vec::new());
+        crew.run(Some(&pool), |team| {
+            sleep(NAP);
+            team.phase(4);
+            team.run_stages(&stages, 2, |_, _, blocks, worker| {
+                assert_eq!((std::thread::current().id(), worker), (caller, 0));
+                if blocks == (14..16) {
+                    sleep(2 * NAP);
+                }
+                calls.lock().unwrap().push(blocks);
+            });
+        });
+        let round = [0..3, 0..4, 4..6, 6..8, 8..12, 12..14, 14..16];
+        assert_eq!(calls.into_inner().unwrap(), [round.clone(), round].concat());
+    }
+
+    let graph = crew.profile().graph().unwrap();
+    let recorded: Vec<_> = graph.stages().map(|(phase, stage, _)| (phase, stage)).collect();
+    assert_eq!(recorded, [(4, stages[0]), (4, stages[2])].repeat(2));
+    let projection = graph.replay(&WaitCosts::default());
+    assert_eq!(projection.waits, 4);
+    // The cost of a clock read is taken off each time, so a nap may seem that much shorter.
+    assert!(projection.serial > NAP / 2 && projection.span > 2 * NAP && projection.phases[4] > 3 * NAP);
+    assert!(projection.span <= projection.wall && projection.wall <= projection.work);
+}
+
+#[test]
+fn a_recording_knows_when_the_helpers_would_have_been_left_asleep() {
+    let mut crew = Crew::new(8).unwrap();
+    crew.set_wake_threshold(100);
+    crew.set_profiling(Profiling::Blocks);
+    let waits = [10, 10, 10, 10, 10, 100, 100].map(|blocks| {
+        crew.run(None, |team| team.for_each(Stage { blocks, grain: 1 }, |_, _| {}));
+        crew.profile().graph().unwrap().replay(&WaitCosts::default()).waits
+    });
+    assert_eq!(waits, [1, 1, 1, 1, 0, 0, 1]);
 }

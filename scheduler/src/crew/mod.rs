@@ -8,6 +8,7 @@ mod home;
 mod member;
 mod team;
 
+pub(crate) use team::Share;
 pub use team::{Stage, Team};
 
 use crate::profile::{Logs, Profile, Profiling, Stopwatch};
@@ -23,7 +24,7 @@ const QUIET_RUNS: u8 = 4;
 
 /// A number of workers that share loops, and what they remember from run to run.
 ///
-/// A crew owns no thread and, unless it [traces](Profiling::Trace), no heap memory: what the workers share during a
+/// A crew owns no thread and, unless it [traces or records](Profiling), no heap memory: what the workers share during a
 /// run, about 20 KB, is on the caller's stack.
 #[derive(Debug)]
 pub struct Crew {
@@ -107,10 +108,11 @@ impl Crew {
 
     fn run_erased(&mut self, executor: Option<&dyn Executor>, body: Body<'_>) {
         let workers = self.workers;
-        let executor = executor.filter(|_| HAS_THREADS && workers > 1 && self.quiet_runs < QUIET_RUNS);
+        let wants_help = HAS_THREADS && workers > 1 && self.quiet_runs < QUIET_RUNS;
+        let executor = executor.filter(|_| wants_help && self.profile.level() != Profiling::Blocks);
         let seats = executor.map_or(1, |executor| executor.concurrency().unwrap_or(workers).clamp(1, workers));
 
-        let started = self.profile.begin_run(workers);
+        let started = self.profile.begin_run(workers, wants_help);
         let (totals, logs) = self.profile.split();
         let mut grains = 0;
         let mut lead = |member: Option<Member<'_>>| {

@@ -1,9 +1,10 @@
 //! The loops that a run's body can share.
 
 use super::board::{MAX_STAGES, Work};
+use super::home::{Division, End, Home};
 use super::member::Member;
 use crate::HAS_THREADS;
-use crate::profile::{SpanKind, Stopwatch, traced};
+use crate::profile::{Recorder, SpanKind, Stopwatch, traced};
 use std::ops::Range;
 
 /// One parallel loop over blocks that do not depend on each other.
@@ -25,6 +26,32 @@ impl Stage {
     #[inline]
     fn shareable_grains(self) -> usize {
         if self.is_shareable() { self.blocks / self.grain.max(1) } else { 0 }
+    }
+}
+
+/// One worker's home in one stage, outside a real run. Recordings and their replays claim blocks through this, so that
+/// they divide a stage exactly as the workers do.
+pub(crate) struct Share {
+    division: Division,
+    units: Range<u32>,
+    home: Home,
+}
+
+impl Share {
+    pub(crate) fn new(stage: Stage, owner: usize, homes: usize) -> Self {
+        let division = Division::new(stage, homes);
+        Self { division, units: division.home(owner), home: Home::default() }
+    }
+
+    /// The owner's next blocks.
+    pub(crate) fn claim(&self) -> Option<Range<usize>> {
+        self.home.claim(1, &self.division, &self.units, End::Front).map(|claim| self.division.blocks(claim.units))
+    }
+
+    /// A thief's next blocks, and whether the owner seems to be away.
+    pub(crate) fn steal(&self) -> Option<(Range<usize>, bool)> {
+        let claim = self.home.claim(1, &self.division, &self.units, End::Back)?;
+        Some((self.division.blocks(claim.units), claim.owner_is_away))
     }
 }
 
@@ -93,8 +120,11 @@ impl<'a> Team<'a> {
         let grains = stages.iter().fold(0, |sum, stage| stage.shareable_grains().saturating_add(sum));
         self.grains = self.grains.saturating_add(grains.saturating_mul(rounds));
 
-        let started = self.stopwatch.begin_loop();
         let phase = self.stopwatch.phase();
+        if let Some(recorder) = self.stopwatch.recorder() {
+            return record(recorder, phase, stages, rounds, work);
+        }
+        let started = self.stopwatch.begin_loop();
         match self.member.as_mut().filter(|_| HAS_THREADS) {
             Some(member) if grains > 0 && stages.len() <= MAX_STAGES => member.lead(stages, rounds, phase, work),
             Some(member) if grains > 0 => {
@@ -118,6 +148,22 @@ impl<'a> Team<'a> {
             }
         }
         self.stopwatch.end_loop(started, stages, rounds);
+    }
+}
+
+/// Runs a loop on this thread alone, and notes each place at which the leader would have posted to the helpers.
+#[cold]
+fn record(recorder: &mut Recorder, phase: u8, stages: &[Stage], rounds: usize, work: Work<'_>) {
+    recorder.end_serial(phase);
+    for round in 0..rounds {
+        for (index, &stage) in stages.iter().enumerate() {
+            if index % MAX_STAGES == 0 && (round == 0 || stages.len() > MAX_STAGES) {
+                recorder.post();
+            }
+            if stage.blocks > 0 {
+                recorder.run_stage(phase, stage, |blocks| work(round, index, blocks, 0));
+            }
+        }
     }
 }
 

@@ -1,8 +1,15 @@
 //! Opt-in measurements of a crew's runs.
 
+mod costs;
+mod graph;
 mod record;
+mod replay;
 
+pub use costs::WaitCosts;
+pub use graph::Graph;
+pub(crate) use graph::Recorder;
 pub(crate) use record::{Logs, Stopwatch, Totals, Tracer, traced};
+pub use replay::Projection;
 
 use std::time::{Duration, Instant};
 
@@ -22,9 +29,12 @@ pub enum Profiling {
     Times,
     /// Everything, for two clock reads per worker and stage. Spans take memory from the global allocator.
     Trace,
+    /// The [`Graph`] of each run, besides what `Times` measures. The caller does all the work, in the ranges that the
+    /// crew's workers would claim, and reads the clock after each. The graph takes memory from the global allocator.
+    Blocks,
 }
 
-/// Where the leader's time in one phase went. Only `wall` is measured below [`Profiling::Trace`].
+/// Where the leader's time in one phase went. Only `wall` is measured without [`Profiling::Trace`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PhaseProfile {
@@ -139,6 +149,11 @@ impl Profile {
         self.logs.dropped()
     }
 
+    /// The graph of the latest run, at [`Profiling::Blocks`].
+    pub fn graph(&self) -> Option<&Graph> {
+        self.totals.recorder.as_ref().map(|recorder| &recorder.graph)
+    }
+
     pub(crate) fn new() -> Self {
         Self { runs: 0, wall: Duration::ZERO, totals: Totals::default(), logs: Logs::default() }
     }
@@ -150,6 +165,7 @@ impl Profile {
             if level == Profiling::Trace {
                 self.logs = Logs::starting_now();
             }
+            self.totals.recorder = (level == Profiling::Blocks).then(|| Box::new(Recorder::new()));
         }
     }
 
@@ -157,10 +173,17 @@ impl Profile {
         (self.runs, self.wall) = (0, Duration::ZERO);
         self.totals.phases = Default::default();
         self.logs.clear();
+        if let Some(recorder) = self.totals.recorder() {
+            recorder.graph.restart(1);
+        }
     }
 
-    pub(crate) fn begin_run(&mut self, workers: usize) -> Option<Instant> {
+    /// `wants_help` says whether the crew would wake its helpers for this run.
+    pub(crate) fn begin_run(&mut self, workers: usize, wants_help: bool) -> Option<Instant> {
         self.logs.grow_to(workers);
+        if let Some(recorder) = self.totals.recorder() {
+            recorder.begin_run(if wants_help { workers } else { 1 });
+        }
         (self.level() != Profiling::Off).then(Instant::now)
     }
 

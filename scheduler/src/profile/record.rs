@@ -1,6 +1,6 @@
 //! Taking the measurements: the leader's stopwatch, and a log for each worker.
 
-use super::{MAX_PHASES, PhaseProfile, Profiling, Span, SpanKind};
+use super::{HAS_CLOCK, MAX_PHASES, PhaseProfile, Profiling, Recorder, Span, SpanKind};
 use crate::Stage;
 use crate::sync::{Mutex, lock};
 use crossbeam::utils::CachePadded;
@@ -107,6 +107,15 @@ pub(crate) fn traced(tracer: Option<Tracer<'_>>, phase: u8, kind: SpanKind, work
 pub(crate) struct Totals {
     pub(super) level: Profiling,
     pub(super) phases: [PhaseProfile; MAX_PHASES],
+    pub(super) recorder: Option<Box<Recorder>>,
+}
+
+impl Totals {
+    /// The constant keeps the recording's code out of a target that has no clock.
+    #[inline]
+    pub(super) fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.recorder.as_deref_mut().filter(|_| HAS_CLOCK)
+    }
 }
 
 /// Shares out the leader's time in one run among the phases.
@@ -139,6 +148,11 @@ impl<'a> Stopwatch<'a> {
     }
 
     #[inline]
+    pub(crate) fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.totals.recorder()
+    }
+
+    #[inline]
     pub(crate) fn enter(&mut self, phase: u8) {
         if let Some(since) = self.since {
             self.end_phase(since);
@@ -147,6 +161,9 @@ impl<'a> Stopwatch<'a> {
     }
 
     fn end_phase(&mut self, since: Instant) {
+        if let Some(recorder) = self.totals.recorder() {
+            recorder.end_serial(self.phase);
+        }
         let now = Instant::now();
         self.since = Some(now);
         let phase = &mut self.totals.phases[usize::from(self.phase)];
