@@ -7,7 +7,7 @@ use common::{crowded_pool, meet};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::{thread::sleep, time::Duration};
-use talux_scheduler::{Crew, MAX_PHASES, PhaseProfile, Profiling, SpanKind, Stage, WaitCosts};
+use talux_scheduler::{Crew, Executor, MAX_PHASES, PhaseProfile, Profiling, SpanKind, Stage, WaitCosts};
 
 const NAP: Duration = Duration::from_millis(2);
 
@@ -117,4 +117,15 @@ fn a_recording_knows_when_the_helpers_would_have_been_left_asleep() {
         crew.profile().graph().unwrap().replay(&WaitCosts::default()).waits
     });
     assert_eq!(waits, [1, 1, 1, 1, 0, 0, 1]);
+}
+
+#[test]
+fn a_wait_is_not_measured_on_workers_that_never_come() {
+    struct Absent;
+    impl Executor for Absent {
+        fn execute(&self, _: usize, _: &(dyn Fn(usize) + Sync), caller: &mut dyn FnMut()) {
+            caller();
+        }
+    }
+    assert_eq!([1, 2].map(|workers| WaitCosts::measure(&Absent, workers).unwrap()), [None, None]);
 }
