@@ -27,6 +27,10 @@ pub struct Counters {
     pub particles: usize,
     /// Springs between particles of jelly.
     pub particle_links: usize,
+    /// Volumes of water.
+    pub waters: usize,
+    /// Characters.
+    pub characters: usize,
     /// Groups of dynamic bodies that contacts and joints connect, awake or asleep.
     pub islands: usize,
     /// Graph colours in use.
@@ -64,6 +68,8 @@ impl World {
             joints: store.joints.slots.live,
             particles: store.particles.len(),
             particle_links: store.particles.springs().count(),
+            waters: self.waters().count(),
+            characters: self.characters().count(),
             islands: crate::graph::islands::count(&store.graph),
             colors: colors.count_ones() as usize,
             candidate_pairs: self.stepper.candidate_pairs(),

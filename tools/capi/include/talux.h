@@ -1031,6 +1031,12 @@
 // Pairs that touched and found no room within TLX_WORLD_MAX_CONTACTS, summed over all steps.
 #define TLX_COUNTER_DROPPED_CONTACTS 15
 
+// Volumes of water.
+#define TLX_COUNTER_WATERS 16
+
+// Characters.
+#define TLX_COUNTER_CHARACTERS 17
+
 // A layer: each shape. Its style is a TLX_STYLE_ value.
 #define TLX_DRAW_SHAPES 1
 

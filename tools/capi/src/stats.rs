@@ -40,6 +40,10 @@ pub const TLX_COUNTER_PARTICLES: u32 = 13;
 pub const TLX_COUNTER_PARTICLE_LINKS: u32 = 14;
 /// Pairs that touched and found no room within TLX_WORLD_MAX_CONTACTS, summed over all steps.
 pub const TLX_COUNTER_DROPPED_CONTACTS: u32 = 15;
+/// Volumes of water.
+pub const TLX_COUNTER_WATERS: u32 = 16;
+/// Characters.
+pub const TLX_COUNTER_CHARACTERS: u32 = 17;
 
 type Counter = (&'static str, fn(&Counters) -> u64);
 
@@ -50,7 +54,7 @@ macro_rules! counters {
 /// By index, from the one after misuse.
 static COUNTERS: &[Counter] = counters!(
     bytes bodies awake_bodies shapes contacts crowded_contacts sensor_overlaps joints islands colors candidate_pairs
-    refined_bodies particles particle_links dropped_contacts
+    refined_bodies particles particle_links dropped_contacts waters characters
 );
 
 pub(crate) static STAGES: &[(&CStr, Phase)] = &[
