@@ -109,10 +109,13 @@ impl Simulation {
             joints,
             particles,
             particle_links,
+            waters,
+            characters,
             islands,
             colors,
             candidate_pairs,
             refined_bodies,
+            dropped_contacts,
             bytes
         )
     }

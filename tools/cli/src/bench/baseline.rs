@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::noise::{Change, Timing, Verdict};
 use super::study::{Case, Row};
 use crate::output::Table;
 use crate::stats::Summary;
@@ -28,23 +29,15 @@ struct Earlier {
     #[serde(flatten)]
     case: Case,
     rounds_us: Vec<f64>,
+    yardstick_us: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Verdict {
-    Faster,
-    WithinNoise,
-    Slower,
-}
-
-/// A change counts when the medians differ by more than `tolerance` and no round of one run reaches the other's.
-fn judge(before: Summary, after: Summary, tolerance: f64) -> Verdict {
-    let beats = |fast: Summary, slow: Summary| slow.min > fast.max && slow.p50 > fast.p50 * (1.0 + tolerance);
-    match (beats(before, after), beats(after, before)) {
-        (true, _) => Verdict::Slower,
-        (_, true) => Verdict::Faster,
-        _ => Verdict::WithinNoise,
-    }
+/// The changes since the baseline.
+pub struct Comparison {
+    pub table: Table,
+    pub slower: usize,
+    /// Cases whose noise hides the answer.
+    pub undecided: usize,
 }
 
 impl Baseline {
@@ -57,45 +50,35 @@ impl Baseline {
         Ok(baseline)
     }
 
-    pub fn rounds(&self, case: &Case) -> Option<&[f64]> {
-        self.results.iter().find(|earlier| earlier.case == *case).map(|earlier| earlier.rounds_us.as_slice())
+    pub fn timing(&self, case: &Case) -> Option<Timing<'_>> {
+        let earlier = self.results.iter().find(|earlier| earlier.case == *case)?;
+        Some(Timing { rounds_us: &earlier.rounds_us, yardstick_us: earlier.yardstick_us })
     }
 
-    /// A table of the changes, and how many of the rows are slower.
-    pub fn compare(&self, rows: &[Row], tolerance: f64) -> (Table, usize) {
-        let mut table = Table::new(["against the baseline", "before µs", "now µs", "change", "verdict"]);
-        let mut slower = 0;
+    pub fn compare(&self, rows: &[Row], tolerance: f64) -> Comparison {
+        let mut table = Table::new(["against the baseline", "before µs", "now µs", "change", "noise", "verdict"]);
+        let (mut slower, mut undecided) = (0, 0);
         for row in rows {
-            let after = Summary::of(&row.rounds_us);
-            let (label, now) = (row.case.to_string(), format!("{:.1}", after.p50));
-            let Some(before) = self.rounds(&row.case).map(Summary::of) else {
-                table.row([label, "-".into(), now, "-".into(), "not in the baseline".into()]);
+            let after = Timing { rounds_us: &row.rounds_us, yardstick_us: Some(row.yardstick_us) };
+            let (label, now) = (row.case.to_string(), format!("{:.1}", after.typical_us()));
+            let Some(before) = self.timing(&row.case) else {
+                table.row([label, "-".into(), now, "-".into(), "-".into(), "not in the baseline".into()]);
                 continue;
             };
-            let verdict = judge(before, after, tolerance);
+            let change = Change::between(before, after);
+            let verdict = change.verdict(tolerance);
             slower += usize::from(verdict == Verdict::Slower);
+            undecided += usize::from(verdict == Verdict::CannotTell);
             let verdict = match verdict {
                 Verdict::Faster => "faster",
-                Verdict::WithinNoise => "within the noise",
+                Verdict::NoSlower => "no slower",
+                Verdict::CannotTell => "cannot tell",
                 Verdict::Slower => "SLOWER",
             };
-            let change = format!("{:+.1}%", 100.0 * (after.p50 / before.p50 - 1.0));
-            table.row([label, format!("{:.1}", before.p50), now, change, verdict.into()]);
+            let noise = change.noise.map_or("unknown".into(), |noise| format!("{:.1}%", 100.0 * (noise - 1.0)));
+            let change = format!("{:+.1}%", 100.0 * (change.ratio - 1.0));
+            table.row([label, format!("{:.1}", before.typical_us()), now, change, noise, verdict.into()]);
         }
-        (table, slower)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_change_must_pass_both_the_spread_and_the_tolerance() {
-        let against_before = |after: &[f64]| judge(Summary::of(&[99.0, 100.0, 101.0]), Summary::of(after), 0.05);
-        assert_eq!(against_before(&[109.0, 110.0, 111.0]), Verdict::Slower);
-        assert_eq!(against_before(&[100.0, 110.0, 111.0]), Verdict::WithinNoise);
-        assert_eq!(against_before(&[102.0, 103.0, 104.0]), Verdict::WithinNoise);
-        assert_eq!(against_before(&[89.0, 90.0, 91.0]), Verdict::Faster);
+        Comparison { table, slower, undecided }
     }
 }

@@ -7,8 +7,11 @@ use crate::stats::mean;
 
 pub fn render(study: &Study) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for (index, row) in study.results.iter().enumerate() {
-        let (headings, cells): (Vec<_>, Vec<_>) = columns(study, row).into_iter().unzip();
+    let rows = study.projected_series().flat_map(|(rows, projected)| rows.iter().map(move |row| (row, projected)));
+    for (index, (row, projected)) in rows.enumerate() {
+        let points = projected.iter().flat_map(|series| &series.points[1..]);
+        let speedups = points.map(|point| (format!("projected_speedup_on_{}", point.workers), number(point.speedup)));
+        let (headings, cells): (Vec<_>, Vec<_>) = columns(study, row).into_iter().chain(speedups).unzip();
         if index == 0 {
             writer.write_record(headings)?;
         }
@@ -17,8 +20,11 @@ pub fn render(study: &Study) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
+fn number(value: f64) -> String {
+    format!("{value:.3}")
+}
+
 fn columns(study: &Study, row: &Row) -> Vec<(String, String)> {
-    let number = |value: f64| format!("{value:.3}");
     let (busy, waiting): (Vec<_>, Vec<_>) =
         row.breakdown.worker_times.iter().map(|w| (w.busy_us, w.waiting_us)).unzip();
     let fixed = [
@@ -48,7 +54,9 @@ fn columns(study: &Study, row: &Row) -> Vec<(String, String)> {
         let name = stage.name.replace([' ', '-'], "_");
         [(format!("{name}_us"), number(stage.us)), (format!("{name}_blocks"), number(stage.blocks))]
     });
-    fixed.into_iter().map(|(heading, cell)| (heading.to_owned(), cell)).chain(stages).collect()
+    let counters = ["bytes", "joints", "particles", "waters", "characters"];
+    let counters = counters.map(|name| (name.to_owned(), row.counters[name].to_string()));
+    fixed.into_iter().map(|(heading, cell)| (heading.to_owned(), cell)).chain(stages).chain(counters).collect()
 }
 
 /// Keeps a spreadsheet from running text as a formula.

@@ -4,6 +4,7 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 use talux::Profiling;
 
+use super::noise::yardstick;
 use super::study::{Breakdown, Case, Row, Stage, WorkerTime};
 use super::trace::Trace;
 use crate::output;
@@ -14,13 +15,14 @@ use crate::stats::{Summary, mean, micros};
 /// A case, and what is needed to run it.
 pub struct Job<'a> {
     pub case: Case,
-    source: &'a Source,
-    setup: Setup,
+    pub source: &'a Source,
+    pub setup: Setup,
 }
 
 struct Round {
     steps_us: Vec<f64>,
     hash: String,
+    yardstick_us: f64,
 }
 
 /// Times every job once, and then every job again, so that a drift in the machine's speed falls on all alike.
@@ -56,7 +58,8 @@ impl<'a> Job<'a> {
         let mut simulation = Simulation::new(self.source, self.setup)?;
         simulation.advance(self.case.warmup, progress)?;
         simulation.world.set_profiling(profiling);
-        let round = Round { steps_us: simulation.advance(self.case.steps, progress)?, hash: simulation.hash() };
+        let steps_us = simulation.advance(self.case.steps, progress)?;
+        let round = Round { steps_us, yardstick_us: yardstick(), hash: simulation.hash() };
         Ok((simulation, round))
     }
 }
@@ -66,6 +69,7 @@ fn row(case: Case, timed: Vec<Round>, traced: &Simulation) -> Row {
     let repeatable = timed.iter().all(|round| round.hash == hash);
     let rounds_us: Vec<_> = timed.iter().map(|round| mean(&round.steps_us)).collect();
     let rounds = Summary::of(&rounds_us);
+    let yardstick_us = Summary::of(&Vec::from_iter(timed.iter().map(|round| round.yardstick_us))).p50;
     let median = timed.into_iter().zip(&rounds_us).find(|&(_, &time)| time == rounds.p50);
     let steps_us = median.map(|(round, _)| round.steps_us).unwrap_or_default();
     Row {
@@ -77,6 +81,7 @@ fn row(case: Case, timed: Vec<Round>, traced: &Simulation) -> Row {
         counters: traced.counters(),
         case,
         rounds_us,
+        yardstick_us,
         hash,
         repeatable,
         steps_us,

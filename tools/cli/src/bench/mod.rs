@@ -3,7 +3,9 @@
 mod baseline;
 mod csv;
 mod measure;
+mod noise;
 mod plot;
+mod project;
 mod study;
 mod text;
 mod trace;
@@ -22,7 +24,7 @@ use crate::info::Machine;
 use crate::output::{self, count, remark};
 use crate::simulation;
 use crate::source::Source;
-use baseline::Baseline;
+use baseline::{Baseline, Comparison};
 use measure::Job;
 use study::Study;
 use trace::Trace;
@@ -54,13 +56,17 @@ pub struct Args {
     /// Keep each worker on a physical core of its own, performance cores first
     #[arg(long)]
     pin: bool,
+    /// Project the speed-up to these worker counts, or to 2, 4 ... 64 [default: without --workers, and in a plot of several]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', num_args = 0..=1, require_equals = true)]
+    #[arg(value_parser = simulation::worker_count())]
+    project: Option<Vec<usize>>,
     /// Print one JSON object, with the time of every step
     #[arg(long)]
     json: bool,
     /// Print a row of comma-separated values for each case
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Draw the speed-up and the stages
+    /// Draw the speed-up, the time against --bodies, and the stages
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
     /// Write a timeline of each worker, which ui.perfetto.dev opens
@@ -69,7 +75,7 @@ pub struct Args {
     /// Compare with an earlier --json report, and exit with status 1 on a slowdown beyond the noise
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// The slowdown that --baseline lets pass even when the rounds do not overlap
+    /// The slowdown that --baseline lets pass, on top of the noise
     #[arg(long, value_name = "PERCENT", default_value_t = 5, requires = "baseline")]
     tolerance: u16,
 }
@@ -92,7 +98,8 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 
     let mut trace = args.trace.is_some().then(Trace::default);
     let results = measure::all(&jobs, args.rounds, trace.as_mut())?;
-    let study = Study::new(machine, args.pin, args.rounds, results);
+    let mut study = Study::new(machine, args.pin, args.rounds, results);
+    study.projection = args.projected_workers().map(|workers| project::all(&study, &jobs, workers)).transpose()?;
 
     match (args.json, args.csv) {
         (true, _) => output::print_json(&study)?,
@@ -148,11 +155,23 @@ impl Args {
         Ok(jobs)
     }
 
+    /// Recording takes several more rounds, so a study that names its worker counts has to ask for it.
+    fn projected_workers(&self) -> Option<&[usize]> {
+        match self.project.as_deref() {
+            Some([]) => Some(&project::USUAL_WORKERS),
+            Some(workers) => Some(workers),
+            None if self.workers.is_empty() || (self.plot.is_some() && self.workers.len() > 1) => {
+                Some(&project::USUAL_WORKERS)
+            }
+            None => None,
+        }
+    }
+
     fn baseline(&self, jobs: &[Job], machine: &Machine) -> Result<Option<Baseline>> {
         let Some(path) = &self.baseline else { return Ok(None) };
         let baseline = Baseline::load(path)?;
         ensure!(
-            jobs.iter().any(|job| baseline.rounds(&job.case).is_some()),
+            jobs.iter().any(|job| baseline.timing(&job.case).is_some()),
             "{} has none of these cases: scene, bodies, back end, workers, warm-up and steps must all match",
             path.display()
         );
@@ -173,11 +192,21 @@ impl Args {
             status = ExitCode::FAILURE;
         }
         if let Some(baseline) = baseline {
-            let (table, slower) = baseline.compare(&study.results, f64::from(self.tolerance) / 100.0);
+            let Comparison { table, slower, undecided } =
+                baseline.compare(&study.results, f64::from(self.tolerance) / 100.0);
             if self.json || self.csv {
                 remark("comparison", format_args!("\n{}", table.to_string().trim_end()));
             } else {
                 output::print(format_args!("\n{table}"))?;
+            }
+            if undecided > 0 {
+                let cases = count(undecided, "case");
+                remark(
+                    "warning",
+                    format_args!(
+                        "the noise hides the answer in {cases}; take more --rounds in both runs, on an idle machine"
+                    ),
+                );
             }
             if slower > 0 {
                 remark("error", format_args!("slower than the baseline in {}", count(slower, "case")));

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use super::project::{Forecast, Series};
 use crate::info::Machine;
 use crate::output::{Named, count};
 use crate::stats::Summary;
@@ -15,6 +16,7 @@ pub struct Study {
     pub pinned: bool,
     pub rounds: u16,
     pub results: Vec<Row>,
+    pub projection: Option<Forecast>,
 }
 
 /// One thing that is measured.
@@ -49,6 +51,8 @@ pub struct Row {
     pub step_us: Summary,
     /// The mean step of each round.
     pub rounds_us: Vec<f64>,
+    /// The median time of a fixed piece of work after each round, which shows how fast the machine was.
+    pub yardstick_us: f64,
     /// The slowest round less the fastest, over the median.
     pub spread: f64,
     /// Against one worker, if that was measured.
@@ -108,12 +112,17 @@ impl Study {
                 row.efficiency = row.speedup.map(|speedup| speedup / row.case.workers as f64);
             }
         }
-        Self { machine, pinned, rounds, results }
+        Self { machine, pinned, rounds, results, projection: None }
     }
 
     /// The rows, in runs that differ in their worker count alone.
     pub fn series(&self) -> impl Iterator<Item = &[Row]> {
         self.results.chunk_by(same_series)
+    }
+
+    /// Each series, with its projection if one was made.
+    pub fn projected_series(&self) -> impl Iterator<Item = (&[Row], Option<&Series>)> {
+        self.series().zip(0..).map(|(rows, index)| (rows, self.projection.as_ref().map(|all| &all.series[index])))
     }
 
     /// A row whose result differs from another run of the same scene.

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use serde::Serialize;
+use talux::Phase;
 use talux_scheduler::SpanKind;
 
 use super::study::Case;
@@ -42,12 +43,12 @@ impl Trace {
         self.trace_events.extend((0..case.workers).map(|w| label("thread_name", tid(w), format!("worker {w}"))));
 
         let profile = traced.world.profile();
-        let names: Vec<_> = traced.stages().map(|(name, _)| name).collect();
+        let phase = |index: u8| Phase::ALL.iter().find(|phase| phase.index() == usize::from(index));
         let mut spans = profile.spans();
         // An enclosing span has to come before those inside it.
         spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
         self.trace_events.extend(spans.iter().map(|span| Event::Span {
-            name: names.get(usize::from(span.phase)).unwrap_or(&"other"),
+            name: phase(span.phase).map_or("other", |phase| phase.name()),
             cat: match span.kind {
                 SpanKind::Phase => "stage",
                 SpanKind::Shared => "shared blocks",
