@@ -75,6 +75,8 @@ pub struct Mark {
     /// The slowest step, in the round in which that was fastest.
     pub slowest: f64,
     pub accuracy: Accuracy,
+    /// The settings that are not the engine's defaults.
+    pub tuning: Vec<String>,
 }
 
 impl Heat {
@@ -103,6 +105,16 @@ impl Results {
         let ratios = || self.heats.iter().map(Heat::ratio);
         [libm::exp(mean(ratios().map(libm::log))), best(ratios())]
     }
+
+    /// Says which settings the engine at `place` in [`ENGINES`] had on which scenes.
+    fn tuning(&self, place: usize) -> String {
+        let tuned = self.heats.iter().filter(|heat| !heat.marks[place].tuning.is_empty());
+        let mut tuned =
+            Vec::from_iter(tuned.map(|heat| format!("{} on {}", heat.marks[place].tuning.join(" and "), heat.scene)));
+        tuned.dedup();
+        let exceptions = if tuned.is_empty() { String::new() } else { format!(", but for {}", tuned.join(", ")) };
+        format!("{:?} had its default settings{exceptions}.", ENGINES[place])
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -130,6 +142,7 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let [mean, least] = results.ratios();
     println!("\nThe faster peer's time over Talux's: {mean:.2}× in the geometric mean, and {least:.2}× at least.");
+    (0..ENGINES.len()).for_each(|place| println!("{}", results.tuning(place)));
 
     let write = |path: &PathBuf, text| std::fs::write(path, text).with_context(|| format!("cannot write {path:?}"));
     args.json.iter().try_for_each(|path| write(path, serde_json::to_string_pretty(&results)?))?;
@@ -148,6 +161,7 @@ fn run_heat(args: &Args, scene: &BuiltIn, entry: &Entry, workers: usize) -> Resu
         step_at_worst: laps.iter().map(|lap| lap.mean).fold(0.0, f64::max),
         slowest: best(laps.iter().map(|lap| lap.slowest)),
         accuracy: judge(&entry.common, &laps[0].moments),
+        tuning: laps[0].tuning.clone(),
     };
     Ok(Heat { scene: scene.name, workers, marks: ENGINES.into_iter().zip(laps).map(mark).collect() })
 }

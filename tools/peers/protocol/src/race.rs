@@ -12,6 +12,11 @@ pub trait Rigid {
 
     /// In the scene's order.
     fn poses(&self) -> Result<Vec<Pose>>;
+
+    /// The settings that it was given for this scene in place of its defaults, by the engine's own names.
+    fn tuning(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// Whose threads a world runs on.
@@ -46,6 +51,8 @@ pub struct Lap {
     /// The time of the slowest step, those of the warm-up included.
     pub slowest: f64,
     pub moments: Vec<Vec<Pose>>,
+    /// What [`Rigid::tuning`] gives.
+    pub tuning: Vec<String>,
 }
 
 impl<S: Serialize + DeserializeOwned> Job for Race<S> {
@@ -55,7 +62,7 @@ impl<S: Serialize + DeserializeOwned> Job for Race<S> {
 
 impl Plan {
     pub fn time(&self, world: &mut impl Rigid) -> Result<Lap> {
-        let mut lap = Lap { mean: 0.0, slowest: 0.0, moments: Vec::new() };
+        let mut lap = Lap { mean: 0.0, slowest: 0.0, moments: Vec::new(), tuning: world.tuning() };
         for step in 0..self.warmup + self.steps {
             let (time, ()) = seconds(|| world.step())?;
             lap.slowest = lap.slowest.max(time);

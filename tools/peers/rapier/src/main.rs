@@ -1,4 +1,4 @@
-//! Runs a job on Rapier, with its default settings. Materials mix as they do in the other engines.
+//! Runs a job on Rapier, with the settings that its documentation advises. Materials mix as they do in the other engines.
 
 use peers_protocol::race::{Race, Rigid};
 use peers_protocol::scene::{self, BodyKind, Hinge, Outline, Point, Scene};
@@ -24,6 +24,8 @@ impl Rapier {
         world.gravity = scene.gravity.into();
         world.integration_parameters.dt = scene.dt;
         world.integration_parameters.num_solver_iterations = scene.substeps.try_into()?;
+        // It is off by default, and Rapier's documentation says that it helps stiff assemblies of joints to converge.
+        world.integration_parameters.warmstart_joints = !scene.hinges.is_empty();
 
         let mut bodies = Vec::with_capacity(scene.bodies.len());
         for body in &scene.bodies {
@@ -116,6 +118,10 @@ impl Rigid for Rapier {
     fn poses(&self) -> Result<Vec<scene::Pose>> {
         let poses = self.bodies.iter().map(|&body| self.world.bodies[body].position());
         Ok(poses.map(|pose| scene::Pose::new(pose.translation.into(), [pose.rotation.re, pose.rotation.im])).collect())
+    }
+
+    fn tuning(&self) -> Vec<String> {
+        Vec::from_iter(self.world.integration_parameters.warmstart_joints.then(|| "warmstart_joints".to_owned()))
     }
 }
 
