@@ -10,7 +10,7 @@ use talux_scheduler::{Projection, WaitCosts};
 
 use super::measure::Job;
 use super::study::{Row, Study};
-use crate::output::{self, Named};
+use crate::output::{self, Named, remark};
 use crate::simulation::Simulation;
 use crate::stats::micros;
 
@@ -99,6 +99,12 @@ pub fn all(study: &Study, jobs: &[Job], workers: &[usize]) -> Result<Forecast> {
     counts.sort_unstable();
     counts.dedup();
     let (wait_costs, waits_measured_on) = wait_costs(cores.min(counts[counts.len() - 1]), study.pinned)?;
+    if waits_measured_on.is_none() && study.results.iter().any(|row| (2..=cores).contains(&row.case.workers)) {
+        remark(
+            "warning",
+            "the cores are busy with other work, so the measured speed-ups are no check on the projection",
+        );
+    }
 
     let steps: u64 = study.series().map(|rows| u64::from(rows[0].case.warmup) + u64::from(rows[0].case.steps)).sum();
     let progress = output::progress_bar(steps.saturating_mul(counts.len() as u64 * u64::from(rounds)))?;
