@@ -32,6 +32,10 @@ fn growth(criterion: &mut Criterion) {
             });
         }
     }
+    for parts in [5000, 20_000] {
+        let mut world = awkward::coincident_parts(parts);
+        group.bench_function(BenchmarkId::new("coincident parts", parts), |bencher| bencher.iter(|| step(&mut world)));
+    }
     for side in [100, 400] {
         let mut map = awkward::TileMap::new(side);
         for replaced in [0, 100] {

@@ -34,6 +34,16 @@ pub fn many_parts(parts: usize) -> (World, BodyId) {
     (world, body)
 }
 
+/// One body whose circles all lie on one point, and which spins, so that each step searches for pairs.
+pub fn coincident_parts(parts: usize) -> World {
+    let mut world = World::builder().gravity([0.0, 0.0]).build().unwrap();
+    let body = world.create_body(BodyDef::dynamic().angular_velocity(10.0)).unwrap();
+    for _ in 0..parts {
+        world.create_shape(body, Geometry::circle(0.5).unwrap()).unwrap();
+    }
+    world
+}
+
 /// One dynamic plank under a row of balls.
 pub fn plank(riders: usize) -> (World, BodyId) {
     let half = 0.125 * riders as f32;

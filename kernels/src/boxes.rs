@@ -154,7 +154,7 @@ pub struct Overlaps {
 impl Overlaps {
     /// The most that one pair of blocks can add, counting the last write's overhang.
     const BURST: usize = BLOCK * BLOCK + BLOCK;
-    const ROOM: usize = 4 * Self::BURST;
+    const ROOM: usize = 2 * Self::BURST;
 
     /// Whether the pairs must be taken before the next search.
     #[inline]

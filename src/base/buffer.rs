@@ -42,7 +42,10 @@ impl<T: Copy> Buffer<T> {
 
     #[cold]
     fn grow(&mut self, total: usize, divisor: usize) -> Result<()> {
-        let capacity = total.max(self.0.capacity() + self.0.capacity() / divisor).max(16);
+        /// Below this many items it doubles, and it starts with at least a cache line.
+        const FEW: usize = 16;
+        let (old, least) = (self.0.capacity(), 64 / size_of::<T>().max(1));
+        let capacity = total.max(old + old / divisor).max((2 * old).min(FEW)).max(least);
         self.0.try_reserve_exact(capacity - self.0.len()).map_err(|_| Error::OutOfMemory)
     }
 

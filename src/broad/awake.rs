@@ -6,9 +6,11 @@
 
 mod runs;
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 use talux_kernels::boxes::{Bounds, Boxes, Leaves, Overlaps, Proxies};
-use talux_kernels::{BLOCK, Floats, Isa};
+use talux_kernels::{BLOCK, Floats, Ids, Isa};
 
 use super::Region;
 use super::order::{Point, arrange, permute};
@@ -39,6 +41,9 @@ pub(crate) struct Awake<const N: usize> {
     pub proxies: Buffer<Proxies<N>>,
     pub boxes: Buffer<Boxes<N>>,
     pub levels: [Buffer<Boxes<N>>; LEVELS],
+    /// For each box of the levels, the body that has all the shapes under it, or [`NONE`]. A search passes over those
+    /// of its own body, or a body of many overlapping shapes would cost the square of their number.
+    owners: [Buffer<Ids>; LEVELS],
     /// Indices in use, holes included.
     len: usize,
     /// The most shapes that room has been made for.
@@ -52,7 +57,7 @@ pub(crate) struct Awake<const N: usize> {
 }
 
 mirror!([const N: usize] Awake<N> {
-    parts: proxies, boxes, levels;
+    parts: proxies, boxes, levels, owners;
     values: len, room, first_hole, churn, last_run_end;
     scratch: points;
 });
@@ -63,6 +68,7 @@ impl<const N: usize> Awake<N> {
             proxies: Buffer::new(memory),
             boxes: Buffer::new(memory),
             levels: std::array::from_fn(|_| Buffer::new(memory)),
+            owners: std::array::from_fn(|_| Buffer::new(memory)),
             len: 0,
             room: 0,
             first_hole: NONE,
@@ -78,9 +84,10 @@ impl<const N: usize> Awake<N> {
         self.points.reserve(blocks * BLOCK)?;
         self.proxies.reserve(blocks)?;
         self.boxes.reserve(blocks)?;
-        for level in &mut self.levels {
+        for (level, owners) in self.levels.iter_mut().zip(&mut self.owners) {
             blocks = blocks.div_ceil(BLOCK);
             level.reserve(blocks)?;
+            owners.reserve(blocks)?;
         }
         self.room = self.room.max(shapes);
         Ok(())
@@ -96,9 +103,10 @@ impl<const N: usize> Awake<N> {
         let mut blocks = len.div_ceil(BLOCK);
         self.proxies.resize(blocks, holes());
         self.boxes.resize(blocks, Boxes::EMPTY);
-        for level in &mut self.levels {
+        for (level, owners) in self.levels.iter_mut().zip(&mut self.owners) {
             blocks = blocks.div_ceil(BLOCK);
             level.resize(blocks, Boxes::EMPTY);
+            owners.resize(blocks, Ids([NONE; BLOCK]));
         }
     }
 
@@ -118,6 +126,7 @@ impl<const N: usize> Awake<N> {
             (block.middle[axis][slot], block.half[axis][slot]) = (proxy.middle[axis], proxy.half[axis]);
         }
         self.churn += 1;
+        self.find_owners(index..index + 1);
         self.set_bounds(index as u32, bounds);
         index as u32
     }
@@ -176,19 +185,40 @@ impl<const N: usize> Awake<N> {
         }
         (self.first_hole, self.churn, self.last_run_end) = (NONE, 0, 0);
         self.refit_from(0);
+        self.find_owners(0..len);
+    }
+
+    /// Brings the owners above some indices up to date. A removal can only make an owner cautious, and needs no call.
+    fn find_owners(&mut self, indices: Range<usize>) {
+        let sole = |bodies: &[u32]| if bodies.iter().all(|&body| body == bodies[0]) { bodies[0] } else { NONE };
+        let (mut blocks, mut len) = (indices.start / BLOCK..indices.end.div_ceil(BLOCK), self.len);
+        for level in 0..LEVELS {
+            for block in blocks.clone() {
+                let below = if level == 0 { &self.proxies[block].bodies } else { &self.owners[level - 1][block] };
+                self.owners[level][block / BLOCK][block % BLOCK] = sole(&below[..BLOCK.min(len - block * BLOCK)]);
+            }
+            (blocks, len) = (blocks.start / BLOCK..blocks.end.div_ceil(BLOCK), len.div_ceil(BLOCK));
+        }
     }
 
     /// Calls `visit` with each block of the lowest unions that `test` reaches, and `test`'s mask for it.
-    /// Leaf blocks before `first` are left out.
+    /// Leaf blocks before `first` are left out, and so are those that have only shapes of the body `own`.
     #[inline(always)]
-    fn descend(&self, first: usize, test: impl Fn(&Boxes<N>) -> u32, mut visit: impl FnMut(usize, u32)) {
+    fn descend(&self, first: usize, own: u32, test: impl Fn(&Boxes<N>) -> u32, mut visit: impl FnMut(usize, u32)) {
         let [low, middle, top] = &self.levels;
         let from = |block: usize, first: usize| u32::MAX << first.saturating_sub(block * BLOCK).min(BLOCK);
+        let test = |level: usize, block: usize, boxes: &Boxes<N>| {
+            let foreign =
+                || self.owners[level][block].iter().rev().fold(0, |bits, &body| bits << 1 | u32::from(body != own));
+            if own == NONE { test(boxes) } else { test(boxes) & foreign() }
+        };
         for (block, boxes) in top.iter().enumerate().skip(first / BLOCK.pow(3)) {
-            for block in set_bits(test(boxes) & from(block, first / BLOCK.pow(2))).map(|bit| block * BLOCK + bit) {
-                for bit in set_bits(test(&middle[block]) & from(block, first / BLOCK)) {
+            for block in
+                set_bits(test(2, block, boxes) & from(block, first / BLOCK.pow(2))).map(|bit| block * BLOCK + bit)
+            {
+                for bit in set_bits(test(1, block, &middle[block]) & from(block, first / BLOCK)) {
                     let block = block * BLOCK + bit;
-                    visit(block, test(&low[block]) & from(block, first));
+                    visit(block, test(0, block, &low[block]) & from(block, first));
                 }
             }
         }
@@ -197,7 +227,7 @@ impl<const N: usize> Awake<N> {
     /// Visits each shape whose box passes `test`, which gives a bit for each of sixteen boxes and must fail empty ones.
     #[inline]
     pub fn search(&self, test: impl Fn(&Boxes<N>) -> u32, mut visit: impl FnMut(u32)) {
-        self.descend(0, &test, |parent, blocks| {
+        self.descend(0, NONE, &test, |parent, blocks| {
             for block in set_bits(blocks).map(|bit| parent * BLOCK + bit) {
                 set_bits(test(&self.boxes[block])).for_each(|slot| visit(self.proxies[block].shapes[slot]));
             }
@@ -224,6 +254,7 @@ impl<const N: usize> Awake<N> {
         let (bounds, mut work) = (self.block_bounds(block), 0);
         self.descend(
             block,
+            self.owners[0][block / BLOCK][block % BLOCK],
             |boxes| boxes.overlapping(bounds),
             |parent, mut blocks| {
                 work += 4;

@@ -2,7 +2,7 @@
 
 use talux::Counters;
 
-use crate::rig::run;
+use crate::rig::{add, at, disc, run};
 
 #[path = "../../benches/awkward/mod.rs"]
 mod awkward;
@@ -23,6 +23,16 @@ fn the_parts_of_one_body_are_never_paired_with_each_other() {
     for parts in [1000, 4000] {
         let counters = after_a_step(awkward::many_parts(parts).0);
         assert_eq!((counters.candidate_pairs, counters.contacts), (parts, parts));
+    }
+}
+
+#[test]
+fn a_body_among_the_coincident_parts_of_another_touches_them_all() {
+    for parts in [15, 16, 300, 5000] {
+        let mut world = awkward::coincident_parts(parts);
+        run(&mut world, 1);
+        add(&mut world, at(0.9, 0.0), disc(0.5));
+        assert_eq!(after_a_step(world).contacts, parts);
     }
 }
 

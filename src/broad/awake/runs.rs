@@ -40,7 +40,7 @@ impl<const N: usize> Awake<N> {
 
     /// Sorts the shapes from index `first` on. Holes stay where they are, since their indices link them.
     fn sort_from(&mut self, first: usize, mut moved: impl FnMut(u32, u32)) {
-        let (Self { proxies, boxes, levels, points, len, .. }, skipped) = (self, first / BLOCK);
+        let (Self { proxies, boxes, levels, points, len, .. }, skipped) = (&mut *self, first / BLOCK);
         let is_filled = |proxies: &[Proxies<N>], at: usize| proxies[skipped + at / BLOCK].radius[at % BLOCK] >= 0.0;
         let (run, point) = (0..*len - first, |at: usize| Point::new(boxes[skipped + at / BLOCK].get(at), at as u32));
         points.clear();
@@ -65,6 +65,7 @@ impl<const N: usize> Awake<N> {
             }
             (below, first) = (level, first / BLOCK);
         }
+        self.find_owners(skipped * BLOCK..self.len);
     }
 }
 

@@ -195,6 +195,12 @@ impl Geometry {
         Self { center, radius, count: vertices.len() as u8, vertices: padded(vertices), normals: padded(normals) }
     }
 
+    /// The same core about another centre, and with another rounding.
+    #[inline]
+    pub(crate) fn about_center(&self, center: Vec2, radius: f32) -> Self {
+        Self { center, radius, ..*self }
+    }
+
     /// This shape about zero, with each vertex and normal replaced.
     #[inline]
     pub(super) fn mapped(mut self, vertex: impl Fn(Vec2) -> Vec2, normal: impl Fn(Vec2) -> Vec2) -> Self {

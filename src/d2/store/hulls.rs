@@ -6,11 +6,13 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::mirror::mirror;
 use crate::d2::geometry::Geometry;
+use crate::d2::math::Vec2;
 
 #[derive(Clone, Copy)]
 struct Uses {
     shapes: u32,
-    vertices: usize,
+    /// The same outline in the form that scalar code takes, which is quicker to copy than to make.
+    outline: Geometry,
 }
 
 /// Outlines, counted by use. Worlds repeat a few shapes many times, and shared outlines stay in the cache.
@@ -36,7 +38,7 @@ impl Hulls {
         let (outlines, uses, free) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
         let mut hulls = Self { outlines, uses, free, recent: [Self::POINT; Self::RECENT] };
         hulls.outlines.try_push(Hull::default())?;
-        hulls.uses.try_push(Uses { shapes: 0, vertices: 1 })?;
+        hulls.uses.try_push(Uses { shapes: 0, outline: Geometry::from_raw(Vec2::ZERO, &[Vec2::ZERO], &[], 0.0) })?;
         Ok(hulls)
     }
 
@@ -47,10 +49,10 @@ impl Hulls {
         self.free.reserve(total)
     }
 
-    /// How many vertices an outline has.
+    /// An outline, with any centre and radius.
     #[inline]
-    pub fn vertices(&self, hull: u32) -> usize {
-        self.uses[hull as usize].vertices
+    pub fn outline(&self, hull: u32) -> &Geometry {
+        &self.uses[hull as usize].outline
     }
 
     pub fn acquire(&mut self, geometry: &Geometry) -> u32 {
@@ -68,7 +70,7 @@ impl Hulls {
         let recent = &mut self.recent[(hash >> 32) as usize % Self::RECENT];
         let alive = self.uses[*recent as usize].shapes > 0;
         if !(alive && bytemuck::bytes_of(&self.outlines[*recent as usize]) == bytemuck::bytes_of(&hull)) {
-            let uses = Uses { shapes: 0, vertices: vertices.len() };
+            let uses = Uses { shapes: 0, outline: *geometry };
             *recent = self.free.pop().unwrap_or_else(|| {
                 self.outlines.push(hull);
                 self.uses.push(uses);

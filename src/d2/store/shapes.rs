@@ -12,7 +12,7 @@ use crate::base::slots::Slots;
 use crate::broad::Place;
 use crate::d2::def::{Filter, Material, Sides};
 use crate::d2::geometry::Geometry;
-use crate::d2::math::{Vec2, max};
+use crate::d2::math::max;
 
 /// The bits of [`Core::flags`].
 pub(crate) mod flags {
@@ -148,16 +148,10 @@ impl Shapes {
         self.cores[slot as usize].group = filter.group;
     }
 
+    #[inline]
     pub fn geometry(&self, slot: u32) -> Geometry {
         let core = &self.cores[slot as usize];
-        let (hull, count) = (&self.hulls.outlines[core.hull as usize], self.hulls.vertices(core.hull));
-        let (vertices, normals) = (hull.0.map(|[x, y, ..]| Vec2 { x, y }), hull.0.map(|[.., x, y]| Vec2 { x, y }));
-        Geometry::from_raw(
-            core.center.into(),
-            &vertices[..count],
-            &normals[..if count == 1 { 0 } else { count }],
-            core.radius,
-        )
+        self.hulls.outline(core.hull).about_center(core.center.into(), core.radius)
     }
 
     /// Replaces the geometry, and nothing that follows from it. Needs room for one more hull.

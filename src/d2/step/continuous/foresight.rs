@@ -13,12 +13,11 @@ use super::traffic::{Other, Traffic, is_exacting, is_lively};
 use super::trail::Trail;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::base::id::NONE;
 use crate::d2::def::Capacities;
 use crate::d2::geometry::impact::{Sweep, time_of_impact};
 use crate::d2::math::{Pose, Position, Vec2, min};
 use crate::d2::step::Context;
-use crate::d2::step::collider::Collider;
+use crate::d2::step::collider::collide_one;
 use crate::d2::step::narrow::Changes;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
 use crate::d2::store::space::space;
@@ -259,10 +258,7 @@ fn collide_at_meeting(store: &mut ContinuousScope<'_>, step: &Context<'_, '_>, m
         let Sweep { center, rotation, .. } = course(store, body, step.dt).after(meeting.time);
         store.bodies.write_center_pose(body, Pose { position: center, rotation });
     }
-    let (space, mut found) = (space!(store), None);
-    let mut collider = Collider::new(space, step.isa, step.dt, |_, _, manifold| found = manifold.copied());
-    collider.push(NONE, shapes);
-    collider.finish();
+    let found = collide_one(space!(store), step.isa, step.dt, shapes);
     bodies.into_iter().zip(poses).for_each(|(body, pose)| store.bodies.write_center_pose(body, pose));
 
     let mut manifold = Manifold { reach: f32::INFINITY, ..found? };

@@ -21,7 +21,8 @@ pub(super) fn slack(radii: f32, unit: f32) -> f32 {
 impl Clip {
     /// Cuts the edge of `core` that faces `face` down to the face's length, and `slack` more at each end.
     pub fn new(face: Face, core: &Geometry, slack: f32) -> Option<Self> {
-        let facing = core.edges().min_by(|a, b| a.normal.dot(face.normal).total_cmp(&b.normal.dot(face.normal)));
+        let cosines = core.normals().iter().map(|normal| normal.dot(face.normal)).enumerate();
+        let facing = cosines.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| core.edge(index));
         let [low, high] = facing.map_or([core.vertices()[0]; 2], |edge| [edge.end, edge.start]);
         let (from, to, first, last) = (face.along(low), face.along(high), -slack, face.length() + slack);
         if max(from, to) < first || min(from, to) > last {

@@ -1,5 +1,7 @@
 //! One piece of a surface, and a shape that touches it.
 
+use std::cell::OnceCell;
+
 use talux_kernels::d2::manifold::Manifold;
 
 use super::clip::{Clip, slack};
@@ -26,7 +28,8 @@ pub(super) struct Meeting<'a> {
     shapes: [u32; 2],
     frame: Pose,
     piece: Geometry,
-    visitor: Geometry,
+    /// Most meetings are settled without it.
+    visitor: OnceCell<Geometry>,
     /// The visitor's centre.
     eye: Vec2,
     radii: f32,
@@ -38,12 +41,17 @@ impl<'a> Meeting<'a> {
     pub fn new(space: &'a Space<'a>, shapes: [u32; 2], side: usize) -> Self {
         let shapes @ [own, other] = [shapes[side], shapes[1 - side]];
         let (frame, piece) = (space.frame_of(own), space.shapes.geometry(own));
-        let (visitor, eye) = (space.seen_from(other, frame), frame.to_local(space.frame_of(other).position));
+        let (visitor, eye) = (OnceCell::new(), frame.to_local(space.frame_of(other).position));
         let onward = match space.shapes.info[own as usize].sides {
             Sides::Link { onward } => Some(onward),
             _ => None,
         };
-        Self { space, side, shapes, frame, piece, visitor, eye, radii: piece.radius() + visitor.radius(), onward }
+        let radii = piece.radius() + space.shapes.cores[other as usize].radius;
+        Self { space, side, shapes, frame, piece, visitor, eye, radii, onward }
+    }
+
+    fn visitor(&self) -> &Geometry {
+        self.visitor.get_or_init(|| self.space.seen_from(self.shapes[1], self.frame))
     }
 
     /// Keeps `manifold` or replaces it, or returns false if the piece does not touch the visitor after all.
@@ -86,7 +94,7 @@ impl<'a> Meeting<'a> {
         if !manifold.has(Manifold::CORNER) {
             let (index, cosine) = greatest(self.piece.normals().iter().map(|own| own.dot(normal)));
             let is_open = || {
-                let clip = || Clip::new(self.piece.edge(index), &self.visitor, slack(self.radii, self.unit()));
+                let clip = || Clip::new(self.piece.edge(index), self.visitor(), slack(self.radii, self.unit()));
                 !self.may_be_hidden(index) || clip().is_none_or(|clip| self.is_open(&clip))
             };
             if is_reference(self.side, manifold) {
@@ -116,11 +124,11 @@ impl<'a> Meeting<'a> {
     fn best_open_face(&self, normal: Vec2, buried: bool) -> Option<Clip> {
         let faces_visitor =
             |face: &Face| face.height(self.eye) >= 0.0 && (face.normal.dot(normal) > SIMILAR || self.is_over(face));
-        let faces = self
-            .piece
-            .edges()
-            .enumerate()
-            .filter(|(index, face)| self.is_front(*index) && (buried || faces_visitor(face)));
+        if self.onward.is_some() {
+            // A link has only its front, which nothing hides.
+            return Some(self.piece.edge(0)).filter(faces_visitor).and_then(|front| self.clip(front));
+        }
+        let faces = self.piece.edges().enumerate().filter(|(_, face)| buried || faces_visitor(face));
         let open = faces.filter_map(|(index, face)| {
             self.clip(face).filter(|clip| !self.may_be_hidden(index) || self.is_open(clip))
         });
@@ -140,7 +148,7 @@ impl<'a> Meeting<'a> {
     }
 
     fn clip(&self, face: Face) -> Option<Clip> {
-        let clip = Clip::new(face, &self.visitor, if self.radii > 0.0 { slack(self.radii, self.unit()) } else { 0.0 });
+        let clip = Clip::new(face, self.visitor(), if self.radii > 0.0 { slack(self.radii, self.unit()) } else { 0.0 });
         clip.filter(|clip| clip.least() - self.radii <= self.space.settings.contact_margin())
     }
 
@@ -212,7 +220,7 @@ impl<'a> Meeting<'a> {
             pose: [offset.x, offset.y, turn.cos, turn.sin],
             normal: clip.face.normal.into(),
             offset: self.radii + clip.face.normal.dot(base),
-            radius: self.visitor.radius(),
+            radius: self.visitor().radius(),
             points: points.map(Into::into),
             ..Manifold::default()
         }

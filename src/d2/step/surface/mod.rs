@@ -45,9 +45,11 @@ fn is_reference(side: usize, manifold: &Manifold) -> bool {
 
 /// The index of the shape's face that is the manifold's plane, if one is.
 fn face_of(space: &Space<'_>, shape: u32, side: usize, manifold: &Manifold) -> Option<usize> {
+    if !is_reference(side, manifold) || manifold.has(Manifold::CORNER) {
+        return None;
+    }
     let hull = &space.shapes.hulls.outlines[space.shapes.cores[shape as usize].hull as usize];
-    let is_flat = is_reference(side, manifold) && !manifold.has(Manifold::CORNER);
-    hull.0.iter().position(|edge| is_flat && edge[2..] == manifold.normal)
+    hull.0.iter().position(|&[_, _, x, y]| (x == manifold.normal[0]) & (y == manifold.normal[1]))
 }
 
 /// Whether a one-way shape is met on its solid side. A contact that is to begin must also have been clear of it `since`
