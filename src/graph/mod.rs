@@ -13,6 +13,7 @@ mod list;
 pub(crate) mod pair_set;
 mod partners;
 pub(crate) mod rows;
+pub(crate) mod transitions;
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;

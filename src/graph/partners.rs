@@ -71,6 +71,12 @@ impl Partners {
         found | (listed.spilled > 0 && self.table.contains(key))
     }
 
+    /// Starts to bring a pair's place into the cache.
+    #[inline]
+    pub fn expect(&self, key: u64) {
+        talux_kernels::prefetch(self.listed.as_ptr().wrapping_add(pair(key)[0] as usize));
+    }
+
     #[inline]
     pub fn insert(&mut self, key: u64) {
         let [lower, higher] = pair(key);

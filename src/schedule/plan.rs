@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::graph::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS};
 
 /// The fewest blocks that are worth a claim: about a third of a microsecond, as much as the claim can cost.
-const GRAIN: usize = 8;
+pub(crate) const GRAIN: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pass {

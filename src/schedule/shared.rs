@@ -1,12 +1,14 @@
-//! What the workers of a stage can write at once without a lock: parts of an array, and a list that all append to.
+//! What the workers of a stage can write at once without a lock: parts of an array, tasks that share nothing, and a
+//! list that all append to.
 //!
-//! Both are safe to use, since the scheduler gives each block of a stage to one worker.
+//! All are safe to use, since the scheduler gives each block of a stage to one worker.
 
 #![allow(unsafe_code, reason = "hands out disjoint parts of one array")]
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
 use talux_kernels::ViewMut;
 use talux_scheduler::{Stage, Team};
@@ -40,6 +42,19 @@ pub(crate) fn for_each_part_of_two<A: Copy + Send + Sync, B: Copy + Send + Sync>
         // SAFETY: no other call has any of these blocks, and so any of their items. The borrows end with `work`.
         let parts = unsafe { (first.slice_mut(part(lens[0], per_first)), second.slice_mut(part(lens[1], per_second))) };
         work(blocks, parts.0, parts.1);
+    });
+}
+
+/// Runs tasks that have no data in common, side by side if that `is_worth_sharing`.
+pub(crate) fn side_by_side<const N: usize>(
+    team: &mut Team<'_>,
+    is_worth_sharing: bool,
+    tasks: [&mut (dyn FnMut() + Send); N],
+) {
+    let tasks = tasks.map(Mutex::new);
+    team.for_each(Stage { blocks: N, grain: if is_worth_sharing { 1 } else { N } }, |own, _| {
+        // Nobody waits for a lock, since each task is one block.
+        tasks[own].iter().for_each(|task| task.lock().unwrap_or_else(PoisonError::into_inner)());
     });
 }
 
@@ -86,6 +101,22 @@ impl<T: Copy + Default> SharedList<T> {
 
     pub fn items_mut(&mut self) -> &mut [T] {
         &mut self.room[..self.len]
+    }
+
+    /// Sorts the items, and drops the repeats.
+    pub fn sort_and_dedup(&mut self)
+    where
+        T: Ord,
+    {
+        let (items, mut different) = (self.items_mut(), 0);
+        items.sort_unstable();
+        for index in 0..items.len() {
+            if different == 0 || items[index] != items[different - 1] {
+                items[different] = items[index];
+                different += 1;
+            }
+        }
+        self.len = different;
     }
 
     pub fn truncate(&mut self, len: usize) {

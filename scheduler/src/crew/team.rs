@@ -90,6 +90,13 @@ impl<'a> Team<'a> {
         self.stopwatch.enter(phase);
     }
 
+    /// Counts so many more grains towards the [wake threshold](crate::Crew::set_wake_threshold), for a stage whose blocks
+    /// are each far longer than a grain.
+    #[inline]
+    pub fn note_long_blocks(&mut self, grains: usize) {
+        self.grains = self.grains.saturating_add(grains);
+    }
+
     /// Calls `work(blocks, worker)` with ranges that cover the stage's blocks exactly once, and waits for them all.
     ///
     /// No range is empty, and no two threads use one worker index at once. How the blocks are divided varies from call

@@ -3,10 +3,13 @@
 use crate::base::error::Result;
 use crate::d2::edit::wake::keep_awake;
 use crate::d2::store::Store;
+use crate::d2::store::bodies::Bodies;
+use crate::d2::store::shapes::Shapes;
 use crate::d2::store::shapes::flags::SENSOR;
 use crate::graph::caches::Change;
 use crate::graph::colors::{CROWDED, UNSOLVED};
-use crate::graph::events::EventKind;
+use crate::graph::events::{Entry, EventKind};
+use crate::graph::transitions::Transition;
 
 /// Makes room for contacts with these keys, which are in order, once `ending` others have ended.
 pub(crate) fn reserve_contacts(store: &mut Store, keys: &[u64], ending: usize) -> Result<()> {
@@ -14,51 +17,43 @@ pub(crate) fn reserve_contacts(store: &mut Store, keys: &[u64], ending: usize) -
     store.contacts.reserve(total)
 }
 
-/// Begins a contact between [oriented](crate::d2::store::shapes::Shapes::orient) shapes, with its event. The caller must
-/// write its record.
-#[inline]
-pub(crate) fn begin_contact(store: &mut Store, shapes: [u32; 2]) -> u32 {
-    let is_sensed = shapes.iter().any(|&shape| store.shapes.has(shape, SENSOR));
-    let color = if is_sensed { UNSOLVED } else { store.graph.contact_color(shapes) };
-    report_contact(store, shapes, color, [EventKind::ContactBegin, EventKind::SensorBegin]);
-    add_contact(store, shapes, color)
-}
-
-/// Adds a contact of a colour that its bodies have free. The caller must write its record.
-#[inline]
+/// Adds a contact of a colour that its bodies have free, without an event. The caller must write its record.
 pub(crate) fn add_contact(store: &mut Store, shapes: [u32; 2], color: u8) -> u32 {
-    let slot = store.graph.add_contact(shapes, color, &mut store.bodies.rows.order, &mut store.caches);
-    count_crowding(store, slot, 1.0);
-    slot
+    let begin =
+        Transition { shapes, bodies: shapes.map(|shape| store.shapes.body(shape)), slot: 0, color, begins: true };
+    count_crowding(&mut store.bodies, &begin);
+    store.graph.apply_one(begin, (&mut store.bodies.rows.order, &mut store.caches))
 }
 
 /// Ends a contact, with its event. It wakes nobody.
-#[inline]
 pub(crate) fn end_contact(store: &mut Store, slot: u32) {
-    let (shapes, color) =
-        (store.graph.contacts.edges[slot as usize].shapes, store.graph.contacts.colors[slot as usize]);
-    report_contact(store, shapes, color, [EventKind::ContactEnd, EventKind::SensorEnd]);
-    count_crowding(store, slot, -1.0);
-    store.graph.remove_contact(slot, &mut store.bodies.rows.order, &mut store.caches);
+    let end = store.graph.end_of(slot);
+    store.events.entries.push(event_of(&store.shapes, &end));
+    count_crowding(&mut store.bodies, &end);
+    store.graph.apply_one(end, (&mut store.bodies.rows.order, &mut store.caches));
 }
 
+/// Keeps the count of each body's contacts that have no colour.
 #[inline]
-fn count_crowding(Store { graph, bodies, .. }: &mut Store, slot: u32, change: f32) {
-    if graph.contacts.colors[slot as usize] == CROWDED {
-        for row in graph.contacts.edges[slot as usize].bodies.map(|body| bodies.rows.row(body)) {
-            bodies.rows.mobility[row].crowding += change;
+pub(crate) fn count_crowding(bodies: &mut Bodies, transition: &Transition) {
+    if transition.color == CROWDED {
+        for row in transition.bodies.map(|body| bodies.rows.row(body)) {
+            bodies.rows.mobility[row].crowding += if transition.begins { 1.0 } else { -1.0 };
         }
     }
 }
 
+/// The event that reports a transition. A sensor comes first in it.
 #[inline]
-fn report_contact(store: &mut Store, [a, b]: [u32; 2], color: u8, [solid, sensed]: [EventKind; 2]) {
-    let (kind, shapes) = match color {
-        UNSOLVED if store.shapes.has(b, SENSOR) => (sensed, [b, a]),
-        UNSOLVED => (sensed, [a, b]),
-        _ => (solid, [a, b]),
+pub(crate) fn event_of(all: &Shapes, &Transition { shapes: [a, b], color, begins, .. }: &Transition) -> Entry {
+    let kind = match (color, begins) {
+        (UNSOLVED, true) => EventKind::SensorBegin,
+        (UNSOLVED, false) => EventKind::SensorEnd,
+        (_, true) => EventKind::ContactBegin,
+        (_, false) => EventKind::ContactEnd,
     };
-    store.events.push(kind, shapes.map(|shape| store.shapes.slots.id(shape)));
+    let shapes = if color == UNSOLVED && all.has(b, SENSOR) { [b, a] } else { [a, b] };
+    Entry { kind, ids: shapes.map(|shape| all.slots.id(shape)) }
 }
 
 /// Calls `visit` with each contact of a shape. It may end the contact that it is given, and no other.

@@ -21,15 +21,9 @@ pub(super) fn candidate_room(capacities: &Capacities) -> usize {
 
 /// Sorts the keys, and keeps the least `count` different ones. Returns how many different ones it let go.
 fn keep_least(keys: &mut SharedList<u64>, count: usize) -> usize {
-    let (items, mut different) = (keys.items_mut(), 0);
-    items.sort_unstable();
-    for index in 0..items.len() {
-        if different == 0 || items[index] != items[different - 1] {
-            items[different] = items[index];
-            different += 1;
-        }
-    }
-    keys.truncate(different.min(count));
+    keys.sort_and_dedup();
+    let different = keys.offered();
+    keys.truncate(count);
     different.saturating_sub(count)
 }
 

@@ -43,6 +43,7 @@ use particles::Fluid;
 pub use phase::Phase;
 use solve::Solver;
 use talux_kernels::d2::joint::JointKernel;
+use transitions::Transitions;
 
 /// What every phase of one step is given.
 pub(crate) struct Context<'a, 'team> {
@@ -65,6 +66,7 @@ pub(crate) struct Stepper {
     pairs: Pairs,
     changes: Changes,
     foresight: Foresight,
+    transitions: Transitions,
     schedules: Schedules<JointKernel>,
     assemblies: Assemblies,
     ballast: Ballast,
@@ -81,6 +83,7 @@ impl Stepper {
             pairs: Pairs::new(memory),
             changes: Changes::new(memory),
             foresight: Foresight::new(memory),
+            transitions: Transitions::new(memory),
             schedules: Schedules::new(memory),
             assemblies: Assemblies::new(memory),
             ballast: Ballast::new(memory),
@@ -94,11 +97,24 @@ impl Stepper {
 
     /// Takes all the memory that steps can need within `capacities`.
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
-        let Self { pairs, changes, foresight, schedules, assemblies, ballast, solver, continuous, loads, plans, fluid } =
-            self;
+        let Self {
+            pairs,
+            changes,
+            foresight,
+            transitions,
+            schedules,
+            assemblies,
+            ballast,
+            solver,
+            continuous,
+            loads,
+            plans,
+            fluid,
+        } = self;
         pairs.take_memory(capacities)?;
         changes.take_memory(capacities)?;
         foresight.take_memory(capacities)?;
+        transitions.reserve(2 * capacities.contacts as usize)?;
         schedules.take_memory(capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize)?;
         assemblies.take_memory(capacities)?;
         ballast.reserve(capacities.body_slots())?;
@@ -195,7 +211,7 @@ impl Stepper {
 
     fn begin_and_end_contacts(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Transitions);
-        transitions::apply(store, &mut self.changes, &mut self.pairs)?;
+        self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs)?;
         // Before anything else can run out of memory, and leave contacts that are only half made.
         self.changes.make_manifolds(&mut store.into(), step, &self.foresight);
         Ok(())
@@ -205,7 +221,7 @@ impl Stepper {
     fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         lists::batch(&mut self.schedules, &mut store.into(), &self.changes.begun, step.team.workers())?;
         lists::refresh_contacts(&mut self.schedules, &mut store.into(), step)?;
-        self.assemblies.gather(&mut store.into(), &self.changes.begun, &self.schedules.awake, step.dt)?;
+        self.assemblies.gather(&mut store.into(), step, &self.changes.begun, &self.schedules.awake)?;
         lists::refresh_joints(&mut self.schedules, &mut store.into())
     }
 

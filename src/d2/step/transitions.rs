@@ -1,57 +1,133 @@
-//! Ends and begins contacts, in the order of their shapes' slots. This is the serial heart of a step.
+//! Ends and begins contacts, in the order of their shapes' slots.
+
+use talux_scheduler::{Stage, Team};
 
 use super::budget;
 use super::narrow::Changes;
 use super::pairs::Pairs;
+use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::d2::edit::contacts::{begin_contact, end_contact, reserve_contacts};
+use crate::d2::edit::contacts::{count_crowding, event_of, reserve_contacts};
 use crate::d2::edit::wake::wake;
 use crate::d2::store::Store;
+use crate::d2::store::shapes::flags::SENSOR;
 use crate::graph::caches::Change;
+use crate::graph::colors::{UNSOLVED, VACANT};
+use crate::graph::events::{Entry, EventKind};
 use crate::graph::pair_set::pair;
+use crate::graph::transitions::Transition;
+use crate::schedule::shared::{for_each_part_of_two, side_by_side};
 
-/// How many contacts ahead their memory is asked for. Each touches a dozen scattered cache lines.
-const AHEAD: usize = 4;
+/// The most transitions that are applied together. They then stay in the cache from one task to the next.
+const CHUNK: usize = 2048;
+/// The fewest that are worth a worker's while.
+const GRAIN: usize = 64;
 
-pub(super) fn apply(store: &mut Store, changes: &mut Changes, pairs: &mut Pairs) -> Result<()> {
-    budget::admit(&store.capacities, &store.graph, changes);
-    let (begins, ends) = (changes.begins.items_mut(), changes.ends.items_mut());
-    changes.begun.clear();
-    changes.begun.reserve(begins.len())?;
-    begins.sort_unstable();
-    reserve_contacts(store, begins, ends.len())?;
-    store.events.reserve(ends.len() + begins.len() + store.bodies.asleep)?;
+pub(super) struct Transitions {
+    chunk: Buffer<Transition>,
+}
 
-    ends.sort_unstable_by_key(|&(key, _)| key);
-    for (index, &(_, slot)) in ends.iter().enumerate() {
-        let ahead = |by: usize| ends.get(index + by).map_or(slot, |&(_, slot)| slot);
-        store.graph.expect_ends(&store.bodies.rows.order, ahead(AHEAD), ahead(2 * AHEAD));
-        let shapes = store.graph.contacts.edges[slot as usize].shapes;
-        end_contact(store, slot);
-        pairs.recall(&store.broad, &mut store.caches, shapes);
+impl Transitions {
+    pub fn new(memory: &Memory) -> Self {
+        Self { chunk: Buffer::new(memory) }
     }
 
-    // Without a skin no candidate may be in contact, and if nothing moves, nothing else asks for new ones.
-    if store.broad.skin == 0.0 && !begins.is_empty() {
-        store.caches.note(Change::PairRules);
-    }
-    for (index, &key) in begins.iter().enumerate().filter(|&(index, &key)| begins.get(index + 1) != Some(&key)) {
-        let ahead = |by: usize| pair(*begins.get(index + by).unwrap_or(&key));
-        store.graph.expect_begins(&store.bodies.rows.order, ahead(AHEAD), ahead(2 * AHEAD));
-        changes.begun.push(begin_contact(store, store.shapes.orient(pair(key))));
+    /// Makes room for so many in a step.
+    pub fn reserve(&mut self, count: usize) -> Result<()> {
+        self.chunk.extend_to(count.min(CHUNK), Transition::default())
     }
 
-    // Last, so that an island wakes with all that has just joined it.
-    if store.bodies.asleep > 0 {
-        for &slot in changes.begun.iter() {
-            if store.graph.contacts.is_solved(slot) {
+    pub fn apply(
+        &mut self,
+        store: &mut Store,
+        team: &mut Team<'_>,
+        changes: &mut Changes,
+        pairs: &mut Pairs,
+    ) -> Result<()> {
+        budget::admit(&store.capacities, &store.graph, changes);
+        let Changes { begins, ends, begun, .. } = changes;
+        let is_many = begins.offered().min(ends.offered()) >= GRAIN;
+        side_by_side(
+            team,
+            is_many,
+            [&mut || begins.sort_and_dedup(), &mut || ends.items_mut().sort_unstable_by_key(|end| end.0)],
+        );
+
+        let (begins, ends) = (begins.items(), ends.items());
+        let count = ends.len() + begins.len();
+        begun.clear();
+        begun.reserve(begins.len())?;
+        self.reserve(count)?;
+        reserve_contacts(store, begins, ends.len())?;
+        store.events.reserve(count + store.bodies.asleep)?;
+
+        // Without a skin no candidate may be in contact, and if nothing moves, nothing else asks for new ones.
+        if store.broad.skin == 0.0 && !begins.is_empty() {
+            store.caches.note(Change::PairRules);
+        }
+        for first in (0..count).step_by(CHUNK) {
+            let chunk = &mut self.chunk[..CHUNK.min(count - first)];
+            describe(store, team, (ends, begins), first, chunk);
+            let is_many = chunk.len() >= 2 * GRAIN;
+            store.graph.apply(chunk, (&mut store.bodies.rows.order, &mut store.caches), |tasks| {
+                side_by_side(team, is_many, tasks)
+            });
+            for transition in chunk.iter_mut() {
+                if transition.begins {
+                    transition.color = store.graph.contacts.colors[transition.slot as usize];
+                    begun.push(transition.slot);
+                } else {
+                    pairs.recall(&store.broad, &mut store.caches, transition.shapes);
+                }
+                count_crowding(&mut store.bodies, transition);
+            }
+        }
+
+        // Last, so that an island wakes with all that has just joined it.
+        if store.bodies.asleep > 0 {
+            for &slot in begun.iter() {
                 for body in store.graph.contacts.edges[slot as usize].bodies {
-                    if !store.bodies.rows.is_awake(body) && store.bodies.is_dynamic(body) {
+                    if !store.bodies.rows.is_awake(body)
+                        && store.graph.is_dynamic(body)
+                        && store.graph.contacts.is_solved(slot)
+                    {
                         wake(store, body);
                     }
                 }
             }
         }
+        Ok(())
     }
-    Ok(())
+}
+
+/// Fills `chunk` from the `first` of the ends and then the begins on, and adds their events.
+fn describe(
+    store: &mut Store,
+    team: &mut Team<'_>,
+    (ends, begins): (&[(u64, u32)], &[u64]),
+    first: usize,
+    chunk: &mut [Transition],
+) {
+    let Store { graph, shapes, events, .. } = store;
+    let (stage, reported) = (Stage { blocks: chunk.len(), grain: GRAIN }, events.len());
+    events.entries.resize(reported + chunk.len(), Entry { kind: EventKind::ContactEnd, ids: [0; 2] });
+    for_each_part_of_two(team, stage, (chunk, 1), (&mut events.entries[reported..], 1), |part, transitions, events| {
+        for ((index, transition), event) in (first + part.start..).zip(transitions).zip(events) {
+            *transition = match ends.get(index) {
+                Some(&(_, slot)) => graph.end_of(slot),
+                None => {
+                    let pair = shapes.orient(pair(begins[index - ends.len()]));
+                    let color = if pair.iter().any(|&shape| shapes.has(shape, SENSOR)) { UNSOLVED } else { VACANT };
+                    Transition {
+                        shapes: pair,
+                        bodies: pair.map(|shape| shapes.body(shape)),
+                        slot: 0,
+                        color,
+                        begins: true,
+                    }
+                }
+            };
+            *event = event_of(shapes, transition);
+        }
+    });
 }

@@ -6,35 +6,24 @@
 //! bounce reaches, since it must be passed on in order.
 
 use talux_kernels::d2::contact::Strain;
-use talux_kernels::d2::manifold::{Contact, Manifold, Surface};
 
 use super::layout::MOST_BODIES;
 use super::linkage::{Build, Linkages};
+use super::meeting::{self, Blow, is_eccentric};
 use super::{AssemblyScope, ballast};
-use crate::d2::math::{Vec2, max};
+use crate::d2::math::Vec2;
 use crate::d2::store::bodies::{Bodies, HOLD};
-use crate::graph::colors::UNSOLVED;
 use crate::graph::islands::Walks;
 
 /// How many steps it is remembered that a body lies in a pile, before that is looked at again.
 pub(super) const MEMORY: u64 = 30;
-/// A body is too heavy for another from this ratio of masses.
-const HEAVY: f32 = 1.8;
 /// Bodies that are on the move give way to a blow, unless the striker is this many times as heavy.
 const CRUSHING: f32 = 4.5;
-/// A meeting is followed if its momentum alone would give the struck body this speed, in m/s.
-const BLOW: f32 = 4.0;
-/// Weight adds about this much to the speed of a meeting before it is felt, in m/s.
-const SETTLING: f32 = 0.5;
 /// A meeting above this speed, in m/s, is too hard for ballast.
 const HARD: f32 = 3.0;
 /// And so is one above this speed, if no more than a [`FEW`] bodies share it.
-const FIRM: f32 = 1.5;
+pub(super) const FIRM: f32 = 1.5;
 const FEW: usize = 2;
-/// A limp linkage is struck by a meeting above this speed, in m/s.
-const STRIKE: f32 = 8.0;
-/// Limp linkages yield to each other, so between two of them it takes this speed.
-const LIMP_STRIKE: f32 = 25.0;
 /// A contact carries a load on if the cosine between its normal and the load is above this.
 const ONWARD: f32 = 0.1;
 /// The same for the blow of a body of like mass, which the sweeps hold well enough where it is passed on aslant.
@@ -81,51 +70,16 @@ pub(super) struct LoadPaths<'a, 's> {
 impl LoadPaths<'_, '_> {
     /// Looks at a contact that has just begun.
     pub fn note_meeting(&mut self, slot: u32) {
-        let store = &*self.store;
-        let (contact, now) = (&store.contacts.records[slot as usize], store.clock.steps);
-        let (bodies, settings) = (contact.bodies, &store.settings);
-        if store.graph.contacts.colors[slot as usize] == UNSOLVED || !store.bodies.rows.is_awake(bodies[1]) {
-            return;
-        }
-        if is_eccentric(store, contact) {
-            return self.refine(bodies[1]);
-        }
-        let is_limp = bodies.map(|body| self.linkages.is_limp(body));
-        let restitution = contact.surface.restitution;
-        let ratios = [self.ratio(bodies[0], bodies[1]), self.ratio(bodies[1], bodies[0])];
-        let is_still = bodies.map(|body| ratios[0] > 0.0 && ballast::can_take(store, body));
-        if !(max(ratios[0], ratios[1]) >= HEAVY
-            || is_still[0] != is_still[1]
-            || is_limp.contains(&true)
-            || restitution >= Surface::LIVELY)
-            || bodies.iter().any(|&body| now < store.bodies.info[body as usize].piled_until)
-        {
-            return;
-        }
-
-        let (normal, approach) = store.contacts.approach(slot, store.bodies);
-        if restitution >= Surface::LIVELY && approach > 0.5 * settings.restitution_threshold {
-            return self.follow_bounce(bodies);
-        }
-        if is_limp.contains(&true) {
-            let least = if is_limp == [true; 2] { LIMP_STRIKE } else { STRIKE };
-            if approach > least * settings.length_unit {
-                bodies.into_iter().for_each(|body| self.refine(body));
-            }
-            return;
-        }
-        // A like body must land hard on one that stands still. A heavy one need only be heavy enough.
-        let speed = approach / settings.length_unit;
-        for (struck, direction) in [(1, normal), (0, -normal)] {
-            let (ratio, pair) = (ratios[1 - struck], [bodies[1 - struck], bodies[struck]]);
-            if ratio >= HEAVY && ratio * (speed + SETTLING) > BLOW {
-                self.follow_blow(pair, direction, speed, ratio);
-            } else if ratio * HEAVY > 1.0 && speed > FIRM && is_still[struck] {
-                self.follow_force(
-                    pair,
-                    Push { direction, least_cosine: SQUARE },
-                    if speed > HARD { LIKE_REACH } else { FEW },
-                );
+        let bodies = self.store.contacts.records[slot as usize].bodies;
+        for blow in meeting::weigh(self.store, self.linkages, slot).into_iter().flatten() {
+            match blow {
+                Blow::Direct(side) => self.refine(bodies[side]),
+                Blow::Bounce => self.follow_bounce(bodies),
+                Blow::Heavy { pair, direction, speed, ratio } => self.follow_blow(pair, direction, speed, ratio),
+                Blow::Like { pair, direction, speed } => {
+                    let reach = if speed > HARD { LIKE_REACH } else { FEW };
+                    self.follow_force(pair, Push { direction, least_cosine: SQUARE }, reach);
+                }
             }
         }
     }
@@ -170,14 +124,6 @@ impl LoadPaths<'_, '_> {
                 self.follow_force([carrier, heavy], Push::along(-normal), REACH);
             }
         }
-    }
-
-    /// How many times heavier `striker` and its linkage are than `struck`. Zero unless both are dynamic.
-    fn ratio(&self, striker: u32, struck: u32) -> f32 {
-        let rows = &self.store.bodies.rows;
-        let [own, other] = [striker, struck].map(|body| rows.frames[rows.row(body)].inverse_mass);
-        let heft = self.linkages.of(striker).filter(|it| it.build != Build::Swept).map_or(own, |linkage| linkage.heft);
-        if heft > 0.0 { other / heft } else { 0.0 }
     }
 
     /// Keeps a body with the direct solver for a while, unless it cannot be.
@@ -294,14 +240,5 @@ pub(super) fn refine(bodies: &mut Bodies, linkages: &Linkages, now: u64, body: u
         && std::mem::replace(&mut bodies.info[body as usize].refined, HOLD) == 0
     {
         bodies.refined.push(body);
-    }
-}
-
-/// Whether a disc whose centre of mass is off its centre rolls on something fixed. Its lever arm turns all the time.
-fn is_eccentric(store: &AssemblyScope<'_>, contact: &Contact) -> bool {
-    let (manifold, core) = (&contact.manifold, &store.shapes.cores[contact.shapes[1] as usize]);
-    core.class == 0 && !manifold.has(Manifold::TWO_POINTS) && !store.bodies.is_dynamic(contact.bodies[0]) && {
-        let off = Vec2::from(core.center) - store.bodies.local_center(contact.bodies[1]);
-        max(off.x.abs(), off.y.abs()) > 0.01 * core.radius
     }
 }

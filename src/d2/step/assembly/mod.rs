@@ -11,12 +11,15 @@ mod heap;
 mod layout;
 mod linkage;
 mod load_path;
+mod meeting;
 mod spinners;
 
 use std::ops::Range;
 
 use talux_kernels::ViewMut;
+use talux_scheduler::Stage;
 
+use super::Context;
 use super::direct::contact::Touch;
 use super::direct::joint::Link;
 use super::direct::{self, Block, Body, Column, JacobianRow, Kink, Progress};
@@ -26,6 +29,7 @@ use crate::d2::def::Capacities;
 use crate::d2::store::scope::scope;
 use crate::graph::pair_set::key;
 use crate::schedule::Schedule;
+use crate::schedule::shared::for_each_part;
 pub(super) use ballast::Ballast;
 use layout::Scratch;
 use linkage::{Build, Linkages};
@@ -138,6 +142,8 @@ pub(super) struct Assemblies {
     scratch: Scratch,
     /// The slot of each contact whose force is to be looked at.
     loaded: Buffer<u32>,
+    /// For each contact that has begun, whether its blow may have to be followed.
+    has_blow: Buffer<bool>,
 }
 
 impl Assemblies {
@@ -150,6 +156,7 @@ impl Assemblies {
             seeds: Buffer::new(memory),
             scratch: Scratch::new(memory),
             loaded: Buffer::new(memory),
+            has_blow: Buffer::new(memory),
         }
     }
 
@@ -173,6 +180,7 @@ impl Assemblies {
         })?;
         self.seeds.reserve(2 * bodies)?;
         self.scratch.reserve(bodies, touches, links)?;
+        self.has_blow.reserve(touches)?;
         self.loaded.reserve(touches)
     }
 
@@ -193,9 +201,9 @@ impl Assemblies {
     pub fn gather(
         &mut self,
         store: &mut AssemblyScope<'_>,
+        step: &mut Context<'_, '_>,
         begun: &[u32],
         schedule: &Schedule<JointKernel>,
-        dt: f32,
     ) -> Result<()> {
         self.entries.clear();
         self.end = Marks::default();
@@ -203,9 +211,21 @@ impl Assemblies {
         self.loaded.reserve(store.graph.contacts.len())?;
         self.seeds
             .reserve(store.bodies.rows.order.awake + self.linkages.list.len().min(store.bodies.rows.order.awake))?;
-        let mut paths = LoadPaths { store, linkages: &self.linkages };
-        paths.note_spinners(dt);
-        begun.iter().for_each(|&slot| paths.note_meeting(slot));
+        self.has_blow.extend_to(begun.len(), false)?;
+        // Following one blow can only take away the need to follow a later one, so this finds all that may count.
+        let (stage, linkages) = (Stage { blocks: begun.len(), grain: 64 }, &self.linkages);
+        for_each_part(step.team, stage, (&mut self.has_blow, 1), |part, has_blow| {
+            for (&slot, has_blow) in begun[part].iter().zip(has_blow) {
+                *has_blow = meeting::weigh(store, linkages, slot).iter().any(Option::is_some);
+            }
+        });
+        let mut paths = LoadPaths { store, linkages };
+        paths.note_spinners(step.dt);
+        begun
+            .iter()
+            .zip(self.has_blow.iter())
+            .filter(|(_, has_blow)| **has_blow)
+            .for_each(|(&slot, _)| paths.note_meeting(slot));
 
         self.seeds.clear();
         let bodies = &store.bodies;

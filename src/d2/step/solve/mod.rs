@@ -246,6 +246,10 @@ impl Solver {
             },
             diverged: AtomicBool::new(false),
         };
+        // A batch is one block, but as much work as all the stages that it would have had.
+        let batched: usize =
+            schedule.groups().skip(1).map(|batch| batch.bodies().div_ceil(BLOCK) + batch.scratch()[0]).sum();
+        step.team.note_long_blocks(2 * batched * step.substeps as usize / plan::GRAIN);
         let fits =
             |batch: &Group<'_, JointKernel>| batch.scratch().into_iter().zip(room).all(|(needed, room)| needed <= room);
         step.team.for_each(Stage { blocks: schedule.batches.len(), grain: 1 }, |batches, worker| {

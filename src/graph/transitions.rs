@@ -1,0 +1,160 @@
+//! Contacts that begin and end.
+//!
+//! Each changes three things that have no memory in common: its bodies' colours, its shapes' lists and the set of pairs.
+//! Each of the three must see the transitions in order, but they can be three tasks for three workers.
+
+use talux_kernels::prefetch;
+
+use super::caches::{Caches, Change};
+use super::colors::{self, CONTACT_COLORS, CROWDED, SHARED_COLORS, UNSOLVED, VACANT};
+use super::contacts::{ContactEdge, Contacts};
+use super::pair_set::key;
+use super::partners::Partners;
+use super::rows::RowOrder;
+use super::{BodyNode, Graph, ShapeNode, list};
+use crate::base::buffer::Buffer;
+use crate::base::id::NONE;
+
+/// How many transitions ahead a task asks for its memory.
+const AHEAD: usize = 6;
+
+/// A contact that is to begin or to end.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Transition {
+    pub shapes: [u32; 2],
+    pub bodies: [u32; 2],
+    /// One that begins gets its slot from [`Graph::apply`].
+    pub slot: u32,
+    /// For one that begins, [`VACANT`] asks for the lowest colour that is free.
+    pub color: u8,
+    pub begins: bool,
+}
+
+impl Graph {
+    /// The end of the contact in `slot`.
+    #[inline]
+    pub fn end_of(&self, slot: u32) -> Transition {
+        let ContactEdge { shapes, bodies, .. } = self.contacts.edges[slot as usize];
+        Transition { shapes, bodies, slot, color: self.contacts.colors[slot as usize], begins: false }
+    }
+
+    /// Applies transitions in their order, in room that was reserved. `run` is to call each of three tasks once, on any
+    /// threads.
+    pub fn apply(
+        &mut self,
+        all: &mut [Transition],
+        (order, caches): (&mut RowOrder, &mut Caches),
+        run: impl FnOnce([&mut (dyn FnMut() + Send); 3]),
+    ) {
+        let Contacts { edges, colors, pairs, uncolored, sensed, per_color, vacant } = &mut self.contacts;
+        for transition in all.iter_mut() {
+            if !transition.begins {
+                vacant.push(transition.slot);
+            } else {
+                transition.slot = vacant.pop().unwrap_or_else(|| {
+                    edges.push(ContactEdge { shapes: [0; 2], bodies: [0; 2], links: [[NONE; 2]; 2] });
+                    colors.push(VACANT);
+                    edges.len() as u32 - 1
+                });
+            }
+        }
+        let mut coloring = Coloring { bodies: &mut self.bodies, order, colors, uncolored, sensed, per_color };
+        let (all, shapes) = (&*all, &mut self.shapes);
+        run([&mut || link(all, edges, shapes), &mut || coloring.apply(all), &mut || list_pairs(all, pairs)]);
+        caches.note(Change::Contacts);
+    }
+
+    /// Applies one transition on this thread, and returns the contact's slot.
+    pub fn apply_one(&mut self, transition: Transition, rest: (&mut RowOrder, &mut Caches)) -> u32 {
+        let mut all = [transition];
+        self.apply(&mut all, rest, |tasks| tasks.into_iter().for_each(|task| task()));
+        all[0].slot
+    }
+}
+
+fn link(all: &[Transition], edges: &mut [ContactEdge], nodes: &mut [ShapeNode]) {
+    for (index, &Transition { shapes, bodies, slot, begins, .. }) in all.iter().enumerate() {
+        if let Some(later) = all.get(index + 2 * AHEAD) {
+            prefetch(&edges[later.slot as usize]);
+            later.shapes.iter().for_each(|&shape| prefetch(&nodes[shape as usize]));
+        }
+        if let Some(soon) = all.get(index + AHEAD) {
+            let heads = [soon.shapes.map(|shape| nodes[shape as usize].contacts), [NONE; 2]];
+            let neighbors = if soon.begins { heads } else { edges[soon.slot as usize].links };
+            for link in neighbors.as_flattened().iter().map(|&link| if link == NONE { 0 } else { link as usize }) {
+                prefetch(edges.as_ptr().wrapping_add(link / 2));
+            }
+        }
+        if begins {
+            (edges[slot as usize].shapes, edges[slot as usize].bodies) = (shapes, bodies);
+        }
+        for (side, shape) in shapes.into_iter().enumerate() {
+            let head = &mut nodes[shape as usize].contacts;
+            if begins { list::insert(edges, head, slot, side) } else { list::remove(edges, head, slot, side) }
+        }
+    }
+}
+
+fn list_pairs(all: &[Transition], pairs: &mut Partners) {
+    for (index, transition) in all.iter().enumerate() {
+        if let Some(soon) = all.get(index + AHEAD) {
+            pairs.expect(key(soon.shapes));
+        }
+        if transition.begins { pairs.insert(key(transition.shapes)) } else { pairs.remove(key(transition.shapes)) }
+    }
+}
+
+/// All that records which contact has which colour.
+struct Coloring<'a> {
+    bodies: &'a mut [BodyNode],
+    order: &'a mut RowOrder,
+    colors: &'a mut [u8],
+    uncolored: &'a mut Buffer<u32>,
+    sensed: &'a mut usize,
+    per_color: &'a mut [usize; CONTACT_COLORS],
+}
+
+impl Coloring<'_> {
+    fn apply(&mut self, all: &[Transition]) {
+        for (index, &Transition { bodies, slot, color, begins, .. }) in all.iter().enumerate() {
+            if let Some(soon) = all.get(index + AHEAD) {
+                soon.bodies.iter().for_each(|&body| prefetch(&self.bodies[body as usize]));
+                prefetch(&self.order.of[soon.bodies[1] as usize]);
+            }
+            let color = if color == VACANT { self.lowest_free(bodies) } else { color };
+            self.colors[slot as usize] = if begins { color } else { VACANT };
+            if begins && color >= CROWDED {
+                self.uncolored.push(slot);
+            }
+            self.book(bodies, color, begins.then_some(slot));
+        }
+    }
+
+    #[inline]
+    fn lowest_free(&self, bodies: [u32; 2]) -> u8 {
+        let [a, b] = bodies.map(|body| &self.bodies[body as usize]);
+        if a.is_dynamic {
+            colors::for_shared_contact(a.colors | b.colors)
+        } else {
+            colors::for_anchored_contact(b.colors)
+        }
+    }
+
+    /// Takes a colour from two bodies for the contact `taker`, or with none gives it back.
+    #[inline]
+    fn book(&mut self, [a, b]: [u32; 2], color: u8, taker: Option<u32>) {
+        let count = match color {
+            CROWDED => return,
+            UNSOLVED => &mut *self.sensed,
+            _ => {
+                self.bodies[b as usize].colors ^= colors::contact_bit(color);
+                if usize::from(color) < SHARED_COLORS {
+                    self.bodies[a as usize].colors ^= colors::contact_bit(color);
+                }
+                *self.order.owner(self.order.row(b), color.into()) = taker.unwrap_or(NONE);
+                &mut self.per_color[usize::from(color)]
+            }
+        };
+        *count = if taker.is_some() { *count + 1 } else { *count - 1 };
+    }
+}
