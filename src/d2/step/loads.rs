@@ -49,8 +49,12 @@ impl Loads {
 
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
         let bodies = if capacities.waters + capacities.characters > 0 { capacities.body_slots() } else { 0 };
-        self.entries.reserve(bodies)?;
-        self.index.reserve(bodies)
+        self.make_room(bodies)
+    }
+
+    fn make_room(&mut self, slots: usize) -> Result<()> {
+        self.entries.reserve(slots)?;
+        self.index.extend_to(slots, NONE)
     }
 
     /// Forgets the last step's loads, and makes room for this one's.
@@ -59,8 +63,7 @@ impl Loads {
         if store.waters.is_empty() && store.characters.is_empty() {
             return Ok(());
         }
-        self.entries.reserve(store.bodies.slots.live)?;
-        self.index.extend_to(store.bodies.slots.generations.len(), NONE)
+        self.make_room(store.bodies.slots.generations.len())
     }
 
     /// The load on a dynamic body that is awake.

@@ -67,9 +67,14 @@ impl Foresight {
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
         self.traffic.reserve(capacities.body_slots())?;
         self.meetings.reserve(capacities.contacts as usize)?;
-        self.manifolds.reserve(capacities.contacts as usize)?;
-        self.turned.reserve(capacities.contacts as usize)?;
+        self.make_room(capacities.contacts as usize)?;
         self.horizons.reserve(capacities.body_slots())
+    }
+
+    /// Makes room for what follows from so many meetings.
+    fn make_room(&mut self, meetings: usize) -> Result<()> {
+        self.manifolds.reserve(meetings)?;
+        self.turned.reserve(meetings)
     }
 
     fn meetings(&self) -> &[Meeting] {
@@ -102,8 +107,7 @@ impl Foresight {
         let listed = self.list(store, step, changes.ends.items()).and_then(|()| self.drop_forestalled(store, step.dt));
         let count = self.meetings.offered();
         let room = listed
-            .and_then(|()| self.manifolds.reserve(count))
-            .and_then(|()| self.turned.reserve(count))
+            .and_then(|()| self.make_room(count))
             .and_then(|()| changes.make_room(store.capacities, store.graph, count));
         room.inspect_err(|_| self.meetings.truncate(0))?;
 

@@ -72,10 +72,7 @@ impl Continuous {
     }
 
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
-        let bodies = capacities.body_slots();
-        self.outcomes.iter_mut().try_for_each(|outcomes| outcomes.reserve(bodies))?;
-        self.bullets.reserve(bodies)?;
-        self.paths.reserve(bodies)?;
+        self.make_room(capacities.body_slots(), capacities.body_slots())?;
         self.crossings.reserve(capacities.crossings())
     }
 
@@ -94,7 +91,10 @@ impl Continuous {
         if !Self::is_needed(store, foresight) {
             return Ok(());
         }
-        let (awake, bullets) = (store.bodies.rows.order.awake, Self::most_bullets(store, foresight));
+        self.make_room(store.bodies.rows.order.awake, Self::most_bullets(store, foresight))
+    }
+
+    fn make_room(&mut self, awake: usize, bullets: usize) -> Result<()> {
         self.outcomes[0].reserve(awake)?;
         self.outcomes[1].reserve(bullets)?;
         self.bullets.reserve(bullets)?;

@@ -85,19 +85,30 @@ impl Fluid {
             return Ok(());
         }
         let len = capacities.particles as usize;
-        let blocks = len.div_ceil(BLOCK);
-        self.awake.reserve(len)?;
-        self.settler.reserve(len, capacities.body_slots())?;
-        self.records.reserve(blocks * BLOCK)?;
-        self.order.resize(len)?;
-        self.columns.reserve(blocks, [true; 3])?;
-        self.seen.iter_mut().try_for_each(|seen| seen.reserve(blocks + OVERHANG / BLOCK))?;
-        self.ranks.reserve(len)?;
-        self.obstacles.found.reserve(capacities.obstacles().max(2 * blocks))?;
+        self.make_room(len, capacities.body_slots())?;
+        self.make_room_for_kinds(len, [true; 3], len)?;
+        self.obstacles.found.reserve(capacities.obstacles())?;
         self.obstacles.all.reserve(capacities.obstacles())?;
         self.obstacles.dynamic.reserve(capacities.obstacles())?;
         self.obstacles.coupled.reserve(capacities.obstacles())?;
         self.carriers.take_memory(capacities.body_slots())
+    }
+
+    /// Makes room for `len` particles that are awake, among so many slots for bodies.
+    fn make_room(&mut self, len: usize, bodies: usize) -> Result<()> {
+        let blocks = len.div_ceil(BLOCK);
+        self.awake.reserve(len)?;
+        self.settler.reserve(len, bodies)?;
+        self.records.extend_to(blocks * BLOCK, Record::default())?;
+        self.order.resize(len)?;
+        self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Floats::default()))?;
+        self.obstacles.found.reserve(2 * blocks)
+    }
+
+    /// Adds the room that they need if any is unusual, sheared or jelly. `all` counts the sleeping particles too.
+    fn make_room_for_kinds(&mut self, len: usize, kinds @ [.., jelly]: [bool; 3], all: usize) -> Result<()> {
+        self.columns.reserve(len.div_ceil(BLOCK), kinds)?;
+        self.ranks.extend_to(if jelly { all } else { 0 }, 0)
     }
 
     /// Works out where the particles go and how they push bodies, and wakes those bodies.
@@ -190,28 +201,22 @@ impl Fluid {
         let all = &mut store.particles;
         let len = all.len() - all.pooled;
         all.pools.reserve(all.pools.len() + len)?;
-        self.settler.reserve(len, store.bodies.info.len())?;
+        self.make_room(len, store.bodies.info.len())?;
         self.awake.clear();
-        self.awake.reserve(len)?;
         (0..)
             .zip(all.reposes.iter())
             .filter(|(_, repose)| repose.pool == NONE)
             .for_each(|(row, _)| self.awake.push(row));
 
         let mut tuning = Tuning::new(store, step.dt);
-        let (blocks, params) = (len.div_ceil(BLOCK), &mut tuning.params);
-        self.records.extend_to(blocks * BLOCK, Record::default())?;
-        self.order.resize(len)?;
+        let params = &mut tuning.params;
         let marker = self.order.marker(params.spacing);
         self.kinds = transfer::read(&store.particles, &self.awake, &mut self.records, &marker, params, step.team);
         params.sheared = self.kinds & kinds::SHEARED != 0;
         params.general = self.kinds & kinds::UNUSUAL != 0 || params.sheared;
 
         let jelly = self.kinds & kinds::JELLY != 0;
-        self.columns.reserve(blocks, [params.general, params.sheared, jelly])?;
-        self.seen.iter_mut().try_for_each(|seen| seen.extend_to(blocks + OVERHANG / BLOCK, Floats::default()))?;
-        self.ranks.extend_to(if jelly { store.particles.len() } else { 0 }, 0)?;
-        self.obstacles.found.reserve(2 * blocks)?;
+        self.make_room_for_kinds(len, [params.general, params.sheared, jelly], store.particles.len())?;
         self.order.sort();
         Ok(tuning)
     }

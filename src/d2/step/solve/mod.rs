@@ -70,7 +70,8 @@ struct Room {
     joint_scratch: usize,
     joint_blocks: usize,
     joint_runs: usize,
-    iterations: u32,
+    /// The sweeps of a substep, if the stages are to be posted to all workers.
+    iterations: Option<u32>,
     hits: usize,
     joints: usize,
 }
@@ -83,6 +84,11 @@ fn has_impacts(store: &SolveScope<'_>) -> bool {
 /// Whether any body or shape needs the general kernels.
 fn is_general(store: &SolveScope<'_>) -> bool {
     store.bodies.special + store.shapes.special > 0
+}
+
+/// Whether no sweep or pass over the bodies has two grains, so that a list of stages would be made for nothing.
+fn is_too_small_to_share(schedule: &Schedule<JointKernel>) -> bool {
+    schedule.rows.len().max(schedule.common().contacts[CROWD].len) <= plan::GRAIN * BLOCK
 }
 
 /// The most hits that a step can report.
@@ -111,7 +117,7 @@ impl Solver {
         let largest = JointKernel::ALL.iter().map(|kernel| kernel.scratch_per_block()).fold(0, usize::max);
         // Any joint may be crowded, and so have a block and a run to itself.
         let (joint_scratch, joint_blocks, joint_runs) = (joints.saturating_mul(largest), joints, joints);
-        let (extras, impacts, iterations) = (blocks, listed, capacities.iterations);
+        let (extras, impacts, iterations) = (blocks, listed, Some(capacities.iterations));
         self.make_room(&Room {
             blocks,
             extras,
@@ -137,7 +143,8 @@ impl Solver {
                 joint_scratch = joint_scratch.max(workers * own_joints.min(SMALL_SCRATCH / size_of::<Floats>()));
             }
         }
-        let listed = schedule.contact_ids.len();
+        let (listed, iterations) =
+            (schedule.contact_ids.len(), store.settings.solver_iterations + store.settings.relax_iterations);
         self.make_room(&Room {
             blocks,
             extras: if is_general(store) { blocks } else { schedule.common().contacts[CROWD].blocks() },
@@ -146,7 +153,7 @@ impl Solver {
             joint_scratch,
             joint_blocks: schedule.joint_ids.len(),
             joint_runs: schedule.joint_runs(),
-            iterations: store.settings.solver_iterations + store.settings.relax_iterations,
+            iterations: (!is_too_small_to_share(schedule)).then_some(iterations),
             hits: most_hits(store.shapes, store.graph),
             joints: store.graph.joints.len(),
         })
@@ -160,7 +167,7 @@ impl Solver {
         self.marks.extend_to(room.listed, Zeroable::zeroed())?;
         self.joint_scratch.extend_to(room.joint_scratch, Floats::default())?;
         self.joint_marks.extend_to(room.joint_blocks, Zeroable::zeroed())?;
-        self.plan.reserve(room.iterations, room.joint_runs)?;
+        room.iterations.map_or(Ok(()), |iterations| self.plan.reserve(iterations, room.joint_runs))?;
         self.hits.reserve(room.hits)?;
         self.broken.reserve(room.joints)
     }
@@ -260,7 +267,8 @@ impl Solver {
         });
         for (number, group) in schedule.groups().enumerate().filter(|(number, group)| *number == 0 || !fits(group)) {
             // SAFETY: no other group is being solved.
-            self.plan.run(step.team, &unsafe { Sweeper::new(&solve, number, group, [0; 2]) });
+            let sweeper = unsafe { Sweeper::new(&solve, number, group, [0; 2]) };
+            if is_too_small_to_share(schedule) { plan::run_alone(&sweeper) } else { self.plan.run(step.team, &sweeper) }
         }
         if solve.diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());
