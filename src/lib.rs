@@ -10,6 +10,9 @@ mod guide;
 mod schedule;
 mod state;
 
+pub use talux_kernels::Backend;
+pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
+
 pub use base::error::{Error, Result};
 pub use base::file_error::FileError;
 pub use base::id::{BodyId, JointId, ShapeId};
@@ -36,5 +39,3 @@ pub use d2::world::{Checkpoint, CheckpointRing, Divergence, Journal, Recording, 
 pub use d2::world::{DrawnParticle, Particle};
 pub use d2::world::{Joint, JointMut};
 pub use state::{Difference, Part, Snapshot};
-pub use talux_kernels::Backend;
-pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};

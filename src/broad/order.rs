@@ -1,9 +1,10 @@
 //! An order in which neighbours in space are neighbours in memory.
 
-use crate::base::float::{max, min};
 use bytemuck::Pod;
 use talux_kernels::boxes::Bounds;
 use talux_kernels::{BLOCK, Floats};
+
+use crate::base::float::{max, min};
 
 /// The middle of a box, and the box's index.
 #[derive(Clone, Copy)]

@@ -14,8 +14,6 @@ mod route;
 mod shove;
 pub(crate) mod travel;
 
-pub use planes::{Plane, clip_velocity, solve_move};
-
 use crate::base::error::Result;
 use crate::d2::character::contacts::end_edited_character_contacts;
 use crate::d2::def::{BodyType, CharacterDef, require_room};
@@ -26,6 +24,7 @@ use crate::d2::edit::wake::wake_with_neighbors;
 use crate::d2::math::{Pose, Position, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::characters::{Walker, frame_of};
+pub use planes::{Plane, clip_velocity, solve_move};
 use probe::Probe;
 
 /// How far into the skin a cast goes before it stops, in metres. So one that slides along a surface meets no seam.

@@ -11,6 +11,9 @@ mod settings;
 mod shape;
 mod water;
 
+use crate::base::error::{Result, check};
+use crate::base::limits::MAX_POSITION;
+use crate::d2::math::{Pose, Vec2};
 pub(crate) use body::BodyTraits;
 pub use body::{BodyDef, BodyType};
 pub use capacities::Capacities;
@@ -27,10 +30,6 @@ pub use settings::Settings;
 pub(crate) use shape::Sides;
 pub use shape::{Filter, Material, ShapeDef};
 pub use water::WaterDef;
-
-use crate::base::error::{Result, check};
-use crate::base::limits::MAX_POSITION;
-use crate::d2::math::{Pose, Vec2};
 
 /// Accepts a vector whose components are at most `limit` in size.
 #[inline]

@@ -2,10 +2,9 @@
 
 pub(crate) mod buoyancy;
 
+use crate::base::error::Result;
 use crate::d2::def::WaterDef;
 use crate::d2::edit::disturb::wake_within;
-
-use crate::base::error::Result;
 use crate::d2::geometry::Aabb;
 use crate::d2::store::Store;
 

@@ -3,9 +3,8 @@
 use proptest::prelude::*;
 
 use super::Geometry;
-use crate::d2::math::{Pose, Position, Rotation, Vec2};
-
 pub(crate) use crate::base::seeded;
+use crate::d2::math::{Pose, Position, Rotation, Vec2};
 
 pub fn point(range: f32) -> impl Strategy<Value = Vec2> {
     (-range..range, -range..range).prop_map(|(x, y)| Vec2::new(x, y))

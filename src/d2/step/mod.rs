@@ -23,6 +23,7 @@ mod transitions;
 mod views;
 
 use talux_kernels::Isa;
+use talux_kernels::d2::joint::JointKernel;
 use talux_scheduler::Team;
 
 use crate::base::buffer::Memory;
@@ -42,7 +43,6 @@ use pairs::Pairs;
 use particles::Fluid;
 pub use phase::Phase;
 use solve::Solver;
-use talux_kernels::d2::joint::JointKernel;
 use transitions::Transitions;
 
 /// What every phase of one step is given.

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "workers write the contacts that are theirs")]
 
+use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::manifold::{Contact, Manifold};
 use talux_kernels::{BLOCK, ViewMut};
 use talux_scheduler::Stage;
@@ -21,7 +22,6 @@ use crate::graph::Graph;
 use crate::graph::pair_set::key;
 use crate::schedule::shared::SharedList;
 use crate::schedule::{Schedules, share};
-use talux_kernels::d2::joint::JointKernel;
 
 /// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
 const GRAIN: usize = 16;

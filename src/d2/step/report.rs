@@ -1,5 +1,6 @@
 //! Acts on what the solver marked: hits, strained constraints and broken joints.
 
+use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::{BLOCK, Ids};
 
 use super::assembly::{Assemblies, AssemblyScope};
@@ -16,7 +17,6 @@ use crate::d2::store::shapes::flags::HIT_EVENTS;
 use crate::graph::events::EventKind;
 use crate::graph::pair_set::key;
 use crate::schedule::{Run, Schedule};
-use talux_kernels::d2::joint::JointKernel;
 
 scope! {
     /// What reporting hits may touch.

@@ -26,6 +26,18 @@ mod shapes_edit;
 mod stats;
 mod water;
 
+use std::fmt;
+use std::sync::Arc;
+
+use talux_kernels::{Backend, Isa};
+use talux_scheduler::{Crew, Executor, Pool};
+
+use crate::base::error::{Error, Result, check};
+use crate::base::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::d2::def::{Capacities, Settings};
+use crate::d2::math::Vec2;
+use crate::d2::step::{Context, Stepper};
+use crate::d2::store::Store;
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
 pub use builder::WorldBuilder;
@@ -35,6 +47,7 @@ pub use columns::{BodyColumns, ContactColumns, JointColumns};
 pub use contacts::{Contact, ContactPoint};
 pub use draw::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape};
 pub use draw::{DrawnCharacter, DrawnParticle, DrawnWater};
+use edit::Edit;
 pub use events::{Event, Hit};
 pub use fixed_step::FixedStep;
 pub use joints::Joint;
@@ -48,20 +61,6 @@ pub use shapes::Shape;
 pub use shapes_edit::ShapeMut;
 pub use stats::Counters;
 pub use water::{Water, WaterMut};
-
-use std::fmt;
-use std::sync::Arc;
-
-use talux_kernels::{Backend, Isa};
-use talux_scheduler::{Crew, Executor, Pool};
-
-use crate::base::error::{Error, Result, check};
-use crate::base::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
-use crate::d2::def::{Capacities, Settings};
-use crate::d2::math::Vec2;
-use crate::d2::step::{Context, Stepper};
-use crate::d2::store::Store;
-use edit::Edit;
 
 /// Bodies, their shapes and joints, and all that is needed to step them.
 ///

@@ -2,6 +2,8 @@
 //!
 //! Every order in an assembly follows from slots, since its sums depend on them.
 
+use talux_kernels::d2::joint::JointKernel;
+
 use super::{Assemblies, AssemblyScope, Entry, Marks, heap};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -12,7 +14,6 @@ use crate::d2::step::direct::{Body, Progress};
 use crate::graph::colors::UNSOLVED;
 use crate::graph::pair_set::key;
 use crate::schedule::Schedule;
-use talux_kernels::d2::joint::JointKernel;
 
 /// An assembly with more bodies than this, beside those of its largest linkage, is a pile.
 pub(super) const MOST_BODIES: usize = 56;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::joint::{Joint, UNLIMITED};
 
 use super::AssemblyScope;
@@ -12,7 +13,6 @@ use crate::d2::def::Settings;
 use crate::d2::math::{max, min};
 use crate::graph::caches::{Cache, Change};
 use crate::graph::colors::UNSOLVED;
-use talux_kernels::d2::joint::JointKernel;
 
 /// A linkage with more loops than this is a net, which would cost too much to factor and shares its load out anyway.
 const MOST_LOOPS: usize = 128;

@@ -17,6 +17,7 @@ mod spinners;
 use std::ops::Range;
 
 use talux_kernels::ViewMut;
+use talux_kernels::d2::joint::JointKernel;
 use talux_scheduler::Stage;
 
 use super::Context;
@@ -35,7 +36,6 @@ use layout::Scratch;
 use linkage::{Build, Linkages};
 use load_path::LoadPaths;
 pub(super) use load_path::strain;
-use talux_kernels::d2::joint::JointKernel;
 
 scope! {
     /// What gathering and reviewing the assemblies may touch.

@@ -11,6 +11,7 @@
 
 use std::array::from_fn;
 
+use talux_kernels::ViewMut;
 use talux_kernels::d2::body::Motion;
 use talux_kernels::d2::particle::{Carrier, Demand};
 
@@ -23,7 +24,6 @@ use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Rotation, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::particles::Immersed;
-use talux_kernels::ViewMut;
 
 /// The time in which a stand-in closes the distance to its body, in seconds.
 const CATCH_UP: f32 = 1.0 / 30.0;

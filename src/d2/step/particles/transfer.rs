@@ -5,6 +5,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
+use talux_kernels::ViewMut;
 use talux_kernels::d2::particle::{Params, Record};
 use talux_scheduler::{Stage, Team};
 
@@ -14,7 +15,6 @@ use crate::d2::def::check_particle_position;
 use crate::d2::store::Store;
 use crate::d2::store::particles::Particles;
 use crate::schedule::shared::for_each_part;
-use talux_kernels::ViewMut;
 
 /// The fewest particles that are worth a claim.
 const GRAIN: usize = 512;

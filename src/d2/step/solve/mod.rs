@@ -8,6 +8,7 @@ mod sweep;
 use std::sync::atomic::AtomicBool;
 
 use bytemuck::Zeroable;
+use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::{contact, joint};
 use talux_kernels::{BLOCK, Floats, Softness, ViewMut};
 use talux_scheduler::Stage;
@@ -25,7 +26,6 @@ use crate::schedule::plan::{self, Effort, Plan};
 use crate::schedule::{CROWD, Group, Schedule, most_contact_blocks};
 pub(super) use sweep::Columns;
 use sweep::{Scratch, Solve, Sweeper};
-use talux_kernels::d2::joint::JointKernel;
 
 /// A force that was found over a substep this many times shorter is mostly noise, and is not trusted in full.
 const TRUSTED_GROWTH: f32 = 8.0;

@@ -4,10 +4,6 @@ mod edits;
 mod record;
 mod replay;
 
-pub(super) use record::Recorder;
-pub use record::Recording;
-pub use replay::{Divergence, Replay};
-
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
@@ -20,6 +16,9 @@ use crate::base::file_error::FileError;
 use crate::state::field::{Reader, fields};
 use crate::state::frame::{self, END, Frame, JOURNAL, Tag};
 use crate::state::{Snapshot, file};
+pub(super) use record::Recorder;
+pub use record::Recording;
+pub use replay::{Divergence, Replay};
 
 /// Names the behaviour of this release: two that have the same number give the same hashes.
 const PHYSICS: u64 = 0x1074_8f85_a557_c6d5;
