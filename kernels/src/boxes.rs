@@ -3,6 +3,7 @@
 //! Boxes only propose. They are conservative, but their exact bits never reach a result.
 
 use bytemuck::{Pod, Zeroable};
+use wide::f32x4;
 
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts};
@@ -77,22 +78,31 @@ impl<const N: usize> Boxes<N> {
     /// The box around all sixteen.
     #[inline(always)]
     pub fn union(&self) -> Bounds<N> {
-        let mut bounds = Bounds::EMPTY;
-        for axis in 0..N {
-            let [a, b, c, d] = bytemuck::cast::<Floats, [wide::f32x4; 4]>(self.0[0][axis]);
-            let [a, b, c, d] = a.fast_min(b).fast_min(c.fast_min(d)).to_array();
-            bounds.low[axis] = Lanes::min(Lanes::min(a, b), Lanes::min(c, d));
-            let [a, b, c, d] = bytemuck::cast::<Floats, [wide::f32x4; 4]>(self.0[1][axis]);
-            let [a, b, c, d] = a.fast_max(b).fast_max(c.fast_max(d)).to_array();
-            bounds.high[axis] = Lanes::max(Lanes::max(a, b), Lanes::max(c, d));
+        #[inline(always)]
+        fn fold(side: &Floats, pick: impl Fn(f32x4, f32x4) -> f32x4) -> f32x4 {
+            let [a, b, c, d] = bytemuck::cast::<Floats, [f32x4; 4]>(*side);
+            pick(pick(a, b), pick(c, d))
+        }
+        let ([low, high], mut bounds) = (&self.0, Bounds::EMPTY);
+        // Two axes at a time, since one transposition then serves four sides.
+        for [x, y] in (0..N.div_ceil(2)).map(|pair| [2 * pair, (N - 1).min(2 * pair + 1)]) {
+            let (least, most) = (f32x4::fast_min, f32x4::fast_max);
+            let [a, b, c, d] = f32x4::transpose([
+                fold(&low[x], least),
+                fold(&low[y], least),
+                fold(&high[x], most),
+                fold(&high[y], most),
+            ]);
+            [bounds.low[x], bounds.low[y], _, _] = least(least(a, b), least(c, d)).to_array();
+            [_, _, bounds.high[x], bounds.high[y]] = most(most(a, b), most(c, d)).to_array();
         }
         bounds
     }
 
     /// A bit for each box that overlaps `bounds`. Kernels use their own back end; this is for everyone else.
-    #[inline]
+    #[inline(always)]
     pub fn overlapping(&self, bounds: Bounds<N>) -> u32 {
-        self.test::<wide::f32x4>(bounds)
+        self.test::<f32x4>(bounds)
     }
 
     #[inline(always)]
@@ -154,7 +164,7 @@ pub struct Overlaps {
 impl Overlaps {
     /// The most that one pair of blocks can add, counting the last write's overhang.
     const BURST: usize = BLOCK * BLOCK + BLOCK;
-    const ROOM: usize = 2 * Self::BURST;
+    const ROOM: usize = 4 * Self::BURST;
 
     /// Whether the pairs must be taken before the next search.
     #[inline]

@@ -207,21 +207,23 @@ impl<const N: usize> Awake<N> {
     fn descend(&self, first: usize, own: u32, test: impl Fn(&Boxes<N>) -> u32, mut visit: impl FnMut(usize, u32)) {
         let [low, middle, top] = &self.levels;
         let from = |block: usize, first: usize| u32::MAX << first.saturating_sub(block * BLOCK).min(BLOCK);
-        let test = |level: usize, block: usize, boxes: &Boxes<N>| {
-            let foreign =
-                || self.owners[level][block].iter().rev().fold(0, |bits, &body| bits << 1 | u32::from(body != own));
-            if own == NONE { test(boxes) } else { test(boxes) & foreign() }
-        };
+        let others = |level: usize, block: usize| if own == NONE { u32::MAX } else { self.foreign(own, level, block) };
         for (block, boxes) in top.iter().enumerate().skip(first / BLOCK.pow(3)) {
-            for block in
-                set_bits(test(2, block, boxes) & from(block, first / BLOCK.pow(2))).map(|bit| block * BLOCK + bit)
+            for block in set_bits(test(boxes) & others(2, block) & from(block, first / BLOCK.pow(2)))
+                .map(|bit| block * BLOCK + bit)
             {
-                for bit in set_bits(test(1, block, &middle[block]) & from(block, first / BLOCK)) {
+                for bit in set_bits(test(&middle[block]) & others(1, block) & from(block, first / BLOCK)) {
                     let block = block * BLOCK + bit;
-                    visit(block, test(0, block, &low[block]) & from(block, first));
+                    visit(block, test(&low[block]) & others(0, block) & from(block, first));
                 }
             }
         }
+    }
+
+    /// A bit for each box of a level's block that has shapes of other bodies than `own` under it.
+    #[cold]
+    fn foreign(&self, own: u32, level: usize, block: usize) -> u32 {
+        self.owners[level][block].iter().rev().fold(0, |bits, &body| bits << 1 | u32::from(body != own))
     }
 
     /// Visits each shape whose box passes `test`, which gives a bit for each of sixteen boxes and must fail empty ones.

@@ -82,10 +82,10 @@ impl Contacts {
         self.pairs.reserve(keys).map(|()| total)
     }
 
-    /// Makes room for ever for `most` contacts among `shapes`. Within a step, all may end and as many begin.
-    pub fn take_memory(&mut self, most: usize, shapes: usize) -> Result<()> {
+    /// Makes room for ever for `most` contacts. Within a step, all may end and as many begin.
+    pub fn take_memory(&mut self, most: usize) -> Result<()> {
         self.reserve_slots(most, 2 * most)?;
-        self.pairs.take_memory(2 * most, shapes)
+        self.pairs.take_memory(2 * most)
     }
 
     fn reserve_slots(&mut self, total: usize, uncolored: usize) -> Result<()> {

@@ -76,6 +76,7 @@ impl Graph {
     }
 
     pub fn reserve_shapes(&mut self, slots: usize) -> Result<()> {
+        self.contacts.pairs.reserve_shapes(slots)?;
         self.shapes.extend_to(slots, ShapeNode { body: 0, siblings: [NONE; 2], contacts: NONE })
     }
 

@@ -29,7 +29,7 @@ impl Listed {
 }
 
 pub(crate) struct Partners {
-    /// By shape slot, as far as the last one that has been the lower of a pair.
+    /// By shape slot.
     listed: Buffer<Listed>,
     table: PairSet,
     spilled: usize,
@@ -45,10 +45,13 @@ impl Partners {
         Self { listed: Buffer::new(memory), table: PairSet::new(memory), spilled: 0 }
     }
 
+    /// Makes a place for each shape. Left to the first contact, that would be a spike in a step of a large map.
+    pub fn reserve_shapes(&mut self, slots: usize) -> Result<()> {
+        self.listed.extend_to(slots, Listed::default())
+    }
+
     /// Makes room for the pairs with these keys, which are in order.
     pub fn reserve(&mut self, keys: &[u64]) -> Result<()> {
-        let Some(&last) = keys.last() else { return Ok(()) };
-        self.listed.extend_to(pair(last)[0] as usize + 1, Listed::default())?;
         let mut spilling = 0;
         for keys in keys.chunk_by(|&a, &b| pair(a)[0] == pair(b)[0]) {
             let free = self.listed[pair(keys[0])[0] as usize].places_of(FREE).count_ones();
@@ -57,16 +60,15 @@ impl Partners {
         self.table.reserve(self.spilled + spilling)
     }
 
-    /// Makes room for any `pairs` among `shapes`.
-    pub fn take_memory(&mut self, pairs: usize, shapes: usize) -> Result<()> {
-        self.listed.reserve(shapes)?;
+    /// Makes room for any so many pairs.
+    pub fn take_memory(&mut self, pairs: usize) -> Result<()> {
         self.table.reserve(pairs)
     }
 
     #[inline(always)]
     pub fn contains(&self, key: u64) -> bool {
         let [lower, higher] = pair(key);
-        let Some(listed) = self.listed.get(lower as usize) else { return false };
+        let listed = &self.listed[lower as usize];
         let found = listed.higher.iter().fold(false, |found, &held| found | (held == higher));
         found | (listed.spilled > 0 && self.table.contains(key))
     }

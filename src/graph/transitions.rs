@@ -74,16 +74,9 @@ impl Graph {
 
 fn link(all: &[Transition], edges: &mut [ContactEdge], nodes: &mut [ShapeNode]) {
     for (index, &Transition { shapes, bodies, slot, begins, .. }) in all.iter().enumerate() {
-        if let Some(later) = all.get(index + 2 * AHEAD) {
+        if let Some(later) = all.get(index + AHEAD) {
             prefetch(&edges[later.slot as usize]);
             later.shapes.iter().for_each(|&shape| prefetch(&nodes[shape as usize]));
-        }
-        if let Some(soon) = all.get(index + AHEAD) {
-            let heads = [soon.shapes.map(|shape| nodes[shape as usize].contacts), [NONE; 2]];
-            let neighbors = if soon.begins { heads } else { edges[soon.slot as usize].links };
-            for link in neighbors.as_flattened().iter().map(|&link| if link == NONE { 0 } else { link as usize }) {
-                prefetch(edges.as_ptr().wrapping_add(link / 2));
-            }
         }
         if begins {
             (edges[slot as usize].shapes, edges[slot as usize].bodies) = (shapes, bodies);

@@ -46,7 +46,7 @@ pub(crate) fn take_store_memory(store: &mut Store, capacities: &Capacities) -> R
     store.broad.statics.reserve(shapes)?;
     store.broad.sleepers.reserve(shapes)?;
     store.broad.awake.reserve(shapes)?;
-    store.graph.contacts.take_memory(contacts, shapes)?;
+    store.graph.contacts.take_memory(contacts)?;
     store.contacts.reserve(contacts)?;
 
     reserve_joints(store, store.joints.slots.room())?;

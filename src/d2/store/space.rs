@@ -54,7 +54,7 @@ impl Space<'_> {
             && (self.graph.joints.len() == 0 || self.joints_allow([a, b], either & SENSOR != 0))
     }
 
-    #[inline(never)]
+    #[inline]
     fn joints_allow(&self, shapes: [u32; 2], is_sensed: bool) -> bool {
         let [a, b] = shapes.map(|shape| self.shapes.body(shape));
         !self.graph.joints_forbid_contact(a, b) && (is_sensed || !self.is_housed(shapes))
