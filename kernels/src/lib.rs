@@ -12,6 +12,7 @@ mod dispatch;
 mod lanes;
 mod pack;
 mod softness;
+mod trig;
 mod view;
 
 pub use dispatch::{Backend, Isa};

@@ -86,10 +86,10 @@ impl RowOrder {
     }
 
     /// See [`permute`].
-    pub fn permute(&mut self, order: &[u32], spare: &mut [u32]) {
+    pub fn permute(&mut self, order: &[u32], spare: &mut [Spare]) {
         self.lowest_moved = 0;
         permute(&mut self.slots, order, spare);
-        let spare = &mut spare[..order.len()];
+        let spare: &mut [u32] = &mut bytemuck::cast_slice_mut(spare)[..order.len()];
         for color in 0..CONTACT_COLORS {
             for (block, owned) in spare.chunks_mut(BLOCK).zip(self.owned.iter()) {
                 block.copy_from_slice(&owned[color][..block.len()]);
@@ -105,24 +105,26 @@ impl RowOrder {
 }
 
 /// Reorders the first items of a column, so that item `i` is what item `order[i]` was. `spare` is scratch.
-pub(crate) fn permute<T: Copy>(column: &mut [T], order: &[u32], spare: &mut [T]) {
-    spare[..order.len()].copy_from_slice(&column[..order.len()]);
+pub(crate) fn permute<T: bytemuck::Pod>(column: &mut [T], order: &[u32], spare: &mut [Spare]) {
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(spare);
+    let spare: &mut [T] = bytemuck::cast_slice_mut(&mut bytes[..order.len() * size_of::<T>()]);
+    spare.copy_from_slice(&column[..order.len()]);
     column.iter_mut().zip(order).for_each(|(new, &old)| *new = spare[old as usize]);
 }
 
-/// Room for one item of any column.
+/// A quad of scratch.
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(16))]
 pub(crate) struct Spare([u32; 4]);
 
-/// Defines a struct of columns that keeps them in step with its [`RowOrder`]. Each item is one quad.
+/// Defines a struct of columns that keeps them in step with its [`RowOrder`]. Each item is made of whole quads.
 macro_rules! rows {
     ($(#[$doc:meta])* $name:ident { $($column:ident: $type:ty,)+ }) => {
         $(#[$doc])*
         pub(crate) struct $name {
             pub order: $crate::graph::rows::RowOrder,
             $(pub $column: $crate::base::buffer::Buffer<$type>,)+
-            /// Scratch for reordering, as long as a column.
+            /// Scratch for reordering, as large as any column.
             pub spare: $crate::base::buffer::Buffer<$crate::graph::rows::Spare>,
         }
 
@@ -141,7 +143,8 @@ macro_rules! rows {
             /// Makes room for `slots` bodies.
             pub fn reserve(&mut self, slots: usize) -> $crate::base::error::Result<()> {
                 $(self.$column.reserve(slots)?;)+
-                self.spare.extend_to(slots, Default::default())?;
+                let quads = [$(size_of::<$type>()),+].into_iter().fold(0, usize::max) / size_of::<$crate::graph::rows::Spare>();
+                self.spare.extend_to(slots * quads, Default::default())?;
                 self.order.reserve(slots)
             }
 
@@ -192,8 +195,8 @@ macro_rules! rows {
 
             /// Reorders the awake rows, so that row `i` holds what row `order[i]` held.
             pub fn permute(&mut self, order: &[u32], caches: &mut $crate::graph::caches::Caches) {
-                $($crate::graph::rows::permute(&mut self.$column, order, bytemuck::cast_slice_mut(&mut self.spare));)+
-                self.order.permute(order, bytemuck::cast_slice_mut(&mut self.spare));
+                $($crate::graph::rows::permute(&mut self.$column, order, &mut self.spare);)+
+                self.order.permute(order, &mut self.spare);
                 caches.note($crate::graph::caches::Change::Rows);
             }
         }

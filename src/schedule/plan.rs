@@ -7,13 +7,20 @@ use std::ops::Range;
 use talux_kernels::BLOCK;
 use talux_scheduler::{Stage, Team};
 
-use super::{CROWD, Group, Kernel};
+use super::{CROWD, Group, Kernel, Schedule};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::float::min;
 use crate::graph::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS};
 
 /// The fewest blocks that are worth a claim: about a third of a microsecond, as much as the claim can cost.
 pub(crate) const GRAIN: usize = 8;
+
+/// A force that was found over a substep this many times shorter is mostly noise, and is not trusted in full.
+const TRUSTED_GROWTH: f32 = 8.0;
+
+/// Bytes of scratch that are not worth saving.
+const SMALL_SCRATCH: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pass {
@@ -162,8 +169,28 @@ fn add_sweep(group: &Group<'_, impl Kernel>, pass: Pass, add: &mut dyn FnMut(Tas
     (SHARED_COLORS..CONTACT_COLORS).for_each(|color| add_color(Some(color), [0; 2]));
 }
 
+/// What turns the force of the `last` substep, if there was one, into the first impulse of a substep of `h` seconds.
+pub(crate) fn warm_start(h: f32, last: f32) -> f32 {
+    if last > 0.0 { min(h, TRUSTED_GROWTH * last) } else { h }
+}
+
+/// Whether no sweep or pass over the bodies has two grains, so that a list of stages would be made for nothing.
+pub(crate) fn is_too_small_to_share(schedule: &Schedule<impl Kernel>) -> bool {
+    schedule.rows.len().max(schedule.common().contacts[CROWD].len) <= GRAIN * BLOCK
+}
+
+/// The blocks of contacts and the scratch for joints to solve a schedule with, given the bytes of each.
+///
+/// Each worker solves its batches in an equal part of the scratch. Where that is small anyway, it is made to fit even a
+/// batch that has all the world's contacts or joints.
+pub(crate) fn ample_scratch(schedule: &Schedule<impl Kernel>, workers: usize, sizes: [usize; 2]) -> [usize; 2] {
+    schedule.groups().skip(1).map(|batch| batch.scratch()).fold(schedule.scratch, |most, own| {
+        [0, 1].map(|kind| most[kind].max(workers * own[kind].min(SMALL_SCRATCH / sizes[kind])))
+    })
+}
+
 /// Solves a group on this thread.
-pub(crate) fn run_alone(solver: &impl GroupSolver) {
+fn run_alone(solver: &impl GroupSolver) {
     for_each_part(solver, |part, rounds| {
         for round in 1..=rounds {
             for_each_task(solver, part, &mut |task, blocks| {
@@ -191,8 +218,34 @@ impl Plan {
         self.stages.reserve(total)
     }
 
+    /// Solves each batch on one worker, which has `room` for so many blocks of contacts and so much scratch for joints,
+    /// and then the other groups on all. `solver` gets a group's number, the group, and where its scratch starts.
+    pub fn solve_groups<'a, S: GroupSolver>(
+        &mut self,
+        team: &mut Team<'_>,
+        schedule: &'a Schedule<S::Kernel>,
+        (room, substeps): ([usize; 2], u32),
+        solver: impl Fn(usize, Group<'a, S::Kernel>, [usize; 2]) -> S + Sync,
+    ) {
+        // A batch is one block, but as much work as all the stages that it would have had.
+        let batched: usize =
+            schedule.groups().skip(1).map(|batch| batch.bodies().div_ceil(BLOCK) + batch.scratch()[0]).sum();
+        team.note_long_blocks(2 * batched * substeps as usize / GRAIN);
+        let fits =
+            |batch: &Group<'_, S::Kernel>| batch.scratch().into_iter().zip(room).all(|(needed, room)| needed <= room);
+        team.for_each(Stage { blocks: schedule.batches.len(), grain: 1 }, |batches, worker| {
+            for (number, batch) in batches.map(|index| (index + 1, schedule.batch(index))).filter(|(_, it)| fits(it)) {
+                run_alone(&solver(number, batch, room.map(|room| worker * room)));
+            }
+        });
+        for (number, group) in schedule.groups().enumerate().filter(|(number, group)| *number == 0 || !fits(group)) {
+            let solver = solver(number, group, [0; 2]);
+            if is_too_small_to_share(schedule) { run_alone(&solver) } else { self.run(team, &solver) }
+        }
+    }
+
     /// Solves a group on all workers.
-    pub fn run(&mut self, team: &mut Team<'_>, solver: &impl GroupSolver) {
+    fn run(&mut self, team: &mut Team<'_>, solver: &impl GroupSolver) {
         let Self { tasks, stages } = self;
         for_each_part(solver, |part, rounds| {
             tasks.clear();

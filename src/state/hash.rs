@@ -2,6 +2,7 @@
 
 use super::Part;
 use super::field::{Field, Number, Sink};
+use super::frame::Tag;
 use super::section::{self, Section, Sections};
 
 /// Mixes whole numbers, so the result does not depend on byte order.
@@ -24,10 +25,14 @@ impl Sink for Hasher {
     }
 }
 
-/// A sum, so that the records may come in any order, and an empty section counts for nothing.
 pub(super) fn section<Store, S: Section<Store>>(store: &Store) -> u64 {
-    section::keyed::<Store, S>(store).fold(0, |sum: u64, (key, record)| {
-        let mut hasher = Hasher(u32::from_le_bytes(S::TAG).into());
+    records(S::TAG, section::keyed::<Store, S>(store))
+}
+
+/// A sum, so that the records may come in any order, and an empty list counts for nothing.
+pub(crate) fn records(tag: Tag, keyed: impl Iterator<Item = (u64, impl Field)>) -> u64 {
+    keyed.fold(0, |sum: u64, (key, record)| {
+        let mut hasher = Hasher(u32::from_le_bytes(tag).into());
         hasher.number(0_u8);
         hasher.number(key);
         record.write(&mut hasher);

@@ -4,12 +4,17 @@ use std::fs;
 use std::path::Path;
 
 /// Each may import only those before it.
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 21] = [
     "base",
+    "def",
     "broad",
     "graph",
     "schedule",
     "state",
+    "edit",
+    "step",
+    "counters",
+    "host",
     "d2::math",
     "d2::geometry",
     "d2::def",

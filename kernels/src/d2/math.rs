@@ -2,7 +2,8 @@
 
 use std::ops::{Add, Mul, Neg, Sub};
 
-use crate::lanes::{Floats, Lanes, Mask};
+use crate::lanes::{Floats, Lanes};
+use crate::trig::{atan2, cos_sin};
 
 /// A vector in each lane.
 #[derive(Clone, Copy)]
@@ -125,44 +126,14 @@ impl<L: Lanes> Rotation<L> {
     /// The rotation by `angle`, to within 2e-7 for angles up to ten thousand radians.
     #[inline(always)]
     pub fn from_angle(angle: L) -> Self {
-        // The usual case, in which the reduction below would change no bit.
-        if !angle.abs().gt(L::splat(0.75)).any() {
-            return Self::from_small_angle(angle);
-        }
-        // Adding 1.5 × 2²³ rounds to a whole number of quarter turns and leaves it in the low bits.
-        let shift = L::splat(12_582_912.0);
-        let quadrant = angle * L::splat(std::f32::consts::FRAC_2_PI) + shift;
-        let turns = quadrant - shift;
-        // π/2 in three parts, the first two so short that their products are exact (Cody and Waite).
-        let x = angle - turns * L::splat(1.570_312_5) - turns * L::splat(4.837_513e-4) - turns * L::splat(7.549_79e-8);
-        let Self { cos, sin } = Self::from_small_angle(x);
-        let (odd, opposite) = (quadrant.has(1), quadrant.has(2));
-        let (cos, sin) = (L::select(odd, -sin, cos), L::select(odd, cos, sin));
-        Self { cos: L::select(opposite, -cos, cos), sin: L::select(opposite, -sin, sin) }
-    }
-
-    /// Taylor series, which on ±π/4 are good to the last bit or two.
-    #[inline(always)]
-    fn from_small_angle(x: L) -> Self {
-        let xx = x * x;
-        let sin = x + x * xx * polynomial(xx, [-1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0]);
-        Self { cos: L::one() + xx * polynomial(xx, [-0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0]), sin }
+        let [cos, sin] = cos_sin(angle);
+        Self { cos, sin }
     }
 
     /// The angle, from −π to π, to within 3e-7.
     #[inline(always)]
     pub fn angle(self) -> L {
-        use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
-        let (x, y) = (self.cos.abs(), self.sin.abs());
-        let (small, large) = (x.min(y), x.max(y));
-        // Measured from the nearest multiple of π/4, the tangent is under tan(π/8), where Taylor's series is short.
-        let diagonal = small.gt(large * L::splat(SQRT_2 - 1.0));
-        let t = L::select(diagonal, small - large, small) / L::select(diagonal, small + large, large);
-        let series = [-1.0 / 3.0, 1.0 / 5.0, -1.0 / 7.0, 1.0 / 9.0, -1.0 / 11.0, 1.0 / 13.0, -1.0 / 15.0];
-        let angle = t + t * t * t * polynomial(t * t, series) + L::splat(FRAC_PI_4).only(diagonal);
-        let angle = L::select(y.gt(x), L::splat(FRAC_PI_2) - angle, angle);
-        let angle = L::select(self.cos.lt(L::zero()), L::splat(PI) - angle, angle);
-        L::select(self.sin.lt(L::zero()), -angle, angle)
+        atan2(self.sin, self.cos)
     }
 
     #[inline(always)]
@@ -193,22 +164,4 @@ impl<L: Lanes> Rotation<L> {
         let Vec2 { x: cos, y: sin } = self.unrotate(Vec2::new(other.cos, other.sin));
         Self { cos, sin }
     }
-}
-
-/// The nearest whole number, for magnitudes under 2²².
-#[inline(always)]
-pub(crate) fn round<L: Lanes>(x: L) -> L {
-    // A float of 1.5 × 2²³ has no bits left for a fraction.
-    let shift = L::splat(12_582_912.0);
-    x + shift - shift
-}
-
-/// The polynomial with these coefficients, the constant first, by Horner's rule.
-#[inline(always)]
-pub(crate) fn polynomial<L: Lanes, const N: usize>(x: L, coefficients: [f32; N]) -> L {
-    let mut sum = L::splat(coefficients[N - 1]);
-    for power in (0..N - 1).rev() {
-        sum = sum * x + L::splat(coefficients[power]);
-    }
-    sum
 }

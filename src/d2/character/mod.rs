@@ -19,11 +19,12 @@ use crate::d2::character::contacts::end_edited_character_contacts;
 use crate::d2::def::{BodyType, CharacterDef, require_room};
 use crate::d2::edit::bodies::teleport;
 use crate::d2::edit::lifecycle::{create_body, create_shape, reserve_shape_slots};
-use crate::d2::edit::placement::{for_each_shape, place_shape, reserve_places};
-use crate::d2::edit::wake::wake_with_neighbors;
+use crate::d2::edit::placement::{place_shape, reserve_places};
 use crate::d2::math::{Pose, Position, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::characters::{Walker, frame_of};
+use crate::edit::for_each_shape;
+use crate::edit::wake::wake_with_neighbors;
 pub use planes::{Plane, clip_velocity, solve_move};
 use probe::Probe;
 

@@ -7,12 +7,12 @@ use super::shove::Shove;
 use super::{Plane, capped};
 use crate::base::id::ShapeId;
 use crate::d2::character::{show_velocity, walking_body};
-use crate::d2::edit::wake::wake_with_neighbors;
 use crate::d2::fluid::buoyancy::{Bather, immerse_shape};
 use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::characters::Walker;
 use crate::d2::store::load::{Load, Movement};
+use crate::edit::wake::wake_with_neighbors;
 
 /// What a character carries from the first half of a step to the second. Its state changes only in the second.
 #[derive(Clone, Copy, Debug)]

@@ -1,21 +1,9 @@
 //! What a body starts as.
 
-use super::{Settings, check_pose, check_vector, setters};
+use super::{BodyType, Settings, check_pose, check_vector, setters};
 use crate::base::error::{Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_SPEED};
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
-
-/// What moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum BodyType {
-    /// Nothing: it stays where it is put.
-    Static,
-    /// Its velocity alone. It pushes dynamic bodies, and nothing pushes it.
-    Kinematic,
-    /// Gravity, forces, contacts and joints.
-    #[default]
-    Dynamic,
-}
 
 /// A body's properties that the user sets and a step never changes.
 #[derive(Clone, Copy, Debug, PartialEq)]

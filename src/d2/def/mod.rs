@@ -7,15 +7,17 @@ mod character;
 mod field;
 mod particle;
 mod query;
-mod settings;
 mod shape;
 mod water;
 
 use crate::base::error::{Result, check};
 use crate::base::limits::MAX_POSITION;
 use crate::d2::math::{Pose, Vec2};
+use crate::def::Vector;
+pub use crate::def::{BodyType, Filter};
+pub(crate) use crate::def::{check_vector, setters};
+pub use body::BodyDef;
 pub(crate) use body::BodyTraits;
-pub use body::{BodyDef, BodyType};
 pub use capacities::Capacities;
 pub(crate) use capacities::require_room;
 pub use chain::ChainDef;
@@ -26,17 +28,24 @@ pub(crate) use particle::check_particle_position;
 pub use particle::{ParticleDef, ParticleMaterial, ParticleSettings};
 pub use query::{QueryFilter, Ray};
 pub(crate) use query::{check_position, check_region, check_translation};
-pub use settings::Settings;
 pub(crate) use shape::Sides;
-pub use shape::{Filter, Material, ShapeDef};
+pub use shape::{Material, ShapeDef};
 pub use water::WaterDef;
 
-/// Accepts a vector whose components are at most `limit` in size.
-#[inline]
-pub(crate) fn check_vector(what: &'static str, vector: Vec2, limit: f32) -> Result<Vec2> {
-    check(what, vector.x, -limit, limit)?;
-    check(what, vector.y, -limit, limit)?;
-    Ok(vector)
+/// How a world behaves. Change a copy of [`World::settings`](crate::World::settings) and pass it to
+/// [`World::set_settings`](crate::World::set_settings); it applies to existing contacts too.
+///
+/// Lengths are in the world's [unit](crate::WorldBuilder::length_unit). The defaults and ranges are given here in metres,
+/// and follow it.
+pub type Settings = crate::def::Settings<Vec2>;
+
+impl Vector for Vec2 {
+    const DOWN: Self = Self::new(0.0, -1.0);
+
+    #[inline]
+    fn components(self) -> impl IntoIterator<Item = f32> {
+        [self.x, self.y]
+    }
 }
 
 /// Accepts a pose within the world whose rotation has unit length.
@@ -48,16 +57,3 @@ pub(crate) fn check_pose(pose: Pose) -> Result<Pose> {
     check("the rotation's cos² + sin²", cos * cos + sin * sin, 0.999, 1.001)?;
     Ok(pose)
 }
-
-/// Defines a builder method for each field.
-macro_rules! setters {
-    ($($(#[$doc:meta])* $name:ident: $type:ty => $($field:ident).+;)+) => {$(
-        $(#[$doc])*
-        #[must_use]
-        pub fn $name(mut self, $name: $type) -> Self {
-            self.$($field).+ = $name.into();
-            self
-        }
-    )+};
-}
-pub(crate) use setters;

@@ -1,23 +1,25 @@
 //! Changing a body that exists: its pose, its traits, its mass and whether it sleeps.
 
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::id::BodyId;
 use crate::d2::def::{BodyTraits, BodyType};
-use crate::d2::edit::contacts::end_contacts_where;
-use crate::d2::edit::disturb::{wake_overlapped, wake_supported};
 use crate::d2::edit::forces::clear_forces;
-use crate::d2::edit::joints::{recolor_joint, wake_joint};
+use crate::d2::edit::joints::recolor_joint;
 use crate::d2::edit::lifecycle::recompute_mass;
-use crate::d2::edit::placement::{for_each_shape, place_shape, reserve_places, reserve_sleep, unplace_shape};
-use crate::d2::edit::shapes::wake_touching;
-use crate::d2::edit::wake::{put_islands_to_sleep, wake, wake_with_neighbors};
+use crate::d2::edit::placement::{place_shape, reserve_places, unplace_shape};
 use crate::d2::geometry::MassData;
-use crate::d2::geometry::distance::separation;
 use crate::d2::math::{Pose, Rotation, Vec2};
 use crate::d2::store::Store;
 use crate::d2::store::mass::{Bulk, Mass};
 use crate::d2::store::shapes::Seams;
 use crate::d2::store::shapes::flags::DYNAMIC;
+use crate::edit::contacts::end_contacts_where;
+use crate::edit::disturb::teleport_resting;
+use crate::edit::disturb::{wake_overlapped, wake_supported};
+use crate::edit::for_each_shape;
+use crate::edit::joints::for_each_joint;
+use crate::edit::joints::wake_joint;
+use crate::edit::wake::{wake, wake_with_neighbors};
 use crate::graph::caches::Change;
 use crate::graph::colors::UNSOLVED;
 
@@ -60,7 +62,7 @@ pub(crate) fn teleport(store: &mut Store, body: u32, pose: Pose) -> bool {
         store.bodies.write_pose(body, pose);
         wake_with_neighbors(store, body);
     } else {
-        teleport_resting(store, body, pose);
+        teleport_resting(store, body, |store| store.bodies.write_pose(body, pose));
     }
     is_awake
 }
@@ -91,16 +93,6 @@ pub(crate) fn teleport_quiet_run(store: &mut Store, ids: &[BodyId], poses: &[Pos
         taken += 1;
     }
     (taken, moved)
-}
-
-fn teleport_resting(store: &mut Store, body: u32, pose: Pose) {
-    let first_event = store.events.len();
-    for_each_shape(store, body, wake_touching);
-    wake_with_neighbors(store, body);
-    store.bodies.write_pose(body, pose);
-    for_each_shape(store, body, place_shape);
-    for_each_shape(store, body, wake_overlapped);
-    store.events.sort_from(first_event);
 }
 
 pub(crate) fn set_traits(store: &mut Store, body: u32, traits: BodyTraits) -> Result<()> {
@@ -191,16 +183,6 @@ fn withdraw(store: &mut Store, body: u32) {
     store.caches.note(Change::AwakeSet { is_jointed: false });
 }
 
-/// Visits a body's joints in the order of their slots. Needs room for them in `store.disturbed`.
-fn for_each_joint(store: &mut Store, body: u32, mut visit: impl FnMut(&mut Store, u32)) {
-    let mut joints = store.disturbed.take();
-    store.graph.joints_of(body).for_each(|(joint, _)| joints.push(joint));
-    joints.sort_unstable();
-    joints.iter().for_each(|&joint| visit(store, joint));
-    joints.clear();
-    store.disturbed = joints;
-}
-
 /// Overrides a body's mass, or with `None` lets its shapes give it again.
 pub(crate) fn set_mass(store: &mut Store, body: u32, data: Option<MassData>) {
     let info = &mut store.bodies.info[body as usize];
@@ -213,53 +195,4 @@ pub(crate) fn set_mass(store: &mut Store, body: u32, data: Option<MassData>) {
         (info.mass, info.mass_overridden) = (mass.unwrap_or_default(), mass.is_some());
         recompute_mass(store, body);
     }
-}
-
-/// Stops an awake body and its island, and puts them to sleep.
-pub(crate) fn force_sleep(store: &mut Store, body: u32) -> Result<()> {
-    if !store.bodies.rows.is_awake(body) {
-        return Ok(());
-    }
-    store.events.reserve(store.graph.contacts.len() + 2 * store.bodies.slots.live)?;
-    reserve_sleep(store)?;
-    if !find_willing_island(store, body) {
-        return Err(Error::Invalid(
-            "a body cannot sleep while its island has a body that may not, or touches a moving kinematic one",
-        ));
-    }
-    // A teleport leaves contacts for the next step to end, and that step will not look at sleepers.
-    let first_event = store.events.len();
-    std::mem::swap(&mut store.walks.queue, &mut store.disturbed);
-    while let Some(member) = store.disturbed.pop() {
-        for_each_shape(store, member, |store, shape| end_contacts_where(store, shape, has_parted));
-    }
-    store.events.sort_from(first_event);
-
-    find_willing_island(store, body);
-    // Nor will it begin any, so they may lean on things that they have no contact with.
-    store.walks.queue.iter().for_each(|&member| store.bodies.info[member as usize].dormant = true);
-    put_islands_to_sleep(store);
-    Ok(())
-}
-
-/// Puts in the queue of `store.walks` what must sleep with `seed`, if all of it may.
-fn find_willing_island(Store { graph, bodies, walks, .. }: &mut Store, seed: u32) -> bool {
-    let may_sleep = |body: u32| bodies.info[body as usize].traits.can_sleep;
-    let lets_sleep =
-        |body| if graph.is_dynamic(body) { may_sleep(body) } else { bodies.velocity(body) == Default::default() };
-    walks.queue.clear();
-    if !graph.is_dynamic(seed) {
-        walks.queue.push(seed);
-        return may_sleep(seed);
-    }
-    let series = walks.marks.begin_series();
-    may_sleep(seed) && walks.island(graph, seed, series, lets_sleep)
-}
-
-fn has_parted(store: &Store, contact: u32) -> bool {
-    let record = &store.contacts.records[contact as usize];
-    let [a, b] = record.shapes.map(|shape| store.shapes.geometry(shape));
-    let [pose_a, pose_b] = record.bodies.map(|body| store.bodies.pose(body));
-    let sensed = store.graph.contacts.colors[contact as usize] == UNSOLVED;
-    separation(&a, pose_a, &b, pose_b).distance > if sensed { 0.0 } else { store.settings.contact_margin() }
 }

@@ -4,12 +4,12 @@ use crate::base::error::Result;
 use crate::broad::cast::Among;
 use crate::d2::def::{Explosion, Wind};
 use crate::d2::edit::forces::{add_force, add_impulse, reserve_forces};
-use crate::d2::edit::wake::wake_with_neighbors;
 use crate::d2::geometry::{Aabb, Geometry};
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
 use crate::d2::store::wrench::Wrench;
+use crate::edit::wake::wake_with_neighbors;
 
 /// How wide a shape looks from the unit direction `along`, which is in its body's frame.
 fn width(geometry: &Geometry, along: Vec2) -> f32 {

@@ -2,10 +2,10 @@
 
 use crate::base::error::Result;
 use crate::base::limits::MAX_FORCE;
-use crate::d2::edit::wake::wake_with_neighbors;
 use crate::d2::math::{Pose, Rotation, Vec2};
 use crate::d2::store::wrench::Wrench;
 use crate::d2::store::{Store, speed_caps};
+use crate::edit::wake::wake_with_neighbors;
 
 /// A target nearer than this, in metres or radians, has been reached. Chasing rounding errors would prevent sleep.
 const ARRIVED: f32 = 1e-6;

@@ -3,13 +3,13 @@
 use talux_kernels::d2::joint::Joint;
 
 use crate::base::error::Result;
-use crate::d2::edit::contacts::{end_contacts_where, end_forbidden_contacts};
-use crate::d2::edit::placement::for_each_shape;
-use crate::d2::edit::wake::keep_awake;
 use crate::d2::store::Store;
 use crate::d2::store::housing::Seat;
 use crate::d2::store::joints::JointInfo;
-use crate::graph::caches::Change;
+use crate::edit::contacts::end_contacts_between;
+use crate::edit::contacts::end_forbidden_contacts;
+use crate::edit::for_each_shape;
+use crate::edit::joints::wake_joint;
 
 /// Makes room for `more` joints.
 pub(crate) fn reserve_joints(store: &mut Store, more: usize) -> Result<()> {
@@ -50,24 +50,6 @@ pub(crate) fn destroy_joint(store: &mut Store, slot: u32) {
     wake_joint(store, slot);
     store.graph.detach_joint(slot, &mut store.caches);
     store.joints.slots.release(slot);
-}
-
-pub(crate) fn wake_joint(store: &mut Store, slot: u32) {
-    store.graph.joints.edges[slot as usize].bodies.into_iter().for_each(|body| keep_awake(store, body));
-}
-
-/// Ends every contact between two bodies.
-pub(crate) fn end_contacts_between(store: &mut Store, mut bodies: [u32; 2]) {
-    // The ground may have a map's worth of shapes, so walk the other's.
-    if !store.bodies.is_dynamic(bodies[0]) && store.bodies.is_dynamic(bodies[1]) {
-        bodies.reverse();
-    }
-    for_each_shape(store, bodies[0], |store, shape| {
-        end_contacts_where(store, shape, |store, contact| {
-            store.graph.contacts.edges[contact as usize].bodies.contains(&bodies[1])
-        });
-    });
-    store.caches.note(Change::PairRules);
 }
 
 /// Gives a joint the lowest free colour, or suspends it if it has no dynamic body or a disabled one.

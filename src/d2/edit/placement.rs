@@ -1,23 +1,12 @@
 //! Keeps each shape's box in the right part of the broad phase.
 
 use crate::base::error::Result;
-use crate::base::id::NONE;
 use crate::broad::Place;
 use crate::broad::awake::Proxy;
 use crate::d2::def::BodyType;
 use crate::d2::edit::seams::mark_seams;
 use crate::d2::store::Store;
 use crate::graph::caches::Change;
-
-/// Calls `visit` for each shape of a body. It may destroy the shape that it is given.
-pub(crate) fn for_each_shape(store: &mut Store, body: u32, mut visit: impl FnMut(&mut Store, u32)) {
-    let mut shape = store.graph.bodies[body as usize].shapes;
-    while shape != NONE {
-        let next = store.graph.shapes[shape as usize].siblings[1];
-        visit(store, shape);
-        shape = next;
-    }
-}
 
 /// Makes room for `fixed` more shapes on static bodies and `moving` more on others, asleep or awake.
 pub(crate) fn reserve_places(store: &mut Store, fixed: usize, moving: usize) -> Result<()> {

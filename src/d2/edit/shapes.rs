@@ -2,31 +2,17 @@
 
 use crate::base::error::Result;
 use crate::d2::def::{Filter, Material, Sides};
-use crate::d2::edit::contacts::{end_contacts_where, end_forbidden_contacts, for_each_contact, outdate_manifolds};
-use crate::d2::edit::disturb::{wake_overlapped, wake_supported};
+use crate::d2::edit::contacts::outdate_manifolds;
 use crate::d2::edit::lifecycle::recompute_mass;
 use crate::d2::edit::placement::{place_shape, unplace_shape};
 use crate::d2::edit::seams::{unlink, write_sides};
-use crate::d2::edit::wake::keep_awake;
 use crate::d2::geometry::Geometry;
 use crate::d2::store::Store;
 use crate::d2::store::shapes::flags::{HIT_EVENTS, SENSOR};
-use crate::graph::caches::Change;
-
-/// Wakes all that touches a shape or leans on it, so that the next step looks at those pairs again.
-pub(crate) fn wake_touching(store: &mut Store, shape: u32) {
-    wake_supported(store, shape);
-    for_each_contact(store, shape, |store, contact| {
-        store.graph.contacts.edges[contact as usize].bodies.into_iter().for_each(|body| keep_awake(store, body));
-    });
-}
-
-/// Wakes whoever must be awake for the next step to find a shape's new contacts.
-fn seek_contacts(store: &mut Store, shape: u32) {
-    keep_awake(store, store.shapes.body(shape));
-    wake_overlapped(store, shape);
-    store.caches.note(Change::PairRules);
-}
+use crate::edit::contacts::{end_contacts_where, end_forbidden_contacts, for_each_contact};
+use crate::edit::disturb::wake_supported;
+use crate::edit::disturb::{seek_contacts, wake_touching};
+use crate::edit::wake::keep_awake;
 
 pub(crate) fn set_geometry(store: &mut Store, shape: u32, geometry: &Geometry) -> Result<()> {
     if store.shapes.geometry(shape) != *geometry {

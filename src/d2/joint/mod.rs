@@ -6,9 +6,10 @@ mod drive;
 mod kinds;
 mod read;
 
+pub use crate::def::Motor;
 pub(crate) use change::JointChange;
 pub use def::JointDef;
-pub use drive::{LinearMotor, Motor, Spring};
+pub use drive::{LinearMotor, Spring};
 pub use kinds::JointKind;
 pub(crate) use read::Reading;
 

@@ -174,7 +174,7 @@ impl BodyRecord {
 
         check("the mass", mass.mass, 0.0, f64::MAX)?;
         check("the inertia", mass.inertia, 0.0, f64::MAX)?;
-        check_vector("the centre of mass", mass.center.map(|coordinate| coordinate as f32).into(), WIDEST)?;
+        check_vector("the centre of mass", Vec2::from(mass.center.map(|coordinate| coordinate as f32)), WIDEST)?;
         if *bulk != Bulk::default() {
             check_vector("the box around its shapes", bulk.low, WIDEST)?;
             check("the box around its shapes", bulk.high.x, bulk.low.x, WIDEST)?;

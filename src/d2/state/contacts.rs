@@ -4,10 +4,11 @@ use talux_kernels::d2::manifold::{Contact, Forces, Impulses, Manifold, Surface};
 
 use super::bodies::require_solvable;
 use crate::base::error::{Result, check};
-use crate::d2::edit::contacts::{add_contact, reserve_contacts};
+use crate::d2::edit::contacts::add_contact;
 use crate::d2::store::Store;
 use crate::d2::store::contacts::Contacts;
 use crate::d2::store::shapes::flags::SENSOR;
+use crate::edit::contacts::reserve_contacts;
 use crate::graph::colors::{CONTACT_COLORS, CROWDED, SHARED_COLORS, UNSOLVED, contact_bit};
 use crate::graph::pair_set::{key, pair};
 use crate::state::Part;

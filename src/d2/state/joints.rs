@@ -9,6 +9,7 @@ use crate::base::slots::Slots;
 use crate::d2::def::{check_pose, check_position, check_vector};
 use crate::d2::edit::joints::{attach_joint, reserve_joints};
 use crate::d2::joint::JointKind;
+use crate::d2::math::Vec2;
 use crate::d2::store::housing::Seat;
 use crate::d2::store::joints::{JointInfo, Joints};
 use crate::d2::store::{GROUND, Store};
@@ -103,12 +104,12 @@ fn check_settings(joint: &Joint) -> Result<()> {
         "its kind or its kernel is unknown",
     )?;
     for side in 0..2 {
-        check_vector("the anchor", joint.anchors[side].into(), MAX_LENGTH)?;
+        check_vector("the anchor", Vec2::from(joint.anchors[side]), MAX_LENGTH)?;
         for coordinate in joint.fixed[side] {
             check("the anchor", coordinate, -MAX_POSITION, MAX_POSITION)?;
         }
     }
-    check_vector("the axis", joint.direction.into(), 2.0)?;
+    check_vector("the axis", Vec2::from(joint.direction), 2.0)?;
     check("the ratio", joint.ratio, -MAX_COEFFICIENT, MAX_COEFFICIENT)?;
     check("the tooth angle", joint.tooth, 0.0, std::f32::consts::TAU)?;
     check("the pawl", joint.pawl, 0.0, 1.0)?;

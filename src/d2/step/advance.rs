@@ -42,7 +42,8 @@ pub(super) fn bodies(store: &mut AdvanceScope<'_>, step: &mut Context<'_, '_>) -
 fn advance(rows: &mut Rows, settings: &Settings, step: &mut Context<'_, '_>) -> Advanced {
     let (awake, isa) = (rows.order.awake, step.isa);
     let (max_speed, max_spin, time_to_sleep) = (settings.max_speed, settings.max_angular_speed, settings.time_to_sleep);
-    let advance = Advance { dt: step.dt, max_speed, max_spin, time_to_sleep, look_back: super::sleep::CHECK_INTERVAL };
+    let advance =
+        Advance { dt: step.dt, max_speed, max_spin, time_to_sleep, look_back: crate::step::sleep::CHECK_INTERVAL };
     // SAFETY: each worker takes awake rows of its own.
     let (bodies, travel, drowsy) = (unsafe { views::bodies(rows) }, AtomicU32::new(0), AtomicBool::new(false));
     step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: 8 }, |blocks, _| {

@@ -4,7 +4,7 @@
 //! are done. That depends on the shapes' slots alone: not on how many candidates there were, nor on who found them.
 
 use super::collider::Collider;
-use super::narrow::{Changes, NarrowScope};
+use super::narrow::NarrowScope;
 use super::{Context, pairs};
 use crate::base::error::Result;
 use crate::base::id::NONE;
@@ -13,6 +13,7 @@ use crate::d2::store::space::space;
 use crate::graph::Graph;
 use crate::graph::pair_set::key;
 use crate::schedule::shared::SharedList;
+use crate::step::transitions::Changes;
 
 /// The candidates that a world has room for. No bound holds them all: any two shapes' boxes may overlap.
 pub(super) fn candidate_room(capacities: &Capacities) -> usize {
@@ -35,6 +36,17 @@ pub(super) fn admit(capacities: &Option<Capacities>, graph: &Graph, changes: &mu
     }
 }
 
+/// Makes room for `more` begins. A world of fixed size has it, once those that cannot be admitted are gone.
+pub(super) fn make_room(
+    capacities: &Option<Capacities>,
+    graph: &Graph,
+    changes: &mut Changes,
+    more: usize,
+) -> Result<()> {
+    admit(capacities, graph, changes);
+    changes.begins.reserve(changes.begins.offered() + more)
+}
+
 /// Finds the begins when the candidates were too many to list, by colliding each pair as the search comes to it.
 ///
 /// It runs on one worker, and holds only the begins that can still be among the least. The search gives each pair once.
@@ -48,7 +60,7 @@ pub(super) fn collide_unlisted(store: &NarrowScope<'_>, step: &Context<'_, '_>, 
             *dropped = dropped.saturating_add(keep_least(begins, capacities.contacts as usize));
         }
     });
-    pairs::search(space, step.isa, 0..space.broad.awake.boxes.len(), |pair| collider.push(NONE, pair));
+    pairs::search(space, step.isa).run(0..space.broad.awake.boxes.len(), |pair| collider.push(NONE, pair));
     collider.finish();
     Ok(())
 }

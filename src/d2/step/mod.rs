@@ -14,17 +14,14 @@ mod loads;
 mod narrow;
 mod pairs;
 mod particles;
-mod phase;
 mod report;
 mod sleep;
 mod solve;
 mod surface;
-mod transitions;
 mod views;
 
 use talux_kernels::Isa;
 use talux_kernels::d2::joint::JointKernel;
-use talux_scheduler::Team;
 
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
@@ -34,32 +31,16 @@ use crate::d2::edit::placement::reserve_sleep;
 use crate::d2::store::{Store, speed_caps};
 use crate::graph::caches::Cache;
 use crate::schedule::{Schedules, checks};
+pub(crate) use crate::step::Context;
+use crate::step::Phase;
+use crate::step::pairs::Pairs;
+use crate::step::transitions::{Changes, Transitions};
 use assembly::{Assemblies, Ballast};
 use characters::Plans;
 use continuous::{Continuous, Foresight};
 use loads::Loads;
-use narrow::Changes;
-use pairs::Pairs;
 use particles::Fluid;
-pub use phase::Phase;
 use solve::Solver;
-use transitions::Transitions;
-
-/// What every phase of one step is given.
-pub(crate) struct Context<'a, 'team> {
-    pub isa: Isa,
-    pub team: &'a mut Team<'team>,
-    pub dt: f32,
-    pub substeps: u32,
-    /// Solve velocities, and move nothing.
-    pub frozen: bool,
-}
-
-impl Context<'_, '_> {
-    fn enter(&mut self, phase: Phase) {
-        self.team.phase(phase as u8);
-    }
-}
 
 /// A step's caches and scratch. All of it can be rebuilt from the [`Store`], and none of it reaches a result.
 pub(crate) struct Stepper {
@@ -111,8 +92,8 @@ impl Stepper {
             plans,
             fluid,
         } = self;
-        pairs.take_memory(capacities)?;
-        changes.take_memory(capacities)?;
+        pairs.take_memory(budget::candidate_room(capacities))?;
+        changes.take_memory(budget::candidate_room(capacities), capacities.contacts as usize)?;
         foresight.take_memory(capacities)?;
         transitions.reserve(2 * capacities.contacts as usize)?;
         schedules.take_memory(capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize)?;
@@ -139,7 +120,7 @@ impl Stepper {
 
     /// Fits the boxes of all awake shapes, after their bodies were moved outside a step.
     pub fn fit_awake_boxes(&mut self, store: &mut Store, isa: Isa) {
-        self.pairs.fit(&mut store.into(), isa, 0.0, None);
+        pairs::fit(&mut self.pairs, &mut store.into(), isa, 0.0, None);
     }
 
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
@@ -174,7 +155,7 @@ impl Stepper {
 
     fn sort(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
         step.enter(Phase::Sort);
-        if self.pairs.sort_if_due(&mut store.into()) {
+        if pairs::sort_if_due(&mut self.pairs, &mut store.into()) {
             self.schedules.note_sort();
         }
     }
@@ -192,12 +173,12 @@ impl Stepper {
     fn find_pairs(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Pairs);
         lists::refresh_contacts(&mut self.schedules, &mut store.into(), step)?;
-        self.pairs.find(&mut store.into(), step)
+        pairs::find(&mut self.pairs, &mut store.into(), step)
     }
 
     fn collide(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Narrow);
-        self.changes.find(&mut store.into(), step, self.pairs.candidates(), &self.schedules)?;
+        narrow::find(&mut self.changes, &mut store.into(), step, self.pairs.candidates(), &self.schedules)?;
         if store.caches.is_stale(Cache::Candidates) {
             budget::collide_unlisted(&store.into(), step, &mut self.changes)?;
         }
@@ -211,9 +192,10 @@ impl Stepper {
 
     fn begin_and_end_contacts(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Transitions);
-        self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs)?;
+        budget::admit(&store.capacities, &store.graph, &mut self.changes);
+        self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs, store.broad.skin > 0.0)?;
         // Before anything else can run out of memory, and leave contacts that are only half made.
-        self.changes.make_manifolds(&mut store.into(), step, &self.foresight);
+        narrow::make_manifolds(&self.changes, &mut store.into(), step, &self.foresight);
         Ok(())
     }
 
@@ -279,7 +261,7 @@ impl Stepper {
         step.enter(Phase::Advance);
         self.assemblies.review(&mut store.into());
         let advanced = advance::bodies(&mut store.into(), step);
-        self.pairs.refit(&mut store.into(), step, advanced.travel);
+        pairs::refit(&mut self.pairs, &mut store.into(), step, advanced.travel);
         advanced.drowsy
     }
 

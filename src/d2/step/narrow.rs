@@ -11,17 +11,14 @@ use super::collider::Collider;
 use super::continuous::Foresight;
 use super::{Context, views};
 use crate::base::bits::set_bits;
-use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
-use crate::d2::def::Capacities;
 use crate::d2::store::contacts::Contacts;
 use crate::d2::store::scope::scope;
 use crate::d2::store::space::space;
-use crate::graph::Graph;
 use crate::graph::pair_set::key;
-use crate::schedule::shared::SharedList;
 use crate::schedule::{Schedules, share};
+use crate::step::transitions::Changes;
 
 /// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
 const GRAIN: usize = 16;
@@ -36,125 +33,100 @@ scope! {
     }
 }
 
-/// The contacts that are to begin and to end in this step.
-pub(super) struct Changes {
-    /// The key of each pair that has come to touch. A pair may be listed twice.
-    pub begins: SharedList<u64>,
-    /// The key and slot of each contact that no longer does.
-    pub ends: SharedList<(u64, u32)>,
-    /// The slots of the contacts that have begun.
-    pub begun: Buffer<u32>,
-    /// How many begins have found no room, in all steps.
-    pub dropped: usize,
+/// Collides the candidates, and every awake contact whose manifold has drifted.
+pub(super) fn find(
+    changes: &mut Changes,
+    store: &mut NarrowScope<'_>,
+    step: &mut Context<'_, '_>,
+    candidates: &[[u32; 2]],
+    schedules: &Schedules<JointKernel>,
+) -> Result<()> {
+    changes.begins.reserve(candidates.len())?;
+    changes.ends.reserve(store.graph.contacts.len() / 32)?;
+    collide(changes, store, step, candidates, schedules);
+    if changes.ends.overflowed() {
+        // A contact that is to end keeps its stale manifold, so a second pass finds the same ones.
+        changes.ends.reserve(2 * changes.ends.offered())?;
+        collide(changes, store, step, candidates, schedules);
+    }
+    Ok(())
 }
 
-impl Changes {
-    pub fn new(memory: &Memory) -> Self {
-        Self { begins: SharedList::new(memory), ends: SharedList::new(memory), begun: Buffer::new(memory), dropped: 0 }
-    }
-
-    pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
-        self.begins.reserve(super::budget::candidate_room(capacities))?;
-        self.ends.reserve(capacities.contacts as usize)?;
-        self.begun.reserve(capacities.contacts as usize)
-    }
-
-    /// Makes room for `more` begins. A world of fixed size has it, once those that cannot be admitted are gone.
-    pub fn make_room(&mut self, capacities: &Option<Capacities>, graph: &Graph, more: usize) -> Result<()> {
-        super::budget::admit(capacities, graph, self);
-        self.begins.reserve(self.begins.offered() + more)
-    }
-
-    /// Collides the candidates, and every awake contact whose manifold has drifted.
-    pub fn find(
-        &mut self,
-        store: &mut NarrowScope<'_>,
-        step: &mut Context<'_, '_>,
-        candidates: &[[u32; 2]],
-        schedules: &Schedules<JointKernel>,
-    ) -> Result<()> {
-        self.begins.reserve(candidates.len())?;
-        self.ends.reserve(store.graph.contacts.len() / 32)?;
-        self.collide(store, step, candidates, schedules);
-        if self.ends.overflowed() {
-            // A contact that is to end keeps its stale manifold, so a second pass finds the same ones.
-            self.ends.reserve(2 * self.ends.offered())?;
-            self.collide(store, step, candidates, schedules);
-        }
-        Ok(())
-    }
-
-    fn collide(
-        &mut self,
-        store: &mut NarrowScope<'_>,
-        step: &mut Context<'_, '_>,
-        candidates: &[[u32; 2]],
-        schedules: &Schedules<JointKernel>,
-    ) {
-        let tolerance = if store.settings.persistent_manifolds { store.settings.manifold_drift } else { 0.0 };
-        let blocks = schedules.contact_blocks() + (candidates.len() + schedules.sensed.len()).div_ceil(BLOCK);
-        let (space, isa, dt, begins, ends) = (space!(store), step.isa, step.dt, self.begins.open(), self.ends.open());
-        // SAFETY: the slots come from lists that are up to date. Those name each contact once, and each worker takes a
-        // share of its own. The padding of a block repeats a contact of the same block.
-        let (poses, records) = unsafe { (views::poses(&space.bodies.rows), ViewMut::new(&mut store.contacts.records)) };
-        step.team.for_each(Stage { blocks, grain: GRAIN }, |part, _| {
-            let (mut begins, mut ends) = (begins.writer(), ends.writer());
-            let mut collider = Collider::new(space, isa, dt, |slot, shapes, manifold| match (slot, manifold) {
-                (NONE, None) => {}
-                (NONE, Some(_)) => begins.push(key(shapes)),
-                (_, None) => ends.push((key(shapes), slot)),
-                // SAFETY: the contact is in this worker's share, and no earlier borrow of it is still held.
-                (_, Some(manifold)) => replace_manifold(unsafe { records.get_mut(slot) }, manifold),
-            });
-            let contacts = records.read();
-            schedules.for_each_contact_share(&part, blocks, |ids, len, range| {
-                for first in range.clone().step_by(CHUNK) {
-                    let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
-                    // It stops when `stale` is full, and only looks ahead into the rest.
-                    isa.find_stale(&poses, contacts, &ids[first..range.end], tolerance, &mut stale);
-                    for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
-                        let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
-                        for slot in set_bits(u32::from(stale) & live).map(|bit| ids[bit]) {
-                            collider.push(slot, contacts.get(slot).shapes);
-                        }
+fn collide(
+    changes: &mut Changes,
+    store: &mut NarrowScope<'_>,
+    step: &mut Context<'_, '_>,
+    candidates: &[[u32; 2]],
+    schedules: &Schedules<JointKernel>,
+) {
+    let tolerance = if store.settings.persistent_manifolds { store.settings.manifold_drift } else { 0.0 };
+    let blocks = schedules.contact_blocks() + (candidates.len() + schedules.sensed.len()).div_ceil(BLOCK);
+    let (space, isa, dt, begins, ends) = (space!(store), step.isa, step.dt, changes.begins.open(), changes.ends.open());
+    // SAFETY: the slots come from lists that are up to date. Those name each contact once, and each worker takes a
+    // share of its own. The padding of a block repeats a contact of the same block.
+    let (poses, records) = unsafe { (views::poses(&space.bodies.rows), ViewMut::new(&mut store.contacts.records)) };
+    step.team.for_each(Stage { blocks, grain: GRAIN }, |part, _| {
+        let (mut begins, mut ends) = (begins.writer(), ends.writer());
+        let mut collider = Collider::new(space, isa, dt, |slot, shapes, manifold| match (slot, manifold) {
+            (NONE, None) => {}
+            (NONE, Some(_)) => begins.push(key(shapes)),
+            (_, None) => ends.push((key(shapes), slot)),
+            // SAFETY: the contact is in this worker's share, and no earlier borrow of it is still held.
+            (_, Some(manifold)) => replace_manifold(unsafe { records.get_mut(slot) }, manifold),
+        });
+        let contacts = records.read();
+        schedules.for_each_contact_share(&part, blocks, |ids, len, range| {
+            for first in range.clone().step_by(CHUNK) {
+                let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
+                // It stops when `stale` is full, and only looks ahead into the rest.
+                isa.find_stale(&poses, contacts, &ids[first..range.end], tolerance, &mut stale);
+                for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
+                    let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
+                    for slot in set_bits(u32::from(stale) & live).map(|bit| ids[bit]) {
+                        collider.push(slot, contacts.get(slot).shapes);
                     }
                 }
-            });
-            for &slot in &schedules.sensed[share(schedules.sensed.len(), &part, blocks)] {
-                collider.push(slot, contacts.get(slot).shapes);
             }
-            // Only under a skin can a candidate be from an earlier step, and so have begun since.
-            let kept = space.broad.skin > 0.0;
-            for &pair in &candidates[share(candidates.len(), &part, blocks)] {
-                if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
-                    collider.push(NONE, pair);
-                }
-            }
-            collider.finish();
         });
-    }
+        for &slot in &schedules.sensed[share(schedules.sensed.len(), &part, blocks)] {
+            collider.push(slot, contacts.get(slot).shapes);
+        }
+        // Only under a skin can a candidate be from an earlier step, and so have begun since.
+        let kept = space.broad.skin > 0.0;
+        for &pair in &candidates[share(candidates.len(), &part, blocks)] {
+            if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
+                collider.push(NONE, pair);
+            }
+        }
+        collider.finish();
+    });
+}
 
-    /// Gives the contacts that have begun their records. Colliding them again in parallel is cheaper
-    /// than carrying a manifold through the serial phase.
-    pub fn make_manifolds(&self, store: &mut NarrowScope<'_>, step: &mut Context<'_, '_>, foresight: &Foresight) {
-        let (space, isa, dt) = (space!(store), step.isa, step.dt);
-        // SAFETY: there is a record for each slot of the graph, and no kernel gets the view.
-        let records = unsafe { ViewMut::new(&mut store.contacts.records) };
-        step.team.for_each(Stage { blocks: self.begun.len().div_ceil(BLOCK), grain: GRAIN / 2 }, |blocks, _| {
-            let mut collider = Collider::new(space, isa, dt, |slot, shapes, manifold| {
-                let manifold = manifold.or_else(|| foresight.find(shapes).map(|(_, manifold)| manifold));
-                debug_assert!(manifold.is_some(), "a pair that touched a moment ago still does");
-                let (manifold, surface) = (manifold.copied().unwrap_or_default(), space.shapes.surface(shapes));
-                let blank = Contacts::blank(&space.graph.contacts.edges[slot as usize]);
-                // SAFETY: a contact begins once, so it is in the share of this worker alone.
-                *unsafe { records.get_mut(slot) } = Contact { manifold, surface, ..blank };
-            });
-            for &slot in &self.begun[blocks.start * BLOCK..self.begun.len().min(blocks.end * BLOCK)] {
-                collider.push(slot, space.graph.contacts.edges[slot as usize].shapes);
-            }
-            collider.finish();
+/// Gives the contacts that have begun their records. Colliding them again in parallel is cheaper
+/// than carrying a manifold through the serial phase.
+pub(super) fn make_manifolds(
+    changes: &Changes,
+    store: &mut NarrowScope<'_>,
+    step: &mut Context<'_, '_>,
+    foresight: &Foresight,
+) {
+    let (space, isa, dt) = (space!(store), step.isa, step.dt);
+    // SAFETY: there is a record for each slot of the graph, and no kernel gets the view.
+    let records = unsafe { ViewMut::new(&mut store.contacts.records) };
+    step.team.for_each(Stage { blocks: changes.begun.len().div_ceil(BLOCK), grain: GRAIN / 2 }, |blocks, _| {
+        let mut collider = Collider::new(space, isa, dt, |slot, shapes, manifold| {
+            let manifold = manifold.or_else(|| foresight.find(shapes).map(|(_, manifold)| manifold));
+            debug_assert!(manifold.is_some(), "a pair that touched a moment ago still does");
+            let (manifold, surface) = (manifold.copied().unwrap_or_default(), space.shapes.surface(shapes));
+            let blank = Contacts::blank(&space.graph.contacts.edges[slot as usize]);
+            // SAFETY: a contact begins once, so it is in the share of this worker alone.
+            *unsafe { records.get_mut(slot) } = Contact { manifold, surface, ..blank };
         });
-    }
+        for &slot in &changes.begun[blocks.start * BLOCK..changes.begun.len().min(blocks.end * BLOCK)] {
+            collider.push(slot, space.graph.contacts.edges[slot as usize].shapes);
+        }
+        collider.finish();
+    });
 }
 
 /// Points are kept in order along the surface, so forces carry over by position and need no feature ids. If the number

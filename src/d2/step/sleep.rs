@@ -3,21 +3,13 @@
 use talux_kernels::d2::body::Rest;
 
 use crate::d2::def::Settings;
-use crate::d2::edit::wake::put_islands_to_sleep;
 use crate::d2::math::Vec2;
 use crate::d2::store::Store;
 use crate::d2::store::contacts::Contacts;
 use crate::d2::store::space::{Space, space};
+use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
-
-/// Seconds between checks. A check may walk every slow body, so doing it in each step would cost more than it saves.
-pub(super) const CHECK_INTERVAL: f32 = 0.06;
-/// A body is speeding up if it would gain its sleep speed in this many seconds.
-const PATIENCE: f32 = 5.0;
-/// A drive is moving a body that has this share of the drive's speed.
-const DRIVEN: f32 = 0.01;
-/// More contacts than this hold a body still, and what acceleration it shows is the sweeps' noise.
-const MOST_LOOSE_CONTACTS: usize = 2;
+use crate::step::sleep::{DRIVEN, find_islands, is_check_due, is_speeding_up};
 
 fn has_rested(settings: &Settings, rest: &Rest) -> bool {
     rest.time >= settings.time_to_sleep && rest.time > 0.0
@@ -35,26 +27,15 @@ pub(super) fn lets_sleep(space: &Space<'_>, body: u32) -> bool {
 }
 
 pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
-    store.clock.since_sleep_check = crate::d2::math::min(store.clock.since_sleep_check + dt, CHECK_INTERVAL);
-    if !(drowsy && store.settings.sleep && store.clock.since_sleep_check >= CHECK_INTERVAL) {
+    if !is_check_due(&mut store.clock.since_sleep_check, dt, drowsy && store.settings.sleep) {
         return;
     }
-    store.clock.since_sleep_check = 0.0;
     let (space, walks) = (space!(store), &mut store.walks);
     let lets_sleep = |body: u32| {
         lets_sleep(space, body) && (!space.bodies.is_dynamic(body) || is_settled(space, &store.contacts, body))
     };
-    walks.queue.clear();
-    let (series, rows) = (walks.marks.begin_series(), &space.bodies.rows);
-    for (&body, rest) in rows.order.slots[..rows.order.awake].iter().zip(rows.rest.iter()) {
-        if has_rested(space.settings, rest) && !walks.marks.has_reached_in(series, body) {
-            if !space.bodies.is_dynamic(body) {
-                walks.queue.push(body);
-            } else if lets_sleep(body) {
-                walks.island(space.graph, body, series, lets_sleep);
-            }
-        }
-    }
+    let rows = &space.bodies.rows;
+    find_islands((space.graph, &rows.order), walks, |row| has_rested(space.settings, &rows.rest[row]), lets_sleep);
     for row in 0..store.bodies.rows.order.awake {
         if has_rested(&store.settings, &store.bodies.rows.rest[row]) {
             store.bodies.rows.rest[row].earlier = store.bodies.rows.velocities[row].linear;
@@ -85,6 +66,5 @@ fn is_settled(space: &Space<'_>, contacts: &Contacts, body: u32) -> bool {
     }
 
     let gained = Vec2::from(velocity.linear) - rows.rest[row].earlier.into();
-    let is_loose = || space.graph.is_jointed(body) || solved().nth(MOST_LOOSE_CONTACTS).is_none();
-    gained.length() * PATIENCE <= rows.rest[row].speed * CHECK_INTERVAL || !is_loose()
+    !is_speeding_up(space.graph, body, gained.length(), rows.rest[row].speed)
 }

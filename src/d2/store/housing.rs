@@ -7,9 +7,8 @@ use super::shapes::flags::SENSOR;
 use super::space::Space;
 use crate::d2::geometry::distance::separation;
 use crate::d2::math::{Pose, Position, Rotation};
+use crate::edit::disturb::RESTING_OVERLAP;
 
-/// A body that a static shape overlaps by no more than this, in metres, is only resting on it.
-pub(crate) const RESTING_OVERLAP: f32 = 0.005;
 /// How far a hinge is turned each way, in radians, to see whether it can turn at all.
 const TRIAL_TURN: f32 = 0.5;
 

@@ -8,14 +8,16 @@ use crate::base::limits::{
     MAX_FORCE, MAX_INERTIA, MAX_LENGTH, MAX_MASS, MAX_SPEED, MAX_TIME_STEP, MIN_MASS, MIN_TIME_STEP,
 };
 use crate::d2::def::{BodyTraits, BodyType, check_pose, check_position, check_vector};
-use crate::d2::edit::bodies::{force_sleep, set_mass, set_traits, teleport};
+use crate::d2::edit::bodies::{set_mass, set_traits, teleport};
 use crate::d2::edit::forces::{add_force, add_impulse, aim_at, clear_forces, reserve_forces, set_velocity};
-use crate::d2::edit::placement::{for_each_shape, place_shape};
-use crate::d2::edit::wake::{keep_awake, wake_with_neighbors};
+use crate::d2::edit::placement::place_shape;
 use crate::d2::geometry::MassData;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 use crate::d2::store::Store;
 use crate::d2::store::wrench::Wrench;
+use crate::edit::for_each_shape;
+use crate::edit::wake::force_sleep;
+use crate::edit::wake::{keep_awake, wake_with_neighbors};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum BodyEdit {

@@ -13,9 +13,10 @@ use crate::d2::def::{BodyDef, ShapeDef};
 use crate::d2::edit::bodies::{teleport, teleport_quiet_run};
 use crate::d2::edit::forces::{aim_at, set_velocity};
 use crate::d2::edit::lifecycle::{reserve_bodies, reserve_shapes};
-use crate::d2::edit::placement::{for_each_shape, place_shape};
+use crate::d2::edit::placement::place_shape;
 use crate::d2::math::{Pose, Vec2};
 use crate::d2::store::{GROUND, Store};
+use crate::edit::for_each_shape;
 use crate::graph::events::EventKind;
 
 /// Fitting one shape's box alone costs about as much as fitting this many in the wide pass over all that are awake.
@@ -138,7 +139,7 @@ impl World {
         })?;
         if moved && fit_all {
             let _mode = FloatMode::standard();
-            self.stepper.fit_awake_boxes(&mut self.store, self.isa);
+            self.stepper.fit_awake_boxes(&mut self.store, self.host.isa);
         }
         Ok(skipped)
     }

@@ -12,11 +12,11 @@ use crate::d2::character::probe::planes_near;
 use crate::d2::character::travel::drop_character;
 use crate::d2::character::{Plane, jump_character, launch_character, turn_character};
 use crate::d2::def::{CharacterDef, CharacterSettings, QueryFilter, capsule, check_pose, check_vector, unit_up};
-use crate::d2::edit::wake::wake_with_neighbors;
 use crate::d2::geometry::Geometry;
 use crate::d2::math::{Pose, Position, Vec2};
 use crate::d2::store::Store;
 use crate::d2::store::characters::{CharacterContact, Ground, Walker};
+use crate::edit::wake::wake_with_neighbors;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum CharacterEdit {

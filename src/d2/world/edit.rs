@@ -22,10 +22,10 @@ use crate::d2::def::{BodyDef, CharacterDef, Explosion, Settings, ShapeDef, Water
 use crate::d2::edit::fields::{blow, explode};
 use crate::d2::edit::joints::destroy_joint;
 use crate::d2::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
-use crate::d2::edit::wake::wake_with_neighbors;
 use crate::d2::fluid::{change_water, create_water, destroy_water};
 use crate::d2::joint::JointDef;
 use crate::d2::store::{GROUND, Store, speed_caps};
+use crate::edit::wake::wake_with_neighbors;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Edit {
@@ -132,12 +132,7 @@ pub(super) fn find_shape(store: &Store, id: ShapeId) -> Result<u32> {
 }
 
 fn change_settings(store: &mut Store, settings: &Settings) -> Result<()> {
-    settings.check()?;
-    if settings.length_unit != store.settings.length_unit {
-        return Err(Error::Invalid(
-            "a world keeps the length unit that it was built with; change a copy of its settings",
-        ));
-    }
+    settings.check_change(&store.settings)?;
     store.capacities.map_or(Ok(()), |capacities| capacities.admit(settings))?;
     let old = std::mem::replace(&mut store.settings, *settings);
     if old.gravity != settings.gravity {

@@ -4,11 +4,12 @@ use super::edit::{Edit, find_body};
 use super::{Joint, World};
 use crate::base::error::{Error, Result};
 use crate::base::id::JointId;
-use crate::d2::edit::joints::{create_joint, end_contacts_between, seat_joint};
-use crate::d2::edit::wake::wake_with_neighbors;
+use crate::d2::edit::joints::{create_joint, seat_joint};
 use crate::d2::joint::{JointChange, JointDef, LinearMotor, Motor, Spring};
 use crate::d2::math::Position;
 use crate::d2::store::{GROUND, Store};
+use crate::edit::contacts::end_contacts_between;
+use crate::edit::wake::wake_with_neighbors;
 use crate::graph::caches::Change;
 
 #[derive(Clone, Copy, Debug)]

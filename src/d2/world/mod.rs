@@ -27,17 +27,13 @@ mod stats;
 mod water;
 
 use std::fmt;
-use std::sync::Arc;
 
-use talux_kernels::{Backend, Isa};
-use talux_scheduler::{Crew, Executor, Pool};
-
-use crate::base::error::{Error, Result, check};
-use crate::base::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::base::error::Result;
 use crate::d2::def::{Capacities, Settings};
 use crate::d2::math::Vec2;
-use crate::d2::step::{Context, Stepper};
+use crate::d2::step::Stepper;
 use crate::d2::store::Store;
+use crate::host::{Host, check_step, host_methods};
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
 pub use builder::WorldBuilder;
@@ -59,7 +55,6 @@ pub use ring::CheckpointRing;
 pub use saving::Checkpoint;
 pub use shapes::Shape;
 pub use shapes_edit::ShapeMut;
-pub use stats::Counters;
 pub use water::{Water, WaterMut};
 
 /// Bodies, their shapes and joints, and all that is needed to step them.
@@ -80,29 +75,10 @@ pub use water::{Water, WaterMut};
 pub struct World {
     store: Store,
     stepper: Stepper,
-    isa: Isa,
-    crew: Crew,
-    threads: Threads,
+    host: Host,
     recorder: Option<journal::Recorder>,
     /// The capacities that it took all the memory for.
     built_with: Option<Capacities>,
-}
-
-/// Who lends a world its workers.
-enum Threads {
-    None,
-    Own(Pool),
-    Lent(Arc<dyn Executor>),
-}
-
-impl Threads {
-    fn executor(&self) -> Option<&dyn Executor> {
-        match self {
-            Self::None => None,
-            Self::Own(pool) => Some(pool),
-            Self::Lent(executor) => Some(&**executor),
-        }
-    }
 }
 
 impl World {
@@ -128,10 +104,7 @@ impl World {
 
     fn run_step(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
         check_step(dt, substeps)?;
-        let executor = self.threads.executor();
-        let Self { store, stepper, isa, .. } = self;
-        let outcome =
-            self.crew.run(executor, |team| stepper.step(store, &mut Context { isa: *isa, team, dt, substeps, frozen }));
+        let outcome = self.host.run(dt, substeps, frozen, |step| self.stepper.step(&mut self.store, step));
         // Contacts may have begun or ended before memory ran out, and a replay would not stop there.
         outcome.inspect_err(|_| self.record_jump())
     }
@@ -156,40 +129,7 @@ impl World {
         self.store.capacities
     }
 
-    /// The back end that runs, which is never [`Backend::Auto`].
-    pub fn backend(&self) -> Backend {
-        self.isa.backend()
-    }
-
-    /// Switches to another back end. No result changes.
-    pub fn set_backend(&mut self, backend: Backend) -> Result<()> {
-        self.isa = Isa::new(backend).ok_or(Error::UnsupportedBackend(backend))?;
-        Ok(())
-    }
-
-    /// How many threads a step may keep busy, the caller's included.
-    pub fn workers(&self) -> usize {
-        self.crew.workers()
-    }
-
-    /// Changes the number of workers, from 1 to [`MAX_WORKERS`](crate::limits::MAX_WORKERS). No result changes.
-    ///
-    /// Unless the world was given an [executor](WorldBuilder::executor), it starts a pool that is large enough.
-    pub fn set_workers(&mut self, workers: usize) -> Result<()> {
-        Crew::new(workers)?;
-        match &self.threads {
-            Threads::Lent(_) => {}
-            Threads::Own(pool) if workers > 1 && pool.threads() >= workers - 1 => {}
-            _ if workers == 1 => self.threads = Threads::None,
-            _ => self.threads = Threads::Own(Pool::new(workers - 1)?),
-        }
-        Ok(self.crew.set_workers(workers)?)
-    }
-}
-
-fn check_step(dt: f32, substeps: u32) -> Result<()> {
-    check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
-    check("the number of substeps", substeps, 1, MAX_SUBSTEPS).map(drop)
+    host_methods!();
 }
 
 impl Default for World {

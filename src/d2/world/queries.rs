@@ -158,7 +158,7 @@ impl World {
         rays.iter().try_for_each(Ray::check)?;
         filter.check()?;
         let (store, stage) = (&self.store, Stage { blocks: rays.len().div_ceil(RAYS_PER_BLOCK), grain: 1 });
-        let executor = self.threads.executor().filter(|_| stage.is_shareable());
+        let executor = self.host.threads.executor().filter(|_| stage.is_shareable());
         // The blocks are alike, so a worker takes the next one whichever number it was given.
         let blocks = Mutex::new(rays.chunks(RAYS_PER_BLOCK).zip(hits.chunks_mut(RAYS_PER_BLOCK)));
         let next = || blocks.lock().unwrap_or_else(PoisonError::into_inner).next();

@@ -17,12 +17,13 @@ use crate::d2::def::Capacities;
 use crate::d2::geometry::impact::{Sweep, time_of_impact};
 use crate::d2::math::{Pose, Position, Vec2, min};
 use crate::d2::step::Context;
+use crate::d2::step::budget;
 use crate::d2::step::collider::collide_one;
-use crate::d2::step::narrow::Changes;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
 use crate::d2::store::space::space;
 use crate::graph::pair_set::{key, pair};
 use crate::schedule::shared::SharedList;
+use crate::step::transitions::Changes;
 
 /// An exacting shape may go this share of its usual depth unforeseen, which turns its normal by less than a degree.
 const LIVELY_DEPTH: f32 = 0.05;
@@ -108,7 +109,7 @@ impl Foresight {
         let count = self.meetings.offered();
         let room = listed
             .and_then(|()| self.make_room(count))
-            .and_then(|()| changes.make_room(store.capacities, store.graph, count));
+            .and_then(|()| budget::make_room(store.capacities, store.graph, changes, count));
         room.inspect_err(|_| self.meetings.truncate(0))?;
 
         self.manifolds.clear();

@@ -19,11 +19,11 @@ use super::stand_in::{Mover, StandIn, Triple};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
-use crate::d2::edit::wake::wake;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Rotation, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::particles::Immersed;
+use crate::edit::wake::wake;
 
 /// The time in which a stand-in closes the distance to its body, in seconds.
 const CATCH_UP: f32 = 1.0 / 30.0;

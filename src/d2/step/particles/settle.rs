@@ -13,7 +13,6 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::broad::cast::Among;
-use crate::d2::edit::wake::put_islands_to_sleep;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::Vec2;
 use crate::d2::step::sleep::lets_sleep;
@@ -21,6 +20,7 @@ use crate::d2::store::Store;
 use crate::d2::store::particles::pools::is_near_particles;
 use crate::d2::store::particles::{Pool, Repose};
 use crate::d2::store::space::space;
+use crate::edit::wake::put_islands_to_sleep;
 
 /// Steps between checks, each of which costs about a tenth of a step.
 pub(super) const CHECK_INTERVAL: u64 = 16;

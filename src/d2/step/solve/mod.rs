@@ -11,7 +11,6 @@ use bytemuck::Zeroable;
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::{contact, joint};
 use talux_kernels::{BLOCK, Floats, Softness, ViewMut};
-use talux_scheduler::Stage;
 
 use super::assembly::{Views, strain};
 use super::{Context, direct, views};
@@ -23,18 +22,12 @@ use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::Shapes;
 use crate::graph::Graph;
 use crate::schedule::plan::{self, Effort, Plan};
-use crate::schedule::{CROWD, Group, Schedule, most_contact_blocks};
+use crate::schedule::{CROWD, Schedule, most_contact_blocks};
 pub(super) use sweep::Columns;
 use sweep::{Scratch, Solve, Sweeper};
 
-/// A force that was found over a substep this many times shorter is mostly noise, and is not trusted in full.
-const TRUSTED_GROWTH: f32 = 8.0;
-
 /// A point that ends the step nearer than this, in metres, has met the other shape.
 const MET: f32 = 1e-3;
-
-/// Bytes of scratch that are not worth saving.
-const SMALL_SCRATCH: usize = 1 << 16;
 
 scope! {
     /// What the solver may touch.
@@ -86,11 +79,6 @@ fn is_general(store: &SolveScope<'_>) -> bool {
     store.bodies.special + store.shapes.special > 0
 }
 
-/// Whether no sweep or pass over the bodies has two grains, so that a list of stages would be made for nothing.
-fn is_too_small_to_share(schedule: &Schedule<JointKernel>) -> bool {
-    schedule.rows.len().max(schedule.common().contacts[CROWD].len) <= plan::GRAIN * BLOCK
-}
-
 /// The most hits that a step can report.
 pub(super) fn most_hits(shapes: &Shapes, graph: &Graph) -> usize {
     if shapes.listening > 0 { graph.contacts.len() } else { 0 }
@@ -134,15 +122,10 @@ impl Solver {
 
     /// Takes the memory for this step's solve.
     pub fn reserve(&mut self, store: &SolveScope<'_>, schedule: &Schedule<JointKernel>, workers: usize) -> Result<()> {
-        let [mut blocks, mut joint_scratch] = schedule.scratch;
-        // Each worker solves its batches in an equal part of the scratch. Where that is small anyway, it is made to
-        // fit even a batch that has all the world's contacts or joints.
-        if store.capacities.is_none() {
-            for [own_blocks, own_joints] in schedule.groups().skip(1).map(|batch| batch.scratch()) {
-                blocks = blocks.max(workers * own_blocks.min(SMALL_SCRATCH / size_of::<contact::Block>()));
-                joint_scratch = joint_scratch.max(workers * own_joints.min(SMALL_SCRATCH / size_of::<Floats>()));
-            }
-        }
+        let [blocks, joint_scratch] = match store.capacities {
+            Some(_) => schedule.scratch,
+            None => plan::ample_scratch(schedule, workers, [size_of::<contact::Block>(), size_of::<Floats>()]),
+        };
         let (listed, iterations) =
             (schedule.contact_ids.len(), store.settings.solver_iterations + store.settings.relax_iterations);
         self.make_room(&Room {
@@ -153,7 +136,7 @@ impl Solver {
             joint_scratch,
             joint_blocks: schedule.joint_ids.len(),
             joint_runs: schedule.joint_runs(),
-            iterations: (!is_too_small_to_share(schedule)).then_some(iterations),
+            iterations: (!plan::is_too_small_to_share(schedule)).then_some(iterations),
             hits: most_hits(store.shapes, store.graph),
             joints: store.graph.joints.len(),
         })
@@ -185,7 +168,7 @@ impl Solver {
     ) {
         let (settings, general, has_impacts) = (*store.settings, is_general(store), has_impacts(store));
         let (dt, h, last) = (step.dt, step.dt / step.substeps as f32, store.clock.last_substep);
-        let warm_start = if last > 0.0 { min(h, TRUSTED_GROWTH * last) } else { h };
+        let warm_start = plan::warm_start(h, last);
         // One sweep leaves a chain far from solved, and above about a third of the rate its ringing grows.
         let [contact_hertz, joint_hertz] =
             [settings.contact_hertz, settings.joint_hertz].map(|hertz| min(hertz, 0.25 / h));
@@ -253,23 +236,9 @@ impl Solver {
             },
             diverged: AtomicBool::new(false),
         };
-        // A batch is one block, but as much work as all the stages that it would have had.
-        let batched: usize =
-            schedule.groups().skip(1).map(|batch| batch.bodies().div_ceil(BLOCK) + batch.scratch()[0]).sum();
-        step.team.note_long_blocks(2 * batched * step.substeps as usize / plan::GRAIN);
-        let fits =
-            |batch: &Group<'_, JointKernel>| batch.scratch().into_iter().zip(room).all(|(needed, room)| needed <= room);
-        step.team.for_each(Stage { blocks: schedule.batches.len(), grain: 1 }, |batches, worker| {
-            for (number, batch) in batches.map(|index| (index + 1, schedule.batch(index))).filter(|(_, it)| fits(it)) {
-                // SAFETY: only this worker has this batch, and it has a part of the scratch to itself.
-                plan::run_alone(&unsafe { Sweeper::new(&solve, number, batch, room.map(|room| worker * room)) });
-            }
-        });
-        for (number, group) in schedule.groups().enumerate().filter(|(number, group)| *number == 0 || !fits(group)) {
-            // SAFETY: no other group is being solved.
-            let sweeper = unsafe { Sweeper::new(&solve, number, group, [0; 2]) };
-            if is_too_small_to_share(schedule) { plan::run_alone(&sweeper) } else { self.plan.run(step.team, &sweeper) }
-        }
+        // SAFETY: the plan makes one solver for each group, and those that run at once have different parts of the scratch.
+        let sweeper = |number, group, scratch| unsafe { Sweeper::new(&solve, number, group, scratch) };
+        self.plan.solve_groups(step.team, schedule, (room, step.substeps), sweeper);
         if solve.diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());
         }

@@ -6,8 +6,9 @@ use super::{JacobianRow, Kind, Levers, Moved, Start, whole_turns};
 use crate::d2::joint::ends::Placement;
 use crate::d2::joint::record::{LAYOUT, THRESHOLDS, WINDING};
 use crate::d2::joint::{Joint, Part};
-use crate::d2::math::{Vec2, round};
+use crate::d2::math::Vec2;
 use crate::lanes::Lanes;
+use crate::trig::round;
 use crate::view::View;
 
 /// Also the ratchet: a gear of ratio one with a single limit, whose zero moves on to each tooth that it passes.

@@ -14,8 +14,9 @@ use super::ends::Placement;
 use super::record::{LAYOUT, WINDING};
 use super::{Joint, Part};
 use crate::d2::body::Motions;
-use crate::d2::math::{Rotation, Vec2, round};
+use crate::d2::math::{Rotation, Vec2};
 use crate::lanes::Lanes;
+use crate::trig::round;
 use crate::view::View;
 
 /// One row of a Jacobian, or an impulse on both bodies. Each pair is for A, which counts as negative, and for B.

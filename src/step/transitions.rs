@@ -2,28 +2,50 @@
 
 use talux_scheduler::{Stage, Team};
 
-use super::budget;
-use super::narrow::Changes;
 use super::pairs::Pairs;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::d2::edit::contacts::{count_crowding, event_of, reserve_contacts};
-use crate::d2::edit::wake::wake;
-use crate::d2::store::Store;
-use crate::d2::store::shapes::flags::SENSOR;
+use crate::edit::contacts::{event_of, reserve_contacts};
+use crate::edit::wake::wake;
+use crate::edit::{Bodies, Editable, Parts, Shapes};
 use crate::graph::caches::Change;
 use crate::graph::colors::{UNSOLVED, VACANT};
 use crate::graph::events::{Entry, EventKind};
 use crate::graph::pair_set::pair;
 use crate::graph::transitions::Transition;
-use crate::schedule::shared::{for_each_part_of_two, side_by_side};
+use crate::schedule::shared::{SharedList, for_each_part_of_two, side_by_side};
 
 /// The most transitions that are applied together. They then stay in the cache from one task to the next.
 const CHUNK: usize = 2048;
 /// The fewest that are worth a worker's while.
 const GRAIN: usize = 64;
 
-pub(super) struct Transitions {
+/// The contacts that are to begin and to end in this step.
+pub(crate) struct Changes {
+    /// The key of each pair that has come to touch. A pair may be listed twice.
+    pub begins: SharedList<u64>,
+    /// The key and slot of each contact that no longer does.
+    pub ends: SharedList<(u64, u32)>,
+    /// The slots of the contacts that have begun.
+    pub begun: Buffer<u32>,
+    /// How many begins have found no room, in all steps.
+    pub dropped: usize,
+}
+
+impl Changes {
+    pub fn new(memory: &Memory) -> Self {
+        Self { begins: SharedList::new(memory), ends: SharedList::new(memory), begun: Buffer::new(memory), dropped: 0 }
+    }
+
+    /// Takes the memory for so many begins, in a world of so many contacts.
+    pub fn take_memory(&mut self, begins: usize, contacts: usize) -> Result<()> {
+        self.begins.reserve(begins)?;
+        self.ends.reserve(contacts)?;
+        self.begun.reserve(contacts)
+    }
+}
+
+pub(crate) struct Transitions {
     chunk: Buffer<Transition>,
 }
 
@@ -39,12 +61,12 @@ impl Transitions {
 
     pub fn apply(
         &mut self,
-        store: &mut Store,
+        store: &mut impl Editable,
         team: &mut Team<'_>,
         changes: &mut Changes,
         pairs: &mut Pairs,
+        has_skin: bool,
     ) -> Result<()> {
-        budget::admit(&store.capacities, &store.graph, changes);
         let Changes { begins, ends, begun, .. } = changes;
         let is_many = begins.offered().min(ends.offered()) >= GRAIN;
         side_by_side(
@@ -59,37 +81,37 @@ impl Transitions {
         begun.reserve(begins.len())?;
         self.reserve(count)?;
         reserve_contacts(store, begins, ends.len())?;
-        store.events.reserve(count + store.bodies.asleep)?;
+        let Parts { bodies, events, caches, .. } = store.parts();
+        events.reserve(count + bodies.asleep())?;
 
         // Without a skin no candidate may be in contact, and if nothing moves, nothing else asks for new ones.
-        if store.broad.skin == 0.0 && !begins.is_empty() {
-            store.caches.note(Change::PairRules);
+        if !has_skin && !begins.is_empty() {
+            caches.note(Change::PairRules);
         }
         for first in (0..count).step_by(CHUNK) {
             let chunk = &mut self.chunk[..CHUNK.min(count - first)];
             describe(store, team, (ends, begins), first, chunk);
             let is_many = chunk.len() >= 2 * GRAIN;
-            store.graph.apply(chunk, (&mut store.bodies.rows.order, &mut store.caches), |tasks| {
-                side_by_side(team, is_many, tasks)
-            });
+            let Parts { graph, bodies, caches, .. } = store.parts();
+            graph.apply(chunk, (bodies.order_mut(), caches), |tasks| side_by_side(team, is_many, tasks));
             for transition in chunk.iter_mut() {
                 if transition.begins {
-                    transition.color = store.graph.contacts.colors[transition.slot as usize];
+                    transition.color = store.graph().contacts.colors[transition.slot as usize];
                     begun.push(transition.slot);
                 } else {
-                    pairs.recall(&store.broad, &mut store.caches, transition.shapes);
+                    pairs.recall(has_skin, store.parts().caches, transition.shapes);
                 }
-                count_crowding(&mut store.bodies, transition);
+                store.note_transition(transition);
             }
         }
 
         // Last, so that an island wakes with all that has just joined it.
-        if store.bodies.asleep > 0 {
+        if store.bodies().asleep() > 0 {
             for &slot in begun.iter() {
-                for body in store.graph.contacts.edges[slot as usize].bodies {
-                    if !store.bodies.rows.is_awake(body)
-                        && store.graph.is_dynamic(body)
-                        && store.graph.contacts.is_solved(slot)
+                for body in store.graph().contacts.edges[slot as usize].bodies {
+                    if !store.bodies().order().is_awake(body)
+                        && store.graph().is_dynamic(body)
+                        && store.graph().contacts.is_solved(slot)
                     {
                         wake(store, body);
                     }
@@ -102,13 +124,13 @@ impl Transitions {
 
 /// Fills `chunk` from the `first` of the ends and then the begins on, and adds their events.
 fn describe(
-    store: &mut Store,
+    store: &mut impl Editable,
     team: &mut Team<'_>,
     (ends, begins): (&[(u64, u32)], &[u64]),
     first: usize,
     chunk: &mut [Transition],
 ) {
-    let Store { graph, shapes, events, .. } = store;
+    let Parts { graph, shapes, events, .. } = store.parts();
     let (stage, reported) = (Stage { blocks: chunk.len(), grain: GRAIN }, events.len());
     events.entries.resize(reported + chunk.len(), Entry { kind: EventKind::ContactEnd, ids: [0; 2] });
     for_each_part_of_two(team, stage, (chunk, 1), (&mut events.entries[reported..], 1), |part, transitions, events| {
@@ -117,7 +139,7 @@ fn describe(
                 Some(&(_, slot)) => graph.end_of(slot),
                 None => {
                     let pair = shapes.orient(pair(begins[index - ends.len()]));
-                    let color = if pair.iter().any(|&shape| shapes.has(shape, SENSOR)) { UNSOLVED } else { VACANT };
+                    let color = if pair.iter().any(|&shape| shapes.is_sensor(shape)) { UNSOLVED } else { VACANT };
                     Transition {
                         shapes: pair,
                         bodies: pair.map(|shape| shapes.body(shape)),

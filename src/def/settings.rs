@@ -1,22 +1,19 @@
 //! What can be tuned for a whole world.
 
-use super::check_vector;
-use crate::base::error::{Result, check};
+use super::{Vector, check_vector};
+use crate::base::error::{Error, Result, check};
+use crate::base::float::max;
 use crate::base::limits::{MAX_COEFFICIENT, MAX_LENGTH_UNIT, MAX_SPEED, MIN_LENGTH_UNIT};
-use crate::d2::math::{Vec2, max};
 
 /// The default cap on speed, in m/s.
 const USUAL_CAP: f32 = 1000.0;
 
-/// How a world behaves. Change a copy of [`World::settings`](crate::World::settings) and pass it to
-/// [`World::set_settings`](crate::World::set_settings); it applies to existing contacts too.
-///
-/// Lengths are in the world's [unit](Self::length_unit). The defaults and ranges are given here in metres, and follow it.
+/// How a world behaves, with `V` as its vector. Each dimension has an alias of it, such as [`Settings`](crate::Settings).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Settings {
-    /// In m/s². Default: (0, −10).
-    pub gravity: Vec2,
+pub struct Settings<V> {
+    /// In m/s². Default: −10 along y.
+    pub gravity: V,
     /// Whether bodies fall asleep. Turning it off wakes nobody. Default: on.
     pub sleep: bool,
     /// How long a whole island must be slow before it sleeps. Default: 0.5 s.
@@ -32,8 +29,8 @@ pub struct Settings {
     pub contact_hertz: f32,
     /// The damping ratio of contacts. Default: 15.
     pub contact_damping: f32,
-    /// From 60 Hz up, joints are rigid. A lower value makes all joints springs of that frequency, as do nets of more
-    /// than 128 loops at any value. A spring uses at most a quarter of the substep rate. Default: 60 Hz.
+    /// From 60 Hz up, joints are rigid. A lower value makes all joints springs of that frequency, as do nets of many
+    /// loops at any value. A spring uses at most a quarter of the substep rate. Default: 60 Hz.
     pub joint_hertz: f32,
     /// The damping ratio of those springs. Default: 2.
     pub joint_damping: f32,
@@ -51,7 +48,7 @@ pub struct Settings {
     pub persistent_manifolds: bool,
     /// How far a kept manifold's points may drift before they are dropped: up to 0.02 m. Default: 0.01 m.
     pub manifold_drift: f32,
-    /// Whether a manifold has only its deepest point, in place of up to two. Default: off.
+    /// Whether a manifold has only its deepest point, in place of all its corners. Default: off.
     pub deepest_point_only: bool,
     /// The most that forces, impulses and collisions speed a body up to. A velocity that is set is kept, even if it is
     /// higher. Default: 1000 m/s.
@@ -62,7 +59,7 @@ pub struct Settings {
     pub(crate) length_unit: f32,
 }
 
-impl Settings {
+impl<V: Vector> Settings<V> {
     /// Shapes nearer than this, in metres, are in contact: the solver then knows of them before they overlap.
     pub const CONTACT_MARGIN: f32 = 0.02;
 
@@ -109,6 +106,17 @@ impl Settings {
         max(MAX_SPEED, USUAL_CAP * self.length_unit)
     }
 
+    /// Whether they may replace the `old` ones of a world.
+    pub(crate) fn check_change(&self, old: &Self) -> Result<()> {
+        self.check()?;
+        if self.length_unit != old.length_unit {
+            return Err(Error::Invalid(
+                "a world keeps the length unit that it was built with; change a copy of its settings",
+            ));
+        }
+        Ok(())
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         let unit = check("length_unit", self.length_unit, MIN_LENGTH_UNIT, MAX_LENGTH_UNIT)?;
         check_vector("gravity", self.gravity, self.speed_limit())?;
@@ -133,10 +141,10 @@ impl Settings {
     }
 }
 
-impl Default for Settings {
+impl<V: Vector> Default for Settings<V> {
     fn default() -> Self {
         Self {
-            gravity: Vec2::new(0.0, -10.0),
+            gravity: V::DOWN * 10.0,
             sleep: true,
             time_to_sleep: 0.5,
             continuous: true,

@@ -1,0 +1,27 @@
+//! The phases of a step that are the same in every dimension.
+
+pub(crate) mod pairs;
+mod phase;
+pub(crate) mod sleep;
+pub(crate) mod transitions;
+
+use talux_kernels::Isa;
+use talux_scheduler::Team;
+
+pub use phase::Phase;
+
+/// What every phase of one step is given.
+pub(crate) struct Context<'a, 'team> {
+    pub isa: Isa,
+    pub team: &'a mut Team<'team>,
+    pub dt: f32,
+    pub substeps: u32,
+    /// Solve velocities, and move nothing.
+    pub frozen: bool,
+}
+
+impl Context<'_, '_> {
+    pub fn enter(&mut self, phase: Phase) {
+        self.team.phase(phase as u8);
+    }
+}

@@ -1,0 +1,207 @@
+//! Finds the pairs that might begin to touch.
+//!
+//! When bodies are slow, boxes are fitted with a skin, as in a Verlet list: until some body has moved that far, the
+//! boxes and the candidates stay valid and this phase costs nothing.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use talux_kernels::boxes::{Boxes, Overlaps, Proxies};
+use talux_kernels::{BLOCK, Isa};
+use talux_scheduler::{Stage, Team};
+
+use crate::base::bits::set_bits;
+use crate::base::buffer::Memory;
+use crate::base::error::Result;
+use crate::broad::Broad;
+use crate::broad::awake::Awake;
+use crate::graph::Graph;
+use crate::graph::caches::{Cache, Caches, Change};
+use crate::graph::islands::Walks;
+use crate::graph::pair_set::key;
+use crate::graph::rows::RowOrder;
+use crate::schedule::shared::{SharedList, for_each_part_of_two};
+
+/// The thickest skin, in metres. A thicker one would last longer, but propose more pairs in every step.
+const MAX_SKIN: f32 = 0.04;
+/// A skin is worth having if it lasts this many steps.
+const MIN_SKIN_STEPS: f32 = 3.0;
+/// And need not last longer than this.
+const MAX_SKIN_STEPS: f32 = 32.0;
+/// A skin that proposes more pairs than this for each shape is too thick for such small shapes.
+const MOST_CANDIDATES: usize = 12;
+/// A sort costs about this many box tests for each shape.
+const SORT_COST: u64 = 8;
+
+pub(crate) struct Pairs {
+    /// Oriented pairs whose boxes overlap and that may touch. None was in contact when it was listed.
+    candidates: SharedList<[u32; 2]>,
+    /// How far any body may have moved since the boxes were fitted.
+    travelled: f32,
+    /// The share of the thickest skin that suits the sizes of the shapes.
+    skin_share: f32,
+    /// The box tests that the first search after a sort took.
+    sorted_work: Option<u64>,
+    /// The tests that searches have taken beyond that.
+    wasted_work: u64,
+}
+
+impl Pairs {
+    pub fn new(memory: &Memory) -> Self {
+        Self { candidates: SharedList::new(memory), travelled: 0.0, skin_share: 1.0, sorted_work: None, wasted_work: 0 }
+    }
+
+    pub fn take_memory(&mut self, candidates: usize) -> Result<()> {
+        self.candidates.reserve(candidates)
+    }
+
+    pub fn candidates(&self) -> &[[u32; 2]] {
+        self.candidates.items()
+    }
+
+    /// Proposes again a pair whose contact has ended.
+    pub fn recall(&mut self, has_skin: bool, caches: &mut Caches, pair: [u32; 2]) {
+        if !has_skin || !self.candidates.offer(pair) {
+            caches.note(Change::PairRules);
+        }
+    }
+
+    /// Sorts the awake shapes in space once disorder has cost as much as a sort does, which is never worse than twice the
+    /// best timing. Calls `moved` with each shape and its new index.
+    ///
+    /// If it sorted, it returns the order to put the awake rows in. Then a worker's share of any list lies in one region,
+    /// and its cache lines stay with one core.
+    pub fn sort_if_due<'a, const N: usize>(
+        &mut self,
+        awake: &mut Awake<N>,
+        (order, Walks { marks, queue }): (&RowOrder, &'a mut Walks),
+        mut moved: impl FnMut(u32, u32),
+    ) -> Option<&'a [u32]> {
+        if self.wasted_work <= SORT_COST * awake.len() as u64 && awake.churn <= awake.len() / 3 + BLOCK {
+            return None;
+        }
+        (self.sorted_work, self.wasted_work) = (None, 0);
+        marks.begin();
+        queue.clear();
+        let mut append = |body: u32| {
+            if marks.visit(body) {
+                queue.push(order.of[body as usize]);
+            }
+        };
+        awake.sort(|index, shape, body| {
+            moved(shape, index);
+            append(body);
+        });
+        order.slots[..order.awake].iter().copied().for_each(append);
+        Some(queue)
+    }
+
+    /// Lists the candidates, unless there are more than a world of fixed size has `room` for. They then stay stale.
+    pub fn find<const N: usize>(
+        &mut self,
+        search: &Search<'_, N, impl Fn([u32; 2]) -> Option<[u32; 2]> + Sync>,
+        (team, caches): (&mut Team<'_>, &mut Caches),
+        room: Option<usize>,
+    ) -> Result<()> {
+        let Broad { awake, skin, .. } = search.broad;
+        while caches.is_stale(Cache::Candidates) {
+            self.candidates.reserve(3 * awake.len())?;
+            let (open, work) = (self.candidates.open(), AtomicU64::new(0));
+            team.for_each(Stage { blocks: awake.boxes.len(), grain: 4 }, |blocks, _| {
+                let mut out = open.writer();
+                work.fetch_add(search.run(blocks, |pair| out.push(pair)), Relaxed);
+            });
+            drop(open);
+            let work = work.into_inner();
+            if room.is_some_and(|room| self.candidates.offered() > room) {
+                self.candidates.truncate(0);
+                self.note_work(work);
+                break;
+            }
+            if self.candidates.overflowed() {
+                self.candidates.reserve(self.candidates.offered())?;
+                continue;
+            }
+            caches.note_rebuilt(Cache::Candidates);
+            let is_too_thick = *skin > 0.0 && self.candidates.offered() > MOST_CANDIDATES * awake.len();
+            self.skin_share = if is_too_thick { 0.25 * self.skin_share } else { (1.02 * self.skin_share).min(1.0) };
+            self.note_work(work);
+        }
+        Ok(())
+    }
+
+    fn note_work(&mut self, work: u64) {
+        self.wasted_work += work.saturating_sub(*self.sorted_work.get_or_insert(work));
+    }
+
+    /// The skin to fit the awake boxes with again, if a body that moved `travel` in this step could have left its own.
+    pub fn due_skin(&mut self, skin: f32, travel: f32, length_unit: f32) -> Option<f32> {
+        self.travelled += travel;
+        let most = MAX_SKIN * length_unit * self.skin_share;
+        let new = if travel * MIN_SKIN_STEPS < most { (travel * MAX_SKIN_STEPS).min(most) } else { 0.0 };
+        (self.travelled > skin).then_some(new)
+    }
+
+    /// Fits the awake boxes with a skin, on the workers of `team` or else on this thread. `kernel` is to fit the boxes of
+    /// some proxies, and the union of each block of them.
+    pub fn fit<const N: usize>(
+        &mut self,
+        (broad, caches): (&mut Broad<N>, &mut Caches),
+        skin: f32,
+        team: Option<&mut Team<'_>>,
+        kernel: impl Fn(&[Proxies<N>], &mut [Boxes<N>], &mut [Boxes<N>]) + Sync,
+    ) {
+        (broad.skin, self.travelled) = (skin, 0.0);
+        caches.note(Change::Boxes);
+        let Awake { proxies, boxes, levels: [parents, ..], .. } = &mut broad.awake;
+        let fit = |groups: Range<usize>, boxes: &mut [Boxes<N>], parents: &mut [Boxes<N>]| {
+            kernel(&proxies[groups.start * BLOCK..][..boxes.len()], boxes, parents);
+        };
+        match team {
+            Some(team) => {
+                for_each_part_of_two(team, Stage { blocks: parents.len(), grain: 1 }, (boxes, BLOCK), (parents, 1), fit)
+            }
+            None => fit(0..parents.len(), boxes, parents),
+        }
+        broad.awake.refit_from(1);
+    }
+}
+
+/// A search for the pairs whose boxes overlap, and that are not in contact.
+pub(crate) struct Search<'a, const N: usize, F> {
+    pub isa: Isa,
+    pub broad: &'a Broad<N>,
+    pub graph: &'a Graph,
+    /// Gives a pair as A and B, unless it may not touch.
+    pub admit: F,
+}
+
+impl<const N: usize, F: Fn([u32; 2]) -> Option<[u32; 2]>> Search<'_, N, F> {
+    /// Proposes the pairs of some blocks of awake shapes, and returns a measure of the work.
+    pub fn run(&self, blocks: Range<usize>, mut out: impl FnMut([u32; 2])) -> u64 {
+        let mut propose = |overlaps: &mut Overlaps| {
+            overlaps.retain(|pair| !self.graph.contacts.pairs.contains(key(pair)));
+            overlaps.drain().filter_map(&self.admit).for_each(&mut out);
+        };
+        let (awake, mut overlaps, mut work) = (&self.broad.awake, Overlaps::default(), 0);
+        for block in blocks {
+            work += u64::from(awake.find_overlaps(self.isa, block, &mut overlaps, &mut propose));
+
+            // A whole block goes down each tree at once.
+            let (boxes, shapes, bounds) =
+                (&awake.boxes[block], &awake.proxies[block].shapes, awake.block_bounds(block));
+            let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) } else { 0 };
+            for tree in [&self.broad.statics, &self.broad.sleepers] {
+                tree.descend(test, |other, slots| {
+                    if overlaps.is_full() {
+                        propose(&mut overlaps);
+                    }
+                    set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
+                });
+            }
+        }
+        propose(&mut overlaps);
+        work
+    }
+}
