@@ -200,6 +200,19 @@ fn doubled<L: Lanes>(vector: Vec2<L>) -> Vec2<L> {
 }
 
 impl Particles<'_> {
+    /// A block, its reach and its lists of neighbours, for a pass that goes on to the blocks before `end`.
+    ///
+    /// # Safety
+    /// Nothing else may touch the block while it is borrowed.
+    #[inline(always)]
+    #[allow(unsafe_code, clippy::mut_from_ref, reason = "the block is the caller's alone")]
+    unsafe fn open(&self, index: usize, end: usize) -> (&mut Block, &Reach, &[Ids]) {
+        self.prefetch(index + 1, end);
+        // SAFETY: promised by the caller.
+        let (block, reach) = (unsafe { self.blocks.get_mut(index as u32) }, self.reach.read().get(index as u32));
+        (block, reach, &self.neighbors.read().get(index as u32)[..reach.neighbors as usize])
+    }
+
     /// Starts to bring a block and its lists into the cache, if there is such a block before `end`. The CPU does not see
     /// this coming, since a pass uses only the front of each.
     #[inline(always)]

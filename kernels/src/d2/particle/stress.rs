@@ -145,10 +145,8 @@ kernel! {
     pub fn press<L>(all: &'a Particles<'a>, params: &'a Params, blocks: Range<usize>) {
         let params = &{ *params };
         for index in blocks.clone() {
-            all.prefetch(index + 1, blocks.end);
             // SAFETY: the view's creator gives this block to this call alone, which borrows it once.
-            let (block, reach) = (unsafe { all.blocks.get_mut(index as u32) }, all.reach.read().get(index as u32));
-            let lists = &all.neighbors.read().get(index as u32)[..reach.neighbors as usize];
+            let (block, reach, lists) = unsafe { all.open(index, blocks.end) };
             let own = Consecutive(index * BLOCK);
             for at in parts::<L>() {
                 let mut around = if params.general {
