@@ -62,7 +62,7 @@ fn bulk_writes_do_what_single_ones_do() -> Result<()> {
 }
 
 #[test]
-fn bulk_poses_among_sleepers_platforms_and_stale_ids_do_what_single_ones_do() -> Result<()> {
+fn bulk_poses_and_targets_among_sleepers_platforms_and_stale_ids_do_what_single_ones_do() -> Result<()> {
     let build = || -> Result<_> {
         let mut world = World::new();
         let sleepers = yard(&mut world, 4);
@@ -87,6 +87,19 @@ fn bulk_poses_among_sleepers_platforms_and_stale_ids_do_what_single_ones_do() ->
     assert_eq!(bulk.hash(), single.hash());
     assert_eq!(run(&mut bulk, 10), run(&mut single, 10));
     assert_eq!(bulk.hash(), single.hash());
+
+    // The shorter step asks for more than the cap on speed.
+    for dt in [1.0, 1e-3] {
+        let ((mut bulk, ids), (mut single, _)) = (build()?, build()?);
+        let targets = Vec::from_iter((0..10).map(|index| Pose::new([3.0 * f64::from(index), 9.0], 0.2)));
+        assert_eq!(bulk.write_target_poses(&ids, &targets, dt)?, 2);
+        for (id, target) in ids.into_iter().zip(targets) {
+            if single.contains_body(id) && id != single.ground() {
+                single.body_mut(id)?.set_target_pose(target, dt)?;
+            }
+        }
+        assert_eq!(bulk.hash(), single.hash());
+    }
     Ok(())
 }
 

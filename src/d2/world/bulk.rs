@@ -11,7 +11,7 @@ use crate::base::id::BodyId;
 use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::d2::def::{BodyDef, ShapeDef};
 use crate::d2::edit::bodies::{teleport, teleport_quiet_run};
-use crate::d2::edit::forces::{aim_at, set_velocity};
+use crate::d2::edit::forces::{aim_at, aim_quiet_run, set_velocity};
 use crate::d2::edit::lifecycle::{reserve_bodies, reserve_shapes};
 use crate::d2::edit::placement::place_shape;
 use crate::d2::math::{Pose, Vec2};
@@ -148,18 +148,34 @@ impl World {
     /// step of `dt` seconds.
     pub fn write_target_poses(&mut self, ids: &[BodyId], targets: &[Pose], dt: f32) -> Result<usize> {
         check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
-        self.write_each(
-            ids,
-            targets,
-            |pose| BodyEdit::Target(pose, dt),
-            |store, slot, pose| aim_at(store, slot, pose, dt),
-        )
+        let edit = |pose| BodyEdit::Target(pose, dt);
+        self.write_all(ids, targets, edit, |store| {
+            let (mut next, mut skipped) = (0, 0);
+            loop {
+                next += aim_quiet_run(store, &ids[next..], &targets[next..], dt);
+                let Some(id) = ids.get(next) else { return skipped };
+                match writable(store, id) {
+                    Some(slot) => aim_at(store, slot, targets[next], dt),
+                    None => skipped += 1,
+                }
+                next += 1;
+            }
+        })
     }
 
     /// Like [`write_poses`](Self::write_poses), for velocities.
     pub fn write_velocities(&mut self, ids: &[BodyId], velocities: &[Velocity]) -> Result<usize> {
         let edit = |velocity: Velocity| BodyEdit::Velocity(velocity.linear, velocity.angular);
-        self.write_each(ids, velocities, edit, |store, slot, new| set_velocity(store, slot, new.linear, new.angular))
+        self.write_all(ids, velocities, edit, |store| {
+            let mut skipped = 0;
+            for (id, new) in ids.iter().zip(velocities) {
+                match writable(store, id) {
+                    Some(slot) => set_velocity(store, slot, new.linear, new.angular),
+                    None => skipped += 1,
+                }
+            }
+            skipped
+        })
     }
 
     #[inline(always)]
@@ -173,27 +189,6 @@ impl World {
             }
         }
         Ok(stale)
-    }
-
-    /// [`write_all`](Self::write_all), a body at a time.
-    #[inline(always)]
-    fn write_each<T: Copy>(
-        &mut self,
-        ids: &[BodyId],
-        values: &[T],
-        edit: impl Fn(T) -> BodyEdit,
-        mut write: impl FnMut(&mut Store, u32, T),
-    ) -> Result<usize> {
-        self.write_all(ids, values, edit, |store| {
-            let mut skipped = 0;
-            for (id, &value) in ids.iter().zip(values) {
-                match writable(store, id) {
-                    Some(slot) => write(store, slot, value),
-                    None => skipped += 1,
-                }
-            }
-            skipped
-        })
     }
 
     /// Does what applying `edit` of each value to its body would, but checks them all first. `write` is the effect of those
