@@ -91,6 +91,19 @@ impl Isa {
         self.0
     }
 
+    /// The back end that suits so few items. It gives the same bits, and in a small world, where each kernel waits for
+    /// the one before, its shorter gathers save a tenth of the step.
+    #[inline]
+    #[must_use]
+    pub fn narrowed_to(self, items: usize) -> Self {
+        match (self.0, items) {
+            (_, ..=2) if cfg!(not(target_family = "wasm")) => Self(Backend::Scalar),
+            (Backend::Avx2 | Backend::Avx512, ..=4) => Self::PORTABLE,
+            (Backend::Avx512, ..=8) => Self(Backend::Avx2),
+            _ => self,
+        }
+    }
+
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self.0 {

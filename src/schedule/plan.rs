@@ -8,10 +8,11 @@ use talux_kernels::BLOCK;
 use talux_scheduler::{Stage, Team};
 
 use super::{CROWD, Group, Kernel, Schedule};
+use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::float::min;
-use crate::graph::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS};
+use crate::graph::colors::{CONTACT_COLORS, CROWDED, SHARED_COLORS};
 
 /// The fewest blocks that are worth a claim: about a third of a microsecond, as much as the claim can cost.
 pub(crate) const GRAIN: usize = 8;
@@ -115,10 +116,26 @@ fn for_each_part(solver: &impl GroupSolver, mut run: impl FnMut(Part, usize)) {
     }
 }
 
+/// What a group has. It is found once for a solve, since in a small world to look at every colour in every sweep takes
+/// longer than the sweeps.
+#[derive(Clone, Copy)]
+struct Contents {
+    body_blocks: usize,
+    /// A bit for each of [`Group::contacts`] that has any.
+    contacts: u32,
+}
+
+impl Contents {
+    fn of(group: &Group<'_, impl Kernel>) -> Self {
+        let contacts = group.contacts.iter().rev().fold(0, |bits, run| bits << 1 | u32::from(run.len > 0));
+        Self { body_blocks: group.bodies().div_ceil(BLOCK), contacts }
+    }
+}
+
 /// Calls `add` with each stage of a part, and its blocks.
-fn for_each_task(solver: &impl GroupSolver, part: Part, add: &mut dyn FnMut(Task, usize)) {
+fn for_each_task(solver: &impl GroupSolver, contents: Contents, part: Part, add: &mut dyn FnMut(Task, usize)) {
     let (group, Effort { pushes, relaxes, .. }) = (solver.group(), solver.effort());
-    let body_blocks = group.bodies().div_ceil(BLOCK);
+    let Contents { body_blocks, contacts } = contents;
     let add_assemblies = |half: Half, add: &mut dyn FnMut(Task, usize)| {
         if solver.assemblies() > 0 {
             add(Task::Assemblies(half), solver.assemblies());
@@ -129,44 +146,43 @@ fn for_each_task(solver: &impl GroupSolver, part: Part, add: &mut dyn FnMut(Task
         Part::Start => {
             add(Task::FirstVelocities, body_blocks);
             add_assemblies(Half::Prepare, add);
-            add_sweep(group, Pass::Prepare, add);
+            add_sweep(group, contacts, Pass::Prepare, add);
         }
         Part::Substep => {
-            (0..pushes).for_each(|_| add_sweep(group, Pass::Push, add));
+            (0..pushes).for_each(|_| add_sweep(group, contacts, Pass::Push, add));
             add_assemblies(Half::Push, add);
             add(Task::Positions, body_blocks);
-            (1..relaxes).for_each(|_| add_sweep(group, Pass::Relax, add));
-            add_sweep(group, Pass::LastRelax, add);
+            (1..relaxes).for_each(|_| add_sweep(group, contacts, Pass::Relax, add));
+            add_sweep(group, contacts, Pass::LastRelax, add);
             add_assemblies(Half::Relax, add);
             add(Task::NextVelocities, body_blocks);
         }
-        Part::Bounce => add_sweep(group, Pass::Bounce, add),
+        Part::Bounce => add_sweep(group, contacts, Pass::Bounce, add),
     }
 }
 
 /// Adds the colours in the order in which they are solved: the last has the last word.
-fn add_sweep(group: &Group<'_, impl Kernel>, pass: Pass, add: &mut dyn FnMut(Task, usize)) {
-    let runs = if pass == Pass::Bounce { &[][..] } else { group.joints };
-    let mut add_color = |contacts: Option<usize>, joints: [usize; 2]| {
-        let joint_blocks: usize = runs[joints[0]..joints[1]].iter().map(|joints| joints.run.blocks()).sum();
+fn add_sweep(group: &Group<'_, impl Kernel>, contacts: u32, pass: Pass, add: &mut dyn FnMut(Task, usize)) {
+    const SHARED: u32 = (1 << SHARED_COLORS) - 1;
+    let mut add_color = |contacts: Option<usize>, joints: [usize; 2], joint_blocks: usize| {
         let blocks = joint_blocks + contacts.map_or(0, |color| group.contacts[color].blocks());
-        if blocks > 0 {
-            add(Task::Sweep(pass, Color { contacts, joints, blocks }), blocks);
-            if contacts == Some(CROWD) {
-                add(Task::Kicks, 1);
-            }
+        add(Task::Sweep(pass, Color { contacts, joints, blocks }), blocks);
+        if contacts == Some(CROWD) {
+            add(Task::Kicks, 1);
         }
     };
-    let mut next = 0;
-    for color in 0..if runs.is_empty() { SHARED_COLORS } else { JOINT_COLORS } {
-        let first = next;
-        next += runs[first..].iter().take_while(|joints| usize::from(joints.color) == color).count();
-        add_color((color < SHARED_COLORS).then_some(color), [first, next]);
+    let (runs, mut shared, mut first) =
+        (if pass == Pass::Bounce { &[][..] } else { group.joints }, contacts & SHARED, 0);
+    for joints in runs.chunk_by(|a, b| a.color == b.color && a.color != CROWDED) {
+        let color = usize::from(joints[0].color).min(SHARED_COLORS);
+        set_bits(shared & ((1 << color) - 1)).for_each(|earlier| add_color(Some(earlier), [0; 2], 0));
+        let blocks = joints.iter().map(|joints| joints.run.blocks()).sum();
+        add_color((shared >> color & 1 != 0).then_some(color), [first, first + joints.len()], blocks);
+        (shared, first) = (shared & !1 << color, first + joints.len());
     }
-    debug_assert!(runs[next..].iter().all(|joints| joints.color == CROWDED));
-    (next..runs.len()).for_each(|joint| add_color(None, [joint, joint + 1]));
-    add_color(Some(CROWD), [0; 2]);
-    (SHARED_COLORS..CONTACT_COLORS).for_each(|color| add_color(Some(color), [0; 2]));
+    for colors in [shared, contacts & 1 << CROWD, contacts & !SHARED & !(1 << CROWD)] {
+        set_bits(colors).for_each(|color| add_color(Some(color), [0; 2], 0));
+    }
 }
 
 /// What turns the force of the `last` substep, if there was one, into the first impulse of a substep of `h` seconds.
@@ -191,9 +207,10 @@ pub(crate) fn ample_scratch(schedule: &Schedule<impl Kernel>, workers: usize, si
 
 /// Solves a group on this thread.
 fn run_alone(solver: &impl GroupSolver) {
+    let contents = Contents::of(solver.group());
     for_each_part(solver, |part, rounds| {
         for round in 1..=rounds {
-            for_each_task(solver, part, &mut |task, blocks| {
+            for_each_task(solver, contents, part, &mut |task, blocks| {
                 // SAFETY: the stages come in order, and each is done whole.
                 unsafe { solver.perform(&task, 0..blocks, round == rounds) }
             });
@@ -246,11 +263,11 @@ impl Plan {
 
     /// Solves a group on all workers.
     fn run(&mut self, team: &mut Team<'_>, solver: &impl GroupSolver) {
-        let Self { tasks, stages } = self;
+        let (Self { tasks, stages }, contents) = (self, Contents::of(solver.group()));
         for_each_part(solver, |part, rounds| {
             tasks.clear();
             stages.clear();
-            for_each_task(solver, part, &mut |task, blocks| {
+            for_each_task(solver, contents, part, &mut |task, blocks| {
                 tasks.push(task);
                 stages.push(Stage { blocks, grain: if matches!(task, Task::Assemblies(_)) { 1 } else { GRAIN } });
             });

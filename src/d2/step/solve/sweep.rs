@@ -220,8 +220,11 @@ impl Sweeper<'_> {
         if blocks.is_empty() {
             return;
         }
-        let (isa, Columns { bodies, contacts, .. }, params) =
-            (self.solve.isa, &self.solve.columns, &self.solve.contact_params);
+        let (isa, Columns { bodies, contacts, .. }, params) = (
+            self.solve.isa.narrowed_to(self.group.contacts[color].len),
+            &self.solve.columns,
+            &self.solve.contact_params,
+        );
         // SAFETY: the blocks are this worker's, and each batch is given up before the next is made.
         let batch = |blocks: Range<usize>| unsafe { self.contacts(color, blocks) };
         match pass {
@@ -249,7 +252,7 @@ impl Sweeper<'_> {
             return;
         }
         let (isa, Columns { bodies, joints: records, .. }, params) =
-            (self.solve.isa, &self.solve.columns, &self.solve.joint_params);
+            (self.solve.isa.narrowed_to(joints.run.len), &self.solve.columns, &self.solve.joint_params);
         let (range, size) =
             (joints.run.first + blocks.start..joints.run.first + blocks.end, joints.kernel.scratch_per_block());
         let first = self.first_joint + joints.first_scratch;
