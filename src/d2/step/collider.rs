@@ -4,7 +4,7 @@
 
 use talux_kernels::d2::collide::{Core, Pairs, Tolerances};
 use talux_kernels::d2::manifold::Manifold;
-use talux_kernels::{BLOCK, Isa};
+use talux_kernels::{BLOCK, Isa, prefetch};
 
 use super::{surface, views};
 use crate::base::bits::set_bits;
@@ -125,12 +125,22 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
     #[inline(always)]
     pub fn push(&mut self, tag: u32, shapes: [u32; 2]) {
         let pair = Sorted::new(self.cores, shapes);
+        if pair.flags & DYNAMIC != 0 {
+            surface::expect(self.bench.space, shapes[0]);
+        }
         let slot = self.lens[pair.kind] % BLOCK;
         self.buckets[pair.kind].set(slot, tag, &pair);
         self.lens[pair.kind] = slot + 1;
         if slot + 1 == BLOCK {
             self.flush(pair.kind);
         }
+    }
+
+    /// Starts to bring into the cache what [`push`](Self::push) reads of a pair.
+    #[inline(always)]
+    pub fn expect(&self, [a, b]: [u32; 2]) {
+        prefetch(self.cores.as_ptr().wrapping_add(a as usize));
+        prefetch(self.cores.as_ptr().wrapping_add(b as usize));
     }
 
     /// Collides what is still waiting.

@@ -80,12 +80,12 @@ fn collide(
                 let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
                 // It stops when `stale` is full, and only looks ahead into the rest.
                 isa.find_stale(&poses, contacts, &ids[first..range.end], tolerance, &mut stale);
-                for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
+                let slots = (first..).zip(chunk.iter().zip(stale)).flat_map(|(index, (ids, stale))| {
                     let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
-                    for slot in set_bits(u32::from(stale) & live).map(|bit| ids[bit]) {
-                        collider.push(slot, contacts.get(slot).shapes);
-                    }
-                }
+                    set_bits(u32::from(stale) & live).map(|bit| ids[bit])
+                });
+                slots.clone().for_each(|slot| collider.expect(contacts.get(slot).shapes));
+                slots.for_each(|slot| collider.push(slot, contacts.get(slot).shapes));
             }
         });
         for &slot in &schedules.sensed[share(schedules.sensed.len(), &part, blocks)] {
@@ -93,7 +93,11 @@ fn collide(
         }
         // Only under a skin can a candidate be from an earlier step, and so have begun since.
         let kept = space.broad.skin > 0.0;
-        for &pair in &candidates[share(candidates.len(), &part, blocks)] {
+        let candidates = &candidates[share(candidates.len(), &part, blocks)];
+        for (index, &pair) in candidates.iter().enumerate() {
+            if let Some(&later) = candidates.get(index + BLOCK) {
+                collider.expect(later);
+            }
             if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
                 collider.push(NONE, pair);
             }

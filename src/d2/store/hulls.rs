@@ -1,6 +1,6 @@
 //! The outlines that equal shapes share.
 
-use talux_kernels::d2::collide::{Hull, MAX_VERTICES};
+use talux_kernels::d2::collide::{Core, Hull, MAX_VERTICES};
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -53,6 +53,18 @@ impl Hulls {
     #[inline]
     pub fn outline(&self, hull: u32) -> &Geometry {
         &self.uses[hull as usize].outline
+    }
+
+    /// The same for a shape. A segment's is made from its hull, which is in the cache after a collision, since each link
+    /// of a chain has an outline of its own.
+    #[inline]
+    pub fn copy_of_outline(&self, core: &Core) -> Geometry {
+        if core.class != 1 {
+            return *self.outline(core.hull);
+        }
+        let [a, b, ..] = self.outlines[core.hull as usize].0;
+        let pair = |at: usize| [Vec2::new(a[at], a[at + 1]), Vec2::new(b[at], b[at + 1])];
+        Geometry::from_raw(Vec2::ZERO, &pair(0), &pair(2), 0.0)
     }
 
     pub fn acquire(&mut self, geometry: &Geometry) -> u32 {

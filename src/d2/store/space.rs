@@ -82,6 +82,7 @@ impl Space<'_> {
     }
 
     /// The frame that a shape's vertices are in.
+    #[inline]
     pub fn frame_of(&self, shape: u32) -> Pose {
         let pose = self.bodies.pose(self.shapes.body(shape));
         Pose { position: pose.to_world(self.shapes.cores[shape as usize].center), ..pose }

@@ -1,8 +1,29 @@
 //! The part of a shape that lies over a given face.
 
+use super::greatest;
 use crate::d2::geometry::Geometry;
 use crate::d2::geometry::seam::{Face, SEAM, SQUARE};
-use crate::d2::math::{Vec2, max, min};
+use crate::d2::math::{Rotation, Vec2, max, min};
+
+/// A shape's core, as it lies in the frame of the piece of surface that it touches.
+pub(super) struct Visitor<'a> {
+    pub outline: &'a Geometry,
+    pub center: Vec2,
+    pub turn: Rotation,
+}
+
+impl Visitor<'_> {
+    /// The ends of the edge that most nearly faces against `normal`, clockwise. A circle's are both its centre.
+    #[inline]
+    fn facing(&self, normal: Vec2) -> [Vec2; 2] {
+        let (against, normals) = (-(self.turn.inverse() * normal), self.outline.normals());
+        if normals.is_empty() {
+            return [self.center; 2];
+        }
+        let edge = self.outline.edge(greatest(normals.iter().map(|own| own.dot(against))).0);
+        [self.center + self.turn * edge.end, self.center + self.turn * edge.start]
+    }
+}
 
 /// Two points of a core, which may be the same, in order along a face.
 #[derive(Clone, Copy)]
@@ -19,11 +40,9 @@ pub(super) fn slack(radii: f32, unit: f32) -> f32 {
 }
 
 impl Clip {
-    /// Cuts the edge of `core` that faces `face` down to the face's length, and `slack` more at each end.
-    pub fn new(face: Face, core: &Geometry, slack: f32) -> Option<Self> {
-        let cosines = core.normals().iter().map(|normal| normal.dot(face.normal)).enumerate();
-        let facing = cosines.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| core.edge(index));
-        let [low, high] = facing.map_or([core.vertices()[0]; 2], |edge| [edge.end, edge.start]);
+    /// Cuts the visitor's edge that faces `face` down to the face's length, and `slack` more at each end.
+    pub fn new(face: Face, visitor: &Visitor<'_>, slack: f32) -> Option<Self> {
+        let [low, high] = visitor.facing(face.normal);
         let (from, to, first, last) = (face.along(low), face.along(high), -slack, face.length() + slack);
         if max(from, to) < first || min(from, to) > last {
             return None;

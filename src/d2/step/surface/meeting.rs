@@ -1,11 +1,9 @@
 //! One piece of a surface, and a shape that touches it.
 
-use std::cell::OnceCell;
-
 use talux_kernels::d2::manifold::Manifold;
 
-use super::clip::{Clip, slack};
-use super::is_reference;
+use super::clip::{Clip, Visitor, slack};
+use super::{greatest, is_reference};
 use crate::d2::def::Sides;
 use crate::d2::geometry::seam::{Face, SEAM, SQUARE, runs_against};
 use crate::d2::geometry::{Aabb, Geometry};
@@ -27,11 +25,9 @@ pub(super) struct Meeting<'a> {
     /// The slots of the piece and of the visitor.
     shapes: [u32; 2],
     frame: Pose,
+    /// Its outline, which has neither its centre nor its radius.
     piece: Geometry,
-    /// Most meetings are settled without it.
-    visitor: OnceCell<Geometry>,
-    /// The visitor's centre.
-    eye: Vec2,
+    visitor: Visitor<'a>,
     radii: f32,
     /// For a link, the directions in which its chain goes on.
     onward: Option<[Vec2; 2]>,
@@ -40,31 +36,32 @@ pub(super) struct Meeting<'a> {
 impl<'a> Meeting<'a> {
     pub fn new(space: &'a Space<'a>, shapes: [u32; 2], side: usize) -> Self {
         let shapes @ [own, other] = [shapes[side], shapes[1 - side]];
-        let (frame, piece) = (space.frame_of(own), space.shapes.geometry(own));
-        let (visitor, eye) = (OnceCell::new(), frame.to_local(space.frame_of(other).position));
+        let [own_core, other_core] = [&space.shapes.cores[own as usize], &space.shapes.cores[other as usize]];
+        let (frame, Pose { position, rotation }) = (space.frame_of(own), space.frame_of(other));
+        let visitor = Visitor {
+            outline: space.shapes.hulls.outline(other_core.hull),
+            center: frame.to_local(position),
+            turn: frame.rotation.inverse() * rotation,
+        };
         let onward = match space.shapes.info[own as usize].sides {
             Sides::Link { onward } => Some(onward),
             _ => None,
         };
-        let radii = piece.radius() + space.shapes.cores[other as usize].radius;
-        Self { space, side, shapes, frame, piece, visitor, eye, radii, onward }
-    }
-
-    fn visitor(&self) -> &Geometry {
-        self.visitor.get_or_init(|| self.space.seen_from(self.shapes[1], self.frame))
+        let (piece, radii) = (space.shapes.hulls.copy_of_outline(own_core), own_core.radius + other_core.radius);
+        Self { space, side, shapes, frame, piece, visitor, radii, onward }
     }
 
     /// Keeps `manifold` or replaces it, or returns false if the piece does not touch the visitor after all.
     pub fn refine(&self, held: bool, manifold: &mut Manifold) -> bool {
         let normal = self.normal(manifold);
-        let found = if self.onward.is_some() && self.piece.edge(0).height(self.eye) < 0.0 {
+        let found = if self.onward.is_some() && self.piece.edge(0).height(self.visitor.center) < 0.0 {
             // A chain lets a body through from behind, but holds on to one that is being pressed through from the front.
             let front = self.piece.edge(0);
             if held && self.is_over(&front) { self.clip(front) } else { None }
         } else if self.is_real(normal, manifold) {
             return true;
         } else {
-            let buried = self.piece.encloses(self.eye);
+            let buried = self.piece.encloses(self.visitor.center);
             let found = self.best_open_face(normal, buried);
             if found.is_none() && buried {
                 return true;
@@ -77,16 +74,7 @@ impl<'a> Meeting<'a> {
     /// The manifold's normal, away from the piece.
     fn normal(&self, manifold: &Manifold) -> Vec2 {
         let normal = Vec2::from(manifold.normal);
-        if is_reference(self.side, manifold) {
-            normal
-        } else {
-            -(self.frame.rotation.inverse() * (self.visitor_pose().rotation * normal))
-        }
-    }
-
-    /// The pose of the visitor's centre of mass.
-    fn visitor_pose(&self) -> Pose {
-        self.space.bodies.center_pose(self.space.shapes.body(self.shapes[1]))
+        if is_reference(self.side, manifold) { normal } else { -(self.visitor.turn * normal) }
     }
 
     /// Whether the whole surface has the manifold's normal where the manifold is.
@@ -94,7 +82,7 @@ impl<'a> Meeting<'a> {
         if !manifold.has(Manifold::CORNER) {
             let (index, cosine) = greatest(self.piece.normals().iter().map(|own| own.dot(normal)));
             let is_open = || {
-                let clip = || Clip::new(self.piece.edge(index), self.visitor(), slack(self.radii, self.unit()));
+                let clip = || Clip::new(self.piece.edge(index), &self.visitor, slack(self.radii, self.unit()));
                 !self.may_be_hidden(index) || clip().is_none_or(|clip| self.is_open(&clip))
             };
             if is_reference(self.side, manifold) {
@@ -122,8 +110,9 @@ impl<'a> Meeting<'a> {
 
     /// Of the open faces that may stand in for `normal`, the one that the visitor is least deep in.
     fn best_open_face(&self, normal: Vec2, buried: bool) -> Option<Clip> {
-        let faces_visitor =
-            |face: &Face| face.height(self.eye) >= 0.0 && (face.normal.dot(normal) > SIMILAR || self.is_over(face));
+        let faces_visitor = |face: &Face| {
+            face.height(self.visitor.center) >= 0.0 && (face.normal.dot(normal) > SIMILAR || self.is_over(face))
+        };
         if self.onward.is_some() {
             // A link has only its front, which nothing hides.
             return Some(self.piece.edge(0)).filter(faces_visitor).and_then(|front| self.clip(front));
@@ -144,11 +133,11 @@ impl<'a> Meeting<'a> {
     }
 
     fn is_over(&self, face: &Face) -> bool {
-        face.overhang(self.eye) <= slack(self.radii, self.unit())
+        face.overhang(self.visitor.center) <= slack(self.radii, self.unit())
     }
 
     fn clip(&self, face: Face) -> Option<Clip> {
-        let clip = Clip::new(face, self.visitor(), if self.radii > 0.0 { slack(self.radii, self.unit()) } else { 0.0 });
+        let clip = Clip::new(face, &self.visitor, if self.radii > 0.0 { slack(self.radii, self.unit()) } else { 0.0 });
         clip.filter(|clip| clip.least() - self.radii <= self.space.settings.contact_margin())
     }
 
@@ -162,12 +151,13 @@ impl<'a> Meeting<'a> {
         // A buried body must not sink deeper while it is pushed out, so for it nothing hides a floor.
         let gravity = self.frame.rotation.inverse() * self.space.settings.gravity;
         let is_floor = clip.face.normal.dot(gravity) < -SIMILAR * gravity.length();
-        if is_floor && self.piece.encloses(self.eye) {
+        if is_floor && self.piece.encloses(self.visitor.center) {
             return true;
         }
         let is_hidden = |&point: &Vec2| {
-            self.any_neighbor([point, self.eye], |other| {
-                other.hides_point(&clip.face, point, self.eye, self.unit()) && !(is_floor && other.encloses(self.eye))
+            self.any_neighbor([point, self.visitor.center], |other| {
+                other.hides_point(&clip.face, point, self.visitor.center, self.unit())
+                    && !(is_floor && other.encloses(self.visitor.center))
             })
         };
         !clip.samples(self.radii, self.unit()).iter().all(is_hidden)
@@ -198,21 +188,24 @@ impl<'a> Meeting<'a> {
             Sides::OneWay(direction) => {
                 self.frame.rotation.inverse() * (self.space.frame_of(shape).rotation * direction)
             }
-            Sides::Link { .. } => return geometry.edge(0).height(self.eye) >= 0.0,
+            Sides::Link { .. } => return geometry.edge(0).height(self.visitor.center) >= 0.0,
         };
-        geometry.vertices().iter().all(|&vertex| direction.dot(self.eye - vertex) >= 0.0)
+        geometry.vertices().iter().all(|&vertex| direction.dot(self.visitor.center - vertex) >= 0.0)
     }
 
     /// The manifold that has the piece's face as its plane.
     fn manifold(&self, clip: &Clip) -> Manifold {
         let (space, flipped) = (self.space, self.side == 1);
-        let (own, other) = (space.bodies.center_pose(space.shapes.body(self.shapes[0])), self.visitor_pose());
+        let [piece, visitor] =
+            [&space.shapes.cores[self.shapes[0] as usize], &space.shapes.cores[self.shapes[1] as usize]];
+        let (own, other) = (space.bodies.center_pose(piece.body), space.bodies.center_pose(visitor.body));
         let two_points = clip.points[0] != clip.points[1] && !space.settings.deepest_point_only;
         let deeper = usize::from(clip.heights[1] < clip.heights[0]);
         let order = if two_points { [usize::from(flipped), usize::from(!flipped)] } else { [deeper; 2] };
-        let points = order.map(|index| other.to_local(self.frame.to_world(clip.points[index])));
+        let point = |index: usize| other.to_local(self.frame.to_world(clip.points[index]));
+        let points = [point(order[0]), point(order[1])];
         let (offset, turn) = (own.to_local(other.position), own.rotation.inverse() * other.rotation);
-        let base = self.piece.center() - space.bodies.local_center(space.shapes.body(self.shapes[0])) + clip.face.start;
+        let base = Vec2::from(piece.center) - space.bodies.local_center(piece.body) + clip.face.start;
         Manifold {
             flags: (u32::from(flipped) * Manifold::FLIPPED) | (u32::from(two_points) * Manifold::TWO_POINTS),
             reach: max(points[0].length(), points[1].length()),
@@ -220,14 +213,9 @@ impl<'a> Meeting<'a> {
             pose: [offset.x, offset.y, turn.cos, turn.sin],
             normal: clip.face.normal.into(),
             offset: self.radii + clip.face.normal.dot(base),
-            radius: self.visitor().radius(),
+            radius: visitor.radius,
             points: points.map(Into::into),
             ..Manifold::default()
         }
     }
-}
-
-/// The first of the greatest values, after its index.
-fn greatest(values: impl Iterator<Item = f32>) -> (usize, f32) {
-    values.enumerate().fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
 }

@@ -12,9 +12,11 @@ pub(super) mod curve;
 mod meeting;
 
 use talux_kernels::d2::manifold::Manifold;
+use talux_kernels::prefetch;
 
 use crate::d2::def::Sides;
 use crate::d2::math::{Vec2, max};
+use crate::d2::store::shapes::Shapes;
 use crate::d2::store::space::Space;
 use meeting::Meeting;
 
@@ -76,4 +78,19 @@ fn lands(
     };
     outwards.dot(space.bodies.center_pose(bodies[side]).rotation * direction) >= Sides::ONE_WAY_CONE
         && since.is_none_or(was_clear)
+}
+
+/// The first of the greatest values, after its index.
+#[inline]
+fn greatest(values: impl Iterator<Item = f32>) -> (usize, f32) {
+    values.enumerate().fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+}
+
+/// Starts to bring what a collision reads of a fixed shape into the cache. A long terrain does not stay there.
+#[inline]
+pub(super) fn expect(space: &Space<'_>, shape: u32) {
+    let Shapes { cores, info, hulls, .. } = space.shapes;
+    prefetch(&hulls.outlines[cores[shape as usize].hull as usize]);
+    prefetch(&info[shape as usize].sides);
+    prefetch(&info[shape as usize].seams);
 }
