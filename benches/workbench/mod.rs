@@ -173,17 +173,19 @@ impl Workbench {
                 output.extend([found.travel.to_bits(), found.drowsy.into()]);
             }
             Job::FitBoxes => {
-                isa.fit_boxes(&bodies.poses(), &self.proxies, 0.01, 0.001, &mut self.boxes, &mut self.parents)
+                isa.fit_boxes(&bodies.poses(), [0.0; 2], &self.proxies, 0.01, 0.001, &mut self.boxes, &mut self.parents)
             }
             Job::SweepBoxes => {
                 let blocks = (0..).step_by(BLOCK).zip(&mut self.boxes);
-                output
-                    .extend(blocks.map(|(first, boxes)| isa.sweep_boxes(&bodies.poses(), first..first + BLOCK, boxes)));
+                output.extend(
+                    blocks
+                        .map(|(first, boxes)| isa.sweep_boxes(&bodies.poses(), [0.0; 2], first..first + BLOCK, boxes)),
+                );
             }
             Job::Forecast => {
                 self.courses.resize(count / BLOCK, bytemuck::Zeroable::zeroed());
                 for (first, courses) in (0..).step_by(BLOCK).zip(&mut self.courses) {
-                    let paces = isa.forecast(&bodies.poses(), first..first + BLOCK, DT, 0.01, Some(courses));
+                    let paces = isa.forecast(&bodies.poses(), [0.0; 2], first..first + BLOCK, DT, 0.01, Some(courses));
                     output.extend([paces.fast, paces.brisk, paces.moving]);
                 }
             }

@@ -53,12 +53,14 @@ pub(crate) struct Awake<const N: usize> {
     pub churn: usize,
     /// The length at which a run of new shapes was last complete.
     last_run_end: usize,
+    /// See [`Broad::origin`](super::Broad::origin).
+    pub(super) origin: [f64; N],
     points: Buffer<Point<N>>,
 }
 
 mirror!([const N: usize] Awake<N> {
     parts: proxies, boxes, levels, owners;
-    values: len, room, first_hole, churn, last_run_end;
+    values: len, room, first_hole, churn, last_run_end, origin;
     scratch: points;
 });
 
@@ -74,6 +76,7 @@ impl<const N: usize> Awake<N> {
             first_hole: NONE,
             churn: 0,
             last_run_end: 0,
+            origin: [0.0; N],
             points: Buffer::new(memory),
         }
     }
@@ -133,7 +136,7 @@ impl<const N: usize> Awake<N> {
 
     /// Replaces a shape's box, and grows the unions above it.
     pub fn set_bounds(&mut self, index: u32, bounds: impl Region<N>) {
-        let (mut index, new) = (index as usize, bounds.rounded_out());
+        let (mut index, new) = (index as usize, bounds.seen_from(self.origin));
         self.boxes[index / BLOCK].set(index % BLOCK, new);
         for level in &mut self.levels {
             index /= BLOCK;
@@ -234,6 +237,12 @@ impl<const N: usize> Awake<N> {
                 set_bits(test(&self.boxes[block])).for_each(|slot| visit(self.proxies[block].shapes[slot]));
             }
         });
+    }
+
+    /// A box around all the shapes.
+    #[inline]
+    pub fn bounds(&self) -> Bounds<N> {
+        self.levels[LEVELS - 1].iter().map(Boxes::union).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// The box around leaf block `block`.

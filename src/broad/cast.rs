@@ -37,7 +37,7 @@ impl<const N: usize> Broad<N> {
             }
         }
         if among.moving {
-            let bounds = bounds.rounded_out();
+            let bounds = bounds.seen_from(self.origin());
             self.awake.search(|boxes| boxes.overlapping(bounds), visit);
         }
     }
@@ -60,7 +60,7 @@ impl<const N: usize> Broad<N> {
             }
         }
         if among.moving && limit >= 0.0 {
-            let mut sweep = Sweep::new(start.rounded_out(), translation, limit);
+            let mut sweep = Sweep::new(start.seen_from(self.origin()), translation, limit);
             self.awake.sweep(&mut sweep, &mut visit);
         }
     }

@@ -10,10 +10,16 @@ mod region;
 pub(crate) mod tree;
 
 use crate::base::buffer::Memory;
+use crate::base::float::max;
 use crate::base::mirror::mirror;
 use awake::Awake;
-pub(crate) use region::Region;
+pub(crate) use region::{Ball, Region, longest_side};
 use tree::Tree;
+
+/// At this many metres from the origin, rounding widens a box by as much as its margin does.
+const FAR: f32 = 5e4;
+/// The origin is worth moving if that makes rounding about this many times finer.
+const GAIN: f32 = 4.0;
 
 /// Where a shape's box is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +51,33 @@ mirror!([const N: usize] Broad<N> {
 impl<const N: usize> Broad<N> {
     pub fn new(memory: &Memory) -> Self {
         Self { statics: Tree::new(memory), sleepers: Tree::new(memory), awake: Awake::new(memory), skin: 0.0 }
+    }
+
+    /// The point from which all boxes count. They have 32 bits, so a thousand kilometres from it each is a metre too wide.
+    #[inline]
+    pub fn origin(&self) -> [f64; N] {
+        self.awake.origin
+    }
+
+    /// The middle of the awake shapes, if they lie together, and so far out that their boxes would be much tighter from there.
+    #[inline]
+    pub fn better_origin(&self, metre: f32) -> Option<[f64; N]> {
+        let bounds = self.awake.bounds();
+        let (middle, size) = (bounds.center(), longest_side(bounds));
+        let distance = middle.into_iter().map(f32::abs).fold(0.0, max);
+        (distance > max(FAR * metre, GAIN * size))
+            .then(|| std::array::from_fn(|axis| self.origin()[axis] + f64::from(middle[axis])))
+    }
+
+    /// Moves the origin. No search is right until every box has been put in again, and the awake unions refitted.
+    pub fn set_origin(&mut self, origin: [f64; N]) {
+        (self.statics.origin, self.sleepers.origin, self.awake.origin) = (origin, origin, origin);
+    }
+
+    /// The ball that holds one of the world's for as long as the awake boxes stay valid.
+    #[inline]
+    pub fn ball(&self, (center, radius): ([f64; N], f32)) -> Ball<N> {
+        Ball::new(std::array::from_fn(|axis| center[axis] - self.origin()[axis]), radius + self.skin)
     }
 
     pub fn remove(&mut self, place: Place) {

@@ -26,17 +26,19 @@ pub(crate) struct Tree<const N: usize> {
     free_node: u32,
     free_leaf: u32,
     len: usize,
+    /// See [`Broad::origin`](super::Broad::origin).
+    pub(super) origin: [f64; N],
 }
 
 mirror!([const N: usize] Tree<N> {
     parts: nodes, homes;
-    values: root, free_node, free_leaf, len;
+    values: root, free_node, free_leaf, len, origin;
 });
 
 impl<const N: usize> Tree<N> {
     pub fn new(memory: &Memory) -> Self {
         let (nodes, homes) = (Buffer::new(memory), Buffer::new(memory));
-        Self { nodes, homes, root: NONE, free_node: NONE, free_leaf: NONE, len: 0 }
+        Self { nodes, homes, root: NONE, free_node: NONE, free_leaf: NONE, len: 0, origin: [0.0; N] }
     }
 
     /// Makes room for `leaves` in all. While there are no more, no edit allocates.
@@ -53,7 +55,7 @@ impl<const N: usize> Tree<N> {
 
     /// Adds a box, in room that was reserved, and returns the leaf by which to remove it.
     pub fn insert(&mut self, bounds: impl Region<N>, item: u32) -> u32 {
-        let bounds = bounds.rounded_out();
+        let bounds = bounds.seen_from(self.origin);
         let (key, leaf) = (key::of(bounds), self.new_leaf());
         if self.root == NONE {
             self.root = self.new_node(0);

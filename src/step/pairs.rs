@@ -14,8 +14,8 @@ use talux_scheduler::{Stage, Team};
 use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
-use crate::broad::Broad;
 use crate::broad::awake::Awake;
+use crate::broad::{Ball, Broad, longest_side};
 use crate::graph::Graph;
 use crate::graph::caches::{Cache, Caches, Change};
 use crate::graph::islands::Walks;
@@ -45,11 +45,20 @@ pub(crate) struct Pairs {
     sorted_work: Option<u64>,
     /// The tests that searches have taken beyond that.
     wasted_work: u64,
+    /// The tests that searches may have taken since the awake shapes came to lie far from the boxes' origin.
+    far_work: usize,
 }
 
 impl Pairs {
     pub fn new(memory: &Memory) -> Self {
-        Self { candidates: SharedList::new(memory), travelled: 0.0, skin_share: 1.0, sorted_work: None, wasted_work: 0 }
+        Self {
+            candidates: SharedList::new(memory),
+            travelled: 0.0,
+            skin_share: 1.0,
+            sorted_work: None,
+            wasted_work: 0,
+            far_work: 0,
+        }
     }
 
     pub fn take_memory(&mut self, candidates: usize) -> Result<()> {
@@ -65,6 +74,19 @@ impl Pairs {
         if !has_skin || !self.candidates.offer(pair) {
             caches.note(Change::PairRules);
         }
+    }
+
+    /// Where the boxes of a world of so many `shapes` are to count from instead, once rounding may have cost as much as it
+    /// does to make them all again.
+    pub fn due_origin<const N: usize>(
+        &mut self,
+        broad: &Broad<N>,
+        shapes: usize,
+        length_unit: f32,
+    ) -> Option<[f64; N]> {
+        let (origin, work) = (broad.better_origin(length_unit), BLOCK * broad.awake.len() + self.candidates.offered());
+        self.far_work = if origin.is_some() { self.far_work + work } else { 0 };
+        origin.filter(|_| self.far_work >= shapes)
     }
 
     /// Sorts the awake shapes in space once disorder has cost as much as a sort does, which is never worse than twice the
@@ -100,7 +122,7 @@ impl Pairs {
     /// Lists the candidates, unless there are more than a world of fixed size has `room` for. They then stay stale.
     pub fn find<const N: usize>(
         &mut self,
-        search: &Search<'_, N, impl Fn([u32; 2]) -> Option<[u32; 2]> + Sync>,
+        search: &Search<'_, N, impl Admit<N> + Sync>,
         (team, caches): (&mut Team<'_>, &mut Caches),
         room: Option<usize>,
     ) -> Result<()> {
@@ -168,23 +190,44 @@ impl Pairs {
     }
 }
 
+/// What a search asks about the shapes. A closure that gives [`admit`](Self::admit) is enough.
+pub(crate) trait Admit<const N: usize> {
+    /// Gives a pair as A and B, unless it may not touch.
+    fn admit(&self, pair: [u32; 2]) -> Option<[u32; 2]>;
+
+    /// Starts to bring what `admit` reads of a shape into the cache.
+    fn expect(&self, _shape: u32) {}
+
+    /// A centre, and a radius within which lies all that an awake shape can touch.
+    fn ball(&self, _shape: u32) -> ([f64; N], f32) {
+        ([0.0; N], f32::INFINITY)
+    }
+}
+
+impl<const N: usize, F: Fn([u32; 2]) -> Option<[u32; 2]>> Admit<N> for F {
+    #[inline(always)]
+    fn admit(&self, pair: [u32; 2]) -> Option<[u32; 2]> {
+        self(pair)
+    }
+}
+
 /// A search for the pairs whose boxes overlap, and that are not in contact.
 pub(crate) struct Search<'a, const N: usize, F> {
     pub isa: Isa,
     pub broad: &'a Broad<N>,
     pub graph: &'a Graph,
-    /// Gives a pair as A and B, unless it may not touch.
     pub admit: F,
 }
 
-impl<const N: usize, F: Fn([u32; 2]) -> Option<[u32; 2]>> Search<'_, N, F> {
+impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
     /// Proposes the pairs of some blocks of awake shapes, and returns a measure of the work.
     pub fn run(&self, blocks: Range<usize>, mut out: impl FnMut([u32; 2])) -> u64 {
         let mut propose = |overlaps: &mut Overlaps| {
             overlaps.retain(|pair| !self.graph.contacts.pairs.contains(key(pair)));
-            overlaps.drain().filter_map(&self.admit).for_each(&mut out);
+            overlaps.drain().filter_map(|pair| self.admit.admit(pair)).for_each(&mut out);
         };
         let (awake, mut overlaps, mut work) = (&self.broad.awake, Overlaps::default(), 0);
+        let mut balls = [Ball::NONE; BLOCK];
         for block in blocks {
             work += u64::from(awake.find_overlaps(self.isa, block, &mut overlaps, &mut propose));
 
@@ -192,14 +235,28 @@ impl<const N: usize, F: Fn([u32; 2]) -> Option<[u32; 2]>> Search<'_, N, F> {
             let (boxes, shapes, bounds) =
                 (&awake.boxes[block], &awake.proxies[block].shapes, awake.block_bounds(block));
             let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) } else { 0 };
-            for tree in [&self.broad.statics, &self.broad.sleepers] {
-                tree.descend(test, |other, slots| {
-                    if overlaps.is_full() {
-                        propose(&mut overlaps);
-                    }
-                    set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
-                });
-            }
+            let mut add = |other: u32, slots: u32| {
+                if overlaps.is_full() {
+                    propose(&mut overlaps);
+                }
+                set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
+            };
+            self.broad.sleepers.descend(test, &mut add);
+            // A terrain has many small pieces in the corners of a shape's box, which the ball around the shape clears.
+            let (mut known, size) = (0, longest_side(bounds));
+            self.broad.statics.descend_to_boxes(test, |other, leaf, slots| {
+                if longest_side(leaf) > size {
+                    return add(other, slots);
+                }
+                for slot in set_bits(slots & !known) {
+                    balls[slot % BLOCK] = self.broad.ball(self.admit.ball(shapes[slot % BLOCK]));
+                }
+                known |= slots;
+                self.admit.expect(other);
+                self.graph.contacts.pairs.expect(key([other, other]));
+                let reaches = |slot: usize| u32::from(balls[slot % BLOCK].reaches(leaf)) << slot;
+                add(other, set_bits(slots).map(reaches).sum());
+            });
         }
         propose(&mut overlaps);
         work

@@ -2,7 +2,7 @@
 
 use talux::Counters;
 
-use crate::rig::{add, at, disc, run};
+use crate::rig::{add, at, disc, run, slab};
 
 #[path = "../../benches/awkward/mod.rs"]
 mod awkward;
@@ -55,4 +55,30 @@ fn a_tile_map_pairs_only_the_tiles_under_the_ball() {
             assert!(counters.candidate_pairs <= 1 && counters.contacts == 1, "{counters:?}");
         }
     }
+}
+
+#[test]
+fn a_ball_on_a_fine_chain_is_paired_only_with_the_links_that_it_nearly_touches() {
+    let mut world = talux::World::new();
+    // A slope of 45°, in links of 1.4 cm, crosses the ball's box for 59 of them.
+    let points = (0..400).rev().map(|index| [0.01 * index as f32 - 2.0; 2]);
+    world.create_chain(world.ground(), &talux::ChainDef::open(points)).unwrap();
+    add(&mut world, at(-0.36, 0.36), disc(0.5));
+    assert!((1..35).contains(&after_a_step(world).candidate_pairs));
+}
+
+#[test]
+fn bodies_that_lie_apart_at_the_edge_of_the_world_are_not_paired_and_are_found_where_they_are() {
+    const FAR: f64 = 9.9e8;
+    let mut world = talux::World::new();
+    let floor = add(&mut world, talux::BodyDef::fixed().position([FAR, -FAR]), slab(100.0, 0.5));
+    let place = |index: u32| [FAR + f64::from(index % 30 * 2), f64::from(index / 30 * 2) + 1.0 - FAR];
+    let balls = Vec::from_iter((0..900).map(place).map(|[x, y]| add(&mut world, at(x, y), disc(0.5))));
+    run(&mut world, 1);
+    assert_eq!((world.counters().candidate_pairs, world.counters().contacts), (30, 30));
+    let first_hit = |from: [f64; 2], by: [f32; 2]| {
+        world.cast_ray(talux::Ray::new(from, by), talux::QueryFilter::default()).unwrap().map(|hit| hit.body)
+    };
+    assert_eq!(first_hit([FAR + 5.0, 1.0 - FAR], [9.0, 0.0]), Some(balls[3]));
+    assert_eq!(first_hit([FAR + 5.0, 9.0 - FAR], [0.0, -20.0]), Some(floor));
 }

@@ -191,6 +191,20 @@ impl Poses<'_> {
         Vec2 { x, y }
     }
 
+    /// From `origin` to the centres of mass of `rows`.
+    #[inline(always)]
+    pub(crate) fn centers_from<L: Lanes>(&self, origin: [f64; 2], rows: &Ids, at: usize) -> Vec2<L> {
+        if origin == [0.0; 2] {
+            return Vec2::from(self.centers.offsets(None, rows, at));
+        }
+        let mut offsets = [Floats::default(); 2];
+        for slot in at..at + L::WIDTH {
+            let [x, y] = *self.centers.get(rows[slot]);
+            (offsets[0][slot], offsets[1][slot]) = ((x - origin[0]) as f32, (y - origin[1]) as f32);
+        }
+        Vec2::load(&offsets, at)
+    }
+
     /// From the centres of mass of `from` to those of `to`.
     #[inline(always)]
     pub(crate) fn offsets<L: Lanes>(&self, [from, to]: &[impl Index; 2], at: usize) -> Vec2<L> {

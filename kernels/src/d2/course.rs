@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::boxes::Boxes;
+use crate::boxes::{Boxes, ROUNDING};
 use crate::d2::body::{Motions, Poses};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
@@ -21,6 +21,10 @@ const COMPACT: f32 = 4.5;
 pub struct Courses {
     /// Around all that each passes over.
     pub boxes: Boxes<2>,
+    /// Where its centre of mass starts, along x and y.
+    pub start: [Floats; 2],
+    /// No point of it is farther than this from there, whatever rounding has done.
+    pub reach: Floats,
     /// How far its centre of mass moves, along x and y.
     pub shift: [Floats; 2],
     /// How far its spin can bring its surface towards something, at most.
@@ -48,7 +52,8 @@ pub struct Paces {
 
 kernel! {
     /// Says how far the bodies of at most a block of rows go, and gives their `courses` if there is a place for them.
-    pub fn forecast<L>(bodies: &'a Poses<'a>, rows: Range<usize>, dt: f32, least: f32, courses: Option<&'a mut Courses>) -> Paces {
+    /// Those count from `origin`.
+    pub fn forecast<L>(bodies: &'a Poses<'a>, origin: [f64; 2], rows: Range<usize>, dt: f32, least: f32, courses: Option<&'a mut Courses>) -> Paces {
         let (ids, live, mut paces, mut courses) = (Ids::run(rows.start, rows.end), (1 << rows.len()) - 1, Paces::default(), courses);
         for at in parts::<L>() {
             let velocity = Motions::<L>::gather(bodies.velocities, &ids, at);
@@ -66,7 +71,10 @@ kernel! {
             swing.store(&mut courses.swing, at);
             slack.store(&mut courses.slack, at);
             let half = shift * L::splat(0.5);
-            let center = Vec2::from(bodies.centers.offsets(None, &ids, at)) + half;
+            let start = bodies.centers_from::<L>(origin, &ids, at);
+            let (center, size) = (start + half, start.x.abs() + start.y.abs() + travel + reach);
+            start.store(&mut courses.start, at);
+            (reach + size * L::splat(2.0 * ROUNDING)).store(&mut courses.reach, at);
             courses.boxes.store(L::zero().le(reach), [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
         }
         paces
@@ -87,23 +95,28 @@ pub struct Encounter<'a> {
 }
 
 kernel! {
-    /// Gives each of the `lanes` a bit for each body of the second block whose course overlaps its own, and which it
-    /// may close on by more than their slack. Returns a bit for each lane that has any.
+    /// Gives each of the `lanes` a bit for each body of the second block that comes within reach of it, and which it may
+    /// close on by more than their slack. Returns a bit for each lane that has any.
     pub fn find_closing<L>(encounter: &'a Encounter<'a>, found: &'a mut [u16; BLOCK]) -> u32 {
         let Encounter { courses: [own, other], mut lanes, exacting, least } = *encounter;
         let mut any = 0;
         while lanes != 0 {
             let lane = lanes.trailing_zeros() as usize % BLOCK;
             lanes &= lanes - 1;
-            let (shift, mut bits) = (Vec2::new(L::splat(own.shift[0][lane]), L::splat(own.shift[1][lane])), [0; 2]);
+            let shift = Vec2::new(L::splat(own.shift[0][lane]), L::splat(own.shift[1][lane]));
+            let (start, mut bits) = (Vec2::new(L::splat(own.start[0][lane]), L::splat(own.start[1][lane])), [0; 3]);
             for at in parts::<L>() {
                 let (apart, swing) = (Vec2::load(&other.shift, at) - shift, L::load(&other.swing, at) + L::splat(own.swing[lane]));
                 let rooms = [(L::load(&other.slack, at) + L::splat(own.slack[lane])) - swing, L::splat(least) - swing];
                 bits[0] |= apart.dot(apart).gt(rooms[0] * rooms[0].abs()).bits() << at;
                 bits[1] |= apart.dot(apart).gt(rooms[1] * rooms[1].abs()).bits() << at;
+                let (between, reach) = (Vec2::load(&other.start, at) - start, L::load(&other.reach, at) + L::splat(own.reach[lane]));
+                let time = (-between.dot(apart) / (apart.dot(apart) + L::splat(f32::MIN_POSITIVE))).clamp(L::zero(), L::one());
+                let nearest = between + apart * time;
+                bits[2] |= nearest.dot(nearest).le(reach * reach).bits() << at;
             }
             let exacting = exacting[1] | 0_u32.wrapping_sub(exacting[0] >> lane & 1);
-            let bits = (bits[0] | bits[1] & exacting) & other.boxes.test::<L>(own.boxes.get(lane));
+            let bits = (bits[0] | bits[1] & exacting) & bits[2];
             (found[lane], any) = (bits as u16, any | u32::from(bits != 0) << lane);
         }
         any

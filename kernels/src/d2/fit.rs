@@ -1,4 +1,4 @@
-//! Fits boxes around shapes, and around the paths of bodies.
+//! Fits boxes around shapes, and around the paths of bodies. Boxes count from an `origin`.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::lanes::{BLOCK, Ids, Mask, parts};
 kernel! {
     /// Fits a box, grown by `margin` and `skin`, around each proxy, and writes the union of each block to `parents`.
     /// A small shape's margin is no more than its size.
-    pub fn fit_boxes<L>(bodies: &'a Poses<'a>, proxies: &'a [Proxies<2>], margin: f32, skin: f32, boxes: &'a mut [Boxes<2>], parents: &'a mut [Boxes<2>]) {
+    pub fn fit_boxes<L>(bodies: &'a Poses<'a>, origin: [f64; 2], proxies: &'a [Proxies<2>], margin: f32, skin: f32, boxes: &'a mut [Boxes<2>], parents: &'a mut [Boxes<2>]) {
         let mut rows = Ids::default();
         for (index, (proxies, boxes)) in proxies.iter().zip(boxes).enumerate() {
             for slot in 0..BLOCK {
@@ -20,7 +20,7 @@ kernel! {
             for at in parts::<L>() {
                 let rotation = bodies.frames::<L>(&rows, at).rotation;
                 let arm = rotation.rotate(Vec2::load(&proxies.middle, at) - bodies.local_centers(&rows, at));
-                let center = Vec2::from(bodies.centers.offsets(None, &rows, at)) + arm;
+                let center = bodies.centers_from(origin, &rows, at) + arm;
                 let (half, radius) = (Vec2::<L>::load(&proxies.half, at), L::load(&proxies.radius, at));
                 let (cos, sin) = (rotation.cos.abs(), rotation.sin.abs());
                 let margin = ((half.x + half.y + radius) * L::splat(1.1)).min(L::splat(margin));
@@ -35,14 +35,14 @@ kernel! {
 
 kernel! {
     /// Boxes the paths of the fast bodies among at most a block of rows, and returns a bit for each.
-    pub fn sweep_boxes<L>(bodies: &'a Poses<'a>, rows: Range<usize>, boxes: &'a mut Boxes<2>) -> u32 {
+    pub fn sweep_boxes<L>(bodies: &'a Poses<'a>, origin: [f64; 2], rows: Range<usize>, boxes: &'a mut Boxes<2>) -> u32 {
         let (ids, mut bits) = (Ids::run(rows.start, rows.end), 0);
         for at in parts::<L>() {
             let moved = Motions::<L>::gather(bodies.displacements, &ids, at);
             let [_, _, reach, safe_travel] = bodies.extents.gather::<L>(&ids, at);
             let fast = travel(moved, reach).gt(safe_travel);
             let half = moved.linear * L::splat(0.5);
-            let center = Vec2::from(bodies.centers.offsets(None, &ids, at)) + half;
+            let center = bodies.centers_from(origin, &ids, at) + half;
             boxes.store(fast, [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
             bits |= fast.bits() << at;
         }

@@ -33,14 +33,16 @@ impl<const N: usize> Entry<N> {
     };
 }
 
+/// The entries come last, so that a node which is half full, as those of a chain are, has all that is read in its front.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(super) struct Node<const N: usize> {
-    pub entries: [Entry<N>; FANOUT],
     /// Meaningless in the root. In a free node, the next free one.
     pub parent: u32,
     pub len: u8,
     /// The levels below this node: 0 if its entries are leaves.
     pub height: u8,
+    pub entries: [Entry<N>; FANOUT],
 }
 
 impl<const N: usize> Node<N> {

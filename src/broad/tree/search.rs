@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use talux_kernels::boxes::Bounds;
+use talux_kernels::{Floats, prefetch};
 
 use super::Tree;
-use super::node::{FANOUT, MAX_LEVELS, NONE};
+use super::node::{Entry, FANOUT, MAX_LEVELS, NONE};
 use crate::base::float::min;
 use crate::broad::Region;
 
@@ -19,26 +20,36 @@ impl<const N: usize> Tree<N> {
     /// Visits the item of every box that overlaps `bounds`, once both are rounded out, until `visit` returns false.
     #[inline]
     pub fn query(&self, bounds: impl Region<N>, mut visit: impl FnMut(u32) -> bool) {
-        let bounds = bounds.rounded_out();
-        self.walk(|node| u32::from(node.overlaps(&bounds)), |item, _| visit(item));
+        let bounds = bounds.seen_from(self.origin);
+        self.walk(|node| u32::from(node.overlaps(&bounds)), |entry, _| visit(entry.item));
     }
 
     /// Goes into every box for which `test` gives a mask other than zero, and visits
     /// each such leaf's item with its mask.
     #[inline(always)]
     pub fn descend(&self, test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
+        self.descend_to_boxes(
+            test,
+            #[inline(always)]
+            |item, _, mask| visit(item, mask),
+        );
+    }
+
+    /// Like [`descend`](Self::descend), and also gives each leaf's box.
+    #[inline(always)]
+    pub fn descend_to_boxes(&self, test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(u32, Bounds<N>, u32)) {
         self.walk(
             test,
             #[inline(always)]
-            |item, mask| {
-                visit(item, mask);
+            |entry, mask| {
+                visit(entry.item, entry.bounds, mask);
                 true
             },
         );
     }
 
     #[inline(always)]
-    fn walk(&self, mut test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32) -> bool) {
+    fn walk(&self, mut test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(&Entry<N>, u32) -> bool) {
         let mut stack = [0; STACK];
         stack[0] = self.root;
         let mut waiting = usize::from(self.root != NONE);
@@ -46,15 +57,21 @@ impl<const N: usize> Tree<N> {
             waiting -= 1;
             let node = &self.nodes[stack[waiting] as usize];
             if node.height > 0 {
+                let first = waiting;
                 for entry in node.used() {
                     // Written always and kept if it passes, because a branch here could not be predicted.
                     stack[waiting] = entry.child;
                     waiting += usize::from(test(entry.bounds) != 0);
                 }
+                // A large tree does not stay in the cache, and this way the children arrive together.
+                for &child in &stack[first..waiting] {
+                    let child = self.nodes.as_ptr().wrapping_add(child as usize).cast::<Floats>();
+                    (0..3).for_each(|line| prefetch(child.wrapping_add(line)));
+                }
             } else {
                 for entry in node.used() {
                     let mask = test(entry.bounds);
-                    if mask != 0 && !visit(entry.item, mask) {
+                    if mask != 0 && !visit(entry, mask) {
                         return;
                     }
                 }
@@ -74,6 +91,7 @@ impl<const N: usize> Tree<N> {
         mut visit: impl FnMut(u32) -> f32,
     ) {
         if self.root != NONE {
+            let origin = std::array::from_fn(|axis| origin[axis] - self.origin[axis]);
             let _ = self.cast_into(self.root, &Path::new(origin, translation, half_extents), &mut 1.0, &mut visit);
         }
     }

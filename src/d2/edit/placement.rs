@@ -5,6 +5,7 @@ use crate::broad::Place;
 use crate::broad::awake::Proxy;
 use crate::d2::def::BodyType;
 use crate::d2::edit::seams::mark_seams;
+use crate::d2::geometry::Aabb;
 use crate::d2::store::Store;
 use crate::graph::caches::Change;
 
@@ -25,13 +26,22 @@ pub(crate) fn reserve_sleep(store: &mut Store) -> Result<()> {
 
 /// Puts a shape's box where its body's state and pose say.
 pub(crate) fn place_shape(store: &mut Store, shape: u32) {
+    let bounds = place_box(store, shape);
+    if matches!(store.shapes.info[shape as usize].place, Place::Static(_)) {
+        mark_seams(store, shape, bounds);
+    }
+}
+
+/// Returns the box.
+fn place_box(store: &mut Store, shape: u32) -> Aabb {
     let body = store.shapes.body(shape);
     let (traits, geometry) = (&store.bodies.info[body as usize].traits, store.shapes.geometry(shape));
     let bounds = geometry.bounds(store.bodies.pose(body)).inflated(store.settings.box_margin());
     let place = &mut store.shapes.info[shape as usize].place;
     store.caches.note(Change::Boxes);
     if let (Place::Awake(index), true) = (*place, store.bodies.rows.is_awake(body)) {
-        return store.broad.awake.set_bounds(index, bounds.inflated(store.broad.skin));
+        store.broad.awake.set_bounds(index, bounds.inflated(store.broad.skin));
+        return bounds;
     }
     store.broad.remove(*place);
     *place = if !traits.enabled {
@@ -47,9 +57,21 @@ pub(crate) fn place_shape(store: &mut Store, shape: u32) {
     } else {
         Place::Sleeping(store.broad.sleepers.insert(bounds, shape))
     };
-    if matches!(place, Place::Static(_)) {
-        mark_seams(store, shape, bounds);
+    bounds
+}
+
+/// Has all boxes count from another origin.
+#[cold]
+pub(crate) fn move_origin(store: &mut Store, origin: [f64; 2]) {
+    store.broad.set_origin(origin);
+    for shape in 0..store.shapes.info.len() as u32 {
+        if store.shapes.info[shape as usize].place != Place::Nowhere {
+            place_box(store, shape);
+        }
     }
+    store.broad.awake.refit_from(0);
+    // They were ordered by boxes too coarse to tell them apart.
+    store.broad.awake.churn += store.broad.awake.len();
 }
 
 /// Takes a shape's box out of the broad phase.

@@ -83,7 +83,7 @@ impl Loads {
     /// Adds buoyancy and drag.
     pub fn add_water(&mut self, store: &WaterScope<'_>, step: &mut Context<'_, '_>) {
         for water in store.waters.slots.iter() {
-            let bounds = store.waters.defs[water as usize].region.rounded_out();
+            let bounds = store.waters.defs[water as usize].region.seen_from(store.broad.origin());
             store.broad.awake.search(
                 |boxes| boxes.overlapping(bounds),
                 |shape| {

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "calls the kernels on the shapes of the broad phase")]
 
-use talux_kernels::Isa;
+use talux_kernels::{Isa, prefetch};
 use talux_scheduler::Team;
 
 use super::{Context, budget, views};
@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::broad::Place;
 use crate::d2::store::scope::scope;
 use crate::d2::store::space::{Space, space};
-use crate::step::pairs::{Pairs, Search};
+use crate::step::pairs::{Admit, Pairs, Search};
 
 scope! {
     /// What the sort may touch.
@@ -43,9 +43,26 @@ pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut SortScope<'_>) -> bool 
     order.map(|order| store.bodies.rows.permute(order, store.caches)).is_some()
 }
 
-pub(super) fn search<'a>(space: &'a Space<'a>, isa: Isa) -> Search<'a, 2, impl Fn([u32; 2]) -> Option<[u32; 2]>> {
-    let admit = |pair| space.may_touch(pair).then(|| space.shapes.orient(pair));
-    Search { isa, broad: space.broad, graph: space.graph, admit }
+impl Admit<2> for Space<'_> {
+    #[inline(always)]
+    fn admit(&self, pair: [u32; 2]) -> Option<[u32; 2]> {
+        self.may_touch(pair).then(|| self.shapes.orient(pair))
+    }
+
+    #[inline]
+    fn expect(&self, shape: u32) {
+        prefetch(&self.shapes.cores[shape as usize]);
+        prefetch(&self.shapes.masks[shape as usize]);
+    }
+
+    #[inline]
+    fn ball(&self, shape: u32) -> ([f64; 2], f32) {
+        (self.frame_of(shape).position.into(), self.shapes.cores[shape as usize].reach + self.settings.box_margin())
+    }
+}
+
+pub(super) fn search<'a>(space: &Space<'a>, isa: Isa) -> Search<'a, 2, Space<'a>> {
+    Search { isa, broad: space.broad, graph: space.graph, admit: *space }
 }
 
 pub(super) fn find(pairs: &mut Pairs, store: &mut PairsScope<'_>, step: &mut Context<'_, '_>) -> Result<()> {
@@ -63,7 +80,8 @@ pub(super) fn refit(pairs: &mut Pairs, store: &mut FitScope<'_>, step: &mut Cont
 pub(super) fn fit(pairs: &mut Pairs, store: &mut FitScope<'_>, isa: Isa, skin: f32, team: Option<&mut Team<'_>>) {
     // SAFETY: each proxy names a body that exists, and a hole names the ground.
     let (poses, margin) = (unsafe { views::poses(&store.bodies.rows) }, store.settings.box_margin());
+    let origin = store.broad.origin();
     pairs.fit((store.broad, store.caches), skin, team, |proxies, boxes, parents| {
-        isa.fit_boxes(&poses, proxies, margin, skin, boxes, parents);
+        isa.fit_boxes(&poses, origin, proxies, margin, skin, boxes, parents);
     });
 }

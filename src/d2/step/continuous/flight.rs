@@ -140,7 +140,7 @@ impl<'a> Flight<'a> {
             store.broad.statics.query(bounds, &mut consider);
             if let Some(paths) = paths {
                 store.broad.sleepers.query(bounds, &mut consider);
-                paths.search(store, bounds.rounded_out(), |body| {
+                paths.search(store, bounds.seen_from(store.broad.origin()), |body| {
                     if body != self.body {
                         store.graph.shapes_of(body).all(&mut consider);
                     }

@@ -144,7 +144,7 @@ impl Foresight {
                 let mut out = open.writer();
                 let mut consider = |body: u32, other: u32| {
                     let shapes = store.graph.shapes_of(body).map(|own| store.shapes.orient([own, other]));
-                    let shapes = shapes.filter(|&shapes| may_meet(store, shapes, dt) && is_apart(key(shapes)));
+                    let shapes = shapes.filter(|&shapes| is_apart(key(shapes)) && may_meet(store, shapes, dt));
                     shapes.filter_map(|shapes| meet(store, shapes, dt)).for_each(|meeting| out.push(meeting));
                 };
                 for block in blocks {
@@ -213,8 +213,8 @@ fn course(store: &ContinuousScope<'_>, body: u32, dt: f32) -> Sweep {
 /// Whether two oriented shapes are solid for each other, and the circle around B may reach A.
 #[inline]
 fn may_meet(store: &ContinuousScope<'_>, shapes: [u32; 2], dt: f32) -> bool {
-    let cores = shapes.map(|shape| &store.shapes.cores[shape as usize]);
-    let [a, b] = cores.map(|core| course(store, core.body, dt));
+    let cores = [&store.shapes.cores[shapes[0] as usize], &store.shapes.cores[shapes[1] as usize]];
+    let [a, b] = [course(store, cores[0].body, dt), course(store, cores[1].body, dt)];
     // The way of B's centre in A's frame, which strays from a straight line as the two turn.
     let (arm, back) = (b.rotation * (Vec2::from(cores[1].center) - b.local_center), a.rotation.inverse());
     let (start, shift) = (back * ((b.center - a.center) + arm), back * (b.translation - a.translation));

@@ -59,7 +59,7 @@ impl Paths {
                             let end = start + Vec2::from(rows.displacements[row].linear);
                             let path =
                                 Aabb::new(start, start).union(Aabb::new(end, end)).inflated(rows.extents[row].reach);
-                            boxes.set(row % BLOCK, path.rounded_out());
+                            boxes.set(row % BLOCK, path.seen_from(store.broad.origin()));
                         }
                         parent.set(block % BLOCK, boxes.union());
                     }

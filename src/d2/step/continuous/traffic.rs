@@ -120,10 +120,10 @@ impl Traffic {
         let least = max(0.5 * store.settings.restitution_threshold * dt, 0.1 * store.settings.contact_margin());
         // SAFETY: the kernel gets only awake rows.
         let poses = unsafe { views::poses(&store.bodies.rows) };
-        let (is_busy, count) = (AtomicBool::new(false), awake.div_ceil(BLOCK));
+        let (is_busy, count, origin) = (AtomicBool::new(false), awake.div_ceil(BLOCK), store.broad.origin());
         step.team.for_each(Stage { blocks: count, grain: 64 }, |blocks, _| {
             for index in blocks.take_while(|_| !is_busy.load(Relaxed)) {
-                let paces = isa.forecast(&poses, rows_of(index, awake), dt, least, None);
+                let paces = isa.forecast(&poses, origin, rows_of(index, awake), dt, least, None);
                 if paces.fast | watchful(store, &paces) != 0 {
                     is_busy.store(true, Relaxed);
                 }
@@ -150,7 +150,7 @@ impl Traffic {
                     *parent = Boxes::EMPTY;
                     for (index, block) in (group * BLOCK..).zip(blocks) {
                         let rows = rows_of(index, awake);
-                        block.paces = isa.forecast(&poses, rows.clone(), dt, least, Some(&mut block.courses));
+                        block.paces = isa.forecast(&poses, origin, rows.clone(), dt, least, Some(&mut block.courses));
                         block.summarize(store, &store.bodies.rows.order.slots[rows]);
                         parent.set(index % BLOCK, block.courses.boxes.union());
                     }
@@ -216,15 +216,17 @@ impl Traffic {
     ) {
         let (own, other) = (&self.blocks[index], &self.blocks[other_index]);
         let least = |exacting: u32| (exacting != 0).then_some(self.least);
-        if !own.spread.may_close_on(&other.spread, least(own.exacting | other.exacting)) {
+        let live = (1 << rows_of(other_index, store.bodies.rows.order.awake).len()) - 1;
+        // Of two that both look, the earlier reports the pair.
+        let wanted = if other_index < index { live & !other.seekers() } else { live };
+        if wanted == 0 || !own.spread.may_close_on(&other.spread, least(own.exacting | other.exacting)) {
             return;
         }
         let lanes = own.seekers() & own.courses.boxes.overlapping(self.parents[other_index / BLOCK].get(other_index));
         let (courses, exacting, mut found) =
             ([&own.courses, &other.courses], [own.exacting, other.exacting], [0; BLOCK]);
-        let live = (1 << rows_of(other_index, store.bodies.rows.order.awake).len()) - 1;
         for lane in set_bits(isa.find_closing(&Encounter { courses, lanes, exacting, least: self.least }, &mut found)) {
-            for other_lane in set_bits(u32::from(found[lane]) & live) {
+            for other_lane in set_bits(u32::from(found[lane]) & wanted) {
                 if (other_index, other_lane) > (index, lane) || other.seekers() >> other_lane & 1 == 0 {
                     visit(lane, other_index * BLOCK + other_lane);
                 }

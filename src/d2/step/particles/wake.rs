@@ -18,7 +18,7 @@ pub(super) fn near_bodies(store: &mut Store, carriers: &Carriers, dt: f32) {
     let longest = carriers.longest_sweep(store, region, dt);
     for index in 0..store.particles.pools.len() {
         let (bounds, mut reached) = (store.particles.pools[index].bounds, false);
-        let around = bounds.inflated(longest).rounded_out();
+        let around = bounds.inflated(longest).seen_from(store.broad.origin());
         store.broad.awake.search(
             |boxes| boxes.overlapping(around),
             |shape| {
