@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use std::f32::consts::PI;
+
 use talux::{BodyDef, BodyId, Geometry, JointDef, JointId, Motor, ShapeDef};
 
 use crate::rig::{G, Rig, assert_close, assert_near, at};
@@ -135,6 +137,49 @@ fn neither_axles_nor_limits_throw_a_load_back() {
         assert_near(rebound(&mut rig, load), 0.0, 0.3);
         assert_near(rig.position(load).y, 0.4, 0.01);
     }
+}
+
+/// A cart on two wheels of one kilogram, just above a floor, with its axles.
+fn cart(rig: &mut Rig, mass: f32, velocity: [f32; 2]) -> (BodyId, [JointId; 2]) {
+    solid(rig, BodyDef::fixed().position([0.0, -1.0]), Geometry::rectangle(90.0, 1.0).unwrap(), 1.0);
+    let body = solid(rig, at(0.0, 0.51).velocity(velocity), Geometry::rectangle(1.0, 0.125).unwrap(), 2.0 * mass);
+    let axles = [-0.8, 0.8].map(|x| {
+        let wheel = solid(rig, at(x, 0.31).velocity(velocity), Geometry::circle(0.3).unwrap(), 1.0 / (0.09 * PI));
+        rig.join(JointDef::revolute(body, wheel, [x, 0.31]))
+    });
+    (body, axles)
+}
+
+#[test]
+fn a_cart_of_any_build_lands_dead_from_any_height() {
+    for (mass, speed) in
+        [1.0, 3.0, 8.0, 15.0, 40.0].into_iter().flat_map(|it| [0.3, 0.7, 1.5, 3.0, 7.0].map(|v| (it, v)))
+    {
+        let mut rig = Rig::new();
+        let (body, _) = cart(&mut rig, mass, [0.0, -speed]);
+        rig.run(3);
+        for _ in 0..40 {
+            rig.run(1);
+            assert_near(rig.position(body).y, 0.5, 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_cart_that_rolls_needs_no_direct_solve_until_it_carries_a_far_heavier_load() {
+    let mut rig = Rig::new();
+    let (body, axles) = cart(&mut rig, 4.0, [3.0, 0.0]);
+    rig.run(60);
+    assert_eq!(rig.counters().refined_bodies, 0);
+    // Two discs of a sixth of the mass each take a seventh of the speed to spin up.
+    assert_near(rig.velocity(body).x, 3.0 * 6.0 / 7.0, 0.01);
+    assert!(axles.iter().all(|&axle| gap(&rig, axle) < 1e-3));
+
+    let above = at(rig.position(body).x, 1.13).velocity(rig.velocity(body));
+    solid(&mut rig, above, Geometry::rectangle(0.5, 0.5).unwrap(), 2000.0);
+    rig.run(60);
+    assert_near(rig.position(body).y, 0.5, 0.005);
+    assert!(axles.iter().all(|&axle| gap(&rig, axle) < 1e-3));
 }
 
 #[test]

@@ -27,7 +27,7 @@ use crate::base::buffer::Memory;
 use crate::base::error::Result;
 use crate::d2::character::prepare_characters;
 use crate::d2::def::Capacities;
-use crate::d2::edit::placement::reserve_sleep;
+use crate::d2::edit::placement::{move_origin, reserve_sleep};
 use crate::d2::store::{Store, speed_caps};
 use crate::graph::caches::Cache;
 use crate::schedule::{Schedules, checks};
@@ -139,7 +139,7 @@ impl Stepper {
         self.float_bodies(store, step);
         self.solve(store, step);
         if step.frozen {
-            self.assemblies.review(&mut store.into());
+            self.review_loads(store, step);
             speed_caps::cap_velocities(&mut store.bodies, &store.settings);
             report::break_joints(store, &mut self.solver.broken);
         } else {
@@ -155,6 +155,9 @@ impl Stepper {
 
     fn sort(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
         step.enter(Phase::Sort);
+        if let Some(origin) = self.pairs.due_origin(&store.broad, store.shapes.slots.live, store.settings.length_unit) {
+            move_origin(store, origin);
+        }
         if pairs::sort_if_due(&mut self.pairs, &mut store.into()) {
             self.schedules.note_sort();
         }
@@ -259,10 +262,15 @@ impl Stepper {
     /// Returns whether any body has been slow for long enough to sleep.
     fn advance(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> bool {
         step.enter(Phase::Advance);
-        self.assemblies.review(&mut store.into());
+        self.review_loads(store, step);
         let advanced = advance::bodies(&mut store.into(), step);
         pairs::refit(&mut self.pairs, &mut store.into(), step, advanced.travel);
         advanced.drowsy
+    }
+
+    fn review_loads(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        self.assemblies.review(&mut store.into());
+        self.ballast.trim(&mut store.into(), step.team);
     }
 
     fn move_characters(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {

@@ -6,7 +6,7 @@ use super::record::ANCHORS;
 use super::{Joint, Part};
 use crate::d2::body::{Bodies, Motions};
 use crate::d2::math::{Rotation, Vec2};
-use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes, Mask};
+use crate::lanes::{BodyRows, Floats, Lanes, Mask};
 use crate::view::View;
 
 /// The greatest offset, in metres, that a joint sees between its bodies. Its square times any inverse inertia is finite.
@@ -22,9 +22,9 @@ pub(super) struct Ends {
 
 impl Ends {
     #[inline(always)]
-    pub fn find_rows(&mut self, bodies: &Bodies<'_>, joints: View<'_, Joint>, ids: &Ids) {
-        for slot in 0..BLOCK {
-            let [a, b] = joints.get(ids[slot]).bodies;
+    pub fn find_rows(&mut self, bodies: &Bodies<'_>, joints: View<'_, Joint>, ids: &[u32]) {
+        for (slot, &id) in ids.iter().enumerate() {
+            let [a, b] = joints.get(id).bodies;
             self.rows[0].set(slot, bodies.poses().row(a));
             self.rows[1].set(slot, bodies.poses().row(b));
         }

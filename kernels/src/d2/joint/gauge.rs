@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::ends::Placement;
-use super::kinds::{Kind, Moved, Start};
+use super::kinds::{JacobianRow, Kind, Moved, Start};
 use super::{Joint, JointKernel, Params, Part, Solver, Winding};
 use crate::d2::body::Bodies;
 use crate::d2::math::{Rotation, Vec2};
@@ -58,22 +58,22 @@ impl Measures {
             coordinates: Coordinates { count: S::COORDINATES, rigid, turn, planar, ropes },
             start: S::Kind::start,
             read: read::<S::Kind>,
-            positions: |start, shifts| S::Kind::measure(start, &shifts.map(Shift::moved)).1,
+            positions: |start, [a, b]| S::Kind::measure(start, &[a.moved(), b.moved()]).1,
             wind: S::Kind::wind,
         }
     }
 }
 
-fn read<K: Kind>(start: &Start<f32>, shifts: [&Shift; 2]) -> Reading {
-    let moved = shifts.map(Shift::moved);
+fn read<K: Kind>(start: &Start<f32>, [a, b]: [&Shift; 2]) -> Reading {
+    let moved = [a.moved(), b.moved()];
     let (levers, positions) = K::measure(start, &moved);
+    let by_body =
+        |JacobianRow { linear: [a, b], angular }: JacobianRow<f32>| [[-a.x, -a.y, -angular[0]], [b.x, b.y, angular[1]]];
+    let ([first, second, third], [a, b]) = (K::jacobians(&levers), levers.arms);
     Reading {
         positions,
-        jacobians: K::jacobians(&levers).map(|jacobian| {
-            let ([a, b], angular) = (jacobian.linear, jacobian.angular);
-            [[-a.x, -a.y, -angular[0]], [b.x, b.y, angular[1]]]
-        }),
-        arms: levers.arms.map(|arm| [arm.x, arm.y]),
+        jacobians: [by_body(first), by_body(second), by_body(third)],
+        arms: [[a.x, a.y], [b.x, b.y]],
         spans: K::spans(start, &moved, &levers, positions[0]),
     }
 }
@@ -136,7 +136,7 @@ impl Gauge {
     /// The joint in `slot`, from the bodies' present poses.
     pub fn new(bodies: &Bodies<'_>, joints: View<'_, Joint>, params: &Params, slot: u32) -> Self {
         let (kernel, ids, mut ends) = (joints.get(slot).solved_by(), Ids([slot; BLOCK]), super::Ends::zeroed());
-        ends.find_rows(bodies, joints, &ids);
+        ends.find_rows(bodies, joints, &ids[..1]);
         let mut part = Part { bodies, params, ids: &ids, ends: &mut ends, at: 0 };
         let placement = part.place::<f32>(joints);
         let (start, winding) = (kernel.measures().start)(&part, joints, placement);

@@ -182,7 +182,7 @@ impl Phase for Prepare<'_> {
         if let Some(next) = next {
             self.0.prefetch(&next[..], 0);
         }
-        ends.find_rows(bodies, self.0, ids);
+        ends.find_rows(bodies, self.0, &ids[..]);
     }
 
     #[inline(always)]

@@ -5,11 +5,13 @@
 //! masses. That costs next to nothing, in a pile of any size. A body loses its ballast as soon as it moves.
 
 use talux_kernels::d2::body::Motion;
+use talux_scheduler::{Stage, Team};
 
 use super::AssemblyScope;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::math::{Vec2, max, min};
+use crate::schedule::shared::for_each_part;
 
 /// A body is given the mass to which its load would give this acceleration, in m/s². Its contacts then sag by a millimetre.
 const ACCELERATION: f32 = 50.0;
@@ -21,6 +23,8 @@ const STILL: f32 = 0.5;
 const INTERVAL: u64 = 4;
 /// Less than this many times its own mass is not worth the upkeep.
 const LEAST: f32 = 1.5;
+/// The fewest bodies whose weighing is worth a worker's while.
+const GRAIN: usize = 64;
 
 /// What a body's columns held before its ballast was put in.
 #[derive(Clone, Copy)]
@@ -32,19 +36,25 @@ struct Original {
 
 pub(in crate::d2::step) struct Ballast {
     originals: Buffer<Original>,
+    /// For each body that had ballast before the solve, what [`weigh`] says.
+    weighings: Buffer<Option<f32>>,
 }
 
 impl Ballast {
     pub fn new(memory: &Memory) -> Self {
-        Self { originals: Buffer::new(memory) }
+        Self { originals: Buffer::new(memory), weighings: Buffer::new(memory) }
     }
 
     pub fn reserve(&mut self, bodies: usize) -> Result<()> {
+        self.weighings.reserve(bodies)?;
         self.originals.reserve(bodies)
     }
 
     /// Puts the ballast into the columns, for the solve.
     pub fn apply(&mut self, store: &mut AssemblyScope<'_>) {
+        // Their order means nothing, but this one reads their records from front to back.
+        store.bodies.ballasted.sort_unstable();
+        self.weighings.resize(store.bodies.ballasted.len(), None);
         for index in 0..store.bodies.ballasted.len() {
             let body = store.bodies.ballasted[index];
             if !store.bodies.rows.is_awake(body)
@@ -76,6 +86,20 @@ impl Ballast {
             (rows.velocities[row as usize].inverse_mass, rows.accelerations[row as usize]) =
                 (inverses[0], acceleration);
         }
+    }
+
+    /// Fits the ballast to the loads of the step that has ended. Bodies that have only just got theirs keep it.
+    pub fn trim(&mut self, store: &mut AssemblyScope<'_>, team: &mut Team<'_>) {
+        let stage = Stage { blocks: self.weighings.len(), grain: GRAIN };
+        for_each_part(team, stage, (&mut self.weighings, 1), |part, weighings| {
+            weighings.iter_mut().zip(&store.bodies.ballasted[part]).for_each(|(new, &body)| *new = weigh(store, body));
+        });
+        let (info, mut weighings) = (&mut store.bodies.info, self.weighings.iter());
+        store.bodies.ballasted.retain(|&body| {
+            let Some(&Some(ratio)) = weighings.next() else { return true };
+            info[body as usize].ballast = if ratio >= LEAST { ratio } else { 0.0 };
+            ratio >= LEAST
+        });
     }
 }
 
@@ -110,27 +134,18 @@ pub(super) fn raise(store: &mut AssemblyScope<'_>, body: u32, mass: f32) {
     }
 }
 
-/// Fits each body's ballast to its load in the step that has ended.
-pub(super) fn trim(store: &mut AssemblyScope<'_>) {
-    let mut ballasted = store.bodies.ballasted.take();
-    // Each weighing sees those before it, so they go by slot.
-    ballasted.sort_unstable();
-    ballasted.retain(|&body| {
-        if !store.bodies.rows.is_awake(body) || !(store.clock.steps + u64::from(body)).is_multiple_of(INTERVAL) {
-            return true;
-        }
-        let (mut greatest, mut heaviest) = (0.0, 0.0);
-        for (slot, side) in store.graph.contacts_of(body) {
-            let contact = &store.contacts.records[slot as usize];
-            greatest = max(greatest, contact.forces.normal[0] + contact.forces.normal[1]);
-            heaviest = max(heaviest, mass(store, contact.bodies[1 - side]));
-        }
-        let ratio =
-            needed(store, greatest, heaviest) * store.bodies.rows.frames[store.bodies.rows.row(body)].inverse_mass;
-        // It goes by halves, since a load that has just landed is not steady yet.
-        let ballast = &mut store.bodies.info[body as usize].ballast;
-        *ballast = Some(max(ratio, 0.5 * *ballast)).filter(|&ratio| ratio >= LEAST).unwrap_or(0.0);
-        *ballast > 0.0
-    });
-    store.bodies.ballasted = ballasted;
+/// The ballast that suits a body's load in the step that has ended, if it is that body's turn to be weighed.
+fn weigh(store: &AssemblyScope<'_>, body: u32) -> Option<f32> {
+    if !(store.clock.steps + u64::from(body)).is_multiple_of(INTERVAL) || !store.bodies.rows.is_awake(body) {
+        return None;
+    }
+    let (mut greatest, mut heaviest) = (0.0, 0.0);
+    for (slot, side) in store.graph.contacts_of(body) {
+        let forces = &store.contacts.records[slot as usize].forces;
+        greatest = max(greatest, forces.normal[0] + forces.normal[1]);
+        heaviest = max(heaviest, mass(store, store.graph.contacts.edges[slot as usize].bodies[1 - side]));
+    }
+    let ratio = needed(store, greatest, heaviest) * store.bodies.rows.frames[store.bodies.rows.row(body)].inverse_mass;
+    // It goes by halves, since a load that has just landed is not steady yet.
+    Some(max(ratio, 0.5 * store.bodies.info[body as usize].ballast))
 }

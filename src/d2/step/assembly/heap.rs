@@ -1,14 +1,16 @@
-//! Heaps, which are left to the sweeps.
+//! Heaps, and assemblies that have come to rest, which are left to the sweeps.
 //!
 //! Loose bodies that slide and roll over each other give way to a load, so the sweeps do well enough for them. They are
 //! also the direct solver's worst case, since each contact that starts or stops slipping costs it a factorisation.
 
+use talux_kernels::d2::body::Motion;
 use talux_kernels::d2::manifold::Surface;
 
 use super::AssemblyScope;
 use super::linkage::{Build, Linkages};
 use super::load_path::MEMORY;
 use crate::d2::math::{Vec2, min};
+use crate::d2::step::direct::Body;
 use crate::d2::step::direct::contact::Touch;
 
 /// Two bodies tumble over each other if one moves past the other faster than this, in m/s.
@@ -22,7 +24,9 @@ pub(super) fn is_tumbling(store: &AssemblyScope<'_>, touches: &[Touch]) -> bool 
     let tumbles = |touch: &&Touch| {
         let contact = &store.contacts.records[touch.slot as usize];
         let is_loose = |&body: &u32| bodies.is_dynamic(body) && !store.graph.is_jointed(body);
-        contact.surface.restitution < Surface::LIVELY && contact.bodies.iter().all(is_loose) && {
+        // Balls that only bounce off each other part at speed too, but a blow leaves no force in their contact.
+        let is_pressed = contact.forces.normal != [0.0; 2];
+        (contact.surface.restitution < Surface::LIVELY || is_pressed) && contact.bodies.iter().all(is_loose) && {
             let [a, b] = contact.bodies.map(|body| rows.row(body));
             let (first, second) = (rows.velocities[a], rows.velocities[b]);
             let turn = (second.angular - first.angular).abs() * min(rows.extents[a].reach, rows.extents[b].reach);
@@ -31,6 +35,15 @@ pub(super) fn is_tumbling(store: &AssemblyScope<'_>, touches: &[Touch]) -> bool 
         }
     };
     touches.iter().filter(tumbles).nth(MOST_TUMBLING).is_some()
+}
+
+/// Whether all the bodies of an assembly have all but stopped, so that the blow which it was made for is over.
+pub(super) fn has_settled(store: &AssemblyScope<'_>, bodies: &[Body]) -> bool {
+    let rows = &store.bodies.rows;
+    bodies.iter().all(|body| {
+        let Motion { linear: [x, y], angular, .. } = rows.velocities[body.row()];
+        x.abs() + y.abs() + angular.abs() * rows.extents[body.row()].reach < TUMBLE_SPEED * store.settings.length_unit
+    })
 }
 
 /// Takes a body of a heap from the direct solver. A stiff linkage stays, unless it `is_too_dense` on its own.

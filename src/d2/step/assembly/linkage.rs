@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use talux_kernels::d2::joint::JointKernel;
-use talux_kernels::d2::joint::{Joint, UNLIMITED};
+use talux_kernels::d2::joint::{Axis, Joint, UNLIMITED};
 
 use super::AssemblyScope;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d2::def::Settings;
-use crate::d2::math::{max, min};
+use crate::d2::math::{Vec2, max, min};
 use crate::graph::caches::{Cache, Change};
 use crate::graph::colors::UNSOLVED;
 
@@ -18,12 +18,16 @@ use crate::graph::colors::UNSOLVED;
 const MOST_LOOPS: usize = 128;
 /// The fewest bodies of a limp linkage. Fewer, such as a cart on two wheels, cannot fold under a load.
 const LIMP_BODIES: usize = 6;
-/// The greatest ratio of masses in a limp linkage.
+/// The greatest ratio of masses in a limp or a wheeled linkage.
 const LIMP_RATIO: f32 = 16.0;
 /// A motor that gives the lighter body less than this angular acceleration, in rad/s², leaves a hinge limp.
 const LIMP_DRIVE: f32 = 500.0;
 /// Above this spin of its heaviest body, in rad/s, sweeps would take a noticeable share of a free linkage's energy.
 const LIMP_SPIN: f32 = 6.0;
+/// The same for a vehicle, whose wheels hang far from its centre.
+const WHEELED_SPIN: f32 = 2.0;
+/// A wheel's axle is within this share of its size from its centre of mass.
+const BALANCE: f32 = 0.01;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Build {
@@ -32,6 +36,9 @@ pub(super) enum Build {
     /// It is a loose thing of like parts on free hinges and springs, such as a ragdoll. It cannot pass a load along a
     /// lever, so sweeps hold it together until it is struck, strained or spun.
     Limp,
+    /// It is a vehicle: one body on balanced wheels that are not far lighter. It has no lever, so sweeps hold it as well
+    /// as they hold a box on two others, until it lands hard, is loaded or tumbles.
+    Wheeled,
     /// It is always left to the sweeps: it is a net, or the world's joints have been made soft.
     Swept,
 }
@@ -136,13 +143,19 @@ impl Linkages {
                 colors += store.graph.bodies[body as usize].colors.count_ones() as usize;
             }
             let joints = &self.joints[span(linkage.joints)];
-            let is_limp = !linkage.is_anchored
-                && linkage.len() >= LIMP_BODIES
-                && lightest <= LIMP_RATIO * heaviest
-                && joints.iter().all(|&slot| is_limp(store, &store.joints.records[slot as usize]));
-            (linkage.build, linkage.heft) = (if is_limp { Build::Limp } else { Build::Stiff }, heaviest);
+            let records = || joints.iter().map(|&slot| &store.joints.records[slot as usize]);
+            let (build, most_spin) = if linkage.is_anchored || lightest > LIMP_RATIO * heaviest {
+                (Build::Stiff, 0.0)
+            } else if linkage.len() >= LIMP_BODIES && records().all(|joint| is_limp(store, joint)) {
+                (Build::Limp, LIMP_SPIN)
+            } else if records().all(|joint| is_axle(store, joint)) {
+                (Build::Wheeled, WHEELED_SPIN)
+            } else {
+                (Build::Stiff, 0.0)
+            };
+            (linkage.build, linkage.heft) = (build, heaviest);
             // Each joint takes a colour from both its bodies, and any other colour is a contact's.
-            linkage.is_direct = !is_limp || (spin > LIMP_SPIN && colors <= 2 * joints.len());
+            linkage.is_direct = build == Build::Stiff || (spin > most_spin && colors <= 2 * joints.len());
         }
         Ok(())
     }
@@ -217,6 +230,22 @@ fn is_limp(store: &AssemblyScope<'_>, joint: &Joint) -> bool {
             axis.limits[0] < axis.limits[1] && axis.spring.hertz == 0.0 && (axis.motor_force == 0.0 || is_weak())
         }
         JointKernel::Distance => axis.limits[0] <= 0.0 && axis.limits[1] >= UNLIMITED && axis.motor_force == 0.0,
+        _ => false,
+    }
+}
+
+/// Whether a joint lets one of its bodies, which has no other joint, turn without end about its own centre of mass.
+fn is_axle(store: &AssemblyScope<'_>, joint: &Joint) -> bool {
+    let turns_freely = |axis: &Axis| axis.limits == [-UNLIMITED, UNLIMITED] && axis.spring.hertz == 0.0;
+    let is_wheel = |side: usize| {
+        let (body, rows) = (joint.bodies[side], &store.bodies.rows);
+        let extent = &rows.extents[rows.row(body)];
+        let off = Vec2::from(joint.anchors[side]) - Vec2::from(extent.local_center);
+        off.x.abs() + off.y.abs() <= BALANCE * extent.reach && store.graph.joints_of(body).nth(1).is_none()
+    };
+    match joint.solved_by() {
+        JointKernel::Hinge | JointKernel::Revolute => turns_freely(&joint.axes[0]) && (is_wheel(1) || is_wheel(0)),
+        JointKernel::Wheel => turns_freely(&joint.axes[1]) && is_wheel(1),
         _ => false,
     }
 }

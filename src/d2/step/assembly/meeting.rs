@@ -13,6 +13,9 @@ const HEAVY: f32 = 1.8;
 const BLOW: f32 = 4.0;
 /// Weight adds about this much to the speed of a meeting before it is felt, in m/s.
 const SETTLING: f32 = 0.5;
+/// A vehicle lands hard if the momentum of its body alone would give a wheel this speed, in m/s. Below it the sweeps let the
+/// body rebound by no more than a few millimetres.
+const LANDING: f32 = 6.0;
 /// A limp linkage is struck by a meeting above this speed, in m/s.
 const STRIKE: f32 = 8.0;
 /// Limp linkages yield to each other, so between two of them it takes this speed.
@@ -48,6 +51,9 @@ pub(super) fn weigh(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32) -
     if is_eccentric(store, contact) {
         return [Some(Blow::Direct(1)), None];
     }
+    if let Some(side) = (0..2).find(|&side| is_hard_landing(store, linkages, slot, bodies[side])) {
+        return [Some(Blow::Direct(side)), None];
+    }
     let is_limp = bodies.map(|body| linkages.is_limp(body));
     let ratios = [bodies, [bodies[1], bodies[0]]].map(|[striker, struck]| ratio(store, linkages, striker, struck));
     let is_still = bodies.map(|body| ratios[0] > 0.0 && ballast::can_take(store, body));
@@ -74,6 +80,15 @@ pub(super) fn weigh(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32) -
         } else {
             (ratio * HEAVY > 1.0 && speed > FIRM && is_still[struck]).then_some(Blow::Like { pair, direction, speed })
         }
+    })
+}
+
+/// Whether `body` is a part of a vehicle, and a contact drives it so hard into the rest that the sweeps would let that bounce.
+fn is_hard_landing(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32, body: u32) -> bool {
+    linkages.of(body).is_some_and(|linkage| {
+        let ratio = store.bodies.rows.frames[store.bodies.rows.row(body)].inverse_mass / linkage.heft;
+        linkage.build == Build::Wheeled
+            && ratio * store.contacts.approach(slot, store.bodies).1 > LANDING * store.settings.length_unit
     })
 }
 

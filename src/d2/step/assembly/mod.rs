@@ -232,6 +232,8 @@ impl Assemblies {
         for &body in bodies.refined.iter().filter(|&&body| bodies.rows.is_awake(body) && bodies.is_dynamic(body)) {
             match self.linkages.index_of(body).map(|index| &mut self.linkages.list[index]) {
                 Some(linkage) => linkage.is_direct |= linkage.build != Build::Swept,
+                // A body that touches nothing has nothing to be solved for.
+                None if store.graph.contacts_of(body).next().is_none() => {}
                 None => self.seeds.push(body),
             }
         }
@@ -270,14 +272,18 @@ impl Assemblies {
     /// Ends a step: follows the loads that it has found, and lets go of the bodies that have long had none.
     pub fn review(&mut self, store: &mut AssemblyScope<'_>) {
         for Entry { start, end, .. } in self.entries.iter() {
+            let bodies = &self.arrays.bodies[start.bodies..end.bodies];
+            let members = &bodies[..end.columns - start.columns];
             if heap::is_tumbling(store, &self.arrays.touches[start.touches..end.touches]) {
-                for member in &self.arrays.bodies[start.bodies..][..end.columns - start.columns] {
-                    heap::leave_to_sweeps(
-                        store,
-                        &mut self.linkages,
-                        store.bodies.rows.order.slots[member.row()],
-                        false,
-                    );
+                for member in members {
+                    let body = store.bodies.rows.order.slots[member.row()];
+                    heap::leave_to_sweeps(store, &mut self.linkages, body, false);
+                }
+            } else if start.links == end.links && heap::has_settled(store, bodies) {
+                // This was their last step, unless their loads are such that ballast will not do.
+                for member in members {
+                    let refined = &mut store.bodies.info[store.bodies.rows.order.slots[member.row()] as usize].refined;
+                    *refined = (*refined).min(1);
                 }
             }
         }
@@ -291,7 +297,6 @@ impl Assemblies {
         let mut paths = LoadPaths { store, linkages: &self.linkages };
         self.loaded.iter().for_each(|&slot| paths.note_force(slot));
         self.loaded.clear();
-        ballast::trim(store);
 
         // A sleeper keeps its time, since it will wake under the same load.
         let bodies = &mut store.bodies;

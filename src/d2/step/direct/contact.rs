@@ -5,9 +5,10 @@
 use talux_kernels::d2::joint::Shift;
 use talux_kernels::d2::manifold::{Contact, Forces, Manifold, Surface};
 
+use super::body::Body;
 use super::factor::Triple;
 use super::order::Order;
-use super::system::{Body, Bound, JacobianRow};
+use super::row::{Bound, JacobianRow};
 use super::tuning::{RowKind, Tuning};
 use crate::d2::math::{Pose, Rotation, Vec2, max, min};
 
@@ -113,8 +114,9 @@ impl Touch {
         rows.iter_mut().for_each(|row| row.set_softness(tuning.softness(kind, row.lever)));
     }
 
-    #[inline]
-    fn place(&self, [reference, incident]: [&Shift; 2]) -> Placed {
+    #[inline(always)]
+    fn place(&self, bodies: &[Body], shift: impl Fn(&Body) -> &Shift) -> Placed {
+        let [reference, incident] = [shift(&bodies[self.bodies[0] as usize]), shift(&bodies[self.bodies[1] as usize])];
         let moved = Vec2::from(incident.offset) - Vec2::from(reference.offset);
         let (normal, between) = (rotation(reference) * self.normal, self.between + moved);
         let arm = rotation(incident) * self.arms[0];
@@ -126,12 +128,13 @@ impl Touch {
         // The great terms first, which cancel, so that a small move is not lost beside a far centre.
         let base = (self.normal.dot(self.between) - self.offset) + (normal - self.normal).dot(self.between);
         let arms = [arm, rotation(incident) * self.arms[1]];
-        Placed { normal, arms, between, gaps: arms.map(|arm| (base + normal.dot(arm)) + normal.dot(moved)) }
+        let gap = |arm: Vec2| (base + normal.dot(arm)) + normal.dot(moved);
+        Placed { normal, arms, between, gaps: [gap(arms[0]), gap(arms[1])] }
     }
 
     /// Turns its `rows` to where the bodies are now.
     pub(super) fn measure(&mut self, bodies: &[Body], rows: &mut [JacobianRow]) {
-        let Placed { normal, arms, between, gaps } = self.place(self.bodies.map(|body| &bodies[body as usize].shift));
+        let Placed { normal, arms, between, gaps } = self.place(bodies, |body| &body.shift);
         let jacobian = |direction: Vec2, arm: Vec2| -> [Triple; 2] {
             let [x, y, own, offset] =
                 [direction.x, direction.y, arm.cross(direction), between.cross(direction)].map(f64::from);
@@ -148,7 +151,7 @@ impl Touch {
 
     /// Measures only the gaps, for bodies that have barely moved.
     pub(super) fn measure_gaps(&mut self, bodies: &[Body]) {
-        self.gaps = self.place(self.bodies.map(|body| &bodies[body as usize].shift)).gaps;
+        self.gaps = self.place(bodies, |body| &body.shift).gaps;
     }
 
     /// The gap and the row of each point.
@@ -158,7 +161,7 @@ impl Touch {
 
     /// How much faster each gap will grow in this substep than its Jacobian says, because the bodies turn.
     fn bends(&self, bodies: &[Body], rows: &[JacobianRow], h: f64) -> [f64; 2] {
-        let ahead = self.place(self.bodies.map(|body| &bodies[body as usize].ahead));
+        let ahead = self.place(bodies, |body| &body.ahead);
         let [x, y, _] = rows[0].jacobian[1];
         // Corners that would pass through each other say nothing of the curve that they will follow.
         if f64::from(ahead.normal.x) * x + f64::from(ahead.normal.y) * y < 0.5 {

@@ -6,7 +6,15 @@
 /// Along x, along y, and turning.
 pub(super) type Triple = [f64; 3];
 /// Three rows.
-pub(in crate::d2::step) type Block = [Triple; 3];
+type Square = [Triple; 3];
+
+/// What couples two bodies. The pattern has room for every constraint, but in a loose cluster most of them are idle.
+#[derive(Clone, Copy, Default)]
+pub(in crate::d2::step) struct Block {
+    entries: Square,
+    /// Whether any entry may be other than zero.
+    is_used: bool,
+}
 
 #[inline(always)]
 pub(super) fn dot(a: Triple, b: Triple) -> f64 {
@@ -27,8 +35,17 @@ pub(super) fn add(to: &mut Triple, a: Triple, factor: f64) {
 /// `to += factor · a bᵀ`
 #[inline(always)]
 pub(super) fn add_outer(to: &mut Block, a: Triple, b: Triple, factor: f64) {
-    for (row, a) in to.iter_mut().zip(a) {
+    for (row, a) in to.entries.iter_mut().zip(a) {
         add(row, b, factor * a);
+    }
+    to.is_used = true;
+}
+
+/// `to += factor · a aᵀ`, in the lower triangle.
+#[inline(always)]
+pub(super) fn add_square(to: &mut Square, a: Triple, factor: f64) {
+    for row in 0..3 {
+        (0..row + 1).for_each(|column| to[row][column] += factor * a[row] * a[column]);
     }
 }
 
@@ -38,7 +55,7 @@ pub(in crate::d2::step) struct Column {
     /// Where its blocks off the diagonal start and end.
     pub blocks: [u32; 2],
     /// Only the lower triangle counts.
-    pub(super) diagonal: Block,
+    pub(super) diagonal: Square,
     /// No pivot is less than this, but for rounding.
     pub(super) floor: Triple,
     /// The right-hand side, and then the solution.
@@ -96,20 +113,24 @@ impl Matrix<'_> {
     /// Replaces the matrix with its factors.
     pub fn factor(&mut self) {
         for index in (0..self.columns.len()).rev() {
-            self.columns[index].factor_diagonal();
-            let column = self.columns[index];
+            let (before, column) = self.columns.split_at_mut(index);
+            let column = &mut column[0];
+            column.factor_diagonal();
             for at in column.range() {
-                let own = self.blocks[at].map(|row| column.forward(row));
-                self.blocks[at] = own;
-                let weighted = own.map(|row| scaled(row, column.inverse_pivots));
-                let partner = &mut self.columns[self.partners[at] as usize];
-                subtract_product(&mut partner.diagonal, &own, &weighted);
+                let Block { entries, is_used: true } = &mut self.blocks[at] else { continue };
+                let own = by_row(entries, |row| column.forward(row));
+                *entries = own;
+                let weighted = by_row(&own, |row| scaled(row, column.inverse_pivots));
+                let partner = &mut before[self.partners[at] as usize];
+                for (index, row) in partner.diagonal.iter_mut().enumerate() {
+                    (0..index + 1).for_each(|place| row[place] -= dot(own[index], weighted[place]));
+                }
                 let mut target = partner.blocks[0] as usize;
                 for earlier in column.blocks[0] as usize..at {
+                    let Block { entries: other, is_used: true } = self.blocks[earlier] else { continue };
                     while self.partners[target] != self.partners[earlier] {
                         target += 1;
                     }
-                    let other = self.blocks[earlier];
                     subtract_product(&mut self.blocks[target], &other, &weighted);
                 }
             }
@@ -122,16 +143,16 @@ impl Matrix<'_> {
             let column = &mut self.columns[index];
             column.value = scaled(column.forward(column.value), column.inverse_pivots);
             let value = column.value;
-            for at in column.range() {
+            for at in column.range().filter(|&at| self.blocks[at].is_used) {
                 let partner = &mut self.columns[self.partners[at] as usize];
-                add(&mut partner.value, self.blocks[at].map(|row| dot(row, value)), -1.0);
+                add(&mut partner.value, by_row(&self.blocks[at].entries, |row| dot(row, value)), -1.0);
             }
         }
         for index in 0..self.columns.len() {
             let mut sum = [0.0; 3];
-            for at in self.columns[index].range() {
+            for at in self.columns[index].range().filter(|&at| self.blocks[at].is_used) {
                 let known = self.columns[self.partners[at] as usize].value;
-                self.blocks[at].iter().zip(known).for_each(|(&row, known)| add(&mut sum, row, known));
+                self.blocks[at].entries.iter().zip(known).for_each(|(&row, known)| add(&mut sum, row, known));
             }
             let column = &mut self.columns[index];
             add(&mut column.value, scaled(sum, column.inverse_pivots), -1.0);
@@ -140,10 +161,17 @@ impl Matrix<'_> {
     }
 }
 
+/// The array's own `map` is not always inlined, and then its rows go through memory.
+#[inline(always)]
+fn by_row<T>(square: &Square, map: impl Fn(Triple) -> T) -> [T; 3] {
+    [map(square[0]), map(square[1]), map(square[2])]
+}
+
 /// `from −= a bᵀ`
 #[inline(always)]
-fn subtract_product(from: &mut Block, a: &Block, b: &Block) {
-    for (row, &a) in from.iter_mut().zip(a) {
-        add(row, [dot(a, b[0]), dot(a, b[1]), dot(a, b[2])], -1.0);
+fn subtract_product(from: &mut Block, a: &Square, b: &Square) {
+    for (row, &a) in from.entries.iter_mut().zip(a) {
+        add(row, by_row(b, |b| dot(a, b)), -1.0);
     }
+    from.is_used = true;
 }

@@ -5,12 +5,14 @@
 //! substep, and once they have moved, relax the velocities along the new Jacobians. That neither makes nor loses energy.
 
 mod access;
+mod body;
 pub(super) mod contact;
 mod factor;
 mod impact;
 pub(super) mod joint;
 mod order;
 mod recovery;
+mod row;
 mod search;
 mod system;
 mod tuning;
@@ -24,14 +26,15 @@ use super::assembly::Parts;
 use super::solve::Columns;
 use crate::d2::math::{Pose, Position, Rotation};
 use access::Access;
+pub(super) use body::Body;
 use contact::Touch;
 pub(super) use factor::{Block, Column};
 use factor::{Matrix, Triple, add};
 use joint::Link;
 use order::Order;
+pub(super) use row::JacobianRow;
 pub(super) use search::Kink;
 use system::System;
-pub(super) use system::{Body, JacobianRow};
 pub(super) use tuning::Params;
 use tuning::{RowKind, Scale, Tuning};
 
@@ -73,16 +76,6 @@ fn add_to(motion: &mut Motion, change: Triple) {
     let mut sum = widened(motion);
     add(&mut sum, change, 1.0);
     write(motion, sum);
-}
-
-impl Body {
-    pub fn new(row: usize, is_touched: bool) -> Self {
-        Self { row: row as u32, is_touched, ..Self::default() }
-    }
-
-    pub fn row(&self) -> usize {
-        self.row as usize
-    }
 }
 
 impl<'a> Assembly<'a> {

@@ -6,7 +6,8 @@
 use super::Assembly;
 use super::factor::add;
 use super::order::Order;
-use super::system::{Bound, System};
+use super::row::Bound;
+use super::system::System;
 use super::tuning::RowKind;
 
 /// No point moves more than this many times as fast as the worst error is to close.

@@ -1,7 +1,7 @@
 //! The line search of a Newton step.
 
 use super::order::Order;
-use super::system::JacobianRow;
+use super::row::JacobianRow;
 
 /// The most trials of one search.
 const MOST_TRIALS: usize = 40;
@@ -19,11 +19,10 @@ pub(in crate::d2::step) struct Kink {
 
 /// The share of the step at which the function is least. Its slope rises along the step, and is linear between kinks.
 pub(super) fn best_share(rows: &[JacobianRow], kinks: &mut [Kink]) -> f64 {
-    let (mut line, mut count, mut is_exact) = ([0.0; 2], 0, true);
-    for row in rows.iter().filter(|row| row.bounds[0] < row.bounds[1] || row.change != 0.0) {
+    let (mut line, mut count) = ([0.0; 2], 0);
+    for row in rows.iter().filter(|row| !row.is_pinned()) {
         let (first, rate) = (row.impulse + row.lack * row.stiffness, -row.gain * row.stiffness);
-        let (last, ends) = (first + rate, [first, first + rate].map(|wanted| row.bounded(wanted)));
-        is_exact &= ends[1] == if row.free { last } else { row.nearer_bound(row.impulse + row.change) };
+        let (last, ends) = (first + rate, [row.bounded(first), row.bounded(first + rate)]);
         let mut own = [row.impulse, row.change];
         if ends == [first, last] || ends[0] == ends[1] {
             own = [own[0] - ends[0], own[1] - (ends[1] - ends[0])];
@@ -33,7 +32,7 @@ pub(super) fn best_share(rows: &[JacobianRow], kinks: &mut [Kink]) -> f64 {
         }
         line = [line[0] + row.gain * own[0], line[1] + row.gain * own[1]];
     }
-    if is_exact { 1.0 } else { root(line, &kinks[..count]) }
+    root(line, &kinks[..count])
 }
 
 /// Where the slope is zero, by Newton's method within a bracket. `line` is the part of it that has no kink.

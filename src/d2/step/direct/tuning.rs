@@ -1,7 +1,7 @@
 //! How rigid the rows of an assembly are, and how they take out errors of position.
 
 use super::order::Order;
-use super::system::JacobianRow;
+use super::row::JacobianRow;
 
 /// A joint's rows yield as if they were this many times as heavy as the whole assembly.
 const JOINT_STIFFNESS: f64 = 1e5;

@@ -3,8 +3,8 @@
 use talux_kernels::d2::manifold::Manifold;
 
 use super::factor::add;
-use super::system::{Body, JacobianRow, System};
-use super::{Assembly, CALM_SPEED, add_to};
+use super::system::System;
+use super::{Assembly, Body, CALM_SPEED, JacobianRow, add_to};
 
 impl Assembly<'_> {
     /// The next substep repeats whatever a body's velocity has beyond its coasting velocity. This sets the assembly's

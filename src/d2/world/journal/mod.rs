@@ -21,7 +21,7 @@ pub use record::Recording;
 pub use replay::{Divergence, Replay};
 
 /// Names the behaviour of this release: two that have the same number give the same hashes.
-const PHYSICS: u64 = 0x1074_8f85_a557_c6d5;
+const PHYSICS: u64 = 0x88f3_f204_31a0_e6a2;
 
 /// The first frame: the [`PHYSICS`] that recorded the journal.
 const HEAD: Tag = *b"HEAD";

@@ -6,9 +6,10 @@ use std::f64::consts::TAU;
 
 use talux_kernels::d2::joint::{Axis, Coordinates, Gauge, Joint, Reading, UNLIMITED};
 
+use super::body::Body;
 use super::factor::{Triple, dot, scaled};
 use super::order::Order;
-use super::system::{Body, Bound, JacobianRow};
+use super::row::{Bound, JacobianRow};
 use super::tuning::{RowKind, Tuning};
 use crate::d2::math::{max, min};
 use tension::seat;
@@ -50,6 +51,8 @@ pub(in crate::d2::step) struct Link {
     /// The coordinate and the role of each of its rows.
     roles: [(u8, Role); MOST_ROWS],
     len: u8,
+    /// How many of them, at the end, are [sways](Role::Sway).
+    sways: u8,
     gauge: Gauge,
     reading: Reading,
     /// By axis, the share of a spring's stretch that it takes out in a second.
@@ -86,15 +89,26 @@ impl Link {
         plane.for_each(|coordinate| add(coordinate, Role::Motor, joint.axes[1].motor_force > 0.0));
         (0..2).for_each(|side| add(0, Role::RopeEnd(side), coordinates.ropes == 2));
         (0..2).for_each(|side| add(0, Role::Sway(side), usize::from(side) < coordinates.ropes));
-        link
+        Self { sways: coordinates.ropes as u8, ..link }
     }
 
     pub fn rows(&self) -> std::ops::Range<usize> {
         self.first_row as usize..self.first_row as usize + usize::from(self.len)
     }
 
-    fn roles(&self) -> impl Iterator<Item = (usize, Role)> + use<> {
-        self.roles.into_iter().take(usize::from(self.len)).map(|(coordinate, role)| (usize::from(coordinate), role))
+    #[inline(always)]
+    fn roles(&self) -> impl Iterator<Item = (usize, Role)> {
+        self.roles[..usize::from(self.len)].iter().map(|&(coordinate, role)| (usize::from(coordinate), role))
+    }
+
+    /// The side and the index of each row that is a sway.
+    fn sways(&self) -> impl Iterator<Item = (u8, usize)> + use<> {
+        (0..self.sways).zip(usize::from(self.len - self.sways)..)
+    }
+
+    #[inline(always)]
+    fn ends<'a>(&self, bodies: &'a [Body]) -> [&'a Body; 2] {
+        [&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize]]
     }
 
     /// Fills its `rows` from the record, with the impulses of the last step.
@@ -108,7 +122,7 @@ impl Link {
     ) {
         self.gauge = gauge;
         self.measure(bodies, rows);
-        let coordinates = joint.solved_by().coordinates();
+        let (coordinates, mut spring_rates) = (joint.solved_by().coordinates(), [0.0; 3]);
         for ((coordinate, role), row) in self.roles().zip(rows) {
             let axis = axis_of(joint, &coordinates, coordinate);
             let force = match role {
@@ -129,13 +143,14 @@ impl Link {
                 let spring = drive_of(joint, &coordinates, coordinate).spring;
                 let (omega, h) = (TAU * f64::from(spring.hertz), tuning.params.h);
                 let drag = 2.0 * f64::from(spring.damping) + (2.0 * h * omega).at_most(1.0) * h * omega;
-                self.spring_rates[coordinate] = omega / drag;
+                spring_rates[coordinate] = omega / drag;
                 row.set_softness(
                     row.softness
                         .at_least(self.reduced_response(coordinate, coordinates.rigid, bodies) / (h * omega * drag)),
                 );
             }
         }
+        self.spring_rates = spring_rates;
     }
 
     /// The speed that a unit impulse gives a coordinate of the two bodies alone, while the rigid ones are held.
@@ -157,8 +172,9 @@ impl Link {
 
     /// Turns its `rows` to where the bodies are now.
     pub(super) fn measure(&mut self, bodies: &[Body], rows: &mut [JacobianRow]) {
-        self.reading = self.gauge.read(self.bodies.map(|body| &bodies[body as usize].shift));
-        let is_pulley = self.roles[usize::from(self.len.max(1)) - 1].1 == Role::Sway(1);
+        let [a, b] = self.ends(bodies);
+        self.reading = self.gauge.read([&a.shift, &b.shift]);
+        let is_pulley = self.sways == 2;
         for ((coordinate, role), row) in self.roles().zip(rows) {
             row.jacobian = widened(self.reading.jacobians[coordinate]);
             if let Role::RopeEnd(side) | Role::Sway(side) = role
@@ -188,9 +204,9 @@ impl Link {
         tuning: &Tuning,
         pushing: bool,
     ) -> f64 {
-        let mut sharpest = 0.0_f64;
-        let (coordinates, h) = (joint.solved_by().coordinates(), tuning.params.h);
-        let ahead = pushing.then(|| self.gauge.positions(self.bodies.map(|body| &bodies[body as usize].ahead)));
+        let (mut sharpest, h) = (0.0_f64, tuning.params.h);
+        let [a, b] = self.ends(bodies);
+        let ahead = pushing.then(|| self.gauge.positions([&a.ahead, &b.ahead]));
         for ((coordinate, role), row) in self.roles().zip(rows) {
             if let Role::Sway(side) = role {
                 let [mass, share] = self.riders[usize::from(side)];
@@ -201,12 +217,12 @@ impl Link {
                 };
                 continue;
             }
-            let (axis, position) = (axis_of(joint, &coordinates, coordinate), self.reading.positions[coordinate]);
+            let (position, lever) = (self.reading.positions[coordinate], row.lever);
             // How much faster the coordinate will grow than its Jacobian says, because that turns during the substep.
             let bend = ahead
+                .as_ref()
                 .map_or(0.0, |ahead| f64::from(ahead[coordinate] - position) / h - row.along(bodies, |body| body.pace));
-            let bend = if (bend * h * row.lever).abs() > 0.1 * tuning.noise() { self.trust * bend } else { 0.0 };
-            let (drive, lever) = (drive_of(joint, &coordinates, coordinate), row.lever);
+            let bend = if (bend * h * lever).abs() > 0.1 * tuning.noise() { self.trust * bend } else { 0.0 };
             let limit = |gap: f64| {
                 let speed = tuning.limit_speed(gap, lever, pushing);
                 if speed > 0.0 { self.trust * speed } else { speed }
@@ -222,7 +238,11 @@ impl Link {
                 row.bounds = bounds;
                 sharpest = sharpest.at_least(if row.impulse == 0.0 { 0.0 } else { bend.abs() * lever });
                 tuning.aim(row, speed);
-            } else if role == Role::Motor {
+                continue;
+            }
+            let coordinates = joint.solved_by().coordinates();
+            let (axis, drive) = (axis_of(joint, &coordinates, coordinate), drive_of(joint, &coordinates, coordinate));
+            if role == Role::Motor {
                 // It aims for no more than the limits allow, or a strong one would fight them.
                 let [below, above] = [position - axis.limits[0], axis.limits[1] - position].map(f64::from);
                 row.target = f64::from(axis.motor_speed).at_least(limit(below)).at_most(-limit(above)) - bend
@@ -240,7 +260,7 @@ impl Link {
     }
 
     /// How far a row's coordinate is above where it belongs, and the bounds of its impulse. Drives have no such place.
-    #[inline]
+    #[inline(always)]
     fn error(&self, joint: &Joint, (coordinate, role): (usize, Role), metre: f64) -> Option<(f64, [f64; 2])> {
         let position = self.reading.positions[coordinate];
         let limits = || axis_of(joint, &joint.solved_by().coordinates(), coordinate).limits;
@@ -284,19 +304,19 @@ impl Link {
         self.roles().zip(rows).filter(|((_, role), _)| role.is_soft()).for_each(|(_, row)| row.freeze());
     }
 
-    /// The linear impulse on one body, and the angular impulse beside it on B.
-    fn reaction(&self, turn: Option<usize>, rows: &[JacobianRow], side: usize) -> Triple {
-        let mut sum = [0.0; 3];
-        for ((coordinate, _), row) in self.roles().zip(rows) {
-            let [x, y, _] = row.jacobian[side];
-            super::factor::add(&mut sum, [x, y, f64::from(turn == Some(coordinate))], row.impulse);
-        }
-        sum
+    /// The linear impulse on B, and the angular impulse beside it.
+    fn reaction(&self, joint: &Joint, rows: &[JacobianRow]) -> Triple {
+        let ([x, y], turn) = (pull(rows, 1), joint.solved_by().coordinates().turn);
+        let turning = self.roles().zip(rows).filter(|&((coordinate, _), _)| turn == Some(coordinate));
+        [x, y, turning.fold(0.0, |sum, (_, row)| sum + row.impulse)]
     }
 
+    #[inline]
     pub(super) fn note_peaks(&mut self, joint: &Joint, rows: &[JacobianRow]) {
-        let [x, y, turn] = self.reaction(joint.solved_by().coordinates().turn, rows, 1);
-        self.peaks = [self.peaks[0].at_least(x * x + y * y), self.peaks[1].at_least(turn.abs())];
+        if min(joint.break_force, joint.break_torque) < f32::MAX {
+            let [x, y, turn] = self.reaction(joint, rows);
+            self.peaks = [self.peaks[0].at_least(x * x + y * y), self.peaks[1].at_least(turn.abs())];
+        }
     }
 
     /// Whether its force or torque has passed a threshold in any substep of `h` seconds.
@@ -305,8 +325,7 @@ impl Link {
     }
 
     pub(super) fn store_reaction(&self, joint: &mut Joint, rows: &[JacobianRow], h: f64) {
-        let [x, y, torque] =
-            self.reaction(joint.solved_by().coordinates().turn, rows, 1).map(|impulse| (impulse / h) as f32);
+        let [x, y, torque] = self.reaction(joint, rows).map(|impulse| (impulse / h) as f32);
         (joint.reaction.force, joint.reaction.torque) = ([x, y], torque);
     }
 
@@ -332,9 +351,17 @@ impl Link {
     }
 }
 
-#[inline]
-fn widened(jacobian: [[f32; 3]; 2]) -> [Triple; 2] {
-    jacobian.map(|side| side.map(f64::from))
+/// The linear impulse that some rows give the body on one side.
+#[inline(always)]
+fn pull(rows: &[JacobianRow], side: usize) -> [f64; 2] {
+    rows.iter().fold([0.0; 2], |[x, y], row| {
+        [x + row.impulse * row.jacobian[side][0], y + row.impulse * row.jacobian[side][1]]
+    })
+}
+
+#[inline(always)]
+fn widened([a, b]: [[f32; 3]; 2]) -> [Triple; 2] {
+    [[a[0].into(), a[1].into(), a[2].into()], [b[0].into(), b[1].into(), b[2].into()]]
 }
 
 /// The axis of a coordinate. For a rigid one it means nothing.

@@ -1,17 +1,18 @@
 //! Keeps light links steady under a great tension, and keeps their pushes from making energy.
 
-use super::{Link, Role};
+use super::{Link, Role, pull};
 use crate::d2::step::direct::factor::dot;
 use crate::d2::step::direct::order::Order;
-use crate::d2::step::direct::system::{Body, JacobianRow};
 use crate::d2::step::direct::tuning::Tuning;
+use crate::d2::step::direct::{Body, JacobianRow};
 
 impl Link {
     /// Adds to what its bodies need against the geometric stiffness of its tension (Tournier and others 2015). A taut
     /// joint pulls a body back into line like a spring, which a substep can follow only if the body is heavy enough.
+    #[inline]
     pub(in crate::d2::step::direct) fn add_needs(&self, bodies: &mut [Body], rows: &[JacobianRow], h: f64) {
         for side in 0..2 {
-            let ([x, y, _], arm) = (self.reaction(None, rows, side), self.reading.arms[side].map(f64::from));
+            let ([x, y], arm) = (pull(rows, side), self.reading.arms[side].map(f64::from));
             bodies[self.bodies[side] as usize].needed += h * (x * arm[0] + y * arm[1]).abs();
         }
     }
@@ -20,13 +21,13 @@ impl Link {
     /// that row, between the two ends, since mass in the bodies themselves would add to the load.
     fn needed_rider(&self, side: u8, bodies: &[Body], rows: &[JacobianRow], h: f64) -> f64 {
         let Some((sway, others)) = rows.split_last() else { return 0.0 };
-        let ([x, y, _], span) =
-            (self.reaction(None, others, side.into()), f64::from(self.reading.spans[usize::from(side)]));
+        let ([x, y], span) = (pull(others, side.into()), f64::from(self.reading.spans[usize::from(side)]));
         let needed = if span > 0.0 { h * (x * x + y * y).sqrt() / span } else { 0.0 };
         (needed - 0.5 / sway.response(bodies)).at_least(0.0)
     }
 
     /// Fits the riders to the tension, at the `start` of a step or after a substep. Returns whether it has any.
+    #[inline]
     pub(in crate::d2::step::direct) fn steady(
         &mut self,
         bodies: &[Body],
@@ -34,8 +35,7 @@ impl Link {
         h: f64,
         start: bool,
     ) -> bool {
-        for (index, (_, role)) in self.roles().enumerate() {
-            let Role::Sway(side) = role else { continue };
+        for (side, index) in self.sways() {
             let (before, mass) =
                 (self.riders[usize::from(side)][0], self.needed_rider(side, bodies, &rows[..=index], h));
             // The rider gains mass but no energy.
@@ -47,8 +47,7 @@ impl Link {
     /// Gives the sway the riders that the tension of a recovery needs. Returns whether it needs any.
     pub(in crate::d2::step::direct) fn brace(&self, bodies: &[Body], rows: &mut [JacobianRow], h: f64) -> bool {
         let mut any = false;
-        for (index, (_, role)) in self.roles().enumerate() {
-            let Role::Sway(side) = role else { continue };
+        for (side, index) in self.sways() {
             let mass = self.needed_rider(side, bodies, &rows[..=index], h);
             seat(&mut rows[index], mass);
             any |= mass > 0.0;
@@ -80,7 +79,10 @@ impl Link {
                 _ => {}
             }
         }
-        let [a, b] = self.bodies.map(|body| &bodies[body as usize]);
+        if work <= energy {
+            return false;
+        }
+        let [a, b] = self.ends(bodies);
         let apart = [b.pace[0] - a.pace[0], b.pace[1] - a.pace[1], 0.0];
         energy += dot(apart, apart) / (a.inverse[0].at_least(a.inverse[1]) + b.inverse[0].at_least(b.inverse[1]));
         energy += a.energy([0.0, 0.0, a.pace[2]]) + b.energy([0.0, 0.0, b.pace[2]]);
