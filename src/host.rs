@@ -1,6 +1,7 @@
 //! What a world takes from its host: the instruction set, the threads and the memory. None of it reaches a result.
 
 use std::alloc::GlobalAlloc;
+use std::fmt;
 use std::sync::Arc;
 
 use talux_kernels::{Backend, Isa};
@@ -9,6 +10,7 @@ use talux_scheduler::{Crew, Executor, Pool};
 use crate::base::buffer::Memory;
 use crate::base::error::{Error, Result, check};
 use crate::base::limits::{MAX_SUBSTEPS, MAX_TIME_STEP, MIN_TIME_STEP};
+use crate::counters::Counters;
 use crate::def::{Settings, Vector};
 use crate::step::Context;
 
@@ -49,6 +51,13 @@ impl Host {
         step: impl FnOnce(&mut Context<'_, '_>) -> Result<()> + Send,
     ) -> Result<()> {
         self.crew.run(self.threads.executor(), |team| step(&mut Context { isa: self.isa, team, dt, substeps, frozen }))
+    }
+
+    /// Formats a world for debugging.
+    pub fn describe(&self, counters: Counters, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut world = formatter.debug_struct("World");
+        world.field("backend", &self.isa.backend()).field("workers", &self.crew.workers()).field("counters", &counters);
+        world.finish_non_exhaustive()
     }
 
     pub fn set_workers(&mut self, workers: usize) -> Result<()> {

@@ -1,11 +1,13 @@
-//! A 2D rigid-body physics engine that gives the same bits on every CPU and worker count.
+//! A 2D and 3D rigid-body physics engine that gives the same bits on every CPU and worker count.
 //!
-//! Start at [`World`].
+//! Start at [`World`]. The `d3` feature adds the module of that name, which has the three-dimensional world.
 
 mod base;
 mod broad;
 mod counters;
 mod d2;
+#[cfg(feature = "d3")]
+pub mod d3;
 mod def;
 mod edit;
 mod graph;

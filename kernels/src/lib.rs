@@ -8,14 +8,19 @@
 
 pub mod boxes;
 pub mod d2;
+#[cfg(feature = "d3")]
+pub mod d3;
 mod dispatch;
 mod lanes;
+mod motion;
 mod pack;
+mod sharing;
 mod softness;
 mod trig;
 mod view;
 
 pub use dispatch::{Backend, Isa};
 pub use lanes::{BLOCK, BodyRows, Floats, Ids, Quad};
+pub use motion::{Advance, Advanced};
 pub use softness::Softness;
 pub use view::{View, ViewMut, prefetch};

@@ -186,6 +186,38 @@ impl<T: Pod> ViewMut<'_, T> {
         self.scatter_field(0, ids, at, values);
     }
 
+    /// Writes `N` quads from `offset` on in each indexed item, but leaves those of the lanes outside `mask` untouched.
+    #[cfg(feature = "d3")]
+    #[inline(always)]
+    pub(crate) fn scatter_fields_where<L: Lanes, const N: usize>(
+        self,
+        mask: L::Mask,
+        offset: usize,
+        ids: &impl Index,
+        at: usize,
+        quads: [[L; 4]; N],
+    ) {
+        assert!(offset + N * size_of::<Quad>() <= size_of::<T>());
+        let mut lanes = mask.bits();
+        if lanes == (1 << L::WIDTH) - 1 {
+            for (field, quad) in quads.into_iter().enumerate() {
+                self.scatter_field(offset + field * size_of::<Quad>(), ids, at, quad);
+            }
+        } else if lanes != 0 {
+            let mut fields = [[[0.0_f32; 4]; N]; crate::BLOCK];
+            for (field, quad) in quads.into_iter().enumerate() {
+                store_quads(&mut fields, field * size_of::<Quad>(), 0, quad);
+            }
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % crate::BLOCK;
+                // SAFETY: the borrow ends with this write, and the view's creator rules out a race on it.
+                let item = bytemuck::bytes_of_mut(unsafe { self.get_mut(ids.index(at + lane)) });
+                item[offset..][..N * size_of::<Quad>()].copy_from_slice(bytemuck::bytes_of(&fields[lane]));
+                lanes &= lanes - 1;
+            }
+        }
+    }
+
     /// Like [`scatter`](Self::scatter) for items of one quad, but leaves those of the lanes outside `mask` untouched.
     #[inline(always)]
     pub(crate) fn scatter_where<L: Lanes>(self, mask: L::Mask, ids: &impl Index, at: usize, values: [L; 4]) {
@@ -203,6 +235,59 @@ impl<T: Pod> ViewMut<'_, T> {
             }
         }
     }
+}
+
+#[cfg(feature = "d3")]
+impl View<'_, [f64; 4]> {
+    /// The offset from one indexed point of three coordinates, or from the origin, to another.
+    #[inline(always)]
+    pub(crate) fn offsets<L: Lanes, I: Index>(self, from: Option<&I>, to: &I, at: usize) -> [L; 3] {
+        /// Every other pair of coordinates.
+        struct Alternate<'a, I>(&'a I);
+
+        impl<I: Index> Index for Alternate<'_, I> {
+            #[inline(always)]
+            fn offset(&self, slot: usize, stride: usize) -> usize {
+                self.0.offset(slot, 2 * stride)
+            }
+        }
+        self.check::<L>(from.unwrap_or(to), at, 0);
+        self.check::<L>(to, at, 0);
+        let (pairs, from, to) = (self.items.cast::<[f64; 2]>(), from.map(Alternate), Alternate(to));
+        // SAFETY: each item is two pairs, and the view's creator vouches for the indices.
+        let ([x, y], [z, _]) =
+            unsafe { (L::offsets(pairs, from.as_ref(), &to, at), L::offsets(pairs.add(1), from.as_ref(), &to, at)) };
+        [x, y, z]
+    }
+}
+
+/// The quad that starts `offset` bytes into each of a block's items, wherever they are.
+#[cfg(feature = "d3")]
+#[inline(always)]
+pub(crate) fn gather_each<T: Pod, L: Lanes>(items: &[&T; crate::BLOCK], offset: usize, at: usize) -> [L; 4] {
+    struct Each<'a, T>(&'a [&'a T; crate::BLOCK], usize);
+
+    impl<T> crate::lanes::Locate for Each<'_, T> {
+        #[inline(always)]
+        unsafe fn address(&self, _: *const u8, slot: usize, _: usize) -> *const u8 {
+            // Volatile for the same reason as an index's.
+            // SAFETY: the pointer comes from a reference.
+            std::ptr::from_ref(unsafe { std::ptr::read_volatile(&self.0[slot % crate::BLOCK]) })
+                .cast::<u8>()
+                .wrapping_add(self.1)
+        }
+    }
+    assert!(offset.is_multiple_of(4) && offset + size_of::<Quad>() <= size_of::<T>() && align_of::<T>() >= 4);
+    // SAFETY: each quad lies inside an item of plain data that is borrowed.
+    unsafe { L::gather(std::ptr::null(), 0, &Each(items, offset), at) }
+}
+
+/// Reads a block's own quads.
+#[cfg(feature = "d3")]
+#[inline(always)]
+pub(crate) fn load_quads<L: Lanes>(quads: &[Quad; crate::BLOCK], at: usize) -> [L; 4] {
+    // SAFETY: the indices are the array's own.
+    unsafe { View::new(quads) }.gather(&Consecutive(0), at)
 }
 
 /// Writes the quad `offset` bytes into each of a block's own items.

@@ -23,6 +23,15 @@ pub enum Error {
     /// Points or sizes that do not make a shape.
     #[error("degenerate shape: {0}")]
     Degenerate(&'static str),
+    /// A triangle of a mesh that cannot be one.
+    #[error("triangle {index} {fault}")]
+    #[non_exhaustive]
+    BadTriangle {
+        /// Its place among the triangles, counted from zero.
+        index: usize,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
     /// An id that is null, or whose body, shape or joint has been destroyed.
     #[error("the {0} id is null, or its {0} has been destroyed")]
     StaleId(&'static str),

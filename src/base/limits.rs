@@ -17,6 +17,15 @@ pub const MIN_LENGTH: f32 = 1e-3;
 pub const MAX_POLYGON_VERTICES: usize = 8;
 /// The most points in an outline given to [`split_concave`](crate::split_concave), whose time grows with their square.
 pub const MAX_OUTLINE_POINTS: usize = 10_000;
+/// The most vertices that a convex hull keeps.
+#[cfg(feature = "d3")]
+pub const MAX_HULL_VERTICES: usize = talux_kernels::d3::collide::MAX_HULL_VERTICES;
+/// The most points that a convex hull is built from.
+#[cfg(feature = "d3")]
+pub const MAX_HULL_POINTS: usize = 1 << 20;
+/// The most triangles in a mesh. It may have three times as many vertices.
+#[cfg(feature = "d3")]
+pub const MAX_MESH_TRIANGLES: usize = 1 << 22;
 /// The most bodies that one [`QueryFilter`](crate::QueryFilter) leaves out.
 pub const MAX_EXCLUDED_BODIES: usize = 16;
 /// The shortest step, in seconds.
@@ -28,7 +37,7 @@ pub const MAX_SUBSTEPS: u32 = 64;
 /// The greatest linear speed along an axis in m/s, angular speed in rad/s, or acceleration of gravity in m/s². A body
 /// or a character may always be given 1000 true metres a second, which is more if the length unit is over 100.
 pub const MAX_SPEED: f32 = 1e5;
-/// The greatest density, in kg/m².
+/// The greatest density, in kg/m², or in three dimensions kg/m³.
 pub const MAX_DENSITY: f32 = 1e9;
 /// The least mass of a dynamic body, in kilograms. Lighter shapes are given this much.
 pub const MIN_MASS: f32 = 1e-9;

@@ -74,6 +74,12 @@ impl Slots {
         self.live -= 1;
     }
 
+    /// Has the free slots be used lowest first, as those of a new world are.
+    pub fn start_over(&mut self) {
+        self.free.sort_unstable();
+        self.free.reverse();
+    }
+
     /// The bits of the id of what is in `slot`.
     #[inline]
     pub fn id(&self, slot: u32) -> u64 {

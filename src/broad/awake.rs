@@ -155,6 +155,13 @@ impl<const N: usize> Awake<N> {
         self.churn += 1;
     }
 
+    /// Is told that every box has been put in again, from another origin.
+    pub fn note_new_origin(&mut self) {
+        self.refit_from(0);
+        // They were ordered by boxes too coarse to tell them apart.
+        self.churn += self.len();
+    }
+
     /// Recomputes the unions from level `first` up.
     pub fn refit_from(&mut self, first: usize) {
         for level in first..LEVELS {

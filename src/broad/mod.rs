@@ -6,10 +6,13 @@
 pub(crate) mod awake;
 pub(crate) mod cast;
 mod order;
+#[cfg(feature = "d3")]
+pub(crate) mod packed;
 mod region;
 pub(crate) mod tree;
 
 use crate::base::buffer::Memory;
+use crate::base::error::Result;
 use crate::base::float::max;
 use crate::base::mirror::mirror;
 use awake::Awake;
@@ -78,6 +81,13 @@ impl<const N: usize> Broad<N> {
     #[inline]
     pub fn ball(&self, (center, radius): ([f64; N], f32)) -> Ball<N> {
         Ball::new(std::array::from_fn(|axis| center[axis] - self.origin()[axis]), radius + self.skin)
+    }
+
+    /// Makes room for so many shapes in all on static bodies, and on others, of which some may be `asleep`.
+    pub fn reserve(&mut self, fixed: usize, moving: usize, asleep: bool) -> Result<()> {
+        self.statics.reserve(fixed)?;
+        self.sleepers.reserve(if asleep { moving } else { 0 })?;
+        self.awake.reserve(moving)
     }
 
     pub fn remove(&mut self, place: Place) {

@@ -10,7 +10,7 @@ use crate::base::float::{max, min};
 #[derive(Clone, Copy)]
 pub(super) struct Point<const N: usize> {
     at: [f32; N],
-    index: u32,
+    pub index: u32,
 }
 
 impl<const N: usize> Point<N> {

@@ -154,7 +154,7 @@ impl Sub for Position {
 }
 
 macro_rules! convert_pairs {
-    ($type:ty, $scalar:ty, $mint:ident) => {
+    ($type:ty, $scalar:ty, $mint:ident, $glam:ident) => {
         impl From<[$scalar; 2]> for $type {
             #[inline]
             fn from([x, y]: [$scalar; 2]) -> Self {
@@ -169,15 +169,19 @@ macro_rules! convert_pairs {
             }
         }
 
+        #[cfg(feature = "glam")]
+        convert_pairs!($type, glam::$glam);
         #[cfg(feature = "mint")]
-        impl From<mint::$mint<$scalar>> for $type {
-            fn from(value: mint::$mint<$scalar>) -> Self {
+        convert_pairs!($type, mint::$mint<$scalar>);
+    };
+    ($type:ty, $other:ty) => {
+        impl From<$other> for $type {
+            fn from(value: $other) -> Self {
                 Self { x: value.x, y: value.y }
             }
         }
 
-        #[cfg(feature = "mint")]
-        impl From<$type> for mint::$mint<$scalar> {
+        impl From<$type> for $other {
             fn from(value: $type) -> Self {
                 Self { x: value.x, y: value.y }
             }
@@ -185,8 +189,8 @@ macro_rules! convert_pairs {
     };
 }
 
-convert_pairs!(Vec2, f32, Vector2);
-convert_pairs!(Position, f64, Point2);
+convert_pairs!(Vec2, f32, Vector2, Vec2);
+convert_pairs!(Position, f64, Point2, DVec2);
 
 /// A rotation, held as the cosine and sine of its counter-clockwise angle.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

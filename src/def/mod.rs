@@ -1,5 +1,6 @@
 //! The descriptions that are the same in any number of dimensions.
 
+mod body_traits;
 mod filter;
 mod motor;
 mod settings;
@@ -7,6 +8,8 @@ mod settings;
 use std::ops::Mul;
 
 use crate::base::error::{Result, check};
+use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
+pub(crate) use body_traits::{trait_getters, trait_setters};
 pub use filter::Filter;
 pub use motor::Motor;
 pub use settings::Settings;
@@ -39,6 +42,27 @@ pub(crate) fn check_vector<V: Vector>(what: &'static str, vector: V, limit: f32)
         check(what, component, -limit, limit)?;
     }
     Ok(vector)
+}
+
+/// Accepts the rates that every body has.
+pub(crate) fn check_body_rates(
+    [linear_damping, angular_damping]: [f32; 2],
+    gravity_scale: f32,
+    sleep_speed: f32,
+) -> Result<()> {
+    check("the linear damping", linear_damping, 0.0, MAX_COEFFICIENT)?;
+    check("the angular damping", angular_damping, 0.0, MAX_COEFFICIENT)?;
+    check("the gravity scale", gravity_scale, -MAX_COEFFICIENT, MAX_COEFFICIENT)?;
+    check("the sleep speed", sleep_speed, 0.0, MAX_SPEED)?;
+    Ok(())
+}
+
+/// Accepts what every material has.
+pub(crate) fn check_substance(density: f32, friction: f32, restitution: f32) -> Result<()> {
+    check("the density", density, 0.0, MAX_DENSITY)?;
+    check("the friction", friction, 0.0, MAX_COEFFICIENT)?;
+    check("the restitution", restitution, 0.0, 1.0)?;
+    Ok(())
 }
 
 /// Defines a builder method for each field.

@@ -2,7 +2,7 @@
 
 use super::{Vector, check_vector};
 use crate::base::error::{Error, Result, check};
-use crate::base::float::max;
+use crate::base::float::{max, min};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_LENGTH_UNIT, MAX_SPEED, MIN_LENGTH_UNIT};
 
 /// The default cap on speed, in m/s.
@@ -104,6 +104,12 @@ impl<V: Vector> Settings<V> {
     #[inline]
     pub(crate) fn speed_limit(&self) -> f32 {
         max(MAX_SPEED, USUAL_CAP * self.length_unit)
+    }
+
+    /// The stiffness of contacts and of soft joints in a substep of `h` seconds. One sweep leaves a chain far from solved,
+    /// and above about a third of the rate its ringing grows.
+    pub(crate) fn hertz_within(&self, h: f32) -> [f32; 2] {
+        [self.contact_hertz, self.joint_hertz].map(|hertz| min(hertz, 0.25 / h))
     }
 
     /// Whether they may replace the `old` ones of a world.

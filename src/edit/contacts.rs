@@ -4,7 +4,7 @@ use super::wake::keep_awake;
 use super::{Bodies, Editable, Parts, Shapes, for_each_shape, with_sorted_events};
 use crate::base::error::Result;
 use crate::graph::caches::Change;
-use crate::graph::colors::UNSOLVED;
+use crate::graph::colors::{UNSOLVED, VACANT};
 use crate::graph::events::{Entry, EventKind};
 use crate::graph::transitions::Transition;
 
@@ -21,6 +21,17 @@ pub(crate) fn end_contact(store: &mut impl Editable, slot: u32) {
     events.entries.push(event_of(shapes, &end));
     graph.apply_one(end, (bodies.order_mut(), caches));
     store.note_transition(&end);
+}
+
+/// Ends every contact, with its event. It wakes nobody.
+pub(crate) fn end_all_contacts(store: &mut impl Editable) {
+    with_sorted_events(store, |store| {
+        for slot in 0..store.graph().contacts.colors.len() as u32 {
+            if store.graph().contacts.colors[slot as usize] != VACANT {
+                end_contact(store, slot);
+            }
+        }
+    });
 }
 
 /// The event that reports a transition. A sensor comes first in it.

@@ -1,12 +1,14 @@
 //! Wakes the sleepers that an edit of a shape affects, whether or not they have a contact with it.
 
-use super::contacts::{for_each_contact, wake_contact};
+use super::contacts::{end_contacts_where, for_each_contact, wake_contact};
+use super::joints::{for_each_joint, wake_joint};
 use super::wake::{keep_awake, wake, wake_with_neighbors};
-use super::{Bodies, Editable, Shapes, for_each_shape, with_sorted_events};
+use super::{Bodies, Editable, Parts, Shapes, for_each_shape, with_sorted_events};
 use crate::base::buffer::Buffer;
 use crate::base::id::NONE;
 use crate::broad::Place;
 use crate::graph::caches::Change;
+use crate::graph::colors::UNSOLVED;
 
 /// A body that a static shape overlaps by no more than this, in metres, is only resting on it.
 pub(crate) const RESTING_OVERLAP: f32 = 0.005;
@@ -51,6 +53,23 @@ pub(crate) fn teleport_resting<S: Editable>(store: &mut S, body: u32, write_pose
         for_each_shape(store, body, S::place_shape);
         for_each_shape(store, body, wake_overlapped);
     });
+}
+
+/// Leaves a body with no contacts, boxes or solved joints, and wakes it and what it held. Needs room for its joints in
+/// [`Parts::disturbed`].
+pub(crate) fn withdraw<S: Editable>(store: &mut S, body: u32, unplace_shape: impl Fn(&mut S, u32)) {
+    wake_with_neighbors(store, body);
+    for_each_joint(store, body, |store, joint| {
+        wake_joint(store, joint);
+        let Parts { graph, caches, .. } = store.parts();
+        graph.set_joint_color(joint, UNSOLVED, caches);
+    });
+    for_each_shape(store, body, |store, shape| {
+        end_contacts_where(store, shape, |_, _| true);
+        wake_supported(store, shape);
+        unplace_shape(store, shape);
+    });
+    store.parts().caches.note(Change::AwakeSet { is_jointed: false });
 }
 
 fn is_sensed(store: &impl Editable, pair: [u32; 2]) -> bool {

@@ -24,6 +24,18 @@ pub(crate) struct ContactEdge {
     pub(super) links: [[u32; 2]; 2],
 }
 
+/// A pair of shapes as A and B, given whether each is dynamic and how far it reaches. B is dynamic if either is, and
+/// otherwise the smaller, near which the contact lies.
+#[inline]
+pub(crate) fn orient([a, b]: [u32; 2], describe: impl Fn(u32) -> (bool, f32)) -> [u32; 2] {
+    let rank = |slot: u32| {
+        let (is_dynamic, reach) = describe(slot);
+        u64::from(is_dynamic) << 63 | u64::from(!reach.to_bits() >> 1) << 32 | u64::from(slot)
+    };
+    let first = std::hint::select_unpredictable(rank(a) < rank(b), a, b);
+    [first, a ^ b ^ first]
+}
+
 impl list::Linked for ContactEdge {
     #[inline]
     fn links(&self) -> &[[u32; 2]; 2] {

@@ -84,6 +84,14 @@ impl<K: Kernel> Group<'_, K> {
         })
     }
 
+    /// Where each colour's blocks start, if they lie end to end from `first` on.
+    pub fn first_blocks(&self, mut first: usize) -> [usize; CROWD + 1] {
+        self.contacts.map(|run| {
+            first += run.blocks();
+            first - run.blocks()
+        })
+    }
+
     /// The contact blocks and the scratch for joints that solving it takes.
     pub fn scratch(&self) -> [usize; 2] {
         let joints =

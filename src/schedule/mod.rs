@@ -12,9 +12,10 @@ pub(crate) mod shared;
 
 use std::ops::Range;
 
-use talux_kernels::{Ids, Isa};
+use talux_kernels::{BLOCK, Ids, Isa};
 use talux_scheduler::Team;
 
+use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::graph::Graph;
@@ -24,6 +25,9 @@ use batches::Batcher;
 pub(crate) use group::{CROWD, Group, JointRun, Kernel, Run};
 pub(crate) use lists::{Schedule, most_contact_blocks};
 pub(crate) use partition::Layout;
+
+/// Blocks tested for drift at once, few enough that their contacts are still in the cache when they are collided.
+const CHUNK: usize = 8;
 
 /// The part of `0..len` that `part` is of `0..whole`.
 #[inline]
@@ -87,6 +91,29 @@ impl<K: Kernel> Schedules<K> {
                 visit(&schedule.contact_ids[run.range()], run.len, share(run.blocks(), &part, whole));
             }
         }
+    }
+
+    /// Visits the slots of those contacts of such a share whose manifolds have drifted, some at a time. `find_stale` is to set a bit for each
+    /// in some blocks. It stops when the bits are full, and only looks ahead into the rest.
+    #[inline]
+    pub fn for_each_stale_chunk(
+        &self,
+        (part, whole): (&Range<usize>, usize),
+        find_stale: impl Fn(&[Ids], &mut [u16]),
+        mut visit: impl FnMut(&[u32]),
+    ) {
+        let mut slots = [0; CHUNK * BLOCK];
+        self.for_each_contact_share(part, whole, |ids, len, range| {
+            for first in range.clone().step_by(CHUNK) {
+                let (chunk, mut stale, mut count) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK], 0);
+                find_stale(&ids[first..range.end], &mut stale);
+                for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
+                    let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
+                    set_bits(u32::from(stale) & live).for_each(|bit| (slots[count], count) = (ids[bit], count + 1));
+                }
+                visit(&slots[..count]);
+            }
+        });
     }
 
     /// Has the schedule span the rows that are awake now.

@@ -7,7 +7,7 @@ use super::section::{self, Section, Sections};
 
 /// Mixes whole numbers, so the result does not depend on byte order.
 #[derive(Default)]
-struct Hasher(u64);
+pub(crate) struct Hasher(u64);
 
 impl Sink for Hasher {
     #[inline(always)]
@@ -29,13 +29,17 @@ pub(super) fn section<Store, S: Section<Store>>(store: &Store) -> u64 {
     records(S::TAG, section::keyed::<Store, S>(store))
 }
 
-/// A sum, so that the records may come in any order, and an empty list counts for nothing.
 pub(crate) fn records(tag: Tag, keyed: impl Iterator<Item = (u64, impl Field)>) -> u64 {
+    sum_of(tag, keyed, |record, hasher| record.write(hasher))
+}
+
+/// A sum, so that the records may come in any order, and an empty list counts for nothing.
+pub(crate) fn sum_of<T>(tag: Tag, keyed: impl Iterator<Item = (u64, T)>, write: impl Fn(T, &mut Hasher)) -> u64 {
     keyed.fold(0, |sum: u64, (key, record)| {
         let mut hasher = Hasher(u32::from_le_bytes(tag).into());
         hasher.number(0_u8);
         hasher.number(key);
-        record.write(&mut hasher);
+        write(record, &mut hasher);
         // Once more, so that a change in the last field reaches every bit.
         hasher.number(0_u8);
         sum.wrapping_add(hasher.0)

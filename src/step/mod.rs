@@ -1,5 +1,6 @@
 //! The phases of a step that are the same in every dimension.
 
+pub(crate) mod advance;
 pub(crate) mod pairs;
 mod phase;
 pub(crate) mod sleep;
@@ -9,6 +10,17 @@ use talux_kernels::Isa;
 use talux_scheduler::Team;
 
 pub use phase::Phase;
+
+/// Time, as far as it affects later steps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Clock {
+    /// Steps taken.
+    pub steps: u64,
+    /// The length of the last substep, or zero before the first.
+    pub last_substep: f32,
+    /// Seconds since islands were last checked for sleep.
+    pub since_sleep_check: f32,
+}
 
 /// What every phase of one step is given.
 pub(crate) struct Context<'a, 'team> {

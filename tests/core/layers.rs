@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each may import only those before it.
-const LAYERS: [&str; 21] = [
+const LAYERS: [&str; 29] = [
     "base",
     "def",
     "broad",
@@ -26,6 +26,14 @@ const LAYERS: [&str; 21] = [
     "d2::state",
     "d2::step",
     "d2::world",
+    "d3::math",
+    "d3::geometry",
+    "d3::def",
+    "d3::store",
+    "d3::collide",
+    "d3::edit",
+    "d3::step",
+    "d3::world",
 ];
 
 /// The code of a file, or of all the files in a folder, without its comments.

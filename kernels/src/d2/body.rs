@@ -9,10 +9,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Consecutive, Floats, Ids, Index, Lanes, Mask, live_parts};
+use crate::motion::{Advance, Advanced, NEGLIGIBLE_SPEED, add_displacements, advance_velocities};
 use crate::view::{View, ViewMut};
-
-/// Speeds below this, in m/s or rad/s, become zero before damping can make them denormal and slow.
-const NEGLIGIBLE_SPEED: f32 = 1e-15;
 
 macro_rules! quad {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)+ }) => {
@@ -218,20 +216,12 @@ fn floats(column: View<'_, Motion>, rows: Range<usize>) -> &[f32] {
 }
 
 kernel! {
-    /// Applies gravity, forces and damping for a substep of `h` seconds.
-    ///
-    /// With `warm`, it also repeats what the constraints did to each body in the last substep. That is their warm
-    /// start, at the cost of a subtraction in place of a sweep over every colour.
+    /// Applies gravity, forces and damping for a substep of `h` seconds, and with `warm` the warm start.
     pub fn integrate_velocities<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32, warm: bool) {
         // SAFETY: the views' creator gives these rows to this call alone, and it borrows each column once.
         let columns = unsafe { [bodies.velocities.slice_mut(rows.clone()), bodies.coasting.slice_mut(rows.clone())] };
-        let [velocities, coasting] = columns.map(bytemuck::cast_slice_mut::<Motion, f32>);
-        let drives = floats(bodies.accelerations, rows.clone()).iter().zip(floats(bodies.damping, rows));
-        for ((velocity, coasting), (acceleration, damping)) in velocities.iter_mut().zip(coasting).zip(drives) {
-            let constrained = if warm { *velocity - *coasting } else { 0.0 };
-            *coasting = (*velocity + h * acceleration) / (1.0 + h * damping);
-            *velocity = *coasting + constrained;
-        }
+        let drives = [floats(bodies.accelerations, rows.clone()), floats(bodies.damping, rows)];
+        advance_velocities(columns.map(bytemuck::cast_slice_mut), drives, h, warm);
     }
 }
 
@@ -241,34 +231,8 @@ kernel! {
         let velocities = floats(bodies.velocities.read(), rows.clone());
         // SAFETY: the view's creator gives these rows to this call alone.
         let displacements = unsafe { bodies.displacements.slice_mut(rows) };
-        for (displacement, velocity) in bytemuck::cast_slice_mut::<_, f32>(displacements).iter_mut().zip(velocities) {
-            *displacement += h * velocity;
-        }
+        add_displacements(bytemuck::cast_slice_mut(displacements), velocities, h);
     }
-}
-
-/// What [`advance`](crate::Isa::advance) needs to know.
-#[derive(Clone, Copy, Debug)]
-pub struct Advance {
-    /// The step's length in seconds.
-    pub dt: f32,
-    /// The cap on linear speed.
-    pub max_speed: f32,
-    /// The cap on angular speed.
-    pub max_spin: f32,
-    /// How long a body must be slow before it may sleep.
-    pub time_to_sleep: f32,
-    /// For the last so many seconds of that, [`Rest::earlier`] is left as it is.
-    pub look_back: f32,
-}
-
-/// What [`advance`](crate::Isa::advance) found.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Advanced {
-    /// No point of any body moved farther than this.
-    pub travel: f32,
-    /// Whether any body has been slow for long enough to sleep.
-    pub drowsy: bool,
 }
 
 /// How far any point of a body goes, at most, under a motion.

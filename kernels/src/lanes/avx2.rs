@@ -8,9 +8,10 @@ use std::arch::x86_64::*;
 use std::ops::{Neg, Not};
 
 use super::paired::Paired;
-use super::{BLOCK, Floats, Index, Lanes, Mask, operators};
+use super::{BLOCK, Floats, Index, Lanes, Locate, Mask, operators};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Avx2(__m256);
 
 operators!(Avx2: Add add _mm256_add_ps, Sub sub _mm256_sub_ps, Mul mul _mm256_mul_ps, Div div _mm256_div_ps);
@@ -75,8 +76,8 @@ fn opaque(mut value: __m256) -> __m256 {
 
 /// The 16 bytes that slot `low` names, and those that slot `high` does.
 #[inline(always)]
-unsafe fn read(base: *const u8, stride: usize, ids: &impl Index, low: usize, high: usize) -> __m256 {
-    unsafe { _mm256_loadu2_m128(base.add(ids.offset(high, stride)).cast(), base.add(ids.offset(low, stride)).cast()) }
+unsafe fn read(base: *const u8, stride: usize, ids: &impl Locate, low: usize, high: usize) -> __m256 {
+    unsafe { _mm256_loadu2_m128(ids.address(base, high, stride).cast(), ids.address(base, low, stride).cast()) }
 }
 
 /// The x and the y of four offsets.
@@ -157,7 +158,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, at: usize) -> [Self; 4] {
         let [x, y, z, w] = transpose(unsafe {
             [
                 read(base, stride, ids, at, at + 4),

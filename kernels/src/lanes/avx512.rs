@@ -7,10 +7,15 @@
 use std::arch::x86_64::*;
 use std::ops::Neg;
 
-use super::{BLOCK, Floats, Index, Lanes, Mask, operators};
+use super::{BLOCK, Floats, Index, Lanes, Locate, Mask, operators};
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(crate) struct Avx512(__m512);
+
+// Any 64 bytes are sixteen floats.
+unsafe impl bytemuck::Zeroable for Avx512 {}
+unsafe impl bytemuck::Pod for Avx512 {}
 
 operators!(Avx512: Add add _mm512_add_ps, Sub sub _mm512_sub_ps, Mul mul _mm512_mul_ps, Div div _mm512_div_ps);
 
@@ -54,8 +59,8 @@ fn opaque(mut value: __m512) -> __m512 {
 
 /// The 16 bytes at each of four indices, taken from every `step`th slot of `ids`.
 #[inline(always)]
-unsafe fn read(base: *const u8, stride: usize, ids: &impl Index, first: usize, step: usize) -> __m512 {
-    let address = |quarter: usize| unsafe { base.add(ids.offset(first + quarter * step, stride)).cast::<f32>() };
+unsafe fn read(base: *const u8, stride: usize, ids: &impl Locate, first: usize, step: usize) -> __m512 {
+    let address = |quarter: usize| unsafe { ids.address(base, first + quarter * step, stride).cast::<f32>() };
     unsafe {
         let all = _mm512_castps128_ps512(_mm_loadu_ps(address(0)));
         let all = _mm512_insertf32x4::<1>(all, _mm_loadu_ps(address(1)));
@@ -139,7 +144,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, _: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, _: usize) -> [Self; 4] {
         let [x, y, z, w] = transpose(unsafe {
             [
                 read(base, stride, ids, 0, 4),

@@ -15,6 +15,21 @@ pub(crate) trait Index {
     }
 }
 
+/// Where each slot of a block is to be read. Unlike an [`Index`], it need not stay within one column.
+pub(crate) trait Locate {
+    /// # Safety
+    /// If it names items of a column, that must start at `base` and have the item.
+    unsafe fn address(&self, base: *const u8, slot: usize, stride: usize) -> *const u8;
+}
+
+impl<I: Index> Locate for I {
+    #[inline(always)]
+    unsafe fn address(&self, base: *const u8, slot: usize, stride: usize) -> *const u8 {
+        // SAFETY: promised by the caller.
+        unsafe { base.add(self.offset(slot, stride)) }
+    }
+}
+
 impl Index for Ids {
     /// The read is volatile so that it stays a plain load. Left alone, the compiler multiplies all the indices in a
     /// vector and then extracts them one by one, which can make a sweep a third slower.

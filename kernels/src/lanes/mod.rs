@@ -20,7 +20,7 @@ use std::ops::{Add, BitAnd, BitOr, Deref, DerefMut, Div, Mul, Neg, Not, Sub};
 use bytemuck::{Pod, Zeroable};
 
 pub use index::BodyRows;
-pub(crate) use index::{Consecutive, Index};
+pub(crate) use index::{Consecutive, Index, Locate};
 
 /// The slots in a block. Every back end's width divides it, so all share one memory layout.
 pub const BLOCK: usize = 16;
@@ -113,7 +113,7 @@ pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not
 
 /// A vector of [`WIDTH`](Self::WIDTH) floats. `at` is always the block slot of lane 0.
 pub(crate) trait Lanes:
-    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
+    Pod + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
 {
     const WIDTH: usize;
     type Mask: Mask;
@@ -143,7 +143,7 @@ pub(crate) trait Lanes:
     ///
     /// # Safety
     /// Each indexed quad must be readable, and written by no other thread.
-    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4];
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, at: usize) -> [Self; 4];
 
     /// The reverse of [`gather`](Self::gather).
     ///

@@ -5,11 +5,19 @@
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
-use super::{Floats, Index, Lanes, Mask};
+use bytemuck::{Pod, Zeroable};
+
+use super::{Floats, Index, Lanes, Locate, Mask};
 
 /// The low lanes and the high ones, each `WIDTH` wide.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Paired<T, const WIDTH: usize>(T, T);
+
+// SAFETY: both fields are plain data.
+unsafe impl<T: Pod, const WIDTH: usize> Zeroable for Paired<T, WIDTH> {}
+// SAFETY: as above, and two fields of one type leave no padding.
+unsafe impl<T: Pod, const WIDTH: usize> Pod for Paired<T, WIDTH> {}
 
 macro_rules! operators {
     ($($trait:ident $method:ident $(($other:ident))?),+) => {$(
@@ -85,7 +93,7 @@ impl<L: Lanes, const WIDTH: usize> Lanes for Paired<L, WIDTH> {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, at: usize) -> [Self; 4] {
         // SAFETY: the caller vouches for the indices of both halves.
         let (low, high) = unsafe { (L::gather(base, stride, ids, at), L::gather(base, stride, ids, at + WIDTH)) };
         [Self(low[0], high[0]), Self(low[1], high[1]), Self(low[2], high[2]), Self(low[3], high[3])]

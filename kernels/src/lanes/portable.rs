@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::{Floats, Index, Lanes, Mask, Quad};
+use super::{Floats, Index, Lanes, Locate, Mask, Quad};
 
 impl Mask for f32x4 {
     #[inline(always)]
@@ -78,7 +78,7 @@ impl Lanes for f32x4 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, at: usize) -> [Self; 4] {
         // SAFETY: the caller vouches for the indices.
         let read = |lane: usize| f32x4::from_array(unsafe { f32::gather(base, stride, ids, at + lane) });
         f32x4::transpose([read(0), read(1), read(2), read(3)])

@@ -1,6 +1,6 @@
 //! One lane of plain Rust: the oracle that the other back ends must match.
 
-use super::{Floats, Index, Lanes, Mask, Quad};
+use super::{Floats, Index, Lanes, Locate, Mask, Quad};
 
 impl Mask for bool {
     #[inline(always)]
@@ -70,9 +70,9 @@ impl Lanes for f32 {
     }
 
     #[inline(always)]
-    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Index, at: usize) -> [Self; 4] {
+    unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, at: usize) -> [Self; 4] {
         // SAFETY: the caller vouches for the index.
-        unsafe { base.add(ids.offset(at, stride)).cast::<Quad>().read() }
+        unsafe { ids.address(base, at, stride).cast::<Quad>().read() }
     }
 
     #[inline(always)]

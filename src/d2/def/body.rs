@@ -2,8 +2,9 @@
 
 use super::{BodyType, Settings, check_pose, check_vector, setters};
 use crate::base::error::{Result, check};
-use crate::base::limits::{MAX_COEFFICIENT, MAX_SPEED};
+use crate::base::limits::MAX_SPEED;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
+use crate::def::check_body_rates;
 
 /// A body's properties that the user sets and a step never changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,11 +26,7 @@ pub(crate) struct BodyTraits {
 
 impl BodyTraits {
     pub fn check(&self) -> Result<()> {
-        check("the linear damping", self.linear_damping, 0.0, MAX_COEFFICIENT)?;
-        check("the angular damping", self.angular_damping, 0.0, MAX_COEFFICIENT)?;
-        check("the gravity scale", self.gravity_scale, -MAX_COEFFICIENT, MAX_COEFFICIENT)?;
-        check("the sleep speed", self.sleep_speed, 0.0, MAX_SPEED)?;
-        Ok(())
+        check_body_rates([self.linear_damping, self.angular_damping], self.gravity_scale, self.sleep_speed)
     }
 
     /// Whether the plain contact kernels cannot solve this body.

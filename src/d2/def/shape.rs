@@ -2,9 +2,10 @@
 
 use super::{Filter, check_vector, setters};
 use crate::base::error::{Error, Result, check};
-use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
+use crate::base::limits::{MAX_COEFFICIENT, MAX_SPEED};
 use crate::d2::geometry::{Geometry, GeometryKind};
 use crate::d2::math::Vec2;
+use crate::def::check_substance;
 
 /// What a shape is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,9 +30,7 @@ impl Material {
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        check("the density", self.density, 0.0, MAX_DENSITY)?;
-        check("the friction", self.friction, 0.0, MAX_COEFFICIENT)?;
-        check("the restitution", self.restitution, 0.0, 1.0)?;
+        check_substance(self.density, self.friction, self.restitution)?;
         check("the conveyor speed", self.conveyor_speed, -MAX_SPEED, MAX_SPEED)?;
         check("the rolling resistance", self.rolling_resistance, 0.0, MAX_COEFFICIENT)?;
         Ok(())

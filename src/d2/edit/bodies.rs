@@ -13,14 +13,13 @@ use crate::d2::store::Store;
 use crate::d2::store::mass::{Bulk, Mass};
 use crate::d2::store::shapes::Seams;
 use crate::d2::store::shapes::flags::DYNAMIC;
-use crate::edit::contacts::end_contacts_where;
+use crate::edit::disturb;
 use crate::edit::disturb::teleport_resting;
-use crate::edit::disturb::{wake_overlapped, wake_supported};
+use crate::edit::disturb::wake_overlapped;
 use crate::edit::for_each_shape;
 use crate::edit::joints::for_each_joint;
 use crate::edit::joints::wake_joint;
 use crate::edit::wake::{wake, wake_with_neighbors};
-use crate::graph::caches::Change;
 use crate::graph::colors::UNSOLVED;
 
 /// Whether `new` is `old`, or what `old` becomes when it is read as an angle and written back.
@@ -161,16 +160,7 @@ fn replant(store: &mut Store, body: u32, traits: BodyTraits) -> Result<()> {
 
 /// Leaves a body neither awake nor asleep, with no contacts, boxes or solved joints, and wakes what it held.
 fn withdraw(store: &mut Store, body: u32) {
-    wake_with_neighbors(store, body);
-    for_each_joint(store, body, |store, joint| {
-        wake_joint(store, joint);
-        store.graph.set_joint_color(joint, UNSOLVED, &mut store.caches);
-    });
-    for_each_shape(store, body, |store, shape| {
-        end_contacts_where(store, shape, |_, _| true);
-        wake_supported(store, shape);
-        unplace_shape(store, shape);
-    });
+    disturb::withdraw(store, body, unplace_shape);
     if store.bodies.rows.is_awake(body) {
         store.bodies.rows.halt(body);
     }
@@ -180,7 +170,6 @@ fn withdraw(store: &mut Store, body: u32) {
         info.mass = Mass::default();
     }
     clear_forces(store, body);
-    store.caches.note(Change::AwakeSet { is_jointed: false });
 }
 
 /// Overrides a body's mass, or with `None` lets its shapes give it again.

@@ -15,13 +15,12 @@ use crate::d2::store::bodies::Body;
 use crate::d2::store::mass::{Bulk, Mass};
 use crate::d2::store::shapes::{Seams, flags};
 use crate::d2::store::{Clock, GROUND, Store};
-use crate::edit::contacts::{end_contact, end_contacts_where};
+use crate::edit::contacts::{end_all_contacts, end_contacts_where};
 use crate::edit::disturb::{wake_overlapped, wake_supported};
 use crate::edit::for_each_shape;
 use crate::edit::wake::wake;
 use crate::graph::BodyNode;
 use crate::graph::caches::Change;
-use crate::graph::colors::VACANT;
 
 /// A world that holds only the ground.
 pub(crate) fn new_store(memory: &Memory, settings: Settings) -> Result<Store> {
@@ -111,13 +110,7 @@ pub(crate) fn destroy_body(store: &mut Store, slot: u32) {
 
 /// Destroys all but the ground body. What is built next takes the slots that it would in a new world.
 pub(crate) fn clear(store: &mut Store) {
-    let first_event = store.events.len();
-    for slot in 0..store.graph.contacts.colors.len() as u32 {
-        if store.graph.contacts.colors[slot as usize] != VACANT {
-            end_contact(store, slot);
-        }
-    }
-    store.events.sort_from(first_event);
+    end_all_contacts(store);
     let ends = store.events.len();
     for slot in GROUND + 1..store.bodies.slots.generations.len() as u32 {
         if store.bodies.slots.is_live(slot) {
@@ -136,8 +129,7 @@ pub(crate) fn clear(store: &mut Store) {
     store.particles.pools.clear();
     let Store { bodies, shapes, joints, waters, particles, .. } = store;
     for slots in [&mut bodies.slots, &mut shapes.slots, &mut joints.slots, &mut waters.slots, &mut particles.slots] {
-        slots.free.sort_unstable();
-        slots.free.reverse();
+        slots.start_over();
     }
     store.clock = Clock { steps: store.clock.steps, ..Clock::default() };
 }

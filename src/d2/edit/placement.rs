@@ -12,11 +12,7 @@ use crate::graph::caches::Change;
 /// Makes room for `fixed` more shapes on static bodies and `moving` more on others, asleep or awake.
 pub(crate) fn reserve_places(store: &mut Store, fixed: usize, moving: usize) -> Result<()> {
     let moving = store.shapes.slots.live - store.shapes.fixed + moving;
-    store.broad.statics.reserve(store.shapes.fixed + fixed)?;
-    if store.bodies.asleep > 0 {
-        store.broad.sleepers.reserve(moving)?;
-    }
-    store.broad.awake.reserve(moving)
+    store.broad.reserve(store.shapes.fixed + fixed, moving, store.bodies.asleep > 0)
 }
 
 /// Makes room for every body to fall asleep.
@@ -69,9 +65,7 @@ pub(crate) fn move_origin(store: &mut Store, origin: [f64; 2]) {
             place_box(store, shape);
         }
     }
-    store.broad.awake.refit_from(0);
-    // They were ordered by boxes too coarse to tell them apart.
-    store.broad.awake.churn += store.broad.awake.len();
+    store.broad.awake.note_new_origin();
 }
 
 /// Takes a shape's box out of the broad phase.

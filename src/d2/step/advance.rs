@@ -2,12 +2,7 @@
 
 #![allow(unsafe_code, reason = "workers advance the rows that are theirs")]
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
-
-use talux_kernels::BLOCK;
-use talux_kernels::d2::body::{Advance, Advanced};
-use talux_scheduler::Stage;
+use talux_kernels::Advanced;
 
 use super::{Context, views};
 use crate::d2::def::Settings;
@@ -15,6 +10,7 @@ use crate::d2::math::Vec2;
 use crate::d2::store::rows::Rows;
 use crate::d2::store::scope::scope;
 use crate::d2::store::speed_caps;
+use crate::step::advance::on_all_rows;
 
 scope! {
     /// What advancing may touch.
@@ -41,16 +37,7 @@ pub(super) fn bodies(store: &mut AdvanceScope<'_>, step: &mut Context<'_, '_>) -
 
 fn advance(rows: &mut Rows, settings: &Settings, step: &mut Context<'_, '_>) -> Advanced {
     let (awake, isa) = (rows.order.awake, step.isa);
-    let (max_speed, max_spin, time_to_sleep) = (settings.max_speed, settings.max_angular_speed, settings.time_to_sleep);
-    let advance =
-        Advance { dt: step.dt, max_speed, max_spin, time_to_sleep, look_back: crate::step::sleep::CHECK_INTERVAL };
     // SAFETY: each worker takes awake rows of its own.
-    let (bodies, travel, drowsy) = (unsafe { views::bodies(rows) }, AtomicU32::new(0), AtomicBool::new(false));
-    step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: 8 }, |blocks, _| {
-        let found = isa.advance(&bodies, blocks.start * BLOCK..awake.min(blocks.end * BLOCK), &advance);
-        // Floats that are not negative are in the same order as their bits.
-        travel.fetch_max(found.travel.to_bits(), Relaxed);
-        drowsy.fetch_or(found.drowsy, Relaxed);
-    });
-    Advanced { travel: f32::from_bits(travel.into_inner()), drowsy: drowsy.into_inner() }
+    let bodies = unsafe { views::bodies(rows) };
+    on_all_rows(step, settings, awake, |rows, advance| isa.advance(&bodies, rows, advance))
 }

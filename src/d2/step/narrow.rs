@@ -10,7 +10,6 @@ use talux_scheduler::Stage;
 use super::collider::Collider;
 use super::continuous::Foresight;
 use super::{Context, views};
-use crate::base::bits::set_bits;
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d2::store::contacts::Contacts;
@@ -22,8 +21,6 @@ use crate::step::transitions::Changes;
 
 /// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
 const GRAIN: usize = 16;
-/// Blocks tested for drift at once, few enough that their contacts are still in the cache when they are collided.
-const CHUNK: usize = 8;
 
 scope! {
     /// What the narrow phase may touch.
@@ -75,18 +72,10 @@ fn collide(
             (_, Some(manifold)) => replace_manifold(unsafe { records.get_mut(slot) }, manifold),
         });
         let contacts = records.read();
-        schedules.for_each_contact_share(&part, blocks, |ids, len, range| {
-            for first in range.clone().step_by(CHUNK) {
-                let (chunk, mut stale) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK]);
-                // It stops when `stale` is full, and only looks ahead into the rest.
-                isa.find_stale(&poses, contacts, &ids[first..range.end], tolerance, &mut stale);
-                let slots = (first..).zip(chunk.iter().zip(stale)).flat_map(|(index, (ids, stale))| {
-                    let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
-                    set_bits(u32::from(stale) & live).map(|bit| ids[bit])
-                });
-                slots.clone().for_each(|slot| collider.expect(contacts.get(slot).shapes));
-                slots.for_each(|slot| collider.push(slot, contacts.get(slot).shapes));
-            }
+        let find_stale = |ids: &_, stale: &mut _| isa.find_stale(&poses, contacts, ids, tolerance, stale);
+        schedules.for_each_stale_chunk((&part, blocks), find_stale, |slots| {
+            slots.iter().for_each(|&slot| collider.expect(contacts.get(slot).shapes));
+            slots.iter().for_each(|&slot| collider.push(slot, contacts.get(slot).shapes));
         });
         for &slot in &schedules.sensed[share(schedules.sensed.len(), &part, blocks)] {
             collider.push(slot, contacts.get(slot).shapes);

@@ -29,6 +29,7 @@ use crate::graph::Graph;
 use crate::graph::caches::{Caches, Change};
 use crate::graph::events::Events;
 use crate::graph::islands::Walks;
+pub(crate) use crate::step::Clock;
 use bodies::Bodies;
 use characters::Characters;
 use contacts::{Contacts, HitDetails};
@@ -40,17 +41,6 @@ use waters::Waters;
 
 /// The slot of the built-in static body at the origin.
 pub(crate) const GROUND: u32 = 0;
-
-/// Time, as far as it affects later steps.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Clock {
-    /// Steps taken.
-    pub steps: u64,
-    /// The length of the last substep, or zero before the first.
-    pub last_substep: f32,
-    /// Seconds since islands were last checked for sleep.
-    pub since_sleep_check: f32,
-}
 
 pub(crate) struct Store {
     pub memory: Memory,

@@ -13,6 +13,7 @@ use crate::broad::Place;
 use crate::d2::def::{Filter, Material, Sides};
 use crate::d2::geometry::Geometry;
 use crate::d2::math::max;
+use crate::graph::contacts::orient;
 
 /// The bits of [`Core::flags`].
 pub(crate) mod flags {
@@ -164,15 +165,10 @@ impl Shapes {
         core.reach = geometry.core_reach() + geometry.radius();
     }
 
-    /// A pair as A and B. B is dynamic if either is, and otherwise the smaller, near which the contact lies.
+    /// A pair as A and B.
     #[inline]
-    pub fn orient(&self, [a, b]: [u32; 2]) -> [u32; 2] {
-        let rank = |slot: u32| {
-            let core = &self.cores[slot as usize];
-            u64::from(core.flags & flags::DYNAMIC) << 63 | u64::from(!core.reach.to_bits() >> 1) << 32 | u64::from(slot)
-        };
-        let first = std::hint::select_unpredictable(rank(a) < rank(b), a, b);
-        [first, a ^ b ^ first]
+    pub fn orient(&self, pair: [u32; 2]) -> [u32; 2] {
+        orient(pair, |slot| (self.has(slot, flags::DYNAMIC), self.cores[slot as usize].reach))
     }
 
     /// The two shapes' materials, mixed.

@@ -4,10 +4,11 @@ use super::edit::{Edit, find_body};
 use super::{BodyMut, World};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ShapeId};
-use crate::d2::def::{BodyDef, BodyType};
+use crate::d2::def::BodyDef;
 use crate::d2::geometry::MassData;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 use crate::d2::store::{GROUND, Store};
+use crate::def::trait_getters;
 
 impl World {
     /// The built-in static body at the origin, for shapes and joints that belong to the world itself.
@@ -49,16 +50,6 @@ pub struct Body<'a> {
     pub(super) slot: u32,
 }
 
-/// Defines a getter for each of a body's traits.
-macro_rules! trait_getters {
-    ($($(#[$doc:meta])* $name:ident -> $field:ident: $type:ty;)+) => {$(
-        $(#[$doc])*
-        pub fn $name(&self) -> $type {
-            self.info().traits.$field
-        }
-    )+};
-}
-
 impl<'a> Body<'a> {
     pub(super) fn info(&self) -> &'a crate::d2::store::bodies::Body {
         &self.store.bodies.info[self.slot as usize]
@@ -71,11 +62,6 @@ impl<'a> Body<'a> {
     /// Its id.
     pub fn id(&self) -> BodyId {
         self.store.bodies.id(self.slot)
-    }
-
-    /// What moves it.
-    pub fn body_type(&self) -> BodyType {
-        self.info().traits.kind
     }
 
     /// Where its origin is, and how it is turned.
@@ -144,30 +130,10 @@ impl<'a> Body<'a> {
     }
 
     trait_getters! {
-        /// Whether it takes part in the simulation.
-        is_enabled -> enabled: bool;
-        /// Whether it is swept against moving bodies too.
-        is_bullet -> bullet: bool;
-        /// Whether it may fall asleep.
-        can_sleep -> can_sleep: bool;
-        /// The speed under which it may sleep, in m/s.
-        sleep_speed -> sleep_speed: f32;
-        /// Whether it is stopped from moving along the world's x axis.
-        is_x_locked -> lock_x: bool;
-        /// Whether it is stopped from moving along the world's y axis.
-        is_y_locked -> lock_y: bool;
         /// Whether it is stopped from turning.
         is_rotation_fixed -> fixed_rotation: bool;
         /// Its [dominance](BodyDef::dominance).
         dominance -> dominance: i8;
-        /// The rate at which its velocity decays, per second.
-        linear_damping -> linear_damping: f32;
-        /// The rate at which its angular velocity decays, per second.
-        angular_damping -> angular_damping: f32;
-        /// What gravity is multiplied by for it.
-        gravity_scale -> gravity_scale: f32;
-        /// The number that you gave it.
-        user_data -> user_data: u64;
     }
 
     /// Its shapes, the newest first.

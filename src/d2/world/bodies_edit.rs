@@ -7,7 +7,7 @@ use crate::base::id::BodyId;
 use crate::base::limits::{
     MAX_FORCE, MAX_INERTIA, MAX_LENGTH, MAX_MASS, MAX_SPEED, MAX_TIME_STEP, MIN_MASS, MIN_TIME_STEP,
 };
-use crate::d2::def::{BodyTraits, BodyType, check_pose, check_position, check_vector};
+use crate::d2::def::{BodyTraits, check_pose, check_position, check_vector};
 use crate::d2::edit::bodies::{set_mass, set_traits, teleport};
 use crate::d2::edit::forces::{add_force, add_impulse, aim_at, clear_forces, reserve_forces, set_velocity};
 use crate::d2::edit::placement::place_shape;
@@ -15,6 +15,7 @@ use crate::d2::geometry::MassData;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 use crate::d2::store::Store;
 use crate::d2::store::wrench::Wrench;
+use crate::def::trait_setters;
 use crate::edit::for_each_shape;
 use crate::edit::wake::force_sleep;
 use crate::edit::wake::{keep_awake, wake_with_neighbors};
@@ -119,16 +120,6 @@ pub(super) fn change_body(store: &mut Store, slot: u32, edit: &BodyEdit) -> Resu
 pub struct BodyMut<'a> {
     pub(super) world: &'a mut World,
     pub(super) id: BodyId,
-}
-
-/// Defines a setter for each of a body's traits.
-macro_rules! trait_setters {
-    ($($(#[$doc:meta])* $name:ident($field:ident: $type:ty);)+) => {$(
-        $(#[$doc])*
-        pub fn $name(&mut self, $field: $type) -> Result<&mut Self> {
-            self.edit(BodyEdit::Traits(BodyTraits { $field, ..self.get().info().traits }))
-        }
-    )+};
 }
 
 impl BodyMut<'_> {
@@ -239,33 +230,9 @@ impl BodyMut<'_> {
     }
 
     trait_setters! {
-        /// Changes what moves it. Its contacts end, and those that still apply begin again in the next step. It keeps
-        /// its joints, and its velocity unless it becomes static.
-        set_body_type(kind: BodyType);
-        /// Takes it out of the simulation or puts it back. A disabled body loses its contacts and its velocity, and its
-        /// joints are suspended.
-        set_enabled(enabled: bool);
-        /// Sets whether it is [swept in every step](crate::BodyDef::bullet).
-        set_bullet(bullet: bool);
-        /// Sets whether it may fall asleep. Forbidding that wakes it.
-        set_can_sleep(can_sleep: bool);
-        /// Sets the [speed under which it may sleep](crate::BodyDef::sleep_speed).
-        set_sleep_speed(sleep_speed: f32);
-        /// Stops it from moving along the world's x axis, or frees it.
-        set_lock_x(lock_x: bool);
-        /// Stops it from moving along the world's y axis, or frees it.
-        set_lock_y(lock_y: bool);
         /// Stops it from turning, or frees it.
         set_fixed_rotation(fixed_rotation: bool);
         /// Sets its [dominance](crate::BodyDef::dominance).
         set_dominance(dominance: i8);
-        /// Sets the rate at which its velocity decays, per second.
-        set_linear_damping(linear_damping: f32);
-        /// Sets the rate at which its angular velocity decays, per second.
-        set_angular_damping(angular_damping: f32);
-        /// Sets what gravity is multiplied by for it.
-        set_gravity_scale(gravity_scale: f32);
-        /// Sets the number that is yours. It wakes nothing.
-        set_user_data(user_data: u64);
     }
 }

@@ -140,8 +140,6 @@ impl Default for World {
 
 impl fmt::Debug for World {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut world = formatter.debug_struct("World");
-        world.field("backend", &self.backend()).field("workers", &self.workers()).field("counters", &self.counters());
-        world.finish_non_exhaustive()
+        self.host.describe(self.counters(), formatter)
     }
 }

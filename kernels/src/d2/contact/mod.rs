@@ -14,6 +14,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::d2::body::{Bodies, Motion, Motions};
 use crate::d2::math::Vec2;
 use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes};
+pub use crate::sharing::Sharing;
 use crate::softness::Softness;
 use crate::view::{prefetch, store_quads};
 
@@ -81,18 +82,6 @@ pub struct Marks {
     pub strained: u16,
     /// Between small bodies.
     pub small: u16,
-}
-
-/// Which bodies the contacts of a batch may write to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sharing {
-    /// Both bodies are dynamic, and in no other contact of the colour.
-    Exclusive,
-    /// Body A is static or kinematic, and only read.
-    Anchored,
-    /// The contacts found no colour. Each sees only its share of a body's mass (Tonge's mass splitting) and leaves
-    /// [`Extras::kicks`] for the caller to add up in a fixed order.
-    Crowded,
 }
 
 /// Consecutive blocks of one colour.

@@ -17,7 +17,6 @@ use super::{Context, direct, views};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::def::Capacities;
-use crate::d2::math::min;
 use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::Shapes;
 use crate::graph::Graph;
@@ -169,9 +168,7 @@ impl Solver {
         let (settings, general, has_impacts) = (*store.settings, is_general(store), has_impacts(store));
         let (dt, h, last) = (step.dt, step.dt / step.substeps as f32, store.clock.last_substep);
         let warm_start = plan::warm_start(h, last);
-        // One sweep leaves a chain far from solved, and above about a third of the rate its ringing grows.
-        let [contact_hertz, joint_hertz] =
-            [settings.contact_hertz, settings.joint_hertz].map(|hertz| min(hertz, 0.25 / h));
+        let [contact_hertz, joint_hertz] = settings.hertz_within(h);
         let (contact_damping, strain) = (settings.contact_damping, strain(settings.length_unit));
         let contact_params = contact::Params {
             dt,

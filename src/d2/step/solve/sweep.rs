@@ -90,12 +90,9 @@ impl<'a> Sweeper<'a> {
         solve: &'a Solve<'a>,
         number: usize,
         group: Group<'a, JointKernel>,
-        [mut block, first_joint]: [usize; 2],
+        [block, first_joint]: [usize; 2],
     ) -> Self {
-        let first_blocks = group.contacts.map(|run| {
-            block += run.blocks();
-            block - run.blocks()
-        });
+        let first_blocks = group.first_blocks(block);
         Self {
             solve,
             group,

@@ -1,0 +1,220 @@
+//! The two sweeps of a substep.
+
+use std::mem::offset_of;
+
+use super::{Batch, Block, PAIRS, Params, Patch, Sharing, lanes_of};
+use crate::BLOCK;
+use crate::d3::body::{Bodies, gather_twist};
+use crate::d3::manifold::POINTS;
+use crate::d3::math::Vec3;
+use crate::d3::pair::{Pair, relative};
+use crate::dispatch::kernel;
+use crate::lanes::{Floats, Lanes, Mask, live_parts};
+use crate::softness::Softness;
+use crate::view::prefetch;
+
+/// How many times stiffer a face is against tilting than its springs would make it. Without that, twenty cubes buckle.
+const TILT_STIFFNESS: f32 = 4.0;
+/// Passes of Gauss–Seidel over the points of a manifold.
+const PASSES: usize = 2;
+/// And those for a bounce, which no later sweep corrects.
+const BOUNCE_PASSES: usize = 16;
+
+kernel! {
+    /// Solves the normal impulses as springs, which push overlapping bodies apart.
+    pub fn push_contacts_3d<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
+        let (bodies, params, mut batch) = (*bodies, *params, batch);
+        let softness = params.softness[usize::from(batch.sharing == Sharing::Anchored)];
+        for index in 0..batch.blocks.len() {
+            for at in live_parts::<L>(batch.len - index * BLOCK) {
+                prefetch_ahead::<L>(&batch.blocks[index], offset_of!(Patch<L>, first_gap), at);
+                let mut pair = Pair::<L>::gather(&bodies, &batch.blocks[index].rows, at);
+                for layer in 0..batch.patches::<L>(index, at) {
+                    batch.patch(index, layer, at).push(&mut pair, &params, softness);
+                }
+                batch.scatter(&bodies, pair, index, at);
+            }
+        }
+    }
+}
+
+kernel! {
+    /// Measures the gaps again, takes back the speed that pushing gave, lets the points that have met bounce, and solves
+    /// friction. The `last` relax of a substep adds its impulses to the step's.
+    pub fn relax_contacts_3d<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>, last: bool) {
+        let (bodies, params, mut batch) = (*bodies, *params, batch);
+        for index in 0..batch.blocks.len() {
+            for at in live_parts::<L>(batch.len - index * BLOCK) {
+                prefetch_ahead::<L>(&batch.blocks[index], offset_of!(Patch<L>, rebound), at);
+                let (rows, column) = (&batch.blocks[index].rows, bodies.displacements.read());
+                let moved = [gather_twist::<L>(column, &rows[0], at), gather_twist(column, &rows[1], at)];
+                let mut pair = Pair::<L>::gather(&bodies, rows, at);
+                let may_bounce = last && lanes_of::<L>(batch.marks[index].bouncing, at) != 0;
+                for layer in 0..batch.patches::<L>(index, at) {
+                    let patch = batch.patch::<L>(index, layer, at);
+                    let parted = patch.parting(&moved);
+                    for point in 0..POINTS {
+                        patch.gap[point] = patch.first_gap[point] + parted[point];
+                    }
+                    let load = patch.relax(&mut pair, &params, may_bounce);
+                    patch.rub(&mut pair, load);
+                    if last {
+                        patch.totals = patch.totals + Vec3 { z: load, ..patch.friction_impulse };
+                    }
+                }
+                batch.scatter(&bodies, pair, index, at);
+            }
+        }
+    }
+}
+
+/// Asks for the first `bytes` of the same vector's patch in the next block. A sweep reads a patch's cache lines in no order,
+/// which defeats the hardware's prefetcher.
+#[inline(always)]
+fn prefetch_ahead<L: Lanes>(block: &Block, bytes: usize, at: usize) {
+    let next = std::ptr::from_ref(block).wrapping_add(1);
+    if at == 0 {
+        (0..2).for_each(|line| prefetch(next.cast::<Floats>().wrapping_add(line)));
+    }
+    let patch =
+        next.wrapping_byte_add(offset_of!(Block, patches) + at / L::WIDTH * size_of::<Patch<L>>()).cast::<Floats>();
+    (0..bytes.div_ceil(size_of::<Floats>())).for_each(|line| prefetch(patch.wrapping_add(line)));
+}
+
+/// The normal rows of a manifold, as they are solved among themselves.
+struct Points<L> {
+    /// The change of impulse that each wants if the others stay as they are.
+    alone: [L; POINTS],
+    /// What that changes by for each unit of speed that the others give it.
+    mass: [L; POINTS],
+    change: [L; POINTS],
+}
+
+impl<L: Lanes> Points<L> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { alone: [L::zero(); POINTS], mass: [L::zero(); POINTS], change: [L::zero(); POINTS] }
+    }
+
+    /// One pass of Gauss–Seidel. In the `first`, the points that it has not come to have no change.
+    #[inline(always)]
+    fn pass(&mut self, patch: &Patch<L>, first: bool) {
+        for point in 0..POINTS {
+            let mut wanted = self.alone[point];
+            // The point that changed last comes last, so that the others need not wait for it.
+            for other in [(point + 1) % POINTS, (point + 2) % POINTS, (point + 3) % POINTS] {
+                if !first || other < point {
+                    wanted = wanted - (self.mass[point] * patch.coupling[PAIRS[point][other]]) * self.change[other];
+                }
+            }
+            self.change[point] = wanted.max(-patch.impulse[point]);
+        }
+    }
+
+    #[inline(always)]
+    fn solve(&mut self, patch: &Patch<L>) {
+        self.pass(patch, true);
+        for _ in 1..PASSES {
+            self.pass(patch, false);
+        }
+    }
+}
+
+impl<L: Lanes> Patch<L> {
+    /// The overlap that each point's spring sees. Their differences are exaggerated and their sum kept, so a face resists
+    /// tilting more than it resists a load. The shallowest point is never made to pull.
+    #[inline(always)]
+    fn overlaps(&self, params: &Params) -> [L; POINTS] {
+        let (mut overlaps, mut sum, mut count, mut shallowest) = (self.gap, L::zero(), L::zero(), L::splat(f32::MIN));
+        for (overlap, mass) in overlaps.iter_mut().zip(self.mass) {
+            let counts = mass.gt(L::zero());
+            *overlap = (*overlap + L::splat(params.slop)).min(L::zero());
+            (sum, count) = (sum + overlap.only(counts), count + L::one().only(counts));
+            shallowest = shallowest.max(*overlap);
+        }
+        let mean = sum / count.max(L::one());
+        let gain = (-mean / (shallowest - mean).max(L::splat(f32::MIN_POSITIVE))).min(L::splat(TILT_STIFFNESS));
+        for overlap in &mut overlaps {
+            *overlap = mean + (*overlap - mean) * gain;
+        }
+        overlaps
+    }
+
+    #[inline(always)]
+    fn press(&mut self, pair: &mut Pair<L>, change: [L; POINTS]) {
+        for (impulse, change) in self.impulse.iter_mut().zip(change) {
+            *impulse = *impulse + change;
+        }
+        self.apply(pair, self.pressing(change));
+    }
+
+    #[inline(always)]
+    fn push(&mut self, pair: &mut Pair<L>, params: &Params, softness: Softness) {
+        let (overlaps, speeds, mut points) = (self.overlaps(params), self.parting(&pair.velocities()), Points::new());
+        for point in 0..POINTS {
+            // A gap is rigid and may close within the substep. An overlap is a spring.
+            let open = self.gap[point].gt(L::zero());
+            let spring = (overlaps[point] * L::splat(softness.rate)).max(L::splat(-params.push_speed));
+            let bias = L::select(open, self.gap[point] * L::splat(params.gap_share / params.h), spring);
+            let scale = L::select(open, L::one(), L::splat(softness.scale));
+            points.mass[point] = scale * self.mass[point];
+            points.alone[point] =
+                (scale - L::one()) * self.impulse[point] - points.mass[point] * (speeds[point] + bias);
+        }
+        points.solve(self);
+        self.press(pair, points.change);
+    }
+
+    /// Solves the normal impulses rigidly and with no push, and returns their sum.
+    #[inline(always)]
+    fn relax(&mut self, pair: &mut Pair<L>, params: &Params, may_bounce: bool) -> L {
+        let (speeds, mut points) = (self.parting(&pair.velocities()), Points { mass: self.mass, ..Points::new() });
+        for point in 0..POINTS {
+            let allowed = self.gap[point].max(L::zero()) * L::splat(-params.gap_share / params.h);
+            points.alone[point] = self.mass[point] * (allowed - speeds[point]);
+        }
+        points.solve(self);
+        if may_bounce {
+            self.bounce(&mut points, speeds, params);
+        }
+        self.press(pair, points.change);
+        (self.impulse[0] + self.impulse[1]) + (self.impulse[2] + self.impulse[3])
+    }
+
+    /// Solves again those manifolds that are being stopped in this substep, so that the points which have met leave at
+    /// their share of the speed that they came with. A manifold bounces once in a step.
+    #[inline(always)]
+    fn bounce(&mut self, points: &mut Points<L>, speeds: [L; POINTS], params: &Params) {
+        let (stopped, mut strongest) = (points.change, L::zero());
+        for point in 0..POINTS {
+            let has_met = self.gap[point].lt(L::splat(params.met)) & self.rebound[point].gt(L::zero());
+            points.alone[point] =
+                L::select(has_met, self.mass[point] * (self.rebound[point] - speeds[point]), points.alone[point]);
+            strongest = strongest.max((self.impulse[point] + stopped[point]).only(has_met));
+        }
+        let bounces = strongest.gt(L::zero());
+        if bounces.any() {
+            for _ in 0..BOUNCE_PASSES {
+                points.pass(self, false);
+            }
+            for point in 0..POINTS {
+                points.change[point] = L::select(bounces, points.change[point], stopped[point]);
+                self.rebound[point] = self.rebound[point].only(!bounces);
+            }
+        }
+    }
+
+    /// Solves sliding and twisting friction under the normal impulse `load`.
+    #[inline(always)]
+    fn rub(&mut self, pair: &mut Pair<L>, load: L) {
+        let (slip, [one, two], old) =
+            (relative(&pair.velocities(), &self.arms), self.tangents(), self.friction_impulse);
+        let (x, y) =
+            (old.x - self.sliding_mass * one.dot(slip.linear), old.y - self.sliding_mass * two.dot(slip.linear));
+        let (limit, size) = (load * self.friction, (x * x + y * y).sqrt());
+        let (share, most) = (L::select(size.gt(limit), limit / size, L::one()), limit * self.twist_arm);
+        let twist = (old.z - self.twist_mass * self.normal.dot(slip.angular)).clamp(-most, most);
+        self.friction_impulse = Vec3::new(x * share, y * share, twist);
+        self.apply(pair, self.rubbing(self.friction_impulse - old));
+    }
+}

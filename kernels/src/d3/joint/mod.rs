@@ -1,0 +1,88 @@
+//! Joints: a ball, which holds two anchors together, and a hinge, which also holds two axes together. A weld is a hinge
+//! whose limits are both zero.
+//!
+//! Both solvers take all the rows of a joint at once. The [sweeps](swept) take one joint after another, as soft
+//! constraints. The [direct solver](direct) takes all the joints of a tree together, and holds them rigidly.
+
+pub mod direct;
+mod factor;
+mod rows;
+mod swept;
+
+use std::mem::offset_of;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::lanes::Quad;
+use crate::softness::Softness;
+pub use swept::Batch;
+
+/// Stands for no limit on an angle.
+pub const UNLIMITED: f32 = 1e20;
+
+/// Which rows a joint has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum JointKernel {
+    /// Three, which hold the anchors together.
+    Ball,
+    /// Those, two that hold the axes together, and one for the motor and the limits.
+    Hinge,
+}
+
+/// A joint as it persists between steps. Pairs are for bodies A and B.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Joint {
+    /// The slots of its bodies.
+    pub bodies: [u32; 2],
+    /// Fills the quad.
+    pub unused: [u32; 2],
+    /// In the bodies' frames. The fourth float is unused.
+    pub anchors: [Quad; 2],
+    /// The force on B in the last substep, in the world's axes. The fourth float is unused.
+    pub force: Quad,
+    /// From the joint's frame, whose z is its axis, to each body's, at an angle of zero.
+    pub frames: [Quad; 2],
+    /// The speed that its motor aims for, in rad/s.
+    pub motor_speed: f32,
+    /// The greatest torque of that motor, which is zero if there is none.
+    pub motor_torque: f32,
+    /// The least and the greatest angle.
+    pub limits: [f32; 2],
+    /// The torque on B in the last substep, in the axes of the joint's frame on A.
+    pub torque: [f32; 3],
+    /// Its angle then, which counts whole turns.
+    pub angle: f32,
+}
+
+const ANCHORS: usize = offset_of!(Joint, anchors);
+const FORCE: usize = offset_of!(Joint, force);
+const FRAMES: usize = offset_of!(Joint, frames);
+const DRIVE: usize = offset_of!(Joint, motor_speed);
+const TORQUE: usize = offset_of!(Joint, torque);
+
+/// The settings of one step.
+#[derive(Clone, Copy, Debug)]
+pub struct Params {
+    /// The substep's length in seconds.
+    pub h: f32,
+    /// Turns last step's force into this step's first impulse.
+    pub warm_start: f32,
+    /// Of the joints in the sweeps.
+    pub softness: Softness,
+    /// The greatest speed at which the direct solver brings parted anchors together.
+    pub push_speed: f32,
+}
+
+/// The parts of a solve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    /// Before the substeps.
+    Prepare,
+    /// In each substep, before positions move.
+    Push,
+    /// And after.
+    Relax,
+    /// The last relax, which also keeps the forces for the next step.
+    Store,
+}

@@ -1,0 +1,210 @@
+//! The geometry of a joint's rows, which both solvers work from.
+//!
+//! The first three rows are along the world's axes. A hinge's other three are about the axes of its frame on body A.
+
+use std::f32::consts::TAU;
+
+use super::{ANCHORS, DRIVE, FORCE, FRAMES, Joint, TORQUE};
+use crate::d3::body::{Bodies, gather_linear};
+use crate::d3::lanewise::lanewise;
+use crate::d3::math::{Mat3, Quat, Sym3, Twist, Vec3, settle};
+use crate::d3::pair::relative;
+use crate::lanes::{Ids, Index, Lanes, Quad};
+use crate::trig::{atan2, round};
+use crate::view::{View, ViewMut};
+
+/// The row of a hinge's motor and limits.
+pub(super) const AXIAL: usize = 5;
+/// A force beyond this is the solver's divergence, and is forgotten.
+const RUNAWAY: f32 = 1e30;
+
+lanewise! {
+    /// Two anchors.
+    pub(super) struct Pivot<L> {
+        /// From each centre of mass to its anchor, in the world's axes.
+        pub arms: [Vec3<L>; 2],
+        /// From A's anchor to B's.
+        pub error: Vec3<L>,
+        /// The arms in the bodies' frames.
+        own_arms: [Vec3<L>; 2],
+        /// From A's centre of mass to B's at the start of the step.
+        between: Vec3<L>,
+    }
+
+    /// Two axes.
+    pub(super) struct Axle<L> {
+        /// The joint's frame on A, in the world.
+        pub axes: Mat3<L>,
+        /// How far B's axis is tipped from A's, about the first two of those.
+        pub swing: [L; 2],
+        pub angle: L,
+        pub motor_speed: L,
+        pub motor_torque: L,
+        pub limits: [L; 2],
+        frames: [Quat<L>; 2],
+    }
+}
+
+/// Where both bodies are after the substeps so far.
+pub(super) struct Placement<L> {
+    pub rotations: [Quat<L>; 2],
+    /// How far B has moved against A.
+    pub moved: Vec3<L>,
+}
+
+impl<L: Lanes> Placement<L> {
+    #[inline(always)]
+    pub fn gather(bodies: &Bodies<'_>, [a, b]: [&impl Index; 2], at: usize) -> Self {
+        let column = bodies.displacements.read();
+        Self {
+            rotations: [bodies.turned.gather(a, at).into(), bodies.turned.gather(b, at).into()],
+            moved: gather_linear::<L>(column, b, at) - gather_linear(column, a, at),
+        }
+    }
+}
+
+impl<L: Lanes> Pivot<L> {
+    #[inline(always)]
+    pub fn load<I: Index>(
+        &mut self,
+        bodies: &Bodies<'_>,
+        rows: [&I; 2],
+        (joints, ids): (View<'_, Joint>, &Ids),
+        at: usize,
+    ) {
+        for (side, rows) in rows.into_iter().enumerate() {
+            let (anchor, _) = Vec3::split(joints.gather_field(ANCHORS + side * size_of::<Quad>(), ids, at));
+            self.own_arms[side] = anchor - bodies.poses().extent(rows, at).0;
+        }
+        self.between = bodies.centers.read().offsets(Some(rows[0]), rows[1], at).into();
+    }
+
+    #[inline(always)]
+    pub fn measure(&mut self, Placement { rotations: [a, b], moved }: &Placement<L>) {
+        self.arms = [a.rotate(self.own_arms[0]), b.rotate(self.own_arms[1])];
+        self.error = (self.between + (self.arms[1] - self.arms[0])) + *moved;
+    }
+
+    /// A `share` of about how much a unit impulse moves each row, for bodies of these inverse masses and inertias.
+    #[inline(always)]
+    pub fn compliance<const N: usize>(&self, mobility: [Vec3<L>; 2], inertia: [&Sym3<L>; 2], share: f32) -> [L; N] {
+        let turning = [inertia[0].diagonal.sum(), inertia[1].diagonal.sum()];
+        let linear = (mobility[0] + mobility[1]).greatest()
+            + turning[0] * self.arms[0].square()
+            + turning[1] * self.arms[1].square();
+        let mut scales = [(turning[0] + turning[1]) * L::splat(share); N];
+        scales[..3].fill(linear * L::splat(share));
+        scales
+    }
+}
+
+impl<L: Lanes> Axle<L> {
+    #[inline(always)]
+    pub fn load(&mut self, joints: View<'_, Joint>, ids: &Ids, at: usize) {
+        self.frames = [
+            joints.gather_field(FRAMES, ids, at).into(),
+            joints.gather_field(FRAMES + size_of::<Quad>(), ids, at).into(),
+        ];
+        [self.motor_speed, self.motor_torque, self.limits[0], self.limits[1]] = joints.gather_field(DRIVE, ids, at);
+        self.angle = joints.gather_field(TORQUE, ids, at)[3];
+    }
+
+    #[inline(always)]
+    pub fn measure(&mut self, Placement { rotations: [a, b], .. }: &Placement<L>) {
+        let frame = *a * self.frames[0];
+        let Quat { v, w } = frame.inverse() * (*b * self.frames[1]);
+        self.axes = frame.axes();
+        // The turn is a swing after a twist about z. The sines of the swing's halves, doubled, never fall as it grows.
+        let per_cos = L::splat(2.0) / (w * w + v.z * v.z).max(L::splat(1e-12)).sqrt();
+        self.swing = [(w * v.x - v.z * v.y) * per_cos, (w * v.y + v.z * v.x) * per_cos];
+        let change = atan2(v.z, L::select(v.z.abs().gt(L::zero()), w, L::one())) * L::splat(2.0) - self.angle;
+        self.angle = self.angle + (change - round(change * L::splat(1.0 / TAU)) * L::splat(TAU));
+    }
+
+    /// The least and the greatest speed that the limits allow in a substep of `h`. A limit that has been passed is come back
+    /// to at this `rate`.
+    #[inline(always)]
+    pub fn allowed_speeds(&self, h: f32, rate: f32) -> [L; 2] {
+        let (below, above) = (self.limits[0] - self.angle, self.limits[1] - self.angle);
+        let [open, passed] = [L::splat(1.0 / h), L::splat(rate)];
+        // Where the limits are one, the joint is held from both sides alike.
+        let open = L::select(self.limits[0].lt(self.limits[1]), open, passed);
+        [below * L::select(below.gt(L::zero()), passed, open), above * L::select(above.lt(L::zero()), passed, open)]
+    }
+}
+
+/// The rows of a joint, as they are now.
+#[derive(Clone, Copy)]
+pub(super) struct Jacobian<L, const N: usize> {
+    pub arms: [Vec3<L>; 2],
+    /// Unless it is a ball.
+    pub axes: Mat3<L>,
+}
+
+impl<L: Lanes, const N: usize> Jacobian<L, N> {
+    /// A motion at the anchor, row by row.
+    #[inline(always)]
+    pub fn rows_of(&self, Twist { linear, angular }: Twist<L>) -> [L; N] {
+        let mut rows = [L::zero(); N];
+        rows[..3].copy_from_slice(&linear.array());
+        if N > 3 {
+            rows[3..].copy_from_slice(&self.axes.unapply(angular).array());
+        }
+        rows
+    }
+
+    /// The speed of each row.
+    #[inline(always)]
+    pub fn speeds(&self, velocities: &[Twist<L>; 2]) -> [L; N] {
+        self.rows_of(relative(velocities, &self.arms))
+    }
+
+    /// What one body's motion adds to those, if it is B.
+    #[inline(always)]
+    pub fn speeds_from(&self, side: usize, motion: Twist<L>) -> [L; N] {
+        self.rows_of(Twist { linear: motion.at(self.arms[side]), angular: motion.angular })
+    }
+
+    /// The linear impulse that an impulse in each row is, and its moment about each centre of mass.
+    #[inline(always)]
+    pub fn wrenches(&self, impulses: [L; N]) -> (Vec3<L>, [Vec3<L>; 2]) {
+        let linear = Vec3::new(impulses[0], impulses[1], impulses[2]);
+        let moments @ [a, b] = [self.arms[0].cross(linear), self.arms[1].cross(linear)];
+        if N == 3 {
+            return (linear, moments);
+        }
+        let torque = self.axes.apply(Vec3::new(impulses[N - 3], impulses[N - 2], impulses[N - 1]));
+        (linear, [a + torque, b + torque])
+    }
+}
+
+/// The first impulses of a step, from the forces of the last.
+#[inline(always)]
+pub(super) fn warm_impulses<L: Lanes, const N: usize>(
+    joints: View<'_, Joint>,
+    ids: &Ids,
+    seconds: f32,
+    at: usize,
+) -> [L; N] {
+    let mut impulses = [L::zero(); N];
+    for (impulses, offset) in impulses.chunks_mut(3).zip([FORCE, TORQUE]) {
+        impulses.copy_from_slice(&(Vec3::split(joints.gather_field(offset, ids, at)).0 * L::splat(seconds)).array());
+    }
+    impulses
+}
+
+/// Keeps the impulses of a substep of `h` seconds as forces, and a hinge's angle.
+#[inline(always)]
+pub(super) fn store_forces<L: Lanes, const N: usize>(
+    joints: ViewMut<'_, Joint>,
+    ids: &Ids,
+    (impulses, angle): ([L; N], L),
+    h: f32,
+    at: usize,
+) {
+    for (impulses, (offset, last)) in impulses.chunks(3).zip([(FORCE, L::zero()), (TORQUE, settle(angle))]) {
+        let force = Vec3::new(impulses[0], impulses[1], impulses[2]) * L::splat(1.0 / h);
+        let is_sound = (force.abs().sum() + last.abs()).lt(L::splat(RUNAWAY));
+        joints.scatter_field(offset, ids, at, force.settled().only(is_sound).quad(last.only(is_sound)));
+    }
+}

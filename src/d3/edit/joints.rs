@@ -1,0 +1,83 @@
+//! Creating, changing and destroying joints.
+
+use talux_kernels::d3::joint::Joint;
+
+use crate::base::error::Result;
+use crate::d3::def::JointDef;
+use crate::d3::store::joints::JointInfo;
+use crate::d3::store::{GROUND, Store};
+use crate::edit::contacts::{end_contacts_between, end_forbidden_contacts};
+use crate::edit::joints::wake_joint;
+use crate::edit::{for_each_shape, with_sorted_events};
+use crate::graph::caches::Change;
+
+/// Adds a joint between the bodies in two slots. It wakes them, unless all that can move are dormant.
+pub(crate) fn create_joint(store: &mut Store, bodies: [u32; 2], def: &JointDef) -> Result<u32> {
+    let record = def.build(bodies, bodies.map(|body| store.bodies.pose(body)))?;
+    let slots = store.joints.reserve_one()?;
+    store.graph.joints.reserve(slots)?;
+
+    let (slot, is_housed) = (store.joints.slots.take(), def.collide_connected.is_none() && bodies.contains(&GROUND));
+    store.joints.records[slot as usize] = record;
+    store.joints.info[slot as usize] =
+        JointInfo { kind: def.kind, has_motor: def.motor.is_some(), is_housed, user_data: def.user_data };
+    store.graph.attach_joint(slot, bodies, def.collide_connected.unwrap_or(is_housed));
+    recolor_joint(store, slot);
+    let is_live = |body: u32| store.bodies.info[body as usize].can_move() && !store.bodies.info[body as usize].dormant;
+    let wakes = bodies.into_iter().any(is_live);
+    with_sorted_events(store, |store| {
+        if wakes {
+            wake_joint(store, slot);
+        }
+        if is_housed {
+            for_each_shape(store, bodies[0] ^ bodies[1] ^ GROUND, end_forbidden_contacts);
+            store.caches.note(Change::PairRules);
+        } else if def.collide_connected != Some(true) {
+            end_contacts_between(store, bodies);
+        }
+    });
+    Ok(slot)
+}
+
+pub(crate) fn destroy_joint(store: &mut Store, slot: u32) {
+    wake_joint(store, slot);
+    store.graph.detach_joint(slot, &mut store.caches);
+    store.joints.slots.release(slot);
+}
+
+/// Gives a joint the lowest free colour, or suspends it if it has no dynamic body or a disabled one.
+pub(crate) fn recolor_joint(store: &mut Store, slot: u32) {
+    let is_enabled = |body: u32| store.bodies.info[body as usize].traits.enabled;
+    store.graph.recolor_joint(
+        slot,
+        store.joints.records[slot as usize].bodies.into_iter().all(is_enabled),
+        &mut store.caches,
+    );
+}
+
+/// Replaces a joint's motor or limits, and wakes its bodies if that changes anything.
+pub(crate) fn set_drive(store: &mut Store, slot: u32, new: Joint) {
+    let old = std::mem::replace(&mut store.joints.records[slot as usize], new);
+    // Which solver has a linkage depends on these, but not on the speed of a motor.
+    if (old.motor_torque, old.limits) != (new.motor_torque, new.limits) {
+        store.caches.note(Change::Joints);
+    }
+    if old != new {
+        wake_joint(store, slot);
+    }
+}
+
+pub(crate) fn set_collide_connected(store: &mut Store, slot: u32, collide: bool) {
+    let was_housed = std::mem::take(&mut store.joints.info[slot as usize].is_housed);
+    let edge = &mut store.graph.joints.edges[slot as usize];
+    let bodies = edge.bodies;
+    if std::mem::replace(&mut edge.collide_connected, collide) != collide || was_housed {
+        store.caches.note(Change::PairRules);
+        with_sorted_events(store, |store| {
+            wake_joint(store, slot);
+            if !collide {
+                end_contacts_between(store, bodies);
+            }
+        });
+    }
+}

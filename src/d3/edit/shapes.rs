@@ -1,0 +1,56 @@
+//! Changing a shape that exists. It keeps its id, and whichever contacts still make sense.
+
+use super::lifecycle::{check_carrier, recompute_mass};
+use super::placement::{place_shape, unplace_shape};
+use crate::base::error::Result;
+use crate::d3::def::Material;
+use crate::d3::geometry::{Geometry, GeometryKind};
+use crate::d3::store::Store;
+use crate::def::Filter;
+use crate::edit::contacts::{end_contacts_where, end_forbidden_contacts, for_each_contact, wake_contact};
+use crate::edit::disturb::{seek_contacts, wake_supported, wake_touching};
+
+pub(crate) fn set_geometry(store: &mut Store, shape: u32, geometry: Geometry) -> Result<()> {
+    let body = store.shapes.body(shape);
+    check_carrier(&geometry, store.bodies.info[body as usize].traits.kind)?;
+    if *store.shapes.geometry(shape) != geometry {
+        wake_touching(store, shape);
+        // A contact with a mesh has more to it than any other.
+        if store.shapes.is_mesh(shape) != (geometry.kind() == GeometryKind::Mesh) {
+            end_contacts_where(store, shape, |_, _| true);
+        }
+        store.shapes.write_geometry(shape, geometry);
+        store.contacts.outdate(&store.graph, shape);
+        recompute_mass(store, body);
+        // An awake shape's box is fitted from a copy of its size, which only a new entry takes again.
+        unplace_shape(store, shape);
+        place_shape(store, shape);
+        seek_contacts(store, shape);
+    }
+    Ok(())
+}
+
+pub(crate) fn set_material(store: &mut Store, shape: u32, material: Material) {
+    let old = std::mem::replace(&mut store.shapes.info[shape as usize].material, material);
+    if old.density != material.density {
+        recompute_mass(store, store.shapes.body(shape));
+    }
+    if (Material { density: material.density, ..old }) != material {
+        wake_supported(store, shape);
+        for_each_contact(store, shape, |store, slot| {
+            let record = &mut store.contacts.records[slot as usize];
+            (record.friction, record.restitution) =
+                store.shapes.surface(store.graph.contacts.edges[slot as usize].shapes);
+            wake_contact(store, slot);
+        });
+    }
+}
+
+pub(crate) fn set_filter(store: &mut Store, shape: u32, filter: Filter) {
+    if store.shapes.filter(shape) != filter {
+        wake_supported(store, shape);
+        store.shapes.write_filter(shape, filter);
+        end_forbidden_contacts(store, shape);
+        seek_contacts(store, shape);
+    }
+}

@@ -1,0 +1,16 @@
+//! Shapes, their masses and their bounds. It is all pure functions, and knows no world.
+
+mod aabb;
+mod cast;
+mod hull;
+mod mass;
+mod mesh;
+mod precise;
+mod quickhull;
+mod shape;
+
+pub use aabb::Aabb;
+pub use mass::MassData;
+pub(crate) use mass::{Mass, Principal};
+pub(crate) use shape::{Form, check_rotation};
+pub use shape::{Geometry, GeometryKind};

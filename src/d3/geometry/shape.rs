@@ -1,0 +1,256 @@
+//! The form of a shape, in its body's frame.
+
+use std::sync::Arc;
+
+use talux_kernels::d3::collide::Class;
+use talux_scheduler::FloatMode;
+
+use super::Aabb;
+use super::hull::Polyhedron;
+use super::mesh::Mesh;
+use crate::base::error::{Error, Result, check};
+use crate::base::float::{max, min};
+use crate::base::limits::{MAX_LENGTH, MIN_LENGTH};
+use crate::d3::math::{Pose, Position, Rotation, Vec3};
+use crate::def::{Vector, check_vector};
+
+/// A hull of more vertices than this is collided apart from the small ones.
+const FEW_VERTICES: usize = 20;
+
+/// The form of a shape, in its body's frame. It is checked when it is made.
+///
+/// A clone of a hull or a mesh shares its data, so it is cheap, and any number of shapes and worlds may use one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Geometry {
+    /// From the geometry's own frame to its body's.
+    pub(crate) center: Vec3,
+    pub(crate) rotation: Rotation,
+    /// The half extents of the box that its core is, or that holds it.
+    pub(crate) half: Vec3,
+    pub(crate) radius: f32,
+    pub(crate) form: Form,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Form {
+    Sphere,
+    /// It lies along x.
+    Capsule,
+    Cuboid,
+    Hull(Arc<Polyhedron>),
+    Mesh(Arc<Mesh>),
+}
+
+/// Which constructor a [`Geometry`] came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum GeometryKind {
+    /// [`Geometry::sphere`].
+    Sphere,
+    /// [`Geometry::capsule`].
+    Capsule,
+    /// [`Geometry::cuboid`].
+    Cuboid,
+    /// [`Geometry::hull`].
+    Hull,
+    /// [`Geometry::mesh`].
+    Mesh,
+}
+
+impl Vector for Vec3 {
+    const DOWN: Self = Self::new(0.0, -1.0, 0.0);
+
+    #[inline]
+    fn components(self) -> impl IntoIterator<Item = f32> {
+        [self.x, self.y, self.z]
+    }
+}
+
+impl Geometry {
+    fn new(form: Form, center: Vec3, half: Vec3, radius: f32) -> Self {
+        Self { center, rotation: Rotation::IDENTITY, half, radius, form }
+    }
+
+    /// A sphere about the origin.
+    pub fn sphere(radius: f32) -> Result<Self> {
+        Ok(Self::new(Form::Sphere, Vec3::ZERO, Vec3::ZERO, check("the radius", radius, MIN_LENGTH, MAX_LENGTH)?))
+    }
+
+    /// A box about the origin, from its half extents along x, y and z.
+    pub fn cuboid(half_width: f32, half_height: f32, half_depth: f32) -> Result<Self> {
+        let checked = |what, half| check(what, half, MIN_LENGTH, MAX_LENGTH);
+        let half = Vec3::new(
+            checked("the half width", half_width)?,
+            checked("the half height", half_height)?,
+            checked("the half depth", half_depth)?,
+        );
+        Ok(Self::new(Form::Cuboid, Vec3::ZERO, half, 0.0))
+    }
+
+    /// All that is within `radius` of the segment from `a` to `b`.
+    pub fn capsule(a: impl Into<Vec3>, b: impl Into<Vec3>, radius: f32) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        let (a, b) = (
+            check_vector("an end of the capsule", a.into(), MAX_LENGTH)?,
+            check_vector("an end of the capsule", b.into(), MAX_LENGTH)?,
+        );
+        let (radius, length) = (check("the radius", radius, MIN_LENGTH, MAX_LENGTH)?, (b - a).length());
+        let Some(along) = (b - a).normalized().filter(|_| length >= MIN_LENGTH) else {
+            return Err(Error::Degenerate("the ends of a capsule must be at least a millimetre apart; use a sphere"));
+        };
+        let capsule = Self::new(Form::Capsule, (a + b) * 0.5, Vec3::X * (0.5 * length), radius);
+        Ok(Self { rotation: Rotation::between(Vec3::X, along), ..capsule })
+    }
+
+    /// The convex hull of any points, in any order. Repeats, and points inside it or on its faces, do no harm.
+    ///
+    /// If it would have more than [`MAX_HULL_VERTICES`](crate::limits::MAX_HULL_VERTICES), it is the hull of that many,
+    /// chosen one at a time as the point that sticks out farthest.
+    ///
+    /// # Errors
+    /// If the points are all within a millimetre of one plane, or there are more than
+    /// [`MAX_HULL_POINTS`](crate::limits::MAX_HULL_POINTS).
+    pub fn hull(points: impl IntoIterator<Item: Into<Vec3>>) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        let (hull, center) = Polyhedron::new(points.into_iter().map(Into::into))?;
+        let half = hull.vertices().fold(Vec3::ZERO, |half, vertex| half.max(vertex.abs()));
+        Ok(Self::new(Form::Hull(Arc::new(hull)), center, half, 0.0))
+    }
+
+    /// A surface of triangles, each of three indices into `vertices`. Only a static body can have one.
+    ///
+    /// A triangle is solid on the side from which it runs counter-clockwise, and lets bodies through from the other. Nothing
+    /// catches on an edge where two triangles meet, whether they share its vertices or only their coordinates.
+    ///
+    /// # Errors
+    /// If a triangle has no area or names a vertex that is not there, or if there are none or more than
+    /// [`MAX_MESH_TRIANGLES`](crate::limits::MAX_MESH_TRIANGLES).
+    pub fn mesh(
+        vertices: impl IntoIterator<Item: Into<Vec3>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        let (mesh, center, half) = Mesh::new(vertices.into_iter().map(Into::into), triangles.into_iter())?;
+        Ok(Self::new(Form::Mesh(Arc::new(mesh)), center, half, 0.0))
+    }
+
+    /// The same, moved in its body's frame.
+    pub fn translated(self, offset: impl Into<Vec3>) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        Ok(Self { center: check_vector("the center", self.center + offset.into(), MAX_LENGTH)?, ..self })
+    }
+
+    /// The same, turned about its body's origin.
+    pub fn rotated(self, rotation: impl Into<Rotation>) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        let rotation = check_rotation(rotation.into())?;
+        let center = check_vector("the center", rotation * self.center, MAX_LENGTH)?;
+        Ok(Self { center, rotation: check_rotation(rotation * self.rotation)?, ..self })
+    }
+
+    /// Which constructor it came from.
+    pub fn kind(&self) -> GeometryKind {
+        match self.form {
+            Form::Sphere => GeometryKind::Sphere,
+            Form::Capsule => GeometryKind::Capsule,
+            Form::Cuboid => GeometryKind::Cuboid,
+            Form::Hull(_) => GeometryKind::Hull,
+            Form::Mesh(_) => GeometryKind::Mesh,
+        }
+    }
+
+    /// The origin of its own frame, in its body's. It is the centroid, or for a mesh the middle of its bounds.
+    pub fn center(&self) -> Vec3 {
+        self.center
+    }
+
+    /// From its own frame to its body's. A capsule lies along the x of its own.
+    pub fn rotation(&self) -> Rotation {
+        self.rotation
+    }
+
+    /// The radius of a sphere or a capsule, and otherwise zero.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// Those of a box, of a capsule's segment, or of a box that holds a hull or a mesh, in its own frame.
+    pub fn half_extents(&self) -> Vec3 {
+        self.half
+    }
+
+    /// The surface of a hull or a mesh in its own frame, counter-clockwise from outside. Other kinds have none.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let (hull, mesh) = match &self.form {
+            Form::Hull(hull) => (&hull.triangles[..], &[][..]),
+            Form::Mesh(mesh) => (&[][..], &mesh.triangles[..]),
+            _ => (&[][..], &[][..]),
+        };
+        hull.iter().copied().chain(mesh.iter().map(|triangle| triangle.corners.map(Vec3::of)))
+    }
+
+    /// A box around it, when its body has this pose. It is tight for a sphere, a capsule and a box.
+    pub fn bounds(&self, pose: Pose) -> Aabb {
+        let (center, half): (Position, _) =
+            (pose.to_world(self.center), (pose.rotation * self.rotation).spread(self.half));
+        Aabb::new(center - half, center + half).inflated(self.radius)
+    }
+
+    /// Its own frame, when its body has this pose.
+    #[inline]
+    pub(crate) fn frame(&self, pose: Pose) -> Pose {
+        Pose { position: pose.to_world(self.center), rotation: pose.rotation * self.rotation }
+    }
+
+    pub(crate) fn class(&self) -> Class {
+        match &self.form {
+            Form::Sphere => Class::Sphere,
+            Form::Capsule => Class::Capsule,
+            Form::Cuboid => Class::Cuboid,
+            Form::Hull(hull) if hull.vertices().len() <= FEW_VERTICES => Class::Hull,
+            Form::Hull(_) => Class::LargeHull,
+            Form::Mesh(_) => Class::Triangle,
+        }
+    }
+
+    /// No point of it is farther than this from its centre.
+    pub(crate) fn reach(&self) -> f32 {
+        match &self.form {
+            Form::Hull(hull) => hull.vertices().map(Vec3::length).fold(0.0, max),
+            _ => self.half.length() + self.radius,
+        }
+    }
+
+    /// The radius of a sphere about its centre that fits in it.
+    pub(crate) fn inner_radius(&self) -> f32 {
+        self.planes().map(|(_, distance)| distance).reduce(min).unwrap_or(self.radius)
+    }
+
+    /// The outward normal and the distance of each face of a box or a hull, in its own frame.
+    #[inline]
+    pub(crate) fn planes(&self) -> impl Iterator<Item = (Vec3, f32)> {
+        let Vec3 { x, y, z } = self.half;
+        let sides = [(Vec3::X, x), (-Vec3::X, x), (Vec3::Y, y), (-Vec3::Y, y), (Vec3::Z, z), (-Vec3::Z, z)];
+        let (count, planes) = match &self.form {
+            Form::Cuboid => (sides.len(), &[][..]),
+            Form::Hull(hull) => (0, hull.planes()),
+            _ => (0, &[][..]),
+        };
+        sides.into_iter().take(count).chain(planes.iter().map(|&plane| (Vec3::of(plane), plane[3])))
+    }
+
+    /// How far a convex shape reaches from its centre in a direction of its own frame.
+    pub(crate) fn extent(&self, direction: Vec3) -> f32 {
+        match &self.form {
+            Form::Hull(hull) => hull.vertices().map(|vertex| vertex.dot(direction)).fold(0.0, max),
+            _ => self.half.dot(direction.abs()) + self.radius,
+        }
+    }
+}
+
+/// Accepts a quaternion of about unit length. One that is further from it than rounding leaves it is normalised.
+pub(crate) fn check_rotation(rotation: Rotation) -> Result<Rotation> {
+    let square = <[f32; 4]>::from(rotation).iter().map(|part| part * part).sum();
+    check("the rotation's x² + y² + z² + w²", square, 0.999, 1.001)?;
+    Ok(rotation.normalized().filter(|_| (square - 1.0_f32).abs() > 4.0 * f32::EPSILON).unwrap_or(rotation))
+}

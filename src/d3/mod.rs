@@ -1,0 +1,23 @@
+//! Three-dimensional worlds. This module needs the crate's `d3` feature.
+//!
+//! Start at [`World`]. Wherever the idea is the same, a name here is that of the two-dimensional world at the crate's root,
+//! and the types that have no dimension are the very same ones. Axes are right-handed, and y is up.
+
+mod collide;
+mod def;
+mod edit;
+mod geometry;
+mod math;
+mod step;
+mod store;
+mod world;
+
+pub use def::{BodyDef, JointDef, JointKind, Material, Settings, ShapeDef};
+pub use geometry::{Aabb, Geometry, GeometryKind, MassData};
+pub use math::{Pose, Position, Rotation, Vec3};
+pub use world::{
+    Body, BodyMut, Contact, ContactPoint, Event, Hit, Joint, JointMut, Shape, ShapeMut, World, WorldBuilder,
+};
+
+#[doc(no_inline)]
+pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId};

@@ -1,0 +1,153 @@
+//! Ballast: extra inertia, without weight, for a body that stands still under a far heavier one.
+//!
+//! A sweep corrects a contact as if nothing stood behind its two bodies, so it holds a load only as well as the mass of what
+//! carries it allows. While a body stands still its inertia changes nothing that can be seen, so it is given as much as its
+//! load needs, and the sweeps meet no great ratio of masses. A body loses its ballast as soon as it moves.
+
+use talux_kernels::d3::contact::LOPSIDED;
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::base::float::{max, min};
+use crate::d3::math::Vec3;
+use crate::d3::store::Store;
+
+/// A body whose load alone would give it more than this acceleration, in m/s², is strained.
+pub(super) const STRAIN: f32 = 300.0;
+/// It is given the mass to which its load would give this acceleration. Its contacts then sag by a millimetre.
+const ACCELERATION: f32 = 50.0;
+/// But at most this share of its heaviest neighbour's, so that a pile of like bodies has none.
+const SHARE: f32 = 0.8;
+/// A body stands still if no point of it is faster than this, in m/s.
+const STILL: f32 = 0.5;
+/// Less than this many times its own mass is not worth the upkeep.
+const LEAST: f32 = 1.5;
+/// A contact carries a blow on if the cosine between its normal and the blow is above this.
+const ONWARD: f32 = 0.9;
+/// A blow is followed through this many bodies, by when it has been shared out.
+const REACH: usize = 24;
+
+/// Scratch for the ballast that each body is to have.
+pub(super) struct Ballast(Buffer<(u32, f32)>);
+
+impl Ballast {
+    pub fn new(memory: &Memory) -> Self {
+        Self(Buffer::new(memory))
+    }
+
+    pub fn reserve(&mut self, store: &mut Store) -> Result<()> {
+        // A body whose ballast an edit has taken may be listed once more.
+        store.bodies.ballasted.reserve(2 * store.graph.bodies.len())?;
+        self.0.reserve(store.graph.bodies.len())
+    }
+
+    /// Fits to its load the ballast of each body that has some, or is the lighter one of a `strained` contact.
+    pub fn weigh(&mut self, store: &mut Store, strained: impl Iterator<Item = u32>) {
+        let (Store { contacts, bodies, walks, .. }, wanted) = (&mut *store, &mut self.0);
+        let lighter = |slot: u32| {
+            let [a, b] = contacts.records[slot as usize].bodies;
+            if bodies.rows.masses[bodies.rows.row(a)].inverse_mass > bodies.rows.masses[bodies.rows.row(b)].inverse_mass
+            {
+                a
+            } else {
+                b
+            }
+        };
+        walks.marks.begin();
+        wanted.clear();
+        for body in bodies.ballasted.iter().copied().chain(strained.map(lighter)) {
+            if bodies.slots.is_live(body) && walks.marks.visit(body) {
+                wanted.push((body, bodies.info[body as usize].ballast));
+            }
+        }
+        // All are weighed before any is changed, so their order does not matter.
+        for (body, ballast) in wanted.iter_mut().filter(|(body, _)| store.bodies.rows.is_awake(*body)) {
+            // It goes by halves, since a load that has just landed is not steady yet.
+            let ratio = max(needed(store, *body) * store.bodies.info[*body as usize].own.inverse_mass, 0.5 * *ballast);
+            *ballast = if ratio >= LEAST && can_take(store, *body) { ratio } else { 1.0 };
+        }
+        store.bodies.ballasted.clear();
+        for &(body, ballast) in wanted.iter() {
+            store.bodies.set_ballast(body, ballast, store.settings.gravity);
+            if ballast > 1.0 {
+                store.bodies.ballasted.push(body);
+            }
+        }
+    }
+}
+
+/// Whether a body is loose and stands still.
+fn can_take(store: &Store, body: u32) -> bool {
+    store.bodies.yields(body)
+        && !store.graph.is_jointed(body)
+        && store.bodies.top_speed(body) < STILL * store.settings.length_unit
+}
+
+/// The mass that suits a body's load.
+fn needed(store: &Store, body: u32) -> f32 {
+    let (mut greatest, mut heaviest, rows) = (0.0, 0.0, &store.bodies.rows);
+    for (slot, side) in store.graph.contacts_of(body) {
+        let contact = &store.contacts.records[slot as usize];
+        let inverse = rows.masses[rows.row(contact.bodies[1 - side])].inverse_mass;
+        if inverse > 0.0 {
+            (greatest, heaviest) = (max(greatest, contact.forces.normal.iter().sum()), max(heaviest, 1.0 / inverse));
+        }
+    }
+    min(greatest / (ACCELERATION * store.settings.length_unit), SHARE * heaviest)
+}
+
+/// Gives ballast beforehand to the still bodies that lie squarely between a far heavier one, which has just `begun` to touch
+/// them, and something fixed. Left to grow with their load, it would come after the heavy one had sunk into them.
+pub(super) fn brace(store: &mut Store, begun: &[u32]) {
+    for &slot in begun {
+        let (contact, rows) = (&store.contacts.records[slot as usize], &store.bodies.rows);
+        let [a, b] = contact.bodies.map(|body| rows.velocities[rows.row(body)].inverse_mass);
+        if min(a, b) > 0.0 && LOPSIDED * min(a, b) <= max(a, b) {
+            let (direction, pair) = (normal_of(store, slot), contact.bodies);
+            if follow(store, if a < b { (pair, direction) } else { ([pair[1], pair[0]], -direction) }) {
+                (0..store.walks.queue.len()).for_each(|index| raise(store, store.walks.queue[index], 0.5 / min(a, b)));
+            }
+        }
+    }
+}
+
+/// From A to B, in the world's axes.
+fn normal_of(store: &Store, slot: u32) -> Vec3 {
+    let contact = &store.contacts.records[slot as usize];
+    store.bodies.center_pose(contact.bodies[0]).rotation * Vec3::from(contact.manifold.normal)
+}
+
+/// Lists in the queue of the walks the bodies that a blow reaches, and returns whether they all stand still against something
+/// fixed. What it reaches does not depend on the order of a body's contacts.
+fn follow(store: &mut Store, ([striker, struck], direction): ([u32; 2], Vec3)) -> bool {
+    let (mut path, mut is_held, mut next) = (store.walks.queue.take(), false, 0);
+    path.clear();
+    path.push(struck);
+    while let Some(&body) = path.get(next).filter(|&&body| path.len() <= REACH && can_take(store, body)) {
+        next += 1;
+        for (slot, side) in store.graph.contacts_of(body) {
+            let other = store.graph.contacts.edges[slot as usize].bodies[1 - side];
+            if normal_of(store, slot).dot(direction) * if side == 0 { 1.0 } else { -1.0 } > ONWARD {
+                is_held |= !store.graph.is_dynamic(other);
+                if store.graph.is_dynamic(other) && other != striker && path.len() <= REACH && !path.contains(&other) {
+                    path.push(other);
+                }
+            }
+        }
+    }
+    let is_whole = next == path.len();
+    store.walks.queue = path;
+    is_held && is_whole
+}
+
+/// Brings a body up to `mass`, if it has less.
+fn raise(store: &mut Store, body: u32, mass: f32) {
+    let info = &store.bodies.info[body as usize];
+    let (old, new) = (info.ballast, mass * info.own.inverse_mass);
+    if new >= max(LEAST, old) {
+        store.bodies.set_ballast(body, new, store.settings.gravity);
+        if old == 1.0 {
+            store.bodies.ballasted.push(body);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Cuts short the moves that have taken the middle of a shape into something.
+//!
+//! Contacts foresee the moves that bodies start a step with. This catches what they cannot: a body that is knocked on a new
+//! course within the step, or spins too fast for a contact to hold it. It keeps its velocity, and meets the obstacle in the
+//! next step.
+
+use talux_kernels::BLOCK;
+use talux_kernels::boxes::Boxes;
+use talux_scheduler::Stage;
+
+use crate::base::bits::set_bits;
+use crate::base::buffer::Memory;
+use crate::base::error::Result;
+use crate::base::float::min;
+use crate::broad::cast::Among;
+use crate::d3::geometry::Aabb;
+use crate::d3::math::{Position, Rotation, Vec3};
+use crate::d3::store::{Space, Store, space};
+use crate::schedule::shared::SharedList;
+use crate::step::Context;
+
+pub(super) struct Continuous {
+    /// For each shape that has hit something, its body's row and the bits of the share of its move that it may keep.
+    cuts: SharedList<(u32, u32)>,
+}
+
+impl Continuous {
+    pub fn new(memory: &Memory) -> Self {
+        Self { cuts: SharedList::new(memory) }
+    }
+
+    pub fn reserve(&mut self, store: &Store) -> Result<()> {
+        self.cuts.reserve(if store.settings.continuous { store.broad.awake.len() } else { 0 })
+    }
+
+    #[allow(unsafe_code, reason = "calls the kernel on the shapes of the broad phase")]
+    pub fn sweep(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        if !store.settings.continuous {
+            return;
+        }
+        let (space, isa, cuts) = (space!(store), step.isa, self.cuts.open());
+        // SAFETY: each proxy names a body that exists, and a hole names the ground.
+        let poses = unsafe { space.bodies.rows.poses() };
+        step.team.for_each(Stage { blocks: space.broad.awake.proxies.len(), grain: 16 }, |blocks, _| {
+            let (mut cuts, mut paths) = (cuts.writer(), Boxes::EMPTY);
+            for proxies in &space.broad.awake.proxies[blocks] {
+                let fast = isa.box_paths(&poses, space.broad.origin(), proxies, &mut paths);
+                if fast == 0 {
+                    continue;
+                }
+                let (mut shares, bounds) = ([1.0; BLOCK], paths.union());
+                let test = |node| if bounds.overlaps(&node) { paths.overlapping(node) } else { 0 };
+                space.broad.statics.descend(test, |other, slots| {
+                    set_bits(slots).for_each(|slot| {
+                        shares[slot] = min(shares[slot], free_share(space, proxies.shapes[slot], other))
+                    });
+                });
+                for slot in set_bits(fast) {
+                    let (shape, body) = (proxies.shapes[slot], proxies.bodies[slot]);
+                    if space.bodies.bullets > 0 && space.bodies.info[body as usize].traits.bullet {
+                        shares[slot] = min(shares[slot], free_share_among_movers(space, shape));
+                    }
+                    if shares[slot] < 1.0 {
+                        cuts.push((space.bodies.rows.order.of[body as usize], shares[slot].to_bits()));
+                    }
+                }
+            }
+        });
+        drop(cuts);
+        // Floats that are not negative are in the same order as their bits, so each row's least share comes first.
+        self.cuts.items_mut().sort_unstable();
+        for cuts in self.cuts.items().chunk_by(|a, b| a.0 == b.0) {
+            let moved = &mut store.bodies.rows.displacements[cuts[0].0 as usize].linear;
+            *moved = moved.map(|part| part * f32::from_bits(cuts[0].1));
+        }
+    }
+}
+
+/// Where the middle of a shape was at the start of the step, and how it has moved.
+fn path(space: &Space<'_>, shape: u32) -> (Position, Vec3) {
+    let (body, rows) = (space.shapes.body(shape), &space.bodies.rows);
+    let (start, arm) =
+        (space.bodies.center_pose(body), space.shapes.geometry(shape).center - space.bodies.local_center(body));
+    let swung = Rotation::from(rows.turned[rows.row(body)]) * arm - start.rotation * arm;
+    (start.to_world(arm), Vec3::from(rows.displacements[rows.row(body)].linear) + swung)
+}
+
+/// The share of its move after which the middle of a shape is still well outside the `other`.
+fn free_share(space: &Space<'_>, shape: u32, other: u32) -> f32 {
+    if !space.may_touch([shape, other]) {
+        return 1.0;
+    }
+    let ((from, by), frame, rows) = (path(space, shape), space.frame_of(other), &space.bodies.rows);
+    let by = by - Vec3::from(rows.displacements[rows.row(space.shapes.body(other))].linear);
+    let entry = space.shapes.geometry(other).entry(frame.to_local(from), frame.rotation.inverse() * by);
+    entry.map_or(1.0, |entry| entry.short_by(rows.thresholds[rows.row(space.shapes.body(shape))].safe_travel))
+}
+
+/// The same for all the shapes of other moving bodies that started the step in its way.
+fn free_share_among_movers(space: &Space<'_>, shape: u32) -> f32 {
+    let ((from, by), mut share) = (path(space, shape), 1.0);
+    let bounds = Aabb::new(from, from).swept(by);
+    space.broad.within(Among { fixed: false, moving: true }, bounds, |other| {
+        // The broad phase only proposes, so what counts is a test that it is sure to have passed.
+        let frame = space.frame_of(other);
+        if space.shapes.geometry(other).entry(frame.to_local(from), frame.rotation.inverse() * by).is_some() {
+            share = min(share, free_share(space, shape, other));
+        }
+    });
+    share
+}

@@ -1,0 +1,151 @@
+//! One step. [`Stepper::step`] is the list of its phases. Those that no dimension changes are in [`crate::step`].
+
+mod advance;
+mod ballast;
+mod continuous;
+mod forests;
+mod linkage;
+mod lists;
+mod narrow;
+mod pairs;
+mod report;
+mod sleep;
+mod solve;
+
+use talux_kernels::d3::joint::JointKernel;
+
+use crate::base::buffer::Memory;
+use crate::base::error::Result;
+use crate::d3::store::Store;
+use crate::edit::Editable;
+use crate::graph::caches::Cache;
+use crate::schedule::{Schedules, checks};
+use crate::step::pairs::Pairs;
+use crate::step::transitions::{Changes, Transitions};
+use crate::step::{Context, Phase};
+use ballast::Ballast;
+use continuous::Continuous;
+use forests::Forests;
+use linkage::Linkages;
+use report::Hits;
+use solve::Solver;
+
+/// A step's caches and scratch. All of it can be rebuilt from the [`Store`], and none of it reaches a result.
+pub(crate) struct Stepper {
+    pairs: Pairs,
+    changes: Changes,
+    transitions: Transitions,
+    schedules: Schedules<JointKernel>,
+    linkages: Linkages,
+    forests: Forests,
+    ballast: Ballast,
+    solver: Solver,
+    hits: Hits,
+    continuous: Continuous,
+}
+
+impl Stepper {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            pairs: Pairs::new(memory),
+            changes: Changes::new(memory),
+            transitions: Transitions::new(memory),
+            schedules: Schedules::new(memory),
+            linkages: Linkages::new(memory),
+            forests: Forests::new(memory),
+            ballast: Ballast::new(memory),
+            solver: Solver::new(memory),
+            hits: Hits::new(memory),
+            continuous: Continuous::new(memory),
+        }
+    }
+
+    pub fn candidate_pairs(&self) -> usize {
+        self.pairs.candidates().len()
+    }
+
+    pub fn refined_bodies(&self) -> usize {
+        self.forests.bodies
+    }
+
+    pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        store.events.begin_step();
+        self.find_pairs(store, step)?;
+        self.collide(store, step)?;
+        self.schedule(store, step)?;
+        self.reserve_the_rest(store, step)?;
+
+        // Nothing below can fail, so a step that runs out of memory has moved no body.
+        self.solve(store, step);
+        step.enter(Phase::Continuous);
+        self.continuous.sweep(store, step);
+        step.enter(Phase::Advance);
+        let advanced = advance::bodies(store, step);
+        pairs::refit(&mut self.pairs, store, step, advanced.travel);
+        step.enter(Phase::Sleep);
+        sleep::check(store, step.dt, advanced.drowsy);
+        store.events.publish();
+        Ok(())
+    }
+
+    fn find_pairs(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Sort);
+        if pairs::sort_if_due(&mut self.pairs, store) {
+            self.schedules.note_sort();
+        }
+        step.enter(Phase::Pairs);
+        lists::refresh_contacts(&mut self.schedules, store, step)?;
+        pairs::find(&mut self.pairs, store, step)
+    }
+
+    fn collide(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Narrow);
+        narrow::find(&mut self.changes, store, step, self.pairs.candidates(), &self.schedules)?;
+        step.enter(Phase::Transitions);
+        self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs, store.broad.skin > 0.0)?;
+        // Before anything else can run out of memory, and leave contacts that are only half made.
+        step.enter(Phase::Narrow);
+        narrow::make_manifolds(&self.changes.begun, store, step);
+        Ok(())
+    }
+
+    /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.
+    fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        step.enter(Phase::Transitions);
+        self.linkages.refresh(store)?;
+        lists::batch(&mut self.schedules, store, &self.changes.begun, step.team.workers())?;
+        lists::refresh_contacts(&mut self.schedules, store, step)?;
+        if store.caches.is_stale(Cache::JointLists) {
+            self.forests.gather(store, &self.linkages, &self.schedules.awake)?;
+        }
+        lists::refresh_joints(&mut self.schedules, store)
+    }
+
+    /// Takes all the memory that the rest of the step can need.
+    fn reserve_the_rest(&mut self, store: &mut Store, step: &Context<'_, '_>) -> Result<()> {
+        self.ballast.reserve(store)?;
+        self.solver.reserve(store, &self.schedules.awake, step.team.workers())?;
+        self.continuous.reserve(store)?;
+        let sleeps = if store.settings.sleep { store.reserve_sleep().map(|()| store.bodies.slots.live)? } else { 0 };
+        let hits = self.hits.reserve(store)?;
+        store.events.reserve(hits + sleeps)
+    }
+
+    #[allow(unsafe_code, reason = "the solver trusts the schedule")]
+    fn solve(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        step.enter(Phase::Solve);
+        let (schedule, graph) = (&self.schedules.awake, (&store.graph, &store.bodies.rows.order));
+        debug_assert!(
+            checks::is_complete(schedule, graph, self.forests.joints()),
+            "a constraint is not solved exactly once"
+        );
+        debug_assert!(checks::is_disjoint(schedule, graph, &mut store.walks.marks), "two workers could meet in a body");
+
+        ballast::brace(store, &self.changes.begun);
+        self.forests.find_rows(&store.bodies.rows.order);
+        // SAFETY: `schedule` has brought the lists and the forests up to date, and nothing since has changed the graph.
+        unsafe { self.solver.solve(store, step, schedule, &mut self.forests) };
+        self.hits.report(store, self.solver.marked(schedule, |marks| marks.hit));
+        self.ballast.weigh(store, self.solver.marked(schedule, |marks| marks.strained));
+    }
+}

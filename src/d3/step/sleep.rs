@@ -1,0 +1,46 @@
+//! Puts to sleep the islands in which every body has been slow for long enough, and is neither driven nor speeding up.
+
+use crate::d3::math::Vec3;
+use crate::d3::store::{Space, Store, space};
+use crate::edit::Bodies;
+use crate::edit::wake::put_islands_to_sleep;
+use crate::graph::colors::UNSOLVED;
+use crate::step::sleep::{DRIVEN, find_islands, is_check_due, is_speeding_up};
+
+pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
+    if !is_check_due(&mut store.clock.since_sleep_check, dt, drowsy && store.settings.sleep) {
+        return;
+    }
+    let (space, rows, time_to_sleep) = (space!(store), &store.bodies.rows, store.settings.time_to_sleep);
+    let has_rested = |time: f32| time >= time_to_sleep && time > 0.0;
+    let lets_sleep = |body: u32| {
+        if space.graph.is_dynamic(body) {
+            has_rested(rows.rest[rows.row(body)].time) && is_settled(space, body)
+        } else {
+            space.bodies.is_still(body)
+        }
+    };
+    find_islands((space.graph, &rows.order), &mut store.walks, |row| has_rested(rows.rest[row].time), lets_sleep);
+    let rows = &mut store.bodies.rows;
+    for (rest, velocity) in
+        rows.rest[..rows.order.awake].iter_mut().zip(rows.velocities.iter()).filter(|(rest, _)| has_rested(rest.time))
+    {
+        rest.earlier = velocity.linear;
+    }
+    put_islands_to_sleep(store);
+}
+
+/// Whether a slow body will stay slow, and nothing means it to move.
+fn is_settled(space: &Space<'_>, body: u32) -> bool {
+    let ((linear, angular), row) = (space.bodies.velocity(body), space.bodies.rows.row(body));
+    let is_driven = space.graph.joints_of(body).any(|(slot, _)| {
+        let (joint, is_solved) =
+            (&space.joints.records[slot as usize], space.graph.joints.edges[slot as usize].color != UNSOLVED);
+        is_solved
+            && joint.motor_torque > 0.0
+            && joint.motor_speed != 0.0
+            && linear.length() + angular.length() > DRIVEN * joint.motor_speed.abs()
+    });
+    let gained = (linear - Vec3::from(space.bodies.rows.rest[row].earlier)).length();
+    !is_driven && !is_speeding_up(space.graph, body, gained, space.bodies.rows.thresholds[row].sleep_speed)
+}

@@ -1,0 +1,118 @@
+//! What a contact holds beside its place in the graph: its manifolds, its surface and its forces.
+
+use talux_kernels::d3::manifold::{Contact, Forces, Manifold, PATCHES};
+
+use super::bodies::Bodies;
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::d3::math::{Position, Vec3};
+use crate::graph::Graph;
+
+/// The manifolds that a contact with a mesh has beyond its first.
+pub(crate) const FURTHER: usize = PATCHES - 1;
+/// Forces carry over between manifolds whose normals have a greater cosine than this.
+const SAME_SIDE: f32 = 0.7;
+
+/// What a hit event has beside its shapes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HitDetails {
+    pub point: Position,
+    pub normal: Vec3,
+    pub speed: f32,
+    pub impulse: Vec3,
+}
+
+/// By the graph's contact slots.
+pub(crate) struct Contacts {
+    pub records: Buffer<Contact>,
+    /// Where each one's further manifolds start, or zero if it is not with a mesh.
+    pub starts: Buffer<u32>,
+    /// Those that are in use come first in each run. The run at zero stays blank.
+    pub further: Buffer<Contact>,
+    /// The starts of the runs that are not in use.
+    free: Buffer<u32>,
+}
+
+impl Contacts {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            records: Buffer::new(memory),
+            starts: Buffer::new(memory),
+            further: Buffer::new(memory),
+            free: Buffer::new(memory),
+        }
+    }
+
+    /// Has a record, whatever it holds, in each of `slots`, and room for so many more contacts `with_meshes`.
+    pub fn reserve(&mut self, slots: usize, with_meshes: usize) -> Result<()> {
+        self.records.reserve_amply(slots)?;
+        self.records.extend_to(slots, Contact::default())?;
+        self.starts.extend_to(slots, 0)?;
+        let old = self.further.len().max(FURTHER);
+        let new = old + FURTHER * with_meshes.saturating_sub(self.free.len());
+        self.free.reserve(new / FURTHER)?;
+        self.further.extend_to(new, Contact::default())?;
+        (old..new).step_by(FURTHER).for_each(|start| self.free.push(start as u32));
+        Ok(())
+    }
+
+    /// Gives a contact that has begun with a mesh its further manifolds.
+    pub fn begin_with_mesh(&mut self, slot: u32) {
+        let start = self.free.pop().expect("room was reserved");
+        self.further[start as usize..][..FURTHER].fill(Contact::default());
+        self.starts[slot as usize] = start;
+    }
+
+    #[inline]
+    pub fn end(&mut self, slot: u32) {
+        if let start @ 1.. = std::mem::take(&mut self.starts[slot as usize]) {
+            self.free.push(start);
+        }
+    }
+
+    /// A contact's record for each of its manifolds.
+    #[inline]
+    pub fn patches(&self, slot: u32) -> impl Iterator<Item = &Contact> + Clone {
+        let further = self.further[self.starts[slot as usize] as usize..][..FURTHER].iter();
+        std::iter::once(&self.records[slot as usize]).chain(further.take_while(|patch| patch.manifold.count > 0.0))
+    }
+
+    /// Makes the next step collide a shape's contacts afresh.
+    pub fn outdate(&mut self, graph: &Graph, shape: u32) {
+        graph.contacts_of_shape(shape).for_each(|(slot, _)| self.records[slot as usize].manifold.reach = f32::INFINITY);
+    }
+
+    /// Each point of a contact at the bodies' present poses, midway between the surfaces, with its normal, its separation
+    /// and its force.
+    pub fn points(&self, slot: u32, bodies: &Bodies) -> impl Iterator<Item = (Position, Vec3, f32, f32)> {
+        let [a, b] = self.records[slot as usize].bodies.map(|body| bodies.center_pose(body));
+        self.patches(slot).flat_map(move |Contact { manifold, forces, .. }| {
+            let normal = a.rotation * Vec3::from(manifold.normal);
+            manifold.points().iter().zip(forces.normal).map(move |(&point, force)| {
+                let core = b.to_world(Vec3::of(point));
+                let separation = normal.dot(core - a.position) - point[3];
+                (core - normal * (manifold.radius + 0.5 * separation), normal, separation, force)
+            })
+        })
+    }
+}
+
+/// Gives a contact new manifolds. Each old one's forces go to the new one that faces most nearly its way.
+#[inline]
+pub(crate) fn replace_manifolds(first: &mut Contact, further: &mut [Contact], new: &[Manifold]) {
+    let mut forces = [Forces::default(); PATCHES];
+    for old in std::iter::once(&*first).chain(further.iter().take_while(|patch| patch.manifold.count > 0.0)) {
+        let facing = new.iter().map(|manifold| Vec3::from(manifold.normal).dot(old.manifold.normal.into())).enumerate();
+        if let (heir, SAME_SIDE..) = facing.fold((0, 0.0), |best, it| if it.1 > best.1 { it } else { best }) {
+            new[heir].take_forces(old, &mut forces[heir]);
+        }
+    }
+    (first.manifold, first.forces) = (new[0], forces[0]);
+    for (index, patch) in (1..).zip(further) {
+        match new.get(index) {
+            Some(&manifold) => (patch.manifold, patch.forces) = (manifold, forces[index]),
+            None if patch.manifold.count > 0.0 => *patch = Contact::default(),
+            None => break,
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The shape columns.
+
+use allocator_api2::vec::Vec;
+use talux_kernels::d3::collide::{Class, Core};
+
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::{Error, Result};
+use crate::base::float::max;
+use crate::base::id::ShapeId;
+use crate::base::slots::Slots;
+use crate::broad::Place;
+use crate::d3::def::Material;
+use crate::d3::geometry::Geometry;
+use crate::def::Filter;
+use crate::graph::contacts::orient;
+
+/// A bit of [`Core::flags`]: its body is dynamic.
+pub(crate) const DYNAMIC: u32 = 1;
+/// It reports hits.
+pub(crate) const HIT_EVENTS: u32 = 2;
+/// It may be flush with another shape that moves as it does: its body is static, or has had other shapes. That only
+/// asks for a search, so a mark which has outlived its cause changes no result.
+pub(crate) const MAY_ABUT: u32 = 4;
+
+/// What a step seldom reads.
+#[derive(Clone, Copy)]
+pub(crate) struct Shape {
+    pub material: Material,
+    pub place: Place,
+    pub user_data: u64,
+}
+
+pub(crate) struct Shapes {
+    pub slots: Slots,
+    pub cores: Buffer<Core>,
+    /// Category and mask.
+    pub masks: Buffer<[u64; 2]>,
+    pub info: Buffer<Shape>,
+    geometries: Vec<Option<Geometry>, Memory>,
+    /// How many are on static bodies.
+    pub fixed: usize,
+    /// How many are meshes.
+    pub meshes: usize,
+    /// How many report hits.
+    pub listening: usize,
+}
+
+impl Shapes {
+    pub fn new(memory: &Memory) -> Self {
+        let (cores, masks, info) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
+        Self {
+            slots: Slots::new(memory),
+            cores,
+            masks,
+            info,
+            geometries: Vec::new_in(memory.clone()),
+            fixed: 0,
+            meshes: 0,
+            listening: 0,
+        }
+    }
+
+    /// Makes room for `more` shapes, and returns how many slots there will then be.
+    pub fn reserve(&mut self, more: usize) -> Result<usize> {
+        let slots = self.slots.reserve(more)?;
+        self.cores.extend_to(slots, Core::default())?;
+        self.masks.extend_to(slots, [0; 2])?;
+        self.info.extend_to(slots, Shape { material: Material::default(), place: Place::Nowhere, user_data: 0 })?;
+        self.geometries
+            .try_reserve_exact(self.cores.capacity() - self.geometries.len())
+            .map_err(|_| Error::OutOfMemory)?;
+        self.geometries.resize(self.cores.len(), None);
+        Ok(slots)
+    }
+
+    #[inline]
+    pub fn id(&self, slot: u32) -> ShapeId {
+        ShapeId::from_bits(self.slots.id(slot))
+    }
+
+    #[inline]
+    pub fn has(&self, slot: u32, flags: u32) -> bool {
+        self.cores[slot as usize].flags & flags != 0
+    }
+
+    pub fn write_flag(&mut self, slot: u32, flag: u32, set: bool) {
+        if flag == HIT_EVENTS {
+            self.listening = self.listening + usize::from(set) - usize::from(self.has(slot, flag));
+        }
+        let flags = &mut self.cores[slot as usize].flags;
+        *flags = if set { *flags | flag } else { *flags & !flag };
+    }
+
+    #[inline]
+    pub fn body(&self, slot: u32) -> u32 {
+        self.cores[slot as usize].body
+    }
+
+    #[inline]
+    pub fn is_mesh(&self, slot: u32) -> bool {
+        self.cores[slot as usize].class == Class::Triangle as u32
+    }
+
+    #[inline]
+    pub fn filter(&self, slot: u32) -> Filter {
+        let [category, mask] = self.masks[slot as usize];
+        Filter { category, mask, group: self.cores[slot as usize].group }
+    }
+
+    pub fn write_filter(&mut self, slot: u32, filter: Filter) {
+        self.masks[slot as usize] = [filter.category, filter.mask];
+        self.cores[slot as usize].group = filter.group;
+    }
+
+    #[inline]
+    pub fn geometry(&self, slot: u32) -> &Geometry {
+        self.geometries[slot as usize].as_ref().expect("a shape that is in use has a geometry")
+    }
+
+    /// Replaces the geometry, and nothing that follows from it.
+    pub fn write_geometry(&mut self, slot: u32, geometry: Geometry) {
+        self.meshes -= usize::from(self.is_mesh(slot));
+        let core = &mut self.cores[slot as usize];
+        (core.center, core.rotation, core.half) =
+            (geometry.center.into(), geometry.rotation.into(), geometry.half.into());
+        (core.radius, core.reach, core.class) = (geometry.radius, geometry.reach(), geometry.class() as u32);
+        self.geometries[slot as usize] = Some(geometry);
+        self.meshes += usize::from(self.is_mesh(slot));
+    }
+
+    pub fn release(&mut self, slot: u32) {
+        self.write_flag(slot, HIT_EVENTS, false);
+        self.meshes -= usize::from(self.is_mesh(slot));
+        (self.cores[slot as usize], self.geometries[slot as usize]) = Default::default();
+        self.slots.release(slot);
+    }
+
+    /// A pair as A and B.
+    #[inline]
+    pub fn orient(&self, pair: [u32; 2]) -> [u32; 2] {
+        orient(pair, |slot| (self.has(slot, DYNAMIC), self.cores[slot as usize].reach))
+    }
+
+    /// The friction and the restitution between two shapes.
+    #[inline]
+    pub fn surface(&self, [a, b]: [u32; 2]) -> (f32, f32) {
+        let (one, other) = (&self.info[a as usize].material, &self.info[b as usize].material);
+        ((one.friction * other.friction).sqrt(), max(one.restitution, other.restitution))
+    }
+}

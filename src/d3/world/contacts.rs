@@ -1,0 +1,95 @@
+//! Reading contacts.
+
+use super::{Body, Shape, World};
+use crate::base::id::{BodyId, ShapeId};
+use crate::d3::math::{Position, Vec3};
+use crate::d3::store::Store;
+
+/// Two shapes that the last step found within the [contact margin](crate::d3::Settings::CONTACT_MARGIN), or saw meet.
+#[derive(Clone, Copy)]
+pub struct Contact<'a> {
+    store: &'a Store,
+    slot: u32,
+}
+
+/// A point of a [`Contact`], at the bodies' present poses.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactPoint {
+    /// Midway between the two surfaces.
+    pub point: Position,
+    /// From the first shape to the second. Only a contact with a mesh can have more than one.
+    pub normal: Vec3,
+    /// The distance between the surfaces, which is below zero where they overlap. The far corners of a tilted face are
+    /// points too, so it may be well above the margin.
+    pub separation: f32,
+    /// The force along the normal in the last substep, in newtons.
+    pub force: f32,
+}
+
+impl<'a> Contact<'a> {
+    /// Its two shapes. If only one is on a dynamic body, that is the second.
+    pub fn shapes(&self) -> [ShapeId; 2] {
+        self.store.graph.contacts.edges[self.slot as usize].shapes.map(|shape| self.store.shapes.id(shape))
+    }
+
+    /// Their bodies.
+    pub fn bodies(&self) -> [BodyId; 2] {
+        self.store.graph.contacts.edges[self.slot as usize].bodies.map(|body| self.store.bodies.id(body))
+    }
+
+    /// From the first shape to the second, at the deepest point.
+    pub fn normal(&self) -> Vec3 {
+        self.points().min_by(|a, b| a.separation.total_cmp(&b.separation)).map_or(Vec3::ZERO, |point| point.normal)
+    }
+
+    /// Up to four points, or with a mesh, up to four for each of four normals.
+    pub fn points(&self) -> impl Iterator<Item = ContactPoint> + use<'a> {
+        let points = self.store.contacts.points(self.slot, &self.store.bodies);
+        points.map(|(point, normal, separation, force)| ContactPoint { point, normal, separation, force })
+    }
+
+    /// The whole impulse on the second shape along the [normal](Self::normal), in the last step that solved it, in N·s.
+    pub fn normal_impulse(&self) -> f32 {
+        self.impulse().dot(self.normal())
+    }
+
+    /// The rest of that step's impulse, which is across the normal.
+    pub fn friction_impulse(&self) -> Vec3 {
+        self.impulse() - self.normal() * self.normal_impulse()
+    }
+
+    fn impulse(&self) -> Vec3 {
+        self.store.contacts.patches(self.slot).fold(Vec3::ZERO, |sum, patch| sum + patch.impulse.into())
+    }
+
+    /// The whole force on the second shape in the last substep, in newtons.
+    pub fn force(&self) -> Vec3 {
+        let friction =
+            self.store.contacts.patches(self.slot).fold(Vec3::ZERO, |sum, patch| sum + patch.forces.friction.into());
+        self.points().fold(friction, |sum, point| sum + point.normal * point.force)
+    }
+}
+
+impl World {
+    /// Every contact, awake or asleep, in no fixed order.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact<'_>> {
+        self.store.graph.contacts.iter().map(|slot| Contact { store: &self.store, slot })
+    }
+}
+
+impl<'a> Body<'a> {
+    /// The contacts of its shapes, in no fixed order.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact<'a>> + use<'a> {
+        let store = self.store;
+        store.graph.contacts_of(self.slot).map(move |(slot, _)| Contact { store, slot })
+    }
+}
+
+impl<'a> Shape<'a> {
+    /// Its contacts, in no fixed order.
+    pub fn contacts(&self) -> impl Iterator<Item = Contact<'a>> + use<'a> {
+        let store = self.store;
+        store.graph.contacts_of_shape(self.slot).map(move |(slot, _)| Contact { store, slot })
+    }
+}

@@ -1,0 +1,108 @@
+//! The one path by which a world is changed between steps.
+//!
+//! An edit is plain data. Applying it checks everything and reserves all the memory first, so that a refused edit
+//! changes nothing; then it ends contacts with their events and wakes what it disturbs. An edit that changes nothing
+//! wakes nothing.
+
+use talux_scheduler::FloatMode;
+
+use super::World;
+use super::bodies_edit::{BodyEdit, change_body};
+use super::joints::{JointEdit, change_joint};
+use super::shapes::{ShapeEdit, change_shape};
+use crate::base::error::{Error, Result};
+use crate::base::id::{BodyId, JointId, ShapeId};
+use crate::d3::def::{BodyDef, JointDef, Settings, ShapeDef};
+use crate::d3::edit::joints::{create_joint, destroy_joint};
+use crate::d3::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
+use crate::d3::store::{GROUND, Store};
+use crate::edit::wake::wake_with_neighbors;
+use crate::graph::caches::Change;
+
+pub(super) enum Edit {
+    Settings(Settings),
+    CreateBody(BodyDef),
+    DestroyBody(BodyId),
+    Body(BodyId, BodyEdit),
+    CreateShape(BodyId, ShapeDef),
+    DestroyShape(ShapeId),
+    Shape(ShapeId, ShapeEdit),
+    CreateJoint(JointDef),
+    DestroyJoint(JointId),
+    Joint(JointId, JointEdit),
+    Clear,
+}
+
+impl World {
+    /// Applies an edit, and returns the bits of the id of what it created, or zero.
+    pub(super) fn apply(&mut self, edit: Edit) -> Result<u64> {
+        let (_mode, store) = (FloatMode::standard(), &mut self.store);
+        // An edit can end every contact and wake every sleeper.
+        store.events.reserve(store.graph.contacts.len() + store.bodies.asleep)?;
+        match edit {
+            Edit::Settings(settings) => change_settings(store, settings)?,
+            Edit::CreateBody(def) => {
+                return create_body(store, &def.checked(&store.settings)?).map(|slot| store.bodies.slots.id(slot));
+            }
+            Edit::DestroyBody(id) => destroy_body(store, find_own_body(store, id)?),
+            Edit::Body(id, edit) => change_body(store, find_own_body(store, id)?, edit)?,
+            Edit::CreateShape(body, def) => {
+                def.material.check()?;
+                return create_shape(store, find_body(store, body)?, def).map(|slot| store.shapes.slots.id(slot));
+            }
+            Edit::DestroyShape(id) => destroy_shape(store, find_shape(store, id)?),
+            Edit::Shape(id, edit) => change_shape(store, find_shape(store, id)?, edit)?,
+            Edit::CreateJoint(def) => {
+                let bodies = [find_body(store, def.bodies[0])?, find_body(store, def.bodies[1])?];
+                return create_joint(store, bodies, &def).map(|slot| store.joints.slots.id(slot));
+            }
+            Edit::DestroyJoint(id) => destroy_joint(store, find_joint(store, id)?),
+            Edit::Joint(id, edit) => change_joint(store, find_joint(store, id)?, edit)?,
+            Edit::Clear => clear(store),
+        }
+        Ok(0)
+    }
+}
+
+pub(super) fn find_body(store: &Store, id: BodyId) -> Result<u32> {
+    store.bodies.slots.find(id.to_bits()).ok_or(Error::StaleId("body"))
+}
+
+/// Like [`find_body`], but refuses the ground.
+fn find_own_body(store: &Store, id: BodyId) -> Result<u32> {
+    match find_body(store, id)? {
+        GROUND => Err(Error::Invalid("the ground body can take shapes and joints, but cannot be changed or destroyed")),
+        slot => Ok(slot),
+    }
+}
+
+pub(super) fn find_shape(store: &Store, id: ShapeId) -> Result<u32> {
+    store.shapes.slots.find(id.to_bits()).ok_or(Error::StaleId("shape"))
+}
+
+pub(super) fn find_joint(store: &Store, id: JointId) -> Result<u32> {
+    store.joints.slots.find(id.to_bits()).ok_or(Error::StaleId("joint"))
+}
+
+fn change_settings(store: &mut Store, settings: Settings) -> Result<()> {
+    settings.check_change(&store.settings)?;
+    let old = std::mem::replace(&mut store.settings, settings);
+    for slot in (0..store.graph.bodies.len() as u32).take_while(|_| old.gravity != settings.gravity) {
+        if store.graph.is_dynamic(slot) {
+            store.bodies.derive_acceleration(slot, settings.gravity);
+            if store.bodies.info[slot as usize].traits.gravity_scale != 0.0 {
+                wake_with_neighbors(store, slot);
+            }
+        }
+    }
+    if old.deepest_point_only != settings.deepest_point_only {
+        store.contacts.records.iter_mut().for_each(|contact| contact.manifold.reach = f32::INFINITY);
+    }
+    if old.joint_hertz != settings.joint_hertz {
+        store.caches.note(Change::Joints);
+    }
+    if old.continuous != settings.continuous {
+        store.boxed_ahead = -1.0;
+    }
+    Ok(())
+}

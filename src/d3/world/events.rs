@@ -1,0 +1,73 @@
+//! What happened in the last step.
+
+use super::World;
+use crate::base::id::{BodyId, ShapeId};
+use crate::d3::math::{Position, Vec3};
+use crate::d3::store::contacts::HitDetails;
+use crate::graph::events::EventKind;
+
+/// Something that happened in a step, or in an edit before it. Its ids may name things that are gone by now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Two shapes came within the [contact margin](crate::d3::Settings::CONTACT_MARGIN), or were to meet within the step.
+    ContactBegin(ShapeId, ShapeId),
+    /// Their contact ended, for any reason but sleep. The ids are in the order that the begin had.
+    ContactEnd(ShapeId, ShapeId),
+    /// Two shapes met at speed, and one of them [asked](crate::d3::ShapeDef::hit_events) to hear of it.
+    Hit(Hit),
+    /// A body fell asleep.
+    Sleep(BodyId),
+    /// A body woke.
+    Wake(BodyId),
+}
+
+/// Two shapes meeting at speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The two shapes.
+    pub shapes: [ShapeId; 2],
+    /// Where they met.
+    pub point: Position,
+    /// From the first shape to the second.
+    pub normal: Vec3,
+    /// How fast they were closing, in m/s.
+    pub speed: f32,
+    /// The step's whole impulse on the second shape along the normal, in N·s.
+    pub normal_impulse: f32,
+    /// The rest of that impulse, which is across the normal.
+    pub friction_impulse: Vec3,
+}
+
+impl World {
+    /// What the last step, and the edits just before it, brought about.
+    ///
+    /// The order is the same on every back end and worker count: what the edits caused, then ends, begins, wakes, hits and
+    /// sleeps. Every begin is followed by exactly one end.
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        let events = &self.store.events;
+        let mut hits = events.hits.iter();
+        events.entries[..events.published].iter().filter_map(move |entry| {
+            let ([a, b], body) = (entry.ids.map(ShapeId::from_bits), BodyId::from_bits(entry.ids[0]));
+            match entry.kind {
+                EventKind::ContactBegin => Some(Event::ContactBegin(a, b)),
+                EventKind::ContactEnd => Some(Event::ContactEnd(a, b)),
+                EventKind::Sleep => Some(Event::Sleep(body)),
+                EventKind::Wake => Some(Event::Wake(body)),
+                EventKind::Hit => hits.next().map(|&HitDetails { point, normal, speed, impulse }| {
+                    let normal_impulse = impulse.dot(normal);
+                    Event::Hit(Hit {
+                        shapes: [a, b],
+                        point,
+                        normal,
+                        speed,
+                        normal_impulse,
+                        friction_impulse: impulse - normal * normal_impulse,
+                    })
+                }),
+                EventKind::SensorBegin | EventKind::SensorEnd | EventKind::JointBreak | EventKind::Crush => None,
+            }
+        })
+    }
+}
