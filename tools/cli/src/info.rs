@@ -8,7 +8,7 @@ use talux::Backend;
 use talux_scheduler::topology::Topology;
 
 use crate::output::{self, Named, count};
-use crate::simulation::resolve;
+use crate::setup::resolve;
 
 #[derive(clap::Args)]
 pub struct Args {

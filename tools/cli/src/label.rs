@@ -14,16 +14,16 @@ pub struct Label {
 }
 
 impl Label {
-    pub fn of_scene(scene: &Scene, ids: &[BodyId]) -> Self {
-        let bodies = ids.iter().zip(&scene.bodies).map(|(id, body)| (id.to_bits(), body.name.clone())).collect();
-        Self { dt: scene.dt, substeps: scene.substeps, bodies }
+    /// The label of a scene whose bodies have these `names`, and have been given these `ids`.
+    pub fn new(dt: f32, substeps: u32, ids: &[BodyId], names: impl Iterator<Item = Option<String>>) -> Self {
+        Self { dt, substeps, bodies: ids.iter().map(|id| id.to_bits()).zip(names).collect() }
     }
 
     /// The label of `snapshot`. If another program saved it, that is a scene's default step and the bodies of `world`.
     pub fn of_snapshot(snapshot: &Snapshot, world: &World) -> Self {
-        serde_json::from_slice(snapshot.attachment()).unwrap_or_else(|_| Self {
-            bodies: world.bodies().map(|body| (body.id().to_bits(), None)).collect(),
-            ..Self::of_scene(&Scene::default(), &[])
+        serde_json::from_slice(snapshot.attachment()).unwrap_or_else(|_| {
+            let Scene { dt, substeps, .. } = Scene::default();
+            Self { dt, substeps, bodies: world.bodies().map(|body| (body.id().to_bits(), None)).collect() }
         })
     }
 

@@ -10,6 +10,7 @@ mod render;
 mod replay;
 mod run;
 mod scenes;
+mod setup;
 mod simulation;
 mod source;
 mod stats;

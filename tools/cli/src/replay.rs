@@ -12,7 +12,8 @@ use crate::destination::{self, Kind};
 use crate::label::Label;
 use crate::output::{self, count};
 use crate::run::Report;
-use crate::simulation::{self, Setup, Simulation};
+use crate::setup::{self, Setup};
+use crate::simulation::Run;
 use crate::source::in_file;
 use crate::stats::micros;
 
@@ -24,10 +25,10 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
     /// Threads that share a step, this one included
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = simulation::worker_count())]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = setup::worker_count())]
     workers: usize,
     /// The instruction set to run on
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = simulation::backend_name())]
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = setup::backend_name())]
     backend: Backend,
     /// Write the final state as a snapshot
     #[arg(long, value_name = "FILE")]
@@ -63,16 +64,16 @@ struct Diverged {
 pub fn main(args: &Args) -> Result<ExitCode> {
     let journal = Journal::read(&args.file).map_err(in_file(&args.file))?;
     destination::check([(Kind::Journal, args.file.as_path())], &[("--save", Kind::Snapshot, args.save.as_deref())])?;
-    let mut world = Setup { backend: args.backend, workers: args.workers, pin: false }.builder()?.build()?;
+    let mut world = Setup { backend: args.backend, workers: args.workers, pin: false }.host()?.builder_2d().build()?;
     world.set_profiling(Profiling::Times);
     let mut replay = Replay::new(journal, world).map_err(in_file(&args.file))?;
     let steps_us = play(&mut replay, args.steps.unwrap_or(u64::MAX)).context(args.file.display().to_string())?;
 
     let (journal, label) = (Verdict::of(&replay), Label::of_snapshot(replay.journal().opening(), replay.world()));
-    let simulation = Simulation { world: replay.into_world(), label };
-    args.save.as_deref().map_or(Ok(()), |path| simulation.save(path))?;
+    let run = Run { world: Box::new(replay.into_world()), label };
+    args.save.as_deref().map_or(Ok(()), |path| run.save(path))?;
     let name = args.file.to_string_lossy();
-    let report = ReplayReport { run: Report::new(&name, &simulation, &steps_us), journal };
+    let report = ReplayReport { run: Report::new(&name, &run, &steps_us), journal };
     if args.json { output::print_json(&report) } else { output::print(&report.run) }?;
     Ok(report.journal.announce())
 }

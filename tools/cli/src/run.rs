@@ -5,14 +5,15 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use talux::{Backend, Profiling, Recording};
+use talux::{Backend, Profiling, Recording, World};
 
 use crate::destination::{self, Kind};
 use crate::output::{self, Named, Table, count};
-use crate::simulation::{self, Setup, Simulation};
+use crate::setup::{self, Setup};
+use crate::simulation::{BodyState, Run};
 use crate::source::{DEFAULT_STEPS, Source};
 use crate::stats::{Summary, micros};
 
@@ -27,10 +28,10 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_STEPS)]
     steps: u32,
     /// Threads that share a step, this one included
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = simulation::worker_count())]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = setup::worker_count())]
     workers: usize,
     /// The instruction set to run on
-    #[arg(long, default_value = "auto", ignore_case = true, value_parser = simulation::backend_name())]
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = setup::backend_name())]
     backend: Backend,
     /// Scale a built-in scene to about this many bodies
     #[arg(long, value_name = "N")]
@@ -53,23 +54,25 @@ pub fn main(args: &Args) -> Result<()> {
     let source = Source::open(&args.scene, args.bodies)?;
     let outputs =
         [("--save", Kind::Snapshot, args.save.as_deref()), ("--record", Kind::Journal, args.record.as_deref())];
+    if let Some((option, ..)) = outputs.iter().find(|(.., path)| source.is_3d() && path.is_some()) {
+        bail!("{option} is only for 2D scenes, and {} is 3D: a 3D world has no snapshots or journals", source.name);
+    }
     destination::check(source.input(), &outputs)?;
-    let mut simulation = Simulation::new(&source, Setup { backend: args.backend, workers: args.workers, pin: false })?;
+    let mut run = Run::new(&source, Setup { backend: args.backend, workers: args.workers, pin: false })?;
     let progress = output::progress_bar(u64::from(args.warmup) + u64::from(args.steps))?;
-    let mut journal =
-        args.record.as_deref().map(|path| Tape::start(path, &mut simulation, args.hash_every)).transpose()?;
-    let mut advance = |simulation: &mut Simulation, steps| match &mut journal {
-        Some(journal) => journal.advance(simulation, steps, &progress),
-        None => simulation.advance(steps, &progress),
+    let mut journal = args.record.as_deref().map(|path| Tape::start(path, &mut run, args.hash_every)).transpose()?;
+    let mut advance = |run: &mut Run, steps| match &mut journal {
+        Some(journal) => journal.advance(run, steps, &progress),
+        None => run.advance(steps, &progress),
     };
-    advance(&mut simulation, args.warmup)?;
-    simulation.world.set_profiling(Profiling::Times);
-    let steps_us = advance(&mut simulation, args.steps)?;
+    advance(&mut run, args.warmup)?;
+    run.world.set_profiling(Profiling::Times);
+    let steps_us = advance(&mut run, args.steps)?;
     drop(progress);
-    journal.map_or(Ok(()), |journal| journal.finish(&mut simulation))?;
-    args.save.as_deref().map_or(Ok(()), |path| simulation.save(path))?;
+    journal.map_or(Ok(()), |journal| journal.finish(&mut run))?;
+    args.save.as_deref().map_or(Ok(()), |path| run.save(path))?;
 
-    let report = Report::new(&source.name, &simulation, &steps_us);
+    let report = Report::new(&source.name, &run, &steps_us);
     if args.json { output::print_json(&report) } else { output::print(report) }
 }
 
@@ -80,30 +83,30 @@ struct Tape<'a> {
 }
 
 impl<'a> Tape<'a> {
-    fn start(path: &'a Path, simulation: &mut Simulation, hash_interval: u32) -> Result<Self> {
-        let recording = Recording::default().hash_interval(hash_interval).attachment(simulation.label.to_attachment()?);
-        simulation.world.start_recording(recording)?;
+    fn start(path: &'a Path, run: &mut Run, hash_interval: u32) -> Result<Self> {
+        let recording = Recording::default().hash_interval(hash_interval).attachment(run.label.to_attachment()?);
+        run.world_as_mut::<World>()?.start_recording(recording)?;
         let mut tape =
             Self { path, file: File::create(path).with_context(|| format!("cannot write {}", path.display()))? };
-        tape.drain(simulation)?;
+        tape.drain(run)?;
         Ok(tape)
     }
 
-    fn advance(&mut self, simulation: &mut Simulation, steps: u32, progress: &ProgressBar) -> Result<Vec<f64>> {
+    fn advance(&mut self, run: &mut Run, steps: u32, progress: &ProgressBar) -> Result<Vec<f64>> {
         let mut steps_us = Vec::new();
         for _ in 0..steps {
-            steps_us.extend(simulation.advance(1, progress)?);
-            self.drain(simulation)?;
+            steps_us.extend(run.advance(1, progress)?);
+            self.drain(run)?;
         }
         Ok(steps_us)
     }
 
-    fn drain(&mut self, simulation: &mut Simulation) -> Result<()> {
-        simulation.world.drain_recording(&mut self.file).with_context(|| self.path.display().to_string())
+    fn drain(&mut self, run: &mut Run) -> Result<()> {
+        run.world_as_mut::<World>()?.drain_recording(&mut self.file).with_context(|| self.path.display().to_string())
     }
 
-    fn finish(mut self, simulation: &mut Simulation) -> Result<()> {
-        let rest = simulation.world.stop_recording()?;
+    fn finish(mut self, run: &mut Run) -> Result<()> {
+        let rest = run.world_as_mut::<World>()?.stop_recording()?;
         self.file.write_all(&rest).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
@@ -125,37 +128,24 @@ pub struct Report<'a> {
 struct FinalState<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'a str>,
-    position: [f64; 2],
-    angle: f32,
-    velocity: [f32; 2],
-    angular_velocity: f32,
-    awake: bool,
+    #[serde(flatten)]
+    state: BodyState,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(scene: &'a str, simulation: &'a Simulation, steps_us: &[f64]) -> Self {
-        let world = &simulation.world;
-        let bodies = simulation.label.bodies().filter_map(|(id, name)| {
-            let body = world.body(id).ok()?;
-            Some(FinalState {
-                name,
-                position: body.position().into(),
-                angle: body.angle(),
-                velocity: body.velocity().into(),
-                angular_velocity: body.angular_velocity(),
-                awake: body.is_awake(),
-            })
-        });
+    pub fn new(scene: &'a str, run: &'a Run, steps_us: &[f64]) -> Self {
+        let world = &run.world;
+        let bodies = run.label.bodies().filter_map(|(id, name)| Some(FinalState { name, state: world.body(id)? }));
         let per_step = |time| micros(time) / steps_us.len().max(1) as f64;
         Self {
             scene,
             backend: world.backend().name(),
             workers: world.workers(),
             steps: steps_us.len(),
-            hash: simulation.hash(),
+            hash: run.hash(),
             step_us: Summary::of(steps_us),
-            stages_us: simulation.stages().map(|(name, stage)| (name, per_step(stage.wall))).collect(),
-            counters: simulation.counters(),
+            stages_us: run.stages().map(|(name, stage)| (name, per_step(stage.wall))).collect(),
+            counters: run.counters(),
             bodies: bodies.collect(),
         }
     }
@@ -174,14 +164,14 @@ impl Display for Report<'_> {
         let counters = self.counters.iter().map(|(name, value)| format!("{} {value}", name.replace('_', " ")));
         writeln!(f, "counters  {}", counters.collect::<Vec<_>>().join(", "))?;
 
-        let mut table = Table::new(["body", "name", "x", "y", "angle", "vx", "vy", "spin", "awake"]);
+        let headings = self.bodies.first().map(|body| body.state.motion.headings()).unwrap_or_default();
+        let mut table = Table::new([&["body", "name"], headings, &["awake"]].concat());
         let is_listed = |(_, body): &(usize, &FinalState)| self.bodies.len() <= MAX_LISTED || body.name.is_some();
         let listed: Vec<_> = self.bodies.iter().enumerate().filter(is_listed).take(MAX_LISTED).collect();
         for &(index, body) in &listed {
-            let motion = [body.angle, body.velocity[0], body.velocity[1], body.angular_velocity].map(f64::from);
-            let numbers = body.position.into_iter().chain(motion).map(|number| format!("{number:.3}"));
+            let numbers = body.state.motion.numbers().into_iter().map(|number| format!("{number:.3}"));
             let name = body.name.unwrap_or_default().replace(char::is_control, " ");
-            let awake = if body.awake { "yes" } else { "no" };
+            let awake = if body.state.awake { "yes" } else { "no" };
             table.row([index.to_string(), name].into_iter().chain(numbers).chain([awake.to_owned()]));
         }
         if !listed.is_empty() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use talux_scenes::BuiltIn;
+use talux_scenes::AnyBuiltIn;
 
 use crate::output::{self, Table};
 use crate::source::Source;
@@ -30,14 +30,24 @@ struct Entry {
     warmup: u32,
     steps: u32,
     scalable: bool,
+    dimensions: u32,
 }
 
 impl Entry {
-    fn new(built_in: &BuiltIn) -> Self {
-        let &BuiltIn { name, description, warmup, steps, .. } = built_in;
+    fn new(built_in: &AnyBuiltIn) -> Self {
+        let &AnyBuiltIn { name, description, warmup, steps, .. } = built_in;
         let scene = built_in.scene();
-        let (bodies, joints) = (scene.bodies.len(), scene.joints.len());
-        Self { name, description, bodies, joints, warmup, steps, scalable: built_in.is_scalable() }
+        let (bodies, joints) = (scene.body_count(), scene.joint_count());
+        Self {
+            name,
+            description,
+            bodies,
+            joints,
+            warmup,
+            steps,
+            scalable: built_in.is_scalable(),
+            dimensions: scene.dimensions(),
+        }
     }
 }
 
@@ -45,12 +55,12 @@ pub fn main(args: &Args) -> Result<()> {
     if let Some(scene) = &args.scene {
         return output::print(Source::open(scene, args.bodies)?.scene()?.to_json());
     }
-    let entries: Vec<_> = BuiltIn::all().iter().map(Entry::new).collect();
+    let entries: Vec<_> = AnyBuiltIn::all().iter().map(Entry::new).collect();
     if args.json {
         return output::print_json(&entries);
     }
     let mut table = Table::new(["scene", "bodies", "joints", "warm-up", "steps", "scales", "what happens"]);
-    for Entry { name, description, bodies, joints, warmup, steps, scalable } in entries {
+    for Entry { name, description, bodies, joints, warmup, steps, scalable, .. } in entries {
         let scales = if scalable { "yes" } else { "no" };
         table.row(
             [&name as &dyn ToString, &bodies, &joints, &warmup, &steps, &scales, &description].map(ToString::to_string),

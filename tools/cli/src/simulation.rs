@@ -1,76 +1,141 @@
-//! A scene in a world, and the options that every command sets it up with.
+//! What the commands need of a world, whatever its dimensions.
 
+use std::any::Any;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, anyhow};
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
-use talux::{Backend, Phase, Pool, World, WorldBuilder};
-use talux_scheduler::{MAX_WORKERS, PhaseProfile};
+use serde::Serialize;
+use talux::{Backend, BodyId, BodyType, Counters, Phase, Profile, Profiling, World, d3};
+use talux_scheduler::PhaseProfile;
 
 use crate::label::Label;
 use crate::output::Named;
+use crate::setup::Setup;
 use crate::source::Source;
 use crate::stats::micros;
 
-pub fn worker_count() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=MAX_WORKERS as u64)
+/// A world of two or three dimensions. The methods are those of the same names in the engine.
+pub trait Simulation: Any {
+    fn step(&mut self, dt: f32, substeps: u32) -> talux::Result<()>;
+    fn backend(&self) -> Backend;
+    fn workers(&self) -> usize;
+    fn set_profiling(&mut self, level: Profiling);
+    fn profile(&self) -> &Profile;
+    fn counters(&self) -> Counters;
+    fn hash(&self) -> u64;
+    /// The state of a body, unless it has been destroyed.
+    fn body(&self, id: BodyId) -> Option<BodyState>;
 }
 
-pub fn backend_names() -> impl Iterator<Item = &'static str> {
-    [Backend::Auto].iter().chain(Backend::ALL).map(|backend| backend.name())
+#[derive(Serialize)]
+pub struct BodyState {
+    #[serde(skip)]
+    pub body_type: BodyType,
+    #[serde(flatten)]
+    pub motion: Motion,
+    pub awake: bool,
 }
 
-pub fn backend_named(name: &str) -> Backend {
-    Backend::ALL.iter().copied().find(|backend| backend.name().eq_ignore_ascii_case(name)).unwrap_or(Backend::Auto)
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Motion {
+    D2 { position: [f64; 2], angle: f32, velocity: [f32; 2], angular_velocity: f32 },
+    D3 { position: [f64; 3], rotation: [f32; 4], velocity: [f32; 3], angular_velocity: [f32; 3] },
 }
 
-pub fn backend_name() -> impl TypedValueParser<Value = Backend> {
-    PossibleValuesParser::new(backend_names()).map(|name| backend_named(&name))
-}
-
-/// The back ends that this CPU can run, slowest first.
-pub fn supported_backends() -> impl Iterator<Item = Backend> {
-    Backend::ALL.iter().copied().filter(|backend| backend.is_supported())
-}
-
-/// The back end that runs when `wanted` is asked for.
-pub fn resolve(wanted: Backend) -> Result<Backend> {
-    supported_backends().filter(|&backend| wanted == Backend::Auto || wanted == backend).last().ok_or_else(|| {
-        let supported: Vec<_> = supported_backends().map(Backend::name).collect();
-        anyhow!("this CPU cannot run the {wanted} back end; it runs {}", supported.join(", "))
-    })
-}
-
-/// How a world is run, none of which changes its results.
-#[derive(Clone, Copy)]
-pub struct Setup {
-    pub backend: Backend,
-    pub workers: usize,
-    pub pin: bool,
-}
-
-impl Setup {
-    pub fn builder(self) -> Result<WorldBuilder> {
-        let builder = World::builder().backend(resolve(self.backend)?).workers(self.workers);
-        if !self.pin || self.workers == 1 {
-            return Ok(builder);
+impl Motion {
+    /// The heading of each of the [`numbers`](Self::numbers) in a table.
+    pub fn headings(&self) -> &'static [&'static str] {
+        match self {
+            Self::D2 { .. } => &["x", "y", "angle", "vx", "vy", "spin"],
+            Self::D3 { .. } => &["x", "y", "z", "qx", "qy", "qz", "qw", "vx", "vy", "vz", "wx", "wy", "wz"],
         }
-        Ok(builder.executor(Arc::new(Pool::builder().threads(self.workers - 1).pin(true).build()?)))
+    }
+
+    pub fn numbers(&self) -> Vec<f64> {
+        let (position, rest): (&[f64], [&[f32]; 3]) = match self {
+            Self::D2 { position, angle, velocity, angular_velocity } => {
+                (position, [&[*angle], velocity, &[*angular_velocity]])
+            }
+            Self::D3 { position, rotation, velocity, angular_velocity } => {
+                (position, [rotation, velocity, angular_velocity])
+            }
+        };
+        position.iter().copied().chain(rest.concat().into_iter().map(f64::from)).collect()
     }
 }
 
-pub struct Simulation {
-    pub world: World,
+/// Implements [`Simulation`] for a world, given its variant of [`Motion`] and the name of a body's turn.
+macro_rules! simulation {
+    ($world:ty, $variant:ident, $turn:ident) => {
+        impl Simulation for $world {
+            fn step(&mut self, dt: f32, substeps: u32) -> talux::Result<()> {
+                self.step(dt, substeps)
+            }
+
+            fn backend(&self) -> Backend {
+                self.backend()
+            }
+
+            fn workers(&self) -> usize {
+                self.workers()
+            }
+
+            fn set_profiling(&mut self, level: Profiling) {
+                self.set_profiling(level);
+            }
+
+            fn profile(&self) -> &Profile {
+                self.profile()
+            }
+
+            fn counters(&self) -> Counters {
+                self.counters()
+            }
+
+            fn hash(&self) -> u64 {
+                self.hash()
+            }
+
+            fn body(&self, id: BodyId) -> Option<BodyState> {
+                let body = self.body(id).ok()?;
+                let motion = Motion::$variant {
+                    position: body.position().into(),
+                    $turn: body.$turn().into(),
+                    velocity: body.velocity().into(),
+                    angular_velocity: body.angular_velocity().into(),
+                };
+                Some(BodyState { body_type: body.body_type(), motion, awake: body.is_awake() })
+            }
+        }
+    };
+}
+
+simulation!(World, D2, angle);
+simulation!(d3::World, D3, rotation);
+
+const WRONG_KIND: &str = "this cannot be done with a scene of these dimensions";
+
+/// A world, and how to step and report it.
+pub struct Run {
+    pub world: Box<dyn Simulation>,
     pub label: Label,
 }
 
-impl Simulation {
+impl Run {
     pub fn new(source: &Source, setup: Setup) -> Result<Self> {
-        let (world, label) = source.build(setup.builder()?)?;
-        Ok(Self { world, label })
+        source.start(setup.host()?)
+    }
+
+    /// The world, for what only one of the two kinds can do. Each command has checked the kind before it starts.
+    pub fn world_as<W: Simulation>(&self) -> Result<&W> {
+        <dyn Any>::downcast_ref(&*self.world).context(WRONG_KIND)
+    }
+
+    pub fn world_as_mut<W: Simulation>(&mut self) -> Result<&mut W> {
+        <dyn Any>::downcast_mut(&mut *self.world).context(WRONG_KIND)
     }
 
     /// Takes `steps` steps, and returns the time of each in microseconds.
@@ -87,7 +152,7 @@ impl Simulation {
 
     /// Writes a snapshot.
     pub fn save(&self, path: &Path) -> Result<()> {
-        Ok(self.world.snapshot().with_attachment(&self.label.to_attachment()?).write(path)?)
+        Ok(self.world_as::<World>()?.snapshot().with_attachment(&self.label.to_attachment()?).write(path)?)
     }
 
     pub fn hash(&self) -> String {

@@ -5,11 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use talux::{Error, FileError, Snapshot, World, WorldBuilder};
-use talux_scenes::{BuiltIn, Scene};
+use talux::{Error, FileError, Snapshot, World};
+use talux_scenes::{AnyBuiltIn, AnyScene};
 
 use crate::destination::{Input, Kind};
 use crate::label::Label;
+use crate::setup::Host;
+use crate::simulation::Run;
 
 /// The steps that are taken when neither the user nor a built-in scene says otherwise: ten seconds at 60 Hz.
 pub const DEFAULT_STEPS: u32 = 600;
@@ -18,7 +20,7 @@ pub const DEFAULT_STEPS: u32 = 600;
 const BINARY: u8 = 0x89;
 
 enum Contents {
-    Scene(Box<Scene>),
+    Scene(AnyScene),
     Snapshot(Snapshot, Label),
 }
 
@@ -27,7 +29,7 @@ pub struct Source {
     /// The built-in scene's name, or the file's path as it was given.
     pub name: String,
     contents: Contents,
-    built_in: Option<&'static BuiltIn>,
+    built_in: Option<&'static AnyBuiltIn>,
     file: Option<PathBuf>,
     /// The size asked of a built-in scene that scales by particles.
     particles: Option<usize>,
@@ -40,13 +42,13 @@ impl Source {
     pub fn open(argument: &Path, bodies: Option<usize>) -> Result<Self> {
         let name = argument.to_string_lossy().into_owned();
         let is_bare_word = !name.contains(['.', '/', '\\']);
-        match BuiltIn::named(&name) {
+        match AnyBuiltIn::named(&name) {
             Ok(built_in) => {
                 let scene = bodies.map_or_else(|| Ok(built_in.scene()), |bodies| built_in.scaled(bodies))?;
                 Ok(Self {
                     name: built_in.name.to_owned(),
-                    particles: bodies.filter(|_| !scene.particles.is_empty()),
-                    contents: Contents::Scene(scene.into()),
+                    particles: bodies.filter(|_| matches!(&scene, AnyScene::D2(scene) if !scene.particles.is_empty())),
+                    contents: Contents::Scene(scene),
                     built_in: Some(built_in),
                     file: None,
                 })
@@ -59,7 +61,7 @@ impl Source {
                     let label = Label::of_snapshot(&snapshot, &world);
                     Contents::Snapshot(snapshot, label)
                 } else {
-                    Contents::Scene(Scene::load(argument)?.into())
+                    Contents::Scene(AnyScene::load(argument)?)
                 };
                 Ok(Self { name, contents, built_in: None, file: Some(argument.to_owned()), particles: None })
             }
@@ -80,7 +82,7 @@ impl Source {
         self.built_in.map_or((0, DEFAULT_STEPS), |built_in| (built_in.warmup, built_in.steps))
     }
 
-    pub fn scene(&self) -> Result<&Scene> {
+    pub fn scene(&self) -> Result<&AnyScene> {
         match &self.contents {
             Contents::Scene(scene) => Ok(scene),
             Contents::Snapshot(..) => bail!("{} is a snapshot, and this command takes a scene", self.name),
@@ -90,23 +92,33 @@ impl Source {
     /// What tells one size of a scene from another: its bodies, or its particles if it was scaled by those.
     pub fn bodies(&self) -> usize {
         match &self.contents {
-            Contents::Scene(scene) => self.particles.unwrap_or(scene.bodies.len()),
+            Contents::Scene(scene) => self.particles.unwrap_or(scene.body_count()),
             Contents::Snapshot(_, label) => label.bodies().count(),
         }
     }
 
-    pub fn build(&self, builder: WorldBuilder) -> Result<(World, Label)> {
-        match &self.contents {
-            Contents::Scene(scene) => {
-                let (world, ids) = scene.build(builder).map_err(|error| self.blame(error))?;
-                Ok((world, Label::of_scene(scene, &ids)))
-            }
-            Contents::Snapshot(snapshot, label) => {
-                let mut world = builder.build()?;
-                world.load(snapshot)?;
-                Ok((world, label.clone()))
-            }
+    pub fn is_3d(&self) -> bool {
+        matches!(self.contents, Contents::Scene(AnyScene::D3(_)))
+    }
+
+    /// Makes a new world of it.
+    pub fn start(&self, host: Host) -> Result<Run> {
+        macro_rules! built {
+            ($scene:ident, $builder:expr) => {{
+                let (world, ids) = $scene.build($builder).map_err(|error| self.blame(error))?;
+                let names = $scene.bodies.iter().map(|body| body.name.clone());
+                Run { world: Box::new(world), label: Label::new($scene.dt, $scene.substeps, &ids, names) }
+            }};
         }
+        Ok(match &self.contents {
+            Contents::Scene(AnyScene::D2(scene)) => built!(scene, host.builder_2d()),
+            Contents::Scene(AnyScene::D3(scene)) => built!(scene, host.builder_3d()),
+            Contents::Snapshot(snapshot, label) => {
+                let mut world = host.builder_2d().build()?;
+                world.load(snapshot)?;
+                Run { world: Box::new(world), label: label.clone() }
+            }
+        })
     }
 
     /// Adds the file's name to a fault in its scene.

@@ -44,6 +44,12 @@ impl Error {
         Self(Box::new(Details { cause: cause.to_string(), ..Details::default() }))
     }
 
+    #[cfg(feature = "d3")]
+    pub(crate) fn advising(mut self, advice: &str) -> Self {
+        self.0.cause = format!("{}; {advice}", self.0.cause);
+        self
+    }
+
     pub(crate) fn on_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
         self

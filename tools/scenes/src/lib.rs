@@ -7,13 +7,22 @@
 //! assert_eq!(scene.bodies[0].position, [0.0, 4.0]);
 //! # Ok::<(), talux_scenes::Error>(())
 //! ```
+//!
+//! The names at the root are those of two dimensions. The `d3` feature adds the module of that name, and `AnyScene`,
+//! which reads a file of either kind.
 
-mod body_ref;
+#[cfg(feature = "d3")]
+mod any;
+mod common;
 mod d2;
+#[cfg(feature = "d3")]
+pub mod d3;
 mod error;
 mod file;
 
-pub use body_ref::BodyRef;
+#[cfg(feature = "d3")]
+pub use any::{AnyBuiltIn, AnyScene};
+pub use common::{BodyKind, BodyRef, BuiltInOf, Motor, Settings};
 pub use d2::*;
 pub use error::Error;
 pub use file::{MAX_FILE_BYTES, MAX_FILE_ITEMS};

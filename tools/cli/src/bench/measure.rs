@@ -8,7 +8,8 @@ use super::noise::yardstick;
 use super::study::{Breakdown, Case, Row, Stage, WorkerTime};
 use super::trace::Trace;
 use crate::output;
-use crate::simulation::{Setup, Simulation};
+use crate::setup::Setup;
+use crate::simulation::Run;
 use crate::source::Source;
 use crate::stats::{Summary, mean, micros};
 
@@ -54,17 +55,17 @@ impl<'a> Job<'a> {
     }
 
     /// Starts from a new world, so that every round does the same work.
-    fn run(&self, profiling: Profiling, progress: &ProgressBar) -> Result<(Simulation, Round)> {
-        let mut simulation = Simulation::new(self.source, self.setup)?;
-        simulation.advance(self.case.warmup, progress)?;
-        simulation.world.set_profiling(profiling);
-        let steps_us = simulation.advance(self.case.steps, progress)?;
-        let round = Round { steps_us, yardstick_us: yardstick(), hash: simulation.hash() };
-        Ok((simulation, round))
+    fn run(&self, profiling: Profiling, progress: &ProgressBar) -> Result<(Run, Round)> {
+        let mut run = Run::new(self.source, self.setup)?;
+        run.advance(self.case.warmup, progress)?;
+        run.world.set_profiling(profiling);
+        let steps_us = run.advance(self.case.steps, progress)?;
+        let round = Round { steps_us, yardstick_us: yardstick(), hash: run.hash() };
+        Ok((run, round))
     }
 }
 
-fn row(case: Case, timed: Vec<Round>, traced: &Simulation) -> Row {
+fn row(case: Case, timed: Vec<Round>, traced: &Run) -> Row {
     let hash = traced.hash();
     let repeatable = timed.iter().all(|round| round.hash == hash);
     let rounds_us: Vec<_> = timed.iter().map(|round| mean(&round.steps_us)).collect();
@@ -88,7 +89,7 @@ fn row(case: Case, timed: Vec<Round>, traced: &Simulation) -> Row {
     }
 }
 
-fn breakdown(traced: &Simulation, steps: f64) -> Breakdown {
+fn breakdown(traced: &Run, steps: f64) -> Breakdown {
     let profile = traced.world.profile();
     let per_step = |time| micros(time) / steps;
     let stages = traced.stages().map(|(name, stage)| Stage {

@@ -22,7 +22,7 @@ use talux_scheduler::{MAX_WORKERS, topology};
 use crate::destination::{self, Kind};
 use crate::info::Machine;
 use crate::output::{self, count, remark};
-use crate::simulation;
+use crate::setup;
 use crate::source::Source;
 use baseline::{Baseline, Comparison};
 use measure::Job;
@@ -35,11 +35,11 @@ pub struct Args {
     #[arg(value_name = "SCENE", default_value = "stack")]
     scenes: Vec<PathBuf>,
     /// Worker counts [default: 1, 2, 4 ... up to the physical cores]
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = simulation::worker_count())]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = setup::worker_count())]
     workers: Vec<usize>,
     /// Back ends; `all` is every one that this CPU supports
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "auto", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(simulation::backend_names().chain(["all"])))]
+    #[arg(value_parser = PossibleValuesParser::new(setup::backend_names().chain(["all"])))]
     backend: Vec<String>,
     /// Body counts to scale built-in scenes to [default: each scene's own]
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
@@ -58,7 +58,7 @@ pub struct Args {
     pin: bool,
     /// Project the speed-up to these worker counts, or to 2, 4 ... 64 [default: without --workers, and in a plot of several]
     #[arg(long, value_name = "N,...", value_delimiter = ',', num_args = 0..=1, require_equals = true)]
-    #[arg(value_parser = simulation::worker_count())]
+    #[arg(value_parser = setup::worker_count())]
     project: Option<Vec<usize>>,
     /// Print one JSON object, with the time of every step
     #[arg(long)]
@@ -130,9 +130,9 @@ impl Args {
 
     fn backends(&self) -> Result<Vec<Backend>> {
         if self.backend.iter().any(|name| name.eq_ignore_ascii_case("all")) {
-            return Ok(simulation::supported_backends().collect());
+            return Ok(setup::supported_backends().collect());
         }
-        self.backend.iter().map(|name| simulation::resolve(simulation::backend_named(name))).collect()
+        self.backend.iter().map(|name| setup::resolve(setup::backend_named(name))).collect()
     }
 
     /// Every combination once, with the worker counts of one scene and back end side by side and rising.
@@ -146,7 +146,7 @@ impl Args {
             let (warmup, steps) = source.usual_span();
             let span = (self.warmup.unwrap_or(warmup), self.steps.unwrap_or(steps));
             for (&backend, &workers) in backends.iter().flat_map(|backend| workers.iter().map(move |n| (backend, n))) {
-                let job = Job::new(source, simulation::Setup { backend, workers, pin: self.pin }, span);
+                let job = Job::new(source, setup::Setup { backend, workers, pin: self.pin }, span);
                 if jobs.iter().all(|earlier| earlier.case != job.case) {
                     jobs.push(job);
                 }

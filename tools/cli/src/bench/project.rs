@@ -5,13 +5,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::{Serialize, Serializer};
-use talux::{Executor, Phase, Pool, Profiling, World};
+use talux::{Executor, Phase, Pool, Profiling};
 use talux_scheduler::{Projection, WaitCosts};
 
 use super::measure::Job;
 use super::study::{Row, Study};
 use crate::output::{self, Named, remark};
-use crate::simulation::Simulation;
+use crate::setup::Host;
 use crate::stats::micros;
 
 pub const USUAL_WORKERS: [usize; 6] = [2, 4, 8, 16, 32, 64];
@@ -143,16 +143,15 @@ fn wait_costs(most: usize, pin: bool) -> Result<(WaitCosts, Option<usize>)> {
 
 /// The engine chooses its batches by its worker count, so each count needs a world of its own.
 fn record(job: &Job, workers: usize, costs: &WaitCosts, progress: &ProgressBar) -> Result<Vec<Replayed>> {
-    let builder = World::builder().backend(job.setup.backend).workers(workers).executor(Arc::new(NoThreads));
-    let (world, label) = job.source.build(builder)?;
-    let mut simulation = Simulation { world, label };
+    let host = Host { backend: job.setup.backend, workers, executor: Some(Arc::new(NoThreads)) };
+    let mut run = job.source.start(host)?;
     // The warm-up is recorded too, so that the graph has its memory by the first step that counts.
-    simulation.world.set_profiling(Profiling::Blocks);
-    simulation.advance(job.case.warmup, progress)?;
+    run.world.set_profiling(Profiling::Blocks);
+    run.advance(job.case.warmup, progress)?;
     let slow = costs.times(SLOW_WAITS);
     let step = |_| {
-        simulation.advance(1, progress)?;
-        let graph = simulation.world.profile().graph().context("this platform has no clock to record steps with")?;
+        run.advance(1, progress)?;
+        let graph = run.world.profile().graph().context("this platform has no clock to record steps with")?;
         Ok(Replayed { usual: graph.replay(costs), slow_us: micros(graph.replay(&slow).wall) })
     };
     (0..job.case.steps).map(step).collect()

@@ -7,7 +7,7 @@ use talux_scheduler::SpanKind;
 
 use super::study::Case;
 use crate::output::remark;
-use crate::simulation::Simulation;
+use crate::simulation::Run;
 use crate::stats::micros;
 
 #[derive(Default, Serialize)]
@@ -33,7 +33,7 @@ struct Label {
 }
 
 impl Trace {
-    pub fn add(&mut self, case: &Case, traced: &Simulation) {
+    pub fn add(&mut self, case: &Case, traced: &Run) {
         self.cases += 1;
         let pid = self.cases;
         // A viewer takes equal ids for one thread, even in different processes, and 0 for the system's idle thread.

@@ -15,7 +15,8 @@ use talux::{Backend, BodyState, BodyType, Draw, DrawLayers, DrawnParticle, Drawn
 
 use crate::destination::{self, Kind};
 use crate::output;
-use crate::simulation::{self, Setup, Simulation};
+use crate::setup::{self, Setup};
+use crate::simulation::Run;
 use crate::source::Source;
 use animation::Animation;
 use camera::{Area, Camera, Framing, View};
@@ -50,7 +51,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     bodies: Option<usize>,
     /// Threads that share a step, this one included
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = simulation::worker_count())]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = setup::worker_count())]
     workers: usize,
 }
 
@@ -96,49 +97,50 @@ struct Shoot<'a> {
 
 impl Shoot<'_> {
     fn still(&self) -> Result<Vec<u8>> {
-        let mut simulation = self.start()?;
-        simulation.advance(self.steps, &self.progress)?;
+        let mut run = self.start()?;
+        run.advance(self.steps, &self.progress)?;
+        let world = run.world_as()?;
         let view = self.args.view.unwrap_or_else(|| {
-            let outlines = Outlines::of(&simulation.world);
+            let outlines = Outlines::of(world);
             let mut framing = Framing::new(outlines.fixed);
             framing.include(&outlines.moving);
             framing.view(self.args.size)
         });
-        Ok(self.canvas(&simulation, view)?.paint(&simulation.world, self.layers()).encode_png()?)
+        Ok(self.canvas(&run, view)?.paint(run.world_as()?, self.layers()).encode_png()?)
     }
 
     fn animation(&self) -> Result<Vec<u8>> {
         let view = self.args.view.map_or_else(|| self.rehearse(), Ok)?;
-        let simulation = self.start()?;
-        let mut canvas = self.canvas(&simulation, view)?;
+        let run = self.start()?;
+        let mut canvas = self.canvas(&run, view)?;
         let mut animation = Animation::new(self.args.size)?;
-        let seconds = f64::from(self.args.every) * f64::from(simulation.label.dt);
-        self.each_frame(simulation, |world| animation.push(canvas.paint(world, self.layers()), seconds))?;
+        let seconds = f64::from(self.args.every) * f64::from(run.label.dt);
+        self.each_frame(run, |world| animation.push(canvas.paint(world, self.layers()), seconds))?;
         animation.finish()
     }
 
     fn rehearse(&self) -> Result<View> {
-        let simulation = self.start()?;
-        let mut framing = Framing::new(Outlines::of(&simulation.world).fixed);
-        self.each_frame(simulation, |world| {
+        let run = self.start()?;
+        let mut framing = Framing::new(Outlines::of(run.world_as()?).fixed);
+        self.each_frame(run, |world| {
             framing.include(&Outlines::of(world).moving);
             Ok(())
         })?;
         Ok(framing.view(self.args.size))
     }
 
-    fn start(&self) -> Result<Simulation> {
+    fn start(&self) -> Result<Run> {
         let setup = Setup { backend: Backend::Auto, workers: self.args.workers, pin: false };
-        let mut simulation = Simulation::new(self.source, setup)?;
-        simulation.advance(self.args.warmup, &self.progress)?;
-        Ok(simulation)
+        let mut run = Run::new(self.source, setup)?;
+        run.advance(self.args.warmup, &self.progress)?;
+        Ok(run)
     }
 
-    fn each_frame(&self, mut simulation: Simulation, mut visit: impl FnMut(&World) -> Result<()>) -> Result<()> {
-        visit(&simulation.world)?;
+    fn each_frame(&self, mut run: Run, mut visit: impl FnMut(&World) -> Result<()>) -> Result<()> {
+        visit(run.world_as()?)?;
         for taken in (0..self.steps).step_by(self.args.every as usize) {
-            simulation.advance(self.args.every.min(self.steps - taken), &self.progress)?;
-            visit(&simulation.world)?;
+            run.advance(self.args.every.min(self.steps - taken), &self.progress)?;
+            visit(run.world_as()?)?;
         }
         Ok(())
     }
@@ -151,10 +153,10 @@ impl Shoot<'_> {
             .joints(shown(Overlay::Joints))
     }
 
-    fn canvas(&self, simulation: &Simulation, view: View) -> Result<Canvas> {
-        let bodies = simulation.label.bodies().filter_map(|(id, _)| simulation.world.body(id).ok());
+    fn canvas(&self, run: &Run, view: View) -> Result<Canvas> {
+        let bodies = run.label.bodies().filter_map(|(id, _)| Some((id, run.world.body(id)?)));
         let dynamic: Vec<_> =
-            bodies.filter(|body| body.body_type() == BodyType::Dynamic).map(|body| body.id()).collect();
+            bodies.filter(|(_, body)| body.body_type == BodyType::Dynamic).map(|(id, _)| id).collect();
         let colors = dynamic.iter().enumerate().map(|(index, &id)| (id, palette::body(index, dynamic.len())));
         Canvas::new(self.args.size, Camera::new(view, self.args.size), colors.collect::<HashMap<_, _>>())
     }

@@ -1,12 +1,9 @@
 //! The joints of a scene.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::joint_keys::JointKeys;
-use crate::error::{Error, Result, nearest, quoted};
-use crate::{BodyRef, LinearMotor, Motor, Scene, Spring};
+use crate::{BodyRef, LinearMotor, Motor, Spring};
 
 /// The motion that a joint allows. Points and axes are in the world, with the bodies in their starting poses.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,44 +124,5 @@ impl Joint {
     /// Whether its bodies collide, if it says.
     pub(crate) fn collision(&self) -> Option<bool> {
         (self.collide_connected || self.collision_refused).then_some(self.collide_connected)
-    }
-}
-
-impl Scene {
-    /// For each joint, the indices of its bodies `a` and `b`.
-    ///
-    /// # Errors
-    /// If a joint refers to a body that is not there, or by a name that several have.
-    pub fn jointed_bodies(&self) -> Result<Vec<[usize; 2]>> {
-        let mut named = BTreeMap::<&str, Vec<usize>>::new();
-        for (index, body) in self.bodies.iter().enumerate() {
-            if let Some(name) = &body.name {
-                named.entry(name).or_default().push(index);
-            }
-        }
-        let count = self.bodies.len();
-        let find = |body: &BodyRef| match body {
-            BodyRef::Index(index) if *index < count => Ok(*index),
-            BodyRef::Index(index) => {
-                Err(Error::new(format!("there is no body {index}: the scene has {count}, counted from 0")))
-            }
-            BodyRef::Name(name) => match named.get(name.as_str()).map(Vec::as_slice) {
-                Some(&[index]) => Ok(index),
-                Some([first, second, ..]) => Err(Error::new(format!(
-                    "bodies {first} and {second} are both named {}; rename one, or give an index",
-                    quoted(name)
-                ))),
-                _ => {
-                    let hint =
-                        nearest(name, named.keys().copied()).map(|near| format!("; did you mean {}?", quoted(near)));
-                    Err(Error::new(format!("no body is named {}{}", quoted(name), hint.unwrap_or_default())))
-                }
-            },
-        };
-        let pair = |joint: &Joint| -> Result<_> {
-            Ok([find(&joint.a).map_err(|e| e.under("a"))?, find(&joint.b).map_err(|e| e.under("b"))?])
-        };
-        let pairs = self.joints.iter().enumerate();
-        pairs.map(|(index, joint)| pair(joint).map_err(|e| e.at_index(index).under("joints"))).collect()
     }
 }

@@ -6,7 +6,7 @@ use talux::{BodyId, World, WorldBuilder};
 
 use crate::Scene;
 use crate::error::{Error, Result};
-use crate::file::{Key, Version, read};
+use crate::file::{Key, Version, dimensions, read, require_dimensions};
 
 /// Independent scenes that are shown one behind another.
 ///
@@ -33,6 +33,7 @@ impl Map {
     /// # Errors
     /// If they are neither, or there are no layers or more than [`MAX_LAYERS`](Self::MAX_LAYERS).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        require_dimensions(dimensions(bytes)?, 2)?;
         let layers = match read(bytes)? {
             Outline { bodies: Key::Given(_), layers: Key::Absent } => vec![read(bytes)?],
             _ => read::<MapKeys>(bytes)?.layers,

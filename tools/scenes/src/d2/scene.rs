@@ -1,9 +1,11 @@
 //! A whole scene.
 
 use serde::{Deserialize, Serialize};
+use talux::{World, WorldBuilder};
 
+use crate::common::scene_methods;
 use crate::error::{Error, Result};
-use crate::file::{Key, Version, keys};
+use crate::file::{Key, Version, keys, require_dimensions};
 use crate::{Body, Character, Joint, ParticleSettings, Particles, Settings, Water};
 
 /// A world's settings, bodies and joints, as plain data. Units are metres, kilograms, seconds and radians, unless its
@@ -36,18 +38,7 @@ pub struct Scene {
     pub particles: Vec<Particles>,
 }
 
-impl Scene {
-    /// A scene of these bodies, with the default settings and no joints.
-    pub fn new(bodies: impl IntoIterator<Item = Body>) -> Self {
-        Self { bodies: bodies.into_iter().collect(), ..Self::default() }
-    }
-
-    /// Appends a body and returns its index, by which joints refer to it.
-    pub fn add(&mut self, body: Body) -> usize {
-        self.bodies.push(body);
-        self.bodies.len() - 1
-    }
-}
+scene_methods!(2);
 
 impl Default for Scene {
     fn default() -> Self {
@@ -70,6 +61,7 @@ impl Default for Scene {
 keys! {
     struct SceneKeys {
         version: Option<Version>,
+        dimensions: u32,
         settings: Settings,
         gravity: [f32; 2],
         dt: f32,
@@ -93,6 +85,7 @@ impl TryFrom<SceneKeys> for Scene {
     type Error = Error;
 
     fn try_from(mut keys: SceneKeys) -> Result<Self> {
+        require_dimensions(keys.dimensions.or(2), 2)?;
         let default = Self::default();
         let settings = keys.settings.or(default.settings);
         Ok(Self {
@@ -116,6 +109,7 @@ impl From<Scene> for SceneKeys {
         let default = Scene::default();
         Self {
             version: Key::Given(Some(Version)),
+            dimensions: Key::Absent,
             settings: Key::unless(scene.settings, default.settings),
             gravity: Key::unless(scene.gravity, usual_gravity(&scene.settings)),
             bodies: Key::Given(scene.bodies),

@@ -106,6 +106,10 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Lenient<'_, D> {
 }
 
 fn unknown<E: Error>(what: &str, name: &str, known: Names) -> E {
+    #[cfg(feature = "d3")]
+    if let Some(cause) = super::foreign::explain(what, name, known) {
+        return E::custom(cause);
+    }
     E::custom(format_args!("unknown {what} {}; {}", quoted(name), advice(name, known)))
 }
 

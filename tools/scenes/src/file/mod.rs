@@ -5,7 +5,10 @@
 //! [`blame`] finds the key behind each of its refusals.
 
 mod blame;
+mod dimensions;
 mod fault;
+#[cfg(feature = "d3")]
+mod foreign;
 mod keys;
 mod lenient;
 mod names;
@@ -15,9 +18,10 @@ mod whole;
 mod write;
 
 pub(crate) use blame::blame;
+pub(crate) use dimensions::{dimensions, require_dimensions};
 pub(crate) use keys::{Key, Keys, State, Version, is_default, keys, missing_type};
 pub(crate) use names::keys_of;
-pub(crate) use read::{contents, read};
+pub(crate) use read::{load, read};
 pub(crate) use write::write;
 
 /// The size of the largest scene file that is read, in bytes. It holds half a million simple bodies.

@@ -17,8 +17,13 @@ use super::text::decode;
 use super::{MAX_FILE_BYTES, whole};
 use crate::error::{Error, Result};
 
+/// Gives the bytes of a file to `from_bytes`, and names the file in any error.
+pub(crate) fn load<T>(path: &Path, from_bytes: fn(&[u8]) -> Result<T>) -> Result<T> {
+    contents(path).and_then(|bytes| from_bytes(&bytes)).map_err(|error| error.in_file(path))
+}
+
 /// The bytes of a file, or of a pipe up to just past the limit.
-pub(crate) fn contents(path: &Path) -> Result<Vec<u8>> {
+fn contents(path: &Path) -> Result<Vec<u8>> {
     let unreadable = |error| Error::new(format!("cannot be read: {error}"));
     let file = File::open(path).map_err(unreadable)?;
     check_size(file.metadata().map_err(unreadable)?.len())?;
@@ -27,7 +32,7 @@ pub(crate) fn contents(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn check_size(bytes: u64) -> Result<()> {
+pub(super) fn check_size(bytes: u64) -> Result<()> {
     if bytes > MAX_FILE_BYTES as u64 {
         return Err(Error::new(format!("larger than the limit of {} MiB for a scene file", MAX_FILE_BYTES >> 20)));
     }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+pub(super) use crate::common::{Random, cell, side_of_square};
 use crate::{Body, BodyKind, Joint, JointKind, Shape, ShapeKind};
 
 pub(super) fn dynamic(x: f64, y: f64, shape: Shape) -> Body {
@@ -34,40 +35,4 @@ pub(super) fn regular_polygon(sides: usize, radius: f64) -> Shape {
         [(radius * cos) as f32, (radius * sin) as f32]
     };
     Shape::new(ShapeKind::Polygon { points: (0..sides).map(corner).collect(), radius: 0.0 })
-}
-
-/// The column and row of the `index`th cell of a grid that fills row by row.
-pub(super) fn cell(index: usize, columns: usize) -> (f64, f64) {
-    ((index % columns) as f64, (index / columns) as f64)
-}
-
-/// The whole number nearest to the square root, and at least 1.
-pub(super) fn side_of_square(area: f64) -> usize {
-    (area.sqrt().round() as usize).max(1)
-}
-
-/// Steele, Lea and Flood's SplitMix64. It is spelt out here because a scene must never change with a dependency.
-pub(super) struct Random(pub(super) u64);
-
-impl Random {
-    fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        z ^ (z >> 31)
-    }
-
-    pub(super) fn below(&mut self, end: usize) -> usize {
-        (self.bits() % end as u64) as usize
-    }
-
-    pub(super) fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * ((self.bits() >> 11) as f64 / (1u64 << 53) as f64)
-    }
-
-    pub(super) fn shuffle<T>(&mut self, items: &mut [T]) {
-        for end in (1..items.len()).rev() {
-            items.swap(end, self.below(end + 1));
-        }
-    }
 }

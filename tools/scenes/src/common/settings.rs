@@ -20,7 +20,7 @@ macro_rules! settings {
         }
 
         impl Settings {
-            pub(crate) fn applied_to(self, mut settings: talux::Settings) -> talux::Settings {
+            pub(crate) fn applied_to<V>(self, mut settings: talux::SettingsOf<V>) -> talux::SettingsOf<V> {
                 $(settings.$name = self.$name.unwrap_or(settings.$name);)+
                 settings
             }

@@ -1,0 +1,92 @@
+//! The shapes of a scene's bodies.
+
+use serde::{Deserialize, Serialize};
+
+use super::shape_keys::ShapeKeys;
+
+/// The form of a shape, in its body's frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ShapeKind {
+    /// A box along the body's axes.
+    Box {
+        /// Half its size along each axis.
+        half_extents: [f32; 3],
+        /// Where the middle is.
+        center: [f32; 3],
+    },
+    /// A ball.
+    Sphere {
+        /// Its radius.
+        radius: f32,
+        /// Where the middle is.
+        center: [f32; 3],
+    },
+    /// Everything within `radius` of a segment.
+    Capsule {
+        /// One end of the segment.
+        a: [f32; 3],
+        /// The other end.
+        b: [f32; 3],
+        /// Half the thickness.
+        radius: f32,
+    },
+    /// A convex polyhedron.
+    Hull {
+        /// Points in any order, of which it is the convex hull.
+        points: Vec<[f32; 3]>,
+    },
+    /// A surface of triangles, which only a static body can have.
+    Mesh {
+        /// The corners of the triangles.
+        vertices: Vec<[f32; 3]>,
+        /// Indices into `vertices`. A triangle collides on the side from which they run counter-clockwise.
+        triangles: Vec<[u32; 3]>,
+    },
+}
+
+pub(super) const ORIGIN: [f32; 3] = [0.0; 3];
+
+/// A form with its material and its collision filter.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "ShapeKeys", into = "ShapeKeys")]
+#[non_exhaustive]
+pub struct Shape {
+    /// The form.
+    pub kind: ShapeKind,
+    /// Mass per unit of volume.
+    pub density: f32,
+    /// The coefficient of friction. A contact uses the geometric mean of its two.
+    pub friction: f32,
+    /// The coefficient of restitution. A contact uses the larger of its two.
+    pub restitution: f32,
+    /// The bits that say what this shape is.
+    pub category: u64,
+    /// The categories that this shape collides with.
+    pub mask: u64,
+    /// Shapes that share a positive group always collide, and those that share a negative one never do.
+    pub group: i32,
+}
+
+impl Shape {
+    /// A form with the default material, which collides with everything.
+    pub fn new(kind: ShapeKind) -> Self {
+        let crate::Shape { density, friction, restitution, category, mask, group, .. } = crate::Shape::circle(0.0);
+        Self { kind, density, friction, restitution, category, mask, group }
+    }
+
+    /// A box centred on its body's origin.
+    pub fn cuboid(half_width: f32, half_height: f32, half_depth: f32) -> Self {
+        Self::new(ShapeKind::Box { half_extents: [half_width, half_height, half_depth], center: ORIGIN })
+    }
+
+    /// A sphere centred on its body's origin.
+    pub fn sphere(radius: f32) -> Self {
+        Self::new(ShapeKind::Sphere { radius, center: ORIGIN })
+    }
+
+    /// A capsule around the segment from `a` to `b`.
+    pub fn capsule(a: [f32; 3], b: [f32; 3], radius: f32) -> Self {
+        Self::new(ShapeKind::Capsule { a, b, radius })
+    }
+}

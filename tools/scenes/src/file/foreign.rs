@@ -1,0 +1,61 @@
+//! Recognising a key or a type that belongs to scenes of the other dimensions.
+
+use super::names::Names;
+use crate::error::quoted;
+
+/// Words that mean something in one place of a file, but only if that file has the other dimensions.
+struct Foreign {
+    /// A name that is known in that place and in no other.
+    place: &'static str,
+    words: Names,
+    /// What the file's own dimensions have instead.
+    instead: Option<&'static str>,
+}
+
+const fn only(place: &'static str, words: Names) -> Foreign {
+    Foreign { place, words, instead: None }
+}
+
+const fn like(place: &'static str, words: Names, instead: &'static str) -> Foreign {
+    Foreign { place, words, instead: Some(instead) }
+}
+
+const OF_2D: &[Foreign] = &[
+    only("dimensions", &["water", "characters", "particles", "particle_settings"]),
+    like("rotation", &["angle"], "\"rotation\", a quaternion [x, y, z, w]"),
+    only("rotation", &["dominance"]),
+    like("sphere", &["circle"], "\"sphere\""),
+    like("sphere", &["polygon"], "\"hull\""),
+    like("sphere", &["segment", "chain"], "\"mesh\""),
+    only("triangles", &["closed", "sensor", "conveyor_speed", "rolling_resistance", "one_way"]),
+    like(
+        "ball",
+        &["prismatic", "wheel", "distance", "rope", "pulley", "gear", "ratchet", "motor", "mouse", "filter"],
+        "\"ball\", \"revolute\" or \"weld\"",
+    ),
+    only("anchor", &["spring", "linear_motor", "linear_spring", "target", "break_force", "break_torque"]),
+];
+
+const OF_3D: &[Foreign] = &[
+    like("angle", &["rotation"], "\"angle\""),
+    like("fixed_rotation", &["rotation_locks"], "\"fixed_rotation\""),
+    only("lock_y", &["lock_z"]),
+    like("circle", &["sphere"], "\"circle\""),
+    like("circle", &["hull"], "\"polygon\""),
+    like("circle", &["mesh"], "\"chain\""),
+    like("closed", &["vertices", "triangles"], "\"points\""),
+    like("prismatic", &["ball"], "\"revolute\""),
+];
+
+/// Why `word`, a key or a type as `what` says, is not among the `known` ones, if the dimensions are the reason.
+pub(super) fn explain(what: &str, word: &str, known: Names) -> Option<String> {
+    let applies = |foreign: &&Foreign| {
+        known.contains(&foreign.place) && foreign.words.iter().any(|other| other.eq_ignore_ascii_case(word))
+    };
+    let (foreign, scenes, own) = match OF_2D.iter().find(applies) {
+        Some(foreign) => (foreign, "2D scenes", "3D"),
+        None => (OF_3D.iter().find(applies)?, "scenes that say \"dimensions\": 3", "2D"),
+    };
+    let instead = foreign.instead.map(|instead| format!("; in {own}, use {instead}")).unwrap_or_default();
+    Some(format!("the {what} {} is only for {scenes}{instead}", quoted(word)))
+}
