@@ -5,8 +5,9 @@
 mod random;
 
 use bytemuck::cast_slice;
+use talux_kernels::Advance;
 use talux_kernels::boxes::{Boxes, Leaves, Overlaps, Proxies};
-use talux_kernels::d2::body::{Advance, Bodies, Extent, Frame, Mobility, Motion, Rest};
+use talux_kernels::d2::body::{Bodies, Extent, Frame, Mobility, Motion, Rest};
 use talux_kernels::d2::collide::{Core, Hull, Pairs, Shapes, Tolerances};
 use talux_kernels::d2::contact::{self, Sharing, Strain};
 use talux_kernels::d2::course::{Courses, Encounter};

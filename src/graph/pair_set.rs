@@ -61,6 +61,12 @@ impl PairSet {
         !self.keys.is_empty() && self.keys[self.find(key)] == key
     }
 
+    /// Starts to bring the place of `key`, in a set that has any, into the cache.
+    #[inline]
+    pub fn expect(&self, key: u64) {
+        talux_kernels::prefetch(&self.keys[self.home(key)]);
+    }
+
     #[inline]
     pub fn insert(&mut self, key: u64) {
         let index = self.find(key);

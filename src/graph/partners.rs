@@ -4,6 +4,9 @@
 //! cache miss and a mispredicted branch. Here a pair is listed in half a cache line beside its lower shape, and only
 //! the pairs of a shape that touches very many others spill into a table.
 
+use bytemuck::{Pod, Zeroable};
+use wide::i32x4;
+
 use super::pair_set::{PairSet, pair};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -12,8 +15,8 @@ use crate::base::mirror::mirror;
 /// Marks a free place: slot zero is never the higher of a pair.
 const FREE: u32 = 0;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
 struct Listed {
     higher: [u32; 7],
     /// How many more are in the table.
@@ -24,7 +27,9 @@ impl Listed {
     /// A bit for each place that holds `shape`.
     #[inline]
     fn places_of(&self, shape: u32) -> u32 {
-        self.higher.iter().rev().fold(0, |places, &held| places << 1 | u32::from(held == shape))
+        let [low, high] = bytemuck::cast::<_, [i32x4; 2]>(*self);
+        let places = |half: i32x4| half.simd_eq(i32x4::splat(shape as i32)).to_bitmask();
+        (places(low) | places(high) << 4) & ((1 << self.higher.len()) - 1)
     }
 }
 
@@ -69,14 +74,16 @@ impl Partners {
     pub fn contains(&self, key: u64) -> bool {
         let [lower, higher] = pair(key);
         let listed = &self.listed[lower as usize];
-        let found = listed.higher.iter().fold(false, |found, &held| found | (held == higher));
-        found | (listed.spilled > 0 && self.table.contains(key))
+        (listed.places_of(higher) != 0) | (listed.spilled > 0 && self.table.contains(key))
     }
 
     /// Starts to bring a pair's place into the cache.
     #[inline]
     pub fn expect(&self, key: u64) {
         talux_kernels::prefetch(self.listed.as_ptr().wrapping_add(pair(key)[0] as usize));
+        if self.spilled > self.listed.len() {
+            self.table.expect(key);
+        }
     }
 
     #[inline]

@@ -47,11 +47,13 @@ impl Space<'_> {
     pub fn may_touch(&self, [a, b]: [u32; 2]) -> bool {
         let (one, other) = (&self.shapes.cores[a as usize], &self.shapes.cores[b as usize]);
         let (either, both) = (one.flags | other.flags, one.flags & other.flags);
+        let is_jointed =
+            || self.graph.joints.len() > 0 && self.graph.is_jointed(one.body) | self.graph.is_jointed(other.body);
         one.body != other.body
             && either & (DYNAMIC | SENSOR) != 0
             && both & SENSOR == 0
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
-            && (self.graph.joints.len() == 0 || self.joints_allow([a, b], either & SENSOR != 0))
+            && (!is_jointed() || self.joints_allow([a, b], either & SENSOR != 0))
     }
 
     #[inline]

@@ -6,11 +6,13 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use bytemuck::cast;
 use talux_kernels::d2::body::Bodies;
 use talux_kernels::d2::contact::{self, Sharing};
 use talux_kernels::d2::joint::{self, JointKernel};
 use talux_kernels::d2::manifold::Contact;
-use talux_kernels::{BLOCK, Floats, Isa, ViewMut};
+use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch};
+use wide::f32x4;
 
 use super::runaway::are_sound;
 use crate::d2::step::assembly::Views;
@@ -279,17 +281,22 @@ impl Sweeper<'_> {
     fn add_kicks(&self) {
         let (run, first) = (self.group.contacts[CROWD], self.first_blocks[CROWD]);
         let blocks = self.solve.scratch.blocks.read().slice(first..first + run.blocks());
-        let extras = self.solve.scratch.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
-        for (index, (block, extras)) in blocks.iter().zip(extras).enumerate() {
+        let all_extras = self.solve.scratch.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
+        let velocities = self.solve.columns.bodies.velocities;
+        for (index, (block, extras)) in blocks.iter().zip(all_extras).enumerate() {
+            if let Some((block, extras)) = blocks.get(index + 2).zip(all_extras.get(index + 2)) {
+                block.rows.iter().for_each(|rows| prefetch(rows));
+                extras.kicks.as_flattened().iter().step_by(4).for_each(|kick| prefetch(kick));
+            }
             for slot in 0..BLOCK.min(run.len - index * BLOCK) {
                 for side in 0..2 {
                     let (row, kick) = (block.rows[side].get(slot), extras.kicks[side][slot]);
                     // Its kick is zero unless the solver has diverged, which must not spread through the ground.
-                    if self.solve.columns.bodies.velocities.read().get(row).inverse_mass > 0.0 {
+                    if velocities.read().get(row).inverse_mass > 0.0 {
                         // SAFETY: this stage has one block, and the group's dynamic bodies are its own.
-                        let velocity = unsafe { self.solve.columns.bodies.velocities.get_mut(row) };
-                        velocity.linear = [velocity.linear[0] + kick.linear[0], velocity.linear[1] + kick.linear[1]];
-                        velocity.angular += kick.angular;
+                        let velocity = unsafe { velocities.get_mut(row) };
+                        // All four lanes, since the next kernel reads all four. A kick has no mass.
+                        *velocity = cast(cast::<_, f32x4>(*velocity) + cast::<_, f32x4>(kick));
                     }
                 }
             }
