@@ -16,7 +16,7 @@ use crate::base::error::Result;
 use crate::base::float::max;
 use crate::base::mirror::mirror;
 use awake::Awake;
-pub(crate) use region::{Ball, Region, longest_side};
+pub(crate) use region::{Ball, Region};
 use tree::Tree;
 
 /// At this many metres from the origin, rounding widens a box by as much as its margin does.
@@ -66,7 +66,7 @@ impl<const N: usize> Broad<N> {
     #[inline]
     pub fn better_origin(&self, metre: f32) -> Option<[f64; N]> {
         let bounds = self.awake.bounds();
-        let (middle, size) = (bounds.center(), longest_side(bounds));
+        let (middle, size) = (bounds.center(), (0..N).map(|axis| bounds.high[axis] - bounds.low[axis]).fold(0.0, max));
         let distance = middle.into_iter().map(f32::abs).fold(0.0, max);
         (distance > max(FAR * metre, GAIN * size))
             .then(|| std::array::from_fn(|axis| self.origin()[axis] + f64::from(middle[axis])))

@@ -34,12 +34,6 @@ impl<const N: usize> Region<N> for [[f64; N]; 2] {
     }
 }
 
-/// Zero for an empty box.
-#[inline]
-pub(crate) fn longest_side<const N: usize>(Bounds { low, high }: Bounds<N>) -> f32 {
-    (0..N).map(|axis| high[axis] - low[axis]).fold(0.0, max)
-}
-
 /// A ball among the boxes, which counts from their origin.
 #[derive(Clone, Copy)]
 pub(crate) struct Ball<const N: usize> {

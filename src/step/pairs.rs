@@ -15,7 +15,7 @@ use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
 use crate::broad::awake::Awake;
-use crate::broad::{Ball, Broad, longest_side};
+use crate::broad::{Ball, Broad};
 use crate::graph::Graph;
 use crate::graph::caches::{Cache, Caches, Change};
 use crate::graph::islands::Walks;
@@ -33,6 +33,8 @@ const MAX_SKIN_STEPS: f32 = 32.0;
 const MOST_CANDIDATES: usize = 12;
 /// A sort costs about this many box tests for each shape.
 const SORT_COST: u64 = 8;
+/// So few shapes of a block are tested against a twig of the static tree one by one.
+const FEW_SHAPES: u32 = 5;
 
 pub(crate) struct Pairs {
     /// Oriented pairs whose boxes overlap and that may touch. None was in contact when it was listed.
@@ -242,20 +244,23 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
                 set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
             };
             self.broad.sleepers.descend(test, &mut add);
-            // A terrain has many small pieces in the corners of a shape's box, which the ball around the shape clears.
-            let (mut known, size) = (0, longest_side(bounds));
-            self.broad.statics.descend_to_boxes(test, |other, leaf, slots| {
-                if longest_side(leaf) > size {
-                    return add(other, slots);
+            let mut known = 0;
+            self.broad.statics.descend_to_twigs(test, |twig, slots| {
+                if slots.count_ones() > FEW_SHAPES {
+                    return twig.visit(test, &mut add);
                 }
-                for slot in set_bits(slots & !known) {
-                    balls[slot % BLOCK] = self.broad.ball(self.admit.ball(shapes[slot % BLOCK]));
+                // A terrain has many small pieces in the corners of a shape's box, which the ball around the shape clears.
+                for slot in set_bits(slots).map(|slot| slot % BLOCK) {
+                    if known & 1 << slot == 0 {
+                        (balls[slot], known) = (self.broad.ball(self.admit.ball(shapes[slot])), known | 1 << slot);
+                    }
+                    let (own, ball) = (boxes.get(slot), balls[slot]);
+                    for other in twig.passing(|leaf| own.overlaps(&leaf) & ball.reaches(leaf)) {
+                        self.admit.expect(other);
+                        self.graph.contacts.pairs.expect(key([other, shapes[slot]]));
+                        add(other, 1 << slot);
+                    }
                 }
-                known |= slots;
-                self.admit.expect(other);
-                self.graph.contacts.pairs.expect(key([other, other]));
-                let reaches = |slot: usize| u32::from(balls[slot % BLOCK].reaches(leaf)) << slot;
-                add(other, set_bits(slots).map(reaches).sum());
             });
         }
         propose(&mut overlaps);

@@ -6,7 +6,8 @@ use talux_kernels::boxes::Bounds;
 use talux_kernels::{Floats, prefetch};
 
 use super::Tree;
-use super::node::{Entry, FANOUT, MAX_LEVELS, NONE};
+use super::node::{FANOUT, MAX_LEVELS, NONE, Node};
+use crate::base::bits::set_bits;
 use crate::base::float::min;
 use crate::broad::Region;
 
@@ -16,65 +17,87 @@ const STACK: usize = MAX_LEVELS * (FANOUT - 1) + 1;
 /// that which of two nearly equal hits wins does not depend on the order in which they are met.
 const CAST_SLACK: f64 = 1e-5;
 
+/// A node whose entries are leaves.
+#[derive(Clone, Copy)]
+pub(crate) struct Twig<'a, const N: usize>(&'a Node<N>);
+
+impl<const N: usize> Twig<'_, N> {
+    #[inline(always)]
+    fn leaves(self) -> impl Iterator<Item = (u32, Bounds<N>)> {
+        self.0.used().iter().map(|entry| (entry.item, entry.bounds))
+    }
+
+    /// Visits each item for whose box `test` gives a mask other than zero, with that mask.
+    #[inline(always)]
+    pub fn visit(self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
+        for (item, mask) in self.leaves().map(|(item, leaf)| (item, test(leaf))).filter(|&(_, mask)| mask != 0) {
+            visit(item, mask);
+        }
+    }
+
+    /// The items whose boxes pass `test`. It tests them all before it branches on any.
+    #[inline(always)]
+    pub fn passing(self, test: impl Fn(Bounds<N>) -> bool) -> impl Iterator<Item = u32> {
+        let passed = self.0.used().iter().rev().fold(0, |bits, entry| bits << 1 | u32::from(test(entry.bounds)));
+        set_bits(passed).map(move |slot| self.0.entries[slot % FANOUT].item)
+    }
+}
+
 impl<const N: usize> Tree<N> {
     /// Visits the item of every box that overlaps `bounds`, once both are rounded out, until `visit` returns false.
     #[inline]
     pub fn query(&self, bounds: impl Region<N>, mut visit: impl FnMut(u32) -> bool) {
         let bounds = bounds.seen_from(self.origin);
-        self.walk(|node| u32::from(node.overlaps(&bounds)), |entry, _| visit(entry.item));
+        let test = |node: Bounds<N>| u32::from(node.overlaps(&bounds));
+        self.walk(test, |twig, _| twig.leaves().all(|(item, leaf)| test(leaf) == 0 || visit(item)));
     }
 
     /// Goes into every box for which `test` gives a mask other than zero, and visits
     /// each such leaf's item with its mask.
     #[inline(always)]
-    pub fn descend(&self, test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
-        self.descend_to_boxes(
-            test,
+    pub fn descend(&self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
+        self.descend_to_twigs(
+            &test,
             #[inline(always)]
-            |item, _, mask| visit(item, mask),
+            |twig, _| twig.visit(&test, &mut visit),
         );
     }
 
-    /// Like [`descend`](Self::descend), and also gives each leaf's box.
+    /// Like [`descend`](Self::descend), but stops above the leaves. A tree of one twig gives it a full mask.
     #[inline(always)]
-    pub fn descend_to_boxes(&self, test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(u32, Bounds<N>, u32)) {
+    pub fn descend_to_twigs(&self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(Twig<'_, N>, u32)) {
         self.walk(
             test,
             #[inline(always)]
-            |entry, mask| {
-                visit(entry.item, entry.bounds, mask);
+            |twig, mask| {
+                visit(twig, mask);
                 true
             },
         );
     }
 
     #[inline(always)]
-    fn walk(&self, mut test: impl FnMut(Bounds<N>) -> u32, mut visit: impl FnMut(&Entry<N>, u32) -> bool) {
-        let mut stack = [0; STACK];
-        stack[0] = self.root;
+    fn walk(&self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(Twig<'_, N>, u32) -> bool) {
+        let mut stack = [(0, 0); STACK];
+        stack[0] = (self.root, u32::MAX);
         let mut waiting = usize::from(self.root != NONE);
         while waiting > 0 {
             waiting -= 1;
-            let node = &self.nodes[stack[waiting] as usize];
-            if node.height > 0 {
-                let first = waiting;
-                for entry in node.used() {
-                    // Written always and kept if it passes, because a branch here could not be predicted.
-                    stack[waiting] = entry.child;
-                    waiting += usize::from(test(entry.bounds) != 0);
-                }
-                // A large tree does not stay in the cache, and this way the children arrive together.
-                for &child in &stack[first..waiting] {
-                    let child = self.nodes.as_ptr().wrapping_add(child as usize).cast::<Floats>();
-                    (0..3).for_each(|line| prefetch(child.wrapping_add(line)));
-                }
-            } else {
-                for entry in node.used() {
-                    let mask = test(entry.bounds);
-                    if mask != 0 && !visit(entry, mask) {
-                        return;
-                    }
-                }
+            let (node, mask) = (&self.nodes[stack[waiting].0 as usize], stack[waiting].1);
+            if node.height == 0 {
+                if visit(Twig(node), mask) { continue } else { return }
+            }
+            let first = waiting;
+            for entry in node.used() {
+                // Written always and kept if it passes, because a branch here could not be predicted.
+                let mask = test(entry.bounds);
+                stack[waiting] = (entry.child, mask);
+                waiting += usize::from(mask != 0);
+            }
+            // A large tree does not stay in the cache, and this way the children arrive together.
+            for &(child, _) in &stack[first..waiting] {
+                let child = self.nodes.as_ptr().wrapping_add(child as usize).cast::<Floats>();
+                (0..3).for_each(|line| prefetch(child.wrapping_add(line)));
             }
         }
     }

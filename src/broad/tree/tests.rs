@@ -163,14 +163,15 @@ fn a_search_among_160_000_tiles_tests_few_boxes_whatever_their_order_or_company(
     let mixed: Vec<_> = (0..TILES).map(|i| tile(scattered(i), if i % 4000 == 0 { 50.0 } else { 0.5 })).collect();
     for boxes in [in_order, shuffled, mixed] {
         let (tree, _) = filled(&boxes);
-        let (mut tests, mut hits) = (0, 0);
+        let (tests, mut hits) = (std::cell::Cell::new(0), 0);
         for probe in (0..1000).map(|i| tile(scattered(i), 0.25).rounded_out()) {
             let test = |node| {
-                tests += 1;
+                tests.set(tests.get() + 1);
                 u32::from(probe.overlaps(&node))
             };
             tree.descend(test, |_, _| hits += 1);
         }
+        let tests = tests.get();
         // A perfect binary tree would test two boxes on each of its 17 levels.
         assert!(hits >= 1000 && tests < 1000 * 4 * 34, "{tests} tests for {hits} hits");
     }
