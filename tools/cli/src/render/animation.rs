@@ -6,7 +6,7 @@ use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use tiny_skia::Pixmap;
 
-use super::palette::{self, Rgb};
+use super::palette::Rgb;
 
 /// The index that leaves a pixel as it was in the frame before. The palette does not reach it.
 const UNCHANGED: u8 = u8::MAX;
@@ -24,8 +24,7 @@ pub struct Animation {
 }
 
 impl Animation {
-    pub fn new([width, height]: [u16; 2]) -> Result<Self> {
-        let palette = palette::all();
+    pub fn new([width, height]: [u16; 2], palette: Vec<Rgb>) -> Result<Self> {
         let mut encoder = Encoder::new(Vec::new(), width, height, palette.as_flattened())?;
         encoder.set_repeat(Repeat::Infinite)?;
         let on_screen = vec![UNCHANGED; usize::from(width) * usize::from(height)];

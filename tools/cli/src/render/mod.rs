@@ -1,26 +1,28 @@
 //! `talux render`
 
 mod animation;
-mod camera;
-mod canvas;
+mod d2;
+mod d3;
+mod framing;
 mod palette;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
-use talux::{Backend, BodyState, BodyType, Draw, DrawLayers, DrawnParticle, DrawnShape, World};
+use talux::{Backend, BodyId, BodyType};
+use tiny_skia::Pixmap;
 
 use crate::destination::{self, Kind};
 use crate::output;
 use crate::setup::{self, Setup};
-use crate::simulation::Run;
+use crate::simulation::{Run, Simulation};
 use crate::source::Source;
 use animation::Animation;
-use camera::{Area, Camera, Framing, View};
-use canvas::Canvas;
+use framing::{Framing, Outlines};
+use palette::Rgb;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,9 +43,11 @@ pub struct Args {
     /// The picture's size in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "960x540", value_parser = picture_size)]
     size: [u16; 2],
-    /// The middle of the picture and its width, in metres [default: wherever things move]
+    /// In 2D, the middle of the picture and its width, in metres [default: wherever things move]
     #[arg(long, value_name = "X,Y,WIDTH", allow_hyphen_values = true)]
-    view: Option<View>,
+    view: Option<d2::View>,
+    #[command(flatten)]
+    camera: d3::CameraArgs,
     /// What to draw over the shapes
     #[arg(long, value_name = "WHAT,...", value_delimiter = ',', ignore_case = true)]
     show: Vec<Overlay>,
@@ -59,7 +63,7 @@ pub struct Args {
 enum Overlay {
     /// The box around each shape
     Bounds,
-    /// Contact points and normals, by their colour in the constraint graph
+    /// Contact points and normals; in 2D, by their colour in the constraint graph
     Contacts,
     /// Joint anchors, with a line to each body
     Joints,
@@ -79,13 +83,39 @@ pub fn main(args: &Args) -> Result<()> {
     };
     let source = Source::open(&args.scene, args.bodies)?;
     destination::check(source.input(), &[("--output", Kind::Picture, Some(&args.output))])?;
-    let (usual_warmup, usual_steps) = source.usual_span();
-    let steps = args.steps.unwrap_or(usual_warmup + usual_steps);
-    // An animation is framed by a rehearsal. The run that is drawn then comes out the same, bit for bit.
-    let passes = if animated && args.view.is_none() { 2 } else { 1 };
-    let progress = output::progress_bar(passes * (u64::from(args.warmup) + u64::from(steps)))?;
-    let shoot = Shoot { args, source: &source, steps, progress };
-    output::write_file(&args.output, if animated { shoot.animation()? } else { shoot.still()? })
+    let bytes = if source.is_3d() {
+        ensure!(args.view.is_none(), "--view is for 2D scenes, and {} is 3D; use --eye and --target", source.name);
+        args.camera.check()?;
+        Shoot::draw::<d3::Studio, 3>(args, &source, animated)?
+    } else {
+        ensure!(
+            !args.camera.is_given(),
+            "--eye, --target and --fov are for 3D scenes, and {} is 2D; use --view",
+            source.name
+        );
+        Shoot::draw::<d2::Easel, 2>(args, &source, animated)?
+    };
+    output::write_file(&args.output, bytes)
+}
+
+/// The colour of each dynamic body.
+type Colors = HashMap<BodyId, Rgb>;
+
+/// What draws a world of `N` dimensions.
+trait Painter<const N: usize>: Sized {
+    type World: Simulation;
+    /// Bodies take every so many of the palette's colours.
+    const COLOR_STRIDE: usize;
+
+    /// Every colour that a GIF of its pictures needs.
+    fn palette() -> Vec<Rgb>;
+
+    fn outlines(world: &Self::World) -> Outlines<N>;
+
+    /// A painter that shows what the options say, or else what `framing` has taken in.
+    fn new(args: &Args, framing: &Framing<N>, colors: Colors) -> Result<Self>;
+
+    fn paint(&mut self, world: &Self::World) -> &Pixmap;
 }
 
 struct Shoot<'a> {
@@ -95,48 +125,60 @@ struct Shoot<'a> {
     progress: ProgressBar,
 }
 
-impl Shoot<'_> {
-    fn still(&self) -> Result<Vec<u8>> {
-        let mut run = self.start()?;
-        run.advance(self.steps, &self.progress)?;
-        let world = run.world_as()?;
-        let view = self.args.view.unwrap_or_else(|| {
-            let outlines = Outlines::of(world);
-            let mut framing = Framing::new(outlines.fixed);
-            framing.include(&outlines.moving);
-            framing.view(self.args.size)
-        });
-        Ok(self.canvas(&run, view)?.paint(run.world_as()?, self.layers()).encode_png()?)
+impl<'a> Shoot<'a> {
+    /// The contents of the picture's file.
+    fn draw<P: Painter<N>, const N: usize>(args: &'a Args, source: &'a Source, animated: bool) -> Result<Vec<u8>> {
+        let (usual_warmup, usual_steps) = source.usual_span();
+        let steps = args.steps.unwrap_or(usual_warmup + usual_steps);
+        // An animation is framed by a rehearsal. The run that is drawn then comes out the same, bit for bit. A 3D one
+        // has a rehearsal even if its camera is given, to find where shadows are needed.
+        let rehearsed = animated && args.view.is_none();
+        let passes = if rehearsed { 2 } else { 1 };
+        let progress = output::progress_bar(passes * (u64::from(args.warmup) + u64::from(steps)))?;
+        let shoot = Self { args, source, steps, progress };
+        match (animated, rehearsed) {
+            (false, _) => shoot.still::<P, N>(),
+            (true, false) => shoot.animation::<P, N>(&Framing::new(Vec::new())),
+            (true, true) => shoot.animation::<P, N>(&shoot.rehearse::<P, N>()?),
+        }
     }
 
-    fn animation(&self) -> Result<Vec<u8>> {
-        let view = self.args.view.map_or_else(|| self.rehearse(), Ok)?;
+    fn still<P: Painter<N>, const N: usize>(&self) -> Result<Vec<u8>> {
+        let mut run = self.start()?;
+        run.advance(self.steps, &self.progress)?;
+        let Outlines { fixed, moving } = P::outlines(run.world_as()?);
+        let mut framing = Framing::new(fixed);
+        framing.include(&moving);
+        let mut painter = P::new(self.args, &framing, colors(&run, P::COLOR_STRIDE))?;
+        Ok(painter.paint(run.world_as()?).encode_png()?)
+    }
+
+    fn animation<P: Painter<N>, const N: usize>(&self, framing: &Framing<N>) -> Result<Vec<u8>> {
         let run = self.start()?;
-        let mut canvas = self.canvas(&run, view)?;
-        let mut animation = Animation::new(self.args.size)?;
+        let mut painter = P::new(self.args, framing, colors(&run, P::COLOR_STRIDE))?;
+        let mut animation = Animation::new(self.args.size, P::palette())?;
         let seconds = f64::from(self.args.every) * f64::from(run.label.dt);
-        self.each_frame(run, |world| animation.push(canvas.paint(world, self.layers()), seconds))?;
+        self.each_frame(run, |world| animation.push(painter.paint(world), seconds))?;
         animation.finish()
     }
 
-    fn rehearse(&self) -> Result<View> {
+    fn rehearse<P: Painter<N>, const N: usize>(&self) -> Result<Framing<N>> {
         let run = self.start()?;
-        let mut framing = Framing::new(Outlines::of(run.world_as()?).fixed);
+        let mut framing = Framing::new(P::outlines(run.world_as()?).fixed);
         self.each_frame(run, |world| {
-            framing.include(&Outlines::of(world).moving);
+            framing.include(&P::outlines(world).moving);
             Ok(())
         })?;
-        Ok(framing.view(self.args.size))
+        Ok(framing)
     }
 
     fn start(&self) -> Result<Run> {
-        let setup = Setup { backend: Backend::Auto, workers: self.args.workers, pin: false };
-        let mut run = Run::new(self.source, setup)?;
+        let mut run = Run::new(self.source, Setup { backend: Backend::Auto, workers: self.args.workers, pin: false })?;
         run.advance(self.args.warmup, &self.progress)?;
         Ok(run)
     }
 
-    fn each_frame(&self, mut run: Run, mut visit: impl FnMut(&World) -> Result<()>) -> Result<()> {
+    fn each_frame<W: Simulation>(&self, mut run: Run, mut visit: impl FnMut(&W) -> Result<()>) -> Result<()> {
         visit(run.world_as()?)?;
         for taken in (0..self.steps).step_by(self.args.every as usize) {
             run.advance(self.args.every.min(self.steps - taken), &self.progress)?;
@@ -144,46 +186,10 @@ impl Shoot<'_> {
         }
         Ok(())
     }
-
-    fn layers(&self) -> DrawLayers {
-        let shown = |overlay| self.args.show.contains(&overlay);
-        DrawLayers::default()
-            .bounds(shown(Overlay::Bounds))
-            .contacts(shown(Overlay::Contacts))
-            .joints(shown(Overlay::Joints))
-    }
-
-    fn canvas(&self, run: &Run, view: View) -> Result<Canvas> {
-        let bodies = run.label.bodies().filter_map(|(id, _)| Some((id, run.world.body(id)?)));
-        let dynamic: Vec<_> =
-            bodies.filter(|(_, body)| body.body_type == BodyType::Dynamic).map(|(id, _)| id).collect();
-        let colors = dynamic.iter().enumerate().map(|(index, &id)| (id, palette::body(index, dynamic.len())));
-        Canvas::new(self.args.size, Camera::new(view, self.args.size), colors.collect::<HashMap<_, _>>())
-    }
 }
 
-/// The area of each shape in a world.
-#[derive(Default)]
-struct Outlines {
-    fixed: Vec<Area>,
-    moving: Vec<Area>,
-}
-
-impl Outlines {
-    fn of(world: &World) -> Self {
-        let mut outlines = Self::default();
-        world.draw(DrawLayers::default(), &mut outlines);
-        outlines
-    }
-}
-
-impl Draw for Outlines {
-    fn shape(&mut self, shape: &DrawnShape) {
-        let list = if shape.state == BodyState::Static { &mut self.fixed } else { &mut self.moving };
-        list.push(Area::of(shape));
-    }
-
-    fn particle(&mut self, particle: &DrawnParticle) {
-        self.moving.push(Area::around(particle.position, particle.radius.into()));
-    }
+fn colors(run: &Run, stride: usize) -> Colors {
+    let is_dynamic = |id: &BodyId| run.world.body(*id).is_some_and(|body| body.body_type == BodyType::Dynamic);
+    let dynamic: Vec<_> = run.label.bodies().map(|(id, _)| id).filter(is_dynamic).collect();
+    dynamic.iter().enumerate().map(|(index, &id)| (id, palette::body(index, dynamic.len(), stride))).collect()
 }

@@ -17,6 +17,8 @@ pub const WATER_OPACITY: u8 = (OUTLINE * 255.0) as u8;
 
 /// How much of its colour a sleeping body keeps.
 pub const ASLEEP: f32 = 0.5;
+/// The same in 3D, where shadow takes away more.
+pub const ASLEEP_IN_LIGHT: f32 = 0.7;
 /// How much of a shape's colour its outline keeps.
 pub const OUTLINE: f32 = 0.35;
 
@@ -35,14 +37,26 @@ pub fn shade(color: Rgb, strength: f32) -> Rgb {
     mix(BACKGROUND, color, strength)
 }
 
+/// The mean of some colours, each faded to its own strength.
+pub fn mean_shade(shades: impl ExactSizeIterator<Item = (Rgb, f32)>) -> Rgb {
+    let (share, background) = ((shades.len() as f32).recip(), BACKGROUND.map(f32::from));
+    let add = |sum: [f32; 3], (color, strength): (Rgb, f32)| {
+        [0, 1, 2].map(|i| sum[i] + (f32::from(color[i]) - background[i]) * strength * share)
+    };
+    shades.fold(background, add).map(|channel| (channel + 0.5) as u8)
+}
+
 fn ramp(step: usize) -> Rgb {
     let along = step as f32 / RAMP_STEPS as f32 * (RAMP.len() - 1) as f32;
     mix(RAMP[along as usize], RAMP[along as usize + 1], along.fract())
 }
 
-/// The colour of the body at `index` among `count`.
-pub fn body(index: usize, count: usize) -> Rgb {
-    ramp((index * RAMP_STEPS / count.max(1)).min(RAMP_STEPS - 1))
+/// Light and shadow need more shades of each colour, so a 3D picture takes only every so many steps of the ramp.
+pub const LIT_STRIDE: usize = 2;
+
+/// The colour of the body at `index` among `count`, out of every `stride`th of the ramp.
+pub fn body(index: usize, count: usize, stride: usize) -> Rgb {
+    ramp((index * RAMP_STEPS / count.max(1)).min(RAMP_STEPS - 1) / stride * stride)
 }
 
 /// The colour that stands for one colour of the constraint graph.
@@ -76,9 +90,21 @@ pub fn particle(particle: &DrawnParticle) -> Rgb {
     ramp(step)
 }
 
-/// Every colour, at every shade. There are fewer than 256.
-pub fn all() -> Vec<Rgb> {
+/// Every colour of a 2D picture, at every shade. There are fewer than 256.
+pub fn flat() -> Vec<Rgb> {
     let colors = (0..RAMP_STEPS).map(ramp).chain([STATIC, KINEMATIC, MARK, BOUNDS]);
     let shaded = colors.flat_map(|color| SHADES.map(|strength| shade(color, strength)));
     [BACKGROUND].into_iter().chain(shaded).chain((0..LIQUID_STEPS).map(liquid)).collect()
+}
+
+/// The same for a 3D picture. Scenery has the most shades, since bands show most on large surfaces.
+pub fn lit() -> Vec<Rgb> {
+    let shades = |color, count: u8| (1..=count).map(move |step| shade(color, f32::from(step) / f32::from(count)));
+    let bodies = (0..RAMP_STEPS).step_by(LIT_STRIDE).flat_map(|step| shades(ramp(step), 11));
+    [BACKGROUND, MARK, BOUNDS]
+        .into_iter()
+        .chain(bodies)
+        .chain(shades(STATIC, 36))
+        .chain(shades(KINEMATIC, 16))
+        .collect()
 }

@@ -20,7 +20,7 @@ impl Catalog for Scene {
 
 #[rustfmt::skip]
 static ALL: &[BuiltIn] = &[
-    entry("stack-3d", &Scalable(piles::stack, 5000), 120, 120, "Columns of tilted boxes drop and fall into a heap"),
+    entry("stack-3d", &Scalable(piles::stack, 5000), 120, 120, "Columns of tilted boxes drop onto a floor and lean on each other"),
     entry("pyramid-3d", &Scalable(piles::pyramid, 4900), 0, 150, "One large island of boxes at rest, each on four others"),
     entry("drum-3d", &Scalable(rubble::drum, 2000), 60, 300, "Spheres, capsules, boxes and hulls in a turning box"),
     entry("terrain-3d", &Scalable(rubble::terrain, 2025), 30, 300, "The same shapes tumble down a bumpy bowl of triangles"),

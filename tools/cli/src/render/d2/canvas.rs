@@ -10,7 +10,7 @@ use talux::{
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use super::camera::{Area, Camera};
-use super::palette::{self, Rgb};
+use crate::render::palette::{self, Rgb};
 
 // Sizes in pixels.
 /// A shape thinner than this has no room for an outline.

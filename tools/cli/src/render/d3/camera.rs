@@ -1,0 +1,139 @@
+//! Where a picture is taken from.
+
+use anyhow::{Result, ensure};
+use talux::d3::{Position, Vec3};
+use talux::limits::{MAX_POSITION, MIN_LENGTH};
+
+use super::raster::Lens;
+use crate::render::framing::Area;
+
+/// From the target towards a camera that is not given: in front, to the right and above, so that a box shows three sides.
+const USUAL_BEARING: Vec3 = Vec3::new(0.55, 0.55, 1.0);
+/// In degrees. A long lens keeps near bodies from dwarfing far ones.
+const USUAL_FOV: f32 = 30.0;
+/// The clear border around what is framed, as a share of the picture.
+const MARGIN: f32 = 0.08;
+/// The same in metres, so that a lone ball is seen with some of its floor.
+const CLEARANCE: f64 = 0.25;
+/// Whatever is nearer than this share of the target's distance is clipped away.
+const NEAR: f32 = 1e-4;
+
+#[derive(clap::Args)]
+pub struct CameraArgs {
+    /// In 3D, where the camera stands [default: far enough to see whatever moves]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
+    eye: Option<Position>,
+    /// In 3D, the point at the middle of the picture [default: the middle of whatever moves]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
+    target: Option<Position>,
+    /// In 3D, the angle from the top of the picture to its bottom [default: 30]
+    #[arg(long, value_name = "DEGREES", value_parser = field_of_view)]
+    fov: Option<f32>,
+}
+
+fn position(text: &str) -> Result<Position, String> {
+    let coordinate = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= MAX_POSITION);
+    match text.split(',').map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, z]) => Ok(Position::new(x, y, z)),
+        _ => Err(format!("expected X,Y,Z in metres, such as 10,8,20, each within {MAX_POSITION:e} of zero")),
+    }
+}
+
+fn field_of_view(text: &str) -> Result<f32, &'static str> {
+    text.trim().parse().ok().filter(|degrees| (1.0..=150.0).contains(degrees)).ok_or("expected from 1 to 150 degrees")
+}
+
+impl CameraArgs {
+    pub fn is_given(&self) -> bool {
+        self.eye.is_some() || self.target.is_some() || self.fov.is_some()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let apart = self.eye.zip(self.target).is_none_or(|(eye, target)| (eye - target).length() >= MIN_LENGTH);
+        ensure!(apart, "--eye and --target are the same point, which gives no direction to look in");
+        Ok(())
+    }
+}
+
+/// The axes of a view, which is never rolled.
+#[derive(Clone, Copy)]
+pub struct Axes {
+    pub right: Vec3,
+    pub up: Vec3,
+    pub forward: Vec3,
+}
+
+impl Axes {
+    pub fn looking_along(direction: Vec3) -> Self {
+        let forward = direction.normalized().or((-USUAL_BEARING).normalized()).unwrap_or(-Vec3::Z);
+        // A view straight up or down has no horizon to be level with.
+        let right = forward.cross(Vec3::Y).normalized().unwrap_or(Vec3::X);
+        Self { right, up: right.cross(forward), forward }
+    }
+
+    /// The nearest eye that sees all of `points`, through a frustum whose sides have these `slopes` to its axis. That
+    /// axis goes through the origin, unless the eye `may_shift` sideways to centre the points.
+    fn nearest_eye(self, points: impl Iterator<Item = Vec3> + Clone, slopes: [f32; 2], may_shift: bool) -> Vec3 {
+        // Each side is pushed in until it touches a point. Two opposite sides then meet along a line, on which an eye
+        // would just see everything, and the eye goes as far back as the farther of the two lines.
+        let meeting = |axis: Vec3, slope: f32| {
+            let outermost = |normal: Vec3| points.clone().map(|point| point.dot(normal)).fold(f32::MIN, f32::max);
+            let [high, low] = [axis, -axis].map(|side| outermost(side - self.forward * slope));
+            let shift = if may_shift { 0.5 * (high - low) } else { 0.0 };
+            (axis * shift, f32::max(high - shift, low + shift) / slope)
+        };
+        let [(aside, back), (above, further_back)] = [meeting(self.right, slopes[0]), meeting(self.up, slopes[1])];
+        aside + above - self.forward * back.max(further_back)
+    }
+}
+
+/// A pinhole camera. Its methods take and give points from its eye, which 32 bits can hold wherever the eye is.
+pub struct Camera {
+    pub eye: Position,
+    pub axes: Axes,
+    /// The distance at which a metre covers a pixel.
+    pub focal_length: f32,
+    size: [f32; 2],
+    near: f32,
+}
+
+impl Camera {
+    /// The camera that the options ask for. Whatever they leave open is chosen so as to show `areas`.
+    pub fn new(args: &CameraArgs, areas: &[Area<3>], size: [u16; 2]) -> Self {
+        let size = size.map(f32::from);
+        let focal_length = 0.5 * size[1] / libm::tanf(0.5 * args.fov.unwrap_or(USUAL_FOV).to_radians());
+        let target = args.target.unwrap_or(areas.iter().copied().fold(Area::EMPTY, Area::union).center().into());
+        let axes = Axes::looking_along(args.eye.map_or(-USUAL_BEARING, |eye| target - eye));
+        let eye = args.eye.unwrap_or_else(|| {
+            let slopes = size.map(|pixels| 0.5 * pixels / (focal_length * (1.0 + MARGIN)));
+            let points = areas.iter().flat_map(|area| corners(area.grown(CLEARANCE))).map(|corner| corner - target);
+            target + axes.nearest_eye(points, slopes, args.target.is_none())
+        });
+        Self { eye, axes, focal_length, size, near: NEAR * (target - eye).length().max(MIN_LENGTH) }
+    }
+
+    /// Maps points onto a grid of `samples` to the side of a pixel, which starts at the picture's row `top`.
+    pub fn lens(&self, samples: usize, top: usize) -> Lens {
+        let (Axes { right, up, forward }, scale) = (self.axes, samples as f32);
+        Lens {
+            across: (right * self.focal_length + forward * (0.5 * self.size[0])) * scale,
+            down: (up * -self.focal_length + forward * (0.5 * self.size[1] - top as f32)) * scale,
+            divisor: forward,
+            closeness: Vec3::ZERO,
+            offsets: [0.0, 0.0, 0.0, 1.0],
+            near: self.near.into(),
+        }
+    }
+
+    /// The point that is seen at a place in the picture, at this distance along the camera's axis.
+    pub fn unproject(&self, [x, y]: [f32; 2], depth: f32) -> Vec3 {
+        let Axes { right, up, forward } = self.axes;
+        let aside = right * (x - 0.5 * self.size[0]) + up * (0.5 * self.size[1] - y);
+        (forward + aside * self.focal_length.recip()) * depth
+    }
+}
+
+/// Bit `axis` of a corner's index says whether it is at the upper end of that axis.
+pub fn corners(area: Area<3>) -> [Position; 8] {
+    std::array::from_fn(|index| [0, 1, 2].map(|axis| [area.lower, area.upper][index >> axis & 1][axis]).into())
+}

@@ -1,0 +1,170 @@
+//! Pictures of three-dimensional worlds.
+//!
+//! Shapes are drawn as triangles onto a grid that is finer than the pixels, and each sample keeps the nearest surface.
+//! Each sample is then lit, once, and a pixel is the mean of its samples.
+
+mod camera;
+mod light;
+mod overlay;
+mod raster;
+mod solid;
+
+use anyhow::{Context, Result};
+use talux::d3::{BodyType, Shape, Vec3, World};
+use tiny_skia::Pixmap;
+
+use super::framing::{Area, Framing, Outlines, nth_least};
+use super::palette::{self, Rgb};
+use super::{Args, Colors, Overlay, Painter};
+use camera::Camera;
+pub use camera::CameraArgs;
+use light::Light;
+use overlay::Stroke;
+use raster::Raster;
+use solid::{Solid, box_edges};
+
+/// The samples to the side of a pixel.
+const SAMPLES: usize = 3;
+/// A picture is drawn in bands of about this many samples, so that the largest takes no more memory for them.
+const BAND: usize = 1 << 21;
+/// How much of its light a sample keeps at the edge of its shape. That tells apart boxes that lie flush.
+const EDGE: f32 = 0.3;
+
+pub struct Studio {
+    camera: Camera,
+    light: Light,
+    colors: Colors,
+    overlays: Vec<Overlay>,
+    pixmap: Pixmap,
+}
+
+/// What a sample sees.
+#[derive(Clone, Copy)]
+struct Surface {
+    color: Rgb,
+    /// The index of the solid, if it is not a line or the background, which take no light.
+    solid: Option<u32>,
+    normal: Vec3,
+}
+
+impl Surface {
+    const fn unlit(color: Rgb) -> Self {
+        Self { color, solid: None, normal: Vec3::ZERO }
+    }
+}
+
+impl Painter<3> for Studio {
+    type World = World;
+    const COLOR_STRIDE: usize = palette::LIT_STRIDE;
+
+    fn palette() -> Vec<Rgb> {
+        palette::lit()
+    }
+
+    fn outlines(world: &World) -> Outlines<3> {
+        let mut outlines = Outlines::default();
+        for shape in world.shapes() {
+            let is_static = world.body(shape.body()).is_ok_and(|body| body.body_type() == BodyType::Static);
+            if is_static { &mut outlines.fixed } else { &mut outlines.moving }.push(area_of(&shape));
+        }
+        outlines
+    }
+
+    fn new(args: &Args, framing: &Framing<3>, colors: Colors) -> Result<Self> {
+        let [width, height] = args.size;
+        let camera = Camera::new(&args.camera, &framing.parts(), args.size);
+        let light = Light::new(&camera, framing.area(), width.max(height).into());
+        let pixmap = Pixmap::new(width.into(), height.into()).context("the picture has no size")?;
+        Ok(Self { camera, light, colors, overlays: args.show.clone(), pixmap })
+    }
+
+    fn paint(&mut self, world: &World) -> &Pixmap {
+        let solids: Vec<_> = world.shapes().filter_map(|shape| self.solid(world, &shape)).collect();
+        let heart = heart(&solids);
+        // A closed drum would show nothing but its outside, so the walls in the way are cut down to their edges.
+        let (walls, solids): (Vec<_>, Vec<_>) =
+            solids.into_iter().partition(|solid| heart.is_some_and(|heart| solid.walls_off(heart, Vec3::ZERO)));
+        let frame = |wall: &Solid| {
+            let color = palette::shade(wall.color, palette::ASLEEP);
+            box_edges(wall.corners).map(move |ends| Stroke::edge(ends, color))
+        };
+        let mut strokes: Vec<_> = walls.iter().flat_map(frame).collect();
+        self.overlays.iter().for_each(|&shown| overlay::add(&mut strokes, shown, world, &self.camera));
+        self.light.cast(solids.iter(), heart, self.camera.focal_length);
+
+        let (width, height) = (self.pixmap.width() as usize, self.pixmap.height() as usize);
+        let rows = (BAND / (width * SAMPLES * SAMPLES)).max(1);
+        for top in (0..height).step_by(rows) {
+            let size = [width, rows.min(height - top)].map(|pixels| pixels * SAMPLES);
+            let mut band = Raster::new(self.camera.lens(SAMPLES, top), size);
+            let surfaces = self.expose(&mut band, &solids, &strokes);
+            self.develop(top, &band, &surfaces);
+        }
+        &self.pixmap
+    }
+}
+
+impl Studio {
+    fn solid<'a>(&self, world: &World, shape: &Shape<'a>) -> Option<Solid<'a>> {
+        let body = world.body(shape.body()).ok()?;
+        let own = self.colors.get(&body.id()).copied().unwrap_or(palette::KINEMATIC);
+        let color = match body.body_type() {
+            BodyType::Static => palette::STATIC,
+            _ if body.is_awake() => own,
+            _ => palette::shade(own, palette::ASLEEP_IN_LIGHT),
+        };
+        Some(Solid::new(shape.geometry(), body.pose(), self.camera.eye, color, body.body_type() == BodyType::Dynamic))
+    }
+
+    /// Finds what each sample of a band sees.
+    fn expose(&self, band: &mut Raster, solids: &[Solid], strokes: &[Stroke]) -> Vec<Surface> {
+        let mut surfaces = vec![Surface::unlit(palette::BACKGROUND); band.nearness.len()];
+        for (solid, number) in solids.iter().zip(0..) {
+            let mut plot =
+                |index: usize, normal| surfaces[index] = Surface { color: solid.color, solid: Some(number), normal };
+            solid.draw(band, self.camera.focal_length, &mut plot);
+        }
+        for &Stroke { ends, color, width, on_top } in strokes {
+            band.line(ends, f64::from(width) * SAMPLES as f64, on_top, &mut |index, _| {
+                surfaces[index] = Surface::unlit(color)
+            });
+        }
+        surfaces
+    }
+
+    /// Lights the samples of the band that starts at the picture's row `top`, and makes its pixels of them.
+    fn develop(&mut self, top: usize, band: &Raster, surfaces: &[Surface]) {
+        let (columns, width) = (band.size[0], self.pixmap.width() as usize);
+        let sample = |column: usize, row: usize| {
+            let index = row * columns + column;
+            let Surface { color, solid: solid @ Some(_), normal } = surfaces[index] else {
+                return (surfaces[index].color, 1.0);
+            };
+            let place = [column, top * SAMPLES + row].map(|samples| (samples as f32 + 0.5) / SAMPLES as f32);
+            let strength = self.light.strength(self.camera.unproject(place, band.nearness[index].recip()), normal);
+            let neighbors = [index - usize::from(column > 0), index - columns * usize::from(row > 0)];
+            let is_edge = neighbors.iter().any(|&other| surfaces[other].solid != solid);
+            (color, if is_edge { EDGE * strength } else { strength })
+        };
+        let pixels = self.pixmap.data_mut().as_chunks_mut().0[top * width..].iter_mut();
+        for (index, pixel) in pixels.take(surfaces.len() / (SAMPLES * SAMPLES)).enumerate() {
+            let (left, upper) = (index % width * SAMPLES, index / width * SAMPLES);
+            let samples = (0..SAMPLES * SAMPLES).map(|place| sample(left + place % SAMPLES, upper + place / SAMPLES));
+            let [red, green, blue] = palette::mean_shade(samples);
+            *pixel = [red, green, blue, u8::MAX];
+        }
+    }
+}
+
+fn area_of(shape: &Shape) -> Area<3> {
+    let bounds = shape.bounds();
+    Area { lower: bounds.min.into(), upper: bounds.max.into() }
+}
+
+/// The middle of the dynamic shapes. It is their median along each axis, so that strays do not move it.
+fn heart(solids: &[Solid]) -> Option<Vec3> {
+    let dynamic = solids.iter().filter(|solid| solid.is_dynamic);
+    let centers: Vec<[f32; 3]> = dynamic.map(|solid| solid.center().into()).collect();
+    let median = |axis: usize| nth_least(centers.iter().map(|center| center[axis].into()), centers.len() / 2) as f32;
+    (!centers.is_empty()).then(|| [0, 1, 2].map(median).into())
+}
