@@ -5,7 +5,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::race::{ENGINES, Heat, Mark, Results};
+use crate::race::{Heat, Mark, Results};
 use crate::table::millis;
 
 type Page<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -13,7 +13,7 @@ type Page<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 // Sizes in pixels.
 const MARGIN: i32 = 24;
 const HEAD: i32 = 116;
-const NAMES: i32 = 92;
+const NAMES: i32 = 112;
 const BAR: i32 = 14;
 const ROW: i32 = 3 * BAR + 18;
 /// The longest bar of a time, and its column.
@@ -79,11 +79,11 @@ fn draw_head(page: &Page, results: &Results) -> Result<()> {
     let Results { machine, backend, rounds, .. } = results;
     write(page, &format!("{machine}. Talux on {backend}. The best of {rounds} rounds."), (MARGIN, 50), 15, MUTED)?;
     let key = |index: usize| MARGIN + 84 * index as i32;
-    for (index, (engine, color)) in ENGINES.iter().zip(COLORS).enumerate() {
+    for (index, (engine, color)) in results.engines.iter().zip(COLORS).enumerate() {
         page.draw(&Rectangle::new([(key(index), 66), (key(index) + 12, 78)], color.filled()))?;
         write(page, &format!("{engine:?}"), (key(index) + 18, 73), 16, INK)?;
     }
-    write(page, "Shorter is better. Each scene has a scale of its own.", (key(ENGINES.len()), 73), 15, MUTED)
+    write(page, "Shorter is better. Each scene has a scale of its own.", (key(results.engines.len()), 73), 15, MUTED)
 }
 
 /// A bar for each engine, labelled in thousandths of the unit of `value`.

@@ -1,4 +1,4 @@
-//! Measures Talux beside Box2D, Rapier and Salva. README.md gives the method.
+//! Measures Talux beside Box2D, Box3D, Rapier and Salva. README.md gives the method.
 
 mod accuracy;
 mod chart;
@@ -15,10 +15,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Measures Talux beside Box2D, Rapier and Salva, which are built when they are first needed.
+/// Measures Talux beside Box2D, Box3D, Rapier and Salva, which are built when they are first needed.
 #[derive(Parser)]
 enum Command {
-    /// Steps built-in scenes on Talux, Box2D and Rapier.
+    /// Steps built-in scenes on Talux, Rapier, and Box2D or Box3D.
     Race(race::Args),
     /// Runs Box2D on a Talux pool, and checks its poses against those from one thread.
     Hooks(hooks::Args),

@@ -1,21 +1,36 @@
 //! Talux's runner.
 
+use std::marker::PhantomData;
+
 use peers_protocol::dam_break::{DT, DamBreak, GRAVITY, Liquid, SPACING};
 use peers_protocol::queries::{CAST_RADIUS, OVERLAP_REACH, Probe, Queries, Searchable};
-use peers_protocol::race::{Race, Rigid};
+use peers_protocol::race::{Course, Race, Rigid};
 use peers_protocol::scene::{Point, Pose};
-use peers_protocol::{Job, Result};
+use peers_protocol::{Job, Result, scene, scene3d};
 use serde::{Deserialize, Serialize};
 use talux::{Aabb, Backend, BodyId, Geometry, Phase, Position, Profiling, QueryFilter, Ray, Rotation, ShapeId, World};
-use talux::{ParticleDef, ParticleSettings};
+use talux::{ParticleDef, ParticleSettings, d3};
 use talux_scenes::Scene;
 
-/// What Talux builds its world from.
+/// What Talux builds its world from, where the peers are given an `S`.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Setup {
+#[serde(bound = "")]
+pub struct Setup<S = scene::Scene> {
     /// The text of a scene file.
-    pub file: String,
-    pub backend: String,
+    file: String,
+    backend: String,
+    course: PhantomData<S>,
+}
+
+impl<S> Setup<S> {
+    pub fn new(file: String, backend: Backend) -> Self {
+        Self { file, backend: backend.name().to_owned(), course: PhantomData }
+    }
+}
+
+impl<S: Course> Course for Setup<S> {
+    const JOB: &str = S::JOB;
+    type Pose = S::Pose;
 }
 
 pub fn backend(name: &str) -> Result<Backend> {
@@ -28,6 +43,9 @@ pub fn serve(job: &str) -> Result<()> {
     match job {
         Race::<Setup>::NAME => {
             peers_protocol::serve(|Race { scene, plan }| plan.time(&mut Talux::new(&scene, plan.workers)?))
+        }
+        Race::<Setup<scene3d::Scene>>::NAME => {
+            peers_protocol::serve(|Race { scene, plan }| plan.time(&mut Talux3d::new(&scene, plan.workers)?))
         }
         Queries::<Setup>::NAME => peers_protocol::serve(|Queries { scene, plan }| {
             let mut talux = Talux::new(&scene, 1)?;
@@ -68,6 +86,35 @@ impl Rigid for Talux {
         let pose = |&id| {
             let talux::Pose { position, rotation } = self.world.body(id)?.pose();
             Ok(Pose { position: position.into(), rotation: [rotation.cos, rotation.sin] })
+        };
+        self.bodies.iter().map(pose).collect()
+    }
+}
+
+struct Talux3d {
+    world: d3::World,
+    bodies: Vec<BodyId>,
+    dt: f32,
+    substeps: u32,
+}
+
+impl Talux3d {
+    fn new(setup: &Setup<scene3d::Scene>, workers: usize) -> Result<Self> {
+        let scene: talux_scenes::d3::Scene = setup.file.parse()?;
+        let (world, bodies) = scene.build(d3::World::builder().workers(workers).backend(backend(&setup.backend)?))?;
+        Ok(Self { world, bodies, dt: scene.dt, substeps: scene.substeps })
+    }
+}
+
+impl Rigid<scene3d::Pose> for Talux3d {
+    fn step(&mut self) -> Result<()> {
+        Ok(self.world.step(self.dt, self.substeps)?)
+    }
+
+    fn poses(&self) -> Result<Vec<scene3d::Pose>> {
+        let pose = |&id| {
+            let d3::Pose { position, rotation } = self.world.body(id)?.pose();
+            Ok(scene3d::Pose { position: position.into(), rotation: rotation.into() })
         };
         self.bodies.iter().map(pose).collect()
     }

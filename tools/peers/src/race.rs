@@ -1,20 +1,25 @@
-//! The race: built-in scenes on Talux, Box2D and Rapier.
+//! The race: built-in scenes on Talux and on the two peers of their dimensions.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use peers_protocol::race::{Lap, Plan, Threads};
+use peers_protocol::scene3d;
 use serde::Serialize;
 use talux::{Backend, World};
-use talux_scenes::BuiltIn;
+use talux_scenes::{AnyBuiltIn, AnyScene};
 
-use crate::accuracy::{Accuracy, judge, mean};
+use crate::accuracy::{Accuracy, Judged, judge, mean};
 use crate::entry::Entry;
 use crate::runner::{self, Engine, best, interleave};
 use crate::table::{Table, machine, millis};
 use crate::{chart, own};
 
-pub const ENGINES: [Engine; 3] = [Engine::Talux, Engine::Box2D, Engine::Rapier];
+/// Talux, and then its peers.
+pub type Engines = [Engine; 3];
+
+const ENGINES_2D: Engines = [Engine::Talux, Engine::Box2D, Engine::Rapier];
+const ENGINES_3D: Engines = [Engine::Talux, Engine::Box3D, Engine::Rapier3D];
 pub const USUAL_SCENES: [&str; 7] = ["stack", "pyramid", "pyramids", "tumbler", "smash", "spinner", "joint-grid"];
 const VARIED_SCENES: [&str; 6] = ["shuffled", "mixed", "islands", "ragdolls", "small", "tiles"];
 /// How many times in a run the solution is judged.
@@ -22,12 +27,15 @@ const MOMENTS: u32 = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Built-in scenes.
-    #[arg(default_values = USUAL_SCENES, value_parser = BuiltIn::named)]
-    scenes: Vec<&'static BuiltIn>,
+    /// Built-in scenes, either all 2D or all 3D.
+    #[arg(default_values = USUAL_SCENES, value_parser = AnyBuiltIn::named)]
+    scenes: Vec<&'static AnyBuiltIn>,
     /// Runs shuffled, mixed, islands, ragdolls, small and tiles instead.
     #[arg(long, conflicts_with = "scenes")]
     varied: bool,
+    /// Runs the 3D scenes instead, against Box3D and Rapier.
+    #[arg(long = "3d", conflicts_with_all = ["scenes", "varied"])]
+    in_3d: bool,
     /// Counts of workers.
     #[arg(long, value_delimiter = ',', default_value = "1,2", value_parser = runner::workers())]
     workers: Vec<usize>,
@@ -53,6 +61,7 @@ pub struct Results {
     pub machine: String,
     pub backend: &'static str,
     pub rounds: u32,
+    pub engines: Engines,
     pub heats: Vec<Heat>,
 }
 
@@ -61,7 +70,7 @@ pub struct Results {
 pub struct Heat {
     pub scene: &'static str,
     pub workers: usize,
-    /// In the order of [`ENGINES`].
+    /// In the order of [`Results::engines`].
     pub marks: Vec<Mark>,
 }
 
@@ -106,56 +115,101 @@ impl Results {
         [libm::exp(mean(ratios().map(libm::log))), best(ratios())]
     }
 
-    /// Says which settings the engine at `place` in [`ENGINES`] had on which scenes.
+    /// Says which settings the engine at `place` among its engines had on which scenes.
     fn tuning(&self, place: usize) -> String {
         let tuned = self.heats.iter().filter(|heat| !heat.marks[place].tuning.is_empty());
         let mut tuned =
             Vec::from_iter(tuned.map(|heat| format!("{} on {}", heat.marks[place].tuning.join(" and "), heat.scene)));
         tuned.dedup();
         let exceptions = if tuned.is_empty() { String::new() } else { format!(", but for {}", tuned.join(", ")) };
-        format!("{:?} had its default settings{exceptions}.", ENGINES[place])
+        format!("{:?} had its default settings{exceptions}.", self.engines[place])
+    }
+}
+
+impl Args {
+    fn chosen_scenes(&self) -> Result<Vec<&'static AnyBuiltIn>> {
+        let names = match (self.varied, self.in_3d) {
+            (true, _) => VARIED_SCENES.to_vec(),
+            (_, true) => talux_scenes::d3::BuiltIn::all().iter().map(|scene| scene.name).collect(),
+            _ => return Ok(self.scenes.clone()),
+        };
+        Ok(names.into_iter().map(AnyBuiltIn::named).collect::<Result<_, _>>()?)
+    }
+}
+
+enum AnyEntry {
+    D2(Entry),
+    D3(Entry<scene3d::Scene>),
+}
+
+impl AnyEntry {
+    fn new(scene: &AnyScene, backend: Backend) -> Result<Self> {
+        match scene {
+            AnyScene::D2(scene) => Entry::new(scene, backend).map(Self::D2),
+            AnyScene::D3(scene) => Entry::new_3d(scene, backend).map(Self::D3),
+        }
+    }
+
+    fn engines(&self) -> Engines {
+        match self {
+            Self::D2(_) => ENGINES_2D,
+            Self::D3(_) => ENGINES_3D,
+        }
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let backend = World::builder().backend(args.backend).build()?.backend();
-    let varied = VARIED_SCENES.into_iter().map(BuiltIn::named).collect::<Result<Vec<_>, _>>()?;
-    let scenes = if args.varied { &varied } else { &args.scenes };
-    let entry = |scene: &&BuiltIn| Entry::new(&scene.scene(), backend).context(scene.name);
+    let scenes = args.chosen_scenes()?;
+    let entry = |scene: &&AnyBuiltIn| AnyEntry::new(&scene.scene(), backend).context(scene.name);
     let entries = scenes.iter().map(entry).collect::<Result<Vec<_>>>()?;
-    ENGINES.iter().try_for_each(|engine| engine.build(&args.workers))?;
+    let engines = entries.first().map_or(ENGINES_2D, AnyEntry::engines);
+    let is_one_field = entries.iter().all(|entry| entry.engines() == engines);
+    ensure!(is_one_field, "2D and 3D scenes have different peers; race them one kind at a time");
+    engines.iter().try_for_each(|engine| engine.build(&args.workers))?;
 
+    let (names, rounds) = (engines.map(|engine| format!("{engine:?}")), args.rounds);
     let caption = format!(
-        "Milliseconds a step, the best of {} rounds. Threes are Talux / Box2D / Rapier. Talux on {backend};",
-        args.rounds
+        "Milliseconds a step, the best of {rounds} rounds. Threes are {}. Talux on {backend};",
+        names.join(" / ")
     );
-    let times = ["Scene", "Workers", "Talux", "Box2D", "Rapier", "Ratio", "Spread"];
+    let times = ["Scene", "Workers", &names[0], &names[1], &names[2], "Ratio", "Spread"];
     let threes = ["Slowest step (ms)", "Error (mm)", "Travel (m)"].map(|title| format!("{title:>23}"));
     let table = Table::start(&caption, &[&times[..], &threes.each_ref().map(String::as_str), &["     Lost"]].concat());
-    let mut results = Results { machine: machine(), backend: backend.name(), rounds: args.rounds, heats: Vec::new() };
+    let mut results = Results { machine: machine(), backend: backend.name(), rounds, engines, heats: Vec::new() };
     for (scene, entry) in scenes.iter().zip(&entries) {
         for &workers in &args.workers {
-            let heat = run_heat(args, scene, entry, workers).context(scene.name)?;
+            let heat = match entry {
+                AnyEntry::D2(entry) => run_heat(args, scene, entry, engines, workers),
+                AnyEntry::D3(entry) => run_heat(args, scene, entry, engines, workers),
+            };
+            let heat = heat.context(scene.name)?;
             table.row(&heat.cells());
             results.heats.push(heat);
         }
     }
     let [mean, least] = results.ratios();
     println!("\nThe faster peer's time over Talux's: {mean:.2}× in the geometric mean, and {least:.2}× at least.");
-    (0..ENGINES.len()).for_each(|place| println!("{}", results.tuning(place)));
+    (0..engines.len()).for_each(|place| println!("{}", results.tuning(place)));
 
     let write = |path: &PathBuf, text| std::fs::write(path, text).with_context(|| format!("cannot write {path:?}"));
     args.json.iter().try_for_each(|path| write(path, serde_json::to_string_pretty(&results)?))?;
     args.plot.iter().try_for_each(|path| write(path, chart::render(&results)?))
 }
 
-fn run_heat(args: &Args, scene: &BuiltIn, entry: &Entry, workers: usize) -> Result<Heat> {
+fn run_heat<S: Judged<N> + Clone, const N: usize>(
+    args: &Args,
+    scene: &AnyBuiltIn,
+    entry: &Entry<S>,
+    engines: Engines,
+    workers: usize,
+) -> Result<Heat> {
     let (warmup, steps) = (scene.warmup, args.steps.unwrap_or(scene.steps));
-    let laps = interleave(&ENGINES, args.rounds, |&engine, round| {
+    let laps = interleave(&engines, args.rounds, |&engine, round| {
         let moments = if round == 0 { MOMENTS } else { 0 };
         entry.race(engine, Plan { workers, threads: Threads::Own, warmup, steps, moments })
     })?;
-    let mark = |(engine, laps): (Engine, Vec<Lap>)| Mark {
+    let mark = |(engine, laps): (Engine, Vec<Lap<S::Pose>>)| Mark {
         engine,
         step: best(laps.iter().map(|lap| lap.mean)),
         step_at_worst: laps.iter().map(|lap| lap.mean).fold(0.0, f64::max),
@@ -163,5 +217,5 @@ fn run_heat(args: &Args, scene: &BuiltIn, entry: &Entry, workers: usize) -> Resu
         accuracy: judge(&entry.common, &laps[0].moments),
         tuning: laps[0].tuning.clone(),
     };
-    Ok(Heat { scene: scene.name, workers, marks: ENGINES.into_iter().zip(laps).map(mark).collect() })
+    Ok(Heat { scene: scene.name, workers, marks: engines.into_iter().zip(laps).map(mark).collect() })
 }

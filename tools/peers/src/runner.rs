@@ -12,7 +12,9 @@ use serde::Serialize;
 pub enum Engine {
     Talux,
     Box2D,
+    Box3D,
     Rapier,
+    Rapier3D,
     Salva,
 }
 
@@ -45,7 +47,7 @@ impl Engine {
         let mut cargo = Command::new(var_os("CARGO").unwrap_or("cargo".into()));
         cargo.args([verb, "--profile", "peer", "--package", &format!("peers-{self:?}").to_lowercase()]);
         cargo.args(["--manifest-path", concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml"), "--target-dir"]).arg(target);
-        if workers > 1 && self != Self::Box2D {
+        if workers > 1 && !matches!(self, Self::Box2D | Self::Box3D) {
             cargo.args(["--features", "parallel"]);
         }
         // The peers choose their instructions when they are built. Talux chooses when it runs, and gets no such flags.
@@ -74,7 +76,7 @@ pub fn best(times: impl IntoIterator<Item = f64>) -> f64 {
 
 /// Parses a count of workers.
 pub fn workers() -> clap::builder::RangedU64ValueParser<usize> {
-    /// The most that Box2D takes.
+    /// The most that Box2D and Box3D take.
     const MOST: u64 = 32;
     (1..=MOST).into()
 }

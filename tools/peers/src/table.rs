@@ -14,7 +14,7 @@ pub struct Table(Vec<usize>);
 
 impl Table {
     /// Enough for any scene's name, and for most figures.
-    const LEAST_WIDTHS: [usize; 2] = [10, 7];
+    const LEAST_WIDTHS: [usize; 2] = [13, 7];
 
     /// Prints the head.
     pub fn start(caption: &str, titles: &[&str]) -> Self {

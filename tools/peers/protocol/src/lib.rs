@@ -7,6 +7,7 @@ pub mod dam_break;
 pub mod queries;
 pub mod race;
 pub mod scene;
+pub mod scene3d;
 
 use std::io::{Write, read_to_string, stdin, stdout};
 use std::time::Instant;

@@ -3,15 +3,32 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::Pose;
-use crate::{Job, Result, ends_a_part, seconds};
+use crate::scene::{Pose, Scene};
+use crate::{Job, Result, ends_a_part, scene3d, seconds};
 
-/// A world of rigid bodies.
-pub trait Rigid {
+/// A description of a scene that can be raced.
+pub trait Course: Serialize + DeserializeOwned {
+    /// The name of the job that races it.
+    const JOB: &str;
+    type Pose: Serialize + DeserializeOwned;
+}
+
+impl Course for Scene {
+    const JOB: &str = "race";
+    type Pose = Pose;
+}
+
+impl Course for scene3d::Scene {
+    const JOB: &str = "race-3d";
+    type Pose = scene3d::Pose;
+}
+
+/// A world of rigid bodies, each of which has a pose `P`.
+pub trait Rigid<P = Pose> {
     fn step(&mut self) -> Result<()>;
 
     /// In the scene's order.
-    fn poses(&self) -> Result<Vec<Pose>>;
+    fn poses(&self) -> Result<Vec<P>>;
 
     /// The settings that it was given for this scene in place of its defaults, by the engine's own names.
     fn tuning(&self) -> Vec<String> {
@@ -45,23 +62,23 @@ pub struct Plan {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Lap {
+pub struct Lap<P = Pose> {
     /// The mean time of a step after the warm-up, in seconds.
     pub mean: f64,
     /// The time of the slowest step, those of the warm-up included.
     pub slowest: f64,
-    pub moments: Vec<Vec<Pose>>,
+    pub moments: Vec<Vec<P>>,
     /// What [`Rigid::tuning`] gives.
     pub tuning: Vec<String>,
 }
 
-impl<S: Serialize + DeserializeOwned> Job for Race<S> {
-    const NAME: &str = "race";
-    type Report = Lap;
+impl<S: Course> Job for Race<S> {
+    const NAME: &str = S::JOB;
+    type Report = Lap<S::Pose>;
 }
 
 impl Plan {
-    pub fn time(&self, world: &mut impl Rigid) -> Result<Lap> {
+    pub fn time<P>(&self, world: &mut impl Rigid<P>) -> Result<Lap<P>> {
         let mut lap = Lap { mean: 0.0, slowest: 0.0, moments: Vec::new(), tuning: world.tuning() };
         for step in 0..self.warmup + self.steps {
             let (time, ()) = seconds(|| world.step())?;

@@ -1,21 +1,14 @@
-//! A scene in the form that each engine's runner takes.
+//! The two-dimensional scenes that the peers are given.
 
 use anyhow::{Result, bail, ensure};
 use peers_protocol::queries::{self, Batch, Queries};
-use peers_protocol::race::{self, Lap, Race};
-use peers_protocol::scene::{Body, BodyKind, Hinge, Outline, Pose, Scene, Shape};
+use peers_protocol::scene::{Body, Hinge, Outline, Pose, Scene, Shape};
 use talux::{Backend, Geometry, Rotation};
 use talux_scenes::{self as scenes, Joint, JointKind, ShapeKind};
 
+use super::{Entry, body_kind, with};
 use crate::own::Setup;
 use crate::runner::Engine;
-
-pub struct Entry {
-    /// For Talux, which reads the scene file itself.
-    own: Setup,
-    /// For the peers.
-    pub common: Scene,
-}
 
 impl Entry {
     /// Fails if the scene has anything that the peers' runners do not build.
@@ -25,15 +18,8 @@ impl Entry {
         let joints = scene.joints.iter().zip(scene.jointed_bodies()?);
         let hinges = joints.map(|(joint, ends)| hinge(joint, ends, &bodies)).collect();
         let scenes::Scene { gravity, dt, substeps, sleep, .. } = *scene;
-        let own = Setup { file: scene.to_json(), backend: backend.name().to_owned() };
+        let own = Setup::new(scene.to_json(), backend);
         Ok(Self { own, common: Scene { gravity, dt, substeps, sleep, bodies, hinges } })
-    }
-
-    pub fn race(&self, engine: Engine, plan: race::Plan) -> Result<Lap> {
-        match engine {
-            Engine::Talux => engine.run(plan.workers, &Race { scene: self.own.clone(), plan }),
-            _ => engine.run(plan.workers, &Race { scene: self.common.clone(), plan }),
-        }
     }
 
     pub fn queries(&self, engine: Engine, plan: queries::Plan) -> Result<[Batch; 3]> {
@@ -46,13 +32,6 @@ impl Entry {
 
 /// The scene without whatever the peers are not given, including any key that scenes gain later.
 fn plain(scene: &scenes::Scene) -> scenes::Scene {
-    macro_rules! with {
-        ($blank:expr, $from:expr => $($field:ident),+) => {{
-            let mut copy = $blank;
-            $(copy.$field = $from.$field;)+
-            copy
-        }};
-    }
     let shape = |shape: &scenes::Shape| with!(scenes::Shape::new(shape.kind.clone()), shape => density, friction, restitution, category, mask);
     let body = |body: &scenes::Body| {
         let mut blank = scenes::Body::new(body.kind, body.position, body.shapes.iter().map(shape));
@@ -67,15 +46,10 @@ fn plain(scene: &scenes::Scene) -> scenes::Scene {
 
 fn body(body: &scenes::Body) -> Result<Body> {
     let scenes::Body { position, velocity, angular_velocity, bullet, asleep, fixed_rotation, .. } = *body;
-    let kind = match body.kind {
-        scenes::BodyKind::Static => BodyKind::Static,
-        scenes::BodyKind::Kinematic => BodyKind::Kinematic,
-        _ => BodyKind::Dynamic,
-    };
     let Rotation { cos, sin } = Rotation::from_angle(body.angle);
     let (pose, shapes) =
         (Pose { position, rotation: [cos, sin] }, body.shapes.iter().map(shape).collect::<Result<_>>()?);
-    Ok(Body { kind, pose, velocity, angular_velocity, bullet, asleep, fixed_rotation, shapes })
+    Ok(Body { kind: body_kind(body.kind), pose, velocity, angular_velocity, bullet, asleep, fixed_rotation, shapes })
 }
 
 fn shape(shape: &scenes::Shape) -> Result<Shape> {
