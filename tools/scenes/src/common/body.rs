@@ -110,7 +110,11 @@ macro_rules! declare_body {
 
         impl Body {
             /// A body at rest.
-            pub fn new(kind: $crate::BodyKind, position: [f64; $axes], shapes: impl IntoIterator<Item = Shape>) -> Self {
+            pub fn new(
+                kind: $crate::BodyKind,
+                position: [f64; $axes],
+                shapes: impl IntoIterator<Item = Shape>,
+            ) -> Self {
                 Self { kind, position, shapes: shapes.into_iter().collect(), ..Self::default() }
             }
 

@@ -44,7 +44,8 @@ macro_rules! scene_methods {
                 Ok(scene)
             }
 
-            /// This scene as a scene file: strict JSON with a line for each body and joint, and no key that has its default.
+            /// This scene as a scene file: strict JSON with a line for each body and joint, and no key that has its
+            /// default.
             ///
             /// JSON has no NaN or infinity. Such a number is written as `null`, which the reader refuses.
             pub fn to_json(&self) -> String {

@@ -12,7 +12,7 @@ declare_body! {
     axes: 3,
     angular_velocity: [f32; 3],
     turn: {
-        /// From the body's frame to the world's, as a unit quaternion `[x, y, z, w]`. A file's may have any length but 0.
+        /// From the body's frame to the world's, as a unit quaternion `[x, y, z, w]`. A file's is normalised.
         #[serde(deserialize_with = "unit_quaternion", skip_serializing_if = "is_identity")]
         rotation: [f32; 4] = IDENTITY => rotation
     },

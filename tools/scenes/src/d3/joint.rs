@@ -15,7 +15,7 @@ pub enum JointKind {
     Ball,
     /// Turning about a line through the anchor.
     Revolute {
-        /// The direction of the line in the world, with the bodies in their starting poses. It may have any length but 0.
+        /// The direction of the line in the world, with the bodies in their starting poses. Its length is ignored.
         axis: [f32; 3],
     },
     /// None.

@@ -7,7 +7,7 @@ use talux::limits::{MAX_POSITION, MIN_LENGTH};
 use super::raster::Lens;
 use crate::render::framing::Area;
 
-/// From the target towards a camera that is not given: in front, to the right and above, so that a box shows three sides.
+/// From the target towards the usual camera: in front, to the right and above, so that a box shows three sides.
 const USUAL_BEARING: Vec3 = Vec3::new(0.55, 0.55, 1.0);
 /// In degrees. A long lens keeps near bodies from dwarfing far ones.
 const USUAL_FOV: f32 = 30.0;

@@ -2,7 +2,7 @@
 
 use talux::d3::Vec3;
 
-/// A projection onto a grid of samples, whose y runs down. Each of the four vectors gives one coordinate of a [`Vertex`].
+/// A projection onto a grid of samples, whose y runs down. Each vector gives one coordinate of a [`Vertex`].
 pub struct Lens {
     pub across: Vec3,
     pub down: Vec3,

@@ -87,7 +87,8 @@ impl<'a> Solid<'a> {
         }
     }
 
-    /// A capsule is two hemispheres of rings about its own x axis, with a band between them. A sphere's band has no width.
+    /// A capsule is two hemispheres of rings about its own x axis, with a band between them. A sphere's band has no
+    /// width.
     fn draw_round(&self, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
         /// The most that a chord may fall short of its arc, in pixels.
         const TOLERANCE: f32 = 0.15;

@@ -64,7 +64,7 @@ fn limb(end: Vec3, radius: f32) -> Shape {
     Shape::capsule((Vec3::ZERO - end).into(), end.into(), radius)
 }
 
-/// A level square of beads, each joined to its neighbours. The first row is fixed, and the beads pass through each other.
+/// A level square of beads, each joined to its neighbours. The first row is fixed, and no two beads collide.
 pub(super) fn joint_grid(bodies: usize) -> Scene {
     let side = side_of_square(bodies as f64).max(2);
     let bead = Shape { category: 2, mask: 1, ..Shape::sphere(0.4) };
