@@ -14,6 +14,7 @@ mod dispatch;
 mod lanes;
 mod motion;
 mod pack;
+mod points;
 mod sharing;
 mod softness;
 mod trig;

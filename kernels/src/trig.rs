@@ -48,8 +48,7 @@ pub(crate) fn atan2<L: Lanes>(sin: L, cos: L) -> L {
 /// The nearest whole number, for magnitudes under 2²².
 #[inline(always)]
 pub(crate) fn round<L: Lanes>(x: L) -> L {
-    // A float of 1.5 × 2²³ has no bits left for a fraction.
-    let shift = L::splat(12_582_912.0);
+    let shift = L::splat(L::WHOLE);
     x + shift - shift
 }
 

@@ -52,7 +52,7 @@ pub struct Forces {
     pub normal: [f32; POINTS],
     /// Across it, in the world's axes.
     pub friction: [f32; 3],
-    /// The torque about it.
+    /// The torque about it, over the mean distance of the load from its centre.
     pub twist: f32,
 }
 

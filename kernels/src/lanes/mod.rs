@@ -9,6 +9,8 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
+#[cfg(feature = "d3")]
+pub(crate) mod double;
 mod index;
 #[cfg(not(target_family = "wasm"))]
 mod paired;
@@ -116,6 +118,8 @@ pub(crate) trait Lanes:
     Pod + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
 {
     const WIDTH: usize;
+    /// A number so great that it has no bits left for a fraction.
+    const WHOLE: f32 = 1.5 * (1 << 23) as f32;
     type Mask: Mask;
     /// Twice as many lanes where that is faster for the solver's sweeps, and otherwise the same.
     type Paired: Lanes;

@@ -50,10 +50,10 @@ fn hiding_face(space: &Space<'_>, [own, other]: [u32; 2], point: Vec3, normal: V
     let (center, inverse) =
         (geometry.center - space.bodies.local_center(space.shapes.body(own)), geometry.rotation.inverse());
     let (point, normal) = (inverse * (point - center), inverse * normal);
-    let mut beside = geometry
+    let beside = geometry
         .planes()
         .filter(|&(face, distance)| distance - face.dot(point) < near && face.dot(normal).abs() < SQUARE);
-    let (face, distance) = beside.find(|&(face, distance)| {
+    let hiding = beside.filter(|&(face, distance)| {
         let (frame, other_frame) = (space.frame_of(own), space.frame_of(other));
         let downwards = other_frame.rotation.inverse() * (frame.rotation * -face);
         let lowest = face.dot(frame.to_local(other_frame.position)) - space.shapes.geometry(other).extent(downwards);
@@ -62,7 +62,9 @@ fn hiding_face(space: &Space<'_>, [own, other]: [u32; 2], point: Vec3, normal: V
         distance - lowest < near
             && geometry.depth_of(beyond) < 0.0
             && is_filled(space, [own, other], frame, beyond, 0.25 * probe)
-    })?;
+    });
+    // At a corner there may be several, and the one that hides it most counts.
+    let (face, distance) = hiding.min_by(|a, b| a.0.dot(normal).total_cmp(&b.0.dot(normal)))?;
     let face = geometry.rotation * face;
     Some((face, distance + face.dot(center)))
 }

@@ -127,7 +127,7 @@ impl JointDef {
             Placing::Local(anchors) => anchors,
         };
         let anchor = |anchor: Vec3| {
-            check_vector("the anchor, from its body,", anchor, MAX_LENGTH).map(|anchor| anchor.quad(0.0))
+            check_vector("the anchor, from its body,", anchor, MAX_LENGTH).map(|anchor| anchor.quad(1.0))
         };
         let axis = check_vector("the axis", self.axis, f32::MAX)?
             .normalized()

@@ -6,6 +6,7 @@
 
 use talux_kernels::d3::contact::LOPSIDED;
 
+use crate::graph::pair_set::key;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::float::{max, min};
@@ -26,61 +27,83 @@ const LEAST: f32 = 1.5;
 const ONWARD: f32 = 0.9;
 /// A blow is followed through this many bodies, by when it has been shared out.
 const REACH: usize = 24;
+/// The steps that a blow takes to die down.
+const BRACED: u8 = 12;
 
-/// Scratch for the ballast that each body is to have.
-pub(super) struct Ballast(Buffer<(u32, f32)>);
+pub(super) struct Ballast {
+    /// Scratch for the ballast that each body is to have, and for the strained contacts.
+    wanted: Buffer<(u32, f32)>,
+    strained: Buffer<u32>,
+}
 
 impl Ballast {
     pub fn new(memory: &Memory) -> Self {
-        Self(Buffer::new(memory))
+        Self { wanted: Buffer::new(memory), strained: Buffer::new(memory) }
     }
 
     pub fn reserve(&mut self, store: &mut Store) -> Result<()> {
         // A body whose ballast an edit has taken may be listed once more.
         store.bodies.ballasted.reserve(2 * store.graph.bodies.len())?;
-        self.0.reserve(store.graph.bodies.len())
+        self.strained.reserve(store.graph.contacts.len())?;
+        self.wanted.reserve(store.graph.bodies.len())
     }
 
     /// Fits to its load the ballast of each body that has some, or is the lighter one of a `strained` contact.
     pub fn weigh(&mut self, store: &mut Store, strained: impl Iterator<Item = u32>) {
-        let (Store { contacts, bodies, walks, .. }, wanted) = (&mut *store, &mut self.0);
-        let lighter = |slot: u32| {
-            let [a, b] = contacts.records[slot as usize].bodies;
-            if bodies.rows.masses[bodies.rows.row(a)].inverse_mass > bodies.rows.masses[bodies.rows.row(b)].inverse_mass
-            {
-                a
-            } else {
-                b
-            }
-        };
-        walks.marks.begin();
+        let Self { wanted, strained: contacts } = self;
+        contacts.clear();
+        strained.for_each(|slot| contacts.push(slot));
+        contacts.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
+        store.walks.marks.begin();
         wanted.clear();
-        for body in bodies.ballasted.iter().copied().chain(strained.map(lighter)) {
-            if bodies.slots.is_live(body) && walks.marks.visit(body) {
-                wanted.push((body, bodies.info[body as usize].ballast));
+        for index in 0..store.bodies.ballasted.len() + contacts.len() {
+            let ballasted = &store.bodies.ballasted;
+            let body = ballasted.get(index).copied().unwrap_or_else(|| by_mass(store, contacts[index - ballasted.len()])[1]);
+            if store.bodies.slots.is_live(body) && store.walks.marks.visit(body) {
+                wanted.push((body, suitable(store, body)));
             }
         }
         // All are weighed before any is changed, so their order does not matter.
-        for (body, ballast) in wanted.iter_mut().filter(|(body, _)| store.bodies.rows.is_awake(*body)) {
-            // It goes by halves, since a load that has just landed is not steady yet.
-            let ratio = max(needed(store, *body) * store.bodies.info[*body as usize].own.inverse_mass, 0.5 * *ballast);
-            *ballast = if ratio >= LEAST && can_take(store, *body) { ratio } else { 1.0 };
-        }
         store.bodies.ballasted.clear();
         for &(body, ballast) in wanted.iter() {
             store.bodies.set_ballast(body, ballast, store.settings.gravity);
+            let braced = &mut store.bodies.info[body as usize].braced;
+            *braced = if ballast > 1.0 { braced.saturating_sub(1) } else { 0 };
             if ballast > 1.0 {
                 store.bodies.ballasted.push(body);
             }
         }
+        brace(store, contacts);
     }
 }
 
-/// Whether a body is loose and stands still.
-fn can_take(store: &Store, body: u32) -> bool {
-    store.bodies.yields(body)
-        && !store.graph.is_jointed(body)
-        && store.bodies.top_speed(body) < STILL * store.settings.length_unit
+/// The bodies of a contact, the heavier first.
+fn by_mass(store: &Store, slot: u32) -> [u32; 2] {
+    let [a, b] = store.contacts.records[slot as usize].bodies;
+    if inverse_mass(store, a) <= inverse_mass(store, b) { [a, b] } else { [b, a] }
+}
+
+/// With its ballast.
+fn inverse_mass(store: &Store, body: u32) -> f32 {
+    store.bodies.rows.masses[store.bodies.rows.row(body)].inverse_mass
+}
+
+/// Whether a body is loose and stands still, but for giving way along a unit `direction`, or none.
+fn can_take(store: &Store, body: u32, direction: Vec3) -> bool {
+    let ((linear, angular), reach) = (store.bodies.velocity(body), store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
+    let speed = (linear - direction * linear.dot(direction)).length() + angular.length() * reach;
+    speed < STILL * store.settings.length_unit && store.bodies.yields(body) && !store.graph.is_jointed(body)
+}
+
+/// The ballast that a body is to have in the next step.
+fn suitable(store: &Store, body: u32) -> f32 {
+    let info = &store.bodies.info[body as usize];
+    if !store.bodies.rows.is_awake(body) || (info.braced > 0 && !store.graph.is_jointed(body)) {
+        return info.ballast;
+    }
+    // It goes by halves, since a load that has just landed is not steady yet.
+    let ratio = max(needed(store, body) * info.own.inverse_mass, 0.5 * info.ballast);
+    if ratio >= LEAST && can_take(store, body, Vec3::ZERO) { ratio } else { 1.0 }
 }
 
 /// The mass that suits a body's load.
@@ -96,17 +119,14 @@ fn needed(store: &Store, body: u32) -> f32 {
     min(greatest / (ACCELERATION * store.settings.length_unit), SHARE * heaviest)
 }
 
-/// Gives ballast beforehand to the still bodies that lie squarely between a far heavier one, which has just `begun` to touch
-/// them, and something fixed. Left to grow with their load, it would come after the heavy one had sunk into them.
-pub(super) fn brace(store: &mut Store, begun: &[u32]) {
-    for &slot in begun {
-        let (contact, rows) = (&store.contacts.records[slot as usize], &store.bodies.rows);
-        let [a, b] = contact.bodies.map(|body| rows.velocities[rows.row(body)].inverse_mass);
-        if min(a, b) > 0.0 && LOPSIDED * min(a, b) <= max(a, b) {
-            let (direction, pair) = (normal_of(store, slot), contact.bodies);
-            if follow(store, if a < b { (pair, direction) } else { ([pair[1], pair[0]], -direction) }) {
-                (0..store.walks.queue.len()).for_each(|index| raise(store, store.walks.queue[index], 0.5 / min(a, b)));
-            }
+/// Gives ballast at once to the bodies that one of these `contacts` presses squarely against something fixed, under a far
+/// heavier one. Left to grow with their load, it would come after the heavy one had sunk into them.
+pub(super) fn brace(store: &mut Store, contacts: &[u32]) {
+    for &slot in contacts {
+        let pair @ [heavy, light] = by_mass(store, slot);
+        let (inverse, sign) = (inverse_mass(store, heavy), if heavy == store.contacts.records[slot as usize].bodies[0] { 1.0 } else { -1.0 });
+        if inverse > 0.0 && LOPSIDED * inverse <= inverse_mass(store, light) && follow(store, pair, normal_of(store, slot) * sign) {
+            (0..store.walks.queue.len()).for_each(|index| raise(store, store.walks.queue[index], 1.0 / inverse));
         }
     }
 }
@@ -119,11 +139,11 @@ fn normal_of(store: &Store, slot: u32) -> Vec3 {
 
 /// Lists in the queue of the walks the bodies that a blow reaches, and returns whether they all stand still against something
 /// fixed. What it reaches does not depend on the order of a body's contacts.
-fn follow(store: &mut Store, ([striker, struck], direction): ([u32; 2], Vec3)) -> bool {
+fn follow(store: &mut Store, [striker, struck]: [u32; 2], direction: Vec3) -> bool {
     let (mut path, mut is_held, mut next) = (store.walks.queue.take(), false, 0);
     path.clear();
     path.push(struck);
-    while let Some(&body) = path.get(next).filter(|&&body| path.len() <= REACH && can_take(store, body)) {
+    while let Some(&body) = path.get(next).filter(|&&body| path.len() <= REACH && can_take(store, body, direction)) {
         next += 1;
         for (slot, side) in store.graph.contacts_of(body) {
             let other = store.graph.contacts.edges[slot as usize].bodies[1 - side];
@@ -146,6 +166,7 @@ fn raise(store: &mut Store, body: u32, mass: f32) {
     let (old, new) = (info.ballast, mass * info.own.inverse_mass);
     if new >= max(LEAST, old) {
         store.bodies.set_ballast(body, new, store.settings.gravity);
+        store.bodies.info[body as usize].braced = BRACED;
         if old == 1.0 {
             store.bodies.ballasted.push(body);
         }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use talux_kernels::d3::joint::JointKernel;
-use talux_kernels::d3::joint::direct::{Branch, Forest, scratch_for};
-use talux_kernels::{BLOCK, Floats, Ids, ViewMut};
+use talux_kernels::d3::joint::direct::{Branch, Forest, TREES, scratch_for};
+use talux_kernels::{Floats, Ids, ViewMut};
 
 use super::linkage::{Linkages, Tree};
 use crate::base::buffer::{Buffer, Memory};
@@ -76,9 +76,9 @@ impl Forests {
         *bodies = awake.iter().map(|(_, tree)| tree.bodies as usize).sum();
         awake.sort_unstable_by(|a, b| (a.0, shape_of(&a.1)).cmp(&(b.0, shape_of(&b.1))));
         let alike =
-            awake.chunk_by(|a, b| a.0 == b.0 && shape_of(&a.1) == shape_of(&b.1)).flat_map(|alike| alike.chunks(BLOCK));
+            awake.chunk_by(|a, b| a.0 == b.0 && shape_of(&a.1) == shape_of(&b.1)).flat_map(|alike| alike.chunks(TREES));
         let mut lines = 0;
-        for trees in alike.flat_map(|trees| trees.chunks(if trees.len() < FEWEST { 1 } else { BLOCK })) {
+        for trees in alike.flat_map(|trees| trees.chunks(if trees.len() < FEWEST { 1 } else { TREES })) {
             let ((group, tree), start) = (&trees[0], lines);
             let shape = shape_of(tree);
             lines += scratch_for(trees.len(), shape.len());
@@ -107,7 +107,7 @@ impl Forests {
     /// Looks up the rows. Those of bodies that are not awake may move without notice, so it is done in every step.
     pub fn find_rows(&mut self, order: &RowOrder) {
         for entry in self.entries.iter() {
-            let lanes = if entry.len == 1 { 1 } else { BLOCK };
+            let lanes = if entry.len == 1 { 1 } else { TREES };
             for (rows, slots) in self.rows[entry.nodes()].iter_mut().zip(&self.nodes[entry.nodes()]) {
                 rows.iter_mut().zip(&slots[..lanes]).for_each(|(row, &slot)| *row = order.of[slot as usize]);
             }

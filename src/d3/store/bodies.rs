@@ -35,6 +35,8 @@ pub(crate) struct Body {
     pub own: columns::Mass,
     /// How many times its own mass the sweeps give it while it stands still under a load.
     pub ballast: f32,
+    /// For how many more steps it keeps that although it moves, since the blow that it was given for jolts it.
+    pub braced: u8,
 }
 
 /// A sphere around a body's shapes in its own frame, and the radius of one that fits in each of them.
@@ -48,7 +50,7 @@ pub(crate) struct Bulk {
 impl Body {
     pub fn new(traits: BodyTraits) -> Self {
         let (force, torque, mass, own) = Default::default();
-        Self { traits, force, torque, mass, mass_overridden: false, bulk: None, dormant: false, own, ballast: 1.0 }
+        Self { traits, force, torque, mass, mass_overridden: false, bulk: None, dormant: false, own, ballast: 1.0, braced: 0 }
     }
 
     /// Whether it can be awake.
@@ -172,12 +174,6 @@ impl Bodies {
     pub fn velocity_at(&self, slot: u32, point: Position) -> Vec3 {
         let (linear, angular) = self.velocity(slot);
         linear + angular.cross(point - self.center_pose(slot).position)
-    }
-
-    /// No point of the body is faster than this.
-    pub fn top_speed(&self, slot: u32) -> f32 {
-        let (linear, angular) = self.velocity(slot);
-        linear.length() + angular.length() * self.rows.extents[self.rows.row(slot)].reach
     }
 
     /// The change of angular velocity that an angular impulse gives a body of this `mass`.

@@ -72,6 +72,7 @@ fn body(Store { bodies, .. }: &Store, slot: u32, out: &mut Hasher) {
     let (info, rows, row) = (&bodies.info[slot as usize], &bodies.rows, bodies.rows.row(slot));
     out.field("traits", &info.traits);
     out.field("states", &[rows.is_awake(slot), info.dormant, info.mass_overridden]);
+    out.number(info.braced);
     out.field("center", &rows.centers[row]);
     words(
         [

@@ -40,6 +40,8 @@ lanewise! {
         mass: [L; POINTS],
         /// The speed that a unit impulse at one point gives another, for the [`PAIRS`] of points.
         coupling: [L; 6],
+        /// How many times stiffer it is against tilting than its springs would make it.
+        tilt_stiffness: L,
         impulse: [L; POINTS],
         /// The separation now.
         gap: [L; POINTS],
@@ -49,10 +51,9 @@ lanewise! {
         friction: L,
         /// The mean distance of the load from the centre of pressure.
         twist_arm: L,
-        /// One for both tangents, or friction would not be against the slip.
-        sliding_mass: L,
-        twist_mass: L,
-        /// Along the tangents, and about the normal.
+        /// One for all three rows, or friction would not be against the slip.
+        friction_mass: L,
+        /// Along the tangents, and about the normal at the end of the twist arm.
         friction_impulse: Vec3<L>,
         /// The impulses of the substeps so far, along the tangents and the normal.
         totals: Vec3<L>,
@@ -148,6 +149,13 @@ pub struct Params {
     pub strain: f32,
 }
 
+impl Params {
+    #[inline(always)]
+    fn softness_for(&self, sharing: Sharing) -> Softness {
+        self.softness[usize::from(sharing == Sharing::Anchored)]
+    }
+}
+
 /// The least ratio of two masses at which the sweeps no longer hold the heavier well.
 pub const LOPSIDED: f32 = 4.0;
 
@@ -185,7 +193,7 @@ impl<L: Lanes> Patch<L> {
     #[inline(always)]
     fn rubbing(&self, impulse: Vec3<L>) -> Twist<L> {
         let [one, two] = self.tangents();
-        Twist { linear: one * impulse.x + two * impulse.y, angular: self.normal * impulse.z }
+        Twist { linear: one * impulse.x + two * impulse.y, angular: self.normal * (impulse.z * self.twist_arm) }
     }
 
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! Turns contacts into solver blocks, and warm-starts the first substep.
 
+use crate::softness::Softness;
 use super::{Batch, Marks, PAIRS, Params, Patch, Records, Sharing};
 use crate::BLOCK;
 use crate::d3::body::{Bodies, gather_linear, gather_twist};
@@ -17,6 +18,14 @@ const LEAST_FREEDOM: f32 = 1e-4;
 const ROUNDING_FREEDOM: f32 = 1e-4;
 /// A point that is this many times [`Params::met`] farther off than the nearest has no say in where friction acts.
 const AFAR: f32 = 4.0;
+/// A face bears its load all over, and not at its corners. That is this much nearer to its middle: ½ for an edge, 0.54 for a
+/// square and ⅔ for a disc.
+const EVEN_PRESSURE: f32 = 0.6;
+/// How stiff a face is made against tilting, in units of what one sweep gives. With its springs alone, a column of twenty
+/// cubes buckles, and from about 4.6 on columns flutter.
+const TILT_LIMIT: f32 = 4.3;
+/// But it is never more than this many times as stiff as those springs.
+const MOST_TILT_STIFFNESS: f32 = 6.0;
 
 kernel! {
     /// Fills the batch's blocks from the bodies' present poses, and applies the forces of the last step.
@@ -74,6 +83,7 @@ struct Ends<'a, L> {
     inertia: [Sym3<L>; 2],
     /// How many contacts split each body's mass between them.
     shares: [L; 2],
+    softness: Softness,
 }
 
 impl<'a, L: Lanes> Ends<'a, L> {
@@ -99,6 +109,7 @@ impl<'a, L: Lanes> Ends<'a, L> {
             between: poses.offsets(rows, at),
             inertia: [bodies.inertia(&rows[0], at), bodies.inertia(&rows[1], at)],
             shares,
+            softness: params.softness_for(sharing),
         }
     }
 
@@ -151,7 +162,7 @@ impl<'a, L: Lanes> Ends<'a, L> {
             spread = spread + weights[point] * (lever[0] * lever[0] + lever[1] * lever[1]).sqrt();
             patch.levers[point] = lever;
         }
-        patch.twist_arm = spread * per_total;
+        patch.twist_arm = spread * per_total * L::splat(EVEN_PRESSURE);
 
         // A is struck where the two will be when they meet.
         let (offset, when) = Vec3::<L>::split(records.gather_field(OFFSET, ids, at));
@@ -198,10 +209,17 @@ impl<'a, L: Lanes> Ends<'a, L> {
             }
         }
 
+        // A sweep stops a tilt with the mass that the first diagonal has against it, which is like a spring of that mass over
+        // the square of the substep. A face can be made about as stiff as that, beyond which a column of them flutters.
+        let Softness { rate, scale } = self.softness;
+        let springs = Lanes::max(rate * self.params.h * scale / (1.0 - scale), f32::MIN_POSITIVE);
+        let allowed = L::splat(TILT_LIMIT / springs) / (L::one() - patch.mass[0] * patch.coupling[PAIRS[0][1]]);
+        patch.tilt_stiffness = allowed.clamp(L::one(), L::splat(MOST_TILT_STIFFNESS));
+
         // The greater eigenvalue, so that no direction is overshot.
         let (mean, half) = ((sliding[0] + sliding[1]) * L::splat(0.5), (sliding[0] - sliding[1]) * L::splat(0.5));
-        patch.sliding_mass = mass_for(mean + (half * half + sliding[2] * sliding[2]).sqrt(), least);
-        patch.twist_mass = normal.dot(turning.apply(normal)).inverse_or_zero();
+        let twisting = normal.dot(turning.apply(normal)) * (patch.twist_arm * patch.twist_arm);
+        patch.friction_mass = mass_for((mean + (half * half + sliding[2] * sliding[2]).sqrt()).max(twisting), least);
     }
 
     /// Finds how fast each point will be when it meets, and returns which contacts are then to bounce.

@@ -2,7 +2,8 @@
 
 use std::mem::offset_of;
 
-use super::{Batch, Block, PAIRS, Params, Patch, Sharing, lanes_of};
+use crate::points::solve_points;
+use super::{Batch, Block, PAIRS, Params, Patch, lanes_of};
 use crate::BLOCK;
 use crate::d3::body::{Bodies, gather_twist};
 use crate::d3::manifold::POINTS;
@@ -13,18 +14,14 @@ use crate::lanes::{Floats, Lanes, Mask, live_parts};
 use crate::softness::Softness;
 use crate::view::prefetch;
 
-/// How many times stiffer a face is against tilting than its springs would make it. Without that, twenty cubes buckle.
-const TILT_STIFFNESS: f32 = 4.0;
-/// Passes of Gauss–Seidel over the points of a manifold.
-const PASSES: usize = 2;
-/// And those for a bounce, which no later sweep corrects.
-const BOUNCE_PASSES: usize = 16;
+/// Passes over the points of a manifold for a bounce, which no later sweep corrects.
+const BOUNCE_PASSES: usize = 8;
 
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
     pub fn push_contacts_3d<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
         let (bodies, params, mut batch) = (*bodies, *params, batch);
-        let softness = params.softness[usize::from(batch.sharing == Sharing::Anchored)];
+        let softness = params.softness_for(batch.sharing);
         for index in 0..batch.blocks.len() {
             for at in live_parts::<L>(batch.len - index * BLOCK) {
                 prefetch_ahead::<L>(&batch.blocks[index], offset_of!(Patch<L>, first_gap), at);
@@ -96,26 +93,21 @@ impl<L: Lanes> Points<L> {
         Self { alone: [L::zero(); POINTS], mass: [L::zero(); POINTS], change: [L::zero(); POINTS] }
     }
 
-    /// One pass of Gauss–Seidel. In the `first`, the points that it has not come to have no change.
+    /// One pass of Gauss–Seidel over the two diagonals, each of which is solved exactly. So a face that lands flat is given
+    /// no spin, and a square is solved at once. In the `first` pass, the second diagonal has no change yet.
     #[inline(always)]
     fn pass(&mut self, patch: &Patch<L>, first: bool) {
-        for point in 0..POINTS {
-            let mut wanted = self.alone[point];
-            // The point that changed last comes last, so that the others need not wait for it.
-            for other in [(point + 1) % POINTS, (point + 2) % POINTS, (point + 3) % POINTS] {
-                if !first || other < point {
-                    wanted = wanted - (self.mass[point] * patch.coupling[PAIRS[point][other]]) * self.change[other];
+        for (own @ [a, b], others) in [([0, 1], [2, 3]), ([2, 3], [0, 1])] {
+            let mut wanted = [self.alone[a], self.alone[b]];
+            if !first || a > 0 {
+                for (wanted, point) in wanted.iter_mut().zip(own) {
+                    let [c, d] = others;
+                    let speed = patch.coupling[PAIRS[point][c]] * self.change[c] + patch.coupling[PAIRS[point][d]] * self.change[d];
+                    *wanted = *wanted - self.mass[point] * speed;
                 }
             }
-            self.change[point] = wanted.max(-patch.impulse[point]);
-        }
-    }
-
-    #[inline(always)]
-    fn solve(&mut self, patch: &Patch<L>) {
-        self.pass(patch, true);
-        for _ in 1..PASSES {
-            self.pass(patch, false);
+            let coupling = patch.coupling[PAIRS[a][b]];
+            [self.change[a], self.change[b]] = solve_points(wanted, [self.mass[a] * coupling, self.mass[b] * coupling], [-patch.impulse[a], -patch.impulse[b]]);
         }
     }
 }
@@ -133,7 +125,7 @@ impl<L: Lanes> Patch<L> {
             shallowest = shallowest.max(*overlap);
         }
         let mean = sum / count.max(L::one());
-        let gain = (-mean / (shallowest - mean).max(L::splat(f32::MIN_POSITIVE))).min(L::splat(TILT_STIFFNESS));
+        let gain = (-mean / (shallowest - mean).max(L::splat(f32::MIN_POSITIVE))).min(self.tilt_stiffness);
         for overlap in &mut overlaps {
             *overlap = mean + (*overlap - mean) * gain;
         }
@@ -161,7 +153,7 @@ impl<L: Lanes> Patch<L> {
             points.alone[point] =
                 (scale - L::one()) * self.impulse[point] - points.mass[point] * (speeds[point] + bias);
         }
-        points.solve(self);
+        points.pass(self, true);
         self.press(pair, points.change);
     }
 
@@ -173,7 +165,7 @@ impl<L: Lanes> Patch<L> {
             let allowed = self.gap[point].max(L::zero()) * L::splat(-params.gap_share / params.h);
             points.alone[point] = self.mass[point] * (allowed - speeds[point]);
         }
-        points.solve(self);
+        points.pass(self, true);
         if may_bounce {
             self.bounce(&mut points, speeds, params);
         }
@@ -205,16 +197,16 @@ impl<L: Lanes> Patch<L> {
     }
 
     /// Solves sliding and twisting friction under the normal impulse `load`.
+    ///
+    /// Together they are bounded by an ellipsoid (Howe and Cutkosky 1996), since each point has only so much friction to give to
+    /// both: a puck that spins slides more easily.
     #[inline(always)]
     fn rub(&mut self, pair: &mut Pair<L>, load: L) {
-        let (slip, [one, two], old) =
-            (relative(&pair.velocities(), &self.arms), self.tangents(), self.friction_impulse);
-        let (x, y) =
-            (old.x - self.sliding_mass * one.dot(slip.linear), old.y - self.sliding_mass * two.dot(slip.linear));
-        let (limit, size) = (load * self.friction, (x * x + y * y).sqrt());
-        let (share, most) = (L::select(size.gt(limit), limit / size, L::one()), limit * self.twist_arm);
-        let twist = (old.z - self.twist_mass * self.normal.dot(slip.angular)).clamp(-most, most);
-        self.friction_impulse = Vec3::new(x * share, y * share, twist);
+        let (slip, [one, two], old) = (relative(&pair.velocities(), &self.arms), self.tangents(), self.friction_impulse);
+        let slip = Vec3::new(one.dot(slip.linear), two.dot(slip.linear), self.normal.dot(slip.angular) * self.twist_arm);
+        let wanted = old - slip * self.friction_mass;
+        let (limit, size) = (load * self.friction, wanted.length());
+        self.friction_impulse = wanted * L::select(size.gt(limit), limit / size, L::one());
         self.apply(pair, self.rubbing(self.friction_impulse - old));
     }
 }

@@ -37,9 +37,10 @@ pub struct Joint {
     pub bodies: [u32; 2],
     /// Fills the quad.
     pub unused: [u32; 2],
-    /// In the bodies' frames. The fourth float is unused.
+    /// In the bodies' frames. Each has last the share of its inverse inertia with which the direct solver has that body
+    /// answer, which starts as one.
     pub anchors: [Quad; 2],
-    /// The force on B in the last substep, in the world's axes. The fourth float is unused.
+    /// The force on B in the last substep, in the world's axes, and last the energy that the direct solver may give its tree.
     pub force: Quad,
     /// From the joint's frame, whose z is its axis, to each body's, at an angle of zero.
     pub frames: [Quad; 2],

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use super::{ANCHORS, DRIVE, FORCE, FRAMES, Joint, TORQUE};
 use crate::d3::body::{Bodies, gather_linear};
 use crate::d3::lanewise::lanewise;
-use crate::d3::math::{Mat3, Quat, Sym3, Twist, Vec3, settle};
+use crate::d3::math::{Mat3, Quat, Twist, Vec3, settle};
 use crate::d3::pair::relative;
 use crate::lanes::{Ids, Index, Lanes, Quad};
 use crate::trig::{atan2, round};
@@ -64,37 +64,22 @@ impl<L: Lanes> Placement<L> {
 }
 
 impl<L: Lanes> Pivot<L> {
+    /// Returns what the direct solver keeps beside each anchor.
     #[inline(always)]
-    pub fn load<I: Index>(
-        &mut self,
-        bodies: &Bodies<'_>,
-        rows: [&I; 2],
-        (joints, ids): (View<'_, Joint>, &Ids),
-        at: usize,
-    ) {
+    pub fn load<I: Index>(&mut self, bodies: &Bodies<'_>, rows: [&I; 2], (joints, ids): (View<'_, Joint>, &Ids), at: usize) -> [L; 2] {
+        let mut beside = [L::zero(); 2];
         for (side, rows) in rows.into_iter().enumerate() {
-            let (anchor, _) = Vec3::split(joints.gather_field(ANCHORS + side * size_of::<Quad>(), ids, at));
-            self.own_arms[side] = anchor - bodies.poses().extent(rows, at).0;
+            let (anchor, last) = Vec3::split(joints.gather_field(ANCHORS + side * size_of::<Quad>(), ids, at));
+            (self.own_arms[side], beside[side]) = (anchor - bodies.poses().extent(rows, at).0, last);
         }
         self.between = bodies.centers.read().offsets(Some(rows[0]), rows[1], at).into();
+        beside
     }
 
     #[inline(always)]
     pub fn measure(&mut self, Placement { rotations: [a, b], moved }: &Placement<L>) {
         self.arms = [a.rotate(self.own_arms[0]), b.rotate(self.own_arms[1])];
         self.error = (self.between + (self.arms[1] - self.arms[0])) + *moved;
-    }
-
-    /// A `share` of about how much a unit impulse moves each row, for bodies of these inverse masses and inertias.
-    #[inline(always)]
-    pub fn compliance<const N: usize>(&self, mobility: [Vec3<L>; 2], inertia: [&Sym3<L>; 2], share: f32) -> [L; N] {
-        let turning = [inertia[0].diagonal.sum(), inertia[1].diagonal.sum()];
-        let linear = (mobility[0] + mobility[1]).greatest()
-            + turning[0] * self.arms[0].square()
-            + turning[1] * self.arms[1].square();
-        let mut scales = [(turning[0] + turning[1]) * L::splat(share); N];
-        scales[..3].fill(linear * L::splat(share));
-        scales
     }
 }
 
@@ -193,16 +178,16 @@ pub(super) fn warm_impulses<L: Lanes, const N: usize>(
     impulses
 }
 
-/// Keeps the impulses of a substep of `h` seconds as forces, and a hinge's angle.
+/// Keeps the impulses of a substep of `h` seconds as forces, and what stands `beside` the force and the torque.
 #[inline(always)]
 pub(super) fn store_forces<L: Lanes, const N: usize>(
     joints: ViewMut<'_, Joint>,
     ids: &Ids,
-    (impulses, angle): ([L; N], L),
+    (impulses, beside): ([L; N], [L; 2]),
     h: f32,
     at: usize,
 ) {
-    for (impulses, (offset, last)) in impulses.chunks(3).zip([(FORCE, L::zero()), (TORQUE, settle(angle))]) {
+    for (impulses, (offset, last)) in impulses.chunks(3).zip([(FORCE, settle(beside[0])), (TORQUE, settle(beside[1]))]) {
         let force = Vec3::new(impulses[0], impulses[1], impulses[2]) * L::splat(1.0 / h);
         let is_sound = (force.abs().sum() + last.abs()).lt(L::splat(RUNAWAY));
         joints.scatter_field(offset, ids, at, force.settled().only(is_sound).quad(last.only(is_sound)));

@@ -111,7 +111,7 @@ fn sweep<L: Lanes, const N: usize, const T: usize>(
             pair.motion[1].scatter_dynamic(bodies.velocities, &rows[1], at);
             if pass == Pass::Store {
                 let angle = if let Some(axle) = joint.axle { axle.angle } else { L::zero() };
-                store_forces(joints, ids, (joint.state.impulses, angle), params.h, at);
+                store_forces(joints, ids, (joint.state.impulses, [L::zero(), angle]), params.h, at);
             }
         }
     }
@@ -168,7 +168,9 @@ impl<L: Lanes, const N: usize, const T: usize> Swept<'_, L, N, T> {
                 matrix.set(row, column, axes[row - 3].dot(spin));
             }
         }
-        matrix.factor(pivot.compliance(pair.mobility, [&inertia[0], &inertia[1]], COMPLIANCE));
+        let mut compliance = [turning.diagonal.sum() * L::splat(COMPLIANCE); N];
+        compliance[..3].fill((matrix.get(0, 0) + matrix.get(1, 1) + matrix.get(2, 2)) * L::splat(COMPLIANCE));
+        matrix.factor(compliance);
     }
 
     /// Returns the change of each impulse. While `pushing` the rows are springs, and otherwise they only stop.

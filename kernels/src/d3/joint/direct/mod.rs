@@ -1,27 +1,31 @@
-//! The direct solver, which solves all the joints of a tree at once, in time linear in their number (Baraff 1996).
+//! The direct solver, which solves all the joints of a tree at once and in 64 bits, in time linear in their number
+//! (Baraff 1996).
 //!
 //! Each lane has a tree of its own, and all have the same shape, so no lane needs an index. The solver runs after the sweeps
 //! in each half of a substep, so to them a tree is one more constraint. The halves are those of RATTLE (Andersen 1983): push
-//! so that the joints will hold where the substep ends, and there relax the velocities. That neither makes nor loses energy.
+//! so that the joints will hold where the substep ends, and there relax the velocities. That neither makes nor loses energy
+//! while the motion is smooth, and [`steering`] sees to it that it makes none when it is not.
 
-mod tree;
+mod algebra;
+mod drives;
+mod steering;
+mod tension;
 
 use super::factor::Triangular;
 use super::rows::{AXIAL, Axle, Pivot, Placement, store_forces, warm_impulses};
-use super::{Joint, JointKernel, Params, Pass};
-use crate::d3::body::{Bodies, Motions, inverse_inertia};
+use super::{FORCE, Joint, JointKernel, Params, Pass};
+use crate::d3::body::{Bodies, Motions};
 use crate::d3::lanewise::{lanewise, lines_of};
-use crate::d3::math::{Quat, Sym3, Twist, Vec3};
+use crate::d3::math::{Sym3, Twist, Vec3};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, live_parts};
+use crate::lanes::double::Doubles;
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, live_parts};
 use crate::view::ViewMut;
 
-/// The share of a joint's error that a substep takes out.
-const RECOVERY: f32 = 0.5;
-/// The most times that a half is solved, if motors and limits keep changing their minds.
+/// The trees that are solved side by side, on any back end.
+pub const TREES: usize = 8;
+/// The most times that a half is solved, if motors, limits or tensions keep changing.
 const MOST_ROUNDS: usize = 4;
-/// A body that turns by more than this in a substep, in radians, is not planned for beyond that.
-const MOST_TURN: f32 = 0.5;
 
 /// A joint's place in the shape of a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +46,7 @@ pub struct Forest<'a> {
     pub joints: &'a [Ids],
     /// For each node, the rows of its bodies. There is one more than there are branches.
     pub rows: &'a [Ids],
-    /// How many trees there are, up to a block.
+    /// How many trees there are, up to [`TREES`].
     pub len: usize,
     /// As much as [`scratch_for`] says.
     pub scratch: &'a mut [Floats],
@@ -51,10 +55,13 @@ pub struct Forest<'a> {
 lanewise! {
     /// A body of a tree.
     struct Node<L> {
-        /// Its inverse mass by axis, and its inverse inertia.
+        /// Its inverse mass by axis, its inverse inertia, and its inverse mass whatever its locks.
         mobility: Vec3<L>,
-        inertia: Sym3<L>,
-        /// The inertia that would just let a substep follow the tension in its joints.
+        own_inertia: Sym3<L>,
+        inverse_mass: L,
+        /// The share of that inverse inertia with which it answers its joints.
+        agility: L,
+        /// How many times its own inertia would let a substep follow the tension in its joints, per second of that substep.
         needed: L,
         /// By columns, how it answers an impulse, with the joints that have been eliminated so far.
         response: [Twist<L>; 6],
@@ -73,7 +80,6 @@ lanewise! {
         pivot: Pivot<L>,
         axle: Axle<L>,
         matrix: Triangular<L, 6, 21>,
-        compliance: [L; 6],
         /// For each row, the velocity that a unit impulse gives the parent.
         gains: [Twist<L>; 6],
         /// The speed that each row is to have.
@@ -85,69 +91,54 @@ lanewise! {
         is_held: L,
         given: L,
     }
+
+    /// What a whole tree has.
+    struct Whole<L> {
+        /// How much a row yields, along an axis and about one.
+        compliance: [L; 2],
+        /// The energy that a push may give.
+        allowance: L,
+    }
 }
 
 /// The cache lines that `len` trees of so many joints need. A lone tree is solved in one lane, and takes no more room than that.
 pub fn scratch_for(len: usize, joints: usize) -> usize {
-    ((joints + 1) * lines_of::<Node<f32>>() + joints * lines_of::<Link<f32>>()).div_ceil(if len == 1 {
-        BLOCK
-    } else {
-        1
-    })
+    let numbers = lines_of::<Whole<f32>>() + (joints + 1) * lines_of::<Node<f32>>() + joints * lines_of::<Link<f32>>();
+    (2 * numbers * if len == 1 { 1 } else { TREES }).div_ceil(BLOCK)
 }
 
 kernel! {
     /// Does one pass over some trees.
     pub fn solve_trees<L>(bodies: &'a Bodies<'a>, joints: ViewMut<'a, Joint>, params: &'a Params, pass: Pass, forest: Forest<'a>) {
-        if forest.len == 1 { solve_lone(bodies, joints, params, pass, forest) } else { solve::<L>(bodies, joints, params, pass, forest) }
+        match L::WIDTH {
+            _ if forest.len == 1 => solve_singly(bodies, joints, params, pass, forest),
+            1 => solve_singly(bodies, joints, params, pass, forest),
+            _ => solve::<Doubles<TREES>>(bodies, joints, params, pass, forest),
+        }
     }
 }
 
 #[inline(never)]
-fn solve_lone(bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Params, pass: Pass, forest: Forest<'_>) {
-    solve::<f32>(bodies, joints, params, pass, forest);
+fn solve_singly(bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Params, pass: Pass, forest: Forest<'_>) {
+    solve::<Doubles<1>>(bodies, joints, params, pass, forest);
 }
 
 #[inline(always)]
 fn solve<L: Lanes>(bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Params, pass: Pass, forest: Forest<'_>) {
     let Forest { branches, joints: ids, rows, len, scratch } = forest;
-    let sizes = [rows.len() * size_of::<Node<L>>(), branches.len() * size_of::<Link<L>>()];
-    let parts = bytemuck::cast_slice_mut::<_, u8>(scratch).chunks_exact_mut(sizes[0] + sizes[1]);
+    let sizes = [size_of::<Whole<L>>(), rows.len() * size_of::<Node<L>>(), branches.len() * size_of::<Link<L>>()];
+    let parts = bytemuck::cast_slice_mut::<_, u8>(scratch).chunks_exact_mut(sizes.iter().sum());
     for (at, bytes) in live_parts::<L>(len).zip(parts) {
-        let (nodes, links) = bytes.split_at_mut(sizes[0]);
-        let (nodes, links) = (bytemuck::cast_slice_mut(nodes), bytemuck::cast_slice_mut(links));
-        let mut tree = Tree::<L> { bodies, params, branches, rows, nodes, links, at };
+        let (whole, rest) = bytes.split_at_mut(sizes[0]);
+        let (nodes, links) = rest.split_at_mut(sizes[1]);
+        let (whole, nodes, links) = (bytemuck::from_bytes_mut(whole), bytemuck::cast_slice_mut(nodes), bytemuck::cast_slice_mut(links));
+        let mut tree = Tree::<L> { bodies, params, branches, rows, whole, nodes, links, at };
         if pass == Pass::Prepare {
             tree.load(joints, ids);
         }
-        if pass != Pass::Push {
-            tree.measure();
-        }
-        tree.begin(pass);
-        if pass == Pass::Prepare {
-            tree.warm_start();
-        }
-        // A push goes on with the factors of the pass before it.
-        let mut is_stale = tree.choose_rows(pass) || pass != Pass::Push;
-        for round in 1..=MOST_ROUNDS {
-            if is_stale {
-                tree.factor();
-            }
-            if pass == Pass::Prepare {
-                break;
-            }
-            tree.substitute();
-            is_stale = round < MOST_ROUNDS && tree.choose_rows(pass);
-            if !is_stale {
-                break;
-            }
-        }
-        tree.finish(pass);
+        tree.solve(pass);
         if pass == Pass::Store {
-            for ((link, branch), ids) in tree.links.iter().zip(branches).zip(ids) {
-                let angle = if branch.kernel == JointKernel::Hinge { link.axle.angle } else { L::zero() };
-                store_forces(joints, ids, (link.impulses, angle), params.h, at);
-            }
+            tree.store(joints, ids);
         }
     }
 }
@@ -158,6 +149,7 @@ struct Tree<'a, L> {
     params: &'a Params,
     branches: &'a [Branch],
     rows: &'a [Ids],
+    whole: &'a mut Whole<L>,
     nodes: &'a mut [Node<L>],
     links: &'a mut [Link<L>],
     at: usize,
@@ -165,139 +157,130 @@ struct Tree<'a, L> {
 
 impl<L: Lanes> Tree<'_, L> {
     #[inline(always)]
+    fn solve(&mut self, pass: Pass) {
+        if pass != Pass::Push {
+            self.measure();
+        }
+        self.begin(pass);
+        if pass == Pass::Prepare {
+            self.warm_start();
+        }
+        // A push goes on with the factors of the pass before it.
+        let mut is_stale = self.choose_drives() | self.stiffen(pass != Pass::Push) | (pass != Pass::Push);
+        for &is_steering in if pass == Pass::Push { &[false, true][..] } else { &[false] } {
+            if is_steering {
+                self.aim();
+            }
+            for round in 1.. {
+                if is_stale {
+                    self.factor();
+                }
+                if pass == Pass::Prepare {
+                    self.share_inertias();
+                    return self.finish();
+                }
+                self.substitute(is_steering);
+                is_stale = !is_steering && round < MOST_ROUNDS && (self.choose_drives() | self.stiffen(false));
+                if !is_stale {
+                    break;
+                }
+            }
+        }
+        if pass == Pass::Push {
+            self.steer();
+        } else {
+            self.whole.allowance = self.whole.allowance + self.energy_of_change();
+        }
+        self.finish();
+    }
+
+    #[inline(always)]
     fn load(&mut self, joints: ViewMut<'_, Joint>, ids: &[Ids]) {
         for ((link, branch), ids) in self.links.iter_mut().zip(self.branches).zip(ids) {
-            let [a, b] = branch.nodes.map(|node| &self.rows[node as usize]);
-            link.pivot.load(self.bodies, [a, b], (joints.read(), ids), self.at);
+            let [a, b] = branch.nodes.map(|node| node as usize);
+            [self.nodes[a].agility, self.nodes[b].agility] = link.pivot.load(self.bodies, [&self.rows[a], &self.rows[b]], (joints.read(), ids), self.at);
             link.axle.load(joints.read(), ids, self.at);
-            (link.impulses, link.change) =
-                (warm_impulses(joints.read(), ids, self.params.warm_start, self.at), [L::zero(); 6]);
+            link.impulses = warm_impulses(joints.read(), ids, self.params.warm_start, self.at);
             (link.is_held, link.given, link.targets) = (L::zero(), L::zero(), [L::zero(); 6]);
         }
+        self.whole.allowance = joints.read().gather_field::<L>(FORCE, &ids[0], self.at)[3];
         for node in self.nodes.iter_mut() {
             node.kick = Twist::zero();
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, joints: ViewMut<'_, Joint>, ids: &[Ids]) {
+        for ((link, branch), ids) in self.links.iter().zip(self.branches).zip(ids) {
+            let angle = if branch.kernel == JointKernel::Hinge { link.axle.angle } else { L::zero() };
+            store_forces(joints, ids, (link.impulses, [self.whole.allowance, angle]), self.params.h, self.at);
+            self.store_agility(joints, ids, branch);
         }
     }
 
     /// Brings the rows and the inertias up to date.
     #[inline(always)]
     fn measure(&mut self) {
-        let Self { bodies, at, .. } = *self;
-        for node in self.nodes.iter_mut() {
-            node.needed = L::zero();
-        }
         for (link, branch) in self.links.iter_mut().zip(self.branches) {
-            let placement = Placement::gather(bodies, branch.nodes.map(|node| &self.rows[node as usize]), at);
+            let placement = Placement::gather(self.bodies, branch.nodes.map(|node| &self.rows[node as usize]), self.at);
             link.pivot.measure(&placement);
             if branch.kernel == JointKernel::Hinge {
                 link.axle.measure(&placement);
             }
-            let tension = Vec3::new(link.impulses[0], link.impulses[1], link.impulses[2]) * L::splat(self.params.h);
-            for (node, arm) in branch.nodes.into_iter().zip(link.pivot.arms) {
-                self.nodes[node as usize].needed = self.nodes[node as usize].needed + tension.dot(arm).abs();
-            }
         }
-        // A taut joint pulls a body back into line like a spring (Tournier and others 2015). A body that is too light for
-        // a substep to follow that answers its joints with as much inertia as it needs.
-        for (node, rows) in self.nodes.iter_mut().zip(self.rows) {
-            let (motion, (inverse, _)) = (
-                Motions::<L>::gather(bodies.velocities.read(), rows, at),
-                Vec3::<L>::split(bodies.masses.gather(rows, at)),
-            );
-            let rotation = Quat::from(bodies.turned.gather(rows, at)) * bodies.principals.gather(rows, at).into();
-            let inverse = inverse * (L::one() / (node.needed * inverse.y).max(L::one()));
-            (node.mobility, node.inertia) = (motion.mobility(), inverse_inertia(rotation, inverse, motion.locks));
-        }
+        self.weigh();
     }
 
-    /// Takes the velocities, and sets the targets of the rows that always hold.
+    /// Takes the velocities. Every row is to stop, and a push starts its impulses afresh.
     #[inline(always)]
     fn begin(&mut self, pass: Pass) {
         for (node, rows) in self.nodes.iter_mut().zip(self.rows) {
             node.velocity = Motions::gather(self.bodies.velocities.read(), rows, self.at).twist;
             // The warm start has repeated the last substep's kick, along rows that have turned since.
             node.start = if pass == Pass::Push { node.velocity - node.kick } else { node.velocity };
+            node.kick = if pass == Pass::Push { Twist::zero() } else { node.kick };
         }
-        let (h, most) = (L::splat(self.params.h), L::splat(self.params.push_speed));
-        for (link, branch) in self.links.iter_mut().zip(self.branches) {
+        for link in self.links.iter_mut() {
             link.targets[..AXIAL].fill(L::zero());
-            link.change = [L::zero(); 6];
-            if pass != Pass::Push {
-                continue;
-            }
-            (link.change, link.impulses) = (link.impulses, [L::zero(); 6]);
-            // The anchors go on curves, from which a straight step along the rows would part them.
-            let (a, b) = (
-                self.nodes[branch.nodes[0] as usize].velocity.angular,
-                self.nodes[branch.nodes[1] as usize].velocity.angular,
-            );
-            let ([arm_a, arm_b], [a, b]) = (link.pivot.arms, [planned(a, h), planned(b, h)]);
-            let curve = (b.cross(b.cross(arm_b)) - a.cross(a.cross(arm_a))) * (h * L::splat(0.5));
-            let recovery = link.pivot.error * L::splat(RECOVERY / self.params.h);
-            let closing = -(curve + recovery * (most / recovery.length()).min(L::one()));
-            link.targets[..3].copy_from_slice(&closing.array());
-            if branch.kernel == JointKernel::Hinge {
-                let (curve, rate) =
-                    (link.axle.axes.unapply(a.cross(b)) * (h * L::splat(0.5)), L::splat(RECOVERY / self.params.h));
-                (link.targets[3], link.targets[4]) =
-                    (curve.x - link.axle.swing[0] * rate, curve.y - link.axle.swing[1] * rate);
-            }
+            (link.change, link.impulses) = if pass == Pass::Push { (link.impulses, [L::zero(); 6]) } else { ([L::zero(); 6], link.impulses) };
         }
-    }
-
-    /// Decides for each hinge whether its motor or a limit holds it, from the impulse and the speed that it has now.
-    /// Returns whether any has changed.
-    #[inline(always)]
-    fn choose_rows(&mut self, pass: Pass) -> bool {
-        let (h, mut has_changed) = (self.params.h, false);
-        for (link, branch) in
-            self.links.iter_mut().zip(self.branches).filter(|(_, branch)| branch.kernel == JointKernel::Hinge)
-        {
-            let ([a, b], axle) = (branch.nodes.map(|node| &self.nodes[node as usize]), &link.axle);
-            let (axis, [least, most]) =
-                (axle.axes.z, axle.allowed_speeds(h, if pass == Pass::Push { RECOVERY / h } else { 0.0 }));
-            let mass = axis.dot((a.inertia + b.inertia).apply(axis)).inverse_or_zero();
-            let speed = axis.dot(b.velocity.angular - a.velocity.angular);
-            let (stopping, strength) =
-                (link.impulses[AXIAL] + link.change[AXIAL] - speed * mass, axle.motor_torque * L::splat(h));
-            let driving = stopping + axle.motor_speed * mass;
-            let driven = driving.clamp(-strength, strength);
-            let (is_low, is_high) =
-                (driven.lt(stopping + least * mass) | most.le(least), driven.gt(stopping + most * mass));
-            let is_held = is_low | is_high | driving.abs().lt(strength);
-            let target = L::select(is_low, least, L::select(is_high, most, axle.motor_speed)).only(is_held);
-            let (is_held, given) = (L::one().only(is_held), driven.only(!is_held));
-            let change =
-                (is_held - link.is_held).abs() + (given - link.given).abs() + (target - link.targets[AXIAL]).abs();
-            has_changed |= change.gt(L::zero()).any();
-            (link.is_held, link.given, link.targets[AXIAL]) = (is_held, given, target);
-        }
-        has_changed
     }
 
     /// Gives the bodies their new velocities.
     #[inline(always)]
-    fn finish(&mut self, pass: Pass) {
+    fn finish(&mut self) {
         for link in self.links.iter_mut() {
-            for (impulse, change) in link.impulses.iter_mut().zip(link.change) {
-                *impulse = *impulse + change;
-            }
+            link.commit(L::one());
         }
         for (node, rows) in self.nodes.iter_mut().zip(self.rows) {
-            let kick = node.velocity - node.start;
-            node.kick = if pass == Pass::Push { kick } else { node.kick + kick };
-            let twist = Twist { linear: node.velocity.linear.settled(), angular: node.velocity.angular.settled() };
-            Motions { twist, ..Motions::gather(self.bodies.velocities.read(), rows, self.at) }.scatter_dynamic(
-                self.bodies.velocities,
-                rows,
-                self.at,
-            );
+            let mut motion = Motions::gather(self.bodies.velocities.read(), rows, self.at);
+            node.kick = node.kick + (node.velocity - node.start);
+            motion.twist = Twist { linear: node.velocity.linear.settled(), angular: node.velocity.angular.settled() };
+            motion.scatter_dynamic(self.bodies.velocities, rows, self.at);
         }
     }
 }
 
-/// A spin, as far as a substep of `h` can plan for it.
-#[inline(always)]
-fn planned<L: Lanes>(spin: Vec3<L>, h: L) -> Vec3<L> {
-    spin * (L::splat(MOST_TURN) / (spin.length() * h)).min(L::one())
+impl<L: Lanes> Node<L> {
+    /// The inverse inertia with which it answers its joints.
+    #[inline(always)]
+    fn inertia(&self) -> Sym3<L> {
+        self.own_inertia * self.agility
+    }
+
+    /// The velocity that an impulse gives the body alone.
+    #[inline(always)]
+    fn answer(&self, load: Twist<L>) -> Twist<L> {
+        Twist { linear: load.linear.scale(self.mobility), angular: self.own_inertia.apply(load.angular) * self.agility }
+    }
+}
+
+impl<L: Lanes> Link<L> {
+    /// Adds a `share` of the change to the impulses, and forgets it.
+    #[inline(always)]
+    fn commit(&mut self, share: L) {
+        for row in 0..6 {
+            (self.impulses[row], self.change[row]) = (self.impulses[row] + self.change[row] * share, L::zero());
+        }
+    }
 }

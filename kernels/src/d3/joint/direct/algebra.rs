@@ -10,23 +10,12 @@ use crate::d3::joint::rows::Jacobian;
 use crate::d3::math::{Twist, Vec3};
 use crate::lanes::Lanes;
 
-/// How much a row yields, as a share of what its two bodies alone would. It is a little more than rounding loses.
-const COMPLIANCE: f32 = 1e-6;
-
-impl<L: Lanes> Node<L> {
-    /// The velocity that an impulse gives the body alone.
-    #[inline(always)]
-    fn answer(&self, load: Twist<L>) -> Twist<L> {
-        Twist { linear: load.linear.scale(self.mobility), angular: self.inertia.apply(load.angular) }
-    }
-}
-
 /// Calls a method of a link that is generic in its number of rows.
 macro_rules! by_kernel {
-    ($link:ident.$method:ident($branch:ident, $nodes:expr)) => {
+    ($link:ident.$method:ident($branch:ident, $($rest:expr),+)) => {
         match $branch.kernel {
-            JointKernel::Ball => $link.$method::<3, 6>($branch, $nodes),
-            JointKernel::Hinge => $link.$method::<6, 21>($branch, $nodes),
+            JointKernel::Ball => $link.$method::<3, 6>($branch, $($rest),+),
+            JointKernel::Hinge => $link.$method::<6, 21>($branch, $($rest),+),
         }
     };
 }
@@ -53,7 +42,7 @@ impl<L: Lanes> Tree<'_, L> {
     #[inline(always)]
     pub(super) fn factor(&mut self) {
         for node in self.nodes.iter_mut() {
-            let (mobility, inertia) = (node.mobility.array(), node.inertia.columns());
+            let (mobility, inertia) = (node.mobility.array(), node.inertia().columns());
             for axis in 0..3 {
                 let mut linear = [L::zero(); 3];
                 linear[axis] = mobility[axis];
@@ -62,33 +51,36 @@ impl<L: Lanes> Tree<'_, L> {
             }
         }
         for (link, branch) in self.links.iter_mut().zip(self.branches) {
-            by_kernel!(link.eliminate(branch, self.nodes));
+            by_kernel!(link.eliminate(branch, self.nodes, self.whole.compliance));
         }
     }
 
-    /// Finds the change of each impulse, and the velocities that follow.
+    /// Finds the change of each impulse, and the velocities that follow. While `steering`, it is for bodies at rest and
+    /// with no drives, so those are only what the targets add.
     #[inline(always)]
-    pub(super) fn substitute(&mut self) {
+    pub(super) fn substitute(&mut self, steering: bool) {
+        let yielding = if steering { [L::zero(); 2] } else { self.whole.compliance };
+        let is_driven = |branch: &Branch| branch.kernel == JointKernel::Hinge && !steering;
         for node in self.nodes.iter_mut() {
-            (node.velocity, node.load) = (node.start, Twist::zero());
+            (node.velocity, node.load) = (if steering { Twist::zero() } else { node.start }, Twist::zero());
         }
         for (link, branch) in
-            self.links.iter().zip(self.branches).filter(|(_, branch)| branch.kernel == JointKernel::Hinge)
+            self.links.iter().zip(self.branches).filter(|(_, branch)| is_driven(branch))
         {
             let torque = link.axle.axes.z * link.given_change();
             for (node, torque) in branch.nodes.into_iter().zip([-torque, torque]) {
                 let node = &mut self.nodes[node as usize];
-                node.velocity.angular = node.velocity.angular + node.inertia.apply(torque);
+                node.velocity.angular = node.velocity.angular + node.inertia().apply(torque);
             }
         }
         for (link, branch) in self.links.iter_mut().zip(self.branches) {
-            by_kernel!(link.climb(branch, self.nodes));
+            by_kernel!(link.climb(branch, self.nodes, yielding));
         }
         for (link, branch) in self.links.iter_mut().zip(self.branches).rev() {
             by_kernel!(link.descend(branch, self.nodes));
         }
         for (link, branch) in
-            self.links.iter_mut().zip(self.branches).filter(|(_, branch)| branch.kernel == JointKernel::Hinge)
+            self.links.iter_mut().zip(self.branches).filter(|(_, branch)| is_driven(branch))
         {
             let torque = link.axle.axes.z * link.given_change();
             link.change[AXIAL] = link.change[AXIAL] + link.given_change();
@@ -97,7 +89,7 @@ impl<L: Lanes> Tree<'_, L> {
             }
         }
         for node in self.nodes.iter_mut() {
-            node.velocity = node.start + node.answer(node.load);
+            node.velocity = if steering { node.answer(node.load) } else { node.start + node.answer(node.load) };
         }
     }
 }
@@ -146,10 +138,8 @@ impl<L: Lanes> Link<L> {
     }
 
     #[inline(always)]
-    fn eliminate<const N: usize, const T: usize>(&mut self, branch: &Branch, nodes: &mut [Node<L>]) {
-        let (jacobian, parent, [a, b]) =
-            (self.jacobian::<N>(), usize::from(branch.parent), branch.nodes.map(|node| &nodes[node as usize]));
-        let compliance: [L; N] = self.pivot.compliance([a.mobility, b.mobility], [&a.inertia, &b.inertia], COMPLIANCE);
+    fn eliminate<const N: usize, const T: usize>(&mut self, branch: &Branch, nodes: &mut [Node<L>], [along, about]: [L; 2]) {
+        let (jacobian, parent) = (self.jacobian::<N>(), usize::from(branch.parent));
         let mut matrix: Triangular<L, N, T> = bytemuck::Zeroable::zeroed();
         let mut gains = [Twist::zero(); N];
         for side in [1 - parent, parent] {
@@ -161,12 +151,11 @@ impl<L: Lanes> Link<L> {
                 }
             }
         }
-        matrix.factor(compliance);
+        matrix.factor(first([along, along, along, about, about, about]));
         if N > AXIAL {
             matrix.set(N - 1, N - 1, matrix.last_mass() * self.is_held);
         }
         *self.factors() = matrix;
-        self.compliance[..N].copy_from_slice(&compliance);
         self.gains[..N].copy_from_slice(&gains);
 
         // With the gains made independent of each other, each row takes its own share of the response.
@@ -183,12 +172,12 @@ impl<L: Lanes> Link<L> {
 
     /// Solves the joint as if nothing were nearer to the root, and moves its parent.
     #[inline(always)]
-    fn climb<const N: usize, const T: usize>(&mut self, branch: &Branch, nodes: &mut [Node<L>]) {
+    fn climb<const N: usize, const T: usize>(&mut self, branch: &Branch, nodes: &mut [Node<L>], yielding: [L; 2]) {
         let mut wanted = self
             .jacobian::<N>()
             .speeds(&[nodes[branch.nodes[0] as usize].velocity, nodes[branch.nodes[1] as usize].velocity]);
         for row in 0..N {
-            wanted[row] = self.targets[row] - wanted[row] - self.compliance[row] * self.impulses[row];
+            wanted[row] = self.targets[row] - wanted[row] - yielding[row / 3] * self.impulses[row];
         }
         let (change, mut moved) = (self.factors::<N, T>().solve(wanted), Twist::zero());
         for row in 0..N {
