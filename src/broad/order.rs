@@ -37,7 +37,7 @@ pub(super) fn permute<T: Pod, const N: usize>(blocks: &mut [T], points: &mut [Po
     }
 }
 
-/// Splits the points across their longest side again and again, always between blocks, until each block is a cell.
+/// Splits the points across their longest side again and again, always between the blocks of every level, until each block is a cell.
 pub(super) fn arrange<const N: usize>(points: &mut [Point<N>]) {
     if points.len() <= BLOCK {
         return;
@@ -51,7 +51,7 @@ pub(super) fn arrange<const N: usize>(points: &mut [Point<N>]) {
     }
     let longer = |best: usize, axis: usize| if high[axis] - low[axis] > high[best] - low[best] { axis } else { best };
     let axis = (1..N).fold(0, longer);
-    let unit = if points.len() > BLOCK * BLOCK { BLOCK * BLOCK } else { BLOCK };
+    let unit = BLOCK.pow((points.len() - 1).ilog(BLOCK));
     let split = points.len().div_ceil(unit) / 2 * unit;
     points.select_nth_unstable_by(split, |a, b| a.at[axis].total_cmp(&b.at[axis]));
     let (before, after) = points.split_at_mut(split);

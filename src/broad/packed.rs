@@ -8,6 +8,9 @@ use talux_kernels::boxes::{Bounds, Boxes};
 use super::order::{Point, arrange};
 use crate::base::bits::set_bits;
 
+/// Enough for as many items as 32 bits can count.
+const MOST_LEVELS: usize = 8;
+
 pub(crate) struct Packed<const N: usize> {
     /// From the items up to a level of one block.
     levels: Vec<Vec<Boxes<N>>>,
@@ -32,14 +35,27 @@ impl<const N: usize> Packed<N> {
     }
 
     /// Visits, in order, each item whose box overlaps `bounds`.
-    #[inline]
     pub fn search(&self, bounds: Bounds<N>, mut visit: impl FnMut(usize)) {
-        self.descend(self.levels.len() - 1, 0, &bounds, &mut visit);
+        self.search_blocks(bounds, |block, boxes| {
+            set_bits(boxes.overlapping(bounds)).for_each(|slot| visit(block * BLOCK + slot))
+        });
     }
 
-    fn descend(&self, level: usize, block: usize, bounds: &Bounds<N>, visit: &mut impl FnMut(usize)) {
-        for item in set_bits(self.levels[level][block].overlapping(*bounds)).map(|slot| block * BLOCK + slot) {
-            if level == 0 { visit(item) } else { self.descend(level - 1, item, bounds, visit) }
+    /// Visits, in order, each block of items that may have such an item, with their boxes.
+    #[inline]
+    pub fn search_blocks(&self, bounds: Bounds<N>, mut visit: impl FnMut(usize, &Boxes<N>)) {
+        // For each level above the items, the block that the search is in and the boxes of it that are still to be entered.
+        let (mut path, top) = ([(0, 0); MOST_LEVELS], self.levels.len() - 1);
+        let (mut level, mut block) = (top, 0);
+        loop {
+            match level {
+                0 => visit(block, &self.levels[0][block]),
+                _ => path[level] = (block, self.levels[level][block].overlapping(bounds)),
+            }
+            let Some(above) = (level.max(1)..=top).find(|&above| path[above].1 != 0) else { return };
+            let (parent, waiting) = path[above];
+            path[above].1 = waiting & (waiting - 1);
+            (level, block) = (above - 1, parent * BLOCK + waiting.trailing_zeros() as usize);
         }
     }
 }

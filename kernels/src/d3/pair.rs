@@ -9,6 +9,8 @@ pub(super) struct Pair<L> {
     pub motion: [Motions<L>; 2],
     /// The inverse mass, by axis.
     pub mobility: [Vec3<L>; 2],
+    /// Whether A is known to be static or kinematic in every lane.
+    pub is_anchored: bool,
 }
 
 impl<L: Lanes> Pair<L> {
@@ -16,7 +18,7 @@ impl<L: Lanes> Pair<L> {
     pub fn gather(bodies: &Bodies<'_>, rows: &[BodyRows; 2], at: usize) -> Self {
         let column = bodies.velocities.read();
         let motion @ [a, b] = [Motions::gather(column, &rows[0], at), Motions::gather(column, &rows[1], at)];
-        Self { motion, mobility: [a.mobility(), b.mobility()] }
+        Self { motion, mobility: [a.mobility(), b.mobility()], is_anchored: false }
     }
 
     #[inline(always)]
@@ -28,7 +30,10 @@ impl<L: Lanes> Pair<L> {
     #[inline(always)]
     pub fn apply(&mut self, inertia: &[Sym3<L>; 2], impulse: Vec3<L>, moments: [Vec3<L>; 2]) {
         let [a, b] = &mut self.motion;
-        a.twist = a.twist - Twist { linear: impulse.scale(self.mobility[0]), angular: inertia[0].apply(moments[0]) };
+        if !self.is_anchored {
+            a.twist =
+                a.twist - Twist { linear: impulse.scale(self.mobility[0]), angular: inertia[0].apply(moments[0]) };
+        }
         b.twist = b.twist + Twist { linear: impulse.scale(self.mobility[1]), angular: inertia[1].apply(moments[1]) };
     }
 }

@@ -137,7 +137,15 @@ impl<const N: usize> Lanes for Doubles<N> {
     unsafe fn scatter(base: *mut u8, stride: usize, ids: &impl Index, at: usize, [x, y, z, w]: [Self; 4]) {
         for lane in 0..N {
             // SAFETY: the caller vouches for the indices.
-            unsafe { f32::scatter(base, stride, ids, at + lane, [x.0[lane] as f32, y.0[lane] as f32, z.0[lane] as f32, w.0[lane] as f32]) }
+            unsafe {
+                f32::scatter(
+                    base,
+                    stride,
+                    ids,
+                    at + lane,
+                    [x.0[lane] as f32, y.0[lane] as f32, z.0[lane] as f32, w.0[lane] as f32],
+                )
+            }
         }
     }
 

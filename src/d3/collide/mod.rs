@@ -8,7 +8,7 @@ mod seams;
 use talux_kernels::d3::body::Foresight;
 use talux_kernels::d3::collide::{Class, Found, Hull, Pairs, Patches, Tolerances, Triangle};
 use talux_kernels::d3::manifold::Manifold;
-use talux_kernels::{BLOCK, Isa, View};
+use talux_kernels::{BLOCK, Ids, Isa, View, prefetch};
 
 use crate::base::bits::set_bits;
 use crate::base::float::min;
@@ -70,6 +70,12 @@ impl<'a, F: Done> Collider<'a, F> {
         }
     }
 
+    /// Starts to bring what a pair will need into the cache.
+    #[inline(always)]
+    pub fn expect(&self, shapes: [u32; 2]) {
+        shapes.into_iter().for_each(|shape| prefetch(self.space.shapes.cores.as_ptr().wrapping_add(shape as usize)));
+    }
+
     /// Adds a pair, as A and B. If A is a mesh, `holds` says whether it has been holding B along a normal of its body's frame.
     #[inline(always)]
     pub fn push(&mut self, tag: u32, shapes @ [a, b]: [u32; 2], holds: impl Fn(Vec3) -> bool) {
@@ -88,7 +94,7 @@ impl<'a, F: Done> Collider<'a, F> {
     #[inline(never)]
     fn push_triangles(&mut self, tag: u32, shapes: [u32; 2], holds: impl Fn(Vec3) -> bool) {
         let (classes, mut last) = (shapes.map(|shape| self.space.shapes.cores[shape as usize].class), None);
-        mesh::for_each_triangle(self.space, shapes, &{ self.tolerances }, holds, |triangle| {
+        mesh::for_each_triangle(self.space, self.isa, shapes, &{ self.tolerances }, holds, |triangle| {
             if let Some(earlier) = last.replace(triangle) {
                 self.add(tag, shapes, classes, [false, true, false], earlier);
             }
@@ -175,6 +181,7 @@ impl<'a> Bucket<'a> {
             classes,
             len: 0,
             shapes,
+            rows: shapes,
             swapped,
             wanted: 0,
             hulls: [[&NO_HULL; BLOCK]; 2],
@@ -183,14 +190,15 @@ impl<'a> Bucket<'a> {
         Self { pairs, tags: [NONE; BLOCK], marks: 0 }
     }
 
-    /// Repeats the last pair to the end of the block, and looks up the hulls.
+    /// Repeats the last pair to the end of the block, and looks up the rows and the hulls.
     fn fill(&mut self, space: &Space<'a>) {
-        let Pairs { classes, len, shapes, hulls, triangles, .. } = &mut self.pairs;
+        let Pairs { classes, len, shapes, rows, hulls, triangles, .. } = &mut self.pairs;
         let last = triangles[*len - 1];
         triangles[*len..].fill(last);
-        for ((shapes, hulls), class) in shapes.iter_mut().zip(hulls).zip(classes) {
+        for (((shapes, rows), hulls), class) in shapes.iter_mut().zip(rows).zip(hulls).zip(classes) {
             let last = shapes[*len - 1];
             shapes[*len..].fill(last);
+            *rows = Ids(shapes.map(|shape| space.bodies.rows.order.of[space.shapes.body(shape) as usize]));
             for (hull, &shape) in hulls.iter_mut().zip(shapes.iter()).take_while(|_| class.is_hull()) {
                 if let Form::Hull(polyhedron) = &space.shapes.geometry(shape).form {
                     *hull = &polyhedron.hull;

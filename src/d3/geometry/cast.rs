@@ -48,7 +48,7 @@ impl Geometry {
                 let (mut first, bounds) =
                     (None::<Entry>, Bounds { low: from.min(from + by).into(), high: from.max(from + by).into() });
                 mesh.index.search(bounds, |triangle| {
-                    let entry = triangle_entry(&mesh.triangles[triangle], from, by);
+                    let entry = triangle_entry(&mesh.triangles()[triangle], from, by);
                     first = entry.filter(|entry| first.is_none_or(|first| entry.fraction < first.fraction)).or(first);
                 });
                 first

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use talux_kernels::BLOCK;
 use talux_kernels::boxes::Bounds;
 use talux_kernels::d3::collide::Triangle;
 
@@ -21,8 +22,9 @@ const SHARP: f32 = 0.9;
 
 /// About the middle of its bounds.
 pub(crate) struct Mesh {
-    /// In the order of `index`.
-    pub triangles: Vec<Triangle>,
+    /// In the order of `index`. The last is filled up with blanks.
+    pub blocks: Vec<[Triangle; BLOCK]>,
+    len: usize,
     pub index: Packed<3>,
     /// A hash of the triangles.
     pub fingerprint: u64,
@@ -56,21 +58,26 @@ impl Mesh {
         let mut triangles = corners.iter().enumerate().map(made).collect::<Result<Vec<_>>>()?;
         find_bends(&mut triangles, &welded(&vertices, corners), vertices.len());
         let (index, order) = Packed::new(&triangles.iter().map(bounds).collect::<Vec<_>>());
-        let triangles: Vec<_> = order.map(|triangle| triangles[triangle]).collect();
+        let mut blocks = vec![[Triangle::default(); BLOCK]; triangles.len().div_ceil(BLOCK)];
+        blocks.as_flattened_mut().iter_mut().zip(order).for_each(|(place, triangle)| *place = triangles[triangle]);
         let fingerprint = hash::records(*b"MESH", (0..).zip(triangles.iter().map(|triangle| triangle.corners)));
-        Ok((Self { triangles, index, fingerprint }, middle, (high - middle).max(middle - low)))
+        Ok((Self { blocks, len: triangles.len(), index, fingerprint }, middle, (high - middle).max(middle - low)))
+    }
+
+    pub fn triangles(&self) -> &[Triangle] {
+        &self.blocks.as_flattened()[..self.len]
     }
 }
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.fingerprint == other.fingerprint && self.triangles == other.triangles)
+        std::ptr::eq(self, other) || (self.fingerprint == other.fingerprint && self.triangles() == other.triangles())
     }
 }
 
 impl fmt::Debug for Mesh {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} triangles", self.triangles.len())
+        write!(formatter, "{} triangles", self.len)
     }
 }
 

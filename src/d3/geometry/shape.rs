@@ -183,7 +183,7 @@ impl Geometry {
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let (hull, mesh) = match &self.form {
             Form::Hull(hull) => (&hull.triangles[..], &[][..]),
-            Form::Mesh(mesh) => (&[][..], &mesh.triangles[..]),
+            Form::Mesh(mesh) => (&[][..], mesh.triangles()),
             _ => (&[][..], &[][..]),
         };
         hull.iter().copied().chain(mesh.iter().map(|triangle| triangle.corners.map(Vec3::of)))

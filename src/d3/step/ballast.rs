@@ -6,12 +6,12 @@
 
 use talux_kernels::d3::contact::LOPSIDED;
 
-use crate::graph::pair_set::key;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::float::{max, min};
 use crate::d3::math::Vec3;
 use crate::d3::store::Store;
+use crate::graph::pair_set::key;
 
 /// A body whose load alone would give it more than this acceleration, in m/s², is strained.
 pub(super) const STRAIN: f32 = 300.0;
@@ -58,7 +58,8 @@ impl Ballast {
         wanted.clear();
         for index in 0..store.bodies.ballasted.len() + contacts.len() {
             let ballasted = &store.bodies.ballasted;
-            let body = ballasted.get(index).copied().unwrap_or_else(|| by_mass(store, contacts[index - ballasted.len()])[1]);
+            let body =
+                ballasted.get(index).copied().unwrap_or_else(|| by_mass(store, contacts[index - ballasted.len()])[1]);
             if store.bodies.slots.is_live(body) && store.walks.marks.visit(body) {
                 wanted.push((body, suitable(store, body)));
             }
@@ -90,7 +91,8 @@ fn inverse_mass(store: &Store, body: u32) -> f32 {
 
 /// Whether a body is loose and stands still, but for giving way along a unit `direction`, or none.
 fn can_take(store: &Store, body: u32, direction: Vec3) -> bool {
-    let ((linear, angular), reach) = (store.bodies.velocity(body), store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
+    let ((linear, angular), reach) =
+        (store.bodies.velocity(body), store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
     let speed = (linear - direction * linear.dot(direction)).length() + angular.length() * reach;
     speed < STILL * store.settings.length_unit && store.bodies.yields(body) && !store.graph.is_jointed(body)
 }
@@ -124,8 +126,14 @@ fn needed(store: &Store, body: u32) -> f32 {
 pub(super) fn brace(store: &mut Store, contacts: &[u32]) {
     for &slot in contacts {
         let pair @ [heavy, light] = by_mass(store, slot);
-        let (inverse, sign) = (inverse_mass(store, heavy), if heavy == store.contacts.records[slot as usize].bodies[0] { 1.0 } else { -1.0 });
-        if inverse > 0.0 && LOPSIDED * inverse <= inverse_mass(store, light) && follow(store, pair, normal_of(store, slot) * sign) {
+        let (inverse, sign) = (
+            inverse_mass(store, heavy),
+            if heavy == store.contacts.records[slot as usize].bodies[0] { 1.0 } else { -1.0 },
+        );
+        if inverse > 0.0
+            && LOPSIDED * inverse <= inverse_mass(store, light)
+            && follow(store, pair, normal_of(store, slot) * sign)
+        {
             (0..store.walks.queue.len()).for_each(|index| raise(store, store.walks.queue[index], 1.0 / inverse));
         }
     }

@@ -86,8 +86,11 @@ pub(super) fn find(
         let find_stale =
             |ids: &_, stale: &mut _| isa.find_stale_3d(&poses, records.first.read(), ids, tolerance, stale);
         schedules.for_each_stale_chunk((&part, blocks), find_stale, |slots| {
+            let (edges, contacts) = (&space.graph.contacts.edges, records.first.read());
+            (64..size_of::<Contact>()).step_by(64).for_each(|line| contacts.prefetch(slots, line));
+            slots.iter().for_each(|&slot| collider.expect(edges[slot as usize].shapes));
             for &slot in slots {
-                collider.push(slot, space.graph.contacts.edges[slot as usize].shapes, |normal| {
+                collider.push(slot, edges[slot as usize].shapes, |normal| {
                     // SAFETY: as above. The collider has not finished with this contact, so it is not being written.
                     let (first, further) = unsafe { patches(&records, slot) };
                     std::iter::once(first)

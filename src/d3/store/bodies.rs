@@ -50,7 +50,18 @@ pub(crate) struct Bulk {
 impl Body {
     pub fn new(traits: BodyTraits) -> Self {
         let (force, torque, mass, own) = Default::default();
-        Self { traits, force, torque, mass, mass_overridden: false, bulk: None, dormant: false, own, ballast: 1.0, braced: 0 }
+        Self {
+            traits,
+            force,
+            torque,
+            mass,
+            mass_overridden: false,
+            bulk: None,
+            dormant: false,
+            own,
+            ballast: 1.0,
+            braced: 0,
+        }
     }
 
     /// Whether it can be awake.

@@ -55,6 +55,16 @@ pub(super) fn search<L: Lanes>(meeting @ Meeting { first, second, .. }: &Meeting
     Axis { normal, depth: L::select(is_edge, depth, face_depth), witness: Vec3::zero() }
 }
 
+/// Box against sphere.
+#[inline(always)]
+pub(super) fn search_point<L: Lanes>(Meeting { first, .. }: &Meeting<'_, L>, shift: Vec3<L>) -> Axis<L> {
+    let between = shift - first.center;
+    let (beyond, outwards) = (between.abs() - first.half, between - between.max(-first.half).min(first.half));
+    let face = beyond.major_axis().with_signs(between);
+    let depth = L::select(beyond.greatest().gt(L::zero()), -outwards.length(), -beyond.greatest());
+    Axis { normal: outwards.direction_or(face), depth, witness: Vec3::zero() }
+}
+
 /// A point of the second box that is near the first, for boxes whose faces pass each other by.
 #[inline(always)]
 pub(super) fn witness<L: Lanes>(

@@ -11,6 +11,7 @@ mod forms;
 mod patches;
 mod reduce;
 mod round;
+mod sift;
 mod solid;
 mod triangle;
 
@@ -26,12 +27,16 @@ use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, Quad, live_parts};
 use crate::view::{View, store_quads};
 pub use forms::{Class, Core, Hull, MAX_FACE_CORNERS, MAX_HULL_VERTICES, Triangle};
 pub use patches::Patches;
+pub use sift::Probe;
 use solid::Solid;
 
 /// The most searches along the path of a pair. Each goes to where the plane of the one before is reached.
 const MOST_ROUNDS: usize = 6;
 /// A pair that moves less than this share of its size across the normal will meet with that normal.
 const HEAD_ON: f32 = 0.1;
+
+/// The number of each slot of a block.
+const SLOTS: Floats = Floats([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0]);
 
 /// Pairs to collide. A block that is not full repeats its last pair.
 #[derive(Clone, Copy)]
@@ -42,6 +47,8 @@ pub struct Pairs<'a> {
     pub len: usize,
     /// The slots of the first shapes and of the second ones.
     pub shapes: [Ids; 2],
+    /// The rows of their bodies.
+    pub rows: [Ids; 2],
     /// One where the first shape is B, and zero where it is A.
     pub swapped: Floats,
     /// A bit for each pair that needs a manifold if it touches.
@@ -78,14 +85,10 @@ pub struct Tolerances {
 kernel! {
     /// Returns a bit for each pair that touches, and fills `found` for those of them that are wanted.
     pub fn collide_3d<L>(bodies: &'a Poses<'a>, cores: View<'a, Core>, pairs: &'a Pairs<'a>, tolerances: Tolerances, found: &'a mut [Found; BLOCK]) -> u32 {
-        let mut rows = [Ids::default(); 2];
-        for (rows, shapes) in rows.iter_mut().zip(&pairs.shapes) {
-            rows.iter_mut().zip(shapes.iter()).for_each(|(row, &shape)| *row = bodies.row(cores.get(shape).body));
-        }
-        let mut touching = 0;
+        let (rows, mut touching) = (&pairs.rows, 0);
         for at in live_parts::<L>(pairs.len) {
             let sides = [Side::<L>::gather(bodies, cores, (&pairs.shapes[0], &rows[0]), tolerances, at), Side::gather(bodies, cores, (&pairs.shapes[1], &rows[1]), tolerances, at)];
-            touching |= collide(&sides, bodies.offsets(&rows, at), pairs, tolerances, found, at).bits() << at;
+            touching |= collide(&sides, bodies.offsets(rows, at), pairs, tolerances, found, at).bits() << at;
         }
         touching & ((1 << pairs.len) - 1)
     }
@@ -194,6 +197,7 @@ impl<L: Lanes> Meeting<'_, L> {
             let (shift, rest) = (self.path * next, self.path * (L::one() - next));
             let found = match [self.first.class, self.second.class] {
                 [Class::Sphere | Class::Capsule, _] => round::search(self, shift),
+                [Class::Cuboid, Class::Sphere] => boxes::search_point(self, shift),
                 [Class::Cuboid, Class::Cuboid] => boxes::search(self, shift),
                 _ => convex::search(self, (shift, rest), pending, (round > 0).then_some(axis.normal)),
             };
@@ -242,7 +246,7 @@ fn collide<L: Lanes>(
     meeting.second.axes = (one.rotation.inverse() * two.rotation).axes();
     meeting.first.crop(two.reach * L::splat(4.0) + ahead.abs().sum() + margin);
 
-    let live = L::load(&Floats(std::array::from_fn(|slot| slot as f32)), at).lt(L::splat(pairs.len as f32));
+    let live = L::load(&SLOTS, at).lt(L::splat(pairs.len as f32));
     let (mut axis, when, mut touches) = meeting.follow(live, tolerances.met);
     if !touches.any() {
         return touches;

@@ -29,8 +29,7 @@ lanewise! {
     /// A manifold as the sweeps use it. Pairs are for bodies A and B, or for the two tangents.
     struct Patch<L> {
         normal: Vec3<L>,
-        /// The second tangent is the normal's cross product with this one.
-        tangent: Vec3<L>,
+        tangents: [Vec3<L>; 2],
         /// From each centre of mass to the centre of pressure.
         arms: [Vec3<L>; 2],
         inertia: [Sym3<L>; 2],
@@ -165,15 +164,10 @@ impl<L: Lanes> Patch<L> {
         part_of(&mut block.patches, at / L::WIDTH)
     }
 
-    #[inline(always)]
-    fn tangents(&self) -> [Vec3<L>; 2] {
-        [self.tangent, self.normal.cross(self.tangent)]
-    }
-
     /// How fast each point of B moves away from A. With displacements, how far it has.
     #[inline(always)]
     fn parting(&self, motions: &[Twist<L>; 2]) -> [L; POINTS] {
-        let (Twist { linear, angular }, [one, two]) = (relative(motions, &self.arms), self.tangents());
+        let (Twist { linear, angular }, [one, two]) = (relative(motions, &self.arms), self.tangents);
         let (tilt, mut speeds) = ([one.dot(angular), two.dot(angular)], [self.normal.dot(linear); POINTS]);
         for (speed, lever) in speeds.iter_mut().zip(&self.levers) {
             *speed = *speed + (lever[0] * tilt[0] + lever[1] * tilt[1]);
@@ -184,7 +178,7 @@ impl<L: Lanes> Patch<L> {
     /// The wrench at the centre of an impulse along the normal at each point.
     #[inline(always)]
     fn pressing(&self, [a, b, c, d]: [L; POINTS]) -> Twist<L> {
-        let ([one, two], [p, q, r, s]) = (self.tangents(), self.levers);
+        let ([one, two], [p, q, r, s]) = (self.tangents, self.levers);
         let tilt = [(p[0] * a + q[0] * b) + (r[0] * c + s[0] * d), (p[1] * a + q[1] * b) + (r[1] * c + s[1] * d)];
         Twist { linear: self.normal * ((a + b) + (c + d)), angular: one * tilt[0] + two * tilt[1] }
     }
@@ -192,7 +186,7 @@ impl<L: Lanes> Patch<L> {
     /// The wrench at the centre of an impulse of friction.
     #[inline(always)]
     fn rubbing(&self, impulse: Vec3<L>) -> Twist<L> {
-        let [one, two] = self.tangents();
+        let [one, two] = self.tangents;
         Twist { linear: one * impulse.x + two * impulse.y, angular: self.normal * (impulse.z * self.twist_arm) }
     }
 
@@ -221,6 +215,11 @@ impl Batch<'_> {
     #[inline(always)]
     fn patch<L: Lanes>(&mut self, index: usize, layer: usize, at: usize) -> &mut Patch<L> {
         Patch::of(if layer == 0 { &mut self.blocks[index] } else { &mut self.further[index][layer - 1] }, at)
+    }
+
+    #[inline(always)]
+    fn gather<L: Lanes>(&self, bodies: &Bodies<'_>, index: usize, at: usize) -> Pair<L> {
+        Pair { is_anchored: self.sharing == Sharing::Anchored, ..Pair::gather(bodies, &self.blocks[index].rows, at) }
     }
 
     #[inline(always)]

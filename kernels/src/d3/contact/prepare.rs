@@ -1,6 +1,5 @@
 //! Turns contacts into solver blocks, and warm-starts the first substep.
 
-use crate::softness::Softness;
 use super::{Batch, Marks, PAIRS, Params, Patch, Records, Sharing};
 use crate::BLOCK;
 use crate::d3::body::{Bodies, gather_linear, gather_twist};
@@ -9,6 +8,7 @@ use crate::d3::math::{Quat, Sym3, Vec3};
 use crate::d3::pair::Pair;
 use crate::dispatch::kernel;
 use crate::lanes::{BodyRows, Ids, Lanes, Mask, Quad, live_parts};
+use crate::softness::Softness;
 use crate::view::View;
 
 /// A push within 0.6° of a direction in which locks hold the bodies builds up over several sweeps. Yielding to it at
@@ -121,7 +121,7 @@ impl<'a, L: Lanes> Ends<'a, L> {
         self.place(patch, records, ids, count, forces);
         self.weigh(patch, count);
 
-        let ((friction, twist), [one, two]) = (Vec3::split(records.gather_field(FRICTION, ids, at)), patch.tangents());
+        let ((friction, twist), [one, two]) = (Vec3::split(records.gather_field(FRICTION, ids, at)), patch.tangents);
         patch.impulse = [forces[0] * warm, forces[1] * warm, forces[2] * warm, forces[3] * warm];
         (patch.friction_impulse, patch.totals) =
             (Vec3::new(one.dot(friction), two.dot(friction), twist) * warm, Vec3::zero());
@@ -134,7 +134,8 @@ impl<'a, L: Lanes> Ends<'a, L> {
         let (at, [a, b]) = (self.at, self.rotations);
         let (normal, radius) = Vec3::split(records.gather_field(NORMAL, ids, at));
         let (normal, axes) = (a.rotate(normal), b.axes());
-        (patch.normal, patch.tangent, patch.inertia) = (normal, normal.perpendicular(), self.inertia);
+        let tangent = normal.perpendicular();
+        (patch.normal, patch.tangents, patch.inertia) = (normal, [tangent, normal.cross(tangent)], self.inertia);
 
         let (base, mut points, mut gaps) = (normal.dot(self.between), [Vec3::zero(); POINTS], [L::zero(); POINTS]);
         for point in 0..POINTS {
@@ -155,7 +156,7 @@ impl<'a, L: Lanes> Ends<'a, L> {
                 L::select(load.gt(L::splat(1e-20)), forces[point], nearness.only(count.gt(L::splat(point as f32))));
             (center, total) = (center + (points[point] - points[0]) * weights[point], total + weights[point]);
         }
-        let (per_total, [one, two], mut spread) = (total.inverse_or_zero(), patch.tangents(), L::zero());
+        let (per_total, [one, two], mut spread) = (total.inverse_or_zero(), patch.tangents, L::zero());
         let center = points[0] + center * per_total;
         for point in 0..POINTS {
             let lever = [two.dot(points[point] - center), -one.dot(points[point] - center)];
@@ -173,7 +174,7 @@ impl<'a, L: Lanes> Ends<'a, L> {
     /// Finds the effective masses.
     #[inline(always)]
     fn weigh(&self, patch: &mut Patch<L>, count: L) {
-        let (normal, [one, two], arms) = (patch.normal, patch.tangents(), patch.arms);
+        let (normal, [one, two], arms) = (patch.normal, patch.tangents, patch.arms);
         let inertia = [self.inertia[0] * self.shares[0], self.inertia[1] * self.shares[1]];
         let (turning, linear) =
             (inertia[0] + inertia[1], self.pair.mobility[0] * self.shares[0] + self.pair.mobility[1] * self.shares[1]);

@@ -48,7 +48,7 @@ impl<L: Lanes> Patch<L> {
     /// The last three quads of its record.
     #[inline(always)]
     fn results(&self, params: &Params) -> [[L; 4]; 3] {
-        let (per_second, [one, two]) = (L::splat(1.0 / params.h), self.tangents());
+        let (per_second, [one, two]) = (L::splat(1.0 / params.h), self.tangents);
         let mut normal = self.impulse;
         let friction = (one * self.friction_impulse.x + two * self.friction_impulse.y) * per_second;
         let impulse = one * self.totals.x + two * self.totals.y + self.normal * self.totals.z;

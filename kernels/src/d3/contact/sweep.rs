@@ -2,7 +2,6 @@
 
 use std::mem::offset_of;
 
-use crate::points::solve_points;
 use super::{Batch, Block, PAIRS, Params, Patch, lanes_of};
 use crate::BLOCK;
 use crate::d3::body::{Bodies, gather_twist};
@@ -11,6 +10,7 @@ use crate::d3::math::Vec3;
 use crate::d3::pair::{Pair, relative};
 use crate::dispatch::kernel;
 use crate::lanes::{Floats, Lanes, Mask, live_parts};
+use crate::points::solve_points;
 use crate::softness::Softness;
 use crate::view::prefetch;
 
@@ -25,7 +25,7 @@ kernel! {
         for index in 0..batch.blocks.len() {
             for at in live_parts::<L>(batch.len - index * BLOCK) {
                 prefetch_ahead::<L>(&batch.blocks[index], offset_of!(Patch<L>, first_gap), at);
-                let mut pair = Pair::<L>::gather(&bodies, &batch.blocks[index].rows, at);
+                let mut pair = batch.gather::<L>(&bodies, index, at);
                 for layer in 0..batch.patches::<L>(index, at) {
                     batch.patch(index, layer, at).push(&mut pair, &params, softness);
                 }
@@ -45,7 +45,7 @@ kernel! {
                 prefetch_ahead::<L>(&batch.blocks[index], offset_of!(Patch<L>, rebound), at);
                 let (rows, column) = (&batch.blocks[index].rows, bodies.displacements.read());
                 let moved = [gather_twist::<L>(column, &rows[0], at), gather_twist(column, &rows[1], at)];
-                let mut pair = Pair::<L>::gather(&bodies, rows, at);
+                let mut pair = batch.gather::<L>(&bodies, index, at);
                 let may_bounce = last && lanes_of::<L>(batch.marks[index].bouncing, at) != 0;
                 for layer in 0..batch.patches::<L>(index, at) {
                     let patch = batch.patch::<L>(index, layer, at);
@@ -102,12 +102,17 @@ impl<L: Lanes> Points<L> {
             if !first || a > 0 {
                 for (wanted, point) in wanted.iter_mut().zip(own) {
                     let [c, d] = others;
-                    let speed = patch.coupling[PAIRS[point][c]] * self.change[c] + patch.coupling[PAIRS[point][d]] * self.change[d];
+                    let speed = patch.coupling[PAIRS[point][c]] * self.change[c]
+                        + patch.coupling[PAIRS[point][d]] * self.change[d];
                     *wanted = *wanted - self.mass[point] * speed;
                 }
             }
             let coupling = patch.coupling[PAIRS[a][b]];
-            [self.change[a], self.change[b]] = solve_points(wanted, [self.mass[a] * coupling, self.mass[b] * coupling], [-patch.impulse[a], -patch.impulse[b]]);
+            [self.change[a], self.change[b]] = solve_points(
+                wanted,
+                [self.mass[a] * coupling, self.mass[b] * coupling],
+                [-patch.impulse[a], -patch.impulse[b]],
+            );
         }
     }
 }
@@ -202,8 +207,9 @@ impl<L: Lanes> Patch<L> {
     /// both: a puck that spins slides more easily.
     #[inline(always)]
     fn rub(&mut self, pair: &mut Pair<L>, load: L) {
-        let (slip, [one, two], old) = (relative(&pair.velocities(), &self.arms), self.tangents(), self.friction_impulse);
-        let slip = Vec3::new(one.dot(slip.linear), two.dot(slip.linear), self.normal.dot(slip.angular) * self.twist_arm);
+        let (slip, [one, two], old) = (relative(&pair.velocities(), &self.arms), self.tangents, self.friction_impulse);
+        let slip =
+            Vec3::new(one.dot(slip.linear), two.dot(slip.linear), self.normal.dot(slip.angular) * self.twist_arm);
         let wanted = old - slip * self.friction_mass;
         let (limit, size) = (load * self.friction, wanted.length());
         self.friction_impulse = wanted * L::select(size.gt(limit), limit / size, L::one());

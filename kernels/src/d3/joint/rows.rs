@@ -66,7 +66,13 @@ impl<L: Lanes> Placement<L> {
 impl<L: Lanes> Pivot<L> {
     /// Returns what the direct solver keeps beside each anchor.
     #[inline(always)]
-    pub fn load<I: Index>(&mut self, bodies: &Bodies<'_>, rows: [&I; 2], (joints, ids): (View<'_, Joint>, &Ids), at: usize) -> [L; 2] {
+    pub fn load<I: Index>(
+        &mut self,
+        bodies: &Bodies<'_>,
+        rows: [&I; 2],
+        (joints, ids): (View<'_, Joint>, &Ids),
+        at: usize,
+    ) -> [L; 2] {
         let mut beside = [L::zero(); 2];
         for (side, rows) in rows.into_iter().enumerate() {
             let (anchor, last) = Vec3::split(joints.gather_field(ANCHORS + side * size_of::<Quad>(), ids, at));
@@ -187,7 +193,8 @@ pub(super) fn store_forces<L: Lanes, const N: usize>(
     h: f32,
     at: usize,
 ) {
-    for (impulses, (offset, last)) in impulses.chunks(3).zip([(FORCE, settle(beside[0])), (TORQUE, settle(beside[1]))]) {
+    for (impulses, (offset, last)) in impulses.chunks(3).zip([(FORCE, settle(beside[0])), (TORQUE, settle(beside[1]))])
+    {
         let force = Vec3::new(impulses[0], impulses[1], impulses[2]) * L::splat(1.0 / h);
         let is_sound = (force.abs().sum() + last.abs()).lt(L::splat(RUNAWAY));
         joints.scatter_field(offset, ids, at, force.settled().only(is_sound).quad(last.only(is_sound)));

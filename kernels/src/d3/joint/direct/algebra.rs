@@ -64,9 +64,7 @@ impl<L: Lanes> Tree<'_, L> {
         for node in self.nodes.iter_mut() {
             (node.velocity, node.load) = (if steering { Twist::zero() } else { node.start }, Twist::zero());
         }
-        for (link, branch) in
-            self.links.iter().zip(self.branches).filter(|(_, branch)| is_driven(branch))
-        {
+        for (link, branch) in self.links.iter().zip(self.branches).filter(|(_, branch)| is_driven(branch)) {
             let torque = link.axle.axes.z * link.given_change();
             for (node, torque) in branch.nodes.into_iter().zip([-torque, torque]) {
                 let node = &mut self.nodes[node as usize];
@@ -79,9 +77,7 @@ impl<L: Lanes> Tree<'_, L> {
         for (link, branch) in self.links.iter_mut().zip(self.branches).rev() {
             by_kernel!(link.descend(branch, self.nodes));
         }
-        for (link, branch) in
-            self.links.iter_mut().zip(self.branches).filter(|(_, branch)| is_driven(branch))
-        {
+        for (link, branch) in self.links.iter_mut().zip(self.branches).filter(|(_, branch)| is_driven(branch)) {
             let torque = link.axle.axes.z * link.given_change();
             link.change[AXIAL] = link.change[AXIAL] + link.given_change();
             for (node, torque) in branch.nodes.into_iter().zip([-torque, torque]) {
@@ -138,7 +134,12 @@ impl<L: Lanes> Link<L> {
     }
 
     #[inline(always)]
-    fn eliminate<const N: usize, const T: usize>(&mut self, branch: &Branch, nodes: &mut [Node<L>], [along, about]: [L; 2]) {
+    fn eliminate<const N: usize, const T: usize>(
+        &mut self,
+        branch: &Branch,
+        nodes: &mut [Node<L>],
+        [along, about]: [L; 2],
+    ) {
         let (jacobian, parent) = (self.jacobian::<N>(), usize::from(branch.parent));
         let mut matrix: Triangular<L, N, T> = bytemuck::Zeroable::zeroed();
         let mut gains = [Twist::zero(); N];

@@ -131,7 +131,8 @@ fn solve<L: Lanes>(bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Par
     for (at, bytes) in live_parts::<L>(len).zip(parts) {
         let (whole, rest) = bytes.split_at_mut(sizes[0]);
         let (nodes, links) = rest.split_at_mut(sizes[1]);
-        let (whole, nodes, links) = (bytemuck::from_bytes_mut(whole), bytemuck::cast_slice_mut(nodes), bytemuck::cast_slice_mut(links));
+        let (whole, nodes, links) =
+            (bytemuck::from_bytes_mut(whole), bytemuck::cast_slice_mut(nodes), bytemuck::cast_slice_mut(links));
         let mut tree = Tree::<L> { bodies, params, branches, rows, whole, nodes, links, at };
         if pass == Pass::Prepare {
             tree.load(joints, ids);
@@ -198,7 +199,8 @@ impl<L: Lanes> Tree<'_, L> {
     fn load(&mut self, joints: ViewMut<'_, Joint>, ids: &[Ids]) {
         for ((link, branch), ids) in self.links.iter_mut().zip(self.branches).zip(ids) {
             let [a, b] = branch.nodes.map(|node| node as usize);
-            [self.nodes[a].agility, self.nodes[b].agility] = link.pivot.load(self.bodies, [&self.rows[a], &self.rows[b]], (joints.read(), ids), self.at);
+            [self.nodes[a].agility, self.nodes[b].agility] =
+                link.pivot.load(self.bodies, [&self.rows[a], &self.rows[b]], (joints.read(), ids), self.at);
             link.axle.load(joints.read(), ids, self.at);
             link.impulses = warm_impulses(joints.read(), ids, self.params.warm_start, self.at);
             (link.is_held, link.given, link.targets) = (L::zero(), L::zero(), [L::zero(); 6]);
@@ -242,7 +244,8 @@ impl<L: Lanes> Tree<'_, L> {
         }
         for link in self.links.iter_mut() {
             link.targets[..AXIAL].fill(L::zero());
-            (link.change, link.impulses) = if pass == Pass::Push { (link.impulses, [L::zero(); 6]) } else { ([L::zero(); 6], link.impulses) };
+            (link.change, link.impulses) =
+                if pass == Pass::Push { (link.impulses, [L::zero(); 6]) } else { ([L::zero(); 6], link.impulses) };
         }
     }
 

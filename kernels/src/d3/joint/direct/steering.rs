@@ -32,7 +32,8 @@ impl<L: Lanes> Tree<'_, L> {
             link.commit(L::one());
             let [a, b] = branch.nodes.map(|node| &self.nodes[node as usize].start.angular);
             let ([arm_a, arm_b], [a, b]) = (link.pivot.arms, [planned(*a, h), planned(*b, h)]);
-            let (curve, recovery) = ((b.cross(b.cross(arm_b)) - a.cross(a.cross(arm_a))) * (h * L::splat(0.5)), link.pivot.error * rate);
+            let (curve, recovery) =
+                ((b.cross(b.cross(arm_b)) - a.cross(a.cross(arm_a))) * (h * L::splat(0.5)), link.pivot.error * rate);
             let closing = -(curve + recovery * (L::splat(self.params.push_speed) / recovery.length()).min(L::one()));
             link.targets[..3].copy_from_slice(&closing.array());
             if let (JointKernel::Hinge, axle) = (branch.kernel, &link.axle) {
@@ -75,10 +76,12 @@ impl<L: Lanes> Tree<'_, L> {
             let is_moved = is_moved & node.inverse_mass.gt(L::zero());
             if is_moved.any() {
                 let mut displacement = Motions::<L>::gather(bodies.displacements.read(), rows, at);
-                displacement.twist = displacement.twist + Twist { linear: moved.linear.settled(), angular: moved.angular.settled() };
+                displacement.twist =
+                    displacement.twist + Twist { linear: moved.linear.settled(), angular: moved.angular.settled() };
                 bodies.displacements.scatter_fields_where(is_moved, 0, rows, at, displacement.quads());
                 // To first order, and back to unit length.
-                let Quat { v, w } = Quat { v: moved.angular * L::splat(0.5), w: L::one() } * bodies.turned.gather(rows, at).into();
+                let Quat { v, w } =
+                    Quat { v: moved.angular * L::splat(0.5), w: L::one() } * bodies.turned.gather(rows, at).into();
                 let unit = L::one() / (v.square() + w * w).sqrt();
                 bodies.turned.scatter_fields_where(is_moved, 0, rows, at, [(v * unit).quad(w * unit)]);
             }

@@ -23,9 +23,13 @@ impl<L: Lanes> Tree<'_, L> {
     pub(super) fn weigh(&mut self) {
         let (bodies, at, mut mass, mut size) = (self.bodies, self.at, L::zero(), L::zero());
         for (node, rows) in self.nodes.iter_mut().zip(self.rows) {
-            let (motion, (inverse, _)) = (Motions::<L>::gather(bodies.velocities.read(), rows, at), Vec3::<L>::split(bodies.masses.gather(rows, at)));
+            let (motion, (inverse, _)) = (
+                Motions::<L>::gather(bodies.velocities.read(), rows, at),
+                Vec3::<L>::split(bodies.masses.gather(rows, at)),
+            );
             let rotation = Quat::from(bodies.turned.gather(rows, at)) * bodies.principals.gather(rows, at).into();
-            (node.mobility, node.own_inertia, node.inverse_mass) = (motion.mobility(), inverse_inertia(rotation, inverse, motion.locks), motion.inverse_mass);
+            (node.mobility, node.own_inertia, node.inverse_mass) =
+                (motion.mobility(), inverse_inertia(rotation, inverse, motion.locks), motion.inverse_mass);
             let reach = bodies.poses().extent::<L>(rows, at).1.only(motion.inverse_mass.gt(L::zero()));
             (mass, size) = (mass + motion.inverse_mass.inverse_or_zero(), size + reach);
         }
@@ -41,11 +45,16 @@ impl<L: Lanes> Tree<'_, L> {
             node.needed = L::zero();
         }
         for (link, branch) in self.links.iter().zip(self.branches) {
-            let tension = Vec3::new(link.impulses[0] + link.change[0], link.impulses[1] + link.change[1], link.impulses[2] + link.change[2]);
+            let tension = Vec3::new(
+                link.impulses[0] + link.change[0],
+                link.impulses[1] + link.change[1],
+                link.impulses[2] + link.change[2],
+            );
             for (node, arm) in branch.nodes.into_iter().zip(link.pivot.arms) {
                 // It acts on the two turns that swing the arm.
                 let node = &mut self.nodes[node as usize];
-                let swing = node.own_inertia.diagonal.sum() - arm.dot(node.own_inertia.apply(arm)) * arm.square().inverse_or_zero();
+                let swing = node.own_inertia.diagonal.sum()
+                    - arm.dot(node.own_inertia.apply(arm)) * arm.square().inverse_or_zero();
                 node.needed = node.needed + tension.dot(arm).abs() * swing;
             }
         }
@@ -69,7 +78,13 @@ impl<L: Lanes> Tree<'_, L> {
     pub(super) fn share_inertias(&self) {
         for (node, rows) in self.nodes.iter().zip(self.rows) {
             let (Sym3 { diagonal, opposite }, is_dynamic) = (node.inertia(), node.inverse_mass.gt(L::zero()));
-            self.bodies.inertias.scatter_fields_where(is_dynamic, 0, rows, self.at, [diagonal.quad(L::zero()), opposite.quad(L::zero())]);
+            self.bodies.inertias.scatter_fields_where(
+                is_dynamic,
+                0,
+                rows,
+                self.at,
+                [diagonal.quad(L::zero()), opposite.quad(L::zero())],
+            );
         }
     }
 
@@ -78,7 +93,12 @@ impl<L: Lanes> Tree<'_, L> {
         for (side, node) in branch.nodes.into_iter().enumerate() {
             let (offset, agility) = (ANCHORS + side * size_of::<Quad>(), self.nodes[node as usize].agility);
             let (anchor, _) = Vec3::split(joints.read().gather_field(offset, ids, self.at));
-            joints.scatter_field(offset, ids, self.at, anchor.quad(L::select(agility.gt(L::splat(1e-30)), agility, L::one())));
+            joints.scatter_field(
+                offset,
+                ids,
+                self.at,
+                anchor.quad(L::select(agility.gt(L::splat(1e-30)), agility, L::one())),
+            );
         }
     }
 }
