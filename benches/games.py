@@ -1,0 +1,174 @@
+#!/usr/bin/env python3
+"""Writes scene files of the kinds of world that games are made of: games.py FOLDER.
+
+Time one with `talux bench FOLDER/hills.json --steps 240`. Nothing in them sleeps.
+"""
+
+import json
+import math
+import sys
+from pathlib import Path
+from random import Random
+
+
+def box(half_width, half_height, **more):
+    return {"type": "box", "half_extents": [half_width, half_height], **more}
+
+
+def circle(radius, **more):
+    return {"type": "circle", "radius": radius, **more}
+
+
+def capsule(half_length, radius):
+    return {"type": "capsule", "a": [-half_length, 0], "b": [half_length, 0], "radius": radius}
+
+
+def polygon(sides, radius):
+    angles = [2 * math.pi * side / sides for side in range(sides)]
+    return {"type": "polygon", "points": [[radius * math.cos(angle), radius * math.sin(angle)] for angle in angles]}
+
+
+def body(x, y, *shapes, **more):
+    return {"position": [x, y], "shapes": list(shapes), **more}
+
+
+def fixed(x, y, *shapes):
+    return body(x, y, *shapes, type="static")
+
+
+def hinge(a, b, x, y, **more):
+    return {"type": "revolute", "a": a, "b": b, "anchor": [x, y], **more}
+
+
+def floor(half_width):
+    return fixed(0, -1, box(half_width, 1))
+
+
+def bin_of(half_width, half_height):
+    walls = [box(1, half_height, center=[side * (half_width + 1), half_height]) for side in (-1, 1)]
+    return fixed(0, 0, box(half_width + 1, 1, center=[0, -1]), *walls)
+
+
+def landscape(height, length, links_per_metre):
+    """A chain from right to left, so that it faces up."""
+    places = [length - link / links_per_metre for link in range(length * links_per_metre + 1)]
+    return fixed(0, 0, {"type": "chain", "points": [[x, height(x)] for x in places]})
+
+
+def crate(random):
+    return box(0.5, 0.4, density=10 ** random.uniform(0, 2))
+
+
+def cargo():
+    random = Random(6)
+    places = [(i % 3 * 1.02, i // 3 % 2 * 0.3, 0.45 + i // 3 * 0.9) for i in range(12)]
+    crates = [body(10 * heap - 750 + x + lean, y, crate(random)) for heap in range(150) for x, lean, y in places]
+    return {"bodies": [floor(800), *crates]}
+
+
+def dense():
+    random = Random(1)
+    crates = [body(i % 55 * 1.05 - 28.5 + random.uniform(0, 0.04), 0.6 + i // 55 * 1.05, crate(random)) for i in range(3000)]
+    return {"bodies": [bin_of(30, 50), *crates]}
+
+
+def compound():
+    cross = [box(0.5, 0.12), box(0.12, 0.5)]
+    cup = [box(0.5, 0.12, center=[0, -0.38]), *(box(0.12, 0.38, center=[x, 0.12]) for x in (-0.38, 0.38))]
+    dumbbell = [box(0.35, 0.08), *(circle(0.22, center=[x, 0]) for x in (-0.35, 0.35))]
+    random = Random(1)
+    places = [(i % 60 * 1.3 - 39, 1 + i // 60 * 1.3) for i in range(1500)]
+    things = [body(x, y, *random.choice([cross, cup, dumbbell]), angle=random.uniform(0, 0.3)) for x, y in places]
+    return {"bodies": [bin_of(40, 40), *things]}
+
+
+def crowd():
+    random, disc = Random(1), circle(0.4, friction=0.1)
+    walls = [shape for at in (-41, 41) for shape in (box(41, 1, center=[0, at]), box(1, 41, center=[at, 0]))]
+    places = [(i % 60 * 1.3 - 39, i // 60 * 1.3 - 39) for i in range(3600)]
+    discs = [body(x, y, disc, velocity=[random.uniform(-4, 4), random.uniform(-4, 4)]) for x, y in places]
+    return {"bodies": [fixed(0, 0, *walls), *discs], "gravity": [0, 0]}
+
+
+def pegs():
+    random, ball = Random(1), circle(0.25, restitution=0.3)
+    board = [fixed(i % 60 * 1.5 - 45 + i // 60 % 2 * 0.75, 5 + i // 60 * 1.3, circle(0.2)) for i in range(1800)]
+    balls = [body(i % 100 * 0.9 - 45 + random.uniform(0, 0.2), 46 + i // 100 * 0.7, ball) for i in range(2000)]
+    return {"bodies": [bin_of(47, 50), *board, *balls]}
+
+
+def debris():
+    random = Random(1)
+
+    def shard(x, y):
+        size = random.uniform(0.08, 0.4)
+        shape = random.choice([box(size, size * random.uniform(0.3, 1)), polygon(random.randrange(3, 8), size)])
+        velocity = [random.uniform(-12, 12), random.uniform(0, 15)]
+        return body(x, y, shape, velocity=velocity, angular_velocity=random.uniform(-8, 8))
+
+    return {"bodies": [bin_of(60, 30), *(shard(i % 100 - 50, 1 + i // 100) for i in range(2500))]}
+
+
+def hills():
+    def height(x):
+        return 5 + 0.25 * (1000 - x) + 1.5 * math.sin(x / 4) + 0.15 * math.sin(2.1 * x)
+
+    random, places = Random(9), [(10 + i // 3 * 1.1, 1.2 + i % 3 * 1.1) for i in range(2500)]
+    rocks = [body(x, height(x) + y, polygon(random.randrange(5, 9), 0.45)) for x, y in places]
+    return {"bodies": [landscape(height, 1000, 8), *rocks]}
+
+
+def rough():
+    random, shapes = Random(1), [circle(0.35), box(0.35, 0.3), capsule(0.2, 0.2)]
+    ground = landscape(lambda x: 2 * math.sin(x / 7) + random.uniform(0, 0.35), 600, 4)
+    return {"bodies": [ground, *(body(10 + i // 3 * 0.85, 4 + i % 3, random.choice(shapes)) for i in range(2000))]}
+
+
+def carts():
+    def height(x):
+        return 0.6 * math.sin(x / 5) + 0.08 * math.sin(1.7 * x)
+
+    bodies, joints = [landscape(height, 1700, 2)], []
+    for x in range(10, 1610, 8):
+        chassis, y = len(bodies), height(x) + 0.85
+        bodies.append(body(x, y + 0.55, box(1.4, 0.3)))
+        for axle in (x - 1, x + 1):
+            joints.append(hinge(chassis, len(bodies), axle, y, motor={"speed": -12, "max_force": 8}))
+            bodies.append(body(axle, y, circle(0.4, friction=0.9)))
+    return {"bodies": bodies, "joints": joints}
+
+
+def ropes(count=50, links=20):
+    bodies, joints = [fixed(0, 0)], []
+    for rope in range(count):
+        for link in range(links):
+            x = 25 * rope + 0.5 * link
+            joints.append(hinge(len(bodies) - 1 if link else 0, len(bodies), x, 0))
+            bodies.append(body(x + 0.25, 0, box(0.25, 0.06)))
+    return {"bodies": bodies, "joints": joints}
+
+
+def pendulum():
+    return ropes(count=1, links=2)
+
+
+def tiny():
+    def joint(link):
+        motor = {"speed": 2 * (-1) ** (link // 2), "max_force": 0.4}
+        return hinge(link, link + 1, 0.5 * link - 0.25, 0.5, limits=[-0.7, 0.7], motor=motor)
+
+    links = [body(0.5 * link, 0.5, capsule(0.2, 0.08)) for link in range(12)]
+    return {"bodies": [floor(300), *links], "joints": [joint(link) for link in range(1, 12)]}
+
+
+def three():
+    return {"bodies": [floor(30), body(0, 0.5, box(0.5, 0.5)), body(0.1, 1.5, box(0.5, 0.5)), body(3, 0.5, circle(0.5))]}
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    folder = Path(sys.argv[1])
+    folder.mkdir(parents=True, exist_ok=True)
+    for build in (cargo, dense, compound, crowd, pegs, debris, hills, rough, carts, ropes, tiny, three, pendulum):
+        (folder / f"{build.__name__}.json").write_text(json.dumps({"version": 1, "sleep": False, **build()}))
