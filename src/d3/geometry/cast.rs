@@ -28,22 +28,20 @@ impl Entry {
 impl Geometry {
     /// How far a point is inside it, which is below zero outside. Nothing is inside a mesh.
     pub(crate) fn depth_of(&self, point: Vec3) -> f32 {
-        match self.form {
-            Form::Sphere | Form::Capsule => self.radius - self.outwards(point).length(),
-            _ => self.planes().map(|(normal, distance)| distance - normal.dot(point)).reduce(min).unwrap_or(f32::MIN),
+        if self.is_round() {
+            return self.radius - self.outwards(point).length();
         }
+        self.planes().map(|(normal, distance)| distance - normal.dot(point)).reduce(min).unwrap_or(f32::MIN)
     }
 
-    /// To a point from the nearest one of a sphere's or a capsule's core.
+    /// To a point from the nearest one of a round shape's core.
     fn outwards(&self, point: Vec3) -> Vec3 {
-        Vec3 { x: point.x - point.x.clamp(-self.half.x, self.half.x), ..point }
+        point - point.max(-self.half).min(self.half)
     }
 
     /// Where a segment that starts outside first enters it. A mesh is entered only from its solid side.
     pub(crate) fn entry(&self, from: Vec3, by: Vec3) -> Option<Entry> {
         match &self.form {
-            Form::Sphere | Form::Capsule => self.round_entry(from, by),
-            Form::Cuboid | Form::Hull(_) => self.polyhedron_entry(from, by),
             Form::Mesh(mesh) => {
                 let (mut first, bounds) =
                     (None::<Entry>, Bounds { low: from.min(from + by).into(), high: from.max(from + by).into() });
@@ -53,6 +51,8 @@ impl Geometry {
                 });
                 first
             }
+            _ if self.is_round() => self.round_entry(from, by),
+            _ => self.polyhedron_entry(from, by),
         }
     }
 

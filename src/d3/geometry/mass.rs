@@ -75,6 +75,29 @@ impl Mass {
         }
     }
 
+    /// That of all within `radius` of a box, at a density of one.
+    ///
+    /// The parts that lie beyond the box along the same `k` axes join into a ball of `k` dimensions, drawn out along the
+    /// other axes: the box itself, slabs, cylinders and a sphere.
+    fn of_rounded_box(half: [f64; 3], radius: f64) -> Self {
+        // For each `k`: the volume of the unit ball, and the mean distance of its points from a plane through its centre.
+        const BALLS: [(f64, f64); 4] = [(1.0, 0.0), (2.0, 0.5), (PI, 4.0 / (3.0 * PI)), (4.0 / 3.0 * PI, 0.375)];
+        let (mut mass, mut squares) = (0.0, [0.0; 3]);
+        for beyond in 0..8_u32 {
+            let (k, is_beyond) = (beyond.count_ones(), |axis: usize| beyond >> axis & 1 != 0);
+            let (ball, mean) = BALLS[k as usize];
+            let volume =
+                (0..3).fold(ball, |volume, axis| volume * if is_beyond(axis) { radius } else { 2.0 * half[axis] });
+            mass += volume;
+            for (axis, half) in half.into_iter().enumerate() {
+                let outside = half * half + 2.0 * half * mean * radius + radius * radius / f64::from(k + 2);
+                squares[axis] += volume * if is_beyond(axis) { outside } else { half * half / 3.0 };
+            }
+        }
+        let [x, y, z] = squares;
+        Self::diagonal(mass, [y + z, z + x, x + y])
+    }
+
     /// That of the inside of a closed surface at a density of one, as the sum of a tetrahedron on each triangle.
     pub fn of_solid(triangles: &[[Precise; 3]]) -> Self {
         let (mut sum, apex) = (Self::default(), triangles[0][0]);
@@ -163,16 +186,8 @@ impl Geometry {
     }
 
     pub(crate) fn precise_mass(&self, density: f32) -> Mass {
-        let ([x, y, z], r) = (self.half.wide(), f64::from(self.radius));
         let own = match &self.form {
-            Form::Sphere | Form::Capsule => {
-                let (ball, barrel) = (4.0 / 3.0 * PI * r * r * r, 2.0 * PI * r * r * x);
-                // Each half of the ball has its centroid 3/8 of the radius beyond an end of the barrel.
-                let across = ball * (0.4 * r * r + x * x + 0.75 * x * r) + barrel * (r * r / 4.0 + x * x / 3.0);
-                Mass::diagonal(ball + barrel, [(0.4 * ball + 0.5 * barrel) * r * r, across, across])
-            }
-            Form::Cuboid => Mass::diagonal(1.0, [y * y + z * z, z * z + x * x, x * x + y * y].map(|sum| sum / 3.0))
-                .scaled(8.0 * x * y * z),
+            Form::Sphere | Form::Capsule | Form::Cuboid => Mass::of_rounded_box(self.half.wide(), self.radius.into()),
             Form::Hull(hull) => hull.mass,
             Form::Mesh(_) => Mass::default(),
         };

@@ -134,6 +134,15 @@ impl Geometry {
         Ok(Self::new(Form::Mesh(Arc::new(mesh)), center, half, 0.0))
     }
 
+    /// The same, grown outwards by `radius`, which rounds the edges of a box. A hull and a mesh cannot be rounded.
+    pub fn rounded(self, radius: f32) -> Result<Self> {
+        let _mode = FloatMode::standard();
+        if check("the radius", radius, 0.0, MAX_LENGTH)? > 0.0 && matches!(self.form, Form::Hull(_) | Form::Mesh(_)) {
+            return Err(Error::Invalid("a hull or a mesh cannot be rounded"));
+        }
+        Ok(Self { radius: check("the radius", self.radius + radius, 0.0, MAX_LENGTH)?, ..self })
+    }
+
     /// The same, moved in its body's frame.
     pub fn translated(self, offset: impl Into<Vec3>) -> Result<Self> {
         let _mode = FloatMode::standard();
@@ -169,12 +178,12 @@ impl Geometry {
         self.rotation
     }
 
-    /// The radius of a sphere or a capsule, and otherwise zero.
+    /// The radius of a sphere, a capsule or a rounded box, and otherwise zero.
     pub fn radius(&self) -> f32 {
         self.radius
     }
 
-    /// Those of a box, of a capsule's segment, or of a box that holds a hull or a mesh, in its own frame.
+    /// Those of a box before it is rounded, of a capsule's segment, or of a box that holds a hull or a mesh, in its own frame.
     pub fn half_extents(&self) -> Vec3 {
         self.half
     }
@@ -206,11 +215,17 @@ impl Geometry {
         match &self.form {
             Form::Sphere => Class::Sphere,
             Form::Capsule => Class::Capsule,
+            Form::Cuboid if self.is_round() => Class::RoundedCuboid,
             Form::Cuboid => Class::Cuboid,
             Form::Hull(hull) if hull.vertices().len() <= FEW_VERTICES => Class::Hull,
             Form::Hull(_) => Class::LargeHull,
             Form::Mesh(_) => Class::Triangle,
         }
+    }
+
+    /// Whether it is a radius about a box, which for a sphere or a capsule has shrunk to a point or a segment.
+    pub(crate) fn is_round(&self) -> bool {
+        self.radius > 0.0
     }
 
     /// No point of it is farther than this from its centre.
@@ -223,16 +238,17 @@ impl Geometry {
 
     /// The radius of a sphere about its centre that fits in it.
     pub(crate) fn inner_radius(&self) -> f32 {
-        self.planes().map(|(_, distance)| distance).reduce(min).unwrap_or(self.radius)
+        let Vec3 { x, y, z } = self.half;
+        self.planes().map(|(_, distance)| distance).reduce(min).unwrap_or(self.radius + min(x, min(y, z)))
     }
 
-    /// The outward normal and the distance of each face of a box or a hull, in its own frame.
+    /// The outward normal and the distance of each face of a sharp box or a hull, in its own frame.
     #[inline]
     pub(crate) fn planes(&self) -> impl Iterator<Item = (Vec3, f32)> {
         let Vec3 { x, y, z } = self.half;
         let sides = [(Vec3::X, x), (-Vec3::X, x), (Vec3::Y, y), (-Vec3::Y, y), (Vec3::Z, z), (-Vec3::Z, z)];
         let (count, planes) = match &self.form {
-            Form::Cuboid => (sides.len(), &[][..]),
+            Form::Cuboid if !self.is_round() => (sides.len(), &[][..]),
             Form::Hull(hull) => (0, hull.planes()),
             _ => (0, &[][..]),
         };

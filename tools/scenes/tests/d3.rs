@@ -141,7 +141,7 @@ fn a_word_of_the_other_dimensions_is_named_as_such() {
         (FILE.replace("weld", "prismatic"), "\"prismatic\" is only for 2D scenes"),
         (FILE.replace("\"group\"", "\"sensor\""), "\"sensor\" is only for 2D scenes"),
         (FILE.replace("\"settings\"", "\"water\""), "\"water\" is only for 2D scenes"),
-        (FILE.replace("\"density\"", "\"radius\""), "rounds the corners is only for 2D scenes"),
+        (FILE.replace("\"points\"", "\"radius\": 1, \"points\""), "a hull cannot be rounded"),
         (FILE.replace("\"dimensions\": 3, ", ""), "if this scene is 3D, add \"dimensions\": 3"),
         (flat.replace("angle", "rotation"), "only for scenes that say \"dimensions\": 3; in 2D, use \"angle\""),
         (flat.replace("circle", "sphere"), "only for scenes that say \"dimensions\": 3; in 2D, use \"circle\""),

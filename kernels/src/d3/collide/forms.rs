@@ -22,6 +22,8 @@ pub enum Class {
     Hull,
     /// One of so many that the lanes of small hulls should not wait for it.
     LargeHull,
+    /// A box with a radius. The separating axes of two boxes do not give the distance between their corners.
+    RoundedCuboid,
     /// A box.
     Cuboid,
     /// A mesh, which is collided a triangle at a time.
@@ -30,7 +32,8 @@ pub enum Class {
 
 impl Class {
     /// Every class, in order.
-    pub const ALL: [Self; 6] = [Self::Sphere, Self::Capsule, Self::Hull, Self::LargeHull, Self::Cuboid, Self::Triangle];
+    pub const ALL: [Self; 7] =
+        [Self::Sphere, Self::Capsule, Self::Hull, Self::LargeHull, Self::RoundedCuboid, Self::Cuboid, Self::Triangle];
 
     /// Whether its shapes have a [`Hull`].
     #[inline(always)]

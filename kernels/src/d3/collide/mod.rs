@@ -197,7 +197,7 @@ impl<L: Lanes> Meeting<'_, L> {
             let (shift, rest) = (self.path * next, self.path * (L::one() - next));
             let found = match [self.first.class, self.second.class] {
                 [Class::Sphere | Class::Capsule, _] => round::search(self, shift),
-                [Class::Cuboid, Class::Sphere] => boxes::search_point(self, shift),
+                [Class::RoundedCuboid | Class::Cuboid, Class::Sphere] => boxes::search_point(self, shift),
                 [Class::Cuboid, Class::Cuboid] => boxes::search(self, shift),
                 _ => convex::search(self, (shift, rest), pending, (round > 0).then_some(axis.normal)),
             };

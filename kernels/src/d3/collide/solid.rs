@@ -63,7 +63,7 @@ impl<'a, L: Lanes> Solid<'a, L> {
     /// Cuts a box down to its part that is near the origin, so that a floor of any size is as exact as a small one.
     #[inline(always)]
     pub fn crop(&mut self, distance: L) {
-        if self.class == Class::Cuboid {
+        if matches!(self.class, Class::RoundedCuboid | Class::Cuboid) {
             let (low, high) = (self.center - self.half, self.center + self.half);
             // The cuts must be farther from the origin than the way out is.
             let (nearest, reach) =
@@ -118,7 +118,7 @@ impl<'a, L: Lanes> Solid<'a, L> {
                 face.corners.push(self.half);
                 face.corners.push(-self.half);
             }
-            Class::Cuboid => {
+            Class::RoundedCuboid | Class::Cuboid => {
                 let axis = direction.abs().major_axis();
                 let sign = with_sign(L::one(), axis.dot(direction));
                 let (middle, along, across) = (

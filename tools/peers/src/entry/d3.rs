@@ -51,7 +51,8 @@ fn body(body: &scenes::Body, hulls: &mut Vec<Polyhedron>) -> Result<Body> {
 
 fn shape(shape: &scenes::Shape, hulls: &mut Vec<Polyhedron>) -> Result<Shape> {
     let form = match shape.kind {
-        ShapeKind::Box { half_extents, center } => Form::Box { center, half_extents },
+        ShapeKind::Box { half_extents, radius: 0.0, center } => Form::Box { center, half_extents },
+        ShapeKind::Box { .. } => bail!("Box3D has no rounded boxes"),
         ShapeKind::Sphere { radius, center } => Form::Sphere { center, radius },
         ShapeKind::Capsule { a, b, radius } => Form::Capsule { ends: [a, b], radius },
         ShapeKind::Hull { ref points } => Form::Hull(place_among(hulls, hull(points)?)),

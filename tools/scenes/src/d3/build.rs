@@ -58,8 +58,9 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape, hulls: &mut Hull
 fn geometry(kind: &ShapeKind, hulls: &mut Hulls) -> Result<Geometry> {
     let of = |key| move |error| Error::new(error).under(key);
     match *kind {
-        ShapeKind::Box { half_extents: [x, y, z], center } => {
-            Geometry::cuboid(x, y, z).map_err(of("half_extents"))?.translated(center).map_err(of("center"))
+        ShapeKind::Box { half_extents: [x, y, z], radius, center } => {
+            let cuboid = Geometry::cuboid(x, y, z).map_err(of("half_extents"))?;
+            cuboid.rounded(radius).map_err(of("radius"))?.translated(center).map_err(of("center"))
         }
         ShapeKind::Sphere { radius, center } => {
             Geometry::sphere(radius).map_err(of("radius"))?.translated(center).map_err(of("center"))

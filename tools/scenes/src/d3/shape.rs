@@ -12,6 +12,8 @@ pub enum ShapeKind {
     Box {
         /// Half its size along each axis.
         half_extents: [f32; 3],
+        /// Rounds the edges. It is added outside the box.
+        radius: f32,
         /// Where the middle is.
         center: [f32; 3],
     },
@@ -77,7 +79,7 @@ impl Shape {
 
     /// A box centred on its body's origin.
     pub fn cuboid(half_width: f32, half_height: f32, half_depth: f32) -> Self {
-        Self::new(ShapeKind::Box { half_extents: [half_width, half_height, half_depth], center: ORIGIN })
+        Self::new(ShapeKind::Box { half_extents: [half_width, half_height, half_depth], radius: 0.0, center: ORIGIN })
     }
 
     /// A sphere centred on its body's origin.

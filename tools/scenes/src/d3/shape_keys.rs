@@ -53,12 +53,13 @@ impl ShapeKeys {
 
     fn take_kind(&mut self) -> Result<ShapeKind> {
         let name = self.r#type.take().or_else(|| self.implied_type()).ok_or_else(missing_type::<Type>)?;
-        if matches!(name, Type::Box | Type::Hull) && !self.radius.is_absent() && self.radius.or(0.0) != 0.0 {
-            return Err(Error::new("a \"radius\" that rounds the corners is only for 2D scenes"));
+        if matches!(name, Type::Hull) && !self.radius.is_absent() && self.radius.or(0.0) != 0.0 {
+            return Err(Error::new("a hull cannot be rounded by a \"radius\""));
         }
         Ok(match name {
             Type::Box => ShapeKind::Box {
                 half_extents: self.half_extents.required("half_extents")?,
+                radius: self.radius.or(0.0),
                 center: self.center.or(ORIGIN),
             },
             Type::Sphere => {
@@ -80,9 +81,12 @@ impl ShapeKeys {
     fn of_kind(kind: ShapeKind) -> Self {
         let of = |name| Self { r#type: Given(name), ..Self::default() };
         match kind {
-            ShapeKind::Box { half_extents, center } => {
-                Self { half_extents: Given(half_extents), center: Key::unless(center, ORIGIN), ..of(Type::Box) }
-            }
+            ShapeKind::Box { half_extents, radius, center } => Self {
+                half_extents: Given(half_extents),
+                radius: Key::unless(radius, 0.0),
+                center: Key::unless(center, ORIGIN),
+                ..of(Type::Box)
+            },
             ShapeKind::Sphere { radius, center } => {
                 Self { radius: Given(radius), center: Key::unless(center, ORIGIN), ..of(Type::Sphere) }
             }

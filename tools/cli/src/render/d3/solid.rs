@@ -67,7 +67,7 @@ impl<'a> Solid<'a> {
         };
         let kind = self.geometry.kind();
         match kind {
-            GeometryKind::Sphere | GeometryKind::Capsule => self.draw_round(raster, focal_length, plot),
+            _ if self.geometry.radius() > 0.0 => self.draw_round(raster, focal_length, plot),
             GeometryKind::Cuboid => {
                 for [a, b, c, d] in FACES.map(|face| face.map(|corner| self.corners[corner])) {
                     flat(raster, [a, b, c]);
@@ -87,34 +87,42 @@ impl<'a> Solid<'a> {
         }
     }
 
-    /// A capsule is two hemispheres of rings about its own x axis, with a band between them. A sphere's band has no
-    /// width.
+    /// A round shape is a sphere of rings about its own x axis, whose eighths have moved apart to the corners of its core.
+    /// Bands join them, and the last ring on each side is closed by a flat end.
     fn draw_round(&self, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
         /// The most that a chord may fall short of its arc, in pixels.
         const TOLERANCE: f32 = 0.15;
         const MOST_RINGS: usize = 24;
-        let (radius, half_length) = (self.geometry.radius(), self.geometry.half_extents().x);
-        let pixels = focal_length * radius / (self.center.length() - half_length).max(radius);
+        let (radius, half) = (self.geometry.radius(), self.geometry.half_extents());
+        let pixels = focal_length * radius / (self.center.length() - half.length()).max(radius);
         // A chord across an angle θ falls short by r θ² / 8.
         let rings = ((FRAC_PI_2 * (pixels / (8.0 * TOLERANCE)).sqrt()).ceil() as usize).clamp(2, MOST_RINGS);
         let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| self.rotation * axis);
-        let spoke = |index: usize| {
-            let (sin, cos) = libm::sincosf(TAU * index as f32 / (4 * rings) as f32);
-            y * cos + z * sin
+        let spoke = |(quarter, index): (usize, usize)| {
+            let (sin, cos) = libm::sincosf(TAU * (quarter * rings + index) as f32 / (4 * rings) as f32);
+            let (up, across) = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)][quarter];
+            (y * (up * half.y) + z * (across * half.z), y * cos + z * sin)
         };
-        let spokes: Vec<_> = (0..4 * rings).chain([0]).map(spoke).collect();
+        let quarters = (0..4).flat_map(|quarter| (0..=rings).map(move |index| (quarter, index)));
+        let spokes: Vec<_> = quarters.chain([(0, 0)]).map(spoke).collect();
         let latitudes = (0..=rings).rev().map(|ring| (-1.0, ring)).chain((0..=rings).map(|ring| (1.0, ring)));
         let mut before: Vec<Vertex> = Vec::new();
         for (side, ring) in latitudes {
             let (sin, cos) = libm::sincosf(FRAC_PI_2 * ring as f32 / rings as f32);
-            let vertex = |&spoke: &Vec3| {
+            let vertex = |&(corner, spoke): &(Vec3, Vec3)| {
                 let normal = x * (side * sin) + spoke * cos;
-                raster.lens.vertex(self.center + x * (side * half_length) + normal * radius, normal)
+                raster.lens.vertex(self.center + x * (side * half.x) + corner + normal * radius, normal)
             };
             let next: Vec<_> = spokes.iter().map(vertex).collect();
             for (lower, upper) in before.windows(2).zip(next.windows(2)) {
                 raster.triangle([lower[0], lower[1], upper[1]], plot);
                 raster.triangle([lower[0], upper[1], upper[0]], plot);
+            }
+            if ring == rings {
+                let [a, b, c, d] =
+                    [0, 1, 2, 3].map(|quarter| next[(rings + 1) * if side > 0.0 { quarter } else { 3 - quarter }]);
+                raster.triangle([a, b, c], plot);
+                raster.triangle([a, c, d], plot);
             }
             before = next;
         }

@@ -31,7 +31,7 @@ fn walls(room: [f64; 3]) -> impl Iterator<Item = Shape> {
         [-1.0, 1.0].map(|side| {
             let (mut half_extents, mut center) = (room.map(|half| half + THICKNESS), [0.0; 3]);
             (half_extents[axis], center[axis]) = (0.5 * THICKNESS, side * (room[axis] + 0.5 * THICKNESS));
-            Shape::new(ShapeKind::Box { half_extents, center })
+            Shape::new(ShapeKind::Box { half_extents, radius: 0.0, center })
         })
     })
 }
