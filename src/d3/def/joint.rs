@@ -135,6 +135,7 @@ impl JointDef {
         let frame = Rotation::between(Vec3::Z, axis);
         Ok(Joint {
             bodies,
+            tear: UNLIMITED,
             anchors: [anchor(a)?, anchor(b)?],
             frames: poses.map(|pose| (pose.rotation.inverse() * frame).normalized().unwrap_or_default().into()),
             motor_speed: speed,

@@ -1,6 +1,7 @@
 //! Changing a body that exists: its pose, its motion, its traits and its mass.
 
 use super::joints::recolor_joint;
+use super::joints::tear_joints;
 use super::lifecycle::{check_carrier, recompute_mass};
 use super::placement::{place_shape, reserve_places, unplace_shape};
 use crate::base::error::Result;
@@ -15,6 +16,7 @@ use crate::edit::disturb::{teleport_resting, wake_overlapped, withdraw};
 use crate::edit::joints::{for_each_joint, wake_joint};
 use crate::edit::wake::{wake, wake_with_neighbors};
 use crate::edit::{for_each_shape, with_sorted_events};
+use crate::graph::caches::Change;
 use crate::graph::colors::UNSOLVED;
 
 /// A target nearer than this, in metres or radians, has been reached. Chasing rounding errors would prevent sleep.
@@ -25,6 +27,7 @@ pub(crate) fn teleport(store: &mut Store, body: u32, pose: Pose) {
     if store.bodies.pose(body) == pose {
         return;
     }
+    tear_joints(store, body, pose);
     if store.bodies.rows.is_awake(body) {
         store.bodies.write_pose(body, pose);
         wake_with_neighbors(store, body);
@@ -136,6 +139,9 @@ pub(crate) fn set_traits(store: &mut Store, body: u32, traits: BodyTraits) -> Re
     let (linear, angular) = store.bodies.velocity(body);
     write_traits(store, body, traits);
     store.bodies.write_velocity(body, linear, angular);
+    if store.graph.is_jointed(body) && (old.locks(), old.rotation_locks) != (traits.locks(), traits.rotation_locks) {
+        store.caches.note(Change::Joints);
+    }
     // A lock may have turned its path.
     for_each_shape(store, body, place_shape);
     if (BodyTraits { bullet, can_sleep, sleep_speed, ..old }) != traits && store.bodies.yields(body) {

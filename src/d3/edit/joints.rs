@@ -1,9 +1,10 @@
 //! Creating, changing and destroying joints.
 
-use talux_kernels::d3::joint::Joint;
+use talux_kernels::d3::joint::{Joint, UNLIMITED};
 
 use crate::base::error::Result;
 use crate::d3::def::JointDef;
+use crate::d3::math::{Pose, Vec3};
 use crate::d3::store::joints::JointInfo;
 use crate::d3::store::{GROUND, Store};
 use crate::edit::contacts::{end_contacts_between, end_forbidden_contacts};
@@ -62,6 +63,9 @@ pub(crate) fn set_drive(store: &mut Store, slot: u32, new: Joint) {
     if (old.motor_torque, old.limits) != (new.motor_torque, new.limits) {
         store.caches.note(Change::Joints);
     }
+    if old.limits != new.limits {
+        store.joints.records[slot as usize].tear = UNLIMITED;
+    }
     if old != new {
         wake_joint(store, slot);
     }
@@ -79,5 +83,21 @@ pub(crate) fn set_collide_connected(store: &mut Store, slot: u32, collide: bool)
                 end_contacts_between(store, bodies);
             }
         });
+    }
+}
+
+/// Marks as [torn](Joint::tear) the joints of a body that is about to jump to `pose`. A body that is dragged along in small
+/// jumps tears none, so what hangs from it keeps up.
+pub(super) fn tear_joints(store: &mut Store, body: u32, pose: Pose) {
+    /// In metres, and in radians.
+    const JUMP: f32 = 0.25;
+    let old = store.bodies.pose(body);
+    for (slot, side) in store.graph.joints_of(body) {
+        let joint = &mut store.joints.records[slot as usize];
+        let [from, to] = [old, pose].map(|pose| pose.to_world(Vec3::of(joint.anchors[side])));
+        let turn = (pose.rotation * old.rotation.inverse()).to_scaled_axis();
+        if (to - from).length() > JUMP * store.settings.length_unit || turn.length() > JUMP {
+            joint.tear = UNLIMITED;
+        }
     }
 }

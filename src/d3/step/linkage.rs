@@ -12,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::float::{max, min};
 use crate::base::id::NONE;
 use crate::d3::def::{JointKind, Settings};
+use crate::d3::math::Vec3;
 use crate::d3::store::Store;
 use crate::graph::caches::{Cache, Change};
 use crate::graph::colors::UNSOLVED;
@@ -20,8 +21,12 @@ use crate::graph::colors::UNSOLVED;
 const MOST_LOOPS: usize = 32;
 /// The fewest bodies of a limp linkage. Fewer, such as a cart on four wheels, cannot fold under a load.
 const LIMP_BODIES: usize = 6;
+/// The most joints on a body of a limp linkage. The sweeps cannot hold a hub of more steady while it spins.
+const LIMP_JOINTS: usize = 4;
 /// The greatest ratio of masses in a limp linkage.
 const LIMP_RATIO: f32 = 16.0;
+/// The farthest that an anchor of a limp linkage is from a body, as a multiple of its reach. A longer arm is a lever.
+const LIMP_ARM: f32 = 1.5;
 /// A motor that gives the lighter body less than this angular acceleration, in rad/s², leaves a hinge limp.
 const LIMP_DRIVE: f32 = 500.0;
 
@@ -112,6 +117,9 @@ impl Linkages {
                 .filter(|&(slot, _)| graph.joints.edges[slot as usize].color != UNSOLVED)
                 .for_each(|(slot, side)| self.own.push(2 * slot + side as u32));
             self.own.sort_unstable();
+            let traits = &store.bodies.info[body as usize].traits;
+            are_joints_limp &=
+                self.own.len() <= LIMP_JOINTS && [traits.locks(), traits.rotation_locks] == [[false; 3]; 2];
             for (slot, side) in self.own.iter().map(|&link| (link / 2, link as usize % 2)) {
                 let other = graph.joints.edges[slot as usize].bodies[1 - side];
                 are_joints_limp &= graph.is_dynamic(other) && is_limp(store, slot);
@@ -157,6 +165,11 @@ fn is_limp(store: &Store, slot: u32) -> bool {
     let joint = &store.joints.records[slot as usize];
     let is_weak =
         |&body: &u32| joint.motor_torque * store.bodies.info[body as usize].own.inverse_moments[1] < LIMP_DRIVE;
-    store.joints.info[slot as usize].kind == JointKind::Ball
-        || (joint.limits[0] < joint.limits[1] && joint.bodies.iter().all(is_weak))
+    let is_near = |(&body, &anchor): (&u32, &[f32; 4])| {
+        let extent = store.bodies.rows.extents[store.bodies.rows.row(body)];
+        (Vec3::of(anchor) - extent.local_center.into()).length() <= LIMP_ARM * extent.reach
+    };
+    let is_free = store.joints.info[slot as usize].kind == JointKind::Ball
+        || (joint.limits[0] < joint.limits[1] && joint.bodies.iter().all(is_weak));
+    is_free && joint.bodies.iter().zip(&joint.anchors).all(is_near)
 }

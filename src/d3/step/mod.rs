@@ -102,10 +102,12 @@ impl Stepper {
         step.enter(Phase::Narrow);
         narrow::find(&mut self.changes, store, step, self.pairs.candidates(), &self.schedules)?;
         step.enter(Phase::Transitions);
+        self.ballast.reserve(store)?;
         self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs, store.broad.skin > 0.0)?;
         // Before anything else can run out of memory, and leave contacts that are only half made.
         step.enter(Phase::Narrow);
         narrow::make_manifolds(&self.changes.begun, store, step);
+        ballast::brace(store, &self.changes.begun);
         Ok(())
     }
 
@@ -141,7 +143,6 @@ impl Stepper {
         );
         debug_assert!(checks::is_disjoint(schedule, graph, &mut store.walks.marks), "two workers could meet in a body");
 
-        ballast::brace(store, &self.changes.begun);
         self.forests.find_rows(&store.bodies.rows.order);
         // SAFETY: `schedule` has brought the lists and the forests up to date, and nothing since has changed the graph.
         unsafe { self.solver.solve(store, step, schedule, &mut self.forests) };

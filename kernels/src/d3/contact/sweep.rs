@@ -212,7 +212,8 @@ impl<L: Lanes> Patch<L> {
             Vec3::new(one.dot(slip.linear), two.dot(slip.linear), self.normal.dot(slip.angular) * self.twist_arm);
         let wanted = old - slip * self.friction_mass;
         let (limit, size) = (load * self.friction, wanted.length());
-        self.friction_impulse = wanted * L::select(size.gt(limit), limit / size, L::one());
+        // With no load there is no friction, even if the size has underflowed: a layer that a lane lacks must do nothing.
+        self.friction_impulse = wanted * (limit / size.max(L::splat(f32::MIN_POSITIVE))).min(L::one());
         self.apply(pair, self.rubbing(self.friction_impulse - old));
     }
 }

@@ -35,8 +35,11 @@ pub enum JointKernel {
 pub struct Joint {
     /// The slots of its bodies.
     pub bodies: [u32; 2],
+    /// Above zero while it is *torn*, which is pulled apart by an edit and not by a load. The sweeps then mend it at a gentle
+    /// speed, until it is whole or its error has grown beyond this. An edit sets it to [`UNLIMITED`].
+    pub tear: f32,
     /// Fills the quad.
-    pub unused: [u32; 2],
+    pub unused: u32,
     /// In the bodies' frames. Each has last the share of its inverse inertia with which the direct solver has that body
     /// answer, which starts as one.
     pub anchors: [Quad; 2],

@@ -115,9 +115,9 @@ impl<L: Lanes> Axle<L> {
     /// The least and the greatest speed that the limits allow in a substep of `h`. A limit that has been passed is come back
     /// to at this `rate`.
     #[inline(always)]
-    pub fn allowed_speeds(&self, h: f32, rate: f32) -> [L; 2] {
+    pub fn allowed_speeds(&self, h: f32, rate: L) -> [L; 2] {
         let (below, above) = (self.limits[0] - self.angle, self.limits[1] - self.angle);
-        let [open, passed] = [L::splat(1.0 / h), L::splat(rate)];
+        let [open, passed] = [L::splat(1.0 / h), rate];
         // Where the limits are one, the joint is held from both sides alike.
         let open = L::select(self.limits[0].lt(self.limits[1]), open, passed);
         [below * L::select(below.gt(L::zero()), passed, open), above * L::select(above.lt(L::zero()), passed, open)]

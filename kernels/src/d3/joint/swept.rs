@@ -8,11 +8,16 @@ use crate::d3::lanewise::{lanewise, lines_of, part_of};
 use crate::d3::math::{Mat3, Sym3, Twist, Vec3};
 use crate::d3::pair::Pair;
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes, live_parts};
+use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes, Mask, live_parts};
 use crate::view::{ViewMut, prefetch};
 
 /// What is added to a row's response, as a share of it, so that a row which locks already hold can be factored.
 const COMPLIANCE: f32 = 1e-6;
+
+/// A torn joint heeds no more of a wrong angle than this, in radians.
+const MENDED_ANGLE: f32 = 0.05;
+/// One whose error grows this many times over is under a load, and is held with full strength again.
+const MOST_WIDENING: f32 = 8.0;
 
 lanewise! {
     /// What every joint has.
@@ -23,6 +28,7 @@ lanewise! {
         impulses: [L; N],
         /// The angular impulse that each body is owed because the rows have turned since they were warm-started.
         owed: [Vec3<L>; 2],
+        tear: L,
     }
 }
 
@@ -89,6 +95,7 @@ fn sweep<L: Lanes, const N: usize, const T: usize>(
                 state.pivot.load(bodies, [&rows[0], &rows[1]], (joints.read(), ids), at);
                 state.inertia = [bodies.inertia(&rows[0], at), bodies.inertia(&rows[1], at)];
                 state.impulses = warm_impulses(joints.read(), ids, params.warm_start, at);
+                state.tear = joints.gather::<L>(ids, at)[2];
                 if let Some(axle) = &mut axle {
                     axle.load(joints.read(), ids, at);
                 }
@@ -110,6 +117,11 @@ fn sweep<L: Lanes, const N: usize, const T: usize>(
             pair.motion[0].scatter_dynamic(bodies.velocities, &rows[0], at);
             pair.motion[1].scatter_dynamic(bodies.velocities, &rows[1], at);
             if pass == Pass::Store {
+                if joint.state.tear.gt(L::zero()).any() {
+                    let ([a, b, tear, unused], excess) = (joints.gather::<L>(ids, at), joint.excess(params));
+                    let is_torn = excess.gt(L::one()) & excess.lt(tear);
+                    joints.scatter(ids, at, [a, b, tear.min(excess * L::splat(MOST_WIDENING)).only(is_torn), unused]);
+                }
                 let angle = if let Some(axle) = joint.axle { axle.angle } else { L::zero() };
                 store_forces(joints, ids, (joint.state.impulses, [L::zero(), angle]), params.h, at);
             }
@@ -173,18 +185,32 @@ impl<L: Lanes, const N: usize, const T: usize> Swept<'_, L, N, T> {
         matrix.factor(compliance);
     }
 
+    /// How many times as great its error is as what a torn joint heeds.
+    #[inline(always)]
+    fn excess(&self, params: &Params) -> L {
+        let mut excess = self.state.pivot.error.length() * L::splat(params.softness.rate / params.push_speed);
+        if let Some(Axle { swing: [x, y], angle, limits, .. }) = self.axle.as_deref() {
+            let passed = (limits[0] - *angle).max(*angle - limits[1]);
+            excess = (x.abs().max(y.abs()).max(passed) * L::splat(1.0 / MENDED_ANGLE)).max(excess);
+        }
+        excess
+    }
+
     /// Returns the change of each impulse. While `pushing` the rows are springs, and otherwise they only stop.
     #[inline(always)]
     fn solve(&mut self, pair: &Pair<L>, params: &Params, pushing: bool) -> [L; N] {
         let (mut wanted, old) = (self.jacobian().speeds(&pair.velocities()), self.state.impulses);
-        let rate = if pushing { params.softness.rate } else { 0.0 };
+        let mut rate = L::splat(if pushing { params.softness.rate } else { 0.0 });
+        if pushing && self.state.tear.gt(L::zero()).any() {
+            rate = rate / self.excess(params).only(self.state.tear.gt(L::zero())).max(L::one());
+        }
         let mut errors = [L::zero(); N];
         errors[..3].copy_from_slice(&self.state.pivot.error.array());
         if let Some(axle) = &self.axle {
             errors[3..N - 1].copy_from_slice(&axle.swing);
         }
         for row in 0..N {
-            wanted[row] = if pushing { -(wanted[row] + errors[row] * L::splat(rate)) } else { -wanted[row] };
+            wanted[row] = if pushing { -(wanted[row] + errors[row] * rate) } else { -wanted[row] };
         }
         let (matrix, values) = (&self.state.matrix, self.state.matrix.forward(wanted));
         let mut last = values[N - 1] * matrix.last_mass();

@@ -14,7 +14,7 @@ impl<L: Lanes> Tree<'_, L> {
             self.links.iter_mut().zip(self.branches).filter(|(_, branch)| branch.kernel == JointKernel::Hinge)
         {
             let ([a, b], axle) = (branch.nodes.map(|node| &self.nodes[node as usize]), &link.axle);
-            let (axis, [least, most]) = (axle.axes.z, axle.allowed_speeds(h, 0.0));
+            let (axis, [least, most]) = (axle.axes.z, axle.allowed_speeds(h, L::zero()));
             let mass = (axis.dot((a.inertia() + b.inertia()).apply(axis)) + self.whole.compliance[1]).inverse_or_zero();
             let (impulse, speed) =
                 (link.impulses[AXIAL] + link.change[AXIAL], axis.dot(b.velocity.angular - a.velocity.angular));

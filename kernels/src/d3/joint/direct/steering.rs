@@ -59,9 +59,18 @@ impl<L: Lanes> Tree<'_, L> {
     #[inline(always)]
     pub(super) fn steer(&mut self) {
         let (bodies, at, h) = (self.bodies, self.at, L::splat(self.params.h));
-        let (energy, mut fastest) = (self.energy_of_change(), L::zero());
+        let (mut energy, mut fastest) = (self.energy_of_change(), L::zero());
+        // A move counts as the turn that would carry the end of the whole tree as far.
+        let mut span = L::splat(self.params.push_speed * self.params.h / MOST_STEER);
+        for link in self.links.iter() {
+            // What rows that cannot be met store by yielding would come out as speed once they can.
+            let [along, about] = bytemuck::cast::<_, [Vec3<L>; 2]>(link.change).map(Vec3::square);
+            energy = energy + (along * self.whole.compliance[0] + about * self.whole.compliance[1]) * L::splat(0.5);
+            span = span + (link.pivot.arms[0].square() + link.pivot.arms[1].square()).sqrt();
+        }
+        let per_span = L::one() / (span * span);
         for node in self.nodes.iter() {
-            fastest = node.velocity.angular.square().max(fastest);
+            fastest = node.velocity.angular.square().max(node.velocity.linear.square() * per_span).max(fastest);
         }
         let used = (L::splat(MOST_STEER) / (fastest.sqrt() * h)).min(L::one());
         let kept = (self.whole.allowance / energy).sqrt().min(used);
