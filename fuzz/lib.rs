@@ -4,6 +4,8 @@
 pub mod exercise;
 #[path = "../tests/state/framing.rs"]
 mod framing;
+#[path = "../tools/cross/src/dice.rs"]
+mod dice;
 #[path = "../tools/cross/src/tour.rs"]
 #[allow(dead_code, reason = "the targets only make its edits")]
 mod tour;

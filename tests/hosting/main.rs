@@ -2,6 +2,8 @@
 
 mod allocator;
 mod capacities;
+#[path = "../../tools/cross/src/dice.rs"]
+mod dice;
 mod executors;
 mod ledger;
 #[allow(dead_code, reason = "these tests choose their own capacities")]

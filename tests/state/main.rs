@@ -1,6 +1,8 @@
 //! Snapshots, checkpoints, journals and hashes.
 
 mod checkpoint;
+#[path = "../../tools/cross/src/dice.rs"]
+mod dice;
 mod exercise;
 mod fixtures;
 mod framing;

@@ -2,10 +2,13 @@
 //!
 //! With no input, it runs each scene for a while, saves it and goes on. It prints a line for each: the name, the final
 //! hash, and the snapshot in hexadecimal. Given such lines, it goes on from their snapshots instead. So every run, on
-//! any platform and from any platform's lines, must print the same.
+//! any platform and from any platform's lines, must print the same. Only a run from the start adds
+//! the 3D scenes, which have a name and a hash alone.
 
+mod dice;
 mod host;
 mod tour;
+mod tour_3d;
 
 use std::error::Error;
 use std::fmt::Write;
@@ -79,6 +82,21 @@ fn main() -> Result<()> {
         snapshot.as_bytes().iter().try_for_each(|byte| write!(line, "{byte:02x}"))?;
         host::print_line(&line);
     }
+    if input.is_empty() { run_3d() } else { Ok(()) }
+}
+
+fn run_3d() -> Result<()> {
+    let builder = talux::d3::World::builder().workers(host::WORKERS);
+    for built_in in talux_scenes::d3::BuiltIn::all() {
+        let scene = built_in.scaled(BODIES)?;
+        let (mut world, _) = scene.build(builder.clone())?;
+        (0..60).try_for_each(|_| world.step(scene.dt, scene.substeps))?;
+        host::print_line(&format!("{} {:016x}", built_in.name, world.hash()));
+    }
+    let mut world = builder.build()?;
+    tour_3d::build(&mut world)?;
+    (0..200).try_for_each(|_| tour_3d::advance(&mut world, 0))?;
+    host::print_line(&format!("tour-3d {:016x}", world.hash()));
     Ok(())
 }
 

@@ -5,38 +5,7 @@
 
 use talux::*;
 
-/// A repeatable stream of numbers (SplitMix64, by Steele, Lea and Flood).
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.next() % count as u64) as usize
-    }
-
-    fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * self.below(1001) as f32 / 1000.0
-    }
-
-    fn vector(&mut self) -> Vec2 {
-        Vec2::new(self.between(-3.0, 3.0), self.between(-3.0, 3.0))
-    }
-
-    fn flip(&mut self) -> bool {
-        self.below(2) == 0
-    }
-
-    fn pick<T: Copy>(&mut self, items: impl Iterator<Item = T>) -> Option<T> {
-        let items: Vec<_> = items.collect();
-        items.get(self.below(items.len().max(1))).copied()
-    }
-}
+pub use crate::dice::Dice;
 
 /// The user data of the bodies and joints that the script may do anything to.
 const LOOSE: u64 = 1;
@@ -109,7 +78,7 @@ fn add_particles(world: &mut World) -> Result<()> {
 
 fn edit_particles(world: &mut World, dice: &mut Dice) -> Result<()> {
     let id = dice.pick(world.particle_ids().iter().copied()).unwrap_or_default();
-    let place = Position::new(51.0, 2.5) + dice.vector() * 0.1;
+    let place = Position::new(51.0, 2.5) + dice.vector::<2, Vec2>() * 0.1;
     let def = ParticleDef::water().viscosity(0.5).tension(0.5).lifetime(dice.between(0.0, 2.0)).user_data(LOOSE);
     match dice.below(30) {
         0..=2 => world.create_particle(place, def).map(drop),
@@ -117,7 +86,7 @@ fn edit_particles(world: &mut World, dice: &mut Dice) -> Result<()> {
         4 => world.destroy_particle(id).map(drop),
         5 => world.destroy_particles_in(Aabb::new(place, [60.0, 9.0])).map(drop),
         6 => world.set_particle_position(id, place).map(drop),
-        7 => world.set_particle_velocity(id, dice.vector()).map(drop),
+        7 => world.set_particle_velocity(id, dice.vector::<2, Vec2>()).map(drop),
         8 => world.set_particle_settings(world.particle_settings().sound_speed(dice.between(15.0, 25.0))),
         _ => Ok(()),
     }
@@ -154,11 +123,12 @@ pub fn edit(world: &mut World, dice: &mut Dice) -> Result<()> {
             (settings.relax_iterations, settings.deepest_point_only) = (1 + dice.below(2) as u32, dice.below(8) == 0);
             world.set_settings(settings)?;
         }
-        (8, _) => world.explode(Explosion::new(position + dice.vector(), 1.0, 0.5).falloff(1.0))?,
-        (9, _) => world.apply_wind(Wind::new(dice.vector()).region(Aabb::new([-9.0, 0.0], [9.0, 9.0])), 1.0 / 60.0)?,
+        (8, _) => world.explode(Explosion::new(position + dice.vector::<2, Vec2>(), 1.0, 0.5).falloff(1.0))?,
+        (9, _) => world
+            .apply_wind(Wind::new(dice.vector::<2, Vec2>()).region(Aabb::new([-9.0, 0.0], [9.0, 9.0])), 1.0 / 60.0)?,
         (10, _) => world.stabilize(1.0 / 60.0, 2)?,
         (11, _) => _ = world.write_poses(&[body, BodyId::NULL], &[Pose::new(position, 1.0); 2])?,
-        (12, _) => _ = world.write_velocities(&[body, other], &[Velocity::new(dice.vector(), 1.0); 2])?,
+        (12, _) => _ = world.write_velocities(&[body, other], &[Velocity::new(dice.vector::<2, Vec2>(), 1.0); 2])?,
         (13, _) => shoot(world, position, dice)?,
         _ => {}
     }
@@ -176,7 +146,7 @@ fn edit_water(world: &mut World, dice: &mut Dice) -> Result<()> {
     let Some(id) = dice.pick(world.waters().map(|water| water.id())) else { return Ok(()) };
     match dice.below(20) {
         0 => world.water_mut(id)?.set_surface(dice.between(0.5, 1.5).into()).map(drop),
-        1 => world.water_mut(id)?.set_flow(dice.vector() * 0.2).map(drop),
+        1 => world.water_mut(id)?.set_flow(dice.vector::<2, Vec2>() * 0.2).map(drop),
         2 => world.create_water(WaterDef::new(Aabb::new([-50.0, 0.0], [-40.0, 2.0])).density(0.2)).map(drop),
         3 | 4 if id.slot() > 0 => world.destroy_water(id),
         _ => Ok(()),
@@ -185,7 +155,7 @@ fn edit_water(world: &mut World, dice: &mut Dice) -> Result<()> {
 
 fn edit_character(world: &mut World, dice: &mut Dice) -> Result<()> {
     let Some(id) = dice.pick(world.characters().map(|character| character.id())) else { return Ok(()) };
-    let (mut character, vector) = (world.character_mut(id)?, dice.vector());
+    let (mut character, vector) = (world.character_mut(id)?, dice.vector::<2, Vec2>());
     let mut settings = character.get().settings();
     settings.mass = dice.between(1.0, 3.0);
     match dice.below(30) {
@@ -203,7 +173,7 @@ fn edit_character(world: &mut World, dice: &mut Dice) -> Result<()> {
 
 /// Pushes what a ray and a cast shape hit, so that the answers to queries reach the state too.
 fn shoot(world: &mut World, at: Position, dice: &mut Dice) -> Result<()> {
-    let (way, filter) = (dice.vector(), QueryFilter::default());
+    let (way, filter) = (dice.vector::<2, Vec2>(), QueryFilter::default());
     let by_ray = world.cast_ray(Ray::new(at - way, way), filter)?;
     let by_shape = world.cast_shape(&any_geometry(dice)?, Pose::new(at - way, 1.0), way, filter)?;
     for hit in [by_ray, by_shape].into_iter().flatten() {
@@ -215,7 +185,7 @@ fn shoot(world: &mut World, at: Position, dice: &mut Dice) -> Result<()> {
 }
 
 fn edit_body(world: &mut World, id: BodyId, dice: &mut Dice) -> Result<()> {
-    let (mut body, vector) = (world.body_mut(id)?, dice.vector());
+    let (mut body, vector) = (world.body_mut(id)?, dice.vector::<2, Vec2>());
     let (near, kind) =
         (body.get().position() + vector * 0.1, [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic]);
     match dice.below(20) {

@@ -1,0 +1,21 @@
+//! The three-dimensional world.
+
+mod collision;
+mod continuous;
+#[path = "../../tools/cross/src/dice.rs"]
+mod dice;
+mod geometry;
+mod input;
+mod joints;
+mod kernels;
+#[path = "../hosting/ledger.rs"]
+mod ledger;
+mod lifecycle;
+mod mechanics;
+mod memory;
+mod rig;
+mod same_bits;
+#[path = "../../tools/cross/src/tour_3d.rs"]
+mod tour;
+#[path = "../../benches/workbench_3d/mod.rs"]
+mod workbench;
