@@ -45,5 +45,9 @@ mod particles {}
 mod hosting {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/3d.md")]
+mod three_dimensions {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
