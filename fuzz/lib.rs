@@ -1,11 +1,11 @@
 //! What the targets share with the seeded mutation tests.
 
+#[path = "../tools/cross/src/dice.rs"]
+mod dice;
 #[path = "../tests/state/exercise.rs"]
 pub mod exercise;
 #[path = "../tests/state/framing.rs"]
 mod framing;
-#[path = "../tools/cross/src/dice.rs"]
-mod dice;
 #[path = "../tools/cross/src/tour.rs"]
 #[allow(dead_code, reason = "the targets only make its edits")]
 mod tour;

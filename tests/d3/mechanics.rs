@@ -47,14 +47,16 @@ fn a_box_slides_equally_far_in_every_direction() {
 
 #[test]
 fn a_slope_holds_a_box_below_the_friction_angle_and_rolls_a_ball_at_five_sevenths() {
-    for (angle, acceleration) in [(0.5_f32, 0.0), (0.6, 10.0 * (0.6_f32.sin() - 0.6 * 0.6_f32.cos()))] {
-        let mut world = under_gravity([10.0 * angle.sin(), -10.0 * angle.cos(), 0.0]);
+    for angle in [0.5, 0.6] {
+        let (sin, cos) = libm::sincosf(angle);
+        let acceleration = (10.0 * (sin - 0.6 * cos)).max(0.0);
+        let mut world = under_gravity([10.0 * sin, -10.0 * cos, 0.0]);
         add_floor(&mut world, 0.6);
         let slider = add(&mut world, at(0.0, 0.2, 0.0), slab(0.5, 0.2, 0.5));
         let roller = add(&mut world, at(0.0, 0.5, 5.0), ball(0.5));
         run(&mut world, 120);
         assert_near(position(&world, slider).x, 2.0 * acceleration, 0.03);
-        assert_near(velocity(&world, roller).x, 2.0 * 10.0 * angle.sin() * 5.0 / 7.0, 0.05);
+        assert_near(velocity(&world, roller).x, 2.0 * 10.0 * sin * 5.0 / 7.0, 0.05);
     }
 }
 

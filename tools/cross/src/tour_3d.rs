@@ -44,7 +44,8 @@ pub fn build(world: &mut World) -> Result<()> {
 
 /// Chains of each kind of joint that hang from the ground. The last is closed into a loop.
 fn add_chains(world: &mut World) -> Result<()> {
-    let makers: [fn(BodyId, BodyId, [f64; 3]) -> JointDef; 5] = [
+    type Maker = fn(BodyId, BodyId, [f64; 3]) -> JointDef;
+    let makers: [Maker; 5] = [
         |a, b, at| JointDef::weld(a, b, at),
         |a, b, at| JointDef::revolute(a, b, at, [0.0, 0.3, 1.0]).limits(-0.5, 0.5),
         |a, b, at| JointDef::revolute(a, b, at, Vec3::Y).motor(Motor::new(2.0, 5.0)),
