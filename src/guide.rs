@@ -45,6 +45,10 @@ mod particles {}
 mod hosting {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/3d-joints.md")]
+mod joints_3d {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/3d.md")]
 mod three_dimensions {}
 

@@ -12,6 +12,7 @@
 
 mod body;
 mod build;
+mod build_joint;
 mod built_in;
 mod joint;
 mod scene;
