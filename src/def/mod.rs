@@ -4,6 +4,7 @@ mod body_traits;
 mod filter;
 mod motor;
 mod settings;
+mod spring;
 
 use std::ops::Mul;
 
@@ -13,6 +14,7 @@ pub(crate) use body_traits::{trait_getters, trait_setters};
 pub use filter::Filter;
 pub use motor::Motor;
 pub use settings::Settings;
+pub use spring::Spring;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -6,10 +6,10 @@ mod drive;
 mod kinds;
 mod read;
 
-pub use crate::def::Motor;
+pub use crate::def::{Motor, Spring};
 pub(crate) use change::JointChange;
 pub use def::JointDef;
-pub use drive::{LinearMotor, Spring};
+pub use drive::LinearMotor;
 pub use kinds::JointKind;
 pub(crate) use read::Reading;
 
