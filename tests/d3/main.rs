@@ -15,6 +15,7 @@ mod mechanics;
 mod memory;
 mod rig;
 mod same_bits;
+mod sensors;
 #[path = "../../tools/cross/src/tour_3d.rs"]
 mod tour;
 #[path = "../../benches/workbench_3d/mod.rs"]

@@ -78,7 +78,7 @@ fn is_filled(space: &Space<'_>, [own, other]: [u32; 2], frame: Pose, point: Vec3
             || (shape != own
                 && (is_fixed || space.shapes.body(shape) == space.shapes.body(own))
                 && space.shapes.geometry(shape).depth_of(space.frame_of(shape).to_local(point)) > -tolerance
-                && space.may_touch([shape, other]));
+                && space.may_collide([shape, other]));
     });
     is_filled
 }

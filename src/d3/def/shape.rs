@@ -8,7 +8,7 @@ use crate::def::{Filter, check_substance, setters};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
-    /// In kg/m³. Default: 1.
+    /// In kg/m³. Default: 1. A sensor that is given no density has 0.
     pub density: f32,
     /// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
     pub friction: f32,
@@ -17,6 +17,11 @@ pub struct Material {
 }
 
 impl Material {
+    /// The density of a shape that has not been given one.
+    pub(crate) fn usual_density(sensor: bool) -> f32 {
+        if sensor { 0.0 } else { Self::default().density }
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         check_substance(self.density, self.friction, self.restitution)
     }
@@ -33,22 +38,45 @@ impl Default for Material {
 pub struct ShapeDef {
     pub(crate) geometry: Geometry,
     pub(crate) material: Material,
+    /// Whether the density was given, or follows from whether the shape is a sensor.
+    pub(crate) density_given: bool,
     pub(crate) filter: Filter,
+    pub(crate) sensor: bool,
     pub(crate) hit_events: bool,
     pub(crate) user_data: u64,
 }
 
 impl ShapeDef {
-    /// A shape of the default [`Material`] that collides with everything.
+    /// A solid shape of the default [`Material`] that collides with everything.
     pub fn new(geometry: Geometry) -> Self {
-        Self { geometry, material: Material::default(), filter: Filter::default(), hit_events: false, user_data: 0 }
+        let (material, filter) = Default::default();
+        Self { geometry, material, density_given: false, filter, sensor: false, hit_events: false, user_data: 0 }
+    }
+
+    /// Sets the whole material, and so gives the shape a density.
+    #[must_use]
+    pub fn material(self, material: Material) -> Self {
+        Self { material, density_given: true, ..self }
+    }
+
+    /// Sets [`Material::density`].
+    #[must_use]
+    pub fn density(self, density: f32) -> Self {
+        let material = Material { density, ..self.material };
+        self.material(material)
+    }
+
+    /// A sensor pushes nothing, and reports the solid shapes that overlap it. It has no mass unless it is given a
+    /// [density](Self::density). A mesh has no inside, so it cannot be one.
+    #[must_use]
+    pub fn sensor(mut self, sensor: bool) -> Self {
+        if !self.density_given {
+            self.material.density = Material::usual_density(sensor);
+        }
+        Self { sensor, ..self }
     }
 
     setters! {
-        /// Sets the whole material.
-        material: Material => material;
-        /// Sets [`Material::density`].
-        density: f32 => material.density;
         /// Sets [`Material::friction`].
         friction: f32 => material.friction;
         /// Sets [`Material::restitution`].

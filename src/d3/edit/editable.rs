@@ -7,7 +7,7 @@ use crate::broad::Place;
 use crate::d3::collide::separation;
 use crate::d3::store::bodies::Bodies;
 use crate::d3::store::contacts::HitDetails;
-use crate::d3::store::shapes::Shapes;
+use crate::d3::store::shapes::{SENSOR, Shapes};
 use crate::d3::store::{Store, space};
 use crate::edit::{self, Editable, accessors};
 use crate::graph::colors::CROWDED;
@@ -84,8 +84,8 @@ impl edit::Shapes for Shapes {
     }
 
     #[inline]
-    fn is_sensor(&self, _: u32) -> bool {
-        false
+    fn is_sensor(&self, shape: u32) -> bool {
+        self.has(shape, SENSOR)
     }
 
     #[inline]

@@ -6,10 +6,10 @@ use crate::base::buffer::Memory;
 use crate::base::error::{Error, Result};
 use crate::base::id::NONE;
 use crate::d3::def::{BodyDef, Settings, ShapeDef};
-use crate::d3::geometry::{Geometry, GeometryKind};
+use crate::d3::geometry::{Form, Geometry, GeometryKind};
 use crate::d3::math::Vec3;
 use crate::d3::store::bodies::Body;
-use crate::d3::store::shapes::{DYNAMIC, HIT_EVENTS, MAY_ABUT};
+use crate::d3::store::shapes::{DYNAMIC, HIT_EVENTS, MAY_ABUT, SENSOR};
 use crate::d3::store::{Clock, GROUND, Store};
 use crate::def::BodyType;
 use crate::edit::contacts::{end_all_contacts, end_contacts_where};
@@ -103,10 +103,19 @@ pub(crate) fn check_carrier(geometry: &Geometry, kind: BodyType) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a mesh as a sensor.
+pub(crate) fn check_sensor(geometry: &Geometry, sensor: bool) -> Result<()> {
+    if sensor && matches!(geometry.form, Form::Mesh(_)) {
+        return Err(Error::Invalid("a mesh has no inside, so it cannot be a sensor; use convex shapes"));
+    }
+    Ok(())
+}
+
 pub(crate) fn create_shape(store: &mut Store, body: u32, def: ShapeDef) -> Result<u32> {
     let kind = store.bodies.info[body as usize].traits.kind;
     let is_fixed = kind == BodyType::Static;
     check_carrier(&def.geometry, kind)?;
+    check_sensor(&def.geometry, def.sensor)?;
     let slots = store.shapes.reserve(1)?;
     store.graph.reserve_shapes(slots)?;
     reserve_places(store, usize::from(is_fixed), usize::from(!is_fixed))?;
@@ -115,12 +124,14 @@ pub(crate) fn create_shape(store: &mut Store, body: u32, def: ShapeDef) -> Resul
     let slot = shapes.slots.take();
     store.graph.attach_shape(slot, body);
     shapes.cores[slot as usize].body = body;
-    (shapes.info[slot as usize].material, shapes.info[slot as usize].user_data) = (def.material, def.user_data);
+    let info = &mut shapes.info[slot as usize];
+    (info.material, info.density_given, info.user_data) = (def.material, def.density_given, def.user_data);
     shapes.fixed += usize::from(is_fixed);
     shapes.write_geometry(slot, def.geometry);
     shapes.write_filter(slot, def.filter);
     shapes.write_flag(slot, DYNAMIC, kind == BodyType::Dynamic);
     shapes.write_flag(slot, HIT_EVENTS, def.hit_events);
+    shapes.write_flag(slot, SENSOR, def.sensor);
     shapes.write_flag(slot, MAY_ABUT, is_fixed || older != NONE);
     if older != NONE {
         shapes.write_flag(older, MAY_ABUT, true);

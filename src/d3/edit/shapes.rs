@@ -1,11 +1,12 @@
 //! Changing a shape that exists. It keeps its id, and whichever contacts still make sense.
 
-use super::lifecycle::{check_carrier, recompute_mass};
+use super::lifecycle::{check_carrier, check_sensor, recompute_mass};
 use super::placement::{place_shape, unplace_shape};
 use crate::base::error::Result;
 use crate::d3::def::Material;
 use crate::d3::geometry::{Geometry, GeometryKind};
 use crate::d3::store::Store;
+use crate::d3::store::shapes::SENSOR;
 use crate::def::Filter;
 use crate::edit::contacts::{end_contacts_where, end_forbidden_contacts, for_each_contact, wake_contact};
 use crate::edit::disturb::{seek_contacts, wake_supported, wake_touching};
@@ -13,6 +14,7 @@ use crate::edit::disturb::{seek_contacts, wake_supported, wake_touching};
 pub(crate) fn set_geometry(store: &mut Store, shape: u32, geometry: Geometry) -> Result<()> {
     let body = store.shapes.body(shape);
     check_carrier(&geometry, store.bodies.info[body as usize].traits.kind)?;
+    check_sensor(&geometry, store.shapes.has(shape, SENSOR))?;
     if *store.shapes.geometry(shape) != geometry {
         wake_touching(store, shape);
         // A contact with a mesh has more to it than any other.
@@ -30,9 +32,16 @@ pub(crate) fn set_geometry(store: &mut Store, shape: u32, geometry: Geometry) ->
     Ok(())
 }
 
+/// Sets a density, and whether it stays when the shape becomes a sensor or solid.
+pub(crate) fn set_density(store: &mut Store, shape: u32, density: f32, given: bool) {
+    set_material(store, shape, Material { density, ..store.shapes.info[shape as usize].material });
+    store.shapes.info[shape as usize].density_given = given;
+}
+
 pub(crate) fn set_material(store: &mut Store, shape: u32, material: Material) {
     let old = std::mem::replace(&mut store.shapes.info[shape as usize].material, material);
     if old.density != material.density {
+        store.shapes.info[shape as usize].density_given = true;
         recompute_mass(store, store.shapes.body(shape));
     }
     if (Material { density: material.density, ..old }) != material {
@@ -53,4 +62,18 @@ pub(crate) fn set_filter(store: &mut Store, shape: u32, filter: Filter) {
         end_forbidden_contacts(store, shape);
         seek_contacts(store, shape);
     }
+}
+
+pub(crate) fn set_sensor(store: &mut Store, shape: u32, sensor: bool) -> Result<()> {
+    check_sensor(store.shapes.geometry(shape), sensor)?;
+    if store.shapes.has(shape, SENSOR) != sensor {
+        wake_supported(store, shape);
+        end_contacts_where(store, shape, |_, _| true);
+        store.shapes.write_flag(shape, SENSOR, sensor);
+        if !store.shapes.info[shape as usize].density_given {
+            set_density(store, shape, Material::usual_density(sensor), false);
+        }
+        seek_contacts(store, shape);
+    }
+    Ok(())
 }

@@ -111,7 +111,7 @@ fn suitable(store: &Store, body: u32) -> f32 {
 /// The mass that suits a body's load.
 fn needed(store: &Store, body: u32) -> f32 {
     let (mut greatest, mut heaviest, rows) = (0.0, 0.0, &store.bodies.rows);
-    for (slot, side) in store.graph.contacts_of(body) {
+    for (slot, side) in store.graph.solved_contacts_of(body) {
         let contact = &store.contacts.records[slot as usize];
         let inverse = rows.masses[rows.row(contact.bodies[1 - side])].inverse_mass;
         if inverse > 0.0 {
@@ -153,7 +153,7 @@ fn follow(store: &mut Store, [striker, struck]: [u32; 2], direction: Vec3) -> bo
     path.push(struck);
     while let Some(&body) = path.get(next).filter(|&&body| path.len() <= REACH && can_take(store, body, direction)) {
         next += 1;
-        for (slot, side) in store.graph.contacts_of(body) {
+        for (slot, side) in store.graph.solved_contacts_of(body) {
             let other = store.graph.contacts.edges[slot as usize].bodies[1 - side];
             if normal_of(store, slot).dot(direction) * if side == 0 { 1.0 } else { -1.0 } > ONWARD {
                 is_held |= !store.graph.is_dynamic(other);

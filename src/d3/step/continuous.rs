@@ -87,7 +87,7 @@ fn path(space: &Space<'_>, shape: u32) -> (Position, Vec3) {
 
 /// The share of its move after which the middle of a shape is still well outside the `other`.
 fn free_share(space: &Space<'_>, shape: u32, other: u32) -> f32 {
-    if !space.may_touch([shape, other]) {
+    if !space.may_collide([shape, other]) {
         return 1.0;
     }
     let ((from, by), frame, rows) = (path(space, shape), space.frame_of(other), &space.bodies.rows);

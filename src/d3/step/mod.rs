@@ -9,6 +9,7 @@ mod lists;
 mod narrow;
 mod pairs;
 mod report;
+mod sensors;
 mod sleep;
 mod solve;
 
@@ -106,6 +107,7 @@ impl Stepper {
         self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs, store.broad.skin > 0.0)?;
         // Before anything else can run out of memory, and leave contacts that are only half made.
         step.enter(Phase::Narrow);
+        sensors::set_aside(&mut self.changes.begun, store);
         narrow::make_manifolds(&self.changes.begun, store, step);
         ballast::brace(store, &self.changes.begun);
         Ok(())

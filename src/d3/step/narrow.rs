@@ -8,6 +8,7 @@ use talux_kernels::d3::manifold::{Contact, Manifold};
 use talux_kernels::{BLOCK, View, ViewMut};
 use talux_scheduler::Stage;
 
+use super::sensors;
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d3::collide::Collider;
@@ -65,7 +66,8 @@ pub(super) fn find(
     changes.ends.reserve(store.graph.contacts.len())?;
     let (space, isa, begins, ends) = (space!(store), step.isa, changes.begins.open(), changes.ends.open());
     let tolerance = if space.settings.persistent_manifolds { space.settings.manifold_drift } else { 0.0 };
-    let (blocks, foresight) = (schedules.contact_blocks() + candidates.len().div_ceil(BLOCK), space.foresight(step.dt));
+    let blocks = schedules.contact_blocks() + (candidates.len() + schedules.sensed.len()).div_ceil(BLOCK);
+    let foresight = space.foresight(step.dt);
     // SAFETY: the slots come from lists that are up to date. Those name each contact once, and each worker takes a
     // share of its own. The padding of a block repeats a contact of the same block.
     let (poses, records) = unsafe { (space.bodies.rows.poses(), records(&mut store.contacts)) };
@@ -101,12 +103,15 @@ pub(super) fn find(
         });
         // Only under a skin can a candidate be from an earlier step, and so have begun since.
         let kept = space.broad.skin > 0.0;
-        for &pair in &candidates[share(candidates.len(), &part, blocks)] {
-            if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
-                collider.push(NONE, pair, |_| false);
-            }
-        }
+        let new = candidates[share(candidates.len(), &part, blocks)].iter().copied();
+        let new = new.filter(|&pair| !(kept && space.graph.contacts.pairs.contains(key(pair))));
+        new.clone().filter(|&pair| !space.shapes.is_sensed(pair)).for_each(|pair| collider.push(NONE, pair, |_| false));
         collider.finish();
+        drop(collider);
+        if space.shapes.sensors > 0 {
+            let overlaps = &schedules.sensed[share(schedules.sensed.len(), &part, blocks)];
+            sensors::find(space, isa, (overlaps, new), (&mut begins, &mut ends));
+        }
     });
     Ok(())
 }

@@ -24,7 +24,7 @@ pub(crate) use crate::step::Clock;
 use bodies::Bodies;
 use contacts::{Contacts, HitDetails};
 use joints::Joints;
-use shapes::{DYNAMIC, Shapes};
+use shapes::{DYNAMIC, SENSOR, Shapes};
 
 /// The slot of the built-in static body at the origin.
 pub(crate) const GROUND: u32 = 0;
@@ -98,20 +98,28 @@ macro_rules! space {
 pub(crate) use space;
 
 impl Space<'_> {
-    /// Whether two shapes, at least one of them awake, would have a contact if they touched.
+    /// Whether two shapes, at least one of them awake, would have a contact or an overlap if they touched.
     #[inline(always)]
     pub fn may_touch(&self, [a, b]: [u32; 2]) -> bool {
         let (one, other) = (&self.shapes.cores[a as usize], &self.shapes.cores[b as usize]);
         one.body != other.body
-            && (one.flags | other.flags) & DYNAMIC != 0
+            && (one.flags | other.flags) & (DYNAMIC | SENSOR) != 0
+            && one.flags & other.flags & SENSOR == 0
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
             && (self.graph.joints.len() == 0 || self.joints_allow([a, b]))
+    }
+
+    /// Whether they would push each other.
+    #[inline]
+    pub fn may_collide(&self, shapes: [u32; 2]) -> bool {
+        !self.shapes.is_sensed(shapes) && self.may_touch(shapes)
     }
 
     #[inline]
     fn joints_allow(&self, shapes: [u32; 2]) -> bool {
         match shapes.map(|shape| self.shapes.body(shape)) {
             [a, b] if self.graph.joints_forbid_contact(a, b) => false,
+            _ if self.shapes.is_sensed(shapes) => true,
             [GROUND, body] => !self.houses(shapes[0], body),
             [body, GROUND] => !self.houses(shapes[1], body),
             _ => true,

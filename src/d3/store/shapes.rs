@@ -21,11 +21,15 @@ pub(crate) const HIT_EVENTS: u32 = 2;
 /// It may be flush with another shape that moves as it does: its body is static, or has had other shapes. That only
 /// asks for a search, so a mark which has outlived its cause changes no result.
 pub(crate) const MAY_ABUT: u32 = 4;
+/// It reports overlaps, and pushes nothing.
+pub(crate) const SENSOR: u32 = 8;
 
 /// What a step seldom reads.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub material: Material,
+    /// Whether the density was given, or follows from whether the shape is a sensor.
+    pub density_given: bool,
     pub place: Place,
     pub user_data: u64,
 }
@@ -43,6 +47,8 @@ pub(crate) struct Shapes {
     pub meshes: usize,
     /// How many report hits.
     pub listening: usize,
+    /// How many are sensors.
+    pub sensors: usize,
 }
 
 impl Shapes {
@@ -57,6 +63,7 @@ impl Shapes {
             fixed: 0,
             meshes: 0,
             listening: 0,
+            sensors: 0,
         }
     }
 
@@ -65,7 +72,8 @@ impl Shapes {
         let slots = self.slots.reserve(more)?;
         self.cores.extend_to(slots, Core::default())?;
         self.masks.extend_to(slots, [0; 2])?;
-        self.info.extend_to(slots, Shape { material: Material::default(), place: Place::Nowhere, user_data: 0 })?;
+        let blank = Shape { material: Material::default(), density_given: false, place: Place::Nowhere, user_data: 0 };
+        self.info.extend_to(slots, blank)?;
         self.geometries
             .try_reserve_exact(self.cores.capacity() - self.geometries.len())
             .map_err(|_| Error::OutOfMemory)?;
@@ -84,8 +92,11 @@ impl Shapes {
     }
 
     pub fn write_flag(&mut self, slot: u32, flag: u32, set: bool) {
-        if flag == HIT_EVENTS {
-            self.listening = self.listening + usize::from(set) - usize::from(self.has(slot, flag));
+        let change = isize::from(set) - isize::from(self.has(slot, flag));
+        match flag {
+            HIT_EVENTS => self.listening = self.listening.wrapping_add_signed(change),
+            SENSOR => self.sensors = self.sensors.wrapping_add_signed(change),
+            _ => {}
         }
         let flags = &mut self.cores[slot as usize].flags;
         *flags = if set { *flags | flag } else { *flags & !flag };
@@ -130,15 +141,23 @@ impl Shapes {
 
     pub fn release(&mut self, slot: u32) {
         self.write_flag(slot, HIT_EVENTS, false);
+        self.write_flag(slot, SENSOR, false);
         self.meshes -= usize::from(self.is_mesh(slot));
         (self.cores[slot as usize], self.geometries[slot as usize]) = Default::default();
         self.slots.release(slot);
     }
 
-    /// A pair as A and B.
+    /// Whether one of two shapes is a sensor.
+    #[inline]
+    pub fn is_sensed(&self, [a, b]: [u32; 2]) -> bool {
+        self.sensors > 0 && self.has(a, SENSOR) | self.has(b, SENSOR)
+    }
+
+    /// A pair as A and B. A mesh is always A.
     #[inline]
     pub fn orient(&self, pair: [u32; 2]) -> [u32; 2] {
-        orient(pair, |slot| (self.has(slot, DYNAMIC), self.cores[slot as usize].reach))
+        let reach = |slot| if self.is_mesh(slot) { f32::INFINITY } else { self.cores[slot as usize].reach };
+        orient(pair, |slot| (self.has(slot, DYNAMIC), reach(slot)))
     }
 
     /// The friction and the restitution between two shapes.

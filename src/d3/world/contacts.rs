@@ -1,11 +1,11 @@
-//! Reading contacts.
+//! Reading contacts and sensor overlaps.
 
 use super::{Body, Shape, World};
 use crate::base::id::{BodyId, ShapeId};
 use crate::d3::math::{Position, Vec3};
 use crate::d3::store::Store;
 
-/// Two shapes that the last step found within the [contact margin](crate::d3::Settings::CONTACT_MARGIN), or saw meet.
+/// Two solid shapes that the last step found within the [contact margin](crate::d3::Settings::CONTACT_MARGIN), or saw meet.
 #[derive(Clone, Copy)]
 pub struct Contact<'a> {
     store: &'a Store,
@@ -17,17 +17,22 @@ pub struct Contact<'a> {
 #[non_exhaustive]
 pub struct ContactPoint {
     /// Midway between the two surfaces.
-    pub point: Position,
+    pub position: Position,
     /// From the first shape to the second. Only a contact with a mesh can have more than one.
     pub normal: Vec3,
     /// The distance between the surfaces, which is below zero where they overlap. The far corners of a tilted face are
     /// points too, so it may be well above the margin.
     pub separation: f32,
     /// The force along the normal in the last substep, in newtons.
-    pub force: f32,
+    pub normal_force: f32,
 }
 
 impl<'a> Contact<'a> {
+    /// The contact in `slot`, unless that is a sensor's overlap.
+    fn solid(store: &'a Store, slot: u32) -> Option<Self> {
+        store.graph.contacts.is_solved(slot).then_some(Self { store, slot })
+    }
+
     /// Its two shapes. If only one is on a dynamic body, that is the second.
     pub fn shapes(&self) -> [ShapeId; 2] {
         self.store.graph.contacts.edges[self.slot as usize].shapes.map(|shape| self.store.shapes.id(shape))
@@ -46,7 +51,12 @@ impl<'a> Contact<'a> {
     /// Up to four points, or with a mesh, up to four for each of four normals.
     pub fn points(&self) -> impl Iterator<Item = ContactPoint> + use<'a> {
         let points = self.store.contacts.points(self.slot, &self.store.bodies);
-        points.map(|(point, normal, separation, force)| ContactPoint { point, normal, separation, force })
+        points.map(|(position, normal, separation, normal_force)| ContactPoint {
+            position,
+            normal,
+            separation,
+            normal_force,
+        })
     }
 
     /// The whole impulse on the second shape along the [normal](Self::normal), in the last step that solved it, in N·s.
@@ -67,14 +77,14 @@ impl<'a> Contact<'a> {
     pub fn force(&self) -> Vec3 {
         let friction =
             self.store.contacts.patches(self.slot).fold(Vec3::ZERO, |sum, patch| sum + patch.forces.friction.into());
-        self.points().fold(friction, |sum, point| sum + point.normal * point.force)
+        self.points().fold(friction, |sum, point| sum + point.normal * point.normal_force)
     }
 }
 
 impl World {
     /// Every contact, awake or asleep, in no fixed order.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<'_>> {
-        self.store.graph.contacts.iter().map(|slot| Contact { store: &self.store, slot })
+        self.store.graph.contacts.iter().filter_map(|slot| Contact::solid(&self.store, slot))
     }
 }
 
@@ -82,7 +92,7 @@ impl<'a> Body<'a> {
     /// The contacts of its shapes, in no fixed order.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<'a>> + use<'a> {
         let store = self.store;
-        store.graph.contacts_of(self.slot).map(move |(slot, _)| Contact { store, slot })
+        store.graph.contacts_of(self.slot).filter_map(|(slot, _)| Contact::solid(store, slot))
     }
 }
 
@@ -90,6 +100,13 @@ impl<'a> Shape<'a> {
     /// Its contacts, in no fixed order.
     pub fn contacts(&self) -> impl Iterator<Item = Contact<'a>> + use<'a> {
         let store = self.store;
-        store.graph.contacts_of_shape(self.slot).map(move |(slot, _)| Contact { store, slot })
+        store.graph.contacts_of_shape(self.slot).filter_map(|(slot, _)| Contact::solid(store, slot))
+    }
+
+    /// The shapes inside this sensor, or the sensors that this solid shape is inside, in no fixed order.
+    pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
+        let Store { graph, shapes, .. } = self.store;
+        let sensed = graph.contacts_of_shape(self.slot).filter(|&(slot, _)| !graph.contacts.is_solved(slot));
+        sensed.map(|(slot, side)| shapes.id(graph.contacts.edges[slot as usize].shapes[1 - side]))
     }
 }

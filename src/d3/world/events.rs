@@ -14,6 +14,10 @@ pub enum Event {
     ContactBegin(ShapeId, ShapeId),
     /// Their contact ended, for any reason but sleep. The ids are in the order that the begin had.
     ContactEnd(ShapeId, ShapeId),
+    /// A sensor, named first, began to overlap a solid shape.
+    SensorBegin(ShapeId, ShapeId),
+    /// That overlap ended, for any reason but sleep.
+    SensorEnd(ShapeId, ShapeId),
     /// Two shapes met at speed, and one of them [asked](crate::d3::ShapeDef::hit_events) to hear of it.
     Hit(Hit),
     /// A body fell asleep.
@@ -53,6 +57,8 @@ impl World {
             match entry.kind {
                 EventKind::ContactBegin => Some(Event::ContactBegin(a, b)),
                 EventKind::ContactEnd => Some(Event::ContactEnd(a, b)),
+                EventKind::SensorBegin => Some(Event::SensorBegin(a, b)),
+                EventKind::SensorEnd => Some(Event::SensorEnd(a, b)),
                 EventKind::Sleep => Some(Event::Sleep(body)),
                 EventKind::Wake => Some(Event::Wake(body)),
                 EventKind::Hit => hits.next().map(|&HitDetails { point, normal, speed, impulse }| {
@@ -66,7 +72,7 @@ impl World {
                         friction_impulse: impulse - normal * normal_impulse,
                     })
                 }),
-                EventKind::SensorBegin | EventKind::SensorEnd | EventKind::JointBreak | EventKind::Crush => None,
+                EventKind::JointBreak | EventKind::Crush => None,
             }
         })
     }

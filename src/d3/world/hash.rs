@@ -9,7 +9,7 @@ use crate::d3::def::{BodyTraits, Material, Settings};
 use crate::d3::geometry::Form;
 use crate::d3::math::Vec3;
 use crate::d3::store::Store;
-use crate::d3::store::shapes::HIT_EVENTS;
+use crate::d3::store::shapes::{HIT_EVENTS, SENSOR};
 use crate::graph::pair_set::key;
 use crate::state::Part;
 use crate::state::field::{Sink, fields};
@@ -92,7 +92,15 @@ fn shape(Store { shapes, .. }: &Store, slot: u32, out: &mut Hasher) {
     let (geometry, filter) = (shapes.geometry(slot), shapes.filter(slot));
     out.field("material", &shapes.info[slot as usize].material);
     out.field("filter", &[filter.category, filter.mask, filter.group as u64]);
-    out.field("kind", &[shapes.body(slot), geometry.class() as u32, shapes.has(slot, HIT_EVENTS).into()]);
+    out.field(
+        "kind",
+        &[
+            shapes.body(slot),
+            geometry.class() as u32,
+            shapes.has(slot, HIT_EVENTS).into(),
+            shapes.has(slot, SENSOR).into(),
+        ],
+    );
     words([geometry.center.quad(geometry.radius), geometry.rotation.into(), geometry.half.quad(0.0)], out);
     match &geometry.form {
         Form::Hull(hull) => hull.vertices().for_each(|vertex| words(vertex, out)),

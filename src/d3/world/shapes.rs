@@ -5,10 +5,10 @@ use super::edit::{Edit, find_shape};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ShapeId};
 use crate::d3::def::{Material, ShapeDef};
-use crate::d3::edit::shapes::{set_filter, set_geometry, set_material};
+use crate::d3::edit::shapes::{set_density, set_filter, set_geometry, set_material, set_sensor};
 use crate::d3::geometry::{Aabb, Geometry};
 use crate::d3::store::Store;
-use crate::d3::store::shapes::HIT_EVENTS;
+use crate::d3::store::shapes::{HIT_EVENTS, SENSOR};
 use crate::def::Filter;
 
 impl World {
@@ -77,6 +77,11 @@ impl<'a> Shape<'a> {
         self.store.shapes.filter(self.slot)
     }
 
+    /// Whether it is a [sensor](ShapeDef::sensor).
+    pub fn is_sensor(&self) -> bool {
+        self.store.shapes.has(self.slot, SENSOR)
+    }
+
     /// Whether it reports hits.
     pub fn has_hit_events(&self) -> bool {
         self.store.shapes.has(self.slot, HIT_EVENTS)
@@ -94,6 +99,8 @@ pub(super) enum ShapeEdit {
     Filter(Filter),
     HitEvents(bool),
     UserData(u64),
+    Sensor(bool),
+    Density(f32),
 }
 
 pub(super) fn change_shape(store: &mut Store, slot: u32, edit: ShapeEdit) -> Result<()> {
@@ -102,6 +109,10 @@ pub(super) fn change_shape(store: &mut Store, slot: u32, edit: ShapeEdit) -> Res
         ShapeEdit::Geometry(geometry) => set_geometry(store, slot, geometry)?,
         ShapeEdit::Material(material) => material.check().map(|()| set_material(store, slot, material))?,
         ShapeEdit::Filter(filter) => set_filter(store, slot, filter),
+        ShapeEdit::Sensor(sensor) => set_sensor(store, slot, sensor)?,
+        ShapeEdit::Density(density) => {
+            Material { density, ..Material::default() }.check().map(|()| set_density(store, slot, density, true))?;
+        }
         ShapeEdit::HitEvents(report) => store.shapes.write_flag(slot, HIT_EVENTS, report),
         ShapeEdit::UserData(user_data) => store.shapes.info[slot as usize].user_data = user_data,
     }
@@ -141,7 +152,7 @@ impl ShapeMut<'_> {
 
     /// Sets [`Material::density`], and with it the body's mass.
     pub fn set_density(&mut self, density: f32) -> Result<&mut Self> {
-        self.set_material(Material { density, ..self.get().material() })
+        self.edit(ShapeEdit::Density(density))
     }
 
     /// Sets [`Material::friction`].
@@ -157,6 +168,12 @@ impl ShapeMut<'_> {
     /// Sets what it collides with. Contacts that the filter forbids end at once.
     pub fn set_filter(&mut self, filter: Filter) -> Result<&mut Self> {
         self.edit(ShapeEdit::Filter(filter))
+    }
+
+    /// Makes it a [sensor](ShapeDef::sensor) or solid. Its contacts and overlaps end at once. Unless it has been given a
+    /// density, it has mass only while it is solid.
+    pub fn set_sensor(&mut self, sensor: bool) -> Result<&mut Self> {
+        self.edit(ShapeEdit::Sensor(sensor))
     }
 
     /// Sets whether it [reports hits](ShapeDef::hit_events). It wakes nothing.

@@ -45,7 +45,7 @@ pub fn add(strokes: &mut Vec<Stroke>, overlay: Overlay, world: &World, camera: &
         }
         Overlay::Contacts => {
             for contact in world.contacts().flat_map(|contact| contact.points()) {
-                let point = seen(contact.point);
+                let point = seen(contact.position);
                 let tip = point + contact.normal * (NORMAL * point.length() / camera.focal_length);
                 strokes.extend([Stroke::mark([point, tip], faint, LINE), Stroke::mark([point; 2], palette::MARK, DOT)]);
             }
