@@ -53,5 +53,9 @@ mod joints_3d {}
 mod three_dimensions {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/3d-shapes.md")]
+mod shapes_3d {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}

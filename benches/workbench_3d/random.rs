@@ -2,6 +2,7 @@
 
 use talux::d3::{Rotation, Vec3};
 use talux_kernels::d3::body::locks;
+use talux_kernels::d3::collide::Polygon;
 
 use super::*;
 use crate::dice::Dice;
@@ -68,6 +69,8 @@ fn core(class: Class) -> Core {
     let (half, radius) = match class {
         Class::Sphere => ([0.0; 3], 0.4),
         Class::Capsule => ([0.3, 0.0, 0.0], 0.3),
+        Class::Cylinder => ([0.35, 0.4, 0.4], 0.0),
+        Class::Cone => ([0.5; 3], 0.0),
         Class::RoundedCuboid => ([0.3; 3], 0.1),
         Class::Cuboid => ([0.4; 3], 0.0),
         Class::Hull | Class::LargeHull | Class::Triangle => ([0.6; 3], 0.0),
@@ -77,15 +80,14 @@ fn core(class: Class) -> Core {
 }
 
 fn octahedron() -> Hull {
-    let mut hull = Hull { vertex_count: 6, face_count: 8, ..Hull::EMPTY };
-    (0..6).for_each(|vertex| hull.vertices[vertex][vertex / 2] = [0.6, -0.6][vertex % 2]);
-    for face in 0..8 {
-        let [a, b, c] = [0, 1, 2].map(|axis| 2 * axis + (face as u8 >> axis & 1));
-        let [x, y, z] = [a, b, c].map(|vertex| [1.0, -1.0][usize::from(vertex % 2)] / 3.0_f32.sqrt());
-        (hull.planes[face], hull.corner_counts[face]) = ([x, y, z, 0.6 / 3.0_f32.sqrt()], 3);
-        hull.corners[face][..3].copy_from_slice(&if x * y * z > 0.0 { [a, b, c] } else { [a, c, b] });
-    }
-    hull
+    let mut vertices = vec![[0.0; 4]; 6];
+    (0..6).for_each(|vertex| vertices[vertex][vertex / 2] = [0.6, -0.6][vertex % 2]);
+    let face = |face: usize| {
+        let [a, b, c] = [0, 1, 2].map(|axis| 2 * axis + (face >> axis & 1));
+        let [x, y, z] = [a, b, c].map(|vertex| [1.0, -1.0][vertex % 2] / 3.0_f32.sqrt());
+        ([x, y, z, 0.6 / 3.0_f32.sqrt()], Polygon::new(&if x * y * z > 0.0 { [a, b, c] } else { [a, c, b] }))
+    };
+    Hull::new(vertices, (0..8).map(face))
 }
 
 fn triangle(dice: &mut Dice) -> Triangle {

@@ -3,7 +3,6 @@
 use std::f32::consts::PI;
 
 use talux::d3::*;
-use talux::limits::MAX_HULL_VERTICES;
 
 use crate::dice::Dice;
 use crate::rig::*;
@@ -56,7 +55,7 @@ fn an_untidy_cloud_in_any_order_gives_its_cube() {
 #[test]
 fn a_hull_is_closed_and_holds_all_its_points() {
     let mut dice = Dice(2);
-    for count in (5..MAX_HULL_VERTICES).cycle().take(300) {
+    for count in (5..64).cycle().take(300) {
         // Coarse coordinates make many points coplanar, and the turn makes them only nearly so.
         let (grid, turn) = ([1.0, 100.0][dice.below(2)], any_rotation(&mut dice));
         let coarse = |_| turn * Vec3::from(dice.vector::<3, [f32; 3]>().map(|part| (part * grid).round() / grid));
@@ -75,7 +74,7 @@ fn a_hull_is_closed_and_holds_all_its_points() {
 fn a_dense_cloud_keeps_most_of_its_volume() {
     let mut dice = Dice(3);
     let hull = Geometry::hull((0..20_000).filter_map(|_| dice.vector::<3, Vec3>().normalized())).unwrap();
-    assert!((0.87..1.0).contains(&(hull.mass(1.0).mass / (4.0 / 3.0 * PI))));
+    assert!((0.96..1.0).contains(&(hull.mass(1.0).mass / (4.0 / 3.0 * PI))));
 }
 
 #[test]

@@ -3,12 +3,15 @@
 use talux_kernels::boxes::Bounds;
 use talux_kernels::d3::collide::Triangle;
 
+use super::hull::Polyhedron;
 use super::shape::{Form, Geometry};
 use crate::base::float::{max, min};
 use crate::d3::math::Vec3;
 
 /// A segment that misses a triangle by less than this share of it meets it, so that none slips between two.
 const OVERLAP: f32 = 1e-4;
+/// A point along a segment is known only to this share of the coordinates of its start.
+const ROUNDING: f32 = 1e-6;
 
 /// Where a segment enters a shape.
 #[derive(Clone, Copy)]
@@ -28,15 +31,20 @@ impl Entry {
 impl Geometry {
     /// How far a point is inside it, which is below zero outside. Nothing is inside a mesh.
     pub(crate) fn depth_of(&self, point: Vec3) -> f32 {
-        if self.is_round() {
-            return self.radius - self.outwards(point).length();
-        }
-        self.planes().map(|(normal, distance)| distance - normal.dot(point)).reduce(min).unwrap_or(f32::MIN)
+        // Outside a polyhedron, the farthest plane is near enough, and much the quicker to find.
+        let planes = self.planes().map(|(normal, distance)| distance - normal.dot(point));
+        planes.reduce(min).unwrap_or_else(|| -self.surface_distance(point).0)
     }
 
-    /// To a point from the nearest one of a round shape's core.
-    fn outwards(&self, point: Vec3) -> Vec3 {
-        point - point.max(-self.half).min(self.half)
+    /// How far a point is from a convex shape's surface, which is below zero inside, and the outward normal there.
+    pub(crate) fn surface_distance(&self, point: Vec3) -> (f32, Vec3) {
+        let (distance, normal) = match (&self.form, self.revolved()) {
+            (_, Some(revolved)) => revolved.distance(point),
+            (Form::Hull(hull), _) => hull_distance(hull, point),
+            (Form::Mesh(_), _) => (f32::MAX, Vec3::Y),
+            _ => box_distance(self.half, point),
+        };
+        (distance - self.radius, normal)
     }
 
     /// Where a segment that starts outside first enters it. A mesh is entered only from its solid side.
@@ -51,22 +59,22 @@ impl Geometry {
                 });
                 first
             }
-            _ if self.is_round() => self.round_entry(from, by),
+            _ if self.is_round() || self.revolved().is_some() => self.curved_entry(from, by),
             _ => self.polyhedron_entry(from, by),
         }
     }
 
     /// By Newton's method on the distance, which is convex along the segment and so is never overshot.
-    fn round_entry(&self, from: Vec3, by: Vec3) -> Option<Entry> {
-        let mut fraction = 0.0;
+    fn curved_entry(&self, from: Vec3, by: Vec3) -> Option<Entry> {
+        let (mut fraction, tolerance) = (0.0, 1e-3 * self.inner_radius());
         for _ in 0..16 {
-            let outwards = self.outwards(from + by * fraction);
-            let (gap, closing) = (outwards.length() - self.radius, -outwards.normalized()?.dot(by));
+            let (gap, normal) = self.surface_distance(from + by * fraction);
+            let closing = -normal.dot(by);
             if gap < 0.0 && fraction == 0.0 || closing * (1.0 - fraction) <= max(gap, 0.0) {
                 return None;
             }
             fraction += gap / closing;
-            if gap < 1e-3 * self.radius {
+            if gap < max(tolerance, ROUNDING * from.length()) {
                 return Some(Entry { fraction, closing });
             }
         }
@@ -87,6 +95,36 @@ impl Geometry {
         }
         entry.filter(|entry| entry.fraction <= exit)
     }
+}
+
+/// The greater of two distances, with its normal.
+fn greater(one: (f32, Vec3), other: (f32, Vec3)) -> (f32, Vec3) {
+    if other.0 > one.0 { other } else { one }
+}
+
+fn box_distance(half: Vec3, point: Vec3) -> (f32, Vec3) {
+    let outwards = point - point.max(-half).min(half);
+    outwards.normalized().map(|normal| (outwards.length(), normal)).unwrap_or_else(|| {
+        let face = |axis: Vec3| (axis.dot(point.abs() - half), axis * 1.0_f32.copysign(axis.dot(point)));
+        greater(greater(face(Vec3::X), face(Vec3::Y)), face(Vec3::Z))
+    })
+}
+
+fn hull_distance(hull: &Polyhedron, point: Vec3) -> (f32, Vec3) {
+    let height = |plane: &[f32; 4], point: Vec3| Vec3::of(*plane).dot(point) - plane[3];
+    let faces = hull.planes().iter().map(|plane| (height(plane, point), Vec3::of(*plane)));
+    let (distance, normal) = faces.fold((f32::MIN, Vec3::Y), greater);
+    let (foot, slack) = (point - normal * distance, ROUNDING * point.length());
+    if distance <= 0.0 || hull.planes().iter().all(|plane| height(plane, foot) <= slack) {
+        return (distance, normal);
+    }
+    // The point is over no face, so it is nearest to an edge.
+    let from_edges = hull.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).map(|(from, to)| {
+        let (edge, to_point) = (to - from, point - from);
+        to_point - edge * min(max(edge.dot(to_point) / edge.dot(edge), 0.0), 1.0)
+    });
+    let outwards = from_edges.min_by(|a, b| a.dot(*a).total_cmp(&b.dot(*b))).unwrap_or_default();
+    (outwards.length(), outwards.normalized().unwrap_or(normal))
 }
 
 fn triangle_entry(triangle: &Triangle, from: Vec3, by: Vec3) -> Option<Entry> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use talux_kernels::d3::collide::{Hull, MAX_FACE_CORNERS};
+use talux_kernels::d3::collide::{Hull, Polygon};
 
 use super::mass::Mass;
 use super::precise::{Precise, area};
@@ -18,6 +18,8 @@ const ON_FACE: f64 = 2e-5;
 /// About its centroid.
 #[derive(PartialEq)]
 pub(crate) struct Polyhedron {
+    /// Its vertices as they were given. [`Polyhedron::new`] makes the very same one of them again.
+    pub cloud: Vec<Vec3>,
     pub hull: Hull,
     pub triangles: Vec<[Vec3; 3]>,
     /// At a density of one.
@@ -33,22 +35,33 @@ impl Polyhedron {
         // The hull then does not depend on the order that they came in.
         points.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
         points.dedup();
-        let size = points.iter().map(|&point| (point - points[0]).length()).fold(0.0, f64::max);
-        // Points far from their origin have been rounded by more than their size accounts for.
-        let tolerance = size * ON_FACE + points[0].length() * f64::from(f32::EPSILON);
-        let corners = quickhull::triangles(&points, MAX_HULL_VERTICES, tolerance, 0.999 * f64::from(MIN_LENGTH));
-        if corners.is_empty() {
-            return Err(Error::Degenerate(
-                "the points of a hull are flat; they must span at least a millimetre in every direction",
-            ));
-        }
+        let (corners, tolerance) = loop {
+            let size = points.iter().map(|&point| (point - points[0]).length()).fold(0.0, f64::max);
+            // Points far from their origin have been rounded by more than their size accounts for.
+            let tolerance = size * ON_FACE + points[0].length() * f64::from(f32::EPSILON);
+            let corners = quickhull::triangles(&points, MAX_HULL_VERTICES, tolerance, 0.999 * f64::from(MIN_LENGTH));
+            if corners.is_empty() {
+                return Err(Error::Degenerate(
+                    "the points of a hull are flat; they must span at least a millimetre in every direction",
+                ));
+            }
+            // It is made again until no point is left over, so that it follows from its vertices alone.
+            let mut used = corners.concat();
+            used.sort_unstable();
+            used.dedup();
+            if used.len() == points.len() {
+                break (corners, tolerance);
+            }
+            points = used.into_iter().map(|index| points[index]).collect();
+        };
         let mut triangles: Vec<_> = corners.iter().map(|corners| corners.map(|corner| points[corner])).collect();
         let mass = Mass::of_solid(&triangles);
         let center = Precise::from(mass.center.rounded());
         triangles.iter_mut().flatten().for_each(|corner| *corner = *corner - center);
         let hull = with_faces(&mut triangles, 2.0 * tolerance);
         let triangles = triangles.iter().map(|corners| corners.map(Precise::rounded)).collect();
-        Ok((Self { hull, triangles, mass: Mass { center: Precise::default(), ..mass } }, center.rounded()))
+        let cloud = points.into_iter().map(Precise::rounded).collect();
+        Ok((Self { cloud, hull, triangles, mass: Mass { center: Precise::default(), ..mass } }, center.rounded()))
     }
 
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec3> {
@@ -56,7 +69,7 @@ impl Polyhedron {
     }
 
     pub fn planes(&self) -> &[[f32; 4]] {
-        &self.hull.planes[..self.hull.face_count as usize]
+        &self.hull.planes[..self.hull.polygons.len()]
     }
 }
 
@@ -75,7 +88,7 @@ fn with_faces(triangles: &mut [[Precise; 3]], tolerance: f64) -> Hull {
             vertices.push(corner);
         }
     }
-    let (mut hull, mut planes) = (Hull::EMPTY, Vec::<(Precise, f64)>::new());
+    let (mut planes, mut polygons) = (Vec::<(Precise, f64)>::new(), Vec::new());
     for &triangle in triangles.iter() {
         let lies_in = |&(normal, distance): &(Precise, f64)| {
             triangle.iter().all(|corner| distance - normal.dot(*corner) <= tolerance)
@@ -89,18 +102,12 @@ fn with_faces(triangles: &mut [[Precise; 3]], tolerance: f64) -> Hull {
         let outline =
             outline(&vertices, on_plane.collect(), normal, (triangle[1] - triangle[0]).direction(), tolerance);
         if outline.len() >= 3 {
-            let (face, count) = (planes.len(), outline.len().min(MAX_FACE_CORNERS));
-            let corner = |index: usize| outline[if index < count { index * outline.len() / count } else { 0 }] as u8;
-            (hull.corners[face], hull.corner_counts[face]) = (std::array::from_fn(corner), count as u8);
             planes.push((normal, distance));
+            polygons.push(Polygon::new(&outline));
         }
     }
-    (hull.vertex_count, hull.face_count) = (vertices.len() as u32, planes.len() as u32);
-    hull.vertices = std::array::from_fn(|index| vertices.get(index).unwrap_or(&vertices[0]).rounded().quad(0.0));
-    hull.planes = std::array::from_fn(|index| {
-        planes.get(index).or(planes.first()).map_or([0.0; 4], |plane| plane.0.rounded().quad(plane.1 as f32))
-    });
-    hull
+    let planes = planes.into_iter().map(|(normal, distance)| normal.rounded().quad(distance as f32));
+    Hull::new(vertices.iter().map(|vertex| vertex.rounded().quad(0.0)).collect(), planes.zip(polygons))
 }
 
 /// The corners among some vertices in a plane, counter-clockwise about its `normal`, by Andrew's monotone chain.

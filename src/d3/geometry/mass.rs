@@ -61,7 +61,7 @@ pub(crate) struct Principal {
     pub rotation: Rotation,
 }
 
-fn tensor(item: impl Fn(usize, usize) -> f64) -> [[f64; 3]; 3] {
+pub(super) fn tensor(item: impl Fn(usize, usize) -> f64) -> [[f64; 3]; 3] {
     [0, 1, 2].map(|row| [0, 1, 2].map(|column| item(row, column)))
 }
 
@@ -188,6 +188,8 @@ impl Geometry {
     pub(crate) fn precise_mass(&self, density: f32) -> Mass {
         let own = match &self.form {
             Form::Sphere | Form::Capsule | Form::Cuboid => Mass::of_rounded_box(self.half.wide(), self.radius.into()),
+            Form::Cylinder | Form::Cone => self.revolved().map(|core| core.mass(self.radius)).unwrap_or_default(),
+            Form::Hull(hull) if self.is_round() => hull.rounded_mass(self.radius),
             Form::Hull(hull) => hull.mass,
             Form::Mesh(_) => Mass::default(),
         };
@@ -195,6 +197,8 @@ impl Geometry {
         let turned = |row: usize, column: usize| {
             (0..9).map(|it| axes[it / 3][row] * own.inertia[it / 3][it % 3] * axes[it % 3][column]).sum()
         };
-        Mass { mass: own.mass, center: self.center.into(), inertia: tensor(turned) }.scaled(density.into())
+        let center =
+            (0..3).fold(self.center.into(), |sum: Precise, axis| sum + Precise(axes[axis]) * own.center.0[axis]);
+        Mass { mass: own.mass, center, inertia: tensor(turned) }.scaled(density.into())
     }
 }

@@ -2,11 +2,14 @@
 
 mod aabb;
 mod cast;
+mod extent;
 mod hull;
 mod mass;
 mod mesh;
 mod precise;
 mod quickhull;
+mod revolved;
+mod rounded_hull;
 mod shape;
 
 pub use aabb::Aabb;

@@ -9,13 +9,9 @@ use super::Aabb;
 use super::hull::Polyhedron;
 use super::mesh::Mesh;
 use crate::base::error::{Error, Result, check};
-use crate::base::float::{max, min};
 use crate::base::limits::{MAX_LENGTH, MIN_LENGTH};
-use crate::d3::math::{Pose, Position, Rotation, Vec3};
+use crate::d3::math::{Pose, Rotation, Vec3};
 use crate::def::{Vector, check_vector};
-
-/// A hull of more vertices than this is collided apart from the small ones.
-const FEW_VERTICES: usize = 20;
 
 /// The form of a shape, in its body's frame. It is checked when it is made.
 ///
@@ -36,6 +32,10 @@ pub(crate) enum Form {
     Sphere,
     /// It lies along x.
     Capsule,
+    /// It lies along x, and its half extents across that are its radius.
+    Cylinder,
+    /// The same, with its base at negative x and its apex at positive.
+    Cone,
     Cuboid,
     Hull(Arc<Polyhedron>),
     Mesh(Arc<Mesh>),
@@ -49,6 +49,10 @@ pub enum GeometryKind {
     Sphere,
     /// [`Geometry::capsule`].
     Capsule,
+    /// [`Geometry::cylinder`].
+    Cylinder,
+    /// [`Geometry::cone`].
+    Cone,
     /// [`Geometry::cuboid`].
     Cuboid,
     /// [`Geometry::hull`].
@@ -89,17 +93,36 @@ impl Geometry {
 
     /// All that is within `radius` of the segment from `a` to `b`.
     pub fn capsule(a: impl Into<Vec3>, b: impl Into<Vec3>, radius: f32) -> Result<Self> {
+        let short = "the ends of a capsule must be at least a millimetre apart; use a sphere";
+        let axis = Self::along(Form::Capsule, [a.into(), b.into()], "an end of the capsule", short)?;
+        Ok(Self { radius: check("the radius", radius, MIN_LENGTH, MAX_LENGTH)?, ..axis })
+    }
+
+    /// A cylinder whose flat ends have their centres at `a` and `b`.
+    pub fn cylinder(a: impl Into<Vec3>, b: impl Into<Vec3>, radius: f32) -> Result<Self> {
+        let short = "the ends of a cylinder must be at least a millimetre apart";
+        Self::along(Form::Cylinder, [a.into(), b.into()], "an end of the cylinder", short)?.widened(radius)
+    }
+
+    /// A cone whose base, of this `radius`, has its centre at `base`.
+    pub fn cone(base: impl Into<Vec3>, apex: impl Into<Vec3>, radius: f32) -> Result<Self> {
+        let short = "the base and the apex of a cone must be at least a millimetre apart";
+        Self::along(Form::Cone, [base.into(), apex.into()], "an end of the cone", short)?.widened(radius)
+    }
+
+    /// A form whose x axis runs from one end to the other, and that has no width yet.
+    fn along(form: Form, [a, b]: [Vec3; 2], what: &'static str, short: &'static str) -> Result<Self> {
         let _mode = FloatMode::standard();
-        let (a, b) = (
-            check_vector("an end of the capsule", a.into(), MAX_LENGTH)?,
-            check_vector("an end of the capsule", b.into(), MAX_LENGTH)?,
-        );
-        let (radius, length) = (check("the radius", radius, MIN_LENGTH, MAX_LENGTH)?, (b - a).length());
-        let Some(along) = (b - a).normalized().filter(|_| length >= MIN_LENGTH) else {
-            return Err(Error::Degenerate("the ends of a capsule must be at least a millimetre apart; use a sphere"));
-        };
-        let capsule = Self::new(Form::Capsule, (a + b) * 0.5, Vec3::X * (0.5 * length), radius);
-        Ok(Self { rotation: Rotation::between(Vec3::X, along), ..capsule })
+        let (a, b) = (check_vector(what, a, MAX_LENGTH)?, check_vector(what, b, MAX_LENGTH)?);
+        let length = (b - a).length();
+        let along = (b - a).normalized().filter(|_| length >= MIN_LENGTH).ok_or(Error::Degenerate(short))?;
+        let axis = Self::new(form, (a + b) * 0.5, Vec3::X * (0.5 * length), 0.0);
+        Ok(Self { rotation: Rotation::between(Vec3::X, along), ..axis })
+    }
+
+    fn widened(self, radius: f32) -> Result<Self> {
+        let radius = check("the radius", radius, MIN_LENGTH, MAX_LENGTH)?;
+        Ok(Self { half: Vec3::new(self.half.x, radius, radius), ..self })
     }
 
     /// The convex hull of any points, in any order. Repeats, and points inside it or on its faces, do no harm.
@@ -134,11 +157,11 @@ impl Geometry {
         Ok(Self::new(Form::Mesh(Arc::new(mesh)), center, half, 0.0))
     }
 
-    /// The same, grown outwards by `radius`, which rounds the edges of a box. A hull and a mesh cannot be rounded.
+    /// The same, grown outwards by `radius`, which rounds its edges and corners. A mesh cannot be rounded.
     pub fn rounded(self, radius: f32) -> Result<Self> {
         let _mode = FloatMode::standard();
-        if check("the radius", radius, 0.0, MAX_LENGTH)? > 0.0 && matches!(self.form, Form::Hull(_) | Form::Mesh(_)) {
-            return Err(Error::Invalid("a hull or a mesh cannot be rounded"));
+        if check("the radius", radius, 0.0, MAX_LENGTH)? > 0.0 && matches!(self.form, Form::Mesh(_)) {
+            return Err(Error::Invalid("a mesh cannot be rounded"));
         }
         Ok(Self { radius: check("the radius", self.radius + radius, 0.0, MAX_LENGTH)?, ..self })
     }
@@ -162,33 +185,39 @@ impl Geometry {
         match self.form {
             Form::Sphere => GeometryKind::Sphere,
             Form::Capsule => GeometryKind::Capsule,
+            Form::Cylinder => GeometryKind::Cylinder,
+            Form::Cone => GeometryKind::Cone,
             Form::Cuboid => GeometryKind::Cuboid,
             Form::Hull(_) => GeometryKind::Hull,
             Form::Mesh(_) => GeometryKind::Mesh,
         }
     }
 
-    /// The origin of its own frame, in its body's. It is the centroid, or for a mesh the middle of its bounds.
+    /// The origin of its own frame, in its body's. It is the centroid before any rounding, but for a cone the middle of
+    /// its axis, and for a mesh the middle of its bounds.
     pub fn center(&self) -> Vec3 {
         self.center
     }
 
-    /// From its own frame to its body's. A capsule lies along the x of its own.
+    /// From its own frame to its body's. A capsule, a cylinder and a cone lie along the x of their own, and a cone points
+    /// that way.
     pub fn rotation(&self) -> Rotation {
         self.rotation
     }
 
-    /// The radius of a sphere, a capsule or a rounded box, and otherwise zero.
+    /// The radius of a sphere or a capsule, or that by which another kind is [`rounded`](Self::rounded).
     pub fn radius(&self) -> f32 {
         self.radius
     }
 
-    /// Those of a box before it is rounded, of a capsule's segment, or of a box that holds a hull or a mesh, in its own frame.
+    /// Those of the box about its centre that holds it before it is rounded, in its own frame. So a capsule's are half its
+    /// segment and two zeros, and those of a cylinder or a cone are half its length and twice over its radius.
     pub fn half_extents(&self) -> Vec3 {
         self.half
     }
 
-    /// The surface of a hull or a mesh in its own frame, counter-clockwise from outside. Other kinds have none.
+    /// The surface of a mesh, or of a hull before it is rounded, in its own frame and counter-clockwise from outside. Other
+    /// kinds have none.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let (hull, mesh) = match &self.form {
             Form::Hull(hull) => (&hull.triangles[..], &[][..]),
@@ -198,11 +227,19 @@ impl Geometry {
         hull.iter().copied().chain(mesh.iter().map(|triangle| triangle.corners.map(Vec3::of)))
     }
 
-    /// A box around it, when its body has this pose. It is tight for a sphere, a capsule and a box.
+    /// The vertices of a hull before it is rounded, in its own frame. Other kinds have none.
+    pub fn vertices(&self) -> impl Iterator<Item = Vec3> {
+        self.polyhedron().into_iter().flat_map(Polyhedron::vertices)
+    }
+
+    /// A box around it, when its body has this pose. It is tight for all but a hull and a mesh.
     pub fn bounds(&self, pose: Pose) -> Aabb {
-        let (center, half): (Position, _) =
-            (pose.to_world(self.center), (pose.rotation * self.rotation).spread(self.half));
-        Aabb::new(center - half, center + half).inflated(self.radius)
+        let Pose { position, rotation } = self.frame(pose);
+        let [low, high] = match self.revolved() {
+            Some(revolved) => revolved.corners(rotation),
+            None => [-rotation.spread(self.half), rotation.spread(self.half)],
+        };
+        Aabb::new(position + low, position + high).inflated(self.radius)
     }
 
     /// Its own frame, when its body has this pose.
@@ -215,51 +252,13 @@ impl Geometry {
         match &self.form {
             Form::Sphere => Class::Sphere,
             Form::Capsule => Class::Capsule,
+            Form::Cylinder => Class::Cylinder,
+            Form::Cone => Class::Cone,
             Form::Cuboid if self.is_round() => Class::RoundedCuboid,
             Form::Cuboid => Class::Cuboid,
-            Form::Hull(hull) if hull.vertices().len() <= FEW_VERTICES => Class::Hull,
-            Form::Hull(_) => Class::LargeHull,
+            Form::Hull(polyhedron) if polyhedron.hull.is_large() => Class::LargeHull,
+            Form::Hull(_) => Class::Hull,
             Form::Mesh(_) => Class::Triangle,
-        }
-    }
-
-    /// Whether it is a radius about a box, which for a sphere or a capsule has shrunk to a point or a segment.
-    pub(crate) fn is_round(&self) -> bool {
-        self.radius > 0.0
-    }
-
-    /// No point of it is farther than this from its centre.
-    pub(crate) fn reach(&self) -> f32 {
-        match &self.form {
-            Form::Hull(hull) => hull.vertices().map(Vec3::length).fold(0.0, max),
-            _ => self.half.length() + self.radius,
-        }
-    }
-
-    /// The radius of a sphere about its centre that fits in it.
-    pub(crate) fn inner_radius(&self) -> f32 {
-        let Vec3 { x, y, z } = self.half;
-        self.planes().map(|(_, distance)| distance).reduce(min).unwrap_or(self.radius + min(x, min(y, z)))
-    }
-
-    /// The outward normal and the distance of each face of a sharp box or a hull, in its own frame.
-    #[inline]
-    pub(crate) fn planes(&self) -> impl Iterator<Item = (Vec3, f32)> {
-        let Vec3 { x, y, z } = self.half;
-        let sides = [(Vec3::X, x), (-Vec3::X, x), (Vec3::Y, y), (-Vec3::Y, y), (Vec3::Z, z), (-Vec3::Z, z)];
-        let (count, planes) = match &self.form {
-            Form::Cuboid if !self.is_round() => (sides.len(), &[][..]),
-            Form::Hull(hull) => (0, hull.planes()),
-            _ => (0, &[][..]),
-        };
-        sides.into_iter().take(count).chain(planes.iter().map(|&plane| (Vec3::of(plane), plane[3])))
-    }
-
-    /// How far a convex shape reaches from its centre in a direction of its own frame.
-    pub(crate) fn extent(&self, direction: Vec3) -> f32 {
-        match &self.form {
-            Form::Hull(hull) => hull.vertices().map(|vertex| vertex.dot(direction)).fold(0.0, max),
-            _ => self.half.dot(direction.abs()) + self.radius,
         }
     }
 }

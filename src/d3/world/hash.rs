@@ -105,7 +105,7 @@ fn shape(Store { shapes, .. }: &Store, slot: u32, out: &mut Hasher) {
     match &geometry.form {
         Form::Hull(hull) => hull.vertices().for_each(|vertex| words(vertex, out)),
         Form::Mesh(mesh) => out.number(mesh.fingerprint),
-        Form::Sphere | Form::Capsule | Form::Cuboid => {}
+        Form::Sphere | Form::Capsule | Form::Cylinder | Form::Cone | Form::Cuboid => {}
     }
 }
 

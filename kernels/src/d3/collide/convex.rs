@@ -73,11 +73,11 @@ pub(super) fn search<L: Lanes>(
         if is_last || first.class == Class::Triangle || !wanted.any() {
             break;
         }
-        let mut least = best;
+        let (mut least, planes) = (best, [first.planes(), second.planes()]);
         for face in 0..first.faces() + second.faces() {
             let normal = match face.checked_sub(first.faces()) {
-                None => first.plane(face).0,
-                Some(face) => -second.axes.apply(second.plane(face).0),
+                None => planes[0].get(face).0,
+                Some(face) => -second.axes.apply(planes[1].get(face).0),
             };
             let axis = along(meeting, shift, normal);
             least = Axis::select(axis.depth.lt(least.depth), axis, least);

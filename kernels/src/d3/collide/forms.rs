@@ -4,13 +4,6 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::Quad;
 
-/// The most vertices of a hull.
-pub const MAX_HULL_VERTICES: usize = 64;
-/// By Euler's formula, a hull has fewer faces than this.
-const MAX_FACES: usize = 2 * MAX_HULL_VERTICES;
-/// The most corners of a face that contacts are made with. Of a face that has more, they are an even choice.
-pub const MAX_FACE_CORNERS: usize = 16;
-
 /// How a shape is collided. Pairs are sorted by this, so that all the lanes of a vector take the same path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
@@ -18,6 +11,10 @@ pub enum Class {
     Sphere,
     /// Its core is a segment along its x axis.
     Capsule,
+    /// Its core is a cylinder about its x axis.
+    Cylinder,
+    /// Its core is a cone about its x axis, whose apex is at the positive end.
+    Cone,
     /// A hull of few vertices.
     Hull,
     /// One of so many that the lanes of small hulls should not wait for it.
@@ -32,13 +29,28 @@ pub enum Class {
 
 impl Class {
     /// Every class, in order.
-    pub const ALL: [Self; 7] =
-        [Self::Sphere, Self::Capsule, Self::Hull, Self::LargeHull, Self::RoundedCuboid, Self::Cuboid, Self::Triangle];
+    pub const ALL: [Self; 9] = [
+        Self::Sphere,
+        Self::Capsule,
+        Self::Cylinder,
+        Self::Cone,
+        Self::Hull,
+        Self::LargeHull,
+        Self::RoundedCuboid,
+        Self::Cuboid,
+        Self::Triangle,
+    ];
 
-    /// Whether its shapes have a [`Hull`].
+    /// Whether its shapes have a [`Hull`](super::Hull).
     #[inline(always)]
     pub fn is_hull(self) -> bool {
         matches!(self, Self::Hull | Self::LargeHull)
+    }
+
+    /// Whether its cores are solids of revolution that have flat ends.
+    #[inline(always)]
+    pub fn is_revolved(self) -> bool {
+        matches!(self, Self::Cylinder | Self::Cone)
     }
 }
 
@@ -64,39 +76,6 @@ pub struct Core {
     pub flags: u32,
     /// For the caller.
     pub group: i32,
-}
-
-/// A convex polyhedron. Each list is filled up with copies of its first item, so lanes can read past their own ends.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Hull {
-    /// How many vertices count.
-    pub vertex_count: u32,
-    /// How many faces count.
-    pub face_count: u32,
-    /// Fills the quad.
-    pub unused: [u32; 2],
-    /// The fourth float is unused.
-    pub vertices: [Quad; MAX_HULL_VERTICES],
-    /// Each face's outward normal, and its distance from the origin.
-    pub planes: [Quad; MAX_FACES],
-    /// How many of each face's corners count.
-    pub corner_counts: [u8; MAX_FACES],
-    /// Each face's vertices, counter-clockwise from outside.
-    pub corners: [[u8; MAX_FACE_CORNERS]; MAX_FACES],
-}
-
-impl Hull {
-    /// It has no vertices and no faces.
-    pub const EMPTY: Self = Self {
-        vertex_count: 0,
-        face_count: 0,
-        unused: [0; 2],
-        vertices: [[0.0; 4]; _],
-        planes: [[0.0; 4]; _],
-        corner_counts: [0; _],
-        corners: [[0; _]; _],
-    };
 }
 
 /// A triangle of a mesh, with what it needs to know of its neighbours.

@@ -5,7 +5,9 @@ use std::mem::offset_of;
 use arrayvec::ArrayVec;
 
 use super::Pairs;
-use super::forms::{Class, Hull, MAX_FACE_CORNERS, MAX_HULL_VERTICES, Triangle};
+use super::forms::{Class, Triangle};
+use super::hull::{Hull, Lists, MAX_FACE_CORNERS, MAX_HULL_VERTICES};
+use super::revolved::Revolved;
 use crate::d3::math::{Mat3, Vec3, with_sign};
 use crate::lanes::{BLOCK, Floats, Lanes, Quad};
 use crate::view::gather_each;
@@ -45,10 +47,9 @@ impl<'a, L: Lanes> Solid<'a, L> {
         let (class, hulls, triangles) = (pairs.classes[side], &pairs.hulls[side], &pairs.triangles);
         if class.is_hull() {
             let most = hulls[at..at + L::WIDTH].iter().fold(0, |most, hull| hull.vertex_count.max(most));
+            let lists = Lists::new(hulls, |hull| &hull.vertices, at);
             for vertex in 0..MAX_HULL_VERTICES.min(most as usize) {
-                vertices.push(
-                    Vec3::split(gather_each(hulls, offset_of!(Hull, vertices) + vertex * size_of::<Quad>(), at)).0,
-                );
+                vertices.push(lists.get(vertex).0);
             }
         } else if class == Class::Triangle {
             for corner in 0..3 {
@@ -73,10 +74,20 @@ impl<'a, L: Lanes> Solid<'a, L> {
         }
     }
 
+    #[inline(always)]
+    pub fn revolved(&self) -> Option<Revolved<L>> {
+        Revolved::of(self.class, self.half)
+    }
+
     /// Its farthest point in a direction, both in its own frame.
     #[inline(always)]
     pub fn support(&self, direction: Vec3<L>) -> Vec3<L> {
-        let Some((&first, rest)) = self.vertices.split_first() else { return self.half.with_signs(direction) };
+        let Some((&first, rest)) = self.vertices.split_first() else {
+            return match self.revolved() {
+                Some(revolved) => revolved.support(direction),
+                None => self.half.with_signs(direction),
+            };
+        };
         let (mut best, mut farthest) = (first, first.dot(direction));
         for &vertex in rest {
             let distance = vertex.dot(direction);
@@ -89,13 +100,13 @@ impl<'a, L: Lanes> Solid<'a, L> {
     #[inline(always)]
     pub fn faces(&self) -> usize {
         let hulls = if self.class.is_hull() { &self.hulls[self.at..self.at + L::WIDTH] } else { &[] };
-        hulls.iter().fold(0, |most, hull| most.max(hull.face_count as usize))
+        hulls.iter().fold(0, |most, hull| most.max(hull.polygons.len()))
     }
 
-    /// A hull's normal and distance.
+    /// The normal and the distance of each face of a hull.
     #[inline(always)]
-    pub fn plane(&self, face: usize) -> (Vec3<L>, L) {
-        Vec3::split(gather_each(self.hulls, offset_of!(Hull, planes) + face * size_of::<Quad>(), self.at))
+    pub fn planes(&self) -> Lists<'a, L> {
+        Lists::new(self.hulls, |hull| &hull.planes, self.at)
     }
 
     /// A triangle's normal, and the bits of its sharp corners.
@@ -114,7 +125,7 @@ impl<'a, L: Lanes> Solid<'a, L> {
     #[inline(always)]
     pub fn find_face(&self, direction: Vec3<L>, witness: Vec3<L>, size: L, face: &mut Face<L>) {
         match self.class {
-            Class::Sphere | Class::Capsule => {
+            Class::Sphere | Class::Capsule | Class::Cylinder | Class::Cone => {
                 face.corners.push(self.half);
                 face.corners.push(-self.half);
             }
@@ -146,25 +157,26 @@ impl<'a, L: Lanes> Solid<'a, L> {
     fn find_hull_face(&self, direction: Vec3<L>, witness: Vec3<L>, size: L, face: &mut Face<L>) {
         let (beside, penalty) = (size * L::splat(BESIDE), L::splat(20.0) / size);
         let (mut best, mut chosen) = (L::splat(f32::MIN), L::zero());
+        let planes = self.planes();
         for index in 0..self.faces() {
-            let (normal, distance) = self.plane(index);
+            let (normal, distance) = planes.get(index);
             let score = normal.dot(direction) - (distance - normal.dot(witness) - beside).max(L::zero()) * penalty;
             let is_better = score.gt(best);
             (best, chosen) = (score.max(best), L::select(is_better, L::splat(index as f32), chosen));
             face.normal = Vec3::select(is_better, normal, face.normal);
         }
-        let (mut numbers, mut corners, mut most) = (Floats::default(), [&self.hulls[0].corners[0]; BLOCK], 0);
+        let (mut numbers, mut corners, mut most) = (Floats::default(), [&[0; MAX_FACE_CORNERS]; BLOCK], 0);
         chosen.store(&mut numbers, self.at);
         for slot in self.at..self.at + L::WIDTH {
-            let (hull, index) = (self.hulls[slot], numbers[slot] as u8 as usize % self.hulls[slot].corners.len());
-            (corners[slot], numbers[slot], most) =
-                (&hull.corners[index], hull.corner_counts[index].into(), most.max(hull.corner_counts[index]));
+            // A copy of the first plane never scores higher than that, so the lane's own hull has this face.
+            let polygon = &self.hulls[slot].polygons[numbers[slot] as u16 as usize];
+            (corners[slot], numbers[slot], most) = (&polygon.corners, polygon.count.into(), most.max(polygon.count));
         }
         face.count = L::load(&numbers, self.at);
-        let mut vertices = [&self.hulls[0].vertices[0]; BLOCK];
+        let mut vertices = [&[0.0; 4]; BLOCK];
         for corner in 0..MAX_FACE_CORNERS.min(most.into()) {
             for slot in self.at..self.at + L::WIDTH {
-                vertices[slot] = &self.hulls[slot].vertices[usize::from(corners[slot][corner]) % MAX_HULL_VERTICES];
+                vertices[slot] = &self.hulls[slot].vertices[usize::from(corners[slot][corner])];
             }
             face.corners.push(Vec3::split(gather_each(&vertices, 0, self.at)).0);
         }
