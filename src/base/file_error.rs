@@ -15,6 +15,15 @@ pub enum FileError {
     /// The bytes do not start as this kind of file does.
     #[error("this is not a Talux {0}")]
     WrongKind(&'static str),
+    /// It holds a world of other dimensions than the one that it was given to.
+    #[error("the file holds a {file}D world, which a {world}D world cannot load")]
+    #[non_exhaustive]
+    WrongDimensions {
+        /// How many the file's world has.
+        file: u8,
+        /// How many were wanted.
+        world: u8,
+    },
     /// The end is missing.
     #[error("the file is cut short")]
     Cut,

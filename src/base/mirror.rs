@@ -24,6 +24,19 @@ impl<T: Copy> Mirror for Buffer<T> {
     }
 }
 
+/// For items that are not plain data. A clone must not allocate.
+#[cfg(feature = "d3")]
+impl<T: Clone> Mirror for allocator_api2::vec::Vec<T, crate::base::buffer::Memory> {
+    fn reserve_like(&mut self, source: &Self) -> Result<()> {
+        self.try_reserve_exact(source.capacity().saturating_sub(self.len())).map_err(|_| crate::Error::OutOfMemory)
+    }
+
+    fn copy_from(&mut self, source: &Self) {
+        self.clear();
+        self.extend_from_slice(source);
+    }
+}
+
 impl<T: Mirror, const N: usize> Mirror for [T; N] {
     fn reserve_like(&mut self, source: &Self) -> Result<()> {
         self.iter_mut().zip(source).try_for_each(|(item, source)| item.reserve_like(source))

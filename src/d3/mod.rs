@@ -8,6 +8,7 @@ mod def;
 mod edit;
 mod geometry;
 mod math;
+mod state;
 mod step;
 mod store;
 mod world;
@@ -18,6 +19,7 @@ pub use math::{Pose, Position, Rotation, Vec3};
 pub use world::{
     Body, BodyMut, Contact, ContactPoint, Event, Hit, Joint, JointMut, Shape, ShapeMut, World, WorldBuilder,
 };
+pub use world::{Checkpoint, CheckpointRing, Journal, Replay};
 
 #[doc(no_inline)]
 pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId};

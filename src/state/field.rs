@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::sync::Arc;
 
+use super::shared::{Shared, Shelf};
 use crate::base::error::{Error, Result};
 
 /// A value that can be saved. [`fields`] and [`variants`] implement it for structs and enums.
@@ -51,6 +53,12 @@ pub(crate) trait Sink: Sized {
         self.field("length", &(items.len() as u32));
         items.iter().enumerate().for_each(|(index, item)| self.item(index, item));
     }
+
+    /// Data that many records may have. Only a file needs more of it than its fingerprint.
+    #[inline]
+    fn shared<T: Shared>(&mut self, data: &Arc<T>) {
+        self.field("fingerprint", &data.fingerprint());
+    }
 }
 
 impl Sink for Vec<u8> {
@@ -65,13 +73,19 @@ pub(crate) struct Reader<'a> {
     rest: &'a [u8],
     /// The format of the file that they are from.
     pub format: u32,
+    /// The shared data that they may refer to.
+    pub(super) shelf: Shelf<'a>,
     /// Why a field failed, unless the bytes ran out. Passing an error up from every field would take far more code.
     fault: Option<Error>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8], format: u32) -> Self {
-        Self { rest: bytes, format, fault: None }
+        Self { rest: bytes, format, shelf: Shelf::default(), fault: None }
+    }
+
+    pub fn with_shelf(self, shelf: Shelf<'a>) -> Self {
+        Self { shelf, ..self }
     }
 
     /// Reads a whole value.
@@ -90,6 +104,11 @@ impl<'a> Reader<'a> {
     pub fn fail<T>(&mut self, error: Error) -> Option<T> {
         self.fault = Some(error);
         None
+    }
+
+    /// Gives up on a field unless it has passed its checks.
+    pub fn accept<T>(&mut self, checked: Result<T>) -> Option<T> {
+        checked.map_or_else(|error| self.fail(error), Some)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -212,9 +231,13 @@ impl<T: Field + Clone> Field for Cow<'_, [T]> {
 /// is padding. The order in the struct does not matter.
 ///
 /// A field that a later format added is listed as `name since 2 or value`, with the value that older files mean.
+///
+/// A struct that is generic in one field's type stands alone, after that parameter in angle brackets.
 macro_rules! fields {
-    ($($type:ty { $($field:ident $(since $format:literal or $older:expr)?),+ $(,)? $(; $($padding:ident),+)? })+) => {$(
-        impl $crate::state::field::Field for $type {
+    (@one [$($parameter:ident)?] $type:ty {
+        $($field:ident $(since $format:literal or $older:expr)?),+ $(,)? $(; $($padding:ident),+)?
+    }) => {
+        impl$(<$parameter: $crate::state::field::Field>)? $crate::state::field::Field for $type {
             #[inline]
             fn write(&self, sink: &mut impl $crate::state::field::Sink) {
                 let Self { $($field,)+ $($($padding: _,)+)? } = self;
@@ -228,7 +251,13 @@ macro_rules! fields {
                 })
             }
         }
-    )+};
+    };
+    (<$parameter:ident> $type:ty { $($fields:tt)+ }) => {
+        $crate::state::field::fields!(@one [$parameter] $type { $($fields)+ });
+    };
+    ($($type:ty { $($fields:tt)+ })+) => {
+        $($crate::state::field::fields!(@one [] $type { $($fields)+ });)+
+    };
 }
 pub(crate) use fields;
 

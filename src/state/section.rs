@@ -5,11 +5,14 @@
 
 use super::field::{Field, Reader};
 use super::frame::Tag;
+use super::shared::Encoder;
 use super::{Difference, Part, diff, hash, snapshot};
 use crate::base::error::{Error, Result};
 
 /// A store whose state is a list of sections.
 pub(crate) trait Sections: Sized + 'static {
+    const DIMENSIONS: u8;
+    type Encoder: Encoder;
     /// In the order in which they are restored, so each may refer to those before it.
     const ENTRIES: &'static [Entry<Self>];
     const DIFFERS: &'static [Differ<Self>];
@@ -46,27 +49,27 @@ pub(crate) trait Section<Store>: Field {
 }
 
 /// What can be done with a [`Section`], without knowing its type.
-pub(crate) struct Entry<Store> {
+pub(crate) struct Entry<Store: Sections> {
     pub tag: Tag,
     pub part: Part,
-    pub write: fn(&Store, &mut Vec<u8>),
+    pub write: fn(&Store, &mut Store::Encoder),
     pub restore: fn(&mut Store, Reader<'_>) -> Result<()>,
     pub hash: fn(&Store) -> u64,
 }
 
-impl<Store> Clone for Entry<Store> {
+impl<Store: Sections> Clone for Entry<Store> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<Store> Copy for Entry<Store> {}
+impl<Store: Sections> Copy for Entry<Store> {}
 
 /// Finds the first difference in a [`Section`], which is in this part of the state.
 pub(crate) type Differ<Store> = (Part, fn([&Store; 2]) -> Option<Difference>);
 
 /// One line of a dimension's list of sections.
-pub(crate) const fn section<Store, S: Section<Store>>() -> (Entry<Store>, Differ<Store>) {
+pub(crate) const fn section<Store: Sections, S: Section<Store>>() -> (Entry<Store>, Differ<Store>) {
     let entry = Entry {
         tag: S::TAG,
         part: S::PART,
@@ -79,16 +82,44 @@ pub(crate) const fn section<Store, S: Section<Store>>() -> (Entry<Store>, Differ
 
 /// Splits a list of sections into two tables. A linker keeps all that a table names, so this lets a program that never
 /// compares worlds leave out the code for it, which is a tenth of the WebAssembly module.
-pub(crate) const fn tables<Store, const N: usize>(
+pub(crate) const fn tables<Store: Sections, const N: usize>(
     list: [(Entry<Store>, Differ<Store>); N],
 ) -> ([Entry<Store>; N], [Differ<Store>; N]) {
     let (mut tables, mut index) = (([list[0].0; N], [list[0].1; N]), 0);
     while index < N {
+        let (mut earlier, tag) = (0, u32::from_le_bytes(list[index].0.tag));
+        while earlier < index {
+            assert!(u32::from_le_bytes(list[earlier].0.tag) != tag, "two sections have one tag");
+            earlier += 1;
+        }
         (tables.0[index], tables.1[index]) = list[index];
         index += 1;
     }
     tables
 }
+
+/// Implements [`Sections`] from a list of [`Section`]s.
+macro_rules! sections {
+    ($store:ty, $dimensions:literal dimensions, $encoder:ty: $($section:ty,)+) => {
+        const _: () = {
+            use $crate::state::section::{Differ, Entry, Sections, section, tables};
+
+            const COUNT: usize = [$(stringify!($section)),+].len();
+            const TABLES: ([Entry<$store>; COUNT], [Differ<$store>; COUNT]) = tables([$(section::<_, $section>()),+]);
+            // Each is a copy, since a reference into the pair would keep both in a program.
+            const ENTRIES: [Entry<$store>; COUNT] = TABLES.0;
+            const DIFFERS: [Differ<$store>; COUNT] = TABLES.1;
+
+            impl Sections for $store {
+                const DIMENSIONS: u8 = $dimensions;
+                type Encoder = $encoder;
+                const ENTRIES: &'static [Entry<Self>] = &ENTRIES;
+                const DIFFERS: &'static [Differ<Self>] = &DIFFERS;
+            }
+        };
+    };
+}
+pub(crate) use sections;
 
 /// The records, each with its key or else its place.
 pub(crate) fn keyed<Store, S: Section<Store>>(store: &Store) -> impl Iterator<Item = (u64, S)> {

@@ -7,17 +7,20 @@ use super::field::{Field, Number, Reader, Sink};
 use super::file;
 use super::frame::{self, END, Frame, SNAPSHOT, Tag, Writer};
 use super::section::{self, Section, Sections};
+use super::shared::{self, DATA, Encoder, Piece, Shelf};
 use crate::base::error::{Error, Result};
 use crate::base::file_error::FileError;
 
 /// The host's own bytes.
 const ATTACHMENT: Tag = *b"HOST";
+/// How many dimensions the world has, unless it has two.
+const DIMENSIONS: Tag = *b"DIMS";
 
 /// All that affects a world's future, as bytes that any platform and any later release can load.
 ///
 /// [`World::snapshot`](crate::World::snapshot) makes one, and [`World::load`](crate::World::load) goes on from it.
 /// Worlds in the same state give the same bytes. To save and go back many times a second, use a
-/// [`Checkpoint`](crate::Checkpoint).
+/// [`Checkpoint`](crate::Checkpoint). The one type serves worlds of any [dimensions](Self::dimensions).
 #[derive(Clone)]
 pub struct Snapshot {
     bytes: Vec<u8>,
@@ -53,6 +56,11 @@ impl Snapshot {
         file::replace(path.as_ref(), &self.bytes)
     }
 
+    /// How many dimensions its world has. Only a world of as many can load it.
+    pub fn dimensions(&self) -> u8 {
+        self.section(DIMENSIONS).first().copied().unwrap_or(2)
+    }
+
     /// Its bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
@@ -76,23 +84,51 @@ impl Snapshot {
         self.section(ATTACHMENT)
     }
 
-    pub(crate) fn of<Store: Sections>(store: &Store, attachment: &[u8]) -> Self {
-        let sections = Store::ENTRIES.iter().map(|entry| {
-            let mut body = Vec::new();
-            (entry.write)(store, &mut body);
-            (entry.tag, body)
-        });
-        Self::assemble(SNAPSHOT.header(), attachment, sections)
+    /// It leaves out the shared data that the `encoder` has given out before, which must hold no records.
+    pub(crate) fn of<Store: Sections>(store: &Store, encoder: &mut Store::Encoder, attachment: &[u8]) -> Self {
+        let mut sections = Vec::with_capacity(Store::ENTRIES.len() + 2);
+        if Store::DIMENSIONS != 2 {
+            sections.push((DIMENSIONS, vec![Store::DIMENSIONS]));
+        }
+        for entry in Store::ENTRIES {
+            (entry.write)(store, encoder);
+            sections.push((entry.tag, std::mem::take(encoder.bytes())));
+        }
+        if Store::Encoder::SHARES {
+            sections.push((DATA, encoder.take_data()));
+        }
+        Self::assemble(SNAPSHOT.header(), attachment, sections.into_iter())
+    }
+
+    /// Refuses it unless it is of this kind of store.
+    pub(crate) fn require_dimensions<Store: Sections>(&self) -> Result<()> {
+        match (self.dimensions(), Store::DIMENSIONS) {
+            (file, world) if file != world => Err(FileError::WrongDimensions { file, world }.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds its shared data to the `pieces` of a `file`, in which it lies from byte `start` on.
+    pub(crate) fn find_pieces(&self, file: &[u8], start: usize, pieces: &mut Vec<Piece>) -> Result<()> {
+        let data = self.frames.iter().find(|frame| frame.tag == DATA);
+        data.map_or(Ok(()), |Frame { body, .. }| {
+            shared::find_pieces(file, start + body.start..start + body.end, pieces)
+        })
     }
 
     /// Fills a store that is new. After a refusal it is half filled, and must be dropped.
-    pub(crate) fn restore<Store: Sections>(&self, store: &mut Store) -> Result<()> {
-        let is_known = |frame: &Frame| Store::ENTRIES.iter().any(|entry| entry.tag == frame.tag);
+    pub(crate) fn restore<Store: Sections>(&self, store: &mut Store, shelf: Shelf<'_>) -> Result<()> {
+        self.require_dimensions::<Store>()?;
+        let is_known = |&Frame { tag, .. }: &Frame| {
+            (Store::DIMENSIONS != 2 && tag == DIMENSIONS)
+                || (Store::Encoder::SHARES && tag == DATA)
+                || Store::ENTRIES.iter().any(|entry| entry.tag == tag)
+        };
         if let Some(Frame { tag, .. }) = self.sections().find(|frame| !is_known(frame)) {
             return Err(FileError::corrupt(format_args!("section {} is unknown", tag.escape_ascii())));
         }
-        let format = frame::format(&self.bytes);
-        Store::ENTRIES.iter().try_for_each(|entry| (entry.restore)(store, Reader::new(self.section(entry.tag), format)))
+        let reader = |tag| Reader::new(self.section(tag), frame::format(&self.bytes)).with_shelf(shelf);
+        Store::ENTRIES.iter().try_for_each(|entry| (entry.restore)(store, reader(entry.tag)))
     }
 
     fn sections(&self) -> impl Iterator<Item = &Frame> {
@@ -132,8 +168,8 @@ impl fmt::Debug for Snapshot {
     }
 }
 
-pub(super) fn write_section<Store, S: Section<Store>>(store: &Store, bytes: &mut Vec<u8>) {
-    section::sorted::<Store, S>(store).for_each(|(_, record)| record.write(bytes));
+pub(super) fn write_section<Store: Sections, S: Section<Store>>(store: &Store, encoder: &mut Store::Encoder) {
+    section::sorted::<Store, S>(store).for_each(|(_, record)| record.write(encoder));
 }
 
 pub(super) fn restore_section<Store, S: Section<Store>>(store: &mut Store, mut reader: Reader<'_>) -> Result<()> {

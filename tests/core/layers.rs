@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each may import only those before it.
-const LAYERS: [&str; 29] = [
+const LAYERS: [&str; 31] = [
     "base",
     "def",
     "broad",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 29] = [
     "step",
     "counters",
     "host",
+    "saving",
     "d2::math",
     "d2::geometry",
     "d2::def",
@@ -32,6 +33,7 @@ const LAYERS: [&str; 29] = [
     "d3::store",
     "d3::collide",
     "d3::edit",
+    "d3::state",
     "d3::step",
     "d3::world",
 ];

@@ -184,13 +184,3 @@ impl BodyRecord {
         Ok(())
     }
 }
-
-/// Accepts the two bodies of a contact or joint that is solved, and whose colour is the bit `color` or none.
-pub(super) fn require_solvable(store: &Store, pair: [u32; 2], color: u32) -> Result<()> {
-    let bodies = &store.bodies;
-    let [a, b] = pair.map(|body| bodies.is_dynamic(body).then_some(body));
-    let taken = [a, b].into_iter().flatten().any(|body| store.graph.bodies[body as usize].colors & color != 0);
-    require(!taken, "one of its bodies has another contact or joint of its colour")?;
-    let split = a.zip(b).is_some_and(|(a, b)| bodies.rows.is_awake(a) != bodies.rows.is_awake(b));
-    require(!split, "one of its bodies is awake and the other asleep")
-}

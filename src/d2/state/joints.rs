@@ -2,7 +2,6 @@
 
 use talux_kernels::d2::joint::{Axis, AxisForces, Joint, KernelCode, Reaction, Spring, UNLIMITED, Winding};
 
-use super::bodies::require_solvable;
 use crate::base::error::{Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_POSITION, MAX_SPEED};
 use crate::base::slots::Slots;
@@ -13,13 +12,13 @@ use crate::d2::math::Vec2;
 use crate::d2::store::housing::Seat;
 use crate::d2::store::joints::{JointInfo, Joints};
 use crate::d2::store::{GROUND, Store};
-use crate::graph::colors::{CROWDED, JOINT_COLORS, UNSOLVED};
 use crate::graph::joints::JointEdge;
+use crate::saving::graph::check_joint;
 use crate::state::Part;
 use crate::state::field::{Field, Reader, Sink, fields};
 use crate::state::frame::Tag;
 use crate::state::section::require;
-use crate::state::slots::{Slotted, require_live};
+use crate::state::slots::Slotted;
 
 pub(super) struct JointRecord {
     color: u8,
@@ -85,7 +84,9 @@ impl Slotted<Store> for JointRecord {
             pivot.map(check_position).transpose()?;
         }
         check_settings(&joint)?;
-        check_bodies(store, &joint, color)?;
+        check_joint(store, joint.bodies, color, joint.kernel.get().is_some())?;
+        let [a, b] = joint.bodies.map(|body| u32::from(body == GROUND));
+        require(joint.grounded == a | b << 1, "it mistakes the ground")?;
         store.joints.slots.take();
         attach_joint(store, slot, &joint, collide_connected, user_data);
         store.joints.info[slot as usize].seat = seat;
@@ -122,21 +123,4 @@ fn check_settings(joint: &Joint) -> Result<()> {
         check("the lower of the limits", lower, -UNLIMITED, upper)?;
     }
     Ok(())
-}
-
-fn check_bodies(store: &Store, joint: &Joint, color: u8) -> Result<()> {
-    for body in joint.bodies {
-        require_live(&store.bodies.slots, body, "one of its bodies does not exist")?;
-    }
-    let [a, b] = joint.bodies;
-    require(a != b, "it joins a body to itself")?;
-    require(joint.grounded == u32::from(a == GROUND) | u32::from(b == GROUND) << 1, "it mistakes the ground")?;
-    let enabled = joint.bodies.iter().all(|&body| store.bodies.info[body as usize].traits.enabled);
-    let moves = joint.bodies.iter().any(|&body| store.bodies.is_dynamic(body));
-    match (color, enabled && moves && joint.kernel.get().is_some()) {
-        (UNSOLVED, false) => Ok(()),
-        (CROWDED, true) => require_solvable(store, joint.bodies, 0),
-        (_, true) if usize::from(color) < JOINT_COLORS => require_solvable(store, joint.bodies, 1 << color),
-        _ => require(false, "its colour does not suit its bodies"),
-    }
 }

@@ -3,17 +3,16 @@
 use talux_kernels::d2::collide::Core;
 
 use crate::base::error::Result;
-use crate::base::id::NONE;
 use crate::base::slots::Slots;
 use crate::d2::def::{BodyType, ShapeDef};
 use crate::d2::edit::lifecycle::{attach_shape, reserve_shape_slots};
 use crate::d2::edit::placement::{place_shape, reserve_places};
 use crate::d2::store::Store;
 use crate::d2::store::shapes::{Shape, Shapes, flags};
+use crate::saving::graph::thread_shapes;
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
-use crate::state::section::require;
 use crate::state::slots::{Slotted, require_live};
 
 pub(super) struct ShapeRecord {
@@ -83,29 +82,11 @@ impl Slotted<Store> for ShapeRecord {
         store.shapes.slots.take();
         attach_shape(store, slot, body, &shape);
         place_shape(store, slot);
-        // Until `finish`, no body has a list.
-        store.graph.bodies[body as usize].shapes = NONE;
-        store.graph.shapes[slot as usize].siblings = [NONE, older];
+        store.graph.shapes[slot as usize].siblings[1] = older;
         Ok(())
     }
 
-    /// Threads each body's list, in which every one of its shapes must come once.
     fn finish(store: &mut Store) -> Result<()> {
-        const TANGLED: &str = "the shapes of a body are not in one list";
-        let (Shapes { slots, cores, .. }, nodes) = (&store.shapes, &mut store.graph.shapes);
-        for slot in slots.iter() {
-            let older = nodes[slot as usize].siblings[1];
-            if older != NONE {
-                require_live(slots, older, TANGLED)?;
-                require(cores[older as usize].body == cores[slot as usize].body, TANGLED)?;
-                require(std::mem::replace(&mut nodes[older as usize].siblings[0], slot) == NONE, TANGLED)?;
-            }
-        }
-        for newest in slots.iter().filter(|&slot| nodes[slot as usize].siblings[0] == NONE) {
-            store.graph.bodies[cores[newest as usize].body as usize].shapes = newest;
-        }
-        // A ring has no newest shape, and a second list has taken the first one's place: neither is counted.
-        let listed: usize = store.bodies.slots.iter().map(|body| store.graph.shapes_of(body).count()).sum();
-        require(listed == store.shapes.slots.live, TANGLED)
+        thread_shapes(store)
     }
 }

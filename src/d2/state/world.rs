@@ -1,67 +1,29 @@
-//! The settings, the clock and the events.
+//! The store as a whole.
 
-use std::iter::once;
-
-use crate::base::error::{Result, check};
-use crate::base::limits::MAX_TIME_STEP;
+use crate::base::error::Result;
 use crate::d2::def::Settings;
+use crate::d2::edit::lifecycle::new_store;
+use crate::d2::math::Vec2;
 use crate::d2::store::contacts::HitDetails;
 use crate::d2::store::{Clock, Store};
-use crate::graph::events::{Entry, EventKind, Events};
-use crate::state::Part;
-use crate::state::field::{fields, variants};
-use crate::state::frame::Tag;
-use crate::state::section::{Section, require};
-
-/// More steps than a world can take, and few enough that adding to them cannot overflow.
-const MAX_STEPS: u64 = 1 << 62;
-
-/// What a world has one of.
-pub(super) struct Globals {
-    settings: Settings,
-    clock: Clock,
-}
-
-/// An event of the last step, or one that an edit has caused since.
-pub(super) struct EventRecord {
-    kind: EventKind,
-    ids: [u64; 2],
-    /// Of a joint that broke.
-    user_data: u64,
-    published: bool,
-}
+use crate::graph::caches::Change;
+use crate::graph::events::Events;
+use crate::saving::State;
+use crate::state::field::fields;
 
 fields! {
-    Globals { settings, clock }
-    Clock { steps, last_substep, since_sleep_check }
-    EventRecord { kind, ids, user_data, published }
     HitDetails { point, normal, speed, impulses since 2 or [0.0; 2] }
 }
 
-variants! {
-    EventKind {
-        0 => Wake,
-        1 => ContactEnd,
-        2 => SensorEnd,
-        3 => ContactBegin,
-        4 => SensorBegin,
-        5 => Hit,
-        6 => JointBreak,
-        7 => Sleep,
-        8 => Crush,
-    }
-}
+impl State for Store {
+    type Vector = Vec2;
 
-impl Section<Store> for Globals {
-    const TAG: Tag = *b"WRLD";
-    const PART: Part = Part::World;
-
-    fn name(_: u64) -> String {
-        "the world".to_owned()
+    fn fresh(&self) -> Result<Self> {
+        new_store(&self.memory, Settings::default())
     }
 
-    fn list(store: &Store) -> impl Iterator<Item = Self> {
-        let &Store {
+    fn globals(&self) -> (Settings, Clock) {
+        let &Self {
             settings,
             clock,
             // These have sections of their own.
@@ -81,69 +43,25 @@ impl Section<Store> for Globals {
             caches: _,
             walks: _,
             disturbed: _,
-        } = store;
-        once(Self { settings, clock })
+        } = self;
+        (settings, clock)
     }
 
-    fn restore(self, store: &mut Store, _: u32) -> Result<()> {
-        let Self { settings, clock } = self;
-        settings.check()?;
-        require(clock.steps <= MAX_STEPS, "it has taken too many steps")?;
-        check("the last substep", clock.last_substep, 0.0, MAX_TIME_STEP)?;
-        check("the time since the last check for sleep", clock.since_sleep_check, 0.0, MAX_TIME_STEP)?;
-        (store.settings, store.clock) = (settings, clock);
-        Ok(())
+    fn set_globals(&mut self, settings: Settings, clock: Clock) {
+        (self.settings, self.clock) = (settings, clock);
     }
 
-    fn finish(_: &mut Store, count: u32) -> Result<()> {
-        require(count == 1, "it must have one record")
-    }
-}
-
-impl Section<Store> for EventRecord {
-    const TAG: Tag = *b"EVNT";
-    const PART: Part = Part::World;
-
-    fn name(place: u64) -> String {
-        format!("event {place}")
+    fn events(&self) -> &Events<HitDetails> {
+        &self.events
     }
 
-    fn list(store: &Store) -> impl Iterator<Item = Self> {
-        let Events { entries, published, hits: _ } = &store.events;
-        entries.iter().enumerate().map(move |(place, &Entry { kind, mut ids })| {
-            let user_data = if kind == EventKind::JointBreak { std::mem::take(&mut ids[1]) } else { 0 };
-            Self { kind, ids, user_data, published: place < *published }
-        })
+    fn is_enabled(&self, body: u32) -> bool {
+        self.bodies.info[body as usize].traits.enabled
     }
 
-    fn restore(self, store: &mut Store, _: u32) -> Result<()> {
-        let (Self { kind, ids: [one, other], user_data, published }, events) = (self, &mut store.events);
-        require(!published || events.published == events.len(), "it is published after one that is not")?;
-        events.published += usize::from(published);
-        events
-            .entries
-            .try_push(Entry { kind, ids: [one, if kind == EventKind::JointBreak { user_data } else { other }] })
-    }
-}
-
-impl Section<Store> for HitDetails {
-    const TAG: Tag = *b"HITS";
-    const PART: Part = Part::World;
-
-    fn name(place: u64) -> String {
-        format!("hit {place}")
-    }
-
-    fn list(store: &Store) -> impl Iterator<Item = Self> {
-        store.events.hits.iter().copied()
-    }
-
-    fn restore(self, store: &mut Store, _: u32) -> Result<()> {
-        store.events.hits.try_push(self)
-    }
-
-    fn finish(store: &mut Store, count: u32) -> Result<()> {
-        let events = store.events.entries.iter().filter(|entry| entry.kind == EventKind::Hit);
-        require(events.count() == count as usize, "it must have a record for each hit event")
+    /// Without a skin, the boxes are valid just for now.
+    fn outdate_caches(&mut self) {
+        self.caches.note(Change::Everything);
+        self.broad.skin = 0.0;
     }
 }

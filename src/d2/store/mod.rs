@@ -26,7 +26,7 @@ use crate::base::mirror::mirror;
 use crate::broad::Broad;
 use crate::d2::def::{Capacities, Settings, require_room};
 use crate::graph::Graph;
-use crate::graph::caches::{Caches, Change};
+use crate::graph::caches::Caches;
 use crate::graph::events::Events;
 use crate::graph::islands::Walks;
 pub(crate) use crate::step::Clock;
@@ -105,12 +105,6 @@ impl Store {
             (self.events.len() - self.events.published, self.graph.contacts.len() + self.bodies.asleep + bodies);
         require_room(&self.capacities, pending + more, Capacities::edit_events, "events between two steps")?;
         self.events.reserve(more)
-    }
-
-    /// Says that whatever a step has cached is of some other state. Without a skin, the boxes are valid just for now.
-    pub fn outdate_caches(&mut self) {
-        self.caches.note(Change::Everything);
-        self.broad.skin = 0.0;
     }
 
     #[inline]

@@ -19,7 +19,6 @@ mod journal;
 mod particles;
 pub(crate) mod particles_edit;
 mod queries;
-mod ring;
 mod saving;
 mod shapes;
 mod shapes_edit;
@@ -34,6 +33,7 @@ use crate::d2::math::Vec2;
 use crate::d2::step::Stepper;
 use crate::d2::store::Store;
 use crate::host::{Host, check_step, host_methods};
+use crate::saving::journal::{Recorder, record_jump, record_step};
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
 pub use builder::WorldBuilder;
@@ -48,11 +48,9 @@ pub use events::{Event, Hit};
 pub use fixed_step::FixedStep;
 pub use joints::Joint;
 pub use joints_edit::JointMut;
-pub use journal::{Divergence, Journal, Recording, Replay};
 pub use particles::Particle;
 pub use queries::CastHit;
-pub use ring::CheckpointRing;
-pub use saving::Checkpoint;
+pub use saving::{Checkpoint, CheckpointRing, Journal, Replay};
 pub use shapes::Shape;
 pub use shapes_edit::ShapeMut;
 pub use water::{Water, WaterMut};
@@ -76,7 +74,7 @@ pub struct World {
     store: Store,
     stepper: Stepper,
     host: Host,
-    recorder: Option<journal::Recorder>,
+    recorder: Option<Recorder<Self>>,
     /// The capacities that it took all the memory for.
     built_with: Option<Capacities>,
 }
@@ -98,7 +96,7 @@ impl World {
     /// `dt` must be from 1e-6 to 10, and `substeps` from 1 to 64. If the allocator refuses, no body has moved.
     pub fn step(&mut self, dt: f32, substeps: u32) -> Result<()> {
         self.run_step(dt, substeps, false)?;
-        self.record_step(dt, substeps);
+        record_step(self, dt, substeps);
         Ok(())
     }
 
@@ -106,7 +104,7 @@ impl World {
         check_step(dt, substeps)?;
         let outcome = self.host.run(dt, substeps, frozen, |step| self.stepper.step(&mut self.store, step));
         // Contacts may have begun or ended before memory ran out, and a replay would not stop there.
-        outcome.inspect_err(|_| self.record_jump())
+        outcome.inspect_err(|_| record_jump(self))
     }
 
     /// How the world behaves.

@@ -1,116 +1,57 @@
-//! Snapshots, checkpoints, hashes and differences.
-
-use std::fmt;
-
-use talux_scheduler::FloatMode;
+//! Snapshots, checkpoints, journals, hashes and differences.
 
 use super::World;
+use super::edit::Edit;
 use crate::base::error::{Error, Result};
-use crate::base::mirror::Mirror;
-use crate::d2::def::Settings;
 use crate::d2::edit::capacity::take_store_memory;
-use crate::d2::edit::lifecycle::new_store;
 use crate::d2::store::Store;
-use crate::state::{self, Difference, Part, Snapshot};
+use crate::saving::journal::{self, Recorder};
+use crate::saving::{self, Saveable, saving_methods};
 
-/// A copy of a world's memory, to go back to. It is much faster than a [`Snapshot`], and cannot leave the process.
-///
-/// Its memory comes from the allocator of the world that made it, and counts in that world's
-/// [`bytes`](crate::Counters::bytes).
-pub struct Checkpoint(Store);
-
-impl Checkpoint {
-    /// The [steps](World::steps) that its world had taken.
-    pub fn steps(&self) -> u64 {
-        self.0.clock.steps
-    }
-}
-
-impl fmt::Debug for Checkpoint {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Checkpoint").field("steps", &self.steps()).finish_non_exhaustive()
-    }
-}
+/// A copy of a [`World`]'s memory, to go back to.
+pub type Checkpoint = saving::Checkpoint<World>;
+/// A [`World`]'s latest checkpoints.
+pub type CheckpointRing = saving::CheckpointRing<World>;
+/// What a [`World`] did while it recorded.
+pub type Journal = journal::Journal<World>;
+/// A [`World`] that does what a [`Journal`] says.
+pub type Replay = journal::Replay<World>;
 
 impl World {
-    /// How many steps the world has taken. It is part of the state, so going back takes it back too.
-    pub fn steps(&self) -> u64 {
-        self.store.clock.steps
+    saving_methods!();
+}
+
+impl Saveable for World {
+    type Store = Store;
+    type Edit = Edit;
+    const PHYSICS: u64 = 0x88f3_f204_31a0_e6a2;
+
+    fn store(&self) -> &Store {
+        &self.store
     }
 
-    /// A hash of the whole state but user data. Worlds that were given the same calls have the same hash, whatever
-    /// their back end, worker count and platform. It walks all that the world holds, and allocates nothing.
-    pub fn hash(&self) -> u64 {
-        state::hash::whole(&self.store)
+    fn parts(&mut self) -> (&mut Store, &mut Option<Recorder<Self>>) {
+        (&mut self.store, &mut self.recorder)
     }
 
-    /// The hash of one part of the state.
-    pub fn hash_of(&self, part: Part) -> u64 {
-        state::hash::part(&self.store, part)
+    fn redo(&mut self, edit: Edit) -> Result<()> {
+        self.apply(&edit).map(drop)
     }
 
-    /// The first difference from `other` in each part of the state, bodies first. There is none if their snapshots are
-    /// equal.
-    pub fn diff(&self, other: &Self) -> Vec<Difference> {
-        state::differences([&self.store, &other.store])
+    fn take_step(&mut self, dt: f32, substeps: u32) -> Result<()> {
+        self.step(dt, substeps)
     }
 
-    /// Saves all that affects the future, and the last step's events.
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.store, &[])
-    }
-
-    /// Replaces the state by a snapshot's, with the ids that it had. The back end and the workers stay.
-    ///
-    /// # Errors
-    /// [`FileError::Corrupt`](crate::FileError::Corrupt) if it holds a state that no world can have. Any bytes are
-    /// safe to load, and a world that refuses them is as it was. A world that was built with
-    /// [capacities](crate::WorldBuilder::capacities) takes only a state that has the same ones.
-    pub fn load(&mut self, snapshot: &Snapshot) -> Result<()> {
-        let _mode = FloatMode::standard();
-        // Into a new store, so that a refusal changes nothing.
-        let mut store = new_store(&self.store.memory, Settings::default())?;
-        snapshot.restore(&mut store)?;
-        store.outdate_caches();
-        self.accept_capacities_of(&store)?;
-        self.built_with.map_or(Ok(()), |capacities| take_store_memory(&mut store, &capacities))?;
-        self.store = store;
-        self.record_jump();
-        Ok(())
-    }
-
-    /// Makes a checkpoint of the present state.
-    pub fn checkpoint(&self) -> Result<Checkpoint> {
-        let mut checkpoint = Checkpoint(new_store(&self.store.memory, Settings::default())?);
-        self.checkpoint_into(&mut checkpoint)?;
-        Ok(checkpoint)
-    }
-
-    /// Overwrites a checkpoint with the present state. It allocates only if the world has grown.
-    pub fn checkpoint_into(&self, checkpoint: &mut Checkpoint) -> Result<()> {
-        checkpoint.0.reserve_like(&self.store)?;
-        checkpoint.0.copy_from(&self.store);
-        Ok(())
-    }
-
-    /// Goes back to a checkpoint, which may be another world's. Going back to one of its own allocates nothing.
-    ///
-    /// Ids that were given since then are forgotten, and will be given again.
-    pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
-        self.accept_capacities_of(&checkpoint.0)?;
-        self.store.reserve_like(&checkpoint.0)?;
-        self.store.copy_from(&checkpoint.0);
-        self.store.outdate_caches();
-        self.record_jump();
-        Ok(())
-    }
-
-    fn accept_capacities_of(&self, state: &Store) -> Result<()> {
+    fn admit(&self, state: &Store) -> Result<()> {
         if self.built_with.is_some() && state.capacities != self.built_with {
             return Err(Error::Invalid(
                 "a world that was built with capacities takes only a state that has the same ones",
             ));
         }
         Ok(())
+    }
+
+    fn provision(&self, state: &mut Store) -> Result<()> {
+        self.built_with.map_or(Ok(()), |capacities| take_store_memory(state, &capacities))
     }
 }

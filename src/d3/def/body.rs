@@ -44,7 +44,7 @@ pub struct BodyDef {
     pub(crate) velocity: Vec3,
     pub(crate) angular_velocity: Vec3,
     pub(crate) asleep: bool,
-    sleep_speed: Option<f32>,
+    pub(crate) sleep_speed: Option<f32>,
 }
 
 impl BodyDef {

@@ -39,7 +39,7 @@ impl JointKind {
 
 /// Where a joint's anchors are given.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Placing {
+pub(crate) enum Placing {
     World(Position),
     Local([Vec3; 2]),
 }
@@ -53,10 +53,10 @@ enum Placing {
 pub struct JointDef {
     pub(crate) kind: JointKind,
     pub(crate) bodies: [BodyId; 2],
-    placing: Placing,
-    axis: Vec3,
+    pub(crate) placing: Placing,
+    pub(crate) axis: Vec3,
     pub(crate) motor: Option<Motor>,
-    limits: Option<[f32; 2]>,
+    pub(crate) limits: Option<[f32; 2]>,
     pub(crate) collide_connected: Option<bool>,
     pub(crate) user_data: u64,
 }

@@ -6,8 +6,8 @@ mod shape;
 
 pub use body::BodyDef;
 pub(crate) use body::BodyTraits;
-pub(crate) use joint::check_limits;
 pub use joint::{JointDef, JointKind};
+pub(crate) use joint::{Placing, check_limits};
 pub use shape::{Material, ShapeDef};
 
 use crate::base::error::{Result, check};

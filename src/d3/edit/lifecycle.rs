@@ -112,6 +112,19 @@ pub(crate) fn check_sensor(geometry: &Geometry, sensor: bool) -> Result<()> {
 }
 
 pub(crate) fn create_shape(store: &mut Store, body: u32, def: ShapeDef) -> Result<u32> {
+    let density = def.material.density;
+    let (slot, info) = (attach_shape(store, body, def)?, &mut store.bodies.info[body as usize]);
+    if info.traits.kind != BodyType::Static {
+        info.add_shape(store.shapes.geometry(slot), density);
+        mass_changed(store, body);
+    }
+    place_shape(store, slot);
+    wake_overlapped(store, slot);
+    Ok(slot)
+}
+
+/// Adds a shape that has no box yet, and leaves its body's mass as it is.
+pub(crate) fn attach_shape(store: &mut Store, body: u32, def: ShapeDef) -> Result<u32> {
     let kind = store.bodies.info[body as usize].traits.kind;
     let is_fixed = kind == BodyType::Static;
     check_carrier(&def.geometry, kind)?;
@@ -136,12 +149,6 @@ pub(crate) fn create_shape(store: &mut Store, body: u32, def: ShapeDef) -> Resul
     if older != NONE {
         shapes.write_flag(older, MAY_ABUT, true);
     }
-    if !is_fixed {
-        store.bodies.info[body as usize].add_shape(shapes.geometry(slot), def.material.density);
-        mass_changed(store, body);
-    }
-    place_shape(store, slot);
-    wake_overlapped(store, slot);
     Ok(slot)
 }
 

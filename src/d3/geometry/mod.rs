@@ -17,3 +17,4 @@ pub use mass::MassData;
 pub(crate) use mass::{Mass, Principal};
 pub(crate) use shape::{Form, check_rotation};
 pub use shape::{Geometry, GeometryKind};
+pub(crate) use {hull::Polyhedron, mesh::Mesh, precise::Precise};

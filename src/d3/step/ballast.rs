@@ -54,13 +54,15 @@ impl Ballast {
         contacts.clear();
         strained.for_each(|slot| contacts.push(slot));
         contacts.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
+        // A snapshot has only the ballast, so it must not matter that one which an edit has taken is still listed.
+        store.bodies.ballasted.retain(|&body| store.bodies.info[body as usize].ballast > 1.0);
         store.walks.marks.begin();
         wanted.clear();
         for index in 0..store.bodies.ballasted.len() + contacts.len() {
             let ballasted = &store.bodies.ballasted;
             let body =
                 ballasted.get(index).copied().unwrap_or_else(|| by_mass(store, contacts[index - ballasted.len()])[1]);
-            if store.bodies.slots.is_live(body) && store.walks.marks.visit(body) {
+            if store.walks.marks.visit(body) {
                 wanted.push((body, suitable(store, body)));
             }
         }

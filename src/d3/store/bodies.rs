@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::float::{max, min};
 use crate::base::id::BodyId;
 use crate::base::limits::{MAX_INERTIA, MAX_MASS, MAX_SPEED, MIN_LENGTH, MIN_MASS};
+use crate::base::mirror::mirror;
 use crate::base::slots::Slots;
 use crate::d3::def::{BodyDef, BodyTraits, Settings};
 use crate::d3::geometry::{Geometry, Mass, Principal};
@@ -42,9 +43,9 @@ pub(crate) struct Body {
 /// A sphere around a body's shapes in its own frame, and the radius of one that fits in each of them.
 #[derive(Clone, Copy)]
 pub(crate) struct Bulk {
-    center: Vec3,
-    radius: f32,
-    thinnest: f32,
+    pub center: Vec3,
+    pub radius: f32,
+    pub thinnest: f32,
 }
 
 impl Body {
@@ -122,6 +123,11 @@ pub(crate) struct Bodies {
     /// How many are bullets.
     pub bullets: usize,
 }
+
+mirror!(Bodies {
+    parts: slots, info, rows, forced, ballasted;
+    values: asleep, bullets;
+});
 
 impl Bodies {
     pub fn new(memory: &Memory) -> Self {

@@ -5,6 +5,7 @@ use talux_kernels::d3::manifold::{Contact, Forces, Manifold, PATCHES};
 use super::bodies::Bodies;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::mirror::mirror;
 use crate::d3::math::{Position, Vec3};
 use crate::graph::Graph;
 
@@ -32,6 +33,10 @@ pub(crate) struct Contacts {
     /// The starts of the runs that are not in use.
     free: Buffer<u32>,
 }
+
+mirror!(Contacts {
+    parts: records, starts, further, free;
+});
 
 impl Contacts {
     pub fn new(memory: &Memory) -> Self {

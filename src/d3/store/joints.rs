@@ -5,6 +5,7 @@ use talux_kernels::d3::joint::Joint;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::JointId;
+use crate::base::mirror::mirror;
 use crate::base::slots::Slots;
 use crate::d3::def::JointKind;
 
@@ -23,6 +24,10 @@ pub(crate) struct Joints {
     pub records: Buffer<Joint>,
     pub info: Buffer<JointInfo>,
 }
+
+mirror!(Joints {
+    parts: slots, records, info;
+});
 
 impl Joints {
     pub fn new(memory: &Memory) -> Self {

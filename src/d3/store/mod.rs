@@ -12,6 +12,7 @@ pub(crate) mod shapes;
 use talux_kernels::d3::body::Foresight;
 
 use crate::base::buffer::{Buffer, Memory};
+use crate::base::mirror::mirror;
 use crate::broad::Broad;
 use crate::d3::def::Settings;
 use crate::d3::math::{Pose, Vec3};
@@ -47,6 +48,13 @@ pub(crate) struct Store {
     /// Scratch for the sleepers that an edit disturbs, with room for every body.
     pub disturbed: Buffer<u32>,
 }
+
+mirror!(Store {
+    parts: graph, bodies, shapes, contacts, joints, broad, events, walks;
+    values: settings, clock, boxed_ahead, caches;
+    scratch: disturbed;
+    own: memory;
+});
 
 impl Store {
     /// A store that holds nothing, not even the ground.

@@ -7,6 +7,7 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::{Error, Result};
 use crate::base::float::max;
 use crate::base::id::ShapeId;
+use crate::base::mirror::mirror;
 use crate::base::slots::Slots;
 use crate::broad::Place;
 use crate::d3::def::Material;
@@ -50,6 +51,11 @@ pub(crate) struct Shapes {
     /// How many are sensors.
     pub sensors: usize,
 }
+
+mirror!(Shapes {
+    parts: slots, cores, masks, info, geometries;
+    values: fixed, meshes, listening, sensors;
+});
 
 impl Shapes {
     pub fn new(memory: &Memory) -> Self {

@@ -15,7 +15,8 @@ use crate::d3::store::Store;
 use crate::def::{check_vector, trait_setters};
 use crate::edit::wake::{force_sleep, keep_awake};
 
-pub(super) enum BodyEdit {
+#[derive(Clone)]
+pub(crate) enum BodyEdit {
     Velocity(Vec3, Vec3),
     Pose(Pose),
     /// A pose, and the seconds in which to reach it.
@@ -29,12 +30,12 @@ pub(super) enum BodyEdit {
 }
 
 /// A force and a torque, or a linear and an angular impulse.
-#[derive(Default)]
-pub(super) struct Applied {
-    linear: Vec3,
-    angular: Vec3,
+#[derive(Clone, Default)]
+pub(crate) struct Applied {
+    pub linear: Vec3,
+    pub angular: Vec3,
     /// Where in the world the linear part acts, if not at the centre of mass.
-    point: Option<Position>,
+    pub point: Option<Position>,
 }
 
 impl Applied {

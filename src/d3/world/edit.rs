@@ -19,7 +19,8 @@ use crate::d3::store::{GROUND, Store};
 use crate::edit::wake::wake_with_neighbors;
 use crate::graph::caches::Change;
 
-pub(super) enum Edit {
+#[derive(Clone)]
+pub(crate) enum Edit {
     Settings(Settings),
     CreateBody(BodyDef),
     DestroyBody(BodyId),
@@ -36,6 +37,15 @@ pub(super) enum Edit {
 impl World {
     /// Applies an edit, and returns the bits of the id of what it created, or zero.
     pub(super) fn apply(&mut self, edit: Edit) -> Result<u64> {
+        let recorded = self.recorder.is_some().then(|| edit.clone());
+        let created = self.perform(edit)?;
+        if let Some((recorder, edit)) = self.recorder.as_mut().zip(recorded) {
+            recorder.edit(&edit);
+        }
+        Ok(created)
+    }
+
+    fn perform(&mut self, edit: Edit) -> Result<u64> {
         let (_mode, store) = (FloatMode::standard(), &mut self.store);
         // An edit can end every contact and wake every sleeper.
         store.events.reserve(store.graph.contacts.len() + store.bodies.asleep)?;

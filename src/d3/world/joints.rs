@@ -134,7 +134,8 @@ impl Joint<'_> {
     }
 }
 
-pub(super) enum JointEdit {
+#[derive(Clone)]
+pub(crate) enum JointEdit {
     Motor(Option<Motor>),
     Limits(Option<[f32; 2]>),
     CollideConnected(bool),

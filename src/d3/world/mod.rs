@@ -5,8 +5,9 @@ mod bodies_edit;
 mod contacts;
 mod edit;
 mod events;
-mod hash;
 mod joints;
+mod journal;
+mod saving;
 mod shapes;
 
 use std::fmt;
@@ -20,12 +21,14 @@ use crate::d3::math::Vec3;
 use crate::d3::step::Stepper;
 use crate::d3::store::Store;
 use crate::host::{Choices, Host, builder_methods, check_step, host_methods};
+use crate::saving::journal::{Recorder, record_jump, record_step};
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
 pub use contacts::{Contact, ContactPoint};
 use edit::Edit;
 pub use events::{Event, Hit};
 pub use joints::{Joint, JointMut};
+pub use saving::{Checkpoint, CheckpointRing, Journal, Replay};
 pub use shapes::{Shape, ShapeMut};
 
 /// Bodies in three dimensions, their shapes and joints, and all that is needed to step them.
@@ -47,6 +50,7 @@ pub struct World {
     store: Store,
     stepper: Stepper,
     host: Host,
+    recorder: Option<Recorder<Self>>,
 }
 
 /// Describes a [`World`].
@@ -61,7 +65,7 @@ impl WorldBuilder {
     /// Creates the world.
     pub fn build(self) -> Result<World> {
         let (settings, memory, host) = self.choices.realize()?;
-        Ok(World { store: new_store(&memory, settings)?, stepper: Stepper::new(&memory), host })
+        Ok(World { store: new_store(&memory, settings)?, stepper: Stepper::new(&memory), host, recorder: None })
     }
 }
 
@@ -81,13 +85,16 @@ impl World {
     /// # Errors
     /// `dt` must be from 1e-6 to 10, and `substeps` from 1 to 64. If the allocator refuses, no body has moved.
     pub fn step(&mut self, dt: f32, substeps: u32) -> Result<()> {
-        check_step(dt, substeps)?;
-        self.host.run(dt, substeps, false, |step| self.stepper.step(&mut self.store, step))
+        self.run_step(dt, substeps, false)?;
+        record_step(self, dt, substeps);
+        Ok(())
     }
 
-    /// How many steps it has taken.
-    pub fn steps(&self) -> u64 {
-        self.store.clock.steps
+    fn run_step(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
+        check_step(dt, substeps)?;
+        let outcome = self.host.run(dt, substeps, frozen, |step| self.stepper.step(&mut self.store, step));
+        // Contacts may have begun or ended before memory ran out, and a replay would not stop there.
+        outcome.inspect_err(|_| record_jump(self))
     }
 
     /// How the world behaves.

@@ -93,7 +93,8 @@ impl<'a> Shape<'a> {
     }
 }
 
-pub(super) enum ShapeEdit {
+#[derive(Clone)]
+pub(crate) enum ShapeEdit {
     Geometry(Geometry),
     Material(Material),
     Filter(Filter),

@@ -3,36 +3,37 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
-use super::{Checkpoint, World};
+use super::{Checkpoint, Saveable, State};
 use crate::base::error::{Error, Result, check};
 
 /// A world's latest [`Checkpoint`]s. Once it is full, each new one takes the memory of the oldest.
 #[derive(Debug)]
-pub struct CheckpointRing {
+pub struct CheckpointRing<W: Saveable> {
     /// In the order of their steps. Those after the first `len` are of a future that was rewound, kept for their memory.
-    checkpoints: VecDeque<Checkpoint>,
+    checkpoints: VecDeque<Checkpoint<W>>,
     len: usize,
     capacity: usize,
 }
 
-impl CheckpointRing {
+impl<W: Saveable> CheckpointRing<W> {
     /// An empty ring that will hold up to `capacity` checkpoints, which must be at least one.
     pub fn new(capacity: usize) -> Result<Self> {
         check("the capacity of a ring", capacity as f64, 1.0, u32::MAX.into())?;
         Ok(Self { checkpoints: VecDeque::new(), len: 0, capacity })
     }
 
-    /// Adds the world's present state, in place of any checkpoints of this [step](World::steps) or a later one.
-    pub fn save(&mut self, world: &World) -> Result<()> {
-        let earlier = self.held().take_while(|checkpoint| checkpoint.steps() < world.steps()).count();
+    /// Adds the world's present state, in place of any checkpoints of this [step](crate::World::steps) or a later one.
+    pub fn save(&mut self, world: &W) -> Result<()> {
+        let now = world.store().globals().1.steps;
+        let earlier = self.held().take_while(|checkpoint| checkpoint.steps() < now).count();
         if earlier == self.capacity {
-            world.checkpoint_into(&mut self.checkpoints[0])?;
+            self.checkpoints[0].save(world)?;
             self.checkpoints.rotate_left(1);
             return Ok(());
         }
         match self.checkpoints.get_mut(earlier) {
-            Some(checkpoint) => world.checkpoint_into(checkpoint)?,
-            None => self.checkpoints.push_back(world.checkpoint()?),
+            Some(checkpoint) => checkpoint.save(world)?,
+            None => self.checkpoints.push_back(Checkpoint::of(world)?),
         }
         self.len = earlier + 1;
         Ok(())
@@ -43,16 +44,16 @@ impl CheckpointRing {
     ///
     /// # Errors
     /// If the ring does not reach back that far.
-    pub fn rewind(&mut self, world: &mut World, step: u64) -> Result<u64> {
+    pub fn rewind(&mut self, world: &mut W, step: u64) -> Result<u64> {
         let reach = self.steps().ok_or(Error::Invalid("the ring has no checkpoint to rewind to"))?;
         let kept = self.held().take_while(|checkpoint| checkpoint.steps() <= step).count();
         let Some(latest) = kept.checked_sub(1) else {
             let (value, min, max) = (step as f64, *reach.start() as f64, *reach.end() as f64);
             return Err(Error::OutOfRange { what: "the step to rewind to", value, min, max });
         };
-        world.restore(&self.checkpoints[latest])?;
+        self.checkpoints[latest].restore(world)?;
         self.len = kept;
-        Ok(world.steps())
+        Ok(self.checkpoints[latest].steps())
     }
 
     /// The steps of the oldest and the latest checkpoint, if there is any.
@@ -65,7 +66,7 @@ impl CheckpointRing {
         self.len = 0;
     }
 
-    fn held(&self) -> impl DoubleEndedIterator<Item = &Checkpoint> {
+    fn held(&self) -> impl DoubleEndedIterator<Item = &Checkpoint<W>> {
         self.checkpoints.range(..self.len)
     }
 }

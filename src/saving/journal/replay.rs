@@ -4,10 +4,10 @@ use std::fmt;
 
 use talux_scheduler::FloatMode;
 
-use super::{JUMP, Journal, STEP, Timing, Turn, snapshot_in};
+use super::{JUMP, Journal, STEP, Timing, Turn};
 use crate::base::error::{Error, Result};
-use crate::d2::world::World;
-use crate::state::Part;
+use crate::saving::Saveable;
+use crate::state::{Part, hash};
 
 /// Where a replay was first seen not to do what was recorded.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,9 +40,9 @@ impl fmt::Display for Divergence {
 
 /// A world that does what a [`Journal`] says, and checks the journal's hashes as it goes.
 #[derive(Debug)]
-pub struct Replay {
-    journal: Journal,
-    world: World,
+pub struct Replay<W: Saveable> {
+    journal: Journal<W>,
+    world: W,
     /// The index of the next frame.
     next: usize,
     /// Whether an error came part of the way through that frame.
@@ -52,10 +52,10 @@ pub struct Replay {
     divergence: Option<Divergence>,
 }
 
-impl Replay {
+impl<W: Saveable> Replay<W> {
     /// Loads the journal's opening snapshot into `world`, which brings the back end and the workers.
-    pub fn new(journal: Journal, mut world: World) -> Result<Self> {
-        world.load(journal.opening())?;
+    pub fn new(journal: Journal<W>, mut world: W) -> Result<Self> {
+        journal.load(0, &mut world)?;
         Ok(Self { journal, world, next: 1, interrupted: false, position: 0, last_agreed: 0, divergence: None })
     }
 
@@ -71,7 +71,7 @@ impl Replay {
         while let Some(frame) = self.journal.frames.get(self.next) {
             let tag = frame.tag;
             if tag == JUMP {
-                self.world.load(&snapshot_in(&self.journal.bytes, &frame.body)?)?;
+                self.journal.load(self.next, &mut self.world)?;
                 self.last_agreed = self.position;
             } else {
                 self.play().inspect_err(|_| self.interrupted = true)?;
@@ -102,7 +102,7 @@ impl Replay {
             }
         }
         if self.interrupted || self.next > target + 1 {
-            self.world.load(&snapshot_in(&self.journal.bytes, &self.journal.frames[start.0].body)?)?;
+            self.journal.load(start.0, &mut self.world)?;
             (self.next, self.position, self.last_agreed) = (start.0 + 1, start.1, start.1);
             self.interrupted = false;
         }
@@ -122,17 +122,17 @@ impl Replay {
     }
 
     /// The journal.
-    pub fn journal(&self) -> &Journal {
+    pub fn journal(&self) -> &Journal<W> {
         &self.journal
     }
 
     /// The world as it is now.
-    pub fn world(&self) -> &World {
+    pub fn world(&self) -> &W {
         &self.world
     }
 
     /// The world, to go on with.
-    pub fn into_world(self) -> World {
+    pub fn into_world(self) -> W {
         self.world
     }
 
@@ -145,19 +145,19 @@ impl Replay {
         let mut refusal = None;
         while !edits.is_empty() {
             // Under other physics a joint may have broken sooner, say. What follows is still worth seeing.
-            match world.apply(&edits.read()?) {
+            match world.redo(edits.read()?) {
                 Err(Error::OutOfMemory) => return Err(Error::OutOfMemory),
                 outcome => refusal = refusal.or(outcome.err()),
             }
         }
         if let Some(Timing { dt, substeps }) = timing {
-            world.step(dt, substeps)?;
+            world.take_step(dt, substeps)?;
             self.position += 1;
         }
         if !journal.hashes_apply() || self.divergence.is_some() {
             return Ok(());
         }
-        let differing = Part::ALL.iter().zip(&hashes).filter(|&(&part, &hash)| world.hash_of(part) != hash);
+        let differing = Part::ALL.iter().zip(&hashes).filter(|&(&part, &hash)| hash::part(world.store(), part) != hash);
         let parts: Vec<_> = differing.map(|(&part, _)| part).collect();
         if refusal.is_some() || !parts.is_empty() {
             self.divergence = Some(Divergence { step: self.position, last_agreed: self.last_agreed, parts, refusal });

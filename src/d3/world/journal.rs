@@ -1,0 +1,56 @@
+//! How each edit is written. A tag that has been released is never changed or used again.
+
+use super::bodies_edit::{Applied, BodyEdit};
+use super::edit::Edit;
+use super::joints::JointEdit;
+use super::shapes::ShapeEdit;
+use crate::state::field::{fields, variants};
+
+fields! {
+    Applied { linear, angular, point }
+}
+
+variants! {
+    Edit {
+        0 => Settings(settings),
+        1 => CreateBody(def),
+        2 => DestroyBody(id),
+        3 => Body(id, edit),
+        4 => CreateShape(body, def),
+        5 => DestroyShape(id),
+        6 => CreateJoint(def),
+        7 => DestroyJoint(id),
+        8 => Joint(id, edit),
+        9 => Shape(id, edit),
+        13 => Clear,
+    }
+
+    BodyEdit {
+        0 => Velocity(linear, angular),
+        1 => Pose(pose),
+        2 => Target(pose, dt),
+        3 => Traits(traits),
+        4 => Mass(mass),
+        5 => Force(load),
+        6 => Impulse(load),
+        7 => ClearForces,
+        8 => Awake(awake),
+    }
+
+    ShapeEdit {
+        0 => Geometry(geometry),
+        1 => Material(material),
+        2 => Filter(filter),
+        3 => Sensor(sensor),
+        4 => HitEvents(report),
+        5 => UserData(user_data),
+        7 => Density(density),
+    }
+
+    JointEdit {
+        0 => Motor(motor),
+        1 => Limits(limits),
+        2 => CollideConnected(collide),
+        3 => UserData(user_data),
+    }
+}
