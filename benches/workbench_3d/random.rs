@@ -97,5 +97,6 @@ fn triangle(dice: &mut Dice) -> Triangle {
         corners: corners.map(|at| [at.x, at.y, at.z, Triangle::FLAT]),
         normal: (rotation * Vec3::Y).into(),
         sharp: 0,
+        material: 0,
     }
 }

@@ -26,6 +26,9 @@ pub const MAX_HULL_POINTS: usize = 1 << 20;
 /// The most triangles in a mesh. It may have three times as many vertices.
 #[cfg(feature = "d3")]
 pub const MAX_MESH_TRIANGLES: usize = 1 << 22;
+/// The most materials of a mesh.
+#[cfg(feature = "d3")]
+pub const MAX_MESH_MATERIALS: usize = 1 << 16;
 /// The most bodies that one [`QueryFilter`](crate::QueryFilter) leaves out.
 pub const MAX_EXCLUDED_BODIES: usize = 16;
 /// The shortest step, in seconds.

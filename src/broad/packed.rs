@@ -11,6 +11,7 @@ use crate::base::bits::set_bits;
 /// Enough for as many items as 32 bits can count.
 const MOST_LEVELS: usize = 8;
 
+#[derive(Clone)]
 pub(crate) struct Packed<const N: usize> {
     /// From the items up to a level of one block.
     levels: Vec<Vec<Boxes<N>>>,
@@ -23,15 +24,30 @@ fn in_blocks<const N: usize>(all: impl ExactSizeIterator<Item = Bounds<N>>) -> V
 }
 
 impl<const N: usize> Packed<N> {
-    /// The hierarchy, and for each of its items which of the `boxes` that is.
-    pub fn new(boxes: &[Bounds<N>]) -> (Self, impl Iterator<Item = usize> + use<N>) {
-        let mut points: Vec<_> = boxes.iter().zip(0..).map(|(&bounds, index)| Point::new(bounds, index)).collect();
+    /// The indices of some boxes, in the order that makes a tight hierarchy of them.
+    pub fn order(boxes: impl Iterator<Item = Bounds<N>>) -> Vec<u32> {
+        let mut points: Vec<_> = boxes.zip(0..).map(|(bounds, index)| Point::new(bounds, index)).collect();
         arrange(&mut points);
-        let mut levels = vec![in_blocks(points.iter().map(|point| boxes[point.index as usize]))];
+        points.iter().map(|point| point.index).collect()
+    }
+
+    /// The hierarchy of boxes that are in that [order](Self::order). In any other it is right, but slow.
+    pub fn in_order(boxes: impl ExactSizeIterator<Item = Bounds<N>>) -> Self {
+        let mut levels = vec![in_blocks(boxes)];
         while let Some(below) = levels.last().filter(|level| level.len() > 1) {
             levels.push(in_blocks(below.iter().map(Boxes::union)));
         }
-        (Self { levels }, points.into_iter().map(|point| point.index as usize))
+        Self { levels }
+    }
+
+    /// From the items up to a level of one block.
+    pub fn levels(&self) -> &[Vec<Boxes<N>>] {
+        &self.levels
+    }
+
+    /// The box around all the items.
+    pub fn bounds(&self) -> Bounds<N> {
+        self.levels()[self.levels.len() - 1][0].union()
     }
 
     /// Visits, in order, each item whose box overlaps `bounds`.

@@ -14,7 +14,7 @@ mod store;
 mod world;
 
 pub use def::{BodyDef, JointDef, JointKind, Material, Settings, ShapeDef};
-pub use geometry::{Aabb, Geometry, GeometryKind, MassData};
+pub use geometry::{Aabb, Geometry, GeometryKind, MassData, SurfaceMaterial};
 pub use math::{Pose, Position, Rotation, Vec3};
 pub use world::{
     Body, BodyMut, Contact, ContactPoint, Event, Hit, Joint, JointMut, Shape, ShapeMut, World, WorldBuilder,

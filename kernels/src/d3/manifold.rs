@@ -33,6 +33,9 @@ pub struct Manifold {
     /// B's centre of mass in A's frame, at the moment for which the manifold was made.
     pub offset: [f32; 3],
     /// That moment, as a share of the step. It is zero unless the shapes are apart and will meet then.
+    ///
+    /// A mesh's manifolds are all made for the start of the step. They keep their [material](Self::material) here as a
+    /// number below zero, since a field of its own would cost every contact a fourth cache line.
     pub when: f32,
     /// B's rotation in A's frame.
     pub turn: Quad,
@@ -90,6 +93,18 @@ impl Manifold {
     #[inline]
     pub fn points(&self) -> &[Quad] {
         &self.points[..POINTS.min(self.count as usize)]
+    }
+
+    /// The index of the material of the triangles that it was made with, or zero.
+    #[inline]
+    pub fn material(&self) -> u16 {
+        -self.when as u16
+    }
+
+    /// Gives a manifold with a triangle the index of its material.
+    #[inline]
+    pub fn set_material(&mut self, index: u16) {
+        self.when = 0.0 - f32::from(index);
     }
 
     /// Adds the `old` contact's forces to those of this manifold. Each goes to the nearest point, so they need no feature

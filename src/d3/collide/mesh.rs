@@ -1,12 +1,13 @@
-//! Picks the triangles of a mesh that a convex shape may touch.
+//! Picks the triangles of a mesh that a convex shape may touch, and foresees how the mesh moves.
 
 use talux_kernels::Isa;
 use talux_kernels::boxes::Bounds;
+use talux_kernels::d3::body::Foresight;
 use talux_kernels::d3::collide::{Class, Probe, Tolerances, Triangle};
 
 use crate::base::bits::set_bits;
 use crate::d3::geometry::Form;
-use crate::d3::math::{Rotation, Vec3};
+use crate::d3::math::{Position, Rotation, Vec3};
 use crate::d3::store::Space;
 
 /// Visits them in the mesh's own order.
@@ -25,8 +26,9 @@ pub(super) fn for_each_triangle<'a>(
     let (geometry, core) = (space.shapes.geometry(mesh), &space.shapes.cores[convex as usize]);
     let Form::Mesh(surface) = &geometry.form else { return };
     let (frame, pose) = (space.frame_of(mesh), space.bodies.center_pose(core.body));
-    let center = frame.to_local(pose.to_world(Vec3::from(core.center) - space.bodies.local_center(core.body)));
-    let path = frame.rotation.inverse() * Vec3::from(foresight.move_of(space.bodies.velocity(core.body).0.into()));
+    let center = pose.to_world(Vec3::from(core.center) - space.bodies.local_center(core.body));
+    let (center, path) =
+        (frame.to_local(center), frame.rotation.inverse() * foreseen_move(space, [mesh, convex], center, foresight));
     let rotation = frame.rotation.inverse() * pose.rotation * Rotation::from(core.rotation);
     let half =
         (rotation.spread(core.half.into()) + Vec3::all(core.radius)).min(Vec3::all(core.reach)) + Vec3::all(*margin);
@@ -50,4 +52,23 @@ pub(super) fn for_each_triangle<'a>(
             }
         }
     });
+}
+
+/// The move that is foreseen for a convex shape whose centre is at `center`, less that of the mesh there.
+#[inline]
+pub(super) fn foreseen_move(space: &Space<'_>, shapes: [u32; 2], center: Position, foresight: &Foresight) -> Vec3 {
+    let [mesh, convex] = shapes.map(|shape| space.shapes.body(shape));
+    let move_at = |velocity: Vec3| Vec3::from(foresight.move_of(velocity.into()));
+    let own = move_at(space.bodies.velocity(convex).0);
+    if space.bodies.rows.is_awake(mesh) { own - move_at(space.bodies.velocity_at(mesh, center)) } else { own }
+}
+
+/// For a mesh that is turning, the radius about its body's centre of mass within which it does.
+///
+/// Boxes hold only the straight move of other shapes, since one that turns into a body pushes it back out. A mesh has no
+/// inside to do that with.
+pub(crate) fn orbit(space: &Space<'_>, shape: u32) -> Option<f32> {
+    let (body, core) = (space.shapes.body(shape), &space.shapes.cores[shape as usize]);
+    (space.shapes.is_mesh(shape) && space.bodies.velocity(body).1 != Vec3::ZERO)
+        .then(|| (Vec3::from(core.center) - space.bodies.local_center(body)).length() + core.reach)
 }

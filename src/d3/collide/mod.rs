@@ -17,6 +17,7 @@ use crate::d3::geometry::Form;
 use crate::d3::math::Vec3;
 use crate::d3::store::Space;
 use crate::d3::store::shapes::MAY_ABUT;
+pub(crate) use mesh::orbit;
 
 /// A point nearer than this to the other shape, in metres, has met it.
 pub(crate) const MET: f32 = 1e-3;
@@ -26,7 +27,7 @@ const CONVEX: usize = Class::ALL.len() - 1;
 
 /// What stands in a lane that has no use for one.
 static NO_HULL: Hull = Hull::EMPTY;
-static NO_TRIANGLE: Triangle = Triangle { corners: [[0.0; 4]; 3], normal: [0.0; 3], sharp: 0 };
+static NO_TRIANGLE: Triangle = Triangle { corners: [[0.0; 4]; 3], normal: [0.0; 3], sharp: 0, material: 0 };
 
 /// Pairs of one kind.
 struct Bucket<'a> {
@@ -147,8 +148,13 @@ impl<'a, F: Done> Collider<'a, F> {
         if pairs.classes[0] == Class::Triangle {
             let patches = &mut patches[kind % CONVEX];
             for slot in set_bits(touching | *marks) {
-                if touching >> slot & 1 != 0 {
-                    patches.add(&found[slot], tolerances.margin);
+                let (triangle, found) = (pairs.triangles[slot], &mut found[slot]);
+                if touching >> slot & 1 != 0
+                    && (triangle.sharp == 0
+                        || seams::mend_triangle(space, shapes_in(slot), triangle, tolerances, found))
+                {
+                    found.manifold.set_material(triangle.material);
+                    patches.add(found, tolerances.margin);
                 }
                 if *marks >> slot & 1 != 0 {
                     done(

@@ -95,10 +95,12 @@ pub(crate) fn clear(store: &mut Store) {
     store.clock = Clock { steps: store.clock.steps, ..Clock::default() };
 }
 
-/// Refuses a mesh on a body that moves.
+/// Refuses a mesh on a dynamic body.
 pub(crate) fn check_carrier(geometry: &Geometry, kind: BodyType) -> Result<()> {
-    if geometry.kind() == GeometryKind::Mesh && kind != BodyType::Static {
-        return Err(Error::Invalid("only a static body can have a mesh; give one that moves convex shapes"));
+    if geometry.kind() == GeometryKind::Mesh && kind == BodyType::Dynamic {
+        return Err(Error::Invalid(
+            "only a static or kinematic body can have a mesh; give a dynamic one convex shapes",
+        ));
     }
     Ok(())
 }

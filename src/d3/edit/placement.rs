@@ -4,6 +4,9 @@ use crate::base::error::Result;
 use crate::base::float::max;
 use crate::broad::Place;
 use crate::broad::awake::Proxy;
+use crate::d3::collide::orbit;
+use crate::d3::geometry::Aabb;
+use crate::d3::store::shapes::MOVING_MESH;
 use crate::d3::store::{Store, space};
 use crate::def::BodyType;
 use crate::graph::caches::Change;
@@ -16,15 +19,21 @@ pub(crate) fn reserve_places(store: &mut Store, fixed: usize, moving: usize) -> 
 
 /// Puts a shape's box where its body's state, pose and velocity say.
 pub(crate) fn place_shape(store: &mut Store, shape: u32) {
-    let (body, geometry) = (store.shapes.body(shape), store.shapes.geometry(shape));
+    let (body, is_mesh) = (store.shapes.body(shape), store.shapes.is_mesh(shape));
+    store.shapes.write_flag(shape, MOVING_MESH, is_mesh && store.bodies.info[body as usize].can_move());
+    let (geometry, orbit) = (store.shapes.geometry(shape), orbit(space!(store), shape));
     let (traits, is_awake) = (&store.bodies.info[body as usize].traits, store.bodies.rows.is_awake(body));
     let ahead = space!(store).foresight(max(store.boxed_ahead, 0.0)).move_of(store.bodies.velocity(body).0.into());
+    let (bounds, size) = match orbit {
+        None => (geometry.bounds(store.bodies.pose(body)), geometry.half.length()),
+        Some(radius) => (Aabb::around(store.bodies.center_pose(body).position, radius), radius),
+    };
     // A millionth of its size covers the rounding of a large shape's corners.
-    let bounds =
-        geometry.bounds(store.bodies.pose(body)).inflated(store.settings.box_margin() + 1e-6 * geometry.half.length());
+    let bounds = bounds.inflated(store.settings.box_margin() + 1e-6 * size);
     let (swept, old) = (bounds.swept(ahead.into()).inflated(store.broad.skin), store.shapes.info[shape as usize].place);
     store.caches.note(Change::Boxes);
-    if let (Place::Awake(index), true) = (old, is_awake) {
+    // A mesh needs a new proxy, since it may have begun or ceased to turn.
+    if let (Place::Awake(index), true) = (old, is_awake && !is_mesh) {
         return store.broad.awake.set_bounds(index, swept);
     }
     store.broad.remove(old);
@@ -33,8 +42,11 @@ pub(crate) fn place_shape(store: &mut Store, shape: u32) {
     } else if traits.kind == BodyType::Static {
         Place::Static(store.broad.statics.insert(bounds, shape))
     } else if is_awake {
-        let (middle, half) = (geometry.center.into(), geometry.rotation.spread(geometry.half).into());
-        Place::Awake(store.broad.awake.insert(Proxy { shape, body, middle, half, radius: geometry.radius }, swept))
+        let (middle, half, radius) = match orbit {
+            None => (geometry.center.into(), geometry.rotation.spread(geometry.half).into(), geometry.radius),
+            Some(radius) => (store.bodies.local_center(body).into(), [0.0; 3], radius),
+        };
+        Place::Awake(store.broad.awake.insert(Proxy { shape, body, middle, half, radius }, swept))
     } else {
         Place::Sleeping(store.broad.sleepers.insert(bounds, shape))
     };

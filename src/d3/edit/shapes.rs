@@ -23,6 +23,7 @@ pub(crate) fn set_geometry(store: &mut Store, shape: u32, geometry: Geometry) ->
         }
         store.shapes.write_geometry(shape, geometry);
         store.contacts.outdate(&store.graph, shape);
+        for_each_contact(store, shape, resurface);
         recompute_mass(store, body);
         // An awake shape's box is fitted from a copy of its size, which only a new entry takes again.
         unplace_shape(store, shape);
@@ -46,12 +47,14 @@ pub(crate) fn set_material(store: &mut Store, shape: u32, material: Material) {
     }
     if (Material { density: material.density, ..old }) != material {
         wake_supported(store, shape);
-        for_each_contact(store, shape, |store, slot| {
-            let record = &mut store.contacts.records[slot as usize];
-            (record.friction, record.restitution) =
-                store.shapes.surface(store.graph.contacts.edges[slot as usize].shapes);
-            wake_contact(store, slot);
-        });
+        for_each_contact(store, shape, resurface);
+        for_each_contact(store, shape, wake_contact);
+    }
+}
+
+fn resurface(store: &mut Store, contact: u32) {
+    if store.graph.contacts.is_solved(contact) {
+        store.contacts.resurface(contact, &store.shapes, store.graph.contacts.edges[contact as usize].shapes);
     }
 }
 

@@ -45,6 +45,11 @@ impl Aabb {
         Self::new(self.min - Vec3::all(margin), self.max + Vec3::all(margin))
     }
 
+    /// The box that holds a ball.
+    pub(crate) fn around(center: Position, radius: f32) -> Self {
+        Self::new(center, center).inflated(radius)
+    }
+
     /// The box that holds it all along a move.
     pub(crate) fn swept(self, by: Vec3) -> Self {
         Self::new(self.min + by.min(Vec3::ZERO), self.max + by.max(Vec3::ZERO))

@@ -17,7 +17,9 @@ const ROUNDING: f32 = 1e-6;
 #[derive(Clone, Copy)]
 pub(crate) struct Entry {
     pub fraction: f32,
-    /// How deep the whole segment would go, along the normal there.
+    /// Out of the shape.
+    pub normal: Vec3,
+    /// How deep the whole segment would go along that.
     pub closing: f32,
 }
 
@@ -75,7 +77,7 @@ impl Geometry {
             }
             fraction += gap / closing;
             if gap < max(tolerance, ROUNDING * from.length()) {
-                return Some(Entry { fraction, closing });
+                return Some(Entry { fraction, normal, closing });
             }
         }
         None
@@ -88,7 +90,7 @@ impl Geometry {
             if gap >= 0.0 && closing <= gap {
                 return None;
             } else if gap >= 0.0 && entry.is_none_or(|entry| gap / closing > entry.fraction) {
-                entry = Some(Entry { fraction: gap / closing, closing });
+                entry = Some(Entry { fraction: gap / closing, normal, closing });
             } else if closing < 0.0 {
                 exit = min(exit, gap / closing);
             }
@@ -133,5 +135,5 @@ fn triangle_entry(triangle: &Triangle, from: Vec3, by: Vec3) -> Option<Entry> {
     let point = by * (gap / closing);
     let areas = [(a, b), (b, c), (c, a)].map(|(one, two)| normal.dot((two - one).cross(point - one)));
     let is_within = || areas.iter().all(|&area| area >= -OVERLAP * (areas[0] + areas[1] + areas[2]));
-    (0.0 <= gap && gap < closing && is_within()).then_some(Entry { fraction: gap / closing, closing })
+    (0.0 <= gap && gap < closing && is_within()).then_some(Entry { fraction: gap / closing, normal, closing })
 }

@@ -15,6 +15,7 @@ mod shape;
 pub use aabb::Aabb;
 pub use mass::MassData;
 pub(crate) use mass::{Mass, Principal};
+pub use mesh::SurfaceMaterial;
 pub(crate) use shape::{Form, check_rotation};
 pub use shape::{Geometry, GeometryKind};
 pub(crate) use {hull::Polyhedron, mesh::Mesh, precise::Precise};

@@ -57,7 +57,7 @@ pub enum GeometryKind {
     Cuboid,
     /// [`Geometry::hull`].
     Hull,
-    /// [`Geometry::mesh`].
+    /// [`Geometry::mesh`], [`Geometry::mended_mesh`] or [`Geometry::height_field`].
     Mesh,
 }
 
@@ -71,7 +71,7 @@ impl Vector for Vec3 {
 }
 
 impl Geometry {
-    fn new(form: Form, center: Vec3, half: Vec3, radius: f32) -> Self {
+    pub(super) fn new(form: Form, center: Vec3, half: Vec3, radius: f32) -> Self {
         Self { center, rotation: Rotation::IDENTITY, half, radius, form }
     }
 
@@ -138,23 +138,6 @@ impl Geometry {
         let (hull, center) = Polyhedron::new(points.into_iter().map(Into::into))?;
         let half = hull.vertices().fold(Vec3::ZERO, |half, vertex| half.max(vertex.abs()));
         Ok(Self::new(Form::Hull(Arc::new(hull)), center, half, 0.0))
-    }
-
-    /// A surface of triangles, each of three indices into `vertices`. Only a static body can have one.
-    ///
-    /// A triangle is solid on the side from which it runs counter-clockwise, and lets bodies through from the other. Nothing
-    /// catches on an edge where two triangles meet, whether they share its vertices or only their coordinates.
-    ///
-    /// # Errors
-    /// If a triangle has no area or names a vertex that is not there, or if there are none or more than
-    /// [`MAX_MESH_TRIANGLES`](crate::limits::MAX_MESH_TRIANGLES).
-    pub fn mesh(
-        vertices: impl IntoIterator<Item: Into<Vec3>>,
-        triangles: impl IntoIterator<Item = [u32; 3]>,
-    ) -> Result<Self> {
-        let _mode = FloatMode::standard();
-        let (mesh, center, half) = Mesh::new(vertices.into_iter().map(Into::into), triangles.into_iter())?;
-        Ok(Self::new(Form::Mesh(Arc::new(mesh)), center, half, 0.0))
     }
 
     /// The same, grown outwards by `radius`, which rounds its edges and corners. A mesh cannot be rounded.

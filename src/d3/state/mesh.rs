@@ -1,9 +1,15 @@
-//! Meshes.
+//! Meshes. One is saved as it was built, since its triangles' order and their edges' bends reach results.
 
-use crate::d3::geometry::Mesh;
-use crate::d3::math::Vec3;
-use crate::state::field::{Field, Reader, Sink};
+use talux_kernels::d3::collide::Triangle;
+
+use crate::d3::geometry::{Mesh, SurfaceMaterial};
+use crate::state::field::{Field, Reader, Sink, fields};
 use crate::state::shared::Shared;
+
+fields! {
+    Triangle { corners, normal, sharp, material }
+    SurfaceMaterial { friction, restitution }
+}
 
 impl Shared for Mesh {
     fn fingerprint(&self) -> u64 {
@@ -13,13 +19,15 @@ impl Shared for Mesh {
 
 impl Field for Mesh {
     fn write(&self, sink: &mut impl Sink) {
-        let corners = self.triangles().iter().flat_map(|triangle| triangle.corners.map(Vec3::of));
-        corners.collect::<Vec<_>>().write(sink);
+        let Self { sources, source_count, materials, blocks: _, index: _, fingerprint: _ } = self;
+        sink.list(self.triangles());
+        sink.field("sources", sources);
+        sink.field("source_count", source_count);
+        sink.field("materials", materials);
     }
 
     fn read(reader: &mut Reader<'_>) -> Option<Self> {
-        let corners: Vec<Vec3> = reader.field()?;
-        let triangles = (0..corners.len() as u32 / 3).map(|triangle| [0, 1, 2].map(|corner| 3 * triangle + corner));
-        reader.accept(Self::new(corners.into_iter(), triangles)).map(|(mesh, ..)| mesh)
+        let mesh = Self::restore(reader.field()?, reader.field()?, reader.field()?, reader.field()?);
+        reader.accept(mesh)
     }
 }

@@ -13,7 +13,7 @@ use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::d3::collide::Collider;
 use crate::d3::math::Vec3;
-use crate::d3::store::contacts::{Contacts, FURTHER, replace_manifolds};
+use crate::d3::store::contacts::{Contacts, FURTHER, replace_manifolds, resurface};
 use crate::d3::store::{Store, space};
 use crate::graph::pair_set::key;
 use crate::schedule::{Schedules, share};
@@ -82,6 +82,9 @@ pub(super) fn find(
                     // SAFETY: the contact is in this worker's share, and no earlier borrow of it is still held.
                     let (first, further) = unsafe { patches(&records, slot) };
                     replace_manifolds(first, further, manifolds);
+                    if !further.is_empty() && !space.shapes.materials(shapes[0]).is_empty() {
+                        resurface(first, further, space.shapes, shapes);
+                    }
                 }
             }
         });
@@ -127,18 +130,13 @@ pub(super) fn make_manifolds(begun: &[u32], store: &mut Store, step: &mut Contex
             Collider::new(space, isa, space.foresight(dt), |slot, shapes, manifolds: Option<&[Manifold]>| {
                 debug_assert!(manifolds.is_some(), "a pair that touched a moment ago still does");
                 // SAFETY: a contact begins once, so it is in the share of this worker alone.
-                let ((first, further), (friction, restitution)) =
-                    (unsafe { patches(&records, slot) }, space.shapes.surface(shapes));
-                *first = Contact {
-                    bodies: shapes.map(|shape| space.shapes.body(shape)),
-                    friction,
-                    restitution,
-                    ..Contact::default()
-                };
-                std::iter::once(first)
-                    .chain(further)
+                let (first, further) = unsafe { patches(&records, slot) };
+                *first = Contact { bodies: shapes.map(|shape| space.shapes.body(shape)), ..Contact::default() };
+                std::iter::once(&mut *first)
+                    .chain(&mut *further)
                     .zip(manifolds.unwrap_or_default())
                     .for_each(|(patch, new)| patch.manifold = *new);
+                resurface(first, further, space.shapes, shapes);
             });
         for &slot in &begun[blocks.start * BLOCK..begun.len().min(blocks.end * BLOCK)] {
             collider.push(slot, space.graph.contacts.edges[slot as usize].shapes, |_| false);

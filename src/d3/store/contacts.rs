@@ -3,6 +3,7 @@
 use talux_kernels::d3::manifold::{Contact, Forces, Manifold, PATCHES};
 
 use super::bodies::Bodies;
+use super::shapes::Shapes;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::mirror::mirror;
@@ -13,6 +14,8 @@ use crate::graph::Graph;
 pub(crate) const FURTHER: usize = PATCHES - 1;
 /// Forces carry over between manifolds whose normals have a greater cosine than this.
 const SAME_SIDE: f32 = 0.7;
+/// Being of the same material adds this to that cosine, which tells apart the manifolds of a level floor.
+const SAME_MATERIAL: f32 = 1e-3;
 
 /// What a hit event has beside its shapes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,6 +85,12 @@ impl Contacts {
         std::iter::once(&self.records[slot as usize]).chain(further.take_while(|patch| patch.manifold.count > 0.0))
     }
 
+    /// Brings a contact's friction and restitution into line with the materials of its `pair` of shapes.
+    pub fn resurface(&mut self, slot: u32, shapes: &Shapes, pair: [u32; 2]) {
+        let further = &mut self.further[self.starts[slot as usize] as usize..][..FURTHER];
+        resurface(&mut self.records[slot as usize], further, shapes, pair);
+    }
+
     /// Makes the next step collide a shape's contacts afresh.
     pub fn outdate(&mut self, graph: &Graph, shape: u32) {
         graph.contacts_of_shape(shape).for_each(|(slot, _)| self.records[slot as usize].manifold.reach = f32::INFINITY);
@@ -102,20 +111,37 @@ impl Contacts {
     }
 }
 
-/// Gives a contact new manifolds. Each old one's forces go to the new one that faces most nearly its way.
+/// Gives each manifold of a contact the friction and the restitution of its material.
+#[inline]
+pub(crate) fn resurface(first: &mut Contact, further: &mut [Contact], shapes: &Shapes, pair: [u32; 2]) {
+    for patch in std::iter::once(first).chain(further.iter_mut().take_while(|patch| patch.manifold.count > 0.0)) {
+        (patch.friction, patch.restitution) = shapes.surface(pair, patch.manifold.material());
+    }
+}
+
+/// Gives a contact new manifolds, all with the first one's surface. Each old one's forces go to the new one that faces most
+/// nearly its way.
 #[inline]
 pub(crate) fn replace_manifolds(first: &mut Contact, further: &mut [Contact], new: &[Manifold]) {
     let mut forces = [Forces::default(); PATCHES];
     for old in std::iter::once(&*first).chain(further.iter().take_while(|patch| patch.manifold.count > 0.0)) {
-        let facing = new.iter().map(|manifold| Vec3::from(manifold.normal).dot(old.manifold.normal.into())).enumerate();
-        if let (heir, SAME_SIDE..) = facing.fold((0, 0.0), |best, it| if it.1 > best.1 { it } else { best }) {
+        let likeness = |manifold: &Manifold| {
+            let bonus = if manifold.material() == old.manifold.material() { SAME_MATERIAL } else { 0.0 };
+            Vec3::from(manifold.normal).dot(old.manifold.normal.into()) + bonus
+        };
+        if let (heir, SAME_SIDE..) =
+            new.iter().map(likeness).enumerate().fold((0, 0.0), |best, it| if it.1 > best.1 { it } else { best })
+        {
             new[heir].take_forces(old, &mut forces[heir]);
         }
     }
     (first.manifold, first.forces) = (new[0], forces[0]);
     for (index, patch) in (1..).zip(further) {
         match new.get(index) {
-            Some(&manifold) => (patch.manifold, patch.forces) = (manifold, forces[index]),
+            Some(&manifold) => {
+                (patch.manifold, patch.forces) = (manifold, forces[index]);
+                (patch.friction, patch.restitution) = (first.friction, first.restitution);
+            }
             None if patch.manifold.count > 0.0 => *patch = Contact::default(),
             None => break,
         }

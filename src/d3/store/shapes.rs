@@ -11,7 +11,7 @@ use crate::base::mirror::mirror;
 use crate::base::slots::Slots;
 use crate::broad::Place;
 use crate::d3::def::Material;
-use crate::d3::geometry::Geometry;
+use crate::d3::geometry::{Geometry, SurfaceMaterial};
 use crate::def::Filter;
 use crate::graph::contacts::orient;
 
@@ -24,6 +24,8 @@ pub(crate) const HIT_EVENTS: u32 = 2;
 pub(crate) const MAY_ABUT: u32 = 4;
 /// It reports overlaps, and pushes nothing.
 pub(crate) const SENSOR: u32 = 8;
+/// It is a mesh on a kinematic body that is enabled.
+pub(crate) const MOVING_MESH: u32 = 16;
 
 /// What a step seldom reads.
 #[derive(Clone, Copy)]
@@ -46,6 +48,8 @@ pub(crate) struct Shapes {
     pub fixed: usize,
     /// How many are meshes.
     pub meshes: usize,
+    /// How many of those are [moving](MOVING_MESH).
+    pub moving_meshes: usize,
     /// How many report hits.
     pub listening: usize,
     /// How many are sensors.
@@ -54,7 +58,7 @@ pub(crate) struct Shapes {
 
 mirror!(Shapes {
     parts: slots, cores, masks, info, geometries;
-    values: fixed, meshes, listening, sensors;
+    values: fixed, meshes, moving_meshes, listening, sensors;
 });
 
 impl Shapes {
@@ -68,6 +72,7 @@ impl Shapes {
             geometries: Vec::new_in(memory.clone()),
             fixed: 0,
             meshes: 0,
+            moving_meshes: 0,
             listening: 0,
             sensors: 0,
         }
@@ -102,6 +107,7 @@ impl Shapes {
         match flag {
             HIT_EVENTS => self.listening = self.listening.wrapping_add_signed(change),
             SENSOR => self.sensors = self.sensors.wrapping_add_signed(change),
+            MOVING_MESH => self.moving_meshes = self.moving_meshes.wrapping_add_signed(change),
             _ => {}
         }
         let flags = &mut self.cores[slot as usize].flags;
@@ -148,6 +154,7 @@ impl Shapes {
     pub fn release(&mut self, slot: u32) {
         self.write_flag(slot, HIT_EVENTS, false);
         self.write_flag(slot, SENSOR, false);
+        self.write_flag(slot, MOVING_MESH, false);
         self.meshes -= usize::from(self.is_mesh(slot));
         (self.cores[slot as usize], self.geometries[slot as usize]) = Default::default();
         self.slots.release(slot);
@@ -166,10 +173,20 @@ impl Shapes {
         orient(pair, |slot| (self.has(slot, DYNAMIC), reach(slot)))
     }
 
-    /// The friction and the restitution between two shapes.
+    /// The friction and the restitution between A and B, where A has this index of a `material` if it has several.
     #[inline]
-    pub fn surface(&self, [a, b]: [u32; 2]) -> (f32, f32) {
+    pub fn surface(&self, [a, b]: [u32; 2], material: u16) -> (f32, f32) {
         let (one, other) = (&self.info[a as usize].material, &self.info[b as usize].material);
-        ((one.friction * other.friction).sqrt(), max(one.restitution, other.restitution))
+        let (friction, restitution) = match self.materials(a).get(usize::from(material)) {
+            Some(own) => (own.friction, own.restitution),
+            None => (one.friction, one.restitution),
+        };
+        ((friction * other.friction).sqrt(), max(restitution, other.restitution))
+    }
+
+    /// Those of a mesh that has several.
+    #[inline]
+    pub fn materials(&self, slot: u32) -> &[SurfaceMaterial] {
+        if self.is_mesh(slot) { self.geometry(slot).materials() } else { &[] }
     }
 }

@@ -25,6 +25,8 @@ pub struct ContactPoint {
     pub separation: f32,
     /// The force along the normal in the last substep, in newtons.
     pub normal_force: f32,
+    /// The index of the first shape's material there, if it is a mesh that [has several](crate::d3::Geometry::with_materials).
+    pub material: Option<u16>,
 }
 
 impl<'a> Contact<'a> {
@@ -51,12 +53,24 @@ impl<'a> Contact<'a> {
     /// Up to four points, or with a mesh, up to four for each of four normals.
     pub fn points(&self) -> impl Iterator<Item = ContactPoint> + use<'a> {
         let points = self.store.contacts.points(self.slot, &self.store.bodies);
-        points.map(|(position, normal, separation, normal_force)| ContactPoint {
+        let mesh = self.store.graph.contacts.edges[self.slot as usize].shapes[0];
+        let known = self.store.shapes.materials(mesh).len();
+        let materials = self.store.contacts.patches(self.slot).flat_map(move |patch| {
+            let material = Some(patch.manifold.material()).filter(|&index| usize::from(index) < known);
+            std::iter::repeat_n(material, patch.manifold.points().len())
+        });
+        points.zip(materials).map(|((position, normal, separation, normal_force), material)| ContactPoint {
             position,
             normal,
             separation,
             normal_force,
+            material,
         })
+    }
+
+    /// The index of the first shape's [material](ContactPoint::material) at the deepest point.
+    pub fn material(&self) -> Option<u16> {
+        self.points().min_by(|a, b| a.separation.total_cmp(&b.separation))?.material
     }
 
     /// The whole impulse on the second shape along the [normal](Self::normal), in the last step that solved it, in N·s.

@@ -113,7 +113,7 @@ fn a_fault_is_refused_with_its_place_and_its_cause() {
         ("[[0, 1, 2]]", "[[0, 1, -2]]", "line 5: bodies[0].shapes[0].triangles[0][2]", "a whole number"),
         ("[[0, 1, 2]]", "[]", "bodies[0].shapes[0].triangles", "number of triangles"),
         ("[0, 0, 9]", "[0, 0, 9e9]", "bodies[0].shapes[0].vertices", "must be from"),
-        ("static", "kinematic", "bodies[0].shapes[0] (body \"ground\")", "only a static body"),
+        ("static", "dynamic", "bodies[0].shapes[0] (body \"ground\")", "only a static or kinematic body"),
         ("\"density\": 3", "\"density\": -3", "bodies[1].shapes[0].density", "must be from"),
         ("\"radius\": 0.25", "\"radius\": 0", "bodies[3].shapes[0].radius", "must be from"),
         ("[0, 0, 2]]", "[0, 1, 2]]", "bodies[3].mass_data", "symmetric"),

@@ -88,7 +88,9 @@ pub struct Triangle {
     /// Of unit length.
     pub normal: [f32; 3],
     /// A bit for each corner at which the mesh has a rim or a sharp ridge.
-    pub sharp: u32,
+    pub sharp: u16,
+    /// The index of its material.
+    pub material: u16,
 }
 
 impl Triangle {

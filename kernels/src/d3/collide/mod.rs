@@ -20,10 +20,10 @@ mod triangle;
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
-use super::body::{Foresight, Poses, gather_linear};
+use super::body::{Foresight, Poses, gather_linear, gather_twist};
 use super::fit::corners;
 use super::manifold::{Manifold, POINTS};
-use super::math::{Quat, Vec3, settle};
+use super::math::{Quat, Twist, Vec3, settle};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, Quad, live_parts};
 use crate::view::{View, store_quads};
@@ -90,8 +90,14 @@ kernel! {
     pub fn collide_3d<L>(bodies: &'a Poses<'a>, cores: View<'a, Core>, pairs: &'a Pairs<'a>, tolerances: Tolerances, found: &'a mut [Found; BLOCK]) -> u32 {
         let (rows, mut touching) = (&pairs.rows, 0);
         for at in live_parts::<L>(pairs.len) {
-            let sides = [Side::<L>::gather(bodies, cores, (&pairs.shapes[0], &rows[0]), tolerances, at), Side::gather(bodies, cores, (&pairs.shapes[1], &rows[1]), tolerances, at)];
-            touching |= collide(&sides, bodies.offsets(rows, at), pairs, tolerances, found, at).bits() << at;
+            let mut sides = [Side::<L>::gather(bodies, cores, (&pairs.shapes[0], &rows[0]), tolerances, at), Side::gather(bodies, cores, (&pairs.shapes[1], &rows[1]), tolerances, at)];
+            let between = bodies.offsets(rows, at);
+            if pairs.classes[0] == Class::Triangle {
+                // A mesh has no inside to push a shape back out of, so even its turn is foreseen.
+                let Twist { linear, angular } = gather_twist(bodies.velocities, &rows[0], at);
+                sides[0].ahead = tolerances.foresight.of(linear + angular.cross(between + sides[1].arm)).0;
+            }
+            touching |= collide(&sides, between, pairs, tolerances, found, at).bits() << at;
         }
         touching & ((1 << pairs.len) - 1)
     }

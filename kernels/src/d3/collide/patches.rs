@@ -1,4 +1,4 @@
-//! Merges what a shape touches of a mesh's triangles into a few manifolds, one for each normal.
+//! Merges what a shape touches of a mesh's triangles into a few manifolds, one for each normal and material.
 
 use arrayvec::ArrayVec;
 
@@ -27,45 +27,75 @@ struct Patch {
     is_merged: bool,
 }
 
+impl Patch {
+    #[inline]
+    fn start(&mut self, points: &[Candidate<f32>]) {
+        self.points.clear();
+        self.points.extend(points.iter().copied());
+        self.is_merged = false;
+    }
+}
+
+#[inline]
+fn are_alike(one: &Manifold, other: &Manifold) -> bool {
+    Vec3::from(one.normal).dot(other.normal.into()) > ALIKE
+}
+
 impl Patches {
-    /// Adds what was found of one triangle. If there is no room for its normal, the shallowest patch gives way.
+    /// Adds what was found of one triangle.
     pub fn add(&mut self, Found { manifold, places }: &Found, margin: f32) {
-        let is_alike = |other: &Manifold| Vec3::from(manifold.normal).dot(other.normal.into()) > ALIKE;
-        let index = if let Some(index) = self.manifolds.iter().position(is_alike) {
-            let (deepest, reach) = (&mut self.manifolds[index], manifold.reach);
-            *deepest = Manifold {
-                reach: reach.max(deepest.reach),
-                ..if manifold.separation < deepest.separation { *manifold } else { *deepest }
-            };
-            self.patches[index].is_merged = true;
-            index
+        let points = places.map(|[x, y, z, gap]| Candidate { at: Vec3::new(x, y, z), gap });
+        let points = &points[..manifold.points().len()];
+        let is_same = |other: &Manifold| are_alike(manifold, other) && manifold.material() == other.material();
+        if let Some(index) = self.manifolds.iter().position(is_same) {
+            self.merge(index, manifold, points, margin);
+        } else if self.manifolds.try_push(*manifold).is_ok() {
+            self.patches[self.manifolds.len() - 1].start(points);
         } else {
-            let Some(index) = self.make_room(manifold) else { return };
-            self.patches[index].points.clear();
-            self.patches[index].is_merged = false;
-            index
-        };
-        let points = &mut self.patches[index].points;
-        if points.remaining_capacity() < POINTS {
-            let (kept, count) = choose(points, &self.manifolds[index], margin);
-            points.clear();
-            points.extend(kept.into_iter().take(count as usize));
+            self.crowd_in(manifold, points, margin);
         }
-        points.extend(
-            places[..manifold.points().len()].iter().map(|&[x, y, z, gap]| Candidate { at: Vec3::new(x, y, z), gap }),
-        );
     }
 
-    fn make_room(&mut self, manifold: &Manifold) -> Option<usize> {
-        if self.manifolds.try_push(*manifold).is_ok() {
-            return Some(self.manifolds.len() - 1);
+    #[inline]
+    fn merge(&mut self, index: usize, manifold: &Manifold, points: &[Candidate<f32>], margin: f32) {
+        let (deepest, patch) = (&mut self.manifolds[index], &mut self.patches[index]);
+        let reach = manifold.reach.max(deepest.reach);
+        if manifold.separation < deepest.separation {
+            *deepest = *manifold;
         }
-        let (index, shallowest) =
-            self.manifolds.iter_mut().enumerate().max_by(|a, b| a.1.separation.total_cmp(&b.1.separation))?;
-        (manifold.separation < shallowest.separation).then(|| {
-            *shallowest = *manifold;
-            index
-        })
+        (deepest.reach, patch.is_merged) = (reach, true);
+        if patch.points.remaining_capacity() < POINTS {
+            let (kept, count) = choose(&mut patch.points, deepest, margin);
+            patch.points.clear();
+            patch.points.extend(kept.into_iter().take(count as usize));
+        }
+        patch.points.extend(points.iter().copied());
+    }
+
+    /// Adds a triangle when all the patches are taken. Support matters more than friction, so materials are the first to
+    /// be given up. If there is still no room for its normal, the shallowest patch gives way.
+    #[cold]
+    fn crowd_in(&mut self, manifold: &Manifold, points: &[Candidate<f32>], margin: f32) {
+        if let Some(index) = self.manifolds.iter().position(|other| are_alike(manifold, other)) {
+            return self.merge(index, manifold, points, margin);
+        }
+        let mut pairs = (1..PATCHES).flat_map(|later| (0..later).map(move |earlier| (earlier, later)));
+        let index = match pairs.find(|&(one, other)| are_alike(&self.manifolds[one], &self.manifolds[other])) {
+            Some((heir, index)) => {
+                let given_up = self.manifolds[index];
+                let (kept, count) = choose(&mut self.patches[index].points, &given_up, margin);
+                self.merge(heir, &given_up, &kept[..count as usize], margin);
+                index
+            }
+            None => {
+                let separation = |index: usize| self.manifolds[index].separation;
+                let shallowest = (0..PATCHES).max_by(|&a, &b| separation(a).total_cmp(&separation(b)));
+                let Some(index) = shallowest.filter(|&index| manifold.separation < separation(index)) else { return };
+                index
+            }
+        };
+        self.manifolds[index] = *manifold;
+        self.patches[index].start(points);
     }
 
     /// The manifolds. The first forbids reuse if any does.

@@ -43,9 +43,9 @@ kernel! {
             let rows = batch.blocks[index].rows;
             for at in live_parts::<L>(batch.len - index * BLOCK) {
                 let mut ends = Ends::<L>::gather(bodies, params, &rows, batch.sharing, at);
-                let [.., friction, restitution] = contacts.gather::<L>(ids, at);
                 for layer in 0..batch.patches::<L>(index, at) {
                     let (column, ids) = if layer == 0 { (contacts, *ids) } else { (records.further.read(), records.further_ids(ids, layer)) };
+                    let [.., friction, restitution] = column.gather::<L>(&ids, at);
                     let patch = batch.patch::<L>(index, layer, at);
                     patch.friction = friction;
                     ends.prepare(patch, column, &ids);
