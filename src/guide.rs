@@ -5,6 +5,10 @@
 mod queries {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/3d-queries.md")]
+mod queries_3d {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/water.md")]
 mod water {}
 

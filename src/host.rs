@@ -2,10 +2,10 @@
 
 use std::alloc::GlobalAlloc;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use talux_kernels::{Backend, Isa};
-use talux_scheduler::{Crew, Executor, Pool};
+use talux_scheduler::{Crew, Executor, FloatMode, Pool, Stage};
 
 use crate::base::buffer::Memory;
 use crate::base::error::{Error, Result, check};
@@ -17,6 +17,8 @@ use crate::step::Context;
 /// A step with less to share than this many grains, each about a third of a microsecond, is quicker alone than the
 /// waking of its helpers.
 const WORTH_WAKING: usize = 200;
+/// The queries that a worker takes at a time: tens of microseconds of work, beside which taking them costs nothing.
+const QUERIES_PER_BLOCK: usize = 64;
 
 pub(crate) struct Host {
     pub isa: Isa,
@@ -51,6 +53,30 @@ impl Host {
         step: impl FnOnce(&mut Context<'_, '_>) -> Result<()> + Send,
     ) -> Result<()> {
         self.crew.run(self.threads.executor(), |team| step(&mut Context { isa: self.isa, team, dt, substeps, frozen }))
+    }
+
+    /// Has the workers `answer` each query into the place of the same index.
+    pub fn answer_all<Q: Sync, A: Send>(
+        &self,
+        queries: &[Q],
+        places: &mut [A],
+        answer: impl Fn(&Q, &mut A) + Sync,
+    ) -> Result<()> {
+        let stage = Stage { blocks: queries.len().div_ceil(QUERIES_PER_BLOCK), grain: 1 };
+        let executor = self.threads.executor().filter(|_| stage.is_shareable());
+        // The blocks are alike, so a worker takes the next one whichever number it was given.
+        let blocks = Mutex::new(queries.chunks(QUERIES_PER_BLOCK).zip(places.chunks_mut(QUERIES_PER_BLOCK)));
+        let next = || blocks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let _mode = FloatMode::standard();
+        // A crew of its own, because several threads may be asking at once.
+        Crew::new(self.crew.workers())?.run(executor, |team| {
+            team.for_each(stage, |numbers, _| {
+                for (queries, places) in numbers.filter_map(|_| next()) {
+                    queries.iter().zip(places).for_each(|(query, place)| answer(query, place));
+                }
+            });
+        });
+        Ok(())
     }
 
     /// Formats a world for debugging.

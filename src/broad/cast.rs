@@ -8,6 +8,7 @@ use super::awake::Awake;
 use super::{Broad, Region};
 use crate::base::bits::set_bits;
 use crate::base::float::min;
+use crate::def::QueryFilter;
 
 /// The share by which a slab is entered early and left late. It is well above the rounding of a slab test, so which of
 /// two nearly equal hits wins does not depend on the order in which they are met.
@@ -22,6 +23,13 @@ pub(crate) const STOP: f32 = -1.0;
 pub(crate) struct Among {
     pub fixed: bool,
     pub moving: bool,
+}
+
+impl From<&QueryFilter> for Among {
+    #[inline]
+    fn from(filter: &QueryFilter) -> Self {
+        Self { fixed: filter.fixed, moving: filter.kinematic || filter.dynamic }
+    }
 }
 
 impl<const N: usize> Broad<N> {

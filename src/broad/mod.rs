@@ -5,6 +5,8 @@
 
 pub(crate) mod awake;
 pub(crate) mod cast;
+#[cfg(feature = "d3")]
+mod nearest;
 mod order;
 #[cfg(feature = "d3")]
 pub(crate) mod packed;

@@ -2,14 +2,12 @@
 //!
 //! The boxes are put in k-d order, and box `i` of a level is the union of block `i` of the level below.
 
-use talux_kernels::BLOCK;
 use talux_kernels::boxes::{Bounds, Boxes};
+use talux_kernels::d3::nearest::{Gauge, MOST_LEVELS};
+use talux_kernels::{BLOCK, Isa};
 
 use super::order::{Point, arrange};
 use crate::base::bits::set_bits;
-
-/// Enough for as many items as 32 bits can count.
-const MOST_LEVELS: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Packed<const N: usize> {
@@ -73,5 +71,15 @@ impl<const N: usize> Packed<N> {
             path[above].1 = waiting & (waiting - 1);
             (level, block) = (above - 1, parent * BLOCK + waiting.trailing_zeros() as usize);
         }
+    }
+}
+
+impl Packed<3> {
+    /// Visits items as [`Isa::nearest_first`] does.
+    #[inline]
+    pub fn nearest_first(&self, isa: Isa, gauge: &Gauge, limit: f32, visit: &mut dyn FnMut(usize, f32) -> f32) {
+        let mut levels: [&[Boxes<3>]; MOST_LEVELS] = [&[]; _];
+        levels.iter_mut().zip(&self.levels).for_each(|(place, level)| *place = level);
+        isa.nearest_first(&levels[..self.levels.len()], gauge, limit, visit);
     }
 }

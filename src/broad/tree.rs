@@ -6,6 +6,8 @@
 //! depth, and an edit is a search by integer and a few moves, with no heuristic to degrade.
 
 mod key;
+#[cfg(feature = "d3")]
+mod nearest;
 mod node;
 mod search;
 #[cfg(test)]

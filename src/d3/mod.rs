@@ -8,18 +8,23 @@ mod def;
 mod edit;
 mod geometry;
 mod math;
+mod query;
 mod state;
 mod step;
 mod store;
 mod world;
 
 pub use def::{BodyDef, JointDef, JointKind, Material, Settings, ShapeDef};
+pub use def::{Ray, Sweep};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, SurfaceMaterial};
 pub use math::{Pose, Position, Rotation, Vec3};
 pub use world::{
     Body, BodyMut, Contact, ContactPoint, Event, Hit, Joint, JointMut, Shape, ShapeMut, World, WorldBuilder,
 };
+pub use world::{CastHit, ClosestPoint};
 pub use world::{Checkpoint, CheckpointRing, Journal, Replay};
 
+#[doc(no_inline)]
+pub use crate::QueryFilter;
 #[doc(no_inline)]
 pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId};

@@ -3,6 +3,7 @@
 mod body_traits;
 mod filter;
 mod motor;
+mod query_filter;
 mod settings;
 mod spring;
 
@@ -13,6 +14,7 @@ use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
 pub(crate) use body_traits::{trait_getters, trait_setters};
 pub use filter::Filter;
 pub use motor::Motor;
+pub use query_filter::QueryFilter;
 pub use settings::Settings;
 pub use spring::Spring;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each may import only those before it.
-const LAYERS: [&str; 31] = [
+const LAYERS: &[&str] = &[
     "base",
     "def",
     "broad",
@@ -32,6 +32,7 @@ const LAYERS: [&str; 31] = [
     "d3::def",
     "d3::store",
     "d3::collide",
+    "d3::query",
     "d3::edit",
     "d3::state",
     "d3::step",

@@ -13,6 +13,7 @@ mod ledger;
 mod lifecycle;
 mod mechanics;
 mod memory;
+mod queries;
 mod rig;
 mod same_bits;
 mod sensors;

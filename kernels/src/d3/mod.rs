@@ -18,4 +18,5 @@ pub mod joint;
 mod lanewise;
 pub mod manifold;
 mod math;
+pub mod nearest;
 mod pair;

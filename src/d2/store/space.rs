@@ -107,7 +107,7 @@ impl Space<'_> {
     /// Visits, in no fixed order, the shapes that pass `filter` and might overlap `bounds`.
     #[inline]
     pub fn shapes_within(&self, bounds: Aabb, filter: &QueryFilter, mut visit: impl FnMut(u32)) {
-        self.broad.within(among(filter), bounds, |shape| {
+        self.broad.within(Among::from(filter), bounds, |shape| {
             if self.passes(shape, filter) {
                 visit(shape);
             }
@@ -117,12 +117,9 @@ impl Space<'_> {
     /// Like [`Broad::along`](crate::broad::Broad::along), for the shapes that pass `filter`.
     #[inline]
     pub fn shapes_along(&self, start: Aabb, by: Vec2, filter: &QueryFilter, mut visit: impl FnMut(u32) -> f32) {
-        self.broad.along(
-            among(filter),
-            start,
-            by.into(),
-            |shape| if self.passes(shape, filter) { visit(shape) } else { 1.0 },
-        );
+        self.broad.along(Among::from(filter), start, by.into(), |shape| {
+            if self.passes(shape, filter) { visit(shape) } else { 1.0 }
+        });
     }
 
     /// Where a ray meets a shape.
@@ -159,26 +156,14 @@ impl Space<'_> {
         (point - pose.to_world(geometry.center())).dot(pose.rotation * geometry.normals()[0]) >= 0.0
     }
 
-    /// Applies what [`among`] has not. The default filter reads only the shape's core, which the exact test needs anyway.
     #[inline]
     fn passes(&self, shape: u32, filter: &QueryFilter) -> bool {
         let (shapes, body) = (&self.shapes, self.shapes.body(shape));
-        let role = if shapes.has(shape, flags::SENSOR) { filter.sensors } else { filter.solids };
-        let kind = if shapes.has(shape, flags::DYNAMIC) {
-            filter.dynamic
-        } else {
-            filter.kinematic || matches!(shapes.info[shape as usize].place, Place::Static(_))
-        };
-        let bits = if filter.mutual {
-            filter.filter.accepts(&shapes.filter(shape))
-        } else {
-            filter.filter.mask == u64::MAX || shapes.masks[shape as usize][0] & filter.filter.mask != 0
-        };
-        role && kind && bits && !filter.excluded().iter().any(|&id| id.slot() == body && id == self.bodies.id(body))
+        filter.finds(
+            [shapes.has(shape, SENSOR), shapes.has(shape, DYNAMIC)],
+            || matches!(shapes.info[shape as usize].place, Place::Static(_)),
+            || shapes.filter(shape),
+            |&id| id.slot() == body && id == self.bodies.id(body),
+        )
     }
-}
-
-#[inline]
-fn among(filter: &QueryFilter) -> Among {
-    Among { fixed: filter.fixed, moving: filter.kinematic || filter.dynamic }
 }

@@ -4,9 +4,8 @@
 //! by a total order.
 
 use std::cmp::Ordering;
-use std::sync::{Mutex, PoisonError};
 
-use talux_scheduler::{Crew, FloatMode, Stage};
+use talux_scheduler::FloatMode;
 
 use super::{Shape, World};
 use crate::base::error::{Error, Result};
@@ -18,9 +17,6 @@ use crate::d2::geometry::distance::{overlap, separation};
 use crate::d2::geometry::{Aabb, Geometry};
 use crate::d2::math::{Pose, Position, Vec2};
 use crate::d2::store::Store;
-
-/// The rays that a worker takes at a time: tens of microseconds of work, beside which taking them costs nothing.
-const RAYS_PER_BLOCK: usize = 64;
 
 /// Where a ray or a moving shape meets a shape of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,21 +153,8 @@ impl World {
         }
         rays.iter().try_for_each(Ray::check)?;
         filter.check()?;
-        let (store, stage) = (&self.store, Stage { blocks: rays.len().div_ceil(RAYS_PER_BLOCK), grain: 1 });
-        let executor = self.host.threads.executor().filter(|_| stage.is_shareable());
-        // The blocks are alike, so a worker takes the next one whichever number it was given.
-        let blocks = Mutex::new(rays.chunks(RAYS_PER_BLOCK).zip(hits.chunks_mut(RAYS_PER_BLOCK)));
-        let next = || blocks.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let _mode = FloatMode::standard();
-        // A crew of its own, because several threads may be casting batches at once.
-        Crew::new(self.workers())?.run(executor, |team| {
-            team.for_each(stage, |numbers, _| {
-                for (rays, hits) in numbers.filter_map(|_| next()) {
-                    rays.iter().zip(hits).for_each(|(&ray, hit)| *hit = ray_cast(ray).closest(store, &filter));
-                }
-            });
-        });
-        Ok(())
+        let store = &self.store;
+        self.host.answer_all(rays, hits, |&ray, hit| *hit = ray_cast(ray).closest(store, &filter))
     }
 
     /// The first shape in the way of `geometry`, whose frame starts at `start` and moves without turning. Ties and

@@ -2,12 +2,15 @@
 
 mod body;
 mod joint;
+mod query;
 mod shape;
 
 pub use body::BodyDef;
 pub(crate) use body::BodyTraits;
 pub use joint::{JointDef, JointKind};
 pub(crate) use joint::{Placing, check_limits};
+pub(crate) use query::check_region;
+pub use query::{Ray, Sweep};
 pub use shape::{Material, ShapeDef};
 
 use crate::base::error::{Result, check};

@@ -2,11 +2,13 @@
 
 mod bodies;
 mod bodies_edit;
+mod casts;
 mod contacts;
 mod edit;
 mod events;
 mod joints;
 mod journal;
+mod overlaps;
 mod saving;
 mod shapes;
 
@@ -24,10 +26,12 @@ use crate::host::{Choices, Host, builder_methods, check_step, host_methods};
 use crate::saving::journal::{Recorder, record_jump, record_step};
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
+pub use casts::CastHit;
 pub use contacts::{Contact, ContactPoint};
 use edit::Edit;
 pub use events::{Event, Hit};
 pub use joints::{Joint, JointMut};
+pub use overlaps::ClosestPoint;
 pub use saving::{Checkpoint, CheckpointRing, Journal, Replay};
 pub use shapes::{Shape, ShapeMut};
 

@@ -81,7 +81,6 @@ impl Mesh {
     }
 
     /// The index of a triangle's material, if the mesh has any.
-    #[allow(dead_code, reason = "queries are about to use it")]
     pub fn material_of(&self, triangle: usize) -> Option<u16> {
         (!self.materials.is_empty()).then(|| self.triangles()[triangle].material)
     }
