@@ -7,6 +7,7 @@ mod entry;
 mod hooks;
 mod own;
 mod queries;
+mod queries_3d;
 mod race;
 mod runner;
 mod table;
@@ -24,6 +25,9 @@ enum Command {
     Hooks(hooks::Args),
     /// Times rays, casts and overlaps on Talux and Box2D.
     Queries(queries::Args),
+    /// Times them in three dimensions, on Talux, Rapier and Box3D.
+    #[command(name = "queries-3d")]
+    Queries3d(queries_3d::Args),
     /// Breaks a dam on Talux and Salva.
     DamBreak(dam_break::Args),
     /// Talux's runner, which the other commands start.
@@ -36,6 +40,7 @@ fn main() -> ExitCode {
         Command::Race(args) => race::run(&args),
         Command::Hooks(args) => hooks::run(&args),
         Command::Queries(args) => queries::run(&args),
+        Command::Queries3d(args) => queries_3d::run(&args),
         Command::DamBreak(args) => dam_break::run(&args),
         Command::Serve { job } => own::serve(&job).map_err(anyhow::Error::from_boxed),
     };

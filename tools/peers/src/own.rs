@@ -52,6 +52,9 @@ pub fn serve(job: &str) -> Result<()> {
             talux.world.set_profiling(Profiling::Times);
             plan.time(&mut talux)
         }),
+        Queries::<Setup<scene3d::Scene>, scene3d::Point>::NAME => {
+            peers_protocol::serve(|job: Queries<_, scene3d::Point>| job.plan.time(&mut Talux3d::new(&job.scene, 1)?))
+        }
         DamBreak::NAME => peers_protocol::serve(|job: DamBreak| job.time(&mut Tank::new(&job)?)),
         _ => Err(format!("there is no job {job:?}").into()),
     }
@@ -96,13 +99,17 @@ struct Talux3d {
     bodies: Vec<BodyId>,
     dt: f32,
     substeps: u32,
+    sphere: d3::Geometry,
+    /// What the last overlap query found.
+    found: Vec<ShapeId>,
 }
 
 impl Talux3d {
     fn new(setup: &Setup<scene3d::Scene>, workers: usize) -> Result<Self> {
         let scene: talux_scenes::d3::Scene = setup.file.parse()?;
         let (world, bodies) = scene.build(d3::World::builder().workers(workers).backend(backend(&setup.backend)?))?;
-        Ok(Self { world, bodies, dt: scene.dt, substeps: scene.substeps })
+        let sphere = d3::Geometry::sphere(CAST_RADIUS)?;
+        Ok(Self { world, bodies, dt: scene.dt, substeps: scene.substeps, sphere, found: Vec::new() })
     }
 }
 
@@ -117,6 +124,24 @@ impl Rigid<scene3d::Pose> for Talux3d {
             Ok(scene3d::Pose { position: position.into(), rotation: rotation.into() })
         };
         self.bodies.iter().map(pose).collect()
+    }
+}
+
+impl Searchable<scene3d::Point> for Talux3d {
+    fn cast_ray(&self, Probe { origin, translation }: Probe<scene3d::Point>) -> Result<Option<f32>> {
+        let ray = d3::Ray::new(origin.map(f64::from), translation);
+        Ok(self.world.cast_ray(ray, QueryFilter::new())?.map(|hit| hit.fraction))
+    }
+
+    fn cast_ball(&self, Probe { origin, translation }: Probe<scene3d::Point>) -> Result<Option<f32>> {
+        let start = d3::Pose::new(origin.map(f64::from), d3::Rotation::IDENTITY);
+        Ok(self.world.cast_shape(&self.sphere, start, translation, QueryFilter::new())?.map(|hit| hit.fraction))
+    }
+
+    fn overlap_box(&mut self, center: scene3d::Point) -> Result<usize> {
+        let [low, high] = [-OVERLAP_REACH, OVERLAP_REACH].map(|reach| center.map(|value| f64::from(value + reach)));
+        self.world.overlap_box(d3::Aabb::new(low, high), QueryFilter::new(), &mut self.found)?;
+        Ok(self.found.len())
     }
 }
 
@@ -135,14 +160,14 @@ impl Searchable for Talux {
         Ok(self.world.cast_ray(Ray::new(position(origin), translation), filter)?.map(|hit| hit.fraction))
     }
 
-    fn cast_circle(&self, Probe { origin, translation }: Probe) -> Result<Option<f32>> {
+    fn cast_ball(&self, Probe { origin, translation }: Probe) -> Result<Option<f32>> {
         let start = talux::Pose::new(position(origin), Rotation::IDENTITY);
         let hit =
             self.world.cast_shape(&self.circle, start, translation, QueryFilter::new().initial_overlaps(false))?;
         Ok(hit.map(|hit| hit.fraction))
     }
 
-    fn overlap_square(&mut self, center: Point) -> Result<usize> {
+    fn overlap_box(&mut self, center: Point) -> Result<usize> {
         let [low, high] = [-OVERLAP_REACH, OVERLAP_REACH].map(|reach| position(center.map(|value| value + reach)));
         self.world.overlap_box(Aabb::new(low, high), QueryFilter::new(), &mut self.found)?;
         Ok(self.found.len())

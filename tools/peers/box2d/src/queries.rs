@@ -29,7 +29,7 @@ impl Searchable for Box2d {
         Ok(result.hit.then_some(result.fraction))
     }
 
-    fn cast_circle(&self, Probe { origin, translation }: Probe) -> Result<Option<f32>> {
+    fn cast_ball(&self, Probe { origin, translation }: Probe) -> Result<Option<f32>> {
         /// Returns how far the cast goes on, or -1 to leave a shape out.
         unsafe extern "C" fn keep(_: b2ShapeId, _: b2Pos, _: b2Vec2, fraction: f32, first: *mut c_void) -> f32 {
             if fraction == 0.0 {
@@ -46,7 +46,7 @@ impl Searchable for Box2d {
         Ok(first)
     }
 
-    fn overlap_square(&mut self, center: Point) -> Result<usize> {
+    fn overlap_box(&mut self, center: Point) -> Result<usize> {
         unsafe extern "C" fn keep(shape: b2ShapeId, found: *mut c_void) -> bool {
             // SAFETY: the pointer is the one passed below.
             unsafe { (*found.cast::<Vec<b2ShapeId>>()).push(shape) };

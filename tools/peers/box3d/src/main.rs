@@ -1,11 +1,13 @@
 //! Runs a job on Box3D, with its default settings.
 
 mod build;
+mod queries;
 
 use boxddd_sys::ffi::*;
+use peers_protocol::queries::Queries;
 use peers_protocol::race::{Race, Rigid};
 use peers_protocol::scene3d::{Point, Pose, Scene};
-use peers_protocol::{Result, serve};
+use peers_protocol::{Job, Result, serve};
 
 /// Its ids are those of a world that lives as long as it does.
 struct Box3d {
@@ -16,6 +18,8 @@ struct Box3d {
     meshes: Vec<*mut b3MeshData>,
     dt: f32,
     substeps: i32,
+    /// What the last overlap query found.
+    found: Vec<b3ShapeId>,
 }
 
 impl Box3d {
@@ -26,7 +30,8 @@ impl Box3d {
         let (dt, substeps) = (scene.dt, scene.substeps.try_into()?);
         // SAFETY: the definition is complete.
         let world = unsafe { b3CreateWorld(&def) };
-        let mut this = Self { world, bodies: Vec::new(), hulls: Vec::new(), meshes: Vec::new(), dt, substeps };
+        let (bodies, hulls, meshes, found) = Default::default();
+        let mut this = Self { world, bodies, hulls, meshes, dt, substeps, found };
         this.fill(scene)?;
         Ok(this)
     }
@@ -62,5 +67,9 @@ fn vector([x, y, z]: Point) -> b3Vec3 {
 }
 
 fn main() -> Result<()> {
-    serve(|Race { scene, plan }| plan.time(&mut Box3d::new(&scene, plan.workers)?))
+    if std::env::args().nth(1).as_deref() == Some(Queries::<Scene, Point>::NAME) {
+        serve(|job: Queries<Scene, Point>| job.plan.time(&mut Box3d::new(&job.scene, 1)?))
+    } else {
+        serve(|Race { scene, plan }| plan.time(&mut Box3d::new(&scene, plan.workers)?))
+    }
 }

@@ -1,13 +1,18 @@
 //! Runs a job on Rapier in three dimensions, with the settings that its runner for two has.
 
+mod queries;
+
+use peers_protocol::queries::Queries;
 use peers_protocol::race::{Race, Rigid};
 use peers_protocol::scene3d::{self, BodyKind, Form, JointKind, Polyhedron, Scene};
-use peers_protocol::{Result, serve};
+use peers_protocol::{Job, Result, serve};
 use rapier3d::prelude::*;
 
 struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    /// What the last overlap query found.
+    found: Vec<ColliderHandle>,
 }
 
 impl Rapier {
@@ -36,7 +41,7 @@ impl Rapier {
         for given in &scene.joints {
             world.insert_impulse_joint(bodies[given.bodies[0]], bodies[given.bodies[1]], joint(given));
         }
-        Ok(Self { world, bodies })
+        Ok(Self { world, bodies, found: Vec::new() })
     }
 }
 
@@ -113,5 +118,9 @@ impl Rigid<scene3d::Pose> for Rapier {
 }
 
 fn main() -> Result<()> {
-    serve(|Race { scene, plan }| plan.time(&mut Rapier::new(&scene, plan.workers)?))
+    if std::env::args().nth(1).as_deref() == Some(Queries::<Scene, scene3d::Point>::NAME) {
+        serve(|job: Queries<Scene, scene3d::Point>| job.plan.time(&mut Rapier::new(&job.scene, 1)?))
+    } else {
+        serve(|Race { scene, plan }| plan.time(&mut Rapier::new(&scene, plan.workers)?))
+    }
 }

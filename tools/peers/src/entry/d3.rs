@@ -1,6 +1,7 @@
 //! The three-dimensional scenes that the peers are given.
 
 use anyhow::{Result, bail, ensure};
+use peers_protocol::queries::{Batch, Plan, Queries};
 use peers_protocol::scene3d::{Body, Form, Joint, JointKind, Point, Polyhedron, Pose, Scene, Shape};
 use talux::Backend;
 use talux::d3::{self, Geometry, Rotation, Vec3};
@@ -8,6 +9,7 @@ use talux_scenes::d3::{self as scenes, ShapeKind};
 
 use super::{Entry, body_kind, with};
 use crate::own::Setup;
+use crate::runner::Engine;
 
 impl Entry<Scene> {
     /// Fails if the scene has anything that the peers' runners do not build.
@@ -20,6 +22,13 @@ impl Entry<Scene> {
         let scenes::Scene { gravity, dt, substeps, sleep, .. } = *scene;
         let common = Scene { gravity, dt, substeps, sleep, hulls, bodies, joints };
         Ok(Self { own: Setup::new(scene.to_json(), backend), common })
+    }
+
+    pub fn queries_3d(&self, engine: Engine, plan: Plan<Point>) -> Result<[Batch; 3]> {
+        match engine {
+            Engine::Talux => engine.run(1, &Queries { scene: self.own.clone(), plan }),
+            _ => engine.run(1, &Queries { scene: self.common.clone(), plan }),
+        }
     }
 }
 
