@@ -9,6 +9,10 @@ mod queries {}
 mod queries_3d {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/3d-character.md")]
+mod character_3d {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/water.md")]
 mod water {}
 

@@ -3,6 +3,7 @@
 //! Start at [`World`]. Wherever the idea is the same, a name here is that of the two-dimensional world at the crate's root,
 //! and the types that have no dimension are the very same ones. Axes are right-handed, and y is up.
 
+mod character;
 mod collide;
 mod def;
 mod edit;
@@ -14,17 +15,19 @@ mod step;
 mod store;
 mod world;
 
+pub use character::{Plane, clip_velocity, solve_move};
 pub use def::{BodyDef, JointDef, JointKind, Material, Settings, ShapeDef};
-pub use def::{Ray, Sweep};
+pub use def::{CharacterDef, CharacterSettings, Ray, Sweep};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, SurfaceMaterial};
 pub use math::{Pose, Position, Rotation, Vec3};
+pub use store::characters::{CharacterContact, Ground};
 pub use world::{
     Body, BodyMut, Contact, ContactPoint, Event, Hit, Joint, JointMut, Shape, ShapeMut, World, WorldBuilder,
 };
-pub use world::{CastHit, ClosestPoint};
+pub use world::{CastHit, Character, CharacterMut, ClosestPoint};
 pub use world::{Checkpoint, CheckpointRing, Journal, Replay};
 
 #[doc(no_inline)]
-pub use crate::QueryFilter;
-#[doc(no_inline)]
 pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId};
+#[doc(no_inline)]
+pub use crate::{CharacterId, QueryFilter, Surface};

@@ -1,6 +1,7 @@
 //! The descriptions that are the same in any number of dimensions.
 
 mod body_traits;
+pub(crate) mod character;
 mod filter;
 mod motor;
 mod query_filter;

@@ -4,6 +4,7 @@
 //! by the same slots. Nothing here allocates unless it returns a `Result`.
 
 pub(crate) mod caches;
+pub(crate) mod characters;
 pub(crate) mod colors;
 pub(crate) mod contacts;
 pub(crate) mod events;

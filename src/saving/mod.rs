@@ -5,6 +5,7 @@
 
 #![allow(private_bounds, reason = "only this crate's worlds can be saved")]
 
+pub(crate) mod characters;
 mod checkpoint;
 pub(crate) mod graph;
 pub(crate) mod journal;

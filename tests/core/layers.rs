@@ -34,6 +34,7 @@ const LAYERS: &[&str] = &[
     "d3::collide",
     "d3::query",
     "d3::edit",
+    "d3::character",
     "d3::state",
     "d3::step",
     "d3::world",

@@ -1,5 +1,6 @@
 //! The three-dimensional world.
 
+mod character;
 mod collision;
 mod continuous;
 #[path = "../../tools/cross/src/dice.rs"]

@@ -1,36 +1,23 @@
-//! What characters touch, and its events.
-//!
-//! The solver has contacts only where a dynamic body takes part. A character's others are found here, after every
-//! character has moved, and are reported as if they were contacts too.
+//! What characters touch. It is found after every one of them has moved.
 
 use super::Plane;
 use super::plan::Plan;
 use super::probe::Probe;
-use crate::base::id::ShapeId;
 use crate::d2::def::BodyType;
 use crate::d2::store::Store;
-use crate::d2::store::characters::{Begun, CharacterContact, Surface, Touching};
+use crate::d2::store::characters::CharacterContact;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
-use crate::graph::events::EventKind;
+use crate::graph::characters::{Surface, Touching};
 
 /// Ends the reported contacts that edits have parted, or have handed over to the solver. Needs room for their
 /// events.
-pub(crate) fn end_edited_character_contacts(store: &mut Store) {
-    let mut begun = store.characters.begun.take();
-    begun.retain(|&Begun { shapes }| {
-        let slots = shapes.map(|id| {
-            store.shapes.slots.find(id.to_bits()).filter(|&shape| {
-                let traits = &store.bodies.info[store.shapes.body(shape) as usize].traits;
-                traits.enabled && traits.kind != BodyType::Dynamic && !store.shapes.has(shape, SENSOR)
-            })
-        });
-        let lasts = !slots.contains(&None);
-        if !lasts {
-            store.events.push(EventKind::ContactEnd, shapes.map(ShapeId::to_bits));
-        }
-        lasts
+pub(crate) fn end_edited_character_contacts(Store { characters, events, shapes, bodies, .. }: &mut Store) {
+    characters.end_edited(events, |id| {
+        shapes.slots.find(id.to_bits()).is_some_and(|shape| {
+            let traits = &bodies.info[shapes.body(shape) as usize].traits;
+            traits.enabled && traits.kind != BodyType::Dynamic && !shapes.has(shape, SENSOR)
+        })
     });
-    store.characters.begun = begun;
 }
 
 /// Lists what each character touches now, and what it met on its way. Needs room for [`MAX_CONTACTS`] each.
@@ -61,34 +48,12 @@ pub(crate) fn list_character_contacts(store: &mut Store, plans: &[Plan]) {
 }
 
 /// Reports how the listed contacts differ from those that have begun. Needs room for an event for each of both.
-pub(crate) fn report_character_contacts(store: &mut Store) {
-    let mut now = store.characters.beginning.take();
-    now.clear();
-    for &Touching { character, contact: CharacterContact { shape, .. } } in store.characters.touching.iter() {
-        if !store.shapes.has(shape.slot(), DYNAMIC) {
-            // Two characters have one contact, whichever of them found it.
-            let swapped = shape > character && store.characters.find(shape.slot()).is_some();
-            now.push(Begun { shapes: if swapped { [character, shape] } else { [shape, character] } });
-        }
-    }
-    now.sort_unstable();
-    now.dedup();
-    let (before, events) = (&mut store.characters.begun, &mut store.events);
-    for (kind, these, those) in [(EventKind::ContactEnd, &*before, &now), (EventKind::ContactBegin, &now, &*before)] {
-        for pair in these.iter().filter(|pair| those.binary_search(pair).is_err()) {
-            events.push(kind, pair.shapes.map(ShapeId::to_bits));
-        }
-    }
-    before.clear();
-    before.extend_from_slice(&now);
-    store.characters.beginning = now;
+pub(crate) fn report_character_contacts(Store { characters, events, shapes, .. }: &mut Store) {
+    characters.report(events, |contact| Some(contact.shape).filter(|shape| !shapes.has(shape.slot(), DYNAMIC)));
 }
 
 /// The contacts of the character whose shape is in a slot.
 pub(crate) fn character_contacts(store: &Store, shape: u32) -> impl Iterator<Item = CharacterContact> {
-    let (touching, id) = (&store.characters.touching, store.shapes.id(shape));
-    let own = touching[touching.partition_point(|entry| entry.character.slot() < shape)..].iter();
-    own.take_while(move |entry| entry.character == id)
-        .map(|entry| entry.contact)
-        .filter(|contact| store.shapes.slots.find(contact.shape.to_bits()).is_some())
+    let contacts = store.characters.contacts_of(store.shapes.id(shape));
+    contacts.filter(|contact| store.shapes.slots.find(contact.shape.to_bits()).is_some())
 }

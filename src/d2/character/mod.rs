@@ -28,9 +28,6 @@ use crate::edit::wake::wake_with_neighbors;
 pub use planes::{Plane, clip_velocity, solve_move};
 use probe::Probe;
 
-/// How far into the skin a cast goes before it stops, in metres. So one that slides along a surface meets no seam.
-const TOLERANCE: f32 = 0.001;
-
 fn capped(velocity: Vec2, most: f32) -> Vec2 {
     let speed = velocity.length();
     if speed > most { velocity * (most / speed) } else { velocity }
@@ -48,10 +45,8 @@ pub(crate) fn create_character(store: &mut Store, def: &CharacterDef) -> Result<
     reserve_places(store, 0, 1)?;
     let body = create_body(store, &body)?;
     let shape = create_shape(store, body, &shape)?;
-    let (walkers, still) = (&mut store.characters.walkers, Vec2::ZERO);
-    let index = walkers.partition_point(|walker| walker.shape < shape);
-    walkers.push(Walker { shape, settings, walk: 0.0, own: still, carried: still, ground: None, up, crushed_by: None });
-    walkers[index..].rotate_right(1);
+    let [own, carried] = [Vec2::ZERO; 2];
+    store.characters.insert(Walker { shape, settings, walk: 0.0, own, carried, ground: None, up, crushed_by: None });
     Ok(shape)
 }
 

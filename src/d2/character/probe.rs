@@ -2,17 +2,19 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::Plane;
 use super::shove::Shove;
-use super::{Plane, TOLERANCE};
 use crate::base::id::NONE;
-use crate::d2::def::{CharacterSettings, QueryFilter, SKIN, Sides};
+use crate::d2::def::{CharacterSettings, QueryFilter, Sides};
 use crate::d2::geometry::Geometry;
 use crate::d2::geometry::distance::separation;
 use crate::d2::math::{Pose, Position, Rotation, Vec2, max};
 use crate::d2::store::Store;
-use crate::d2::store::characters::{MAX_CONTACTS, Walker};
+use crate::d2::store::characters::Walker;
 use crate::d2::store::shapes::flags::DYNAMIC;
 use crate::d2::store::space::Space;
+use crate::def::character::{SKIN, TOLERANCE};
+use crate::graph::characters::MAX_CONTACTS;
 
 /// A move goes into a surface if the sine of its angle to it is above this. Less is the rounding of a slide.
 const GRAZING: f32 = 1e-5;

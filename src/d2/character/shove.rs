@@ -10,14 +10,7 @@ use super::route::Route;
 use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::characters::{Walker, rightward};
 use crate::d2::store::load::Load;
-
-/// A character on the ground gives way to a push only if at least this share of it is along the ground. A steeper one
-/// pins it down.
-pub(super) const LEAST_LEVERAGE: f32 = 0.25;
-/// A body is brushed aside by a character that is shoved by one at least this many times as heavy.
-const BRUSHING_RATIO: f32 = 4.0;
-/// A body that pins a character crushes it if it is at least this many times as heavy.
-const CRUSHING_RATIO: f32 = 10.0;
+use crate::def::character::{BRUSHING_RATIO, CRUSHING_RATIO, LEAST_LEVERAGE};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shove {

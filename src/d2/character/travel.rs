@@ -5,7 +5,6 @@ use super::plan::Plan;
 use super::planes::{nearest, solve};
 use super::probe::{Planes, Probe};
 use super::route::Route;
-use super::shove::LEAST_LEVERAGE;
 use crate::base::id::ShapeId;
 use crate::d2::character::probe::one_way;
 use crate::d2::character::{move_walker, walking_body, write_walker};
@@ -13,6 +12,7 @@ use crate::d2::def::{BodyType, Sides};
 use crate::d2::math::{Position, Vec2, max, min};
 use crate::d2::store::Store;
 use crate::d2::store::characters::{Ground, Walker, rightward};
+use crate::def::character::LEAST_LEVERAGE;
 use crate::graph::events::EventKind;
 
 /// The most casts in one slide or stride. What is left of the move after them is lost.

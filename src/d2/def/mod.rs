@@ -22,7 +22,7 @@ pub use capacities::Capacities;
 pub(crate) use capacities::require_room;
 pub use chain::ChainDef;
 pub use character::{CharacterDef, CharacterSettings};
-pub(crate) use character::{SKIN, capsule, unit_up};
+pub(crate) use character::{capsule, unit_up};
 pub use field::{Explosion, Wind};
 pub(crate) use particle::check_particle_position;
 pub use particle::{ParticleDef, ParticleMaterial, ParticleSettings};

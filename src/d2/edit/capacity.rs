@@ -8,7 +8,7 @@ use crate::d2::def::{Capacities, require_room};
 use crate::d2::edit::joints::reserve_joints;
 use crate::d2::edit::lifecycle::{reserve_bodies, reserve_shape_slots};
 use crate::d2::store::Store;
-use crate::d2::store::characters::MAX_CONTACTS;
+use crate::graph::characters::MAX_CONTACTS;
 
 /// Keeps the store within `capacities` from now on.
 pub(crate) fn limit_to(store: &mut Store, capacities: Capacities) -> Result<()> {

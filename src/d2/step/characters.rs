@@ -11,7 +11,7 @@ use crate::d2::character::plan::{Plan, plan_character};
 use crate::d2::character::travel::{move_character, recall_character, report_crush};
 use crate::d2::def::Capacities;
 use crate::d2::store::Store;
-use crate::d2::store::characters::MAX_CONTACTS;
+use crate::graph::characters::MAX_CONTACTS;
 use crate::graph::events::{Entry, EventKind};
 
 pub(super) struct Plans {

@@ -1,27 +1,14 @@
 //! The state of the characters. [`character`](crate::d2::character) moves them.
 
-use crate::base::buffer::{Buffer, Memory};
-use crate::base::error::Result;
 use crate::base::id::{BodyId, ShapeId};
-use crate::base::mirror::mirror;
 use crate::d2::def::CharacterSettings;
 use crate::d2::math::{Position, Rotation, Vec2};
+use crate::graph::characters::{self, Surface, Walking};
 
 /// The direction that slopes, steps and jumps are measured in, unless a character is given its own.
 const UP: Vec2 = Vec2::new(0.0, 1.0);
-/// The most contacts that a character has.
-pub(crate) const MAX_CONTACTS: usize = 16;
 
-/// What a surface is to a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Surface {
-    /// It stands on it, or could.
-    Ground,
-    /// It is neither ground nor a ceiling.
-    Wall,
-    /// It would be ground if the character were upside down.
-    Ceiling,
-}
+pub(crate) type Characters = characters::Characters<Walker, CharacterContact>;
 
 /// A shape that a character touched in the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,19 +24,6 @@ pub struct CharacterContact {
     pub normal: Vec2,
     /// Whether it is ground, a wall or a ceiling.
     pub surface: Surface,
-}
-
-/// A contact and its character's shape. Any of the ids may have gone stale since the step.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Touching {
-    pub character: ShapeId,
-    pub contact: CharacterContact,
-}
-
-/// Two shapes whose begin has been reported. The second is a character's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Begun {
-    pub shapes: [ShapeId; 2],
 }
 
 /// What a character stands on.
@@ -85,6 +59,12 @@ pub(crate) struct Walker {
     pub up: Option<Vec2>,
     /// What the last step found crushing it.
     pub crushed_by: Option<ShapeId>,
+}
+
+impl Walking for Walker {
+    fn shape(&self) -> u32 {
+        self.shape
+    }
 }
 
 impl Walker {
@@ -140,62 +120,4 @@ pub(crate) fn frame_of(up: Vec2) -> Rotation {
 /// The direction along a surface that is to the right on top of it.
 pub(crate) fn rightward(normal: Vec2) -> Vec2 {
     -normal.perp()
-}
-
-/// Every character, in the order of their shapes' slots.
-pub(crate) struct Characters {
-    pub walkers: Buffer<Walker>,
-    /// What they touched in the last step, in the same order.
-    pub touching: Buffer<Touching>,
-    /// Those of their contacts that the solver does not have, and whose begin has been reported, in order.
-    pub begun: Buffer<Begun>,
-    /// Scratch for the next of those.
-    pub beginning: Buffer<Begun>,
-}
-
-mirror!(Characters {
-    parts: walkers, touching, begun;
-    scratch: beginning;
-});
-
-impl Characters {
-    pub fn new(memory: &Memory) -> Self {
-        Self {
-            walkers: Buffer::new(memory),
-            touching: Buffer::new(memory),
-            begun: Buffer::new(memory),
-            beginning: Buffer::new(memory),
-        }
-    }
-
-    /// Makes room for `count` characters and their contacts.
-    pub fn reserve(&mut self, count: usize) -> Result<()> {
-        self.walkers.reserve(count)?;
-        self.touching.reserve(MAX_CONTACTS * count)?;
-        self.begun.reserve(MAX_CONTACTS * count)?;
-        self.beginning.reserve(MAX_CONTACTS * count)
-    }
-
-    /// Whether there are any, or any contacts of those that are gone.
-    pub fn need_a_step(&self) -> bool {
-        self.walkers.len() + self.touching.len() + self.begun.len() > 0
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.walkers.is_empty()
-    }
-
-    /// The index of the character whose shape is in a slot.
-    pub fn find(&self, shape: u32) -> Option<usize> {
-        self.walkers.binary_search_by_key(&shape, |walker| walker.shape).ok()
-    }
-
-    /// Removes the character of a shape that is being destroyed, if it has one.
-    #[inline]
-    pub fn forget(&mut self, shape: u32) {
-        if let Some(index) = self.find(shape) {
-            self.walkers[index..].rotate_left(1);
-            self.walkers.pop();
-        }
-    }
 }

@@ -1,16 +1,19 @@
 //! Plain descriptions of things to make, which are checked when they are used.
 
 mod body;
+mod character;
 mod joint;
 mod query;
 mod shape;
 
 pub use body::BodyDef;
 pub(crate) use body::BodyTraits;
+pub use character::{CharacterDef, CharacterSettings};
+pub(crate) use character::{capsule, unit_up};
 pub use joint::{JointDef, JointKind};
 pub(crate) use joint::{Placing, check_limits};
-pub(crate) use query::check_region;
 pub use query::{Ray, Sweep};
+pub(crate) use query::{check_region, check_translation};
 pub use shape::{Material, ShapeDef};
 
 use crate::base::error::{Result, check};

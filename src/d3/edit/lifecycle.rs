@@ -167,6 +167,7 @@ fn remove_shape(store: &mut Store, slot: u32) {
     store.graph.detach_shape(slot);
     store.shapes.fixed -=
         usize::from(store.bodies.info[store.shapes.body(slot) as usize].traits.kind == BodyType::Static);
+    store.characters.forget(slot);
     store.shapes.release(slot);
 }
 

@@ -5,7 +5,7 @@ use talux_kernels::Quad;
 use super::frame::Frame;
 use crate::base::error::{Error, Result};
 use crate::d3::geometry::{Aabb, Form, Geometry, Precise};
-use crate::d3::math::{Pose, Position, Vec3};
+use crate::d3::math::{Pose, Position};
 
 /// A convex set in its own frame.
 #[derive(Clone, Copy, Debug)]
@@ -149,8 +149,9 @@ impl<'a> Subject<'a> {
         self
     }
 
-    pub fn moved(mut self, by: Vec3) -> Self {
-        self.frame.origin = self.frame.origin + by.into();
+    /// The same, with the world's origin carried to a place, and it along with that.
+    pub fn carried_to(mut self, place: Position) -> Self {
+        self.frame.origin = self.frame.origin + Precise(place.into());
         self
     }
 

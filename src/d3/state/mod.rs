@@ -1,6 +1,7 @@
 //! The sections in which a three-dimensional world is saved, hashed and compared. [`crate::state`] says how to add one.
 
 mod bodies;
+mod characters;
 mod contacts;
 mod definitions;
 mod geometry;
@@ -12,7 +13,9 @@ mod world;
 
 use crate::d3::math::Vec3;
 use crate::d3::store::Store;
+use crate::d3::store::characters::{CharacterContact, Walker};
 use crate::d3::store::contacts::HitDetails;
+use crate::graph::characters::{Begun, Touching};
 use crate::saving::world::{EventRecord, Globals, HitRecord};
 use crate::state::section::sections;
 use crate::state::shared::Catalog;
@@ -29,6 +32,9 @@ sections! {
     Vacancy<joints::JointRecord>,
     contacts::ContactRecord,
     contacts::FurtherPatches,
+    Walker,
+    Touching<CharacterContact>,
+    Begun,
     EventRecord,
     HitRecord<HitDetails>,
 }

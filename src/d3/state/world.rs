@@ -32,6 +32,7 @@ impl State for Store {
             shapes: _,
             contacts: _,
             joints: _,
+            characters: _,
             events: _,
             // These reach no result.
             memory: _,

@@ -2,6 +2,7 @@
 
 mod advance;
 mod ballast;
+mod characters;
 mod continuous;
 mod forests;
 mod linkage;
@@ -25,6 +26,7 @@ use crate::step::pairs::Pairs;
 use crate::step::transitions::{Changes, Transitions};
 use crate::step::{Context, Phase};
 use ballast::Ballast;
+use characters::Plans;
 use continuous::Continuous;
 use forests::Forests;
 use linkage::Linkages;
@@ -43,6 +45,7 @@ pub(crate) struct Stepper {
     solver: Solver,
     hits: Hits,
     continuous: Continuous,
+    characters: Plans,
 }
 
 impl Stepper {
@@ -58,6 +61,7 @@ impl Stepper {
             solver: Solver::new(memory),
             hits: Hits::new(memory),
             continuous: Continuous::new(memory),
+            characters: Plans::new(memory),
         }
     }
 
@@ -71,18 +75,22 @@ impl Stepper {
 
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         store.events.begin_step();
+        self.characters.make(store, step)?;
         self.find_pairs(store, step)?;
         self.collide(store, step)?;
         self.schedule(store, step)?;
         self.reserve_the_rest(store, step)?;
 
         // Nothing below can fail, so a step that runs out of memory has moved no body.
+        self.characters.load(store, step.dt);
         self.solve(store, step);
+        self.characters.unload(store);
         step.enter(Phase::Continuous);
         self.continuous.sweep(store, step);
         step.enter(Phase::Advance);
         let advanced = advance::bodies(store, step);
         pairs::refit(&mut self.pairs, store, step, advanced.travel);
+        self.characters.carry_out(store, step);
         step.enter(Phase::Sleep);
         sleep::check(store, step.dt, advanced.drowsy);
         store.events.publish();
@@ -132,7 +140,7 @@ impl Stepper {
         self.continuous.reserve(store)?;
         let sleeps = if store.settings.sleep { store.reserve_sleep().map(|()| store.bodies.slots.live)? } else { 0 };
         let hits = self.hits.reserve(store)?;
-        store.events.reserve(hits + sleeps)
+        store.events.reserve(hits + sleeps + self.characters.most_events(store))
     }
 
     #[allow(unsafe_code, reason = "the solver trusts the schedule")]

@@ -4,8 +4,10 @@
 //! [`edit`](super::edit), and what only reads several takes a [`Space`].
 
 pub(crate) mod bodies;
+pub(crate) mod characters;
 pub(crate) mod contacts;
 pub(crate) mod joints;
+pub(crate) mod load;
 pub(crate) mod rows;
 pub(crate) mod shapes;
 
@@ -23,6 +25,7 @@ use crate::graph::events::Events;
 use crate::graph::islands::Walks;
 pub(crate) use crate::step::Clock;
 use bodies::Bodies;
+use characters::Characters;
 use contacts::{Contacts, HitDetails};
 use joints::Joints;
 use shapes::{DYNAMIC, SENSOR, Shapes};
@@ -39,6 +42,7 @@ pub(crate) struct Store {
     pub shapes: Shapes,
     pub contacts: Contacts,
     pub joints: Joints,
+    pub characters: Characters,
     pub broad: Broad<3>,
     /// The seconds for which the awake boxes hold their bodies' paths, or less than zero if they must be fitted again.
     pub boxed_ahead: f32,
@@ -50,7 +54,7 @@ pub(crate) struct Store {
 }
 
 mirror!(Store {
-    parts: graph, bodies, shapes, contacts, joints, broad, events, walks;
+    parts: graph, bodies, shapes, contacts, joints, characters, broad, events, walks;
     values: settings, clock, boxed_ahead, caches;
     scratch: disturbed;
     own: memory;
@@ -68,6 +72,7 @@ impl Store {
             shapes: Shapes::new(memory),
             contacts: Contacts::new(memory),
             joints: Joints::new(memory),
+            characters: Characters::new(memory),
             broad: Broad::new(memory),
             boxed_ahead: -1.0,
             events: Events::new(memory),

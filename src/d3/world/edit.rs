@@ -8,11 +8,13 @@ use talux_scheduler::FloatMode;
 
 use super::World;
 use super::bodies_edit::{BodyEdit, change_body};
+use super::characters::{CharacterEdit, change_character};
 use super::joints::{JointEdit, change_joint};
 use super::shapes::{ShapeEdit, change_shape};
 use crate::base::error::{Error, Result};
-use crate::base::id::{BodyId, JointId, ShapeId};
-use crate::d3::def::{BodyDef, JointDef, Settings, ShapeDef};
+use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
+use crate::d3::character::create_character;
+use crate::d3::def::{BodyDef, CharacterDef, JointDef, Settings, ShapeDef};
 use crate::d3::edit::joints::{create_joint, destroy_joint};
 use crate::d3::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
 use crate::d3::store::{GROUND, Store};
@@ -31,6 +33,8 @@ pub(crate) enum Edit {
     CreateJoint(JointDef),
     DestroyJoint(JointId),
     Joint(JointId, JointEdit),
+    CreateCharacter(CharacterDef),
+    Character(CharacterId, CharacterEdit),
     Clear,
 }
 
@@ -68,6 +72,8 @@ impl World {
             }
             Edit::DestroyJoint(id) => destroy_joint(store, find_joint(store, id)?),
             Edit::Joint(id, edit) => change_joint(store, find_joint(store, id)?, edit)?,
+            Edit::CreateCharacter(def) => return create_character(store, &def).map(|slot| store.shapes.slots.id(slot)),
+            Edit::Character(id, edit) => change_character(store, id, edit)?,
             Edit::Clear => clear(store),
         }
         Ok(0)

@@ -1,7 +1,7 @@
 //! What happened in the last step.
 
 use super::World;
-use crate::base::id::{BodyId, ShapeId};
+use crate::base::id::{BodyId, CharacterId, ShapeId};
 use crate::d3::math::{Position, Vec3};
 use crate::d3::store::contacts::HitDetails;
 use crate::graph::events::EventKind;
@@ -20,6 +20,8 @@ pub enum Event {
     SensorEnd(ShapeId, ShapeId),
     /// Two shapes met at speed, and one of them [asked](crate::d3::ShapeDef::hit_events) to hear of it.
     Hit(Hit),
+    /// A character began to be [crushed](crate::d3::Character::crushed_by) by a shape.
+    Crush(CharacterId, ShapeId),
     /// A body fell asleep.
     Sleep(BodyId),
     /// A body woke.
@@ -59,6 +61,7 @@ impl World {
                 EventKind::ContactEnd => Some(Event::ContactEnd(a, b)),
                 EventKind::SensorBegin => Some(Event::SensorBegin(a, b)),
                 EventKind::SensorEnd => Some(Event::SensorEnd(a, b)),
+                EventKind::Crush => Some(Event::Crush(CharacterId::from_bits(a.to_bits()), b)),
                 EventKind::Sleep => Some(Event::Sleep(body)),
                 EventKind::Wake => Some(Event::Wake(body)),
                 EventKind::Hit => hits.next().map(|&HitDetails { point, normal, speed, impulse }| {
@@ -72,7 +75,7 @@ impl World {
                         friction_impulse: impulse - normal * normal_impulse,
                     })
                 }),
-                EventKind::JointBreak | EventKind::Crush => None,
+                EventKind::JointBreak => None,
             }
         })
     }

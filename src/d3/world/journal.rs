@@ -1,6 +1,7 @@
 //! How each edit is written. A tag that has been released is never changed or used again.
 
 use super::bodies_edit::{Applied, BodyEdit};
+use super::characters::CharacterEdit;
 use super::edit::Edit;
 use super::joints::JointEdit;
 use super::shapes::ShapeEdit;
@@ -23,6 +24,8 @@ variants! {
         8 => Joint(id, edit),
         9 => Shape(id, edit),
         13 => Clear,
+        20 => CreateCharacter(def),
+        21 => Character(id, edit),
     }
 
     BodyEdit {
@@ -35,6 +38,14 @@ variants! {
         6 => Impulse(load),
         7 => ClearForces,
         8 => Awake(awake),
+    }
+
+    CharacterEdit {
+        0 => Walk(velocity),
+        1 => Jump(speed),
+        3 => Velocity(velocity),
+        4 => Settings(settings),
+        5 => Up(up),
     }
 
     ShapeEdit {

@@ -3,6 +3,7 @@
 mod bodies;
 mod bodies_edit;
 mod casts;
+mod characters;
 mod contacts;
 mod edit;
 mod events;
@@ -27,6 +28,7 @@ use crate::saving::journal::{Recorder, record_jump, record_step};
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
 pub use casts::CastHit;
+pub use characters::{Character, CharacterMut};
 pub use contacts::{Contact, ContactPoint};
 use edit::Edit;
 pub use events::{Event, Hit};
@@ -141,7 +143,8 @@ impl World {
     /// Counts what the world holds. It walks every body and contact to find the islands, so it is not for hot loops.
     pub fn counters(&self) -> Counters {
         let (candidate_pairs, refined_bodies) = (self.stepper.candidate_pairs(), self.stepper.refined_bodies());
-        Counters { candidate_pairs, refined_bodies, bytes: self.store.memory.bytes(), ..Counters::of(&self.store) }
+        let (characters, bytes) = (self.store.characters.walkers.len(), self.store.memory.bytes());
+        Counters { characters, candidate_pairs, refined_bodies, bytes, ..Counters::of(&self.store) }
     }
 
     host_methods!();

@@ -3,6 +3,7 @@
 mod body;
 mod body_ref;
 mod built_in;
+mod character;
 mod motor;
 mod pattern;
 mod scene;
@@ -16,6 +17,7 @@ pub use built_in::BuiltInOf;
 #[cfg(feature = "d3")]
 pub(crate) use built_in::Make;
 pub(crate) use built_in::{Catalog, Maker, entry};
+pub(crate) use character::declare_character;
 pub use motor::Motor;
 pub(crate) use pattern::{Random, cell, side_of_square};
 pub(crate) use scene::{check_step, scene_methods};

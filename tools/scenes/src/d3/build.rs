@@ -18,6 +18,9 @@ impl Scene {
     pub fn build(&self, builder: WorldBuilder) -> Result<(World, Vec<BodyId>)> {
         let (mut world, mut hulls) = (self.empty_world(builder)?, Hulls::default());
         let ids = self.populate(&mut world, |world, body| create_body(world, body, &mut hulls), create_joint)?;
+        for (index, character) in self.characters.iter().enumerate() {
+            character.create(&mut world).map_err(|error| error.at_index(index).under("characters"))?;
+        }
         Ok((world, ids))
     }
 }

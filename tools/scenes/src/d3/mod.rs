@@ -14,6 +14,7 @@ mod body;
 mod build;
 mod build_joint;
 mod built_in;
+mod character;
 mod joint;
 mod scene;
 mod shape;
@@ -21,6 +22,7 @@ mod shape_keys;
 
 pub use body::{Body, MassData};
 pub use built_in::BuiltIn;
+pub use character::Character;
 pub use joint::{Joint, JointKind};
 pub use scene::Scene;
 pub use shape::{Shape, ShapeKind};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use talux::d3::{World, WorldBuilder};
 
-use super::{Body, Joint, Settings};
+use super::{Body, Character, Joint, Settings};
 use crate::common::scene_methods;
 use crate::error::{Error, Result};
 use crate::file::{Key, Version, keys, require_dimensions};
@@ -28,6 +28,8 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// The joints, in the order in which they are created.
     pub joints: Vec<Joint>,
+    /// The characters, in the order of [`World::characters`].
+    pub characters: Vec<Character>,
 }
 
 scene_methods!(3);
@@ -35,7 +37,8 @@ scene_methods!(3);
 impl Default for Scene {
     fn default() -> Self {
         let crate::Scene { gravity: [x, y], dt, substeps, sleep, settings, .. } = crate::Scene::default();
-        Self { gravity: [x, y, 0.0], dt, substeps, sleep, settings, bodies: Vec::new(), joints: Vec::new() }
+        let (bodies, joints, characters) = Default::default();
+        Self { gravity: [x, y, 0.0], dt, substeps, sleep, settings, bodies, joints, characters }
     }
 }
 
@@ -50,6 +53,7 @@ keys! {
         sleep: bool,
         bodies: Vec<Body>,
         joints: Vec<Joint>,
+        characters: Vec<Character>,
     }
 }
 
@@ -73,6 +77,7 @@ impl TryFrom<SceneKeys> for Scene {
             sleep: keys.sleep.or(default.sleep),
             bodies: keys.bodies.required("bodies")?,
             joints: keys.joints.or(default.joints),
+            characters: keys.characters.or(default.characters),
         })
     }
 }
@@ -90,6 +95,7 @@ impl From<Scene> for SceneKeys {
             sleep: Key::unless(scene.sleep, default.sleep),
             bodies: Key::Given(scene.bodies),
             joints: Key::unless(scene.joints, default.joints),
+            characters: Key::unless(scene.characters, default.characters),
         }
     }
 }

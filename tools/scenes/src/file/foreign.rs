@@ -21,7 +21,7 @@ const fn like(place: &'static str, words: Names, instead: &'static str) -> Forei
 }
 
 const OF_2D: &[Foreign] = &[
-    only("dimensions", &["water", "characters", "particles", "particle_settings"]),
+    only("dimensions", &["water", "particles", "particle_settings"]),
     like("rotation", &["angle"], "\"rotation\", a quaternion [x, y, z, w]"),
     only("rotation", &["dominance"]),
     like("sphere", &["circle"], "\"sphere\""),

@@ -4,6 +4,7 @@ mod jointed;
 mod parts;
 mod piles;
 mod rubble;
+mod walker;
 
 use super::Scene;
 use crate::common::Maker::Scalable;
@@ -26,4 +27,5 @@ static ALL: &[BuiltIn] = &[
     entry("terrain-3d", &Scalable(rubble::terrain, 2025), 30, 300, "The same shapes tumble down a bumpy bowl of triangles"),
     entry("ragdolls-3d", &Scalable(jointed::ragdolls, 3300), 60, 240, "Figures with ball joints and limited hinges fall in a heap"),
     entry("joint-grid-3d", &Scalable(jointed::joint_grid, 10_000), 0, 210, "A level net of ball joints, held along one edge, swings down"),
+    entry("walker-3d", &Scalable(walker::walkers, 200), 0, 600, "Characters cross hills, stairs and turntables, and push crates"),
 ];
