@@ -64,6 +64,8 @@ pub(crate) enum Task {
     Sweep(Pass, Color),
     /// Adds up what the crowded contacts asked for in the stage before.
     Kicks,
+    /// Each of its blocks is a cluster of bodies, whose bounces it orders before they move.
+    Impacts,
     /// Each of its blocks is an assembly.
     Assemblies(Half),
 }
@@ -78,6 +80,11 @@ pub(crate) trait GroupSolver: Sync {
 
     /// How many assemblies the group has.
     fn assemblies(&self) -> usize;
+
+    /// How many clusters of impacts it has apart from those.
+    fn clusters(&self) -> usize {
+        0
+    }
 
     /// Whether any contact may bounce. It is asked once the substeps are done.
     fn bounces(&self) -> bool;
@@ -150,6 +157,9 @@ fn for_each_task(solver: &impl GroupSolver, contents: Contents, part: Part, add:
         }
         Part::Substep => {
             (0..pushes).for_each(|_| add_sweep(group, contacts, Pass::Push, add));
+            if solver.clusters() > 0 {
+                add(Task::Impacts, solver.clusters());
+            }
             add_assemblies(Half::Push, add);
             add(Task::Positions, body_blocks);
             (1..relaxes).for_each(|_| add_sweep(group, contacts, Pass::Relax, add));
@@ -230,7 +240,7 @@ impl Plan {
     }
 
     pub fn reserve(&mut self, iterations: u32, joint_runs: usize) -> Result<()> {
-        let total = (iterations as usize).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(4);
+        let total = (iterations as usize).saturating_mul(CONTACT_COLORS + 2 + joint_runs).saturating_add(5);
         self.tasks.reserve(total)?;
         self.stages.reserve(total)
     }
@@ -269,7 +279,10 @@ impl Plan {
             stages.clear();
             for_each_task(solver, contents, part, &mut |task, blocks| {
                 tasks.push(task);
-                stages.push(Stage { blocks, grain: if matches!(task, Task::Assemblies(_)) { 1 } else { GRAIN } });
+                stages.push(Stage {
+                    blocks,
+                    grain: if matches!(task, Task::Impacts | Task::Assemblies(_)) { 1 } else { GRAIN },
+                });
             });
             let tasks = &tasks[..];
             team.run_stages(stages, rounds, |round, stage, blocks, _| {

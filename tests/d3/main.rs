@@ -6,6 +6,7 @@ mod continuous;
 #[path = "../../tools/cross/src/dice.rs"]
 mod dice;
 mod geometry;
+mod impacts;
 mod input;
 mod joints;
 mod kernels;

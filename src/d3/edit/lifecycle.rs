@@ -140,7 +140,8 @@ pub(crate) fn attach_shape(store: &mut Store, body: u32, def: ShapeDef) -> Resul
     store.graph.attach_shape(slot, body);
     shapes.cores[slot as usize].body = body;
     let info = &mut shapes.info[slot as usize];
-    (info.material, info.density_given, info.user_data) = (def.material, def.density_given, def.user_data);
+    (info.density_given, info.user_data) = (def.density_given, def.user_data);
+    shapes.write_material(slot, def.material);
     shapes.fixed += usize::from(is_fixed);
     shapes.write_geometry(slot, def.geometry);
     shapes.write_filter(slot, def.filter);

@@ -40,7 +40,8 @@ pub(crate) fn set_density(store: &mut Store, shape: u32, density: f32, given: bo
 }
 
 pub(crate) fn set_material(store: &mut Store, shape: u32, material: Material) {
-    let old = std::mem::replace(&mut store.shapes.info[shape as usize].material, material);
+    let old = store.shapes.info[shape as usize].material;
+    store.shapes.write_material(shape, material);
     if old.density != material.density {
         store.shapes.info[shape as usize].density_given = true;
         recompute_mass(store, store.shapes.body(shape));

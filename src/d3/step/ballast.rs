@@ -41,9 +41,7 @@ impl Ballast {
         Self { wanted: Buffer::new(memory), strained: Buffer::new(memory) }
     }
 
-    pub fn reserve(&mut self, store: &mut Store) -> Result<()> {
-        // A body whose ballast an edit has taken may be listed once more.
-        store.bodies.ballasted.reserve(2 * store.graph.bodies.len())?;
+    pub fn reserve(&mut self, store: &Store) -> Result<()> {
         self.strained.reserve(store.graph.contacts.len())?;
         self.wanted.reserve(store.graph.bodies.len())
     }
@@ -78,6 +76,11 @@ impl Ballast {
         }
         brace(store, contacts);
     }
+}
+
+/// Makes room in the store's list of the bodies that have ballast. One whose ballast an edit has taken may be listed twice.
+pub(super) fn reserve_list(store: &mut Store) -> Result<()> {
+    store.bodies.ballasted.reserve(2 * store.graph.bodies.len())
 }
 
 /// The bodies of a contact, the heavier first.
@@ -136,7 +139,10 @@ pub(super) fn brace(store: &mut Store, contacts: &[u32]) {
             && LOPSIDED * inverse <= inverse_mass(store, light)
             && follow(store, pair, normal_of(store, slot) * sign)
         {
-            (0..store.walks.queue.len()).for_each(|index| raise(store, store.walks.queue[index], 1.0 / inverse));
+            let is_square =
+                can_take(store, heavy, normal_of(store, slot)) && store.bodies.info[heavy as usize].ballast == 1.0;
+            let mass = if is_square { std::env::var("BR").map_or(8.0, |s| s.parse().unwrap()) } else { 1.0 } / inverse;
+            (0..store.walks.queue.len()).for_each(|index| raise(store, store.walks.queue[index], mass));
         }
     }
 }

@@ -5,6 +5,7 @@ mod ballast;
 mod characters;
 mod continuous;
 mod forests;
+mod impact;
 mod linkage;
 mod lists;
 mod narrow;
@@ -29,6 +30,7 @@ use ballast::Ballast;
 use characters::Plans;
 use continuous::Continuous;
 use forests::Forests;
+use impact::Impacts;
 use linkage::Linkages;
 use report::Hits;
 use solve::Solver;
@@ -41,6 +43,7 @@ pub(crate) struct Stepper {
     schedules: Schedules<JointKernel>,
     linkages: Linkages,
     forests: Forests,
+    impacts: Impacts,
     ballast: Ballast,
     solver: Solver,
     hits: Hits,
@@ -57,6 +60,7 @@ impl Stepper {
             schedules: Schedules::new(memory),
             linkages: Linkages::new(memory),
             forests: Forests::new(memory),
+            impacts: Impacts::new(memory),
             ballast: Ballast::new(memory),
             solver: Solver::new(memory),
             hits: Hits::new(memory),
@@ -111,7 +115,7 @@ impl Stepper {
         step.enter(Phase::Narrow);
         narrow::find(&mut self.changes, store, step, self.pairs.candidates(), &self.schedules)?;
         step.enter(Phase::Transitions);
-        self.ballast.reserve(store)?;
+        ballast::reserve_list(store)?;
         self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs, store.broad.skin > 0.0)?;
         // Before anything else can run out of memory, and leave contacts that are only half made.
         step.enter(Phase::Narrow);
@@ -130,7 +134,8 @@ impl Stepper {
         if store.caches.is_stale(Cache::JointLists) {
             self.forests.gather(store, &self.linkages, &self.schedules.awake)?;
         }
-        lists::refresh_joints(&mut self.schedules, store)
+        lists::refresh_joints(&mut self.schedules, store)?;
+        self.impacts.gather(store, step, &self.schedules)
     }
 
     /// Takes all the memory that the rest of the step can need.
@@ -154,9 +159,12 @@ impl Stepper {
         debug_assert!(checks::is_disjoint(schedule, graph, &mut store.walks.marks), "two workers could meet in a body");
 
         self.forests.find_rows(&store.bodies.rows.order);
-        // SAFETY: `schedule` has brought the lists and the forests up to date, and nothing since has changed the graph.
-        unsafe { self.solver.solve(store, step, schedule, &mut self.forests) };
-        self.hits.report(store, self.solver.marked(schedule, |marks| marks.hit));
+        let clusters = self.impacts.begin(store);
+        // SAFETY: `schedule` has brought the lists, the forests and the clusters up to date, and nothing since has changed the graph.
+        unsafe { self.solver.solve(store, step, schedule, &mut self.forests, clusters) };
+        self.impacts.finish(store);
+        let hits = self.solver.marked(schedule, |marks| marks.hit).chain(self.impacts.hits(store.settings.hit_speed));
+        self.hits.report(store, hits);
         self.ballast.weigh(store, self.solver.marked(schedule, |marks| marks.strained));
     }
 }

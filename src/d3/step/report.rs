@@ -24,7 +24,8 @@ impl Hits {
     /// Makes room for as many as a step can have, and returns that number.
     pub fn reserve(&mut self, store: &mut Store) -> Result<usize> {
         let most = if store.shapes.listening > 0 { store.graph.contacts.len() } else { 0 };
-        self.0.reserve(most)?;
+        // Both the sweeps and a cluster may list a contact.
+        self.0.reserve(2 * most)?;
         store.events.hits.reserve(most).map(|()| most)
     }
 
@@ -42,6 +43,7 @@ impl Hits {
         met.filter(|&slot| shapes_of(slot).into_iter().any(|shape| shapes.has(shape, HIT_EVENTS)))
             .for_each(|slot| self.0.push(slot));
         self.0.sort_unstable_by_key(|&slot| key(shapes_of(slot)));
+        self.0.dedup();
         for &slot in self.0.iter() {
             // The middle of the deepest points.
             let least = contacts.points(slot, bodies).map(|(.., separation, _)| separation).fold(f32::MAX, min);

@@ -91,6 +91,13 @@ impl Contacts {
         resurface(&mut self.records[slot as usize], further, shapes, pair);
     }
 
+    /// All the records of a contact, whether or not they are in use.
+    pub fn records_mut(&mut self, slot: u32) -> impl Iterator<Item = &mut Contact> {
+        let start = self.starts[slot as usize] as usize;
+        let further = &mut self.further[start..if start > 0 { start + FURTHER } else { 0 }];
+        std::iter::once(&mut self.records[slot as usize]).chain(further)
+    }
+
     /// Makes the next step collide a shape's contacts afresh.
     pub fn outdate(&mut self, graph: &Graph, shape: u32) {
         graph.contacts_of_shape(shape).for_each(|(slot, _)| self.records[slot as usize].manifold.reach = f32::INFINITY);

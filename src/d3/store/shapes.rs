@@ -54,6 +54,8 @@ pub(crate) struct Shapes {
     pub listening: usize,
     /// How many are sensors.
     pub sensors: usize,
+    /// Whether any has had restitution. That only asks for a search, so it changes no result once none has.
+    pub has_been_bouncy: bool,
 }
 
 mirror!(Shapes {
@@ -75,6 +77,7 @@ impl Shapes {
             moving_meshes: 0,
             listening: 0,
             sensors: 0,
+            has_been_bouncy: false,
         }
     }
 
@@ -133,6 +136,12 @@ impl Shapes {
     pub fn write_filter(&mut self, slot: u32, filter: Filter) {
         self.masks[slot as usize] = [filter.category, filter.mask];
         self.cores[slot as usize].group = filter.group;
+    }
+
+    /// Replaces the material, and nothing that follows from it.
+    pub fn write_material(&mut self, slot: u32, material: Material) {
+        self.has_been_bouncy |= material.restitution > 0.0;
+        self.info[slot as usize].material = material;
     }
 
     #[inline]

@@ -9,6 +9,7 @@
 //! [`push_contacts_3d`](crate::Isa::push_contacts_3d) before positions move and
 //! [`relax_contacts_3d`](crate::Isa::relax_contacts_3d) after.
 
+mod blows;
 mod prepare;
 mod store;
 mod sweep;

@@ -147,6 +147,8 @@ impl GroupSolver for Sweeper<'_> {
             Task::Sweep(Pass::Push, color) if *frozen => self.sweep(Pass::Relax, &color, &blocks),
             Task::Sweep(Pass::LastRelax, color) if last_substep => self.sweep(Pass::Store, &color, &blocks),
             Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
+            // The assemblies order their own bounces.
+            Task::Impacts => {}
             Task::Kicks => self.add_kicks(),
             Task::Assemblies(half) => blocks.for_each(|index| self.solve_assembly(half, index, last_substep)),
         }

@@ -11,6 +11,7 @@ use talux_kernels::{BLOCK, Floats, Softness, ViewMut};
 
 use super::ballast::STRAIN;
 use super::forests::Forests;
+use super::impact;
 use super::narrow::records;
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
@@ -63,13 +64,14 @@ impl Solver {
     /// Takes the awake bodies through the substeps.
     ///
     /// # Safety
-    /// The schedule must be up to date with the store, and the forests must have been gathered from both.
+    /// The schedule must be up to date with the store, and the forests and the clusters must have been gathered from both.
     pub unsafe fn solve(
         &mut self,
         store: &mut Store,
         step: &mut Context<'_, '_>,
         schedule: &Schedule<JointKernel>,
         forests: &mut Forests,
+        clusters: impact::Views<'_>,
     ) {
         let (settings, h, workers) = (store.settings, step.dt / step.substeps as f32, step.team.workers());
         let (warm_start, [contact_hertz, joint_hertz]) =
@@ -106,6 +108,7 @@ impl Solver {
                 },
                 schedule,
                 forests: forests.views(),
+                clusters,
                 effort: Effort {
                     substeps: step.substeps as usize,
                     pushes: settings.solver_iterations,

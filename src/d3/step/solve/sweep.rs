@@ -11,6 +11,7 @@ use talux_kernels::{BLOCK, Floats, Isa, ViewMut};
 
 use crate::d3::math::Vec3;
 use crate::d3::step::forests::Views;
+use crate::d3::step::impact;
 use crate::d3::store::contacts::FURTHER;
 use crate::graph::colors::SHARED_COLORS;
 use crate::schedule::plan::{Color, Effort, GroupSolver, Half, Pass, Task};
@@ -37,6 +38,7 @@ pub(super) struct Solve<'a> {
     pub scratch: Scratch<'a>,
     pub schedule: &'a Schedule<JointKernel>,
     pub forests: Views<'a>,
+    pub clusters: impact::Views<'a>,
     pub effort: Effort,
     pub has_meshes: bool,
     pub contact_params: contact::Params,
@@ -48,6 +50,7 @@ pub(super) struct Sweeper<'a> {
     solve: &'a Solve<'a>,
     group: Group<'a, JointKernel>,
     forests: Range<usize>,
+    clusters: Range<usize>,
     /// Where each colour's blocks, and the joints, start in the scratch.
     first_blocks: [usize; CROWD + 1],
     first_joint: usize,
@@ -67,6 +70,7 @@ impl<'a> Sweeper<'a> {
         Self {
             solve,
             forests: solve.forests.in_group(number),
+            clusters: solve.clusters.in_group(number),
             first_blocks: group.first_blocks(block),
             group,
             first_joint,
@@ -89,12 +93,16 @@ impl GroupSolver for Sweeper<'_> {
         self.forests.len()
     }
 
+    fn clusters(&self) -> usize {
+        self.clusters.len()
+    }
+
     /// Contacts bounce in the substep in which they meet, and need no pass of their own.
     fn bounces(&self) -> bool {
         false
     }
 
-    /// Different blocks of a stage are different rows, different forests, or constraints that share no dynamic body.
+    /// Different blocks of a stage are different rows, different forests or clusters, or constraints that share no dynamic body.
     /// No other kind of body is written, and crowded contacts write only their own blocks. So a worker has to itself all
     /// that it writes, which the private methods below rely on.
     #[inline]
@@ -112,6 +120,10 @@ impl GroupSolver for Sweeper<'_> {
             Task::Positions => rows.for_each(|rows| isa.integrate_positions_3d(bodies, rows, contact_params.h)),
             Task::Sweep(Pass::LastRelax, color) if last_substep => self.sweep(Pass::Store, &color, &blocks),
             Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
+            // SAFETY: the cluster is this worker's block, and no two have a dynamic body in common.
+            Task::Impacts => blocks.for_each(|index| unsafe {
+                self.solve.clusters.cluster(self.clusters.start + index).travel(bodies, contact_params);
+            }),
             Task::Kicks => self.add_kicks(),
             Task::Assemblies(half) => blocks.for_each(|index| self.solve_forest(half, index, last_substep)),
         }
