@@ -89,7 +89,7 @@ fn a_kinematic_sensor_feels_a_mesh_and_leaves_sleepers_asleep() {
     let floor = world.create_shape(world.ground(), terrain(1, |_, _| 0.0)).unwrap();
     let sleeper = add(&mut world, at(0.0, 0.5, 0.0), cube());
     run(&mut world, 90);
-    let probe = BodyDef::kinematic().position([-6.0, 0.1, 0.0]).velocity([6.0, 0.0, 0.0]);
+    let probe = BodyDef::kinematic().position([-6.0, -0.2, 0.0]).velocity([6.0, 0.0, 0.0]);
     let probe = add(&mut world, probe, ball(3.0).sensor(true));
     let (probe, cube) = (shape_of(&world, probe), shape_of(&world, sleeper));
     let (begin, end) = (Event::SensorBegin, Event::SensorEnd);
@@ -105,4 +105,29 @@ fn a_mesh_cannot_be_a_sensor() {
     assert!(refusal.to_string().contains("cannot be a sensor"));
     let zone = world.create_shape(world.ground(), cube().sensor(true)).unwrap();
     assert!(world.shape_mut(zone).unwrap().set_geometry(mesh).is_err());
+}
+
+#[test]
+fn a_fast_body_is_seen_once_by_each_sensor_that_it_crosses() {
+    for (speed, kind) in [(20.0, BodyDef::dynamic()), (300.0, BodyDef::dynamic()), (300.0, BodyDef::kinematic())] {
+        let mut world = weightless();
+        let coin = |x: u8| ShapeDef::new(Geometry::sphere(0.1).unwrap().translated([x.into(), 0.0, 0.0]).unwrap());
+        let coins: Vec<_> =
+            (1..=12).map(|x| world.create_shape(world.ground(), coin(x).sensor(true)).unwrap()).collect();
+        let dart = add(&mut world, kind.velocity([speed, 0.0, 0.0]), ball(0.02));
+        let (dart, events) = (shape_of(&world, dart), sensor_events(&mut world, 45));
+        for coin in coins {
+            let own = [Event::SensorBegin(coin, dart), Event::SensorEnd(coin, dart)];
+            assert!(events.iter().filter(|event| own.contains(event)).eq(&own), "at {speed} m/s");
+        }
+    }
+}
+
+#[test]
+fn a_fast_sensor_sees_the_wall_that_it_crosses() {
+    let mut world = weightless();
+    let wall = world.create_shape(world.ground(), cube()).unwrap();
+    let probe = add(&mut world, at(-2.0, 0.0, 0.0).velocity([200.0, 0.0, 0.0]), ball(0.1).sensor(true));
+    let probe = shape_of(&world, probe);
+    assert_eq!(sensor_events(&mut world, 3), [Event::SensorBegin(probe, wall), Event::SensorEnd(probe, wall)]);
 }

@@ -27,6 +27,10 @@ const LEAST: f32 = 1.5;
 const ONWARD: f32 = 0.9;
 /// A blow is followed through this many bodies, by when it has been shared out.
 const REACH: usize = 24;
+/// The speed, in m/s, to which a square blow may jolt what it strikes.
+const JOLT: f32 = 0.1;
+/// For that, it is given up to this many times the striker's mass.
+const FIRMEST: f32 = 64.0;
 /// The steps that a blow takes to die down.
 const BRACED: u8 = 12;
 
@@ -139,12 +143,20 @@ pub(super) fn brace(store: &mut Store, contacts: &[u32]) {
             && LOPSIDED * inverse <= inverse_mass(store, light)
             && follow(store, pair, normal_of(store, slot) * sign)
         {
-            let is_square =
-                can_take(store, heavy, normal_of(store, slot)) && store.bodies.info[heavy as usize].ballast == 1.0;
-            let mass = if is_square { std::env::var("BR").map_or(8.0, |s| s.parse().unwrap()) } else { 1.0 } / inverse;
+            let mass = firmness(store, pair, normal_of(store, slot) * sign) / inverse;
             (0..store.walks.queue.len()).for_each(|index| raise(store, store.walks.queue[index], mass));
         }
     }
+}
+
+/// How many times a striker's mass the bodies that it strikes are to have. With only as much, they would give way at half its
+/// speed and spring back. But they must not stop a striker that goes sideways too, which should take them along.
+fn firmness(store: &Store, [striker, struck]: [u32; 2], direction: Vec3) -> f32 {
+    if store.bodies.info[striker as usize].ballast > 1.0 || !can_take(store, striker, direction) {
+        return 1.0;
+    }
+    let speed = (store.bodies.velocity(striker).0 - store.bodies.velocity(struck).0).dot(direction);
+    (speed / (JOLT * store.settings.length_unit)).clamp(1.0, FIRMEST)
 }
 
 /// From A to B, in the world's axes.

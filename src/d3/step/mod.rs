@@ -4,6 +4,7 @@ mod advance;
 mod ballast;
 mod characters;
 mod continuous;
+mod crossings;
 mod forests;
 mod impact;
 mod linkage;
@@ -29,6 +30,7 @@ use crate::step::{Context, Phase};
 use ballast::Ballast;
 use characters::Plans;
 use continuous::Continuous;
+use crossings::Crossings;
 use forests::Forests;
 use impact::Impacts;
 use linkage::Linkages;
@@ -49,6 +51,7 @@ pub(crate) struct Stepper {
     hits: Hits,
     continuous: Continuous,
     characters: Plans,
+    crossings: Crossings,
 }
 
 impl Stepper {
@@ -66,6 +69,7 @@ impl Stepper {
             hits: Hits::new(memory),
             continuous: Continuous::new(memory),
             characters: Plans::new(memory),
+            crossings: Crossings::new(memory),
         }
     }
 
@@ -91,6 +95,8 @@ impl Stepper {
         self.characters.unload(store);
         step.enter(Phase::Continuous);
         self.continuous.sweep(store, step);
+        // The bodies have to move now, so these events are given up if there is no memory for them.
+        _ = self.crossings.report(store, step);
         step.enter(Phase::Advance);
         let advanced = advance::bodies(store, step);
         pairs::refit(&mut self.pairs, store, step, advanced.travel);

@@ -6,6 +6,7 @@ use talux_kernels::d3::manifold::{Contact, Manifold};
 use crate::base::buffer::Buffer;
 use crate::base::id::NONE;
 use crate::d3::collide::Collider;
+use crate::d3::query::Subject;
 use crate::d3::store::{Space, Store};
 use crate::graph::pair_set::key;
 use crate::schedule::shared::Writer;
@@ -18,23 +19,27 @@ const CANDIDATE: u32 = NONE - 1;
 pub(super) fn find(
     space: &Space<'_>,
     isa: Isa,
-    (overlaps, candidates): (&[u32], impl Iterator<Item = [u32; 2]>),
+    (overlaps, candidates): (&[u32], impl Iterator<Item = [u32; 2]> + Clone),
     (begins, ends): (&mut Writer<'_, u64>, &mut Writer<'_, (u64, u32)>),
 ) {
+    let mut note = |tag, shapes, overlaps: bool| match (tag, overlaps) {
+        (CANDIDATE, true) => begins.push(key(shapes)),
+        (CANDIDATE, false) | (_, true) => {}
+        (slot, false) => ends.push((key(shapes), slot)),
+    };
+    let overlaps = overlaps.iter().map(|&slot| (slot, space.graph.contacts.edges[slot as usize].shapes));
+    let pairs = overlaps.chain(candidates.filter(|&pair| space.shapes.is_sensed(pair)).map(|pair| (CANDIDATE, pair)));
+    // Contacts with a mesh have sides and hidden edges, which mean nothing to a sensor.
+    for (tag, shapes @ [mesh, sensor]) in pairs.clone().filter(|&(_, [first, _])| space.shapes.is_mesh(first)) {
+        let sensor = Subject::new(space.shapes.geometry(sensor), space.bodies.pose(space.shapes.body(sensor)));
+        note(tag, shapes, sensor.is_ok_and(|sensor| space.obstacle(mesh, isa).overlaps(&sensor)));
+    }
     let mut collider =
         Collider::new(space, isa, space.foresight(0.0), |tag, shapes, manifolds: Option<&[Manifold]>| {
-            match (tag, manifolds.into_iter().flatten().any(|manifold| manifold.separation < 0.0)) {
-                (CANDIDATE, true) => begins.push(key(shapes)),
-                (CANDIDATE, false) | (_, true) => {}
-                (slot, false) => ends.push((key(shapes), slot)),
-            }
+            note(tag, shapes, manifolds.into_iter().flatten().any(|manifold| manifold.separation < 0.0));
         });
-    let overlaps = overlaps.iter().map(|&slot| (slot, space.graph.contacts.edges[slot as usize].shapes));
-    for (tag, shapes) in
-        overlaps.chain(candidates.filter(|&pair| space.shapes.is_sensed(pair)).map(|pair| (CANDIDATE, pair)))
-    {
-        // A sensor feels a mesh from either side.
-        collider.push(tag, shapes, |_| true);
+    for (tag, shapes) in pairs.filter(|&(_, [first, _])| !space.shapes.is_mesh(first)) {
+        collider.push(tag, shapes, |_| false);
     }
     collider.finish();
 }

@@ -60,7 +60,7 @@ pub(crate) struct Shapes {
 
 mirror!(Shapes {
     parts: slots, cores, masks, info, geometries;
-    values: fixed, meshes, moving_meshes, listening, sensors;
+    values: fixed, meshes, moving_meshes, listening, sensors, has_been_bouncy;
 });
 
 impl Shapes {
@@ -156,6 +156,7 @@ impl Shapes {
         (core.center, core.rotation, core.half) =
             (geometry.center.into(), geometry.rotation.into(), geometry.half.into());
         (core.radius, core.reach, core.class) = (geometry.radius, geometry.reach(), geometry.class() as u32);
+        self.has_been_bouncy |= geometry.materials().iter().any(|material| material.restitution > 0.0);
         self.geometries[slot as usize] = Some(geometry);
         self.meshes += usize::from(self.is_mesh(slot));
     }

@@ -66,8 +66,8 @@ impl Point {
             Self {
                 members,
                 is_first: index == 0,
-                restitution: record.restitution,
-                friction: record.friction,
+                restitution: patch.restitution,
+                friction: patch.friction,
                 axes: [normal, across, normal.cross(across)],
                 corner: has_corners.then_some(Vec3::of(point)),
                 first_arm,
