@@ -1,10 +1,12 @@
 //! Creating and destroying bodies and shapes.
 
+use super::compound::{part_of, replace_part};
 use super::joints::destroy_joint;
 use super::placement::{place_shape, reserve_places, unplace_shape};
 use crate::base::buffer::Memory;
 use crate::base::error::{Error, Result};
 use crate::base::id::NONE;
+use crate::broad::Place;
 use crate::d3::def::{BodyDef, Settings, ShapeDef};
 use crate::d3::geometry::{Form, Geometry, GeometryKind};
 use crate::d3::math::Vec3;
@@ -121,6 +123,7 @@ pub(crate) fn create_shape(store: &mut Store, body: u32, def: ShapeDef) -> Resul
         mass_changed(store, body);
     }
     place_shape(store, slot);
+    store.broad.awake.sort_newest(|index, shape| store.shapes.info[shape as usize].place = Place::Awake(index));
     wake_overlapped(store, slot);
     Ok(slot)
 }
@@ -156,9 +159,9 @@ pub(crate) fn attach_shape(store: &mut Store, body: u32, def: ShapeDef) -> Resul
 }
 
 pub(crate) fn destroy_shape(store: &mut Store, slot: u32) {
-    let body = store.shapes.body(slot);
+    let (body, part) = (store.shapes.body(slot), part_of(store, slot));
     remove_shape(store, slot);
-    recompute_mass(store, body);
+    replace_part(store, body, &part, None);
 }
 
 fn remove_shape(store: &mut Store, slot: u32) {
@@ -185,13 +188,14 @@ pub(crate) fn recompute_mass(store: &mut Store, body: u32) {
 }
 
 /// Applies a new mass or size. Manifolds are relative to the centre of mass, so they must be made again.
-fn mass_changed(store: &mut Store, body: u32) {
+pub(super) fn mass_changed(store: &mut Store, body: u32) {
     store.bodies.derive(body, &store.settings);
     if !store.bodies.info[body as usize].dormant {
         wake(store, body);
     }
     let is_crowded = store.bodies.rows.thresholds[store.bodies.rows.row(body)].crowding > 0.0;
-    if is_crowded || store.graph.bodies[body as usize].colors != 0 {
+    let has_contacts = is_crowded || store.graph.bodies[body as usize].colors != 0;
+    if has_contacts && std::mem::replace(&mut store.outdated, body) != body {
         store.graph.shapes_of(body).for_each(|shape| store.contacts.outdate(&store.graph, shape));
     }
     // The boxes of its other shapes were cut to its old reach, and how its joints are solved depends on its mass.

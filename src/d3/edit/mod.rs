@@ -3,6 +3,7 @@
 //! Each reserves all that it needs before it changes anything, and counts on room for its events.
 
 pub(crate) mod bodies;
+mod compound;
 mod editable;
 pub(crate) mod joints;
 pub(crate) mod lifecycle;

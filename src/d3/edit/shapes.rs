@@ -1,6 +1,7 @@
 //! Changing a shape that exists. It keeps its id, and whichever contacts still make sense.
 
-use super::lifecycle::{check_carrier, check_sensor, recompute_mass};
+use super::compound::{part_of, replace_part};
+use super::lifecycle::{check_carrier, check_sensor};
 use super::placement::{place_shape, unplace_shape};
 use crate::base::error::Result;
 use crate::d3::def::Material;
@@ -21,10 +22,11 @@ pub(crate) fn set_geometry(store: &mut Store, shape: u32, geometry: Geometry) ->
         if store.shapes.is_mesh(shape) != (geometry.kind() == GeometryKind::Mesh) {
             end_contacts_where(store, shape, |_, _| true);
         }
+        let part = part_of(store, shape);
         store.shapes.write_geometry(shape, geometry);
         store.contacts.outdate(&store.graph, shape);
         for_each_contact(store, shape, resurface);
-        recompute_mass(store, body);
+        replace_part(store, body, &part, Some(shape));
         // An awake shape's box is fitted from a copy of its size, which only a new entry takes again.
         unplace_shape(store, shape);
         place_shape(store, shape);
@@ -41,10 +43,11 @@ pub(crate) fn set_density(store: &mut Store, shape: u32, density: f32, given: bo
 
 pub(crate) fn set_material(store: &mut Store, shape: u32, material: Material) {
     let old = store.shapes.info[shape as usize].material;
+    let part = (old.density != material.density).then(|| part_of(store, shape));
     store.shapes.write_material(shape, material);
-    if old.density != material.density {
+    if let Some(part) = part {
         store.shapes.info[shape as usize].density_given = true;
-        recompute_mass(store, store.shapes.body(shape));
+        replace_part(store, store.shapes.body(shape), &part, Some(shape));
     }
     if (Material { density: material.density, ..old }) != material {
         wake_supported(store, shape);

@@ -122,11 +122,22 @@ impl Mass {
     /// Adds a part, by the parallel-axis theorem.
     pub fn add(&mut self, part: &Self) {
         if part.mass > 0.0 {
-            let (share, apart) = (part.mass / (self.mass + part.mass), part.center - self.center);
-            self.inertia = tensor(|row, column| self.inertia[row][column] + part.inertia[row][column]);
-            self.add_point(self.mass * share, apart);
-            (self.mass, self.center) = (self.mass + part.mass, self.center + apart * share);
+            self.merge(part);
         }
+    }
+
+    /// Takes away a part that it has. If that is nearly all of it, what is left is mostly rounding error.
+    pub fn remove(&mut self, part: &Self) {
+        if part.mass > 0.0 {
+            self.merge(&part.scaled(-1.0));
+        }
+    }
+
+    fn merge(&mut self, part: &Self) {
+        let (share, apart) = (part.mass / (self.mass + part.mass), part.center - self.center);
+        self.inertia = tensor(|row, column| self.inertia[row][column] + part.inertia[row][column]);
+        self.add_point(self.mass * share, apart);
+        (self.mass, self.center) = (self.mass + part.mass, self.center + apart * share);
     }
 
     pub fn scaled(&self, by: f64) -> Self {

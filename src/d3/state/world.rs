@@ -1,6 +1,7 @@
 //! The store as a whole.
 
 use crate::base::error::Result;
+use crate::base::id::NONE;
 use crate::d3::def::Settings;
 use crate::d3::edit::lifecycle::new_store;
 use crate::d3::math::Vec3;
@@ -38,6 +39,7 @@ impl State for Store {
             memory: _,
             broad: _,
             boxed_ahead: _,
+            outdated: _,
             caches: _,
             walks: _,
             disturbed: _,
@@ -59,6 +61,6 @@ impl State for Store {
 
     fn outdate_caches(&mut self) {
         self.caches.note(Change::Everything);
-        (self.broad.skin, self.boxed_ahead) = (0.0, -1.0);
+        (self.broad.skin, self.boxed_ahead, self.outdated) = (0.0, -1.0, NONE);
     }
 }

@@ -61,6 +61,7 @@ pub(super) fn find(
     candidates: &[[u32; 2]],
     schedules: &Schedules<JointKernel>,
 ) -> Result<()> {
+    store.outdated = NONE;
     changes.begins.reserve(candidates.len())?;
     // With room for every end, no contact is collided twice, which would go by what the first time has made of it.
     changes.ends.reserve(store.graph.contacts.len())?;

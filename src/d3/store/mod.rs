@@ -14,6 +14,7 @@ pub(crate) mod shapes;
 use talux_kernels::d3::body::Foresight;
 
 use crate::base::buffer::{Buffer, Memory};
+use crate::base::id::NONE;
 use crate::base::mirror::mirror;
 use crate::broad::Broad;
 use crate::d3::def::Settings;
@@ -46,6 +47,8 @@ pub(crate) struct Store {
     pub broad: Broad<3>,
     /// The seconds for which the awake boxes hold their bodies' paths, or less than zero if they must be fitted again.
     pub boxed_ahead: f32,
+    /// A body none of whose manifolds will be kept in the next step, so that a run of edits to it visits its contacts once.
+    pub outdated: u32,
     pub events: Events<HitDetails>,
     pub caches: Caches,
     pub walks: Walks,
@@ -55,7 +58,7 @@ pub(crate) struct Store {
 
 mirror!(Store {
     parts: graph, bodies, shapes, contacts, joints, characters, broad, events, walks;
-    values: settings, clock, boxed_ahead, caches;
+    values: settings, clock, boxed_ahead, outdated, caches;
     scratch: disturbed;
     own: memory;
 });
@@ -75,6 +78,7 @@ impl Store {
             characters: Characters::new(memory),
             broad: Broad::new(memory),
             boxed_ahead: -1.0,
+            outdated: NONE,
             events: Events::new(memory),
             caches: Caches::default(),
             walks: Walks::new(memory),
