@@ -4,7 +4,7 @@
 
 use std::f32::consts::PI;
 
-use talux::d3::{BodyId, GeometryKind, JointKind, Motor, Vec3, World};
+use talux::d3::{BodyId, Geometry, GeometryKind, JointKind, Motor, Vec3, World};
 use talux_scenes::d3::{BodyKind, BuiltIn, Scene};
 use talux_scenes::{AnyBuiltIn, AnyScene, Map};
 
@@ -66,6 +66,25 @@ fn each_key_of_a_body_and_a_shape_reaches_the_world() {
     for (body, mass) in bodies[1..].iter().zip([3.0 * 8.0, PI / 6.0, 5.0, 1.0 / 6.0]) {
         assert!((body.mass_data().mass / mass - 1.0).abs() < 1e-5, "{mass}");
     }
+}
+
+#[test]
+fn cylinders_cones_and_rounded_hulls_reach_the_world() {
+    let file = r#"{"dimensions": 3, "bodies": [
+        {"shapes": [{"type": "cylinder", "a": [0, 0, 0], "b": [0, 4, 0], "radius": 1, "rounding": 0.25}]},
+        {"shapes": [{"base": [0, 0, 0], "apex": [0, 0, 6], "radius": 2, "rounding": 0.5}]},
+        {"shapes": [{"points": [[0, 0, 0], [4, 0, 0], [0, 4, 0], [0, 0, 4]], "radius": 0.75}]}]}"#;
+    let corners = [Vec3::ZERO, Vec3::X * 4.0, Vec3::Y * 4.0, Vec3::Z * 4.0];
+    let cores = [
+        Geometry::cylinder(Vec3::ZERO, Vec3::Y * 4.0, 1.0),
+        Geometry::cone(Vec3::ZERO, Vec3::Z * 6.0, 2.0),
+        Geometry::hull(corners),
+    ];
+    let (world, _) = built(file);
+    let expected =
+        cores.into_iter().zip([0.25, 0.5, 0.75]).map(|(core, radius)| core.unwrap().rounded(radius).unwrap());
+    assert!(world.shapes().map(|shape| shape.geometry().clone()).eq(expected));
+    assert!(refusal(&file.replace("0.25", "-1")).contains("rounding"));
 }
 
 #[test]
@@ -141,7 +160,6 @@ fn a_word_of_the_other_dimensions_is_named_as_such() {
         (FILE.replace("weld", "prismatic"), "\"prismatic\" is only for 2D scenes"),
         (FILE.replace("\"group\"", "\"sensor\""), "\"sensor\" is only for 2D scenes"),
         (FILE.replace("\"settings\"", "\"water\""), "\"water\" is only for 2D scenes"),
-        (FILE.replace("\"points\"", "\"radius\": 1, \"points\""), "a hull cannot be rounded"),
         (FILE.replace("\"dimensions\": 3, ", ""), "if this scene is 3D, add \"dimensions\": 3"),
         (flat.replace("angle", "rotation"), "only for scenes that say \"dimensions\": 3; in 2D, use \"angle\""),
         (flat.replace("circle", "sphere"), "only for scenes that say \"dimensions\": 3; in 2D, use \"circle\""),

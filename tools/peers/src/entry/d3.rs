@@ -64,7 +64,7 @@ fn shape(shape: &scenes::Shape, hulls: &mut Vec<Polyhedron>) -> Result<Shape> {
         ShapeKind::Box { .. } => bail!("Box3D has no rounded boxes"),
         ShapeKind::Sphere { radius, center } => Form::Sphere { center, radius },
         ShapeKind::Capsule { a, b, radius } => Form::Capsule { ends: [a, b], radius },
-        ShapeKind::Hull { ref points } => Form::Hull(place_among(hulls, hull(points)?)),
+        ShapeKind::Hull { ref points, radius: 0.0 } => Form::Hull(place_among(hulls, hull(points)?)),
         ShapeKind::Mesh { ref vertices, ref triangles } => {
             Form::Mesh(Polyhedron { vertices: vertices.clone(), triangles: triangles.clone() })
         }

@@ -72,7 +72,17 @@ fn geometry(kind: &ShapeKind, hulls: &mut Hulls) -> Result<Geometry> {
         ShapeKind::Capsule { a, b, radius } => {
             Geometry::capsule(a, b, radius).map_err(|error| blame(&["radius"], error))
         }
-        ShapeKind::Hull { ref points } => hulls.of(points).map_err(of("points")),
+        ShapeKind::Cylinder { a, b, radius, rounding } => {
+            let cylinder = Geometry::cylinder(a, b, radius).map_err(|error| blame(&["radius"], error))?;
+            cylinder.rounded(rounding).map_err(of("rounding"))
+        }
+        ShapeKind::Cone { base, apex, radius, rounding } => {
+            let cone = Geometry::cone(base, apex, radius).map_err(|error| blame(&["radius"], error))?;
+            cone.rounded(rounding).map_err(of("rounding"))
+        }
+        ShapeKind::Hull { ref points, radius } => {
+            hulls.of(points).map_err(of("points"))?.rounded(radius).map_err(of("radius"))
+        }
         ShapeKind::Mesh { ref vertices, ref triangles } => {
             Geometry::mesh(vertices.iter().copied(), triangles.iter().copied()).map_err(|error| match error {
                 talux::Error::BadTriangle { index, .. } => Error::new(error).at_index(index).under("triangles"),

@@ -33,10 +33,34 @@ pub enum ShapeKind {
         /// Half the thickness.
         radius: f32,
     },
+    /// A cylinder with flat ends.
+    Cylinder {
+        /// The centre of one end.
+        a: [f32; 3],
+        /// That of the other.
+        b: [f32; 3],
+        /// Half the thickness.
+        radius: f32,
+        /// Rounds the rims. It is added outside the cylinder.
+        rounding: f32,
+    },
+    /// A cone with a flat base.
+    Cone {
+        /// The centre of the base.
+        base: [f32; 3],
+        /// The tip.
+        apex: [f32; 3],
+        /// That of the base.
+        radius: f32,
+        /// Rounds the rim and the tip. It is added outside the cone.
+        rounding: f32,
+    },
     /// A convex polyhedron.
     Hull {
         /// Points in any order, of which it is the convex hull.
         points: Vec<[f32; 3]>,
+        /// Rounds the edges. It is added outside the hull.
+        radius: f32,
     },
     /// A surface of triangles, which only a static body can have.
     Mesh {

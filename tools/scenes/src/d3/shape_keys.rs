@@ -14,6 +14,8 @@ enum Type {
     Box,
     Sphere,
     Capsule,
+    Cylinder,
+    Cone,
     Hull,
     Mesh,
 }
@@ -24,10 +26,13 @@ keys! {
         half_extents: [f32; 3],
         a: [f32; 3],
         b: [f32; 3],
+        base: [f32; 3],
+        apex: [f32; 3],
         points: Vec<[f32; 3]>,
         vertices: Vec<[f32; 3]>,
         triangles: Vec<[u32; 3]>,
         radius: f32,
+        rounding: f32,
         center: [f32; 3],
         density: f32,
         friction: f32,
@@ -45,6 +50,7 @@ impl ShapeKeys {
             (Given(_), ..) => Some(Type::Box),
             (_, Given(_), ..) => Some(Type::Hull),
             (_, _, Given(_), ..) => Some(Type::Mesh),
+            _ if !self.apex.is_absent() => Some(Type::Cone),
             (.., Given(_), _) => Some(Type::Capsule),
             (.., Given(_)) => Some(Type::Sphere),
             _ => None,
@@ -53,9 +59,6 @@ impl ShapeKeys {
 
     fn take_kind(&mut self) -> Result<ShapeKind> {
         let name = self.r#type.take().or_else(|| self.implied_type()).ok_or_else(missing_type::<Type>)?;
-        if matches!(name, Type::Hull) && !self.radius.is_absent() && self.radius.or(0.0) != 0.0 {
-            return Err(Error::new("a hull cannot be rounded by a \"radius\""));
-        }
         Ok(match name {
             Type::Box => ShapeKind::Box {
                 half_extents: self.half_extents.required("half_extents")?,
@@ -70,7 +73,19 @@ impl ShapeKeys {
                 b: self.b.required("b")?,
                 radius: self.radius.required("radius")?,
             },
-            Type::Hull => ShapeKind::Hull { points: self.points.required("points")? },
+            Type::Cylinder => ShapeKind::Cylinder {
+                a: self.a.required("a")?,
+                b: self.b.required("b")?,
+                radius: self.radius.required("radius")?,
+                rounding: self.rounding.or(0.0),
+            },
+            Type::Cone => ShapeKind::Cone {
+                base: self.base.required("base")?,
+                apex: self.apex.required("apex")?,
+                radius: self.radius.required("radius")?,
+                rounding: self.rounding.or(0.0),
+            },
+            Type::Hull => ShapeKind::Hull { points: self.points.required("points")?, radius: self.radius.or(0.0) },
             Type::Mesh => ShapeKind::Mesh {
                 vertices: self.vertices.required("vertices")?,
                 triangles: self.triangles.required("triangles")?,
@@ -93,7 +108,17 @@ impl ShapeKeys {
             ShapeKind::Capsule { a, b, radius } => {
                 Self { a: Given(a), b: Given(b), radius: Given(radius), ..of(Type::Capsule) }
             }
-            ShapeKind::Hull { points } => Self { points: Given(points), ..of(Type::Hull) },
+            ShapeKind::Cylinder { a, b, radius, rounding } => {
+                let rounding = Key::unless(rounding, 0.0);
+                Self { a: Given(a), b: Given(b), radius: Given(radius), rounding, ..of(Type::Cylinder) }
+            }
+            ShapeKind::Cone { base, apex, radius, rounding } => {
+                let rounding = Key::unless(rounding, 0.0);
+                Self { base: Given(base), apex: Given(apex), radius: Given(radius), rounding, ..of(Type::Cone) }
+            }
+            ShapeKind::Hull { points, radius } => {
+                Self { points: Given(points), radius: Key::unless(radius, 0.0), ..of(Type::Hull) }
+            }
             ShapeKind::Mesh { vertices, triangles } => {
                 Self { vertices: Given(vertices), triangles: Given(triangles), ..of(Type::Mesh) }
             }

@@ -1,6 +1,6 @@
 //! A shape as the renderer sees it, and the triangles of its surface.
 
-use std::f32::consts::{FRAC_PI_2, TAU};
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use talux::d3::{Geometry, GeometryKind, Pose, Position, Rotation, Vec3};
 
@@ -61,42 +61,87 @@ impl<'a> Solid<'a> {
         if raster.misses(&self.corners) {
             return;
         }
-        let mut flat = |raster: &mut Raster, [a, b, c]: [Vec3; 3]| {
-            let normal = (b - a).cross(c - a).normalized().unwrap_or(Vec3::Y);
-            raster.triangle([a, b, c].map(|corner| raster.lens.vertex(corner, normal)), plot);
-        };
-        let kind = self.geometry.kind();
+        let (kind, radius) = (self.geometry.kind(), self.geometry.radius());
         match kind {
-            _ if self.geometry.radius() > 0.0 => self.draw_round(raster, focal_length, plot),
+            GeometryKind::Cylinder | GeometryKind::Cone => self.draw_revolved(raster, focal_length, plot),
+            GeometryKind::Hull if radius > 0.0 => {
+                // Its faces move outwards, and a capsule fills the gap along each edge.
+                for corners in self.geometry.triangles() {
+                    let [a, b, c] = corners.map(|corner| self.center + self.rotation * corner);
+                    let outwards = (b - a).cross(c - a).normalized().unwrap_or_default() * radius;
+                    draw_flat(raster, [a, b, c].map(|corner| corner + outwards), plot);
+                    for (from, to) in [(a, b), (b, c), (c, a)] {
+                        let is_first_of_two = <[f32; 3]>::from(from) < to.into();
+                        if let Some(along) = (to - from).normalized().filter(|_| is_first_of_two) {
+                            let (center, rotation) = ((from + to) * 0.5, Rotation::between(Vec3::X, along));
+                            let half = Vec3::X * (0.5 * (to - from).length());
+                            Self { center, rotation, ..*self }.draw_round(half, raster, focal_length, plot);
+                        }
+                    }
+                }
+            }
+            _ if radius > 0.0 => self.draw_round(self.geometry.half_extents(), raster, focal_length, plot),
             GeometryKind::Cuboid => {
                 for [a, b, c, d] in FACES.map(|face| face.map(|corner| self.corners[corner])) {
-                    flat(raster, [a, b, c]);
-                    flat(raster, [a, c, d]);
+                    draw_flat(raster, [a, b, c], plot);
+                    draw_flat(raster, [a, c, d], plot);
                 }
             }
             _ => {
                 for corners in self.geometry.triangles() {
                     let [a, b, c] = corners.map(|corner| self.center + self.rotation * corner);
-                    flat(raster, [a, b, c]);
+                    draw_flat(raster, [a, b, c], plot);
                     // A mesh need not be closed, so its back can be seen.
                     if kind == GeometryKind::Mesh {
-                        flat(raster, [c, b, a]);
+                        draw_flat(raster, [c, b, a], plot);
                     }
                 }
             }
         }
     }
 
-    /// A round shape is a sphere of rings about its own x axis, whose eighths have moved apart to the corners of its core.
-    /// Bands join them, and the last ring on each side is closed by a flat end.
-    fn draw_round(&self, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
+    /// The chords that a quarter of a circle is drawn with, if it has this `radius` about a core of these `half` extents.
+    fn chords(&self, radius: f32, half: Vec3, focal_length: f32) -> usize {
         /// The most that a chord may fall short of its arc, in pixels.
         const TOLERANCE: f32 = 0.15;
-        const MOST_RINGS: usize = 24;
-        let (radius, half) = (self.geometry.radius(), self.geometry.half_extents());
+        const MOST_CHORDS: usize = 24;
         let pixels = focal_length * radius / (self.center.length() - half.length()).max(radius);
         // A chord across an angle θ falls short by r θ² / 8.
-        let rings = ((FRAC_PI_2 * (pixels / (8.0 * TOLERANCE)).sqrt()).ceil() as usize).clamp(2, MOST_RINGS);
+        ((FRAC_PI_2 * (pixels / (8.0 * TOLERANCE)).sqrt()).ceil() as usize).clamp(2, MOST_CHORDS)
+    }
+
+    /// A cylinder or a cone is its outline, turned about its own x axis. The normal turns from one end's to the side's about
+    /// the first rim, and on to the other end's about the second.
+    fn draw_revolved(&self, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
+        let (rounding, half) = (self.geometry.radius(), self.geometry.half_extents());
+        let top = if self.geometry.kind() == GeometryKind::Cone { 0.0 } else { half.y };
+        let side = libm::atan2f(2.0 * half.x, half.y - top);
+        let (spokes, steps) =
+            (4 * self.chords(half.y + rounding, half, focal_length), self.chords(rounding, half, focal_length));
+        let arc = |x: f32, radius: f32, from: f32, to: f32| {
+            (0..=steps).map(move |step| (x, radius, from + (to - from) * step as f32 / steps as f32))
+        };
+        let rims = arc(-half.x, half.y, PI, side).chain(arc(half.x, top, side, 0.0));
+        let mut before: Vec<Vertex> = Vec::new();
+        for (x, radius, angle) in [(-half.x, 0.0, PI)].into_iter().chain(rims).chain([(half.x, 0.0, 0.0)]) {
+            let (outwards, forwards) = libm::sincosf(angle);
+            let vertex = |index: usize| {
+                let (sin, cos) = libm::sincosf(TAU * (index % spokes) as f32 / spokes as f32);
+                let normal = self.rotation * Vec3::new(forwards, outwards * cos, outwards * sin);
+                let core = self.center + self.rotation * Vec3::new(x, radius * cos, radius * sin);
+                raster.lens.vertex(core + normal * rounding, normal)
+            };
+            let next: Vec<_> = (0..=spokes).map(vertex).collect();
+            draw_band(raster, &before, &next, plot);
+            before = next;
+        }
+    }
+
+    /// A round shape is a sphere of rings about its own x axis, whose eighths have moved apart to the corners of its core.
+    /// Bands join them, and the last ring on each side is closed by a flat end.
+    fn draw_round(&self, half: Vec3, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
+        let radius = self.geometry.radius();
+        let rings = self.chords(radius, half, focal_length);
         let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| self.rotation * axis);
         let spoke = |(quarter, index): (usize, usize)| {
             let (sin, cos) = libm::sincosf(TAU * (quarter * rings + index) as f32 / (4 * rings) as f32);
@@ -114,10 +159,7 @@ impl<'a> Solid<'a> {
                 raster.lens.vertex(self.center + x * (side * half.x) + corner + normal * radius, normal)
             };
             let next: Vec<_> = spokes.iter().map(vertex).collect();
-            for (lower, upper) in before.windows(2).zip(next.windows(2)) {
-                raster.triangle([lower[0], lower[1], upper[1]], plot);
-                raster.triangle([lower[0], upper[1], upper[0]], plot);
-            }
+            draw_band(raster, &before, &next, plot);
             if ring == rings {
                 let [a, b, c, d] =
                     [0, 1, 2, 3].map(|quarter| next[(rings + 1) * if side > 0.0 { quarter } else { 3 - quarter }]);
@@ -126,5 +168,18 @@ impl<'a> Solid<'a> {
             }
             before = next;
         }
+    }
+}
+
+fn draw_flat(raster: &mut Raster, [a, b, c]: [Vec3; 3], plot: &mut impl FnMut(usize, Vec3)) {
+    let normal = (b - a).cross(c - a).normalized().unwrap_or(Vec3::Y);
+    raster.triangle([a, b, c].map(|corner| raster.lens.vertex(corner, normal)), plot);
+}
+
+/// Joins one ring of vertices to the next along the axis.
+fn draw_band(raster: &mut Raster, lower: &[Vertex], upper: &[Vertex], plot: &mut impl FnMut(usize, Vec3)) {
+    for (lower, upper) in lower.windows(2).zip(upper.windows(2)) {
+        raster.triangle([lower[0], lower[1], upper[1]], plot);
+        raster.triangle([lower[0], upper[1], upper[0]], plot);
     }
 }

@@ -99,5 +99,5 @@ fn rock(random: &mut Random, radius: f32) -> Shape {
         let bearing = 0.25 * PI * index as f64 + random.between(-0.25, 0.25);
         (direction(height + random.between(-0.1, 0.1), bearing) * radius).into()
     };
-    Shape::new(ShapeKind::Hull { points: (0..10).map(corner).collect() })
+    Shape::new(ShapeKind::Hull { points: (0..10).map(corner).collect(), radius: 0.0 })
 }
