@@ -4,14 +4,20 @@ use talux::d3::*;
 
 use crate::dice::Dice;
 use crate::rig::*;
-use crate::tour::{any_geometry, any_rotation};
+use crate::tour::{any_convex, any_rotation};
 
 /// The point of a convex body that lies farthest in a direction.
-fn support(geometry: &Geometry, pose: Pose, direction: Vec3) -> Vec3 {
+pub fn support(geometry: &Geometry, pose: Pose, direction: Vec3) -> Vec3 {
     let rotation = pose.rotation * geometry.rotation();
     let (local, half) = (rotation.inverse() * direction, geometry.half_extents());
     let corner = Vec3::new(half.x.copysign(local.x), half.y.copysign(local.y), half.z.copysign(local.z));
-    let vertex = geometry.triangles().flatten().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
+    let rim = Vec3 { x: 0.0, ..local }.normalized().unwrap_or_default() * half.y;
+    let vertices = match geometry.kind() {
+        GeometryKind::Cylinder => vec![rim - Vec3::X * half.x, rim + Vec3::X * half.x],
+        GeometryKind::Cone => vec![rim - Vec3::X * half.x, Vec3::X * half.x],
+        _ => geometry.vertices().collect(),
+    };
+    let vertex = vertices.into_iter().max_by(|a, b| a.dot(local).total_cmp(&b.dot(local)));
     (pose.to_world(geometry.center()) - Position::ORIGIN)
         + rotation * vertex.unwrap_or(corner)
         + direction * geometry.radius()
@@ -20,12 +26,12 @@ fn support(geometry: &Geometry, pose: Pose, direction: Vec3) -> Vec3 {
 #[test]
 fn any_two_shapes_touch_within_the_margin_and_know_their_distance() {
     let mut dice = Dice(4);
-    for trial in 0..1500 {
+    for trial in 0..4000 {
         // With their farthest points face to face along a line, the shapes are exactly `gap` apart.
         let (way, gap) = (any_rotation(&mut dice) * Vec3::X, [0.002, 0.01, 0.05][trial % 3]);
         let mut world = weightless();
         for (side, shift) in [(way, 0.0), (-way, gap)] {
-            let (geometry, rotation) = (any_geometry(&mut dice).unwrap(), any_rotation(&mut dice));
+            let (geometry, rotation) = (any_convex(&mut dice).unwrap(), any_rotation(&mut dice));
             let place = way * shift - support(&geometry, Pose::new(Position::ORIGIN, rotation), side);
             add(&mut world, BodyDef::dynamic().position(place).rotation(rotation), geometry);
         }
@@ -51,7 +57,7 @@ fn any_shape_comes_to_lie_on_a_box_and_on_a_mesh() {
         for index in 0..64 {
             let def =
                 at(f64::from(index % 8) * 4.1 - 14.0, 2.0, f64::from(index / 8) * 4.1 - 14.0).angular_damping(2.0);
-            add(&mut world, def.rotation(any_rotation(&mut dice)), any_geometry(&mut dice).unwrap());
+            add(&mut world, def.rotation(any_rotation(&mut dice)), any_convex(&mut dice).unwrap());
         }
         run(&mut world, 600);
         for body in world.bodies().filter(|body| body.body_type() == BodyType::Dynamic) {

@@ -4,19 +4,19 @@ use talux::d3::*;
 
 use crate::dice::Dice;
 use crate::rig::*;
-use crate::tour::{any_geometry, any_rotation};
+use crate::tour::{any_convex, any_rotation};
 
 #[test]
 fn no_shape_at_any_speed_passes_a_thin_box_or_a_mesh() {
     let mut dice = Dice(6);
     for floor in [Geometry::cuboid(900.0, 0.01, 900.0).unwrap(), terrain(40, |_, _| 0.0)] {
-        for trial in 0..150 {
+        for trial in 0..250 {
             let mut world = weightless();
             add(&mut world, BodyDef::fixed(), floor.clone());
             let launch = Vec3::new(dice.between(-0.2, 0.2), -1.0, dice.between(-0.2, 0.2)) * dice.between(20.0, 400.0);
             let def = at(0.0, dice.between(1.0, 4.0).into(), 0.0).rotation(any_rotation(&mut dice)).velocity(launch);
             let def = def.angular_velocity(dice.vector::<3, Vec3>() * 5.0);
-            let body = add(&mut world, def, any_geometry(&mut dice).unwrap());
+            let body = add(&mut world, def, any_convex(&mut dice).unwrap());
             for _ in 0..15 {
                 run(&mut world, 1);
                 let center = world.body(body).unwrap().center_of_mass();

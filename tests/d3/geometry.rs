@@ -3,10 +3,12 @@
 use std::f32::consts::PI;
 
 use talux::d3::*;
+use talux::limits::MAX_HULL_VERTICES;
 
+use crate::collision::support;
 use crate::dice::Dice;
 use crate::rig::*;
-use crate::tour::any_rotation;
+use crate::tour::{any_convex, any_rotation};
 
 #[track_caller]
 fn assert_mass(data: MassData, mass: f32, moments: [f32; 3], share: f32) {
@@ -36,6 +38,86 @@ fn capsules_and_rounded_boxes_have_the_mass_of_their_voxels() {
             }
         }
         assert_mass(geometry.mass(1.0), mass as f32, moments.map(|moment| moment as f32), 0.01);
+    }
+}
+
+#[test]
+fn cylinders_and_cones_have_their_textbook_masses() {
+    let cylinder = Geometry::cylinder([0.0, 1.0, 0.0], [0.0, 5.0, 0.0], 3.0).unwrap().mass(2.0);
+    let (mass, across) = (72.0 * PI, (3.0 * 9.0 + 16.0) / 12.0);
+    assert_mass(cylinder, mass, [across, 4.5, across].map(|it| it * mass), 1e-5);
+    assert_close(cylinder.center, [0.0, 3.0, 0.0], 1e-6);
+
+    let cone = Geometry::cone([0.0, 0.0, 5.0], [0.0, 0.0, 1.0], 3.0).unwrap().mass(2.0);
+    let (mass, across) = (24.0 * PI, 0.15 * 9.0 + 0.0375 * 16.0);
+    assert_mass(cone, mass, [across, across, 2.7].map(|it| it * mass), 1e-5);
+    assert_close(cone.center, [0.0, 0.0, 4.0], 1e-6);
+}
+
+#[test]
+fn a_rounded_hull_of_a_box_has_the_mass_of_the_rounded_box() {
+    let mut dice = Dice(7);
+    for _ in 0..50 {
+        // The points on its edges and faces are a hair's breadth off them once it is turned, which makes slivers.
+        let (turn, half) = (any_rotation(&mut dice), [0.6, 0.1, 0.3]);
+        let point =
+            |at: usize| Vec3::from([0, 1, 2].map(|axis| half[axis] * ((at / [1, 3, 9][axis] % 3) as f32 - 1.0)));
+        let hull = Geometry::hull((0..27).map(|at| turn * point(at))).unwrap().rounded(0.4).unwrap().mass(1.0);
+        let cuboid = Geometry::cuboid(0.6, 0.1, 0.3).unwrap().rounded(0.4).unwrap().rotated(turn).unwrap().mass(1.0);
+        assert_near(hull.mass, cuboid.mass, 1e-4);
+        (0..3).for_each(|row| assert_close(hull.inertia[row].into(), cuboid.inertia[row], 1e-4));
+    }
+}
+
+#[test]
+fn rounded_cylinders_cones_and_hulls_have_the_mass_of_their_columns() {
+    let corners = [[0.5, 0.0, 0.1], [-0.3, 0.5, 0.0], [-0.4, -0.4, 0.3], [-0.2, -0.1, -0.5], [0.1, 0.4, 0.4]];
+    let (base, top) = ([-0.4, -0.1, 0.0], [0.4, 0.2, 0.1]);
+    for core in [Geometry::cylinder(base, top, 0.3), Geometry::cone(base, top, 0.4), Geometry::hull(corners)] {
+        // A convex solid is all that lies behind each of its tangent planes, of which these are an even choice.
+        let geometry = core.unwrap().rounded(0.3).unwrap();
+        let spiral = (0..6000).map(|at| (1.0 - (at as f32 + 0.5) / 3000.0, at as f32 * 2.399_963));
+        let normals =
+            spiral.map(|(y, turn)| Rotation::from_axis_angle(Vec3::Y, turn) * Vec3::new((1.0 - y * y).sqrt(), y, 0.0));
+        let planes: Vec<_> = normals.map(|it| (it, support(&geometry, Pose::default(), it).dot(it))).collect();
+        let (data, mut mass, mut first, mut moments) = (geometry.mass(1.0), 0.0, Vec3::ZERO, Vec3::ZERO);
+        for column in 0..2500 {
+            let foot = Vec3::new((column % 50) as f32 * 0.04 - 0.98, 0.0, (column / 50) as f32 * 0.04 - 0.98);
+            let (low, high) = planes.iter().fold((-1.0_f32, 1.0_f32), |(low, high), &(normal, distance)| {
+                let y = (distance - normal.dot(foot)) / normal.y;
+                if normal.y > 0.0 { (low, high.min(y)) } else { (low.max(y), high) }
+            });
+            let (length, arm) = ((high - low).max(0.0), foot + Vec3::Y * (0.5 * (low + high)) - data.center);
+            let ([x, y, z], own) = (<[f32; 3]>::from(arm).map(|part| part * part), length * length / 12.0);
+            (mass, first) = (mass + 0.0016 * length, first + arm * (0.0016 * length));
+            moments += Vec3::new(y + own + z, z + x, x + y + own) * (0.0016 * length);
+        }
+        assert_near(data.mass, mass, 0.015 * mass);
+        assert_close(first, Vec3::ZERO, 0.002);
+        assert_close([0, 1, 2].map(|axis| data.inertia[axis][axis]).into(), moments, 0.02 * moments.length());
+    }
+}
+
+#[test]
+fn the_bounds_of_all_but_hulls_are_tight() {
+    let mut dice = Dice(8);
+    for _ in 0..300 {
+        let (geometry, pose) = (any_convex(&mut dice).unwrap(), Pose::new([1.0, 2.0, 3.0], any_rotation(&mut dice)));
+        let Aabb { min, max } = geometry.bounds(pose);
+        for (corner, way) in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().flat_map(|axis| [(min, -axis), (max, axis)]) {
+            let spare = way.dot(corner - Position::ORIGIN - support(&geometry, pose, way));
+            assert!(spare > -1e-5 && (spare < 1e-5 || geometry.kind() == GeometryKind::Hull));
+        }
+    }
+}
+
+#[test]
+fn a_hull_keeps_hundreds_of_vertices() {
+    let mut dice = Dice(9);
+    let points: Vec<_> = (0..MAX_HULL_VERTICES + 9).filter_map(|_| dice.vector::<3, Vec3>().normalized()).collect();
+    for count in [255, MAX_HULL_VERTICES, points.len()] {
+        let hull = Geometry::hull(points[..count].iter().copied()).unwrap();
+        assert_eq!(hull.vertices().count(), count.min(MAX_HULL_VERTICES));
     }
 }
 

@@ -40,6 +40,8 @@ fn no_call_takes_a_number_that_is_not_finite() {
         |_, _, bad| Geometry::capsule(Vec3::X, [0.0, 0.0, bad], 1.0).map(drop),
         |_, _, bad| Geometry::hull(TRIANGLE.into_iter().chain([[1.0; 3], [bad; 3]])).map(drop),
         |_, _, bad| Geometry::mesh([TRIANGLE[1], TRIANGLE[2], [bad; 3]], [[0, 1, 2]]).map(drop),
+        |_, _, bad| Geometry::cylinder(Vec3::ZERO, Vec3::X, bad).map(drop),
+        |_, _, bad| Geometry::cone([bad; 3], Vec3::X, 1.0).map(drop),
         |_, _, bad| Geometry::sphere(1.0)?.rounded(bad).map(drop),
         |_, _, bad| Geometry::sphere(1.0)?.translated([0.0, 0.0, bad]).map(drop),
     ];
@@ -73,6 +75,8 @@ fn a_bad_shape_is_named() {
     assert_names(Geometry::sphere(-1.0), "radius");
     assert_names(Geometry::hull(std::iter::repeat(Vec3::X)), &MAX_HULL_POINTS.to_string());
     assert_names(Geometry::mesh(TRIANGLE, std::iter::repeat([0, 1, 2])), &MAX_MESH_TRIANGLES.to_string());
+    assert_names(Geometry::cylinder(Vec3::X, Vec3::X, 1.0), "ends of a cylinder");
+    assert_names(Geometry::cone(Vec3::X, Vec3::X, 1.0), "apex of a cone");
     assert_names(terrain(1, |_, _| 0.0).rounded(0.1), "cannot be rounded");
     for bad in [[0, 1, 1], [0, 1, 3]] {
         assert!(matches!(Geometry::mesh(TRIANGLE, [[0, 1, 2], bad]), Err(Error::BadTriangle { index: 1, .. })));

@@ -2,6 +2,7 @@
 
 mod character;
 mod collision;
+mod compounds;
 mod continuous;
 #[path = "../../tools/cross/src/dice.rs"]
 mod dice;
@@ -17,6 +18,7 @@ mod mechanics;
 mod memory;
 mod queries;
 mod rig;
+mod rolling;
 mod same_bits;
 mod sensors;
 #[path = "../../tools/cross/src/tour_3d.rs"]

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "calls the kernels on checked slots")]
 
 mod mesh;
+mod rolling;
 mod seams;
 
 use talux_kernels::d3::body::Foresight;

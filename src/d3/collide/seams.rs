@@ -11,6 +11,7 @@ use talux_kernels::boxes::Bounds;
 use talux_kernels::d3::collide::{Found, Tolerances, Triangle};
 
 use super::mesh::foreseen_move;
+use super::rolling::turn_points;
 use crate::base::float::{max, min};
 use crate::broad::Place;
 use crate::broad::cast::Among;
@@ -43,7 +44,7 @@ pub(super) fn mend(space: &Space<'_>, shapes @ [a, b]: [u32; 2], found: &mut Fou
     };
     let (manifold, normal) = (&found.manifold, Vec3::from(found.manifold.normal));
     if let Some(plane) = hiding_face(shapes, foot(found), normal) {
-        return lay_on(plane, found);
+        return lay_on(space, b, plane, found);
     }
     let inwards = || Rotation::from(manifold.turn).inverse() * -normal;
     !space.shapes.has(b, MAY_ABUT)
@@ -107,7 +108,7 @@ pub(super) fn mend_triangle(
             hiding = hiding.into_iter().chain(plane).reduce(|one, other| touch.more_hiding(one, other));
         }
     });
-    hiding.is_none_or(|plane| lay_on(touch.in_body(plane), found))
+    hiding.is_none_or(|plane| lay_on(space, other, touch.in_body(plane), found))
 }
 
 /// The deepest point of contact, on the surface of A.
@@ -116,7 +117,9 @@ fn foot(Found { manifold, places }: &Found) -> Vec3 {
 }
 
 /// Makes a manifold one with a plane of A's body. Returns whether its points are on top of that plane, and so count.
-fn lay_on((normal, distance): Plane, Found { manifold, places }: &mut Found) -> bool {
+fn lay_on(space: &Space<'_>, b: u32, (normal, distance): Plane, found: &mut Found) -> bool {
+    turn_points(space, b, normal, found);
+    let Found { manifold, places } = found;
     let (old, offset) = (Vec3::from(manifold.normal), distance + manifold.radius);
     manifold.points.iter_mut().for_each(|point| point[3] = offset);
     places.iter_mut().for_each(|place| place[3] = normal.dot(Vec3::of(*place)) - offset);

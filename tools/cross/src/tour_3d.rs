@@ -74,7 +74,7 @@ pub fn advance(world: &mut World, seed: u64) -> Result<()> {
         (1, Some(body), ..) => world.destroy_body(body)?,
         (2, Some(body), ..) => world.create_shape(body, any_shape(dice)?).map(drop)?,
         (3, _, Some(shape), _) => world.destroy_shape(shape)?,
-        (4, _, Some(shape), _) => world.shape_mut(shape)?.set_geometry(any_geometry(dice)?).map(drop)?,
+        (4, _, Some(shape), _) => world.shape_mut(shape)?.set_geometry(any_convex(dice)?).map(drop)?,
         (5, _, Some(shape), _) => {
             let filter = Filter::default().category(1 << dice.below(2));
             world.shape_mut(shape)?.set_density(dice.between(0.5, 4.0))?.set_filter(filter).map(drop)?;
@@ -152,8 +152,20 @@ pub fn any_geometry(dice: &mut Dice) -> Result<Geometry> {
     }
 }
 
+/// As often one of those as a cylinder, a cone, or a hull of very many vertices, which may be rounded.
+pub fn any_convex(dice: &mut Dice) -> Result<Geometry> {
+    let (end, radius) = (Vec3::new(dice.between(0.05, 0.6), 0.02, 0.0), dice.between(0.15, 0.5));
+    let core = match dice.below(10) {
+        0 | 1 => Geometry::cylinder(-end, end, radius)?,
+        2 | 3 => Geometry::cone(-end, end, radius)?,
+        4 => Geometry::hull((0..[8, 100][dice.below(2)]).map(|_| any_rotation(dice) * Vec3::X * radius + end))?,
+        _ => return any_geometry(dice),
+    };
+    core.rounded([0.0, 0.0, 0.05][dice.below(3)])
+}
+
 fn any_shape(dice: &mut Dice) -> Result<ShapeDef> {
-    let def = ShapeDef::new(any_geometry(dice)?).density(dice.between(0.5, 4.0)).friction(dice.between(0.0, 1.0));
+    let def = ShapeDef::new(any_convex(dice)?).density(dice.between(0.5, 4.0)).friction(dice.between(0.0, 1.0));
     Ok(match dice.below(8) {
         0 => def.restitution(0.7),
         1 => def.filter(Filter::default().category(2).mask(1).group(-1)),

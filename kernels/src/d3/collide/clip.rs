@@ -5,15 +5,20 @@
 
 use arrayvec::ArrayVec;
 
-use super::reduce::{Candidate, reduce};
+use super::reduce::{Candidate, LEVEL, reduce};
 use super::solid::Face;
-use super::{Axis, Class, MAX_FACE_CORNERS, Meeting, Touch, boxes};
+use super::{Axis, Class, MAX_FACE_CORNERS, Meeting, Touch, boxes, revolved};
 use crate::d3::manifold::POINTS;
 use crate::d3::math::{Mat3, Vec3};
 use crate::lanes::{Lanes, Mask};
 
 /// The first face is grown by this share of the pair's size, so that edges which coincide do not cut each other at random.
 const SLACK: f32 = 2e-4;
+/// For the side of a cylinder or a cone it is grown by this share of the radius too. The line of contact moves round that
+/// with the least error of the normal, and must not miss an edge that it lies along.
+const SIDE_SLACK: f32 = 0.01;
+/// Two round sides lie along each other as far as their lines are within this share of the sum of their radii.
+const ALONGSIDE: f32 = 0.1;
 /// A face whose normal has less than this cosine with the contact's is seen edge on, and has no height to speak of.
 const EDGE_ON: f32 = 0.05;
 /// If the faces have no point within this share of the size from the deepest, the witness is added.
@@ -61,6 +66,35 @@ impl<'a, L: Lanes> Outline<'a, L> {
     fn has(&self, index: usize) -> L::Mask {
         self.count.gt(L::splat(index as f32))
     }
+
+    #[inline(always)]
+    fn is_line(&self) -> L::Mask {
+        !self.has(2)
+    }
+
+    /// The shares of a `step` at which it enters and leaves the face, grown by `slack`. `turn` is one if the face runs
+    /// counter-clockwise, and minus one if not.
+    #[inline(always)]
+    fn span(&self, from: Vec3<L>, step: Vec3<L>, turn: f32, slack: L) -> [L; 2] {
+        let (mut enter, mut leave) = (L::zero(), L::one());
+        for (side, &corner) in self.corners.iter().enumerate() {
+            let edge = (self.after(side) - corner) * L::splat(turn);
+            let inside = left_of(edge, from - corner) + (edge.x.abs() + edge.y.abs()) * slack;
+            let rate = left_of(edge, step);
+            // Along a parallel edge this is infinite, and so cuts off all or nothing. For no edge it is not a number.
+            let crossing = inside / rate.abs();
+            let enters = rate.gt(L::zero());
+            enter = L::select(enters, (-crossing).max(enter), enter);
+            leave = L::select(enters, leave, crossing.min(leave));
+        }
+        finite([enter, leave])
+    }
+}
+
+/// Keeps the ends of an empty span from infinity, where even a point that does not count would win every comparison.
+#[inline(always)]
+fn finite<L: Lanes>([enter, leave]: [L; 2]) -> [L; 2] {
+    [enter.min(L::splat(2.0)), leave.max(-L::one())]
 }
 
 /// Twice the area of the triangle that an `edge` makes with a point, which is positive if that is on its left.
@@ -85,13 +119,20 @@ pub(super) fn touch<L: Lanes>(
 
     let mut below = Face { normal, corners: ArrayVec::new(), count: L::zero() };
     let mut above = Face { normal, corners: ArrayVec::new(), count: L::zero() };
-    first.find_face(normal, axis.witness + normal * axis.depth - center, *size, &mut below);
-    second.find_face(-own_axes.z, second.axes.unapply(axis.witness), *size, &mut above);
+    first.find_face(normal, [axis.witness + normal * axis.depth - center, -center], *size, &mut below);
+    second.find_face(-own_axes.z, [second.axes.unapply(axis.witness), second.axes.unapply(center)], *size, &mut above);
     let (below, above) =
         (Outline::of(&mut below, &axes, axes.unapply(center)), Outline::of(&mut above, &own_axes, Vec3::zero()));
 
     let mut candidates = ArrayVec::<Candidate<L>, { 3 * MAX_FACE_CORNERS + 1 }>::new();
-    cut_edges(&below, &above, *size * L::splat(SLACK), &mut candidates);
+    let mut slack = *size * L::splat(SLACK);
+    if second.class.is_revolved() {
+        slack = slack + (second.half.y.min(*size) * L::splat(SIDE_SLACK)).only(above.is_line());
+    }
+    cut_edges(&below, &above, slack, &mut candidates);
+    if first.class.is_revolved() && below.is_line().any() {
+        cut_line(&below, &above, first.half.y + second.half.y + meeting.radii, &mut candidates);
+    }
     if second.class != Class::Capsule {
         add_corners(&below, &above, &mut candidates);
     }
@@ -109,7 +150,9 @@ pub(super) fn touch<L: Lanes>(
         candidates.push(Candidate::new(axes.unapply(witness), -axis.depth, is_missed));
     }
 
-    let (chosen, count) = reduce(&candidates, meeting.margin, *size);
+    // Four points hold a round end as well as its whole rim only if one of them is the lowest, however little it is tilted.
+    let level = if second.class.is_revolved() { 0.25 * revolved::LEVEL } else { LEVEL };
+    let (chosen, count) = reduce(&candidates, [meeting.margin, *size], level);
     let mut touch = Touch { points: [normal; POINTS], gaps: [count; POINTS], count };
     for (point, Candidate { at, gap }) in chosen.into_iter().enumerate() {
         (touch.points[point], touch.gaps[point]) = (axes.apply(at), gap - meeting.radii);
@@ -126,22 +169,45 @@ fn cut_edges<L: Lanes, const N: usize>(
     out: &mut ArrayVec<Candidate<L>, N>,
 ) {
     for (index, &from) in above.corners.iter().enumerate() {
-        let (step, mut enter, mut leave) = (above.after(index) - from, L::zero(), L::one());
-        for (side, &corner) in below.corners.iter().enumerate() {
-            let edge = below.after(side) - corner;
-            let inside = left_of(edge, from - corner) + (edge.x.abs() + edge.y.abs()) * slack;
-            let rate = left_of(edge, step);
-            // Along a parallel edge this is infinite, and so cuts off all or nothing. For no edge it is not a number.
-            let crossing = inside / rate.abs();
-            let enters = rate.gt(L::zero());
-            enter = L::select(enters, (-crossing).max(enter), enter);
-            leave = L::select(enters, leave, crossing.min(leave));
-        }
+        let step = above.after(index) - from;
+        let [enter, leave] = below.span(from, step, 1.0, slack);
         let counts = enter.le(leave) & above.has(index) & below.has_height.gt(L::zero());
         for (share, counts) in [(enter, counts), (leave, counts & leave.lt(L::one()))] {
             let point = from + step * share;
             out.push(Candidate::new(point, point.z - below.height_at(point), counts));
         }
+    }
+}
+
+/// Where the face `below` is the line of a round side, adds the ends of its part that is under the face `above`. If that is a
+/// line as well, adds where they cross and the ends of the stretch that they share. `girth` is the sum of the sides' radii.
+#[inline(always)]
+fn cut_line<L: Lanes, const N: usize>(
+    below: &Outline<'_, L>,
+    above: &Outline<'_, L>,
+    girth: L,
+    out: &mut ArrayVec<Candidate<L>, N>,
+) {
+    let (start, line) = (below.corners[0], below.corners[1] - below.corners[0]);
+    let [enter, leave] = above.span(start, line, -1.0, L::zero());
+    for share in [enter, leave] {
+        let point = start + line * share;
+        let (height, counts) = (above.height_at(point), enter.le(leave) & above.has_height.gt(L::zero()));
+        out.push(Candidate::new(Vec3 { z: height, ..point }, height - point.z, counts & below.is_line()));
+    }
+
+    // How far the upper line is along the lower one and beside it, at its start and for each step.
+    let (from, step, flat) = (above.corners[0], above.corners[1] - above.corners[0], Vec3 { z: L::zero(), ..line });
+    let (along, aside) = (flat * (L::one() / flat.square()), flat * (L::one() / flat.length()));
+    let ([ahead, pace], [beside, drift]) =
+        ([along.dot(from - start), along.dot(step)], [left_of(aside, from - start), left_of(aside, step)]);
+    let ends = [-ahead / pace, (L::one() - ahead) / pace];
+    let [enter, leave] = finite([ends[0].min(ends[1]).max(L::zero()), ends[0].max(ends[1]).min(L::one())]);
+    for share in [enter, leave, (-beside / drift).clamp(enter, leave)] {
+        let (point, apart) = (from + step * share, beside + drift * share);
+        let height = start.z + line.z * (ahead + pace * share) - apart * apart / (girth + girth);
+        let counts = enter.le(leave) & apart.abs().lt(girth * L::splat(ALONGSIDE));
+        out.push(Candidate::new(point, point.z - height, counts & below.is_line() & above.is_line()));
     }
 }
 

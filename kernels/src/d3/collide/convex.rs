@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 24;
 /// How far beyond the best plane the target is, as a share of the pair's size. That keeps its direction well defined.
 const STANDOFF: f32 = 0.01;
 /// The error of depth that is accepted, as the same share.
-const TOLERANCE: f32 = 2e-5;
+pub(super) const TOLERANCE: f32 = 2e-5;
 /// And what rounding adds to that, as a share of the coordinates.
 const ROUNDING: f32 = 4e-7;
 /// The walk finds only the nearest dip in depth. If that is deeper than this share of the size, every face is tried.

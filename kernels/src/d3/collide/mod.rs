@@ -8,28 +8,34 @@ mod boxes;
 mod clip;
 mod convex;
 mod forms;
+mod found;
 mod hull;
+mod midway;
 mod patches;
 mod reduce;
 mod revolved;
+mod rolling;
 mod round;
 mod sift;
 mod solid;
 mod triangle;
 
 use arrayvec::ArrayVec;
-use bytemuck::{Pod, Zeroable};
 
 use super::body::{Foresight, Poses, gather_linear, gather_twist};
 use super::fit::corners;
-use super::manifold::{Manifold, POINTS};
-use super::math::{Quat, Twist, Vec3, settle};
+use super::manifold::POINTS;
+use super::math::{Quat, Twist, Vec3};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, Quad, live_parts};
-use crate::view::{View, store_quads};
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, live_parts};
+use crate::view::View;
 pub use forms::{Class, Core, Triangle};
+pub use found::Found;
+use found::write;
 pub use hull::{Hull, MAX_FACE_CORNERS, MAX_HULL_VERTICES, Polygon};
+use midway::Midway;
 pub use patches::Patches;
+use revolved::Revolved;
 pub use sift::Probe;
 use solid::Solid;
 
@@ -62,16 +68,6 @@ pub struct Pairs<'a> {
     pub triangles: [&'a Triangle; BLOCK],
 }
 
-/// What is found of a pair that touches.
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct Found {
-    /// Where it touches.
-    pub manifold: Manifold,
-    /// The manifold's points in A's frame at the moment for which it was made, each with its separation last.
-    pub places: [Quad; POINTS],
-}
-
 /// The distances at which shapes count as touching.
 #[derive(Clone, Copy, Debug)]
 pub struct Tolerances {
@@ -91,13 +87,18 @@ kernel! {
         let (rows, mut touching) = (&pairs.rows, 0);
         for at in live_parts::<L>(pairs.len) {
             let mut sides = [Side::<L>::gather(bodies, cores, (&pairs.shapes[0], &rows[0]), tolerances, at), Side::gather(bodies, cores, (&pairs.shapes[1], &rows[1]), tolerances, at)];
-            let between = bodies.offsets(rows, at);
+            let mut between = bodies.offsets(rows, at);
             if pairs.classes[0] == Class::Triangle {
                 // A mesh has no inside to push a shape back out of, so even its turn is foreseen.
                 let Twist { linear, angular } = gather_twist(bodies.velocities, &rows[0], at);
                 sides[0].ahead = tolerances.foresight.of(linear + angular.cross(between + sides[1].arm)).0;
             }
-            touching |= collide(&sides, between, pairs, tolerances, found, at).bits() << at;
+            let mut midway = None;
+            if let Some(rolling) = pairs.classes.iter().rposition(|class| class.is_revolved()) {
+                let velocities = [gather_twist(bodies.velocities, &rows[0], at), gather_twist(bodies.velocities, &rows[1], at)];
+                midway = Some(Midway::advance((&mut sides, &mut between), velocities, rolling, tolerances));
+            }
+            touching |= collide((&sides, between), &midway, pairs, tolerances, found, at).bits() << at;
         }
         touching & ((1 << pairs.len) - 1)
     }
@@ -142,8 +143,13 @@ impl<L: Lanes> Side<L> {
     }
 
     #[inline(always)]
-    fn corners(&self) -> [Vec3<L>; 2] {
-        corners(&self.rotation.axes(), self.arm, (self.half, self.radius), self.body_reach)
+    fn corners(&self, class: Class) -> [Vec3<L>; 2] {
+        let axes = self.rotation.axes();
+        let Some(revolved) = Revolved::of(class, self.half) else {
+            return corners(&axes, self.arm, (self.half, self.radius), self.body_reach);
+        };
+        let [low, high] = revolved.corners(&axes);
+        [self.arm + low - Vec3::all(self.radius), self.arm + high + Vec3::all(self.radius)]
     }
 }
 
@@ -204,10 +210,11 @@ impl<L: Lanes> Meeting<'_, L> {
         let (mut is_near, mut meets) = (live & !live, live & !live);
         for round in 0..MOST_ROUNDS {
             let (shift, rest) = (self.path * next, self.path * (L::one() - next));
-            let found = match [self.first.class, self.second.class] {
-                [Class::Sphere | Class::Capsule, _] => round::search(self, shift),
-                [Class::RoundedCuboid | Class::Cuboid, Class::Sphere] => boxes::search_point(self, shift),
-                [Class::Cuboid, Class::Cuboid] => boxes::search(self, shift),
+            let found = match (self.first.class, self.second.class, self.first.revolved()) {
+                (Class::Sphere | Class::Capsule, ..) => round::search(self, shift),
+                (Class::RoundedCuboid | Class::Cuboid, Class::Sphere, _) => boxes::search_point(self, shift),
+                (Class::Cuboid, Class::Cuboid, _) => boxes::search(self, shift),
+                (_, Class::Sphere, Some(first)) => rolling::search_point(&first, shift - self.first.center),
                 _ => convex::search(self, (shift, rest), pending, (round > 0).then_some(axis.normal)),
             };
             (axis, when) = (Axis::select(pending, found, axis), L::select(pending, next, when));
@@ -218,8 +225,9 @@ impl<L: Lanes> Meeting<'_, L> {
             next = when + ((gap - met * L::splat(0.5)) / closing).only(pending);
             if round == 0 {
                 is_near = live & gap.lt(self.margin);
-                let aside = self.size * L::splat(HEAD_ON);
-                let is_head_on = pending & (self.path.square() - closing * closing).lt(aside * aside);
+                // The search between round shapes is too quick to be worth skipping.
+                let aside = self.size * L::splat(if self.first.class <= Class::Capsule { 0.0 } else { HEAD_ON });
+                let is_head_on = pending & (self.path.square() - closing * closing).abs().lt(aside * aside);
                 let jump = next.only(is_head_on & !is_near);
                 (axis.depth, when, pending) = (axis.depth + jump * closing, jump, pending & !is_head_on);
             }
@@ -234,8 +242,8 @@ impl<L: Lanes> Meeting<'_, L> {
 /// `between` is from the first body's centre of mass to the second's.
 #[inline(always)]
 fn collide<L: Lanes>(
-    sides @ [one, two]: &[Side<L>; 2],
-    between: Vec3<L>,
+    (sides @ [one, two], between): (&[Side<L>; 2], Vec3<L>),
+    midway: &Option<Midway<L>>,
     pairs: &Pairs<'_>,
     tolerances: Tolerances,
     found: &mut [Found; BLOCK],
@@ -261,13 +269,18 @@ fn collide<L: Lanes>(
         return touches;
     }
     // A search may understate a distance. Whether shapes touch must not depend on how generous their boxes were.
-    let ([low, high], [other_low, other_high], apart) = (one.corners(), two.corners(), between + ahead * when);
-    touches = touches & (other_low + apart - high).max(low - apart - other_high).greatest().lt(margin);
+    let ([low, high], [other_low, other_high], apart) =
+        (one.corners(pairs.classes[0]), two.corners(pairs.classes[1]), between + ahead * when);
+    let near = if let Some(midway) = midway { margin - midway.travel } else { margin };
+    touches = touches & (other_low + apart - high).max(low - apart - other_high).greatest().lt(near);
     if touches.bits() & (pairs.wanted >> at) == 0 {
         return touches;
     }
 
     let (shift, mut has_witness) = (meeting.path * when, touches);
+    if pairs.classes[1].is_revolved() || (pairs.classes[0].is_revolved() && pairs.classes[1] == Class::Capsule) {
+        axis = rolling::sharpen(&meeting, axis, shift);
+    }
     if pairs.classes[0] == Class::Triangle {
         (axis, has_witness, touches) = triangle::mend(&meeting, axis, shift, touches);
     }
@@ -283,7 +296,12 @@ fn collide<L: Lanes>(
     let closing = (-axis.normal.dot(meeting.path)).max(L::zero());
     // Only a normal that has been mended can have left the shapes farther apart than the search found them.
     touches = touches & touch.count.gt(L::zero()) & (has_witness | least.lt(margin + closing));
-    write(found, (sides, between), pairs, (&meeting, axis.normal, when), &touch, at);
+    let mut share = L::zero();
+    if let Some(midway) = midway {
+        midway.rewind(&mut touch, sides, between, axis.normal);
+        share = midway.share;
+    }
+    write(found, (sides, between), pairs, (&meeting, axis.normal, [when, share]), &touch, at);
     touches
 }
 
@@ -292,57 +310,4 @@ impl<L: Lanes> Touch<L> {
     fn of_witness(meeting: &Meeting<'_, L>, axis: &Axis<L>, counts: L::Mask) -> Self {
         Self { points: [axis.witness; POINTS], gaps: [meeting.separation(axis); POINTS], count: L::one().only(counts) }
     }
-}
-
-/// Puts a touch in terms of bodies A and B.
-#[inline(always)]
-fn write<L: Lanes>(
-    found: &mut [Found; BLOCK],
-    ([one, two], between): (&[Side<L>; 2], Vec3<L>),
-    pairs: &Pairs<'_>,
-    (meeting, normal, when): (&Meeting<'_, L>, Vec3<L>, L),
-    touch: &Touch<L>,
-    at: usize,
-) {
-    let (swapped, [first, _]) = (L::load(&pairs.swapped, at).gt(L::zero()), pairs.classes);
-    let (a, b) = (
-        Quat::select(swapped, two.body_rotation, one.body_rotation),
-        Quat::select(swapped, one.body_rotation, two.body_rotation),
-    );
-    let (into_a, into_b) = ((a.inverse() * one.rotation).axes(), (b.inverse() * one.rotation).axes());
-    // A mesh's manifolds are merged, so all are given for the start of the step.
-    let (made_for, early) =
-        if first == Class::Triangle { (L::zero(), when * normal.dot(meeting.path)) } else { (when, L::zero()) };
-
-    // From B's centre of mass to the second core's centre, and from A's to B's, in the first core's axes.
-    let (between, arm) = (one.rotation.unrotate(between) + meeting.path * made_for, one.rotation.unrotate(two.arm));
-    let (arm, offset) =
-        (Vec3::select(swapped, between + arm, arm), into_a.apply(Vec3::select(swapped, -between, between)));
-    let from_a = into_a.apply(Vec3::select(swapped, -normal, normal));
-    let (radius, mut least) = (L::select(swapped, one.radius, two.radius), L::splat(f32::MAX));
-    for point in 0..POINTS {
-        let gap = touch.gaps[point] - early;
-        let own = arm + touch.points[point] - (normal * (gap + meeting.radii)).only(swapped);
-        let place = offset + into_a.apply(own);
-        least = least.min(gap);
-        store(found, 4 + point, at, into_b.apply(own).quad(from_a.dot(place) - gap));
-        store(found, 8 + point, at, place.quad(gap));
-    }
-    // The normal between two round shapes turns as they pass, and is as quickly found as tested.
-    let reach = L::select(swapped, one.arm.length() + one.reach, two.arm.length() + two.reach) - radius;
-    let reach = if first <= Class::Capsule {
-        L::splat(f32::INFINITY)
-    } else {
-        L::select(when.gt(L::zero()), L::splat(f32::INFINITY), reach)
-    };
-    store(found, 0, at, [touch.count, reach, least, meeting.size]);
-    store(found, 1, at, offset.quad(made_for));
-    store(found, 2, at, (a.inverse() * b).quad());
-    store(found, 3, at, from_a.quad(radius));
-}
-
-/// Writes the quad that has this `index` in a [`Found`].
-#[inline(always)]
-fn store<L: Lanes>(found: &mut [Found; BLOCK], index: usize, at: usize, [x, y, z, w]: [L; 4]) {
-    store_quads(found, index * size_of::<Quad>(), at, [settle(x), settle(y), settle(z), settle(w)]);
 }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Found;
-use super::reduce::{Candidate, reduce};
+use super::reduce::{Candidate, LEVEL, reduce};
 use crate::d3::manifold::{Manifold, PATCHES, POINTS};
 use crate::d3::math::{Mat3, Quat, Vec3};
 
@@ -125,6 +125,6 @@ fn choose(points: &mut [Candidate<f32>], manifold: &Manifold, margin: f32) -> ([
     let (normal, origin) = (Vec3::from(manifold.normal), Vec3::from(manifold.offset));
     let axes = Mat3 { x: normal.perpendicular(), y: normal.cross(normal.perpendicular()), z: normal };
     points.iter_mut().for_each(|point| point.at = axes.unapply(point.at - origin));
-    let (chosen, count) = reduce(points, margin, manifold.size);
+    let (chosen, count) = reduce(points, [margin, manifold.size], LEVEL);
     (chosen.map(|point| Candidate { at: origin + axes.apply(point.at), ..point }), count)
 }

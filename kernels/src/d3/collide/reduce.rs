@@ -4,8 +4,8 @@ use crate::d3::manifold::POINTS;
 use crate::d3::math::{Vec3, with_sign};
 use crate::lanes::Lanes;
 
-/// Among points that are level to within this slope, the first is the one at a corner.
-const LEVEL: f32 = 1e-3;
+/// Among points that are level to within this slope, the first is usually to be the one at a corner.
+pub(super) const LEVEL: f32 = 1e-3;
 /// A point that does not touch yet counts for this share of the length or the area that it adds.
 const AFAR: f32 = 0.01;
 /// A point that adds less than this share of the square of the pair's size is not worth having.
@@ -50,13 +50,18 @@ impl<L: Lanes> Best<L> {
     }
 }
 
-/// The points, and how many of them count. The others are copies of the first. Those within `margin` of it touch.
+/// The points, and how many of them count. The others are copies of the first. Those within `margin` of it touch, and a
+/// slope of less than `level` does not decide which is first.
 #[inline(always)]
-pub(super) fn reduce<L: Lanes>(candidates: &[Candidate<L>], margin: L, size: L) -> ([Candidate<L>; POINTS], L) {
+pub(super) fn reduce<L: Lanes>(
+    candidates: &[Candidate<L>],
+    [margin, size]: [L; 2],
+    level: f32,
+) -> ([Candidate<L>; POINTS], L) {
     let (none, trifle) = (L::splat(-0.5 * f32::MAX), size * size * L::splat(TRIFLE));
     let mut first = Best { candidate: Candidate { at: Vec3::zero(), gap: L::zero() }, score: none };
     for candidate @ Candidate { at, gap } in candidates {
-        first.offer(candidate, (at.x * L::splat(0.8 * LEVEL) + at.y * L::splat(0.6 * LEVEL)) - *gap);
+        first.offer(candidate, (at.x * L::splat(0.8 * level) + at.y * L::splat(0.6 * level)) - *gap);
     }
     let (mut chosen, mut count) = ([first.candidate; POINTS], L::one().only(first.score.gt(none)));
     let (near, mut sign, mut goes_on) = (first.candidate.gap + margin, L::one(), first.score.gt(none));

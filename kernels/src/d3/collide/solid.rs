@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::Pairs;
 use super::forms::{Class, Triangle};
 use super::hull::{Hull, Lists, MAX_FACE_CORNERS, MAX_HULL_VERTICES};
-use super::revolved::Revolved;
+use super::revolved::{Revolved, end_normal};
 use crate::d3::math::{Mat3, Vec3, with_sign};
 use crate::lanes::{BLOCK, Floats, Lanes, Quad};
 use crate::view::gather_each;
@@ -121,11 +121,35 @@ impl<'a, L: Lanes> Solid<'a, L> {
         gather_each::<_, L>(self.triangles, edge * size_of::<Quad>(), self.at)[3]
     }
 
-    /// Fills `face` with the one at `witness` that looks most nearly in `direction`. A capsule's is its segment.
+    /// The normal of its flat face that looks most nearly in `direction`. Spheres and capsules have none.
     #[inline(always)]
-    pub fn find_face(&self, direction: Vec3<L>, witness: Vec3<L>, size: L, face: &mut Face<L>) {
+    pub fn flat_normal(&self, direction: Vec3<L>) -> Vec3<L> {
+        match self.class {
+            Class::Sphere | Class::Capsule => direction,
+            Class::Cylinder | Class::Cone => end_normal(direction),
+            Class::RoundedCuboid | Class::Cuboid => direction.abs().major_axis().with_signs(direction),
+            Class::Triangle => self.triangle_normal().0,
+            Class::Hull | Class::LargeHull => {
+                let (planes, mut best) = (self.planes(), -direction);
+                for index in 0..self.faces() {
+                    let (normal, _) = planes.get(index);
+                    best = Vec3::select(normal.dot(direction).gt(best.dot(direction)), normal, best);
+                }
+                best
+            }
+        }
+    }
+
+    /// Fills `face` with the one at `witness` that looks most nearly in `direction`. A capsule's is its segment. `other` is
+    /// the centre of the pair's other shape.
+    #[inline(always)]
+    pub fn find_face(&self, direction: Vec3<L>, [witness, other]: [Vec3<L>; 2], size: L, face: &mut Face<L>) {
+        if let Some(revolved) = self.revolved() {
+            return revolved.find_face(direction, other, size, face);
+        }
         match self.class {
             Class::Sphere | Class::Capsule | Class::Cylinder | Class::Cone => {
+                face.normal = Vec3::zero();
                 face.corners.push(self.half);
                 face.corners.push(-self.half);
             }
