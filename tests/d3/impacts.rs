@@ -37,9 +37,9 @@ fn a_ball_that_meets_two_at_once_parts_them_evenly() {
     let pair = [-0.5, 0.5].map(|z| add(&mut world, at(0.0, 0.0, z), elastic(ball(0.5))));
     run(&mut world, 30);
     // Momentum and energy leave it a fifth of its speed, backwards.
-    assert_close(velocity(&world, striker), [-1.0, 0.0, 0.0], 0.1);
-    assert_close(velocity(&world, pair[0]), [3.0, 0.0, -3f32.sqrt()], 0.1);
-    assert_close(velocity(&world, pair[1]), [3.0, 0.0, 3f32.sqrt()], 0.1);
+    assert_close(velocity(&world, striker), [-1.0, 0.0, 0.0], 0.02);
+    assert_close(velocity(&world, pair[0]), [3.0, 0.0, -3f32.sqrt()], 0.02);
+    assert_close(velocity(&world, pair[1]), [3.0, 0.0, 3f32.sqrt()], 0.02);
 }
 
 #[test]
