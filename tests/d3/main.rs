@@ -4,8 +4,13 @@ mod character;
 mod collision;
 mod compounds;
 mod continuous;
+#[path = "../state/damage.rs"]
+mod damage;
 #[path = "../../tools/cross/src/dice.rs"]
 mod dice;
+mod exercise;
+#[path = "../state/framing.rs"]
+mod framing;
 mod geometry;
 mod impacts;
 mod input;
@@ -21,7 +26,11 @@ mod rig;
 mod rolling;
 mod same_bits;
 mod sensors;
+mod state;
 #[path = "../../tools/cross/src/tour_3d.rs"]
 mod tour;
 #[path = "../../benches/workbench_3d/mod.rs"]
 mod workbench;
+
+// The fuzz targets have both tours, and know this one by its full name.
+use tour as tour_3d;

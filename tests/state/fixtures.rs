@@ -65,7 +65,7 @@ fn write_fixtures() {
 #[ignore = "for a release: between releases, results may change freely"]
 fn the_physics_that_a_journal_names_is_this_one() {
     let (expected, named) = (toured(600).hash(), &framing::frames(&journal::recorded(0, 0))[0].1);
-    assert!(*named == expected.to_le_bytes(), "set PHYSICS in src/d2/world/journal/mod.rs to {expected:#018x}");
+    assert!(*named == expected.to_le_bytes(), "set PHYSICS in src/d2/world/saving.rs to {expected:#018x}");
 }
 
 #[test]

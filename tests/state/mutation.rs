@@ -1,29 +1,10 @@
 //! Files that are wrong, with checksums that are right.
 
-use std::panic::catch_unwind;
-
 use talux::{BodyDef, FileError, Geometry, JointDef, Snapshot, World};
 use talux_scenes::{BuiltIn, Scene};
 
-use crate::tour::Dice;
+use crate::damage::{mutated, with_seeds};
 use crate::{cramped, exercise, file_error, framing, journal, tour, toured};
-
-/// Runs `attempt` with each seed. It must never panic, and to prove anything must both accept and refuse.
-/// `TALUX_MUTATIONS` multiplies the number of seeds.
-fn with_seeds(count: u64, attempt: impl Fn(&mut Dice) -> bool + std::panic::RefUnwindSafe) {
-    let count = count * std::env::var("TALUX_MUTATIONS").map_or(1, |factor| factor.parse().unwrap());
-    let run = |&seed: &u64| catch_unwind(|| attempt(&mut Dice(seed))).unwrap_or_else(|_| panic!("with seed {seed}"));
-    let accepted = (0..count).filter(run).count() as u64;
-    assert!((count / 20..count - count / 20).contains(&accepted), "{accepted} of {count} were accepted");
-}
-
-/// Mutates one frame, each as likely as another whatever its size.
-fn mutated(file: &[u8], dice: &mut Dice) -> Vec<u8> {
-    framing::rewritten(file, |frames| {
-        let index = dice.below(frames.len());
-        exercise::mutate(&mut frames[index].1, dice);
-    })
-}
 
 #[test]
 fn a_mutated_snapshot_is_refused_or_runs() {

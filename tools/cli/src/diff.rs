@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 use talux::{Difference, Part};
 
@@ -36,8 +36,13 @@ struct Finding<'a> {
 }
 
 pub fn main(args: &Args) -> Result<ExitCode> {
-    let ((snapshot, first), (_, second)) = (read_snapshot(&args.first)?, read_snapshot(&args.second)?);
-    let (label, differences) = (Label::of_snapshot(&snapshot, &first), first.diff(&second));
+    let ((snapshot, first), (other, second)) = (read_snapshot(&args.first)?, read_snapshot(&args.second)?);
+    let differences = first.diff(&*second).with_context(|| {
+        let [one, two] = [(&args.first, &snapshot), (&args.second, &other)]
+            .map(|(path, snapshot)| format!("{} holds a {}D world", path.display(), snapshot.dimensions()));
+        format!("{one} and {two}, so they cannot be compared")
+    })?;
+    let label = Label::of_snapshot(&snapshot, &*first);
     let findings: Vec<_> = differences.iter().map(|difference| Finding::new(difference, &label)).collect();
     if args.json {
         output::print_json(&findings)?;

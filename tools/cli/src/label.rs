@@ -1,8 +1,10 @@
 //! What a scene says and a world does not know. It is attached to snapshots and journals, as JSON.
 
 use serde::{Deserialize, Serialize};
-use talux::{BodyId, Snapshot, World};
+use talux::{BodyId, Snapshot};
 use talux_scenes::Scene;
+
+use crate::simulation::Simulation;
 
 /// How to step a world, and how to report its bodies.
 #[derive(Clone, Deserialize, Serialize)]
@@ -20,10 +22,10 @@ impl Label {
     }
 
     /// The label of `snapshot`. If another program saved it, that is a scene's default step and the bodies of `world`.
-    pub fn of_snapshot(snapshot: &Snapshot, world: &World) -> Self {
+    pub fn of_snapshot(snapshot: &Snapshot, world: &dyn Simulation) -> Self {
         serde_json::from_slice(snapshot.attachment()).unwrap_or_else(|_| {
             let Scene { dt, substeps, .. } = Scene::default();
-            Self { dt, substeps, bodies: world.bodies().map(|body| (body.id().to_bits(), None)).collect() }
+            Self { dt, substeps, bodies: world.body_ids().into_iter().map(|id| (id.to_bits(), None)).collect() }
         })
     }
 

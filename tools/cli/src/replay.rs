@@ -1,18 +1,18 @@
 //! `talux replay`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use talux::{Backend, Journal, Profiling, Replay};
+use talux::{Backend, Divergence, Error, FileError, Journal, Profiling, ReplayOf, World, d3};
 
 use crate::destination::{self, Kind};
 use crate::label::Label;
 use crate::output::{self, count};
 use crate::run::Report;
-use crate::setup::{self, Setup};
+use crate::setup::{self, Host, Setup};
 use crate::simulation::Run;
 use crate::source::in_file;
 use crate::stats::micros;
@@ -61,16 +61,59 @@ struct Diverged {
     message: String,
 }
 
-pub fn main(args: &Args) -> Result<ExitCode> {
-    let journal = Journal::read(&args.file).map_err(in_file(&args.file))?;
-    destination::check([(Kind::Journal, args.file.as_path())], &[("--save", Kind::Snapshot, args.save.as_deref())])?;
-    let mut world = Setup { backend: args.backend, workers: args.workers, pin: false }.host()?.builder_2d().build()?;
-    world.set_profiling(Profiling::Times);
-    let mut replay = Replay::new(journal, world).map_err(in_file(&args.file))?;
-    let steps_us = play(&mut replay, args.steps.unwrap_or(u64::MAX)).context(args.file.display().to_string())?;
+/// A [`ReplayOf`] a world of either dimensions.
+trait Player {
+    /// Plays the next step, and says whether there was one.
+    fn step(&mut self) -> talux::Result<bool>;
+    fn verdict(&self) -> Verdict;
+    /// The world as it is now, with the label that was recorded.
+    fn into_run(self: Box<Self>) -> Run;
+}
 
-    let (journal, label) = (Verdict::of(&replay), Label::of_snapshot(replay.journal().opening(), replay.world()));
-    let run = Run { world: Box::new(replay.into_world()), label };
+macro_rules! players {
+    ($($world:ty),+) => {$(
+        impl Player for ReplayOf<$world> {
+            fn step(&mut self) -> talux::Result<bool> {
+                self.step()
+            }
+
+            fn verdict(&self) -> Verdict {
+                let (journal, divergence) = (self.journal(), self.divergence().map(Diverged::from));
+                Verdict { steps: journal.steps(), cut: journal.is_cut(), hashes_apply: journal.hashes_apply(), divergence }
+            }
+
+            fn into_run(self: Box<Self>) -> Run {
+                let label = Label::of_snapshot(self.journal().opening(), self.world());
+                Run { world: Box::new(self.into_world()), label }
+            }
+        }
+    )+};
+}
+
+players!(World, d3::World);
+
+/// Reads a journal, and loads its opening into a world of its dimensions.
+fn open(path: &Path, host: Host) -> talux::Result<Box<dyn Player>> {
+    macro_rules! player {
+        ($journal:expr, $builder:ident) => {{
+            let (journal, mut world) = ($journal?, host.$builder().build()?);
+            world.set_profiling(Profiling::Times);
+            Box::new(ReplayOf::new(journal, world)?)
+        }};
+    }
+    Ok(match Journal::read(path) {
+        Err(Error::File(FileError::WrongDimensions { .. })) => player!(d3::Journal::read(path), builder_3d),
+        journal => player!(journal, builder_2d),
+    })
+}
+
+pub fn main(args: &Args) -> Result<ExitCode> {
+    let host = Setup { backend: args.backend, workers: args.workers, pin: false }.host()?;
+    let mut replay = open(&args.file, host).map_err(in_file(&args.file))?;
+    destination::check([(Kind::Journal, args.file.as_path())], &[("--save", Kind::Snapshot, args.save.as_deref())])?;
+    let steps_us = play(&mut *replay, args.steps.unwrap_or(u64::MAX)).context(args.file.display().to_string())?;
+
+    let (journal, run) = (replay.verdict(), replay.into_run());
     args.save.as_deref().map_or(Ok(()), |path| run.save(path))?;
     let name = args.file.to_string_lossy();
     let report = ReplayReport { run: Report::new(&name, &run, &steps_us), journal };
@@ -79,9 +122,9 @@ pub fn main(args: &Args) -> Result<ExitCode> {
 }
 
 /// Returns the time of each step in microseconds.
-fn play(replay: &mut Replay, most: u64) -> Result<Vec<f64>> {
-    let (progress, mut steps_us) = (output::progress_bar(most.min(replay.journal().steps()))?, Vec::new());
-    while replay.position() < most {
+fn play(replay: &mut dyn Player, most: u64) -> Result<Vec<f64>> {
+    let (progress, mut steps_us) = (output::progress_bar(most.min(replay.verdict().steps))?, Vec::new());
+    while (steps_us.len() as u64) < most {
         let start = Instant::now();
         if !replay.step()? {
             break;
@@ -92,18 +135,14 @@ fn play(replay: &mut Replay, most: u64) -> Result<Vec<f64>> {
     Ok(steps_us)
 }
 
-impl Verdict {
-    fn of(replay: &Replay) -> Self {
-        let divergence = replay.divergence().map(|divergence| Diverged {
-            step: divergence.step,
-            last_agreed: divergence.last_agreed,
-            parts: divergence.parts.iter().map(|part| part.name()).collect(),
-            message: divergence.to_string(),
-        });
-        let journal = replay.journal();
-        Self { steps: journal.steps(), cut: journal.is_cut(), hashes_apply: journal.hashes_apply(), divergence }
+impl From<&Divergence> for Diverged {
+    fn from(divergence: &Divergence) -> Self {
+        let parts = divergence.parts.iter().map(|part| part.name()).collect();
+        Self { step: divergence.step, last_agreed: divergence.last_agreed, parts, message: divergence.to_string() }
     }
+}
 
+impl Verdict {
     fn announce(&self) -> ExitCode {
         if self.cut {
             let whole = count(self.steps as usize, "whole step");

@@ -5,10 +5,10 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use talux::{Backend, Profiling, Recording, World};
+use talux::{Backend, Profiling, Recording};
 
 use crate::destination::{self, Kind};
 use crate::output::{self, Named, Table, count};
@@ -54,9 +54,6 @@ pub fn main(args: &Args) -> Result<()> {
     let source = Source::open(&args.scene, args.bodies)?;
     let outputs =
         [("--save", Kind::Snapshot, args.save.as_deref()), ("--record", Kind::Journal, args.record.as_deref())];
-    if let Some((option, ..)) = outputs.iter().find(|(.., path)| source.is_3d() && path.is_some()) {
-        bail!("{option} is only for 2D scenes, and {} is 3D: a 3D world has no snapshots or journals", source.name);
-    }
     destination::check(source.input(), &outputs)?;
     let mut run = Run::new(&source, Setup { backend: args.backend, workers: args.workers, pin: false })?;
     let progress = output::progress_bar(u64::from(args.warmup) + u64::from(args.steps))?;
@@ -85,7 +82,7 @@ struct Tape<'a> {
 impl<'a> Tape<'a> {
     fn start(path: &'a Path, run: &mut Run, hash_interval: u32) -> Result<Self> {
         let recording = Recording::default().hash_interval(hash_interval).attachment(run.label.to_attachment()?);
-        run.world_as_mut::<World>()?.start_recording(recording)?;
+        run.world.start_recording(recording)?;
         let mut tape =
             Self { path, file: File::create(path).with_context(|| format!("cannot write {}", path.display()))? };
         tape.drain(run)?;
@@ -102,11 +99,11 @@ impl<'a> Tape<'a> {
     }
 
     fn drain(&mut self, run: &mut Run) -> Result<()> {
-        run.world_as_mut::<World>()?.drain_recording(&mut self.file).with_context(|| self.path.display().to_string())
+        run.world.drain_recording(&mut self.file).with_context(|| self.path.display().to_string())
     }
 
     fn finish(mut self, run: &mut Run) -> Result<()> {
-        let rest = run.world_as_mut::<World>()?.stop_recording()?;
+        let rest = run.world.stop_recording()?;
         self.file.write_all(&rest).with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

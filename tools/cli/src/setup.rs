@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use talux::{Backend, Executor, Pool, World, WorldBuilder, d3};
+use talux::{Backend, Executor, Pool, Snapshot, World, WorldBuilder, d3};
 use talux_scheduler::MAX_WORKERS;
+
+use crate::simulation::Simulation;
 
 pub fn worker_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=MAX_WORKERS as u64)
@@ -63,6 +65,15 @@ pub struct Host {
 }
 
 impl Host {
+    /// A world of the snapshot's dimensions, in its state.
+    pub fn load(self, snapshot: &Snapshot) -> talux::Result<Box<dyn Simulation>> {
+        let mut world: Box<dyn Simulation> = match snapshot.dimensions() {
+            3 => Box::new(self.builder_3d().build()?),
+            _ => Box::new(self.builder_2d().build()?),
+        };
+        world.load(snapshot).map(|()| world)
+    }
+
     pub fn builder_2d(self) -> WorldBuilder {
         let builder = World::builder().backend(self.backend).workers(self.workers);
         self.executor.into_iter().fold(builder, WorldBuilder::executor)

@@ -1,13 +1,16 @@
 //! What the commands need of a world, whatever its dimensions.
 
 use std::any::Any;
+use std::fs::File;
 use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use talux::{Backend, BodyId, BodyType, Counters, Phase, Profile, Profiling, World, d3};
+use talux::{
+    Backend, BodyId, BodyType, Counters, Difference, Phase, Profile, Profiling, Recording, Snapshot, World, d3,
+};
 use talux_scheduler::PhaseProfile;
 
 use crate::label::Label;
@@ -25,6 +28,14 @@ pub trait Simulation: Any {
     fn profile(&self) -> &Profile;
     fn counters(&self) -> Counters;
     fn hash(&self) -> u64;
+    fn snapshot(&self) -> Snapshot;
+    fn load(&mut self, snapshot: &Snapshot) -> talux::Result<()>;
+    fn start_recording(&mut self, recording: Recording) -> talux::Result<()>;
+    fn drain_recording(&mut self, file: &mut File) -> talux::Result<()>;
+    fn stop_recording(&mut self) -> talux::Result<Vec<u8>>;
+    /// The differences from another world, unless that has other dimensions.
+    fn diff(&self, other: &dyn Simulation) -> Option<Vec<Difference>>;
+    fn body_ids(&self) -> Vec<BodyId>;
     /// The state of a body, unless it has been destroyed.
     fn body(&self, id: BodyId) -> Option<BodyState>;
 }
@@ -99,6 +110,34 @@ macro_rules! simulation {
                 self.hash()
             }
 
+            fn snapshot(&self) -> Snapshot {
+                self.snapshot()
+            }
+
+            fn load(&mut self, snapshot: &Snapshot) -> talux::Result<()> {
+                self.load(snapshot)
+            }
+
+            fn start_recording(&mut self, recording: Recording) -> talux::Result<()> {
+                self.start_recording(recording)
+            }
+
+            fn drain_recording(&mut self, file: &mut File) -> talux::Result<()> {
+                self.drain_recording(file)
+            }
+
+            fn stop_recording(&mut self) -> talux::Result<Vec<u8>> {
+                self.stop_recording()
+            }
+
+            fn diff(&self, other: &dyn Simulation) -> Option<Vec<Difference>> {
+                <dyn Any>::downcast_ref(other).map(|other| self.diff(other))
+            }
+
+            fn body_ids(&self) -> Vec<BodyId> {
+                self.bodies().map(|body| body.id()).collect()
+            }
+
             fn body(&self, id: BodyId) -> Option<BodyState> {
                 let body = self.body(id).ok()?;
                 let motion = Motion::$variant {
@@ -134,10 +173,6 @@ impl Run {
         <dyn Any>::downcast_ref(&*self.world).context(WRONG_KIND)
     }
 
-    pub fn world_as_mut<W: Simulation>(&mut self) -> Result<&mut W> {
-        <dyn Any>::downcast_mut(&mut *self.world).context(WRONG_KIND)
-    }
-
     /// Takes `steps` steps, and returns the time of each in microseconds.
     pub fn advance(&mut self, steps: u32, progress: &ProgressBar) -> Result<Vec<f64>> {
         let timed_step = |_| {
@@ -152,7 +187,7 @@ impl Run {
 
     /// Writes a snapshot.
     pub fn save(&self, path: &Path) -> Result<()> {
-        Ok(self.world_as::<World>()?.snapshot().with_attachment(&self.label.to_attachment()?).write(path)?)
+        Ok(self.world.snapshot().with_attachment(&self.label.to_attachment()?).write(path)?)
     }
 
     pub fn hash(&self) -> String {

@@ -5,13 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use talux::{Error, FileError, Snapshot, World};
+use talux::{Backend, Error, FileError, Snapshot};
 use talux_scenes::{AnyBuiltIn, AnyScene};
 
 use crate::destination::{Input, Kind};
 use crate::label::Label;
 use crate::setup::Host;
-use crate::simulation::Run;
+use crate::simulation::{Run, Simulation};
 
 /// The steps that are taken when neither the user nor a built-in scene says otherwise: ten seconds at 60 Hz.
 pub const DEFAULT_STEPS: u32 = 600;
@@ -58,7 +58,7 @@ impl Source {
                 ensure!(bodies.is_none(), "--bodies scales built-in scenes, and {name} is a file");
                 let contents = if is_binary(argument) {
                     let (snapshot, world) = read_snapshot(argument)?;
-                    let label = Label::of_snapshot(&snapshot, &world);
+                    let label = Label::of_snapshot(&snapshot, &*world);
                     Contents::Snapshot(snapshot, label)
                 } else {
                     Contents::Scene(AnyScene::load(argument)?)
@@ -98,7 +98,10 @@ impl Source {
     }
 
     pub fn is_3d(&self) -> bool {
-        matches!(self.contents, Contents::Scene(AnyScene::D3(_)))
+        match &self.contents {
+            Contents::Scene(scene) => scene.dimensions() == 3,
+            Contents::Snapshot(snapshot, _) => snapshot.dimensions() == 3,
+        }
     }
 
     /// Makes a new world of it.
@@ -113,11 +116,7 @@ impl Source {
         Ok(match &self.contents {
             Contents::Scene(AnyScene::D2(scene)) => built!(scene, host.builder_2d()),
             Contents::Scene(AnyScene::D3(scene)) => built!(scene, host.builder_3d()),
-            Contents::Snapshot(snapshot, label) => {
-                let mut world = host.builder_2d().build()?;
-                world.load(snapshot)?;
-                Run { world: Box::new(world), label: label.clone() }
-            }
+            Contents::Snapshot(snapshot, label) => Run { world: host.load(snapshot)?, label: label.clone() },
         })
     }
 
@@ -137,9 +136,9 @@ fn is_binary(path: &Path) -> bool {
 }
 
 /// Reads a snapshot, and loads it into a plain world.
-pub fn read_snapshot(path: &Path) -> Result<(Snapshot, World)> {
-    let (snapshot, mut world) = (Snapshot::read(path).map_err(in_file(path))?, World::new());
-    world.load(&snapshot).map_err(in_file(path))?;
+pub fn read_snapshot(path: &Path) -> Result<(Snapshot, Box<dyn Simulation>)> {
+    let snapshot = Snapshot::read(path).map_err(in_file(path))?;
+    let world = Host { backend: Backend::Auto, workers: 1, executor: None }.load(&snapshot).map_err(in_file(path))?;
     Ok((snapshot, world))
 }
 

@@ -56,11 +56,38 @@ fn a_study_times_projects_traces_and_compares_both_dimensions_at_once() {
 }
 
 #[test]
+fn every_built_in_scene_resumes_and_replays_exactly() {
+    let folder = Folder::new();
+    for built_in in talux_scenes::d3::BuiltIn::all() {
+        let size = if built_in.scaled(30).is_ok() { " --bodies 30" } else { "" };
+        let scene = format!("{}{size}", built_in.name);
+        let whole = folder.json(&format!("run {scene} --steps 60 --record whole.journal --save whole.snapshot"));
+        folder.stdout(&format!("run {scene} --steps 35 --save half.snapshot"));
+        for rest in ["run half.snapshot --steps 25 --workers 2", "replay whole.journal --backend portable"] {
+            let report = folder.json(rest);
+            assert_eq!((&report["hash"], &report["bodies"]), (&whole["hash"], &whole["bodies"]), "{scene}: {rest}");
+        }
+    }
+}
+
+#[test]
+fn a_diff_names_the_body_and_refuses_to_cross_dimensions() {
+    let folder = Folder::new();
+    folder.write("drop-3d.json", DROP_3D);
+    folder.stdout("run drop-3d.json --steps 5 --save early.snapshot");
+    folder.stdout("run early.snapshot --steps 1 --save late.snapshot");
+    folder.stdout("run drop.json --steps 1 --save flat.snapshot");
+    assert!(folder.stdout("diff late.snapshot late.snapshot").contains("the same"));
+    let found = folder.run("diff early.snapshot late.snapshot");
+    assert!(found.stdout.contains(r#""ball", the body in slot 2: center.y"#));
+    folder.assert_refused("diff flat.snapshot late.snapshot", "late.snapshot holds a 3D world");
+    folder.stdout("render late.snapshot -o out.png --steps 0 --size 32x32 --fov 40");
+}
+
+#[test]
 fn what_only_one_kind_of_scene_has_is_refused_before_any_file_is_written() {
     let folder = Folder::new();
     folder.write("drop-3d.json", DROP_3D);
-    folder.assert_refused("run drop-3d.json --save out.png", "--save is only for 2D scenes");
-    folder.assert_refused("run stack-3d --record out.png", "--record is only for 2D scenes");
     folder.assert_refused("render drop-3d.json -o out.png --view 0,0,10", "use --eye and --target");
     folder.assert_refused("render drop.json -o out.png --fov 40", "use --view");
     folder.assert_refused("render drop-3d.json -o out.png --eye 1,2,3 --target 1,2,3", "the same point");

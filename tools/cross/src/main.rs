@@ -2,8 +2,7 @@
 //!
 //! With no input, it runs each scene for a while, saves it and goes on. It prints a line for each: the name, the final
 //! hash, and the snapshot in hexadecimal. Given such lines, it goes on from their snapshots instead. So every run, on
-//! any platform and from any platform's lines, must print the same. Only a run from the start adds
-//! the 3D scenes, which have a name and a hash alone.
+//! any platform and from any platform's lines, must print the same.
 
 mod dice;
 mod host;
@@ -13,8 +12,7 @@ mod tour_3d;
 use std::error::Error;
 use std::fmt::Write;
 
-use talux::{Capacities, Snapshot, World, WorldBuilder};
-use talux_scenes::{BuiltIn, Scene};
+use talux::{Snapshot, World, d3};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -25,79 +23,93 @@ const MOST: usize = 500;
 /// Steps after the snapshot.
 const LATER_STEPS: u32 = 20;
 
-/// A scene, or else the tour of every feature.
-struct Case {
-    name: &'static str,
-    scene: Option<Scene>,
-    capacities: Option<Capacities>,
-    steps: u32,
+/// What is needed of a world of either dimensions.
+trait Saved: Sized {
+    fn loaded(snapshot: &Snapshot) -> talux::Result<Self>;
+    fn snapshot(&self) -> Snapshot;
+    fn hash(&self) -> u64;
 }
 
-impl Case {
-    fn all() -> impl Iterator<Item = Self> {
-        let scenes = BuiltIn::all().iter().filter_map(|built_in| {
-            let scene = built_in.scaled(BODIES).unwrap_or_else(|_| built_in.scene());
-            let is_small = scene.bodies.len() <= MOST
-                && scene.build(World::builder()).is_ok_and(|(world, _)| world.counters().particles <= MOST);
-            is_small.then_some(Self { name: built_in.name, scene: Some(scene), capacities: None, steps: 60 })
-        });
-        scenes.chain([
-            Self { name: "tour", scene: None, capacities: None, steps: 400 },
-            Self { name: "cramped-tour", scene: None, capacities: Some(tour::cramped()), steps: 100 },
-        ])
-    }
+macro_rules! saved {
+    ($($world:ty),+) => {$(
+        impl Saved for $world {
+            fn loaded(snapshot: &Snapshot) -> talux::Result<Self> {
+                let mut world = Self::builder().workers(host::WORKERS).build()?;
+                world.load(snapshot).map(|()| world)
+            }
 
-    fn start(&self, builder: WorldBuilder) -> Result<World> {
-        if let Some(scene) = &self.scene {
-            return Ok(scene.build(builder)?.0);
+            fn snapshot(&self) -> Snapshot {
+                self.snapshot()
+            }
+
+            fn hash(&self) -> u64 {
+                self.hash()
+            }
         }
-        let mut world = self.capacities.into_iter().fold(builder, WorldBuilder::capacities).build()?;
-        tour::build(&mut world)?;
-        Ok(world)
-    }
+    )+};
+}
 
-    fn advance(&self, world: &mut World, steps: u32) -> talux::Result<()> {
-        (0..steps).try_for_each(|_| match &self.scene {
-            Some(scene) => world.step(scene.dt, scene.substeps),
-            None => tour::advance(world),
-        })
+saved!(World, d3::World);
+
+/// The lines of the input that are still to be read, unless it is empty.
+struct Input<'a>(Option<std::str::Lines<'a>>);
+
+impl Input<'_> {
+    /// Prints the line of a scene. Its `world` is advanced by so many `steps`, or else gives way to the input's.
+    fn run<W: Saved>(
+        &mut self,
+        name: &str,
+        (mut world, steps): (W, u32),
+        advance: impl Fn(&mut W) -> talux::Result<()>,
+    ) -> Result<()> {
+        match &mut self.0 {
+            None => (0..steps).try_for_each(|_| advance(&mut world))?,
+            Some(lines) => world = W::loaded(&snapshot_in(lines.next().ok_or("a line is missing")?)?)?,
+        }
+        let snapshot = world.snapshot();
+        (0..LATER_STEPS).try_for_each(|_| advance(&mut world))?;
+        let mut line = format!("{name} {:016x} ", world.hash());
+        snapshot.as_bytes().iter().try_for_each(|byte| write!(line, "{byte:02x}"))?;
+        host::print_line(&line);
+        Ok(())
     }
+}
+
+/// Runs each of a dimension's built-in scenes that is small enough.
+macro_rules! run_scenes {
+    ($input:ident, $built_in:ty, $builder:ident) => {
+        for built_in in <$built_in>::all() {
+            let scene = built_in.scaled(BODIES).unwrap_or_else(|_| built_in.scene());
+            if scene.bodies.len() > MOST {
+                continue;
+            }
+            let (world, _) = scene.build($builder.clone())?;
+            if world.counters().particles <= MOST {
+                $input.run(built_in.name, (world, 60), |world| world.step(scene.dt, scene.substeps))?;
+            }
+        }
+    };
 }
 
 fn main() -> Result<()> {
-    let (input, builder) = (host::input()?, World::builder().workers(host::WORKERS));
-    let mut lines = input.lines();
-    for case in Case::all() {
-        let mut world;
-        if input.is_empty() {
-            world = case.start(builder.clone())?;
-            case.advance(&mut world, case.steps)?;
-        } else {
-            world = builder.clone().build()?;
-            world.load(&snapshot_in(lines.next().ok_or("a line is missing")?)?)?;
-        }
-        let snapshot = world.snapshot();
-        case.advance(&mut world, LATER_STEPS)?;
-        let mut line = format!("{} {:016x} ", case.name, world.hash());
-        snapshot.as_bytes().iter().try_for_each(|byte| write!(line, "{byte:02x}"))?;
-        host::print_line(&line);
-    }
-    if input.is_empty() { run_3d() } else { Ok(()) }
-}
+    let text = host::input()?;
+    let mut input = Input((!text.is_empty()).then(|| text.lines()));
 
-fn run_3d() -> Result<()> {
-    let builder = talux::d3::World::builder().workers(host::WORKERS);
-    for built_in in talux_scenes::d3::BuiltIn::all() {
-        let scene = built_in.scaled(BODIES)?;
-        let (mut world, _) = scene.build(builder.clone())?;
-        (0..60).try_for_each(|_| world.step(scene.dt, scene.substeps))?;
-        host::print_line(&format!("{} {:016x}", built_in.name, world.hash()));
+    let builder = World::builder().workers(host::WORKERS);
+    run_scenes!(input, talux_scenes::BuiltIn, builder);
+    for (name, builder, steps) in
+        [("tour", builder.clone(), 400), ("cramped-tour", builder.capacities(tour::cramped()), 100)]
+    {
+        let mut world = builder.build()?;
+        tour::build(&mut world)?;
+        input.run(name, (world, steps), tour::advance)?;
     }
+
+    let builder = d3::World::builder().workers(host::WORKERS);
+    run_scenes!(input, talux_scenes::d3::BuiltIn, builder);
     let mut world = builder.build()?;
     tour_3d::build(&mut world)?;
-    (0..200).try_for_each(|_| tour_3d::advance(&mut world, 0))?;
-    host::print_line(&format!("tour-3d {:016x}", world.hash()));
-    Ok(())
+    input.run("tour-3d", (world, 200), |world| tour_3d::advance(world, 0))
 }
 
 fn snapshot_in(line: &str) -> Result<Snapshot> {
