@@ -17,6 +17,7 @@ mod saving;
 mod schedule;
 mod state;
 mod step;
+mod world;
 
 pub use talux_kernels::Backend;
 pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
@@ -46,9 +47,10 @@ pub use d2::world::{Character, CharacterMut, DrawnCharacter, DrawnWater, Water, 
 pub use d2::world::{Checkpoint, CheckpointRing, Journal, Replay};
 pub use d2::world::{DrawnParticle, Particle};
 pub use d2::world::{Joint, JointMut};
-pub use def::Settings as SettingsOf;
+pub use def::{Explosion as ExplosionOf, Settings as SettingsOf};
 pub use graph::characters::Surface;
 pub use saving::journal::{Divergence, Journal as JournalOf, Recording, Replay as ReplayOf};
 pub use saving::{Checkpoint as CheckpointOf, CheckpointRing as CheckpointRingOf};
 pub use state::{Difference, Part, Snapshot};
 pub use step::Phase;
+pub use world::fixed_step::FixedStep as FixedStepOf;

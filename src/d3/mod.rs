@@ -17,13 +17,14 @@ mod world;
 
 pub use character::{Plane, clip_velocity, solve_move};
 pub use def::{BodyDef, JointDef, JointKind, Material, Settings, ShapeDef};
-pub use def::{CharacterDef, CharacterSettings, Ray, Sweep};
+pub use def::{CharacterDef, CharacterSettings, Explosion, Ray, Sweep};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, SurfaceMaterial};
 pub use math::{Pose, Position, Rotation, Vec3};
 pub use store::characters::{CharacterContact, Ground};
 pub use world::{
     Body, BodyMut, Contact, ContactPoint, Event, Hit, Joint, JointMut, Shape, ShapeMut, World, WorldBuilder,
 };
+pub use world::{BodyColumns, ContactColumns, FixedStep, JointColumns, Velocity};
 pub use world::{CastHit, Character, CharacterMut, ClosestPoint};
 pub use world::{Checkpoint, CheckpointRing, Journal, Replay};
 

@@ -2,6 +2,7 @@
 
 mod body_traits;
 pub(crate) mod character;
+mod explosion;
 mod filter;
 mod motor;
 mod query_filter;
@@ -13,6 +14,7 @@ use std::ops::Mul;
 use crate::base::error::{Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
 pub(crate) use body_traits::{trait_getters, trait_setters};
+pub use explosion::Explosion;
 pub use filter::Filter;
 pub use motor::Motor;
 pub use query_filter::QueryFilter;

@@ -2,7 +2,7 @@
 
 use super::field::{Field, Reader, Sink, fields, variants};
 use crate::base::id::{BodyId, CharacterId, JointId, ParticleId, ShapeId, WaterId};
-use crate::def::{BodyType, Filter, Motor, Settings, Spring};
+use crate::def::{BodyType, Explosion, Filter, Motor, Settings, Spring};
 
 fields!(<V> Settings<V> {
     gravity, sleep, time_to_sleep, continuous, solver_iterations, relax_iterations, contact_hertz, contact_damping,
@@ -10,6 +10,8 @@ fields!(<V> Settings<V> {
     persistent_manifolds, manifold_drift, deepest_point_only, max_speed, max_angular_speed,
     length_unit since 2 or 1.0,
 });
+
+fields!(<P> Explosion<P> { center, radius, impulse, falloff, mask });
 
 fields! {
     Filter { category, mask, group }

@@ -16,6 +16,7 @@ const LAYERS: &[&str] = &[
     "counters",
     "host",
     "saving",
+    "world",
     "d2::math",
     "d2::geometry",
     "d2::def",

@@ -1,9 +1,11 @@
 //! The three-dimensional world.
 
+mod bulk;
 mod character;
 mod collision;
 mod compounds;
 mod continuous;
+mod controls;
 #[path = "../state/damage.rs"]
 mod damage;
 #[path = "../../tools/cross/src/dice.rs"]
@@ -26,6 +28,7 @@ mod rig;
 mod rolling;
 mod same_bits;
 mod sensors;
+mod settings;
 mod state;
 #[path = "../../tools/cross/src/tour_3d.rs"]
 mod tour;

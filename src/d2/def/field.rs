@@ -1,45 +1,13 @@
 //! Explosions and wind, which act on every dynamic body in a region.
 
-use super::{check_position, check_region, check_vector, setters};
+use super::{check_region, check_vector, setters};
 use crate::base::error::{Result, check};
-use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_FORCE, MAX_LENGTH, MAX_SPEED};
+use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Vec2};
 
 /// A blast, for [`World::explode`](crate::World::explode).
-///
-/// It pushes each solid shape away from the centre, at the shape's nearest point and in proportion to the width that
-/// the shape shows to it. Nothing gives shelter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Explosion {
-    pub(crate) center: Position,
-    pub(crate) radius: f32,
-    pub(crate) impulse: f32,
-    pub(crate) falloff: f32,
-    pub(crate) mask: u64,
-}
-
-impl Explosion {
-    /// Gives `impulse` newton-seconds, per metre of width, to each shape within `radius`. A negative one pulls.
-    pub fn new(center: impl Into<Position>, radius: f32, impulse: f32) -> Self {
-        Self { center: center.into(), radius, impulse, falloff: 0.0, mask: u64::MAX }
-    }
-
-    setters! {
-        /// The distance past the radius over which the impulse fades evenly to nothing. Default: 0.
-        falloff: f32 => falloff;
-        /// The [categories](crate::Filter::category) of shape that feel it. Default: all.
-        mask: u64 => mask;
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        check_position(self.center)?;
-        check("the explosion's radius", self.radius, 0.0, MAX_LENGTH)?;
-        check("the explosion's impulse", self.impulse, -MAX_FORCE, MAX_FORCE)?;
-        check("the explosion's falloff", self.falloff, 0.0, MAX_LENGTH)?;
-        Ok(())
-    }
-}
+pub type Explosion = crate::def::Explosion<Position>;
 
 /// Moving air, for [`World::apply_wind`](crate::World::apply_wind).
 ///

@@ -30,8 +30,7 @@ fn lift_width(geometry: &Geometry, along: Vec2) -> f32 {
 }
 
 pub(crate) fn explode(store: &mut Store, explosion: &Explosion) {
-    let reach = explosion.radius + explosion.falloff;
-    let bounds = Aabb::new(explosion.center, explosion.center).inflated(reach);
+    let bounds = Aabb::new(explosion.center, explosion.center).inflated(explosion.reach());
     for_each_body_near(store, bounds, true, |store, body| {
         let (pose, center) = (store.bodies.pose(body), store.bodies.center_pose(body).position);
         let mut impulse = Wrench::default();
@@ -43,9 +42,7 @@ pub(crate) fn explode(store: &mut Store, explosion: &Explosion) {
                 let middle = pose.to_world(geometry.center());
                 (middle, (middle - explosion.center).normalized())
             };
-            if let Some(away) = away.filter(|_| nearest.distance <= reach) {
-                let within = nearest.distance <= explosion.radius;
-                let share = if within { 1.0 } else { (reach - nearest.distance) / explosion.falloff };
+            if let Some((away, share)) = away.zip(explosion.share_at(nearest.distance)) {
                 let caught = share * width(&geometry, pose.rotation.inverse() * away);
                 impulse.add(away, f64::from(explosion.impulse) * f64::from(caught), point - center);
             }

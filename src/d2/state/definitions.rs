@@ -2,8 +2,8 @@
 
 use crate::base::error::Error;
 use crate::d2::def::{
-    BodyDef, BodyTraits, CharacterDef, CharacterSettings, Explosion, Material, ParticleDef, ParticleMaterial,
-    ParticleSettings, ShapeDef, Sides, WaterDef, Wind,
+    BodyDef, BodyTraits, CharacterDef, CharacterSettings, Material, ParticleDef, ParticleMaterial, ParticleSettings,
+    ShapeDef, Sides, WaterDef, Wind,
 };
 use crate::d2::geometry::{Aabb, Geometry, MassData};
 use crate::d2::joint::{JointDef, JointKind, LinearMotor};
@@ -27,7 +27,6 @@ fields! {
     Material { density, friction, restitution, conveyor_speed, rolling_resistance }
     ShapeDef { geometry, material, filter, sides, sensor, hit_events, user_data, density_given since 2 or true }
 
-    Explosion { center, radius, impulse, falloff, mask }
     Wind { velocity, density, drag, lift, region, mask, wakes }
 
     WaterDef { region, density, drag, angular_drag, flow, mask, user_data }

@@ -6,7 +6,7 @@ use talux_scheduler::FloatMode;
 use super::World;
 use super::bodies_edit::BodyEdit;
 use super::edit::Edit;
-use crate::base::error::{Error, Result, check};
+use crate::base::error::{Result, check};
 use crate::base::id::BodyId;
 use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::d2::def::{BodyDef, ShapeDef};
@@ -17,10 +17,7 @@ use crate::d2::edit::placement::place_shape;
 use crate::d2::math::{Pose, Vec2};
 use crate::d2::store::{GROUND, Store};
 use crate::edit::for_each_shape;
-use crate::graph::events::EventKind;
-
-/// Fitting one shape's box alone costs about as much as fitting this many in the wide pass over all that are awake.
-const LONE_FIT_COST: usize = 16;
+use crate::world::bulk::{LONE_FIT_COST, bulk_reads, check_lengths};
 
 /// How a body moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -39,10 +36,6 @@ impl Velocity {
     }
 }
 
-fn check_lengths(ids: usize, values: usize) -> Result<()> {
-    if ids == values { Ok(()) } else { Err(Error::Invalid("a bulk call needs exactly one value for each id")) }
-}
-
 /// The slot of a body, unless it is stale or the ground.
 #[inline(always)]
 fn writable(store: &Store, id: &BodyId) -> Option<u32> {
@@ -50,17 +43,7 @@ fn writable(store: &Store, id: &BodyId) -> Option<u32> {
 }
 
 impl World {
-    /// The bodies that may have moved in the last step: those that are awake, and those that it put to sleep.
-    ///
-    /// Each comes once, in no particular order. A body that only you have moved, such as a static one, is not listed.
-    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyId> {
-        let (bodies, events) = (&self.store.bodies, &self.store.events);
-        let stopped =
-            events.entries[..events.published].iter().rev().take_while(|entry| entry.kind == EventKind::Sleep);
-        let stopped = stopped.filter_map(|entry| bodies.slots.find(entry.ids[0]));
-        let awake = bodies.rows.order.slots[..bodies.rows.order.awake].iter().copied();
-        awake.chain(stopped.filter(|&slot| !bodies.rows.is_awake(slot))).map(|slot| bodies.id(slot))
-    }
+    bulk_reads!();
 
     /// Adds a body like `def` at each of `poses`, gives each one all of `shapes`, and writes their ids to `ids`.
     ///
@@ -87,24 +70,6 @@ impl World {
             shapes.iter().try_for_each(|&shape| self.create_shape(*id, shape).map(drop))?;
         }
         Ok(())
-    }
-
-    /// Copies the pose of each body in `ids` to the same place in `poses`.
-    ///
-    /// Returns how many ids were stale. Their places are left as they were.
-    ///
-    /// # Errors
-    /// If the slices differ in length.
-    pub fn read_poses(&self, ids: &[BodyId], poses: &mut [Pose]) -> Result<usize> {
-        self.read_each(ids, poses, |store, slot| store.bodies.pose(slot))
-    }
-
-    /// Like [`read_poses`](Self::read_poses), for velocities.
-    pub fn read_velocities(&self, ids: &[BodyId], velocities: &mut [Velocity]) -> Result<usize> {
-        self.read_each(ids, velocities, |store, slot| {
-            let (linear, angular) = store.bodies.velocity(slot);
-            Velocity { linear, angular }
-        })
     }
 
     /// [Teleports](crate::BodyMut::set_pose) each body in `ids` to the pose in the same place, in order.
@@ -176,19 +141,6 @@ impl World {
             }
             skipped
         })
-    }
-
-    #[inline(always)]
-    fn read_each<T>(&self, ids: &[BodyId], values: &mut [T], read: impl Fn(&Store, u32) -> T) -> Result<usize> {
-        check_lengths(ids.len(), values.len())?;
-        let mut stale = 0;
-        for (id, value) in ids.iter().zip(values) {
-            match self.store.bodies.slots.find(id.to_bits()) {
-                Some(slot) => *value = read(&self.store, slot),
-                None => stale += 1,
-            }
-        }
-        Ok(stale)
     }
 
     /// Does what applying `edit` of each value to its body would, but checks them all first. `write` is the effect of those

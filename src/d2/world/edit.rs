@@ -18,7 +18,7 @@ use crate::base::error::{Error, Result, check};
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId, WaterId};
 use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::d2::character::create_character;
-use crate::d2::def::{BodyDef, CharacterDef, Explosion, Settings, ShapeDef, WaterDef, Wind};
+use crate::d2::def::{BodyDef, CharacterDef, Explosion, Settings, ShapeDef, WaterDef, Wind, check_position};
 use crate::d2::edit::fields::{blow, explode};
 use crate::d2::edit::joints::destroy_joint;
 use crate::d2::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
@@ -89,6 +89,7 @@ impl World {
             Edit::DestroyJoint(id) => destroy_joint(store, find_joint(store, *id)?),
             Edit::Joint(id, edit) => change_joint(store, find_joint(store, *id)?, edit)?,
             Edit::Explode(explosion) => {
+                check_position(explosion.center)?;
                 explosion.check()?;
                 explode(store, explosion);
             }

@@ -25,6 +25,9 @@ use crate::d3::math::{Pose, Position, Vec3};
 /// [`World::set_settings`](crate::d3::World::set_settings); it applies to existing contacts too.
 pub type Settings = crate::def::Settings<Vec3>;
 
+/// A blast, for [`World::explode`](crate::d3::World::explode).
+pub type Explosion = crate::def::Explosion<Position>;
+
 pub(crate) fn check_position(position: Position) -> Result<Position> {
     <[f64; 3]>::from(position)
         .into_iter()

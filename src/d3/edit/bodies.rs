@@ -10,6 +10,7 @@ use crate::d3::def::BodyTraits;
 use crate::d3::geometry::{Mass, MassData};
 use crate::d3::math::{Pose, Vec3};
 use crate::d3::store::Store;
+use crate::d3::store::contacts::FURTHER;
 use crate::d3::store::shapes::{DYNAMIC, MAY_ABUT};
 use crate::def::BodyType;
 use crate::edit::disturb::{teleport_resting, wake_overlapped, withdraw};
@@ -22,33 +23,55 @@ use crate::graph::colors::UNSOLVED;
 /// A target nearer than this, in metres or radians, has been reached. Chasing rounding errors would prevent sleep.
 const ARRIVED: f32 = 1e-6;
 
+/// What is done with each shape of an awake body that has changed. A caller that changes many may fit all the boxes later.
+pub(crate) type Placer = fn(&mut Store, u32);
+
 /// Moves a body's origin to `pose`. Its contacts are kept, and the next step ends those that have parted.
 pub(crate) fn teleport(store: &mut Store, body: u32, pose: Pose) {
+    teleport_with(store, body, pose, place_shape);
+}
+
+/// The same, and returns whether the body has moved.
+#[inline]
+pub(crate) fn teleport_with(store: &mut Store, body: u32, pose: Pose, place: Placer) -> bool {
     if store.bodies.pose(body) == pose {
-        return;
+        return false;
     }
     tear_joints(store, body, pose);
     if store.bodies.rows.is_awake(body) {
         store.bodies.write_pose(body, pose);
         wake_with_neighbors(store, body);
-        for_each_shape(store, body, place_shape);
+        for_each_shape(store, body, place);
     } else {
         teleport_resting(store, body, |store| store.bodies.write_pose(body, pose));
     }
     // A torque gives another acceleration once the inertia has turned.
-    store.bodies.derive_acceleration(body, store.settings.gravity);
+    if store.bodies.info[body as usize].torque != Vec3::ZERO {
+        store.bodies.derive_acceleration(body, store.settings.gravity);
+    }
+    true
 }
 
 /// Sets a velocity, as far as the body's locks allow, and wakes the body if that changes it.
 pub(crate) fn set_velocity(store: &mut Store, body: u32, linear: Vec3, angular: Vec3) {
+    set_velocity_with(store, body, (linear, angular), place_shape);
+}
+
+/// The same, and returns whether it has changed.
+#[inline]
+pub(crate) fn set_velocity_with(store: &mut Store, body: u32, (linear, angular): (Vec3, Vec3), place: Placer) -> bool {
     let info = &store.bodies.info[body as usize];
     let new = (linear.without(info.traits.locks()), angular.without(info.traits.rotation_locks));
-    if info.can_move() && store.bodies.velocity(body) != new {
-        wake_with_neighbors(store, body);
-        store.bodies.write_velocity(body, linear, angular);
-        store.bodies.set_ballast(body, 1.0, store.settings.gravity);
-        for_each_shape(store, body, place_shape);
+    if !info.can_move() || store.bodies.velocity(body) == new {
+        return false;
     }
+    if info.ballast != 1.0 {
+        store.bodies.set_ballast(body, 1.0, store.settings.gravity);
+    }
+    wake_with_neighbors(store, body);
+    store.bodies.write_velocity(body, linear, angular);
+    for_each_shape(store, body, place);
+    true
 }
 
 /// The velocity that takes a body's origin to `target` in `dt` seconds, turning the shorter way.
@@ -115,6 +138,17 @@ pub(crate) fn clear_forces(store: &mut Store, body: u32) {
     let info = &mut store.bodies.info[body as usize];
     (info.force, info.torque) = (Vec3::ZERO, Vec3::ZERO);
     store.bodies.derive_acceleration(body, store.settings.gravity);
+}
+
+/// Makes a body's contacts start from no force and a new manifold.
+pub(crate) fn forget_contacts(Store { graph, contacts, .. }: &mut Store, body: u32) {
+    for (slot, _) in graph.solved_contacts_of(body) {
+        let (first, start) = (&mut contacts.records[slot as usize], contacts.starts[slot as usize] as usize);
+        first.manifold.reach = f32::INFINITY;
+        for patch in std::iter::once(first).chain(&mut contacts.further[start..][..FURTHER]) {
+            (patch.forces, patch.impulse) = Default::default();
+        }
+    }
 }
 
 /// Overrides a body's mass, or with `None` lets its shapes give it again.

@@ -5,6 +5,7 @@
 pub(crate) mod bodies;
 mod compound;
 mod editable;
+pub(crate) mod explosion;
 pub(crate) mod joints;
 pub(crate) mod lifecycle;
 pub(crate) mod placement;

@@ -48,7 +48,8 @@ impl Section<Store> for ContactRecord {
         graph.contacts.iter().map(|slot| slot as usize).map(|slot| Self {
             shapes: graph.contacts.edges[slot].shapes,
             color: graph.contacts.colors[slot],
-            patch: contacts.records[slot],
+            // Edits write to an overlap's record as to any other, and nothing reads it.
+            patch: if graph.contacts.colors[slot] == UNSOLVED { Contact::default() } else { contacts.records[slot] },
         })
     }
 

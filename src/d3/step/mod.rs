@@ -16,6 +16,7 @@ mod sensors;
 mod sleep;
 mod solve;
 
+use talux_kernels::Isa;
 use talux_kernels::d3::joint::JointKernel;
 
 use crate::base::buffer::Memory;
@@ -81,6 +82,11 @@ impl Stepper {
         self.forests.bodies
     }
 
+    /// Fits the boxes of all awake shapes, after their bodies were changed outside a step.
+    pub fn fit_awake_boxes(&mut self, store: &mut Store, isa: Isa) {
+        pairs::fit(&mut self.pairs, store, (isa, None), store.boxed_ahead.max(0.0), 0.0);
+    }
+
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         store.events.begin_step();
         self.characters.make(store, step)?;
@@ -93,16 +99,11 @@ impl Stepper {
         self.characters.load(store, step.dt);
         self.solve(store, step);
         self.characters.unload(store);
-        step.enter(Phase::Continuous);
-        self.continuous.sweep(store, step);
-        // The bodies have to move now, so these events are given up if there is no memory for them.
-        _ = self.crossings.report(store, step);
-        step.enter(Phase::Advance);
-        let advanced = advance::bodies(store, step);
-        pairs::refit(&mut self.pairs, store, step, advanced.travel);
-        self.characters.carry_out(store, step);
-        step.enter(Phase::Sleep);
-        sleep::check(store, step.dt, advanced.drowsy);
+        if step.frozen {
+            advance::in_place(store);
+        } else {
+            self.advance(store, step);
+        }
         store.events.publish();
         Ok(())
     }
@@ -129,6 +130,19 @@ impl Stepper {
         narrow::make_manifolds(&self.changes.begun, store, step);
         ballast::brace(store, &self.changes.begun);
         Ok(())
+    }
+
+    fn advance(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        step.enter(Phase::Continuous);
+        self.continuous.sweep(store, step);
+        // The bodies have to move now, so these events are given up if there is no memory for them.
+        _ = self.crossings.report(store, step);
+        step.enter(Phase::Advance);
+        let advanced = advance::bodies(store, step);
+        pairs::refit(&mut self.pairs, store, step, advanced.travel);
+        self.characters.carry_out(store, step);
+        step.enter(Phase::Sleep);
+        sleep::check(store, step.dt, advanced.drowsy);
     }
 
     /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.

@@ -2,6 +2,9 @@
 //!
 //! An awake shape's box holds the move that is foreseen for it, so one search finds the pairs that touch and those that will.
 
+use talux_kernels::Isa;
+use talux_scheduler::Team;
+
 use crate::base::error::Result;
 use crate::broad::Place;
 use crate::d3::edit::placement::move_origin;
@@ -24,7 +27,7 @@ pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut Store) -> bool {
 
 pub(super) fn find(pairs: &mut Pairs, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
     if step.dt > store.boxed_ahead {
-        fit(pairs, store, step, 0.0);
+        fit(pairs, store, (step.isa, Some(step.team)), step.dt, 0.0);
     }
     let space = space!(store);
     let admit = |pair| space.may_touch(pair).then(|| space.shapes.orient(pair));
@@ -38,18 +41,19 @@ pub(super) fn find(pairs: &mut Pairs, store: &mut Store, step: &mut Context<'_, 
 /// Fits the awake boxes again if a body that moved `travel` in this step could have left its own.
 pub(super) fn refit(pairs: &mut Pairs, store: &mut Store, step: &mut Context<'_, '_>, travel: f32) {
     if let Some(skin) = pairs.due_skin(store.broad.skin, CORNERS * travel, store.settings.length_unit) {
-        fit(pairs, store, step, skin);
+        fit(pairs, store, (step.isa, Some(step.team)), step.dt, skin);
     }
     store.boxed_ahead = step.dt;
 }
 
+/// Fits the awake boxes around their bodies' paths for `dt` seconds, on the workers of a team or else on this thread.
 #[allow(unsafe_code, reason = "calls the kernel on the shapes of the broad phase")]
-fn fit(pairs: &mut Pairs, store: &mut Store, step: &mut Context<'_, '_>, skin: f32) {
-    let (isa, foresight, margin) = (step.isa, space!(store).foresight(step.dt), store.settings.box_margin() + skin);
+pub(super) fn fit(pairs: &mut Pairs, store: &mut Store, (isa, team): (Isa, Option<&mut Team<'_>>), dt: f32, skin: f32) {
+    let (foresight, margin) = (space!(store).foresight(dt), store.settings.box_margin() + skin);
     // SAFETY: each proxy names a body that exists, and a hole names the ground.
     let (poses, origin) = (unsafe { store.bodies.rows.poses() }, store.broad.origin());
-    pairs.fit((&mut store.broad, &mut store.caches), skin, Some(step.team), |proxies, boxes, parents| {
+    pairs.fit((&mut store.broad, &mut store.caches), skin, team, |proxies, boxes, parents| {
         isa.fit_boxes_3d(&poses, origin, proxies, margin, foresight, boxes, parents);
     });
-    store.boxed_ahead = step.dt;
+    store.boxed_ahead = dt;
 }

@@ -7,7 +7,7 @@ use crate::base::id::BodyId;
 use crate::base::limits::{MAX_FORCE, MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::d3::def::{BodyTraits, check_pose, check_position, check_velocity};
 use crate::d3::edit::bodies::{
-    add_force, add_impulse, clear_forces, set_mass, set_traits, set_velocity, teleport, velocity_to,
+    add_force, add_impulse, clear_forces, forget_contacts, set_mass, set_traits, set_velocity, teleport, velocity_to,
 };
 use crate::d3::geometry::MassData;
 use crate::d3::math::{Pose, Position, Rotation, Vec3};
@@ -27,6 +27,7 @@ pub(crate) enum BodyEdit {
     Impulse(Applied),
     ClearForces,
     Awake(bool),
+    ClearContactCache,
 }
 
 /// A force and a torque, or a linear and an angular impulse.
@@ -77,6 +78,7 @@ pub(super) fn change_body(store: &mut Store, slot: u32, edit: BodyEdit) -> Resul
         BodyEdit::ClearForces => clear_forces(store, slot),
         BodyEdit::Awake(true) => keep_awake(store, slot),
         BodyEdit::Awake(false) => force_sleep(store, slot)?,
+        BodyEdit::ClearContactCache => forget_contacts(store, slot),
     }
     Ok(())
 }
@@ -199,6 +201,12 @@ impl BodyMut<'_> {
     /// If one of them [may not sleep](Self::set_can_sleep), or they touch a kinematic body that is moving.
     pub fn sleep(&mut self) -> Result<&mut Self> {
         self.edit(BodyEdit::Awake(false))
+    }
+
+    /// Forgets the points and forces of its contacts, so that the next step starts them afresh. It ends no contact and
+    /// wakes nothing.
+    pub fn clear_contact_cache(&mut self) -> Result<&mut Self> {
+        self.edit(BodyEdit::ClearContactCache)
     }
 
     /// Stops it from turning about any axis, or frees it.

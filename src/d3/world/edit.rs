@@ -14,7 +14,8 @@ use super::shapes::{ShapeEdit, change_shape};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d3::character::create_character;
-use crate::d3::def::{BodyDef, CharacterDef, JointDef, Settings, ShapeDef};
+use crate::d3::def::{BodyDef, CharacterDef, Explosion, JointDef, Settings, ShapeDef, check_position};
+use crate::d3::edit::explosion::explode;
 use crate::d3::edit::joints::{create_joint, destroy_joint};
 use crate::d3::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
 use crate::d3::store::{GROUND, Store};
@@ -35,6 +36,9 @@ pub(crate) enum Edit {
     Joint(JointId, JointEdit),
     CreateCharacter(CharacterDef),
     Character(CharacterId, CharacterEdit),
+    Explode(Explosion),
+    /// A time step and a number of substeps.
+    Stabilize(f32, u32),
     Clear,
 }
 
@@ -74,6 +78,12 @@ impl World {
             Edit::Joint(id, edit) => change_joint(store, find_joint(store, id)?, edit)?,
             Edit::CreateCharacter(def) => return create_character(store, &def).map(|slot| store.shapes.slots.id(slot)),
             Edit::Character(id, edit) => change_character(store, id, edit)?,
+            Edit::Explode(explosion) => {
+                check_position(explosion.center)?;
+                explosion.check()?;
+                explode(store, &explosion);
+            }
+            Edit::Stabilize(dt, substeps) => self.run_step(dt, substeps, true)?,
             Edit::Clear => clear(store),
         }
         Ok(0)

@@ -23,6 +23,8 @@ variants! {
         7 => DestroyJoint(id),
         8 => Joint(id, edit),
         9 => Shape(id, edit),
+        10 => Explode(explosion),
+        12 => Stabilize(dt, substeps),
         13 => Clear,
         20 => CreateCharacter(def),
         21 => Character(id, edit),
@@ -38,6 +40,7 @@ variants! {
         6 => Impulse(load),
         7 => ClearForces,
         8 => Awake(awake),
+        9 => ClearContactCache,
     }
 
     CharacterEdit {

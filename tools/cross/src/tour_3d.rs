@@ -82,10 +82,22 @@ pub fn advance(world: &mut World, seed: u64) -> Result<()> {
         (6, Some(body), ..) => tie(world, body, dice)?,
         (7, .., Some(joint)) => world.destroy_joint(joint)?,
         (8, .., Some(joint)) => world.joint_mut(joint)?.set_collide_connected(dice.flip()).map(drop)?,
+        (9, Some(body), ..) if dice.flip() => disturb(world, body, dice)?,
         (_, Some(body), ..) => edit_body(world, body, dice)?,
         _ => {}
     }
     world.step(1.0 / 60.0, 4)
+}
+
+/// Makes one of the calls that act on many bodies.
+fn disturb(world: &mut World, body: BodyId, dice: &mut Dice) -> Result<()> {
+    let center = world.body(body)?.position() + dice.vector::<3, Vec3>();
+    match dice.below(4) {
+        0 => world.explode(Explosion::new(center, 1.0, 0.5).falloff(2.0)),
+        1 => world.stabilize(1.0 / 60.0, 2),
+        2 => world.write_velocities(&[body; 20], &[Velocity::new(Vec3::Y, Vec3::X); 20]).map(drop),
+        _ => world.body_mut(body)?.clear_contact_cache().map(drop),
+    }
 }
 
 fn tie(world: &mut World, a: BodyId, dice: &mut Dice) -> Result<()> {

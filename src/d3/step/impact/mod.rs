@@ -101,7 +101,8 @@ impl Impacts {
         self.members.clear();
         self.touches.clear();
         self.points.clear();
-        if !store.shapes.has_been_bouncy {
+        // A cluster moves its bodies, which a frozen step must not.
+        if !store.shapes.has_been_bouncy || step.frozen {
             return Ok(());
         }
         self.find_blows(store, step, schedules)?;

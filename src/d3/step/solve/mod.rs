@@ -115,6 +115,7 @@ impl Solver {
                     relaxes: settings.relax_iterations,
                 },
                 has_meshes: store.shapes.meshes > 0,
+                frozen: step.frozen,
                 contact_params,
                 joint_params: joint::Params { h, warm_start, softness, push_speed: settings.push_speed },
             }

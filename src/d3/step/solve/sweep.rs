@@ -41,6 +41,7 @@ pub(super) struct Solve<'a> {
     pub clusters: impact::Views<'a>,
     pub effort: Effort,
     pub has_meshes: bool,
+    pub frozen: bool,
     pub contact_params: contact::Params,
     pub joint_params: joint::Params,
 }
@@ -117,7 +118,10 @@ impl GroupSolver for Sweeper<'_> {
             Task::NextVelocities => {
                 rows.for_each(|rows| isa.integrate_velocities_3d(bodies, rows, contact_params.h, true))
             }
+            Task::Positions if self.solve.frozen => {}
             Task::Positions => rows.for_each(|rows| isa.integrate_positions_3d(bodies, rows, contact_params.h)),
+            // A spring holds a load only by giving way, which nothing can while it is frozen.
+            Task::Sweep(Pass::Push, color) if self.solve.frozen => self.sweep(Pass::Relax, &color, &blocks),
             Task::Sweep(Pass::LastRelax, color) if last_substep => self.sweep(Pass::Store, &color, &blocks),
             Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
             // SAFETY: the cluster is this worker's block, and no two have a dynamic body in common.

@@ -1,0 +1,7 @@
+//! The parts of a world's public API that no dimension changes.
+
+#![allow(private_bounds, reason = "only this crate's worlds have these")]
+
+pub(crate) mod bulk;
+pub(crate) mod columns;
+pub(crate) mod fixed_step;
