@@ -173,3 +173,13 @@ fn a_world_in_centimetres_behaves_as_one_in_metres() {
     });
     assert_close(centimetres, metres, 0.005);
 }
+
+#[test]
+fn a_rider_keeps_its_distance_from_the_axis_of_a_fast_turntable() {
+    let (mut world, spin) = (World::new(), [0.0, 1.5, 0.0]);
+    add(&mut world, BodyDef::kinematic().position([0.0, -0.25, 0.0]).angular_velocity(spin), slab(4.0, 0.25, 4.0));
+    let rider =
+        add(&mut world, at(2.0, 0.1, 0.0).velocity([0.0, 0.0, -3.0]).angular_velocity(spin), slab(0.5, 0.1, 0.5));
+    run(&mut world, 600);
+    assert_near((position(&world, rider) - Vec3::Y * 0.1).length(), 2.0, 0.01);
+}

@@ -16,6 +16,8 @@ use crate::view::prefetch;
 
 /// Passes over the points of a manifold for a bounce, which no later sweep corrects.
 const BOUNCE_PASSES: usize = 8;
+/// A floor that turns more slowly than this, in rad/s, carries its riders along straight lines within a step.
+const LEAST_TURNING: f32 = 0.02;
 
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
@@ -54,7 +56,8 @@ kernel! {
                         patch.gap[point] = patch.first_gap[point] + parted[point];
                     }
                     let load = patch.relax(&mut pair, &params, may_bounce);
-                    patch.rub(&mut pair, load);
+                    let carried = patch.carried(&pair, moved[1].linear - moved[0].linear, &params);
+                    patch.rub(&mut pair, load, carried);
                     if last {
                         patch.totals = patch.totals + Vec3 { z: load, ..patch.friction_impulse };
                     }
@@ -201,15 +204,33 @@ impl<L: Lanes> Patch<L> {
         }
     }
 
+    /// What A's turning about the normal adds to the speed of its surface along each tangent, now that B has `moved` over it.
+    /// Without it, a rider would follow the tangent for a whole step, and creep off a turntable.
+    #[inline(always)]
+    fn carried(&self, pair: &Pair<L>, moved: Vec3<L>, params: &Params) -> [L; 2] {
+        let ([a, b], [one, two]) = (pair.velocities(), self.tangents);
+        let turning = self.normal.dot(a.angular);
+        let carries = turning.abs().gt(L::splat(LEAST_TURNING)) & self.first_gap[0].lt(L::splat(params.met));
+        if !carries.any() {
+            return [L::zero(); 2];
+        }
+        // This velocity is that of the middle of the substep that has just ended.
+        let moved = moved - (b.linear - a.linear) * L::splat(0.5 * params.h);
+        [(-turning * two.dot(moved)).only(carries), (turning * one.dot(moved)).only(carries)]
+    }
+
     /// Solves sliding and twisting friction under the normal impulse `load`.
     ///
     /// Together they are bounded by an ellipsoid (Howe and Cutkosky 1996), since each point has only so much friction to give to
     /// both: a puck that spins slides more easily.
     #[inline(always)]
-    fn rub(&mut self, pair: &mut Pair<L>, load: L) {
+    fn rub(&mut self, pair: &mut Pair<L>, load: L, carried: [L; 2]) {
         let (slip, [one, two], old) = (relative(&pair.velocities(), &self.arms), self.tangents, self.friction_impulse);
-        let slip =
-            Vec3::new(one.dot(slip.linear), two.dot(slip.linear), self.normal.dot(slip.angular) * self.twist_arm);
+        let slip = Vec3::new(
+            one.dot(slip.linear) - carried[0],
+            two.dot(slip.linear) - carried[1],
+            self.normal.dot(slip.angular) * self.twist_arm,
+        );
         let wanted = old - slip * self.friction_mass;
         let (limit, size) = (load * self.friction, wanted.length());
         // With no load there is no friction, even if the size has underflowed: a layer that a lane lacks must do nothing.
