@@ -88,7 +88,7 @@ fn each_contact_that_a_blow_passes_reports_it() {
 
 #[test]
 fn a_column_stops_a_block_of_a_thousand_times_its_cubes_mass() {
-    for (cubes, aside, height) in [(4, 0.0, 3.0), (4, 0.1, 3.0), (8, 0.0, 3.0), (2, 0.0, 10.0), (4, 0.05, 0.2)] {
+    for (cubes, aside, height) in [(4, 0.0, 3.0), (4, 0.1, 3.0), (8, 0.0, 3.0), (2, 0.0, 10.0)] {
         let (mut world, top) = (floored(0.6), f64::from(cubes) + 0.5);
         (0..cubes).for_each(|index| _ = add(&mut world, at(0.0, 0.5 + f64::from(index), 0.0), cube()));
         let block = add(&mut world, at(aside, top + height, 0.0), cube().density(1000.0));

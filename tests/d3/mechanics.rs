@@ -183,3 +183,13 @@ fn a_rider_keeps_its_distance_from_the_axis_of_a_fast_turntable() {
     run(&mut world, 600);
     assert_near((position(&world, rider) - Vec3::Y * 0.1).length(), 2.0, 0.01);
 }
+
+#[test]
+fn a_stack_that_only_just_slides_does_not_fall_asleep() {
+    let mut world = under_gravity([1.02, -10.0, 0.0]);
+    add_floor(&mut world, 0.01);
+    let low = add(&mut world, at(0.0, 0.5, 0.0), cube().friction(1.0));
+    add(&mut world, at(0.0, 1.5, 0.0), cube().friction(1.0));
+    run(&mut world, 300);
+    assert_near(velocity(&world, low).x, 0.1, 0.01);
+}

@@ -1,11 +1,17 @@
 //! Puts to sleep the islands in which every body has been slow for long enough, and is neither driven nor speeding up.
 
+use talux_kernels::d3::manifold::Contact;
+
 use crate::d3::math::Vec3;
+use crate::d3::store::contacts::Contacts;
 use crate::d3::store::{Space, Store, space};
 use crate::edit::Bodies;
 use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
 use crate::step::sleep::{DRIVEN, find_islands, is_check_due, is_speeding_up};
+
+/// A contact that uses less than this share of its friction is not about to slip.
+const GRIPPING: f32 = 0.9;
 
 pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
     if !is_check_due(&mut store.clock.since_sleep_check, dt, drowsy && store.settings.sleep) {
@@ -15,7 +21,7 @@ pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
     let has_rested = |time: f32| time >= time_to_sleep && time > 0.0;
     let lets_sleep = |body: u32| {
         if space.graph.is_dynamic(body) {
-            has_rested(rows.rest[rows.row(body)].time) && is_settled(space, body)
+            has_rested(rows.rest[rows.row(body)].time) && is_settled(space, &store.contacts, body)
         } else {
             space.bodies.is_still(body)
         }
@@ -31,7 +37,7 @@ pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
 }
 
 /// Whether a slow body will stay slow, and nothing means it to move.
-fn is_settled(space: &Space<'_>, body: u32) -> bool {
+fn is_settled(space: &Space<'_>, contacts: &Contacts, body: u32) -> bool {
     let ((linear, angular), row) = (space.bodies.velocity(body), space.bodies.rows.row(body));
     let is_driven = space.graph.joints_of(body).any(|(slot, _)| {
         let (joint, is_solved) =
@@ -42,5 +48,21 @@ fn is_settled(space: &Space<'_>, body: u32) -> bool {
             && linear.length() + angular.length() > DRIVEN * joint.motor_speed.abs()
     });
     let gained = (linear - Vec3::from(space.bodies.rows.rest[row].earlier)).length();
-    !is_driven && !is_speeding_up(space.graph, body, gained, space.bodies.rows.thresholds[row].sleep_speed)
+    let sleep_speed = space.bodies.rows.thresholds[row].sleep_speed;
+    !is_driven && (!is_speeding_up(space.graph, body, gained, sleep_speed) || is_seated(space, contacts, body))
+}
+
+/// Whether a body stands on a face that it neither tips on nor slides over. It then does only what its support does, and if it
+/// speeds up, that is the sway of the contacts' springs.
+fn is_seated(space: &Space<'_>, contacts: &Contacts, body: u32) -> bool {
+    let pull = Vec3::from(space.bodies.rows.accelerations[space.bodies.rows.row(body)].linear);
+    space.graph.solved_contacts_of(body).any(|(slot, side)| {
+        let Contact { bodies, friction, manifold, forces, .. } = &contacts.records[slot as usize];
+        let normal = space.bodies.center_pose(bodies[0]).rotation * Vec3::from(manifold.normal);
+        let (rubbing, load) =
+            (Vec3::from(forces.friction).length() + forces.twist.abs(), forces.normal.iter().sum::<f32>());
+        forces.normal.iter().filter(|&&force| force > 0.0).count() >= 3
+            && rubbing < GRIPPING * friction * load
+            && normal.dot(if side == 0 { pull } else { -pull }) > 0.0
+    })
 }
