@@ -10,7 +10,7 @@ use talux_kernels::d3::body::{Bodies, Extent, Foresight, Mass, Motion, Rest, Thr
 use talux_kernels::d3::collide::{Class, Core, Found, Hull, Pairs, Probe, Tolerances, Triangle};
 use talux_kernels::d3::contact::{self, Sharing};
 use talux_kernels::d3::joint::direct::{Branch, Forest, TREES, scratch_for};
-use talux_kernels::d3::joint::{self, Joint, JointKernel, Pass};
+use talux_kernels::d3::joint::{self, Axes, Axis, Joint, JointKernel, Pass, Style};
 use talux_kernels::d3::manifold::Contact;
 use talux_kernels::{Advance, BLOCK, Floats, Ids, Isa, Softness, View, ViewMut};
 
@@ -49,10 +49,15 @@ pub fn jobs() -> Vec<Job> {
     let pairs = classes().flat_map(|first| classes().map(move |second| [first, second]));
     jobs.extend(pairs.filter(|&[first, second]| second <= first && second != Class::Triangle).map(Collide));
     jobs.extend(PASSES.map(Contacts));
-    for kernel in [JointKernel::Ball, JointKernel::Hinge] {
+    for kernel in [JointKernel::Ball, JointKernel::Hinge, JointKernel::General] {
         jobs.extend(PASSES.into_iter().flat_map(|pass| [Joints(pass, kernel), Trees(pass, kernel)]));
     }
     jobs
+}
+
+/// The only one of a tree.
+fn branch(kernel: JointKernel) -> Branch {
+    Branch { nodes: [0, 1], parent: 0, kernel, rows: if kernel == JointKernel::Ball { 0b111 } else { 0b11_1111 } }
 }
 
 /// Pairs of bodies that are near each other. Each pair has a contact and a joint, and each body a shape of every class.
@@ -81,6 +86,7 @@ pub struct Workbench {
     blocks: Vec<contact::Block>,
     marks: Vec<contact::Marks>,
     joints: Vec<Joint>,
+    axes: Vec<Axes>,
     scratch: Vec<Floats>,
     /// What the kernels returned.
     output: Vec<u32>,
@@ -123,7 +129,8 @@ impl Workbench {
                 damping: View::new(damping),
                 rest: ViewMut::new(&mut self.rest),
             };
-            (bodies, View::new(&self.cores), ViewMut::new(&mut self.contacts), ViewMut::new(&mut self.joints))
+            let joints = joint::Records { joints: ViewMut::new(&mut self.joints), axes: ViewMut::new(&mut self.axes) };
+            (bodies, View::new(&self.cores), ViewMut::new(&mut self.contacts), joints)
         };
         let (rows, poses, [ids, firsts, seconds]) = (0..self.rows.len(), bodies.poses(), &self.ids);
         let ([boxes, parents], output, len) = (&mut self.boxes, &mut self.output, ids.len() * BLOCK);
@@ -201,8 +208,10 @@ impl Workbench {
                 isa.sweep_joints_3d(&bodies, joints, &joint_params, pass, joint::Batch { kernel, ids, len, scratch });
             }
             Job::Trees(pass, kernel) => {
-                let branches = &[Branch { nodes: [0, 1], parent: 0, kernel }];
-                for (first, scratch) in (0..len).step_by(TREES).zip(self.scratch.chunks_mut(scratch_for(TREES, 1))) {
+                let branches = &[branch(kernel)];
+                for (first, scratch) in
+                    (0..len).step_by(TREES).zip(self.scratch.chunks_mut(scratch_for(TREES, branches, 2)))
+                {
                     let lanes =
                         |ids: &[Ids]| Ids(std::array::from_fn(|lane| ids[first / BLOCK][first % BLOCK + lane % TREES]));
                     let (ids, rows) = (&[lanes(ids)], &[lanes(firsts), lanes(seconds)]);
@@ -220,6 +229,7 @@ impl Workbench {
         columns.extend([
             cast_slice(&self.contacts),
             cast_slice(&self.joints),
+            cast_slice(&self.axes),
             cast_slice(&self.output),
             cast_slice(&self.boxes[0]),
         ]);

@@ -25,7 +25,7 @@ impl Workbench {
             ids: [ids_of(|pair| pair), ids_of(|pair| 2 * pair), ids_of(|pair| 2 * pair + 1)],
             blocks: vec![Zeroable::zeroed(); blocks],
             marks: vec![Zeroable::zeroed(); blocks],
-            scratch: vec![Floats::default(); pairs / TREES * scratch_for(TREES, 1)],
+            scratch: vec![Floats::default(); pairs / TREES * scratch_for(TREES, &[branch(JointKernel::General)], 2)],
             ..Self::default()
         };
         for pair in 0..pairs as u32 {
@@ -37,6 +37,7 @@ impl Workbench {
             let anchors = [back[0] * offset * 0.5, back[1] * offset * -0.49].map(|at| [at.x, at.y, at.z, 0.0]);
             let (frames, limits) = (back.map(Into::into), [-1.0, 1.0]);
             bench.joints.push(Joint { bodies, anchors, frames, limits, motor_torque: 1.0, ..Joint::default() });
+            bench.axes.push(axes(dice));
         }
         let proxies = |&bodies: &Ids| Proxies { bodies, half: [Floats([0.4; BLOCK]); 3], ..Zeroable::zeroed() };
         bench.proxies = bench.ids[1..].iter().flatten().map(proxies).collect();
@@ -98,5 +99,24 @@ fn triangle(dice: &mut Dice) -> Triangle {
         normal: (rotation * Vec3::Y).into(),
         sharp: 0,
         material: 0,
+    }
+}
+
+/// Those of a general joint of any style, so that neighbouring lanes differ in all that they can.
+fn axes(dice: &mut Dice) -> Axes {
+    let driven = Axis { motor_speed: 0.3, motor_force: dice.between(0.0, 50.0), ..Axis::FREE };
+    let sprung = Axis { hertz: dice.between(1.0, 90.0), damping: 0.5, spring_force: 20.0, ..driven };
+    let choices = [Axis::LOCKED, Axis::FREE, Axis { limits: [-0.002, 0.002], ..sprung }, driven, sprung];
+    let (style, each) = match dice.below(4) {
+        0 => (Style::PINNED | Style::CONICAL | Style::ONE_TURN, [0, 0, 0, 2, 4, 2]),
+        1 => (Style::RADIAL | Style::LOOSE, [1, 1, 2, 1, 1, 1]),
+        2 => (Style::LOOSE | Style::ONE_PULL | Style::ONE_TURN, [3, 3, 3, 4, 4, 4]),
+        _ => (Style::STEERED, std::array::from_fn(|_| dice.below(choices.len()))),
+    };
+    Axes {
+        style: Style::new(style),
+        thresholds: [30.0; 2],
+        each: each.map(|choice| choices[choice]),
+        ..Axes::default()
     }
 }

@@ -16,6 +16,7 @@ mod store;
 mod world;
 
 pub use character::{Plane, clip_velocity, solve_move};
+pub use def::{AngularMotor, Freedom, JointAxis, LinearMotor, Steering};
 pub use def::{BodyDef, JointDef, JointKind, Material, Settings, ShapeDef};
 pub use def::{CharacterDef, CharacterSettings, Explosion, Ray, Sweep};
 pub use geometry::{Aabb, Geometry, GeometryKind, MassData, SurfaceMaterial};
@@ -29,6 +30,6 @@ pub use world::{CastHit, Character, CharacterMut, ClosestPoint};
 pub use world::{Checkpoint, CheckpointRing, Journal, Replay};
 
 #[doc(no_inline)]
-pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId};
+pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId, Spring};
 #[doc(no_inline)]
 pub use crate::{CharacterId, QueryFilter, Surface};

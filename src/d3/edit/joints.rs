@@ -1,9 +1,9 @@
 //! Creating, changing and destroying joints.
 
-use talux_kernels::d3::joint::{Joint, UNLIMITED};
+use talux_kernels::d3::joint::{JointKernel, UNLIMITED};
 
 use crate::base::error::Result;
-use crate::d3::def::JointDef;
+use crate::d3::def::{JointChange, JointData, JointDef, JointKind};
 use crate::d3::math::{Pose, Vec3};
 use crate::d3::store::joints::JointInfo;
 use crate::d3::store::{GROUND, Store};
@@ -14,15 +14,16 @@ use crate::graph::caches::Change;
 
 /// Adds a joint between the bodies in two slots. It wakes them, unless all that can move are dormant.
 pub(crate) fn create_joint(store: &mut Store, bodies: [u32; 2], def: &JointDef) -> Result<u32> {
-    let record = def.build(bodies, bodies.map(|body| store.bodies.pose(body)))?;
+    let data = def.build(bodies, bodies.map(|body| store.bodies.pose(body)))?;
     let slots = store.joints.reserve_one()?;
     store.graph.joints.reserve(slots)?;
 
-    let (slot, is_housed) = (store.joints.slots.take(), def.collide_connected.is_none() && bodies.contains(&GROUND));
-    store.joints.records[slot as usize] = record;
-    store.joints.info[slot as usize] =
-        JointInfo { kind: def.kind, has_motor: def.motor.is_some(), is_housed, user_data: def.user_data };
-    store.graph.attach_joint(slot, bodies, def.collide_connected.unwrap_or(is_housed));
+    let meets_ground = def.collide_connected.is_none() && bodies.contains(&GROUND);
+    let (slot, is_housed) = (store.joints.slots.take(), meets_ground && def.kind.is_seated());
+    let collides = def.collide_connected.unwrap_or(meets_ground);
+    store.joints.info[slot as usize] = JointInfo { is_housed, user_data: def.user_data, ..JointInfo::default() };
+    store.joints.set_data(slot, &data);
+    store.graph.attach_joint(slot, bodies, collides);
     recolor_joint(store, slot);
     let is_live = |body: u32| store.bodies.info[body as usize].can_move() && !store.bodies.info[body as usize].dormant;
     let wakes = bodies.into_iter().any(is_live);
@@ -33,7 +34,7 @@ pub(crate) fn create_joint(store: &mut Store, bodies: [u32; 2], def: &JointDef) 
         if is_housed {
             for_each_shape(store, bodies[0] ^ bodies[1] ^ GROUND, end_forbidden_contacts);
             store.caches.note(Change::PairRules);
-        } else if def.collide_connected != Some(true) {
+        } else if !collides {
             end_contacts_between(store, bodies);
         }
     });
@@ -46,29 +47,34 @@ pub(crate) fn destroy_joint(store: &mut Store, slot: u32) {
     store.joints.slots.release(slot);
 }
 
-/// Gives a joint the lowest free colour, or suspends it if it has no dynamic body or a disabled one.
+/// Gives a joint the lowest free colour, or suspends it if it has no dynamic body or a disabled one. A filter has no colour.
 pub(crate) fn recolor_joint(store: &mut Store, slot: u32) {
     let is_enabled = |body: u32| store.bodies.info[body as usize].traits.enabled;
-    store.graph.recolor_joint(
-        slot,
-        store.joints.records[slot as usize].bodies.into_iter().all(is_enabled),
-        &mut store.caches,
-    );
+    let is_solved = store.joints.info[slot as usize].kind != JointKind::Filter;
+    let acts = is_solved && store.joints.records[slot as usize].bodies.into_iter().all(is_enabled);
+    store.graph.recolor_joint(slot, acts, &mut store.caches);
 }
 
-/// Replaces a joint's motor or limits, and wakes its bodies if that changes anything.
-pub(crate) fn set_drive(store: &mut Store, slot: u32, new: Joint) {
-    let old = std::mem::replace(&mut store.joints.records[slot as usize], new);
+/// Changes a joint's settings, and wakes its bodies if that could move them.
+pub(crate) fn apply_change(store: &mut Store, slot: u32, change: JointChange) -> Result<()> {
+    let old = store.joints.data(slot);
+    let mut new = change.applied_to(old, store.bodies.pose(old.joint.bodies[0]))?;
     // Which solver has a linkage depends on these, but not on the speed of a motor.
-    if (old.motor_torque, old.limits) != (new.motor_torque, new.limits) {
+    let solving = |data: &JointData| {
+        let of_hinge = (data.kernel() == JointKernel::Hinge).then_some((data.joint.motor_torque, data.joint.limits));
+        (data.kernel(), data.rows(), of_hinge)
+    };
+    if solving(&old) != solving(&new) {
         store.caches.note(Change::Joints);
     }
-    if old.limits != new.limits {
-        store.joints.records[slot as usize].tear = UNLIMITED;
+    if old.axes.each.map(|axis| axis.limits) != new.axes.each.map(|axis| axis.limits) {
+        new.joint.tear = UNLIMITED;
     }
-    if old != new {
+    store.joints.set_data(slot, &new);
+    if old != new && change.disturbs() {
         wake_joint(store, slot);
     }
+    Ok(())
 }
 
 pub(crate) fn set_collide_connected(store: &mut Store, slot: u32, collide: bool) {
@@ -86,7 +92,7 @@ pub(crate) fn set_collide_connected(store: &mut Store, slot: u32, collide: bool)
     }
 }
 
-/// Marks as [torn](Joint::tear) the joints of a body that is about to jump to `pose`. A body that is dragged along in small
+/// Marks as [torn](talux_kernels::d3::joint::Joint::tear) the joints of a body that is about to jump to `pose`. A body that is dragged along in small
 /// jumps tears none, so what hangs from it keeps up.
 pub(super) fn tear_joints(store: &mut Store, body: u32, pose: Pose) {
     /// In metres, and in radians.

@@ -22,7 +22,7 @@ struct Entry {
     group: usize,
     len: usize,
     branches: [usize; 2],
-    first_node: usize,
+    nodes: [usize; 2],
     scratch: [usize; 2],
 }
 
@@ -78,16 +78,17 @@ impl Forests {
         let alike =
             awake.chunk_by(|a, b| a.0 == b.0 && shape_of(&a.1) == shape_of(&b.1)).flat_map(|alike| alike.chunks(TREES));
         let mut lines = 0;
-        for trees in alike.flat_map(|trees| trees.chunks(if trees.len() < FEWEST { 1 } else { TREES })) {
+        let width = |trees: &[(usize, Tree)]| if trees.len() < FEWEST || trees[0].1.has_loops() { 1 } else { TREES };
+        for trees in alike.flat_map(|trees| trees.chunks(width(trees))) {
             let ((group, tree), start) = (&trees[0], lines);
             let shape = shape_of(tree);
-            lines += scratch_for(trees.len(), shape.len());
+            lines += scratch_for(trees.len(), shape, tree.nodes().len());
             let span = [branches.len(), branches.len() + shape.len()];
             entries.try_push(Entry {
                 group: *group,
                 len: trees.len(),
                 branches: span,
-                first_node: nodes.len(),
+                nodes: [nodes.len(), nodes.len() + tree.nodes().len()],
                 scratch: [start, lines],
             })?;
             let lanes = |slot_of: &dyn Fn(&Tree) -> u32| {
@@ -97,7 +98,7 @@ impl Forests {
                 branches.try_push(branch)?;
                 joints.try_push(lanes(&|tree| linkages.joints[tree.branches().start + index]))?;
             }
-            (0..=shape.len())
+            (0..tree.nodes().len())
                 .try_for_each(|index| nodes.try_push(lanes(&|tree| linkages.nodes[tree.nodes().start + index])))?;
         }
         rows.extend_to(nodes.len(), Ids::default())?;
@@ -114,14 +115,12 @@ impl Forests {
         }
     }
 
-    /// The slots of all their joints.
-    pub fn joints(&self) -> impl Iterator<Item = u32> {
-        self.entries
-            .iter()
-            .flat_map(|entry| {
-                self.joints[entry.branches[0]..entry.branches[1]].iter().flat_map(|ids| &ids[..entry.len])
-            })
-            .copied()
+    /// The slots of those of their joints whose branches pass a `test`.
+    pub fn joints_where(&self, test: fn(&Branch) -> bool) -> impl Iterator<Item = u32> {
+        self.entries.iter().flat_map(move |entry| {
+            let places = (entry.branches[0]..entry.branches[1]).filter(move |&place| test(&self.branches[place]));
+            places.flat_map(|place| &self.joints[place][..entry.len]).copied()
+        })
     }
 
     #[allow(unsafe_code, reason = "workers solve the forests that are theirs")]
@@ -134,7 +133,7 @@ impl Forests {
 
 impl Entry {
     fn nodes(&self) -> Range<usize> {
-        self.first_node..self.first_node + (self.branches[1] - self.branches[0]) + 1
+        self.nodes[0]..self.nodes[1]
     }
 }
 

@@ -73,6 +73,6 @@ pub(super) fn refresh_contacts(
 }
 
 pub(super) fn refresh_joints(schedules: &mut Schedules<JointKernel>, store: &mut Store) -> Result<()> {
-    let kernel_of = |slot: u32| store.joints.info[slot as usize].kind.kernel();
+    let kernel_of = |slot: u32| store.joints.info[slot as usize].kernel;
     schedules.refresh_joints((&store.graph, &store.bodies.rows.order), &mut store.caches, kernel_of)
 }

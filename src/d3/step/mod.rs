@@ -2,11 +2,13 @@
 
 mod advance;
 mod ballast;
+mod breaking;
 mod characters;
 mod continuous;
 mod crossings;
 mod forests;
 mod impact;
+mod limp;
 mod linkage;
 mod lists;
 mod narrow;
@@ -29,6 +31,7 @@ use crate::step::pairs::Pairs;
 use crate::step::transitions::{Changes, Transitions};
 use crate::step::{Context, Phase};
 use ballast::Ballast;
+use breaking::Breakable;
 use characters::Plans;
 use continuous::Continuous;
 use crossings::Crossings;
@@ -50,6 +53,7 @@ pub(crate) struct Stepper {
     ballast: Ballast,
     solver: Solver,
     hits: Hits,
+    breakable: Breakable,
     continuous: Continuous,
     characters: Plans,
     crossings: Crossings,
@@ -68,6 +72,7 @@ impl Stepper {
             ballast: Ballast::new(memory),
             solver: Solver::new(memory),
             hits: Hits::new(memory),
+            breakable: Breakable::new(memory),
             continuous: Continuous::new(memory),
             characters: Plans::new(memory),
             crossings: Crossings::new(memory),
@@ -141,6 +146,7 @@ impl Stepper {
         let advanced = advance::bodies(store, step);
         pairs::refit(&mut self.pairs, store, step, advanced.travel);
         self.characters.carry_out(store, step);
+        self.breakable.destroy_broken(store);
         step.enter(Phase::Sleep);
         sleep::check(store, step.dt, advanced.drowsy);
     }
@@ -165,7 +171,8 @@ impl Stepper {
         self.continuous.reserve(store)?;
         let sleeps = if store.settings.sleep { store.reserve_sleep().map(|()| store.bodies.slots.live)? } else { 0 };
         let hits = self.hits.reserve(store)?;
-        store.events.reserve(hits + sleeps + self.characters.most_events(store))
+        let breaks = self.breakable.find(store, &self.schedules.awake, &self.forests)?;
+        store.events.reserve(hits + breaks + sleeps + self.characters.most_events(store))
     }
 
     #[allow(unsafe_code, reason = "the solver trusts the schedule")]
@@ -173,7 +180,7 @@ impl Stepper {
         step.enter(Phase::Solve);
         let (schedule, graph) = (&self.schedules.awake, (&store.graph, &store.bodies.rows.order));
         debug_assert!(
-            checks::is_complete(schedule, graph, self.forests.joints()),
+            checks::is_complete(schedule, graph, self.forests.joints_where(|_| true)),
             "a constraint is not solved exactly once"
         );
         debug_assert!(checks::is_disjoint(schedule, graph, &mut store.walks.marks), "two workers could meet in a body");

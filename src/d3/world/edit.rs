@@ -9,14 +9,14 @@ use talux_scheduler::FloatMode;
 use super::World;
 use super::bodies_edit::{BodyEdit, change_body};
 use super::characters::{CharacterEdit, change_character};
-use super::joints::{JointEdit, change_joint};
+use super::joints_edit::{JointEdit, change_joint, create_described_joint};
 use super::shapes::{ShapeEdit, change_shape};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d3::character::create_character;
 use crate::d3::def::{BodyDef, CharacterDef, Explosion, JointDef, Settings, ShapeDef, check_position};
 use crate::d3::edit::explosion::explode;
-use crate::d3::edit::joints::{create_joint, destroy_joint};
+use crate::d3::edit::joints::destroy_joint;
 use crate::d3::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
 use crate::d3::store::{GROUND, Store};
 use crate::edit::wake::wake_with_neighbors;
@@ -71,8 +71,7 @@ impl World {
             Edit::DestroyShape(id) => destroy_shape(store, find_shape(store, id)?),
             Edit::Shape(id, edit) => change_shape(store, find_shape(store, id)?, edit)?,
             Edit::CreateJoint(def) => {
-                let bodies = [find_body(store, def.bodies[0])?, find_body(store, def.bodies[1])?];
-                return create_joint(store, bodies, &def).map(|slot| store.joints.slots.id(slot));
+                return create_described_joint(store, &def).map(|slot| store.joints.slots.id(slot));
             }
             Edit::DestroyJoint(id) => destroy_joint(store, find_joint(store, id)?),
             Edit::Joint(id, edit) => change_joint(store, find_joint(store, id)?, edit)?,

@@ -1,7 +1,7 @@
 //! What happened in the last step.
 
 use super::World;
-use crate::base::id::{BodyId, CharacterId, ShapeId};
+use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d3::math::{Position, Vec3};
 use crate::d3::store::contacts::HitDetails;
 use crate::graph::events::EventKind;
@@ -22,6 +22,8 @@ pub enum Event {
     Hit(Hit),
     /// A character began to be [crushed](crate::d3::Character::crushed_by) by a shape.
     Crush(CharacterId, ShapeId),
+    /// A joint's load passed a [threshold](crate::d3::JointDef::break_force), and it is gone. The number is its user data.
+    JointBreak(JointId, u64),
     /// A body fell asleep.
     Sleep(BodyId),
     /// A body woke.
@@ -49,8 +51,8 @@ pub struct Hit {
 impl World {
     /// What the last step, and the edits just before it, brought about.
     ///
-    /// The order is the same on every back end and worker count: what the edits caused, then ends, begins, wakes, hits and
-    /// sleeps. Every begin is followed by exactly one end.
+    /// The order is the same on every back end and worker count: what the edits caused, then ends, begins, wakes, hits,
+    /// breaks and sleeps. Every begin is followed by exactly one end.
     pub fn events(&self) -> impl Iterator<Item = Event> {
         let events = &self.store.events;
         let mut hits = events.hits.iter();
@@ -75,7 +77,7 @@ impl World {
                         friction_impulse: impulse - normal * normal_impulse,
                     })
                 }),
-                EventKind::JointBreak => None,
+                EventKind::JointBreak => Some(Event::JointBreak(JointId::from_bits(entry.ids[0]), entry.ids[1])),
             }
         })
     }

@@ -1,20 +1,18 @@
-//! Creating, reading and changing joints.
+//! Creating, destroying and reading joints.
 
 use std::f32::consts::TAU;
 
-use talux_kernels::d3::joint::{self, UNLIMITED};
+use talux_kernels::d3::joint;
 
-use super::World;
 use super::edit::{Edit, find_joint};
+use super::{JointMut, World};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId};
-use crate::d3::def::{JointDef, JointKind, check_limits};
-use crate::d3::edit::joints::{set_collide_connected, set_drive};
+use crate::d3::def::{AngularMotor, Freedom, JointAxis, JointData, JointDef, JointKind, LinearMotor, Steering};
 use crate::d3::math::{Position, Rotation, Vec3};
 use crate::d3::store::Store;
 use crate::d3::store::joints::JointInfo;
-use crate::def::Motor;
-use crate::graph::colors::UNSOLVED;
+use crate::def::{Motor, Spring};
 
 impl World {
     /// Adds a joint between two bodies, and wakes them.
@@ -47,8 +45,18 @@ impl World {
 /// A joint that is known to exist.
 #[derive(Clone, Copy)]
 pub struct Joint<'a> {
-    store: &'a Store,
-    slot: u32,
+    pub(super) store: &'a Store,
+    pub(super) slot: u32,
+}
+
+/// Defines a reader for each setting that a joint may lack.
+macro_rules! settings {
+    ($($(#[$doc:meta])* $name:ident: $type:ty;)+) => {$(
+        $(#[$doc])*
+        pub fn $name(&self) -> Option<$type> {
+            self.data().$name()
+        }
+    )+};
 }
 
 impl Joint<'_> {
@@ -65,57 +73,143 @@ impl Joint<'_> {
         self.store.bodies.center_pose(self.record().bodies[side]).rotation * Rotation::from(self.record().frames[side])
     }
 
+    fn data(&self) -> JointData {
+        self.store.joints.data(self.slot)
+    }
+
+    /// From A's anchor to B's.
+    fn offset(&self) -> Vec3 {
+        let [a, b] = self.anchors();
+        b - a
+    }
+
+    /// From its frame on A to that on B.
+    fn turn(&self) -> Rotation {
+        self.frame(0).inverse() * self.frame(1)
+    }
+
+    /// The shortest turn from A's z axis to B's, as its axis in A's frame times its angle.
+    fn swing_vector(&self) -> Vec3 {
+        let axis = self.turn() * Vec3::Z;
+        let across = Vec3::Z.cross(axis);
+        across.normalized().unwrap_or(Vec3::X) * libm::atan2f(across.length(), axis.z)
+    }
+
     /// Its id.
     pub fn id(&self) -> JointId {
         self.store.joints.id(self.slot)
     }
 
-    /// What it leaves free.
+    /// What it does.
     pub fn kind(&self) -> JointKind {
         self.info().kind
     }
 
-    /// Bodies A and B.
+    /// Bodies A and B. A mouse joint's A is the ground.
     pub fn bodies(&self) -> [BodyId; 2] {
         self.record().bodies.map(|body| self.store.bodies.id(body))
     }
 
-    /// Where its anchor on each body is now.
+    /// Where its anchor on each body is now. For a mouse or motor joint, the first is the target.
     pub fn anchors(&self) -> [Position; 2] {
         [0, 1].map(|side| {
             self.store.bodies.pose(self.record().bodies[side]).to_world(Vec3::of(self.record().anchors[side]))
         })
     }
 
-    /// The axis of a revolute joint as body A carries it now, of unit length.
-    pub fn axis(&self) -> Vec3 {
-        self.frame(0) * Vec3::Z
+    /// Its [frame](JointDef::local_frames) on each body, in the world as it is now.
+    pub fn frames(&self) -> [Rotation; 2] {
+        [0, 1].map(|side| self.frame(side))
     }
 
-    /// The angle of B relative to A about the [axis](Self::axis). That of a revolute joint counts whole turns.
+    /// Its axis as body A carries it now, of unit length. That of a wheel is the suspension's.
+    pub fn axis(&self) -> Vec3 {
+        self.frame(0) * if self.kind() == JointKind::Wheel { Vec3::Y } else { Vec3::Z }
+    }
+
+    /// The angle of B relative to A about its axis, or for a wheel about the axle. It counts whole turns, except in a ball
+    /// joint whose twist has no limits.
     pub fn angle(&self) -> f32 {
-        let (Rotation { z, w, .. }, last) = (self.frame(0).inverse() * self.frame(1), self.record().angle);
+        let (Rotation { z, w, .. }, counts) = (self.turn(), self.kind() != JointKind::Ball || self.limits().is_some());
+        let last = if counts { self.record().angle } else { 0.0 };
         last + libm::remainderf(2.0 * libm::atan2f(z, w) - last, TAU)
     }
 
-    /// The force that it put on body B at the anchor in the last substep, in newtons.
+    /// The angle between the z axes of its two [frames](Self::frames), which is what a [cone](JointDef::cone) limits.
+    pub fn swing(&self) -> f32 {
+        self.swing_vector().length()
+    }
+
+    /// How far a wheel is steered now.
+    pub fn steering_angle(&self) -> f32 {
+        self.swing_vector().y
+    }
+
+    /// How far B's anchor is from A's along the [`axis`](Self::axis).
+    pub fn translation(&self) -> f32 {
+        self.offset().dot(self.axis())
+    }
+
+    /// The distance between its anchors.
+    pub fn length(&self) -> f32 {
+        self.offset().length()
+    }
+
+    /// Its translation or its angle along one axis of its frame, as a [six-axis joint](JointDef::six_axis) limits it.
+    pub fn coordinate(&self, axis: JointAxis) -> f32 {
+        let (offset, swing) = (self.frame(0).inverse() * self.offset(), self.swing_vector());
+        [offset.x, offset.y, offset.z, swing.x, swing.y, self.angle()][axis as usize]
+    }
+
+    /// The force that it put on body B at B's anchor in the last substep, with its motor's, its spring's and its limits'.
     pub fn reaction_force(&self) -> Vec3 {
         Vec3::of(self.record().force)
     }
 
-    /// The torque that it put on body B beside that, with its motor's and its limits', in N·m.
+    /// The torque that it put on body B beside that.
     pub fn reaction_torque(&self) -> Vec3 {
         self.frame(0) * Vec3::from(self.record().torque)
     }
 
-    /// Its motor, if it has one.
-    pub fn motor(&self) -> Option<Motor> {
-        self.info().has_motor.then(|| Motor::new(self.record().motor_speed, self.record().motor_torque))
+    /// The force or torque of its [motor](Self::motor) in the last substep that solved it.
+    pub fn motor_force(&self) -> f32 {
+        self.data().motor_force()
     }
 
-    /// The least and the greatest angle of a revolute joint, if it has limits.
-    pub fn limits(&self) -> Option<[f32; 2]> {
-        Some(self.record().limits).filter(|limits| self.kind() == JointKind::Revolute && limits[1] < UNLIMITED)
+    settings! {
+        /// Its motor, if it has one.
+        motor: Motor;
+        /// Its lower and upper limit, if it has any. Those of a rigid distance joint are both its length.
+        limits: [f32; 2];
+        /// Its spring, if it has one.
+        spring: Spring;
+        /// The angle of a ball joint's cone, if it has one.
+        cone: f32;
+        /// A wheel's steering, if it has any.
+        steering: Steering;
+        /// A ball, motor or mouse joint's angular motor, if it has one.
+        angular_motor: AngularMotor;
+        /// A motor joint's linear motor, if it has one.
+        linear_motor: LinearMotor;
+        /// A weld's or a motor joint's linear spring, if it has one.
+        linear_spring: Spring;
+        /// The [target rotation](JointDef::target_rotation) of a ball or motor joint.
+        target_rotation: Rotation;
+    }
+
+    /// What it allows and does along an axis, if it is a six-axis joint.
+    pub fn freedom(&self, axis: JointAxis) -> Option<Freedom> {
+        self.data().freedom(axis)
+    }
+
+    /// The reaction force above which it breaks, if any.
+    pub fn break_force(&self) -> Option<f32> {
+        Some(self.data().axes.thresholds[0]).filter(|&force| force < f32::MAX)
+    }
+
+    /// The reaction torque above which it breaks, if any.
+    pub fn break_torque(&self) -> Option<f32> {
+        Some(self.data().axes.thresholds[1]).filter(|&torque| torque < f32::MAX)
     }
 
     /// Whether its two bodies collide with each other.
@@ -125,77 +219,13 @@ impl Joint<'_> {
 
     /// Whether it does nothing for now, because a body of it is disabled or neither is dynamic.
     pub fn is_suspended(&self) -> bool {
-        self.store.graph.joints.edges[self.slot as usize].color == UNSOLVED
+        let (ends, is_enabled) =
+            (self.record().bodies, |body: u32| self.store.bodies.info[body as usize].traits.enabled);
+        !(ends.into_iter().all(is_enabled) && ends.into_iter().any(|body| self.store.graph.is_dynamic(body)))
     }
 
     /// The number that you gave it.
     pub fn user_data(&self) -> u64 {
         self.info().user_data
-    }
-}
-
-#[derive(Clone)]
-pub(crate) enum JointEdit {
-    Motor(Option<Motor>),
-    Limits(Option<[f32; 2]>),
-    CollideConnected(bool),
-    UserData(u64),
-}
-
-pub(super) fn change_joint(store: &mut Store, slot: u32, edit: JointEdit) -> Result<()> {
-    let (record, info) = (store.joints.records[slot as usize], &mut store.joints.info[slot as usize]);
-    match edit {
-        JointEdit::Motor(motor) => {
-            let Motor { speed, max_force } = motor.unwrap_or_default();
-            info.kind.require_axis()?;
-            Motor::new(speed, max_force).check()?;
-            info.has_motor = motor.is_some();
-            set_drive(store, slot, joint::Joint { motor_speed: speed, motor_torque: max_force, ..record });
-        }
-        JointEdit::Limits(limits) => {
-            info.kind.require_axis()?;
-            set_drive(store, slot, joint::Joint { limits: check_limits(limits)?, ..record });
-        }
-        JointEdit::CollideConnected(collide) => set_collide_connected(store, slot, collide),
-        JointEdit::UserData(user_data) => info.user_data = user_data,
-    }
-    Ok(())
-}
-
-/// A joint that is known to exist, and may be changed. A change wakes its bodies, unless it changes nothing.
-pub struct JointMut<'a> {
-    world: &'a mut World,
-    id: JointId,
-}
-
-impl JointMut<'_> {
-    /// The joint, to read.
-    pub fn get(&self) -> Joint<'_> {
-        Joint { store: &self.world.store, slot: self.id.slot() }
-    }
-
-    fn edit(&mut self, edit: JointEdit) -> Result<&mut Self> {
-        self.world.apply(Edit::Joint(self.id, edit))?;
-        Ok(self)
-    }
-
-    /// Gives a revolute joint a motor, or with `None` takes it away.
-    pub fn set_motor(&mut self, motor: impl Into<Option<Motor>>) -> Result<&mut Self> {
-        self.edit(JointEdit::Motor(motor.into()))
-    }
-
-    /// Gives a revolute joint its least and its greatest angle, or with `None` frees it.
-    pub fn set_limits(&mut self, limits: impl Into<Option<[f32; 2]>>) -> Result<&mut Self> {
-        self.edit(JointEdit::Limits(limits.into()))
-    }
-
-    /// Sets whether its two bodies collide with each other.
-    pub fn set_collide_connected(&mut self, collide: bool) -> Result<&mut Self> {
-        self.edit(JointEdit::CollideConnected(collide))
-    }
-
-    /// Sets the number that is yours. It wakes nothing.
-    pub fn set_user_data(&mut self, user_data: u64) -> Result<&mut Self> {
-        self.edit(JointEdit::UserData(user_data))
     }
 }

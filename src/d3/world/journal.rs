@@ -3,7 +3,7 @@
 use super::bodies_edit::{Applied, BodyEdit};
 use super::characters::CharacterEdit;
 use super::edit::Edit;
-use super::joints::JointEdit;
+use super::joints_edit::JointEdit;
 use super::shapes::ShapeEdit;
 use crate::state::field::{fields, variants};
 
@@ -62,9 +62,8 @@ variants! {
     }
 
     JointEdit {
-        0 => Motor(motor),
-        1 => Limits(limits),
-        2 => CollideConnected(collide),
-        3 => UserData(user_data),
+        0 => Record(change),
+        1 => CollideConnected(collide),
+        2 => UserData(user_data),
     }
 }

@@ -29,9 +29,10 @@ impl<L: Lanes, const N: usize, const T: usize> Triangular<L, N, T> {
     }
 
     /// Factors it, with `compliance` added to the diagonal. That is also the least pivot, since rounding may leave less of
-    /// a row that others already hold. A row that nothing can move gets no impulse.
+    /// a row that others already hold. A row that nothing can move gets no impulse, and nor does one whose
+    /// `is_held` is zero and not one.
     #[inline(always)]
-    pub fn factor(&mut self, compliance: [L; N]) {
+    pub fn factor(&mut self, compliance: [L; N], is_held: Option<&[L; 6]>) {
         for row in 0..N {
             let (mut scaled, mut pivot) = ([L::zero(); N], self.get(row, row) + compliance[row]);
             for column in 0..row {
@@ -43,7 +44,8 @@ impl<L: Lanes, const N: usize, const T: usize> Triangular<L, N, T> {
                 pivot = pivot - share * scaled[column];
                 self.set(row, column, share);
             }
-            self.set(row, row, pivot.max(compliance[row]).inverse_or_zero());
+            let mass = pivot.max(compliance[row]).inverse_or_zero();
+            self.set(row, row, if let Some(is_held) = is_held { mass * is_held[row] } else { mass });
         }
     }
 

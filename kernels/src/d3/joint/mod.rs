@@ -1,13 +1,15 @@
-//! Joints: a ball, which holds two anchors together, and a hinge, which also holds two axes together. A weld is a hinge
-//! whose limits are both zero.
+//! Joints: a ball, which holds two anchors together; a hinge, which also holds two axes together; and a general joint, which
+//! does all the rest at a greater cost. A weld is a hinge whose limits are both zero.
 //!
 //! Both solvers take all the rows of a joint at once. The [sweeps](swept) take one joint after another, as soft
-//! constraints. The [direct solver](direct) takes all the joints of a tree together, and holds them rigidly.
+//! constraints. The [direct solver](direct) takes all the joints of a linkage together, and holds them rigidly.
 
 pub mod direct;
 mod factor;
+mod general;
 mod rows;
 mod swept;
+mod tear;
 
 use std::mem::offset_of;
 
@@ -15,18 +17,23 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::lanes::Quad;
 use crate::softness::Softness;
+use crate::view::ViewMut;
+pub use general::{Axes, Axis, Style};
 pub use swept::Batch;
 
-/// Stands for no limit on an angle.
+/// Stands for no limit on a coordinate.
 pub const UNLIMITED: f32 = 1e20;
 
 /// Which rows a joint has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum JointKernel {
     /// Three, which hold the anchors together.
+    #[default]
     Ball,
     /// Those, two that hold the axes together, and one for the motor and the limits.
     Hinge,
+    /// Six, each of which its [`Axes`] may lock, limit, drive or spring.
+    General,
 }
 
 /// A joint as it persists between steps. Pairs are for bodies A and B.
@@ -47,7 +54,7 @@ pub struct Joint {
     pub force: Quad,
     /// From the joint's frame, whose z is its axis, to each body's, at an angle of zero.
     pub frames: [Quad; 2],
-    /// The speed that its motor aims for, in rad/s.
+    /// The speed that a hinge's motor aims for, in rad/s.
     pub motor_speed: f32,
     /// The greatest torque of that motor, which is zero if there is none.
     pub motor_torque: f32,
@@ -57,6 +64,15 @@ pub struct Joint {
     pub torque: [f32; 3],
     /// Its angle then, which counts whole turns.
     pub angle: f32,
+}
+
+/// The joints' columns, by slot.
+#[derive(Clone, Copy)]
+pub struct Records<'a> {
+    /// What every kernel reads.
+    pub joints: ViewMut<'a, Joint>,
+    /// What only the general one does.
+    pub axes: ViewMut<'a, Axes>,
 }
 
 const ANCHORS: usize = offset_of!(Joint, anchors);

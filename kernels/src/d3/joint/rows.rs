@@ -1,6 +1,6 @@
 //! The geometry of a joint's rows, which both solvers work from.
 //!
-//! The first three rows are along the world's axes. A hinge's other three are about the axes of its frame on body A.
+//! The first three rows of a ball or a hinge are along the world's axes. A hinge's others are about those of its frame on A.
 
 use std::f32::consts::TAU;
 
@@ -15,6 +15,8 @@ use crate::view::{View, ViewMut};
 
 /// The row of a hinge's motor and limits.
 pub(super) const AXIAL: usize = 5;
+/// What is added to a row's response, as a share of it, so that a row which locks already hold can be factored.
+pub(super) const COMPLIANCE: f32 = 1e-6;
 /// A force beyond this is the solver's divergence, and is forgotten.
 const RUNAWAY: f32 = 1e30;
 
@@ -112,32 +114,68 @@ impl<L: Lanes> Axle<L> {
         self.angle = self.angle + (change - round(change * L::splat(1.0 / TAU)) * L::splat(TAU));
     }
 
-    /// The least and the greatest speed that the limits allow in a substep of `h`. A limit that has been passed is come back
-    /// to at this `rate`.
+    /// A limit that has been passed is come back to at this `rate`.
     #[inline(always)]
-    pub fn allowed_speeds(&self, h: f32, rate: L) -> [L; 2] {
-        let (below, above) = (self.limits[0] - self.angle, self.limits[1] - self.angle);
-        let [open, passed] = [L::splat(1.0 / h), rate];
-        // Where the limits are one, the joint is held from both sides alike.
-        let open = L::select(self.limits[0].lt(self.limits[1]), open, passed);
-        [below * L::select(below.gt(L::zero()), passed, open), above * L::select(above.lt(L::zero()), passed, open)]
+    pub fn travel(&self, h: f32, rate: L) -> Travel<L> {
+        allowed_speeds(self.limits, [self.limits[0] - self.angle, self.limits[1] - self.angle], h, rate)
+    }
+}
+
+/// What its limits allow a row in a substep.
+pub(super) struct Travel<L: Lanes> {
+    /// The least and the greatest speed.
+    speeds: [L; 2],
+    /// Whether it is beyond each limit.
+    has_passed: [L::Mask; 2],
+}
+
+/// Takes the way from the coordinate to each of its `limits`, and the `rate` at which it comes back if it has passed one.
+#[inline(always)]
+pub(super) fn allowed_speeds<L: Lanes>(limits: [L; 2], [below, above]: [L; 2], h: f32, rate: L) -> Travel<L> {
+    // Where the limits are one, the joint is held from both sides alike.
+    let open = L::select(limits[0].lt(limits[1]), L::splat(1.0 / h), rate);
+    let has_passed = [below.gt(L::zero()), above.lt(L::zero())];
+    Travel {
+        speeds: [below * L::select(has_passed[0], rate, open), above * L::select(has_passed[1], rate, open)],
+        has_passed,
+    }
+}
+
+impl<L: Lanes> Travel<L> {
+    /// The allowed impulse that is nearest to the `wanted` one, given the row's `mass` and the impulse that would stop it.
+    #[inline(always)]
+    pub fn bound(&self, wanted: L, stopping: L, mass: L) -> L {
+        wanted.clamp(stopping + self.speeds[0] * mass, stopping + self.speeds[1] * mass)
+    }
+
+    /// Whether a limit is in the way of that impulse, and the speed that it allows. One that has been passed also holds a row
+    /// that is at rest, which nothing else would bring back.
+    #[inline(always)]
+    pub fn stop(&self, wanted: L, stopping: L, mass: L) -> (L::Mask, L) {
+        let [least, most] = self.speeds;
+        let (low, high) = (stopping + least * mass, stopping + most * mass);
+        let is_low = wanted.lt(low) | (wanted.le(low) & self.has_passed[0]) | most.le(least);
+        (is_low | high.lt(wanted) | (high.le(wanted) & self.has_passed[1]), L::select(is_low, least, most))
     }
 }
 
 /// The rows of a joint, as they are now.
 #[derive(Clone, Copy)]
-pub(super) struct Jacobian<L, const N: usize> {
+pub(super) struct Jacobian<'a, L, const N: usize> {
     pub arms: [Vec3<L>; 2],
+    /// Of the first three rows, if it is a general joint.
+    pub directions: Option<&'a Mat3<L>>,
     /// Unless it is a ball.
     pub axes: Mat3<L>,
 }
 
-impl<L: Lanes, const N: usize> Jacobian<L, N> {
+impl<L: Lanes, const N: usize> Jacobian<'_, L, N> {
     /// A motion at the anchor, row by row.
     #[inline(always)]
     pub fn rows_of(&self, Twist { linear, angular }: Twist<L>) -> [L; N] {
         let mut rows = [L::zero(); N];
-        rows[..3].copy_from_slice(&linear.array());
+        let along = if let Some(directions) = self.directions { directions.unapply(linear) } else { linear };
+        rows[..3].copy_from_slice(&along.array());
         if N > 3 {
             rows[3..].copy_from_slice(&self.axes.unapply(angular).array());
         }
@@ -156,10 +194,17 @@ impl<L: Lanes, const N: usize> Jacobian<L, N> {
         self.rows_of(Twist { linear: motion.at(self.arms[side]), angular: motion.angular })
     }
 
-    /// The linear impulse that an impulse in each row is, and its moment about each centre of mass.
+    /// The linear impulse that an impulse in each row is.
+    #[inline(always)]
+    pub fn linear(&self, impulses: [L; N]) -> Vec3<L> {
+        let along = Vec3::new(impulses[0], impulses[1], impulses[2]);
+        if let Some(directions) = self.directions { directions.apply(along) } else { along }
+    }
+
+    /// That, and its moment about each centre of mass.
     #[inline(always)]
     pub fn wrenches(&self, impulses: [L; N]) -> (Vec3<L>, [Vec3<L>; 2]) {
-        let linear = Vec3::new(impulses[0], impulses[1], impulses[2]);
+        let linear = self.linear(impulses);
         let moments @ [a, b] = [self.arms[0].cross(linear), self.arms[1].cross(linear)];
         if N == 3 {
             return (linear, moments);
@@ -185,6 +230,7 @@ pub(super) fn warm_impulses<L: Lanes, const N: usize>(
 }
 
 /// Keeps the impulses of a substep of `h` seconds as forces, and what stands `beside` the force and the torque.
+/// Returns whether they were sound.
 #[inline(always)]
 pub(super) fn store_forces<L: Lanes, const N: usize>(
     joints: ViewMut<'_, Joint>,
@@ -192,11 +238,14 @@ pub(super) fn store_forces<L: Lanes, const N: usize>(
     (impulses, beside): ([L; N], [L; 2]),
     h: f32,
     at: usize,
-) {
+) -> L::Mask {
+    let mut are_sound = L::zero().le(L::zero());
     for (impulses, (offset, last)) in impulses.chunks(3).zip([(FORCE, settle(beside[0])), (TORQUE, settle(beside[1]))])
     {
         let force = Vec3::new(impulses[0], impulses[1], impulses[2]) * L::splat(1.0 / h);
         let is_sound = (force.abs().sum() + last.abs()).lt(L::splat(RUNAWAY));
         joints.scatter_field(offset, ids, at, force.settled().only(is_sound).quad(last.only(is_sound)));
+        are_sound = are_sound & is_sound;
     }
+    are_sound
 }

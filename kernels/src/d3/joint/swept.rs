@@ -1,23 +1,16 @@
 //! Joints in the sweeps, for nets and for limp things such as ragdolls.
 
 use super::factor::Triangular;
-use super::rows::{Axle, Jacobian, Pivot, Placement, store_forces, warm_impulses};
-use super::{Joint, JointKernel, Params, Pass};
+use super::rows::{Axle, COMPLIANCE, Jacobian, Pivot, Placement, store_forces, warm_impulses};
+use super::tear::{excess, mending_rate, store_tear};
+use super::{Joint, JointKernel, Params, Pass, Records, general};
 use crate::d3::body::Bodies;
 use crate::d3::lanewise::{lanewise, lines_of, part_of};
 use crate::d3::math::{Mat3, Sym3, Twist, Vec3};
 use crate::d3::pair::Pair;
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes, Mask, live_parts};
-use crate::view::{ViewMut, prefetch};
-
-/// What is added to a row's response, as a share of it, so that a row which locks already hold can be factored.
-const COMPLIANCE: f32 = 1e-6;
-
-/// A torn joint heeds no more of a wrong angle than this, in radians.
-const MENDED_ANGLE: f32 = 0.05;
-/// One whose error grows this many times over is under a load, and is held with full strength again.
-const MOST_WIDENING: f32 = 8.0;
+use crate::view::{View, ViewMut, prefetch};
 
 lanewise! {
     /// What every joint has.
@@ -33,7 +26,7 @@ lanewise! {
 }
 
 /// The lines of a block's rows of bodies.
-const ROWS: usize = 2;
+pub(super) const ROWS: usize = 2;
 
 impl JointKernel {
     /// How much scratch a block of its joints needs, in cache lines.
@@ -41,6 +34,7 @@ impl JointKernel {
         ROWS + match self {
             Self::Ball => lines_of::<State<f32, 3, 6>>(),
             Self::Hinge => lines_of::<State<f32, 6, 21>>() + lines_of::<Axle<f32>>(),
+            Self::General => general::swept::LINES,
         }
     }
 }
@@ -59,11 +53,20 @@ pub struct Batch<'a> {
 
 kernel! {
     /// Does one pass over a batch of joints.
-    pub fn sweep_joints_3d<L>(bodies: &'a Bodies<'a>, joints: ViewMut<'a, Joint>, params: &'a Params, pass: Pass, batch: Batch<'a>) {
+    pub fn sweep_joints_3d<L>(bodies: &'a Bodies<'a>, records: Records<'a>, params: &'a Params, pass: Pass, batch: Batch<'a>) {
         match batch.kernel {
-            JointKernel::Ball => sweep::<L, 3, 6>(&{ *bodies }, joints, &{ *params }, pass, batch),
-            JointKernel::Hinge => sweep::<L, 6, 21>(&{ *bodies }, joints, &{ *params }, pass, batch),
+            JointKernel::Ball => sweep::<L, 3, 6>(&{ *bodies }, records.joints, &{ *params }, pass, batch),
+            JointKernel::Hinge => sweep::<L, 6, 21>(&{ *bodies }, records.joints, &{ *params }, pass, batch),
+            JointKernel::General => general::swept::sweep::<L>(bodies, records, params, pass, batch),
         }
+    }
+}
+
+/// Looks up the rows of a block's bodies.
+#[inline(always)]
+pub(super) fn find_rows(bodies: &Bodies<'_>, joints: View<'_, Joint>, ids: &Ids, rows: &mut [BodyRows; 2]) {
+    for (slot, &id) in ids.iter().enumerate() {
+        rows.iter_mut().zip(joints.get(id).bodies).for_each(|(rows, body)| rows.set(slot, bodies.poses().row(body)));
     }
 }
 
@@ -82,10 +85,7 @@ fn sweep<L: Lanes, const N: usize, const T: usize>(
         let (rows, (states, axles)) =
             (part_of::<[BodyRows; 2]>(rows, 0), scratch.split_at_mut(lines_of::<State<f32, N, T>>()));
         if pass == Pass::Prepare {
-            for (slot, &id) in ids.iter().enumerate() {
-                let ends = joints.read().get(id).bodies;
-                rows.iter_mut().zip(ends).for_each(|(rows, body)| rows.set(slot, bodies.poses().row(body)));
-            }
+            find_rows(bodies, joints.read(), ids, rows);
         }
         for at in live_parts::<L>(batch.len - index * BLOCK) {
             let state: &mut State<L, N, T> = part_of(states, at / L::WIDTH);
@@ -118,9 +118,7 @@ fn sweep<L: Lanes, const N: usize, const T: usize>(
             pair.motion[1].scatter_dynamic(bodies.velocities, &rows[1], at);
             if pass == Pass::Store {
                 if joint.state.tear.gt(L::zero()).any() {
-                    let ([a, b, tear, unused], excess) = (joints.gather::<L>(ids, at), joint.excess(params));
-                    let is_torn = excess.gt(L::one()) & excess.lt(tear);
-                    joints.scatter(ids, at, [a, b, tear.min(excess * L::splat(MOST_WIDENING)).only(is_torn), unused]);
+                    store_tear(joints, ids, joint.excess(params), at);
                 }
                 let angle = if let Some(axle) = joint.axle { axle.angle } else { L::zero() };
                 store_forces(joints, ids, (joint.state.impulses, [L::zero(), angle]), params.h, at);
@@ -136,9 +134,9 @@ struct Swept<'a, L, const N: usize, const T: usize> {
 
 impl<L: Lanes, const N: usize, const T: usize> Swept<'_, L, N, T> {
     #[inline(always)]
-    fn jacobian(&self) -> Jacobian<L, N> {
+    fn jacobian(&self) -> Jacobian<'static, L, N> {
         let axes = if let Some(axle) = &self.axle { axle.axes } else { Mat3::zero() };
-        Jacobian { arms: self.state.pivot.arms, axes }
+        Jacobian { arms: self.state.pivot.arms, directions: None, axes }
     }
 
     #[inline(always)]
@@ -182,18 +180,16 @@ impl<L: Lanes, const N: usize, const T: usize> Swept<'_, L, N, T> {
         }
         let mut compliance = [turning.diagonal.sum() * L::splat(COMPLIANCE); N];
         compliance[..3].fill((matrix.get(0, 0) + matrix.get(1, 1) + matrix.get(2, 2)) * L::splat(COMPLIANCE));
-        matrix.factor(compliance);
+        matrix.factor(compliance, None);
     }
 
-    /// How many times as great its error is as what a torn joint heeds.
     #[inline(always)]
     fn excess(&self, params: &Params) -> L {
-        let mut excess = self.state.pivot.error.length() * L::splat(params.softness.rate / params.push_speed);
+        let mut wrong = L::zero();
         if let Some(Axle { swing: [x, y], angle, limits, .. }) = self.axle.as_deref() {
-            let passed = (limits[0] - *angle).max(*angle - limits[1]);
-            excess = (x.abs().max(y.abs()).max(passed) * L::splat(1.0 / MENDED_ANGLE)).max(excess);
+            wrong = x.abs().max(y.abs()).max((limits[0] - *angle).max(*angle - limits[1]));
         }
-        excess
+        excess(self.state.pivot.error.length(), wrong, params)
     }
 
     /// Returns the change of each impulse. While `pushing` the rows are springs, and otherwise they only stop.
@@ -202,7 +198,7 @@ impl<L: Lanes, const N: usize, const T: usize> Swept<'_, L, N, T> {
         let (mut wanted, old) = (self.jacobian().speeds(&pair.velocities()), self.state.impulses);
         let mut rate = L::splat(if pushing { params.softness.rate } else { 0.0 });
         if pushing && self.state.tear.gt(L::zero()).any() {
-            rate = rate / self.excess(params).only(self.state.tear.gt(L::zero())).max(L::one());
+            rate = mending_rate(self.state.tear, self.excess(params), params);
         }
         let mut errors = [L::zero(); N];
         errors[..3].copy_from_slice(&self.state.pivot.error.array());
@@ -216,11 +212,9 @@ impl<L: Lanes, const N: usize, const T: usize> Swept<'_, L, N, T> {
         let mut last = values[N - 1] * matrix.last_mass();
         if let Some(axle) = &self.axle {
             // The impulse that would stop the joint, and from that those for the motor's speed and for the limits'.
-            let (stopping, [least, most], strength) =
-                (old[N - 1] + last, axle.allowed_speeds(params.h, rate), axle.motor_torque * L::splat(params.h));
+            let (stopping, strength) = (old[N - 1] + last, axle.motor_torque * L::splat(params.h));
             let driven = (stopping + axle.motor_speed * matrix.last_mass()).clamp(-strength, strength);
-            last =
-                driven.clamp(stopping + least * matrix.last_mass(), stopping + most * matrix.last_mass()) - old[N - 1];
+            last = axle.travel(params.h, rate).bound(driven, stopping, matrix.last_mass()) - old[N - 1];
         }
         let (mut change, scale) = (matrix.backward(values, last), L::splat(params.softness.scale));
         for row in 0..N {

@@ -98,7 +98,10 @@ impl Solver {
                 isa: step.isa,
                 bodies: store.bodies.rows.views(),
                 contacts: records(&mut store.contacts),
-                joints: ViewMut::new(&mut store.joints.records),
+                joints: joint::Records {
+                    joints: ViewMut::new(&mut store.joints.records),
+                    axes: ViewMut::new(&mut store.joints.axes),
+                },
                 scratch: Scratch {
                     blocks: ViewMut::new(&mut self.blocks),
                     further: ViewMut::new(&mut self.further),

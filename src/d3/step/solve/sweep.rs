@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use talux_kernels::d3::body::Bodies;
 use talux_kernels::d3::contact::{self, Block, Kicks, Marks, Records, Sharing};
-use talux_kernels::d3::joint::{self, Joint, JointKernel};
+use talux_kernels::d3::joint::{self, JointKernel};
 use talux_kernels::{BLOCK, Floats, Isa, ViewMut};
 
 use crate::d3::math::Vec3;
@@ -34,7 +34,7 @@ pub(super) struct Solve<'a> {
     pub isa: Isa,
     pub bodies: Bodies<'a>,
     pub contacts: Records<'a>,
-    pub joints: ViewMut<'a, Joint>,
+    pub joints: joint::Records<'a>,
     pub scratch: Scratch<'a>,
     pub schedule: &'a Schedule<JointKernel>,
     pub forests: Views<'a>,

@@ -1,37 +1,99 @@
-//! Motors and limits, whose row either has a speed to keep or an impulse to give.
+//! Motors, limits and springs, whose row either has a speed to keep or an impulse to give.
+//!
+//! Which of the two it is follows from the impulse and the speed that the row has now, as in a primal-dual active-set method.
+//! A spring is a row that keeps a speed, but yields.
 
-use super::{JointKernel, Tree};
+use super::{Branch, JointKernel, Link, Node, Tree};
+use crate::d3::joint::general::General;
 use crate::d3::joint::rows::AXIAL;
 use crate::lanes::{Lanes, Mask};
 
+/// What a row is to do.
+struct Choice<L: Lanes> {
+    is_held: L::Mask,
+    /// The speed and the compliance of a row that is held, and the impulse of one that is not.
+    target: L,
+    softness: L,
+    given: L,
+}
+
+/// What some choices have changed.
+#[derive(Default)]
+struct Changes {
+    matrix: bool,
+    any: bool,
+}
+
 impl<L: Lanes> Tree<'_, L> {
-    /// Decides for each hinge whether its motor or a limit holds it, from the impulse and the speed that it has now, as in a
-    /// primal-dual active-set method. Returns whether any has changed.
+    /// Decides what each row that is not locked is to do, and returns whether that has changed for any.
     #[inline(always)]
-    pub(super) fn choose_drives(&mut self) -> bool {
-        let (h, mut has_changed) = (self.params.h, false);
-        for (link, branch) in
-            self.links.iter_mut().zip(self.branches).filter(|(_, branch)| branch.kernel == JointKernel::Hinge)
-        {
-            let ([a, b], axle) = (branch.nodes.map(|node| &self.nodes[node as usize]), &link.axle);
-            let (axis, [least, most]) = (axle.axes.z, axle.allowed_speeds(h, L::zero()));
-            let mass = (axis.dot((a.inertia() + b.inertia()).apply(axis)) + self.whole.compliance[1]).inverse_or_zero();
-            let (impulse, speed) =
-                (link.impulses[AXIAL] + link.change[AXIAL], axis.dot(b.velocity.angular - a.velocity.angular));
-            // The impulse that would stop the joint, and from that those for the motor's speed and for the limits'.
-            let (stopping, strength) = (impulse - speed * mass, axle.motor_torque * L::splat(h));
-            let driving = stopping + axle.motor_speed * mass;
-            let driven = driving.clamp(-strength, strength);
-            let (is_low, is_high) =
-                (driven.lt(stopping + least * mass) | most.le(least), driven.gt(stopping + most * mass));
-            let is_held = is_low | is_high | driving.abs().lt(strength);
-            let target = L::select(is_low, least, L::select(is_high, most, axle.motor_speed)).only(is_held);
-            let (is_held, given) = (L::one().only(is_held), driven.only(!is_held));
-            let change =
-                (is_held - link.is_held).abs() + (given - link.given).abs() + (target - link.targets[AXIAL]).abs();
-            has_changed |= change.gt(L::zero()).any();
-            (link.is_held, link.given, link.targets[AXIAL]) = (is_held, given, target);
+    pub(super) fn choose_drives(&mut self, is_first_round: bool) -> bool {
+        let (h, mut changes, mut generals) = (self.params.h, Changes::default(), self.generals.iter_mut());
+        for (link, branch) in self.links.iter_mut().zip(self.branches) {
+            let ends = branch.nodes.map(|node| &self.nodes[node as usize]);
+            if branch.kernel == JointKernel::Hinge {
+                link.adopt(AXIAL, link.choose_for_hinge(ends, self.whole.compliance[1], h), &mut changes);
+            } else if branch.kernel == JointKernel::General
+                && let Some(joint) = generals.next()
+            {
+                let speeds = link.jacobian::<6>(branch).speeds(&[ends[0].velocity, ends[1].velocity]);
+                if is_first_round {
+                    joint.share_strengths(link.totals(), speeds);
+                }
+                link.choose_for_general(branch, joint, (speeds, h), &mut changes);
+            }
         }
-        has_changed
+        self.is_stale |= changes.matrix;
+        changes.any
+    }
+}
+
+impl<L: Lanes> Link<L> {
+    #[inline(always)]
+    fn choose_for_hinge(&self, [a, b]: [&Node<L>; 2], compliance: L, h: f32) -> Choice<L> {
+        let (axle, axis, travel) = (&self.axle, self.axle.axes.z, self.axle.travel(h, L::zero()));
+        let mass = (axis.dot((a.inertia() + b.inertia()).apply(axis)) + compliance).inverse_or_zero();
+        let speed = axis.dot(b.velocity.angular - a.velocity.angular);
+        // The impulse that would stop the joint, and from that the one for the motor's speed.
+        let (stopping, strength) =
+            (self.impulses[AXIAL] + self.change[AXIAL] - speed * mass, axle.motor_torque * L::splat(h));
+        let driving = stopping + axle.motor_speed * mass;
+        let given = driving.clamp(-strength, strength);
+        let (is_stopped, allowed) = travel.stop(given, stopping, mass);
+        let target = L::select(is_stopped, allowed, axle.motor_speed);
+        Choice { is_held: is_stopped | driving.abs().lt(strength), target, softness: L::zero(), given }
+    }
+
+    #[inline(always)]
+    fn choose_for_general(
+        &mut self,
+        branch: &Branch,
+        joint: &General<L>,
+        (speeds, h): ([L; 6], f32),
+        changes: &mut Changes,
+    ) {
+        for index in branch.live_rows() {
+            let row = &joint.rows[index];
+            let stopping = self.impulses[index] + self.change[index] - speeds[index] * row.mass;
+            let answer = row.answer(stopping);
+            let given = answer.driven + answer.sprung;
+            let (is_stopped, allowed) = row.travel(h, L::zero()).stop(given, stopping, row.mass);
+            let is_rigid = is_stopped | answer.is_driving;
+            let softness = row.impedance.inverse_or_zero().only(answer.is_elastic & !is_rigid);
+            let target =
+                L::select(is_stopped, allowed, L::select(is_rigid, row.aim, answer.driven * softness - row.pull));
+            self.adopt(index, Choice { is_held: is_rigid | answer.is_elastic, target, softness, given }, changes);
+        }
+    }
+
+    #[inline(always)]
+    fn adopt(&mut self, row: usize, Choice { is_held, target, softness, given }: Choice<L>, changes: &mut Changes) {
+        let (is_held, target, given) = (L::one().only(is_held), target.only(is_held), given.only(!is_held));
+        let of_matrix = (is_held - self.is_held[row]).abs() + (softness - self.softness[row]).abs();
+        changes.matrix |= of_matrix.gt(L::zero()).any();
+        changes.any |=
+            (of_matrix + (given - self.given[row]).abs() + (target - self.targets[row]).abs()).gt(L::zero()).any();
+        (self.is_held[row], self.targets[row], self.softness[row], self.given[row]) =
+            (is_held, target, softness, given);
     }
 }

@@ -5,8 +5,9 @@
 //! relax took out, and the bodies keep them. When a chain cracks like a whip they have far more, so the bodies keep only
 //! as much as was taken, and are moved by the rest without being given speed.
 
-use super::{JointKernel, Tree};
+use super::{JointKernel, Tree, for_each_general};
 use crate::d3::body::Motions;
+use crate::d3::joint::general::halves;
 use crate::d3::joint::rows::AXIAL;
 use crate::d3::math::{Quat, Twist, Vec3};
 use crate::lanes::{Lanes, Mask};
@@ -28,13 +29,17 @@ impl<L: Lanes> Tree<'_, L> {
             (node.kick, node.start) = (node.kick + (node.velocity - node.start), node.velocity);
         }
         let (h, rate) = (L::splat(self.params.h), L::splat(RECOVERY / self.params.h));
+        let push_speed = L::splat(self.params.push_speed);
         for (link, branch) in self.links.iter_mut().zip(self.branches) {
             link.commit(L::one());
+            if branch.kernel == JointKernel::General {
+                continue;
+            }
             let [a, b] = branch.nodes.map(|node| &self.nodes[node as usize].start.angular);
             let ([arm_a, arm_b], [a, b]) = (link.pivot.arms, [planned(*a, h), planned(*b, h)]);
             let (curve, recovery) =
                 ((b.cross(b.cross(arm_b)) - a.cross(a.cross(arm_a))) * (h * L::splat(0.5)), link.pivot.error * rate);
-            let closing = -(curve + recovery * (L::splat(self.params.push_speed) / recovery.length()).min(L::one()));
+            let closing = -(curve + capped(recovery, push_speed));
             link.targets[..3].copy_from_slice(&closing.array());
             if let (JointKernel::Hinge, axle) = (branch.kernel, &link.axle) {
                 let curve = axle.axes.unapply(a.cross(b)) * (h * L::splat(0.5));
@@ -42,6 +47,14 @@ impl<L: Lanes> Tree<'_, L> {
                 link.targets[AXIAL] = (axle.angle.clamp(axle.limits[0], axle.limits[1]) - axle.angle) * rate;
             }
         }
+        for_each_general!(self, |link, branch, joint| {
+            let [mut a, mut b] = branch.nodes.map(|node| self.nodes[node as usize].start);
+            (a.angular, b.angular) = (planned(a.angular, h), planned(b.angular, h));
+            let (half, [offset, turn]) = (h * L::splat(0.5), halves(joint.errors()));
+            let closing = -(joint.curve(&link.pivot, &[a, b], h) * half + capped(offset * rate, push_speed));
+            let turning = joint.axes.unapply(a.angular.cross(b.angular)) * half - turn * rate;
+            link.targets = bytemuck::cast([closing, turning]);
+        });
     }
 
     /// The kinetic energy of what the last solve has added to the velocities.
@@ -64,7 +77,7 @@ impl<L: Lanes> Tree<'_, L> {
         let mut span = L::splat(self.params.push_speed * self.params.h / MOST_STEER);
         for link in self.links.iter() {
             // What rows that cannot be met store by yielding would come out as speed once they can.
-            let [along, about] = bytemuck::cast::<_, [Vec3<L>; 2]>(link.change).map(Vec3::square);
+            let [along, about] = halves(link.change).map(Vec3::square);
             energy = energy + (along * self.whole.compliance[0] + about * self.whole.compliance[1]) * L::splat(0.5);
             span = span + (link.pivot.arms[0].square() + link.pivot.arms[1].square()).sqrt();
         }
@@ -96,6 +109,11 @@ impl<L: Lanes> Tree<'_, L> {
             }
         }
     }
+}
+
+#[inline(always)]
+fn capped<L: Lanes>(vector: Vec3<L>, length: L) -> Vec3<L> {
+    vector * (length / vector.length()).min(L::one())
 }
 
 /// A spin, as far as a substep of `h` can plan for it.

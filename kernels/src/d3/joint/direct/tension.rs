@@ -3,9 +3,9 @@
 //! A taut joint pulls a body back into line like a spring (Tournier and others 2015). A body that is too light for a substep
 //! to follow that answers its joints with as much inertia as it needs.
 
-use super::{Branch, Joint, Tree};
+use super::{Branch, Tree};
 use crate::d3::body::{Motions, inverse_inertia};
-use crate::d3::joint::ANCHORS;
+use crate::d3::joint::{ANCHORS, Joint};
 use crate::d3::math::{Quat, Sym3, Vec3};
 use crate::lanes::{Ids, Lanes, Mask, Quad};
 use crate::view::ViewMut;
@@ -45,11 +45,7 @@ impl<L: Lanes> Tree<'_, L> {
             node.needed = L::zero();
         }
         for (link, branch) in self.links.iter().zip(self.branches) {
-            let tension = Vec3::new(
-                link.impulses[0] + link.change[0],
-                link.impulses[1] + link.change[1],
-                link.impulses[2] + link.change[2],
-            );
+            let tension = link.jacobian::<6>(branch).linear(link.totals());
             for (node, arm) in branch.nodes.into_iter().zip(link.pivot.arms) {
                 // It acts on the two turns that swing the arm.
                 let node = &mut self.nodes[node as usize];
@@ -69,6 +65,7 @@ impl<L: Lanes> Tree<'_, L> {
             (node.kick.angular, node.agility) = (node.kick.angular + slowed, agility);
             has_changed |= is_surprised.any();
         }
+        self.is_stale |= has_changed;
         has_changed
     }
 

@@ -1,16 +1,13 @@
-//! Ball, weld and revolute joints.
+//! Chains and trees of ball, weld and revolute joints.
 
 use std::f32::consts::TAU;
 
 use talux::d3::*;
 
+use super::widest_gap;
 use crate::dice::Dice;
 use crate::rig::*;
 use crate::tour::any_rotation;
-
-fn widest_gap(world: &World) -> f32 {
-    world.joints().map(|joint| joint.anchors()).map(|[a, b]| (a - b).length()).fold(0.0, f32::max)
-}
 
 /// Links of 0.5 m along x from the origin, of which the last is `load` times as heavy as the others. Returns that one.
 fn chain(world: &mut World, links: u32, load: f32, join: fn(BodyId, BodyId, [f64; 3]) -> JointDef) -> BodyId {

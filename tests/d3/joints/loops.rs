@@ -1,0 +1,42 @@
+//! Closed loops of dynamic bodies.
+
+use super::*;
+
+/// Adds a light bar from each corner to the next, and joins them in a ring.
+fn ring(world: &mut World, corners: &[Vec3], join: impl Fn(BodyId, BodyId, Vec3) -> JointDef) -> Vec<BodyId> {
+    let next = |index: usize| (index + 1) % corners.len();
+    let bar = |index: usize| ghost(Geometry::capsule(corners[index], corners[next(index)], 0.03).unwrap());
+    let bars: Vec<_> = (0..corners.len()).map(|index| add(world, at(0.0, 0.0, 0.0), bar(index))).collect();
+    for index in 0..bars.len() {
+        world.create_joint(join(bars[index], bars[next(index)], corners[next(index)])).unwrap();
+    }
+    bars
+}
+
+#[test]
+fn a_flat_triangle_of_hinges_holds_out_a_load_thousands_of_times_its_mass() {
+    let (mut world, tip) = (World::new(), Vec3::new(3.0, 0.0, 0.0));
+    let bars = ring(&mut world, &[Vec3::ZERO, Vec3::Y, tip], |a, b, at| JointDef::revolute(a, b, at, Vec3::Z));
+    let load = add(&mut world, BodyDef::dynamic().position(tip), ghost(cube().density(20.0)));
+    world.create_joint(JointDef::weld(world.ground(), bars[0], Position::ORIGIN)).unwrap();
+    world.create_joint(JointDef::ball(bars[1], load, tip)).unwrap();
+    run(&mut world, 120);
+    assert_close(position(&world, load), tip, 0.005);
+    // The upper bar is a tie, whose pull along x balances the moment of 200 N at 3 m over 1 m.
+    assert_close(world.joints().next().unwrap().reaction_force(), [-600.0, 200.0, 0.0], 6.0);
+}
+
+#[test]
+fn a_free_four_bar_keeps_its_shape_and_its_energy() {
+    let mut world = weightless();
+    let corners = [[0.0, 0.0, 0.0], [0.0, 0.6, 0.0], [1.8, 1.2, 0.0], [2.0, 0.0, 0.0]].map(Vec3::from);
+    let bars = ring(&mut world, &corners, |a, b, at| JointDef::revolute(a, b, at, Vec3::Z));
+    world.body_mut(bars[0]).unwrap().set_velocity([6.0, 0.0, 3.0]).unwrap();
+    run(&mut world, 1);
+    let start = energy(&world);
+    for _ in 0..600 {
+        run(&mut world, 1);
+        assert!(widest_gap(&world) < 0.001, "{}", widest_gap(&world));
+        assert_near(energy(&world), start, 0.02 * start);
+    }
+}
