@@ -22,7 +22,7 @@ mod file;
 
 #[cfg(feature = "d3")]
 pub use any::{AnyBuiltIn, AnyScene};
-pub use common::{BodyKind, BodyRef, BuiltInOf, Motor, Settings};
+pub use common::{BodyKind, BodyRef, BuiltInOf, Motor, Settings, Spring};
 pub use d2::*;
 pub use error::Error;
 pub use file::{MAX_FILE_BYTES, MAX_FILE_ITEMS};

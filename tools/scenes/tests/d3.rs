@@ -141,7 +141,7 @@ fn a_fault_is_refused_with_its_place_and_its_cause() {
         ("[-1, 2]", "[2, -1]", "joints[0].limits", "upper limit"),
         ("\"max_force\": 9", "\"max_force\": -9", "joints[0].motor", "must be from"),
         ("\"b\": \"crate\"", "\"b\": \"crat\"", "joints[0].b", "did you mean \"crate\"?"),
-        ("revolute", "ball", "line 16: joints[0]", "only a revolute joint"),
+        ("revolute", "ball", "line 16: joints[0]", "unknown key \"motor\""),
         ("\"dimensions\": 3", "\"dimensions\": 4", "line 2: dimensions", "2 or 3"),
         ("\"dimensions\": 3", "\"dimensions\": \"3\"", "line 2: dimensions", "2 or 3"),
         ("\"dimensions\": 3", "\"dimensions\": 3, \"dimensions\": 3", "line 2: dimensions", "repeated"),
@@ -157,7 +157,7 @@ fn a_word_of_the_other_dimensions_is_named_as_such() {
     for (file, cause) in [
         (FILE.replace("\"rotation\"", "\"Angle\""), "\"Angle\" is only for 2D scenes; in 3D, use \"rotation\""),
         (FILE.replace("sphere", "circle"), "\"circle\" is only for 2D scenes; in 3D, use \"sphere\""),
-        (FILE.replace("weld", "prismatic"), "\"prismatic\" is only for 2D scenes"),
+        (FILE.replace("weld", "pulley"), "\"pulley\" is only for 2D scenes"),
         (FILE.replace("\"group\"", "\"sensor\""), "\"sensor\" is only for 2D scenes"),
         (FILE.replace("\"settings\"", "\"water\""), "\"water\" is only for 2D scenes"),
         (FILE.replace("\"dimensions\": 3, ", ""), "if this scene is 3D, add \"dimensions\": 3"),

@@ -91,7 +91,7 @@ fn place_among<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
 
 fn joint(joint: &scenes::Joint, ends: [usize; 2], bodies: &[Body]) -> Result<Joint> {
     let (kind, axis) = match joint.kind {
-        scenes::JointKind::Ball => (JointKind::Ball, Vec3::Z),
+        scenes::JointKind::Ball { axis: None } => (JointKind::Ball, Vec3::Z),
         scenes::JointKind::Revolute { axis } => (JointKind::Hinge { limits: joint.limits }, axis.into()),
         _ => bail!("the peers are given only ball and revolute joints"),
     };

@@ -8,6 +8,7 @@ mod motor;
 mod pattern;
 mod scene;
 mod settings;
+mod spring;
 
 pub use body::BodyKind;
 pub(crate) use body::{declare_body, is_one, is_true};
@@ -22,3 +23,4 @@ pub use motor::Motor;
 pub(crate) use pattern::{Random, cell, side_of_square};
 pub(crate) use scene::{check_step, scene_methods};
 pub use settings::Settings;
+pub use spring::Spring;

@@ -22,4 +22,8 @@ impl Motor {
     pub fn new(speed: f32, max_force: f32) -> Self {
         Self { speed, max_force }
     }
+
+    pub(crate) fn for_engine(self) -> talux::Motor {
+        talux::Motor::new(self.speed, self.max_force)
+    }
 }

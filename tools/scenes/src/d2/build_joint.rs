@@ -5,12 +5,12 @@ use talux::{BodyId, BodyType, JointDef, JointId, Position, World};
 
 use crate::error::{Error, Result};
 use crate::file::blame;
-use crate::{Joint, JointKind, Spring};
+use crate::{Joint, JointKind};
 
 pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]) -> Result<JointId> {
     let mut def = bare(world, joint, bodies)?;
     if let Some(motor) = joint.motor {
-        def = def.motor(talux::Motor::new(motor.speed, motor.max_force));
+        def = def.motor(motor.for_engine());
     }
     if let Some([lower, upper]) = joint.limits {
         def = def.limits(lower, upper);
@@ -83,13 +83,4 @@ fn bare(world: &World, joint: &Joint, [a, b]: [BodyId; 2]) -> Result<JointDef> {
         }
         JointKind::Filter => JointDef::filter(a, b),
     })
-}
-
-impl Spring {
-    fn for_engine(self) -> talux::Spring {
-        let mut spring = talux::Spring::new(self.hertz, self.damping);
-        spring.target = self.target;
-        spring.max_force = self.max_force.unwrap_or(spring.max_force);
-        spring
-    }
 }

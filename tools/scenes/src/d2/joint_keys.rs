@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::file::Key::{self, Given};
-use crate::file::{Keys, keys, missing_type};
+use crate::file::{Keys, give_if, keys, missing_type, take_if};
 use crate::{BodyRef, Joint, JointKind, LinearMotor, Motor, Spring};
 
 const RIGHT: [f32; 2] = [1.0, 0.0];
@@ -79,14 +79,6 @@ impl Type {
             breaking: !matches!(self, Filter),
         }
     }
-}
-
-fn take_if<T>(is_used: bool, key: &mut Key<Option<T>>) -> Option<T> {
-    if is_used { key.or(None) } else { None }
-}
-
-fn give_if<T: PartialEq>(is_used: bool, value: Option<T>) -> Key<Option<T>> {
-    Key::unless(value.filter(|_| is_used), None)
 }
 
 impl JointKeys {

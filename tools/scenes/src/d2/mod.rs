@@ -20,7 +20,7 @@ mod water;
 pub use body::{Body, MassData};
 pub use built_in::BuiltIn;
 pub use character::Character;
-pub use drive::{LinearMotor, Spring};
+pub use drive::LinearMotor;
 pub use joint::{Joint, JointKind};
 pub use map::Map;
 pub use particles::{ParticleSettings, Particles};

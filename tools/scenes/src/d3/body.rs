@@ -24,13 +24,13 @@ declare_body! {
     },
 }
 
-const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+pub(super) const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
 fn is_identity(rotation: &[f32; 4]) -> bool {
     *rotation == IDENTITY
 }
 
-fn unit_quaternion<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f32; 4], D::Error> {
+pub(super) fn unit_quaternion<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f32; 4], D::Error> {
     let parts = <[f64; 4]>::deserialize(deserializer)?;
     // Dividing by the largest part first keeps the squares from overflowing or vanishing.
     let largest = parts.iter().fold(0.0, |largest, part| part.abs().max(largest));

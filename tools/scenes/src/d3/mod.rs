@@ -15,7 +15,9 @@ mod build;
 mod build_joint;
 mod built_in;
 mod character;
+mod drives;
 mod joint;
+mod joint_keys;
 mod scene;
 mod shape;
 mod shape_keys;
@@ -23,9 +25,10 @@ mod shape_keys;
 pub use body::{Body, MassData};
 pub use built_in::BuiltIn;
 pub use character::Character;
+pub use drives::{Freedom, Steering, VectorMotor};
 pub use joint::{Joint, JointKind};
 pub use scene::Scene;
 pub use shape::{Shape, ShapeKind};
 
 #[doc(no_inline)]
-pub use crate::{BodyKind, BodyRef, Motor, Settings};
+pub use crate::{BodyKind, BodyRef, Motor, Settings, Spring};

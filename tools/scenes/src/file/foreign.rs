@@ -28,12 +28,7 @@ const OF_2D: &[Foreign] = &[
     like("sphere", &["polygon"], "\"hull\""),
     like("sphere", &["segment", "chain"], "\"mesh\""),
     only("triangles", &["closed", "sensor", "conveyor_speed", "rolling_resistance", "one_way"]),
-    like(
-        "ball",
-        &["prismatic", "wheel", "distance", "rope", "pulley", "gear", "ratchet", "motor", "mouse", "filter"],
-        "\"ball\", \"revolute\" or \"weld\"",
-    ),
-    only("anchor", &["spring", "linear_motor", "linear_spring", "target", "break_force", "break_torque"]),
+    only("ball", &["pulley", "gear", "ratchet"]),
 ];
 
 const OF_3D: &[Foreign] = &[
@@ -44,7 +39,8 @@ const OF_3D: &[Foreign] = &[
     like("circle", &["hull"], "\"polygon\""),
     like("circle", &["mesh"], "\"chain\""),
     like("closed", &["vertices", "triangles"], "\"points\""),
-    like("prismatic", &["ball"], "\"revolute\""),
+    like("pulley", &["ball"], "\"revolute\""),
+    only("pulley", &["six_axis"]),
 ];
 
 /// Why `word`, a key or a type as `what` says, is not among the `known` ones, if the dimensions are the reason.

@@ -93,6 +93,16 @@ impl<T: Serialize> Serialize for Key<T> {
     }
 }
 
+/// Takes a setting, if the object's `type` has a use for it.
+pub(crate) fn take_if<T>(is_used: bool, key: &mut Key<Option<T>>) -> Option<T> {
+    if is_used { key.or(None) } else { None }
+}
+
+/// The reverse of [`take_if`].
+pub(crate) fn give_if<T: PartialEq>(is_used: bool, value: Option<T>) -> Key<Option<T>> {
+    Key::unless(value.filter(|_| is_used), None)
+}
+
 /// The refusal of an object that does not say which of the variants of `T` it is.
 pub(crate) fn missing_type<T: DeserializeOwned>() -> Error {
     Error::new(format!("{}; it is one of: {}", missing("type"), keys_of::<T>().join(", ")))

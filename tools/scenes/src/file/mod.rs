@@ -19,7 +19,7 @@ mod write;
 
 pub(crate) use blame::blame;
 pub(crate) use dimensions::{dimensions, require_dimensions};
-pub(crate) use keys::{Key, Keys, State, Version, is_default, keys, missing_type};
+pub(crate) use keys::{Key, Keys, State, Version, give_if, is_default, keys, missing_type, take_if};
 pub(crate) use names::keys_of;
 pub(crate) use read::{load, read};
 pub(crate) use write::write;

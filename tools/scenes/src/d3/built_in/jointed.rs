@@ -8,6 +8,8 @@ use super::parts::{Layers, dynamic, floor, tilt};
 use crate::common::{Random, cell, side_of_square};
 use crate::d3::{Body, BodyKind, Joint, JointKind, Scene, Shape};
 
+const BALL: JointKind = JointKind::Ball { axis: None };
+
 /// Figures in every attitude fall on each other. A larger crowd is wider and no taller.
 pub(super) fn ragdolls(bodies: usize) -> Scene {
     const PARTS: usize = 11;
@@ -49,7 +51,7 @@ impl Figure<'_> {
     }
 
     fn ball(&mut self, [a, b]: [usize; 2], anchor: [f32; 3]) {
-        self.scene.joints.push(Joint::new(JointKind::Ball, a, b, self.pose.to_world(anchor).into()));
+        self.scene.joints.push(Joint::new(BALL, a, b, self.pose.to_world(anchor).into()));
     }
 
     fn hinge(&mut self, [a, b]: [usize; 2], anchor: [f32; 3], axis: Vec3, limits: [f32; 2]) {
@@ -76,9 +78,9 @@ pub(super) fn joint_grid(bodies: usize) -> Scene {
             continue;
         }
         scene.add(Body::new(BodyKind::Dynamic, [x, 0.0, z], [bead.clone()]));
-        scene.joints.push(Joint::new(JointKind::Ball, index - side, index, [x, 0.0, z - 0.5]));
+        scene.joints.push(Joint::new(BALL, index - side, index, [x, 0.0, z - 0.5]));
         if x > 0.0 {
-            scene.joints.push(Joint::new(JointKind::Ball, index - 1, index, [x - 0.5, 0.0, z]));
+            scene.joints.push(Joint::new(BALL, index - 1, index, [x - 0.5, 0.0, z]));
         }
     }
     scene
