@@ -76,6 +76,10 @@ fn level_floors() -> Vec<(&'static str, Vec<Geometry>)> {
     vec![
         ("T-junctions", vec![strict(&strips)]),
         ("cracks", vec![strict(&shaken(whole.clone(), 1e-4))]),
+        (
+            "wide cracks",
+            vec![strict(&whole.iter().map(|it| it.map(|at| at + (it[0] + it[1] + it[2] - at * 3.0) * 2e-4)).collect())],
+        ),
         ("overlaps", vec![strict(&[sheet([-6.0, 0.0], 1.0), sheet([-0.3, 5.7], 1.5)].concat())]),
         ("thin triangles", vec![strict(&with_slivers(whole.clone(), 1e-4, 0.0))]),
         ("near duplicates", vec![mended(&shaken(strips, 1e-4))]),
@@ -98,8 +102,9 @@ fn nothing_catches_on_a_level_floor_however_it_is_made() {
     for (name, floor) in level_floors() {
         for (kind, pose) in [(BodyDef::fixed(), Pose::default()), (BodyDef::kinematic(), askew)] {
             let mut world = under_gravity(pose.rotation * Vec3::Y * -10.0);
-            let ground = world.create_body(kind.position(pose.position).rotation(pose.rotation)).unwrap();
-            floor.iter().for_each(|part| world.create_shape(ground, part.clone()).map(drop).unwrap());
+            for (part, def) in floor.iter().zip([kind, BodyDef::fixed()].iter().cycle()) {
+                add(&mut world, def.clone().position(pose.position).rotation(pose.rotation), part.clone());
+            }
             let mut runs = Vec::new();
             for (start, launch) in [([-4.5, -4.0], [9.0, 0.0]), ([-4.3, -4.4], [7.0, 8.0]), ([0.7, 0.6], [-1.0, -0.9])]
             {

@@ -2,7 +2,7 @@
 //!
 //! A body that slides over a floor of boxes is a hair's breadth inside it, so to the next box alone it is about to hit a
 //! side. That side is hidden if the body barely reaches below a face, and the surface goes on there in another shape. The
-//! shapes of a moving body hide each other's sides, and so do all static ones.
+//! shapes of a dynamic body hide each other's sides, and so do all the static and kinematic ones.
 //!
 //! A mesh knows its neighbours only where triangles meet corner to corner. Its other rims and ridges are tested in the same
 //! way, against other shapes and against itself, which mends T-junctions, cracks, overlaps and buried faces.
@@ -13,16 +13,17 @@ use talux_kernels::d3::collide::{Found, Tolerances, Triangle};
 use super::mesh::foreseen_move;
 use super::rolling::turn_points;
 use crate::base::float::{max, min};
-use crate::broad::Place;
 use crate::broad::cast::Among;
 use crate::d3::geometry::{Aabb, Form};
 use crate::d3::math::{Pose, Rotation, Vec3};
 use crate::d3::store::Space;
-use crate::d3::store::shapes::MAY_ABUT;
+use crate::d3::store::shapes::{DYNAMIC, MAY_ABUT};
 
 /// How far beyond an edge, and how far below the face, the next surface is looked for, in metres. A narrower gap or a
 /// lower step is no edge.
 const PROBE: f32 = 2e-3;
+/// A probe finds a surface that it misses by this share of that, since it may have gone down such a gap.
+const CRACK: f32 = 0.5;
 /// A normal whose cosine with a face's is above this is that face's.
 const SQUARE: f32 = 1.0 - 1e-6;
 /// A hidden edge whose normal has a greater cosine than this with the face's is still under the body, and carries it.
@@ -197,35 +198,28 @@ impl<'a> Touch<'a> {
         overhangs.then(|| (next, next.dot(self.point + up * depth))).filter(slides_over)
     }
 
-    /// The normal of the surface that a point lies just under, if that moves with the first shape and would stop the other.
+    /// The normal of the surface that a point lies just under, if that can be flush with the first shape and would stop the other.
     fn surface_over(&self, frame: Pose, point: Vec3, up: Vec3) -> Option<Vec3> {
-        let Self { space, own, other, .. } = *self;
-        let is_fixed = matches!(space.shapes.info[own as usize].place, Place::Static(_));
+        let (&Self { space, own, other, .. }, slack) = (self, CRACK * self.probe);
+        let is_scenery = |shape| !space.shapes.has(shape, DYNAMIC);
         let (point, rise) = (frame.to_world(point), frame.rotation * up * (self.near + self.probe));
-        let mut first = None::<(u32, Vec3)>;
-        space.broad.within(
-            Among { fixed: is_fixed, moving: !is_fixed },
-            Aabb::new(point, point).swept(rise),
-            |shape| {
-                let (geometry, is_mesh) = (space.shapes.geometry(shape), space.shapes.is_mesh(shape));
-                let moves_along = is_fixed || space.shapes.body(shape) == space.shapes.body(own);
-                // The broad phase visits in no order, so of several shapes it is the one in the lowest slot that counts.
-                if !moves_along || (shape == own && !is_mesh) || first.is_some_and(|(first, _)| first < shape) {
-                    return;
-                }
-                let its = space.frame_of(shape);
-                let (point, rise) = (its.to_local(point), its.rotation.inverse() * rise);
-                if is_mesh || geometry.depth_of(point) > -0.25 * self.probe {
-                    let entered = geometry.entry(point + rise, -rise).map(|entry| entry.normal);
-                    let normal = entered.map(|normal| frame.rotation.inverse() * (its.rotation * normal));
-                    if let Some(normal) =
-                        normal.or((!is_mesh).then_some(up)).filter(|_| space.may_collide([shape, other]))
-                    {
-                        first = Some((shape, normal));
-                    }
-                }
-            },
-        );
+        let (among, mut first) = (Among { fixed: is_scenery(own), moving: true }, None::<(u32, Vec3)>);
+        space.broad.within(among, Aabb::new(point, point).swept(rise), |shape| {
+            let may_abut = (is_scenery(own) && is_scenery(shape)) || space.shapes.body(shape) == space.shapes.body(own);
+            // The broad phase visits in no order, so of several shapes it is the one in the lowest slot that counts.
+            if !may_abut || first.is_some_and(|(first, _)| first < shape) {
+                return;
+            }
+            let (geometry, its) = (space.shapes.geometry(shape), space.frame_of(shape));
+            let (point, rise) = (its.to_local(point), its.rotation.inverse() * rise);
+            let in_own_frame = |normal| frame.rotation.inverse() * (its.rotation * normal);
+            let normal = match &geometry.form {
+                Form::Mesh(mesh) => mesh.normal_entered(point + rise, -rise, slack).map(in_own_frame),
+                _ => (shape != own && geometry.depth_of(point) > -slack)
+                    .then(|| geometry.entry(point + rise, -rise).map_or(up, |entry| in_own_frame(entry.normal))),
+            };
+            first = normal.filter(|_| space.may_collide([shape, other])).map(|normal| (shape, normal)).or(first);
+        });
         first.map(|(_, normal)| normal)
     }
 }

@@ -221,7 +221,7 @@ fn replant(store: &mut Store, body: u32, traits: BodyTraits) -> Result<()> {
         recompute_mass(store, body);
         for_each_shape(store, body, |store, shape| {
             store.shapes.write_flag(shape, DYNAMIC, traits.kind == BodyType::Dynamic);
-            store.shapes.write_flag(shape, MAY_ABUT, fixed > 0 || shapes > 1);
+            store.shapes.write_flag(shape, MAY_ABUT, traits.kind != BodyType::Dynamic || shapes > 1);
             place_shape(store, shape);
         });
         for_each_shape(store, body, wake_overlapped);

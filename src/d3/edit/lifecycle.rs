@@ -151,7 +151,7 @@ pub(crate) fn attach_shape(store: &mut Store, body: u32, def: ShapeDef) -> Resul
     shapes.write_flag(slot, DYNAMIC, kind == BodyType::Dynamic);
     shapes.write_flag(slot, HIT_EVENTS, def.hit_events);
     shapes.write_flag(slot, SENSOR, def.sensor);
-    shapes.write_flag(slot, MAY_ABUT, is_fixed || older != NONE);
+    shapes.write_flag(slot, MAY_ABUT, kind != BodyType::Dynamic || older != NONE);
     if older != NONE {
         shapes.write_flag(older, MAY_ABUT, true);
     }

@@ -19,7 +19,7 @@ use crate::graph::contacts::orient;
 pub(crate) const DYNAMIC: u32 = 1;
 /// It reports hits.
 pub(crate) const HIT_EVENTS: u32 = 2;
-/// It may be flush with another shape that moves as it does: its body is static, or has had other shapes. That only
+/// It may be flush with another shape that could hide its edges: its body is not dynamic, or has had others. That only
 /// asks for a search, so a mark which has outlived its cause changes no result.
 pub(crate) const MAY_ABUT: u32 = 4;
 /// It reports overlaps, and pushes nothing.

@@ -5,6 +5,7 @@
 
 mod bends;
 mod constructors;
+mod crossing;
 mod edges;
 mod material;
 mod slivers;
