@@ -65,5 +65,9 @@ mod three_dimensions {}
 mod shapes_3d {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/3d-meshes.md")]
+mod meshes {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}

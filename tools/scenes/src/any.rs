@@ -23,7 +23,11 @@ impl AnyScene {
     /// # Errors
     /// As for [`Scene::load`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        load(path.as_ref(), Self::from_bytes)
+        let mut any = load(path.as_ref(), Self::from_bytes)?;
+        if let Self::D3(scene) = &mut any {
+            scene.folder = path.as_ref().with_file_name("");
+        }
+        Ok(any)
     }
 
     /// Reads the contents of a scene file.

@@ -9,7 +9,7 @@
 //! ```
 //!
 //! The names at the root are those of two dimensions. The `d3` feature adds the module of that name, and `AnyScene`,
-//! which reads a file of either kind.
+//! which reads a file of either kind. The `models` feature lets a 3D shape name an OBJ or a glTF file.
 
 #[cfg(feature = "d3")]
 mod any;
@@ -25,4 +25,6 @@ pub use any::{AnyBuiltIn, AnyScene};
 pub use common::{BodyKind, BodyRef, BuiltInOf, Motor, Settings, Spring};
 pub use d2::*;
 pub use error::Error;
+#[cfg(feature = "models")]
+pub use file::MAX_MODEL_BYTES;
 pub use file::{MAX_FILE_BYTES, MAX_FILE_ITEMS};

@@ -2,6 +2,10 @@
 
 #![cfg(feature = "d3")]
 
+#[cfg(feature = "models")]
+#[path = "d3/meshes.rs"]
+mod meshes;
+
 use std::f32::consts::PI;
 
 use talux::d3::{BodyId, Geometry, GeometryKind, JointKind, Motor, Vec3, World};

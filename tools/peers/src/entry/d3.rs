@@ -60,6 +60,9 @@ fn body(body: &scenes::Body, hulls: &mut Vec<Polyhedron>) -> Result<Body> {
 
 fn shape(shape: &scenes::Shape, hulls: &mut Vec<Polyhedron>) -> Result<Shape> {
     let form = match shape.kind {
+        _ if shape.sensor || shape.mend || !shape.materials.is_empty() => {
+            bail!("the peers are given no sensors, mended meshes or materials for triangles")
+        }
         ShapeKind::Box { half_extents, radius: 0.0, center } => Form::Box { center, half_extents },
         ShapeKind::Box { .. } => bail!("Box3D has no rounded boxes"),
         ShapeKind::Sphere { radius, center } => Form::Sphere { center, radius },

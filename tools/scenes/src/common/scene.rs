@@ -9,9 +9,11 @@ use crate::error::{Error, Result};
 
 /// Defines the methods of the `Scene` of a dimension, whose `World`, `WorldBuilder`, `Body` and `Joint` are in scope.
 ///
+/// If it has a field for the folder of its file, that is named too.
+///
 /// The engine's two worlds have the same methods but no trait in common, so this cannot be generic code.
 macro_rules! scene_methods {
-    ($dimensions:literal) => {
+    ($dimensions:literal $(, $folder:ident)?) => {
         impl Scene {
             /// A scene of these bodies, with the default settings and no joints.
             pub fn new(bodies: impl IntoIterator<Item = Body>) -> Self {
@@ -30,6 +32,7 @@ macro_rules! scene_methods {
             /// If the file cannot be read, or as for [`from_bytes`](Self::from_bytes). The error names the file.
             pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
                 $crate::file::load(path.as_ref(), Self::from_bytes)
+                    $(.map(|scene| Self { $folder: path.as_ref().with_file_name(""), ..scene }))?
             }
 
             /// Reads the contents of a scene file, in UTF-8 or UTF-16.

@@ -16,8 +16,12 @@ mod build_joint;
 mod built_in;
 mod character;
 mod drives;
+mod geometries;
 mod joint;
 mod joint_keys;
+mod material;
+#[cfg(feature = "models")]
+mod model;
 mod scene;
 mod shape;
 mod shape_keys;
@@ -27,6 +31,7 @@ pub use built_in::BuiltIn;
 pub use character::Character;
 pub use drives::{Freedom, Steering, VectorMotor};
 pub use joint::{Joint, JointKind};
+pub use material::SurfaceMaterial;
 pub use scene::Scene;
 pub use shape::{Shape, ShapeKind};
 

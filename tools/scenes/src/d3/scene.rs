@@ -1,5 +1,7 @@
 //! A whole scene.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use talux::d3::{World, WorldBuilder};
 
@@ -30,15 +32,18 @@ pub struct Scene {
     pub joints: Vec<Joint>,
     /// The characters, in the order of [`World::characters`].
     pub characters: Vec<Character>,
+    /// The folder from which the names of models count. [`load`](Self::load) gives it that of the file, and otherwise it
+    /// is the current one. It is not written.
+    pub folder: PathBuf,
 }
 
-scene_methods!(3);
+scene_methods!(3, folder);
 
 impl Default for Scene {
     fn default() -> Self {
         let crate::Scene { gravity: [x, y], dt, substeps, sleep, settings, .. } = crate::Scene::default();
-        let (bodies, joints, characters) = Default::default();
-        Self { gravity: [x, y, 0.0], dt, substeps, sleep, settings, bodies, joints, characters }
+        let (bodies, joints, characters, folder) = Default::default();
+        Self { gravity: [x, y, 0.0], dt, substeps, sleep, settings, bodies, joints, characters, folder }
     }
 }
 
@@ -78,6 +83,7 @@ impl TryFrom<SceneKeys> for Scene {
             bodies: keys.bodies.required("bodies")?,
             joints: keys.joints.or(default.joints),
             characters: keys.characters.or(default.characters),
+            folder: default.folder,
         })
     }
 }

@@ -1,7 +1,10 @@
 //! The shapes of a scene's bodies.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
+use super::SurfaceMaterial;
 use super::shape_keys::ShapeKeys;
 
 /// The form of a shape, in its body's frame.
@@ -62,12 +65,30 @@ pub enum ShapeKind {
         /// Rounds the edges. It is added outside the hull.
         radius: f32,
     },
-    /// A surface of triangles, which only a static body can have.
+    /// A surface of triangles, which a dynamic body cannot have.
     Mesh {
         /// The corners of the triangles.
         vertices: Vec<[f32; 3]>,
         /// Indices into `vertices`. A triangle collides on the side from which they run counter-clockwise.
         triangles: Vec<[u32; 3]>,
+    },
+    /// A mesh that faces up, from a grid of heights whose first is over the body's origin.
+    HeightField {
+        /// Rows that run along x, and follow each other along z.
+        heights: Vec<Vec<f32>>,
+        /// The size of a cell along x and along z.
+        spacing: [f32; 2],
+        /// The cells that are left out. They are numbered row by row, from zero.
+        holes: Vec<u32>,
+    },
+    /// The triangles of an OBJ, glTF or GLB file. Building it needs the crate's `models` feature.
+    Model {
+        /// Its name, from the scene's [folder](super::Scene::folder).
+        file: PathBuf,
+        /// What its coordinates are multiplied by.
+        scale: [f32; 3],
+        /// Whether the shape is their convex hull, and not a mesh.
+        as_hull: bool,
     },
 }
 
@@ -80,7 +101,7 @@ pub(super) const ORIGIN: [f32; 3] = [0.0; 3];
 pub struct Shape {
     /// The form.
     pub kind: ShapeKind,
-    /// Mass per unit of volume.
+    /// Mass per unit of volume. A file that gives none means 1, or 0 for a sensor.
     pub density: f32,
     /// The coefficient of friction. A contact uses the geometric mean of its two.
     pub friction: f32,
@@ -92,13 +113,27 @@ pub struct Shape {
     pub mask: u64,
     /// Shapes that share a positive group always collide, and those that share a negative one never do.
     pub group: i32,
+    /// Whether it only reports overlaps.
+    pub sensor: bool,
+    /// Those of a mesh or a height field that is not all of one.
+    pub materials: Vec<SurfaceMaterial>,
+    /// An index into those for each triangle that is listed, or each cell. A model goes by their names instead.
+    pub material_indices: Vec<u16>,
+    /// Whether the triangles that are listed are [mended](talux::d3::Geometry::mended_mesh), as a model's always are.
+    pub mend: bool,
 }
 
 impl Shape {
     /// A form with the default material, which collides with everything.
     pub fn new(kind: ShapeKind) -> Self {
         let crate::Shape { density, friction, restitution, category, mask, group, .. } = crate::Shape::circle(0.0);
-        Self { kind, density, friction, restitution, category, mask, group }
+        let (sensor, materials, material_indices, mend) = Default::default();
+        Self { kind, density, friction, restitution, category, mask, group, sensor, materials, material_indices, mend }
+    }
+
+    /// The density that goes without saying.
+    pub(super) fn usual_density(&self) -> f32 {
+        crate::Shape { sensor: self.sensor, ..crate::Shape::circle(0.0) }.usual_density()
     }
 
     /// A box centred on its body's origin.

@@ -1,15 +1,19 @@
 //! A shape as a file has it.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::shape::ORIGIN;
-use super::{Shape, ShapeKind};
+use super::{Shape, ShapeKind, SurfaceMaterial};
 use crate::error::{Error, Result};
 use crate::file::Key::{self, Given};
 use crate::file::{Keys, keys, missing_type};
 
+const UNIT_CELL: [f32; 2] = [1.0; 2];
+
 #[derive(Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 enum Type {
     Box,
     Sphere,
@@ -18,6 +22,14 @@ enum Type {
     Cone,
     Hull,
     Mesh,
+    HeightField,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected one number, or a list of one for each axis")]
+enum Scale {
+    Even(f32),
+    ByAxis([f32; 3]),
 }
 
 keys! {
@@ -31,9 +43,18 @@ keys! {
         points: Vec<[f32; 3]>,
         vertices: Vec<[f32; 3]>,
         triangles: Vec<[u32; 3]>,
+        heights: Vec<Vec<f32>>,
+        spacing: [f32; 2],
+        holes: Vec<u32>,
+        file: PathBuf,
+        scale: Scale,
+        mend: bool,
+        materials: Vec<SurfaceMaterial>,
+        material_indices: Vec<u16>,
         radius: f32,
         rounding: f32,
         center: [f32; 3],
+        sensor: bool,
         density: f32,
         friction: f32,
         restitution: f32,
@@ -51,6 +72,8 @@ impl ShapeKeys {
             (_, Given(_), ..) => Some(Type::Hull),
             (_, _, Given(_), ..) => Some(Type::Mesh),
             _ if !self.apex.is_absent() => Some(Type::Cone),
+            _ if !self.file.is_absent() => Some(Type::Mesh),
+            _ if !self.heights.is_absent() => Some(Type::HeightField),
             (.., Given(_), _) => Some(Type::Capsule),
             (.., Given(_)) => Some(Type::Sphere),
             _ => None,
@@ -85,10 +108,23 @@ impl ShapeKeys {
                 radius: self.radius.required("radius")?,
                 rounding: self.rounding.or(0.0),
             },
+            Type::Hull | Type::Mesh if !self.file.is_absent() => ShapeKind::Model {
+                file: self.file.required("file")?,
+                scale: match self.scale.or(Scale::Even(1.0)) {
+                    Scale::Even(scale) => [scale; 3],
+                    Scale::ByAxis(scale) => scale,
+                },
+                as_hull: matches!(name, Type::Hull),
+            },
             Type::Hull => ShapeKind::Hull { points: self.points.required("points")?, radius: self.radius.or(0.0) },
             Type::Mesh => ShapeKind::Mesh {
                 vertices: self.vertices.required("vertices")?,
                 triangles: self.triangles.required("triangles")?,
+            },
+            Type::HeightField => ShapeKind::HeightField {
+                heights: self.heights.required("heights")?,
+                spacing: self.spacing.or(UNIT_CELL),
+                holes: self.holes.or(Vec::new()),
             },
         })
     }
@@ -122,6 +158,20 @@ impl ShapeKeys {
             ShapeKind::Mesh { vertices, triangles } => {
                 Self { vertices: Given(vertices), triangles: Given(triangles), ..of(Type::Mesh) }
             }
+            ShapeKind::HeightField { heights, spacing, holes } => Self {
+                heights: Given(heights),
+                spacing: Key::unless(spacing, UNIT_CELL),
+                holes: Key::unless(holes, Vec::new()),
+                ..of(Type::HeightField)
+            },
+            ShapeKind::Model { file, scale: scale @ [x, ..], as_hull } => Self {
+                file: Given(file),
+                scale: Key::unless(
+                    if scale == [x; 3] { Scale::Even(x) } else { Scale::ByAxis(scale) },
+                    Scale::Even(1.0),
+                ),
+                ..of(if as_hull { Type::Hull } else { Type::Mesh })
+            },
         }
     }
 }
@@ -130,9 +180,9 @@ impl TryFrom<ShapeKeys> for Shape {
     type Error = Error;
 
     fn try_from(mut keys: ShapeKeys) -> Result<Self> {
-        let default = Self::new(keys.take_kind()?);
-        let shape = Self {
-            density: keys.density.or(default.density),
+        let default = Self { sensor: keys.sensor.or(false), ..Self::new(keys.take_kind()?) };
+        let mut shape = Self {
+            density: keys.density.or(default.usual_density()),
             friction: keys.friction.or(default.friction),
             restitution: keys.restitution.or(default.restitution),
             category: keys.category.or(default.category),
@@ -140,6 +190,14 @@ impl TryFrom<ShapeKeys> for Shape {
             group: keys.group.or(default.group),
             ..default
         };
+        let is_listed = matches!(shape.kind, ShapeKind::Mesh { .. } | ShapeKind::HeightField { .. });
+        if is_listed || matches!(shape.kind, ShapeKind::Model { as_hull: false, .. }) {
+            shape.materials = keys.materials.or(Vec::new());
+        }
+        if is_listed {
+            shape.material_indices = keys.material_indices.or(Vec::new());
+        }
+        shape.mend = matches!(shape.kind, ShapeKind::Mesh { .. }) && keys.mend.or(false);
         keys.refuse_the_rest().map(|()| shape)
     }
 }
@@ -148,12 +206,16 @@ impl From<Shape> for ShapeKeys {
     fn from(shape: Shape) -> Self {
         let default = Shape::sphere(0.0);
         Self {
-            density: Key::unless(shape.density, default.density),
+            sensor: Key::unless(shape.sensor, default.sensor),
+            density: Key::unless(shape.density, shape.usual_density()),
             friction: Key::unless(shape.friction, default.friction),
             restitution: Key::unless(shape.restitution, default.restitution),
             category: Key::unless(shape.category, default.category),
             mask: Key::unless(shape.mask, default.mask),
             group: Key::unless(shape.group, default.group),
+            mend: Key::unless(shape.mend, default.mend),
+            materials: Key::unless(shape.materials, default.materials),
+            material_indices: Key::unless(shape.material_indices, default.material_indices),
             ..Self::of_kind(shape.kind)
         }
     }

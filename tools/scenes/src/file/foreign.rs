@@ -27,7 +27,7 @@ const OF_2D: &[Foreign] = &[
     like("sphere", &["circle"], "\"sphere\""),
     like("sphere", &["polygon"], "\"hull\""),
     like("sphere", &["segment", "chain"], "\"mesh\""),
-    only("triangles", &["closed", "sensor", "conveyor_speed", "rolling_resistance", "one_way"]),
+    only("triangles", &["closed", "conveyor_speed", "rolling_resistance", "one_way"]),
     only("ball", &["pulley", "gear", "ratchet"]),
 ];
 
@@ -37,7 +37,8 @@ const OF_3D: &[Foreign] = &[
     only("lock_y", &["lock_z"]),
     like("circle", &["sphere"], "\"circle\""),
     like("circle", &["hull"], "\"polygon\""),
-    like("circle", &["mesh"], "\"chain\""),
+    like("circle", &["mesh", "height_field"], "\"chain\""),
+    only("closed", &["file", "heights", "materials"]),
     like("closed", &["vertices", "triangles"], "\"points\""),
     like("pulley", &["ball"], "\"revolute\""),
     only("pulley", &["six_axis"]),

@@ -22,10 +22,16 @@ pub(crate) use dimensions::{dimensions, require_dimensions};
 pub(crate) use keys::{Key, Keys, State, Version, give_if, is_default, keys, missing_type, take_if};
 pub(crate) use names::keys_of;
 pub(crate) use read::{load, read};
+#[cfg(feature = "models")]
+pub(crate) use text::decode;
 pub(crate) use write::write;
 
 /// The size of the largest scene file that is read, in bytes. It holds half a million simple bodies.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// The size of the largest model that is read, with its buffers, in bytes. It holds a mesh of the most triangles.
+#[cfg(feature = "models")]
+pub const MAX_MODEL_BYTES: usize = 512 << 20;
 
 /// The most bodies, shapes, joints, points and other items that the lists of one scene file may hold between them.
 ///

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 /// The text, and whether some bytes were malformed and have become U+FFFD.
 #[cfg(not(target_family = "wasm"))]
-pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let unless_marked = match bytes {
         [_, 0, ..] => encoding_rs::UTF_16LE,
         [0, _, ..] => encoding_rs::UTF_16BE,
@@ -18,12 +18,12 @@ pub(super) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
 }
 
 #[cfg(target_family = "wasm")]
-pub(super) use decode_without_tables as decode;
+pub(crate) use decode_without_tables as decode;
 
 /// Any decoder of `encoding_rs` links the tables of every legacy encoding, which would add 125 KB to the compressed
 /// module that a page downloads.
 #[cfg(any(target_family = "wasm", test))]
-pub(super) fn decode_without_tables(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+pub(crate) fn decode_without_tables(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
         [0xff, 0xfe, rest @ ..] | rest @ [_, 0, ..] => (rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] | rest @ [0, _, ..] => (rest, u16::from_be_bytes),
