@@ -24,6 +24,7 @@ pub fn build(world: &mut World) -> Result<()> {
         add(world, BodyDef::fixed().position([x, 0.5, 0.0]), cube.clone())?;
     }
     add(world, BodyDef::dynamic().position([10.0, 1.5, 0.0]).velocity([4.0, 0.0, 0.0]), cube.clone())?;
+    add_deck(world)?;
     // One that falls asleep, one that starts so, and one far from the origin.
     add(world, BodyDef::dynamic().position([-20.0, 0.5, 0.0]), cube.clone())?;
     add(world, BodyDef::dynamic().position([-22.0, 0.5, 0.0]).asleep(true), cube.clone())?;
@@ -40,6 +41,19 @@ pub fn build(world: &mut World) -> Result<()> {
     let bullet = BodyDef::dynamic().position([-10.0, 6.0, 0.0]).velocity([100.0, -60.0, 3.0]).bullet(true);
     add(world, bullet, Geometry::sphere(0.05)?)?;
     add_chains(world)
+}
+
+/// A deck that rises and turns under two riders. It is two tiles of one height field, with a hole and two materials.
+fn add_deck(world: &mut World) -> Result<()> {
+    let materials = [SurfaceMaterial::new(0.1, 0.0), SurfaceMaterial::new(0.9, 0.3)];
+    let tile = Geometry::height_field([3, 3], [1.0; 2], [0.0; 9], [3])?.with_materials(materials, [0, 1, 1, 0])?;
+    let def = BodyDef::kinematic().position([0.0, 1.0, -20.0]).velocity([0.0, 1.0, 0.0]);
+    let deck = add(world, def.angular_velocity([0.0, 0.5, 0.1]), tile.clone())?;
+    world.create_shape(deck, tile.translated([-2.0, 0.0, 0.0])?)?;
+    for (shape, z) in [(Geometry::cuboid(0.3, 0.2, 0.3)?, -19.5), (Geometry::sphere(0.2)?, -18.7)] {
+        add(world, BodyDef::dynamic().position([-1.0, 1.2, z]).velocity([3.0, 0.0, 0.0]), shape)?;
+    }
+    Ok(())
 }
 
 /// Chains of each kind of joint that hang from the ground. The last is closed into a loop.

@@ -162,7 +162,7 @@ fn a_word_of_the_other_dimensions_is_named_as_such() {
         (FILE.replace("\"rotation\"", "\"Angle\""), "\"Angle\" is only for 2D scenes; in 3D, use \"rotation\""),
         (FILE.replace("sphere", "circle"), "\"circle\" is only for 2D scenes; in 3D, use \"sphere\""),
         (FILE.replace("weld", "pulley"), "\"pulley\" is only for 2D scenes"),
-        (FILE.replace("\"group\"", "\"sensor\""), "\"sensor\" is only for 2D scenes"),
+        (FILE.replace("\"group\"", "\"one_way\""), "\"one_way\" is only for 2D scenes"),
         (FILE.replace("\"settings\"", "\"water\""), "\"water\" is only for 2D scenes"),
         (FILE.replace("\"dimensions\": 3, ", ""), "if this scene is 3D, add \"dimensions\": 3"),
         (flat.replace("angle", "rotation"), "only for scenes that say \"dimensions\": 3; in 2D, use \"angle\""),

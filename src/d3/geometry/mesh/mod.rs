@@ -48,7 +48,8 @@ impl Mesh {
     fn in_order(triangles: impl Iterator<Item = Triangle>, sources: Vec<u32>, source_count: u32) -> Self {
         let mut blocks = vec![[Triangle::default(); BLOCK]; sources.len().div_ceil(BLOCK)];
         blocks.as_flattened_mut().iter_mut().zip(triangles).for_each(|(place, triangle)| *place = triangle);
-        let index = Packed::in_order(blocks.as_flattened()[..sources.len()].iter().map(bounds));
+        let index =
+            Packed::in_order(blocks.as_flattened()[..sources.len()].iter().map(|it| bounds(it.corners.map(Vec3::of))));
         Self { blocks, index, sources, source_count, materials: Vec::new(), fingerprint: 0 }.fingerprinted()
     }
 
@@ -121,7 +122,6 @@ impl fmt::Debug for Mesh {
     }
 }
 
-fn bounds(triangle: &Triangle) -> Bounds<3> {
-    let [a, b, c] = triangle.corners.map(Vec3::of);
+fn bounds([a, b, c]: [Vec3; 3]) -> Bounds<3> {
     Bounds { low: a.min(b).min(c).into(), high: a.max(b).max(c).into() }
 }

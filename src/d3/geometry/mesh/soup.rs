@@ -1,10 +1,9 @@
 //! Indexed triangles on their way to being a mesh.
 
-use talux_kernels::boxes::Bounds;
 use talux_kernels::d3::collide::Triangle;
 
 use super::edges::Edges;
-use super::{Mesh, bends, slivers, weld};
+use super::{Mesh, bends, bounds, slivers, weld};
 use crate::base::error::{Error, Result, check};
 use crate::base::float::max;
 use crate::base::limits::{MAX_LENGTH, MAX_MESH_TRIANGLES};
@@ -115,10 +114,7 @@ impl Soup {
             return Err(Error::Degenerate("no triangle of the mesh has an area"));
         }
         let (bends, is_sharp) = bends::find(&self, &edges);
-        let order = Packed::order(self.facets.iter().map(|facet| {
-            let [a, b, c] = self.corners(facet);
-            Bounds { low: a.min(b).min(c).into(), high: a.max(b).max(c).into() }
-        }));
+        let order = Packed::order(self.facets.iter().map(|facet| bounds(self.corners(facet))));
         let triangles = order.iter().map(|&index| {
             let (facet, bends) = (&self.facets[index as usize], bends[index as usize]);
             let sharp = facet.corners.iter().rev().fold(0, |bits, &at| bits << 1 | u16::from(is_sharp[at as usize]));

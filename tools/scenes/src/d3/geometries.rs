@@ -1,8 +1,8 @@
 //! Makes the hulls and the meshes of a scene. A file repeats their points or their model's name for every body, where a
 //! program would build each once and let all those bodies share it.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use talux::d3::{Geometry, SurfaceMaterial};
@@ -10,7 +10,7 @@ use talux::d3::{Geometry, SurfaceMaterial};
 #[cfg(feature = "models")]
 use super::model::load;
 use super::{Scene, Shape};
-use crate::error::{Error, Result, advice, quoted};
+use crate::error::{Error, Result, nearest, quoted};
 
 /// The triangles of a model file.
 #[derive(Default)]
@@ -149,21 +149,23 @@ fn with_named_materials(mesh: Geometry, shape: &Shape, model: &Model) -> Result<
     if shape.materials.is_empty() {
         return Ok(mesh);
     }
-    let known: Vec<_> = model.names.iter().map(String::as_str).collect();
+    let known: HashSet<_> = model.names.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
     let mut places = HashMap::new();
     for (index, material) in shape.materials.iter().enumerate() {
         let fault = match material.name.as_deref() {
             None => "the key \"name\" is missing; it says which of the model's materials this is".to_owned(),
             Some(_) if known.is_empty() => "the model names no materials".to_owned(),
-            Some(name) if !known.contains(&name) => {
-                format!("the model has no material {}; {}", quoted(name), advice(name, &known))
+            Some(name) if !known.contains(name) => {
+                let like = nearest(name, model.names.iter().map(String::as_str));
+                let advice = like.map(|like| format!("; did you mean {}?", quoted(like))).unwrap_or_default();
+                format!("the model has no material {}{advice}", quoted(name))
             }
             Some(name) if places.insert(name, index).is_some() => format!("{} is listed twice", quoted(name)),
             Some(_) => continue,
         };
         return Err(Error::new(fault).at_index(index).under("materials"));
     }
-    let places: Vec<_> = known.iter().map(|name| places.get(name).copied()).collect();
+    let places: Vec<_> = model.names.iter().map(|name| places.get(name.as_str()).copied()).collect();
     let index = |own: &Option<usize>| own.and_then(|own| places[own]).unwrap_or(shape.materials.len()) as u16;
     let indices = model.materials.iter().map(index);
     mesh.with_materials(materials(shape), indices).map_err(|error| Error::new(error).under("materials"))
