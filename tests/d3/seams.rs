@@ -103,7 +103,7 @@ fn nothing_catches_on_a_level_floor_however_it_is_made() {
         for (kind, pose) in [(BodyDef::fixed(), Pose::default()), (BodyDef::kinematic(), askew)] {
             let mut world = under_gravity(pose.rotation * Vec3::Y * -10.0);
             for (part, def) in floor.iter().zip([kind, BodyDef::fixed()].iter().cycle()) {
-                add(&mut world, def.clone().position(pose.position).rotation(pose.rotation), part.clone());
+                add(&mut world, def.position(pose.position).rotation(pose.rotation), part.clone());
             }
             let mut runs = Vec::new();
             for (start, launch) in [([-4.5, -4.0], [9.0, 0.0]), ([-4.3, -4.4], [7.0, 8.0]), ([0.7, 0.6], [-1.0, -0.9])]
@@ -112,7 +112,7 @@ fn nothing_catches_on_a_level_floor_however_it_is_made() {
                 let def = BodyDef::dynamic().position(pose.to_world([start[0], 0.3, start[1]])).rotation(pose.rotation);
                 for slider in &sliders {
                     let slider = slider.clone().friction(0.0).filter(Filter::default().group(-1));
-                    runs.push((add(&mut world, def.clone().velocity(launch), slider), launch, [0.0_f32; 2]));
+                    runs.push((add(&mut world, def.velocity(launch), slider), launch, [0.0_f32; 2]));
                 }
             }
             for _ in 0..60 {

@@ -23,6 +23,9 @@ const PACKINGS: [&str; 4] =
 /// The columns of an affine map. The last is its translation.
 type Transform = [[f64; 3]; 4];
 
+/// Bytes that are a part of the file, or had to be read or decoded.
+type Bytes<'a> = Cow<'a, [u8]>;
+
 /// `beside` reads a file that is named relative to this one.
 pub(super) fn read(bytes: &[u8], mut beside: impl FnMut(&Path) -> Result<Vec<u8>>) -> Result<Model> {
     let (json, mut chunk) = split(bytes)?;
@@ -62,7 +65,7 @@ fn malformed(cause: impl std::fmt::Display) -> Error {
 }
 
 /// The JSON, and the binary chunk if it is a GLB file that has one.
-fn split(bytes: &[u8]) -> Result<(Cow<'_, [u8]>, Option<Cow<'_, [u8]>>)> {
+fn split(bytes: &[u8]) -> Result<(Bytes<'_>, Option<Bytes<'_>>)> {
     match *bytes {
         [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] => {
             Err(malformed("its length is less than its header"))
@@ -121,7 +124,7 @@ fn triangle_count(primitive: &Primitive<'_>) -> usize {
     }
 }
 
-fn add(model: &mut Model, primitive: &Primitive<'_>, transform: &Transform, buffers: &[Cow<'_, [u8]>]) -> Result<()> {
+fn add(model: &mut Model, primitive: &Primitive<'_>, transform: &Transform, buffers: &[Bytes<'_>]) -> Result<()> {
     let (count @ 1.., Some(positions)) = (triangle_count(primitive), primitive.get(&Semantic::Positions)) else {
         return Ok(());
     };
@@ -161,7 +164,7 @@ fn add(model: &mut Model, primitive: &Primitive<'_>, transform: &Transform, buff
 fn items<'a, T: Item>(
     accessor: Accessor<'_>,
     form: (DataType, Dimensions),
-    buffers: &'a [Cow<'_, [u8]>],
+    buffers: &'a [Bytes<'_>],
 ) -> Result<ItemIter<'a, T>> {
     let fault = |what| Error::new(format!("accessor {} {what}", accessor.index()));
     let (Some(view), None) = (accessor.view(), accessor.sparse()) else {
