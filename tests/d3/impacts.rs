@@ -102,3 +102,29 @@ fn a_column_stops_a_block_of_a_thousand_times_its_cubes_mass() {
         assert!(!world.body(block).unwrap().is_awake(), "on {cubes} cubes");
     }
 }
+
+#[test]
+fn a_cradle_on_strings_lifts_its_last_ball_as_high_as_the_first_fell() {
+    let hangers: [fn(BodyId, BodyId, Position, Position) -> JointDef; 3] = [
+        |ground, ball, top, _| JointDef::ball(ground, ball, top),
+        |ground, ball, top, _| JointDef::revolute(ground, ball, top, Vec3::Z),
+        JointDef::distance,
+    ];
+    for hanger in hangers {
+        let mut world = World::new();
+        let row = [0.0, 0.2, 0.4, 0.6, 0.8].map(|x| {
+            let top = Position::new(x, 1.0, 0.0);
+            let center = top + if x == 0.0 { Vec3::new(-0.6, -0.8, 0.0) } else { -Vec3::Y };
+            let body = add(&mut world, BodyDef::dynamic().position(center), elastic(ball(0.1)));
+            world.create_joint(hanger(world.ground(), body, top, center)).unwrap();
+            body
+        });
+        let mut highest = 0.0;
+        for _ in 0..70 {
+            run(&mut world, 1);
+            highest = position(&world, row[4]).y.max(highest);
+        }
+        assert_near(highest, 0.2, 0.01);
+        (0..4).for_each(|index| assert_close(position(&world, row[index]), [0.2 * index as f32, 0.0, 0.0], 0.005));
+    }
+}

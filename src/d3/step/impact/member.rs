@@ -4,8 +4,12 @@ use std::ops::{Add, Mul, Sub};
 
 use talux_kernels::d3::body::{Bodies, Motion, spin_from};
 
+use super::pendulum::{self, MOST_HOLDS};
 use crate::d3::math::{Rotation, Vec3};
 use crate::d3::store::Store;
+
+/// A Jacobian row that the others leave less than this share of its freedom is one that they already hold.
+const REDUNDANT: f32 = 1e-5;
 
 /// A velocity or a small move, or an impulse and its moment about the centre of mass.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -18,6 +22,10 @@ impl Twist {
     /// How the end of an arm moves.
     pub fn at(self, arm: Vec3) -> Vec3 {
         self.linear + self.angular.cross(arm)
+    }
+
+    fn dot(self, other: Self) -> f32 {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
     }
 
     fn write(self, motion: &mut Motion) {
@@ -67,15 +75,18 @@ pub(super) struct Member {
     mobility: Vec3,
     inertia: [Vec3; 3],
     rotation_locks: [bool; 3],
+    /// The Jacobian rows of its joints, and for each the change of velocity that gives it unit speed while the earlier ones hold.
+    holds: [Twist; MOST_HOLDS],
+    yields: [Twist; MOST_HOLDS],
 }
 
 impl Member {
     pub fn new(store: &Store, body: u32) -> Self {
         let (rows, traits) = (&store.bodies.rows, &store.bodies.info[body as usize].traits);
-        let row = rows.row(body);
+        let (row, is_hung) = (rows.row(body), store.graph.is_dynamic(body) && store.graph.is_jointed(body));
         Self {
             row: row as u32,
-            fall: rows.accelerations[row].linear.into(),
+            fall: if is_hung { Vec3::ZERO } else { rows.accelerations[row].linear.into() },
             velocity: Twist::from(&rows.velocities[row]),
             moved: Twist::default(),
             rotation: rows.rotations[row].into(),
@@ -83,6 +94,8 @@ impl Member {
             mobility: Vec3::all(rows.masses[row].inverse_mass).without(traits.locks()),
             inertia: [Vec3::ZERO; 3],
             rotation_locks: traits.rotation_locks,
+            holds: is_hung.then(|| pendulum::holds(store, body)).flatten().unwrap_or_default(),
+            yields: Default::default(),
         }
     }
 
@@ -99,15 +112,33 @@ impl Member {
         let principal = (self.rotation * Rotation::from(*bodies.principals.get(self.row))).into();
         let (mass, locks) = (*bodies.masses.get(self.row), bodies.velocities.read().get(self.row).locks);
         self.inertia = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| spin_from(axis.into(), principal, mass, locks).into());
+        self.yields = Default::default();
+        let rows = self.holds.into_iter().enumerate().filter(|&(_, row)| row != Twist::default());
+        for (index, row) in rows {
+            let (free, held) = (self.free_answer(row), self.held(self.free_answer(row)));
+            if row.dot(held) > REDUNDANT * row.dot(free) {
+                self.yields[index] = held * (1.0 / row.dot(held));
+            }
+        }
     }
 
     /// The change of velocity that an `impulse` at the end of an `arm` gives it.
     pub fn answer(&self, impulse: Vec3, arm: Vec3) -> Twist {
-        let (Vec3 { x, y, z }, moment) = (self.mobility, arm.cross(impulse));
+        self.held(self.free_answer(Twist { linear: impulse, angular: arm.cross(impulse) }))
+    }
+
+    fn free_answer(&self, Twist { linear, angular }: Twist) -> Twist {
+        let Vec3 { x, y, z } = self.mobility;
         Twist {
-            linear: Vec3::new(impulse.x * x, impulse.y * y, impulse.z * z),
-            angular: self.inertia[0] * moment.x + self.inertia[1] * moment.y + self.inertia[2] * moment.z,
+            linear: Vec3::new(linear.x * x, linear.y * y, linear.z * z),
+            angular: self.inertia[0] * angular.x + self.inertia[1] * angular.y + self.inertia[2] * angular.z,
         }
+    }
+
+    /// What its joints leave of a change of velocity.
+    fn held(&self, change: Twist) -> Twist {
+        let rows = self.holds.iter().zip(self.yields).take_while(|&(&row, _)| row != Twist::default());
+        rows.fold(change, |change, (row, yields)| change - yields * row.dot(change))
     }
 
     /// Writes its velocity, and moves it so that a substep of `h` seconds at that velocity ends where its travel did.

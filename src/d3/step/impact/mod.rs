@@ -9,6 +9,7 @@
 
 mod cluster;
 mod member;
+mod pendulum;
 mod point;
 
 use std::ops::Range;
@@ -139,16 +140,17 @@ impl Impacts {
     }
 
     /// Lists the dynamic bodies that contacts connect to one, and all their contacts. Returns whether they can be a cluster.
-    fn walk(&mut self, Store { graph, contacts, walks, .. }: &mut Store, first: u32) -> Result<bool> {
+    fn walk(&mut self, store: &mut Store, first: u32) -> Result<bool> {
         let (mut next, mut manifolds) = (0, 0);
         self.contacts.clear();
         self.reached.clear();
         self.reached.try_push(first)?;
         while let Some(&body) = self.reached.get(next) {
             next += 1;
-            if graph.is_jointed(body) {
+            if store.graph.is_jointed(body) && pendulum::holds(store, body).is_none() {
                 return Ok(false);
             }
+            let Store { graph, contacts, walks, .. } = store;
             for (slot, side) in graph.solved_contacts_of(body) {
                 let other = graph.contacts.edges[slot as usize].bodies[1 - side];
                 // Body B is always dynamic, so this lists each contact once.
@@ -172,9 +174,10 @@ impl Impacts {
 
     /// Whether the walk found only a ball that meets something fixed, which the sweeps bounce exactly.
     fn is_ball_on_floor(&self, store: &Store) -> bool {
-        let ([_], &[slot]) = (&self.reached[..], &self.contacts[..]) else { return false };
+        let (&[body], &[slot]) = (&self.reached[..], &self.contacts[..]) else { return false };
         let manifold = &store.contacts.records[slot as usize].manifold;
-        store.contacts.patches(slot).count() == 1
+        !store.graph.is_jointed(body)
+            && store.contacts.patches(slot).count() == 1
             && manifold.points().iter().all(|&point| Vec3::of(point).length() < CENTRAL * manifold.radius)
     }
 
