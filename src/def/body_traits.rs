@@ -79,3 +79,49 @@ macro_rules! trait_setters {
     };
 }
 pub(crate) use trait_setters;
+
+/// Defines the constructors and the setters that every `BodyDef` has, given the types of a position and of a vector.
+macro_rules! body_def_methods {
+    ($position:ty, $vector:ty) => {
+        /// A dynamic body.
+        pub fn dynamic() -> Self {
+            Self::new($crate::BodyType::Dynamic)
+        }
+
+        /// A kinematic body.
+        pub fn kinematic() -> Self {
+            Self::new($crate::BodyType::Kinematic)
+        }
+
+        /// A static body.
+        pub fn fixed() -> Self {
+            Self::new($crate::BodyType::Static)
+        }
+
+        $crate::def::setters! {
+            /// Where the body's origin is.
+            position: impl Into<$position> => pose.position;
+            /// The velocity of the centre of mass. A static or sleeping body has none.
+            velocity: impl Into<$vector> => velocity;
+            /// Starts the body asleep, unless it has a velocity or may not sleep.
+            asleep: bool => asleep;
+            /// A disabled body does not move, collide or answer queries, and its joints are suspended. Default: enabled.
+            enabled: bool => traits.enabled;
+            /// Whether the body may fall asleep. Default: it may.
+            can_sleep: bool => traits.can_sleep;
+            /// Stops the body from moving along the world's x axis.
+            lock_x: bool => traits.lock_x;
+            /// Stops the body from moving along the world's y axis.
+            lock_y: bool => traits.lock_y;
+            /// The rate at which velocity decays, per second. Default: 0.
+            linear_damping: f32 => traits.linear_damping;
+            /// The rate at which angular velocity decays, per second. Default: 0.
+            angular_damping: f32 => traits.angular_damping;
+            /// Multiplies gravity for this body. Default: 1.
+            gravity_scale: f32 => traits.gravity_scale;
+            /// Any number of your own.
+            user_data: u64 => traits.user_data;
+        }
+    };
+}
+pub(crate) use body_def_methods;

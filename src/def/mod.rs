@@ -13,7 +13,7 @@ use std::ops::Mul;
 
 use crate::base::error::{Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
-pub(crate) use body_traits::{trait_getters, trait_setters};
+pub(crate) use body_traits::{body_def_methods, trait_getters, trait_setters};
 pub use explosion::Explosion;
 pub use filter::Filter;
 pub use motor::Motor;

@@ -2,7 +2,8 @@
 //!
 //! Columns are iterators and not slices, so that the layout behind them stays free to change.
 
-/// Defines a dimension's columns, given its types of a vector and of a torque. It must add `centers_of_mass` and `rotations`.
+/// Defines the columns of a dimension, given its types of a vector and of a torque. It must add those of `BodyColumns` that
+/// depend on its layout, among which are `centers_of_mass` and `rotations`.
 macro_rules! columns {
     ($vector:ty, $turn:ty) => {
         impl World {

@@ -2,6 +2,7 @@
 
 #![allow(private_bounds, reason = "only this crate's worlds have these")]
 
+pub(crate) mod bodies;
 pub(crate) mod bulk;
 pub(crate) mod columns;
 pub(crate) mod fixed_step;

@@ -4,7 +4,7 @@ use super::{BodyType, Settings, check_pose, check_vector, setters};
 use crate::base::error::{Result, check};
 use crate::base::limits::MAX_SPEED;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
-use crate::def::check_body_rates;
+use crate::def::{body_def_methods, check_body_rates};
 
 /// A body's properties that the user sets and a step never changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,55 +75,20 @@ impl BodyDef {
         }
     }
 
-    /// A dynamic body.
-    pub fn dynamic() -> Self {
-        Self::new(BodyType::Dynamic)
-    }
-
-    /// A kinematic body.
-    pub fn kinematic() -> Self {
-        Self::new(BodyType::Kinematic)
-    }
-
-    /// A static body.
-    pub fn fixed() -> Self {
-        Self::new(BodyType::Static)
-    }
+    body_def_methods!(Position, Vec2);
 
     setters! {
-        /// Where the body's origin is.
-        position: impl Into<Position> => pose.position;
         /// How the body is turned: a [`Rotation`], or an angle in radians.
         rotation: impl Into<Rotation> => pose.rotation;
-        /// The velocity of the centre of mass. A static or sleeping body has none.
-        velocity: impl Into<Vec2> => velocity;
         /// Counter-clockwise, in rad/s.
         angular_velocity: f32 => angular_velocity;
-        /// Starts the body asleep, unless it has a velocity or may not sleep.
-        asleep: bool => asleep;
-        /// A disabled body does not move, collide or answer queries, and its joints are suspended. Default: enabled.
-        enabled: bool => traits.enabled;
         /// Sweeps the body against all others in every step, whatever its speed. No fast body passes through another
         /// for the lack of it.
         bullet: bool => traits.bullet;
-        /// Whether the body may fall asleep. Default: it may.
-        can_sleep: bool => traits.can_sleep;
-        /// Stops the body from moving along the world's x axis.
-        lock_x: bool => traits.lock_x;
-        /// Stops the body from moving along the world's y axis.
-        lock_y: bool => traits.lock_y;
         /// Stops the body from turning.
         fixed_rotation: bool => traits.fixed_rotation;
         /// In a contact between dynamic bodies, one of higher dominance is not pushed. Default: 0.
         dominance: i8 => traits.dominance;
-        /// The rate at which velocity decays, per second. Default: 0.
-        linear_damping: f32 => traits.linear_damping;
-        /// The rate at which angular velocity decays, per second. Default: 0.
-        angular_damping: f32 => traits.angular_damping;
-        /// Multiplies gravity for this body. Default: 1.
-        gravity_scale: f32 => traits.gravity_scale;
-        /// Any number of your own.
-        user_data: u64 => traits.user_data;
     }
 
     /// The body may sleep while no point of it is faster than this. Default: 0.05 m/s.

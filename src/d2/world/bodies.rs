@@ -9,6 +9,7 @@ use crate::d2::geometry::MassData;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 use crate::d2::store::{GROUND, Store};
 use crate::def::trait_getters;
+use crate::world::bodies::body_getters;
 
 impl World {
     /// The built-in static body at the origin, for shapes and joints that belong to the world itself.
@@ -51,6 +52,8 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    body_getters!(Vec2);
+
     pub(super) fn info(&self) -> &'a crate::d2::store::bodies::Body {
         &self.store.bodies.info[self.slot as usize]
     }
@@ -59,39 +62,9 @@ impl<'a> Body<'a> {
         self.store.bodies.rows.row(self.slot)
     }
 
-    /// Its id.
-    pub fn id(&self) -> BodyId {
-        self.store.bodies.id(self.slot)
-    }
-
-    /// Where its origin is, and how it is turned.
-    pub fn pose(&self) -> Pose {
-        self.store.bodies.pose(self.slot)
-    }
-
-    /// Where its origin is.
-    pub fn position(&self) -> Position {
-        self.pose().position
-    }
-
-    /// How it is turned.
-    pub fn rotation(&self) -> Rotation {
-        self.store.bodies.center_pose(self.slot).rotation
-    }
-
     /// Its angle in radians, from −π to π.
     pub fn angle(&self) -> f32 {
         self.rotation().angle()
-    }
-
-    /// Where its centre of mass is.
-    pub fn center_of_mass(&self) -> Position {
-        self.store.bodies.center_pose(self.slot).position
-    }
-
-    /// The velocity of its centre of mass.
-    pub fn velocity(&self) -> Vec2 {
-        self.store.bodies.rows.velocities[self.row()].linear.into()
     }
 
     /// Counter-clockwise, in rad/s.
@@ -99,24 +72,9 @@ impl<'a> Body<'a> {
         self.store.bodies.rows.velocities[self.row()].angular
     }
 
-    /// The velocity of the point of the body that is at `point` in the world.
-    pub fn velocity_at(&self, point: impl Into<Position>) -> Vec2 {
-        self.store.bodies.velocity_at(self.slot, point.into())
-    }
-
-    /// The sum of the forces that were applied for the next step.
-    pub fn force(&self) -> Vec2 {
-        self.info().force
-    }
-
     /// The sum of the torques that were applied for the next step, about the centre of mass.
     pub fn torque(&self) -> f32 {
         self.info().torque
-    }
-
-    /// Whether its mass was [set](BodyMut::set_mass_data), and not summed from its shapes.
-    pub fn is_mass_overridden(&self) -> bool {
-        self.info().mass_overridden
     }
 
     /// Its mass, local centre of mass and inertia. All zero unless it is dynamic.
@@ -124,21 +82,10 @@ impl<'a> Body<'a> {
         self.info().mass_data()
     }
 
-    /// Whether a step moves it. A static or disabled body is never awake.
-    pub fn is_awake(&self) -> bool {
-        self.store.bodies.rows.is_awake(self.slot)
-    }
-
     trait_getters! {
         /// Whether it is stopped from turning.
         is_rotation_fixed -> fixed_rotation: bool;
         /// Its [dominance](BodyDef::dominance).
         dominance -> dominance: i8;
-    }
-
-    /// Its shapes, the newest first.
-    pub fn shapes(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
-        let store = self.store;
-        store.graph.shapes_of(self.slot).map(|shape| store.shapes.id(shape))
     }
 }

@@ -19,6 +19,7 @@ use crate::def::trait_setters;
 use crate::edit::for_each_shape;
 use crate::edit::wake::force_sleep;
 use crate::edit::wake::{keep_awake, wake_with_neighbors};
+use crate::world::bodies::body_setters;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum BodyEdit {
@@ -123,10 +124,7 @@ pub struct BodyMut<'a> {
 }
 
 impl BodyMut<'_> {
-    /// The body, to read.
-    pub fn get(&self) -> Body<'_> {
-        Body { store: &self.world.store, slot: self.id.slot() }
-    }
+    body_setters!(Vec2);
 
     fn edit(&mut self, edit: BodyEdit) -> Result<&mut Self> {
         self.world.apply(&Edit::Body(self.id, edit))?;
@@ -140,22 +138,9 @@ impl BodyMut<'_> {
         self.edit(BodyEdit::Pose(pose))
     }
 
-    /// Teleports the body's origin, and keeps its rotation.
-    pub fn set_position(&mut self, position: impl Into<Position>) -> Result<&mut Self> {
-        self.set_pose(Pose::new(position, self.get().rotation()))
-    }
-
     /// Turns the body about its origin at once, to a [`Rotation`] or an angle in radians.
     pub fn set_rotation(&mut self, rotation: impl Into<Rotation>) -> Result<&mut Self> {
         self.set_pose(Pose::new(self.get().position(), rotation))
-    }
-
-    /// Sets the velocity that takes the body to `target` in a step of `dt` seconds, turning the shorter way.
-    ///
-    /// Unlike a teleport, this lets a kinematic body push and carry others. The velocity stays, so call it before
-    /// every step.
-    pub fn set_target_pose(&mut self, target: Pose, dt: f32) -> Result<&mut Self> {
-        self.edit(BodyEdit::Target(target, dt))
     }
 
     /// Sets the velocity of the centre of mass. A static or disabled body ignores it.
@@ -168,65 +153,14 @@ impl BodyMut<'_> {
         self.edit(BodyEdit::Velocity(self.get().velocity(), angular_velocity))
     }
 
-    /// Adds a force at the centre of mass, in newtons, until the end of the next step.
-    pub fn apply_force(&mut self, force: impl Into<Vec2>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Force(Applied { linear: force.into(), ..Applied::default() }))
-    }
-
-    /// Adds a force at a point of the world until the end of the next step.
-    pub fn apply_force_at(&mut self, force: impl Into<Vec2>, point: impl Into<Position>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Force(Applied { linear: force.into(), angular: 0.0, point: Some(point.into()) }))
-    }
-
     /// Adds a counter-clockwise torque, in N·m, until the end of the next step.
     pub fn apply_torque(&mut self, torque: f32) -> Result<&mut Self> {
         self.edit(BodyEdit::Force(Applied { angular: torque, ..Applied::default() }))
     }
 
-    /// Takes back the forces and torques that were added since the last step.
-    pub fn clear_forces(&mut self) -> Result<&mut Self> {
-        self.edit(BodyEdit::ClearForces)
-    }
-
-    /// Changes the velocity at once by an impulse at the centre of mass, in N·s.
-    pub fn apply_impulse(&mut self, impulse: impl Into<Vec2>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Impulse(Applied { linear: impulse.into(), ..Applied::default() }))
-    }
-
-    /// Changes the velocity at once by an impulse at a point of the world.
-    pub fn apply_impulse_at(&mut self, impulse: impl Into<Vec2>, point: impl Into<Position>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Impulse(Applied { linear: impulse.into(), angular: 0.0, point: Some(point.into()) }))
-    }
-
     /// Changes the angular velocity at once by a counter-clockwise impulse, in N·m·s.
     pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<&mut Self> {
         self.edit(BodyEdit::Impulse(Applied { angular: impulse, ..Applied::default() }))
-    }
-
-    /// Overrides the mass, centre of mass and inertia that its shapes give, or with `None` goes back to those.
-    ///
-    /// The origin stays where it is. The override outlasts changes of shapes and of type.
-    pub fn set_mass_data(&mut self, mass: impl Into<Option<MassData>>) -> Result<&mut Self> {
-        self.edit(BodyEdit::Mass(mass.into()))
-    }
-
-    /// Wakes the body with its island, and restarts its sleep timer.
-    pub fn wake(&mut self) -> Result<&mut Self> {
-        self.edit(BodyEdit::Awake(true))
-    }
-
-    /// Stops the body and its island, and puts them to sleep.
-    ///
-    /// # Errors
-    /// If one of them [may not sleep](Self::set_can_sleep), or they touch a kinematic body that is moving.
-    pub fn sleep(&mut self) -> Result<&mut Self> {
-        self.edit(BodyEdit::Awake(false))
-    }
-
-    /// Forgets the points and forces of its contacts, so that the next step starts them afresh. It ends no contact and
-    /// wakes nothing.
-    pub fn clear_contact_cache(&mut self) -> Result<&mut Self> {
-        self.edit(BodyEdit::ClearContactCache)
     }
 
     trait_setters! {

@@ -3,7 +3,7 @@
 use super::{Settings, check_pose, check_velocity};
 use crate::base::error::Result;
 use crate::d3::math::{Pose, Position, Rotation, Vec3};
-use crate::def::{BodyType, check_body_rates, setters};
+use crate::def::{BodyType, body_def_methods, check_body_rates, setters};
 
 /// The speed under which a body may sleep unless it is given another, in m/s.
 const SLEEP_SPEED: f32 = 0.05;
@@ -75,57 +75,22 @@ impl BodyDef {
         }
     }
 
-    /// A dynamic body.
-    pub fn dynamic() -> Self {
-        Self::new(BodyType::Dynamic)
-    }
-
-    /// A kinematic body.
-    pub fn kinematic() -> Self {
-        Self::new(BodyType::Kinematic)
-    }
-
-    /// A static body.
-    pub fn fixed() -> Self {
-        Self::new(BodyType::Static)
-    }
+    body_def_methods!(Position, Vec3);
 
     setters! {
-        /// Where the body's origin is.
-        position: impl Into<Position> => pose.position;
         /// How the body is turned: a [`Rotation`], or a quaternion as `[x, y, z, w]`.
         rotation: impl Into<Rotation> => pose.rotation;
-        /// The velocity of the centre of mass. A static or sleeping body has none.
-        velocity: impl Into<Vec3> => velocity;
         /// About the world's axes, by the right hand, in rad/s.
         angular_velocity: impl Into<Vec3> => angular_velocity;
-        /// Starts the body asleep, unless it has a velocity or may not sleep.
-        asleep: bool => asleep;
-        /// A disabled body does not move or collide, and its joints are suspended. Default: enabled.
-        enabled: bool => traits.enabled;
         /// Checks the path that the body has taken against moving bodies too, and not only against static ones. Without
         /// that it still meets every body that lies ahead of it when a step starts.
         bullet: bool => traits.bullet;
-        /// Whether the body may fall asleep. Default: it may.
-        can_sleep: bool => traits.can_sleep;
-        /// Stops the body from moving along the world's x axis.
-        lock_x: bool => traits.lock_x;
-        /// Stops the body from moving along the world's y axis.
-        lock_y: bool => traits.lock_y;
         /// Stops the body from moving along the world's z axis.
         lock_z: bool => traits.lock_z;
         /// Stops the body from turning about the world's x, y or z axis. `[true, false, true]` keeps it upright.
         rotation_locks: [bool; 3] => traits.rotation_locks;
-        /// The rate at which velocity decays, per second. Default: 0.
-        linear_damping: f32 => traits.linear_damping;
-        /// The rate at which angular velocity decays, per second. Default: 0.
-        angular_damping: f32 => traits.angular_damping;
-        /// Multiplies gravity for this body. Default: 1.
-        gravity_scale: f32 => traits.gravity_scale;
         /// The body may sleep while no point of it is faster than this. Default: 0.05 m/s.
         sleep_speed: f32 => sleep_speed;
-        /// Any number of your own.
-        user_data: u64 => traits.user_data;
     }
 
     /// Stops the body from turning about any axis.
