@@ -224,6 +224,13 @@ pub(super) fn has_turn_lock<L: Lanes>(locks: L) -> L::Mask {
     locks.has(7 * LOCK_TURN)
 }
 
+/// Whether it is locked about just one.
+#[inline(always)]
+pub(super) fn has_one_turn_lock<L: Lanes>(locks: L) -> L::Mask {
+    let [x, y, z] = [locks.has(LOCK_TURN), locks.has(2 * LOCK_TURN), locks.has(4 * LOCK_TURN)];
+    (x | y | z) & !((x & y) | (y & z) | (z & x))
+}
+
 /// The inverse inertia in the world's axes, of a body whose principal axes are turned by `rotation`.
 ///
 /// A lock is a constraint that takes whatever torque it needs, so it is eliminated from the matrix. Merely clearing its

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::body::{Bodies, SECOND, for_each_vector, has_turn_lock, inverse_inertia};
+use super::body::{Bodies, SECOND, for_each_vector, has_one_turn_lock, has_turn_lock, inverse_inertia};
 use super::math::{Quat, Vec3, settle};
 use crate::dispatch::kernel;
 use crate::lanes::{Ids, Lanes, Mask};
@@ -57,18 +57,35 @@ fn turn<L: Lanes>(bodies: &Bodies<'_>, ids: &Ids, at: usize, h: f32) {
     let (rotation, inverse) =
         (Quat::from(bodies.turned.gather(ids, at)), Vec3::<L>::split(bodies.masses.gather(ids, at)).0);
     let mut turn = Quat::exp(spin * L::splat(h));
-    let wobbles = (inverse.x - inverse.z).abs().gt(inverse.y * L::splat(ROUND)) & !has_turn_lock(locks);
-    if wobbles.any() {
-        let (own_turn, new_spin) = tumble(rotation * bodies.principals.gather(ids, at).into(), inverse, spin, h);
-        turn = Quat::select(wobbles, own_turn, turn);
+    let is_lopsided = (inverse.x - inverse.z).abs().gt(inverse.y * L::splat(ROUND));
+    let (tumbles, is_guided) = (is_lopsided & !has_turn_lock(locks), is_lopsided & has_one_turn_lock(locks));
+    if (tumbles | is_guided).any() {
+        let (principal, mut new_spin) = (rotation * bodies.principals.gather(ids, at).into(), spin);
+        if is_guided.any() {
+            new_spin = Vec3::select(is_guided, guided_spin([principal, turn * principal], inverse, spin, locks), spin);
+        }
+        let (own_turn, free_spin) = tumble(principal, inverse, spin, h);
+        (turn, new_spin) = (Quat::select(tumbles, own_turn, turn), Vec3::select(tumbles, free_spin, new_spin));
         // The coasting velocity changes alike, or the warm start would repeat this as the constraints' work.
         let (coasting, _) = Vec3::<L>::split(bodies.coasting.read().gather_field(SECOND, ids, at));
-        let coasting = Vec3::select(wobbles, coasting + (new_spin - spin), coasting);
+        let coasting = Vec3::select(tumbles | is_guided, coasting + (new_spin - spin), coasting);
         bodies.coasting.scatter_field(SECOND, ids, at, coasting.quad(locks));
-        bodies.velocities.scatter_field(SECOND, ids, at, Vec3::select(wobbles, new_spin, spin).quad(locks));
+        bodies.velocities.scatter_field(SECOND, ids, at, new_spin.quad(locks));
     }
     let turned = turn * rotation;
     bodies.turned.scatter(ids, at, turned.v.settled().quad(settle(turned.w)));
+}
+
+/// The spin of a body that is locked about one axis, once its principal axes have turned from `before` to `after`.
+///
+/// The lock gives a torque only about its own axis and does no work, so the body keeps the rest of its angular momentum, and
+/// its energy. If it kept its spin instead, its energy would rise and fall with its inertia, and joints could pump that up.
+#[inline(always)]
+fn guided_spin<L: Lanes>([before, after]: [Quat<L>; 2], inverse: Vec3<L>, spin: Vec3<L>, locks: L) -> Vec3<L> {
+    let own = before.unrotate(spin);
+    let momentum = before.rotate(Vec3::new(own.x / inverse.x, own.y / inverse.y, own.z / inverse.z));
+    let new = inverse_inertia(after, inverse, locks).apply(momentum);
+    (new * (spin.dot(momentum).max(L::zero()) * new.dot(momentum).inverse_or_zero()).sqrt()).settled()
 }
 
 /// The turn of a free body in `h` seconds, and its spin after it. `principal` turns its principal axes into the world's.
