@@ -135,7 +135,7 @@ impl Workbench {
         let (rows, poses, [ids, firsts, seconds]) = (0..self.rows.len(), bodies.poses(), &self.ids);
         let ([boxes, parents], output, len) = (&mut self.boxes, &mut self.output, ids.len() * BLOCK);
         let softness = Softness::new(60.0, 2.0, H);
-        let joint_params = joint::Params { h: H, warm_start: H, softness, push_speed: 3.0 };
+        let joint_params = joint::Params { h: H, warm_start: H, softness, push_speed: 3.0, is_frozen: false };
         match job {
             Job::TurnInertias => isa.turn_inertias(&bodies, rows),
             Job::IntegrateVelocities => isa.integrate_velocities_3d(&bodies, rows, H, true),

@@ -8,6 +8,7 @@ use talux_kernels::BLOCK;
 use talux_kernels::boxes::Boxes;
 use talux_scheduler::Stage;
 
+use super::setbacks::set_linkages_back;
 use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
@@ -20,6 +21,9 @@ use crate::d3::store::shapes::MOVING_MESH;
 use crate::d3::store::{Space, Store, space};
 use crate::schedule::shared::SharedList;
 use crate::step::Context;
+
+/// The most times in a step that a linkage is set back whole. A body of it that is still stopped is then cut short alone.
+const MOST_SETBACKS: usize = 3;
 
 /// What is left of a move that has hit something. It is all in bits, by which cuts are ordered: floats that are not negative
 /// are in the same order as those, so the least share comes first.
@@ -56,11 +60,32 @@ impl Continuous {
         self.cuts.reserve(if store.settings.continuous { store.broad.awake.len() } else { 0 })
     }
 
-    #[allow(unsafe_code, reason = "calls the kernel on the shapes of the broad phase")]
     pub fn sweep(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
         if !store.settings.continuous {
             return;
         }
+        for setbacks in 0.. {
+            self.find_cuts(store, step);
+            let cuts = self.cuts.items();
+            let setback_of = |store: &Store, row: usize| {
+                let (_, cut) =
+                    cuts.get(cuts.partition_point(|it| (it.0 as usize) < row)).filter(|it| it.0 as usize == row)?;
+                let moved = Vec3::from(store.bodies.rows.displacements[row].linear);
+                Some(cut.applied_to(moved) - moved)
+            };
+            if setbacks == MOST_SETBACKS || !set_linkages_back(store, cuts.iter().map(|it| it.0), setback_of) {
+                break;
+            }
+        }
+        for cuts in self.cuts.items().chunk_by(|a, b| a.0 == b.0) {
+            let moved = &mut store.bodies.rows.displacements[cuts[0].0 as usize].linear;
+            *moved = cuts[0].1.applied_to(Vec3::from(*moved)).into();
+        }
+    }
+
+    /// Lists the cuts by row, and for each row the shortest first.
+    #[allow(unsafe_code, reason = "calls the kernel on the shapes of the broad phase")]
+    fn find_cuts(&mut self, store: &Store, step: &mut Context<'_, '_>) {
         let (space, isa, cuts) = (space!(store), step.isa, self.cuts.open());
         // SAFETY: each proxy names a body that exists, and a hole names the ground.
         let poses = unsafe { space.bodies.rows.poses() };
@@ -95,10 +120,6 @@ impl Continuous {
         });
         drop(cuts);
         self.cuts.items_mut().sort_unstable();
-        for cuts in self.cuts.items().chunk_by(|a, b| a.0 == b.0) {
-            let moved = &mut store.bodies.rows.displacements[cuts[0].0 as usize].linear;
-            *moved = cuts[0].1.applied_to(Vec3::from(*moved)).into();
-        }
     }
 }
 

@@ -15,6 +15,7 @@ mod narrow;
 mod pairs;
 mod report;
 mod sensors;
+mod setbacks;
 mod sleep;
 mod solve;
 

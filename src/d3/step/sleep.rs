@@ -1,5 +1,6 @@
 //! Puts to sleep the islands in which every body has been slow for long enough, and is neither driven nor speeding up.
 
+use talux_kernels::d3::joint::Axis;
 use talux_kernels::d3::manifold::Contact;
 
 use crate::d3::math::Vec3;
@@ -39,13 +40,14 @@ pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
 /// Whether a slow body will stay slow, and nothing means it to move.
 fn is_settled(space: &Space<'_>, contacts: &Contacts, body: u32) -> bool {
     let ((linear, angular), row) = (space.bodies.velocity(body), space.bodies.rows.row(body));
+    let is_driving = |axis: &Axis| {
+        axis.motor_force > 0.0
+            && axis.motor_speed != 0.0
+            && linear.length() + angular.length() > DRIVEN * axis.motor_speed.abs()
+    };
     let is_driven = space.graph.joints_of(body).any(|(slot, _)| {
-        let (joint, is_solved) =
-            (&space.joints.records[slot as usize], space.graph.joints.edges[slot as usize].color != UNSOLVED);
-        is_solved
-            && joint.motor_torque > 0.0
-            && joint.motor_speed != 0.0
-            && linear.length() + angular.length() > DRIVEN * joint.motor_speed.abs()
+        space.graph.joints.edges[slot as usize].color != UNSOLVED
+            && space.joints.axes[slot as usize].each.iter().any(is_driving)
     });
     let gained = (linear - Vec3::from(space.bodies.rows.rest[row].earlier)).length();
     let sleep_speed = space.bodies.rows.thresholds[row].sleep_speed;

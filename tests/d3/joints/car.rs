@@ -18,7 +18,7 @@ fn add_car(world: &mut World, tyre: &Geometry) -> (BodyId, [JointId; 4]) {
     let joints = [[1.4, 0.85], [1.4, -0.85], [-1.4, 0.85], [-1.4, -0.85]].map(|[x, z]| {
         let hub = [x, RADIUS.into(), z];
         let wheel =
-            add(world, BodyDef::dynamic().position(hub), ShapeDef::new(tyre.clone()).density(200.0).friction(1.0));
+            add(world, BodyDef::dynamic().position(hub), ShapeDef::new(tyre.clone()).density(250.0).friction(1.0));
         let joint =
             JointDef::wheel(chassis, wheel, hub, Vec3::Y, -Vec3::Z).spring(Spring::new(5.0, 2.5)).limits(-0.2, 0.2);
         world.create_joint(joint).unwrap()
@@ -32,8 +32,8 @@ fn drive(world: &mut World, joints: [JointId; 4], speed: f32) {
     }
 }
 
-fn tyres() -> [Geometry; 1] {
-    [Geometry::sphere(RADIUS).unwrap()]
+fn tyres() -> [Geometry; 2] {
+    [Geometry::sphere(RADIUS).unwrap(), Geometry::cylinder([0.0, 0.0, -0.12], [0.0, 0.0, 0.12], RADIUS).unwrap()]
 }
 
 #[test]

@@ -4,6 +4,8 @@ mod breaking;
 mod car;
 mod chains;
 mod loops;
+mod mechanisms;
+mod ragdoll;
 mod settings;
 mod sliding;
 mod springs;

@@ -92,6 +92,8 @@ pub struct Params {
     pub softness: Softness,
     /// The greatest speed at which the direct solver brings parted anchors together.
     pub push_speed: f32,
+    /// Whether no body may move in it.
+    pub is_frozen: bool,
 }
 
 /// The parts of a solve.

@@ -110,8 +110,7 @@ impl<L: Lanes> Axle<L> {
         // The turn is a swing after a twist about z. The sines of the swing's halves, doubled, never fall as it grows.
         let per_cos = L::splat(2.0) / (w * w + v.z * v.z).max(L::splat(1e-12)).sqrt();
         self.swing = [(w * v.x - v.z * v.y) * per_cos, (w * v.y + v.z * v.x) * per_cos];
-        let change = atan2(v.z, L::select(v.z.abs().gt(L::zero()), w, L::one())) * L::splat(2.0) - self.angle;
-        self.angle = self.angle + (change - round(change * L::splat(1.0 / TAU)) * L::splat(TAU));
+        self.angle = twist(Quat { v, w }, self.angle);
     }
 
     /// A limit that has been passed is come back to at this `rate`.
@@ -119,6 +118,13 @@ impl<L: Lanes> Axle<L> {
     pub fn travel(&self, h: f32, rate: L) -> Travel<L> {
         allowed_speeds(self.limits, [self.limits[0] - self.angle, self.limits[1] - self.angle], h, rate)
     }
+}
+
+/// The angle of a turn about z, with as many whole turns as bring it nearest to the `last`.
+#[inline(always)]
+pub(super) fn twist<L: Lanes>(Quat { v, w }: Quat<L>, last: L) -> L {
+    let angle = atan2(v.z, L::select(v.z.abs().gt(L::zero()), w, L::one())) * L::splat(2.0);
+    angle + round((last - angle) * L::splat(1.0 / TAU)) * L::splat(TAU)
 }
 
 /// What its limits allow a row in a substep.
@@ -149,13 +155,15 @@ impl<L: Lanes> Travel<L> {
     }
 
     /// Whether a limit is in the way of that impulse, and the speed that it allows. One that has been passed also holds a row
-    /// that is at rest, which nothing else would bring back.
+    /// that is at rest, which nothing else would bring back. Only the limit whose speed is nearer to the row's own counts, so
+    /// a row that one has held by mistake is let go, and not flung to the other.
     #[inline(always)]
-    pub fn stop(&self, wanted: L, stopping: L, mass: L) -> (L::Mask, L) {
+    pub fn stop(&self, wanted: L, stopping: L, mass: L, speed: L) -> (L::Mask, L) {
         let [least, most] = self.speeds;
-        let (low, high) = (stopping + least * mass, stopping + most * mass);
-        let is_low = wanted.lt(low) | (wanted.le(low) & self.has_passed[0]) | most.le(least);
-        (is_low | high.lt(wanted) | (high.le(wanted) & self.has_passed[1]), L::select(is_low, least, most))
+        let (low, high, is_lower) = (stopping + least * mass, stopping + most * mass, (speed - least).le(most - speed));
+        let is_low = wanted.lt(low) | (wanted.le(low) & self.has_passed[0]);
+        let is_high = high.lt(wanted) | (high.le(wanted) & self.has_passed[1]);
+        ((is_low & is_lower) | (is_high & !is_lower) | most.le(least), L::select(is_lower, least, most))
     }
 }
 

@@ -6,6 +6,7 @@ use super::kinds::{STEER, SWING, Span, TWIST};
 use super::record::{FREE_SWING, WIDEST_SWING};
 use super::{AngularMotor, Freedom, JointAxis, JointData, JointKind, LinearMotor, Steering, anchor_at};
 use crate::base::error::{Error, Result, check};
+use crate::base::float::max;
 use crate::base::limits::{MAX_COEFFICIENT, MAX_LENGTH, MAX_SPEED, MIN_LENGTH};
 use crate::d3::geometry::check_rotation;
 use crate::d3::math::{Pose, Position, Rotation, Vec3};
@@ -142,8 +143,8 @@ impl JointData {
             TWIST => MAX_COEFFICIENT,
             _ => WIDEST_SWING,
         };
-        check("the upper limit", upper, if is_length { MIN_LENGTH } else { -most }, most)?;
-        check("the lower limit", lower, if is_length { 0.0 } else { -most }, upper)?;
+        check("the lower limit", lower, if is_length { 0.0 } else { -most }, most)?;
+        check("the upper limit", upper, if is_length { max(lower, MIN_LENGTH) } else { lower }, most)?;
         // A limit at a length of zero would stop a slack rope's ends from passing each other.
         self.axes.each[axis].limits = [if is_length && lower == 0.0 { -UNLIMITED } else { lower }, upper];
         Ok(())

@@ -168,14 +168,7 @@ impl JointDef {
         let angle = check("the starting angle", self.starting_angle, -MAX_COEFFICIENT, MAX_COEFFICIENT)?;
         let anchors = [self.anchor(0, poses[0])?, self.anchor(1, poses[1])?];
         let frames = self.frames(poses)?.map(Into::into);
-        let joint = Joint {
-            bodies,
-            tear: UNLIMITED,
-            anchors: anchors.map(|it| it.quad(1.0)),
-            frames,
-            angle,
-            ..Joint::default()
-        };
+        let joint = Joint { bodies, anchors: anchors.map(|it| it.quad(1.0)), frames, angle, ..Joint::default() };
         let mut record = JointData::new(self.kind, joint);
         if self.kind == JointKind::Distance {
             let length = (poses[1].to_world(anchors[1]) - poses[0].to_world(anchors[0])).length();
@@ -186,7 +179,13 @@ impl JointDef {
                 axis.limits = [length; 2];
             }
         }
-        self.changes().try_fold(record, |record, change| change.applied_to(record, poses[0]))
+        record = self.changes().try_fold(record, |record, change| change.applied_to(record, poses[0]))?;
+        // One that is made whole is held with full strength from the start.
+        let is_placed = self.local_anchors.is_some() || self.local_frames.is_some() || angle != 0.0;
+        if is_placed || record.axes.each.iter().any(|axis| !(axis.limits[0]..=axis.limits[1]).contains(&0.0)) {
+            record.joint.tear = UNLIMITED;
+        }
+        Ok(record)
     }
 
     /// The settings that it has been given.

@@ -120,7 +120,13 @@ impl Solver {
                 has_meshes: store.shapes.meshes > 0,
                 frozen: step.frozen,
                 contact_params,
-                joint_params: joint::Params { h, warm_start, softness, push_speed: settings.push_speed },
+                joint_params: joint::Params {
+                    h,
+                    warm_start,
+                    softness,
+                    push_speed: settings.push_speed,
+                    is_frozen: step.frozen,
+                },
             }
         };
         // SAFETY: the plan makes one solver for each group, and those that run at once have different parts of the scratch.

@@ -6,9 +6,9 @@
 
 use std::ops::Range;
 
-use super::{AXIAL, Branch, Goal, JointKernel, Link, Node, Tree};
+use super::{Branch, Goal, JointKernel, Link, Node, Tree};
 use crate::d3::joint::factor::Triangular;
-use crate::d3::joint::rows::Jacobian;
+use crate::d3::joint::rows::{AXIAL, Jacobian};
 use crate::d3::math::{Twist, Vec3};
 use crate::lanes::Lanes;
 

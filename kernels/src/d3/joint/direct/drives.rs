@@ -17,22 +17,28 @@ struct Choice<L: Lanes> {
     given: L,
 }
 
-/// What some choices have changed.
-#[derive(Default)]
-struct Changes {
-    matrix: bool,
-    any: bool,
+/// One round of choices.
+struct Round<L: Lanes> {
+    h: f32,
+    is_unsettled: L::Mask,
+    /// Above zero where they have changed the matrix, and where they have changed anything.
+    of_matrix: L,
+    of_any: L,
 }
 
 impl<L: Lanes> Tree<'_, L> {
-    /// Decides what each row that is not locked is to do, and returns whether that has changed for any.
+    /// Decides what each row that is not locked is to do, and returns the lanes in which that has changed for any.
+    ///
+    /// A row may close the gap to a limit. If it is held to that speed by mistake it is pulled along, which makes energy. So
+    /// in a lane that `is_unsettled`, and will not be looked at again, a limit stops its row where it is.
     #[inline(always)]
-    pub(super) fn choose_drives(&mut self, is_first_round: bool) -> bool {
-        let (h, mut changes, mut generals) = (self.params.h, Changes::default(), self.generals.iter_mut());
+    pub(super) fn choose_drives(&mut self, is_first_round: bool, is_unsettled: L::Mask) -> L::Mask {
+        let mut round = Round { h: self.params.h, is_unsettled, of_matrix: L::zero(), of_any: L::zero() };
+        let mut generals = self.generals.iter_mut();
         for (link, branch) in self.links.iter_mut().zip(self.branches) {
             let ends = branch.nodes.map(|node| &self.nodes[node as usize]);
             if branch.kernel == JointKernel::Hinge {
-                link.adopt(AXIAL, link.choose_for_hinge(ends, self.whole.compliance[1], h), &mut changes);
+                link.adopt(AXIAL, link.choose_for_hinge(ends, self.whole.compliance[1], &round), &mut round);
             } else if branch.kernel == JointKernel::General
                 && let Some(joint) = generals.next()
             {
@@ -40,59 +46,56 @@ impl<L: Lanes> Tree<'_, L> {
                 if is_first_round {
                     joint.share_strengths(link.totals(), speeds);
                 }
-                link.choose_for_general(branch, joint, (speeds, h), &mut changes);
+                link.choose_for_general(branch, joint, speeds, &mut round);
             }
         }
-        self.is_stale |= changes.matrix;
-        changes.any
+        self.is_stale |= round.of_matrix.gt(L::zero()).any();
+        round.of_any.gt(L::zero())
     }
 }
 
 impl<L: Lanes> Link<L> {
     #[inline(always)]
-    fn choose_for_hinge(&self, [a, b]: [&Node<L>; 2], compliance: L, h: f32) -> Choice<L> {
-        let (axle, axis, travel) = (&self.axle, self.axle.axes.z, self.axle.travel(h, L::zero()));
+    fn choose_for_hinge(&self, [a, b]: [&Node<L>; 2], compliance: L, round: &Round<L>) -> Choice<L> {
+        let (axle, axis, travel) = (&self.axle, self.axle.axes.z, self.axle.travel(round.h, L::zero()));
         let mass = (axis.dot((a.inertia() + b.inertia()).apply(axis)) + compliance).inverse_or_zero();
         let speed = axis.dot(b.velocity.angular - a.velocity.angular);
         // The impulse that would stop the joint, and from that the one for the motor's speed.
         let (stopping, strength) =
-            (self.impulses[AXIAL] + self.change[AXIAL] - speed * mass, axle.motor_torque * L::splat(h));
+            (self.impulses[AXIAL] + self.change[AXIAL] - speed * mass, axle.motor_torque * L::splat(round.h));
         let driving = stopping + axle.motor_speed * mass;
         let given = driving.clamp(-strength, strength);
-        let (is_stopped, allowed) = travel.stop(given, stopping, mass);
-        let target = L::select(is_stopped, allowed, axle.motor_speed);
+        let (is_stopped, allowed) = travel.stop(given, stopping, mass, speed);
+        let target = L::select(is_stopped, allowed.only(!round.is_unsettled), axle.motor_speed);
         Choice { is_held: is_stopped | driving.abs().lt(strength), target, softness: L::zero(), given }
     }
 
     #[inline(always)]
-    fn choose_for_general(
-        &mut self,
-        branch: &Branch,
-        joint: &General<L>,
-        (speeds, h): ([L; 6], f32),
-        changes: &mut Changes,
-    ) {
+    fn choose_for_general(&mut self, branch: &Branch, joint: &General<L>, speeds: [L; 6], round: &mut Round<L>) {
         for index in branch.live_rows() {
             let row = &joint.rows[index];
             let stopping = self.impulses[index] + self.change[index] - speeds[index] * row.mass;
             let answer = row.answer(stopping);
             let given = answer.driven + answer.sprung;
-            let (is_stopped, allowed) = row.travel(h, L::zero()).stop(given, stopping, row.mass);
+            let (is_stopped, allowed) = row.travel(round.h, L::zero()).stop(given, stopping, row.mass, speeds[index]);
             let is_rigid = is_stopped | answer.is_driving;
             let softness = row.impedance.inverse_or_zero().only(answer.is_elastic & !is_rigid);
-            let target =
-                L::select(is_stopped, allowed, L::select(is_rigid, row.aim, answer.driven * softness - row.pull));
-            self.adopt(index, Choice { is_held: is_rigid | answer.is_elastic, target, softness, given }, changes);
+            let target = L::select(
+                is_stopped,
+                allowed.only(!round.is_unsettled),
+                L::select(is_rigid, row.aim, answer.driven * softness - row.pull),
+            );
+            self.adopt(index, Choice { is_held: is_rigid | answer.is_elastic, target, softness, given }, round);
         }
     }
 
     #[inline(always)]
-    fn adopt(&mut self, row: usize, Choice { is_held, target, softness, given }: Choice<L>, changes: &mut Changes) {
+    fn adopt(&mut self, row: usize, Choice { is_held, target, softness, given }: Choice<L>, round: &mut Round<L>) {
         let (is_held, target, given) = (L::one().only(is_held), target.only(is_held), given.only(!is_held));
         let of_matrix = (is_held - self.is_held[row]).abs() + (softness - self.softness[row]).abs();
-        changes.matrix |= of_matrix.gt(L::zero()).any();
-        changes.any |=
-            (of_matrix + (given - self.given[row]).abs() + (target - self.targets[row]).abs()).gt(L::zero()).any();
+        round.of_matrix = round.of_matrix + of_matrix;
+        round.of_any =
+            round.of_any + (of_matrix + (given - self.given[row]).abs() + (target - self.targets[row]).abs());
         (self.is_held[row], self.targets[row], self.softness[row], self.given[row]) =
             (is_held, target, softness, given);
     }

@@ -9,29 +9,27 @@
 mod algebra;
 mod drives;
 mod loops;
+mod members;
+mod mending;
 mod parts;
+mod pass;
 mod records;
 mod steering;
 mod tension;
 
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::cast_slice_mut;
 
-use super::factor::Triangular;
-use super::general::{General, Response};
-use super::rows::{AXIAL, Axle, Pivot, Placement};
+use super::general::General;
 use super::{JointKernel, Params, Pass, Records};
-use crate::d3::body::{Bodies, Motions};
-use crate::d3::lanewise::lanewise;
-use crate::d3::math::{Mat3, Sym3, Twist, Vec3};
+use crate::d3::body::Bodies;
 use crate::dispatch::{Backend, Isa};
 use crate::lanes::double::Doubles;
 use crate::lanes::{Floats, Ids, Lanes, live_parts};
+use members::{Link, Node, Whole};
 use parts::part;
 
 /// The trees that are solved side by side, on any back end.
 pub const TREES: usize = 8;
-/// The most times that a half is solved, if motors, limits or tensions keep changing.
-const MOST_ROUNDS: usize = 4;
 
 /// A joint's place in the shape of a tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,62 +64,6 @@ pub struct Forest<'a> {
     pub len: usize,
     /// As much as [`scratch_for`] says.
     pub scratch: &'a mut [Floats],
-}
-
-lanewise! {
-    /// A body of a tree.
-    struct Node<L> {
-        /// Its inverse mass by axis, its inverse inertia, and its inverse mass whatever its locks.
-        mobility: Vec3<L>,
-        own_inertia: Sym3<L>,
-        inverse_mass: L,
-        /// The share of that inverse inertia with which it answers its joints.
-        agility: L,
-        /// How many times its own inertia would let a substep follow the tension in its joints, per second of that substep.
-        needed: L,
-        /// By columns, how it answers an impulse, with the joints that have been eliminated so far.
-        response: [Twist<L>; 6],
-        /// Its velocity before this half is solved.
-        start: Twist<L>,
-        /// And while it is.
-        velocity: Twist<L>,
-        /// The impulse on it from the joints that have been solved so far.
-        load: Twist<L>,
-        /// What the tree has done to its velocity in this substep.
-        kick: Twist<L>,
-    }
-
-    /// A joint of a tree. A ball uses the first three of each six.
-    struct Link<L> {
-        pivot: Pivot<L>,
-        /// Of a general joint, only the axes.
-        axle: Axle<L>,
-        matrix: Triangular<L, 6, 21>,
-        /// For each row, the velocity that a unit impulse gives the parent.
-        gains: [Twist<L>; 6],
-        /// The speed that each row is to have.
-        targets: [L; 6],
-        /// Those of this substep before this half, and what this half adds.
-        impulses: [L; 6],
-        change: [L; 6],
-        /// One if a row is to have its target speed, and zero if it is to have the impulse `given`.
-        is_held: [L; 6],
-        given: [L; 6],
-        /// How much a row yields because it is a spring.
-        softness: [L; 6],
-        /// Of the first three rows of a general joint.
-        directions: Mat3<L>,
-    }
-
-    /// What a whole tree has.
-    struct Whole<L> {
-        /// How much a row yields, along an axis and about one.
-        compliance: [L; 2],
-        /// The energy that a push may give.
-        allowance: L,
-        /// One if the factors of the rows that close loops are up to date.
-        is_bordered: L,
-    }
 }
 
 /// What a solve is to find.
@@ -243,153 +185,3 @@ macro_rules! for_each_general {
     };
 }
 use for_each_general;
-
-impl<L: Lanes> Tree<'_, L> {
-    fn solve(&mut self, pass: Pass) {
-        if pass != Pass::Push {
-            part!(self.weigh());
-            part!(self.measure());
-            part!(self.measure_generals(pass == Pass::Prepare));
-        }
-        part!(self.begin(pass));
-        if pass == Pass::Prepare {
-            part!(self.warm_start());
-        }
-        for round in 0..MOST_ROUNDS {
-            let has_chosen = part!(self.choose_drives(round == 0));
-            let has_stiffened = part!(self.stiffen(round == 0 && pass != Pass::Push));
-            if round > 0 && !has_chosen && !has_stiffened {
-                break;
-            }
-            if std::mem::take(&mut self.is_stale) {
-                part!(self.factor());
-            }
-            if pass == Pass::Prepare {
-                part!(self.share_inertias());
-                break;
-            }
-            self.reach(Goal::Hold);
-        }
-        if pass == Pass::Push {
-            part!(self.aim());
-            self.reach(Goal::Steer);
-            part!(self.steer());
-        } else if pass != Pass::Prepare {
-            part!(self.take_stock());
-        }
-        part!(self.finish());
-    }
-
-    /// Finds the change of every impulse, and the velocities that follow.
-    fn reach(&mut self, goal: Goal) {
-        if const { L::WIDTH == 1 } && self.loops > 0 { self.close_loops(goal) } else { self.solve_tree(goal) }
-    }
-
-    /// The same, where the joints that close loops have their changes already.
-    fn solve_tree(&mut self, goal: Goal) {
-        part!(self.substitute(goal));
-    }
-
-    /// Brings the anchors, and the axes of the hinges, up to date.
-    #[inline(always)]
-    fn measure(&mut self) {
-        for (link, branch) in self.links.iter_mut().zip(self.branches) {
-            let placement = Placement::gather(self.bodies, branch.nodes.map(|node| &self.rows[node as usize]), self.at);
-            link.pivot.measure(&placement);
-            if branch.kernel == JointKernel::Hinge {
-                link.axle.measure(&placement);
-            }
-        }
-    }
-
-    /// Then does the same for the rows of the general joints. Their masses are taken once in a step.
-    #[inline(always)]
-    fn measure_generals(&mut self, is_first: bool) {
-        for_each_general!(self, |link, branch, joint| {
-            let placement = Placement::gather(self.bodies, branch.nodes.map(|node| &self.rows[node as usize]), self.at);
-            joint.measure(&mut link.pivot, &placement, self.params.h);
-            if is_first {
-                let ([a, b], mut response) = (branch.nodes.map(|node| &self.nodes[node as usize]), Response::zeroed());
-                response.measure(joint, &link.pivot, a.mobility + b.mobility, &[a.own_inertia, b.own_inertia]);
-                joint.weigh(&response);
-            } else {
-                joint.carry_over(&link.axle.axes, &mut link.impulses);
-            }
-            (link.directions, link.axle.axes) = (joint.directions, joint.axes);
-        });
-    }
-
-    /// Ends a substep: notes the energy that relaxing has taken out, and the joints that break.
-    #[inline(always)]
-    fn take_stock(&mut self) {
-        self.whole.allowance = self.whole.allowance + self.energy_of_change();
-        for_each_general!(self, |link, _, joint| joint.bear(link.totals(), self.params.h));
-    }
-
-    /// Takes the velocities. Every row is to stop, and a push starts its impulses afresh.
-    #[inline(always)]
-    fn begin(&mut self, pass: Pass) {
-        for (node, rows) in self.nodes.iter_mut().zip(self.rows) {
-            node.velocity = Motions::gather(self.bodies.velocities.read(), rows, self.at).twist;
-            // The warm start has repeated the last substep's kick, along rows that have turned since.
-            node.start = if pass == Pass::Push { node.velocity - node.kick } else { node.velocity };
-            node.kick = if pass == Pass::Push { Twist::zero() } else { node.kick };
-        }
-        for link in self.links.iter_mut() {
-            link.targets[..AXIAL].fill(L::zero());
-            (link.change, link.impulses) =
-                if pass == Pass::Push { (link.impulses, [L::zero(); 6]) } else { ([L::zero(); 6], link.impulses) };
-        }
-        for joint in self.generals.iter_mut().filter(|_| pass != Pass::Relax && pass != Pass::Store) {
-            joint.wind_springs();
-        }
-    }
-
-    /// Gives the bodies their new velocities.
-    #[inline(always)]
-    fn finish(&mut self) {
-        for link in self.links.iter_mut() {
-            link.commit(L::one());
-        }
-        for (node, rows) in self.nodes.iter_mut().zip(self.rows) {
-            let mut motion = Motions::gather(self.bodies.velocities.read(), rows, self.at);
-            node.kick = node.kick + (node.velocity - node.start);
-            motion.twist = Twist { linear: node.velocity.linear.settled(), angular: node.velocity.angular.settled() };
-            motion.scatter_dynamic(self.bodies.velocities, rows, self.at);
-        }
-    }
-}
-
-impl<L: Lanes> Node<L> {
-    /// The inverse inertia with which it answers its joints.
-    #[inline(always)]
-    fn inertia(&self) -> Sym3<L> {
-        self.own_inertia * self.agility
-    }
-
-    /// The velocity that an impulse gives the body alone.
-    #[inline(always)]
-    fn answer(&self, load: Twist<L>) -> Twist<L> {
-        Twist { linear: load.linear.scale(self.mobility), angular: self.own_inertia.apply(load.angular) * self.agility }
-    }
-}
-
-impl<L: Lanes> Link<L> {
-    /// The impulses with their change.
-    #[inline(always)]
-    fn totals(&self) -> [L; 6] {
-        let mut totals = self.impulses;
-        for row in 0..6 {
-            totals[row] = totals[row] + self.change[row];
-        }
-        totals
-    }
-
-    /// Adds a `share` of the change to the impulses, and forgets it.
-    #[inline(always)]
-    fn commit(&mut self, share: L) {
-        for row in 0..6 {
-            (self.impulses[row], self.change[row]) = (self.impulses[row] + self.change[row] * share, L::zero());
-        }
-    }
-}

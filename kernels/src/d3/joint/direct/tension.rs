@@ -22,6 +22,7 @@ impl<L: Lanes> Tree<'_, L> {
     #[inline(always)]
     pub(super) fn weigh(&mut self) {
         let (bodies, at, mut mass, mut size) = (self.bodies, self.at, L::zero(), L::zero());
+        let mut count = L::zero();
         for (node, rows) in self.nodes.iter_mut().zip(self.rows) {
             let (motion, (inverse, _)) = (
                 Motions::<L>::gather(bodies.velocities.read(), rows, at),
@@ -31,10 +32,11 @@ impl<L: Lanes> Tree<'_, L> {
             (node.mobility, node.own_inertia, node.inverse_mass) =
                 (motion.mobility(), inverse_inertia(rotation, inverse, motion.locks), motion.inverse_mass);
             let reach = bodies.poses().extent::<L>(rows, at).1.only(motion.inverse_mass.gt(L::zero()));
+            count = count + L::one().only(motion.inverse_mass.gt(L::zero()));
             (mass, size) = (mass + motion.inverse_mass.inverse_or_zero(), size + reach);
         }
         let yielding = L::one() / (mass * L::splat(STIFFNESS));
-        self.whole.compliance = [yielding, yielding / (size * size)];
+        (self.whole.compliance, self.whole.reach) = ([yielding, yielding / (size * size)], size / count);
     }
 
     /// Gives each body the inertia that the present impulses ask for. Unless it `may_relent`, it only heeds a great rise, and

@@ -1,14 +1,12 @@
 //! The coordinates of a general joint, and their rows.
 
-use std::f32::consts::TAU;
-
 use super::{General, Style};
 use crate::d3::joint::UNLIMITED;
-use crate::d3::joint::rows::{Pivot, Placement};
+use crate::d3::joint::rows::{Pivot, Placement, twist};
 use crate::d3::math::{Mat3, Quat, Twist, Vec3, with_sign};
 use crate::d3::pair::relative;
 use crate::lanes::{Lanes, Mask};
-use crate::trig::{atan2, round};
+use crate::trig::atan2;
 
 /// The rows of a swing grow without bound as it nears half a turn, so the cosine of its half counts as no less than this.
 const LEAST_COSINE: f32 = 0.05;
@@ -72,8 +70,7 @@ impl<L: Lanes> General<L> {
 
         // A ball that may twist freely has no use for whole turns, and would unwind them all if it were given limits.
         let last = self.angle.only(!is_conical | self.rows[5].limits[1].lt(L::splat(UNLIMITED)));
-        let change = atan2(v.z, L::select(v.z.abs().gt(L::zero()), w, L::one())) * L::splat(2.0) - last;
-        self.angle = last + (change - round(change * L::splat(1.0 / TAU)) * L::splat(TAU));
+        self.angle = twist(turn, last);
 
         let angles = Vec3::select(is_conical, unit.x, a) * swing + unit.z * self.angle;
         let stretches =
@@ -90,11 +87,14 @@ impl<L: Lanes> General<L> {
     }
 
     /// The rows of a cone spin about when its swing passes near zero. This has the torques stay as they were in the world
-    /// when the rows were `before`.
+    /// when it was last called. The first call of a step has none to keep, and winds the springs.
     #[inline(always)]
-    pub fn carry_over(&mut self, before: &Mat3<L>, impulses: &mut [L; 6]) {
-        let is_conical = self.style.has(Style::CONICAL);
-        if is_conical.any() {
+    pub fn carry_over(&mut self, impulses: &mut [L; 6], is_first: bool) {
+        let (is_conical, before) =
+            (self.style.has(Style::CONICAL), std::mem::replace(&mut self.former_axes, self.axes));
+        if is_first {
+            self.wind_springs();
+        } else if is_conical.any() {
             let [.., x, y, z] = &mut self.rows;
             let [.., about_x, about_y, about_z] = impulses;
             for [x, y, z] in [[&mut x.pull, &mut y.pull, &mut z.pull], [about_x, about_y, about_z]] {

@@ -32,6 +32,7 @@ lanewise! {
         /// Of the first three rows and of the last three, in the world. The last need not be square to each other.
         pub directions: Mat3<L>,
         pub axes: Mat3<L>,
+        former_axes: Mat3<L>,
         /// The joint's frame on A, in the world.
         frame: Quat<L>,
         /// The twist, which counts whole turns.

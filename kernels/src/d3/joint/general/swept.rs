@@ -87,13 +87,13 @@ impl<L: Lanes> State<L> {
     #[inline(always)]
     fn measure(&mut self, placement: &Placement<L>, pair: &Pair<L>, params: &Params, is_first: bool) {
         let Self { joint, pivot, impulses, owed, .. } = self;
-        let (axes, (impulse, [a, b])) = (joint.axes, joint.jacobian(pivot).wrenches(*impulses));
+        let (impulse, [a, b]) = joint.jacobian(pivot).wrenches(*impulses);
         pivot.measure(placement);
         joint.measure(pivot, placement, params.h);
+        joint.carry_over(impulses, is_first);
         if is_first {
             *owed = [Vec3::zero(); 3];
         } else {
-            joint.carry_over(&axes, impulses);
             let (after, moments) = joint.jacobian(pivot).wrenches(*impulses);
             *owed = [owed[0] + (after - impulse), owed[1] + (moments[0] - a), owed[2] + (moments[1] - b)];
         }
