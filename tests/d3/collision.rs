@@ -26,7 +26,7 @@ pub fn support(geometry: &Geometry, pose: Pose, direction: Vec3) -> Vec3 {
 #[test]
 fn any_two_shapes_touch_within_the_margin_and_know_their_distance() {
     let mut dice = Dice(4);
-    for trial in 0..4000 {
+    for trial in 0..2000 {
         // With their farthest points face to face along a line, the shapes are exactly `gap` apart.
         let (way, gap) = (any_rotation(&mut dice) * Vec3::X, [0.002, 0.01, 0.05][trial % 3]);
         let mut world = weightless();

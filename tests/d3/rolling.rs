@@ -115,7 +115,7 @@ fn a_column_of_cylinders_with_a_cone_on_top_stands_and_sleeps() {
             place(level, Geometry::cylinder(Vec3::ZERO, Vec3::Y, 0.5));
         }
         let (top, start) = place(6, Geometry::cone(Vec3::ZERO, Vec3::Y, 0.4));
-        assert_sleeps_within(&mut world, 180);
+        assert_sleeps_within(&mut world, 90);
         assert_close(position(&world, top), start, 0.01);
     }
 }
@@ -129,6 +129,21 @@ fn a_cylinder_topples_just_where_its_weight_passes_its_rim() {
         run(&mut world, 120);
         let upright = (world.body(body).unwrap().rotation() * Vec3::Y).y;
         assert_eq!(upright > 0.999, share < 1.0, "{heading}, {share}: {upright}");
+    }
+}
+
+#[test]
+fn a_barrel_and_a_post_stand_still_on_a_slope() {
+    let post = Geometry::cuboid(0.14, 0.5, 0.14).unwrap().translated(Vec3::Y * 0.5).unwrap();
+    // The weight of each falls four fifths of the way to its edge.
+    for (geometry, pull) in [(Geometry::cylinder(Vec3::ZERO, Vec3::Y, 0.2).unwrap(), 3.2), (post, 2.24)] {
+        for heading in [0.0, 0.1, 0.4, 0.8] {
+            let mut world = under_gravity(Rotation::from_axis_angle(Vec3::Y, heading) * Vec3::new(pull, -10.0, 0.0));
+            add_floor(&mut world, 1.0);
+            let body = add(&mut world, at(0.0, 0.0, 0.0), geometry.clone());
+            assert_sleeps_within(&mut world, 90);
+            assert_close(position(&world, body), Vec3::ZERO, 0.003);
+        }
     }
 }
 

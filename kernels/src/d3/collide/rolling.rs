@@ -14,7 +14,7 @@ const ALIKE: f32 = 0.999;
 const FLAT: f32 = 0.9999;
 /// A manifold on such an end is kept through this many times less of a turn than others are. Its body can tip between two
 /// of its four points, and must be caught before it has gained speed.
-pub(super) const WARINESS: f32 = 16.0;
+pub(super) const WARINESS: f32 = 32.0;
 
 /// Against a sphere.
 #[inline(always)]

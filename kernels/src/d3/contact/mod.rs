@@ -53,6 +53,8 @@ lanewise! {
         twist_arm: L,
         /// One for all three rows, or friction would not be against the slip.
         friction_mass: L,
+        /// That of the twist alone, for while the contact sticks.
+        twist_mass: L,
         /// Along the tangents, and about the normal at the end of the twist arm.
         friction_impulse: Vec3<L>,
         /// The impulses of the substeps so far, along the tangents and the normal.

@@ -221,6 +221,8 @@ impl<'a, L: Lanes> Ends<'a, L> {
         let (mean, half) = ((sliding[0] + sliding[1]) * L::splat(0.5), (sliding[0] - sliding[1]) * L::splat(0.5));
         let twisting = normal.dot(turning.apply(normal)) * (patch.twist_arm * patch.twist_arm);
         patch.friction_mass = mass_for((mean + (half * half + sliding[2] * sliding[2]).sqrt()).max(twisting), least);
+        // Half, since sliding is solved at the same time and may be stopping the same turn.
+        patch.twist_mass = mass_for(twisting + twisting, least).max(patch.friction_mass);
     }
 
     /// Finds how fast each point will be when it meets, and returns which contacts are then to bounce.

@@ -234,7 +234,10 @@ impl<L: Lanes> Patch<L> {
         let wanted = old - slip * self.friction_mass;
         let (limit, size) = (load * self.friction, wanted.length());
         // With no load there is no friction, even if the size has underflowed: a layer that a lane lacks must do nothing.
-        self.friction_impulse = wanted * (limit / size.max(L::splat(f32::MIN_POSITIVE))).min(L::one());
+        let sliding = wanted * (limit / size.max(L::splat(f32::MIN_POSITIVE))).min(L::one());
+        // With the common mass, a tall body's twist is stopped so slowly that on a slope it flutters, and walks downhill.
+        let sticking = Vec3 { z: old.z - slip.z * self.twist_mass, ..wanted };
+        self.friction_impulse = Vec3::select(sticking.square().lt(limit * limit), sticking, sliding);
         self.apply(pair, self.rubbing(self.friction_impulse - old));
     }
 }
