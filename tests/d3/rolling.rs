@@ -213,8 +213,11 @@ fn a_spun_coin_never_gains_energy_and_comes_to_lie_flat() {
 }
 
 #[test]
-fn a_weighted_cylinder_that_rocks_gains_no_energy() {
+fn a_weighted_cylinder_that_rocks_gains_no_energy_even_without_continuous_collision() {
     let mut world = floored(1.0);
+    let mut settings = world.settings();
+    settings.continuous = false;
+    world.set_settings(settings).unwrap();
     let body = add(&mut world, at(0.0, 0.2, 0.0).rotation(Rotation::from_axis_angle(Vec3::Z, 0.15)), wheel(0.3, 0.2));
     let inertia = [[0.03, 0.0, 0.0], [0.0, 0.03, 0.0], [0.0, 0.0, 0.004]];
     world.body_mut(body).unwrap().set_mass_data(MassData::new(1.0, [0.0, -0.12, 0.0], inertia)).unwrap();

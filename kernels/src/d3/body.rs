@@ -139,7 +139,7 @@ pub struct Poses<'a> {
 pub struct Foresight {
     /// The step's length in seconds, or zero to look no further than the contact margin.
     pub dt: f32,
-    /// A shorter move than this is left to the contact margin.
+    /// A shorter move than this is left to the contact margin. It is infinite if collision is not continuous.
     pub least: f32,
 }
 

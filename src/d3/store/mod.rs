@@ -162,6 +162,9 @@ impl Space<'_> {
 
     /// How far ahead a step of `dt` seconds looks. Two moves that are each too short for it are within the contact margin.
     pub fn foresight(&self, dt: f32) -> Foresight {
-        Foresight { dt: if self.settings.continuous { dt } else { 0.0 }, least: 0.5 * self.settings.contact_margin() }
+        Foresight {
+            dt,
+            least: if self.settings.continuous { 0.5 * self.settings.contact_margin() } else { f32::INFINITY },
+        }
     }
 }
