@@ -17,7 +17,7 @@ fn build(name: &str, bodies: usize, ledger: &Arc<Ledger>) -> World {
 
 #[test]
 fn a_warmed_up_step_allocates_nothing() {
-    for (name, warmup) in [("pyramid-3d", 30), ("joint-grid-3d", 30), ("stack-3d", 300)] {
+    for (name, warmup) in [("pyramid-3d", 30), ("joint-grid-3d", 30), ("stack-3d", 200)] {
         let ledger = Arc::default();
         let mut world = build(name, 500, &ledger);
         run(&mut world, warmup);
