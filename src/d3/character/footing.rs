@@ -48,7 +48,7 @@ impl Probe<'_> {
         let within_room = under.iter().take_while(|plane| plane.gap <= max(first.gap, 0.0) + self.tolerance);
         let mut treads =
             within_room.filter_map(|plane| Some((plane.gap, self.tread(at - self.up * plane.gap, plane)?)));
-        let ground = treads.next().or_else(|| self.crevice(at, &first).map(|crevice| (0.0, crevice)));
+        let ground = treads.next().or_else(|| self.crevice(at, &first));
         Footing {
             ground: ground.map(|(drop, plane)| (drop, self.ground(&plane))),
             steep: Some(first.normal).filter(|&normal| !self.is_walkable(normal)),
@@ -101,15 +101,19 @@ impl Probe<'_> {
     }
 
     /// Steep sides that meet make a crevice, which holds a character up as well as any floor if its bottom is not too steep.
-    fn crevice(&self, at: Position, side: &Plane) -> Option<Plane> {
+    /// Returns how far it must sink, too.
+    fn crevice(&self, at: Position, side: &Plane) -> Option<(f32, Plane)> {
         if side.gap > self.skin {
             return None;
         }
-        let sides = self.planes(at, self.skin + 2.0 * self.tolerance);
+        let sides = self.planes(at, 2.0 * self.skin);
         let slide = nearest(-self.up, &sides, 1.0, |side| Some((side.normal, 0.0)));
         let normal = (self.up + slide).normalized()?;
         // The triangles of one edge may have such normals between them too, but they do not face each other.
         let is_between = sides.iter().any(|other| (other.point - side.point).dot(self.level(side.normal)) > self.skin);
-        (is_between && self.is_walkable(normal)).then_some(Plane { normal, ..*side })
+        // It sinks to the bottom a little at a time, or pressing on a side would work it up and out.
+        let sink = nearest(normal * -self.skin, &sides, self.unit, |side| Some((side.normal, side.gap - self.skin)));
+        let drop = (-self.rise(sink)).clamp(0.0, self.tolerance);
+        (is_between && self.is_walkable(normal)).then_some((drop, Plane { normal, ..*side }))
     }
 }

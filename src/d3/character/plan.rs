@@ -71,12 +71,13 @@ pub(crate) fn plan_character(
     // not even one that is moving away, which could then never stop.
     let giving_way = shove.filter(|shove| !shove.pinned);
     probe.brushing = giving_way;
+    let shown = giving_way.map_or(velocity, |shove| velocity + shove.lead());
     let harmless =
-        nearest(velocity, &planes, probe.unit, |plane| (!probe.brushes_aside(plane)).then_some((plane.normal, 0.0)));
+        nearest(shown, &planes, probe.unit, |plane| (!probe.brushes_aside(plane)).then_some((plane.normal, 0.0)));
     show_velocity(store, body, harmless);
     if let Some(shove) = giving_way {
         wake_with_neighbors(store, shove.body);
-        bear(shove.body, shove.load(store.bodies.center_pose(shove.body).position));
+        bear(shove.body, shove.load(store.bodies.center_pose(shove.body).position, dt));
     }
     for push in pushes.iter() {
         let pushed = store.shapes.body(push.shape.slot());

@@ -23,6 +23,8 @@ pub(super) struct Shove {
     inverse_mass: f32,
     /// The speed along the normal that the character needs in this step to stay clear.
     speed: f32,
+    /// How much faster than that the body is while it closes the gap.
+    closing: f32,
     /// The force with which the character holds the body back.
     resistance: f32,
     /// Whether the character lacks the room to give way.
@@ -30,9 +32,15 @@ pub(super) struct Shove {
 }
 
 impl Shove {
-    /// What the body feels, whose centre of mass is at `center`.
-    pub fn load(&self, center: Position) -> Load {
-        Load::at(self.plane.point - center, self.plane.normal * -self.resistance)
+    /// What to add to the character's velocity for the solver, which would brake a body that is about to meet it.
+    pub fn lead(&self) -> Vec3 {
+        self.plane.normal * self.closing
+    }
+
+    /// What the body feels, whose centre of mass is at `center`. It comes at once: slowed only by degrees, the body would
+    /// catch the character up within the step, and the solver would stop it.
+    pub fn load(&self, center: Position, dt: f32) -> Load {
+        Load::blow(self.plane.point - center, self.plane.normal * -(self.resistance * dt))
     }
 }
 
@@ -93,10 +101,10 @@ impl Probe<'_> {
         let (mass, inverse_mass, normal) = (self.settings.mass, self.inverse_mass_at(plane), plane.normal);
         let brace = if walker.ground.is_some() { self.settings.push_force } else { 0.0 };
         let (approach, gap) = (self.approach(plane), max(plane.gap - self.skin, 0.0) / dt);
-        // With u and v for the two speeds before, (M u + m v − F dt) / (M + m).
+        // With u and v for the two speeds before, (M (u − gap / dt) + m v − F dt) / (M + m). The two then just meet.
         let ratio = mass * inverse_mass;
-        let common = (approach + ratio * before.dot(normal) - brace * dt * inverse_mass) / (1.0 + ratio);
-        let (speed, still) = (common - gap, walker.carried.dot(normal) + self.tolerance);
+        let speed = (approach - gap + ratio * before.dot(normal) - brace * dt * inverse_mass) / (1.0 + ratio);
+        let still = walker.carried.dot(normal) + self.tolerance;
         let is_shoved = ratio < 1.0 && speed > max(still, walker.velocity().dot(normal)) && !self.is_walkable(normal);
         let resistance = max(mass * (speed - before.dot(normal)) / dt + brace, 0.0);
         is_shoved.then(|| Shove {
@@ -104,6 +112,7 @@ impl Probe<'_> {
             body: self.body(plane),
             inverse_mass,
             speed,
+            closing: gap,
             resistance,
             pinned: false,
         })

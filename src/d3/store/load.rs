@@ -16,6 +16,9 @@ pub(crate) struct Load {
     pub torque: Vec3,
     pub mass: f32,
     pub inertia: f32,
+    /// A blow that comes before all that, and its moment.
+    pub impulse: Vec3,
+    pub angular_impulse: Vec3,
 }
 
 impl Load {
@@ -24,15 +27,30 @@ impl Load {
         Self { force, torque: arm.cross(force), ..Self::default() }
     }
 
+    /// A blow there.
+    pub fn blow(arm: Vec3, impulse: Vec3) -> Self {
+        Self { impulse, angular_impulse: arm.cross(impulse), ..Self::default() }
+    }
+
     pub fn plus(self, other: Self) -> Self {
-        let (force, torque) = (self.force + other.force, self.torque + other.torque);
-        Self { force, torque, mass: self.mass + other.mass, inertia: self.inertia + other.inertia }
+        Self {
+            force: self.force + other.force,
+            torque: self.torque + other.torque,
+            mass: self.mass + other.mass,
+            inertia: self.inertia + other.inertia,
+            impulse: self.impulse + other.impulse,
+            angular_impulse: self.angular_impulse + other.angular_impulse,
+        }
     }
 }
 
 impl Bodies {
     /// Writes a load into a dynamic body's columns. [`remove_load`](Self::remove_load) must follow before the step ends.
     pub fn apply_load(&mut self, slot: u32, load: &Load, dt: f32) {
+        let ((linear, angular), unballasted) = (self.velocity(slot), self.info[slot as usize].own);
+        let spin = self.spin_from(slot, unballasted, load.angular_impulse);
+        self.write_velocity(slot, linear + load.impulse * unballasted.inverse_mass, angular + spin);
+
         let (info, row) = (&self.info[slot as usize], self.rows.row(slot));
         // The body's own share of the whole, so that an inverse of zero stays zero.
         let share = |inverse: f32, lent: f32| 1.0 / (1.0 + f64::from(inverse) * f64::from(lent));

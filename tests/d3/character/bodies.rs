@@ -39,7 +39,9 @@ fn it_rides_a_platform_in_any_direction_and_through_a_sudden_turn() {
 #[test]
 fn it_goes_round_with_a_turntable_without_drifting_outwards() {
     let mut level = Level::new(CharacterDef::new([3.0, 0.0, 0.0]));
-    add(&mut level.world, BodyDef::kinematic().angular_velocity([0.0, PI, 0.0]), deck());
+    let table = add(&mut level.world, BodyDef::kinematic(), deck());
+    level.run(1);
+    level.world.body_mut(table).unwrap().set_angular_velocity([0.0, PI, 0.0]).unwrap();
     level.walk_on_the_ground(Vec3::ZERO, 270);
     assert_close(level.at(), [0.0, 0.0, -3.0], 2e-3);
     assert_close(level.hero().velocity(), [-3.0 * PI, 0.0, 0.0], 0.01);
@@ -101,23 +103,17 @@ fn crates_that_it_runs_into_a_wall_are_not_crushed() {
 }
 
 #[test]
-fn its_weight_tips_a_seesaw_against_a_lighter_load_only() {
-    for (counterweight, sinks) in [(1.5, true), (2.5, false)] {
+fn its_weight_and_its_inertia_bear_on_a_seesaw() {
+    // Its 2 kg at 2 m give 40 N·m, and add 8 kg·m² to the plank's 3.6.
+    for torque in [30.0, 40.0, 50.0] {
         let mut level = Level::new(CharacterDef::new([2.0, 0.05, 0.0]));
         let plank = add(&mut level.world, BodyDef::dynamic(), slab(3.0, 0.05, 1.0));
-        level
-            .world
-            .create_shape(
-                plank,
-                ShapeDef::new(Geometry::cuboid(0.5, 0.5, 0.5).unwrap().translated([-2.0, 0.0, 0.0]).unwrap())
-                    .density(counterweight),
-            )
-            .unwrap();
         level.world.create_joint(JointDef::revolute(level.world.ground(), plank, Position::ORIGIN, Vec3::Z)).unwrap();
-        level.walk_on_the_ground(Vec3::ZERO, 30);
-        // A torque of 10 N·m turns the plank's 1.8 kg·m², the character's 8 and the counterweight's 25/6 per kilogram.
-        let drop = 0.5 * 0.25 * 2.0 * 10.0 / (9.8 + counterweight * 25.0 / 6.0);
-        assert_near(level.at().y - 0.05, if sinks { -drop } else { drop }, 0.02);
+        for _ in 0..30 {
+            level.world.body_mut(plank).unwrap().apply_torque(Vec3::Z * torque).unwrap();
+            level.walk_on_the_ground(Vec3::ZERO, 1);
+        }
+        assert_near(level.at().y - 0.05, 2.0 * 0.5 * 0.25 * (torque - 40.0) / 11.6, 0.02);
     }
 }
 
@@ -159,12 +155,15 @@ fn a_boulder_carries_it_along_and_loses_only_what_it_resists_with() {
 
 #[test]
 fn in_the_air_it_and_a_heavier_body_go_on_with_their_common_momentum() {
-    let mut level = Level::new(CharacterDef::new(Position::ORIGIN).air_acceleration(0.0).gravity(0.0));
-    let load = at(0.0, 0.9, -2.03).velocity([0.0, 0.0, 8.0]).fixed_rotation(true).gravity_scale(0.0);
-    let load = add(&mut level.world, load, cube().density(6.0));
-    level.run(60);
-    assert_close(velocity(&level.world, load), [0.0, 0.0, 6.0], 0.1);
-    assert_close(level.hero().velocity(), [0.0, 0.0, 6.0], 0.1);
+    // They meet at a different moment of a step each time.
+    for start in [-2.0, -2.03, -2.06, -2.09] {
+        let mut level = Level::new(CharacterDef::new(Position::ORIGIN).air_acceleration(0.0).gravity(0.0));
+        let load = at(0.0, 0.9, start).velocity([0.0, 0.0, 8.0]).fixed_rotation(true).gravity_scale(0.0);
+        let load = add(&mut level.world, load, cube().density(6.0));
+        level.run(20);
+        assert_close(velocity(&level.world, load), [0.0, 0.0, 6.0], 0.02);
+        assert_close(level.hero().velocity(), [0.0, 0.0, 6.0], 0.02);
+    }
 }
 
 #[test]

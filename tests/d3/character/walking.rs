@@ -193,7 +193,7 @@ fn it_falls_from_a_cliff_and_does_not_hang_from_the_edge() {
 #[test]
 fn it_never_passes_through_a_thin_wall_or_floor() {
     for (made, speed) in BOTH_WAYS.into_iter().flat_map(|made| [(made, 100.0), (made, 900.0)]) {
-        let mut level = Level::with(made, [block([3.0, 0.0, -200.0], [3.01, 200.0, 200.0])]);
+        let mut level = Level::with(made, [block([3.0, 0.0, -40.0], [3.01, 40.0, 40.0])]);
         for way in [[1.0, 0.0, 0.0], [0.6, 0.1, 0.1], [0.3, -0.9, 0.0]] {
             level.steer().set_velocity(Vec3::from(way) * speed).unwrap();
             level.watch(10, |level| assert!(level.at().x < 2.602 && level.at().y > -0.002, "{:?}", level.at()));
