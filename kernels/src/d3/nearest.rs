@@ -157,14 +157,19 @@ kernel! {
         visit: &'a mut dyn FnMut(usize, f32) -> f32,
     ) -> f32 {
         let (top, mut limit) = (levels.len() - 1, limit);
+        // For each level above the one that the walk is on, the boxes that it has still to enter.
         let mut path = [Ranking { keys: [0; BLOCK], floor: 0 }; MOST_LEVELS];
         'roots: for root in 0..levels[top].len() {
             let (mut level, mut block) = (top, root);
             loop {
-                path[level] = gauge.rank_block::<L>(&levels[level][block]);
+                let mut ranking = gauge.rank_block::<L>(&levels[level][block]);
                 loop {
-                    match path[level].next(limit) {
-                        Some(slot) if level > 0 => break (level, block) = (level - 1, block * BLOCK + slot),
+                    match ranking.next(limit) {
+                        Some(slot) if level > 0 => {
+                            path[level] = ranking;
+                            (level, block) = (level - 1, block * BLOCK + slot);
+                            break;
+                        }
                         Some(slot) => {
                             limit = Lanes::min(visit(block * BLOCK + slot, limit), limit);
                             if limit < 0.0 {
@@ -172,7 +177,7 @@ kernel! {
                             }
                         }
                         None if level == top => continue 'roots,
-                        None => (level, block) = (level + 1, block / BLOCK),
+                        None => (ranking, level, block) = (path[level + 1], level + 1, block / BLOCK),
                     }
                 }
             }

@@ -3,6 +3,7 @@
 mod bodies;
 mod contacts;
 mod planes;
+mod rough;
 mod rules;
 mod walking;
 

@@ -109,3 +109,18 @@ fn a_cast_passes_a_mesh_from_behind_and_an_overlap_does_not() {
         assert_eq!(found.len(), count);
     }
 }
+
+#[test]
+fn a_height_field_gives_the_cell_and_its_material_and_has_nothing_in_a_hole() {
+    let field = Geometry::height_field([3, 3], [2.0, 2.0], [1.0; 9], [2]).unwrap();
+    let materials = [0.1, 0.9].map(|friction| SurfaceMaterial::new(friction, 0.0));
+    let (world, all) = (world_of(field.with_materials(materials, [0, 1, 0, 1]).unwrap()), QueryFilter::new());
+    for (x, z, expected) in
+        [(0.5, 0.5, Some((0, 0))), (3.5, 1.0, Some((1, 1))), (1.0, 3.0, None), (3.0, 3.5, Some((3, 1)))]
+    {
+        let hit = world.cast_ray(Ray::new([x, 1.5, z], -Vec3::Y), all).unwrap();
+        let nearest = world.closest_point([x, 1.5, z], 0.6, all).unwrap();
+        assert_eq!(hit.and_then(|hit| hit.triangle.zip(hit.material)), expected);
+        assert_eq!(nearest.and_then(|nearest| nearest.triangle.zip(nearest.material)), expected);
+    }
+}

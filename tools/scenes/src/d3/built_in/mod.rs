@@ -28,6 +28,6 @@ static ALL: &[BuiltIn] = &[
     entry("terrain-3d", &Scalable(rubble::terrain, 2025), 30, 300, "The same shapes tumble down a bumpy bowl of triangles"),
     entry("ragdolls-3d", &Scalable(jointed::ragdolls, 3300), 60, 240, "Figures with ball joints and limited hinges fall in a heap"),
     entry("joint-grid-3d", &Scalable(jointed::joint_grid, 10_000), 0, 210, "A level net of ball joints, held along one edge, swings down"),
-    entry("walker-3d", &Scalable(walker::walkers, 200), 0, 600, "Characters cross hills, stairs and turntables, and push crates"),
+    entry("walker-3d", &Scalable(walker::walkers, 180), 0, 600, "Characters cross hills, stairs and turntables, and push crates"),
     entry("car-3d", &Scalable(cars::cars, 5), 60, 600, "A car on sprung wheels cruises at 50 m/s over a road of triangles"),
 ];

@@ -6,8 +6,8 @@ use crate::d3::{Body, BodyKind, Character, Scene, Shape, ShapeKind};
 
 /// The width of one character's lane, in metres.
 const LANE: f64 = 4.0;
-/// A lane has a character, a turntable, a ball, two crates and the five steps of a stair.
-const BODIES_PER_LANE: usize = 10;
+/// Beside its character, a lane has a turntable, a ball, two crates and the five steps of a stair.
+const BODIES_PER_LANE: usize = 9;
 /// The hills are this many cells of a metre long, and start at `x` = 2.
 const HILLS: u32 = 12;
 
