@@ -9,6 +9,7 @@ mod footing;
 pub(crate) mod plan;
 mod planes;
 mod probe;
+pub(crate) mod ram;
 mod route;
 mod settle;
 mod shove;

@@ -9,11 +9,13 @@ use super::shove::Shove;
 use super::{capped, show_velocity, walking_body};
 use crate::base::float::{max, min};
 use crate::base::id::ShapeId;
+use crate::d3::edit::placement::place_shape;
 use crate::d3::math::{Position, Vec3};
 use crate::d3::query::Subject;
 use crate::d3::store::Store;
 use crate::d3::store::characters::Walker;
 use crate::d3::store::load::Load;
+use crate::edit::for_each_shape;
 use crate::edit::wake::wake_with_neighbors;
 use crate::graph::characters::MAX_CONTACTS;
 
@@ -34,6 +36,10 @@ pub(crate) struct Plan {
     /// Where it stands, in its ground's frame and in the world.
     pub(super) anchor: (Vec3, Position),
     pub(super) shove: Option<Shove>,
+    /// The plane of a [ram](super::ram), whose gap is minus how far that will drive the character.
+    pub(super) ram: Option<Plane>,
+    /// The velocity that its body had before the plan.
+    earlier: Vec3,
     /// It has only its start until the character has moved.
     pub(super) route: Route,
     /// What is crushing it, once it has moved.
@@ -43,6 +49,12 @@ pub(crate) struct Plan {
 impl Plan {
     pub fn is_shoved(&self) -> bool {
         self.shove.is_some()
+    }
+
+    /// Gives the character's body back its velocity, in a step that has failed.
+    pub fn abandon(&self, store: &mut Store) {
+        store.bodies.write_velocity(self.body, self.earlier, Vec3::ZERO);
+        for_each_shape(store, self.body, place_shape);
     }
 }
 
@@ -74,6 +86,7 @@ pub(crate) fn plan_character(
     let shown = giving_way.map_or(velocity, |shove| velocity + shove.lead());
     let harmless =
         nearest(shown, &planes, probe.unit, |plane| (!probe.brushes_aside(plane)).then_some((plane.normal, 0.0)));
+    let earlier = store.bodies.velocity(body).0;
     show_velocity(store, body, harmless);
     if let Some(shove) = giving_way {
         wake_with_neighbors(store, shove.body);
@@ -99,7 +112,18 @@ pub(crate) fn plan_character(
             }
         }
     }
-    Some(Plan { walker, body, index, flight, anchor, shove, route: Route::new(position), crushed_by: None })
+    Some(Plan {
+        walker,
+        body,
+        index,
+        flight,
+        anchor,
+        shove,
+        ram: None,
+        earlier,
+        route: Route::new(position),
+        crushed_by: None,
+    })
 }
 
 /// A rider is part of the mass of what it stands on.

@@ -212,9 +212,14 @@ impl<'a> Probe<'a> {
         self.skin - self.tolerance
     }
 
+    /// Its shape with that much of the skin.
+    pub fn padded_at(&self, at: Position) -> Subject<'a> {
+        self.subject.carried_to(at).padded(self.padding())
+    }
+
     /// [Casts](Self::cast) the character's own shape.
     pub fn sweep(&self, from: Position, by: Vec3, mut visit: impl FnMut(f32, Plane) -> f32) {
-        let subject = self.subject.carried_to(from).padded(self.padding());
+        let subject = self.padded_at(from);
         self.cast(&subject, by, &mut |share, plane| visit(share, Plane { gap: plane.gap + self.padding(), ..plane }));
     }
 
@@ -223,7 +228,7 @@ impl<'a> Probe<'a> {
         if by == Vec3::ZERO {
             return None;
         }
-        let first = self.first_in_the_way(&self.subject.carried_to(*position).padded(self.padding()), by);
+        let first = self.first_in_the_way(&self.padded_at(*position), by);
         *position = *position + by * first.map_or(1.0, |(share, _)| share);
         first.map(|(share, plane)| (1.0 - share, Plane { gap: plane.gap + self.padding(), ..plane }))
     }

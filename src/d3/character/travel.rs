@@ -35,6 +35,7 @@ pub(crate) fn move_character(store: &mut Store, isa: Isa, plan: &mut Plan, dt: f
             &ground,
         );
     }
+    let rammed_by = plan.ram.filter(|ram| !probe.yield_to(route, ram));
     let (start, stride) = (route.at, walker.own * dt);
     let is_held_up = match walker.ground {
         Some(_) => probe.stride(&mut walker, route, stride),
@@ -44,10 +45,11 @@ pub(crate) fn move_character(store: &mut Store, isa: Isa, plan: &mut Plan, dt: f
 
     let (pushed_by, crushed_by) = probe.settle(&mut route.at);
     let pinned_by = plan.shove.filter(|shove| shove.pinned && probe.can_crush(&shove.plane));
-    plan.crushed_by = crushed_by.or(pinned_by.map(|shove| shove.plane.shape));
+    plan.crushed_by = crushed_by.or(pinned_by.map(|shove| shove.plane).or(rammed_by).map(|plane| plane.shape));
     pushed_by.iter().for_each(|&plane| route.meet(plane));
     if walker.ground.is_none() {
         probe.clip(&mut walker, &pushed_by);
+        probe.clip(&mut walker, plan.ram.as_slice());
     }
     probe.land(&mut walker, route);
     // A shove drives it on through what would hold up a walk.
@@ -68,7 +70,7 @@ pub(crate) fn report_crush(store: &mut Store, plan: &Plan) {
 impl Probe<'_> {
     /// Moves and slides along whatever is in the way, until `stops` says so. Returns the planes, and any that stopped it with
     /// the move that is left.
-    fn slide(
+    pub fn slide(
         &self,
         route: &mut Route,
         mut by: Vec3,

@@ -9,6 +9,7 @@ use crate::d3::character::contacts::{
     end_edited_character_contacts, find_character_crossings, list_character_contacts, report_character_contacts,
 };
 use crate::d3::character::plan::{MAX_LOADS, Plan, plan_character};
+use crate::d3::character::ram::foresee_ram;
 use crate::d3::character::travel::{move_character, recall_character, report_crush};
 use crate::d3::store::Store;
 use crate::d3::store::load::Load;
@@ -63,11 +64,19 @@ impl Plans {
         wakes + store.characters.begun.len() + (MAX_CONTACTS + 1) * self.plans.len()
     }
 
-    /// Puts the characters' weights and pushes on the bodies, for the solver.
-    pub fn load(&self, store: &mut Store, dt: f32) {
+    /// Takes back what making them did to the characters, in a step that has failed.
+    pub fn abandon(&self, store: &mut Store) {
+        self.plans.iter().for_each(|plan| plan.abandon(store));
+    }
+
+    /// Looks for what will ram the characters, and puts their weights and pushes on the bodies, for the solver.
+    pub fn load(&mut self, store: &mut Store, step: &Context<'_, '_>) {
+        if store.settings.continuous {
+            self.plans.iter_mut().for_each(|plan| foresee_ram(store, step.isa, plan, step.dt));
+        }
         for loads in self.loads.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
             let sum = loads.iter().fold(Load::default(), |sum, &(_, load)| sum.plus(load));
-            store.bodies.apply_load(loads[0].0.0, &sum, dt);
+            store.bodies.apply_load(loads[0].0.0, &sum, step.dt);
         }
     }
 

@@ -95,14 +95,10 @@ impl Stepper {
 
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         store.events.begin_step();
-        self.characters.make(store, step)?;
-        self.find_pairs(store, step)?;
-        self.collide(store, step)?;
-        self.schedule(store, step)?;
-        self.reserve_the_rest(store, step)?;
+        self.prepare(store, step).inspect_err(|_| self.characters.abandon(store))?;
 
         // Nothing below can fail, so a step that runs out of memory has moved no body.
-        self.characters.load(store, step.dt);
+        self.characters.load(store, step);
         self.solve(store, step);
         self.characters.unload(store);
         if step.frozen {
@@ -112,6 +108,15 @@ impl Stepper {
         }
         store.events.publish();
         Ok(())
+    }
+
+    /// The phases that can run out of memory.
+    fn prepare(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
+        self.characters.make(store, step)?;
+        self.find_pairs(store, step)?;
+        self.collide(store, step)?;
+        self.schedule(store, step)?;
+        self.reserve_the_rest(store, step)
     }
 
     fn find_pairs(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {

@@ -77,6 +77,20 @@ fn a_moving_wall_pushes_it_but_never_through_a_static_one() {
 }
 
 #[test]
+fn a_fast_thin_wall_drives_it_along_even_against_a_dash() {
+    let sheet = || block([-3.02, -3.0, -9.0], [-3.0, 9.0, 9.0]);
+    for (shape, walk) in
+        [sheet(), mesh_of([sheet()])].into_iter().flat_map(|shape| [(shape.clone(), 0.0), (shape, -50.0)])
+    {
+        let mut level = Level::flat();
+        let wall = add(&mut level.world, BodyDef::kinematic().velocity([100.0, 0.0, 0.0]), shape);
+        level.steer().set_velocity([walk, 0.0, 0.0]).unwrap();
+        assert_eq!(crushes(&level.walk([walk, 0.0, 0.0], 20)), 0);
+        assert_close(level.at() - position(&level.world, wall), [-2.6, 0.0, 0.0], 2e-3);
+    }
+}
+
+#[test]
 fn it_pushes_a_light_crate_at_its_own_speed_and_cannot_move_a_heavy_one() {
     // Friction is 6 N/kg, against a push of 30 N.
     for (mass, moves) in [(0.01, true), (1.0, true), (4.0, true), (6.0, false), (1000.0, false)] {
