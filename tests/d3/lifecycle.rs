@@ -91,20 +91,25 @@ fn through_any_edits_begins_and_ends_pair_up_and_all_stays_finite() {
         let (mut world, mut open) = (World::new(), HashSet::new());
         tour::build(&mut world).unwrap();
         for step in 0..=500 {
-            if step == 500 {
-                world.clear().unwrap();
-                run(&mut world, 1);
-            } else {
-                tour::advance(&mut world, seed).unwrap();
-            }
-            for event in world.events() {
+            let seen: Vec<_> = world.events().collect();
+            if step == 500 { world.clear() } else { tour::edit(&mut world, seed) }.unwrap();
+            // An edit that stabilizes the world has events of its own.
+            let stabilized: Vec<_> = world.events().filter(|_| !world.events().eq(seen.iter().copied())).collect();
+            run(&mut world, 1);
+            for event in stabilized.into_iter().chain(world.events()) {
                 match event {
                     Event::ContactBegin(a, b) => assert!(open.insert([a, b])),
                     Event::ContactEnd(a, b) => assert!(open.remove(&[a, b])),
                     _ => {}
                 }
             }
-            assert_eq!(open, world.contacts().map(|contact| contact.shapes()).collect(), "seed {seed}, step {step}");
+            let is_dynamic = |body| world.body(body).unwrap().body_type() == BodyType::Dynamic;
+            let mut touching: HashSet<_> = world.contacts().map(|contact| contact.shapes()).collect();
+            for character in world.characters() {
+                let unsolved = character.contacts().filter(|contact| !is_dynamic(contact.body));
+                touching.extend(unsolved.map(|contact| [contact.shape, character.shape()]));
+            }
+            assert_eq!(open.symmetric_difference(&touching).next(), None, "seed {seed}, step {step}");
             assert!(energy(&world).is_finite());
         }
         assert!(open.is_empty());

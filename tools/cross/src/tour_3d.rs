@@ -40,6 +40,7 @@ pub fn build(world: &mut World) -> Result<()> {
     }
     let bullet = BodyDef::dynamic().position([-10.0, 6.0, 0.0]).velocity([100.0, -60.0, 3.0]).bullet(true);
     add(world, bullet, Geometry::sphere(0.05)?)?;
+    world.create_character(CharacterDef::new([2.0, 0.6, 2.0]))?;
     add_chains(world)
 }
 
@@ -77,8 +78,14 @@ fn add_chains(world: &mut World) -> Result<()> {
     world.create_joint(JointDef::ball(links[1], links[4], [2.5, 5.0, 18.0])).map(drop)
 }
 
-/// Makes an edit that depends only on the world and the seed, and takes a step.
+/// Makes an [`edit`], and takes a step.
 pub fn advance(world: &mut World, seed: u64) -> Result<()> {
+    edit(world, seed)?;
+    world.step(1.0 / 60.0, 4)
+}
+
+/// Makes an edit that depends only on the world and the seed.
+pub fn edit(world: &mut World, seed: u64) -> Result<()> {
     let dice = &mut Dice(seed << 32 | world.steps());
     let body = dice.pick(world.bodies().filter(|body| body.user_data() == LOOSE).map(|body| body.id()));
     let shape = body.and_then(|body| dice.pick(world.body(body).ok()?.shapes()));
@@ -100,7 +107,31 @@ pub fn advance(world: &mut World, seed: u64) -> Result<()> {
         (_, Some(body), ..) => edit_body(world, body, dice)?,
         _ => {}
     }
-    world.step(1.0 / 60.0, 4)
+    steer(world, dice)
+}
+
+/// Has the character act on what a query finds, so that the answers reach the hash.
+fn steer(world: &mut World, dice: &mut Dice) -> Result<()> {
+    let Some((id, body, feet)) = world.characters().next().map(|it| (it.id(), it.body(), it.position())) else {
+        return Ok(());
+    };
+    let (eye, by, others) = (feet + Vec3::Y, dice.vector::<3, Vec3>() * 2.0, QueryFilter::new().exclude(body));
+    let seen = match dice.below(12) {
+        0 => world.cast_ray(Ray::new(eye, by), others)?.map(|hit| hit.point),
+        1 => world.cast_shape(&any_convex(dice)?, Pose::new(eye, any_rotation(dice)), by, others)?.map(|hit| hit.point),
+        2 => world.closest_point(eye, 5.0, others.fixed(false))?.map(|nearest| nearest.point),
+        _ => None,
+    };
+    let mut character = world.character_mut(id)?;
+    match (seen, dice.below(60)) {
+        (Some(point), _) => character.walk((point - feet) * 2.0),
+        (_, 0) => character.jump(3.0),
+        (_, 1) => character.set_velocity(by),
+        (_, 2) => character.set_up(Vec3::Y + by * 0.02),
+        (_, 3) => character.reset_up()?.set_settings(CharacterSettings::default()),
+        _ => return Ok(()),
+    }
+    .map(drop)
 }
 
 /// Makes one of the calls that act on many bodies.

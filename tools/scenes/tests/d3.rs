@@ -192,6 +192,18 @@ fn the_default_gravity_keeps_its_size_in_another_unit_and_a_jointed_pair_can_sta
 }
 
 #[test]
+fn a_character_has_its_keys_and_is_blamed_for_a_bad_one() {
+    let file = |keys: &str| format!(r#"{{"dimensions": 3, "bodies": [], "characters": [{{{keys}}}]}}"#);
+    let good = file(r#""position": [1, 2, 3], "walk": [4, 0, 5], "up": [0, 0, 2], "mass": 7"#);
+    let (world, _) = built(&good.parse::<Scene>().unwrap().to_json());
+    let hero = world.characters().next().unwrap();
+    assert_eq!((hero.position().z, hero.walk_velocity().z, hero.up(), hero.settings().mass), (3.0, 5.0, Vec3::Z, 7.0));
+    for (keys, key) in [(r#""radius": 0"#, "radius"), (r#""walk": 3"#, "walk"), (r#""walk": [1e9, 0, 0]"#, "walk")] {
+        assert!(refusal(&file(keys)).contains(&format!("characters[0].{key}")), "{}", refusal(&file(keys)));
+    }
+}
+
+#[test]
 fn every_built_in_scene_scales_and_survives_export() {
     for built_in in BuiltIn::all() {
         let bodies = built_in.scaled(9455).unwrap().bodies.len();
