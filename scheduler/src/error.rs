@@ -32,4 +32,7 @@ pub enum Error {
     /// The calling thread could not be bound to a core.
     #[error("the operating system would not pin this thread to a core")]
     Pin,
+    /// The process is a child of `fork`, and the pool's threads are in its parent.
+    #[error("the pool's threads were left behind by `fork`; a child process must make a pool of its own")]
+    Forked,
 }

@@ -1,6 +1,7 @@
 //! The floating-point mode, which hosts and audio libraries like to change.
 #![allow(unsafe_code)]
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 
 /// While it lives, this thread rounds to nearest, keeps denormals and traps on nothing: the only mode that every
@@ -26,6 +27,22 @@ impl FloatMode {
             found
         });
         Self { saved, not_send: PhantomData }
+    }
+
+    /// Calls `work` in the standard mode. If that is already set, the cost is one register read.
+    ///
+    /// Use this for a few operations on values in registers, which the compiler is free to move past a guard.
+    #[inline(always)]
+    pub fn apply<R>(work: impl FnOnce() -> R) -> R {
+        if register::read() & register::CONTROL == register::STANDARD { work() } else { Self::switch_for(work) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn switch_for<R>(work: impl FnOnce() -> R) -> R {
+        let _mode = Self::standard();
+        // Passing the operands and the result through memory keeps the arithmetic between the two switches.
+        black_box(black_box(work)())
     }
 }
 

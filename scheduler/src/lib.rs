@@ -26,6 +26,7 @@ mod crew;
 mod error;
 mod executor;
 mod float_mode;
+mod fork;
 mod pool;
 mod profile;
 mod sync;

@@ -8,7 +8,7 @@ use common::meet;
 use std::arch::asm;
 use std::hint::black_box;
 use std::sync::atomic::AtomicUsize;
-use talux_scheduler::{Crew, Executor, Stage};
+use talux_scheduler::{Crew, Executor, FloatMode, Stage};
 
 /// Rounds towards zero and flushes denormals, for the rest of this thread's life.
 fn set_host_mode() {
@@ -41,6 +41,14 @@ impl Executor for OddHost {
             caller();
         });
     }
+}
+
+#[test]
+fn arithmetic_on_registers_stays_inside_the_standard_mode() {
+    let (one, little) = black_box((1.0_f32, 0.75 * f32::EPSILON));
+    set_host_mode();
+    assert_eq!(FloatMode::apply(move || one + little).to_bits(), 1_f32.to_bits() + 1);
+    assert_eq!(probe(), [false; 2]);
 }
 
 #[test]

@@ -144,3 +144,85 @@ fn a_pinned_thread_may_run_on_its_core_alone() {
     pin_current_thread(0).unwrap();
     assert_eq!(allowed(), [order[0]]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn helpers_do_not_inherit_the_pin_of_the_thread_that_starts_them() {
+    use talux_scheduler::Executor;
+
+    let allowed = || core_affinity::get_core_ids().unwrap();
+    let (all, unpinned) = (allowed(), Pool::new(7).unwrap().concurrency());
+    assert!(core_affinity::set_for_current(all[0]));
+    let pool = Pool::new(7).unwrap();
+    assert_eq!((pool.concurrency(), allowed()), (unpinned, vec![all[0]]));
+    pool.scope(|scope| scope.enqueue_meeting(7, |_, _| assert_eq!(allowed(), all)).unwrap().finish());
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod fork {
+    use super::*;
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    /// Runs `checks` in a child process, in which this thread is the only one.
+    fn in_child(checks: impl FnOnce()) {
+        /// A child that hangs is ended after this many seconds.
+        const PATIENCE: u32 = 120;
+        // SAFETY: the child takes no lock of another thread's unless a check fails, and it never returns.
+        unsafe {
+            let (child, mut status) = (libc::fork(), -1);
+            if child == 0 {
+                libc::alarm(PATIENCE);
+                libc::_exit(catch_unwind(AssertUnwindSafe(checks)).is_err().into());
+            }
+            assert_eq!((libc::waitpid(child, &mut status, 0), status), (child, 0));
+        }
+    }
+
+    #[test]
+    fn a_child_works_alone_and_drops_its_copy_of_a_pool() {
+        let mut pool = Some(common::crowded_pool(3));
+        let work = |pool: &Pool| Crew::new(4).unwrap().run(Some(pool), |team| check_stages(team, &STAGES, 2));
+        in_child(|| {
+            let (inherited, own) = (pool.take().unwrap(), common::crowded_pool(3));
+            assert!(inherited.is_inherited() && !own.is_inherited());
+            work(&inherited);
+            assert_eq!(inherited.scope(|scope| scope.enqueue(1, |_| {}).err()), Some(Error::Forked));
+            drop(inherited);
+            hold_meetings(&own, 3, 2);
+        });
+        hold_meetings(&pool.unwrap(), 3, 2);
+    }
+
+    #[test]
+    fn a_child_is_told_of_tasks_that_will_never_end() {
+        let (pool, gate) = (Pool::new(1).unwrap(), std::sync::Barrier::new(2));
+        // SAFETY: every ticket is finished or dropped before the gate.
+        let (done, held, queued) = unsafe {
+            let done = pool.enqueue_unscoped(1, |_| {}).unwrap();
+            (done, pool.enqueue_unscoped(1, |_| _ = gate.wait()).unwrap(), pool.enqueue_unscoped(1, |_| {}).unwrap())
+        };
+        while !done.is_finished() {
+            std::thread::yield_now();
+        }
+        let mut tickets = Some((done, held, queued));
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            in_child(|| {
+                let (done, held, _dropped) = tickets.take().unwrap();
+                assert_eq!((done.try_finish(), held.try_finish()), (Ok(()), Err(Error::Forked)));
+            });
+        }));
+        gate.wait();
+        assert!(outcome.is_ok() && tickets.unwrap().2.try_finish().is_ok());
+    }
+
+    #[test]
+    fn a_process_whose_only_thread_is_pinned_still_has_its_other_cpus() {
+        let all = core_affinity::get_core_ids().unwrap();
+        in_child(|| {
+            assert!(core_affinity::set_for_current(all[0]));
+            let unpinned = |_| assert_eq!(core_affinity::get_core_ids().unwrap(), all);
+            Pool::new(1).unwrap().scope(|scope| scope.enqueue(1, unpinned).unwrap().finish());
+        });
+    }
+}

@@ -8,8 +8,9 @@ mod worker;
 pub use queue::Ticket;
 pub use scope::{Pending, Scope};
 
+use crate::fork::Process;
 use crate::sync::{PanicSlot, Parker, thread};
-use crate::topology::{self, Topology};
+use crate::topology::{self, Allowance, Topology};
 use crate::{Error, Executor, HAS_THREADS, MAX_WORKERS};
 use std::sync::Arc;
 use worker::{Inside, Shared};
@@ -73,20 +74,22 @@ impl PoolBuilder {
         if !(1..=MAX_WORKERS).contains(&threads) {
             return Err(Error::ThreadCount(threads));
         }
-        // Unpinned threads inherit this thread's affinity, which is what `available_parallelism` reports.
+        let allowance = Allowance::of_this_thread();
         let cpus = match (self.oversubscribe, self.pin) {
             (true, _) => usize::MAX,
             (false, true) => Topology::get().logical_cores,
-            (false, false) => std::thread::available_parallelism().map_or(usize::MAX, usize::from),
+            (false, false) => allowance.concurrency,
         };
 
         let parkers: Vec<_> = (0..threads).map(|_| Parker::default()).collect();
         let shared = Arc::new(Shared::new(&parkers, self.idle));
         // On an error, dropping the pool stops the threads that did start.
-        let mut pool = Pool { shared, handles: Vec::with_capacity(threads), concurrency: cpus.min(threads + 1) };
+        let (handles, concurrency) = (Vec::with_capacity(threads), cpus.min(threads + 1));
+        let mut pool = Pool { shared, handles, concurrency, process: Process::current() };
         for (index, parker) in parkers.into_iter().enumerate() {
-            let shared = Arc::clone(&pool.shared);
+            let (shared, allowance) = (Arc::clone(&pool.shared), allowance.clone());
             let handle = thread::Builder::new().name(format!("talux-{index}")).spawn(move || {
+                allowance.adopt();
                 if self.pin {
                     // Pinning is a hint, and a thread that the system will not pin works just as correctly.
                     let _ = topology::pin_current_thread(index + 1);
@@ -101,11 +104,12 @@ impl PoolBuilder {
 
 /// A fixed set of threads, which any number of crews and callers may share.
 ///
-/// Dropping it finishes the queued tasks and joins the threads.
+/// Dropping it finishes the queued tasks and joins the threads. A child of `fork` has [none of them](Self::is_inherited).
 pub struct Pool {
     shared: Arc<Shared>,
     handles: Vec<thread::JoinHandle<()>>,
     concurrency: usize,
+    process: Process,
 }
 
 impl Pool {
@@ -126,12 +130,22 @@ impl Pool {
     pub fn threads(&self) -> usize {
         self.shared.threads.len()
     }
+
+    /// Whether this is the copy of a pool that `fork` has made, whose threads stayed in the parent process.
+    ///
+    /// A crew that is given such a pool works alone, and enqueueing gives [`Error::Forked`]. It may be dropped.
+    pub fn is_inherited(&self) -> bool {
+        self.process.is_ancestor()
+    }
 }
 
 impl Executor for Pool {
     /// Offers the tasks to idle threads, lowest first, so that task `i` gets thread `i` unless the pool is busy.
     /// Tasks that find no thread, or have not started when `caller` returns, never run. Nothing is allocated.
     fn execute(&self, tasks: usize, task: &(dyn Fn(usize) + Sync), caller: &mut dyn FnMut()) {
+        if self.is_inherited() {
+            return caller();
+        }
         let panic = PanicSlot::default();
         let task = |index| {
             panic.catch(|| task(index));
@@ -142,12 +156,16 @@ impl Executor for Pool {
     }
 
     fn concurrency(&self) -> Option<usize> {
-        Some(self.concurrency)
+        Some(if self.is_inherited() { 1 } else { self.concurrency })
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
+        if self.is_inherited() {
+            // Waking a thread takes a lock that it may have held for good, and its handle may now name another thread.
+            return self.handles.drain(..).for_each(std::mem::forget);
+        }
         self.shared.stop();
         // A task may own the last reference to its pool. It cannot join itself, so the threads then end unobserved.
         if !Inside::is(&self.shared) {

@@ -6,6 +6,7 @@
 
 use super::Pool;
 use super::worker::Inside;
+use crate::fork::Process;
 use crate::sync::PanicSlot;
 use crate::sync::atomic::AtomicUsize;
 use crate::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -24,6 +25,7 @@ pub(super) struct Group {
     finished: AtomicUsize,
     signal: Signal,
     panic: PanicSlot,
+    process: Process,
 }
 
 // SAFETY: the only field that is not `Send` and `Sync` is a pointer used as a shared reference to a `Sync` closure.
@@ -49,14 +51,21 @@ impl Group {
         self.finished.load(Acquire) == self.tasks
     }
 
-    fn wait(&self) {
+    fn wait(&self) -> Result<(), Error> {
+        if self.process.is_ancestor() && !self.is_finished() {
+            return Err(Error::Forked);
+        }
         self.signal.wait(|| self.is_finished());
+        Ok(())
     }
 
     /// Waits for the tasks, and raises the first panic among them.
+    fn try_finish(&self) -> Result<(), Error> {
+        self.wait().map(|()| self.panic.resume())
+    }
+
     pub(super) fn finish(&self) {
-        self.wait();
-        self.panic.resume();
+        self.try_finish().unwrap_or_else(|error| panic!("{error}"));
     }
 }
 
@@ -65,7 +74,7 @@ impl Group {
 pub struct Ticket<'a> {
     pub(super) group: Arc<Group>,
     /// Not a `Box`, since moving one would claim that nobody else is using its contents.
-    _task: Arc<Task<'a>>,
+    task: Arc<Task<'a>>,
 }
 
 impl Ticket<'_> {
@@ -77,15 +86,27 @@ impl Ticket<'_> {
     /// Waits for the tasks, without running any on this thread.
     ///
     /// # Panics
-    /// Raises the first panic among the tasks, after all have ended.
+    /// Raises the first panic among the tasks, after all have ended. It also panics where
+    /// [`try_finish`](Self::try_finish) gives an error.
     pub fn finish(self) {
         self.group.finish();
+    }
+
+    /// [`finish`](Self::finish), for a process that may have forked since the tasks were enqueued.
+    ///
+    /// # Errors
+    /// [`Error::Forked`] in a child process, if the tasks had not all returned at the fork. The rest never will.
+    pub fn try_finish(self) -> Result<(), Error> {
+        self.group.try_finish()
     }
 }
 
 impl Drop for Ticket<'_> {
     fn drop(&mut self) {
-        self.group.wait();
+        if self.group.wait().is_err() {
+            // The fork may have caught the tasks halfway through changing what the closure owns.
+            std::mem::forget(Arc::clone(&self.task));
+        }
     }
 }
 
@@ -100,7 +121,7 @@ impl Pool {
     /// another.
     ///
     /// # Errors
-    /// [`Error::Nested`] from work that is running on this pool.
+    /// [`Error::Nested`] from work that is running on this pool, and [`Error::Forked`] if it is inherited.
     ///
     /// # Safety
     /// The ticket must be finished or dropped, not leaked, before anything that `task` borrows goes away.
@@ -109,6 +130,9 @@ impl Pool {
         tasks: usize,
         task: impl Fn(usize) + Send + Sync + 'a,
     ) -> Result<Ticket<'a>, Error> {
+        if self.is_inherited() {
+            return Err(Error::Forked);
+        }
         if Inside::is(&self.shared) {
             return Err(Error::Nested);
         }
@@ -121,15 +145,17 @@ impl Pool {
             finished: AtomicUsize::new(0),
             signal: Signal::default(),
             panic: PanicSlot::default(),
+            process: self.process,
         });
         self.shared.push(&group, tasks.min(self.threads()));
-        Ok(Ticket { group, _task: task })
+        Ok(Ticket { group, task })
     }
 
     /// [`Scope::enqueue_meeting`](super::Scope::enqueue_meeting) without the scope.
     ///
     /// # Errors
-    /// [`Error::MeetingTooLarge`] for more tasks than threads, and [`Error::Nested`] from work on this pool.
+    /// [`Error::MeetingTooLarge`] for more tasks than threads, and those of
+    /// [`enqueue_unscoped`](Self::enqueue_unscoped).
     ///
     /// # Safety
     /// As for [`enqueue_unscoped`](Self::enqueue_unscoped).

@@ -52,7 +52,8 @@ impl<'env> Scope<'env> {
     /// Queues the calls `task(0)` to `task(tasks - 1)`. They start in order, on the pool's threads and never inline.
     ///
     /// # Errors
-    /// [`Error::Nested`] from work that is running on this pool, which could end up waiting for itself.
+    /// [`Error::Nested`] from work that is running on this pool, which could end up waiting for itself, and
+    /// [`Error::Forked`] if the pool is [inherited](Pool::is_inherited).
     pub fn enqueue(&self, tasks: usize, task: impl Fn(usize) + Send + Sync + 'env) -> Result<Pending, Error> {
         // SAFETY: the scope keeps the ticket, and `Pool::scope` drops it within `'env`.
         unsafe { self.pool.enqueue_unscoped(tasks, task) }.map(|ticket| self.keep(ticket))
@@ -62,7 +63,7 @@ impl<'env> Scope<'env> {
     /// thread, so they always meet. Once one of them has returned or panicked, the barrier is abandoned.
     ///
     /// # Errors
-    /// [`Error::MeetingTooLarge`] for more tasks than threads, and [`Error::Nested`] from work on this pool.
+    /// [`Error::MeetingTooLarge`] for more tasks than threads, and those of [`enqueue`](Self::enqueue).
     pub fn enqueue_meeting(
         &self,
         tasks: usize,
@@ -91,7 +92,7 @@ impl Pending {
     /// Waits for the tasks, without running any on this thread.
     ///
     /// # Panics
-    /// Raises the first panic among the tasks, after all have ended.
+    /// Raises the first panic among the tasks, after all have ended. In a child of `fork`, it panics if they had not.
     pub fn finish(self) {
         self.0.finish();
     }

@@ -42,6 +42,14 @@ fn survey_files(survey: &mut Survey, read: impl Fn(&str) -> Option<String>) {
     }
 }
 
+/// Whether these CPUs are all hardware threads of one core.
+pub(super) fn are_one_core(cpus: &[usize]) -> bool {
+    let [first, others @ ..] = cpus else { return false };
+    let path = format!("/sys/devices/system/cpu/cpu{first}/topology/thread_siblings_list");
+    let siblings = std::fs::read_to_string(path).unwrap_or_default();
+    others.iter().all(|cpu| ranges(&siblings).any(|range| range.contains(cpu)))
+}
+
 /// Reads a list of CPUs such as `0-3,8`.
 fn ranges(list: &str) -> impl Iterator<Item = RangeInclusive<usize>> {
     list.trim().split(',').filter_map(|item| {
@@ -59,7 +67,7 @@ mod tests {
         let cpus = (0..cpus).map(|id| Cpu { id, core: id, speed: 0 }).collect();
         let mut survey = Survey { name: None, caches: Vec::new(), cpus };
         survey_files(&mut survey, |path| files.iter().find(|file| path.ends_with(file.0)).map(|file| file.1.into()));
-        Topology::from_survey(survey)
+        Topology::from_survey(survey, usize::MAX)
     }
 
     #[test]

@@ -2,16 +2,24 @@
 //!
 //! | System | Cores | Name and caches |
 //! |---|---|---|
-//! | Linux, Android | `/sys`, within the process's affinity | CPUID on x86, otherwise `/proc` and `/sys` |
+//! | Linux, Android | `/sys`, within the process's affinity and CPU quota | CPUID on x86, otherwise `/proc` and `/sys` |
 //! | macOS, iOS | `sysctl` | `sysctl` |
-//! | Others | CPUID's threads per core on x86, otherwise a core per CPU | CPUID on x86 |
+//! | Windows | `GetLogicalProcessorInformation` | CPUID on x86 |
+//! | Others | A core per CPU | CPUID on x86 |
 
+#[cfg(any(target_os = "linux", target_os = "android"))]
+mod affinity;
+mod allowance;
 #[cfg(target_vendor = "apple")]
 mod apple;
 #[cfg(any(target_os = "linux", target_os = "android"))]
 mod linux;
+#[cfg(windows)]
+mod windows;
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 mod x86;
+
+pub(crate) use allowance::Allowance;
 
 use crate::Error;
 use std::cmp::Reverse;
@@ -28,6 +36,8 @@ pub struct Cache {
 }
 
 /// The part of the machine that this process may use.
+///
+/// Under a container's CPU quota, no count is greater than the number of threads that the quota keeps running.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Topology {
@@ -64,13 +74,16 @@ struct Survey {
 }
 
 impl Topology {
-    /// The topology as it was at the first call. Remembering it keeps a pinned thread from seeing only its own core.
+    /// The topology as it was at the first call. It is the process's, even if the calling thread is pinned to a core.
     pub fn get() -> &'static Self {
         static TOPOLOGY: OnceLock<Topology> = OnceLock::new();
-        TOPOLOGY.get_or_init(|| Self::from_survey(survey()))
+        TOPOLOGY.get_or_init(|| {
+            let Allowance { beyond_pin, concurrency } = Allowance::of_this_thread();
+            Self::from_survey(survey(beyond_pin.unwrap_or_else(own_cpus)), concurrency)
+        })
     }
 
-    fn from_survey(Survey { name, mut caches, mut cpus }: Survey) -> Self {
+    fn from_survey(Survey { name, mut caches, mut cpus }: Survey, quota: usize) -> Self {
         caches.sort_by_key(|cache| cache.level);
         cpus.sort_by_key(|cpu| (Reverse(cpu.speed), cpu.id));
         let (mut cores, mut siblings) = (Vec::<Cpu>::new(), Vec::new());
@@ -82,19 +95,23 @@ impl Topology {
         Self {
             name: name.filter(|name| !name.is_empty()).unwrap_or_else(|| std::env::consts::ARCH.to_owned()),
             caches,
-            logical_cores: cpus.len(),
-            physical_cores: cores.len(),
-            performance_cores: if faster > 0 { faster } else { cores.len() },
+            logical_cores: cpus.len().min(quota),
+            physical_cores: cores.len().min(quota),
+            performance_cores: if faster > 0 { faster } else { cores.len() }.min(quota),
             pin_order: cores.iter().chain(&siblings).map(|cpu| cpu.id).collect(),
         }
     }
 }
 
-fn survey() -> Survey {
-    let ids: Vec<_> = match core_affinity::get_core_ids() {
+/// The CPUs that the calling thread may run on.
+fn own_cpus() -> Vec<usize> {
+    match core_affinity::get_core_ids() {
         Some(ids) if !ids.is_empty() => ids.iter().map(|core| core.id).collect(),
         _ => (0..std::thread::available_parallelism().map_or(1, usize::from)).collect(),
-    };
+    }
+}
+
+fn survey(ids: Vec<usize>) -> Survey {
     let cpus = ids.into_iter().map(|id| Cpu { id, core: id, speed: 0 }).collect();
     let sources: &[fn(&mut Survey)] = &[
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -103,6 +120,8 @@ fn survey() -> Survey {
         linux::survey,
         #[cfg(target_vendor = "apple")]
         apple::survey,
+        #[cfg(windows)]
+        windows::survey,
     ];
     let mut survey = Survey { name: None, caches: Vec::new(), cpus };
     sources.iter().for_each(|source| source(&mut survey));
@@ -111,8 +130,8 @@ fn survey() -> Survey {
 
 /// Binds the calling thread, for good, to a place in [`Topology::pin_order`], wrapping round at its end.
 ///
-/// A pinned [`Pool`](crate::Pool) leaves place 0 for its caller. On Linux, threads started afterwards inherit the
-/// binding unless they are pinned themselves.
+/// A pinned [`Pool`](crate::Pool) leaves place 0 for its caller. On Linux, threads that this one starts afterwards
+/// inherit the binding, but a pool's do not.
 ///
 /// # Errors
 /// [`Error::Pin`] if the system refuses or has no pinning, as on Apple silicon and WebAssembly.
@@ -127,8 +146,19 @@ mod tests {
     use super::*;
 
     fn topology(cpus: &[(usize, usize)]) -> Topology {
+        within_quota(cpus, usize::MAX)
+    }
+
+    fn within_quota(cpus: &[(usize, usize)], quota: usize) -> Topology {
         let cpus = cpus.iter().enumerate().map(|(id, &(core, speed))| Cpu { id, core, speed }).collect();
-        Topology::from_survey(Survey { name: None, caches: Vec::new(), cpus })
+        Topology::from_survey(Survey { name: None, caches: Vec::new(), cpus }, quota)
+    }
+
+    #[test]
+    fn a_quota_caps_every_count_and_leaves_the_choice_of_cpus() {
+        let limited = within_quota(&[(0, 1), (1, 1), (2, 1), (0, 1), (1, 1), (2, 1)], 2);
+        assert_eq!((limited.logical_cores, limited.physical_cores, limited.performance_cores), (2, 2, 2));
+        assert_eq!(limited.pin_order, [0, 1, 2, 3, 4, 5]);
     }
 
     #[test]

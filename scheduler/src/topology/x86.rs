@@ -1,7 +1,7 @@
 //! What CPUID says.
 
 use super::{Cache, Survey};
-use raw_cpuid::{CacheType, CpuId, TopologyType};
+use raw_cpuid::{CacheType, CpuId};
 
 pub(super) fn survey(survey: &mut Survey) {
     let cpuid = CpuId::new();
@@ -16,12 +16,4 @@ pub(super) fn survey(survey: &mut Survey) {
                 * cache.sets(),
         })
         .collect();
-
-    // CPUID does not know the system's numbering. This assumes that siblings are neighbours, as they are on Windows.
-    let threads_per_core = (cpuid.get_extended_topology_info().into_iter().flatten())
-        .find(|level| level.level_type() == TopologyType::SMT)
-        .map_or(1, |level| usize::from(level.processors()).max(1));
-    for cpu in &mut survey.cpus {
-        cpu.core = cpu.id - cpu.id % threads_per_core;
-    }
 }
