@@ -90,7 +90,7 @@ impl Host {
         Crew::new(workers)?;
         match &self.threads {
             Threads::Lent(_) => {}
-            Threads::Own(pool) if workers > 1 && pool.threads() >= workers - 1 => {}
+            Threads::Own(pool) if workers > 1 && pool.threads() >= workers - 1 && !pool.is_inherited() => {}
             _ if workers == 1 => self.threads = Threads::None,
             _ => self.threads = Threads::Own(Pool::new(workers - 1)?),
         }
@@ -219,6 +219,7 @@ macro_rules! host_methods {
         /// Changes the number of workers, from 1 to [`MAX_WORKERS`](crate::limits::MAX_WORKERS). No result changes.
         ///
         /// Unless the world was given an [executor](WorldBuilder::executor), it starts a pool that is large enough.
+        /// A child of `fork` has none of its parent's threads, and steps alone until it calls this.
         pub fn set_workers(&mut self, workers: usize) -> $crate::Result<()> {
             self.host.set_workers(workers)
         }

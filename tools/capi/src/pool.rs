@@ -134,8 +134,7 @@ pub unsafe extern "C" fn tlx_pool_finish(pool: tlx_pool, group: u64) -> tlx_stat
         let index = groups.unfinished.iter().position(|&(number, _)| number == group).ok_or(Error::StaleId("group"))?;
         let (_, ticket) = groups.unfinished.swap_remove(index);
         drop(groups);
-        ticket.finish();
-        Ok(())
+        Ok(ticket.try_finish()?)
     })
 }
 
