@@ -1,14 +1,14 @@
-//! Runs the examples in the guide as doctests.
+//! Runs the examples in the guide as doctests. A page with an example in 3D needs the feature `d3`.
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/queries.md")]
 mod queries {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../docs/3d-queries.md")]
 mod queries_3d {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../docs/3d-character.md")]
 mod character_3d {}
 
@@ -40,7 +40,7 @@ mod world {}
 #[doc = include_str!("../docs/guide.md")]
 mod guide {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../docs/rollback.md")]
 mod rollback {}
 
@@ -52,22 +52,22 @@ mod particles {}
 #[doc = include_str!("../docs/hosting.md")]
 mod hosting {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../docs/3d-joints.md")]
 mod joints_3d {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../docs/3d.md")]
 mod three_dimensions {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../docs/3d-shapes.md")]
 mod shapes_3d {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../docs/3d-meshes.md")]
 mod meshes {}
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../README.md")]
 mod readme {}
