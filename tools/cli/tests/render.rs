@@ -59,6 +59,31 @@ fn an_empty_scene_and_a_distant_view_are_drawn_blank() {
 }
 
 #[test]
+fn a_close_view_of_a_vast_shape_shows_its_edge_where_it_is() {
+    // The surface of each passes through the origin, with this slope.
+    let grounds = [
+        (0.0, r#""position": [0, -1], "shapes": [{"type": "box", "half_extents": [100000, 1]}]"#),
+        (0.0, r#""position": [0, -100000], "shapes": [{"radius": 100000}]"#),
+        (0.0, r#""position": [0, -1000], "shapes": [{"type": "box", "half_extents": [100000, 500], "radius": 500}]"#),
+        (0.5, r#""shapes": [{"type": "polygon", "points": [[-65536, -32768], [65536, 32768], [0, -49152]]}]"#),
+    ];
+    let folder = Folder::new();
+    for (slope, ground) in grounds {
+        let far = r#"{"position": [90000, 90000], "shapes": [{"radius": 1}]}"#;
+        let rod = r#"{"type": "distance", "a": 0, "b": 1, "anchor": [-90000, 0], "anchor_b": [90000, 90000]}"#;
+        folder
+            .write("vast.json", format!(r#"{{"bodies": [{{"type": "static", {ground}}}, {far}], "joints": [{rod}]}}"#));
+        folder.stdout("render vast.json -o out.png --steps 0 --size 200x200 --view 0,0,0.01 --show bounds,joints");
+        let picture = Pixmap::decode_png(&folder.read("out.png")).unwrap();
+        let (sky, earth) = (picture.pixel(0, 0), picture.pixel(199, 199));
+        for x in [10, 60, 140, 190] {
+            let edge = (100.0 - slope * (f64::from(x) - 100.0)) as u32;
+            assert!(sky != earth && [sky, earth] == [edge - 4, edge + 4].map(|y| picture.pixel(x, y)), "{ground}");
+        }
+    }
+}
+
+#[test]
 fn bad_options_are_refused() {
     let folder = Folder::new();
     folder.assert_refused("render drop.json -o out.jpg", "must end in .png or .gif");

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use talux::{Aabb, DrawnShape, Position, Vec2};
+use talux::{Aabb, DrawnShape, Position};
 
+use super::clip::Pixel;
 use crate::render::framing::Framing;
 
 pub type Area = crate::render::framing::Area<2>;
@@ -65,10 +66,9 @@ impl Camera {
         Self { visible: Area { lower: edge(-0.5), upper: edge(0.5) }, pixels_per_meter }
     }
 
-    /// Where a point is in the picture, whose y runs down.
-    pub fn project(&self, point: Position) -> Vec2 {
+    pub fn project(&self, point: Position) -> Pixel {
         let offset = [point.x - self.visible.lower[0], self.visible.upper[1] - point.y];
-        offset.map(|meters| (meters * self.pixels_per_meter) as f32).into()
+        offset.map(|meters| meters * self.pixels_per_meter)
     }
 }
 

@@ -10,19 +10,21 @@ use talux::{
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
 use super::camera::{Area, Camera};
+use super::clip::{Pixel, Window};
 use crate::render::palette::{self, Rgb};
 
 // Sizes in pixels.
 /// A shape thinner than this has no room for an outline.
-const MIN_OUTLINED: f32 = 3.0;
+const MIN_OUTLINED: f64 = 3.0;
 /// A circle thinner than this has no room for the spoke that shows how it has turned.
-const MIN_SPOKED: f32 = 10.0;
+const MIN_SPOKED: f64 = 10.0;
 /// Nothing is drawn thinner than this, so that a segment or a speck stays visible.
-const MIN_THICKNESS: f32 = 1.5;
+const MIN_THICKNESS: f64 = 1.5;
 
 pub struct Canvas {
     pixmap: Pixmap,
     camera: Camera,
+    window: Window,
     colors: HashMap<BodyId, Rgb>,
     /// The static shapes in view, if there is water: it fills its whole box, so its banks are painted again over it.
     banks: Option<Vec<DrawnShape>>,
@@ -33,6 +35,7 @@ impl Canvas {
         Ok(Self {
             pixmap: Pixmap::new(width.into(), height.into()).context("the picture has no size")?,
             camera,
+            window: Window::around([width, height]),
             colors,
             banks: None,
         })
@@ -46,12 +49,12 @@ impl Canvas {
         &self.pixmap
     }
 
-    fn pixels(&self, meters: f32) -> f32 {
-        meters * self.camera.pixels_per_meter as f32
+    fn pixels(&self, meters: f32) -> f64 {
+        f64::from(meters) * self.camera.pixels_per_meter
     }
 
     /// The radius of the dot that marks a contact or an anchor: 6 cm, but neither invisible nor a blot.
-    fn dot_radius(&self) -> f32 {
+    fn dot_radius(&self) -> f64 {
         self.pixels(0.06).clamp(1.0, 3.5)
     }
 
@@ -64,19 +67,36 @@ impl Canvas {
         self.pixmap.stroke_path(path, &paint(color), &stroke, Transform::identity(), None);
     }
 
-    fn line(&mut self, points: &[Vec2], color: Rgb, width: f32) {
-        if let Some(path) = polyline(points).finish() {
+    fn line(&mut self, points: &[Pixel], color: Rgb, width: f32) {
+        let mut path = PathBuilder::new();
+        for [a, b] in points.windows(2).filter_map(|ends| self.window.segment([ends[0], ends[1]])) {
+            path.move_to(a[0] as f32, a[1] as f32);
+            path.line_to(b[0] as f32, b[1] as f32);
+        }
+        if let Some(path) = path.finish() {
             self.stroke(&path, color, width);
         }
     }
 
-    fn dot(&mut self, at: Vec2, color: Rgb) {
-        let radius = self.dot_radius();
-        for (radius, color) in [(radius + 1.0, palette::BACKGROUND), (radius, color)] {
-            if let Some(path) = PathBuilder::from_circle(at.x, at.y, radius) {
-                self.fill(&path, color);
-            }
+    /// The [`rounded`] outline of a core, cut down to the window.
+    fn outline(&self, core: &[Pixel], radius: f64) -> Option<Path> {
+        if self.window.holds(core, radius) {
+            return rounded(&narrowed(core), radius as f32);
         }
+        let mut path = polyline(&narrowed(&self.window.outline(core, radius)));
+        path.close();
+        path.finish()
+    }
+
+    fn disc(&mut self, center: Pixel, radius: f64, color: Rgb) {
+        if let Some(path) = self.outline(&[center], radius) {
+            self.fill(&path, color);
+        }
+    }
+
+    fn dot(&mut self, at: Pixel, color: Rgb) {
+        self.disc(at, self.dot_radius() + 1.0, palette::BACKGROUND);
+        self.disc(at, self.dot_radius(), color);
     }
 }
 
@@ -98,36 +118,33 @@ impl Draw for Canvas {
         let core: Vec<_> = shape.vertices().map(|vertex| self.camera.project(vertex)).collect();
         let thickness = self.pixels(thickness(shape));
         let radius = self.pixels(shape.geometry.radius()) + 0.5 * (MIN_THICKNESS - thickness).max(0.0);
-        let Some(path) = rounded(&core, radius) else { return };
+        let Some(path) = self.outline(&core, radius) else { return };
         if shape.sensor {
             return self.stroke(&path, color, 1.0);
         }
         self.fill(&path, color);
 
-        let (edge, edge_width) = (palette::shade(color, palette::OUTLINE), (0.1 * thickness).min(1.5));
+        let (edge, edge_width) = (palette::shade(color, palette::OUTLINE), (0.1 * thickness as f32).min(1.5));
         if thickness >= MIN_OUTLINED {
             self.stroke(&path, edge, edge_width);
         }
         if let (&[center], true) = (core.as_slice(), thickness >= MIN_SPOKED) {
-            let heading = Vec2::new(shape.pose.rotation.cos, -shape.pose.rotation.sin);
-            self.line(&[center, center + heading * radius], edge, edge_width);
+            let heading = Vec2::new(shape.pose.rotation.cos, shape.pose.rotation.sin);
+            self.line(&[center, moved(center, heading, radius)], edge, edge_width);
         }
     }
 
     fn water(&mut self, water: &DrawnWater) {
         let Some(area) = Area::from(water.region).intersection(self.camera.visible) else { return };
         // On whole pixels, so that volumes side by side show no seam.
-        let [low, high] = [area.lower, area.upper].map(|corner| self.camera.project(corner.into()));
-        let Some(rect) = Rect::from_ltrb(low.x.round(), high.y.round(), high.x.round(), low.y.round()) else { return };
+        let [[left, bottom], [right, top]] =
+            [area.lower, area.upper].map(|corner| self.camera.project(corner.into()).map(f64::round));
+        let Some(rect) = Rect::from_ltrb(left as f32, top as f32, right as f32, bottom as f32) else { return };
         let ([red, green, blue], mut tint) = (palette::WATER, Paint::default());
         tint.set_color_rgba8(red, green, blue, palette::WATER_OPACITY);
         self.pixmap.fill_rect(rect, &tint, Transform::identity(), None);
         if area.upper[1] == water.region.max.y {
-            self.line(
-                &[Vec2::new(rect.left(), rect.top()), Vec2::new(rect.right(), rect.top())],
-                palette::SURFACE,
-                1.5,
-            );
+            self.line(&[[left, top], [right, top]], palette::SURFACE, 1.5);
         }
         let banks = self.banks.take();
         banks
@@ -140,38 +157,32 @@ impl Draw for Canvas {
 
     /// An eye on the side that it walks to, and a mark where it stands.
     fn character(&mut self, character: &DrawnCharacter) {
-        let (low, high) = (self.camera.project(character.bounds.min), self.camera.project(character.bounds.max));
-        let radius = 0.5 * (high.x - low.x);
-        let side = if character.walk_speed == 0.0 { 0.0 } else { character.walk_speed.signum() };
-        if let Some(eye) = PathBuilder::from_circle(low.x + radius * (1.0 + 0.4 * side), high.y + radius, 0.3 * radius)
-        {
-            self.fill(&eye, palette::BACKGROUND);
-        }
+        let [[left, _], [right, top]] =
+            [character.bounds.min, character.bounds.max].map(|corner| self.camera.project(corner));
+        let radius = 0.5 * (right - left);
+        let side = if character.walk_speed == 0.0 { 0.0 } else { f64::from(character.walk_speed.signum()) };
+        self.disc([left + radius * (1.0 + 0.4 * side), top + radius], 0.3 * radius, palette::BACKGROUND);
         if let Some(ground) = character.ground {
-            let (at, along) = (self.camera.project(ground.point), Vec2::new(ground.normal.y, ground.normal.x) * radius);
-            self.line(&[at - along, at + along], palette::MARK, 1.5);
+            let at = self.camera.project(ground.point);
+            self.line(&[-radius, radius].map(|reach| moved(at, ground.normal.perp(), reach)), palette::MARK, 1.5);
         }
     }
 
     fn particle(&mut self, particle: &DrawnParticle) {
         // Just large enough to leave no gaps in a pool.
-        let (at, radius) = (self.camera.project(particle.position), self.pixels(1.45 * particle.radius));
-        let seen = Area::around(particle.position, 2.0 * f64::from(particle.radius)).intersection(self.camera.visible);
-        if let Some(path) = seen.and_then(|_| PathBuilder::from_circle(at.x, at.y, radius.max(0.5 * MIN_THICKNESS))) {
-            self.fill(&path, palette::particle(particle));
-        }
+        let radius = self.pixels(1.45 * particle.radius).max(0.5 * MIN_THICKNESS);
+        self.disc(self.camera.project(particle.position), radius, palette::particle(particle));
     }
 
     fn bounds(&mut self, bounds: Aabb) {
         let (a, b) = (self.camera.project(bounds.min), self.camera.project(bounds.max));
-        self.line(&[a, Vec2::new(b.x, a.y), b, Vec2::new(a.x, b.y), a], palette::BOUNDS, 1.0);
+        self.line(&[a, [b[0], a[1]], b, [a[0], b[1]], a], palette::BOUNDS, 1.0);
     }
 
     fn contact(&mut self, contact: &DrawnContact) {
         let at = self.camera.project(contact.point);
         let color = contact.color.map_or(palette::MARK, palette::graph);
-        let normal = Vec2::new(contact.normal.x, -contact.normal.y) * (4.0 * self.dot_radius());
-        self.line(&[at, at + normal], palette::MARK, 1.0);
+        self.line(&[at, moved(at, contact.normal, 4.0 * self.dot_radius())], palette::MARK, 1.0);
         self.dot(at, color);
     }
 
@@ -196,6 +207,15 @@ fn thickness(shape: &DrawnShape) -> f32 {
     let geometry = &shape.geometry;
     let depths = geometry.vertices().iter().zip(geometry.normals()).map(|(vertex, &normal)| vertex.dot(normal));
     2.0 * (geometry.radius() + depths.reduce(f32::min).unwrap_or(0.0))
+}
+
+/// The place that is `pixels` from another in a `direction` of the world, whose y runs up.
+fn moved([x, y]: Pixel, direction: Vec2, pixels: f64) -> Pixel {
+    [x + f64::from(direction.x) * pixels, y - f64::from(direction.y) * pixels]
+}
+
+fn narrowed(points: &[Pixel]) -> Vec<Vec2> {
+    points.iter().map(|&[x, y]| Vec2::new(x as f32, y as f32)).collect()
 }
 
 fn polyline(points: &[Vec2]) -> PathBuilder {

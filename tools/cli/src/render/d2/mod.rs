@@ -2,6 +2,7 @@
 
 mod camera;
 mod canvas;
+mod clip;
 
 use anyhow::Result;
 use talux::{BodyState, Draw, DrawLayers, DrawnParticle, DrawnShape, World};
