@@ -20,7 +20,7 @@ mod step;
 mod world;
 
 pub use talux_kernels::Backend;
-pub use talux_scheduler::{Executor, Idle, Pool, Profile, Profiling};
+pub use talux_scheduler::{Executor, FloatMode, Idle, Pool, Profile, Profiling};
 
 pub use base::error::{Error, Result};
 pub use base::file_error::FileError;
@@ -51,6 +51,6 @@ pub use def::{Explosion as ExplosionOf, Settings as SettingsOf};
 pub use graph::characters::Surface;
 pub use saving::journal::{Divergence, Journal as JournalOf, Recording, Replay as ReplayOf};
 pub use saving::{Checkpoint as CheckpointOf, CheckpointRing as CheckpointRingOf};
-pub use state::{Difference, Part, Snapshot};
+pub use state::{Difference, Part, Snapshot, write_file};
 pub use step::Phase;
 pub use world::fixed_step::FixedStep as FixedStepOf;

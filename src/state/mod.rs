@@ -23,6 +23,8 @@ pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod frame;
 pub(crate) mod hash;
+#[cfg(not(target_family = "wasm"))]
+mod replace;
 pub(crate) mod section;
 pub(crate) mod shared;
 pub(crate) mod slots;
@@ -30,6 +32,7 @@ mod snapshot;
 
 pub use diff::Difference;
 pub(crate) use diff::differences;
+pub use file::write_file;
 pub use snapshot::Snapshot;
 
 /// A part of a world's state, which has a [hash](crate::World::hash_of) of its own.

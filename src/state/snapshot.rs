@@ -51,9 +51,9 @@ impl Snapshot {
         Self::from_bytes(file::read(&SNAPSHOT, path.as_ref())?)
     }
 
-    /// Writes a file, under another name until it is whole, so that a crash leaves the earlier file as it was.
+    /// Writes a file with [`write_file`](crate::write_file), so that a crash leaves the earlier file as it was.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
-        file::replace(path.as_ref(), &self.bytes)
+        file::write_file(path, &self.bytes)
     }
 
     /// How many dimensions its world has. Only a world of as many can load it.

@@ -55,7 +55,7 @@ pub fn check<'a>(inputs: impl IntoIterator<Item = Input<'a>>, outputs: &[Output<
     for &(option, kind, path) in outputs {
         let Some(path) = path else { continue };
         let name = path.display();
-        let Some(claim) = Claim::new(path, kind).with_context(|| format!("cannot write {name}"))? else { continue };
+        let Some(claim) = Claim::new(path).with_context(|| format!("cannot write {name}"))? else { continue };
         if let Some((held, input, _)) = inputs.iter().find(|(held, _, file)| *held != kind && *file == claim.file) {
             bail!("{option} {name} would replace the {} {} with a {}", held.noun(), input.display(), kind.noun());
         }
@@ -77,7 +77,7 @@ struct Claim {
 
 impl Claim {
     /// Returns `None` for a pipe or a device, which holds nothing to lose.
-    fn new(path: &Path, kind: Kind) -> Result<Option<Self>> {
+    fn new(path: &Path) -> Result<Option<Self>> {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
         ensure!(!path.is_dir(), "it is a folder");
@@ -85,14 +85,13 @@ impl Claim {
         if existed && !path.is_file() {
             return Ok(None);
         }
+        ensure!(!existed || !path.metadata()?.permissions().readonly(), "it is read-only");
         let file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
         // Through a link that led nowhere, the file that was made is the link's target.
         let target = fs::canonicalize(path)?;
         let placeholder = (!existed).then(|| TempPath::try_from_path(&target)).transpose()?;
-        // A snapshot replaces its file by a rename, so the folder must take a new file with a longer name too.
-        if let (Kind::Snapshot, Some(folder), Some(name)) = (kind, target.parent(), target.file_name()) {
-            NamedTempFile::with_prefix_in(name, folder)
-                .context("a snapshot is first written under another name in its folder")?;
+        if let Some(folder) = target.parent() {
+            NamedTempFile::new_in(folder).context("a file is first written under another name in its folder")?;
         }
         Ok(Some(Self { file: Handle::from_file(file)?, _placeholder: placeholder }))
     }

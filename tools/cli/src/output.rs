@@ -1,7 +1,7 @@
 //! Standard output, standard error, tables and progress bars.
 
 use std::fmt::{self, Display};
-use std::fs;
+use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -29,8 +29,21 @@ pub fn remark(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
 }
 
+/// Leaves the file either whole or as it was.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    fs::write(path, contents).with_context(|| format!("cannot write {}", path.display()))
+    Ok(talux::write_file(path, contents.as_ref())?)
+}
+
+/// Does the same with the `start` of a file, and opens it for the rest.
+pub fn start_file(path: &Path, start: &[u8]) -> Result<File> {
+    // Closing a pipe after the start would tell its reader that there is no more.
+    let is_stream = path.exists() && !path.is_file();
+    if !is_stream {
+        write_file(path, start)?;
+    }
+    let unwritten = if is_stream { start } else { &[] };
+    let file = OpenOptions::new().append(true).open(path).and_then(|mut file| file.write_all(unwritten).map(|()| file));
+    file.with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A bar on standard error, which shows only on a terminal and clears itself however the work ends.

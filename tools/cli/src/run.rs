@@ -83,10 +83,9 @@ impl<'a> Tape<'a> {
     fn start(path: &'a Path, run: &mut Run, hash_interval: u32) -> Result<Self> {
         let recording = Recording::default().hash_interval(hash_interval).attachment(run.label.to_attachment()?);
         run.world.start_recording(recording)?;
-        let mut tape =
-            Self { path, file: File::create(path).with_context(|| format!("cannot write {}", path.display()))? };
-        tape.drain(run)?;
-        Ok(tape)
+        let mut start = Vec::new();
+        run.world.drain_recording(&mut start)?;
+        Ok(Self { path, file: output::start_file(path, &start)? })
     }
 
     fn advance(&mut self, run: &mut Run, steps: u32, progress: &ProgressBar) -> Result<Vec<f64>> {

@@ -1,7 +1,7 @@
 //! What the commands need of a world, whatever its dimensions.
 
 use std::any::Any;
-use std::fs::File;
+use std::io::Write;
 use std::path::Path;
 use std::time::Instant;
 
@@ -31,7 +31,7 @@ pub trait Simulation: Any {
     fn snapshot(&self) -> Snapshot;
     fn load(&mut self, snapshot: &Snapshot) -> talux::Result<()>;
     fn start_recording(&mut self, recording: Recording) -> talux::Result<()>;
-    fn drain_recording(&mut self, file: &mut File) -> talux::Result<()>;
+    fn drain_recording(&mut self, out: &mut dyn Write) -> talux::Result<()>;
     fn stop_recording(&mut self) -> talux::Result<Vec<u8>>;
     /// The differences from another world, unless that has other dimensions.
     fn diff(&self, other: &dyn Simulation) -> Option<Vec<Difference>>;
@@ -122,8 +122,8 @@ macro_rules! simulation {
                 self.start_recording(recording)
             }
 
-            fn drain_recording(&mut self, file: &mut File) -> talux::Result<()> {
-                self.drain_recording(file)
+            fn drain_recording(&mut self, out: &mut dyn Write) -> talux::Result<()> {
+                self.drain_recording(out)
             }
 
             fn stop_recording(&mut self) -> talux::Result<Vec<u8>> {

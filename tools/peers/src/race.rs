@@ -192,7 +192,7 @@ pub fn run(args: &Args) -> Result<()> {
     println!("\nThe faster peer's time over Talux's: {mean:.2}× in the geometric mean, and {least:.2}× at least.");
     (0..engines.len()).for_each(|place| println!("{}", results.tuning(place)));
 
-    let write = |path: &PathBuf, text| std::fs::write(path, text).with_context(|| format!("cannot write {path:?}"));
+    let write = |path: &PathBuf, text: String| anyhow::Ok(talux::write_file(path, text.as_bytes())?);
     args.json.iter().try_for_each(|path| write(path, serde_json::to_string_pretty(&results)?))?;
     args.plot.iter().try_for_each(|path| write(path, chart::render(&results)?))
 }

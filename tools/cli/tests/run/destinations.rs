@@ -91,3 +91,22 @@ fn an_output_that_cannot_be_written_is_refused_before_the_first_step() {
 fn a_device_takes_any_number_of_outputs() {
     assert!(Folder::new().stdout("run drop.json --steps 2 --save /dev/null --record /dev/null").contains("ball"));
 }
+
+#[cfg(unix)]
+#[test]
+fn every_output_keeps_its_permissions_and_may_have_the_longest_name() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (folder, name) = (Folder::new(), format!("{}.png", "n".repeat(251)));
+    let set_mode = |mode| fs::set_permissions(folder.path(&name), fs::Permissions::from_mode(mode)).unwrap();
+    for command in ["run drop.json --save", "run drop.json --record", "render drop.json --size 32x32 -o"] {
+        folder.write(&name, "old");
+        set_mode(0o400);
+        folder.assert_refused(&format!("{command} {name} {ENDLESS}"), "read-only");
+        set_mode(0o600);
+        let reader = File::open(folder.path(&name)).unwrap();
+        folder.stdout(&format!("{command} {name} --steps 1"));
+        assert_eq!(fs::metadata(folder.path(&name)).unwrap().permissions().mode() & 0o777, 0o600);
+        assert!(std::io::read_to_string(reader).unwrap() == "old" && folder.read(&name) != b"old");
+    }
+}
