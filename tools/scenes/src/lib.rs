@@ -27,4 +27,4 @@ pub use d2::*;
 pub use error::Error;
 #[cfg(feature = "models")]
 pub use file::MAX_MODEL_BYTES;
-pub use file::{MAX_FILE_BYTES, MAX_FILE_ITEMS};
+pub use file::{MAX_FILE_BYTES, MAX_FILE_ITEMS, MAX_FILE_OBJECTS_3D};

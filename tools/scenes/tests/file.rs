@@ -189,6 +189,20 @@ fn the_items_of_all_lists_count_towards_one_limit() {
 }
 
 #[test]
+fn a_file_of_too_many_objects_is_refused_before_any_is_read() {
+    // Reading the first body would have met its unknown key.
+    let crowd = |dimensions, bodies| {
+        format!(r#"{{dimensions: {dimensions}, bodies: [{{x: {{}}}}, /**/ {}]}}"#, "{},".repeat(bodies - 1))
+    };
+    assert!(refusal(&crowd(2, MAX_FILE_ITEMS + 1)).cause().starts_with(&format!("past the limit of {MAX_FILE_ITEMS}")));
+    #[cfg(feature = "d3")]
+    for (extra, cause) in [(0, "unknown key"), (1, "past the limit")] {
+        let text = crowd(3, talux_scenes::MAX_FILE_OBJECTS_3D + extra);
+        assert!(text.parse::<talux_scenes::d3::Scene>().unwrap_err().cause().starts_with(cause));
+    }
+}
+
+#[test]
 fn a_long_wrong_value_or_key_gives_a_short_message() {
     let long = "x".repeat(100_000);
     for shape in [format!(r#""radius": "{long}""#), format!(r#""{long}": 1"#), format!(r#""type": "{long}""#)] {

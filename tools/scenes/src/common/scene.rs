@@ -38,8 +38,8 @@ macro_rules! scene_methods {
             /// Reads the contents of a scene file, in UTF-8 or UTF-16.
             ///
             /// # Errors
-            /// If they are not a scene of these dimensions, or are past [`MAX_FILE_BYTES`](crate::MAX_FILE_BYTES)
-            /// or [`MAX_FILE_ITEMS`](crate::MAX_FILE_ITEMS).
+            /// If they are not a scene of these dimensions, or are past [`MAX_FILE_BYTES`](crate::MAX_FILE_BYTES),
+            /// [`MAX_FILE_ITEMS`](crate::MAX_FILE_ITEMS) or [`MAX_FILE_OBJECTS_3D`](crate::MAX_FILE_OBJECTS_3D).
             pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
                 $crate::file::require_dimensions($crate::file::dimensions(bytes)?, $dimensions)?;
                 let scene: Self = $crate::file::read(bytes)?;

@@ -17,6 +17,7 @@ impl Scene {
     /// # Errors
     /// If the engine refuses a value. The error has the path of that value.
     pub fn build(&self, builder: WorldBuilder) -> Result<(World, Vec<BodyId>)> {
+        let _mode = talux::FloatMode::standard();
         let mut world = self.empty_world(builder)?;
         // Before the bodies, so that it does not wake those that start asleep.
         for (index, water) in self.water.iter().enumerate() {

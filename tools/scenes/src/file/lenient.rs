@@ -11,6 +11,7 @@ use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 
 use super::MAX_FILE_ITEMS;
+use super::census::too_many_items;
 use super::names::Names;
 use super::whole::Whole;
 use crate::error::{advice, quoted};
@@ -226,11 +227,7 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for List<'_, A> {
 
 fn count<E: Error>(items: &Cell<usize>) -> Result<(), E> {
     items.set(items.get() + 1);
-    if items.get() <= MAX_FILE_ITEMS {
-        return Ok(());
-    }
-    let what = "bodies, shapes, joints, points and other items";
-    Err(E::custom(format_args!("past the limit of {MAX_FILE_ITEMS} {what} in one scene file")))
+    if items.get() <= MAX_FILE_ITEMS { Ok(()) } else { Err(E::custom(too_many_items())) }
 }
 
 /// The visitor of an object, or its entries, with the keys that it knows.

@@ -5,6 +5,7 @@
 //! [`blame`] finds the key behind each of its refusals.
 
 mod blame;
+mod census;
 mod dimensions;
 mod fault;
 #[cfg(feature = "d3")]
@@ -37,3 +38,7 @@ pub const MAX_MODEL_BYTES: usize = 512 << 20;
 ///
 /// The size alone does not bound memory well, since `{},` is a whole body in three bytes.
 pub const MAX_FILE_ITEMS: usize = 3_000_000;
+
+/// The most of those items that may be objects, such as bodies, shapes and joints, in a 3D scene, where each takes more
+/// memory. It holds a million simple bodies, their ground and their walls.
+pub const MAX_FILE_OBJECTS_3D: usize = 1 << 21;

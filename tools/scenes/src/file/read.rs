@@ -10,7 +10,9 @@ use jsonc_parser::errors::ParseError;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_path_to_error::Segment;
+use talux::FloatMode;
 
+use super::census::check_objects;
 use super::fault::{self, BodyNames};
 use super::lenient::Lenient;
 use super::text::decode;
@@ -46,6 +48,9 @@ pub(crate) fn read<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     if is_malformed {
         return Err(fault::encoding(&text, char::REPLACEMENT_CHARACTER));
     }
+    check_objects(bytes, &text)?;
+    // Digits are rounded to floats.
+    let _mode = FloatMode::standard();
     let mut read = tracked(&text);
     if read.as_ref().is_err_and(|(error, _)| whole::wide(fault::source(&text, error)).is_some()) {
         text = whole::spelt_out(&text).into();
