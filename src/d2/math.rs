@@ -7,6 +7,7 @@
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
+use talux_scheduler::FloatMode;
 
 pub(crate) use crate::base::float::{max, min};
 
@@ -208,13 +209,15 @@ impl Rotation {
 
     /// The rotation by `radians`, with the same bits on every platform.
     pub fn from_angle(radians: f32) -> Self {
-        let (sin, cos) = libm::sincosf(radians);
-        Self { cos, sin }
+        FloatMode::apply(|| {
+            let (sin, cos) = libm::sincosf(radians);
+            Self { cos, sin }
+        })
     }
 
     /// The angle in radians, from −π to π.
     pub fn angle(self) -> f32 {
-        libm::atan2f(self.sin, self.cos)
+        FloatMode::apply(|| libm::atan2f(self.sin, self.cos))
     }
 
     /// The rotation that undoes this one.
@@ -282,5 +285,15 @@ impl Pose {
     #[inline]
     pub fn to_local(self, world: impl Into<Position>) -> Vec2 {
         self.rotation.inverse() * (world.into() - self.position)
+    }
+
+    /// The pose of a body's origin, if this is that of its centre of mass. It is for callers in any float mode.
+    #[inline(always)]
+    pub(crate) fn origin(self, local_center: Vec2) -> Self {
+        // Most bodies have their centre of mass on their origin, and need no arithmetic and so no look at the mode.
+        if local_center.x.to_bits() | local_center.y.to_bits() == 0 {
+            return self;
+        }
+        FloatMode::apply(move || Self { position: self.to_world(-local_center), ..self })
     }
 }

@@ -7,6 +7,7 @@ mod convert;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
+use talux_scheduler::FloatMode;
 
 use crate::base::float::{max, min};
 
@@ -199,31 +200,36 @@ impl Rotation {
     /// The turn by `radians` about `axis`, by the right hand. The axis may have any length. If it has none, the result is
     /// a quaternion of zeros, which a world refuses.
     pub fn from_axis_angle(axis: impl Into<Vec3>, radians: f32) -> Self {
-        let _mode = talux_scheduler::FloatMode::standard();
-        let (sin, cos) = libm::sincosf(0.5 * radians);
-        axis.into().normalized().map_or(Self::zeroed(), |axis| (axis * sin).quad(cos).into())
+        FloatMode::apply(|| {
+            let (sin, cos) = libm::sincosf(0.5 * radians);
+            axis.into().normalized().map_or(Self::zeroed(), |axis| (axis * sin).quad(cos).into())
+        })
     }
 
     /// The shortest turn that takes one unit vector to another.
     pub fn between(from: Vec3, to: Vec3) -> Self {
-        let halfway = (from + to).normalized().filter(|_| from.dot(to) > -0.5);
-        match halfway {
-            Some(halfway) => Self::from(from.cross(halfway).quad(from.dot(halfway))),
-            // The sum of nearly opposite vectors has no precision, so this goes by way of half a turn.
-            None => {
-                let aside = if from.x.abs() < 0.6 { Vec3::X } else { Vec3::Y };
-                let across = from.cross(from + to).normalized().or(from.cross(aside).normalized()).unwrap_or(aside);
-                let half = 0.5 * libm::atan2f(from.cross(from + to).length(), from.dot(to));
-                (across * libm::sinf(half)).quad(libm::cosf(half)).into()
+        FloatMode::apply(|| {
+            let halfway = (from + to).normalized().filter(|_| from.dot(to) > -0.5);
+            match halfway {
+                Some(halfway) => Self::from(from.cross(halfway).quad(from.dot(halfway))),
+                // The sum of nearly opposite vectors has no precision, so this goes by way of half a turn.
+                None => {
+                    let aside = if from.x.abs() < 0.6 { Vec3::X } else { Vec3::Y };
+                    let across = from.cross(from + to).normalized().or(from.cross(aside).normalized()).unwrap_or(aside);
+                    let half = 0.5 * libm::atan2f(from.cross(from + to).length(), from.dot(to));
+                    (across * libm::sinf(half)).quad(libm::cosf(half)).into()
+                }
             }
-        }
+        })
     }
 
     /// The same rotation with unit length, or `None` if it has no length or is not finite.
     pub fn normalized(self) -> Option<Self> {
-        let parts = <[f32; 4]>::from(self).map(f64::from);
-        let length = parts.iter().map(|part| part * part).sum::<f64>().sqrt();
-        (length > 0.0 && length.is_finite()).then(|| parts.map(|part| (part / length) as f32).into())
+        FloatMode::apply(|| {
+            let parts = <[f32; 4]>::from(self).map(f64::from);
+            let length = parts.iter().map(|part| part * part).sum::<f64>().sqrt();
+            (length > 0.0 && length.is_finite()).then(|| parts.map(|part| (part / length) as f32).into())
+        })
     }
 
     /// The rotation that undoes this one.
@@ -234,8 +240,10 @@ impl Rotation {
 
     /// Its axis, as long as its angle in radians, which is at most π.
     pub fn to_scaled_axis(self) -> Vec3 {
-        let (sin, sign) = (self.vector().length(), if self.w < 0.0 { -2.0 } else { 2.0 });
-        self.vector() * if sin > 0.0 { sign * libm::atan2f(sin, self.w.abs()) / sin } else { 0.0 }
+        FloatMode::apply(|| {
+            let (sin, sign) = (self.vector().length(), if self.w < 0.0 { -2.0 } else { 2.0 });
+            self.vector() * if sin > 0.0 { sign * libm::atan2f(sin, self.w.abs()) / sin } else { 0.0 }
+        })
     }
 
     #[inline]
@@ -300,5 +308,15 @@ impl Pose {
     #[inline]
     pub fn to_local(self, world: impl Into<Position>) -> Vec3 {
         self.rotation.inverse() * (world.into() - self.position)
+    }
+
+    /// The pose of a body's origin, if this is that of its centre of mass. It is for callers in any float mode.
+    #[inline(always)]
+    pub(crate) fn origin(self, local_center: Vec3) -> Self {
+        // Most bodies have their centre of mass on their origin, and need no arithmetic and so no look at the mode.
+        if local_center.x.to_bits() | local_center.y.to_bits() | local_center.z.to_bits() == 0 {
+            return self;
+        }
+        FloatMode::apply(move || Self { position: self.to_world(-local_center), ..self })
     }
 }

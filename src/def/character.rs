@@ -87,16 +87,18 @@ macro_rules! character_defs {
             /// The defaults for a world with this [length unit](public::WorldBuilder::length_unit). Mass and
             /// strength grow as those of shapes do, whose density is per unit of area or volume.
             pub fn for_length_unit(length_unit: f32) -> Self {
-                let (usual, bulk) = (Self::default(), (0..$axes).fold(1.0, |bulk, _| bulk * length_unit));
-                Self {
-                    step_height: usual.step_height * length_unit,
-                    snap_distance: usual.snap_distance * length_unit,
-                    acceleration: usual.acceleration * length_unit,
-                    air_acceleration: usual.air_acceleration * length_unit,
-                    mass: usual.mass * bulk,
-                    push_force: usual.push_force * bulk * length_unit,
-                    ..usual
-                }
+                talux_scheduler::FloatMode::apply(|| {
+                    let (usual, bulk) = (Self::default(), (0..$axes).fold(1.0, |bulk, _| bulk * length_unit));
+                    Self {
+                        step_height: usual.step_height * length_unit,
+                        snap_distance: usual.snap_distance * length_unit,
+                        acceleration: usual.acceleration * length_unit,
+                        air_acceleration: usual.air_acceleration * length_unit,
+                        mass: usual.mass * bulk,
+                        push_force: usual.push_force * bulk * length_unit,
+                        ..usual
+                    }
+                })
             }
 
             pub(crate) fn check(&self, unit: f32) -> Result<()> {

@@ -1,5 +1,7 @@
 //! What can be tuned for a whole world.
 
+use talux_scheduler::FloatMode;
+
 use super::{Vector, check_vector};
 use crate::base::error::{Error, Result, check};
 use crate::base::float::{max, min};
@@ -68,18 +70,20 @@ impl<V: Vector> Settings<V> {
 
     /// The defaults for a world in which `length_unit` of its lengths make a metre.
     pub fn for_length_unit(length_unit: f32) -> Self {
-        let usual = Self::default();
-        Self {
-            gravity: usual.gravity * length_unit,
-            push_speed: usual.push_speed * length_unit,
-            allowed_penetration: usual.allowed_penetration * length_unit,
-            restitution_threshold: usual.restitution_threshold * length_unit,
-            hit_speed: usual.hit_speed * length_unit,
-            manifold_drift: usual.manifold_drift * length_unit,
-            max_speed: usual.max_speed * length_unit,
-            length_unit,
-            ..usual
-        }
+        FloatMode::apply(|| {
+            let usual = Self::default();
+            Self {
+                gravity: usual.gravity * length_unit,
+                push_speed: usual.push_speed * length_unit,
+                allowed_penetration: usual.allowed_penetration * length_unit,
+                restitution_threshold: usual.restitution_threshold * length_unit,
+                hit_speed: usual.hit_speed * length_unit,
+                manifold_drift: usual.manifold_drift * length_unit,
+                max_speed: usual.max_speed * length_unit,
+                length_unit,
+                ..usual
+            }
+        })
     }
 
     /// How many of the world's units of length make a metre. It is [chosen](crate::WorldBuilder::length_unit) when the

@@ -10,7 +10,7 @@ macro_rules! body_getters {
 
         /// Where its origin is, and how it is turned.
         pub fn pose(&self) -> Pose {
-            self.store.bodies.pose(self.slot)
+            self.store.bodies.center_pose(self.slot).origin(self.store.bodies.local_center(self.slot))
         }
 
         /// Where its origin is.
@@ -35,7 +35,7 @@ macro_rules! body_getters {
 
         /// The velocity of the point of the body that is at `point` in the world.
         pub fn velocity_at(&self, point: impl Into<Position>) -> $vector {
-            self.store.bodies.velocity_at(self.slot, point.into())
+            talux_scheduler::FloatMode::apply(|| self.store.bodies.velocity_at(self.slot, point.into()))
         }
 
         /// The sum of the forces that were applied for the next step.

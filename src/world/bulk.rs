@@ -31,6 +31,7 @@ macro_rules! bulk_reads {
         /// # Errors
         /// If the slices differ in length.
         pub fn read_poses(&self, ids: &[BodyId], poses: &mut [Pose]) -> Result<usize> {
+            let _mode = talux_scheduler::FloatMode::standard();
             self.read_each(ids, poses, |store, slot| store.bodies.pose(slot))
         }
 

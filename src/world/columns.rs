@@ -49,7 +49,7 @@ macro_rules! columns {
                     .centers_of_mass()
                     .zip(self.rotations())
                     .map(|(position, rotation)| Pose { position, rotation });
-                let origin = |(center, local): (Pose, $vector)| Pose { position: center.to_world(-local), ..center };
+                let origin = |(center, local): (Pose, $vector)| center.origin(local);
                 centers.zip(self.store.bodies.rows.extents.iter().map(|extent| extent.local_center.into())).map(origin)
             }
 

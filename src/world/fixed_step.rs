@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use talux_scheduler::FloatMode;
+
 use crate::base::error::{Result, check};
 use crate::base::id::BodyId;
 use crate::edit::{Bodies, Editable};
@@ -63,17 +65,20 @@ impl<W: Paced> FixedStep<W> {
 
     /// Adds the seconds that a frame took, and returns how many steps are due.
     pub fn add_time(&mut self, elapsed: f32) -> Result<u32> {
-        check("the elapsed time", elapsed, 0.0, f32::MAX)?;
-        let (dt, most) = (f64::from(self.dt), f64::from(self.max_steps));
-        self.owed += f64::from(elapsed);
-        if self.owed >= (most + 1.0) * dt {
-            self.owed = most * dt + self.owed % dt;
-        }
-        Ok((self.owed / dt) as u32)
+        FloatMode::apply(|| {
+            check("the elapsed time", elapsed, 0.0, f32::MAX)?;
+            let (dt, most) = (f64::from(self.dt), f64::from(self.max_steps));
+            self.owed += f64::from(elapsed);
+            if self.owed >= (most + 1.0) * dt {
+                self.owed = most * dt + self.owed % dt;
+            }
+            Ok((self.owed / dt) as u32)
+        })
     }
 
     /// Takes one step if one is due, and says whether it did.
     pub fn step(&mut self, world: &mut W) -> Result<bool> {
+        let _mode = FloatMode::standard();
         let dt = f64::from(self.dt);
         if self.owed < dt {
             return Ok(false);
@@ -104,7 +109,7 @@ impl<W: Paced> FixedStep<W> {
 
     /// The share of a step, from 0 to 1, that has passed and not been stepped.
     pub fn fraction(&self) -> f32 {
-        (self.owed / f64::from(self.dt)).min(1.0) as f32
+        FloatMode::apply(|| (self.owed / f64::from(self.dt)).min(1.0) as f32)
     }
 
     /// The poses of a body's centre of mass on either side of the last step, unless it has been created or moved since.

@@ -5,6 +5,10 @@ mod capacities;
 #[path = "../../tools/cross/src/dice.rs"]
 mod dice;
 mod executors;
+#[cfg(unix)]
+mod files;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod float_mode;
 mod ledger;
 #[allow(dead_code, reason = "these tests choose their own capacities")]
 #[path = "../../tools/cross/src/tour.rs"]

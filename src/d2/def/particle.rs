@@ -1,5 +1,7 @@
 //! What particles are made of, and what all the particles of a world share.
 
+use talux_scheduler::FloatMode;
+
 use super::{Filter, Settings, check_vector, setters};
 use crate::base::error::{Result, check};
 use crate::base::limits::{
@@ -27,8 +29,10 @@ pub struct ParticleSettings {
 impl ParticleSettings {
     /// The defaults for a world in which `length_unit` of its lengths make a metre.
     pub fn for_length_unit(length_unit: f32) -> Self {
-        let usual = Self::default();
-        usual.spacing(usual.spacing * length_unit)
+        FloatMode::apply(|| {
+            let usual = Self::default();
+            usual.spacing(usual.spacing * length_unit)
+        })
     }
 
     setters! {

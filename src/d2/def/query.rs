@@ -1,6 +1,7 @@
 //! What a query asks.
 
 use bytemuck::{Pod, Zeroable};
+use talux_scheduler::FloatMode;
 
 use super::{check_pose, check_vector};
 use crate::base::error::{Error, Result};
@@ -28,8 +29,10 @@ impl Ray {
     /// The ray from one place to another.
     #[inline]
     pub fn between(from: impl Into<Position>, to: impl Into<Position>) -> Self {
-        let origin = from.into();
-        Self { origin, translation: to.into() - origin }
+        FloatMode::apply(|| {
+            let origin = from.into();
+            Self { origin, translation: to.into() - origin }
+        })
     }
 
     #[inline]

@@ -1,5 +1,7 @@
 //! What a shape is made of, and what it collides with.
 
+use talux_scheduler::FloatMode;
+
 use super::{Filter, check_vector, setters};
 use crate::base::error::{Error, Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_SPEED};
@@ -68,7 +70,7 @@ impl Sides {
 
     /// A direction that cannot be normalised is kept for [`check`](Self::check) to refuse.
     pub fn one_way(direction: Vec2) -> Self {
-        Self::OneWay(direction.normalized().unwrap_or(direction))
+        Self::OneWay(FloatMode::apply(|| direction.normalized()).unwrap_or(direction))
     }
 
     pub fn check(&self, geometry: &Geometry) -> Result<()> {

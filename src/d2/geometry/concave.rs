@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use talux_scheduler::FloatMode;
+
 use super::Geometry;
 use super::hull::{self, NO_AREA, TOO_MANY_CORNERS};
 use super::outline::{self, CROSSES_ITSELF, distance_to_edge};
@@ -26,6 +28,7 @@ use crate::d2::math::Vec2;
 /// # Ok::<(), talux::Error>(())
 /// ```
 pub fn split_concave(outline: impl IntoIterator<Item: Into<Vec2>>) -> Result<Vec<Geometry>> {
+    let _mode = FloatMode::standard();
     let points = outline.into_iter().take(MAX_OUTLINE_POINTS + 1).map(|point| check_point(point.into()));
     let points = points.collect::<Result<Vec<_>>>()?;
     if points.len() > MAX_OUTLINE_POINTS {

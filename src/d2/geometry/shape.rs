@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use talux_scheduler::FloatMode;
+
 use super::mass::Moments;
 use super::precise::Precise;
 use super::{Aabb, hull};
@@ -75,6 +77,7 @@ impl Geometry {
 
     /// A two-sided line segment. It has no area and so no mass.
     pub fn segment(a: impl Into<Vec2>, b: impl Into<Vec2>) -> Result<Self> {
+        let _mode = FloatMode::standard();
         let (a, b) = (check_point(a.into())?, check_point(b.into())?);
         if (b - a).length() < f64::from(MIN_LENGTH) {
             return Err(TOO_SHORT);
@@ -86,23 +89,27 @@ impl Geometry {
     ///
     /// Points that repeat, lie inside or lie on an edge are ignored. The hull must have three to eight corners.
     pub fn polygon(points: impl IntoIterator<Item: Into<Vec2>>) -> Result<Self> {
+        let _mode = FloatMode::standard();
         let mut points = points.into_iter().map(|point| check_point(point.into())).collect::<Result<Vec<_>>>()?;
         Self::hull_of(&mut points)
     }
 
     /// This shape grown outwards by `radius`, which rounds its corners.
     pub fn rounded(self, radius: f32) -> Result<Self> {
+        let _mode = FloatMode::standard();
         let radius = self.radius + check("the radius", radius, 0.0, MAX_LENGTH)?;
         Ok(Self { radius: check("the radius", radius, 0.0, MAX_LENGTH)?, ..self })
     }
 
     /// This shape moved by `offset` in its body's frame.
     pub fn translated(self, offset: impl Into<Vec2>) -> Result<Self> {
+        let _mode = FloatMode::standard();
         Ok(Self { center: check_point(self.center + offset.into())?.narrow(), ..self })
     }
 
     /// This shape turned about its body's origin, by a [`Rotation`] or an angle in radians.
     pub fn rotated(self, rotation: impl Into<Rotation>) -> Result<Self> {
+        let _mode = FloatMode::standard();
         let axis = Precise::from(rotation.into());
         check("the length of the rotation", axis.length(), 1.0 - ROTATION_SLACK, 1.0 + ROTATION_SLACK)?;
         let axis = axis.unit();

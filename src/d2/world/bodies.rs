@@ -1,5 +1,7 @@
 //! Creating, reading and changing bodies.
 
+use talux_scheduler::FloatMode;
+
 use super::edit::{Edit, find_body};
 use super::{BodyMut, World};
 use crate::base::error::Result;
@@ -79,7 +81,7 @@ impl<'a> Body<'a> {
 
     /// Its mass, local centre of mass and inertia. All zero unless it is dynamic.
     pub fn mass_data(&self) -> MassData {
-        self.info().mass_data()
+        FloatMode::apply(|| self.info().mass_data())
     }
 
     trait_getters! {

@@ -1,5 +1,7 @@
 //! The choices that are made when a world is created.
 
+use talux_scheduler::FloatMode;
+
 use super::World;
 use crate::base::error::Result;
 use crate::d2::def::{Capacities, Settings, setters};
@@ -27,6 +29,7 @@ impl WorldBuilder {
 
     /// Creates the world.
     pub fn build(self) -> Result<World> {
+        let _mode = FloatMode::standard();
         let (settings, memory, host) = self.choices.realize()?;
         let mut world = World {
             store: new_store(&memory, settings)?,

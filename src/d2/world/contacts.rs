@@ -1,5 +1,7 @@
 //! Reading contacts and sensor overlaps.
 
+use talux_scheduler::FloatMode;
+
 use super::{Body, Shape, World};
 use crate::base::id::{BodyId, ShapeId};
 use crate::d2::math::{Position, Vec2};
@@ -46,12 +48,12 @@ impl<'a> Contact<'a> {
 
     /// The unit direction from A to B.
     pub fn normal(&self) -> Vec2 {
-        self.store.contacts.touch(self.slot, &self.store.bodies).normal
+        FloatMode::apply(|| self.store.contacts.touch(self.slot, &self.store.bodies).normal)
     }
 
     /// Its points, carried along by the bodies to where they are now.
     pub fn points(&self) -> impl ExactSizeIterator<Item = ContactPoint> + use<> {
-        let touch = self.store.contacts.touch(self.slot, &self.store.bodies);
+        let touch = FloatMode::apply(|| self.store.contacts.touch(self.slot, &self.store.bodies));
         let points = touch.points.into_iter().zip(self.record().forces.normal).take(touch.count);
         points.map(|((position, separation), normal_force)| ContactPoint { position, separation, normal_force })
     }
@@ -69,8 +71,10 @@ impl<'a> Contact<'a> {
 
     /// The force on B in the last substep, friction included. A feels the opposite.
     pub fn force(&self) -> Vec2 {
-        let (normal, forces) = (self.normal(), self.record().forces);
-        normal * (forces.normal[0] + forces.normal[1]) + normal.perp() * forces.friction
+        FloatMode::apply(|| {
+            let (normal, forces) = (self.normal(), self.record().forces);
+            normal * (forces.normal[0] + forces.normal[1]) + normal.perp() * forces.friction
+        })
     }
 }
 

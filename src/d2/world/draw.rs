@@ -1,6 +1,7 @@
 //! Showing a world to a debug renderer.
 
 use talux_kernels::d2::manifold::{Contact, Manifold};
+use talux_scheduler::FloatMode;
 
 use super::{Joint, World};
 use crate::base::id::{BodyId, CharacterId, ParticleId, ShapeId, WaterId};
@@ -136,8 +137,8 @@ pub struct DrawnShape {
 impl DrawnShape {
     /// The core's vertices in the world, counter-clockwise: one for a circle, and two for a capsule or a segment.
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = Position> {
-        let center = self.pose.to_world(self.geometry.center());
-        self.geometry.vertices().iter().map(move |&vertex| center + self.pose.rotation * vertex)
+        let center = FloatMode::apply(|| self.pose.to_world(self.geometry.center()));
+        self.geometry.vertices().iter().map(move |&vertex| FloatMode::apply(|| center + self.pose.rotation * vertex))
     }
 }
 
@@ -222,6 +223,7 @@ impl World {
     ///
     /// The order within a layer is not fixed. This walks the whole world, sleepers included.
     pub fn draw(&self, layers: DrawLayers, renderer: &mut (impl Draw + ?Sized)) {
+        let _mode = FloatMode::standard();
         let store = &self.store;
         if layers.particles {
             for particle in self.particles() {

@@ -1,5 +1,7 @@
 //! Poses between two steps.
 
+use talux_scheduler::FloatMode;
+
 use super::{Body, World};
 use crate::base::id::BodyId;
 use crate::d2::math::{Pose, Rotation};
@@ -46,13 +48,15 @@ impl FixedStep {
     ///
     /// A body that was created or teleported since is drawn where it is.
     pub fn pose(&self, body: Body<'_>) -> Pose {
-        let (bodies, share) = (&body.store.bodies, self.fraction());
-        let Some([from, to]) = self.path(body.id(), bodies.center_pose(body.slot)) else { return body.pose() };
-        let turn = (from.rotation.inverse() * to.rotation).angle();
-        let center = Pose {
-            position: from.position + (to.position - from.position) * share,
-            rotation: from.rotation * Rotation::from_angle(turn * share),
-        };
-        Pose { position: center.to_world(-bodies.local_center(body.slot)), ..center }
+        FloatMode::apply(|| {
+            let (bodies, share) = (&body.store.bodies, self.fraction());
+            let Some([from, to]) = self.path(body.id(), bodies.center_pose(body.slot)) else { return body.pose() };
+            let turn = (from.rotation.inverse() * to.rotation).angle();
+            let center = Pose {
+                position: from.position + (to.position - from.position) * share,
+                rotation: from.rotation * Rotation::from_angle(turn * share),
+            };
+            Pose { position: center.to_world(-bodies.local_center(body.slot)), ..center }
+        })
     }
 }

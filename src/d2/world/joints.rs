@@ -1,5 +1,7 @@
 //! Creating, destroying and reading joints.
 
+use talux_scheduler::FloatMode;
+
 use super::edit::Edit;
 use super::joints_edit::find_joint;
 use super::{Body, JointMut, World};
@@ -82,7 +84,7 @@ impl<'a> Joint<'a> {
 
     /// Where its anchors on A and B are now. For a mouse or motor joint, the first is the target.
     pub fn anchors(&self) -> [Position; 2] {
-        self.reading().anchors()
+        FloatMode::apply(|| self.reading().anchors())
     }
 
     /// Where a pulley's two wheels are.
@@ -92,7 +94,7 @@ impl<'a> Joint<'a> {
 
     /// The direction in which a prismatic or wheel joint slides now. For any other kind, A's x axis.
     pub fn axis(&self) -> Vec2 {
-        self.reading().axis()
+        FloatMode::apply(|| self.reading().axis())
     }
 
     /// How far B has turned relative to A.
@@ -101,17 +103,17 @@ impl<'a> Joint<'a> {
     /// that has never had a motor, limits, a spring or a threshold. A gear gives B's angle less the ratio times A's,
     /// and a ratchet the angle past the tooth that it was on when the last step began.
     pub fn angle(&self) -> f32 {
-        self.reading().angle()
+        FloatMode::apply(|| self.reading().angle())
     }
 
     /// How far B's anchor is from A's along the [`axis`](Self::axis).
     pub fn translation(&self) -> f32 {
-        self.reading().translation()
+        FloatMode::apply(|| self.reading().translation())
     }
 
     /// The distance between its anchors. For a pulley, the rope on A's side plus the ratio times that on B's.
     pub fn length(&self) -> f32 {
-        self.reading().length()
+        FloatMode::apply(|| self.reading().length())
     }
 
     /// The force that it put on B, at B's anchor, in the last substep that solved it.

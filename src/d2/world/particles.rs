@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use talux_scheduler::FloatMode;
+
 use super::World;
 use super::edit::Edit;
 use super::particles_edit::{ParticleEdit, holds};
@@ -159,7 +161,9 @@ impl<'a> Particle<'a> {
 
     /// Its density times the square of the spacing.
     pub fn mass(&self) -> f32 {
-        self.material().density * (self.particles.settings.spacing * self.particles.settings.spacing)
+        FloatMode::apply(|| {
+            self.material().density * (self.particles.settings.spacing * self.particles.settings.spacing)
+        })
     }
 
     /// How much more crowded than at rest it is, as a share. Pressure is in proportion to it.
@@ -169,7 +173,7 @@ impl<'a> Particle<'a> {
 
     /// The seconds that it has left, unless it lasts for ever.
     pub fn lifetime(&self) -> Option<f32> {
-        Some(self.particles.info[self.row].lifetime as f32).filter(|left| left.is_finite())
+        FloatMode::apply(|| Some(self.particles.info[self.row].lifetime as f32).filter(|left| left.is_finite()))
     }
 
     /// The stiffness of its springs, if it was made as jelly.

@@ -212,7 +212,7 @@ impl World {
         filter: QueryFilter,
         found: &mut Vec<ShapeId>,
     ) -> Result<()> {
-        let bounds = geometry.bounds(check_pose(pose)?);
+        let bounds = FloatMode::apply(|| check_pose(pose).map(|pose| geometry.bounds(pose)))?;
         self.overlaps(bounds, &filter, found, |other, other_pose| overlap(other, other_pose, geometry, pose))
     }
 

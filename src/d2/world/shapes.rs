@@ -1,5 +1,7 @@
 //! Creating, reading and changing shapes.
 
+use talux_scheduler::FloatMode;
+
 use super::edit::{Edit, find_shape};
 use super::{ShapeMut, World};
 use crate::base::error::Result;
@@ -63,7 +65,7 @@ impl Shape<'_> {
 
     /// The tight box around it, in the world.
     pub fn bounds(&self) -> Aabb {
-        self.store.space().bounds(self.slot)
+        FloatMode::apply(|| self.store.space().bounds(self.slot))
     }
 
     /// What it is made of.

@@ -1,5 +1,7 @@
 //! What a query asks.
 
+use talux_scheduler::FloatMode;
+
 use super::{check_pose, check_position};
 use crate::base::error::{Error, Result};
 use crate::base::limits::MAX_POSITION;
@@ -27,8 +29,10 @@ impl Ray {
     /// The ray from one place to another.
     #[inline]
     pub fn between(from: impl Into<Position>, to: impl Into<Position>) -> Self {
-        let origin = from.into();
-        Self { origin, translation: to.into() - origin }
+        FloatMode::apply(|| {
+            let origin = from.into();
+            Self { origin, translation: to.into() - origin }
+        })
     }
 
     #[inline]

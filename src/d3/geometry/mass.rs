@@ -2,6 +2,8 @@
 
 use std::f64::consts::PI;
 
+use talux_scheduler::FloatMode;
+
 use super::precise::Precise;
 use super::shape::{Form, Geometry};
 use crate::base::error::{Error, Result, check};
@@ -193,7 +195,7 @@ impl From<Mass> for MassData {
 impl Geometry {
     /// Its mass at this density, in its body's frame. A mesh has none.
     pub fn mass(&self, density: f32) -> MassData {
-        self.precise_mass(density).into()
+        FloatMode::apply(|| self.precise_mass(density).into())
     }
 
     pub(crate) fn precise_mass(&self, density: f32) -> Mass {

@@ -217,12 +217,14 @@ impl Geometry {
 
     /// A box around it, when its body has this pose. It is tight for all but a hull and a mesh.
     pub fn bounds(&self, pose: Pose) -> Aabb {
-        let Pose { position, rotation } = self.frame(pose);
-        let [low, high] = match self.revolved() {
-            Some(revolved) => revolved.corners(rotation),
-            None => [-rotation.spread(self.half), rotation.spread(self.half)],
-        };
-        Aabb::new(position + low, position + high).inflated(self.radius)
+        FloatMode::apply(|| {
+            let Pose { position, rotation } = self.frame(pose);
+            let [low, high] = match self.revolved() {
+                Some(revolved) => revolved.corners(rotation),
+                None => [-rotation.spread(self.half), rotation.spread(self.half)],
+            };
+            Aabb::new(position + low, position + high).inflated(self.radius)
+        })
     }
 
     /// Its own frame, when its body has this pose.

@@ -1,5 +1,7 @@
 //! Creating and reading bodies.
 
+use talux_scheduler::FloatMode;
+
 use super::edit::{Edit, find_body};
 use super::{BodyMut, World};
 use crate::base::error::Result;
@@ -70,7 +72,7 @@ impl<'a> Body<'a> {
 
     /// Its mass, local centre of mass and inertia. All zero unless it is dynamic.
     pub fn mass_data(&self) -> MassData {
-        self.info().usable_mass().into()
+        FloatMode::apply(|| self.info().usable_mass().into())
     }
 
     /// Whether it is stopped from turning about every axis.

@@ -150,7 +150,7 @@ impl<'a> Character<'a> {
 
     /// Where its feet are.
     pub fn position(&self) -> Position {
-        self.store.bodies.pose(self.body().slot()).position
+        FloatMode::apply(|| self.store.bodies.pose(self.body().slot()).position)
     }
 
     /// Its velocity in the world, with what it has from its ground.

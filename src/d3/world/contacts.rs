@@ -1,5 +1,7 @@
 //! Reading contacts and sensor overlaps.
 
+use talux_scheduler::FloatMode;
+
 use super::{Body, Shape, World};
 use crate::base::id::{BodyId, ShapeId};
 use crate::d3::math::{Position, Vec3};
@@ -52,7 +54,9 @@ impl<'a> Contact<'a> {
 
     /// Up to four points, or with a mesh, up to four for each of four normals.
     pub fn points(&self) -> impl Iterator<Item = ContactPoint> + use<'a> {
-        let points = self.store.contacts.points(self.slot, &self.store.bodies);
+        let mut points = FloatMode::apply(|| self.store.contacts.points(self.slot, &self.store.bodies));
+        // Each point is worked out when it is asked for.
+        let points = std::iter::from_fn(move || FloatMode::apply(|| points.next()));
         let mesh = self.store.graph.contacts.edges[self.slot as usize].shapes[0];
         let known = self.store.shapes.materials(mesh).len();
         let materials = self.store.contacts.patches(self.slot).flat_map(move |patch| {
@@ -75,12 +79,12 @@ impl<'a> Contact<'a> {
 
     /// The whole impulse on the second shape along the [normal](Self::normal), in the last step that solved it, in N·s.
     pub fn normal_impulse(&self) -> f32 {
-        self.impulse().dot(self.normal())
+        FloatMode::apply(|| self.impulse().dot(self.normal()))
     }
 
     /// The rest of that step's impulse, which is across the normal.
     pub fn friction_impulse(&self) -> Vec3 {
-        self.impulse() - self.normal() * self.normal_impulse()
+        FloatMode::apply(|| self.impulse() - self.normal() * self.normal_impulse())
     }
 
     fn impulse(&self) -> Vec3 {
@@ -89,9 +93,14 @@ impl<'a> Contact<'a> {
 
     /// The whole force on the second shape in the last substep, in newtons.
     pub fn force(&self) -> Vec3 {
-        let friction =
-            self.store.contacts.patches(self.slot).fold(Vec3::ZERO, |sum, patch| sum + patch.forces.friction.into());
-        self.points().fold(friction, |sum, point| sum + point.normal * point.normal_force)
+        FloatMode::apply(|| {
+            let friction = self
+                .store
+                .contacts
+                .patches(self.slot)
+                .fold(Vec3::ZERO, |sum, patch| sum + patch.forces.friction.into());
+            self.points().fold(friction, |sum, point| sum + point.normal * point.normal_force)
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use talux_kernels::d3::joint;
+use talux_scheduler::FloatMode;
 
 use super::edit::{Edit, find_joint};
 use super::{JointMut, World};
@@ -54,7 +55,7 @@ macro_rules! settings {
     ($($(#[$doc:meta])* $name:ident: $type:ty;)+) => {$(
         $(#[$doc])*
         pub fn $name(&self) -> Option<$type> {
-            self.data().$name()
+            FloatMode::apply(|| self.data().$name())
         }
     )+};
 }
@@ -112,53 +113,60 @@ impl Joint<'_> {
 
     /// Where its anchor on each body is now. For a mouse or motor joint, the first is the target.
     pub fn anchors(&self) -> [Position; 2] {
-        [0, 1].map(|side| {
-            self.store.bodies.pose(self.record().bodies[side]).to_world(Vec3::of(self.record().anchors[side]))
+        FloatMode::apply(|| {
+            [0, 1].map(|side| {
+                self.store.bodies.pose(self.record().bodies[side]).to_world(Vec3::of(self.record().anchors[side]))
+            })
         })
     }
 
     /// Its [frame](JointDef::local_frames) on each body, in the world as it is now.
     pub fn frames(&self) -> [Rotation; 2] {
-        [0, 1].map(|side| self.frame(side))
+        FloatMode::apply(|| [0, 1].map(|side| self.frame(side)))
     }
 
     /// Its axis as body A carries it now, of unit length. That of a wheel is the suspension's.
     pub fn axis(&self) -> Vec3 {
-        self.frame(0) * if self.kind() == JointKind::Wheel { Vec3::Y } else { Vec3::Z }
+        FloatMode::apply(|| self.frame(0) * if self.kind() == JointKind::Wheel { Vec3::Y } else { Vec3::Z })
     }
 
     /// The angle of B relative to A about its axis, or for a wheel about the axle. It counts whole turns, except in a ball
     /// joint whose twist has no limits.
     pub fn angle(&self) -> f32 {
-        let (Rotation { z, w, .. }, counts) = (self.turn(), self.kind() != JointKind::Ball || self.limits().is_some());
-        let last = if counts { self.record().angle } else { 0.0 };
-        last + libm::remainderf(2.0 * libm::atan2f(z, w) - last, TAU)
+        FloatMode::apply(|| {
+            let (Rotation { z, w, .. }, counts) =
+                (self.turn(), self.kind() != JointKind::Ball || self.limits().is_some());
+            let last = if counts { self.record().angle } else { 0.0 };
+            last + libm::remainderf(2.0 * libm::atan2f(z, w) - last, TAU)
+        })
     }
 
     /// The angle between the z axes of its two [frames](Self::frames), which is what a [cone](JointDef::cone) limits.
     pub fn swing(&self) -> f32 {
-        self.swing_vector().length()
+        FloatMode::apply(|| self.swing_vector().length())
     }
 
     /// How far a wheel is steered now.
     pub fn steering_angle(&self) -> f32 {
-        self.swing_vector().y
+        FloatMode::apply(|| self.swing_vector().y)
     }
 
     /// How far B's anchor is from A's along the [`axis`](Self::axis).
     pub fn translation(&self) -> f32 {
-        self.offset().dot(self.axis())
+        FloatMode::apply(|| self.offset().dot(self.axis()))
     }
 
     /// The distance between its anchors.
     pub fn length(&self) -> f32 {
-        self.offset().length()
+        FloatMode::apply(|| self.offset().length())
     }
 
     /// Its translation or its angle along one axis of its frame, as a [six-axis joint](JointDef::six_axis) limits it.
     pub fn coordinate(&self, axis: JointAxis) -> f32 {
-        let (offset, swing) = (self.frame(0).inverse() * self.offset(), self.swing_vector());
-        [offset.x, offset.y, offset.z, swing.x, swing.y, self.angle()][axis as usize]
+        FloatMode::apply(|| {
+            let (offset, swing) = (self.frame(0).inverse() * self.offset(), self.swing_vector());
+            [offset.x, offset.y, offset.z, swing.x, swing.y, self.angle()][axis as usize]
+        })
     }
 
     /// The force that it put on body B at B's anchor in the last substep, with its motor's, its spring's and its limits'.
@@ -168,12 +176,12 @@ impl Joint<'_> {
 
     /// The torque that it put on body B beside that.
     pub fn reaction_torque(&self) -> Vec3 {
-        self.frame(0) * Vec3::from(self.record().torque)
+        FloatMode::apply(|| self.frame(0) * Vec3::from(self.record().torque))
     }
 
     /// The force or torque of its [motor](Self::motor) in the last substep that solved it.
     pub fn motor_force(&self) -> f32 {
-        self.data().motor_force()
+        FloatMode::apply(|| self.data().motor_force())
     }
 
     settings! {

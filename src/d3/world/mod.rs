@@ -20,6 +20,8 @@ mod shapes;
 
 use std::fmt;
 
+use talux_scheduler::FloatMode;
+
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId, ShapeId};
 use crate::counters::Counters;
@@ -79,6 +81,7 @@ impl WorldBuilder {
 
     /// Creates the world.
     pub fn build(self) -> Result<World> {
+        let _mode = FloatMode::standard();
         let (settings, memory, host) = self.choices.realize()?;
         Ok(World { store: new_store(&memory, settings)?, stepper: Stepper::new(&memory), host, recorder: None })
     }

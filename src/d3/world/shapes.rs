@@ -1,5 +1,7 @@
 //! Creating, reading and changing shapes.
 
+use talux_scheduler::FloatMode;
+
 use super::World;
 use super::edit::{Edit, find_shape};
 use crate::base::error::Result;
@@ -64,7 +66,7 @@ impl<'a> Shape<'a> {
 
     /// A [box](Geometry::bounds) around it, in the world.
     pub fn bounds(&self) -> Aabb {
-        self.geometry().bounds(self.store.bodies.pose(self.store.shapes.body(self.slot)))
+        FloatMode::apply(|| self.geometry().bounds(self.store.bodies.pose(self.store.shapes.body(self.slot))))
     }
 
     /// What it is made of.
