@@ -1,5 +1,7 @@
 //! What the targets share with the seeded mutation tests.
 
+#![allow(clippy::duplicate_mod, reason = "the readers are compiled once for each dimension")]
+
 #[path = "../tests/state/damage.rs"]
 #[allow(dead_code, reason = "the targets only mutate")]
 mod damage;

@@ -23,6 +23,7 @@ use crate::edit::wake::wake_with_neighbors;
 use crate::graph::caches::Change;
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a box would take memory from the global allocator")]
 pub(crate) enum Edit {
     Settings(Settings),
     CreateBody(BodyDef),

@@ -1,6 +1,7 @@
 //! Files that are wrong, with checksums that are right.
 
 use talux::Snapshot;
+use talux_scenes::d3::BuiltIn;
 
 use super::*;
 use crate::damage::{mutated, with_seeds};
@@ -10,6 +11,17 @@ use crate::{exercise, framing};
 fn a_mutated_snapshot_is_refused_or_runs() {
     let files = [3, 90].map(|steps| toured(steps).snapshot().into_bytes());
     with_seeds(700, |dice| exercise::snapshot(&mutated(&files[dice.below(2)], dice)));
+}
+
+#[test]
+fn a_mutated_snapshot_of_ragdolls_a_car_or_a_character_is_refused_or_runs() {
+    let files = ["ragdolls-3d", "car-3d", "walker-3d"].map(|name| {
+        let built_in = BuiltIn::named(name).unwrap();
+        let (mut world, _) = built_in.scaled(12).unwrap_or_else(|_| built_in.scene()).build(World::builder()).unwrap();
+        crate::rig::run(&mut world, 60);
+        world.snapshot().into_bytes()
+    });
+    with_seeds(150, |dice| exercise::snapshot(&mutated(&files[dice.below(3)], dice)));
 }
 
 #[test]
@@ -40,7 +52,8 @@ fn the_greatest_number_in_any_field_of_every_contact_breaks_nothing() {
 #[test]
 fn shared_data_that_is_missing_or_cut_is_refused_with_its_cause() {
     let file = with_meshes(1, hills).snapshot().into_bytes();
-    let cases: [(fn(&mut Vec<u8>), &str); 3] = [
+    type Change = fn(&mut Vec<u8>);
+    let cases: [(Change, &str); 3] = [
         (|data| data.clear(), "shared data that is missing"),
         (|data| data.truncate(100), "runs past the end"),
         // The count of triangles, which must not be trusted with memory.
