@@ -1,9 +1,14 @@
-// Talux, a 2D physics engine: the C ABI. Generated from tools/capi/src; do not edit. The guide is docs/embedding.md.
+// Talux, a 2D and 3D physics engine: the C ABI. Generated from tools/capi/src; do not edit. See docs/embedding.md.
 //
-// UNITS are metres, kilograms, seconds and radians. y is up, and angles are counter-clockwise.
+// UNITS are metres, kilograms, seconds and radians. y is up, and angles are counter-clockwise. In 3D the axes are
+// right-handed, and a pose is seven numbers: x, y and z, and then the x, y, z and w of a unit quaternion.
 //
-// HANDLES have 64 bits, and 0 is null. That of a thing in a world is safe to pass for ever. That of a world or a pool
-// must not be passed after it has been destroyed.
+// DIMENSIONS. A tlx3_ call takes a 3D world. A tlx_ call takes a 2D one, or either if it says "Worlds: 2D or 3D", as
+// those do that have no coordinate. A world of the wrong kind gives TLX_ERROR_INVALID. A 3D world has the TLX3_ keys,
+// and the TLX_ keys that are not marked "2D only". It has no water and no particles.
+//
+// HANDLES have 64 bits, and 0 is null. That of a thing in a world is safe to pass for ever. That of a world, a pool or
+// a geometry must not be passed after it has been destroyed.
 //
 // STATUSES. A call that fails changes nothing and writes no result. Each function lists its own failures. Besides
 // those, any may give TLX_ERROR_NULL or TLX_ERROR_PANIC; any that takes a world TLX_ERROR_BUSY; and any that writes
@@ -19,14 +24,15 @@
 // OPTIONS are a list of `double`: a key, its value, another key, and so on. Its length counts both. What is left out
 // has its default, so the empty list is NULL, 0. A flag is 0 or 1. For a key that is marked "Bits", see TLX_BITS.
 //
-// A GEOMETRY is a list of `float`: a kind, such as TLX_BOX, and then its sizes.
+// A GEOMETRY is a list of `float`: a kind, such as TLX_BOX, and then its sizes. A 3D one, such as TLX3_BOX, may go
+// on with any of TLX3_ROUNDED, TLX3_ROTATED and TLX3_TRANSLATED, which apply in the order given.
 //
 // RESULTS OF UNKNOWN NUMBER go to arrays with room for `capacity` records, and `*total` gets the true number. If that
 // is larger, the arrays hold the first ones, the status is TLX_INCOMPLETE, and the call can be made again. To ask
 // only for the total, pass NULL and a capacity of 0; that gives TLX_OK.
 //
-// POINTERS must be aligned and reach as many items as the function says, and what is written must not overlap another
-// argument. Talux keeps none after the call, except the hooks and their contexts.
+// POINTERS must reach as many items as the function says, and be aligned to the size of one or to four bytes. What is
+// written must not overlap another argument. Talux keeps none after the call, except the hooks and their contexts.
 
 #ifndef TALUX_H
 #define TALUX_H
@@ -40,15 +46,22 @@
 #define TLX_BITS(key, bits) \
     (key), (double)((uint64_t)(bits) & 0xFFFFFFFFu), (key) + TLX_HIGH_HALF, (double)((uint64_t)(bits) >> 32)
 
+// The items of a 3D geometry that has a handle: TLX_GEOMETRY(TLX3_SHARED(mesh), TLX3_TRANSLATED, 0, -1, 0).
+#define TLX3_SHARED(handle) \
+    TLX3_HANDLE, (float)((handle) & 0xFFFF), (float)((handle) >> 16 & 0xFFFF), (float)((handle) >> 32 & 0xFFFF), \
+        (float)((handle) >> 48)
+
 #ifndef __cplusplus
 // The two arguments for options that are written in place: TLX_OPTIONS(TLX_BODY_X, 1, TLX_BODY_Y, 4).
 #define TLX_OPTIONS(...) TLX_LIST(((const double[]){__VA_ARGS__}))
 // The two arguments for a geometry that is written in place: TLX_GEOMETRY(TLX_CIRCLE, 0.5f).
 #define TLX_GEOMETRY(...) TLX_LIST(((const float[]){__VA_ARGS__}))
+// A 3D pose that is not turned.
+#define TLX3_AT(x, y, z) ((const double[7]){(x), (y), (z), 0, 0, 0, 1})
 #endif
 
 // The ABI that this header describes: 65536 times the major version, plus the minor. Pass it to `tlx_world_create`.
-#define TLX_ABI_VERSION 65537
+#define TLX_ABI_VERSION 65538
 
 // The fastest back end that this CPU has. All back ends give the same bits.
 #define TLX_BACKEND_AUTO 0
@@ -137,8 +150,12 @@
 #define TLX_WORLD_RECORDING 205
 
 // Fixed at creation. How many of the world's units of length make a metre, from 0.001 to 1000. Every length is then in
-// that unit, and densities are per square unit. Defaults, tolerances and caps keep their size in metres. Default: 1.
+// that unit, and densities are per square or cubic unit. Defaults, tolerances and caps keep their size in metres.
+// Default: 1.
 #define TLX_WORLD_LENGTH_UNIT 206
+
+// Read only. 2 or 3.
+#define TLX_WORLD_DIMENSIONS 207
 
 // In m/s². Default: 0.
 #define TLX_WORLD_GRAVITY_X 210
@@ -204,48 +221,51 @@
 // The same for angular speed. Default: 1000 rad/s.
 #define TLX_WORLD_MAX_ANGULAR_SPEED 230
 
-// The distance between particles at rest, and their diameter. It can change only while there are none. Default: 0.1 m.
+// 2D only. The distance between particles at rest, and their diameter. It can change only while there are none.
+// Default: 0.1 m.
 #define TLX_WORLD_PARTICLE_SPACING 260
 
-// How stiff the particles' fluid is, in m/s. Default: 0, which stands for 100 times the square root of the spacing.
+// 2D only. How stiff the particles' fluid is, in m/s. Default: 0, which stands for 100 times the square root of the
+// spacing.
 #define TLX_WORLD_PARTICLE_SOUND_SPEED 261
 
-// Bits. Particles collide with shapes as a shape of this TLX_SHAPE_CATEGORY would.
+// 2D only. Bits. Particles collide with shapes as a shape of this TLX_SHAPE_CATEGORY would.
 #define TLX_WORLD_PARTICLE_CATEGORY 262
 
-// Bits. The same for TLX_SHAPE_MASK.
+// 2D only. Bits. The same for TLX_SHAPE_MASK.
 #define TLX_WORLD_PARTICLE_MASK 263
 
-// The same for TLX_SHAPE_GROUP.
+// 2D only. The same for TLX_SHAPE_GROUP.
 #define TLX_WORLD_PARTICLE_GROUP 264
 
-// Flag. Read only. Whether the world has fixed capacities. If not, the next eight are read as their defaults.
+// 2D only. Flag. Read only. Whether the world has fixed capacities. If not, the next eight are read as their defaults.
 #define TLX_WORLD_FIXED 280
 
-// Fixed at creation. The most bodies, the ground aside. Giving any of these eight keys fixes all the capacities: the
-// world takes all its memory when it is created, and refuses more things with TLX_ERROR_CAPACITY. Default: 0.
+// 2D only. Fixed at creation. The most bodies, the ground aside. Giving any of these eight keys fixes all the
+// capacities: the world takes all its memory when it is created, and refuses more things with TLX_ERROR_CAPACITY.
+// Default: 0.
 #define TLX_WORLD_MAX_BODIES 281
 
-// Fixed at creation. The most shapes. Default: 0.
+// 2D only. Fixed at creation. The most shapes. Default: 0.
 #define TLX_WORLD_MAX_SHAPES 282
 
-// Fixed at creation. The most contacts and sensor overlaps. Of more pairs, those with the least slots begin. A heap
-// needs about three for each shape. Default: 0.
+// 2D only. Fixed at creation. The most contacts and sensor overlaps. Of more pairs, those with the least slots begin.
+// A heap needs about three for each shape. Default: 0.
 #define TLX_WORLD_MAX_CONTACTS 283
 
-// Fixed at creation. The most joints. Default: 0.
+// 2D only. Fixed at creation. The most joints. Default: 0.
 #define TLX_WORLD_MAX_JOINTS 284
 
-// Fixed at creation. The most volumes of water. Default: 0.
+// 2D only. Fixed at creation. The most volumes of water. Default: 0.
 #define TLX_WORLD_MAX_WATERS 285
 
-// Fixed at creation. The most characters, each of which also takes a body and a shape. Default: 0.
+// 2D only. Fixed at creation. The most characters, each of which also takes a body and a shape. Default: 0.
 #define TLX_WORLD_MAX_CHARACTERS 286
 
-// Fixed at creation. The most particles. Default: 0.
+// 2D only. Fixed at creation. The most particles. Default: 0.
 #define TLX_WORLD_MAX_PARTICLES 287
 
-// Fixed at creation. The greatest sum of solver and relax iterations. Default: 16.
+// 2D only. Fixed at creation. The greatest sum of solver and relax iterations. Default: 16.
 #define TLX_WORLD_MAX_ITERATIONS 288
 
 // A step reads no clock.
@@ -278,7 +298,7 @@
 // Where its origin is.
 #define TLX_BODY_Y 303
 
-// How it is turned. It is read from -π to π.
+// 2D only. How it is turned. It is read from -π to π.
 #define TLX_BODY_ANGLE 304
 
 // Of its centre of mass.
@@ -287,7 +307,7 @@
 // Of its centre of mass.
 #define TLX_BODY_VELOCITY_Y 306
 
-// In rad/s.
+// 2D only. In rad/s.
 #define TLX_BODY_ANGULAR_VELOCITY 307
 
 // Flag: a step moves it. Setting it wakes its island or puts that to sleep. Default: 1.
@@ -314,7 +334,7 @@
 // Flag: it cannot turn. Default: 0.
 #define TLX_BODY_FIXED_ROTATION 315
 
-// From -128 to 127. In a contact between dynamic bodies, one of higher dominance is not pushed. Default: 0.
+// 2D only. From -128 to 127. In a contact between dynamic bodies, one of higher dominance is not pushed. Default: 0.
 #define TLX_BODY_DOMINANCE 316
 
 // The rate at which its velocity decays, per second. Default: 0.
@@ -332,7 +352,7 @@
 // Read only. Its mass, or 0 unless it is dynamic.
 #define TLX_BODY_MASS 321
 
-// Read only. Its rotational inertia about its centre of mass.
+// 2D only. Read only. Its rotational inertia about its centre of mass.
 #define TLX_BODY_INERTIA 322
 
 // Read only. Its centre of mass, in its own frame.
@@ -356,7 +376,7 @@
 // Read only. The sum of the forces for the next step.
 #define TLX_BODY_FORCE_Y 329
 
-// Read only. The sum of the torques for the next step.
+// 2D only. Read only. The sum of the torques for the next step.
 #define TLX_BODY_TORQUE 330
 
 // A pose is three numbers: x, y and the angle. A pulled angle is within 3e-7 of the true one.
@@ -392,7 +412,7 @@
 // Bits. Read only. The body that it is on.
 #define TLX_SHAPE_BODY 401
 
-// In kg/m². Default: 1, and 0 while the shape is a sensor.
+// In kg/m², or in 3D kg/m³. Default: 1, and 0 while the shape is a sensor.
 #define TLX_SHAPE_DENSITY 402
 
 // Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
@@ -401,10 +421,10 @@
 // The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
 #define TLX_SHAPE_RESTITUTION 404
 
-// The speed at which its surface runs clockwise around it. Default: 0.
+// 2D only. The speed at which its surface runs clockwise around it. Default: 0.
 #define TLX_SHAPE_CONVEYOR_SPEED 405
 
-// The torque against rolling, as a share of normal force times radius. Default: 0.
+// 2D only. The torque against rolling, as a share of normal force times radius. Default: 0.
 #define TLX_SHAPE_ROLLING_RESISTANCE 406
 
 // Bits. Two shapes collide when each one's category has a bit in the other's mask. Default: 1.
@@ -425,11 +445,11 @@
 // Bits. Any number of your own. No hash depends on it.
 #define TLX_SHAPE_USER_DATA 412
 
-// Fixed at creation. With the next, the side in its body's frame on which alone it is solid: (0, 1) makes a platform
-// to jump through from below. Default: (0, 0), which is solid all round. See `tlx_shape_set_one_way`.
+// 2D only. Fixed at creation. With the next, the side in its body's frame on which alone it is solid: (0, 1) makes a
+// platform to jump through from below. Default: (0, 0), which is solid all round. See `tlx_shape_set_one_way`.
 #define TLX_SHAPE_ONE_WAY_X 413
 
-// Fixed at creation. See the one before.
+// 2D only. Fixed at creation. See the one before.
 #define TLX_SHAPE_ONE_WAY_Y 414
 
 // Read only. The left of the tight box around it, in the world.
@@ -520,22 +540,22 @@
 // Fixed at creation. See the one before.
 #define TLX_JOINT_AXIS_Y 513
 
-// Fixed at creation. Where a pulley's wheel on A's side is.
+// 2D only. Fixed at creation. Where a pulley's wheel on A's side is.
 #define TLX_JOINT_WHEEL_A_X 514
 
-// Fixed at creation. See the one before.
+// 2D only. Fixed at creation. See the one before.
 #define TLX_JOINT_WHEEL_A_Y 515
 
-// Fixed at creation. Where a pulley's wheel on B's side is.
+// 2D only. Fixed at creation. Where a pulley's wheel on B's side is.
 #define TLX_JOINT_WHEEL_B_X 516
 
-// Fixed at creation. See the one before.
+// 2D only. Fixed at creation. See the one before.
 #define TLX_JOINT_WHEEL_B_Y 517
 
-// At creation. Of a gear or a pulley. Default: 1.
+// 2D only. At creation. Of a gear or a pulley. Default: 1.
 #define TLX_JOINT_RATIO 518
 
-// At creation. The angle between a ratchet's teeth. Default: 0, which is a freewheel.
+// 2D only. At creation. The angle between a ratchet's teeth. Default: 0, which is a freewheel.
 #define TLX_JOINT_TOOTH 519
 
 // At creation. Its angle in the pose in which it is made. Default: 0.
@@ -575,7 +595,7 @@
 // Read only. See the one before.
 #define TLX_JOINT_REACTION_Y 531
 
-// Read only. The torque that it put on B in the last substep.
+// 2D only. Read only. The torque that it put on B in the last substep.
 #define TLX_JOINT_REACTION_TORQUE 532
 
 // Read only. The force or torque of its motor in the last substep.
@@ -733,7 +753,8 @@
 // Read only. See the one before.
 #define TLX_CHARACTER_VELOCITY_Y 906
 
-// The speed to the right at which it walks along its ground, or steers in the air, until it is told otherwise.
+// 2D only. The speed to the right at which it walks along its ground, or steers in the air, until it is told
+// otherwise.
 #define TLX_CHARACTER_WALK_SPEED 907
 
 // Bits. Read only. The shape that it stands on. In the air this and the next seven are 0.
@@ -868,8 +889,8 @@
 // Read only. How much denser than at rest it is, as a share.
 #define TLX_PARTICLE_COMPRESSION 1014
 
-// Two solid shapes came within 2 cm or are about to meet, or a character touched one that is not dynamic. Every begin is followed by
-// exactly one end, with the shapes in the same order.
+// Two solid shapes came within 2 cm or are about to meet, or a character touched one that is not dynamic. Every begin
+// is followed by exactly one end, with the shapes in the same order.
 #define TLX_EVENT_CONTACT_BEGIN 0
 
 // The contact of two shapes ended, for any reason but sleep.
@@ -1077,6 +1098,313 @@
 // A sensor on an enabled body.
 #define TLX_STYLE_SENSOR 5
 
+// In m/s². Default: 0.
+#define TLX3_WORLD_GRAVITY_Z 1200
+
+// Where its origin is. Setting it teleports the body.
+#define TLX3_BODY_Z 1300
+
+// Fixed at creation. How it is turned, as a unit quaternion. Default: (0, 0, 0, 1). See `tlx3_body_set_pose`.
+#define TLX3_BODY_ROTATION_X 1301
+
+// Fixed at creation. See the one before.
+#define TLX3_BODY_ROTATION_Y 1302
+
+// Fixed at creation. See the one before.
+#define TLX3_BODY_ROTATION_Z 1303
+
+// Fixed at creation. See the one before.
+#define TLX3_BODY_ROTATION_W 1304
+
+// Of its centre of mass.
+#define TLX3_BODY_VELOCITY_Z 1305
+
+// About the world's axes, by the right hand, in rad/s.
+#define TLX3_BODY_ANGULAR_VELOCITY_X 1306
+
+// See the one before.
+#define TLX3_BODY_ANGULAR_VELOCITY_Y 1307
+
+// See the one before.
+#define TLX3_BODY_ANGULAR_VELOCITY_Z 1308
+
+// Flag: it cannot move along the world's z axis. Default: 0.
+#define TLX3_BODY_LOCK_Z 1309
+
+// Flag: it cannot turn about the world's x axis. TLX_BODY_FIXED_ROTATION stands for all three. Default: 0.
+#define TLX3_BODY_LOCK_ROTATION_X 1310
+
+// Flag: it cannot turn about the world's y axis. Default: 0.
+#define TLX3_BODY_LOCK_ROTATION_Y 1311
+
+// Flag: it cannot turn about the world's z axis. Default: 0.
+#define TLX3_BODY_LOCK_ROTATION_Z 1312
+
+// Read only. Its centre of mass, in its own frame.
+#define TLX3_BODY_LOCAL_CENTER_Z 1313
+
+// Read only. Its centre of mass, in the world.
+#define TLX3_BODY_CENTER_Z 1314
+
+// Read only. The sum of the forces for the next step.
+#define TLX3_BODY_FORCE_Z 1315
+
+// Read only. The sum of the torques for the next step.
+#define TLX3_BODY_TORQUE_X 1316
+
+// Read only. See the one before.
+#define TLX3_BODY_TORQUE_Y 1317
+
+// Read only. See the one before.
+#define TLX3_BODY_TORQUE_Z 1318
+
+// A 3D geometry: {TLX3_SPHERE, radius}.
+#define TLX3_SPHERE 20
+
+// A 3D geometry: {TLX3_BOX, half width, half height, half depth}.
+#define TLX3_BOX 21
+
+// A 3D geometry: {TLX3_CAPSULE, x, y, z, x, y, z, radius}, from the centres of its two ends.
+#define TLX3_CAPSULE 22
+
+// A 3D geometry: {TLX3_CYLINDER, x, y, z, x, y, z, radius}, from the centres of its two ends.
+#define TLX3_CYLINDER 23
+
+// A 3D geometry: {TLX3_CONE, x, y, z, x, y, z, radius}, from the centre of its base and its apex.
+#define TLX3_CONE 24
+
+// A 3D geometry: {TLX3_HULL, count, x, y, z, ...}: the convex hull of so many points. It keeps at most 256 of them.
+#define TLX3_HULL 25
+
+// A 3D geometry: {TLX3_TRIANGLES, count, x, y, z, ...}: a mesh of so many triangles, each given by its three corners.
+// For a mesh of any size, use `tlx3_mesh_create`.
+#define TLX3_TRIANGLES 26
+
+// A 3D geometry: {TLX3_HANDLE, and the four quarters of a `tlx3_geometry`, the lowest first}. TLX3_SHARED writes it.
+#define TLX3_HANDLE 27
+
+// After a 3D geometry: {TLX3_ROUNDED, radius} grows it outwards, which rounds its edges. A mesh cannot be rounded.
+#define TLX3_ROUNDED 40
+
+// After a 3D geometry: {TLX3_ROTATED, x, y, z, w} turns it about its body's origin by a unit quaternion.
+#define TLX3_ROTATED 41
+
+// After a 3D geometry: {TLX3_TRANSLATED, x, y, z} moves it in its body's frame.
+#define TLX3_TRANSLATED 42
+
+// In place of the number of a triangle or of a material, where there is none.
+#define TLX3_NONE 4294967295
+
+// Read only. The least z of a box around it, in the world. The box is tight for all but a hull and a mesh.
+#define TLX3_SHAPE_MIN_Z 1400
+
+// Read only. The greatest z of that box.
+#define TLX3_SHAPE_MAX_Z 1401
+
+// A ball and socket at anchor A. Its limits act on its twist about the axis, and its spring turns it to the target
+// rotation. It may have a cone and an angular motor.
+#define TLX3_BALL 11
+
+// At anchor A, in frame A. Each of its six axes is locked, until its limits are moved or taken away. See TLX3_ALONG_X.
+#define TLX3_SIX_AXIS 12
+
+// Fixed at creation. See TLX_JOINT_ANCHOR_A_X.
+#define TLX3_JOINT_ANCHOR_A_Z 1500
+
+// Fixed at creation. See TLX_JOINT_ANCHOR_B_X.
+#define TLX3_JOINT_ANCHOR_B_Z 1501
+
+// At creation. See TLX_JOINT_LOCAL_A_X.
+#define TLX3_JOINT_LOCAL_A_Z 1502
+
+// At creation. See TLX_JOINT_LOCAL_B_X.
+#define TLX3_JOINT_LOCAL_B_Z 1503
+
+// Fixed at creation. With TLX_JOINT_AXIS_X and _Y, the axis in the world of a revolute, prismatic or ball joint, or of
+// a wheel's suspension. If no part is given it is x, but for a wheel y, and for a ball joint B's own z.
+#define TLX3_JOINT_AXIS_Z 1504
+
+// At creation. A wheel's axle in the world, at right angles to its suspension. If no part is given it is z.
+#define TLX3_JOINT_AXLE_X 1505
+
+// At creation. See the one before.
+#define TLX3_JOINT_AXLE_Y 1506
+
+// At creation. See the one before.
+#define TLX3_JOINT_AXLE_Z 1507
+
+// At creation. See TLX_JOINT_TARGET_X.
+#define TLX3_JOINT_TARGET_Z 1508
+
+// Fixed at creation. Its frame on A, as a unit quaternion in the world. Its z is the axis, or a wheel's axle. Only a
+// six-axis joint is given it. Default: (0, 0, 0, 1).
+#define TLX3_JOINT_FRAME_A_X 1509
+
+// Fixed at creation. See the one before.
+#define TLX3_JOINT_FRAME_A_Y 1510
+
+// Fixed at creation. See the one before.
+#define TLX3_JOINT_FRAME_A_Z 1511
+
+// Fixed at creation. See the one before.
+#define TLX3_JOINT_FRAME_A_W 1512
+
+// Read only. Its frame on B, likewise.
+#define TLX3_JOINT_FRAME_B_X 1513
+
+// Read only. See the one before.
+#define TLX3_JOINT_FRAME_B_Y 1514
+
+// Read only. See the one before.
+#define TLX3_JOINT_FRAME_B_Z 1515
+
+// Read only. See the one before.
+#define TLX3_JOINT_FRAME_B_W 1516
+
+// At creation. Its frame on A in A's own. Giving any of these eight replaces the axes, and its angles are then zero
+// where the two frames agree. Default: (0, 0, 0, 1).
+#define TLX3_JOINT_LOCAL_FRAME_A_X 1517
+
+// At creation. See the one before.
+#define TLX3_JOINT_LOCAL_FRAME_A_Y 1518
+
+// At creation. See the one before.
+#define TLX3_JOINT_LOCAL_FRAME_A_Z 1519
+
+// At creation. See the one before.
+#define TLX3_JOINT_LOCAL_FRAME_A_W 1520
+
+// At creation. Its frame on B in B's own.
+#define TLX3_JOINT_LOCAL_FRAME_B_X 1521
+
+// At creation. See the one before.
+#define TLX3_JOINT_LOCAL_FRAME_B_Y 1522
+
+// At creation. See the one before.
+#define TLX3_JOINT_LOCAL_FRAME_B_Z 1523
+
+// At creation. See the one before.
+#define TLX3_JOINT_LOCAL_FRAME_B_W 1524
+
+// Fixed at creation. The rotation of B in A's frame at which the spring of a ball or motor joint is slack. See
+// `tlx3_joint_set_target_rotation`.
+#define TLX3_JOINT_TARGET_ROTATION_X 1525
+
+// Fixed at creation. See the one before.
+#define TLX3_JOINT_TARGET_ROTATION_Y 1526
+
+// Fixed at creation. See the one before.
+#define TLX3_JOINT_TARGET_ROTATION_Z 1527
+
+// Fixed at creation. See the one before.
+#define TLX3_JOINT_TARGET_ROTATION_W 1528
+
+// Read only. See TLX_JOINT_REACTION_X.
+#define TLX3_JOINT_REACTION_Z 1529
+
+// Read only. The torque that it put on B in the last substep.
+#define TLX3_JOINT_REACTION_TORQUE_X 1530
+
+// Read only. See the one before.
+#define TLX3_JOINT_REACTION_TORQUE_Y 1531
+
+// Read only. See the one before.
+#define TLX3_JOINT_REACTION_TORQUE_Z 1532
+
+// Read only. The angle between the z axes of its two frames.
+#define TLX3_JOINT_SWING 1533
+
+// Read only. How far a wheel is steered now.
+#define TLX3_JOINT_STEERED 1534
+
+// Read only. Added to TLX3_ALONG_X or one of the five after it: its translation or angle on that axis.
+#define TLX3_JOINT_COORDINATE 1535
+
+// The greatest swing of a ball joint, from 0.01 to 3. Default: infinity, which is none.
+#define TLX3_JOINT_CONE 1550
+
+// See TLX_JOINT_LINEAR_MOTOR_X.
+#define TLX3_JOINT_LINEAR_MOTOR_Z 1551
+
+// Flag: a ball, motor or mouse joint has an angular motor. It is a drive, like TLX_JOINT_MOTOR.
+#define TLX3_JOINT_ANGULAR_MOTOR 1552
+
+// The angular velocity of B, in A's axes. At 0 the motor is dry friction. Default: 0.
+#define TLX3_JOINT_ANGULAR_MOTOR_X 1553
+
+// See the one before.
+#define TLX3_JOINT_ANGULAR_MOTOR_Y 1554
+
+// See the one before.
+#define TLX3_JOINT_ANGULAR_MOTOR_Z 1555
+
+// The angular motor's greatest torque. Default: 0.
+#define TLX3_JOINT_ANGULAR_MOTOR_MAX_FORCE 1556
+
+// Flag: a wheel is steered, and not held straight. It is a drive, like TLX_JOINT_MOTOR.
+#define TLX3_JOINT_STEERING 1557
+
+// The angle to steer to, about the suspension's axis, and at most 3 either way. Default: 0.
+#define TLX3_JOINT_STEERING_ANGLE 1558
+
+// The greatest speed on the way there. Default: 4 rad/s.
+#define TLX3_JOINT_STEERING_SPEED 1559
+
+// The steering's greatest torque. Default: the greatest `float`.
+#define TLX3_JOINT_STEERING_MAX_FORCE 1560
+
+// Added to a key from TLX_JOINT_MOTOR to TLX_JOINT_SPRING_TARGET, it makes that the key of a six-axis joint's slide
+// along its x. So `TLX3_ALONG_X + TLX_JOINT_LIMITS` with the value 0 frees that slide.
+#define TLX3_ALONG_X 2000
+
+// The same for its slide along y.
+#define TLX3_ALONG_Y 4000
+
+// The same for its slide along z.
+#define TLX3_ALONG_Z 6000
+
+// The same for its swing about x.
+#define TLX3_ABOUT_X 8000
+
+// The same for its swing about y.
+#define TLX3_ABOUT_Y 10000
+
+// The same for its twist about z.
+#define TLX3_ABOUT_Z 12000
+
+// Read only. See TLX_CHARACTER_X.
+#define TLX3_CHARACTER_Z 1900
+
+// Read only. See TLX_CHARACTER_VELOCITY_X.
+#define TLX3_CHARACTER_VELOCITY_Z 1901
+
+// The velocity that it was last told to walk at. See `tlx3_character_walk`.
+#define TLX3_CHARACTER_WALK_X 1902
+
+// See the one before.
+#define TLX3_CHARACTER_WALK_Y 1903
+
+// See the one before.
+#define TLX3_CHARACTER_WALK_Z 1904
+
+// Read only. See TLX_CHARACTER_GROUND_X.
+#define TLX3_CHARACTER_GROUND_Z 1905
+
+// Read only. See TLX_CHARACTER_GROUND_NORMAL_X.
+#define TLX3_CHARACTER_GROUND_NORMAL_Z 1906
+
+// Read only. See TLX_CHARACTER_GROUND_VELOCITY_X.
+#define TLX3_CHARACTER_GROUND_VELOCITY_Z 1907
+
+// Read only. The triangle or cell that it stands on, or TLX3_NONE.
+#define TLX3_CHARACTER_GROUND_TRIANGLE 1908
+
+// Read only. That triangle's material, or TLX3_NONE.
+#define TLX3_CHARACTER_GROUND_MATERIAL 1909
+
+// Read only. See TLX_CHARACTER_UP_X.
+#define TLX3_CHARACTER_UP_Z 1910
+
 // How a call ended: zero or more if it did its work, and negative if it was refused. Later releases may add to both.
 typedef int32_t tlx_status;
 
@@ -1102,6 +1430,9 @@ typedef void (*tlx_release_fn)(void *memory, void *block, uint64_t size, uint64_
 // The handle of a pool of threads.
 typedef uint64_t tlx_pool;
 
+// The handle of a 3D geometry that belongs to no world. Any number of shapes, in any worlds, can share its data.
+typedef uint64_t tlx3_geometry;
+
 // Done.
 #define TLX_OK 0
 
@@ -1111,7 +1442,7 @@ typedef uint64_t tlx_pool;
 // The particle that was asked about is dead, so there is no result.
 #define TLX_GONE 2
 
-// Misuse: a pointer that is null or misaligned, or a handle that is not a world or a pool where one is needed.
+// Misuse: a pointer that is null or misaligned, or a handle that is not the world, pool or geometry needed.
 #define TLX_ERROR_NULL -1
 
 // Misuse: the handle of a thing in a world is null, or that thing has been destroyed.
@@ -1123,7 +1454,7 @@ typedef uint64_t tlx_pool;
 // Misuse: a key or an enum value that is unknown, or does not apply to this call.
 #define TLX_ERROR_UNKNOWN -4
 
-// Misuse: arguments that do not go together, or with the state of the world.
+// Misuse: arguments that do not go together, or with the world's state or its number of dimensions.
 #define TLX_ERROR_INVALID -5
 
 // Misuse: points or sizes that do not make a shape.
@@ -1182,7 +1513,7 @@ uint32_t tlx_backend_supported(uint32_t backend);
 // Threads: any.
 const char *tlx_backend_name(uint32_t backend);
 
-// Creates a world that holds only its ground, and writes its handle to `*world`.
+// Creates a 2D world that holds only its ground, and writes its handle to `*world`.
 //
 // `abi_version` is TLX_ABI_VERSION. `options` has `length` items, with TLX_WORLD_ keys.
 //
@@ -1191,42 +1522,42 @@ tlx_status tlx_world_create(uint32_t abi_version, const double *options, uint32_
 
 // Destroys `world` with all that it holds. No other thread may be about to use it.
 //
-// Fails: BUSY. Threads: writer.
+// Fails: BUSY. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_world_destroy(tlx_world world);
 
 // Advances `world` by `dt` seconds, from 1e-6 to 10, in 1 to 64 `substeps`. Four at 60 Hz suit most games.
 //
 // Fails: RANGE, and CAPACITY if too many shapes are near particles. After that or MEMORY no body has moved, but
-// contacts may have begun or ended. Threads: writer.
+// contacts may have begun or ended. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_world_step(tlx_world world, float dt, uint32_t substeps);
 
 // Steps `world` by `dt` in `substeps`, and moves nothing. A few of these let a new scene start out bearing its loads.
 //
-// Fails: RANGE. Threads: writer.
+// Fails: RANGE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_world_stabilize(tlx_world world, float dt, uint32_t substeps);
 
 // Destroys everything in `world` but the ground. The settings and the memory stay, and old handles stay stale.
 //
-// Fails: only as all do. Threads: writer.
+// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_world_clear(tlx_world world);
 
 // The handle of the static body at the origin that `world` is created with, or 0 if the call is refused. The ground
 // takes shapes and joints, and cannot be changed or destroyed.
 //
-// Threads: reader.
+// Threads: reader. Worlds: 2D or 3D.
 uint64_t tlx_world_ground(tlx_world world);
 
 // How many calls on `world` have been refused as misuse, plus the stale handles that bulk calls have skipped. It is no
 // part of the world's state. A correct program keeps it at 0.
 //
-// Threads: any.
+// Threads: any. Worlds: 2D or 3D.
 uint64_t tlx_world_misuse(tlx_world world);
 
 // Writes why the latest refused call on `world` was refused to `text`, which has room for `capacity` bytes.
 //
 // The text is UTF-8 and ends in a zero, which `*total` counts, even if it is cut. It is empty if no call has failed.
 //
-// Fails: only as all do. Threads: any.
+// Fails: only as all do. Threads: any. Worlds: 2D or 3D.
 tlx_status tlx_world_last_error(tlx_world world, char *text, uint64_t capacity, uint64_t *total);
 
 // Like `tlx_world_create` of `abi_version`, `options`, `length` and `world`, on the host's threads or memory or both.
@@ -1293,12 +1624,12 @@ tlx_status tlx_pin_thread(uint32_t place);
 //
 // Any key can be read unless it is marked "At creation".
 //
-// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader.
+// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_get(tlx_world world, uint64_t handle, uint32_t key, double *value);
 
 // Like `tlx_get` of `world`, `handle` and `key`, for a key that is marked "Bits". It writes to `*bits`.
 //
-// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader.
+// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_get_bits(tlx_world world, uint64_t handle, uint32_t key, uint64_t *bits);
 
 // Changes the property `key` of the thing `handle` in `world` to `value`. A TLX_WORLD_ key ignores the handle.
@@ -1306,19 +1637,19 @@ tlx_status tlx_get_bits(tlx_world world, uint64_t handle, uint32_t key, uint64_t
 // Any key can be set unless it is marked "Read only", "At creation" or "Fixed at creation". A change wakes the bodies
 // that it affects, and setting the value that is there wakes nothing.
 //
-// Fails: STALE, UNKNOWN, RANGE, INVALID, UNSUPPORTED, THREADS. Threads: writer.
+// Fails: STALE, UNKNOWN, RANGE, INVALID, UNSUPPORTED, THREADS. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_set(tlx_world world, uint64_t handle, uint32_t key, double value);
 
 // Like `tlx_set` of `world`, `handle` and `key`, for a key that is marked "Bits". Its value is `bits`.
 //
-// Fails: STALE, UNKNOWN, INVALID. Threads: writer.
+// Fails: STALE, UNKNOWN, INVALID. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_set_bits(tlx_world world, uint64_t handle, uint32_t key, uint64_t bits);
 
 // Does `tlx_get` of `key` for `count` `handles` in `world`, into the same places of `values`.
 //
 // The places of stale handles and dead particles are left alone, and counted in `*skipped`, which may be NULL.
 //
-// Fails: UNKNOWN. Threads: reader.
+// Fails: UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_get_many(tlx_world world,
                         const uint64_t *handles,
                         uint32_t count,
@@ -1328,7 +1659,7 @@ tlx_status tlx_get_many(tlx_world world,
 
 // Like `tlx_get_many` of `world`, `handles`, `count`, `key`, `values` and `skipped`, for a key that is marked "Bits".
 //
-// Fails: UNKNOWN. Threads: reader.
+// Fails: UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_get_many_bits(tlx_world world,
                              const uint64_t *handles,
                              uint32_t count,
@@ -1340,7 +1671,7 @@ tlx_status tlx_get_many_bits(tlx_world world,
 //
 // A list that does not speak of `owner` ignores it.
 //
-// Fails: STALE, UNKNOWN. Threads: reader.
+// Fails: STALE, UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_list(tlx_world world,
                     uint32_t list,
                     uint64_t owner,
@@ -1356,7 +1687,7 @@ tlx_status tlx_body_create(tlx_world world, const double *options, uint32_t leng
 
 // Removes `body` from `world` with its shapes, contacts and joints, and wakes what it held up.
 //
-// Fails: STALE, and INVALID for the ground. Threads: writer.
+// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_body_destroy(tlx_world world, uint64_t body);
 
 // Writes the velocity of the point of `body` that is at (`x`, `y`) in `world` to `velocity[2]`.
@@ -1398,7 +1729,7 @@ tlx_status tlx_body_apply_torque(tlx_world world, uint64_t body, float torque);
 
 // Takes back the forces and torques that were added to `body` in `world` since the last step.
 //
-// Fails: STALE, and INVALID for the ground. Threads: writer.
+// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_body_clear_forces(tlx_world world, uint64_t body);
 
 // Gives `body` in `world` the impulse (`x`, `y`) at its centre of mass.
@@ -1424,12 +1755,12 @@ tlx_status tlx_body_set_mass(tlx_world world, uint64_t body, float mass, float c
 
 // Gives `body` in `world` the mass of its shapes again.
 //
-// Fails: STALE, and INVALID for the ground. Threads: writer.
+// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_body_reset_mass(tlx_world world, uint64_t body);
 
 // Forgets the points and forces of the contacts of `body` in `world`. It ends no contact and wakes nothing.
 //
-// Fails: STALE, and INVALID for the ground. Threads: writer.
+// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_body_clear_contact_cache(tlx_world world, uint64_t body);
 
 // Adds `count` bodies to `world`, one at each of `poses`, which are in `format`, and writes their handles to `bodies`.
@@ -1454,7 +1785,7 @@ tlx_status tlx_bodies_create(tlx_world world,
 // Removes `count` `bodies` from `world`, in order. Stale handles and the ground are counted in `*skipped`, which may
 // be NULL.
 //
-// Fails: only as all do. After MEMORY, the bodies before some point are gone. Threads: writer.
+// Fails: only as all do. After MEMORY, the bodies before some point are gone. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_bodies_destroy(tlx_world world, const uint64_t *bodies, uint32_t count, uint32_t *skipped);
 
 // Writes the poses of the origins of `count` `bodies` in `world` to `poses`, in `format`, a TLX_POSE_ value.
@@ -1588,7 +1919,7 @@ tlx_status tlx_chain_create(tlx_world world,
 
 // Removes `shape` and its contacts from `world`, and wakes what it held up.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_shape_destroy(tlx_world world, uint64_t shape);
 
 // Writes the `geometry` of `shape` in `world`, with `capacity` and `*total` in items. A box is written as a polygon.
@@ -1603,7 +1934,7 @@ tlx_status tlx_shape_set_geometry(tlx_world world, uint64_t shape, const float *
 
 // Sets the `category`, `mask` and `group` of `shape` in `world` together, so that no contact ends on the way.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_shape_set_filter(tlx_world world, uint64_t shape, uint64_t category, uint64_t mask, int32_t group);
 
 // Makes `shape` in `world` solid only on its side that faces (`x`, `y`) in its body's frame, or with (0, 0) all round.
@@ -1628,12 +1959,12 @@ tlx_status tlx_joint_create(tlx_world world,
 
 // Removes `joint` from `world`, and wakes its bodies.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_joint_destroy(tlx_world world, uint64_t joint);
 
 // Sets the `lower` and `upper` limit of `joint` in `world` together. Equal limits lock it.
 //
-// Fails: STALE, RANGE, INVALID. Threads: writer.
+// Fails: STALE, RANGE, INVALID. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_joint_set_limits(tlx_world world, uint64_t joint, float lower, float upper);
 
 // Moves the target of a mouse or motor `joint` to (`x`, `y`) in `world`.
@@ -1643,7 +1974,7 @@ tlx_status tlx_joint_set_target(tlx_world world, uint64_t joint, double x, doubl
 
 // Makes `joint` in `world` forget the forces of the last step. It wakes nothing.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_joint_reset_warm_start(tlx_world world, uint64_t joint);
 
 // Pushes each shape in `world` that is within `radius` of (`x`, `y`) away, with `impulse` for each metre of the width
@@ -1714,13 +2045,13 @@ tlx_status tlx_character_create(tlx_world world,
 
 // Removes `character` from `world`, with its body. Destroying its body or its shape removes it too.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_character_destroy(tlx_world world, uint64_t character);
 
 // Makes `character` in `world` leave the ground at this upward `speed`. It works in the air too, so look at
 // TLX_CHARACTER_GROUND_SHAPE first.
 //
-// Fails: STALE, RANGE. Threads: writer.
+// Fails: STALE, RANGE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_character_jump(tlx_world world, uint64_t character, float speed);
 
 // Lets `character` in `world` fall through the one-way shape that it stands on, if it stands on one.
@@ -1735,7 +2066,7 @@ tlx_status tlx_character_set_velocity(tlx_world world, uint64_t character, float
 
 // Changes the `radius` and `height` of `character` in `world`, as for crouching. It does not look for room.
 //
-// Fails: STALE, RANGE. Threads: writer.
+// Fails: STALE, RANGE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_character_set_size(tlx_world world, uint64_t character, float radius, float height);
 
 // Makes (`x`, `y`), of any length, the direction that is up to `character` in `world`. Its body turns to match, and it
@@ -1746,7 +2077,7 @@ tlx_status tlx_character_set_up(tlx_world world, uint64_t character, float x, fl
 
 // Makes +y up to `character` in `world` again, and lets it fall whichever way the world's gravity points.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_character_reset_up(tlx_world world, uint64_t character);
 
 // Writes the ground, walls and ceilings that `character` in `world` touched in the last step, with `capacity` and
@@ -1878,7 +2209,7 @@ tlx_status tlx_particles_destroy_in_box(tlx_world world,
 // A record is 3 `events`: a TLX_EVENT_ value and two handles, which may be stale by now. Pass over a kind that you do
 // not know. The order is the same on every back end and worker count, and the events stay until the next step.
 //
-// Fails: only as all do. Threads: reader.
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_world_events(tlx_world world, uint64_t *events, uint32_t capacity, uint32_t *total);
 
 // Writes the details of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
@@ -2119,24 +2450,24 @@ tlx_status tlx_shape_distance(tlx_world world,
 // Writes a hash of the whole state of `world`, but for user data, to `*hash`. Worlds that were given the same calls
 // have the same hash on every back end, worker count and platform.
 //
-// Fails: only as all do. Threads: reader.
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_world_hash(tlx_world world, uint64_t *hash);
 
 // Writes the hash of one `part` of `world`, a TLX_PART_ value, to `*hash`.
 //
-// Fails: UNKNOWN. Threads: reader.
+// Fails: UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_world_hash_part(tlx_world world, uint32_t part, uint64_t *hash);
 
 // Writes a line of `text` on the first difference between `world` and `other` in each part of the state. It is empty
 // if there is none. `capacity` and `*total` are as for `tlx_world_last_error`.
 //
-// Fails: only as all do. Threads: reader of both.
+// Fails: INVALID if one is 2D and the other 3D. Threads: reader of both. Worlds: 2D or 3D.
 tlx_status tlx_world_diff(tlx_world world, tlx_world other, char *text, uint64_t capacity, uint64_t *total);
 
 // Writes all that affects the future of `world` to `bytes`, with `capacity` and `*total`. Any platform and any later
 // release can load it. It also holds `attachment`, which is `attachment_size` bytes of your own.
 //
-// Fails: only as all do. Threads: reader.
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_snapshot_save(tlx_world world,
                              const uint8_t *attachment,
                              uint64_t attachment_size,
@@ -2147,7 +2478,7 @@ tlx_status tlx_snapshot_save(tlx_world world,
 // Replaces the state of `world` by the snapshot in `size` `bytes`, with the handles that it had. The back end and the
 // workers stay. Any bytes are safe to load, and refusing them is not misuse.
 //
-// Fails: FORMAT. Threads: writer.
+// Fails: FORMAT. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_snapshot_load(tlx_world world, const uint8_t *bytes, uint64_t size);
 
 // Writes the `attachment` of the snapshot in `size` `bytes`, with `capacity` and `*total`.
@@ -2162,44 +2493,44 @@ tlx_status tlx_snapshot_attachment(const uint8_t *bytes,
 // Copies the state of `world` within memory, which is much faster than a snapshot, and writes a handle to
 // `*checkpoint`. The copy comes from the world's allocator, and goes when the world does.
 //
-// Fails: only as all do. Threads: writer.
+// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_checkpoint_create(tlx_world world, uint64_t *checkpoint);
 
 // Overwrites `checkpoint` with the present state of `world`. It allocates only if the world has grown.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_checkpoint_save(tlx_world world, uint64_t checkpoint);
 
 // Takes `world` back to `checkpoint`. Handles of things that were created since then will be given again.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_checkpoint_restore(tlx_world world, uint64_t checkpoint);
 
 // Frees a `checkpoint` of `world`.
 //
-// Fails: STALE. Threads: writer.
+// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_checkpoint_destroy(tlx_world world, uint64_t checkpoint);
 
 // Gives `world` an empty ring that will hold its latest `capacity` checkpoints, or with 0 frees the one that it has.
 //
-// Fails: only as all do. Threads: writer.
+// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_ring_reset(tlx_world world, uint32_t capacity);
 
 // Adds the present state of `world` to its ring, in place of the oldest, or of any from this step on.
 //
-// Fails: INVALID without a ring. Threads: writer.
+// Fails: INVALID without a ring. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_ring_save(tlx_world world);
 
 // Takes `world` back to the latest checkpoint in its ring that is not after `step`, and forgets the later ones.
 // TLX_WORLD_STEPS then says which that was.
 //
-// Fails: RANGE if the ring does not reach that far, and INVALID if it is empty. Threads: writer.
+// Fails: RANGE if the ring does not reach that far, and INVALID if it is empty. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_ring_rewind(tlx_world world, uint64_t step);
 
 // Writes to `steps[2]` the step of the oldest checkpoint in the ring of `world`, and one more than that of the latest.
 // Both are 0 if there is none.
 //
-// Fails: only as all do. Threads: reader.
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_ring_steps(tlx_world world, uint64_t *steps);
 
 // Starts a journal of the present state of `world`, and of every later change and step.
@@ -2208,6 +2539,7 @@ tlx_status tlx_ring_steps(tlx_world world, uint64_t *steps);
 // `attachment_size` bytes of your own.
 //
 // Fails: INVALID if the world is recording, or its last journal has not been drained. Threads: writer.
+// Worlds: 2D or 3D.
 tlx_status tlx_journal_start(tlx_world world,
                              uint32_t hash_interval,
                              const uint8_t *attachment,
@@ -2218,12 +2550,12 @@ tlx_status tlx_journal_start(tlx_world world,
 // What does not fit waits for the next call. Append them to a file after each step, and a crash loses only the step
 // that it came in.
 //
-// Fails: only as all do. Threads: writer.
+// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_journal_drain(tlx_world world, uint8_t *bytes, uint64_t capacity, uint64_t *total);
 
 // Ends the journal of `world`. Its last bytes then wait for `tlx_journal_drain`.
 //
-// Fails: INVALID if the world is not recording. Threads: writer.
+// Fails: INVALID if the world is not recording. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_journal_stop(tlx_world world);
 
 // Writes the `attachment` of the journal in `size` `bytes`, with `capacity` and `*total`.
@@ -2238,44 +2570,44 @@ tlx_status tlx_journal_attachment(const uint8_t *bytes,
 // Replaces the state of `world` by the opening of the journal in `size` `bytes`. Until `tlx_replay_end`, the world can
 // be read, and only the journal changes it. A journal that was cut short plays to its last whole step.
 //
-// Fails: FORMAT, THREADS, and INVALID if the world is recording. Threads: writer.
+// Fails: FORMAT, THREADS, and INVALID if the world is recording. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_replay_begin(tlx_world world, const uint8_t *bytes, uint64_t size);
 
 // Plays the next step of the journal in `world`, and the changes before it. `*played`, which may be NULL, is 0 if
 // there was no more.
 //
-// Fails: FORMAT, INVALID. After FORMAT or MEMORY, seek back. Threads: writer.
+// Fails: FORMAT, INVALID. After FORMAT or MEMORY, seek back. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_replay_step(tlx_world world, uint32_t *played);
 
 // Takes `world` to just after the journal's `step` of this number, or for 0 to its opening.
 //
-// Fails: RANGE, FORMAT, INVALID. Threads: writer.
+// Fails: RANGE, FORMAT, INVALID. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_replay_seek(tlx_world world, uint64_t step);
 
 // Writes how the replay in `world` stands to `values`, by the TLX_REPLAY_ indices, with `capacity` and `*total`.
 //
-// Fails: INVALID. Threads: reader.
+// Fails: INVALID. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_replay_state(tlx_world world, uint64_t *values, uint32_t capacity, uint32_t *total);
 
 // Ends the replay, and lets `world` go on from where it is.
 //
-// Fails: INVALID. Threads: writer.
+// Fails: INVALID. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_replay_end(tlx_world world);
 
 // Gives `world` a clock, which turns the time that frames take into steps of `dt` seconds and `substeps`. Time past
 // `max_steps` in one frame is dropped. The clock is no part of the world's state.
 //
-// Fails: RANGE. Threads: writer.
+// Fails: RANGE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_clock_reset(tlx_world world, float dt, uint32_t substeps, uint32_t max_steps);
 
 // Adds the `elapsed` seconds of a frame to the clock of `world`, and writes how many steps are due to `*due`.
 //
-// Fails: RANGE, and INVALID without a clock. Threads: writer.
+// Fails: RANGE, and INVALID without a clock. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_clock_add_time(tlx_world world, float elapsed, uint32_t *due);
 
 // Takes one step of `world` if one is due.
 //
-// Fails: INVALID without a clock. Threads: writer.
+// Fails: INVALID without a clock. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_clock_step(tlx_world world);
 
 // Like `tlx_bodies_pull_poses` of `world`, `bodies`, `count`, `format`, `poses` and `skipped`, but gives where to draw
@@ -2293,7 +2625,7 @@ tlx_status tlx_clock_pull_poses(tlx_world world,
 // Writes the `counters` of `world`, by the TLX_COUNTER_ indices, with `capacity` and `*total`. Later releases add
 // more at the end. It walks every body and contact to find the islands, so it is not for hot loops.
 //
-// Fails: only as all do. Threads: reader.
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_world_counters(tlx_world world, uint64_t *counters, uint32_t capacity, uint32_t *total);
 
 // The name of the counter at `index`, such as "contacts", or NULL past the last. The string is static.
@@ -2304,7 +2636,7 @@ const char *tlx_counter_name(uint32_t index);
 // Writes the `seconds` that `world` has spent in each stage of its steps since TLX_WORLD_PROFILING was last set, with
 // `capacity` and `*total`. `tlx_stage_name` says which is which.
 //
-// Fails: only as all do. Threads: reader.
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_world_stage_times(tlx_world world, double *seconds, uint32_t capacity, uint32_t *total);
 
 // The name of the stage at `index`, such as "solve", or NULL past the last. The string is static.
@@ -2315,7 +2647,7 @@ const char *tlx_stage_name(uint32_t index);
 // Writes two `seconds` for each worker of `world`, with `capacity` and `*total`: how long it was busy, and how long it
 // waited. There are none below TLX_PROFILING_TRACE.
 //
-// Fails: only as all do. Threads: reader.
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_world_worker_times(tlx_world world, double *seconds, uint32_t capacity, uint32_t *total);
 
 // Writes the figures that show the `layers` of `world`, a sum of TLX_DRAW_ values, with `capacity` and `*total`.
@@ -2331,6 +2663,772 @@ tlx_status tlx_world_draw(tlx_world world,
                           double *numbers,
                           uint32_t capacity,
                           uint32_t *total);
+
+// Creates a 3D world that holds only its ground, and writes its handle to `*world`.
+//
+// `abi_version` is TLX_ABI_VERSION. `options` has `length` items, with TLX_WORLD_ and TLX3_WORLD_ keys other than
+// those of particles and of fixed capacities.
+//
+// Fails: VERSION, UNKNOWN, RANGE, INVALID, UNSUPPORTED, THREADS, MEMORY. Threads: any.
+tlx_status tlx3_world_create(uint32_t abi_version, const double *options, uint32_t length, tlx_world *world);
+
+// Like `tlx3_world_create` of `abi_version`, `options`, `length` and `world`, on the host's threads or memory or both.
+// `enqueue`, `finish`, `jobs`, `allocate`, `release` and `memory` are as for `tlx_world_create_hosted`.
+//
+// Fails: as `tlx3_world_create`, and NULL for half a pair. Threads: any.
+tlx_status tlx3_world_create_hosted(uint32_t abi_version,
+                                    const double *options,
+                                    uint32_t length,
+                                    tlx_enqueue_fn enqueue,
+                                    tlx_finish_fn finish,
+                                    void *jobs,
+                                    tlx_allocate_fn allocate,
+                                    tlx_release_fn release,
+                                    void *memory,
+                                    tlx_world *world);
+
+// Pushes each shape in `world` that is within `radius` of (`x`, `y`, `z`) away, with `impulse` for each square metre
+// of the area that it shows. `options` has `length` items, with TLX_EXPLOSION_ keys.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_world_explode(tlx_world world,
+                              double x,
+                              double y,
+                              double z,
+                              float radius,
+                              float impulse,
+                              const double *options,
+                              uint32_t length);
+
+// Adds a body with no shapes to `world`, and writes its handle to `*body`. `options` has `length` items, with
+// TLX_BODY_ and TLX3_BODY_ keys.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_body_create(tlx_world world, const double *options, uint32_t length, uint64_t *body);
+
+// Writes the velocity of the point of `body` that is at (`x`, `y`, `z`) in `world` to `velocity[3]`.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx3_body_velocity_at(tlx_world world, uint64_t body, double x, double y, double z, float *velocity);
+
+// Writes the inertia tensor of `body` in `world`, about its centre of mass and in its own axes, to `inertia[9]`.
+//
+// Fails: STALE. Threads: reader.
+tlx_status tlx3_body_inertia(tlx_world world, uint64_t body, float *inertia);
+
+// Teleports the origin of `body` in `world` to `pose[7]`. It keeps its velocity, and hits nothing on the way.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_set_pose(tlx_world world, uint64_t body, const double *pose);
+
+// Sets the velocity that takes `body` in `world` to `pose[7]` in a step of `dt` seconds. Unlike a teleport, this lets
+// a kinematic body push and carry others. The velocity stays, so call it before every step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_set_target_pose(tlx_world world, uint64_t body, const double *pose, float dt);
+
+// Sets the velocity of the centre of mass of `body` in `world` to (`x`, `y`, `z`).
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_set_velocity(tlx_world world, uint64_t body, float x, float y, float z);
+
+// Sets the angular velocity of `body` in `world` to (`x`, `y`, `z`).
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_set_angular_velocity(tlx_world world, uint64_t body, float x, float y, float z);
+
+// Adds the force (`x`, `y`, `z`) at the centre of mass of `body` in `world`, until the end of the next step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_apply_force(tlx_world world, uint64_t body, float x, float y, float z);
+
+// Adds the force (`x`, `y`, `z`) to `body` at (`point_x`, `point_y`, `point_z`) in `world`, until the end of the next
+// step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_apply_force_at(tlx_world world,
+                                    uint64_t body,
+                                    float x,
+                                    float y,
+                                    float z,
+                                    double point_x,
+                                    double point_y,
+                                    double point_z);
+
+// Adds the torque (`x`, `y`, `z`) to `body` in `world`, until the end of the next step.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_apply_torque(tlx_world world, uint64_t body, float x, float y, float z);
+
+// Gives `body` in `world` the impulse (`x`, `y`, `z`) at its centre of mass.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_apply_impulse(tlx_world world, uint64_t body, float x, float y, float z);
+
+// Gives `body` the impulse (`x`, `y`, `z`) at (`point_x`, `point_y`, `point_z`) in `world`.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_apply_impulse_at(tlx_world world,
+                                      uint64_t body,
+                                      float x,
+                                      float y,
+                                      float z,
+                                      double point_x,
+                                      double point_y,
+                                      double point_z);
+
+// Gives `body` in `world` the angular impulse (`x`, `y`, `z`).
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_apply_angular_impulse(tlx_world world, uint64_t body, float x, float y, float z);
+
+// Overrides what the shapes of `body` in `world` give it with `mass`, a centre of mass (`center_x`, `center_y`,
+// `center_z`) in its own frame, and the symmetric tensor `inertia[9]` about that.
+//
+// Fails: STALE, RANGE, and INVALID for the ground. Threads: writer.
+tlx_status tlx3_body_set_mass(tlx_world world,
+                              uint64_t body,
+                              float mass,
+                              float center_x,
+                              float center_y,
+                              float center_z,
+                              const float *inertia);
+
+// Adds `count` bodies to `world`, one at each of `poses`, and writes their handles to `bodies`.
+//
+// `body_options` has `body_length` items, as for `tlx3_body_create`; the poses replace its own. Unless
+// `geometry_length` is 0, each body gets one shape of `geometry` and `shape_options`, which has `shape_length` items,
+// as by `tlx3_shape_create`. They share a hull's or a mesh's data. Either all are added or none is.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: writer.
+tlx_status tlx3_bodies_create(tlx_world world,
+                              uint32_t count,
+                              const double *poses,
+                              const double *body_options,
+                              uint32_t body_length,
+                              const float *geometry,
+                              uint32_t geometry_length,
+                              const double *shape_options,
+                              uint32_t shape_length,
+                              uint64_t *bodies);
+
+// Writes the `poses` of the origins of `count` `bodies` in `world`, seven numbers for each.
+//
+// The places of stale handles are left alone. Each is misuse, and is counted in `*skipped`, which may be NULL.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx3_bodies_pull_poses(tlx_world world,
+                                  const uint64_t *bodies,
+                                  uint32_t count,
+                                  double *poses,
+                                  uint32_t *skipped);
+
+// `tlx3_bodies_pull_poses` of `world`, `bodies`, `count`, `poses` and `skipped`, as `float`.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx3_bodies_pull_poses_f32(tlx_world world,
+                                      const uint64_t *bodies,
+                                      uint32_t count,
+                                      float *poses,
+                                      uint32_t *skipped);
+
+// Teleports `count` `bodies` in `world` to `poses`, seven numbers for each.
+//
+// Pushing back what was pulled, in either form, changes no bit, wakes nothing and keeps every contact. Stale handles
+// and the ground are misuse, and are counted in `*skipped`, which may be NULL.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_push_poses(tlx_world world,
+                                  const uint64_t *bodies,
+                                  uint32_t count,
+                                  const double *poses,
+                                  uint32_t *skipped);
+
+// `tlx3_bodies_push_poses` of `world`, `bodies`, `count`, `poses` and `skipped`, as `float`.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_push_poses_f32(tlx_world world,
+                                      const uint64_t *bodies,
+                                      uint32_t count,
+                                      const float *poses,
+                                      uint32_t *skipped);
+
+// Like `tlx3_bodies_push_poses` of `world`, `bodies`, `count`, `poses` and `skipped`, but sets the velocities that
+// take the bodies there in a step of `dt` seconds. Kinematic bodies then push and carry others.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_push_targets(tlx_world world,
+                                    const uint64_t *bodies,
+                                    uint32_t count,
+                                    const double *poses,
+                                    float dt,
+                                    uint32_t *skipped);
+
+// `tlx3_bodies_push_targets` of `world`, `bodies`, `count`, `poses`, `dt` and `skipped`, as `float`.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_push_targets_f32(tlx_world world,
+                                        const uint64_t *bodies,
+                                        uint32_t count,
+                                        const float *poses,
+                                        float dt,
+                                        uint32_t *skipped);
+
+// Writes six `velocities` for each of `count` `bodies` in `world`: x, y and z of the centre of mass, and then of the
+// angular velocity. Stale handles and `skipped` are as for `tlx3_bodies_pull_poses`.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx3_bodies_pull_velocities(tlx_world world,
+                                       const uint64_t *bodies,
+                                       uint32_t count,
+                                       float *velocities,
+                                       uint32_t *skipped);
+
+// Sets the `velocities` of `count` `bodies` in `world`, six for each as `tlx3_bodies_pull_velocities` writes them.
+// Stale handles and `skipped` are as for `tlx3_bodies_push_poses`.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_push_velocities(tlx_world world,
+                                       const uint64_t *bodies,
+                                       uint32_t count,
+                                       const float *velocities,
+                                       uint32_t *skipped);
+
+// Like `tlx3_bodies_pull_poses` of `world`, `bodies`, `count`, `poses` and `skipped`, but gives where to draw the
+// bodies: part of the way through the last step. Writes that share to `*fraction`, which may be NULL.
+//
+// Fails: INVALID without a clock. Threads: reader.
+tlx_status tlx3_clock_pull_poses(tlx_world world,
+                                 const uint64_t *bodies,
+                                 uint32_t count,
+                                 double *poses,
+                                 float *fraction,
+                                 uint32_t *skipped);
+
+// Builds `geometry`, of `geometry_length` items, and writes its `*handle`. Use it for a hull that many shapes or
+// queries are to have. Its memory is the process's.
+//
+// It touches no world, so it can run while one steps. `world` only keeps the cause of a refusal for
+// `tlx_world_last_error`, and may be 0.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: any.
+tlx_status tlx3_geometry_create(tlx_world world,
+                                const float *geometry,
+                                uint32_t geometry_length,
+                                tlx3_geometry *handle);
+
+// Like `tlx3_geometry_create` of `world` and `handle`, for a mesh of `vertex_count` `vertices`, each an x, a y and a
+// z, and `triangle_count` `triangles`, each three indices. A triangle is solid on the side from which it runs
+// counter-clockwise. A static or a kinematic body can have a mesh.
+//
+// Fails: RANGE, and DEGENERATE for a triangle that has no area or names no vertex. Threads: any.
+tlx_status tlx3_mesh_create(tlx_world world,
+                            const float *vertices,
+                            uint32_t vertex_count,
+                            const uint32_t *triangles,
+                            uint32_t triangle_count,
+                            tlx3_geometry *handle);
+
+// Like `tlx3_mesh_create` of `world`, `vertices`, `vertex_count`, `triangles`, `triangle_count` and `handle`, for a
+// mesh as a modelling tool exports it. Vertices within `tolerance` of each other become one, for which 0.0005 m suits
+// most. Repeated triangles and those with no area are left out, and the others keep their numbers.
+//
+// Fails: RANGE, DEGENERATE. Threads: any.
+tlx_status tlx3_mended_mesh_create(tlx_world world,
+                                   const float *vertices,
+                                   uint32_t vertex_count,
+                                   const uint32_t *triangles,
+                                   uint32_t triangle_count,
+                                   float tolerance,
+                                   tlx3_geometry *handle);
+
+// Like `tlx3_geometry_create` of `world` and `handle`, for a mesh that faces up, over a grid of `samples_x` by
+// `samples_z` `heights` that are `spacing_x` and `spacing_z` apart. The first is over the origin, and each row runs
+// along x. The cells between them are numbered in the same order, and `hole_count` `holes` name those to leave out.
+//
+// Fails: RANGE, DEGENERATE. Threads: any.
+tlx_status tlx3_height_field_create(tlx_world world,
+                                    uint32_t samples_x,
+                                    uint32_t samples_z,
+                                    float spacing_x,
+                                    float spacing_z,
+                                    const float *heights,
+                                    const uint32_t *holes,
+                                    uint32_t hole_count,
+                                    tlx3_geometry *handle);
+
+// Makes the mesh or height field `handle` of `count` `materials`, each a friction and a restitution, in place of its
+// shape's own. `indices` has `index_count` indices into them: one for each triangle that the mesh was made from, or
+// for each cell. Shapes that have the geometry already do not change. `world` only keeps the cause of a refusal for
+// `tlx_world_last_error`, and may be 0.
+//
+// Fails: RANGE, INVALID. Threads: any, while no other uses the handle.
+tlx_status tlx3_geometry_set_materials(tlx_world world,
+                                       tlx3_geometry handle,
+                                       const float *materials,
+                                       uint32_t count,
+                                       const uint32_t *indices,
+                                       uint32_t index_count);
+
+// Gives up the `handle` of a geometry. The shapes that have it keep it.
+//
+// Fails: only as all do. Threads: any, while no other uses the handle.
+tlx_status tlx3_geometry_destroy(tlx3_geometry handle);
+
+// Adds a shape to `body` in `world`, and its mass to the body's. Writes its handle to `*shape`, which may be NULL.
+//
+// `geometry` has `geometry_length` items, in the body's frame. `options` has `length` items, with TLX_SHAPE_ keys.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: writer.
+tlx_status tlx3_shape_create(tlx_world world,
+                             uint64_t body,
+                             const float *geometry,
+                             uint32_t geometry_length,
+                             const double *options,
+                             uint32_t length,
+                             uint64_t *shape);
+
+// Writes the `geometry` of `shape` in `world`, with `capacity` and `*total` in items.
+//
+// It is the form about its own origin, and along x if it has an axis, followed by TLX3_ROUNDED, TLX3_ROTATED and
+// TLX3_TRANSLATED. A mesh or a height field is written as TLX3_TRIANGLES, without its materials.
+//
+// Fails: STALE. Threads: reader.
+tlx_status tlx3_shape_geometry(tlx_world world, uint64_t shape, float *geometry, uint32_t capacity, uint32_t *total);
+
+// Gives `shape` in `world` another `geometry`, of `length` items. Contacts that still touch carry on.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: writer.
+tlx_status tlx3_shape_set_geometry(tlx_world world, uint64_t shape, const float *geometry, uint32_t length);
+
+// Joins `body_a` and `body_b` in `world` by a joint of `kind`, and wakes them. Writes its handle to `*joint`, which
+// may be NULL. The kind is TLX3_BALL, TLX3_SIX_AXIS, or one of 2D's other than a gear, a pulley or a ratchet.
+//
+// `options` has `length` items, with TLX_JOINT_ and TLX3_JOINT_ keys. Angles and translations are those of B relative
+// to A, by the right hand, and count from the poses that the bodies have now. A motor or mouse joint is turned by its
+// angular motor, and has no other motor and no limits.
+//
+// Fails: STALE, RANGE, and UNKNOWN or INVALID for a key that the kind does not have. Threads: writer.
+tlx_status tlx3_joint_create(tlx_world world,
+                             uint32_t kind,
+                             uint64_t body_a,
+                             uint64_t body_b,
+                             const double *options,
+                             uint32_t length,
+                             uint64_t *joint);
+
+// Moves the target of a mouse or motor `joint` to (`x`, `y`, `z`) in `world`.
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_joint_set_target(tlx_world world, uint64_t joint, double x, double y, double z);
+
+// Makes the spring of a ball or motor `joint` in `world` slack where B's rotation in A's frame is the unit quaternion
+// (`x`, `y`, `z`, `w`).
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_joint_set_target_rotation(tlx_world world, uint64_t joint, float x, float y, float z, float w);
+
+// Drives the anchor of a motor `joint` in `world` at the velocity (`x`, `y`, `z`) in A's axes, with at most
+// `max_force`.
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_joint_set_linear_motor(tlx_world world, uint64_t joint, float x, float y, float z, float max_force);
+
+// Turns a ball, motor or mouse `joint` in `world` at the angular velocity (`x`, `y`, `z`) in A's axes, with a torque
+// of at most `max_force`.
+//
+// Fails: STALE, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_joint_set_angular_motor(tlx_world world, uint64_t joint, float x, float y, float z, float max_force);
+
+// Sets the `lower` and `upper` limit of a six-axis `joint` in `world` together, on an `axis` such as TLX3_ALONG_X.
+// Equal limits lock it.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_joint_set_axis_limits(tlx_world world, uint64_t joint, uint32_t axis, float lower, float upper);
+
+// Adds a character to `world`: an upright capsule with its feet at (`x`, `y`, `z`), which has a kinematic body and a
+// shape of its own. Writes its handle to `*character`.
+//
+// `options` has `length` items, with the TLX_CHARACTER_ keys from TLX_CHARACTER_RADIUS on.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: writer.
+tlx_status tlx3_character_create(tlx_world world,
+                                 double x,
+                                 double y,
+                                 double z,
+                                 const double *options,
+                                 uint32_t length,
+                                 uint64_t *character);
+
+// Makes `character` in `world` walk at the velocity (`x`, `y`, `z`) until it is told otherwise. Any part along its up
+// is ignored. In the air it steers towards this velocity.
+//
+// Fails: STALE, RANGE. Threads: writer.
+tlx_status tlx3_character_walk(tlx_world world, uint64_t character, float x, float y, float z);
+
+// Replaces the velocity of `character` in `world` by (`x`, `y`, `z`), as for a blow or a dash.
+//
+// Fails: STALE, RANGE. Threads: writer.
+tlx_status tlx3_character_set_velocity(tlx_world world, uint64_t character, float x, float y, float z);
+
+// Makes (`x`, `y`, `z`), of any length, the direction that is up to `character` in `world`. Its body turns to match,
+// and it falls the opposite way.
+//
+// Fails: STALE, RANGE. Threads: writer.
+tlx_status tlx3_character_set_up(tlx_world world, uint64_t character, float x, float y, float z);
+
+// Writes the ground, walls and ceilings that `character` in `world` touched in the last step, with `capacity` and
+// `*total`. There are at most 16.
+//
+// A record is 5 `ids`: the shape, its body, the triangle and the material as for `tlx3_cast_ray`, and a TLX_SURFACE_
+// value. Its 6 `numbers` are the point, and the normal from the shape to the character.
+//
+// Fails: STALE. Threads: reader.
+tlx_status tlx3_character_contacts(tlx_world world,
+                                   uint64_t character,
+                                   uint64_t *ids,
+                                   double *numbers,
+                                   uint32_t capacity,
+                                   uint32_t *total);
+
+// Writes a plane for each convex shape and each triangle in `world` within `margin` of a convex `geometry`, of
+// `geometry_length` items, at `pose[7]`, nearest first, with `capacity` and `*total`. `options` has `length` items,
+// with TLX_QUERY_ keys.
+//
+// A record is 1 in `shapes` and 7 in `planes`: the unit direction away from the shape, the gap, which is negative for
+// an overlap, and the shape's nearest point.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_planes_collect(tlx_world world,
+                               const float *geometry,
+                               uint32_t geometry_length,
+                               const double *pose,
+                               float margin,
+                               const double *options,
+                               uint32_t length,
+                               uint64_t *shapes,
+                               double *planes,
+                               uint32_t capacity,
+                               uint32_t *total);
+
+// Writes to `solved[3]` the move nearest to (`x`, `y`, `z`) that keeps each of `count` `planes`, which are as
+// `tlx3_planes_collect` writes them. For each plane it writes a flag to `blocking`: whether the move ends on it.
+//
+// Fails: RANGE. Threads: any.
+tlx_status tlx3_planes_solve_move(const double *planes,
+                                  uint32_t count,
+                                  float x,
+                                  float y,
+                                  float z,
+                                  float *solved,
+                                  uint32_t *blocking);
+
+// Writes to `clipped[3]` the velocity nearest to (`x`, `y`, `z`) that goes into none of `count` `planes` whose flag in
+// `blocking` is 1.
+//
+// Fails: UNKNOWN, RANGE. Threads: any.
+tlx_status tlx3_planes_clip_velocity(const double *planes,
+                                     const uint32_t *blocking,
+                                     uint32_t count,
+                                     float x,
+                                     float y,
+                                     float z,
+                                     float *clipped);
+
+// Writes the details of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
+//
+// A record is 2 `ids`, the shapes, and 11 `numbers`: the point, the normal from the first shape to the second, the
+// speed at which they were closing, the step's whole impulse on the second shape along the normal, and the x, y and z
+// of the rest of that impulse.
+//
+// Fails: only as all do. Threads: reader.
+tlx_status tlx3_world_hits(tlx_world world, uint64_t *ids, double *numbers, uint32_t capacity, uint32_t *total);
+
+// Writes the contacts in `world` that `which`, a TLX_CONTACTS_ value, and `owner` name, in no fixed order, with
+// `capacity` and `*total`.
+//
+// A record is 6 `ids`: shapes A and B, their bodies, the number of points, and the material of A's triangle at the
+// deepest point or TLX3_NONE. Its 10 `numbers` are three vectors and a size: the normal from A to B, the force on B,
+// and B's whole impulse in the last step that had it awake, first across the normal and then along it.
+//
+// Fails: STALE, UNKNOWN. Threads: reader.
+tlx_status tlx3_contacts(tlx_world world,
+                         uint32_t which,
+                         uint64_t owner,
+                         uint64_t *ids,
+                         double *numbers,
+                         uint32_t capacity,
+                         uint32_t *total);
+
+// Writes the points of the contacts in `world` that `which` and `owner` name, in the order of `tlx3_contacts`, with
+// `capacity` and `*total`.
+//
+// A record is 3 `ids`: shapes A and B, and the material of A's triangle or TLX3_NONE. Its 8 `numbers` are the point,
+// the normal from A to B, the separation and the normal force.
+//
+// Fails: STALE, UNKNOWN. Threads: reader.
+tlx_status tlx3_contact_points(tlx_world world,
+                               uint32_t which,
+                               uint64_t owner,
+                               uint64_t *ids,
+                               double *numbers,
+                               uint32_t capacity,
+                               uint32_t *total);
+
+// Finds the first shape in `world` on the ray from (`x`, `y`, `z`) along (`dx`, `dy`, `dz`). `options` has `length`
+// items, with TLX_QUERY_ keys. A mesh is hit only from its solid side.
+//
+// A hit is 4 `ids`: the shape, its body, the number of a mesh's triangle or a height field's cell, and that triangle's
+// material. Either of the last two may be TLX3_NONE. Its 8 `numbers` are the point, the shape's outward normal, the
+// fraction of the way, and 1 if the cast started inside. A miss has null handles and a fraction of 1.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_cast_ray(tlx_world world,
+                         double x,
+                         double y,
+                         double z,
+                         float dx,
+                         float dy,
+                         float dz,
+                         const double *options,
+                         uint32_t length,
+                         uint64_t *ids,
+                         double *numbers);
+
+// Like `tlx3_cast_ray` of `world`, `x`, `y`, `z`, `dx`, `dy`, `dz`, `options` and `length`, but only writes to
+// `*blocked` whether anything is in the way, which is faster.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_cast_ray_any(tlx_world world,
+                             double x,
+                             double y,
+                             double z,
+                             float dx,
+                             float dy,
+                             float dz,
+                             const double *options,
+                             uint32_t length,
+                             uint32_t *blocked);
+
+// Like `tlx3_cast_ray` of `world`, `x`, `y`, `z`, `dx`, `dy`, `dz`, `options` and `length`, but writes the first hit
+// on every shape to `ids` and `numbers`, nearest first, with `capacity` and `*total`.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_cast_ray_all(tlx_world world,
+                             double x,
+                             double y,
+                             double z,
+                             float dx,
+                             float dy,
+                             float dz,
+                             const double *options,
+                             uint32_t length,
+                             uint64_t *ids,
+                             double *numbers,
+                             uint32_t capacity,
+                             uint32_t *total);
+
+// Does `tlx3_cast_ray` with `options` and `length` for `count` `rays`, on the workers of `world`. A ray is x, y, z,
+// dx, dy and dz. Each has a hit or a miss in `ids` and `numbers`.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_cast_rays(tlx_world world,
+                          const double *rays,
+                          uint32_t count,
+                          const double *options,
+                          uint32_t length,
+                          uint64_t *ids,
+                          double *numbers);
+
+// Finds the first shape in `world` in the way of a convex `geometry`, of `geometry_length` items, which starts at
+// `pose[7]` and moves by (`dx`, `dy`, `dz`). `options`, `length`, `ids` and `numbers` are as for `tlx3_cast_ray`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_cast_shape(tlx_world world,
+                           const float *geometry,
+                           uint32_t geometry_length,
+                           const double *pose,
+                           float dx,
+                           float dy,
+                           float dz,
+                           const double *options,
+                           uint32_t length,
+                           uint64_t *ids,
+                           double *numbers);
+
+// Like `tlx3_cast_shape` of `world`, `geometry`, `geometry_length`, `pose`, `dx`, `dy`, `dz`, `options` and `length`,
+// but writes the first hit on every shape to `ids` and `numbers`, nearest first, with `capacity` and `*total`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_cast_shape_all(tlx_world world,
+                               const float *geometry,
+                               uint32_t geometry_length,
+                               const double *pose,
+                               float dx,
+                               float dy,
+                               float dz,
+                               const double *options,
+                               uint32_t length,
+                               uint64_t *ids,
+                               double *numbers,
+                               uint32_t capacity,
+                               uint32_t *total);
+
+// Does `tlx3_cast_shape` of `geometry`, `geometry_length`, `options` and `length` for `count` `sweeps`, on the workers
+// of `world`. A sweep is ten numbers: a pose, and then dx, dy and dz. Each has a hit or a miss in `ids` and `numbers`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_cast_shapes(tlx_world world,
+                            const float *geometry,
+                            uint32_t geometry_length,
+                            const double *sweeps,
+                            uint32_t count,
+                            const double *options,
+                            uint32_t length,
+                            uint64_t *ids,
+                            double *numbers);
+
+// Writes the `shapes` in `world` that (`x`, `y`, `z`) is in or on, in the order of their handles, with `capacity` and
+// `*total`. `options` has `length` items, with TLX_QUERY_ keys. Nothing is inside a mesh.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_overlap_point(tlx_world world,
+                              double x,
+                              double y,
+                              double z,
+                              const double *options,
+                              uint32_t length,
+                              uint64_t *shapes,
+                              uint32_t capacity,
+                              uint32_t *total);
+
+// Like `tlx3_overlap_point` of `world`, `options`, `length`, `shapes`, `capacity` and `total`, for the box from
+// (`min_x`, `min_y`, `min_z`) to (`max_x`, `max_y`, `max_z`). It tests the shapes themselves, and not their bounds.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_overlap_box(tlx_world world,
+                            double min_x,
+                            double min_y,
+                            double min_z,
+                            double max_x,
+                            double max_y,
+                            double max_z,
+                            const double *options,
+                            uint32_t length,
+                            uint64_t *shapes,
+                            uint32_t capacity,
+                            uint32_t *total);
+
+// Like `tlx3_overlap_point` of `world`, `options`, `length`, `shapes`, `capacity` and `total`, for a convex
+// `geometry`, of `geometry_length` items, at `pose[7]`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_overlap_shape(tlx_world world,
+                              const float *geometry,
+                              uint32_t geometry_length,
+                              const double *pose,
+                              const double *options,
+                              uint32_t length,
+                              uint64_t *shapes,
+                              uint32_t capacity,
+                              uint32_t *total);
+
+// Does `tlx3_overlap_shape` of `geometry`, `geometry_length`, `options` and `length` at `count` `poses`, on the
+// workers of `world`. It writes how many shapes each found to `counts`, and all those `shapes` one after another, with
+// `capacity` and `*total`.
+//
+// Fails: UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_overlap_shapes(tlx_world world,
+                               const float *geometry,
+                               uint32_t geometry_length,
+                               const double *poses,
+                               uint32_t count,
+                               const double *options,
+                               uint32_t length,
+                               uint32_t *counts,
+                               uint64_t *shapes,
+                               uint32_t capacity,
+                               uint32_t *total);
+
+// Finds the point of any shape's surface in `world` that is nearest to (`x`, `y`, `z`), if one is within
+// `max_distance`. `options` has `length` items, with TLX_QUERY_ keys.
+//
+// Its 4 `ids` are as for `tlx3_cast_ray`, with null handles if there is none. Its 7 `numbers` are the point, the
+// outward normal, and the distance, which is below zero inside the shape.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_closest_point(tlx_world world,
+                              double x,
+                              double y,
+                              double z,
+                              float max_distance,
+                              const double *options,
+                              uint32_t length,
+                              uint64_t *ids,
+                              double *numbers);
+
+// Does `tlx3_closest_point` with `max_distance`, `options` and `length` for `count` `points`, each an x, a y and a z,
+// on the workers of `world`. Each has a record in `ids` and `numbers`.
+//
+// Fails: UNKNOWN, RANGE, INVALID. Threads: reader.
+tlx_status tlx3_closest_points(tlx_world world,
+                               const double *points,
+                               uint32_t count,
+                               float max_distance,
+                               const double *options,
+                               uint32_t length,
+                               uint64_t *ids,
+                               double *numbers);
+
+// Like `tlx3_cast_ray` of `world`, `x`, `y`, `z`, `dx`, `dy`, `dz`, `ids` and `numbers`, against `shape` alone.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx3_shape_cast_ray(tlx_world world,
+                               uint64_t shape,
+                               double x,
+                               double y,
+                               double z,
+                               float dx,
+                               float dy,
+                               float dz,
+                               uint64_t *ids,
+                               double *numbers);
+
+// Like `tlx3_cast_shape` of `world`, `geometry`, `geometry_length`, `pose`, `dx`, `dy`, `dz`, `ids` and `numbers`,
+// against `shape` alone.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_shape_cast_shape(tlx_world world,
+                                 uint64_t shape,
+                                 const float *geometry,
+                                 uint32_t geometry_length,
+                                 const double *pose,
+                                 float dx,
+                                 float dy,
+                                 float dz,
+                                 uint64_t *ids,
+                                 double *numbers);
+
+// Writes to `*inside` whether (`x`, `y`, `z`) in `world` is in or on `shape`.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx3_shape_contains(tlx_world world, uint64_t shape, double x, double y, double z, uint32_t *inside);
+
+// Writes to `point[3]` the point of the surface of `shape` that is nearest to (`x`, `y`, `z`) in `world`.
+//
+// Fails: STALE, RANGE. Threads: reader.
+tlx_status tlx3_shape_closest_point(tlx_world world, uint64_t shape, double x, double y, double z, double *point);
+
+// Writes to `*distance` the gap between `shape` in `world` and a convex `geometry`, of `geometry_length` items, at
+// `pose[7]`. If they overlap, it is minus the shortest move that parts them.
+//
+// Fails: STALE, UNKNOWN, RANGE, INVALID, DEGENERATE. Threads: reader.
+tlx_status tlx3_shape_distance(tlx_world world,
+                               uint64_t shape,
+                               const float *geometry,
+                               uint32_t geometry_length,
+                               const double *pose,
+                               float *distance);
 
 #ifdef __cplusplus
 }  // extern "C"

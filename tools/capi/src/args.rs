@@ -2,11 +2,47 @@
 //!
 //! A function makes all its outputs before it changes anything, so that a null one is refused in time. Outputs are
 //! written and never read, since C may leave them uninitialised.
+//!
+//! A number of eight bytes need only be aligned to four, because 32-bit Windows aligns its stack no further.
 
+use std::borrow::Cow;
 use std::mem::MaybeUninit;
 use std::slice;
 
 use crate::status::{Failure, Outcome};
+
+/// An item of the caller's, which may be aligned to only four bytes.
+#[repr(C, packed(4))]
+pub(crate) struct Loose<T>(T);
+
+impl<T: Copy> Loose<T> {
+    #[inline]
+    pub fn get(&self) -> T {
+        self.0
+    }
+}
+
+/// Room for such an item.
+#[repr(transparent)]
+pub(crate) struct Place<T>(MaybeUninit<Loose<T>>);
+
+impl<T> Place<T> {
+    pub const EMPTY: Self = Self(MaybeUninit::uninit());
+
+    #[inline]
+    pub fn write(&mut self, item: T) {
+        self.0.write(Loose(item));
+    }
+
+    /// The item, which must have been written.
+    #[inline]
+    pub unsafe fn written(&self) -> T
+    where
+        T: Copy,
+    {
+        self.0.assume_init_ref().get()
+    }
+}
 
 fn check<T>(pointer: *const T, name: &'static str) -> Outcome {
     if pointer.is_null() || !pointer.is_aligned() { Err(Failure::Null(name)) } else { Ok(()) }
@@ -18,12 +54,34 @@ fn length<T>(count: u64) -> Outcome<usize> {
     usize::try_from(count).ok().filter(fits).ok_or(Failure::Range("an array is longer than memory"))
 }
 
-/// An array to read. It may be null if it is empty.
+/// An array to read, of items that need at most four bytes of alignment. It may be null if it is empty.
 pub(crate) unsafe fn input<'a, T>(pointer: *const T, count: impl Into<u64>, name: &'static str) -> Outcome<&'a [T]> {
+    const { assert!(align_of::<T>() <= 4, "use `loose_input`") };
     match length::<T>(count.into())? {
         0 => Ok(&[]),
         count => check(pointer, name).map(|()| slice::from_raw_parts(pointer, count)),
     }
+}
+
+/// An array of any items to read. It may be null if it is empty.
+pub(crate) unsafe fn loose_input<'a, T>(
+    pointer: *const T,
+    count: impl Into<u64>,
+    name: &'static str,
+) -> Outcome<&'a [Loose<T>]> {
+    input(pointer.cast(), count, name)
+}
+
+/// An array to hand to the engine. It is copied only if it is aligned less strictly than its items need.
+pub(crate) unsafe fn aligned_input<'a, T: Copy>(
+    pointer: *const T,
+    count: u32,
+    name: &'static str,
+) -> Outcome<Cow<'a, [T]>> {
+    Ok(match loose_input(pointer, count, name)? {
+        items @ [_, ..] if pointer.is_aligned() => Cow::Borrowed(slice::from_raw_parts(pointer, items.len())),
+        items => items.iter().map(Loose::get).collect(),
+    })
 }
 
 /// An array to write. It may be null if it is empty.
@@ -31,19 +89,20 @@ pub(crate) unsafe fn output<'a, T>(
     pointer: *mut T,
     count: impl Into<u64>,
     name: &'static str,
-) -> Outcome<&'a mut [MaybeUninit<T>]> {
+) -> Outcome<&'a mut [Place<T>]> {
     match length::<T>(count.into())? {
         0 => Ok(&mut []),
-        count => check(pointer, name).map(|()| slice::from_raw_parts_mut(pointer.cast(), count)),
+        count => check(pointer.cast::<Place<T>>(), name).map(|()| slice::from_raw_parts_mut(pointer.cast(), count)),
     }
 }
 
 /// One value to write.
-pub(crate) struct Out<'a, T>(Option<&'a mut MaybeUninit<T>>);
+pub(crate) struct Out<'a, T>(Option<&'a mut Place<T>>);
 
 impl<T> Out<'_, T> {
     pub unsafe fn new(pointer: *mut T, name: &'static str) -> Outcome<Self> {
-        check(pointer, name).map(|()| Self(pointer.cast::<MaybeUninit<T>>().as_mut()))
+        let place = pointer.cast::<Place<T>>();
+        check(place, name).map(|()| Self(place.as_mut()))
     }
 
     /// A value that the caller may decline, with null.
@@ -67,8 +126,8 @@ fn completeness(count: usize, capacity: usize) -> Outcome {
 
 /// Room for a list of results, each of which has a part in two arrays, and for their true number.
 pub(crate) struct Records<'a, A, B> {
-    first: &'a mut [MaybeUninit<A>],
-    second: &'a mut [MaybeUninit<B>],
+    first: &'a mut [Place<A>],
+    second: &'a mut [Place<B>],
     count: usize,
     total: Out<'a, u32>,
 }
@@ -118,7 +177,7 @@ impl<A, B> Records<'_, A, B> {
 
 /// Room for bytes, and for their true number.
 pub(crate) struct Bytes<'a> {
-    room: &'a mut [MaybeUninit<u8>],
+    room: &'a mut [Place<u8>],
     total: Out<'a, u64>,
 }
 
@@ -165,11 +224,12 @@ pub(crate) fn index_of<T: PartialEq>(choices: &[T], item: T) -> u32 {
     choices.iter().position(|choice| *choice == item).map_or(u32::MAX, |index| index as u32)
 }
 
-/// The objects whose handles are their addresses. The kind is in the low bits, so one is never taken for the other.
+/// The objects whose handles are their addresses. The kind is in the low bits, so one is never taken for another.
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     World = 5,
     Pool = 6,
+    Geometry = 7,
 }
 
 impl Kind {

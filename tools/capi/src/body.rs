@@ -6,7 +6,7 @@ use crate::args::{Out, index_of};
 use crate::pose_format::check_position;
 use crate::status::{Failure, Outcome, tlx_status};
 use crate::value::{Given, Value, each_option};
-use crate::world::{done, read, tlx_world, write};
+use crate::world::{done, read, tlx_world, write, write_any};
 
 /// Moved by nothing.
 pub const TLX_STATIC: u32 = 0;
@@ -15,7 +15,7 @@ pub const TLX_KINEMATIC: u32 = 1;
 /// Moved by gravity, forces, contacts and joints.
 pub const TLX_DYNAMIC: u32 = 2;
 
-static TYPES: [BodyType; 3] = [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic];
+pub(crate) static TYPES: [BodyType; 3] = [BodyType::Static, BodyType::Kinematic, BodyType::Dynamic];
 
 /// Flag. Read only. Whether the handle names a body. Asking is never misuse.
 pub const TLX_BODY_EXISTS: u32 = 300;
@@ -25,13 +25,13 @@ pub const TLX_BODY_TYPE: u32 = 301;
 pub const TLX_BODY_X: u32 = 302;
 /// Where its origin is.
 pub const TLX_BODY_Y: u32 = 303;
-/// How it is turned. It is read from -π to π.
+/// 2D only. How it is turned. It is read from -π to π.
 pub const TLX_BODY_ANGLE: u32 = 304;
 /// Of its centre of mass.
 pub const TLX_BODY_VELOCITY_X: u32 = 305;
 /// Of its centre of mass.
 pub const TLX_BODY_VELOCITY_Y: u32 = 306;
-/// In rad/s.
+/// 2D only. In rad/s.
 pub const TLX_BODY_ANGULAR_VELOCITY: u32 = 307;
 /// Flag: a step moves it. Setting it wakes its island or puts that to sleep. Default: 1.
 pub const TLX_BODY_AWAKE: u32 = 308;
@@ -49,7 +49,7 @@ pub const TLX_BODY_LOCK_X: u32 = 313;
 pub const TLX_BODY_LOCK_Y: u32 = 314;
 /// Flag: it cannot turn. Default: 0.
 pub const TLX_BODY_FIXED_ROTATION: u32 = 315;
-/// From -128 to 127. In a contact between dynamic bodies, one of higher dominance is not pushed. Default: 0.
+/// 2D only. From -128 to 127. In a contact between dynamic bodies, one of higher dominance is not pushed. Default: 0.
 pub const TLX_BODY_DOMINANCE: u32 = 316;
 /// The rate at which its velocity decays, per second. Default: 0.
 pub const TLX_BODY_LINEAR_DAMPING: u32 = 317;
@@ -61,7 +61,7 @@ pub const TLX_BODY_GRAVITY_SCALE: u32 = 319;
 pub const TLX_BODY_USER_DATA: u32 = 320;
 /// Read only. Its mass, or 0 unless it is dynamic.
 pub const TLX_BODY_MASS: u32 = 321;
-/// Read only. Its rotational inertia about its centre of mass.
+/// 2D only. Read only. Its rotational inertia about its centre of mass.
 pub const TLX_BODY_INERTIA: u32 = 322;
 /// Read only. Its centre of mass, in its own frame.
 pub const TLX_BODY_LOCAL_CENTER_X: u32 = 323;
@@ -77,11 +77,91 @@ pub const TLX_BODY_MASS_OVERRIDDEN: u32 = 327;
 pub const TLX_BODY_FORCE_X: u32 = 328;
 /// Read only. The sum of the forces for the next step.
 pub const TLX_BODY_FORCE_Y: u32 = 329;
-/// Read only. The sum of the torques for the next step.
+/// 2D only. Read only. The sum of the torques for the next step.
 pub const TLX_BODY_TORQUE: u32 = 330;
 
-/// The body that a list of options describes.
-pub(crate) unsafe fn read_def(options: *const f64, length: u32) -> Outcome<BodyDef> {
+/// Gives a `BodyDef` an option that both dimensions have, or else does `$other`.
+macro_rules! take_common {
+    ($def:ident, $given:ident, $other:expr) => {
+        match $given.key {
+            TLX_BODY_TYPE => {}
+            TLX_BODY_AWAKE => $def = $def.asleep(!$given.flag()?),
+            TLX_BODY_ENABLED => $def = $def.enabled($given.flag()?),
+            TLX_BODY_BULLET => $def = $def.bullet($given.flag()?),
+            TLX_BODY_CAN_SLEEP => $def = $def.can_sleep($given.flag()?),
+            TLX_BODY_SLEEP_SPEED => $def = $def.sleep_speed($given.real()?),
+            TLX_BODY_LOCK_X => $def = $def.lock_x($given.flag()?),
+            TLX_BODY_LOCK_Y => $def = $def.lock_y($given.flag()?),
+            TLX_BODY_FIXED_ROTATION => $def = $def.fixed_rotation($given.flag()?),
+            TLX_BODY_LINEAR_DAMPING => $def = $def.linear_damping($given.real()?),
+            TLX_BODY_ANGULAR_DAMPING => $def = $def.angular_damping($given.real()?),
+            TLX_BODY_GRAVITY_SCALE => $def = $def.gravity_scale($given.real()?),
+            TLX_BODY_USER_DATA => $def = $def.user_data($given.bits()?),
+            _ => $other,
+        }
+    };
+}
+
+/// The value of a key that both dimensions have, or else `$other`.
+macro_rules! get_common {
+    ($body:ident, $key:ident, $other:expr) => {
+        match $key {
+            TLX_BODY_TYPE => index_of(&TYPES, $body.body_type()).into(),
+            TLX_BODY_X => $body.position().x.into(),
+            TLX_BODY_Y => $body.position().y.into(),
+            TLX_BODY_VELOCITY_X => $body.velocity().x.into(),
+            TLX_BODY_VELOCITY_Y => $body.velocity().y.into(),
+            TLX_BODY_AWAKE => $body.is_awake().into(),
+            TLX_BODY_ENABLED => $body.is_enabled().into(),
+            TLX_BODY_BULLET => $body.is_bullet().into(),
+            TLX_BODY_CAN_SLEEP => $body.can_sleep().into(),
+            TLX_BODY_SLEEP_SPEED => $body.sleep_speed().into(),
+            TLX_BODY_LOCK_X => $body.is_x_locked().into(),
+            TLX_BODY_LOCK_Y => $body.is_y_locked().into(),
+            TLX_BODY_FIXED_ROTATION => $body.is_rotation_fixed().into(),
+            TLX_BODY_LINEAR_DAMPING => $body.linear_damping().into(),
+            TLX_BODY_ANGULAR_DAMPING => $body.angular_damping().into(),
+            TLX_BODY_GRAVITY_SCALE => $body.gravity_scale().into(),
+            TLX_BODY_USER_DATA => Value::Bits($body.user_data()),
+            TLX_BODY_MASS => $body.mass_data().mass.into(),
+            TLX_BODY_LOCAL_CENTER_X => $body.mass_data().center.x.into(),
+            TLX_BODY_LOCAL_CENTER_Y => $body.mass_data().center.y.into(),
+            TLX_BODY_CENTER_X => $body.center_of_mass().x.into(),
+            TLX_BODY_CENTER_Y => $body.center_of_mass().y.into(),
+            TLX_BODY_MASS_OVERRIDDEN => $body.is_mass_overridden().into(),
+            TLX_BODY_FORCE_X => $body.force().x.into(),
+            TLX_BODY_FORCE_Y => $body.force().y.into(),
+            _ => $other,
+        }
+    };
+}
+
+/// Sets a key that both dimensions set alike, or else does `$other`.
+macro_rules! set_common {
+    ($body:ident, $given:ident, $other:expr) => {
+        match $given.key {
+            TLX_BODY_TYPE => $body.set_body_type($given.choice(&TYPES, "type of $body")?),
+            TLX_BODY_AWAKE if $given.flag()? => $body.wake(),
+            TLX_BODY_AWAKE => $body.sleep(),
+            TLX_BODY_ENABLED => $body.set_enabled($given.flag()?),
+            TLX_BODY_BULLET => $body.set_bullet($given.flag()?),
+            TLX_BODY_CAN_SLEEP => $body.set_can_sleep($given.flag()?),
+            TLX_BODY_SLEEP_SPEED => $body.set_sleep_speed($given.real()?),
+            TLX_BODY_LOCK_X => $body.set_lock_x($given.flag()?),
+            TLX_BODY_LOCK_Y => $body.set_lock_y($given.flag()?),
+            TLX_BODY_FIXED_ROTATION => $body.set_fixed_rotation($given.flag()?),
+            TLX_BODY_LINEAR_DAMPING => $body.set_linear_damping($given.real()?),
+            TLX_BODY_ANGULAR_DAMPING => $body.set_angular_damping($given.real()?),
+            TLX_BODY_GRAVITY_SCALE => $body.set_gravity_scale($given.real()?),
+            TLX_BODY_USER_DATA => $body.set_user_data($given.bits()?),
+            _ => $other,
+        }
+    };
+}
+pub(crate) use {get_common, set_common, take_common};
+
+/// The type of body among a list of options.
+pub(crate) unsafe fn read_type(options: *const f64, length: u32) -> Outcome<BodyType> {
     let mut kind = BodyType::Dynamic;
     each_option(options, length, |given| {
         if given.key == TLX_BODY_TYPE {
@@ -89,31 +169,28 @@ pub(crate) unsafe fn read_def(options: *const f64, length: u32) -> Outcome<BodyD
         }
         Ok(())
     })?;
-    let (mut def, mut position, mut velocity) = (BodyDef::new(kind), Position::ORIGIN, Vec2::ZERO);
+    Ok(kind)
+}
+
+/// The body that a list of options describes.
+pub(crate) unsafe fn read_def(options: *const f64, length: u32) -> Outcome<BodyDef> {
+    let (mut def, mut position, mut velocity) =
+        (BodyDef::new(read_type(options, length)?), Position::ORIGIN, Vec2::ZERO);
     each_option(options, length, |given| {
-        match given.key {
-            TLX_BODY_TYPE => {}
-            TLX_BODY_X => position.x = given.double()?,
-            TLX_BODY_Y => position.y = given.double()?,
-            TLX_BODY_ANGLE => def = def.rotation(given.real()?),
-            TLX_BODY_VELOCITY_X => velocity.x = given.real()?,
-            TLX_BODY_VELOCITY_Y => velocity.y = given.real()?,
-            TLX_BODY_ANGULAR_VELOCITY => def = def.angular_velocity(given.real()?),
-            TLX_BODY_AWAKE => def = def.asleep(!given.flag()?),
-            TLX_BODY_ENABLED => def = def.enabled(given.flag()?),
-            TLX_BODY_BULLET => def = def.bullet(given.flag()?),
-            TLX_BODY_CAN_SLEEP => def = def.can_sleep(given.flag()?),
-            TLX_BODY_SLEEP_SPEED => def = def.sleep_speed(given.real()?),
-            TLX_BODY_LOCK_X => def = def.lock_x(given.flag()?),
-            TLX_BODY_LOCK_Y => def = def.lock_y(given.flag()?),
-            TLX_BODY_FIXED_ROTATION => def = def.fixed_rotation(given.flag()?),
-            TLX_BODY_DOMINANCE => def = def.dominance(given.whole()?),
-            TLX_BODY_LINEAR_DAMPING => def = def.linear_damping(given.real()?),
-            TLX_BODY_ANGULAR_DAMPING => def = def.angular_damping(given.real()?),
-            TLX_BODY_GRAVITY_SCALE => def = def.gravity_scale(given.real()?),
-            TLX_BODY_USER_DATA => def = def.user_data(given.bits()?),
-            _ => return Err(given.unknown()),
-        }
+        take_common!(
+            def,
+            given,
+            match given.key {
+                TLX_BODY_X => position.x = given.double()?,
+                TLX_BODY_Y => position.y = given.double()?,
+                TLX_BODY_ANGLE => def = def.rotation(given.real()?),
+                TLX_BODY_VELOCITY_X => velocity.x = given.real()?,
+                TLX_BODY_VELOCITY_Y => velocity.y = given.real()?,
+                TLX_BODY_ANGULAR_VELOCITY => def = def.angular_velocity(given.real()?),
+                TLX_BODY_DOMINANCE => def = def.dominance(given.whole()?),
+                _ => return Err(given.unknown()),
+            }
+        );
         Ok(())
     })?;
     Ok(def.position(position).velocity(velocity))
@@ -124,68 +201,37 @@ pub(crate) fn get(world: &World, handle: u64, key: u32) -> Outcome<Value> {
         return Ok(world.contains_body(BodyId::from_bits(handle)).into());
     }
     let body = world.body(BodyId::from_bits(handle))?;
-    Ok(match key {
-        TLX_BODY_TYPE => index_of(&TYPES, body.body_type()).into(),
-        TLX_BODY_X => body.position().x.into(),
-        TLX_BODY_Y => body.position().y.into(),
-        TLX_BODY_ANGLE => body.angle().into(),
-        TLX_BODY_VELOCITY_X => body.velocity().x.into(),
-        TLX_BODY_VELOCITY_Y => body.velocity().y.into(),
-        TLX_BODY_ANGULAR_VELOCITY => body.angular_velocity().into(),
-        TLX_BODY_AWAKE => body.is_awake().into(),
-        TLX_BODY_ENABLED => body.is_enabled().into(),
-        TLX_BODY_BULLET => body.is_bullet().into(),
-        TLX_BODY_CAN_SLEEP => body.can_sleep().into(),
-        TLX_BODY_SLEEP_SPEED => body.sleep_speed().into(),
-        TLX_BODY_LOCK_X => body.is_x_locked().into(),
-        TLX_BODY_LOCK_Y => body.is_y_locked().into(),
-        TLX_BODY_FIXED_ROTATION => body.is_rotation_fixed().into(),
-        TLX_BODY_DOMINANCE => body.dominance().into(),
-        TLX_BODY_LINEAR_DAMPING => body.linear_damping().into(),
-        TLX_BODY_ANGULAR_DAMPING => body.angular_damping().into(),
-        TLX_BODY_GRAVITY_SCALE => body.gravity_scale().into(),
-        TLX_BODY_USER_DATA => Value::Bits(body.user_data()),
-        TLX_BODY_MASS => body.mass_data().mass.into(),
-        TLX_BODY_INERTIA => body.mass_data().inertia.into(),
-        TLX_BODY_LOCAL_CENTER_X => body.mass_data().center.x.into(),
-        TLX_BODY_LOCAL_CENTER_Y => body.mass_data().center.y.into(),
-        TLX_BODY_CENTER_X => body.center_of_mass().x.into(),
-        TLX_BODY_CENTER_Y => body.center_of_mass().y.into(),
-        TLX_BODY_MASS_OVERRIDDEN => body.is_mass_overridden().into(),
-        TLX_BODY_FORCE_X => body.force().x.into(),
-        TLX_BODY_FORCE_Y => body.force().y.into(),
-        TLX_BODY_TORQUE => body.torque().into(),
-        _ => return Err(Failure::key(key)),
-    })
+    Ok(get_common!(
+        body,
+        key,
+        match key {
+            TLX_BODY_ANGLE => body.angle().into(),
+            TLX_BODY_ANGULAR_VELOCITY => body.angular_velocity().into(),
+            TLX_BODY_DOMINANCE => body.dominance().into(),
+            TLX_BODY_INERTIA => body.mass_data().inertia.into(),
+            TLX_BODY_TORQUE => body.torque().into(),
+            _ => return Err(Failure::key(key)),
+        }
+    ))
 }
 
 pub(crate) fn set(world: &mut World, handle: u64, given: Given) -> Outcome {
     let mut body = world.body_mut(BodyId::from_bits(handle))?;
     let (position, velocity) = (body.get().position(), body.get().velocity());
-    done(match given.key {
-        TLX_BODY_TYPE => body.set_body_type(given.choice(&TYPES, "type of body")?),
-        TLX_BODY_X => body.set_position([given.double()?, position.y]),
-        TLX_BODY_Y => body.set_position([position.x, given.double()?]),
-        TLX_BODY_ANGLE => body.set_rotation(given.real()?),
-        TLX_BODY_VELOCITY_X => body.set_velocity([given.real()?, velocity.y]),
-        TLX_BODY_VELOCITY_Y => body.set_velocity([velocity.x, given.real()?]),
-        TLX_BODY_ANGULAR_VELOCITY => body.set_angular_velocity(given.real()?),
-        TLX_BODY_AWAKE if given.flag()? => body.wake(),
-        TLX_BODY_AWAKE => body.sleep(),
-        TLX_BODY_ENABLED => body.set_enabled(given.flag()?),
-        TLX_BODY_BULLET => body.set_bullet(given.flag()?),
-        TLX_BODY_CAN_SLEEP => body.set_can_sleep(given.flag()?),
-        TLX_BODY_SLEEP_SPEED => body.set_sleep_speed(given.real()?),
-        TLX_BODY_LOCK_X => body.set_lock_x(given.flag()?),
-        TLX_BODY_LOCK_Y => body.set_lock_y(given.flag()?),
-        TLX_BODY_FIXED_ROTATION => body.set_fixed_rotation(given.flag()?),
-        TLX_BODY_DOMINANCE => body.set_dominance(given.whole()?),
-        TLX_BODY_LINEAR_DAMPING => body.set_linear_damping(given.real()?),
-        TLX_BODY_ANGULAR_DAMPING => body.set_angular_damping(given.real()?),
-        TLX_BODY_GRAVITY_SCALE => body.set_gravity_scale(given.real()?),
-        TLX_BODY_USER_DATA => body.set_user_data(given.bits()?),
-        _ => return Err(given.unknown()),
-    })
+    done(set_common!(
+        body,
+        given,
+        match given.key {
+            TLX_BODY_X => body.set_position([given.double()?, position.y]),
+            TLX_BODY_Y => body.set_position([position.x, given.double()?]),
+            TLX_BODY_ANGLE => body.set_rotation(given.real()?),
+            TLX_BODY_VELOCITY_X => body.set_velocity([given.real()?, velocity.y]),
+            TLX_BODY_VELOCITY_Y => body.set_velocity([velocity.x, given.real()?]),
+            TLX_BODY_ANGULAR_VELOCITY => body.set_angular_velocity(given.real()?),
+            TLX_BODY_DOMINANCE => body.set_dominance(given.whole()?),
+            _ => return Err(given.unknown()),
+        }
+    ))
 }
 
 /// Adds a body with no shapes to `world`, and writes its handle to `*body`. `options` has `length` items, with
@@ -204,10 +250,10 @@ pub unsafe extern "C" fn tlx_body_create(
 
 /// Removes `body` from `world` with its shapes, contacts and joints, and wakes what it held up.
 ///
-/// Fails: STALE, and INVALID for the ground. Threads: writer.
+/// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_body_destroy(world: tlx_world, body: u64) -> tlx_status {
-    write(world, |world| done(world.destroy_body(BodyId::from_bits(body))))
+    write_any!(world, |world| done(world.destroy_body(BodyId::from_bits(body))))
 }
 
 /// Writes the velocity of the point of `body` that is at (`x`, `y`) in `world` to `velocity[2]`.

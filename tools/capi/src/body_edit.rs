@@ -3,7 +3,7 @@
 use talux::{BodyId, BodyMut, MassData, Pose};
 
 use crate::status::tlx_status;
-use crate::world::{done, tlx_world, write};
+use crate::world::{done, tlx_world, write, write_any};
 
 unsafe fn change(
     world: tlx_world,
@@ -79,10 +79,10 @@ pub unsafe extern "C" fn tlx_body_apply_torque(world: tlx_world, body: u64, torq
 
 /// Takes back the forces and torques that were added to `body` in `world` since the last step.
 ///
-/// Fails: STALE, and INVALID for the ground. Threads: writer.
+/// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_body_clear_forces(world: tlx_world, body: u64) -> tlx_status {
-    change(world, body, |body| body.clear_forces())
+    write_any!(world, |world| done(world.body_mut(BodyId::from_bits(body))?.clear_forces()))
 }
 
 /// Gives `body` in `world` the impulse (`x`, `y`) at its centre of mass.
@@ -134,16 +134,16 @@ pub unsafe extern "C" fn tlx_body_set_mass(
 
 /// Gives `body` in `world` the mass of its shapes again.
 ///
-/// Fails: STALE, and INVALID for the ground. Threads: writer.
+/// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_body_reset_mass(world: tlx_world, body: u64) -> tlx_status {
-    change(world, body, |body| body.set_mass_data(None))
+    write_any!(world, |world| done(world.body_mut(BodyId::from_bits(body))?.set_mass_data(None)))
 }
 
 /// Forgets the points and forces of the contacts of `body` in `world`. It ends no contact and wakes nothing.
 ///
-/// Fails: STALE, and INVALID for the ground. Threads: writer.
+/// Fails: STALE, and INVALID for the ground. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_body_clear_contact_cache(world: tlx_world, body: u64) -> tlx_status {
-    change(world, body, |body| body.clear_contact_cache())
+    write_any!(world, |world| done(world.body_mut(BodyId::from_bits(body))?.clear_contact_cache()))
 }

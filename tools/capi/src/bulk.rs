@@ -1,13 +1,13 @@
 //! Many bodies in one call.
 
-use std::mem::MaybeUninit;
+use talux::{BodyId, World};
 
-use talux::{BodyId, Pose, Velocity, World};
-
-use crate::args::{Out, input, output};
-use crate::pose_format::{BATCH, Format, Real, Scratch};
+use crate::args::input;
+use crate::pose_format::Real;
+use crate::session::{Session, either};
 use crate::status::{Failure, Outcome, tlx_status};
-use crate::world::{Instance, Session, done, enter, tlx_world, write_session};
+use crate::transfer::{self, on_bodies};
+use crate::world::{Instance, done, enter, tlx_world};
 use crate::{body, geometry, shape};
 
 /// A pose is three numbers: x, y and the angle. A pulled angle is within 3e-7 of the true one.
@@ -16,7 +16,7 @@ pub const TLX_POSE_ANGLE: u32 = 0;
 /// holds every bit.
 pub const TLX_POSE_COS_SIN: u32 = 1;
 
-/// Evaluates `$call` with `$format` as the [`Format`] that `$value` names.
+/// Evaluates `$call` with `$format` as the format that `$value` names.
 macro_rules! in_format {
     ($value:expr, $format:ident => $call:expr) => {
         match $value {
@@ -32,96 +32,19 @@ macro_rules! in_format {
         }
     };
 }
+pub(crate) use in_format;
 
-/// Runs a call on the caller's bodies, and reports the number of stale ones that it returns.
-pub(crate) unsafe fn on_bodies(
-    world: tlx_world,
-    (bodies, count): (*const u64, u32),
-    skipped: *mut u32,
-    call: impl FnOnce(&Instance, &[BodyId]) -> Outcome<usize>,
-) -> tlx_status {
-    enter(world, |instance| {
-        let (ids, skipped) = (input(bodies.cast(), count, "bodies")?, Out::optional(skipped, "skipped")?);
-        let stale = call(instance, ids)?;
-        instance.add_misuse(stale);
-        skipped.put(stale as u32)
-    })
+unsafe fn pull<R: Real>(instance: &Instance, ids: &[BodyId], (format, poses): (u32, *mut R)) -> Outcome<usize> {
+    in_format!(format, F => transfer::pull_poses::<World, F<R>>(instance, ids, poses.cast()))
 }
 
-/// Writes the poses that `read` gives for each batch of `ids`, and leaves the places of stale ones alone.
-#[inline]
-fn pull_as<F: Format>(
-    world: &World,
-    ids: &[BodyId],
-    out: &mut [MaybeUninit<F>],
-    read: impl Fn(&[BodyId], &mut [Pose]) -> talux::Result<usize>,
-) -> Outcome<usize> {
-    let (mut batch, mut stale) = ([Pose::default(); BATCH], 0);
-    for (ids, out) in ids.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-        let poses = &mut batch[..ids.len()];
-        match read(ids, poses)? {
-            0 => F::encode(poses, out),
-            count => {
-                stale += count;
-                for index in (0..ids.len()).filter(|&index| world.contains_body(ids[index])) {
-                    F::encode(&poses[index..=index], &mut out[index..=index]);
-                }
-            }
-        }
-    }
-    Ok(stale)
-}
-
-pub(crate) unsafe fn pull<R: Real>(
-    world: &World,
-    ids: &[BodyId],
-    (format, poses): (u32, *mut R),
-    read: impl Fn(&[BodyId], &mut [Pose]) -> talux::Result<usize>,
-) -> Outcome<usize> {
-    in_format!(format, F => pull_as(world, ids, output(poses.cast::<F<R>>(), ids.len() as u64, "poses")?, read))
-}
-
-unsafe fn pull_now<R: Real>(instance: &Instance, ids: &[BodyId], poses: (u32, *mut R)) -> Outcome<usize> {
-    instance.read(|session| {
-        let world = session.engine.world()?;
-        pull(world, ids, poses, |ids, poses| world.read_poses(ids, poses))
-    })
-}
-
-/// The engine's form of the poses that are `given` for `ids`.
-fn decode<'a, F: Format>(world: &World, ids: &[BodyId], given: &[F], scratch: &'a mut Scratch) -> Outcome<&'a [Pose]> {
-    let poses = scratch.poses(ids.len())?;
-    if F::EXACT {
-        poses.iter_mut().zip(given).for_each(|(pose, given)| *pose = given.decode());
-        return Ok(poses);
-    }
-    let mut encoded = [MaybeUninit::uninit(); BATCH];
-    for ((ids, given), poses) in ids.chunks(BATCH).zip(given.chunks(BATCH)).zip(poses.chunks_mut(BATCH)) {
-        world.read_poses(ids, poses)?;
-        F::encode(poses, &mut encoded);
-        for ((pose, given), encoded) in poses.iter_mut().zip(given).zip(&encoded) {
-            // SAFETY: `encode` has written one for each pose.
-            *pose = given.decode_over(*pose, unsafe { encoded.assume_init() });
-        }
-    }
-    Ok(poses)
-}
-
-/// Teleports the bodies, or with a time step aims them.
 unsafe fn push<R: Real>(
     instance: &Instance,
     ids: &[BodyId],
-    (format, given): (u32, *const R),
+    (format, poses): (u32, *const R),
     dt: Option<f32>,
 ) -> Outcome<usize> {
-    instance.write(|Session { engine, poses, .. }| {
-        let (world, count) = (engine.world_mut()?, ids.len() as u64);
-        let poses = in_format!(format, F => decode(world, ids, input(given.cast::<F<R>>(), count, "poses")?, poses))?;
-        Ok(match dt {
-            None => world.write_poses(ids, poses)?,
-            Some(dt) => world.write_target_poses(ids, poses, dt)?,
-        })
-    })
+    in_format!(format, F => transfer::push_poses::<World, F<R>>(instance, ids, poses.cast(), dt))
 }
 
 /// Adds `count` bodies to `world`, one at each of `poses`, which are in `format`, and writes their handles to `bodies`.
@@ -145,29 +68,24 @@ pub unsafe extern "C" fn tlx_bodies_create(
     shape_length: u32,
     bodies: *mut u64,
 ) -> tlx_status {
-    write_session(world, |Session { engine, poses: scratch, .. }| {
-        let (world, out) = (engine.world_mut()?, output(bodies, count, "bodies")?);
-        let def = body::read_def(body_options, body_length)?;
-        let shape = match (geometry_length, shape_length) {
-            (0, 0) => None,
-            _ => {
-                Some(shape::Options::read(shape_options, shape_length)?.of(geometry::read(geometry, geometry_length)?))
-            }
+    enter(world, |instance| {
+        let create = |world: &mut World, poses: &[_], ids: &mut [_]| {
+            let shape = match (geometry_length, shape_length) {
+                (0, 0) => None,
+                _ => Some(
+                    shape::Options::read(shape_options, shape_length)?.of(geometry::read(geometry, geometry_length)?),
+                ),
+            };
+            done(world.create_bodies(body::read_def(body_options, body_length)?, shape.as_slice(), poses, ids))
         };
-        let (decoded, ids) = scratch.poses_and_ids(out.len())?;
-        in_format!(format, F => input(poses.cast::<F<f64>>(), count, "poses").map(|given| {
-            decoded.iter_mut().zip(given).for_each(|(pose, given)| *pose = given.decode());
-        }))?;
-        world.create_bodies(def, shape.as_slice(), decoded, ids)?;
-        out.iter_mut().zip(ids).for_each(|(out, id)| _ = out.write(id.to_bits()));
-        Ok(())
+        in_format!(format, F => transfer::create::<World, F<f64>>(instance, count, poses.cast(), bodies, create))
     })
 }
 
 /// Removes `count` `bodies` from `world`, in order. Stale handles and the ground are counted in `*skipped`, which may
 /// be NULL.
 ///
-/// Fails: only as all do. After MEMORY, the bodies before some point are gone. Threads: writer.
+/// Fails: only as all do. After MEMORY, the bodies before some point are gone. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_bodies_destroy(
     world: tlx_world,
@@ -176,11 +94,13 @@ pub unsafe extern "C" fn tlx_bodies_destroy(
     skipped: *mut u32,
 ) -> tlx_status {
     on_bodies(world, (bodies, count), skipped, |instance, ids| {
-        instance.write(|session| {
-            let world = session.engine.world_mut()?;
-            ids.iter().try_fold(0, |stale, &id| match world.contains_body(id) && id != world.ground() {
-                true => done(world.destroy_body(id)).map(|()| stale),
-                false => Ok(stale + 1),
+        instance.write_any(|any| {
+            either!(any, |session| {
+                let world = session.engine.world_mut()?;
+                ids.iter().try_fold(0, |stale, &id| match world.contains_body(id) && id != world.ground() {
+                    true => done(world.destroy_body(id)).map(|()| stale),
+                    false => Ok(stale + 1),
+                })
             })
         })
     })
@@ -200,7 +120,7 @@ pub unsafe extern "C" fn tlx_bodies_pull_poses(
     poses: *mut f64,
     skipped: *mut u32,
 ) -> tlx_status {
-    on_bodies(world, (bodies, count), skipped, |instance, ids| pull_now(instance, ids, (format, poses)))
+    on_bodies(world, (bodies, count), skipped, |instance, ids| pull(instance, ids, (format, poses)))
 }
 
 /// `tlx_bodies_pull_poses` of `world`, `bodies`, `count`, `format`, `poses` and `skipped`, as `float`.
@@ -215,7 +135,7 @@ pub unsafe extern "C" fn tlx_bodies_pull_poses_f32(
     poses: *mut f32,
     skipped: *mut u32,
 ) -> tlx_status {
-    on_bodies(world, (bodies, count), skipped, |instance, ids| pull_now(instance, ids, (format, poses)))
+    on_bodies(world, (bodies, count), skipped, |instance, ids| pull(instance, ids, (format, poses)))
 }
 
 /// Teleports `count` `bodies` in `world` to `poses`, which are in `format`, a TLX_POSE_ value.
@@ -299,18 +219,7 @@ pub unsafe extern "C" fn tlx_bodies_pull_velocities(
     skipped: *mut u32,
 ) -> tlx_status {
     on_bodies(world, (bodies, count), skipped, |instance, ids| {
-        let out = output(velocities.cast::<Velocity>(), count, "velocities")?;
-        instance.read(|session| {
-            let (world, mut batch, mut stale) = (session.engine.world()?, [Velocity::default(); BATCH], 0);
-            for (ids, out) in ids.chunks(BATCH).zip(out.chunks_mut(BATCH)) {
-                let missing = world.read_velocities(ids, &mut batch[..ids.len()])?;
-                let live =
-                    out.iter_mut().zip(&batch).zip(ids).filter(|&(_, &id)| missing == 0 || world.contains_body(id));
-                live.for_each(|((out, &velocity), _)| _ = out.write(velocity));
-                stale += missing;
-            }
-            Ok(stale)
-        })
+        transfer::pull_velocities::<World>(instance, ids, velocities.cast())
     })
 }
 
@@ -329,6 +238,6 @@ pub unsafe extern "C" fn tlx_bodies_push_velocities(
 ) -> tlx_status {
     on_bodies(world, (bodies, count), skipped, |instance, ids| {
         let velocities = input(velocities.cast(), count, "velocities")?;
-        instance.write(|session| Ok(session.engine.world_mut()?.write_velocities(ids, velocities)?))
+        instance.write(|session: &mut Session| Ok(session.engine.world_mut()?.write_velocities(ids, velocities)?))
     })
 }

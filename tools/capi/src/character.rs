@@ -1,11 +1,11 @@
 //! Characters.
 
-use talux::{CharacterDef, CharacterId, CharacterSettings, Filter, Ground, ShapeId, Surface, World};
+use talux::{CharacterDef, CharacterId, CharacterSettings, Filter, ShapeId, Surface, World};
 
 use crate::args::{Out, Records, index_of};
 use crate::status::{Failure, Outcome, tlx_status};
 use crate::value::{Field, Given, Value, each_option, filter_field};
-use crate::world::{done, read, tlx_world, write};
+use crate::world::{done, read, tlx_world, write, write_any};
 
 /// Flag. Read only. Whether the handle names a character. Asking is never misuse.
 pub const TLX_CHARACTER_EXISTS: u32 = 900;
@@ -21,7 +21,8 @@ pub const TLX_CHARACTER_Y: u32 = 904;
 pub const TLX_CHARACTER_VELOCITY_X: u32 = 905;
 /// Read only. See the one before.
 pub const TLX_CHARACTER_VELOCITY_Y: u32 = 906;
-/// The speed to the right at which it walks along its ground, or steers in the air, until it is told otherwise.
+/// 2D only. The speed to the right at which it walks along its ground, or steers in the air, until it is told
+/// otherwise.
 pub const TLX_CHARACTER_WALK_SPEED: u32 = 907;
 /// Bits. Read only. The shape that it stands on. In the air this and the next seven are 0.
 pub const TLX_CHARACTER_GROUND_SHAPE: u32 = 908;
@@ -83,22 +84,74 @@ pub const TLX_SURFACE_WALL: u32 = 1;
 /// It would be ground if the character were upside down.
 pub const TLX_SURFACE_CEILING: u32 = 2;
 
-static SURFACES: [Surface; 3] = [Surface::Ground, Surface::Wall, Surface::Ceiling];
+pub(crate) static SURFACES: [Surface; 3] = [Surface::Ground, Surface::Wall, Surface::Ceiling];
 
-fn field(settings: &mut CharacterSettings, key: u32) -> Outcome<&mut dyn Field> {
-    Ok(match key {
-        TLX_CHARACTER_MAX_SLOPE => &mut settings.max_slope,
-        TLX_CHARACTER_STEP_HEIGHT => &mut settings.step_height,
-        TLX_CHARACTER_SNAP_DISTANCE => &mut settings.snap_distance,
-        TLX_CHARACTER_ACCELERATION => &mut settings.acceleration,
-        TLX_CHARACTER_AIR_ACCELERATION => &mut settings.air_acceleration,
-        TLX_CHARACTER_GRAVITY_SCALE => &mut settings.gravity_scale,
-        TLX_CHARACTER_MASS => &mut settings.mass,
-        TLX_CHARACTER_PUSH_FORCE => &mut settings.push_force,
-        TLX_CHARACTER_GRAVITY => &mut settings.gravity,
-        _ => return Err(Failure::key(key)),
-    })
+/// The field of either dimension's settings that a key stands for. It returns from the function if there is none.
+macro_rules! field {
+    ($settings:expr, $key:expr) => {{
+        let (settings, key) = (&mut $settings, $key);
+        let field: &mut dyn Field = match key {
+            TLX_CHARACTER_MAX_SLOPE => &mut settings.max_slope,
+            TLX_CHARACTER_STEP_HEIGHT => &mut settings.step_height,
+            TLX_CHARACTER_SNAP_DISTANCE => &mut settings.snap_distance,
+            TLX_CHARACTER_ACCELERATION => &mut settings.acceleration,
+            TLX_CHARACTER_AIR_ACCELERATION => &mut settings.air_acceleration,
+            TLX_CHARACTER_GRAVITY_SCALE => &mut settings.gravity_scale,
+            TLX_CHARACTER_MASS => &mut settings.mass,
+            TLX_CHARACTER_PUSH_FORCE => &mut settings.push_force,
+            TLX_CHARACTER_GRAVITY => &mut settings.gravity,
+            _ => return Err(Failure::key(key)),
+        };
+        field
+    }};
 }
+
+/// Gives either dimension's `CharacterDef` a list of options.
+macro_rules! with_options {
+    ($def:expr, $settings:expr, $options:ident, $length:ident) => {{
+        let (mut def, mut settings, mut filter) = ($def, $settings, Filter::default());
+        each_option($options, $length, |given| {
+            match given.key {
+                TLX_CHARACTER_RADIUS => def = def.radius(given.real()?),
+                TLX_CHARACTER_HEIGHT => def = def.height(given.real()?),
+                TLX_CHARACTER_USER_DATA => def = def.user_data(given.bits()?),
+                key => match filter_field(&mut filter, TLX_CHARACTER_CATEGORY, key) {
+                    Some(field) => field.set(given)?,
+                    None => field!(settings, key).set(given)?,
+                },
+            }
+            Ok(())
+        })?;
+        def.settings(settings).filter(filter)
+    }};
+}
+
+/// The value of a key that both dimensions have beside the settings, or else `$other`.
+macro_rules! get_common {
+    ($character:ident, $key:ident, $other:expr) => {
+        match $key {
+            TLX_CHARACTER_BODY => Value::Bits($character.body().to_bits()),
+            TLX_CHARACTER_SHAPE => Value::Bits($character.shape().to_bits()),
+            TLX_CHARACTER_X => $character.position().x.into(),
+            TLX_CHARACTER_Y => $character.position().y.into(),
+            TLX_CHARACTER_VELOCITY_X => $character.velocity().x.into(),
+            TLX_CHARACTER_VELOCITY_Y => $character.velocity().y.into(),
+            TLX_CHARACTER_UP_X => $character.up().x.into(),
+            TLX_CHARACTER_UP_Y => $character.up().y.into(),
+            TLX_CHARACTER_CRUSHED_BY => Value::Bits($character.crushed_by().map_or(0, ShapeId::to_bits)),
+            TLX_CHARACTER_GROUND_SHAPE => Value::Bits($character.ground().map_or(0, |it| it.shape.to_bits())),
+            TLX_CHARACTER_GROUND_BODY => Value::Bits($character.ground().map_or(0, |it| it.body.to_bits())),
+            TLX_CHARACTER_GROUND_X => $character.ground().map_or(0.0, |it| it.point.x).into(),
+            TLX_CHARACTER_GROUND_Y => $character.ground().map_or(0.0, |it| it.point.y).into(),
+            TLX_CHARACTER_GROUND_NORMAL_X => $character.ground().map_or(0.0, |it| it.normal.x).into(),
+            TLX_CHARACTER_GROUND_NORMAL_Y => $character.ground().map_or(0.0, |it| it.normal.y).into(),
+            TLX_CHARACTER_GROUND_VELOCITY_X => $character.ground().map_or(0.0, |it| it.velocity.x).into(),
+            TLX_CHARACTER_GROUND_VELOCITY_Y => $character.ground().map_or(0.0, |it| it.velocity.y).into(),
+            _ => $other,
+        }
+    };
+}
+pub(crate) use {field, get_common, with_options};
 
 pub(crate) fn get(world: &World, handle: u64, key: u32) -> Outcome<Value> {
     let character = world.character(CharacterId::from_bits(handle));
@@ -106,29 +159,15 @@ pub(crate) fn get(world: &World, handle: u64, key: u32) -> Outcome<Value> {
         return Ok(character.is_ok().into());
     }
     let character = character?;
-    let ground_bits = |part: fn(Ground) -> u64| Value::Bits(character.ground().map_or(0, part));
-    let ground_number = |part: fn(Ground) -> f64| Value::Number(character.ground().map_or(0.0, part));
-    Ok(match key {
-        TLX_CHARACTER_BODY => Value::Bits(character.body().to_bits()),
-        TLX_CHARACTER_SHAPE => Value::Bits(character.shape().to_bits()),
-        TLX_CHARACTER_X => character.position().x.into(),
-        TLX_CHARACTER_Y => character.position().y.into(),
-        TLX_CHARACTER_VELOCITY_X => character.velocity().x.into(),
-        TLX_CHARACTER_VELOCITY_Y => character.velocity().y.into(),
-        TLX_CHARACTER_WALK_SPEED => character.walk_speed().into(),
-        TLX_CHARACTER_UP_X => character.up().x.into(),
-        TLX_CHARACTER_UP_Y => character.up().y.into(),
-        TLX_CHARACTER_CRUSHED_BY => Value::Bits(character.crushed_by().map_or(0, ShapeId::to_bits)),
-        TLX_CHARACTER_GROUND_SHAPE => ground_bits(|ground| ground.shape.to_bits()),
-        TLX_CHARACTER_GROUND_BODY => ground_bits(|ground| ground.body.to_bits()),
-        TLX_CHARACTER_GROUND_X => ground_number(|ground| ground.point.x),
-        TLX_CHARACTER_GROUND_Y => ground_number(|ground| ground.point.y),
-        TLX_CHARACTER_GROUND_NORMAL_X => ground_number(|ground| ground.normal.x.into()),
-        TLX_CHARACTER_GROUND_NORMAL_Y => ground_number(|ground| ground.normal.y.into()),
-        TLX_CHARACTER_GROUND_VELOCITY_X => ground_number(|ground| ground.velocity.x.into()),
-        TLX_CHARACTER_GROUND_VELOCITY_Y => ground_number(|ground| ground.velocity.y.into()),
-        _ => field(&mut character.settings(), key)?.get(),
-    })
+    let mut settings = character.settings();
+    Ok(get_common!(
+        character,
+        key,
+        match key {
+            TLX_CHARACTER_WALK_SPEED => character.walk_speed().into(),
+            _ => field!(settings, key).get(),
+        }
+    ))
 }
 
 pub(crate) fn set(world: &mut World, handle: u64, given: Given) -> Outcome {
@@ -137,7 +176,7 @@ pub(crate) fn set(world: &mut World, handle: u64, given: Given) -> Outcome {
         return done(character.walk(given.real()?));
     }
     let mut settings = character.get().settings();
-    field(&mut settings, given.key)?.set(given)?;
+    field!(settings, given.key).set(given)?;
     done(character.set_settings(settings))
 }
 
@@ -157,42 +196,27 @@ pub unsafe extern "C" fn tlx_character_create(
     character: *mut u64,
 ) -> tlx_status {
     write(world, |world| {
-        let (mut def, mut settings, mut filter) = (
-            CharacterDef::new([x, y]),
-            CharacterSettings::for_length_unit(world.settings().length_unit()),
-            Filter::default(),
-        );
-        each_option(options, length, |given| {
-            match given.key {
-                TLX_CHARACTER_RADIUS => def = def.radius(given.real()?),
-                TLX_CHARACTER_HEIGHT => def = def.height(given.real()?),
-                TLX_CHARACTER_USER_DATA => def = def.user_data(given.bits()?),
-                key => match filter_field(&mut filter, TLX_CHARACTER_CATEGORY, key) {
-                    Some(field) => field.set(given)?,
-                    None => field(&mut settings, key)?.set(given)?,
-                },
-            }
-            Ok(())
-        })?;
-        Out::new(character, "character")?.put(world.create_character(def.settings(settings).filter(filter))?.to_bits())
+        let settings = CharacterSettings::for_length_unit(world.settings().length_unit());
+        let def = with_options!(CharacterDef::new([x, y]), settings, options, length);
+        Out::new(character, "character")?.put(world.create_character(def)?.to_bits())
     })
 }
 
 /// Removes `character` from `world`, with its body. Destroying its body or its shape removes it too.
 ///
-/// Fails: STALE. Threads: writer.
+/// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_character_destroy(world: tlx_world, character: u64) -> tlx_status {
-    write(world, |world| done(world.destroy_character(CharacterId::from_bits(character))))
+    write_any!(world, |world| done(world.destroy_character(CharacterId::from_bits(character))))
 }
 
 /// Makes `character` in `world` leave the ground at this upward `speed`. It works in the air too, so look at
 /// TLX_CHARACTER_GROUND_SHAPE first.
 ///
-/// Fails: STALE, RANGE. Threads: writer.
+/// Fails: STALE, RANGE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_character_jump(world: tlx_world, character: u64, speed: f32) -> tlx_status {
-    write(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.jump(speed)))
+    write_any!(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.jump(speed)))
 }
 
 /// Lets `character` in `world` fall through the one-way shape that it stands on, if it stands on one.
@@ -213,7 +237,7 @@ pub unsafe extern "C" fn tlx_character_set_velocity(world: tlx_world, character:
 
 /// Changes the `radius` and `height` of `character` in `world`, as for crouching. It does not look for room.
 ///
-/// Fails: STALE, RANGE. Threads: writer.
+/// Fails: STALE, RANGE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_character_set_size(
     world: tlx_world,
@@ -221,7 +245,7 @@ pub unsafe extern "C" fn tlx_character_set_size(
     radius: f32,
     height: f32,
 ) -> tlx_status {
-    write(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.set_size(radius, height)))
+    write_any!(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.set_size(radius, height)))
 }
 
 /// Makes (`x`, `y`), of any length, the direction that is up to `character` in `world`. Its body turns to match, and it
@@ -235,10 +259,10 @@ pub unsafe extern "C" fn tlx_character_set_up(world: tlx_world, character: u64, 
 
 /// Makes +y up to `character` in `world` again, and lets it fall whichever way the world's gravity points.
 ///
-/// Fails: STALE. Threads: writer.
+/// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_character_reset_up(world: tlx_world, character: u64) -> tlx_status {
-    write(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.reset_up()))
+    write_any!(world, |world| done(world.character_mut(CharacterId::from_bits(character))?.reset_up()))
 }
 
 /// Writes the ground, walls and ceilings that `character` in `world` touched in the last step, with `capacity` and

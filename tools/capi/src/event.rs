@@ -4,10 +4,10 @@ use talux::{BodyId, Contact, Event, Hit, ShapeId, World};
 
 use crate::args::Records;
 use crate::status::{Failure, tlx_status};
-use crate::world::{read, tlx_world};
+use crate::world::{read, read_any, tlx_world};
 
-/// Two solid shapes came within 2 cm or are about to meet, or a character touched one that is not dynamic. Every begin is followed by
-/// exactly one end, with the shapes in the same order.
+/// Two solid shapes came within 2 cm or are about to meet, or a character touched one that is not dynamic. Every begin
+/// is followed by exactly one end, with the shapes in the same order.
 pub const TLX_EVENT_CONTACT_BEGIN: u32 = 0;
 /// The contact of two shapes ended, for any reason but sleep.
 pub const TLX_EVENT_CONTACT_END: u32 = 1;
@@ -26,28 +26,40 @@ pub const TLX_EVENT_WAKE: u32 = 7;
 /// A character, which is named first, began to be crushed by a shape.
 pub const TLX_EVENT_CRUSH: u32 = 8;
 
-fn event_record(event: Event) -> Option<[u64; 3]> {
-    let pair = |kind: u32, a: ShapeId, b: ShapeId| [kind.into(), a.to_bits(), b.to_bits()];
-    Some(match event {
-        Event::ContactBegin(a, b) => pair(TLX_EVENT_CONTACT_BEGIN, a, b),
-        Event::ContactEnd(a, b) => pair(TLX_EVENT_CONTACT_END, a, b),
-        Event::Hit(hit) => pair(TLX_EVENT_HIT, hit.shapes[0], hit.shapes[1]),
-        Event::SensorBegin(a, b) => pair(TLX_EVENT_SENSOR_BEGIN, a, b),
-        Event::SensorEnd(a, b) => pair(TLX_EVENT_SENSOR_END, a, b),
-        Event::JointBreak(joint, user_data) => [TLX_EVENT_JOINT_BREAK.into(), joint.to_bits(), user_data],
-        Event::Sleep(body) => [TLX_EVENT_SLEEP.into(), body.to_bits(), 0],
-        Event::Wake(body) => [TLX_EVENT_WAKE.into(), body.to_bits(), 0],
-        Event::Crush(character, shape) => [TLX_EVENT_CRUSH.into(), character.to_bits(), shape.to_bits()],
-        _ => return None,
-    })
+/// An event of either dimension.
+trait AnyEvent {
+    fn record(self) -> Option<[u64; 3]>;
 }
+
+macro_rules! any_event {
+    ($($event:ty),+) => {$(
+        impl AnyEvent for $event {
+            fn record(self) -> Option<[u64; 3]> {
+                let pair = |kind: u32, a: ShapeId, b: ShapeId| [kind.into(), a.to_bits(), b.to_bits()];
+                Some(match self {
+                    Self::ContactBegin(a, b) => pair(TLX_EVENT_CONTACT_BEGIN, a, b),
+                    Self::ContactEnd(a, b) => pair(TLX_EVENT_CONTACT_END, a, b),
+                    Self::Hit(hit) => pair(TLX_EVENT_HIT, hit.shapes[0], hit.shapes[1]),
+                    Self::SensorBegin(a, b) => pair(TLX_EVENT_SENSOR_BEGIN, a, b),
+                    Self::SensorEnd(a, b) => pair(TLX_EVENT_SENSOR_END, a, b),
+                    Self::JointBreak(joint, user_data) => [TLX_EVENT_JOINT_BREAK.into(), joint.to_bits(), user_data],
+                    Self::Sleep(body) => [TLX_EVENT_SLEEP.into(), body.to_bits(), 0],
+                    Self::Wake(body) => [TLX_EVENT_WAKE.into(), body.to_bits(), 0],
+                    Self::Crush(character, shape) => [TLX_EVENT_CRUSH.into(), character.to_bits(), shape.to_bits()],
+                    _ => return None,
+                })
+            }
+        }
+    )+};
+}
+any_event!(Event, talux::d3::Event);
 
 /// Writes what the last step of `world`, and the changes just before it, brought about, with `capacity` and `*total`.
 ///
 /// A record is 3 `events`: a TLX_EVENT_ value and two handles, which may be stale by now. Pass over a kind that you do
 /// not know. The order is the same on every back end and worker count, and the events stay until the next step.
 ///
-/// Fails: only as all do. Threads: reader.
+/// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_events(
     world: tlx_world,
@@ -55,8 +67,8 @@ pub unsafe extern "C" fn tlx_world_events(
     capacity: u32,
     total: *mut u32,
 ) -> tlx_status {
-    read(world, |world| {
-        Records::list(events.cast(), capacity, total)?.fill_list(world.events().filter_map(event_record))
+    read_any!(world, |world| {
+        Records::list(events.cast(), capacity, total)?.fill_list(world.events().filter_map(AnyEvent::record))
     })
 }
 
@@ -114,6 +126,20 @@ pub const TLX_CONTACTS_OF_BODY: u32 = 1;
 /// The contacts of the shape `owner`, which may be either A or B.
 pub const TLX_CONTACTS_OF_SHAPE: u32 = 2;
 
+/// The contacts in either kind of world that a TLX_CONTACTS_ value names. It returns from the function on a refusal.
+macro_rules! contacts {
+    ($world:ident, $which:ident, $owner:ident) => {{
+        let (all, of_body, of_shape) = match $which {
+            TLX_CONTACTS_OF_WORLD => (Some($world.contacts()), None, None),
+            TLX_CONTACTS_OF_BODY => (None, Some($world.body(BodyId::from_bits($owner))?.contacts()), None),
+            TLX_CONTACTS_OF_SHAPE => (None, None, Some($world.shape(ShapeId::from_bits($owner))?.contacts())),
+            _ => return Err(Failure::Unknown("list of contacts", $which.into())),
+        };
+        all.into_iter().flatten().chain(of_body.into_iter().flatten()).chain(of_shape.into_iter().flatten())
+    }};
+}
+pub(crate) use contacts;
+
 fn contact_record(contact: Contact<'_>) -> ([u64; 5], [f64; 12]) {
     let (shapes, bodies) = (contact.shapes().map(ShapeId::to_bits), contact.bodies().map(BodyId::to_bits));
     let (normal, force, points) = (contact.normal(), contact.force(), contact.points());
@@ -143,7 +169,7 @@ pub unsafe extern "C" fn tlx_contacts(
     total: *mut u32,
 ) -> tlx_status {
     read(world, |world| {
-        Records::new(ids, numbers, capacity, total)?.fill(contacts(world, which, owner)?.map(contact_record))
+        Records::new(ids, numbers, capacity, total)?.fill(contacts!(world, which, owner).map(contact_record))
     })
 }
 
@@ -167,15 +193,5 @@ pub unsafe extern "C" fn tlx_contact_impulses(
     let record = |contact: Contact<'_>| {
         (contact.shapes().map(ShapeId::to_bits), [contact.normal_impulse(), contact.friction_impulse()].map(f64::from))
     };
-    read(world, |world| Records::new(ids, numbers, capacity, total)?.fill(contacts(world, which, owner)?.map(record)))
-}
-
-fn contacts(world: &World, which: u32, owner: u64) -> Result<impl Iterator<Item = Contact<'_>>, Failure> {
-    let (all, of_body, of_shape) = match which {
-        TLX_CONTACTS_OF_WORLD => (Some(world.contacts()), None, None),
-        TLX_CONTACTS_OF_BODY => (None, Some(world.body(BodyId::from_bits(owner))?.contacts()), None),
-        TLX_CONTACTS_OF_SHAPE => (None, None, Some(world.shape(ShapeId::from_bits(owner))?.contacts())),
-        _ => return Err(Failure::Unknown("list of contacts", which.into())),
-    };
-    Ok(all.into_iter().flatten().chain(of_body.into_iter().flatten()).chain(of_shape.into_iter().flatten()))
+    read(world, |world| Records::new(ids, numbers, capacity, total)?.fill(contacts!(world, which, owner).map(record)))
 }

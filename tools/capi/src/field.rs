@@ -1,8 +1,8 @@
 //! Explosions and wind.
 
-use talux::{Aabb, Explosion, Wind};
+use talux::{Aabb, Explosion, ExplosionOf, Wind};
 
-use crate::status::tlx_status;
+use crate::status::{Outcome, tlx_status};
 use crate::value::each_option;
 use crate::world::{done, tlx_world, write};
 
@@ -30,6 +30,23 @@ pub const TLX_WIND_MAX_X: u32 = 617;
 /// The top of that box.
 pub const TLX_WIND_MAX_Y: u32 = 618;
 
+/// Gives an explosion of either dimension a list of options.
+pub(crate) unsafe fn read_explosion<P: Copy>(
+    mut explosion: ExplosionOf<P>,
+    options: *const f64,
+    length: u32,
+) -> Outcome<ExplosionOf<P>> {
+    each_option(options, length, |given| {
+        explosion = match given.key {
+            TLX_EXPLOSION_FALLOFF => explosion.falloff(given.real()?),
+            TLX_EXPLOSION_MASK => explosion.mask(given.bits()?),
+            _ => return Err(given.unknown()),
+        };
+        Ok(())
+    })?;
+    Ok(explosion)
+}
+
 /// Pushes each shape in `world` that is within `radius` of (`x`, `y`) away, with `impulse` for each metre of the width
 /// that it shows. `options` has `length` items, with TLX_EXPLOSION_ keys.
 ///
@@ -44,18 +61,8 @@ pub unsafe extern "C" fn tlx_world_explode(
     options: *const f64,
     length: u32,
 ) -> tlx_status {
-    write(world, |world| {
-        let mut explosion = Explosion::new([x, y], radius, impulse);
-        each_option(options, length, |given| {
-            explosion = match given.key {
-                TLX_EXPLOSION_FALLOFF => explosion.falloff(given.real()?),
-                TLX_EXPLOSION_MASK => explosion.mask(given.bits()?),
-                _ => return Err(given.unknown()),
-            };
-            Ok(())
-        })?;
-        done(world.explode(explosion))
-    })
+    let explosion = Explosion::new([x, y], radius, impulse);
+    write(world, |world| done(world.explode(read_explosion(explosion, options, length)?)))
 }
 
 /// Adds the forces of air that moves at (`x`, `y`) to `world` for the next step, which is to last `dt` seconds.

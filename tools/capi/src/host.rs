@@ -9,9 +9,10 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use allocator_api2::alloc::{AllocError, Allocator, Global};
-use talux::Executor;
+use talux::{Backend, Executor, Profiling};
 
-use crate::status::{Failure, tlx_status};
+use crate::settings;
+use crate::status::{Failure, Outcome, tlx_status};
 use crate::world::{create, tlx_world};
 
 /// One task of a group. `index` says which, and `context` is what the group was enqueued with.
@@ -53,8 +54,33 @@ pub unsafe extern "C" fn tlx_world_create_hosted(
     memory: *mut c_void,
     world: *mut tlx_world,
 ) -> tlx_status {
-    let hooks = || {
-        let executor: Option<Arc<dyn Executor>> = match (enqueue, finish) {
+    let hosting = Hosting::of_hooks((enqueue, finish, jobs), (allocate, release, memory));
+    create(abi_version, hosting, |hosting| settings::build(options, length, hosting), world)
+}
+
+/// What a new world of either dimension is to take from its host.
+pub(crate) struct Hosting {
+    pub workers: usize,
+    pub backend: Backend,
+    pub profiling: Profiling,
+    pub pool: Option<Arc<dyn Executor>>,
+    pub jobs: Option<Arc<dyn Executor>>,
+    pub heap: Heap,
+}
+
+impl Default for Hosting {
+    fn default() -> Self {
+        let (backend, profiling) = (Backend::Auto, Profiling::Off);
+        Self { workers: 1, backend, profiling, pool: None, jobs: None, heap: Heap::Process }
+    }
+}
+
+impl Hosting {
+    pub fn of_hooks(
+        (enqueue, finish, jobs): (tlx_enqueue_fn, tlx_finish_fn, *mut c_void),
+        (allocate, release, memory): (tlx_allocate_fn, tlx_release_fn, *mut c_void),
+    ) -> Outcome<Self> {
+        let jobs: Option<Arc<dyn Executor>> = match (enqueue, finish) {
             (Some(enqueue), Some(finish)) => Some(Arc::new(Jobs { enqueue, finish, host: Context(jobs) })),
             (None, None) => None,
             _ => return Err(Failure::Null("enqueue or finish")),
@@ -64,9 +90,12 @@ pub unsafe extern "C" fn tlx_world_create_hosted(
             (None, None) => Heap::Process,
             _ => return Err(Failure::Null("allocate or release")),
         };
-        Ok((executor, heap))
-    };
-    create(abi_version, (options, length), hooks, world)
+        Ok(Self { jobs, heap, ..Self::default() })
+    }
+
+    pub fn executor(&self) -> Option<Arc<dyn Executor>> {
+        self.jobs.clone().or_else(|| self.pool.clone())
+    }
 }
 
 /// A pointer that is only ever handed back to the host.

@@ -7,7 +7,7 @@ use crate::joint_drive::Drives;
 use crate::joint_key::*;
 use crate::status::{Outcome, tlx_status};
 use crate::value::{Given, Value, each_option};
-use crate::world::{done, tlx_world, write};
+use crate::world::{done, tlx_world, write, write_any};
 
 static KINDS: [JointKind; 11] = [
     JointKind::Revolute,
@@ -22,6 +22,58 @@ static KINDS: [JointKind; 11] = [
     JointKind::Ratchet,
     JointKind::Filter,
 ];
+
+/// Gives a `JointDef` an option that both dimensions have, or else does `$other`.
+macro_rules! take_common {
+    ($def:ident, $given:ident, $other:expr) => {
+        match $given.key {
+            TLX_JOINT_STARTING_ANGLE => $def = $def.starting_angle($given.real()?),
+            TLX_JOINT_BREAK_FORCE => $def = $given.limit()?.map_or($def, |force| $def.break_force(force)),
+            TLX_JOINT_BREAK_TORQUE => $def = $given.limit()?.map_or($def, |torque| $def.break_torque(torque)),
+            TLX_JOINT_COLLIDE_CONNECTED => $def = $def.collide_connected($given.flag()?),
+            TLX_JOINT_USER_DATA => $def = $def.user_data($given.bits()?),
+            _ => $other,
+        }
+    };
+}
+
+/// The value of a key that both dimensions have, or else `$other`.
+macro_rules! get_common {
+    ($joint:ident, $key:ident, $other:expr) => {
+        match $key {
+            TLX_JOINT_BODY_A => Value::Bits($joint.bodies()[0].to_bits()),
+            TLX_JOINT_BODY_B => Value::Bits($joint.bodies()[1].to_bits()),
+            TLX_JOINT_AXIS_X => $joint.axis().x.into(),
+            TLX_JOINT_AXIS_Y => $joint.axis().y.into(),
+            TLX_JOINT_BREAK_FORCE => $joint.break_force().unwrap_or(f32::INFINITY).into(),
+            TLX_JOINT_BREAK_TORQUE => $joint.break_torque().unwrap_or(f32::INFINITY).into(),
+            TLX_JOINT_COLLIDE_CONNECTED => $joint.collide_connected().into(),
+            TLX_JOINT_USER_DATA => Value::Bits($joint.user_data()),
+            TLX_JOINT_ANGLE => $joint.angle().into(),
+            TLX_JOINT_TRANSLATION => $joint.translation().into(),
+            TLX_JOINT_LENGTH => $joint.length().into(),
+            TLX_JOINT_REACTION_X => $joint.reaction_force().x.into(),
+            TLX_JOINT_REACTION_Y => $joint.reaction_force().y.into(),
+            TLX_JOINT_MOTOR_FORCE => $joint.motor_force().into(),
+            TLX_JOINT_SUSPENDED => $joint.is_suspended().into(),
+            _ => $other,
+        }
+    };
+}
+
+/// Sets such a key, or else does `$other`.
+macro_rules! set_common {
+    ($joint:ident, $given:ident, $other:expr) => {
+        match $given.key {
+            TLX_JOINT_BREAK_FORCE => done($joint.set_break_force($given.limit()?)),
+            TLX_JOINT_BREAK_TORQUE => done($joint.set_break_torque($given.limit()?)),
+            TLX_JOINT_COLLIDE_CONNECTED => done($joint.set_collide_connected($given.flag()?)),
+            TLX_JOINT_USER_DATA => done($joint.set_user_data($given.bits()?)),
+            _ => $other,
+        }
+    };
+}
+pub(crate) use {get_common, set_common, take_common};
 
 /// What a joint's constructor takes. Its arrays are in the order of their keys.
 struct Frame {
@@ -97,12 +149,7 @@ unsafe fn read_def(kind: JointKind, [a, b]: [BodyId; 2], options: *const f64, le
                 target[(given.key - TLX_JOINT_TARGET_X) as usize] = given.double()?;
                 def = def.target(target);
             }
-            TLX_JOINT_STARTING_ANGLE => def = def.starting_angle(given.real()?),
-            TLX_JOINT_BREAK_FORCE => def = given.limit()?.map_or(def, |force| def.break_force(force)),
-            TLX_JOINT_BREAK_TORQUE => def = given.limit()?.map_or(def, |torque| def.break_torque(torque)),
-            TLX_JOINT_COLLIDE_CONNECTED => def = def.collide_connected(given.flag()?),
-            TLX_JOINT_USER_DATA => def = def.user_data(given.bits()?),
-            _ => drives.set(given)?,
+            _ => take_common!(def, given, drives.field(given.key)?.set(given)?),
         }
         Ok(())
     })?;
@@ -117,41 +164,16 @@ pub(crate) fn get(world: &World, handle: u64, key: u32) -> Outcome<Value> {
     let part = |points: [Position; 2], first: u32| bytemuck::cast::<_, [f64; 4]>(points)[(key - first) as usize].into();
     Ok(match key {
         TLX_JOINT_KIND => index_of(&KINDS, joint.kind()).into(),
-        TLX_JOINT_BODY_A => Value::Bits(joint.bodies()[0].to_bits()),
-        TLX_JOINT_BODY_B => Value::Bits(joint.bodies()[1].to_bits()),
         TLX_JOINT_ANCHOR_A_X..=TLX_JOINT_ANCHOR_B_Y => part(joint.anchors(), TLX_JOINT_ANCHOR_A_X),
         TLX_JOINT_WHEEL_A_X..=TLX_JOINT_WHEEL_B_Y => part(joint.wheels().unwrap_or_default(), TLX_JOINT_WHEEL_A_X),
-        TLX_JOINT_AXIS_X => joint.axis().x.into(),
-        TLX_JOINT_AXIS_Y => joint.axis().y.into(),
-        TLX_JOINT_BREAK_FORCE => joint.break_force().unwrap_or(f32::INFINITY).into(),
-        TLX_JOINT_BREAK_TORQUE => joint.break_torque().unwrap_or(f32::INFINITY).into(),
-        TLX_JOINT_COLLIDE_CONNECTED => joint.collide_connected().into(),
-        TLX_JOINT_USER_DATA => Value::Bits(joint.user_data()),
-        TLX_JOINT_ANGLE => joint.angle().into(),
-        TLX_JOINT_TRANSLATION => joint.translation().into(),
-        TLX_JOINT_LENGTH => joint.length().into(),
-        TLX_JOINT_REACTION_X => joint.reaction_force().x.into(),
-        TLX_JOINT_REACTION_Y => joint.reaction_force().y.into(),
         TLX_JOINT_REACTION_TORQUE => joint.reaction_torque().into(),
-        TLX_JOINT_MOTOR_FORCE => joint.motor_force().into(),
-        TLX_JOINT_SUSPENDED => joint.is_suspended().into(),
-        _ => Drives::of(Some(joint)).get(key)?,
+        _ => get_common!(joint, key, Drives::of(Some(joint)).field(key)?.get()),
     })
 }
 
 pub(crate) fn set(world: &mut World, handle: u64, given: Given) -> Outcome {
     let mut joint = world.joint_mut(JointId::from_bits(handle))?;
-    match given.key {
-        TLX_JOINT_BREAK_FORCE => done(joint.set_break_force(given.limit()?)),
-        TLX_JOINT_BREAK_TORQUE => done(joint.set_break_torque(given.limit()?)),
-        TLX_JOINT_COLLIDE_CONNECTED => done(joint.set_collide_connected(given.flag()?)),
-        TLX_JOINT_USER_DATA => done(joint.set_user_data(given.bits()?)),
-        key => {
-            let mut drives = Drives::of(Some(joint.get()));
-            drives.set(given)?;
-            drives.write(key, &mut joint)
-        }
-    }
+    set_common!(joint, given, Drives::set(&mut joint, given))
 }
 
 /// Joins `body_a` and `body_b` in `world` by a joint of `kind`, such as TLX_REVOLUTE, and wakes them. Writes its handle
@@ -180,18 +202,18 @@ pub unsafe extern "C" fn tlx_joint_create(
 
 /// Removes `joint` from `world`, and wakes its bodies.
 ///
-/// Fails: STALE. Threads: writer.
+/// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_joint_destroy(world: tlx_world, joint: u64) -> tlx_status {
-    write(world, |world| done(world.destroy_joint(JointId::from_bits(joint))))
+    write_any!(world, |world| done(world.destroy_joint(JointId::from_bits(joint))))
 }
 
 /// Sets the `lower` and `upper` limit of `joint` in `world` together. Equal limits lock it.
 ///
-/// Fails: STALE, RANGE, INVALID. Threads: writer.
+/// Fails: STALE, RANGE, INVALID. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_joint_set_limits(world: tlx_world, joint: u64, lower: f32, upper: f32) -> tlx_status {
-    write(world, |world| done(world.joint_mut(JointId::from_bits(joint))?.set_limits([lower, upper])))
+    write_any!(world, |world| done(world.joint_mut(JointId::from_bits(joint))?.set_limits([lower, upper])))
 }
 
 /// Moves the target of a mouse or motor `joint` to (`x`, `y`) in `world`.
@@ -204,8 +226,8 @@ pub unsafe extern "C" fn tlx_joint_set_target(world: tlx_world, joint: u64, x: f
 
 /// Makes `joint` in `world` forget the forces of the last step. It wakes nothing.
 ///
-/// Fails: STALE. Threads: writer.
+/// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_joint_reset_warm_start(world: tlx_world, joint: u64) -> tlx_status {
-    write(world, |world| done(world.joint_mut(JointId::from_bits(joint))?.reset_warm_start()))
+    write_any!(world, |world| done(world.joint_mut(JointId::from_bits(joint))?.reset_warm_start()))
 }

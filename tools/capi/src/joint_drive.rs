@@ -4,108 +4,144 @@ use talux::{Joint, JointDef, JointMut, LinearMotor, Motor, Spring};
 
 use crate::joint_key::*;
 use crate::status::{Failure, Outcome};
-use crate::value::{Field, Given, Value};
+use crate::value::{Field, Given};
 use crate::world::done;
 
 /// Whether a drive is there, and its numbers either way.
-struct Drive<T>(bool, T);
+pub(crate) struct Drive<T>(bool, T);
 
 impl<T: Copy> Drive<T> {
-    fn new(present: Option<T>, default: T) -> Self {
+    pub fn new(present: Option<T>, default: T) -> Self {
         Self(present.is_some(), present.unwrap_or(default))
     }
 
-    fn get(&self) -> Option<T> {
+    pub fn get(&self) -> Option<T> {
         self.0.then_some(self.1)
     }
-}
 
-pub(crate) struct Drives {
-    motor: Drive<Motor>,
-    limits: Drive<[f32; 2]>,
-    spring: Drive<Spring>,
-    linear_motor: Drive<LinearMotor>,
-    linear_spring: Drive<Spring>,
-}
-
-impl Drives {
-    /// Those of a joint, or none.
-    pub fn of(joint: Option<Joint<'_>>) -> Self {
-        let slack = Spring::new(0.0, 0.0);
-        Self {
-            motor: Drive::new(joint.and_then(|joint| joint.motor()), Motor::default()),
-            limits: Drive::new(joint.and_then(|joint| joint.limits()), [0.0; 2]),
-            spring: Drive::new(joint.and_then(|joint| joint.spring()), slack),
-            linear_motor: Drive::new(joint.and_then(|joint| joint.linear_motor()), LinearMotor::default()),
-            linear_spring: Drive::new(joint.and_then(|joint| joint.linear_spring()), slack),
-        }
+    pub fn flag(&mut self) -> &mut bool {
+        &mut self.0
     }
 
-    fn field(&mut self, key: u32) -> Outcome<&mut dyn Field> {
+    /// Its numbers, to set. That turns it on.
+    pub fn numbers(&mut self) -> &mut T {
+        self.0 = true;
+        &mut self.1
+    }
+}
+
+impl Drive<Spring> {
+    pub fn spring(present: Option<Spring>) -> Self {
+        Self::new(present, Spring::new(0.0, 0.0))
+    }
+
+    /// The spring to give a joint once `key` has been set. One of 0 Hz is no spring, and would lose its other numbers.
+    pub fn after(&self, key: u32) -> Outcome<Option<Spring>> {
+        let sets_frequency = matches!(key, TLX_JOINT_SPRING_HERTZ | TLX_JOINT_LINEAR_SPRING_HERTZ);
+        if self.0 && self.1.hertz == 0.0 && !sets_frequency {
+            return Err(Failure::invalid("the joint has no such spring yet; set its frequency first"));
+        }
+        Ok(self.get())
+    }
+
+    /// The field of one of the linear spring's keys.
+    pub fn linear_field(&mut self, key: u32) -> Outcome<&mut dyn Field> {
         Ok(match key {
-            TLX_JOINT_MOTOR => &mut self.motor.0,
-            TLX_JOINT_MOTOR_SPEED => &mut self.motor.1.speed,
-            TLX_JOINT_MOTOR_MAX_FORCE => &mut self.motor.1.max_force,
-            TLX_JOINT_LIMITS => &mut self.limits.0,
-            TLX_JOINT_LOWER => &mut self.limits.1[0],
-            TLX_JOINT_UPPER => &mut self.limits.1[1],
-            TLX_JOINT_SPRING => &mut self.spring.0,
-            TLX_JOINT_SPRING_HERTZ => &mut self.spring.1.hertz,
-            TLX_JOINT_SPRING_DAMPING => &mut self.spring.1.damping,
-            TLX_JOINT_SPRING_MAX_FORCE => &mut self.spring.1.max_force,
-            TLX_JOINT_SPRING_TARGET => self.spring.1.target.get_or_insert(0.0),
-            TLX_JOINT_LINEAR_MOTOR => &mut self.linear_motor.0,
-            TLX_JOINT_LINEAR_MOTOR_X => &mut self.linear_motor.1.velocity.x,
-            TLX_JOINT_LINEAR_MOTOR_Y => &mut self.linear_motor.1.velocity.y,
-            TLX_JOINT_LINEAR_MOTOR_MAX_FORCE => &mut self.linear_motor.1.max_force,
-            TLX_JOINT_LINEAR_SPRING => &mut self.linear_spring.0,
-            TLX_JOINT_LINEAR_SPRING_HERTZ => &mut self.linear_spring.1.hertz,
-            TLX_JOINT_LINEAR_SPRING_DAMPING => &mut self.linear_spring.1.damping,
-            TLX_JOINT_LINEAR_SPRING_MAX_FORCE => &mut self.linear_spring.1.max_force,
+            TLX_JOINT_LINEAR_SPRING => self.flag(),
+            TLX_JOINT_LINEAR_SPRING_HERTZ => &mut self.numbers().hertz,
+            TLX_JOINT_LINEAR_SPRING_DAMPING => &mut self.numbers().damping,
+            TLX_JOINT_LINEAR_SPRING_MAX_FORCE => &mut self.numbers().max_force,
             _ => return Err(Failure::key(key)),
         })
     }
+}
 
-    /// The flag of the drive that `key` belongs to. Each comes just before its numbers.
-    fn flag_of(key: u32) -> u32 {
-        let flags =
-            [TLX_JOINT_LINEAR_SPRING, TLX_JOINT_LINEAR_MOTOR, TLX_JOINT_SPRING, TLX_JOINT_LIMITS, TLX_JOINT_MOTOR];
-        flags.into_iter().find(|&flag| flag <= key).unwrap_or(key)
+/// The drives of one angle, translation or length, in either dimension.
+pub(crate) struct AxisDrives {
+    pub motor: Drive<Motor>,
+    pub limits: Drive<[f32; 2]>,
+    pub spring: Drive<Spring>,
+}
+
+impl AxisDrives {
+    pub fn new(motor: Option<Motor>, limits: Option<[f32; 2]>, spring: Option<Spring>) -> Self {
+        let (motor, limits) = (Drive::new(motor, Motor::default()), Drive::new(limits, [0.0; 2]));
+        Self { motor, limits, spring: Drive::spring(spring) }
     }
 
-    pub fn get(mut self, key: u32) -> Outcome<Value> {
-        Ok(self.field(key)?.get())
-    }
-
-    pub fn set(&mut self, given: Given) -> Outcome {
-        self.field(given.key)?.set(given)?;
-        match Self::flag_of(given.key) {
-            key if key == given.key => Ok(()),
-            key => self.field(key)?.set(Given { key, value: true.into() }),
-        }
-    }
-
-    /// Gives a joint the drive that `key` belongs to.
-    pub fn write(&self, key: u32, joint: &mut JointMut<'_>) -> Outcome {
-        let is_void = |Drive(on, spring): &Drive<Spring>| *on && spring.hertz == 0.0;
-        let sets_frequency = matches!(key, TLX_JOINT_SPRING_HERTZ | TLX_JOINT_LINEAR_SPRING_HERTZ);
-        if !sets_frequency && (is_void(&self.spring) || is_void(&self.linear_spring)) {
-            return Err(Failure::invalid("the joint has no such spring yet; set its frequency first"));
-        }
-        done(match Self::flag_of(key) {
-            TLX_JOINT_MOTOR => joint.set_motor(self.motor.get()),
-            TLX_JOINT_LIMITS => joint.set_limits(self.limits.get()),
-            TLX_JOINT_SPRING => joint.set_spring(self.spring.get()),
-            TLX_JOINT_LINEAR_MOTOR => joint.set_linear_motor(self.linear_motor.get()),
-            _ => joint.set_linear_spring(self.linear_spring.get()),
+    pub fn field(&mut self, key: u32) -> Outcome<&mut dyn Field> {
+        Ok(match key {
+            TLX_JOINT_MOTOR => self.motor.flag(),
+            TLX_JOINT_MOTOR_SPEED => &mut self.motor.numbers().speed,
+            TLX_JOINT_MOTOR_MAX_FORCE => &mut self.motor.numbers().max_force,
+            TLX_JOINT_LIMITS => self.limits.flag(),
+            TLX_JOINT_LOWER => &mut self.limits.numbers()[0],
+            TLX_JOINT_UPPER => &mut self.limits.numbers()[1],
+            TLX_JOINT_SPRING => self.spring.flag(),
+            TLX_JOINT_SPRING_HERTZ => &mut self.spring.numbers().hertz,
+            TLX_JOINT_SPRING_DAMPING => &mut self.spring.numbers().damping,
+            TLX_JOINT_SPRING_MAX_FORCE => &mut self.spring.numbers().max_force,
+            TLX_JOINT_SPRING_TARGET => self.spring.numbers().target.get_or_insert(0.0),
+            _ => return Err(Failure::key(key)),
         })
     }
-
-    pub fn add_to(&self, def: JointDef) -> JointDef {
-        let def = self.motor.get().map_or(def, |motor| def.motor(motor));
-        let def = self.limits.get().map_or(def, |[lower, upper]| def.limits(lower, upper));
-        let def = self.spring.get().map_or(def, |spring| def.spring(spring));
-        let def = self.linear_motor.get().map_or(def, |motor| def.linear_motor(motor));
-        self.linear_spring.get().map_or(def, |spring| def.linear_spring(spring))
-    }
 }
+
+/// Defines the `Drives` of a dimension's `Joint`, whose `LinearMotor` has these keys for its velocity.
+macro_rules! drives {
+    ($($key:ident => $axis:ident),+) => {
+        pub(crate) struct Drives {
+            main: AxisDrives,
+            linear_motor: Drive<LinearMotor>,
+            linear_spring: Drive<Spring>,
+        }
+
+        impl Drives {
+            /// Those of a joint, or none.
+            pub fn of(joint: Option<Joint<'_>>) -> Self {
+                let (motor, limits) = (joint.and_then(|it| it.motor()), joint.and_then(|it| it.limits()));
+                Self {
+                    main: AxisDrives::new(motor, limits, joint.and_then(|it| it.spring())),
+                    linear_motor: Drive::new(joint.and_then(|it| it.linear_motor()), LinearMotor::default()),
+                    linear_spring: Drive::spring(joint.and_then(|it| it.linear_spring())),
+                }
+            }
+
+            pub fn field(&mut self, key: u32) -> Outcome<&mut dyn Field> {
+                match key {
+                    TLX_JOINT_MOTOR..=TLX_JOINT_SPRING_TARGET => self.main.field(key),
+                    TLX_JOINT_LINEAR_MOTOR => Ok(self.linear_motor.flag()),
+                    $($key => Ok(&mut self.linear_motor.numbers().velocity.$axis),)+
+                    TLX_JOINT_LINEAR_MOTOR_MAX_FORCE => Ok(&mut self.linear_motor.numbers().max_force),
+                    _ => self.linear_spring.linear_field(key),
+                }
+            }
+
+            /// Sets one key of a joint's drives.
+            pub fn set(joint: &mut JointMut<'_>, given: Given) -> Outcome {
+                let (mut new, key) = (Self::of(Some(joint.get())), given.key);
+                new.field(key)?.set(given)?;
+                done(match key {
+                    TLX_JOINT_MOTOR..=TLX_JOINT_MOTOR_MAX_FORCE => joint.set_motor(new.main.motor.get()),
+                    TLX_JOINT_LIMITS..=TLX_JOINT_UPPER => joint.set_limits(new.main.limits.get()),
+                    TLX_JOINT_SPRING..=TLX_JOINT_SPRING_TARGET => joint.set_spring(new.main.spring.after(key)?),
+                    TLX_JOINT_LINEAR_SPRING..=TLX_JOINT_LINEAR_SPRING_MAX_FORCE => {
+                        joint.set_linear_spring(new.linear_spring.after(key)?)
+                    }
+                    _ => joint.set_linear_motor(new.linear_motor.get()),
+                })
+            }
+
+            pub fn add_to(&self, def: JointDef) -> JointDef {
+                let def = self.main.motor.get().map_or(def, |motor| def.motor(motor));
+                let def = self.main.limits.get().map_or(def, |[lower, upper]| def.limits(lower, upper));
+                let def = self.main.spring.get().map_or(def, |spring| def.spring(spring));
+                let def = self.linear_motor.get().map_or(def, |motor| def.linear_motor(motor));
+                self.linear_spring.get().map_or(def, |spring| def.linear_spring(spring))
+            }
+        }
+    };
+}
+pub(crate) use drives;
+
+drives!(TLX_JOINT_LINEAR_MOTOR_X => x, TLX_JOINT_LINEAR_MOTOR_Y => y);

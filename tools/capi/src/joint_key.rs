@@ -52,17 +52,17 @@ pub const TLX_JOINT_LOCAL_B_Y: u32 = 511;
 pub const TLX_JOINT_AXIS_X: u32 = 512;
 /// Fixed at creation. See the one before.
 pub const TLX_JOINT_AXIS_Y: u32 = 513;
-/// Fixed at creation. Where a pulley's wheel on A's side is.
+/// 2D only. Fixed at creation. Where a pulley's wheel on A's side is.
 pub const TLX_JOINT_WHEEL_A_X: u32 = 514;
-/// Fixed at creation. See the one before.
+/// 2D only. Fixed at creation. See the one before.
 pub const TLX_JOINT_WHEEL_A_Y: u32 = 515;
-/// Fixed at creation. Where a pulley's wheel on B's side is.
+/// 2D only. Fixed at creation. Where a pulley's wheel on B's side is.
 pub const TLX_JOINT_WHEEL_B_X: u32 = 516;
-/// Fixed at creation. See the one before.
+/// 2D only. Fixed at creation. See the one before.
 pub const TLX_JOINT_WHEEL_B_Y: u32 = 517;
-/// At creation. Of a gear or a pulley. Default: 1.
+/// 2D only. At creation. Of a gear or a pulley. Default: 1.
 pub const TLX_JOINT_RATIO: u32 = 518;
-/// At creation. The angle between a ratchet's teeth. Default: 0, which is a freewheel.
+/// 2D only. At creation. The angle between a ratchet's teeth. Default: 0, which is a freewheel.
 pub const TLX_JOINT_TOOTH: u32 = 519;
 /// At creation. Its angle in the pose in which it is made. Default: 0.
 pub const TLX_JOINT_STARTING_ANGLE: u32 = 520;
@@ -89,7 +89,7 @@ pub const TLX_JOINT_LENGTH: u32 = 529;
 pub const TLX_JOINT_REACTION_X: u32 = 530;
 /// Read only. See the one before.
 pub const TLX_JOINT_REACTION_Y: u32 = 531;
-/// Read only. The torque that it put on B in the last substep.
+/// 2D only. Read only. The torque that it put on B in the last substep.
 pub const TLX_JOINT_REACTION_TORQUE: u32 = 532;
 /// Read only. The force or torque of its motor in the last substep.
 pub const TLX_JOINT_MOTOR_FORCE: u32 = 533;

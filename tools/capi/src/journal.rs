@@ -1,11 +1,12 @@
 //! Recording a journal, and replaying one.
 
-use talux::{Journal, Recording, Replay};
+use talux::{Error, FileError, Journal, JournalOf, Recording, ReplayOf, d3};
 
 use crate::args::{Bytes, Out, Records, index_of, input};
+use crate::session::{Dimension, Engine, Session};
 use crate::snapshot::PARTS;
 use crate::status::{Failure, Outcome, alone, tlx_status};
-use crate::world::{Engine, Session, done, read_session, tlx_world, write_session};
+use crate::world::{done, read_any_session, tlx_world, write_any_session};
 
 /// Starts a journal of the present state of `world`, and of every later change and step.
 ///
@@ -13,6 +14,7 @@ use crate::world::{Engine, Session, done, read_session, tlx_world, write_session
 /// `attachment_size` bytes of your own.
 ///
 /// Fails: INVALID if the world is recording, or its last journal has not been drained. Threads: writer.
+/// Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_journal_start(
     world: tlx_world,
@@ -20,7 +22,7 @@ pub unsafe extern "C" fn tlx_journal_start(
     attachment: *const u8,
     attachment_size: u64,
 ) -> tlx_status {
-    write_session(world, |session| {
+    write_any_session!(world, |session| {
         let attachment = input(attachment, attachment_size, "attachment")?;
         if !session.journal.is_empty() {
             return Err(Failure::invalid("the last journal has bytes that have not been drained"));
@@ -35,7 +37,7 @@ pub unsafe extern "C" fn tlx_journal_start(
 /// What does not fit waits for the next call. Append them to a file after each step, and a crash loses only the step
 /// that it came in.
 ///
-/// Fails: only as all do. Threads: writer.
+/// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_journal_drain(
     world: tlx_world,
@@ -43,7 +45,7 @@ pub unsafe extern "C" fn tlx_journal_drain(
     capacity: u64,
     total: *mut u64,
 ) -> tlx_status {
-    write_session(world, |Session { engine, journal, .. }| {
+    write_any_session!(world, |Session { engine, journal, .. }| {
         let out = Bytes::new(bytes, capacity, total)?;
         if engine.world()?.is_recording() {
             engine.world_mut()?.drain_recording(&mut *journal)?;
@@ -57,10 +59,10 @@ pub unsafe extern "C" fn tlx_journal_drain(
 
 /// Ends the journal of `world`. Its last bytes then wait for `tlx_journal_drain`.
 ///
-/// Fails: INVALID if the world is not recording. Threads: writer.
+/// Fails: INVALID if the world is not recording. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_journal_stop(world: tlx_world) -> tlx_status {
-    write_session(world, |session| {
+    write_any_session!(world, |session| {
         session.journal.append(&mut session.engine.world_mut()?.stop_recording()?);
         Ok(())
     })
@@ -78,8 +80,13 @@ pub unsafe extern "C" fn tlx_journal_attachment(
     total: *mut u64,
 ) -> tlx_status {
     alone(|| {
-        let out = Bytes::new(attachment, capacity, total)?;
-        out.fill(Journal::from_bytes(input(bytes, size, "bytes")?)?.opening().attachment())
+        let (out, bytes) = (Bytes::new(attachment, capacity, total)?, input(bytes, size, "bytes")?);
+        match Journal::from_bytes(bytes) {
+            Err(Error::File(FileError::WrongDimensions { .. })) => {
+                out.fill(d3::Journal::from_bytes(bytes)?.opening().attachment())
+            }
+            journal => out.fill(journal?.opening().attachment()),
+        }
     })
 }
 
@@ -87,26 +94,26 @@ fn not_replaying() -> Failure {
     Failure::invalid("the world is not replaying a journal")
 }
 
-fn replay(session: &mut Session) -> Outcome<&mut Replay> {
+fn replay<W: Dimension>(session: &mut Session<W>) -> Outcome<&mut W::Replay> {
     if let Engine::Replaying(replay) = &mut session.engine { Ok(replay) } else { Err(not_replaying()) }
 }
 
 /// Replaces the state of `world` by the opening of the journal in `size` `bytes`. Until `tlx_replay_end`, the world can
 /// be read, and only the journal changes it. A journal that was cut short plays to its last whole step.
 ///
-/// Fails: FORMAT, THREADS, and INVALID if the world is recording. Threads: writer.
+/// Fails: FORMAT, THREADS, and INVALID if the world is recording. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_replay_begin(world: tlx_world, bytes: *const u8, size: u64) -> tlx_status {
-    write_session(world, |session| {
+    write_any_session!(world, |session| {
         let (old, bytes) = (session.engine.world()?, input(bytes, size, "bytes")?);
         if old.is_recording() {
             return Err(Failure::invalid("a world cannot replay while it records"));
         }
-        let journal = Journal::from_bytes(bytes)?;
+        let journal = JournalOf::from_bytes(bytes)?;
         // Into a twin, because a replay that fails to start drops its world.
         let mut twin = session.builder.clone().backend(old.backend()).workers(old.workers()).build()?;
         twin.set_profiling(old.profile().level());
-        session.engine = Engine::Replaying(Replay::new(journal, twin)?);
+        session.engine = Engine::Replaying(ReplayOf::new(journal, twin)?);
         Ok(())
     })
 }
@@ -114,18 +121,18 @@ pub unsafe extern "C" fn tlx_replay_begin(world: tlx_world, bytes: *const u8, si
 /// Plays the next step of the journal in `world`, and the changes before it. `*played`, which may be NULL, is 0 if
 /// there was no more.
 ///
-/// Fails: FORMAT, INVALID. After FORMAT or MEMORY, seek back. Threads: writer.
+/// Fails: FORMAT, INVALID. After FORMAT or MEMORY, seek back. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_replay_step(world: tlx_world, played: *mut u32) -> tlx_status {
-    write_session(world, |session| Out::optional(played, "played")?.put(replay(session)?.step()?.into()))
+    write_any_session!(world, |session| Out::optional(played, "played")?.put(replay(session)?.step()?.into()))
 }
 
 /// Takes `world` to just after the journal's `step` of this number, or for 0 to its opening.
 ///
-/// Fails: RANGE, FORMAT, INVALID. Threads: writer.
+/// Fails: RANGE, FORMAT, INVALID. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_replay_seek(world: tlx_world, step: u64) -> tlx_status {
-    write_session(world, |session| done(replay(session)?.seek(step)))
+    write_any_session!(world, |session| done(replay(session)?.seek(step)))
 }
 
 /// How many of the journal's steps have been played.
@@ -147,7 +154,7 @@ pub const TLX_REPLAY_DIVERGED_PARTS: u32 = 7;
 
 /// Writes how the replay in `world` stands to `values`, by the TLX_REPLAY_ indices, with `capacity` and `*total`.
 ///
-/// Fails: INVALID. Threads: reader.
+/// Fails: INVALID. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_replay_state(
     world: tlx_world,
@@ -155,7 +162,7 @@ pub unsafe extern "C" fn tlx_replay_state(
     capacity: u32,
     total: *mut u32,
 ) -> tlx_status {
-    read_session(world, |session| {
+    read_any_session!(world, |session| {
         let Engine::Replaying(replay) = &session.engine else { return Err(not_replaying()) };
         let (out, journal) = (Records::list(values, capacity, total)?, replay.journal());
         let divergence = replay.divergence().map_or([0; 4], |divergence| {
@@ -169,10 +176,10 @@ pub unsafe extern "C" fn tlx_replay_state(
 
 /// Ends the replay, and lets `world` go on from where it is.
 ///
-/// Fails: INVALID. Threads: writer.
+/// Fails: INVALID. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_replay_end(world: tlx_world) -> tlx_status {
-    write_session(world, |session| {
+    write_any_session!(world, |session| {
         replay(session)?;
         if let Engine::Replaying(replay) = std::mem::replace(&mut session.engine, Engine::Changing) {
             session.engine = Engine::Live(replay.into_world());

@@ -1,7 +1,8 @@
 //! The flat C ABI. `include/talux.h` is generated from this crate, and opens with the rules that all calls share.
 //!
 //! An exported function hands its pointers straight to `args`, and does its work inside `world::read` or
-//! `world::write`, which take the lock, catch panics and count misuse.
+//! `world::write`, which take the lock, catch panics and count misuse. Those two are for a 2D world, and `d3` has
+//! their like for a 3D one. A call in which no coordinate appears serves both, through `read_any!` or `write_any!`.
 //!
 //! A released key, status, index or signature never changes. Additions raise the minor version in `version`.
 
@@ -16,6 +17,8 @@
 mod args;
 mod joint_drive;
 mod pose_format;
+mod session;
+mod transfer;
 mod trig;
 mod value;
 
@@ -75,6 +78,8 @@ pub mod clock;
 pub mod stats;
 
 pub mod draw;
+
+pub mod d3;
 
 #[cfg(test)]
 mod tests;

@@ -171,7 +171,7 @@ pub unsafe extern "C" fn tlx_particles_pull(
     read(world, |world| {
         let out = Records::list(positions.cast::<Position>(), capacity, total)?;
         let room = output(velocities.cast::<Vec2>(), if velocities.is_null() { 0 } else { capacity }, "velocities")?;
-        room.iter_mut().zip(world.particle_velocities()).for_each(|(place, &velocity)| _ = place.write(velocity));
+        room.iter_mut().zip(world.particle_velocities()).for_each(|(place, &velocity)| place.write(velocity));
         out.fill_list(world.particle_positions().iter().copied())
     })
 }

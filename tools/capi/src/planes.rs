@@ -2,15 +2,15 @@
 
 use talux::{Plane, Pose, Vec2, clip_velocity, solve_move};
 
-use crate::args::{Out, Records, flag, input, output};
+use crate::args::{Loose, Out, Records, flag, input, loose_input, output};
 use crate::geometry;
 use crate::query::read_filter;
 use crate::status::{Outcome, alone, tlx_status};
 use crate::world::{read, tlx_world};
 
 unsafe fn read_planes(planes: *const f64, count: u32) -> Outcome<Vec<Plane>> {
-    let plane = |&[x, y, gap, ..]: &[f64; 5]| Plane::new([x as f32, y as f32], gap as f32);
-    Ok(input(planes.cast(), count, "planes")?.iter().map(plane).collect())
+    let plane = |[x, y, gap, ..]: [f64; 5]| Plane::new([x as f32, y as f32], gap as f32);
+    Ok(loose_input(planes.cast(), count, "planes")?.iter().map(Loose::get).map(plane).collect())
 }
 
 /// Writes a plane for each shape in `world` within `margin` of `geometry`, of `geometry_length` items, at (`x`, `y`)
@@ -63,7 +63,7 @@ pub unsafe extern "C" fn tlx_planes_solve_move(
         let (out, flags) = (Out::<Vec2>::new(solved.cast(), "solved")?, output(blocking, count, "blocking")?);
         let mut planes = read_planes(planes, count)?;
         let solved = solve_move([x, y], &mut planes)?;
-        flags.iter_mut().zip(planes).for_each(|(flag, plane)| _ = flag.write(plane.blocking.into()));
+        flags.iter_mut().zip(planes).for_each(|(flag, plane)| flag.write(plane.blocking.into()));
         out.put(solved)
     })
 }

@@ -1,11 +1,10 @@
 //! The four ways in which a pose lies in the caller's array: as an angle or a cosine and sine, in 32 or 64 bits.
 
-use std::mem::MaybeUninit;
-
 use allocator_api2::vec::Vec;
 use talux::limits::MAX_POSITION;
 use talux::{BodyId, Error, Pose, Position, Rotation};
 
+use crate::args::Place;
 use crate::host::Heap;
 use crate::status::{Failure, Outcome};
 use crate::trig;
@@ -34,29 +33,35 @@ impl Real for f64 {
 
 /// One pose in the caller's array.
 pub(crate) trait Format: Copy {
+    /// The engine's form of it.
+    type Pose: Copy + Default;
+
     /// Whether it holds every bit of a pose.
     const EXACT: bool;
 
     /// Writes at most a [`BATCH`] of poses.
-    fn encode(poses: &[Pose], out: &mut [MaybeUninit<Self>]);
+    fn encode(poses: &[Self::Pose], out: &mut [Place<Self>]);
 
-    fn decode(self) -> Pose;
+    fn decode(self) -> Self::Pose;
 
     /// Like [`decode`](Self::decode), but each part that is what `pose` was `encoded` as keeps the bits that it has.
     /// That is why a pose which is pulled and pushed back never drifts.
-    fn decode_over(self, pose: Pose, encoded: Self) -> Pose;
+    fn decode_over(self, pose: Self::Pose, encoded: Self) -> Self::Pose;
 }
 
+/// The `new` coordinate, unless that is what the `old` one was `encoded` as.
 #[inline]
-fn coordinate<R: Real>(new: R, old: f64, encoded: R) -> f64 {
+pub(crate) fn coordinate<R: Real>(new: R, old: f64, encoded: R) -> f64 {
     if new == encoded { old } else { new.into() }
 }
 
 impl<R: Real> Format for [R; 4] {
+    type Pose = Pose;
+
     const EXACT: bool = size_of::<R>() == size_of::<f64>();
 
     #[inline]
-    fn encode(poses: &[Pose], out: &mut [MaybeUninit<Self>]) {
+    fn encode(poses: &[Pose], out: &mut [Place<Self>]) {
         for (&Pose { position, rotation }, out) in poses.iter().zip(out) {
             out.write([R::round(position.x), R::round(position.y), rotation.cos.into(), rotation.sin.into()]);
         }
@@ -77,10 +82,12 @@ impl<R: Real> Format for [R; 4] {
 }
 
 impl<R: Real> Format for [R; 3] {
+    type Pose = Pose;
+
     const EXACT: bool = false;
 
     #[inline]
-    fn encode(poses: &[Pose], out: &mut [MaybeUninit<Self>]) {
+    fn encode(poses: &[Pose], out: &mut [Place<Self>]) {
         // Columns, so that the loop over angles runs on lanes.
         let (mut cos, mut sin) = ([1.0; BATCH], [0.0; BATCH]);
         for ((pose, cos), sin) in poses.iter().zip(&mut cos).zip(&mut sin) {
@@ -108,8 +115,8 @@ impl<R: Real> Format for [R; 3] {
 }
 
 /// Room for what is on its way between the caller's arrays and the engine, which takes or refuses a whole call at once.
-pub(crate) struct Scratch {
-    poses: Vec<Pose, Heap>,
+pub(crate) struct Scratch<P> {
+    poses: Vec<P, Heap>,
     ids: Vec<BodyId, Heap>,
     /// The length of both, in a world that must not grow.
     fixed: Option<usize>,
@@ -126,18 +133,18 @@ fn room<T: Copy + Default>(items: &mut Vec<T, Heap>, count: usize, fixed: Option
     Ok(&mut items[..count])
 }
 
-impl Scratch {
+impl<P: Copy + Default> Scratch<P> {
     pub fn new(heap: Heap, fixed: Option<usize>) -> Outcome<Self> {
         let mut scratch = Self { poses: Vec::new_in(heap), ids: Vec::new_in(heap), fixed };
         scratch.poses_and_ids(fixed.unwrap_or(0))?;
         Ok(scratch)
     }
 
-    pub fn poses(&mut self, count: usize) -> Outcome<&mut [Pose]> {
+    pub fn poses(&mut self, count: usize) -> Outcome<&mut [P]> {
         room(&mut self.poses, count, self.fixed)
     }
 
-    pub fn poses_and_ids(&mut self, count: usize) -> Outcome<(&mut [Pose], &mut [BodyId])> {
+    pub fn poses_and_ids(&mut self, count: usize) -> Outcome<(&mut [P], &mut [BodyId])> {
         Ok((room(&mut self.poses, count, self.fixed)?, room(&mut self.ids, count, self.fixed)?))
     }
 }

@@ -4,52 +4,71 @@
 
 use talux::{BodyId, ParticleId, ShapeId, World};
 
-use crate::args::{Out, Records, input, output};
+use crate::args::{Out, Records, loose_input, output};
+use crate::session::either;
 use crate::status::{Failure, Outcome, TLX_ERROR_STALE, TLX_OK, tlx_status};
 use crate::value::{Given, Value};
-use crate::world::{enter, read, tlx_world, write};
+use crate::world::{enter, read_any, tlx_world, write_any};
 use crate::{body, character, joint, particle, settings, shape, water};
 
 /// Added to a key, in a list of options, for the upper 32 bits of the value just before. TLX_BITS does that.
 pub const TLX_HIGH_HALF: u32 = 65536;
 
-fn get(world: &World, handle: u64, key: u32) -> Outcome<Value> {
-    match key / 100 {
-        2 => settings::get(world, key),
-        3 => body::get(world, handle, key),
-        4 => shape::get(world, handle, key),
-        5 => joint::get(world, handle, key),
-        8 => water::get(world, handle, key),
-        9 => character::get(world, handle, key),
-        10 => particle::get(world, handle, key),
-        _ => Err(Failure::key(key)),
+/// What the calls of this file need of a dimension's world.
+pub(crate) trait Properties {
+    fn get(&self, handle: u64, key: u32) -> Outcome<Value>;
+    fn set(&mut self, handle: u64, given: Given) -> Outcome;
+
+    /// Writes a list that only this dimension has.
+    fn list(&self, list: u32, _owner: u64, _out: Records<'_, u64, ()>) -> Outcome {
+        Err(Failure::Unknown("list", list.into()))
     }
 }
 
-fn set(world: &mut World, handle: u64, given: Given) -> Outcome {
-    match given.key / 100 {
-        2 => settings::set(world, given),
-        3 => body::set(world, handle, given),
-        4 => shape::set(world, handle, given),
-        5 => joint::set(world, handle, given),
-        8 => water::set(world, handle, given),
-        9 => character::set(world, handle, given),
-        10 => particle::set(world, handle, given),
-        _ => Err(given.unknown()),
-    }
+/// Writes ids as handles.
+macro_rules! ids {
+    ($out:ident, $ids:expr) => {
+        $out.fill_list($ids.map(|id| id.to_bits()))
+    };
 }
 
-fn get_number(world: &World, handle: u64, key: u32) -> Outcome<f64> {
-    match get(world, handle, key)? {
-        Value::Number(number) => Ok(number),
-        Value::Bits(_) => Err(Failure::Unknown("key without bits", key.into())),
+impl Properties for World {
+    fn get(&self, handle: u64, key: u32) -> Outcome<Value> {
+        match key / 100 {
+            2 => settings::get(self, key),
+            3 => body::get(self, handle, key),
+            4 => shape::get(self, handle, key),
+            5 => joint::get(self, handle, key),
+            8 => water::get(self, handle, key),
+            9 => character::get(self, handle, key),
+            10 => particle::get(self, handle, key),
+            _ => Err(Failure::key(key)),
+        }
     }
-}
 
-fn get_bits(world: &World, handle: u64, key: u32) -> Outcome<u64> {
-    match get(world, handle, key)? {
-        Value::Bits(bits) => Ok(bits),
-        Value::Number(_) => Err(Failure::Unknown("key with bits", key.into())),
+    fn set(&mut self, handle: u64, given: Given) -> Outcome {
+        match given.key / 100 {
+            2 => settings::set(self, given),
+            3 => body::set(self, handle, given),
+            4 => shape::set(self, handle, given),
+            5 => joint::set(self, handle, given),
+            8 => water::set(self, handle, given),
+            9 => character::set(self, handle, given),
+            10 => particle::set(self, handle, given),
+            _ => Err(given.unknown()),
+        }
+    }
+
+    fn list(&self, list: u32, owner: u64, out: Records<'_, u64, ()>) -> Outcome {
+        match list {
+            TLX_LIST_WATERS => ids!(out, self.waters().map(|water| water.id())),
+            TLX_LIST_PARTICLES => ids!(out, self.particle_ids().iter()),
+            TLX_LIST_PARTICLE_LINKS => {
+                let alive = self.particle(ParticleId::from_bits(owner));
+                ids!(out, alive.into_iter().flat_map(|particle| particle.links()).map(|other| other.id()))
+            }
+            _ => Err(Failure::Unknown("list", list.into())),
+        }
     }
 }
 
@@ -57,18 +76,18 @@ fn get_bits(world: &World, handle: u64, key: u32) -> Outcome<u64> {
 ///
 /// Any key can be read unless it is marked "At creation".
 ///
-/// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader.
+/// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_get(world: tlx_world, handle: u64, key: u32, value: *mut f64) -> tlx_status {
-    read(world, |world| Out::new(value, "value")?.put(get_number(world, handle, key)?))
+    read_any!(world, |world| Out::new(value, "value")?.put(world.get(handle, key)?.number(key)?))
 }
 
 /// Like `tlx_get` of `world`, `handle` and `key`, for a key that is marked "Bits". It writes to `*bits`.
 ///
-/// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader.
+/// Fails: STALE, UNKNOWN. Gives TLX_GONE for a dead particle. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_get_bits(world: tlx_world, handle: u64, key: u32, bits: *mut u64) -> tlx_status {
-    read(world, |world| Out::new(bits, "bits")?.put(get_bits(world, handle, key)?))
+    read_any!(world, |world| Out::new(bits, "bits")?.put(world.get(handle, key)?.bits(key)?))
 }
 
 /// Changes the property `key` of the thing `handle` in `world` to `value`. A TLX_WORLD_ key ignores the handle.
@@ -76,34 +95,36 @@ pub unsafe extern "C" fn tlx_get_bits(world: tlx_world, handle: u64, key: u32, b
 /// Any key can be set unless it is marked "Read only", "At creation" or "Fixed at creation". A change wakes the bodies
 /// that it affects, and setting the value that is there wakes nothing.
 ///
-/// Fails: STALE, UNKNOWN, RANGE, INVALID, UNSUPPORTED, THREADS. Threads: writer.
+/// Fails: STALE, UNKNOWN, RANGE, INVALID, UNSUPPORTED, THREADS. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_set(world: tlx_world, handle: u64, key: u32, value: f64) -> tlx_status {
-    write(world, |world| set(world, handle, Given { key, value: Value::Number(value) }))
+    write_any!(world, |world| world.set(handle, Given { key, value: Value::Number(value) }))
 }
 
 /// Like `tlx_set` of `world`, `handle` and `key`, for a key that is marked "Bits". Its value is `bits`.
 ///
-/// Fails: STALE, UNKNOWN, INVALID. Threads: writer.
+/// Fails: STALE, UNKNOWN, INVALID. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_set_bits(world: tlx_world, handle: u64, key: u32, bits: u64) -> tlx_status {
-    write(world, |world| set(world, handle, Given { key, value: Value::Bits(bits) }))
+    write_any!(world, |world| world.set(handle, Given { key, value: Value::Bits(bits) }))
 }
 
 unsafe fn get_many<T>(
     world: tlx_world,
     (handles, count): (*const u64, u32),
     (values, skipped): (*mut T, *mut u32),
-    get: impl Fn(&World, u64) -> Outcome<T>,
+    key: u32,
+    convert: impl Fn(Value, u32) -> Outcome<T>,
 ) -> tlx_status {
     enter(world, |instance| {
-        instance.read(|session| {
-            let (handles, values) = (input(handles, count, "handles")?, output(values, count, "values")?);
-            let (world, skipped) = (session.engine.world()?, Out::optional(skipped, "skipped")?);
+        instance.read_any(|any| {
+            let (handles, values) = (loose_input(handles, count, "handles")?, output(values, count, "values")?);
+            let world: &dyn Properties = either!(any, |session| session.engine.world()?);
+            let skipped = Out::optional(skipped, "skipped")?;
             let (mut stale, mut gone) = (0, 0);
-            for (&handle, value) in handles.iter().zip(values) {
-                match get(world, handle) {
-                    Ok(found) => _ = value.write(found),
+            for (handle, value) in handles.iter().zip(values) {
+                match world.get(handle.get(), key).and_then(|found| convert(found, key)) {
+                    Ok(found) => value.write(found),
                     Err(failure) if failure.status() == TLX_ERROR_STALE => stale += 1,
                     Err(failure) if failure.status() > TLX_OK => gone += 1,
                     // The key is at fault, so no value has been written.
@@ -120,7 +141,7 @@ unsafe fn get_many<T>(
 ///
 /// The places of stale handles and dead particles are left alone, and counted in `*skipped`, which may be NULL.
 ///
-/// Fails: UNKNOWN. Threads: reader.
+/// Fails: UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_get_many(
     world: tlx_world,
@@ -130,12 +151,12 @@ pub unsafe extern "C" fn tlx_get_many(
     values: *mut f64,
     skipped: *mut u32,
 ) -> tlx_status {
-    get_many(world, (handles, count), (values, skipped), |world, handle| get_number(world, handle, key))
+    get_many(world, (handles, count), (values, skipped), key, Value::number)
 }
 
 /// Like `tlx_get_many` of `world`, `handles`, `count`, `key`, `values` and `skipped`, for a key that is marked "Bits".
 ///
-/// Fails: UNKNOWN. Threads: reader.
+/// Fails: UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_get_many_bits(
     world: tlx_world,
@@ -145,7 +166,7 @@ pub unsafe extern "C" fn tlx_get_many_bits(
     values: *mut u64,
     skipped: *mut u32,
 ) -> tlx_status {
-    get_many(world, (handles, count), (values, skipped), |world, handle| get_bits(world, handle, key))
+    get_many(world, (handles, count), (values, skipped), key, Value::bits)
 }
 
 /// Every body but the ground, in the order of their slots. A handle's slot is its lower 32 bits: a small number that
@@ -178,7 +199,7 @@ pub const TLX_LIST_PARTICLE_LINKS: u32 = 11;
 ///
 /// A list that does not speak of `owner` ignores it.
 ///
-/// Fails: STALE, UNKNOWN. Threads: reader.
+/// Fails: STALE, UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_list(
     world: tlx_world,
@@ -188,30 +209,19 @@ pub unsafe extern "C" fn tlx_list(
     capacity: u32,
     total: *mut u32,
 ) -> tlx_status {
-    read(world, |world| {
+    read_any!(world, |world| {
         let out = Records::list(handles, capacity, total)?;
-        macro_rules! ids {
-            ($ids:expr) => {
-                out.fill_list($ids.map(|id| id.to_bits()))
-            };
-        }
         match list {
-            TLX_LIST_BODIES => ids!(world.bodies().map(|body| body.id())),
-            TLX_LIST_AWAKE_BODIES => ids!(world.body_columns().awake().ids()),
-            TLX_LIST_MOVED_BODIES => ids!(world.moved_bodies()),
-            TLX_LIST_SHAPES => ids!(world.shapes().map(|shape| shape.id())),
-            TLX_LIST_JOINTS => ids!(world.joints().map(|joint| joint.id())),
-            TLX_LIST_BODY_SHAPES => ids!(world.body(BodyId::from_bits(owner))?.shapes()),
-            TLX_LIST_BODY_JOINTS => ids!(world.body(BodyId::from_bits(owner))?.joints()),
-            TLX_LIST_SENSOR_OVERLAPS => ids!(world.shape(ShapeId::from_bits(owner))?.sensor_overlaps()),
-            TLX_LIST_WATERS => ids!(world.waters().map(|water| water.id())),
-            TLX_LIST_CHARACTERS => ids!(world.characters().map(|character| character.id())),
-            TLX_LIST_PARTICLES => ids!(world.particle_ids().iter()),
-            TLX_LIST_PARTICLE_LINKS => {
-                let alive = world.particle(ParticleId::from_bits(owner));
-                ids!(alive.into_iter().flat_map(|particle| particle.links()).map(|other| other.id()))
-            }
-            _ => Err(Failure::Unknown("list", list.into())),
+            TLX_LIST_BODIES => ids!(out, world.bodies().map(|body| body.id())),
+            TLX_LIST_AWAKE_BODIES => ids!(out, world.body_columns().awake().ids()),
+            TLX_LIST_MOVED_BODIES => ids!(out, world.moved_bodies()),
+            TLX_LIST_SHAPES => ids!(out, world.shapes().map(|shape| shape.id())),
+            TLX_LIST_JOINTS => ids!(out, world.joints().map(|joint| joint.id())),
+            TLX_LIST_BODY_SHAPES => ids!(out, world.body(BodyId::from_bits(owner))?.shapes()),
+            TLX_LIST_BODY_JOINTS => ids!(out, world.body(BodyId::from_bits(owner))?.joints()),
+            TLX_LIST_SENSOR_OVERLAPS => ids!(out, world.shape(ShapeId::from_bits(owner))?.sensor_overlaps()),
+            TLX_LIST_CHARACTERS => ids!(out, world.characters().map(|character| character.id())),
+            _ => world.list(list, owner, out),
         }
     })
 }

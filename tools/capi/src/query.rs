@@ -2,7 +2,7 @@
 
 use talux::{Aabb, BodyId, CastHit, Filter, Pose, QueryFilter, Ray, ShapeId, World};
 
-use crate::args::{Out, Records, input, output};
+use crate::args::{Loose, Out, Records, loose_input, output};
 use crate::geometry;
 use crate::status::{Outcome, tlx_status};
 use crate::value::{each_option, filter_field};
@@ -68,9 +68,23 @@ pub(crate) unsafe fn put_hit(
     numbers: *mut f64,
     cast: impl FnOnce() -> Outcome<Option<CastHit>>,
 ) -> Outcome {
-    let out = (Out::new(ids.cast(), "ids")?, Out::new(numbers.cast(), "numbers")?);
-    let (ids, numbers) = record_or_miss(cast()?);
-    out.0.put(ids).and(out.1.put(numbers))
+    put_records((ids, numbers, 1), || Ok([record_or_miss(cast()?)]))
+}
+
+/// Writes the records that `answer` gives, one for each of `count` queries.
+pub(crate) unsafe fn put_records<const IDS: usize, const NUMBERS: usize, R>(
+    (ids, numbers, count): (*mut u64, *mut f64, u32),
+    answer: impl FnOnce() -> Outcome<R>,
+) -> Outcome
+where
+    R: IntoIterator<Item = ([u64; IDS], [f64; NUMBERS])>,
+{
+    let (ids, numbers) = (output(ids.cast(), count, "ids")?, output(numbers.cast(), count, "numbers")?);
+    for ((ids, numbers), record) in ids.iter_mut().zip(numbers).zip(answer()?) {
+        ids.write(record.0);
+        numbers.write(record.1);
+    }
+    Ok(())
 }
 
 /// Finds the first shape in `world` on the ray from (`x`, `y`) to (`x` + `dx`, `y` + `dy`). `options` has `length`
@@ -157,16 +171,13 @@ pub unsafe extern "C" fn tlx_cast_rays(
     numbers: *mut f64,
 ) -> tlx_status {
     read(world, |world| {
-        let (ids, numbers) = (output(ids.cast(), count, "ids")?, output(numbers.cast(), count, "numbers")?);
-        let ray = |&[x, y, dx, dy]: &[f64; 4]| Ray::new([x, y], [dx as f32, dy as f32]);
-        let rays: Vec<_> = input(rays.cast(), count, "rays")?.iter().map(ray).collect();
-        let mut hits = vec![None; rays.len()];
-        world.cast_rays(&rays, read_filter(options, length)?, &mut hits)?;
-        for ((ids, numbers), record) in ids.iter_mut().zip(numbers).zip(hits.into_iter().map(record_or_miss)) {
-            ids.write(record.0);
-            numbers.write(record.1);
-        }
-        Ok(())
+        put_records((ids, numbers, count), || {
+            let ray = |[x, y, dx, dy]: [f64; 4]| Ray::new([x, y], [dx as f32, dy as f32]);
+            let rays: Vec<_> = loose_input(rays.cast(), count, "rays")?.iter().map(Loose::get).map(ray).collect();
+            let mut hits = vec![None; rays.len()];
+            world.cast_rays(&rays, read_filter(options, length)?, &mut hits)?;
+            Ok(hits.into_iter().map(record_or_miss))
+        })
     })
 }
 

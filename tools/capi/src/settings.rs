@@ -1,11 +1,10 @@
 //! The keys of a world.
 
-use std::sync::Arc;
+use talux::{Capacities, ParticleSettings, Profiling, Settings, SettingsOf, World};
 
-use talux::{Capacities, Executor, ParticleSettings, Profiling, Settings, World, WorldBuilder};
-
-use crate::args::index_of;
+use crate::host::Hosting;
 use crate::pool;
+use crate::session::{AnySession, Dimension, Session};
 use crate::status::{Failure, Outcome};
 use crate::value::{Field, Given, Value, each_option, filter_field};
 use crate::version::BACKENDS;
@@ -25,8 +24,11 @@ pub const TLX_WORLD_STEPS: u32 = 204;
 /// Flag. Read only. Whether a journal is being recorded.
 pub const TLX_WORLD_RECORDING: u32 = 205;
 /// Fixed at creation. How many of the world's units of length make a metre, from 0.001 to 1000. Every length is then in
-/// that unit, and densities are per square unit. Defaults, tolerances and caps keep their size in metres. Default: 1.
+/// that unit, and densities are per square or cubic unit. Defaults, tolerances and caps keep their size in metres.
+/// Default: 1.
 pub const TLX_WORLD_LENGTH_UNIT: u32 = 206;
+/// Read only. 2 or 3.
+pub const TLX_WORLD_DIMENSIONS: u32 = 207;
 /// In m/s². Default: 0.
 pub const TLX_WORLD_GRAVITY_X: u32 = 210;
 /// In m/s². Default: -10.
@@ -70,35 +72,38 @@ pub const TLX_WORLD_DEEPEST_POINT_ONLY: u32 = 228;
 pub const TLX_WORLD_MAX_SPEED: u32 = 229;
 /// The same for angular speed. Default: 1000 rad/s.
 pub const TLX_WORLD_MAX_ANGULAR_SPEED: u32 = 230;
-/// The distance between particles at rest, and their diameter. It can change only while there are none. Default: 0.1 m.
+/// 2D only. The distance between particles at rest, and their diameter. It can change only while there are none.
+/// Default: 0.1 m.
 pub const TLX_WORLD_PARTICLE_SPACING: u32 = 260;
-/// How stiff the particles' fluid is, in m/s. Default: 0, which stands for 100 times the square root of the spacing.
+/// 2D only. How stiff the particles' fluid is, in m/s. Default: 0, which stands for 100 times the square root of the
+/// spacing.
 pub const TLX_WORLD_PARTICLE_SOUND_SPEED: u32 = 261;
-/// Bits. Particles collide with shapes as a shape of this TLX_SHAPE_CATEGORY would.
+/// 2D only. Bits. Particles collide with shapes as a shape of this TLX_SHAPE_CATEGORY would.
 pub const TLX_WORLD_PARTICLE_CATEGORY: u32 = 262;
-/// Bits. The same for TLX_SHAPE_MASK.
+/// 2D only. Bits. The same for TLX_SHAPE_MASK.
 pub const TLX_WORLD_PARTICLE_MASK: u32 = 263;
-/// The same for TLX_SHAPE_GROUP.
+/// 2D only. The same for TLX_SHAPE_GROUP.
 pub const TLX_WORLD_PARTICLE_GROUP: u32 = 264;
-/// Flag. Read only. Whether the world has fixed capacities. If not, the next eight are read as their defaults.
+/// 2D only. Flag. Read only. Whether the world has fixed capacities. If not, the next eight are read as their defaults.
 pub const TLX_WORLD_FIXED: u32 = 280;
-/// Fixed at creation. The most bodies, the ground aside. Giving any of these eight keys fixes all the capacities: the
-/// world takes all its memory when it is created, and refuses more things with TLX_ERROR_CAPACITY. Default: 0.
+/// 2D only. Fixed at creation. The most bodies, the ground aside. Giving any of these eight keys fixes all the
+/// capacities: the world takes all its memory when it is created, and refuses more things with TLX_ERROR_CAPACITY.
+/// Default: 0.
 pub const TLX_WORLD_MAX_BODIES: u32 = 281;
-/// Fixed at creation. The most shapes. Default: 0.
+/// 2D only. Fixed at creation. The most shapes. Default: 0.
 pub const TLX_WORLD_MAX_SHAPES: u32 = 282;
-/// Fixed at creation. The most contacts and sensor overlaps. Of more pairs, those with the least slots begin. A heap
-/// needs about three for each shape. Default: 0.
+/// 2D only. Fixed at creation. The most contacts and sensor overlaps. Of more pairs, those with the least slots begin.
+/// A heap needs about three for each shape. Default: 0.
 pub const TLX_WORLD_MAX_CONTACTS: u32 = 283;
-/// Fixed at creation. The most joints. Default: 0.
+/// 2D only. Fixed at creation. The most joints. Default: 0.
 pub const TLX_WORLD_MAX_JOINTS: u32 = 284;
-/// Fixed at creation. The most volumes of water. Default: 0.
+/// 2D only. Fixed at creation. The most volumes of water. Default: 0.
 pub const TLX_WORLD_MAX_WATERS: u32 = 285;
-/// Fixed at creation. The most characters, each of which also takes a body and a shape. Default: 0.
+/// 2D only. Fixed at creation. The most characters, each of which also takes a body and a shape. Default: 0.
 pub const TLX_WORLD_MAX_CHARACTERS: u32 = 286;
-/// Fixed at creation. The most particles. Default: 0.
+/// 2D only. Fixed at creation. The most particles. Default: 0.
 pub const TLX_WORLD_MAX_PARTICLES: u32 = 287;
-/// Fixed at creation. The greatest sum of solver and relax iterations. Default: 16.
+/// 2D only. Fixed at creation. The greatest sum of solver and relax iterations. Default: 16.
 pub const TLX_WORLD_MAX_ITERATIONS: u32 = 288;
 
 /// A step reads no clock.
@@ -108,12 +113,19 @@ pub const TLX_PROFILING_TIMES: u32 = 1;
 /// It also measures what each worker does, with memory from the process's allocator.
 pub const TLX_PROFILING_TRACE: u32 = 2;
 
-static PROFILING: [Profiling; 3] = [Profiling::Off, Profiling::Times, Profiling::Trace];
+pub(crate) static PROFILING: [Profiling; 3] = [Profiling::Off, Profiling::Times, Profiling::Trace];
 
 fn field(settings: &mut Settings, key: u32) -> Outcome<&mut dyn Field> {
+    match key {
+        TLX_WORLD_GRAVITY_X => Ok(&mut settings.gravity.x),
+        TLX_WORLD_GRAVITY_Y => Ok(&mut settings.gravity.y),
+        _ => common_field(settings, key),
+    }
+}
+
+/// The field of a setting that has no dimension.
+pub(crate) fn common_field<V>(settings: &mut SettingsOf<V>, key: u32) -> Outcome<&mut dyn Field> {
     Ok(match key {
-        TLX_WORLD_GRAVITY_X => &mut settings.gravity.x,
-        TLX_WORLD_GRAVITY_Y => &mut settings.gravity.y,
         TLX_WORLD_SLEEP => &mut settings.sleep,
         TLX_WORLD_TIME_TO_SLEEP => &mut settings.time_to_sleep,
         TLX_WORLD_CONTINUOUS => &mut settings.continuous,
@@ -160,77 +172,111 @@ fn capacity(capacities: &mut Option<Capacities>, key: u32) -> &mut u32 {
     }
 }
 
-/// What a list of options says of a new world.
-pub(crate) struct WorldOptions {
-    pub builder: WorldBuilder,
-    pub pool: Option<Arc<dyn Executor>>,
-    pub profiling: Profiling,
-    pub particles: ParticleSettings,
-}
-
-impl WorldOptions {
-    pub unsafe fn read(options: *const f64, length: u32) -> Outcome<Self> {
-        // First, since the defaults of the others follow it.
-        let mut unit = 1.0;
-        each_option(options, length, |given| {
-            if given.key == TLX_WORLD_LENGTH_UNIT {
-                unit = given.real()?;
-            }
-            Ok(())
-        })?;
-        let (mut builder, mut settings, mut capacities) = (World::builder(), Settings::for_length_unit(unit), None);
-        let (mut pool, mut profiling, mut particles) = (None, Profiling::Off, ParticleSettings::for_length_unit(unit));
-        each_option(options, length, |given| {
-            match given.key {
-                TLX_WORLD_LENGTH_UNIT => {}
-                TLX_WORLD_WORKERS => builder = builder.clone().workers(given.whole()?),
-                TLX_WORLD_BACKEND => builder = builder.clone().backend(given.choice(&BACKENDS, "back end")?),
-                TLX_WORLD_POOL => pool = Some(pool::share(given.bits()?)? as _),
-                TLX_WORLD_PROFILING => profiling = given.choice(&PROFILING, "level of profiling")?,
-                TLX_WORLD_MAX_BODIES..=TLX_WORLD_MAX_ITERATIONS => {
-                    *capacity(&mut capacities, given.key) = given.whole()?
-                }
-                key => particle_field(&mut particles, key).map_or_else(|| field(&mut settings, key), Ok)?.set(given)?,
-            }
-            Ok(())
-        })?;
-        if let Some(capacities) = capacities {
-            builder = builder.capacities(capacities);
+/// The length unit among a new world's options. It is read first, since the defaults of the others follow it.
+pub(crate) unsafe fn length_unit(options: *const f64, length: u32) -> Outcome<f32> {
+    let mut unit = 1.0;
+    each_option(options, length, |given| {
+        if given.key == TLX_WORLD_LENGTH_UNIT {
+            unit = given.real()?;
         }
-        Ok(Self { builder: builder.settings(settings), pool, profiling, particles })
-    }
+        Ok(())
+    })?;
+    Ok(unit)
 }
 
-pub(crate) fn get(world: &World, key: u32) -> Outcome<Value> {
-    Ok(match key {
-        TLX_WORLD_WORKERS => (world.workers() as u32).into(),
-        TLX_WORLD_BACKEND => index_of(&BACKENDS, world.backend()).into(),
-        TLX_WORLD_PROFILING => index_of(&PROFILING, world.profile().level()).into(),
-        TLX_WORLD_LENGTH_UNIT => world.settings().length_unit().into(),
-        TLX_WORLD_STEPS => Value::Bits(world.steps()),
-        TLX_WORLD_RECORDING => world.is_recording().into(),
-        TLX_WORLD_FIXED => world.capacities().is_some().into(),
-        TLX_WORLD_MAX_BODIES..=TLX_WORLD_MAX_ITERATIONS => (*capacity(&mut world.capacities(), key)).into(),
-        _ => match particle_field(&mut world.particle_settings(), key) {
-            Some(field) => field.get(),
-            None => field(&mut world.settings(), key)?.get(),
-        },
+/// Gives `hosting` those of a new world's options that are its own, and `take` the others but the length unit.
+pub(crate) unsafe fn read_options(
+    (options, length): (*const f64, u32),
+    hosting: &mut Hosting,
+    mut take: impl FnMut(Given) -> Outcome,
+) -> Outcome {
+    each_option(options, length, |given| {
+        match given.key {
+            TLX_WORLD_LENGTH_UNIT => {}
+            TLX_WORLD_WORKERS => hosting.workers = given.whole()?,
+            TLX_WORLD_BACKEND => hosting.backend = given.choice(&BACKENDS, "back end")?,
+            TLX_WORLD_POOL if hosting.jobs.is_some() => {
+                return Err(Failure::invalid("a world takes either a pool or hooks for its tasks"));
+            }
+            TLX_WORLD_POOL => hosting.pool = Some(pool::share(given.bits()?)? as _),
+            TLX_WORLD_PROFILING => hosting.profiling = given.choice(&PROFILING, "level of profiling")?,
+            _ => take(given)?,
+        }
+        Ok(())
     })
 }
 
-pub(crate) fn set(world: &mut World, given: Given) -> Outcome {
-    match given.key {
-        TLX_WORLD_WORKERS => done(world.set_workers(given.whole()?)),
-        TLX_WORLD_BACKEND => done(world.set_backend(given.choice(&BACKENDS, "back end")?)),
-        TLX_WORLD_PROFILING => given.choice(&PROFILING, "level of profiling").map(|level| world.set_profiling(level)),
-        key => {
-            let (mut settings, mut particles) = (world.settings(), world.particle_settings());
-            if let Some(field) = particle_field(&mut particles, key) {
-                field.set(given)?;
-                return done(world.set_particle_settings(particles));
-            }
-            field(&mut settings, key)?.set(given)?;
-            done(world.set_settings(settings))
-        }
+/// The 2D world that a list of options describes.
+pub(crate) unsafe fn build(options: *const f64, length: u32, mut hosting: Hosting) -> Outcome<AnySession> {
+    let (unit, mut capacities) = (length_unit(options, length)?, None);
+    let (mut settings, mut particles) = (Settings::for_length_unit(unit), ParticleSettings::for_length_unit(unit));
+    read_options((options, length), &mut hosting, |given| match given.key {
+        TLX_WORLD_MAX_BODIES..=TLX_WORLD_MAX_ITERATIONS => capacity(&mut capacities, given.key).set(given),
+        key => particle_field(&mut particles, key).map_or_else(|| field(&mut settings, key), Ok)?.set(given),
+    })?;
+    let mut builder = World::hosted(&hosting).settings(settings);
+    if let Some(capacities) = capacities {
+        builder = builder.capacities(capacities);
     }
+    let mut world = builder.clone().build()?;
+    world.set_profiling(hosting.profiling);
+    world.set_particle_settings(particles)?;
+    let most_bodies = capacities.map(|capacities| capacities.bodies as usize);
+    Session::new(world, builder, hosting.heap, most_bodies).map(AnySession::D2)
+}
+
+/// The value of a key that all worlds have beside their settings, or else `$other`.
+macro_rules! get_common {
+    ($world:ident, $key:ident, $other:expr) => {
+        match $key {
+            TLX_WORLD_WORKERS => ($world.workers() as u32).into(),
+            TLX_WORLD_BACKEND => $crate::args::index_of(&$crate::version::BACKENDS, $world.backend()).into(),
+            TLX_WORLD_PROFILING => $crate::args::index_of(&PROFILING, $world.profile().level()).into(),
+            TLX_WORLD_LENGTH_UNIT => $world.settings().length_unit().into(),
+            TLX_WORLD_STEPS => Value::Bits($world.steps()),
+            TLX_WORLD_RECORDING => $world.is_recording().into(),
+            _ => $other,
+        }
+    };
+}
+
+/// Sets such a key, or else does `$other`.
+macro_rules! set_common {
+    ($world:ident, $given:ident, $other:expr) => {
+        match $given.key {
+            TLX_WORLD_WORKERS => done($world.set_workers($given.whole()?)),
+            TLX_WORLD_BACKEND => done($world.set_backend($given.choice(&$crate::version::BACKENDS, "back end")?)),
+            TLX_WORLD_PROFILING => $given.choice(&PROFILING, "level of profiling").map(|it| $world.set_profiling(it)),
+            _ => $other,
+        }
+    };
+}
+pub(crate) use {get_common, set_common};
+
+pub(crate) fn get(world: &World, key: u32) -> Outcome<Value> {
+    Ok(get_common!(
+        world,
+        key,
+        match key {
+            TLX_WORLD_DIMENSIONS => 2.into(),
+            TLX_WORLD_FIXED => world.capacities().is_some().into(),
+            TLX_WORLD_MAX_BODIES..=TLX_WORLD_MAX_ITERATIONS => (*capacity(&mut world.capacities(), key)).into(),
+            _ => match particle_field(&mut world.particle_settings(), key) {
+                Some(field) => field.get(),
+                None => field(&mut world.settings(), key)?.get(),
+            },
+        }
+    ))
+}
+
+pub(crate) fn set(world: &mut World, given: Given) -> Outcome {
+    set_common!(world, given, {
+        let (mut settings, mut particles) = (world.settings(), world.particle_settings());
+        if let Some(field) = particle_field(&mut particles, given.key) {
+            field.set(given)?;
+            return done(world.set_particle_settings(particles));
+        }
+        field(&mut settings, given.key)?.set(given)?;
+        done(world.set_settings(settings))
+    })
 }

@@ -6,21 +6,21 @@ use crate::args::{Out, Records, flag, input, output};
 use crate::geometry;
 use crate::status::{Failure, Outcome, tlx_status};
 use crate::value::{Field, Given, Value, each_option, filter_field};
-use crate::world::{done, read, tlx_world, write};
+use crate::world::{done, read, tlx_world, write, write_any};
 
 /// Flag. Read only. Whether the handle names a shape. Asking is never misuse.
 pub const TLX_SHAPE_EXISTS: u32 = 400;
 /// Bits. Read only. The body that it is on.
 pub const TLX_SHAPE_BODY: u32 = 401;
-/// In kg/m². Default: 1, and 0 while the shape is a sensor.
+/// In kg/m², or in 3D kg/m³. Default: 1, and 0 while the shape is a sensor.
 pub const TLX_SHAPE_DENSITY: u32 = 402;
 /// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
 pub const TLX_SHAPE_FRICTION: u32 = 403;
 /// The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
 pub const TLX_SHAPE_RESTITUTION: u32 = 404;
-/// The speed at which its surface runs clockwise around it. Default: 0.
+/// 2D only. The speed at which its surface runs clockwise around it. Default: 0.
 pub const TLX_SHAPE_CONVEYOR_SPEED: u32 = 405;
-/// The torque against rolling, as a share of normal force times radius. Default: 0.
+/// 2D only. The torque against rolling, as a share of normal force times radius. Default: 0.
 pub const TLX_SHAPE_ROLLING_RESISTANCE: u32 = 406;
 /// Bits. Two shapes collide when each one's category has a bit in the other's mask. Default: 1.
 pub const TLX_SHAPE_CATEGORY: u32 = 407;
@@ -34,10 +34,10 @@ pub const TLX_SHAPE_SENSOR: u32 = 410;
 pub const TLX_SHAPE_HIT_EVENTS: u32 = 411;
 /// Bits. Any number of your own. No hash depends on it.
 pub const TLX_SHAPE_USER_DATA: u32 = 412;
-/// Fixed at creation. With the next, the side in its body's frame on which alone it is solid: (0, 1) makes a platform
-/// to jump through from below. Default: (0, 0), which is solid all round. See `tlx_shape_set_one_way`.
+/// 2D only. Fixed at creation. With the next, the side in its body's frame on which alone it is solid: (0, 1) makes a
+/// platform to jump through from below. Default: (0, 0), which is solid all round. See `tlx_shape_set_one_way`.
 pub const TLX_SHAPE_ONE_WAY_X: u32 = 413;
-/// Fixed at creation. See the one before.
+/// 2D only. Fixed at creation. See the one before.
 pub const TLX_SHAPE_ONE_WAY_Y: u32 = 414;
 /// Read only. The left of the tight box around it, in the world.
 pub const TLX_SHAPE_MIN_X: u32 = 415;
@@ -108,34 +108,49 @@ impl Options {
     }
 }
 
+/// The value of a key that both dimensions have beside the options, or else `$other`.
+macro_rules! get_common {
+    ($shape:ident, $key:ident, $other:expr) => {
+        match $key {
+            TLX_SHAPE_BODY => Value::Bits($shape.body().to_bits()),
+            TLX_SHAPE_MIN_X => $shape.bounds().min.x.into(),
+            TLX_SHAPE_MIN_Y => $shape.bounds().min.y.into(),
+            TLX_SHAPE_MAX_X => $shape.bounds().max.x.into(),
+            TLX_SHAPE_MAX_Y => $shape.bounds().max.y.into(),
+            _ => $other,
+        }
+    };
+}
+
+/// Gives a shape of either dimension the option that has changed in `$new`, or else does `$other`.
+macro_rules! set_common {
+    ($shape:ident, $new:ident, $given:ident, $other:expr) => {
+        match $given.key {
+            TLX_SHAPE_DENSITY => $shape.set_density($new.material.density),
+            TLX_SHAPE_FRICTION..=TLX_SHAPE_ROLLING_RESISTANCE => $shape.set_material($new.material),
+            TLX_SHAPE_CATEGORY..=TLX_SHAPE_GROUP => $shape.set_filter($new.filter),
+            TLX_SHAPE_SENSOR => $shape.set_sensor($new.sensor),
+            TLX_SHAPE_HIT_EVENTS => $shape.set_hit_events($new.hit_events),
+            TLX_SHAPE_USER_DATA => $shape.set_user_data($new.user_data),
+            _ => $other,
+        }
+    };
+}
+pub(crate) use {get_common, set_common};
+
 pub(crate) fn get(world: &World, handle: u64, key: u32) -> Outcome<Value> {
     if key == TLX_SHAPE_EXISTS {
         return Ok(world.contains_shape(ShapeId::from_bits(handle)).into());
     }
     let shape = world.shape(ShapeId::from_bits(handle))?;
-    Ok(match key {
-        TLX_SHAPE_BODY => Value::Bits(shape.body().to_bits()),
-        TLX_SHAPE_MIN_X => shape.bounds().min.x.into(),
-        TLX_SHAPE_MIN_Y => shape.bounds().min.y.into(),
-        TLX_SHAPE_MAX_X => shape.bounds().max.x.into(),
-        TLX_SHAPE_MAX_Y => shape.bounds().max.y.into(),
-        _ => Options::from_shape(shape).field(key)?.get(),
-    })
+    Ok(get_common!(shape, key, Options::from_shape(shape).field(key)?.get()))
 }
 
 pub(crate) fn set(world: &mut World, handle: u64, given: Given) -> Outcome {
     let mut shape = world.shape_mut(ShapeId::from_bits(handle))?;
     let mut new = Options::from_shape(shape.get());
     new.field(given.key)?.set(given)?;
-    done(match given.key {
-        TLX_SHAPE_DENSITY => shape.set_density(new.material.density),
-        TLX_SHAPE_FRICTION..=TLX_SHAPE_ROLLING_RESISTANCE => shape.set_material(new.material),
-        TLX_SHAPE_CATEGORY..=TLX_SHAPE_GROUP => shape.set_filter(new.filter),
-        TLX_SHAPE_SENSOR => shape.set_sensor(new.sensor),
-        TLX_SHAPE_HIT_EVENTS => shape.set_hit_events(new.hit_events),
-        TLX_SHAPE_USER_DATA => shape.set_user_data(new.user_data),
-        _ => return Err(given.unknown()),
-    })
+    done(set_common!(shape, new, given, return Err(given.unknown())))
 }
 
 /// Adds a shape to `body` in `world`, and its mass to the body's. Writes its handle to `*shape`, which may be NULL.
@@ -190,17 +205,17 @@ pub unsafe extern "C" fn tlx_chain_create(
         let path = if flag(closed)? { ChainDef::closed(points) } else { ChainDef::open(points) };
         let def = path.material(material).filter(filter).sensor(sensor).hit_events(hit_events).user_data(user_data);
         let ids = world.create_chain(BodyId::from_bits(body), &def)?;
-        out.iter_mut().zip(&ids).for_each(|(out, id)| _ = out.write(id.to_bits()));
+        out.iter_mut().zip(&ids).for_each(|(out, id)| out.write(id.to_bits()));
         total.put(ids.len() as u32)
     })
 }
 
 /// Removes `shape` and its contacts from `world`, and wakes what it held up.
 ///
-/// Fails: STALE. Threads: writer.
+/// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_shape_destroy(world: tlx_world, shape: u64) -> tlx_status {
-    write(world, |world| done(world.destroy_shape(ShapeId::from_bits(shape))))
+    write_any!(world, |world| done(world.destroy_shape(ShapeId::from_bits(shape))))
 }
 
 /// Writes the `geometry` of `shape` in `world`, with `capacity` and `*total` in items. A box is written as a polygon.
@@ -237,7 +252,7 @@ pub unsafe extern "C" fn tlx_shape_set_geometry(
 
 /// Sets the `category`, `mask` and `group` of `shape` in `world` together, so that no contact ends on the way.
 ///
-/// Fails: STALE. Threads: writer.
+/// Fails: STALE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_shape_set_filter(
     world: tlx_world,
@@ -247,7 +262,7 @@ pub unsafe extern "C" fn tlx_shape_set_filter(
     group: i32,
 ) -> tlx_status {
     let filter = Filter::default().category(category).mask(mask).group(group);
-    write(world, |world| done(world.shape_mut(ShapeId::from_bits(shape))?.set_filter(filter)))
+    write_any!(world, |world| done(world.shape_mut(ShapeId::from_bits(shape))?.set_filter(filter)))
 }
 
 /// Makes `shape` in `world` solid only on its side that faces (`x`, `y`) in its body's frame, or with (0, 0) all round.

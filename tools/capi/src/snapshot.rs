@@ -5,8 +5,9 @@ use std::ffi::c_char;
 use talux::{Part, Snapshot};
 
 use crate::args::{Bytes, Out, choice, input};
-use crate::status::{alone, tlx_status};
-use crate::world::{Instance, done, read, tlx_world, write};
+use crate::session::AnySession::{D2, D3};
+use crate::status::{Failure, alone, tlx_status};
+use crate::world::{Instance, done, enter, read_any, tlx_world, write_any};
 
 /// Poses, velocities, masses, pending forces and sleep.
 pub const TLX_PART_BODIES: u32 = 0;
@@ -39,24 +40,24 @@ pub(crate) static PARTS: &[Part] = &[
 /// Writes a hash of the whole state of `world`, but for user data, to `*hash`. Worlds that were given the same calls
 /// have the same hash on every back end, worker count and platform.
 ///
-/// Fails: only as all do. Threads: reader.
+/// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_hash(world: tlx_world, hash: *mut u64) -> tlx_status {
-    read(world, |world| Out::new(hash, "hash")?.put(world.hash()))
+    read_any!(world, |world| Out::new(hash, "hash")?.put(world.hash()))
 }
 
 /// Writes the hash of one `part` of `world`, a TLX_PART_ value, to `*hash`.
 ///
-/// Fails: UNKNOWN. Threads: reader.
+/// Fails: UNKNOWN. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_hash_part(world: tlx_world, part: u32, hash: *mut u64) -> tlx_status {
-    read(world, |world| Out::new(hash, "hash")?.put(world.hash_of(choice(PARTS, part, "part")?)))
+    read_any!(world, |world| Out::new(hash, "hash")?.put(world.hash_of(choice(PARTS, part, "part")?)))
 }
 
 /// Writes a line of `text` on the first difference between `world` and `other` in each part of the state. It is empty
 /// if there is none. `capacity` and `*total` are as for `tlx_world_last_error`.
 ///
-/// Fails: only as all do. Threads: reader of both.
+/// Fails: INVALID if one is 2D and the other 3D. Threads: reader of both. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_diff(
     world: tlx_world,
@@ -65,9 +66,15 @@ pub unsafe extern "C" fn tlx_world_diff(
     capacity: u64,
     total: *mut u64,
 ) -> tlx_status {
-    read(world, |world| {
+    enter(world, |instance| {
         let out = Bytes::new(text.cast(), capacity, total)?;
-        let differences = Instance::of(other)?.read(|other| Ok(world.diff(other.engine.world()?)))?;
+        let differences = instance.read_any(|ours| {
+            Instance::of(other)?.read_any(|theirs| match (ours, theirs) {
+                (D2(ours), D2(theirs)) => Ok(ours.engine.world()?.diff(theirs.engine.world()?)),
+                (D3(ours), D3(theirs)) => Ok(ours.engine.world()?.diff(theirs.engine.world()?)),
+                _ => Err(Failure::invalid("a 2D world cannot be compared with a 3D one")),
+            })
+        })?;
         out.fill_text(&differences.iter().map(|difference| format!("{difference}\n")).collect::<String>())
     })
 }
@@ -75,7 +82,7 @@ pub unsafe extern "C" fn tlx_world_diff(
 /// Writes all that affects the future of `world` to `bytes`, with `capacity` and `*total`. Any platform and any later
 /// release can load it. It also holds `attachment`, which is `attachment_size` bytes of your own.
 ///
-/// Fails: only as all do. Threads: reader.
+/// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_snapshot_save(
     world: tlx_world,
@@ -85,7 +92,7 @@ pub unsafe extern "C" fn tlx_snapshot_save(
     capacity: u64,
     total: *mut u64,
 ) -> tlx_status {
-    read(world, |world| {
+    read_any!(world, |world| {
         let (attachment, out) =
             (input(attachment, attachment_size, "attachment")?, Bytes::new(bytes, capacity, total)?);
         let snapshot = world.snapshot();
@@ -96,10 +103,10 @@ pub unsafe extern "C" fn tlx_snapshot_save(
 /// Replaces the state of `world` by the snapshot in `size` `bytes`, with the handles that it had. The back end and the
 /// workers stay. Any bytes are safe to load, and refusing them is not misuse.
 ///
-/// Fails: FORMAT. Threads: writer.
+/// Fails: FORMAT. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_snapshot_load(world: tlx_world, bytes: *const u8, size: u64) -> tlx_status {
-    write(world, |world| done(world.load(&Snapshot::from_bytes(input(bytes, size, "bytes")?)?)))
+    write_any!(world, |world| done(world.load(&Snapshot::from_bytes(input(bytes, size, "bytes")?)?)))
 }
 
 /// Writes the `attachment` of the snapshot in `size` `bytes`, with `capacity` and `*total`.

@@ -5,8 +5,9 @@ use std::ffi::{CStr, c_char};
 use talux::{Counters, Phase};
 
 use crate::args::Records;
+use crate::session::either;
 use crate::status::tlx_status;
-use crate::world::{enter, read, tlx_world};
+use crate::world::{enter, read_any, tlx_world};
 
 /// What `tlx_world_misuse` gives.
 pub const TLX_COUNTER_MISUSE: u32 = 0;
@@ -74,7 +75,7 @@ pub(crate) static STAGES: &[(&CStr, Phase)] = &[
 /// Writes the `counters` of `world`, by the TLX_COUNTER_ indices, with `capacity` and `*total`. Later releases add
 /// more at the end. It walks every body and contact to find the islands, so it is not for hot loops.
 ///
-/// Fails: only as all do. Threads: reader.
+/// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_counters(
     world: tlx_world,
@@ -84,7 +85,7 @@ pub unsafe extern "C" fn tlx_world_counters(
 ) -> tlx_status {
     enter(world, |instance| {
         let out = Records::list(counters, capacity, total)?;
-        let counters = instance.read(|session| Ok(session.engine.world()?.counters()))?;
+        let counters = instance.read_any(|any| either!(any, |session| Ok(session.engine.world()?.counters())))?;
         out.fill_list([instance.misuse()].into_iter().chain(COUNTERS.iter().map(|(_, get)| get(&counters))))
     })
 }
@@ -101,7 +102,7 @@ pub extern "C" fn tlx_counter_name(index: u32) -> *const c_char {
 /// Writes the `seconds` that `world` has spent in each stage of its steps since TLX_WORLD_PROFILING was last set, with
 /// `capacity` and `*total`. `tlx_stage_name` says which is which.
 ///
-/// Fails: only as all do. Threads: reader.
+/// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_stage_times(
     world: tlx_world,
@@ -109,7 +110,7 @@ pub unsafe extern "C" fn tlx_world_stage_times(
     capacity: u32,
     total: *mut u32,
 ) -> tlx_status {
-    read(world, |world| {
+    read_any!(world, |world| {
         let times = STAGES.iter().map(|(_, phase)| world.profile().phases()[phase.index()].wall.as_secs_f64());
         Records::list(seconds, capacity, total)?.fill_list(times)
     })
@@ -126,7 +127,7 @@ pub extern "C" fn tlx_stage_name(index: u32) -> *const c_char {
 /// Writes two `seconds` for each worker of `world`, with `capacity` and `*total`: how long it was busy, and how long it
 /// waited. There are none below TLX_PROFILING_TRACE.
 ///
-/// Fails: only as all do. Threads: reader.
+/// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_worker_times(
     world: tlx_world,
@@ -134,7 +135,7 @@ pub unsafe extern "C" fn tlx_world_worker_times(
     capacity: u32,
     total: *mut u32,
 ) -> tlx_status {
-    read(world, |world| {
+    read_any!(world, |world| {
         let times = world.profile().workers().into_iter().map(|worker| [worker.busy, worker.waiting]);
         Records::list(seconds.cast(), capacity, total)?
             .fill_list(times.map(|times| times.map(|time| time.as_secs_f64())))

@@ -15,7 +15,7 @@ pub const TLX_OK: tlx_status = 0;
 pub const TLX_INCOMPLETE: tlx_status = 1;
 /// The particle that was asked about is dead, so there is no result.
 pub const TLX_GONE: tlx_status = 2;
-/// Misuse: a pointer that is null or misaligned, or a handle that is not a world or a pool where one is needed.
+/// Misuse: a pointer that is null or misaligned, or a handle that is not the world, pool or geometry needed.
 pub const TLX_ERROR_NULL: tlx_status = -1;
 /// Misuse: the handle of a thing in a world is null, or that thing has been destroyed.
 pub const TLX_ERROR_STALE: tlx_status = -2;
@@ -23,7 +23,7 @@ pub const TLX_ERROR_STALE: tlx_status = -2;
 pub const TLX_ERROR_RANGE: tlx_status = -3;
 /// Misuse: a key or an enum value that is unknown, or does not apply to this call.
 pub const TLX_ERROR_UNKNOWN: tlx_status = -4;
-/// Misuse: arguments that do not go together, or with the state of the world.
+/// Misuse: arguments that do not go together, or with the world's state or its number of dimensions.
 pub const TLX_ERROR_INVALID: tlx_status = -5;
 /// Misuse: points or sizes that do not make a shape.
 pub const TLX_ERROR_DEGENERATE: tlx_status = -6;
@@ -113,7 +113,7 @@ impl Failure {
             Self::Version => TLX_ERROR_VERSION,
             Self::Panic => TLX_ERROR_PANIC,
             Self::Engine(Error::OutOfRange { .. } | Error::Threads(WorkerCount(_) | ThreadCount(_))) => TLX_ERROR_RANGE,
-            Self::Engine(Error::Degenerate(_)) => TLX_ERROR_DEGENERATE,
+            Self::Engine(Error::Degenerate(_) | Error::BadTriangle { .. }) => TLX_ERROR_DEGENERATE,
             Self::Engine(Error::StaleId(_)) => TLX_ERROR_STALE,
             Self::Engine(Error::UnsupportedBackend(_)) => TLX_ERROR_UNSUPPORTED,
             Self::Engine(Error::Threads(_)) => TLX_ERROR_THREADS,

@@ -2,7 +2,7 @@
 
 use talux::Filter;
 
-use crate::args::{choice, input};
+use crate::args::{Loose, choice, loose_input};
 use crate::property::TLX_HIGH_HALF;
 use crate::status::{Failure, Outcome};
 
@@ -23,6 +23,24 @@ macro_rules! numbers {
     )+};
 }
 numbers!(f64 f32 u32 i32 i8 bool);
+
+impl Value {
+    /// It as the number that `key` has.
+    pub fn number(self, key: u32) -> Outcome<f64> {
+        match self {
+            Self::Number(number) => Ok(number),
+            Self::Bits(_) => Err(Failure::Unknown("key without bits", key.into())),
+        }
+    }
+
+    /// It as the bits that `key` has.
+    pub fn bits(self, key: u32) -> Outcome<u64> {
+        match self {
+            Self::Bits(bits) => Ok(bits),
+            Self::Number(_) => Err(Failure::Unknown("key with bits", key.into())),
+        }
+    }
+}
 
 /// A key, and the value that the caller gave it.
 #[derive(Clone, Copy, Debug)]
@@ -87,14 +105,14 @@ impl Given {
 
 /// Calls `take` with each option of a list, in order.
 pub(crate) unsafe fn each_option(options: *const f64, length: u32, mut take: impl FnMut(Given) -> Outcome) -> Outcome {
-    let (pairs, []) = input(options, length, "options")?.as_chunks() else {
+    let (pairs, []) = loose_input(options, length, "options")?.as_chunks::<2>() else {
         return Err(Failure::invalid("a list of options must have a value for each key"));
     };
-    let given = |&[key, value]: &[f64; 2]| match key as u32 {
+    let given = |[key, value]: [f64; 2]| match key as u32 {
         whole if f64::from(whole) == key => Ok(Given { key: whole, value: Value::Number(value) }),
         _ => Err(Failure::Unknown("key", key)),
     };
-    let mut pairs = pairs.iter().peekable();
+    let mut pairs = pairs.iter().map(|pair| pair.each_ref().map(Loose::get)).peekable();
     while let Some(pair) = pairs.next() {
         let mut option = given(pair)?;
         if let Some(high) = pairs.next_if(|next| next[0] == pair[0] + f64::from(TLX_HIGH_HALF)) {

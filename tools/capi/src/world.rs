@@ -4,18 +4,16 @@ use std::ffi::c_char;
 use std::mem::ManuallyDrop;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, PoisonError, RwLock, TryLockError};
+use std::sync::{Mutex, PoisonError, RwLock, TryLockError};
 
 use allocator_api2::boxed::Box;
-use talux::{CheckpointRing, Error, Executor, FixedStep, Replay, World, WorldBuilder};
+use talux::{Error, World};
 
 use crate::args::{Bytes, Kind, Out};
-use crate::checkpoint::Checkpoints;
-use crate::host::Heap;
-use crate::pose_format::Scratch;
-use crate::settings::WorldOptions;
+use crate::host::{Heap, Hosting};
+use crate::session::{AnySession, Dimension, Session};
 use crate::status::{Failure, Outcome, TLX_OK, alone, contain, tlx_status};
-use crate::version;
+use crate::{settings, version};
 
 /// The handle of a world.
 pub type tlx_world = u64;
@@ -24,48 +22,10 @@ pub type tlx_world = u64;
 pub(crate) struct Instance {
     /// Only ever tried and never waited for, so a call from a hook is refused where it would deadlock. A writer's
     /// panic poisons it.
-    session: RwLock<ManuallyDrop<Session>>,
+    session: RwLock<ManuallyDrop<AnySession>>,
     misuse: AtomicU64,
     last_failure: Mutex<Option<Failure>>,
     heap: Heap,
-}
-
-/// A world, and the helpers that a Rust program would keep beside it.
-pub(crate) struct Session {
-    pub engine: Engine,
-    /// Makes another world on the same threads and memory.
-    pub builder: WorldBuilder,
-    pub poses: Scratch,
-    pub checkpoints: Checkpoints,
-    pub ring: Option<CheckpointRing>,
-    pub clock: Option<FixedStep>,
-    /// Bytes of the journal that the caller has not taken yet.
-    pub journal: Vec<u8>,
-}
-
-#[allow(clippy::large_enum_variant, reason = "it never moves in a loop, and a box would not be the host's memory")]
-pub(crate) enum Engine {
-    Live(World),
-    Replaying(Replay),
-    /// Only while one of the others turns into the other.
-    Changing,
-}
-
-impl Engine {
-    pub fn world(&self) -> Outcome<&World> {
-        match self {
-            Self::Live(world) => Ok(world),
-            Self::Replaying(replay) => Ok(replay.world()),
-            Self::Changing => Err(Failure::Panic),
-        }
-    }
-
-    pub fn world_mut(&mut self) -> Outcome<&mut World> {
-        match self {
-            Self::Live(world) => Ok(world),
-            _ => Err(Failure::invalid("a world cannot be changed while it replays a journal")),
-        }
-    }
 }
 
 impl<T> From<TryLockError<T>> for Failure {
@@ -82,12 +42,22 @@ impl Instance {
         Ok(&*Kind::World.address(world, "world")?)
     }
 
-    pub fn read<T>(&self, call: impl FnOnce(&Session) -> Outcome<T>) -> Outcome<T> {
+    pub fn read_any<T>(&self, call: impl FnOnce(&AnySession) -> Outcome<T>) -> Outcome<T> {
         call(&**self.session.try_read()?)
     }
 
-    pub fn write<T>(&self, call: impl FnOnce(&mut Session) -> Outcome<T>) -> Outcome<T> {
+    pub fn write_any<T>(&self, call: impl FnOnce(&mut AnySession) -> Outcome<T>) -> Outcome<T> {
         call(&mut **self.session.try_write()?)
+    }
+
+    /// Refuses a world of another dimension.
+    pub fn read<W: Dimension, T>(&self, call: impl FnOnce(&Session<W>) -> Outcome<T>) -> Outcome<T> {
+        self.read_any(|any| call(W::session(any)?))
+    }
+
+    /// Refuses a world of another dimension.
+    pub fn write<W: Dimension, T>(&self, call: impl FnOnce(&mut Session<W>) -> Outcome<T>) -> Outcome<T> {
+        self.write_any(|any| call(W::session_mut(any)?))
     }
 
     pub fn misuse(&self) -> u64 {
@@ -119,21 +89,54 @@ pub(crate) unsafe fn enter(world: tlx_world, call: impl FnOnce(&Instance) -> Out
     }
 }
 
-pub(crate) unsafe fn read_session(world: tlx_world, call: impl FnOnce(&Session) -> Outcome) -> tlx_status {
-    enter(world, |instance| instance.read(call))
-}
-
-pub(crate) unsafe fn write_session(world: tlx_world, call: impl FnOnce(&mut Session) -> Outcome) -> tlx_status {
-    enter(world, |instance| instance.write(call))
-}
-
+/// Runs a call that reads a 2D world.
 pub(crate) unsafe fn read(world: tlx_world, call: impl FnOnce(&World) -> Outcome) -> tlx_status {
-    read_session(world, |session| call(session.engine.world()?))
+    enter(world, |instance| instance.read(|session: &Session| call(session.engine.world()?)))
 }
 
+/// Runs a call that changes a 2D world.
 pub(crate) unsafe fn write(world: tlx_world, call: impl FnOnce(&mut World) -> Outcome) -> tlx_status {
-    write_session(world, |session| call(session.engine.world_mut()?))
+    enter(world, |instance| instance.write(|session: &mut Session| call(session.engine.world_mut()?)))
 }
+
+/// Runs a call that reads the session of a world of either dimension.
+macro_rules! read_any_session {
+    ($handle:expr, |$session:pat_param| $work:expr) => {
+        $crate::world::enter($handle, |instance| {
+            instance.read_any(|any| $crate::session::either!(any, |$session| $work))
+        })
+    };
+}
+
+/// Runs a call that changes the session of a world of either dimension.
+macro_rules! write_any_session {
+    ($handle:expr, |$session:pat_param| $work:expr) => {
+        $crate::world::enter($handle, |instance| {
+            instance.write_any(|any| $crate::session::either!(any, |$session| $work))
+        })
+    };
+}
+
+/// Like [`read`], for a world of either dimension.
+macro_rules! read_any {
+    ($handle:expr, |$world:ident| $work:expr) => {
+        $crate::world::read_any_session!($handle, |session| {
+            let $world = session.engine.world()?;
+            $work
+        })
+    };
+}
+
+/// Like [`write`], for a world of either dimension.
+macro_rules! write_any {
+    ($handle:expr, |$world:ident| $work:expr) => {
+        $crate::world::write_any_session!($handle, |session| {
+            let $world = session.engine.world_mut()?;
+            $work
+        })
+    };
+}
+pub(crate) use {read_any, read_any_session, write_any, write_any_session};
 
 /// The end of a call whose work was a change that the engine may have refused.
 pub(crate) fn done<T>(change: talux::Result<T>) -> Outcome {
@@ -142,35 +145,14 @@ pub(crate) fn done<T>(change: talux::Result<T>) -> Outcome {
 
 pub(crate) unsafe fn create(
     abi_version: u32,
-    (options, length): (*const f64, u32),
-    hooks: impl FnOnce() -> Outcome<(Option<Arc<dyn Executor>>, Heap)>,
+    hosting: Outcome<Hosting>,
+    build: impl FnOnce(Hosting) -> Outcome<AnySession>,
     world: *mut tlx_world,
 ) -> tlx_status {
     alone(|| {
         version::check(abi_version)?;
-        let (out, options, (executor, heap)) =
-            (Out::new(world, "world")?, WorldOptions::read(options, length)?, hooks()?);
-        let mut builder = options.builder;
-        match (executor, options.pool) {
-            (Some(_), Some(_)) => return Err(Failure::invalid("a world takes either a pool or hooks for its tasks")),
-            (Some(executor), None) | (None, Some(executor)) => builder = builder.executor(executor),
-            (None, None) => {}
-        }
-        if let Some(allocator) = heap.host() {
-            builder = builder.allocator(allocator);
-        }
-        let mut world = builder.clone().build()?;
-        world.set_profiling(options.profiling);
-        world.set_particle_settings(options.particles)?;
-        let session = Session {
-            poses: Scratch::new(heap, world.capacities().map(|capacities| capacities.bodies as usize))?,
-            engine: Engine::Live(world),
-            builder,
-            checkpoints: Checkpoints::new(heap),
-            ring: None,
-            clock: None,
-            journal: Default::default(),
-        };
+        let (out, hosting) = (Out::new(world, "world")?, hosting?);
+        let (heap, session) = (hosting.heap, build(hosting)?);
         let place = Box::try_new_uninit_in(heap).map_err(|_| Error::OutOfMemory)?;
         let session = RwLock::new(ManuallyDrop::new(session));
         let instance = Instance { session, misuse: AtomicU64::new(0), last_failure: Mutex::new(None), heap };
@@ -178,7 +160,7 @@ pub(crate) unsafe fn create(
     })
 }
 
-/// Creates a world that holds only its ground, and writes its handle to `*world`.
+/// Creates a 2D world that holds only its ground, and writes its handle to `*world`.
 ///
 /// `abi_version` is TLX_ABI_VERSION. `options` has `length` items, with TLX_WORLD_ keys.
 ///
@@ -190,12 +172,12 @@ pub unsafe extern "C" fn tlx_world_create(
     length: u32,
     world: *mut tlx_world,
 ) -> tlx_status {
-    create(abi_version, (options, length), || Ok((None, Heap::Process)), world)
+    create(abi_version, Ok(Hosting::default()), |hosting| settings::build(options, length, hosting), world)
 }
 
 /// Destroys `world` with all that it holds. No other thread may be about to use it.
 ///
-/// Fails: BUSY. Threads: writer.
+/// Fails: BUSY. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_destroy(world: tlx_world) -> tlx_status {
     let status = enter(world, |instance| {
@@ -224,36 +206,36 @@ pub unsafe extern "C" fn tlx_world_destroy(world: tlx_world) -> tlx_status {
 /// Advances `world` by `dt` seconds, from 1e-6 to 10, in 1 to 64 `substeps`. Four at 60 Hz suit most games.
 ///
 /// Fails: RANGE, and CAPACITY if too many shapes are near particles. After that or MEMORY no body has moved, but
-/// contacts may have begun or ended. Threads: writer.
+/// contacts may have begun or ended. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_step(world: tlx_world, dt: f32, substeps: u32) -> tlx_status {
-    write(world, |world| done(world.step(dt, substeps)))
+    write_any!(world, |world| done(world.step(dt, substeps)))
 }
 
 /// Steps `world` by `dt` in `substeps`, and moves nothing. A few of these let a new scene start out bearing its loads.
 ///
-/// Fails: RANGE. Threads: writer.
+/// Fails: RANGE. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_stabilize(world: tlx_world, dt: f32, substeps: u32) -> tlx_status {
-    write(world, |world| done(world.stabilize(dt, substeps)))
+    write_any!(world, |world| done(world.stabilize(dt, substeps)))
 }
 
 /// Destroys everything in `world` but the ground. The settings and the memory stay, and old handles stay stale.
 ///
-/// Fails: only as all do. Threads: writer.
+/// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_clear(world: tlx_world) -> tlx_status {
-    write(world, |world| done(world.clear()))
+    write_any!(world, |world| done(world.clear()))
 }
 
 /// The handle of the static body at the origin that `world` is created with, or 0 if the call is refused. The ground
 /// takes shapes and joints, and cannot be changed or destroyed.
 ///
-/// Threads: reader.
+/// Threads: reader. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_ground(world: tlx_world) -> u64 {
     let mut ground = 0;
-    read(world, |world| {
+    read_any!(world, |world| {
         ground = world.ground().to_bits();
         Ok(())
     });
@@ -263,7 +245,7 @@ pub unsafe extern "C" fn tlx_world_ground(world: tlx_world) -> u64 {
 /// How many calls on `world` have been refused as misuse, plus the stale handles that bulk calls have skipped. It is no
 /// part of the world's state. A correct program keeps it at 0.
 ///
-/// Threads: any.
+/// Threads: any. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_misuse(world: tlx_world) -> u64 {
     Instance::of(world).map_or(0, Instance::misuse)
@@ -273,7 +255,7 @@ pub unsafe extern "C" fn tlx_world_misuse(world: tlx_world) -> u64 {
 ///
 /// The text is UTF-8 and ends in a zero, which `*total` counts, even if it is cut. It is empty if no call has failed.
 ///
-/// Fails: only as all do. Threads: any.
+/// Fails: only as all do. Threads: any. Worlds: 2D or 3D.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_last_error(
     world: tlx_world,

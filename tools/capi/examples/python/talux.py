@@ -23,6 +23,7 @@ SCALARS: dict[str, Any] = {
     "tlx_status": ctypes.c_int32,
     "tlx_world": ctypes.c_uint64,
     "tlx_pool": ctypes.c_uint64,
+    "tlx3_geometry": ctypes.c_uint64,
 }
 
 
@@ -51,7 +52,10 @@ def argument_type(declaration: str) -> Any:
 
 
 class Talux:
-    """Has the header's functions and constants without their prefix. A refused call raises RuntimeError."""
+    """Has the header's functions and constants without their prefix. A refused call raises RuntimeError.
+
+    The names that start with `tlx3_` and `TLX3_` in C start with `d3_` and `D3_` here.
+    """
 
     def __init__(self, prefix: Path) -> None:
         names = ("lib*/**/libtalux.so", "lib/libtalux.dylib", "bin/talux_capi.dll")
@@ -61,13 +65,15 @@ class Talux:
         library = ctypes.CDLL(str(path))
         header = re.sub(r"//.*", "", (prefix / "include/talux.h").read_text(encoding="utf-8"))
 
-        for name, value in re.findall(r"^#define TLX_(\w+) (-?\d+)$", header, re.MULTILINE):
-            setattr(self, name, int(value))
-        for result, name, arguments in re.findall(r"^(const char \*|\w+ )tlx_(\w+)\(([^)]*)\);", header, re.MULTILINE):
-            function = library[f"tlx_{name}"]
+        for d3, name, value in re.findall(r"^#define TLX(3?)_(\w+) (-?\d+)$", header, re.MULTILINE):
+            setattr(self, f"D3_{name}" if d3 else name, int(value))
+        declarations = re.findall(r"^(const char \*|\w+ )tlx(3?)_(\w+)\(([^)]*)\);", header, re.MULTILINE)
+        for result, d3, name, arguments in declarations:
+            function = library[f"tlx{d3}_{name}"]
             function.argtypes = [argument_type(each.strip()) for each in arguments.split(",") if each != "void"]
             function.restype = SCALARS.get(result.strip(), ctypes.c_char_p)
-            setattr(self, name, self.checked(function) if result == "tlx_status " else function)
+            call = self.checked(function) if result == "tlx_status " else function
+            setattr(self, f"d3_{name}" if d3 else name, call)
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(f"talux.h has no {name}")

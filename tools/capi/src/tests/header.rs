@@ -16,7 +16,7 @@ pub fn constants() -> impl Iterator<Item = (String, &'static str, i64)> {
 }
 
 /// Each function's comment, result and name, and arguments.
-fn functions() -> impl Iterator<Item = (&'static str, &'static str, Vec<&'static str>)> {
+pub fn functions() -> impl Iterator<Item = (&'static str, &'static str, Vec<&'static str>)> {
     let declarations = HEADER.split_once("extern \"C\" {").unwrap().1.split("\n\n").filter(|item| item.ends_with(");"));
     declarations.map(|item| {
         let (comment, declaration) =
@@ -39,7 +39,7 @@ fn the_header_is_what_the_source_generates() {
         .write(&mut generated);
     // cbindgen also copies the crate's private constants, as comments or as macros, into the user's namespace.
     let generated = String::from_utf8(generated).unwrap();
-    let is_public = |item: &&str| item.contains("TLX_") || item.contains("TALUX_H") || !item.contains("#define");
+    let is_public = |item: &&str| item.contains("TLX") || item.contains("TALUX_H") || !item.contains("#define");
     let generated = generated.split("\n\n").filter(is_public).collect::<Vec<_>>().join("\n\n");
     if std::env::var_os("TALUX_WRITE_HEADER").is_some() {
         std::fs::write(root.join("include/talux.h"), generated).unwrap();
@@ -63,7 +63,7 @@ fn every_function_documents_its_arguments_statuses_and_threads() {
 
 #[test]
 fn every_signature_is_flat() {
-    let flat = "void char uint8_t int32_t uint32_t uint64_t float double tlx_status tlx_world tlx_pool";
+    let flat = "void char uint8_t int32_t uint32_t uint64_t float double tlx_status tlx_world tlx_pool tlx3_geometry";
     for (_, head, arguments) in functions() {
         for declaration in arguments.into_iter().chain([head]) {
             let kind = declaration.trim_start_matches("const ").split(' ').next().unwrap();

@@ -21,19 +21,32 @@ enum Style {
 }
 
 #[derive(Default)]
-struct Host {
+pub struct Host {
     style: Style,
-    groups: AtomicUsize,
+    pub groups: AtomicUsize,
     /// Once it is set, every hook tries to use this world, and keeps the statuses.
     world: AtomicU64,
     statuses: Mutex<Vec<tlx_status>>,
     allocations: AtomicUsize,
-    bytes: AtomicU64,
+    pub bytes: AtomicU64,
     /// It refuses from the allocation of this number on, unless it is zero.
     refuse_from: AtomicUsize,
 }
 
 struct Group(tlx_task_fn, u32, Context, u64);
+
+type Create = unsafe extern "C" fn(
+    u32,
+    *const f64,
+    u32,
+    tlx_enqueue_fn,
+    tlx_finish_fn,
+    *mut c_void,
+    tlx_allocate_fn,
+    tlx_release_fn,
+    *mut c_void,
+    *mut tlx_world,
+) -> tlx_status;
 
 impl Host {
     unsafe fn of<'a>(host: *mut c_void) -> &'a Self {
@@ -46,23 +59,16 @@ impl Host {
     }
 
     fn try_world(&self, options: &[f64]) -> Result<Sim, tlx_status> {
+        self.try_create(tlx_world_create_hosted, options)
+    }
+
+    pub fn try_create(&self, create: Create, options: &[f64]) -> Result<Sim, tlx_status> {
         let (host, mut world) = (std::ptr::from_ref(self).cast_mut().cast(), 0);
         let (options, length) = (options.as_ptr(), options.len() as u32);
         let status = unsafe {
             let (enqueue, finish, allocate, release) =
                 (Some(enqueue as _), Some(finish as _), Some(allocate as _), Some(release as _));
-            tlx_world_create_hosted(
-                TLX_ABI_VERSION,
-                options,
-                length,
-                enqueue,
-                finish,
-                host,
-                allocate,
-                release,
-                host,
-                &mut world,
-            )
+            create(TLX_ABI_VERSION, options, length, enqueue, finish, host, allocate, release, host, &mut world)
         };
         if status == TLX_OK { Ok(Sim(world)) } else { Err(status) }
     }
@@ -106,7 +112,7 @@ unsafe extern "C" fn release(host: *mut c_void, block: *mut c_void, size: u64, a
     dealloc(block.cast(), Layout::from_size_align(size as usize, alignment as usize).unwrap());
 }
 
-fn pool(options: &[f64]) -> tlx_pool {
+pub fn pool(options: &[f64]) -> tlx_pool {
     result(|pool| unsafe { tlx_pool_create(options.as_ptr(), options.len() as u32, pool) })
 }
 

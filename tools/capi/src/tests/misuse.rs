@@ -1,6 +1,18 @@
 use super::*;
 use crate::{body_edit::*, bulk::*, draw::*, joint::*, joint_key::*, pool::*, query::*, settings::*};
 
+/// Checks that each call gives its status, counts as one misuse, and leaves the world's snapshot as it was before.
+macro_rules! refused {
+    ($sim:ident, $before:ident; $($status:ident: $call:expr;)+) => {$(
+        let count = $sim.misuse();
+        #[allow(unused_unsafe)]
+        let status = unsafe { $call };
+        assert_eq!((status, $sim.misuse()), ($status, count + 1), "{}", stringify!($call));
+        assert!($sim.snapshot() == $before, "{}", stringify!($call));
+    )+};
+}
+pub(super) use refused;
+
 #[test]
 fn each_misuse_is_refused_changes_nothing_and_counts_once() {
     let sim = Sim::new(&[]);
@@ -15,16 +27,8 @@ fn each_misuse_is_refused_changes_nothing_and_counts_once() {
         tlx_joint_create(w, TLX_REVOLUTE, tlx_world_ground(w), body, options.as_ptr(), options.len() as u32, id)
     };
     let (before, second_is_bad) = (sim.snapshot(), [5.0, 5.0, 0.0, 5.0, 5.0, nan]);
-    macro_rules! refused {
-        ($($status:ident: $call:expr;)+) => {$(
-            let count = sim.misuse();
-            #[allow(unused_unsafe)]
-            let status = unsafe { $call };
-            assert_eq!((status, sim.misuse()), ($status, count + 1), "{}", stringify!($call));
-            assert!(sim.snapshot() == before, "{}", stringify!($call));
-        )+};
-    }
     refused! {
+        sim, before;
         TLX_ERROR_STALE: tlx_body_destroy(w, gone);
         TLX_ERROR_STALE: tlx_body_apply_torque(w, 0, 1.0);
         TLX_ERROR_STALE: tlx_get(w, u64::MAX, TLX_SHAPE_FRICTION, number);
@@ -69,6 +73,23 @@ fn each_misuse_is_refused_changes_nothing_and_counts_once() {
         TLX_ERROR_DEGENERATE: shape(&[TLX_POLYGON as f32, 0.0, 0.0, 0.0, 1.0, 1.0, 2.0, 2.0]);
     }
     assert_eq!(unsafe { (*id, *number, *total) }, (7, 7.0, 7), "a refused call writes no result");
+}
+
+#[test]
+fn numbers_of_eight_bytes_need_only_be_aligned_to_four() {
+    #[repr(C, align(8))]
+    struct Stack(u32, [[u8; 8]; 6]);
+    let (sim, mut stack) = (Sim::new(&[]), Stack(0, [[0; 8]; 6]));
+    stack.1[..2].copy_from_slice(&list![TLX_BODY_Y => 4].map(f64::to_ne_bytes));
+    let slots = stack.1.as_mut_ptr();
+    let (options, body, pose) =
+        (slots.cast(), slots.wrapping_add(2).cast::<u64>(), slots.wrapping_add(3).cast::<f64>());
+    assert!(!body.is_aligned() || align_of::<u64>() == 4);
+    ok!(tlx_body_create(sim.0, options, 2, body));
+    ok!(tlx_bodies_pull_poses(sim.0, body, 1, TLX_POSE_ANGLE, pose, null_mut()));
+    ok!(tlx_bodies_push_poses(sim.0, body, 1, TLX_POSE_ANGLE, pose, null_mut()));
+    ok!(tlx_get_many(sim.0, body, 1, TLX_BODY_GRAVITY_SCALE, pose, null_mut()));
+    assert_eq!(([3, 4, 5].map(|slot| f64::from_ne_bytes(stack.1[slot])), sim.misuse()), ([1.0, 4.0, 0.0], 0));
 }
 
 #[test]

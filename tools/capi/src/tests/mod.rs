@@ -3,6 +3,7 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call that keeps the header's contract")]
 
 mod bulk;
+mod d3;
 mod header;
 mod hooks;
 mod misuse;

@@ -27,31 +27,35 @@ fn owner(sim: &Sim, name: &str) -> Option<u64> {
     })
 }
 
+/// Reads and sets a key of `handle` as far as its comment allows, and no further.
+pub fn check_key(sim: &Sim, handle: u64, (comment, name, key): (&str, &str, u32)) {
+    let (mut old, mut old_bits, has_bits) = (0.0, 0, comment.contains("Bits."));
+    let statuses = unsafe { [tlx_get(sim.0, handle, key, &mut old), tlx_get_bits(sim.0, handle, key, &mut old_bits)] };
+    let readable = !comment.contains("At creation.");
+    assert_eq!(statuses.map(|status| status == TLX_OK), [readable && !has_bits, readable && has_bits], "{name}");
+
+    let change = |value| unsafe { tlx_set(sim.0, handle, key, value) };
+    if ["At creation.", "Read only.", "Fixed at creation."].iter().any(|mark| comment.contains(mark)) {
+        assert_eq!(change(1.0), TLX_ERROR_UNKNOWN, "{name}");
+    } else if has_bits {
+        ok!(tlx_set_bits(sim.0, handle, key, 0xfedc_ba98_7654_3211));
+        assert_eq!(sim.get_bits(handle, key), 0xfedc_ba98_7654_3211, "{name}");
+    } else {
+        let before = sim.snapshot();
+        assert_eq!((change(f64::NAN), sim.snapshot()), (TLX_ERROR_RANGE, before), "{name}");
+        // The first of these that it does not have already and that is in its range.
+        let new = [0.015625, 0.5, 1.0, 0.0, 2.0].into_iter().find(|&new| new != old && change(new) == TLX_OK);
+        assert!((sim.get(handle, key) - new.expect(name)).abs() < 1e-7, "{name}");
+    }
+}
+
 #[test]
 fn every_key_is_read_and_set_as_its_comment_says() {
     let mut tried = 0;
-    for (comment, name, key) in constants().filter(|&(.., key)| key >= 200) {
+    for (comment, name, key) in constants().filter(|&(_, name, key)| key >= 200 && name.starts_with("TLX_")) {
         let (sim, key) = (Sim::new(&[]), key as u32);
         let Some(handle) = owner(&sim, name) else { continue };
-        let (mut old, mut old_bits, has_bits) = (0.0, 0, comment.contains("Bits."));
-        let statuses =
-            unsafe { [tlx_get(sim.0, handle, key, &mut old), tlx_get_bits(sim.0, handle, key, &mut old_bits)] };
-        let readable = !comment.contains("At creation.");
-        assert_eq!(statuses.map(|status| status == TLX_OK), [readable && !has_bits, readable && has_bits], "{name}");
-
-        let change = |value| unsafe { tlx_set(sim.0, handle, key, value) };
-        if ["At creation.", "Read only.", "Fixed at creation."].iter().any(|mark| comment.contains(mark)) {
-            assert_eq!(change(1.0), TLX_ERROR_UNKNOWN, "{name}");
-        } else if has_bits {
-            ok!(tlx_set_bits(sim.0, handle, key, 0xfedc_ba98_7654_3211));
-            assert_eq!(sim.get_bits(handle, key), 0xfedc_ba98_7654_3211, "{name}");
-        } else {
-            let before = sim.snapshot();
-            assert_eq!((change(f64::NAN), sim.snapshot()), (TLX_ERROR_RANGE, before), "{name}");
-            // The first of these that it does not have already and that is in its range.
-            let new = [0.015625, 0.5, 1.0, 0.0, 2.0].into_iter().find(|&new| new != old && change(new) == TLX_OK);
-            assert!((sim.get(handle, key) - new.expect(name)).abs() < 1e-7, "{name}");
-        }
+        check_key(&sim, handle, (&comment, name, key));
         tried += 1;
     }
     assert!(tried > 120);
