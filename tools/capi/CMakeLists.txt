@@ -11,7 +11,7 @@ cmake_minimum_required(VERSION 3.19)
 get_filename_component(TALUX_ROOT "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 file(STRINGS "${TALUX_ROOT}/Cargo.toml" version_line REGEX "^version = " LIMIT_COUNT 1)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
-project(talux VERSION "${version}" LANGUAGES C DESCRIPTION "A 2D physics engine with the same bits on every CPU")
+project(talux VERSION "${version}" LANGUAGES C DESCRIPTION "A 2D and 3D physics engine with the same bits on every CPU")
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -51,7 +51,15 @@ set(copies)
 set(staged)
 foreach(kind IN LISTS library_kinds)
     set(copy "${stage}/${${kind}_name}")
-    list(APPEND copies COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/${cargo_${kind}}" "${copy}")
+    if(kind STREQUAL "static" AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_LINKER AND CMAKE_OBJCOPY)
+        list(APPEND copies COMMAND "${CMAKE_COMMAND}"
+            "-DHEADER=${CMAKE_CURRENT_LIST_DIR}/include/talux.h" "-DINPUT=${built}/${cargo_static}" "-DOUTPUT=${copy}"
+            "-DLINKER=${CMAKE_LINKER}" "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}"
+            -P "${CMAKE_CURRENT_LIST_DIR}/cmake/seal.cmake"
+        )
+    else()
+        list(APPEND copies COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/${cargo_${kind}}" "${copy}")
+    endif()
     list(APPEND staged "${copy}")
 endforeach()
 file(MAKE_DIRECTORY "${stage}")
