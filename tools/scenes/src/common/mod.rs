@@ -1,5 +1,6 @@
 //! The parts of a scene that no dimension changes.
 
+mod add;
 mod body;
 mod body_ref;
 mod built_in;
@@ -10,6 +11,7 @@ mod scene;
 mod settings;
 mod spring;
 
+pub(crate) use add::adding_methods;
 pub use body::BodyKind;
 pub(crate) use body::{declare_body, is_one, is_true};
 pub use body_ref::BodyRef;

@@ -7,7 +7,6 @@ mod build_joint;
 mod built_in;
 mod character;
 mod drive;
-mod file;
 mod joint;
 mod joint_keys;
 mod map;

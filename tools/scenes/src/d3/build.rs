@@ -15,7 +15,8 @@ impl Scene {
     /// # Errors
     /// If the engine refuses a value, or a model cannot be read. The error has the path of that value.
     pub fn build(&self, builder: WorldBuilder) -> Result<(World, Vec<BodyId>)> {
-        let (mut world, mut shared) = (self.empty_world(builder)?, Geometries::new(self));
+        let mut world = self.empty_world(builder)?;
+        let mut shared = Geometries::new(&self.folder, world.settings().length_unit());
         let ids = self.populate(&mut world, |world, body| create_body(world, body, &mut shared), create_joint)?;
         for (index, character) in self.characters.iter().enumerate() {
             character.create(&mut world).map_err(|error| error.at_index(index).under("characters"))?;
@@ -24,7 +25,7 @@ impl Scene {
     }
 }
 
-fn create_body(world: &mut World, body: &Body, shared: &mut Geometries<'_>) -> Result<BodyId> {
+pub(super) fn create_body(world: &mut World, body: &Body, shared: &mut Geometries<'_>) -> Result<BodyId> {
     let id = body.create_bare(world)?;
     for (index, shape) in body.shapes.iter().enumerate() {
         create_shape(world, id, shape, shared).map_err(|error| error.at_index(index).under("shapes"))?;

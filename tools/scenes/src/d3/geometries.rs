@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use talux::d3::{Geometry, SurfaceMaterial};
 
+use super::Shape;
 #[cfg(feature = "models")]
 use super::model::load;
-use super::{Scene, Shape};
 use crate::error::{Error, Result, nearest, quoted};
 
 /// The triangles of a model file.
@@ -46,10 +46,10 @@ pub(super) struct Geometries<'a> {
 }
 
 impl<'a> Geometries<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
-        let tolerance = Geometry::MESH_TOLERANCE * scene.settings.length_unit.unwrap_or(1.0);
+    pub fn new(folder: &'a Path, length_unit: f32) -> Self {
+        let tolerance = Geometry::MESH_TOLERANCE * length_unit;
         let (hulls, models, of_models) = Default::default();
-        Self { folder: &scene.folder, tolerance, hulls, models, of_models }
+        Self { folder, tolerance, hulls, models, of_models }
     }
 
     pub fn hull(&mut self, points: &[[f32; 3]]) -> talux::Result<Geometry> {
