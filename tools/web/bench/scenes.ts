@@ -1,12 +1,13 @@
 // Times a step of each built-in scene, to show which of them keep up with real time on one core.
 
 import { load } from "talux";
+import { load as load3d } from "talux/3d";
 
 /** The first five seconds, which is what a visitor to the testbed sees. */
 const STEPS = 300;
 
-const talux = await load();
-const rows = talux.scenes.map(({ name }) => {
+const scenes = [await load(), await load3d()].flatMap((talux) => talux.scenes.map(({ name }) => ({ talux, name })));
+const rows = scenes.map(({ talux, name }) => {
   const world = talux.builtIn(name);
   // The time on the processor, which other programs disturb less than they do the clock.
   const start = process.cpuUsage();

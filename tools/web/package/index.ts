@@ -1,5 +1,5 @@
-export { TaluxError } from "./module.js";
-export * from "./records.js";
+export * from "./common/index.js";
+export type * from "./records.js";
 export type * from "./scene.js";
 export * from "./tables.js";
 export * from "./talux.js";

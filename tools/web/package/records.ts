@@ -1,78 +1,18 @@
 // What a world tells of itself.
 
+import type { AnyCharacter, BodyOf, BoxHitOf, JointOf, RayHitOf } from "./common/records.js";
 import type { JointKind, Vec2 } from "./scene.js";
 
-/** Ids never come to mean another thing once theirs is removed, and mean something only in their own world. */
-export type BodyId = bigint & { readonly __id: "body" };
-export type JointId = bigint & { readonly __id: "joint" };
-export type CharacterId = bigint & { readonly __id: "character" };
-
-/** A body's row in the table of poses. No other body has it while this one lives. */
-export function slotOf(body: BodyId): number {
-  return Number(BigInt.asUintN(32, body));
-}
-
-export interface Body {
-  position: Vec2;
+export interface Body extends BodyOf<Vec2, number> {
   /** From −π to π, counter-clockwise. */
   angle: number;
-  velocity: Vec2;
-  angularVelocity: number;
-  /** Zero unless the body is dynamic. */
-  mass: number;
-  awake: boolean;
 }
 
-export interface Joint {
-  id: JointId;
-  /** A rope is a `distance` joint with limits. */
-  type: Exclude<JointKind["type"], "rope">;
-  bodies: [BodyId, BodyId];
-}
+export type Joint = JointOf<Exclude<JointKind["type"], "rope">>;
 
-export interface Character {
-  id: CharacterId;
-  /** Its origin is at the character's feet. */
-  body: BodyId;
+export interface Character extends AnyCharacter {
   walkSpeed: number;
-  grounded: boolean;
-  /** Whether it touched a wall in the last step. */
-  atWall: boolean;
-  /** Whether it touched a ceiling in the last step. */
-  atCeiling: boolean;
 }
 
-export interface RayHit {
-  body: BodyId;
-  point: Vec2;
-  normal: Vec2;
-  /** How far along the ray, from 0 to 1. */
-  fraction: number;
-}
-
-export interface BoxHit extends RayHit {
-  /** Whether the box touched the shape before it moved. The normal is then the shortest way out. */
-  startedInside: boolean;
-}
-
-export interface Counters {
-  bodies: number;
-  awakeBodies: number;
-  shapes: number;
-  contacts: number;
-  joints: number;
-  islands: number;
-  colors: number;
-  /** What the world and its checkpoints have allocated. */
-  bytes: number;
-}
-
-/** A contact is between shapes, and names their bodies: a sensor's first, and `undefined` for one that is gone. */
-export type WorldEvent =
-  | {
-      type: "contactBegin" | "contactEnd" | "sensorBegin" | "sensorEnd";
-      bodies: [BodyId | undefined, BodyId | undefined];
-    }
-  | { type: "sleep" | "wake"; body: BodyId }
-  | { type: "crush"; character: CharacterId; body: BodyId | undefined }
-  | { type: "jointBreak"; joint: JointId };
+export type RayHit = RayHitOf<Vec2>;
+export type BoxHit = BoxHitOf<Vec2>;

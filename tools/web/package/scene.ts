@@ -1,5 +1,9 @@
 // A scene file as an object. The keys, their units and their defaults are the file's.
 
+import type { BodyDefOf, CharacterDefOf, Filter, Settings, Spring } from "./common/scene.js";
+
+export type { Filter, Settings, Spring };
+
 /** A point or a direction, in metres, with y up. */
 export type Vec2 = readonly [x: number, y: number];
 
@@ -19,50 +23,10 @@ export interface Scene {
   particles?: readonly ParticlesDef[];
 }
 
-export interface Settings {
-  /** How many of the scene's units of length make a metre. Defaults, tolerances and caps follow it. */
-  length_unit?: number;
-  time_to_sleep?: number;
-  continuous?: boolean;
-  solver_iterations?: number;
-  relax_iterations?: number;
-  contact_hertz?: number;
-  contact_damping?: number;
-  joint_hertz?: number;
-  joint_damping?: number;
-  push_speed?: number;
-  allowed_penetration?: number;
-  gap_share?: number;
-  restitution_threshold?: number;
-  hit_speed?: number;
-  persistent_manifolds?: boolean;
-  manifold_drift?: number;
-  deepest_point_only?: boolean;
-  max_speed?: number;
-  max_angular_speed?: number;
-}
-
-export interface BodyDef {
-  name?: string;
-  type?: "dynamic" | "static" | "kinematic";
-  position?: Vec2;
+export interface BodyDef extends BodyDefOf<Vec2, number> {
   angle?: number;
-  velocity?: Vec2;
-  angular_velocity?: number;
-  bullet?: boolean;
-  asleep?: boolean;
-  fixed_rotation?: boolean;
-  lock_x?: boolean;
-  lock_y?: boolean;
-  enabled?: boolean;
-  can_sleep?: boolean;
-  sleep_speed?: number;
   dominance?: number;
-  linear_damping?: number;
-  angular_damping?: number;
-  gravity_scale?: number;
   mass_data?: { mass: number; center?: Vec2; inertia: number };
-  user_data?: number | bigint;
   shapes?: readonly ShapeDef[];
 }
 
@@ -74,13 +38,6 @@ export type Outline =
   | { type: "segment"; a: Vec2; b: Vec2 }
   | { type: "chain"; points: readonly Vec2[]; closed?: boolean };
 
-/** Two shapes collide when each one's category is in the other's mask. Both have 64 bits. */
-export interface Filter {
-  category?: number | bigint;
-  mask?: number | bigint;
-  group?: number;
-}
-
 export interface Material {
   density?: number;
   friction?: number;
@@ -90,13 +47,6 @@ export interface Material {
 }
 
 export type ShapeDef = Outline & Material & Filter & { sensor?: boolean; one_way?: Vec2 };
-
-export interface Spring {
-  hertz: number;
-  damping?: number;
-  target?: number;
-  max_force?: number;
-}
 
 export type JointKind =
   | { type: "revolute" | "weld" | "motor" | "mouse" | "filter" }
@@ -131,22 +81,7 @@ export interface WaterDef {
   mask?: number | bigint;
 }
 
-export interface CharacterDef extends Filter {
-  position?: Vec2;
-  radius?: number;
-  height?: number;
-  walk?: number;
-  up?: Vec2;
-  gravity?: number;
-  max_slope?: number;
-  step_height?: number;
-  snap_distance?: number;
-  acceleration?: number;
-  air_acceleration?: number;
-  gravity_scale?: number;
-  mass?: number;
-  push_force?: number;
-}
+export type CharacterDef = CharacterDefOf<Vec2, number>;
 
 export interface ParticlesDef {
   fill?: Exclude<Outline, { type: "chain" }>;

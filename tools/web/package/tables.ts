@@ -2,7 +2,7 @@
 
 /** For each table, the length of a row and where each field starts in it. A point takes two places. */
 export const columns = {
-  /** A row for each body's slot. `state` is a {@link BodyState}. */
+  /** A row for each body's slot. `state` is a `BodyState`. */
   poses: { stride: 5, position: 0, cos: 2, sin: 3, state: 4 },
   /**
    * A row for each shape: all that is within `radius` of the hull of the first `count` of eight `vertices`. They run
@@ -36,5 +36,3 @@ export const columns = {
 } as const;
 
 export type Table = keyof typeof columns;
-
-export const BodyState = { Empty: 0, Static: 1, Kinematic: 2, Awake: 3, Asleep: 4, Disabled: 5 } as const;

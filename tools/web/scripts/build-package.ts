@@ -1,13 +1,14 @@
-// Builds dist/: the WebAssembly module and its wrapper.
+// Builds dist/: the WebAssembly modules and their wrappers.
 
-import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-
-import { shrink } from "./shrink";
+import { promisify } from "node:util";
 
 const TARGET = "wasm32-unknown-unknown";
+/** Each crate, and the file that it becomes. */
+const MODULES = { "talux-wasm": "talux.wasm", "talux-wasm-3d": "talux-3d.wasm" };
 const web = join(import.meta.dirname, "..");
 const root = join(web, "../..");
 const dist = join(web, "dist");
@@ -17,7 +18,9 @@ const targetDir = join(root, "target/web");
 // The module's strings would otherwise carry the builder's home folder.
 const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
 const flags = ["-Ctarget-feature=+simd128", `--remap-path-prefix=${cargoHome}=cargo`];
-const build = ["build", "--locked", "-p", "talux-wasm", "--profile", "wasm", "--target", TARGET];
+// One call compiles the engine once, with both dimensions. Each module then keeps only what its exports reach.
+const crates = Object.keys(MODULES).flatMap((crate) => ["-p", crate]);
+const build = ["build", "--locked", ...crates, "--profile", "wasm", "--target", TARGET];
 try {
   execFileSync("cargo", [...build, "--target-dir", targetDir], {
     cwd: root,
@@ -25,11 +28,19 @@ try {
     stdio: "inherit",
   });
 } catch {
-  console.error(`The module did not build. It needs Rust with its target: rustup target add ${TARGET}`);
+  console.error(`The modules did not build. They need Rust with its target: rustup target add ${TARGET}`);
   process.exit(1);
 }
 
 rmSync(dist, { recursive: true, force: true });
+mkdirSync(dist);
+// Binaryen takes one core, so each module has a process of its own.
+const shrinking = Object.entries(MODULES).map(([crate, name]) => {
+  const built = join(targetDir, TARGET, "wasm", `${crate.replaceAll("-", "_")}.wasm`);
+  return promisify(execFile)(process.execPath, ["--import", "tsx", "scripts/shrink.ts", built, join(dist, name)], {
+    cwd: web,
+  });
+});
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "package"], { cwd: web, stdio: "inherit" });
-writeFileSync(join(dist, "talux.wasm"), shrink(readFileSync(join(targetDir, TARGET, "wasm/talux_wasm.wasm"))));
+await Promise.all(shrinking);
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(join(root, licence), join(dist, licence));

@@ -1,4 +1,6 @@
-// The last pass over the module, which takes a quarter off its size.
+// The last pass over a module, which takes a quarter off its size. Its arguments are the files to read and to write.
+
+import { readFileSync, writeFileSync } from "node:fs";
 
 import binaryen from "binaryen";
 
@@ -6,7 +8,7 @@ import binaryen from "binaryen";
 const PANICS =
   /^_ZN(4core|3std|5alloc)(9panicking|.*(_failed|_fail|capacity_overflow|handle_error|handle_alloc_error)17h)/;
 
-export function shrink(bytes: Uint8Array): Uint8Array {
+function shrink(bytes: Uint8Array): Uint8Array {
   // Binaryen's types have `Function` on a module, but it is beside them.
   const { Features, Function } = binaryen as typeof binaryen & Pick<binaryen.Module, "Function">;
   const module = binaryen.readBinary(bytes);
@@ -28,3 +30,6 @@ export function shrink(bytes: Uint8Array): Uint8Array {
   if (!module.validate()) throw new Error("Binaryen has made an invalid module");
   return module.emitBinary();
 }
+
+const [from, to] = process.argv.slice(2);
+writeFileSync(to, shrink(readFileSync(from)));

@@ -1,4 +1,4 @@
-import { columns, type Table, type World } from "talux";
+import { columns, type World } from "talux";
 
 /** The most seconds that one frame makes up for. The rest, such as the time that a tab was hidden, never happened. */
 export const MAX_CATCH_UP = 0.1;
@@ -25,38 +25,42 @@ export class Clock {
 
 /** One of a world's tables at its last two steps, to draw in between. */
 export class Blend {
-  #before: Float64Array;
+  protected before: Float64Array;
   now: Float64Array;
 
-  constructor(
-    private readonly world: World,
-    private readonly table: Table,
-  ) {
-    this.#before = this.now = world.read(table);
+  constructor(protected readonly read: () => Float64Array) {
+    this.before = this.now = read();
   }
 
   /** Call it after each step. */
   push(): void {
     const before = this.now;
-    this.now = this.world.read(this.table);
-    this.#before = before.length === this.now.length ? before : this.now;
+    this.now = this.read();
+    this.before = before.length === this.now.length ? before : this.now;
+  }
+
+  at(index: number, fraction: number): number {
+    return this.before[index] + (this.now[index] - this.before[index]) * fraction;
+  }
+}
+
+/** The poses of a 2D world. */
+export class Poses extends Blend {
+  constructor(world: World) {
+    super(() => world.read("poses"));
   }
 
   /** Call it after a body has been added or removed. The others go on smoothly. */
   refresh(slot: number): void {
-    const { stride } = columns[this.table];
-    this.now = this.world.read(this.table);
+    const { stride } = columns.poses;
+    this.now = this.read();
     const before = this.now.slice();
-    before.set(this.#before.subarray(0, before.length));
+    before.set(this.before.subarray(0, before.length));
     if (slot * stride < before.length) before.set(this.now.subarray(slot * stride, (slot + 1) * stride), slot * stride);
-    this.#before = before;
+    this.before = before;
   }
 
-  at(index: number, fraction: number): number {
-    return this.#before[index] + (this.now[index] - this.#before[index]) * fraction;
-  }
-
-  /** Writes x, y, cosine and sine from the table of poses. */
+  /** Writes x, y, cosine and sine. */
   pose(slot: number, fraction: number, out: Float64Array): void {
     const row = slot * columns.poses.stride;
     const cos = this.at(row + columns.poses.cos, fraction);

@@ -13,9 +13,17 @@ const REPAIR = "Correct it in a text editor, and open it again.";
 const FAULT = /^(?:line (?<line>\d+): )?(?:(?<path>[\w.[\]]+(?: \(body ".*?"(?:\.\.\.)?\))?): )?(?<cause>[^]*)$/;
 const SYNTAX = /^not valid JSON: (?<kind>.*?) \(column (?<column>\d+)(?:, at (?<text>.*))?\)$/;
 
+/** A part of the site that is fetched only when it is needed has not come. */
+export class LoadError extends TaluxError {}
+
 /** Whether this is one of the engine's binary files. */
 export function isBinary(bytes: Uint8Array): boolean {
   return new TextDecoder().decode(bytes.subarray(1, 1 + SIGNATURE.length)) === SIGNATURE && bytes[0] > 127;
+}
+
+/** Whether the 2D engine has refused a scene file or a snapshot for having three dimensions. */
+export function isFor3d(error: unknown): boolean {
+  return error instanceof TaluxError && /^(dimensions: this is|the file holds) a 3D /.test(error.message);
 }
 
 /** Whether it starts as a map or a scene file does, with a brace or a comment, in any encoding. */
@@ -46,6 +54,8 @@ function explainSyntax(line: string, cause: string, bytes: Uint8Array): string {
 /** Whole sentences for the visitor. Anything but a refusal is thrown again. */
 export function explain(error: unknown, file: Uint8Array | string): string {
   if (!(error instanceof TaluxError)) throw error;
+  if (error instanceof LoadError) return sentence(error.message);
+  if (isFor3d(error)) return "It has three dimensions. Open it in the testbed.";
   const bytes = typeof file === "string" ? new TextEncoder().encode(file) : file;
   if (isBinary(bytes)) return `${sentence(error.message)} Save a new snapshot, or choose another file.`;
   const { line, path, cause = "" } = partsOf(error.message, FAULT);

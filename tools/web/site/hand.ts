@@ -9,17 +9,33 @@ const GRIP = 1;
 /** A body may be grabbed from this many pixels away. */
 export const REACH = 10;
 
-export interface Grab {
+export interface Grab<Vector = Vec2> {
   body: BodyId;
-  point: Vec2;
+  point: Vector;
 }
 
 /** What the pointer does in one step. */
-export interface Pull {
+export interface Pull<Vector = Vec2> {
   /** What it has just taken hold of. */
-  grab?: Grab;
+  grab?: Grab<Vector>;
   /** Where it is, while it holds on. */
-  pointer?: Vec2;
+  pointer?: Vector;
+}
+
+/** What a hand needs of a world of any dimensions. */
+export interface Pullable<Vector> {
+  body(id: BodyId): { mass: number };
+  removeJoint(id: JointId): void;
+  setTarget(id: JointId, target: Vector): void;
+}
+
+/** Makes the mouse joint by which a hand holds on, with this spring and this much friction. */
+export type Join<World, Vector> = (world: World, grab: Grab<Vector>, grip: Grip) => JointId;
+
+interface Grip {
+  spring: { hertz: number; damping: number };
+  maxForce: number;
+  maxTorque: number;
 }
 
 /** The nearest dynamic body within `radius` of a point. */
@@ -27,17 +43,25 @@ export function findGrab(world: World, point: Vec2, radius = 0): Grab | undefine
   return world.bodiesAt(point, radius).find(({ body }) => world.body(body).mass > 0);
 }
 
+export const joinInPlane: Join<World, Vec2> = (world, { body, point }, grip) => {
+  const [spring, motor] = [{ ...grip.spring, max_force: grip.maxForce }, { max_force: grip.maxTorque }];
+  return world.addJoint(world.ground, body, { type: "mouse", anchor: point, spring, motor });
+};
+
 /** Call it before each step. `hand` is the joint that the pointer held by, and the one that it now holds by is returned. */
-export function pull(world: World, { grab, pointer }: Pull, hand: JointId | undefined): JointId | undefined {
+export function pull<Vector, W extends Pullable<Vector>>(
+  world: W,
+  join: Join<W, Vector>,
+  { grab, pointer }: Pull<Vector>,
+  hand: JointId | undefined,
+): JointId | undefined {
   if (hand !== undefined && (grab || !pointer)) {
     world.removeJoint(hand);
     hand = undefined;
   }
   if (grab) {
     const { mass } = world.body(grab.body);
-    const spring = { hertz: 6, damping: 0.8, max_force: STRENGTH * mass };
-    const motor = { max_force: GRIP * mass };
-    hand = world.addJoint(world.ground, grab.body, { type: "mouse", anchor: grab.point, spring, motor });
+    hand = join(world, grab, { spring: { hertz: 6, damping: 0.8 }, maxForce: STRENGTH * mass, maxTorque: GRIP * mass });
   }
   if (hand !== undefined && pointer) world.setTarget(hand, pointer);
   return hand;

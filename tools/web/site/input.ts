@@ -48,9 +48,9 @@ export class Input {
     return this.#pressed.has(action) || [...this.#held.values()].includes(action);
   }
 
-  /** Where the pointer is in the world, if it has hold of something. */
+  /** The pixel that the pointer is at, if it has hold of something. */
   holding(): Vec2 | undefined {
-    return this.gesture === "hold" && this.pointer ? this.mode().viewport.toWorld(this.pointer) : undefined;
+    return this.gesture === "hold" ? this.pointer : undefined;
   }
 
   axis(negative: string, positive: string): number {
@@ -123,17 +123,17 @@ export class Input {
       const mode = this.mode();
       canvas.setPointerCapture(event.pointerId);
       this.#touches.set(event.pointerId, (this.pointer = pixelOf(event)));
-      if (this.#touches.size > 1 || event.button === 1) this.gesture = "pan";
+      if (this.#touches.size > 1 || event.button === 1 || (event.button === 2 && !mode.tap)) this.gesture = "pan";
       // Where a tap means something, only a drag takes hold.
-      else this.gesture = !mode.tap && mode.grab(mode.viewport.toWorld(this.pointer)) ? "hold" : "tap";
+      else this.gesture = !mode.tap && mode.grab(this.pointer) ? "hold" : "tap";
     });
-    canvas.addEventListener("pointermove", (event) => this.#move(event.pointerId, pixelOf(event)));
+    canvas.addEventListener("pointermove", (event) => this.#move(event, pixelOf(event)));
     for (const type of ["pointerup", "pointercancel"] as const) {
       canvas.addEventListener(type, (event) => {
         const mode = this.mode();
         if (!this.#touches.delete(event.pointerId)) return;
         const tapped = type === "pointerup" && this.gesture === "tap";
-        if (tapped) mode.tap?.(mode.viewport.toWorld(pixelOf(event)), event.button === 2);
+        if (tapped) mode.tap?.(pixelOf(event), event.button === 2);
         if (this.#touches.size === 0) this.gesture = undefined;
       });
     }
@@ -146,20 +146,20 @@ export class Input {
     canvas.addEventListener("wheel", wheel, { passive: false });
   }
 
-  #move(id: number, to: Vec2): void {
+  #move({ pointerId: id, buttons, shiftKey }: PointerEvent, to: Vec2): void {
     this.pointer = to;
     const from = this.#touches.get(id);
     if (!from) return;
     const distance = (a: Vec2, b: Vec2) => Math.hypot(a[0] - b[0], a[1] - b[1]);
     const { viewport } = this.mode();
     if (this.gesture === "tap" && distance(from, to) > TAP_SLOP) {
-      this.gesture = this.mode().grab(viewport.toWorld(from)) ? "hold" : "pan";
+      this.gesture = this.mode().grab(from) ? "hold" : "pan";
     }
     if (this.gesture !== "pan") return;
 
     const other = [...this.#touches].find(([otherId]) => otherId !== id)?.[1];
     const share = 1 / this.#touches.size;
-    viewport.drag((to[0] - from[0]) * share, (to[1] - from[1]) * share);
+    viewport.drag((to[0] - from[0]) * share, (to[1] - from[1]) * share, other !== undefined || buttons > 1 || shiftKey);
     if (other) {
       const middle: Vec2 = [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2];
       viewport.zoom(Math.max(distance(from, other), 1) / Math.max(distance(to, other), 1), middle);

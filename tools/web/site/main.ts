@@ -56,9 +56,9 @@ async function start(): Promise<void> {
   };
   route();
   addEventListener("hashchange", route);
-  onFile((bytes, name) => {
+  onFile(async (bytes, name) => {
     try {
-      mode.open(bytes, name);
+      await mode.open(bytes, name);
     } catch (error) {
       notify(`Cannot open ${name}. ${explain(error, bytes)}`, { error: true });
     }

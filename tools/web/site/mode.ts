@@ -1,10 +1,18 @@
 import type { Vec2 } from "talux";
 
-import type { Viewport } from "./viewport";
+/** How a world is seen. Pixels are CSS pixels from the canvas's top left. */
+export interface View {
+  /** Keeps what was framed in the new frame, which is the part of the canvas that no panel covers. */
+  resize(width: number, height: number, frame: DOMRect): void;
+  /** The pointer has moved by this many pixels. A `secondary` drag is one with two fingers or another button. */
+  drag(dx: number, dy: number, secondary: boolean): void;
+  /** Shows `factor` times as much. */
+  zoom(factor: number, pixel: Vec2): void;
+}
 
 /** The sandbox or the testbed. */
 export interface Mode {
-  readonly viewport: Viewport;
+  readonly viewport: View;
   /** The part of the page in which the world is framed. */
   readonly frame: Element;
   /** The action of each key, such as `a` or `ctrl+shift+z`. A button names the same actions in its `data-action`. */
@@ -18,12 +26,12 @@ export interface Mode {
   advance(seconds: number, deadline: number): void;
   draw(): void;
   /** Opens a file, or throws a `TaluxError` and changes nothing. */
-  open(bytes: Uint8Array, name: string): void;
+  open(bytes: Uint8Array, name: string): void | Promise<void>;
 
   /** A key or a button has gone down. For actions that last while it is held, ask `Input.isActive`. */
   act(action: string): void;
-  /** A drag starts at this point. Returns whether it took hold of something; if not, it pans. */
-  grab(point: Vec2): boolean;
+  /** A drag starts at this pixel. Returns whether it took hold of something; if not, it moves the view. */
+  grab(pixel: Vec2): boolean;
   /** The pointer has gone down and up without a drag. */
-  tap?(point: Vec2, secondary: boolean): void;
+  tap?(pixel: Vec2, secondary: boolean): void;
 }

@@ -84,7 +84,7 @@ export function download(name: string, contents: BlobPart): void {
 }
 
 /** Calls `open` with each file that is chosen or dropped on the page. */
-export function onFile(open: (bytes: Uint8Array, name: string) => void): void {
+export function onFile(open: (bytes: Uint8Array, name: string) => Promise<void>): void {
   const read = (file: File | undefined) => {
     if (!file) return;
     const refuse = (why: string) => notify(`Cannot open ${file.name}. ${why}`, { error: true });

@@ -3,14 +3,20 @@ import type { Vec2 } from "talux";
 import { type Box, middleOf } from "./box";
 import { MAX_CATCH_UP } from "./clock";
 import type { Input } from "./input";
+import type { View } from "./mode";
 
 /** Half-heights of the view per second, so that panning is faster when zoomed out. */
-const PAN_SPEED = 1.6;
+export const PAN_SPEED = 1.6;
 /** Held zoom buttons change the scale by a factor of e to this power in a second. */
 const ZOOM_RATE = 1.5;
 
+/** The factor by which the keys and buttons that are held zoom a view in this time. */
+export function heldZoom(input: Input, seconds: number): number {
+  return Math.exp(input.axis("zoom-in", "zoom-out") * ZOOM_RATE * Math.min(seconds, MAX_CATCH_UP));
+}
+
 /** The part of a world's plane that the canvas shows. Pixels are CSS pixels from the canvas's top left. */
-export class Viewport {
+export class Viewport implements View {
   x = 0;
   y = 0;
   /** In metres. */
@@ -89,11 +95,7 @@ export class Viewport {
     const time = Math.min(seconds, MAX_CATCH_UP);
     this.x += input.axis("left", "right") * PAN_SPEED * this.halfHeight * time;
     this.y += input.axis("down", "up") * PAN_SPEED * this.halfHeight * time;
-    this.steerZoom(input, seconds);
-  }
-
-  steerZoom(input: Input, seconds: number): void {
-    this.zoom(Math.exp(input.axis("zoom-in", "zoom-out") * ZOOM_RATE * Math.min(seconds, MAX_CATCH_UP)));
+    this.zoom(heldZoom(input, seconds));
   }
 
   #show(span: Vec2, focus: Vec2): void {

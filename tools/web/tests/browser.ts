@@ -70,6 +70,13 @@ export class Site {
     await this.page.locator("#splash").waitFor({ state: "hidden" });
   }
 
+  /** Moves the mouse to a pixel of the canvas. */
+  async pointAt([x, y]: readonly [number, number]): Promise<void> {
+    const box = await this.page.locator("canvas").boundingBox();
+    assert.ok(box);
+    await this.page.mouse.move(box.x + x, box.y + y);
+  }
+
   async reload(): Promise<void> {
     await this.page.reload();
     await this.started();

@@ -50,7 +50,7 @@ function faults(): Promise<string[]> {
 function framed(low: Vec2, high: Vec2): Promise<{ inside: boolean; share: number }> {
   return site.page.evaluate(
     ([low, high]) => {
-      const { viewport, frame } = talux.testbed;
+      const [{ viewport }, { frame }] = [talux.testbed.plane, talux.testbed];
       const [free, canvas] = [frame, talux.sandbox.frame].map((part) => part.getBoundingClientRect());
       const [[left, bottom], [right, top]] = [viewport.toPixels(low), viewport.toPixels(high)];
       const [x, y] = [free.x - canvas.x, free.y - canvas.y];
@@ -129,7 +129,7 @@ test("scenes open with their ground and their water in view", async () => {
   for (const name of ["boats", "water", "machinery"]) {
     await site.choose(name);
     const numbers = await site.page.evaluate(() => {
-      const { world } = talux.testbed.run;
+      const { world } = talux.testbed.plane.run;
       return [...world.read("bounds"), ...world.read("water")];
     });
     const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, index) => index % 2 === axis));
@@ -151,7 +151,7 @@ test("a world that is too large to make out opens on one part, with its ground",
   for (const name of ["islands", "tiles"]) {
     await site.choose(name);
     const { metresPerPixel, masses } = await site.page.evaluate(() => {
-      const { viewport, run } = talux.testbed;
+      const { viewport, run } = talux.testbed.plane;
       const near = run.world.bodiesAt(viewport.focus, viewport.halfWidth);
       return { metresPerPixel: viewport.metresPerPixel, masses: near.map(({ body }) => run.world.body(body).mass) };
     });

@@ -23,9 +23,12 @@ function ballOverFloor(settings: Partial<Scene> = {}) {
   return { world, floor, ball };
 }
 
-test("the module is under 600 KB as a host sends it", () => {
-  const { length } = gzipSync(readFileSync(join(web, "dist/talux.wasm")));
-  assert.ok(length < 600_000, `${length} bytes`);
+test("the 2D module is under 600 KB as a host sends it", (t) => {
+  const [flat, solid] = ["talux", "talux-3d"].map(
+    (name) => gzipSync(readFileSync(join(web, `dist/${name}.wasm`))).length,
+  );
+  t.diagnostic(`With gzip, the 2D module has ${flat} bytes, and the 3D one ${solid}.`);
+  assert.ok(flat < 600_000, `${flat} bytes`);
 });
 
 test("the packed package runs alone in Node", () => {
@@ -34,11 +37,14 @@ test("the packed package runs alone in Node", () => {
     writeFileSync(join(cwd, "package.json"), "{}");
     npm("install", "--offline", npm("pack", "--ignore-scripts", web));
     const script = `import { load } from "talux";
-      const world = (await load()).createWorld({ bodies: [{}] });
-      world.step(60);
-      console.log(world.body(world.bodies()[0].id).velocity[1]);`;
+      import { load as load3d } from "talux/3d";
+      for (const talux of [await load(), await load3d()]) {
+        const world = talux.createWorld({ bodies: [{}] });
+        world.step(60);
+        console.log(world.body(world.bodies()[0].id).velocity.map(Math.round).join());
+      }`;
     writeFileSync(join(cwd, "main.mjs"), script);
-    near(Number(execFileSync(process.execPath, ["main.mjs"], { cwd, encoding: "utf8" })), -10, 1e-3);
+    assert.equal(execFileSync(process.execPath, ["main.mjs"], { cwd, encoding: "utf8" }), "0,-10\n0,-10,0\n");
   });
 });
 

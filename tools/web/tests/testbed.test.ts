@@ -10,13 +10,13 @@ import { VERSION_1 } from "./sandbox";
 
 const site = new Site("stack");
 
-const hash = () => site.page.evaluate(() => talux.testbed.run.world.hash());
-const steps = () => site.page.evaluate(() => talux.testbed.run.world.steps());
+const hash = () => site.page.evaluate(() => talux.testbed.plane.run.world.hash());
+const steps = () => site.page.evaluate(() => talux.testbed.plane.run.world.steps());
 
 /** The body at this place in the scene, or the one that is steered. */
 function body(index?: number) {
   return site.page.evaluate((index) => {
-    const { world, steerable } = talux.testbed.run;
+    const { world, steerable } = talux.testbed.plane.run;
     return world.body(index === undefined && steerable ? steerable.body : world.bodies()[index ?? 0].id);
   }, index);
 }
@@ -27,10 +27,7 @@ async function choose(name: string): Promise<void> {
 }
 
 async function moveTo(point: Vec2): Promise<void> {
-  const [x, y] = await site.page.evaluate((point) => talux.testbed.viewport.toPixels(point), point);
-  const box = await site.page.locator("canvas").boundingBox();
-  assert.ok(box);
-  await site.page.mouse.move(box.x + x, box.y + y);
+  await site.pointAt(await site.page.evaluate((point) => talux.testbed.plane.viewport.toPixels(point), point));
 }
 
 const CRATE = JSON.stringify({
@@ -52,9 +49,9 @@ test("the address names the scene, and 240 steps of the stack give the native ha
   await site.press(" ");
 });
 
-test("every scene in the menu opens, steps and is drawn, with no network", async () => {
+test("every 2D scene in the menu opens, steps and is drawn, with no network", async () => {
   const requests = site.requests.length;
-  const names = await site.page.locator("#scenes a").allInnerTexts();
+  const names = (await site.page.locator("#scenes a").allInnerTexts()).filter((name) => !name.endsWith("-3d"));
   assert.ok(names.length >= 12);
   for (const name of ["stack", "car", "platformer", "machinery", "water", "jelly", "ragdolls"])
     assert.ok(names.includes(name), name);
@@ -156,7 +153,7 @@ test("the mouse drags a body, and rewinding goes back through the drag", async (
   await site.page.keyboard.up("r");
   assert.equal(await hash(), midDrag);
   await site.advance(1, 0.02);
-  assert.equal(await site.page.evaluate(() => talux.testbed.run.world.joints().length), 0);
+  assert.equal(await site.page.evaluate(() => talux.testbed.plane.run.world.joints().length), 0);
 });
 
 test("a snapshot is saved and dropped in, and a bad file leaves the scene alone", async () => {
@@ -182,7 +179,7 @@ test("a snapshot holds neither the hand nor a key, and saving it changes nothing
   await site.page.mouse.down();
   await site.advance(5);
   const before = await hash();
-  assert.equal(await site.page.evaluate(() => talux.testbed.run.world.joints().length), 1);
+  assert.equal(await site.page.evaluate(() => talux.testbed.plane.run.world.joints().length), 1);
   assert.deepEqual(engine.open(await site.download("snapshot")).joints(), []);
   assert.equal(await hash(), before);
   await site.page.mouse.up();

@@ -1,7 +1,7 @@
 import { type BodyDef, type BodyId, BodyState, columns, type JointId, slotOf, type Vec2, type World } from "talux";
 
-import { Blend, Clock } from "../clock";
-import { type Grab, pull } from "../hand";
+import { Clock, Poses } from "../clock";
+import { type Grab, joinInPlane, pull } from "../hand";
 
 /** A block that has fallen this many metres below all that the layer began with is not coming back. */
 const ABYSS = 200;
@@ -10,7 +10,7 @@ const STEPS_BETWEEN_SWEEPS = 120;
 /** One of the sandbox's worlds. */
 export class Layer {
   readonly clock = new Clock();
-  readonly poses: Blend;
+  readonly poses: Poses;
   /** Goes up when a body is added or removed. */
   revision = 0;
   /** The last block that was dropped, and the seconds since. */
@@ -21,7 +21,7 @@ export class Layer {
   #hand: JointId | undefined;
 
   constructor(readonly world: World) {
-    this.poses = new Blend(world, "poses");
+    this.poses = new Poses(world);
     const { stride, min } = columns.bounds;
     const lowest = world
       .read("bounds")
@@ -33,7 +33,7 @@ export class Layer {
   advance(seconds: number, deadline: number, pointer?: Vec2): void {
     if (this.newest) this.newest.age += seconds;
     this.clock.advance(seconds, this.world.dt, deadline, () => {
-      this.#hand = pull(this.world, { grab: pointer && this.#grab, pointer }, this.#hand);
+      this.#hand = pull(this.world, joinInPlane, { grab: pointer && this.#grab, pointer }, this.#hand);
       this.#grab = undefined;
       this.world.step();
       this.poses.push();

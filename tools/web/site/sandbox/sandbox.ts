@@ -97,7 +97,8 @@ export class Sandbox implements Mode {
 
   advance(seconds: number, deadline: number): void {
     const { current } = this.#editor;
-    const pointer = this.input.holding();
+    const pixel = this.input.holding();
+    const pointer = pixel && this.viewport.toWorld(pixel);
     this.viewport.steer(this.input, seconds);
     this.input.settle();
     this.#focus += (current - this.#focus) * ease(seconds, GLIDE_RATE);
@@ -131,7 +132,8 @@ export class Sandbox implements Mode {
     this.#changed();
   }
 
-  grab(point: Vec2): boolean {
+  grab(pixel: Vec2): boolean {
+    const point = this.viewport.toWorld(pixel);
     this.#sync();
     const { layer } = this.#editor;
     const found = findGrab(layer.world, point, REACH * this.viewport.metresPerPixel);
@@ -140,7 +142,8 @@ export class Sandbox implements Mode {
     return (this.#isCarrying = true);
   }
 
-  tap(point: Vec2, secondary: boolean): void {
+  tap(pixel: Vec2, secondary: boolean): void {
+    const point = this.viewport.toWorld(pixel);
     this.#sync();
     const { layer } = this.#editor;
     if (!secondary) this.#panel.usedTools.add(this.#tool);

@@ -2,7 +2,8 @@
 
 import { create } from "../page";
 import { COLORS, distinct, type Rgba } from "./palette";
-import type { Overlay } from "./picture";
+
+export type Overlay = "contacts" | "bounds" | "colors" | "sleep";
 
 const LEGEND: Record<Overlay, [meaning: string, ...colors: Rgba[]][]> = {
   contacts: [

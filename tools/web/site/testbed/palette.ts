@@ -13,6 +13,8 @@ export const COLORS = {
   asleep: rgba(0x4f6aa8),
   /** For bodies under the overlay of graph colours, which would be lost among their own. */
   muted: rgba(0x2c3650),
+  /** For what is seen through, in three dimensions. */
+  glass: rgba(0xb8d4ff),
   joint: rgba(0xe8eeff, 0.8),
   contact: rgba(0xffffff),
   normal: rgba(0xff4d6d),

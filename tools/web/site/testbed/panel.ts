@@ -1,22 +1,15 @@
 // The testbed's menu, switches and figures.
 
 import { button, create, element, markChosen, showStatus } from "../page";
-import type { Steerable } from "./controls";
-import { legendOf } from "./legend";
+import { legendOf, type Overlay } from "./legend";
 import type { Entry } from "./library";
-import type { Overlay } from "./picture";
 import type { Run } from "./run";
+import type { Stage } from "./stage";
 
 /** The hash walks the whole world, and figures that change every frame cannot be read. */
 const SECONDS_BETWEEN_UPDATES = 0.25;
 /** A scene that is slower than this share of real time says so. */
 const BEHIND = 0.95;
-
-const TIPS = {
-  car: "A and D drive. S brakes.",
-  character: "A and D walk. W jumps. S drops through a ledge.",
-  none: "Drag a body. Hold R to turn back time.",
-};
 
 const percent = (share: number) => `${Math.max(Math.round(100 * share), 1)}%`;
 
@@ -25,13 +18,25 @@ export class Panel {
   #sinceUpdate = 0;
   #shown: { run: Run; steps: number } | undefined;
 
-  showScene(scene: Entry, menu: readonly Entry[], steerable: Steerable | undefined): void {
+  showScene(scene: Entry, menu: readonly Entry[], { run, tips, overlays }: Stage): void {
+    const steerable = run.steerable?.kind;
     document.title = `${scene.title} · Talux testbed`;
     element("#scene-name").textContent = scene.title;
     element("#scene-description").textContent = scene.description;
-    element("#tip").textContent = TIPS[steerable ?? "none"];
+    element("#tip").textContent = tips[steerable ?? "none"];
     document.body.classList.toggle("steerable", steerable !== undefined);
+    document.body.classList.toggle("jumping", steerable === "character" && scene.dimensions === 3);
+    button("overlay:colors").disabled = !overlays.includes("colors");
+    this.#showMenu(scene, menu);
+  }
 
+  showLoading(scene: Entry, menu: readonly Entry[]): void {
+    element("#scene-name").textContent = "Loading the 3D engine…";
+    element("#scene-description").textContent = element("#tip").textContent = "";
+    this.#showMenu(scene, menu);
+  }
+
+  #showMenu(scene: Entry, menu: readonly Entry[]): void {
     const list = element("#scene-list");
     const link = ({ address, title, description }: Entry) =>
       create("a", { href: `#${address}`, title: description }, title);

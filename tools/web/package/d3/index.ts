@@ -1,0 +1,6 @@
+export * from "../common/index.js";
+export type * from "./records.js";
+export type * from "./scene.js";
+export * from "./tables.js";
+export * from "./talux.js";
+export * from "./world.js";
