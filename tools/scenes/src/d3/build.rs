@@ -15,6 +15,7 @@ impl Scene {
     /// # Errors
     /// If the engine refuses a value, or a model cannot be read. The error has the path of that value.
     pub fn build(&self, builder: WorldBuilder) -> Result<(World, Vec<BodyId>)> {
+        let _mode = talux::FloatMode::standard();
         let mut world = self.empty_world(builder)?;
         let mut shared = Geometries::new(&self.folder, world.settings().length_unit());
         let ids = self.populate(&mut world, |world, body| create_body(world, body, &mut shared), create_joint)?;
