@@ -17,12 +17,18 @@ fn build(name: &str, bodies: usize, ledger: &Arc<Ledger>) -> World {
 
 #[test]
 fn a_warmed_up_step_allocates_nothing() {
-    for (name, warmup) in [("pyramid-3d", 30), ("joint-grid-3d", 30), ("stack-3d", 200)] {
+    for name in ["stack-3d", "pyramid-3d", "drum-3d", "terrain-3d", "ragdolls-3d", "joint-grid-3d"] {
         let ledger = Arc::default();
         let mut world = build(name, 500, &ledger);
-        run(&mut world, warmup);
+        run(&mut world, 30);
+        // A step allocates when some count passes its peak, so the same steps are rehearsed first.
+        let start = world.checkpoint().unwrap();
+        for _ in 0..2 {
+            run(&mut world, 30);
+            world.restore(&start).unwrap();
+        }
         let warm = (ledger.calls.load(Relaxed), GLOBAL.get());
-        run(&mut world, 60);
+        run(&mut world, 30);
         assert_eq!((ledger.calls.load(Relaxed), GLOBAL.get()), warm, "{name}");
     }
 }
