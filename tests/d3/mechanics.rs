@@ -193,3 +193,20 @@ fn a_stack_that_only_just_slides_does_not_fall_asleep() {
     run(&mut world, 300);
     assert_near(velocity(&world, low).x, 0.1, 0.01);
 }
+
+#[test]
+fn a_weighted_ball_rocks_no_harder_than_it_began() {
+    for (friction, tilt) in [(0.0, 0.3), (1.0, 0.3), (1.0, 1.5)] {
+        let mut world = floored(friction);
+        let tilted = at(0.0, 0.5, 0.0).rotation(Rotation::from_axis_angle(Vec3::Z, tilt));
+        let toy = add(&mut world, tilted, ball(0.5).friction(friction));
+        let weight = Geometry::sphere(0.1).unwrap().translated([0.0, -0.3, 0.0]).unwrap();
+        world.create_shape(toy, ShapeDef::new(weight).density(200.0)).unwrap();
+        let MassData { mass, center, .. } = world.body(toy).unwrap().mass_data();
+        let upright = 10.0 * mass * (0.5 - center.length());
+        let first = energy(&world) - upright;
+        run(&mut world, 600);
+        let kept = (energy(&world) - upright) / first;
+        assert!((0.5..1.05).contains(&kept), "{kept} at {tilt} rad, with a friction of {friction}");
+    }
+}

@@ -116,9 +116,9 @@ impl<'a, L: Lanes> Ends<'a, L> {
     #[inline(always)]
     fn prepare(&mut self, patch: &mut Patch<L>, records: View<'_, Contact>, ids: &Ids) {
         let (at, warm) = (self.at, L::splat(self.params.warm_start));
-        let [count, ..] = records.gather_field::<L>(HEADER, ids, at);
+        let [count, reach, ..] = records.gather_field::<L>(HEADER, ids, at);
         let forces = records.gather_field::<L>(FORCES, ids, at);
-        self.place(patch, records, ids, count, forces);
+        self.place(patch, records, ids, [count, reach], forces);
         self.weigh(patch, count);
 
         let ((friction, twist), [one, two]) = (Vec3::split(records.gather_field(FRICTION, ids, at)), patch.tangents);
@@ -130,7 +130,14 @@ impl<'a, L: Lanes> Ends<'a, L> {
 
     /// Evaluates the manifold at the bodies' present poses.
     #[inline(always)]
-    fn place(&self, patch: &mut Patch<L>, records: View<'_, Contact>, ids: &Ids, count: L, forces: [L; POINTS]) {
+    fn place(
+        &self,
+        patch: &mut Patch<L>,
+        records: View<'_, Contact>,
+        ids: &Ids,
+        [count, reach]: [L; 2],
+        forces: [L; POINTS],
+    ) {
         let (at, [a, b]) = (self.at, self.rotations);
         let (normal, radius) = Vec3::split(records.gather_field(NORMAL, ids, at));
         let (normal, axes) = (a.rotate(normal), b.axes());
@@ -145,10 +152,23 @@ impl<'a, L: Lanes> Ends<'a, L> {
         }
         (patch.gap, patch.first_gap) = (gaps, gaps);
 
+        // A rounded body rocks about the points of its core. Its load acts where they are in the middle of the step, since a
+        // lever that lagged would rock it ever harder. A manifold that is made afresh in each step has no such points.
+        let load = (forces[0] + forces[1]) + (forces[2] + forces[3]);
+        let rocks = radius.gt(L::zero()) & load.gt(L::zero()) & reach.lt(L::splat(f32::INFINITY));
+        if rocks.any() {
+            let coasting = gather_twist::<L>(self.bodies.coasting.read(), &self.rows[1], at);
+            // The substeps push at their starts, which average half of one earlier. The rest leaves a little damping.
+            let turn = coasting.angular * L::splat(0.5 * self.params.dt - 0.25 * self.params.h);
+            let turn = turn * (L::one() / (L::one() + turn.square()));
+            for point in &mut points {
+                *point = Vec3::select(rocks, *point + turn.cross(*point), *point);
+            }
+        }
+
         // Friction acts where the load is, and until there is one, in the middle of the nearest points. A missing point
         // is a copy of the first.
         let nearest = gaps[0].min(gaps[1]).min(gaps[2].min(gaps[3]));
-        let load = (forces[0] + forces[1]) + (forces[2] + forces[3]);
         let (mut weights, mut center, mut total) = (forces, Vec3::zero(), L::zero());
         for point in 0..POINTS {
             let nearness = (L::splat(AFAR * self.params.met) - (gaps[point] - nearest)).max(L::zero());
