@@ -30,6 +30,7 @@ pub enum Job {
     FitBoxes,
     BoxPaths,
     FindStale,
+    FindBlows,
     SiftTriangles,
     Collide([Class; 2]),
     Contacts(Pass),
@@ -43,7 +44,7 @@ pub enum Job {
 pub fn jobs() -> Vec<Job> {
     use Job::*;
     let mut jobs = vec![TurnInertias, IntegrateVelocities, IntegratePositions, StopRunaways, Advance];
-    jobs.extend([FitBoxes, BoxPaths, FindStale, SiftTriangles]);
+    jobs.extend([FitBoxes, BoxPaths, FindStale, FindBlows, SiftTriangles]);
     // A large hull runs the code of a small one.
     let classes = || Class::ALL.into_iter().filter(|&class| class != Class::LargeHull);
     let pairs = classes().flat_map(|first| classes().map(move |second| [first, second]));
@@ -155,6 +156,11 @@ impl Workbench {
                 let mut stale = vec![0; ids.len()];
                 isa.find_stale_3d(&poses, contacts.read(), ids, 0.005, &mut stale);
                 output.extend(stale.into_iter().map(u32::from));
+            }
+            Job::FindBlows => {
+                let mut found = vec![0; ids.len()];
+                isa.find_blows(&poses, contacts.read(), ids, [0.0, 0.5], &mut found);
+                output.extend(found.into_iter().map(u32::from));
             }
             Job::SiftTriangles => {
                 let bounds = Bounds { low: [-2.0; 3], high: [2.0; 3] };
