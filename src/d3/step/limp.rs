@@ -1,4 +1,4 @@
-//! Which linkages are limp: loose things of like parts on free joints, such as ragdolls, which cannot pass a load along a lever.
+//! Which linkages are limp: loose trees of like parts on free joints, such as ragdolls, which cannot pass a load along a lever.
 //! The sweeps hold those well, at a fraction of the direct solver's cost.
 
 use std::f32::consts::TAU;
@@ -29,6 +29,7 @@ const MOST_SAG: f32 = 0.05;
 /// Takes the slots of a linkage's joints, and of all the bodies that they join.
 pub(super) fn is_limp(store: &Store, bodies: &[u32], joints: &[u32]) -> bool {
     bodies.len() >= FEWEST_BODIES
+        && joints.len() < bodies.len()
         && bodies.iter().all(|&body| is_loose(store, body))
         && joints.iter().all(|&joint| is_free(store, joint))
         && are_alike(store, bodies)

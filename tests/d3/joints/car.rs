@@ -68,3 +68,16 @@ fn a_slow_car_turns_on_the_circle_that_its_steering_gives() {
         assert_close(spin_of(&world, chassis), [0.0, 0.4, 0.0], 0.02);
     }
 }
+
+#[test]
+fn a_braked_car_stands_on_a_slope_and_falls_asleep() {
+    for tyre in tyres() {
+        let mut world = under_gravity([2.0, -9.5, 2.0]);
+        add_floor(&mut world, 1.0);
+        let (chassis, joints) = add_car(&mut world, &tyre);
+        drive(&mut world, joints, 0.0);
+        run(&mut world, 240);
+        assert!(!world.body(chassis).unwrap().is_awake());
+        assert_close(position(&world, chassis), [0.0, 0.52, 0.0], 0.05);
+    }
+}

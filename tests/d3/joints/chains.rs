@@ -154,3 +154,13 @@ fn loose_rods_do_not_run_away_on_long_arms_or_after_one_is_teleported() {
         assert!(widest_gap(&world) < 0.02, "arm {arm}, jump {jump}");
     }
 }
+
+#[test]
+fn a_chain_of_four_links_swings_for_ten_seconds_with_the_energy_that_it_had() {
+    let mut world = World::new();
+    chain(&mut world, 4, 1.0, JointDef::ball);
+    // What it has to spend is the fall of its middle, by 1 m.
+    let scale = 10.0 * world.bodies().map(|body| body.mass_data().mass).sum::<f32>();
+    run(&mut world, 600);
+    assert_near(energy(&world), 0.0, 0.05 * scale);
+}

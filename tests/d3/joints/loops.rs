@@ -1,5 +1,7 @@
 //! Closed loops of dynamic bodies.
 
+use std::f32::consts::TAU;
+
 use super::*;
 
 /// Adds a light bar from each corner to the next, and joins them in a ring.
@@ -38,5 +40,50 @@ fn a_free_four_bar_keeps_its_shape_and_its_energy() {
         run(&mut world, 1);
         assert!(widest_gap(&world) < 0.001, "{}", widest_gap(&world));
         assert_near(energy(&world), start, 0.02 * start);
+    }
+}
+
+#[test]
+fn a_net_of_rods_hangs_from_its_edge_and_hardly_stretches() {
+    const SIDE: usize = 12;
+    let (mut world, mut knots) = (World::new(), Vec::new());
+    for index in 0..SIDE * SIDE {
+        let place = Vec3::new((index % SIDE) as f32, 0.0, (index / SIDE) as f32);
+        let def = if index < SIDE { BodyDef::fixed() } else { BodyDef::dynamic() };
+        knots.push((add(&mut world, def.position(place), ghost(ball(0.1))), place));
+        for other in [index.checked_sub(SIDE), (index % SIDE > 0).then(|| index - 1)].into_iter().flatten() {
+            world.create_joint(JointDef::distance(knots[other].0, knots[index].0, knots[other].1, place)).unwrap();
+        }
+    }
+    run(&mut world, 75);
+    assert_eq!(world.counters().refined_bodies, 0);
+    assert!(widest_gap(&world) < 0.01 && energy(&world) < 0.0, "{}", widest_gap(&world));
+}
+
+#[test]
+fn a_track_of_limited_hinges_that_is_dropped_on_the_floor_stays_whole_and_gains_no_energy() {
+    for (links, limit, height) in [(40_u8, 0.5, 2.5), (24, 0.4, 12.0)] {
+        let corner = |index: u8| {
+            Vec3::Y * height
+                + Rotation::from_axis_angle(Vec3::Z, TAU * f32::from(index) / f32::from(links)) * Vec3::X * 2.0
+        };
+        let mut world = floored(0.6);
+        let plates: Vec<_> = (0..links)
+            .map(|index| {
+                let (from, to) = (corner(index), corner(index + 1));
+                let along = Rotation::between(Vec3::X, (to - from).normalized().unwrap());
+                let def = BodyDef::dynamic().position((from + to) * 0.5).rotation(along);
+                add(&mut world, def, slab(0.45 * (to - from).length(), 0.03, 0.4))
+            })
+            .collect();
+        for index in 0..links {
+            let [a, b] = [index, (index + 1) % links].map(|index| plates[usize::from(index)]);
+            world.create_joint(JointDef::revolute(a, b, corner(index + 1), Vec3::Z).limits(-limit, limit)).unwrap();
+        }
+        let start = energy(&world);
+        for _ in 0..150 {
+            run(&mut world, 1);
+            assert!(energy(&world) < 1.01 * start && widest_gap(&world) < 0.01);
+        }
     }
 }

@@ -63,3 +63,18 @@ fn a_ragdoll_keeps_its_joints_in_a_crash_at_30_metres_a_second_and_comes_to_rest
         assert!(parts.all(|center| center.y > 0.02 && center.x < 3.0), "seed {seed}");
     }
 }
+
+#[test]
+fn a_ragdoll_has_the_same_bits_whether_or_not_others_share_its_lanes() {
+    let crash = |count: u64| {
+        let mut world = floored(0.6);
+        for index in 0..count {
+            let pose = Pose::new([10.0 * index as f64, 1.5 + index as f64, 0.0], any_rotation(&mut Dice(index)));
+            add_ragdoll(&mut world, pose, Vec3::Y * -30.0);
+        }
+        run(&mut world, 30);
+        let parts = world.bodies().filter(|body| body.body_type() == BodyType::Dynamic).take(15);
+        parts.map(|body| (body.position(), body.rotation(), body.velocity())).collect::<Vec<_>>()
+    };
+    assert_eq!(crash(1), crash(4));
+}

@@ -94,3 +94,16 @@ fn a_joint_that_is_made_outside_its_limits_goes_to_them() {
         assert_close(world.body(limb).unwrap().rotation().to_scaled_axis(), [0.5, 0.0, 0.0], 0.01);
     }
 }
+
+#[test]
+fn a_lopsided_body_that_is_locked_about_one_axis_keeps_its_energy() {
+    let mut world = weightless();
+    let def =
+        at(0.0, 0.0, 0.0).rotation(Rotation::from_axis_angle([1.0, 2.0, 3.0], 1.0)).angular_velocity([3.0, 0.0, 4.0]);
+    add(&mut world, def.rotation_locks([false, true, false]), slab(0.1, 0.3, 0.9));
+    let start = energy(&world);
+    for _ in 0..120 {
+        run(&mut world, 1);
+        assert_near(energy(&world), start, 0.005 * start);
+    }
+}

@@ -26,6 +26,15 @@ impl<L: Lanes> Tree<'_, L> {
     /// Applies the impulses that the links have.
     #[inline(always)]
     pub(super) fn warm_start(&mut self) {
+        self.sum_impulses();
+        for node in self.nodes.iter_mut() {
+            node.velocity = node.start + node.answer(node.load);
+        }
+    }
+
+    /// Adds those up as the load on each body.
+    #[inline(always)]
+    pub(super) fn sum_impulses(&mut self) {
         for node in self.nodes.iter_mut() {
             node.load = Twist::zero();
         }
@@ -34,9 +43,6 @@ impl<L: Lanes> Tree<'_, L> {
                 JointKernel::Ball => link.add_loads::<3>(branch, self.nodes, first(link.impulses)),
                 JointKernel::Hinge | JointKernel::General => link.add_loads(branch, self.nodes, link.impulses),
             }
-        }
-        for node in self.nodes.iter_mut() {
-            node.velocity = node.start + node.answer(node.load);
         }
     }
 

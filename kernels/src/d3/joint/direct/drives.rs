@@ -3,7 +3,7 @@
 //! Which of the two it is follows from the impulse and the speed that the row has now, as in a primal-dual active-set method.
 //! A spring is a row that keeps a speed, but yields.
 
-use super::{Branch, JointKernel, Link, Node, Tree};
+use super::{Branch, JointKernel, Link, Node, Pass, Tree};
 use crate::d3::joint::general::General;
 use crate::d3::joint::rows::AXIAL;
 use crate::lanes::{Lanes, Mask};
@@ -20,25 +20,49 @@ struct Choice<L: Lanes> {
 /// One round of choices.
 struct Round<L: Lanes> {
     h: f32,
+    is_pushing: bool,
+    /// The lanes whose choices are still changing in the last round.
     is_unsettled: L::Mask,
     /// Above zero where they have changed the matrix, and where they have changed anything.
     of_matrix: L,
     of_any: L,
 }
 
+impl<L: Lanes> Round<L> {
+    /// Takes whether a limit is in a row's way and the speed that it allows, and amends both so that no wrong choice can make
+    /// energy. A row that is held still never does, and nor does one that has no impulse.
+    ///
+    /// A row that is held by mistake to the speed that closes its gap is pulled along, so an unsettled one stops where it is.
+    /// To let go of a limit in a relax would take the push's impulse back along rows that have turned since, so that waits for
+    /// the next push.
+    #[inline(always)]
+    fn heed(&self, (is_stopped, allowed): (L::Mask, L), in_push: &mut L) -> (L::Mask, L) {
+        if self.is_pushing {
+            *in_push = L::one().only(is_stopped);
+            return (is_stopped, allowed.only(!self.is_unsettled));
+        }
+        let stays = in_push.gt(L::zero());
+        (is_stopped | stays, allowed.only(!(self.is_unsettled | stays)))
+    }
+}
+
 impl<L: Lanes> Tree<'_, L> {
     /// Decides what each row that is not locked is to do, and returns the lanes in which that has changed for any.
-    ///
-    /// A row may close the gap to a limit. If it is held to that speed by mistake it is pulled along, which makes energy. So
-    /// in a lane that `is_unsettled`, and will not be looked at again, a limit stops its row where it is.
     #[inline(always)]
-    pub(super) fn choose_drives(&mut self, is_first_round: bool, is_unsettled: L::Mask) -> L::Mask {
-        let mut round = Round { h: self.params.h, is_unsettled, of_matrix: L::zero(), of_any: L::zero() };
+    pub(super) fn choose_drives(&mut self, pass: Pass, is_first_round: bool, is_unsettled: L::Mask) -> L::Mask {
+        let mut round = Round {
+            h: self.params.h,
+            is_pushing: matches!(pass, Pass::Prepare | Pass::Push),
+            is_unsettled,
+            of_matrix: L::zero(),
+            of_any: L::zero(),
+        };
         let mut generals = self.generals.iter_mut();
         for (link, branch) in self.links.iter_mut().zip(self.branches) {
             let ends = branch.nodes.map(|node| &self.nodes[node as usize]);
             if branch.kernel == JointKernel::Hinge {
-                link.adopt(AXIAL, link.choose_for_hinge(ends, self.whole.compliance[1], &round), &mut round);
+                let choice = link.choose_for_hinge(ends, self.whole.compliance[1], &round);
+                link.adopt(AXIAL, choice, &mut round);
             } else if branch.kernel == JointKernel::General
                 && let Some(joint) = generals.next()
             {
@@ -56,7 +80,7 @@ impl<L: Lanes> Tree<'_, L> {
 
 impl<L: Lanes> Link<L> {
     #[inline(always)]
-    fn choose_for_hinge(&self, [a, b]: [&Node<L>; 2], compliance: L, round: &Round<L>) -> Choice<L> {
+    fn choose_for_hinge(&mut self, [a, b]: [&Node<L>; 2], compliance: L, round: &Round<L>) -> Choice<L> {
         let (axle, axis, travel) = (&self.axle, self.axle.axes.z, self.axle.travel(round.h, L::zero()));
         let mass = (axis.dot((a.inertia() + b.inertia()).apply(axis)) + compliance).inverse_or_zero();
         let speed = axis.dot(b.velocity.angular - a.velocity.angular);
@@ -65,8 +89,8 @@ impl<L: Lanes> Link<L> {
             (self.impulses[AXIAL] + self.change[AXIAL] - speed * mass, axle.motor_torque * L::splat(round.h));
         let driving = stopping + axle.motor_speed * mass;
         let given = driving.clamp(-strength, strength);
-        let (is_stopped, allowed) = travel.stop(given, stopping, mass, speed);
-        let target = L::select(is_stopped, allowed.only(!round.is_unsettled), axle.motor_speed);
+        let (is_stopped, allowed) = round.heed(travel.stop(given, stopping, mass, speed), &mut self.is_stopped[AXIAL]);
+        let target = L::select(is_stopped, allowed, axle.motor_speed);
         Choice { is_held: is_stopped | driving.abs().lt(strength), target, softness: L::zero(), given }
     }
 
@@ -77,7 +101,10 @@ impl<L: Lanes> Link<L> {
             let stopping = self.impulses[index] + self.change[index] - speeds[index] * row.mass;
             let answer = row.answer(stopping);
             let given = answer.driven + answer.sprung;
-            let (is_stopped, allowed) = row.travel(round.h, L::zero()).stop(given, stopping, row.mass, speeds[index]);
+            let (is_stopped, allowed) = round.heed(
+                row.travel(round.h, L::zero()).stop(given, stopping, row.mass, speeds[index]),
+                &mut self.is_stopped[index],
+            );
             let is_rigid = is_stopped | answer.is_driving;
             let softness = row.impedance.inverse_or_zero().only(answer.is_elastic & !is_rigid);
             let target = L::select(

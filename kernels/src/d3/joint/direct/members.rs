@@ -51,6 +51,8 @@ lanewise! {
         /// One if a row is to have its target speed, and zero if it is to have the impulse `given`.
         pub is_held: [L; 6],
         pub given: [L; 6],
+        /// One if a limit stopped it in the last push.
+        pub is_stopped: [L; 6],
         /// How much a row yields because it is a spring.
         pub softness: [L; 6],
         /// Of the first three rows of a general joint.
@@ -63,6 +65,8 @@ lanewise! {
         pub compliance: [L; 2],
         /// The mean reach of its dynamic bodies.
         pub reach: L,
+        /// How many of its joints are to static or kinematic bodies. Two make a loop through those.
+        pub anchorages: L,
         /// The energy that relaxing has taken out, less what pushing has given.
         pub allowance: L,
         /// One if the factors of the rows that close loops are up to date.

@@ -16,6 +16,8 @@ const MOST_MOVES: usize = 6;
 pub(super) const TOLERANCES: [f32; 2] = [0.01, 0.02];
 /// One that is beyond those already may grow by this share of them.
 const CREEP: f32 = 0.25;
+/// The rows yield this many times as much as usual. Those that nearly repeat each other would ask for any move at all.
+const DAMPING: f32 = 100.0;
 /// No move turns a body by more than this, in radians, since the rows say little about what lies beyond.
 const MOST_TURN: f32 = 0.5;
 
@@ -62,6 +64,8 @@ impl<L: Lanes> Tree<'_, L> {
     /// Takes the moves that the rows are to make for their targets. A row that has passed a limit is held from now on.
     #[inline(always)]
     fn aim_at_errors(&mut self) {
+        self.whole.compliance =
+            [self.whole.compliance[0] * L::splat(DAMPING), self.whole.compliance[1] * L::splat(DAMPING)];
         for (link, branch) in self.links.iter_mut().zip(self.branches) {
             let mut moves = halves(link.errors);
             for (error, former) in moves.iter_mut().zip(link.former_errors) {

@@ -149,6 +149,7 @@ fn solve<L: Lanes>(
         }
         tree.solve(pass);
         if pass == Pass::Store {
+            tree.reconcile();
             part!(tree.store(records, ids));
         }
     }

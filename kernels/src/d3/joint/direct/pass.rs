@@ -43,9 +43,9 @@ impl<L: Lanes> Tree<'_, L> {
     fn hold(&mut self, pass: Pass) {
         let nowhere = L::zero().lt(L::zero());
         for round in 0..MOST_ROUNDS {
-            let has_changed = self.choose(round == 0, nowhere);
+            let has_changed = self.choose(pass, round == 0, nowhere);
             if round + 1 == MOST_ROUNDS && has_changed.any() {
-                self.choose(false, has_changed);
+                self.choose(pass, false, has_changed);
             }
             let has_stiffened = part!(self.stiffen(round == 0 && pass != Pass::Push));
             if round > 0 && !has_changed.any() && !has_stiffened {
@@ -61,8 +61,8 @@ impl<L: Lanes> Tree<'_, L> {
         }
     }
 
-    fn choose(&mut self, is_first_round: bool, is_unsettled: L::Mask) -> L::Mask {
-        part!(self.choose_drives(is_first_round, is_unsettled))
+    fn choose(&mut self, pass: Pass, is_first_round: bool, is_unsettled: L::Mask) -> L::Mask {
+        part!(self.choose_drives(pass, is_first_round, is_unsettled))
     }
 
     pub(super) fn refactor(&mut self) {

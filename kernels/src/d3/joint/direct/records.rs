@@ -1,10 +1,11 @@
 //! What a tree takes from its joints' records, and keeps in them for the next step.
 
-use super::{JointKernel, Tree};
+use super::parts::part;
+use super::{Goal, JointKernel, Tree};
 use crate::d3::joint::rows::{store_forces, warm_impulses};
 use crate::d3::joint::{FORCE, Records};
 use crate::d3::math::Twist;
-use crate::lanes::{Ids, Lanes};
+use crate::lanes::{Ids, Lanes, Mask};
 
 impl<L: Lanes> Tree<'_, L> {
     #[inline(always)]
@@ -28,6 +29,32 @@ impl<L: Lanes> Tree<'_, L> {
         self.whole.allowance = joints.gather_field::<L>(FORCE, &ids[0], self.at)[3];
         for node in self.nodes.iter_mut() {
             node.kick = Twist::zero();
+        }
+    }
+
+    /// Makes the impulses of a tree with loops such that along the rows as they are now, they repeat the last substep's kick.
+    ///
+    /// Rows that nearly repeat each other may strain against each other with great impulses, which cancel only as the rows were
+    /// when each was found. The next step's warm start would fling the bodies about, and their contacts would answer that.
+    pub(super) fn reconcile(&mut self) {
+        let has_loops = self.whole.anchorages.gt(L::splat(if self.loops > 0 { -1.0 } else { 1.0 }));
+        if has_loops.any() {
+            part!(self.aim_at_kick());
+            self.reach(Goal::Steer);
+            self.links.iter_mut().for_each(|link| link.commit(L::one().only(has_loops)));
+            self.nodes.iter_mut().for_each(|node| node.velocity = node.start);
+        }
+    }
+
+    /// Takes the velocities as the start, and sets the speeds that the kick gives the rows beyond what the impulses do.
+    #[inline(always)]
+    fn aim_at_kick(&mut self) {
+        self.sum_impulses();
+        for node in self.nodes.iter_mut() {
+            (node.start, node.velocity) = (node.velocity, node.kick - node.answer(node.load));
+        }
+        for (link, branch) in self.links.iter_mut().zip(self.branches) {
+            link.targets = link.speeds(branch, self.nodes);
         }
     }
 

@@ -3,7 +3,7 @@
 //! Once the rows have been stopped, the bodies would go on straight and their anchors on curves. A second solve finds the
 //! velocities that make up for that, and for what error there is. On a smooth path they have just the energy that the last
 //! relax took out, and the bodies keep them. When a chain cracks like a whip they have far more, so the bodies keep only
-//! as much as was taken, and are moved by the rest without being given speed.
+//! about as much as was taken, and are moved by the rest without being given speed.
 
 use super::mending::TOLERANCES;
 use super::{JointKernel, Tree, for_each_general};

@@ -12,8 +12,11 @@ use crate::view::ViewMut;
 
 /// A row yields as if it were this many times as heavy as the whole tree, so that rows which repeat each other can be solved.
 const STIFFNESS: f32 = 1e5;
-/// How many times the inertia that would just do a body is given.
-const MARGIN: f32 = 2.0;
+/// The same where joints close loops. Those repeat each other far more, and a strain among them would pass for tension.
+const LOOP_STIFFNESS: f32 = 1e3;
+/// A body is given this share of the inertia with which it would swing by a radian of phase in a substep. A quarter is the
+/// least that is stable, and whatever a body is given costs it energy when the tension comes and goes.
+const MARGIN: f32 = 0.5;
 /// A half is solved again if a body turns out to need this many times the inertia that it had.
 const SURPRISE: f32 = 2.0;
 
@@ -35,8 +38,9 @@ impl<L: Lanes> Tree<'_, L> {
             count = count + L::one().only(motion.inverse_mass.gt(L::zero()));
             (mass, size) = (mass + motion.inverse_mass.inverse_or_zero(), size + reach);
         }
-        let yielding = L::one() / (mass * L::splat(STIFFNESS));
+        let yielding = L::one() / (mass * L::splat(if self.loops > 0 { LOOP_STIFFNESS } else { STIFFNESS }));
         (self.whole.compliance, self.whole.reach) = ([yielding, yielding / (size * size)], size / count);
+        self.whole.anchorages = L::splat(self.nodes.len() as f32) - count;
     }
 
     /// Gives each body the inertia that the present impulses ask for. Unless it `may_relent`, it only heeds a great rise, and
