@@ -20,7 +20,8 @@ fn lay_road(world: &mut World) -> Result<()> {
 fn add_wheel(world: &mut World, chassis: BodyId, x: f64, z: f64) -> Result<JointId> {
     let hub = [x, WHEEL_RADIUS.into(), z];
     let wheel = world.create_body(BodyDef::dynamic().position(hub))?;
-    world.create_shape(wheel, ShapeDef::new(Geometry::sphere(WHEEL_RADIUS)?).density(200.0).friction(1.0))?;
+    let tyre = Geometry::cylinder([0.0, 0.0, -0.12], [0.0, 0.0, 0.12], WHEEL_RADIUS)?;
+    world.create_shape(wheel, ShapeDef::new(tyre).density(250.0).friction(1.0))?;
     let joint = JointDef::wheel(chassis, wheel, hub, Vec3::Y, -Vec3::Z);
     world.create_joint(joint.spring(Spring::new(5.0, 2.5)).limits(-0.2, 0.2))
 }

@@ -47,7 +47,9 @@ fn road(lanes: usize, behind: f64) -> Body {
 fn add_car(scene: &mut Scene, x: f64, z: f64) {
     let moving = |position, shape| Body { velocity: [SPEED, 0.0, 0.0], ..dynamic(position, Rotation::IDENTITY, shape) };
     let chassis = scene.add(moving([x, 0.6, z], Shape { density: 350.0, ..Shape::cuboid(2.0, 0.25, 0.75) }));
-    let (tyre, spin) = (Shape { density: 200.0, friction: 1.0, ..Shape::sphere(WHEEL_RADIUS) }, SPEED / WHEEL_RADIUS);
+    let cylinder =
+        ShapeKind::Cylinder { a: [0.0, 0.0, -0.12], b: [0.0, 0.0, 0.12], radius: WHEEL_RADIUS, rounding: 0.0 };
+    let (tyre, spin) = (Shape { density: 250.0, friction: 1.0, ..Shape::new(cylinder) }, SPEED / WHEEL_RADIUS);
     for [ahead, aside] in [[1.4, 0.85], [1.4, -0.85], [-1.4, 0.85], [-1.4, -0.85]] {
         let hub = [x + ahead, WHEEL_RADIUS.into(), z + aside];
         let wheel = scene.add(Body { angular_velocity: [0.0, 0.0, -spin], ..moving(hub, tyre.clone()) });
