@@ -75,7 +75,58 @@ fn add_chains(world: &mut World) -> Result<()> {
             world.create_joint(make(links[index - 1], links[index], [x - 0.5, 4.0, z]))?;
         }
     }
-    world.create_joint(JointDef::ball(links[1], links[4], [2.5, 5.0, 18.0])).map(drop)
+    world.create_joint(JointDef::ball(links[1], links[4], [2.5, 5.0, 18.0]))?;
+    add_arms(world)
+}
+
+/// Three arms of one shape, which share the direct solver's lanes, with a different general joint in each place. They are
+/// flung hard enough to need mending.
+fn add_arms(world: &mut World) -> Result<()> {
+    let (dice, mut kinds) = (&mut Dice(1), (3..JOINT_KINDS).cycle());
+    for z in [22.0, 25.0, 28.0] {
+        let mut last = world.ground();
+        for (x, kind) in [1.0, 2.0, 3.0].into_iter().zip(&mut kinds) {
+            let def = BodyDef::dynamic().position([x, 4.0, z]).velocity(dice.vector::<3, Vec3>() * 10.0);
+            let link = add(world, def, Geometry::cuboid(0.4, 0.1, 0.2)?)?;
+            world.create_joint(joint_of(kind, [std::mem::replace(&mut last, link), link], [x - 0.5, 4.0, z].into()))?;
+        }
+    }
+    Ok(())
+}
+
+const JOINT_KINDS: usize = 11;
+
+/// The first three are plain.
+fn joint_of(kind: usize, [a, b]: [BodyId; 2], at: Position) -> JointDef {
+    let (spring, motor, turning) = (Spring::new(4.0, 0.5), Motor::new(1.0, 2.0), AngularMotor::new(Vec3::Y, 0.05));
+    let freedom = Freedom::limited(-0.3, 0.4).motor(motor).spring(spring);
+    match kind {
+        0 => JointDef::ball(a, b, at),
+        1 => JointDef::weld(a, b, at),
+        2 => JointDef::revolute(a, b, at, Vec3::X),
+        3 => JointDef::ball(a, b, at).axis(Vec3::X).cone(0.6).limits(-0.3, 0.3).angular_motor(turning),
+        4 => JointDef::prismatic(a, b, at, Vec3::X).limits(-0.2, 0.2).motor(motor),
+        5 => JointDef::wheel(a, b, at, Vec3::Y, Vec3::X).spring(spring).motor(motor).steering(Steering::new(0.3)),
+        6 => JointDef::rope(a, b, at, at + Vec3::X * 0.2, 0.5),
+        7 => JointDef::six_axis(a, b, at, Rotation::IDENTITY)
+            .freedom(JointAxis::Y, freedom)
+            .freedom(JointAxis::TurnX, freedom),
+        8 => JointDef::weld(a, b, at).spring(spring).break_torque(2.0),
+        9 => JointDef::motor_joint(a, b, at).spring(spring).linear_spring(spring.max_force(20.0)),
+        _ => JointDef::ball(a, b, at).spring(spring),
+    }
+}
+
+/// Changes a setting, unless the joint is of a kind that refuses it.
+fn edit_joint(mut joint: JointMut<'_>, dice: &mut Dice) {
+    let _ = match dice.below(6) {
+        0 => joint.set_collide_connected(dice.flip()),
+        1 => joint.set_motor(Motor::new(dice.between(-2.0, 2.0), 3.0)),
+        2 => joint.set_spring(dice.flip().then_some(Spring::new(3.0, 1.0))),
+        3 => joint.set_limits([0.1, 0.5]),
+        4 => joint.set_break_force(dice.between(0.0, 50.0)),
+        _ => joint.reset_warm_start(),
+    };
 }
 
 /// Makes an [`edit`], and takes a step.
@@ -102,7 +153,7 @@ pub fn edit(world: &mut World, seed: u64) -> Result<()> {
         }
         (6, Some(body), ..) => tie(world, body, dice)?,
         (7, .., Some(joint)) => world.destroy_joint(joint)?,
-        (8, .., Some(joint)) => world.joint_mut(joint)?.set_collide_connected(dice.flip()).map(drop)?,
+        (8, .., Some(joint)) => edit_joint(world.joint_mut(joint)?, dice),
         (9, Some(body), ..) if dice.flip() => disturb(world, body, dice)?,
         (_, Some(body), ..) => edit_body(world, body, dice)?,
         _ => {}
@@ -148,8 +199,7 @@ fn disturb(world: &mut World, body: BodyId, dice: &mut Dice) -> Result<()> {
 fn tie(world: &mut World, a: BodyId, dice: &mut Dice) -> Result<()> {
     let others = world.bodies().filter(|body| body.user_data() == LOOSE && body.id() != a);
     let (b, at) = (dice.pick(others.map(|body| body.id())).unwrap_or(world.ground()), world.body(a)?.position());
-    let def = [JointDef::ball(a, b, at), JointDef::weld(a, b, at), JointDef::revolute(a, b, at, Vec3::X)];
-    world.create_joint(def[dice.below(3)]).map(drop)
+    world.create_joint(joint_of(dice.below(JOINT_KINDS), [a, b], at)).map(drop)
 }
 
 fn edit_body(world: &mut World, id: BodyId, dice: &mut Dice) -> Result<()> {
