@@ -159,6 +159,9 @@ fn loose_rods_do_not_run_away_on_long_arms_or_after_one_is_teleported() {
 fn a_chain_of_four_links_swings_for_ten_seconds_with_the_energy_that_it_had() {
     let mut world = World::new();
     chain(&mut world, 4, 1.0, JointDef::ball);
+    for shape in world.bodies().flat_map(|body| body.shapes()).collect::<Vec<_>>() {
+        world.shape_mut(shape).unwrap().set_filter(Filter::default().group(-1)).unwrap();
+    }
     // What it has to spend is the fall of its middle, by 1 m.
     let scale = 10.0 * world.bodies().map(|body| body.mass_data().mass).sum::<f32>();
     run(&mut world, 600);
