@@ -4,10 +4,12 @@ use super::*;
 
 const ORIGIN: Position = Position::ORIGIN;
 
+type Join = fn(BodyId, BodyId) -> JointDef;
+type Check = fn(Joint<'_>) -> bool;
 type Setter = fn(&mut JointMut<'_>, f32) -> Result<()>;
 
 /// Each setting, with what says whether a joint has it at a value of 0.5.
-const SETTINGS: [(&str, Setter, fn(Joint<'_>) -> bool); 13] = [
+const SETTINGS: [(&str, Setter, Check); 13] = [
     ("motor", |it, x| it.set_motor(Motor::new(x, 2.0)).map(drop), |it| it.motor() == Some(Motor::new(0.5, 2.0))),
     ("limits", |it, x| it.set_limits([0.0, x]).map(drop), |it| it.limits() == Some([0.0, 0.5])),
     (
@@ -49,7 +51,7 @@ const SETTINGS: [(&str, Setter, fn(Joint<'_>) -> bool); 13] = [
 
 #[test]
 fn each_kind_takes_its_own_settings_and_refuses_the_others_and_bad_numbers() {
-    let kinds: [(fn(BodyId, BodyId) -> JointDef, &str); 10] = [
+    let kinds: [(Join, &str); 10] = [
         (|a, b| JointDef::ball(a, b, ORIGIN).axis(Vec3::Y), "limits spring cone angular rotation force torque"),
         (|a, b| JointDef::revolute(a, b, ORIGIN, Vec3::Y), "motor limits spring force torque"),
         (|a, b| JointDef::weld(a, b, ORIGIN), "spring stretch force torque"),

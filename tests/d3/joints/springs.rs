@@ -6,12 +6,14 @@ use super::*;
 
 const ORIGIN: Position = Position::ORIGIN;
 
+type Join<'a> = &'a dyn Fn(BodyId, BodyId) -> JointDef;
+
 #[test]
 fn every_spring_rings_at_its_frequency_and_keeps_ringing() {
     let (spring, hub) = (Spring::new(2.0, 0.0), [-1.0, 0.0, 0.0]);
     let sliding = at(0.0, 0.0, 0.0).velocity([1.0, 0.0, 0.0]);
     let swinging = at(0.0, 0.0, 0.0).velocity([0.0, 1.0, 0.0]).angular_velocity([0.0, 0.0, 1.0]);
-    let cases: [(BodyDef, &dyn Fn(BodyId, BodyId) -> JointDef); 9] = [
+    let cases: [(BodyDef, Join<'_>); 9] = [
         (sliding, &|a, b| JointDef::prismatic(a, b, ORIGIN, Vec3::X).spring(spring)),
         (sliding, &|a, b| JointDef::distance(a, b, hub, ORIGIN).spring(spring)),
         (sliding, &|a, b| JointDef::wheel(a, b, ORIGIN, Vec3::X, Vec3::Y).spring(spring)),
