@@ -1601,15 +1601,15 @@ uint32_t tlx_pool_threads(tlx_pool pool);
 // They never run inline, and groups get their threads in order. So the tasks of a group that is no larger than the
 // pool can wait for each other. Each group must be finished. This call allocates from the process's allocator.
 //
-// Fails: BUSY from work on the same pool, which could wait for itself. Threads: any.
+// Fails: BUSY from work on the same pool, which could wait for itself; THREADS in a child of `fork`. Threads: any.
 tlx_status tlx_pool_enqueue(tlx_pool pool, tlx_task_fn task, uint32_t count, void *context, uint64_t *group);
 
 // Waits until every task of a `group` of `pool` has returned, without running any. The handle is then stale.
 //
-// Fails: STALE. Threads: any but the pool's own.
+// Fails: STALE; THREADS in a child of `fork`, if it was unfinished. Threads: any but the pool's own.
 tlx_status tlx_pool_finish(tlx_pool pool, uint64_t group);
 
-// The number of physical cores that the process may use: a good number of workers.
+// The number of physical cores that the process may use, within any CPU quota: a good number of workers.
 //
 // Threads: any.
 uint32_t tlx_physical_cores(void);

@@ -102,7 +102,7 @@ pub unsafe extern "C" fn tlx_pool_threads(pool: tlx_pool) -> u32 {
 /// They never run inline, and groups get their threads in order. So the tasks of a group that is no larger than the
 /// pool can wait for each other. Each group must be finished. This call allocates from the process's allocator.
 ///
-/// Fails: BUSY from work on the same pool, which could wait for itself. Threads: any.
+/// Fails: BUSY from work on the same pool, which could wait for itself; THREADS in a child of `fork`. Threads: any.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_pool_enqueue(
     pool: tlx_pool,
@@ -126,7 +126,7 @@ pub unsafe extern "C" fn tlx_pool_enqueue(
 
 /// Waits until every task of a `group` of `pool` has returned, without running any. The handle is then stale.
 ///
-/// Fails: STALE. Threads: any but the pool's own.
+/// Fails: STALE; THREADS in a child of `fork`, if it was unfinished. Threads: any but the pool's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_pool_finish(pool: tlx_pool, group: u64) -> tlx_status {
     alone(|| {
@@ -138,7 +138,7 @@ pub unsafe extern "C" fn tlx_pool_finish(pool: tlx_pool, group: u64) -> tlx_stat
     })
 }
 
-/// The number of physical cores that the process may use: a good number of workers.
+/// The number of physical cores that the process may use, within any CPU quota: a good number of workers.
 ///
 /// Threads: any.
 #[unsafe(no_mangle)]
