@@ -130,7 +130,11 @@ impl Args {
     fn chosen_scenes(&self) -> Result<Vec<&'static AnyBuiltIn>> {
         let names = match (self.varied, self.in_3d) {
             (true, _) => VARIED_SCENES.to_vec(),
-            (_, true) => talux_scenes::d3::BuiltIn::all().iter().map(|scene| scene.name).collect(),
+            (_, true) => {
+                let can_race =
+                    |built_in: &&talux_scenes::d3::BuiltIn| Entry::new_3d(&built_in.scene(), self.backend).is_ok();
+                talux_scenes::d3::BuiltIn::all().iter().filter(can_race).map(|scene| scene.name).collect()
+            }
             _ => return Ok(self.scenes.clone()),
         };
         Ok(names.into_iter().map(AnyBuiltIn::named).collect::<Result<_, _>>()?)
