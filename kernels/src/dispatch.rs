@@ -70,10 +70,35 @@ impl fmt::Display for Backend {
 pub struct Isa(Backend);
 
 /// A call to be compiled once for each back end.
-pub(crate) trait Kernel {
+///
+/// Its entries are methods, since the compiler then puts them with their kernel's module. Free functions would all land in one
+/// unit of code generation, which only one core can compile.
+pub(crate) trait Kernel: Sized {
     type Output;
+
     /// Must be `#[inline(always)]`, like all that it calls, to be compiled with the back end's features.
     fn run<L: Lanes>(self) -> Self::Output;
+
+    #[inline(never)]
+    fn on_baseline<L: Lanes>(self) -> Self::Output {
+        self.run::<L>()
+    }
+
+    /// # Safety
+    /// The CPU must have these features.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    unsafe fn on_avx2(self) -> Self::Output {
+        self.run::<crate::lanes::avx2::Avx2>()
+    }
+
+    /// # Safety
+    /// The CPU must have these features.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl,bmi1,bmi2,popcnt")]
+    unsafe fn on_avx512(self) -> Self::Output {
+        self.run::<crate::lanes::avx512::Avx512>()
+    }
 }
 
 impl Isa {
@@ -109,32 +134,15 @@ impl Isa {
         match self.0 {
             // SAFETY: `new` checked the features that the function enables.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 => unsafe { avx512(kernel) },
+            Backend::Avx512 => unsafe { kernel.on_avx512() },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2 => unsafe { avx2(kernel) },
+            Backend::Avx2 => unsafe { kernel.on_avx2() },
             #[cfg(not(target_family = "wasm"))]
-            Backend::Scalar => baseline::<f32, K>(kernel),
-            _ => baseline::<wide::f32x4, K>(kernel),
+            Backend::Scalar => kernel.on_baseline::<f32>(),
+            _ => kernel.on_baseline::<wide::f32x4>(),
         }
     }
-}
-
-#[inline(never)]
-fn baseline<L: Lanes, K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<L>()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn avx2<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<crate::lanes::avx2::Avx2>()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl,bmi1,bmi2,popcnt")]
-fn avx512<K: Kernel>(kernel: K) -> K::Output {
-    kernel.run::<crate::lanes::avx512::Avx512>()
 }
 
 /// Defines a method of [`Isa`] whose body is generic over the lanes `L`. Every borrow in its signature is `'a`.
