@@ -40,6 +40,10 @@ pub fn build(world: &mut World) -> Result<()> {
     }
     let bullet = BodyDef::dynamic().position([-10.0, 6.0, 0.0]).velocity([100.0, -60.0, 3.0]).bullet(true);
     add(world, bullet, Geometry::sphere(0.05)?)?;
+    // A sensor that the bullet crosses, and one that bodies fall into.
+    add(world, BodyDef::fixed().position([-7.5, 4.5, 0.0]), ShapeDef::new(Geometry::sphere(0.2)?).sensor(true))?;
+    world.create_shape(ground, ShapeDef::new(Geometry::cuboid(1.0, 1.5, 1.0)?).sensor(true))?;
+    add_cradle(world)?;
     world.create_character(CharacterDef::new([2.0, 0.6, 2.0]))?;
     add_chains(world)
 }
@@ -53,6 +57,16 @@ fn add_deck(world: &mut World) -> Result<()> {
     world.create_shape(deck, tile.translated([-2.0, 0.0, 0.0])?)?;
     for (shape, z) in [(Geometry::cuboid(0.3, 0.2, 0.3)?, -19.5), (Geometry::sphere(0.2)?, -18.7)] {
         add(world, BodyDef::dynamic().position([-1.0, 1.2, z]).velocity([3.0, 0.0, 0.0]), shape)?;
+    }
+    Ok(())
+}
+
+/// Three elastic balls that hang side by side. The first swings into the others.
+fn add_cradle(world: &mut World) -> Result<()> {
+    for (x, speed) in [(-30.5, 3.0), (-30.0, 0.0), (-29.6, 0.0)] {
+        let def = BodyDef::dynamic().position([x, 1.0, 10.0]).velocity([speed, 0.0, 0.0]);
+        let ball = add(world, def, ShapeDef::new(Geometry::sphere(0.2)?).restitution(1.0))?;
+        world.create_joint(JointDef::ball(world.ground(), ball, [x, 2.0, 10.0]))?;
     }
     Ok(())
 }
@@ -155,6 +169,7 @@ pub fn edit(world: &mut World, seed: u64) -> Result<()> {
         (7, .., Some(joint)) => world.destroy_joint(joint)?,
         (8, .., Some(joint)) => edit_joint(world.joint_mut(joint)?, dice),
         (9, Some(body), ..) if dice.flip() => disturb(world, body, dice)?,
+        (10, _, Some(shape), _) if dice.flip() => world.shape_mut(shape)?.set_sensor(dice.below(3) == 0).map(drop)?,
         (_, Some(body), ..) => edit_body(world, body, dice)?,
         _ => {}
     }
