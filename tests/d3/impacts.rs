@@ -105,7 +105,8 @@ fn a_column_stops_a_block_of_a_thousand_times_its_cubes_mass() {
 
 #[test]
 fn a_cradle_on_strings_lifts_its_last_ball_as_high_as_the_first_fell() {
-    let hangers: [fn(BodyId, BodyId, Position, Position) -> JointDef; 3] = [
+    type Hanger = fn(BodyId, BodyId, Position, Position) -> JointDef;
+    let hangers: [Hanger; 3] = [
         |ground, ball, top, _| JointDef::ball(ground, ball, top),
         |ground, ball, top, _| JointDef::revolute(ground, ball, top, Vec3::Z),
         JointDef::distance,

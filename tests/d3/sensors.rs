@@ -64,7 +64,8 @@ fn a_sensor_has_no_mass_unless_it_is_given_a_density() {
 
 #[test]
 fn every_overlap_that_begins_ends_once() {
-    let endings: [fn(&mut World, BodyId, ShapeId) -> Result<()>; 5] = [
+    type Ending = fn(&mut World, BodyId, ShapeId) -> Result<()>;
+    let endings: [Ending; 5] = [
         |world, body, _| world.destroy_body(body),
         |world, _, zone| world.destroy_shape(zone),
         |world, body, _| world.body_mut(body)?.set_position([50.0, 0.5, 0.0]).map(drop),
