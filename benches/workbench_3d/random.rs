@@ -53,7 +53,7 @@ impl Workbench {
         self.masses.push(Mass { inverse_moments: [9.0, 7.0, 6.0].map(|it| it * inverse_mass), inverse_mass });
         self.inertias.push(Default::default());
         self.extents.push(Extent { local_center: [0.0; 3], reach: 0.7 });
-        self.thresholds.push(Thresholds { sleep_speed: 0.05, safe_travel: 0.002, crowding: 1.0, unused: 0.0 });
+        self.thresholds.push(Thresholds { sleep_speed: 0.05, safe_travel: 0.002, crowding: 1.0, keeps_spin: 0.0 });
         self.rest.push(Rest::default());
         for (column, scale) in self.motions.iter_mut().zip([0.3, 0.3, 0.001, 0.2, 0.0]) {
             let [linear, angular] = [(); 2].map(|()| (dice.vector::<3, Vec3>() * scale).into());

@@ -2,7 +2,9 @@
 
 use talux::d3::*;
 
+use crate::dice::Dice;
 use crate::rig::*;
+use crate::tour::any_rotation;
 
 #[test]
 fn forces_impulses_and_damping_follow_newton() {
@@ -208,5 +210,31 @@ fn a_weighted_ball_rocks_no_harder_than_it_began() {
         run(&mut world, 600);
         let kept = (energy(&world) - upright) / first;
         assert!((0.5..1.05).contains(&kept), "{kept} at {tilt} rad, with a friction of {friction}");
+    }
+}
+
+#[test]
+fn a_slender_body_gains_no_energy_from_the_floor() {
+    let sticks = [[0.5, 0.015, 0.015], [0.15, 0.015, 0.002], [0.6, 0.05, 0.01], [1.2, 0.045, 0.02]];
+    for (seed, [x, y, z]) in (0..48).zip(sticks.into_iter().cycle()) {
+        let (dice, mut world) = (&mut Dice(seed), floored(if seed % 3 == 0 { 0.0 } else { 0.6 }));
+        // A lone stick, or a chain of them.
+        let (links, turn, speed) = ([1, 1, 1, 2, 6][seed as usize % 5], any_rotation(dice), dice.between(5.0, 30.0));
+        let along = |halves: u8| {
+            Position::ORIGIN + Vec3::Y * (2.0 * x * f32::from(links)) + turn * Vec3::X * (x * f32::from(halves))
+        };
+        let mut last = None;
+        for link in 0..links {
+            let thrown = BodyDef::dynamic().position(along(2 * link)).rotation(turn).velocity(Vec3::Y * -speed);
+            let body = add(&mut world, thrown, slab(x, y, z));
+            if let Some(last) = last.replace(body) {
+                world.create_joint(JointDef::ball(last, body, along(2 * link - 1))).unwrap();
+            }
+        }
+        let first = energy(&world);
+        for step in 0..90 {
+            run(&mut world, 1);
+            assert!(energy(&world) < 1.01 * first, "seed {seed}, step {step}");
+        }
     }
 }

@@ -51,8 +51,8 @@ quads! {
         safe_travel: f32,
         /// How many of its contacts found no colour.
         crowding: f32,
-        /// Fills the quad.
-        unused: f32,
+        /// One if its joints need it to keep its true spin, and have no [apparent](super::apparent) one.
+        keeps_spin: f32,
     }
 }
 
@@ -107,7 +107,7 @@ pub struct Bodies<'a> {
     pub extents: View<'a, Extent>,
     /// Sleep speed, safe travel and crowding.
     pub thresholds: View<'a, Thresholds>,
-    /// Velocity of the centre of mass.
+    /// Velocity of the centre of mass. During the substeps, the angular part may be an [apparent spin](super::apparent).
     pub velocities: ViewMut<'a, Motion>,
     /// The velocity in this substep before any constraint acted.
     pub coasting: ViewMut<'a, Motion>,

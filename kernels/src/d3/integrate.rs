@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::apparent::{carry, has_apparent_spin};
 use super::body::{Bodies, SECOND, for_each_vector, has_one_turn_lock, has_turn_lock, inverse_inertia};
 use super::math::{Quat, Vec3, settle};
 use crate::dispatch::kernel;
@@ -60,11 +61,20 @@ fn turn<L: Lanes>(bodies: &Bodies<'_>, ids: &Ids, at: usize, h: f32) {
     let is_lopsided = (inverse.x - inverse.z).abs().gt(inverse.y * L::splat(ROUND));
     let (tumbles, is_guided) = (is_lopsided & !has_turn_lock(locks), is_lopsided & has_one_turn_lock(locks));
     if (tumbles | is_guided).any() {
-        let (principal, mut new_spin) = (rotation * bodies.principals.gather(ids, at).into(), spin);
+        let (own_axes, is_apparent) =
+            (bodies.principals.gather(ids, at).into(), has_apparent_spin::<L>(bodies, ids, at));
+        let (principal, mut new_spin, mut true_spin, mut first) = (rotation * own_axes, spin, spin, own_axes);
+        if is_apparent.any() {
+            first = bodies.poses().rotation::<L>(ids, at) * own_axes;
+            true_spin = Vec3::select(is_apparent, carry(spin, [first, principal], inverse), spin);
+        }
         if is_guided.any() {
             new_spin = Vec3::select(is_guided, guided_spin([principal, turn * principal], inverse, spin, locks), spin);
         }
-        let (own_turn, free_spin) = tumble(principal, inverse, spin, h);
+        let (own_turn, mut free_spin) = tumble(principal, inverse, true_spin, h);
+        if is_apparent.any() {
+            free_spin = Vec3::select(is_apparent, carry(free_spin, [own_turn * principal, first], inverse), free_spin);
+        }
         (turn, new_spin) = (Quat::select(tumbles, own_turn, turn), Vec3::select(tumbles, free_spin, new_spin));
         // The coasting velocity changes alike, or the warm start would repeat this as the constraints' work.
         let (coasting, _) = Vec3::<L>::split(bodies.coasting.read().gather_field(SECOND, ids, at));

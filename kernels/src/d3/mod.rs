@@ -9,6 +9,7 @@
 )]
 
 mod advance;
+pub mod apparent;
 pub mod body;
 pub mod collide;
 pub mod contact;

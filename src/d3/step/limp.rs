@@ -39,6 +39,7 @@ fn is_loose(store: &Store, body: u32) -> bool {
     let (graph, traits) = (&store.graph, &store.bodies.info[body as usize].traits);
     let solved = graph.joints_of(body).filter(|&(slot, _)| graph.joints.edges[slot as usize].color != UNSOLVED);
     graph.is_dynamic(body)
+        && !store.bodies.info[body as usize].is_slender()
         && solved.count() <= MOST_JOINTS
         && [traits.locks(), traits.rotation_locks] == [[false; 3]; 2]
 }

@@ -88,6 +88,7 @@ impl Linkages {
             }
         }
         self.joints.iter().for_each(|&slot| store.graph.joints.edges[slot as usize].is_direct = true);
+        mark_true_spins(store);
         store.caches.note_rebuilt(Cache::Linkages);
         store.caches.note(Change::JointSolver);
         Ok(())
@@ -159,5 +160,14 @@ impl Linkages {
         let info = &store.joints.info[slot as usize];
         self.branches.push(Branch { nodes, parent, kernel: info.kernel, rows: info.rows });
         self.joints.push(slot);
+    }
+}
+
+/// Tells the kernels which bodies must keep their true spin: all that are jointed, but for the slender ones of a tree.
+fn mark_true_spins(Store { graph, bodies, .. }: &mut Store) {
+    for (thresholds, &body) in bodies.rows.thresholds.iter_mut().zip(bodies.rows.order.slots.iter()) {
+        let mut edges = graph.joints_of(body).map(|(slot, _)| &graph.joints.edges[slot as usize]);
+        let is_slender = bodies.info[body as usize].is_slender();
+        thresholds.keeps_spin = f32::from(edges.any(|edge| edge.color != UNSOLVED && !(edge.is_direct && is_slender)));
     }
 }

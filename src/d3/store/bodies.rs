@@ -15,6 +15,8 @@ use crate::d3::geometry::{Geometry, Mass, Principal};
 use crate::d3::math::{Pose, Position, Rotation, Vec3};
 use crate::def::BodyType;
 
+/// The ratio of its moments of inertia above which a body is slender. That of a square bar is eight times as long as it is thick.
+const SLENDER: f32 = 30.0;
 /// The reach of a static body, whose size is not kept.
 const BOUNDLESS: f32 = 1e20;
 
@@ -63,6 +65,12 @@ impl Body {
             ballast: 1.0,
             braced: 0,
         }
+    }
+
+    /// Whether it is so like a stick that contacts cannot follow its true spin.
+    pub fn is_slender(&self) -> bool {
+        let [first, _, last] = self.own.inverse_moments;
+        max(first, last) > SLENDER * min(first, last)
     }
 
     /// Whether it can be awake.

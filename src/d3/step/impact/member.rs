@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use talux_kernels::d3::apparent::true_spin;
 use talux_kernels::d3::body::{Bodies, Motion, spin_from};
 
 use super::pendulum::{self, MOST_HOLDS};
@@ -104,6 +105,8 @@ impl Member {
         self.velocity = bodies.velocities.read().get(self.row).into();
         self.moved = bodies.displacements.read().get(self.row).into();
         self.rotation = Rotation::from(*bodies.turned.read().get(self.row));
+        self.velocity.angular =
+            true_spin(bodies, self.row, (self.velocity.angular.into(), self.rotation.into()), false).into();
         self.travel = Twist::default();
     }
 
@@ -155,7 +158,9 @@ impl Member {
         let turn = detour.angular.normalized().map(|axis| Rotation::from_axis_angle(axis, detour.angular.length()));
         let turn = turn.unwrap_or_default();
         // The spin turns with the body, which keeps its energy.
-        let after = Twist { angular: (turn * self.velocity.angular).without(self.rotation_locks), ..self.velocity };
+        let (spin, turned) =
+            ((turn * self.velocity.angular).without(self.rotation_locks), (turn * self.rotation).into());
+        let after = Twist { angular: true_spin(bodies, self.row, (spin.into(), turned), true).into(), ..self.velocity };
         // SAFETY: promised by the caller, and each is a different column.
         let [velocity, coasting, displacement] = [bodies.velocities, bodies.coasting, bodies.displacements]
             .map(|column| unsafe { column.get_mut(self.row) });
@@ -164,6 +169,6 @@ impl Member {
         (Twist::from(&*coasting) + (after - before)).write(coasting);
         (self.moved + detour).write(displacement);
         // SAFETY: as above.
-        *unsafe { bodies.turned.get_mut(self.row) } = (turn * self.rotation).into();
+        *unsafe { bodies.turned.get_mut(self.row) } = turned;
     }
 }

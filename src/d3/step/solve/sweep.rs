@@ -7,7 +7,7 @@ use std::ops::Range;
 use talux_kernels::d3::body::Bodies;
 use talux_kernels::d3::contact::{self, Block, Kicks, Marks, Records, Sharing};
 use talux_kernels::d3::joint::{self, JointKernel};
-use talux_kernels::{BLOCK, Floats, Isa, ViewMut};
+use talux_kernels::{BLOCK, Floats, Ids, Isa, ViewMut};
 
 use crate::d3::math::Vec3;
 use crate::d3::step::forests::Views;
@@ -114,7 +114,12 @@ impl GroupSolver for Sweeper<'_> {
                 isa.turn_inertias(bodies, rows.clone());
                 isa.integrate_velocities_3d(bodies, rows, contact_params.h, false);
             }),
-            Task::NextVelocities if last_substep => rows.for_each(|rows| isa.stop_runaways(bodies, rows)),
+            Task::NextVelocities if last_substep => rows.for_each(|rows| {
+                for first in rows.clone().step_by(BLOCK) {
+                    isa.convert_spins(bodies, &Ids::run(first, rows.end), BLOCK.min(rows.end - first), false);
+                }
+                isa.stop_runaways(bodies, rows);
+            }),
             Task::NextVelocities => {
                 rows.for_each(|rows| isa.integrate_velocities_3d(bodies, rows, contact_params.h, true))
             }
@@ -144,7 +149,25 @@ impl Sweeper<'_> {
             Half::Relax => joint::Pass::Relax,
         };
         // SAFETY: the forest is this worker's block, and no two have a dynamic body or a joint in common.
-        isa.solve_trees(bodies, *joints, joint_params, pass, unsafe { forests.forest(self.forests.start + index) });
+        let forest = unsafe { forests.forest(self.forests.start + index) };
+        let (nodes, trees) = (forest.rows, forest.len);
+        let rows = || nodes.iter().flat_map(|rows| &rows[..trees]).copied();
+        self.convert_spins(rows(), false);
+        isa.solve_trees(bodies, *joints, joint_params, pass, forest);
+        self.convert_spins(rows(), true);
+    }
+
+    /// Gives the bodies in some rows their true spin, or with `back` their apparent one.
+    fn convert_spins(&self, mut rows: impl Iterator<Item = u32>, back: bool) {
+        while let Some(first) = rows.next() {
+            let (mut block, mut len) = (Ids([first; BLOCK]), 1);
+            for row in rows.by_ref().take(BLOCK - 1) {
+                // The padding repeats the last row, which is converted once since it is in the same vector.
+                block[len..].fill(row);
+                len += 1;
+            }
+            self.solve.isa.convert_spins(&self.solve.bodies, &block, len, back);
+        }
     }
 
     /// Solves the same share of the colour's contacts and of each kind of its joints, which is the same region.
