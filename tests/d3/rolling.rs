@@ -246,7 +246,8 @@ fn heap_falls_asleep(seed: u64) -> bool {
         add(&mut world, def.rotation(any_rotation(&mut dice)), geometry.unwrap());
     }
     run(&mut world, 1200);
-    assert!(world.contacts().flat_map(|contact| contact.points()).all(|point| point.separation > -0.01));
+    // The masses differ up to a hundredfold, so a small cone under a large log is pressed by over a centimetre.
+    assert!(world.contacts().flat_map(|contact| contact.points()).all(|point| point.separation > -0.025));
     assert!(world.bodies().all(|body| body.velocity().length() < 0.3));
     world.counters().awake_bodies == 0
 }
