@@ -88,3 +88,49 @@ fn a_spring_stops_at_a_limit_and_where_friction_matches_it() {
         assert_near(world.joint(id).unwrap().motor_force(), -0.5 * TAU * TAU, 0.1);
     }
 }
+
+#[test]
+fn undamped_springs_between_tumbling_bodies_make_no_energy_and_keep_momentum() {
+    let (soft, firm) = (Spring::new(1.0, 0.0), Spring::new(2.0, 0.0));
+    let sprung = Freedom::FREE.spring(firm);
+    let six_axis = |a, b| JointDef::six_axis(a, b, ORIGIN, Rotation::IDENTITY);
+    let joins: [Join<'_>; 9] = [
+        &|a, b| JointDef::motor_joint(a, b, ORIGIN).spring(soft).linear_spring(soft),
+        &|a, b| JointDef::motor_joint(a, b, ORIGIN).linear_spring(soft),
+        &|a, b| JointDef::weld(a, b, ORIGIN).spring(firm).linear_spring(firm),
+        &|a, b| JointDef::ball(a, b, ORIGIN).spring(soft),
+        &|a, b| JointDef::ball(a, b, ORIGIN).axis(Vec3::X).cone(3.0).spring(firm),
+        &|a, b| JointDef::revolute(a, b, ORIGIN, Vec3::Y).spring(soft),
+        &|a, b| JointDef::wheel(a, b, ORIGIN, Vec3::Y, Vec3::X).spring(firm),
+        &|a, b| JointDef::distance(a, b, [-0.5, 0.5, 0.0], [0.5, 0.0, 0.5]).spring(firm),
+        &|a, b| {
+            let ball = six_axis(a, b).freedom(JointAxis::TurnX, Freedom::FREE).freedom(JointAxis::TurnY, sprung);
+            ball.freedom(JointAxis::TurnZ, Freedom::FREE)
+        },
+    ];
+    let momentum = |world: &World| {
+        let orbit = |body: Body<'_>| (body.center_of_mass() - ORIGIN).cross(body.velocity()) * body.mass_data().mass;
+        world.bodies().fold(Vec3::ZERO, |sum, body| sum + spin(body) + orbit(body))
+    };
+    for (index, join) in joins.into_iter().enumerate() {
+        for rate in [3.0, 30.0] {
+            // In the sweeps any joint that pins two bodies, sprung or not, loses some momentum in so fast a tumble.
+            for (mut world, most_drift) in
+                both_solvers(0.0).into_iter().zip([0.02, if rate < 10.0 { 0.001 } else { 0.3 }])
+            {
+                let a = at(-1.0, 0.0, 0.0).velocity(Vec3::Y * 0.5 * rate).angular_velocity([rate, 0.3 * rate, 0.0]);
+                let b = at(1.0, 0.0, 0.0).velocity(Vec3::Y * -0.5 * rate).angular_velocity([0.0, rate, -0.4 * rate]);
+                let [a, b] = [a, b].map(|body| add(&mut world, body, cube()));
+                world.create_joint(join(a, b)).unwrap();
+                let (start, turning, mut most) = (energy(&world), momentum(&world), 0.0_f32);
+                for _ in 0..600 {
+                    run(&mut world, 1);
+                    most = most.max(energy(&world) / start);
+                }
+                let drift = (momentum(&world) - turning).length() / turning.length();
+                assert!(most < 1.001, "case {index} at {rate} rad/s: {most} times the energy");
+                assert!(drift < most_drift, "case {index} at {rate} rad/s: the momentum is off by {drift}");
+            }
+        }
+    }
+}

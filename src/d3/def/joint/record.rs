@@ -56,7 +56,9 @@ impl JointData {
         for axis in each.iter_mut().filter(|_| kind == JointKind::Weld) {
             axis.limits = if axis.hertz > 0.0 { Axis::FREE } else { Axis::LOCKED }.limits;
         }
-        let is_loose = (SWING..6).all(|axis| limits_of(each, axis).is_none());
+        // A spring on one turn alone needs that turn to have a coordinate, as a limit does.
+        let has_own_spring = |axis: usize| kind == JointKind::SixAxis && each[axis].hertz > 0.0;
+        let is_loose = (SWING..6).all(|axis| limits_of(each, axis).is_none() && !has_own_spring(axis));
         for axis in SWING..TWIST {
             if kind == JointKind::SixAxis && limits_of(each, axis).is_none() {
                 each[axis].limits = if is_loose { Axis::FREE.limits } else { FREE_SWING };

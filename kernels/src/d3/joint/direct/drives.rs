@@ -110,7 +110,7 @@ impl<L: Lanes> Link<L> {
             let target = L::select(
                 is_stopped,
                 allowed.only(!round.is_unsettled),
-                L::select(is_rigid, row.aim, answer.driven * softness - row.pull),
+                L::select(is_rigid, row.aim, (answer.driven - row.pull) * softness),
             );
             self.adopt(index, Choice { is_held: is_rigid | answer.is_elastic, target, softness, given }, round);
         }

@@ -110,11 +110,14 @@ impl<L: Lanes> Tree<'_, L> {
     fn measure_generals(&mut self, is_first: bool) {
         for_each_general!(self, |link, branch, joint| {
             let placement = Placement::gather(self.bodies, branch.nodes.map(|node| &self.rows[node as usize]), self.at);
+            let [a, b] = branch.nodes.map(|node| &self.nodes[node as usize]);
+            let (mobility, inertia) = (a.mobility + b.mobility, [a.own_inertia, b.own_inertia]);
+            if is_first {
+                joint.tune(&link.pivot, &placement, mobility, &inertia);
+            }
             joint.measure(&mut link.pivot, &placement, self.params.h);
             if is_first {
-                let ([a, b], mut response) = (branch.nodes.map(|node| &self.nodes[node as usize]), Response::zeroed());
-                response.measure(joint, &link.pivot, a.mobility + b.mobility, &[a.own_inertia, b.own_inertia]);
-                joint.weigh(&response);
+                joint.weigh(&mut Response::zeroed(), &link.pivot, mobility, &inertia);
             }
             (link.directions, link.axle.axes, link.errors) = (joint.directions, joint.axes, joint.errors());
         });

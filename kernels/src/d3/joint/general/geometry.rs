@@ -1,17 +1,16 @@
 //! The coordinates of a general joint, and their rows.
 
+use super::springs::SMALL;
 use super::{General, Style};
 use crate::d3::joint::UNLIMITED;
 use crate::d3::joint::rows::{Pivot, Placement, twist};
-use crate::d3::math::{Mat3, Quat, Twist, Vec3, with_sign};
+use crate::d3::math::{Mat3, Quat, Twist, Vec3};
 use crate::d3::pair::relative;
 use crate::lanes::{Lanes, Mask};
 use crate::trig::atan2;
 
 /// The rows of a swing grow without bound as it nears half a turn, so the cosine of its half counts as no less than this.
 const LEAST_COSINE: f32 = 0.05;
-/// Below this sine, an angle is its sine to the last bit.
-const SMALL: f32 = 1e-4;
 /// The share of the way to its target that a servo goes in a substep, if its speed allows.
 const SERVO_GAIN: f32 = 0.3;
 /// The row that a servo drives.
@@ -32,7 +31,7 @@ impl<L: Lanes> General<L> {
 
     /// Whether the first three rows turn with A.
     #[inline(always)]
-    fn slides(&self) -> L::Mask {
+    pub(super) fn slides(&self) -> L::Mask {
         !self.style.has(Style::PINNED | Style::RADIAL)
     }
 
@@ -73,8 +72,6 @@ impl<L: Lanes> General<L> {
         self.angle = twist(turn, last);
 
         let angles = Vec3::select(is_conical, unit.x, a) * swing + unit.z * self.angle;
-        let stretches =
-            Vec3::select(is_conical | is_loose, round_rows.unapply(log(turn * self.target.inverse())), angles);
         let aims =
             round_rows.unapply(Vec3::new(self.rows[3].motor_speed, self.rows[4].motor_speed, self.rows[5].motor_speed));
         // A cone's twist row has unit length, so that its three rows are square to each other.
@@ -82,8 +79,9 @@ impl<L: Lanes> General<L> {
         for (index, row) in self.rows[3..].iter_mut().enumerate() {
             let angle = angles.array()[index];
             row.room = [(row.limits[0] - angle) * scales[index], (row.limits[1] - angle) * scales[index]];
-            (row.stretch, row.aim) = (stretches.array()[index] - row.target, aims.array()[index]);
+            (row.stretch, row.aim) = (angle - row.target, aims.array()[index]);
         }
+        self.measure_springs(turn, &round_rows);
     }
 
     /// The rows of a cone spin about when its swing passes near zero. This has the torques stay as they were in the world
@@ -128,12 +126,4 @@ fn identity<L: Lanes>() -> Mat3<L> {
 #[inline(always)]
 fn select<L: Lanes>(mask: L::Mask, yes: &Mat3<L>, no: &Mat3<L>) -> Mat3<L> {
     Mat3 { x: Vec3::select(mask, yes.x, no.x), y: Vec3::select(mask, yes.y, no.y), z: Vec3::select(mask, yes.z, no.z) }
-}
-
-/// The axis of a turn times its angle, the shorter way round.
-#[inline(always)]
-fn log<L: Lanes>(Quat { v, w }: Quat<L>) -> Vec3<L> {
-    let sin = v.length();
-    let half = L::select(sin.gt(L::splat(SMALL)), atan2(sin, w.abs()) / sin, L::one());
-    v * with_sign(half + half, w)
 }

@@ -7,6 +7,7 @@ mod geometry;
 mod record;
 mod response;
 mod row;
+mod springs;
 pub(super) mod swept;
 
 use std::mem::offset_of;
@@ -14,10 +15,11 @@ use std::mem::offset_of;
 use super::rows::{Jacobian, Pivot, store_forces};
 use super::{FRAMES, Params, Records, TORQUE};
 use crate::d3::lanewise::lanewise;
-use crate::d3::math::{Mat3, Quat, Vec3};
+use crate::d3::math::{Mat3, Quat, Sym3, Vec3};
 use crate::lanes::{Ids, Lanes, Mask, Quad};
 pub use record::{Axes, Axis, Style};
 pub(super) use response::Response;
+use response::Side;
 use row::Row;
 
 const TARGET: usize = offset_of!(Axes, target);
@@ -116,28 +118,24 @@ impl<L: Lanes> General<L> {
         }
     }
 
-    /// Takes the rows' masses from how the two bodies alone answer, with the locked rows held.
+    /// Takes the `response` of the two bodies alone as they are now, and from that the rows' masses.
     #[inline(always)]
-    pub fn weigh(&mut self, response: &Response<L>) {
-        for (half, flag) in [Style::ONE_PULL, Style::ONE_TURN].into_iter().enumerate() {
-            let rows = &mut self.rows[3 * half..][..3];
-            for (index, row) in rows.iter_mut().enumerate() {
-                row.mass = response.mass(3 * half + index);
-            }
-            if (rows[0].grip + rows[1].grip + rows[2].grip).gt(L::zero()).any() {
-                for (row, together) in rows.iter_mut().zip(response.masses_together(half)) {
-                    row.impedance = row.grip * L::select(self.style.has(flag), together, row.mass);
-                }
-            }
+    pub fn weigh(&mut self, response: &mut Response<L>, pivot: &Pivot<L>, mobility: Vec3<L>, inertia: &[Sym3<L>; 2]) {
+        let ([a, b], directions, axes) = (pivot.arms, &self.directions, &self.axes);
+        let sides = [Side { arm: a, directions, axes }, Side { arm: b, directions, axes }];
+        response.measure(sides, self.locks(), mobility, inertia);
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            row.mass = response.mass(index);
         }
     }
 
-    /// Begins a substep: the springs pull by how far they are stretched now, in both its halves.
     #[inline(always)]
-    pub fn wind_springs(&mut self) {
-        for row in &mut self.rows {
-            row.pull = row.stretch * row.rate;
+    fn locks(&self) -> [L::Mask; 6] {
+        let mut locks = [self.rows[0].is_locked(); 6];
+        for (lock, row) in locks.iter_mut().zip(&self.rows) {
+            *lock = row.is_locked();
         }
+        locks
     }
 
     /// Shares out the strength of a motor or a spring that is one vector, as the present impulses and speeds ask for it.

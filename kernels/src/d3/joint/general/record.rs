@@ -65,7 +65,7 @@ impl Style {
     pub const RADIAL: u32 = 2;
     /// The fourth is the whole angle of the swing. The fifth row is across that, and has no coordinate.
     pub const CONICAL: u32 = 4;
-    /// No turn is limited, so the last three rows are simply about the axes of the frame.
+    /// No turn has a limit or a spring of its own, so the last three rows are simply about the axes of the frame.
     pub const LOOSE: u32 = 8;
     /// The motors of the first three are one vector, whose length is capped, and so are their springs.
     pub const ONE_PULL: u32 = 16;

@@ -1,9 +1,8 @@
 //! How the two bodies of a general joint answer its impulses while its locked rows hold.
 
-use super::General;
-use crate::d3::joint::rows::{COMPLIANCE, Pivot};
+use crate::d3::joint::rows::COMPLIANCE;
 use crate::d3::lanewise::lanewise;
-use crate::d3::math::{Sym3, Vec3};
+use crate::d3::math::{Mat3, Sym3, Vec3};
 use crate::lanes::{Lanes, Mask};
 
 /// A spring that is one vector takes no row for more than this many times as heavy as it is alone. A direction that the
@@ -22,13 +21,27 @@ lanewise! {
     }
 }
 
+/// The rows of a joint as one of its bodies has them.
+pub(super) struct Side<'a, L> {
+    pub arm: Vec3<L>,
+    pub directions: &'a Mat3<L>,
+    pub axes: &'a Mat3<L>,
+}
+
 impl<L: Lanes> Response<L> {
-    /// Takes the sum of the bodies' inverse masses, and their inverse inertias.
+    /// Takes the lanes in which each row is locked, the sum of the bodies' inverse masses, and their inverse inertias.
     #[inline(always)]
-    pub fn measure(&mut self, joint: &General<L>, pivot: &Pivot<L>, mobility: Vec3<L>, inertia: &[Sym3<L>; 2]) {
-        let (directions, axes, matrix) = (joint.directions.columns(), joint.axes.columns(), &mut self.columns);
+    pub(super) fn measure(
+        &mut self,
+        sides: [Side<'_, L>; 2],
+        locks: [L::Mask; 6],
+        mobility: Vec3<L>,
+        inertia: &[Sym3<L>; 2],
+    ) {
+        let (directions, matrix) = (sides[0].directions.columns(), &mut self.columns);
         *matrix = [[L::zero(); 6]; 6];
-        for (arm, inertia) in pivot.arms.into_iter().zip(inertia) {
+        for (side, inertia) in sides.iter().zip(inertia) {
+            let (arm, directions, axes) = (side.arm, side.directions.columns(), side.axes.columns());
             let moments = [
                 arm.cross(directions[0]),
                 arm.cross(directions[1]),
@@ -56,9 +69,9 @@ impl<L: Lanes> Response<L> {
                 matrix[row][row] = matrix[row][row] + self.compliance[half];
             }
         }
-        for (index, row) in joint.rows.iter().enumerate() {
-            if row.is_locked().any() {
-                self.exchange(index, row.is_locked());
+        for (index, lanes) in locks.into_iter().enumerate() {
+            if lanes.any() {
+                self.exchange(index, lanes);
             }
         }
     }

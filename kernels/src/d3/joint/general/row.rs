@@ -17,12 +17,16 @@ lanewise! {
         /// The greatest impulse of the motor and of the spring, and as much of each as this row has for now.
         pub strengths: [L; 2],
         pub caps: [L; 2],
-        /// The spring's impulse is `-impedance · (speed + pull)`, where the pull is `rate` times its stretch, and the
-        /// impedance `grip` times a mass.
+        /// The spring's impulse is `-(impedance · speed + pull)`. In the joint's rest pose the impedance is `grip` times the
+        /// row's mass, and the spring's stiffness `rate` times that.
         pub rate: L,
         pub grip: L,
+        pub rest_impedance: L,
         pub impedance: L,
+        /// From the target to the coordinate.
         pub stretch: L,
+        /// The impulse with which the spring pulls back as it is stretched now, and as it was when the substep began.
+        pub tension: L,
         pub pull: L,
         /// The impulse that gives it a unit of speed.
         pub mass: L,
@@ -60,7 +64,7 @@ impl<L: Lanes> Row<L> {
         let omega = hertz * L::splat(TAU);
         let drag = damping + damping + (L::splat(2.0) * h * omega).min(L::one()) * h * omega;
         (self.rate, self.grip) = (omega * drag.inverse_or_zero(), h * omega * drag);
-        (self.caps, self.impedance, self.pull) = (self.strengths, L::zero(), L::zero());
+        (self.caps, self.rest_impedance, self.pull) = (self.strengths, L::zero(), L::zero());
     }
 
     #[inline(always)]
@@ -76,13 +80,14 @@ impl<L: Lanes> Row<L> {
 
     #[inline(always)]
     fn spring_at(&self, speed: L) -> L {
-        (-(self.impedance * (speed + self.pull))).clamp(-self.caps[1], self.caps[1])
+        (-(self.impedance * speed + self.pull)).clamp(-self.caps[1], self.caps[1])
     }
 
     /// What an endlessly strong spring gives, if it takes this impulse to stop the row.
     #[inline(always)]
     fn spring_against(&self, stopping: L) -> L {
-        self.impedance * (self.mass + self.impedance).inverse_or_zero() * (stopping - self.pull * self.mass)
+        let share = (self.mass + self.impedance).inverse_or_zero();
+        self.impedance * share * stopping - self.mass * share * self.pull
     }
 
     /// As much of an `impulse` as is the motor's, at this `speed`.

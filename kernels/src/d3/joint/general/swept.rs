@@ -88,7 +88,11 @@ impl<L: Lanes> State<L> {
     fn measure(&mut self, placement: &Placement<L>, pair: &Pair<L>, params: &Params, is_first: bool) {
         let Self { joint, pivot, impulses, owed, .. } = self;
         let (impulse, [a, b]) = joint.jacobian(pivot).wrenches(*impulses);
+        let mobility = pair.mobility[0] + pair.mobility[1];
         pivot.measure(placement);
+        if is_first {
+            joint.tune(pivot, placement, mobility, &self.inertia);
+        }
         joint.measure(pivot, placement, params.h);
         joint.carry_over(impulses, is_first);
         if is_first {
@@ -97,8 +101,7 @@ impl<L: Lanes> State<L> {
             let (after, moments) = joint.jacobian(pivot).wrenches(*impulses);
             *owed = [owed[0] + (after - impulse), owed[1] + (moments[0] - a), owed[2] + (moments[1] - b)];
         }
-        self.response.measure(joint, pivot, pair.mobility[0] + pair.mobility[1], &self.inertia);
-        joint.weigh(&self.response);
+        joint.weigh(&mut self.response, pivot, mobility, &self.inertia);
     }
 
     #[inline(always)]
