@@ -1,5 +1,7 @@
 //! Why a call was refused.
 
+use std::fmt;
+
 /// The result of a call that can be refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -8,7 +10,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// A number is NaN, infinite, or past a limit.
-    #[error("{what} is {value:?}, but must be from {min:?} to {max:?}")]
+    #[error("{what} is {}, but must be from {} to {}", Number(*value), Number(*min), Number(*max))]
     #[non_exhaustive]
     OutOfRange {
         /// The name of the argument or field.
@@ -53,6 +55,17 @@ pub enum Error {
     /// One of the world's fixed [`Capacities`](crate::Capacities) is used up.
     #[error("the world's fixed capacity for {0} is used up")]
     Full(&'static str),
+}
+
+/// Prints a number as it was written. One that was widened from 32 bits would otherwise show its rounding as more digits.
+struct Number(f64);
+
+impl fmt::Display for Number {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (narrow, is_count) = (self.0 as f32, f64::from(self.0 as u32) == self.0);
+        let shown: &dyn fmt::Debug = if f64::from(narrow) == self.0 && !is_count { &narrow } else { &self.0 };
+        shown.fmt(formatter)
+    }
 }
 
 /// Accepts `value` if it lies in `min..=max`, which NaN never does.

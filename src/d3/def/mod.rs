@@ -42,8 +42,9 @@ pub(crate) fn check_pose(pose: Pose) -> Result<Pose> {
 
 /// Accepts a velocity and an angular velocity that are within the world's caps, give or take their rounding.
 pub(crate) fn check_velocity(linear: Vec3, angular: Vec3, settings: &Settings) -> Result<()> {
-    let within =
-        |what, speed: f32, cap: f32| check(what, if speed > cap { speed * (1.0 - 1e-6) } else { speed }, 0.0, cap);
+    let within = |what, speed: f32, cap: f32| {
+        check(what, if speed > cap && speed * (1.0 - 1e-6) <= cap { cap } else { speed }, 0.0, cap)
+    };
     within("the speed, which `max_speed` caps,", linear.length(), settings.max_speed)?;
     within("the angular speed, which `max_angular_speed` caps,", angular.length(), settings.max_angular_speed).map(drop)
 }

@@ -94,7 +94,8 @@ impl Geometry {
         let mut is_hole = vec![false; cells as usize];
         for (cell, count) in holes.into_iter().zip(1..) {
             check("the number of holes of a height field", count, 0, MOST_CELLS)?;
-            is_hole[check("a hole of the height field", cell, 0, cells - 1)? as usize] = true;
+            let refusal = "a hole names a cell that the height field does not have; its cells count from 0, row by row";
+            *is_hole.get_mut(cell as usize).ok_or(Error::Invalid(refusal))? = true;
         }
         let halves = |cell: u32| {
             let (near, far) = (cell + cell / (columns - 1), cell + cell / (columns - 1) + columns);
