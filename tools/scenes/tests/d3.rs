@@ -92,6 +92,18 @@ fn cylinders_cones_and_rounded_hulls_reach_the_world() {
 }
 
 #[test]
+fn a_convex_shape_is_turned_about_its_own_centre() {
+    let file = r#"{"dimensions": 3, "bodies": [{"shapes": [
+        {"half_extents": [1, 2, 3], "center": [5, 0, 0], "rotation": [0, 0, 1, 1]}]}]}"#;
+    let (world, _) = built(file);
+    let geometry = world.shapes().next().unwrap().geometry().clone();
+    assert!(geometry.center() == Vec3::X * 5.0 && (geometry.rotation() * Vec3::X - Vec3::Y).length() < 1e-6);
+    let scene: Scene = file.parse().unwrap();
+    assert_eq!(scene.to_json().parse(), Ok(scene));
+    assert!(refusal(&FILE.replace("[[0, 1, 2]]", "[[0, 1, 2]], \"rotation\": [0, 0, 1, 1]")).contains("unknown key"));
+}
+
+#[test]
 fn each_key_of_a_joint_reaches_the_world() {
     let (world, ids) = built(FILE);
     let joints: Vec<_> = world.joints().collect();
@@ -139,6 +151,8 @@ fn a_fault_is_refused_with_its_place_and_its_cause() {
         ("static", "dynamic", "bodies[0].shapes[0] (body \"ground\")", "only a static or kinematic body"),
         ("\"density\": 3", "\"density\": -3", "bodies[1].shapes[0].density", "must be from"),
         ("\"radius\": 0.25", "\"radius\": 0", "bodies[3].shapes[0].radius", "must be from"),
+        ("\"radius\": 0.5", "\"radius\": -0.1", "bodies[2].shapes[0].radius", "is -0.1, but must be from 0.001 to"),
+        ("[4, 2, 0]", "[4, 2, 0], \"velocity\": [2000, 0, 0]", "bodies[2]", "is 2000.0, but"),
         ("[0, 0, 2]]", "[0, 1, 2]]", "bodies[3].mass_data", "symmetric"),
         ("[0, 5, 0]", "[0, 0, 0]", "joints[0].axis", "must have a length"),
         (" \"axis\": [0, 5, 0],", "", "line 16: joints[0]", "\"axis\" is missing"),

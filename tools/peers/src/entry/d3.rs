@@ -63,6 +63,7 @@ fn shape(shape: &scenes::Shape, hulls: &mut Vec<Polyhedron>) -> Result<Shape> {
         _ if shape.sensor || shape.mend || !shape.materials.is_empty() => {
             bail!("the peers are given no sensors, mended meshes or materials for triangles")
         }
+        _ if shape.rotation[..3] != [0.0; 3] => bail!("the peers are given no shapes that are turned in their bodies"),
         ShapeKind::Box { half_extents, radius: 0.0, center } => Form::Box { center, half_extents },
         ShapeKind::Box { .. } => bail!("Box3D has no rounded boxes"),
         ShapeKind::Sphere { radius, center } => Form::Sphere { center, radius },

@@ -26,11 +26,16 @@ declare_body! {
 
 pub(super) const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 
+/// A quaternion that is normalised on reading.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(transparent)]
+pub(super) struct Turn(#[serde(deserialize_with = "unit_quaternion")] pub [f32; 4]);
+
 fn is_identity(rotation: &[f32; 4]) -> bool {
     *rotation == IDENTITY
 }
 
-pub(super) fn unit_quaternion<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f32; 4], D::Error> {
+fn unit_quaternion<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[f32; 4], D::Error> {
     let parts = <[f64; 4]>::deserialize(deserializer)?;
     // Dividing by the largest part first keeps the squares from overflowing or vanishing.
     let largest = parts.iter().fold(0.0, |largest, part| part.abs().max(largest));

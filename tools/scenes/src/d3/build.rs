@@ -2,6 +2,7 @@
 
 use talux::d3::{BodyId, Filter, Geometry, ShapeDef, World, WorldBuilder};
 
+use super::body::IDENTITY;
 use super::build_joint::create_joint;
 use super::geometries::{Geometries, height_field};
 use super::{Body, Scene, Shape, ShapeKind};
@@ -35,13 +36,24 @@ pub(super) fn create_body(world: &mut World, body: &Body, shared: &mut Geometrie
 }
 
 fn create_shape(world: &mut World, body: BodyId, shape: &Shape, shared: &mut Geometries<'_>) -> Result<()> {
-    let def = ShapeDef::new(geometry(shape, shared)?)
+    let geometry =
+        turned(geometry(shape, shared)?, shape.rotation).map_err(|error| Error::new(error).under("rotation"))?;
+    let def = ShapeDef::new(geometry)
         .sensor(shape.sensor)
         .friction(shape.friction)
         .restitution(shape.restitution)
         .filter(Filter::default().category(shape.category).mask(shape.mask).group(shape.group));
     let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
     world.create_shape(body, def).map(drop).map_err(|error| blame(keys_of::<Shape>(), error))
+}
+
+/// Turns a geometry about its own centre.
+fn turned(geometry: Geometry, rotation: [f32; 4]) -> talux::Result<Geometry> {
+    if rotation == IDENTITY {
+        return Ok(geometry);
+    }
+    let center = geometry.center();
+    geometry.translated(-center)?.rotated(rotation)?.translated(center)
 }
 
 fn geometry(shape: &Shape, shared: &mut Geometries<'_>) -> Result<Geometry> {

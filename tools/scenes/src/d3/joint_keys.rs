@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::body::{IDENTITY, unit_quaternion};
+use super::body::{IDENTITY, Turn};
 use super::{BodyRef, Freedom, Joint, JointKind, Motor, Spring, Steering, VectorMotor};
 use crate::error::{Error, Result};
 use crate::file::Key::{self, Given};
@@ -28,11 +28,6 @@ enum Type {
     SixAxis,
     Filter,
 }
-
-/// A quaternion that is normalised on reading.
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
-#[serde(transparent)]
-struct Turn(#[serde(deserialize_with = "unit_quaternion")] [f32; 4]);
 
 keys! {
     pub(super) struct JointKeys {

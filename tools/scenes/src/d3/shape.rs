@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::SurfaceMaterial;
+use super::body::IDENTITY;
 use super::shape_keys::ShapeKeys;
 
 /// The form of a shape, in its body's frame.
@@ -92,6 +93,12 @@ pub enum ShapeKind {
     },
 }
 
+impl ShapeKind {
+    pub(super) fn is_convex(&self) -> bool {
+        !matches!(self, Self::Mesh { .. } | Self::HeightField { .. } | Self::Model { as_hull: false, .. })
+    }
+}
+
 pub(super) const ORIGIN: [f32; 3] = [0.0; 3];
 
 /// A form with its material and its collision filter.
@@ -101,6 +108,8 @@ pub(super) const ORIGIN: [f32; 3] = [0.0; 3];
 pub struct Shape {
     /// The form.
     pub kind: ShapeKind,
+    /// Turns a convex form about its own [centre](talux::d3::Geometry::center), as a unit quaternion `[x, y, z, w]`.
+    pub rotation: [f32; 4],
     /// Mass per unit of volume. A file that gives none means 1, or 0 for a sensor.
     pub density: f32,
     /// The coefficient of friction. A contact uses the geometric mean of its two.
@@ -128,7 +137,20 @@ impl Shape {
     pub fn new(kind: ShapeKind) -> Self {
         let crate::Shape { density, friction, restitution, category, mask, group, .. } = crate::Shape::circle(0.0);
         let (sensor, materials, material_indices, mend) = Default::default();
-        Self { kind, density, friction, restitution, category, mask, group, sensor, materials, material_indices, mend }
+        Self {
+            kind,
+            rotation: IDENTITY,
+            density,
+            friction,
+            restitution,
+            category,
+            mask,
+            group,
+            sensor,
+            materials,
+            material_indices,
+            mend,
+        }
     }
 
     /// The density that goes without saying.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::body::{IDENTITY, Turn};
 use super::shape::ORIGIN;
 use super::{Shape, ShapeKind, SurfaceMaterial};
 use crate::error::{Error, Result};
@@ -54,6 +55,7 @@ keys! {
         radius: f32,
         rounding: f32,
         center: [f32; 3],
+        rotation: Turn,
         sensor: bool,
         density: f32,
         friction: f32,
@@ -190,11 +192,12 @@ impl TryFrom<ShapeKeys> for Shape {
             group: keys.group.or(default.group),
             ..default
         };
-        let is_listed = matches!(shape.kind, ShapeKind::Mesh { .. } | ShapeKind::HeightField { .. });
-        if is_listed || matches!(shape.kind, ShapeKind::Model { as_hull: false, .. }) {
+        if shape.kind.is_convex() {
+            shape.rotation = keys.rotation.or(Turn(IDENTITY)).0;
+        } else {
             shape.materials = keys.materials.or(Vec::new());
         }
-        if is_listed {
+        if matches!(shape.kind, ShapeKind::Mesh { .. } | ShapeKind::HeightField { .. }) {
             shape.material_indices = keys.material_indices.or(Vec::new());
         }
         shape.mend = matches!(shape.kind, ShapeKind::Mesh { .. }) && keys.mend.or(false);
@@ -206,6 +209,7 @@ impl From<Shape> for ShapeKeys {
     fn from(shape: Shape) -> Self {
         let default = Shape::sphere(0.0);
         Self {
+            rotation: Key::unless(Turn(shape.rotation), Turn(IDENTITY)),
             sensor: Key::unless(shape.sensor, default.sensor),
             density: Key::unless(shape.density, shape.usual_density()),
             friction: Key::unless(shape.friction, default.friction),

@@ -86,6 +86,7 @@ fn an_obj_file_is_the_same_however_it_was_saved() {
         format!("\u{feff}{bare}"),
         OBJ.replace('\n', " \r\n"),
         OBJ.replace('\n', "\r"),
+        OBJ.replace("f 1 2 3 4 5", "# C:\\art\\\nf 1 2 \\\n3 4 \\\r\n5"),
         OBJ.replace("v ", "  v\t").replace("usemtl ", "usemtl\t"),
         OBJ.replace("v 0 0 0", "v 0.0 -0e0 +0 1 0 0 1").replace("f 1 2 3 4 5 6\n", rich),
     ] {
@@ -131,6 +132,7 @@ fn a_gltf_file_of_any_form_is_placed_by_its_nodes() {
     let embedded = document(Some(format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(buffer()))));
     for (name, bytes) in [
         ("art/m.glb", glb(&document(None))),
+        ("art/m.gltf", embedded.to_string().replace(r#"{"nodes":[0]}"#, r#"{"nodes":[0]},{}"#).into_bytes()),
         ("art/m.gltf", format!("\u{feff}{embedded:#}").replace('\n', "\r\n").into_bytes()),
         ("art/m.gltf", document(Some("my%20data.bin".into())).to_string().into_bytes()),
     ] {

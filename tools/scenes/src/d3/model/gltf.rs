@@ -29,7 +29,9 @@ type Bytes<'a> = Cow<'a, [u8]>;
 /// `beside` reads a file that is named relative to this one.
 pub(super) fn read(bytes: &[u8], mut beside: impl FnMut(&Path) -> Result<Vec<u8>>) -> Result<Model> {
     let (json, mut chunk) = split(bytes)?;
-    let document = geometry_of(Root::from_str(&decode(&json).0).map_err(malformed)?)?;
+    let (text, _) = decode(&json);
+    let document =
+        geometry_of(Root::from_str(&text).or_else(|error| with_empty_scenes(&text).ok_or(malformed(error)))?)?;
     let contents = |buffer: buffer::Buffer<'_>| match buffer.source() {
         buffer::Source::Bin => chunk.take().ok_or_else(|| malformed("a buffer has no contents")),
         buffer::Source::Uri(uri) => fetch(uri, &mut beside)
@@ -62,6 +64,15 @@ pub(super) fn read(bytes: &[u8], mut beside: impl FnMut(&Path) -> Result<Vec<u8>
 
 fn malformed(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("not sound glTF 2.0: {cause}"))
+}
+
+/// Reads a file in which a scene has no `nodes`, which glTF allows and the reader does not.
+fn with_empty_scenes(text: &str) -> Option<Root> {
+    let mut root: serde_json::Value = text.parse().ok()?;
+    for scene in root.get_mut("scenes")?.as_array_mut()? {
+        scene.as_object_mut()?.entry("nodes").or_insert(serde_json::json!([]));
+    }
+    serde_json::from_value(root).ok()
 }
 
 /// The JSON, and the binary chunk if it is a GLB file that has one.

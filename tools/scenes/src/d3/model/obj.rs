@@ -16,7 +16,8 @@ use crate::file::decode;
 const MOST_CORNERS: usize = 10_000;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Model> {
-    let (text, _) = decode(bytes);
+    // A backslash at the end of a line continues it, but not one that ends a folder's name in a comment.
+    let text = decode(bytes).0.replace(" \\\r\n", " ").replace(" \\\n", " ");
     let (statements, names) = statements(&text)?;
     let names: Vec<_> = names.into_iter().map(str::to_owned).collect();
     // The reader knows only the materials of a library, so it is given one that has just the names.
