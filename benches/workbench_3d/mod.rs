@@ -149,7 +149,7 @@ impl Workbench {
             Job::FitBoxes => isa.fit_boxes_3d(&poses, [0.0; 3], &self.proxies, 0.01, FORESIGHT, boxes, parents),
             Job::BoxPaths => {
                 output.extend(
-                    self.proxies.iter().zip(boxes).map(|(it, boxes)| isa.box_paths(&poses, [0.0; 3], it, boxes)),
+                    self.proxies.iter().zip(boxes).map(|(it, boxes)| isa.box_paths(&poses, [0.0; 3], it, 1.0, boxes)),
                 );
             }
             Job::FindStale => {

@@ -1,11 +1,14 @@
 //! Fits boxes around shapes, and around the paths of their centres. Boxes count from an `origin`.
 
-use super::body::{Foresight, Poses, gather_linear};
+use super::body::{Foresight, Poses, gather_linear, gather_twist};
 use super::math::{Mat3, Vec3};
 use crate::boxes::{Boxes, Proxies, ROUNDING};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts};
 use crate::view::load_quads;
+
+/// A shape that is more than this many times as long as it is wide is slender: its ends can swing through something.
+pub const SLENDER: f32 = 4.0;
 
 /// The least and the greatest corner of a box in the world's axes, about a body's centre of mass.
 ///
@@ -66,18 +69,22 @@ kernel! {
 }
 
 kernel! {
-    /// Boxes the path that the middle of each proxy has taken in this step, if its body is fast, and returns a bit for each.
-    pub fn box_paths<L>(bodies: &'a Poses<'a>, origin: [f64; 3], proxies: &'a Proxies<3>, boxes: &'a mut Boxes<3>) -> u32 {
+    /// Boxes the paths that the middle of each proxy and its ends have taken in this step, and returns a bit for each, if
+    /// any may be longer than `leeway` times the safe travel. A shape that is not slender has no ends to swing.
+    pub fn box_paths<L>(bodies: &'a Poses<'a>, origin: [f64; 3], proxies: &'a Proxies<3>, leeway: f32, boxes: &'a mut Boxes<3>) -> u32 {
         let (rows, mut bits) = (rows_of(bodies, proxies), 0);
         for at in parts::<L>() {
-            let (moved, [_, safe_travel, ..]) = (gather_linear::<L>(bodies.displacements, &rows, at), bodies.thresholds.gather::<L>(&rows, at));
-            let fast = moved.square().gt(safe_travel * safe_travel) & L::zero().le(L::load(&proxies.radius, at));
+            let (moved, [_, safe_travel, ..]) = (gather_twist::<L>(bodies.displacements, &rows, at), bodies.thresholds.gather::<L>(&rows, at));
+            let (length, radius) = (load::<L>(&proxies.half, at).length(), L::load(&proxies.radius, at));
+            // No shape of the body is narrower than twice its safe travel.
+            let may_be_slender = (length + radius).gt(safe_travel * L::splat(2.0 * SLENDER));
+            // However the body has turned, those points have stayed this near its centre of mass.
+            let arm = (load::<L>(&proxies.middle, at) - bodies.extent(&rows, at).0).length() + length.only(may_be_slender);
+            let fast = (moved.linear.length() + moved.angular.length() * arm).gt(safe_travel * L::splat(leeway)) & L::zero().le(radius);
             let (mut center, mut half) = (Vec3::zero(), Vec3::zero());
             if fast.any() {
-                // However the body has turned, the middle has stayed this near its centre of mass.
-                let arm = (load::<L>(&proxies.middle, at) - bodies.extent(&rows, at).0).length();
-                center = centers_from(origin, bodies, &rows, at) + moved * L::splat(0.5);
-                half = moved.abs() * L::splat(0.5) + Vec3::all(arm + safe_travel);
+                center = centers_from(origin, bodies, &rows, at) + moved.linear * L::splat(0.5);
+                half = moved.linear.abs() * L::splat(0.5) + Vec3::all(arm + safe_travel);
             }
             boxes.store(fast, center.array(), half.array(), at);
             bits |= fast.bits() << at;

@@ -21,3 +21,5 @@ pub mod manifold;
 mod math;
 pub mod nearest;
 mod pair;
+
+pub use fit::SLENDER;

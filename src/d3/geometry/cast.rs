@@ -132,8 +132,11 @@ fn hull_distance(hull: &Polyhedron, point: Vec3) -> (f32, Vec3) {
 fn triangle_entry(triangle: &Triangle, from: Vec3, by: Vec3) -> Option<Entry> {
     let ([a, b, c], normal) = (triangle.corners.map(|corner| Vec3::of(corner) - from), Vec3::from(triangle.normal));
     let (gap, closing) = (-normal.dot(a), -normal.dot(by));
-    let point = by * (gap / closing);
+    // A point that has stopped just short of the surface may be rounded to just beyond it when it goes on.
+    let is_before = gap >= 0.0 || gap * gap <= ROUNDING * ROUNDING * (from.dot(from) + a.dot(a));
+    let fraction = max(gap, 0.0) / closing;
+    let point = by * fraction;
     let areas = [(a, b), (b, c), (c, a)].map(|(one, two)| normal.dot((two - one).cross(point - one)));
     let is_within = || areas.iter().all(|&area| area >= -OVERLAP * (areas[0] + areas[1] + areas[2]));
-    (0.0 <= gap && gap < closing && is_within()).then_some(Entry { fraction: gap / closing, normal, closing })
+    (is_before && max(gap, 0.0) < closing && is_within()).then_some(Entry { fraction, normal, closing })
 }

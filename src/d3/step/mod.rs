@@ -6,6 +6,7 @@ mod breaking;
 mod characters;
 mod continuous;
 mod crossings;
+mod flight;
 mod forests;
 mod impact;
 mod limp;

@@ -1,16 +1,35 @@
-//! Sets a whole linkage back when [continuous collision](super::continuous) stops one of its bodies, which would otherwise be
-//! torn from the rest.
+//! Sets back the bodies that [continuous collision](super::continuous) stops. A linkage goes whole, since a body that went
+//! alone would be torn from the rest.
 
-use crate::d3::math::Vec3;
+use crate::d3::math::{Rotation, Vec3};
 use crate::d3::store::Store;
 use crate::graph::colors::UNSOLVED;
+
+/// Adds a setback to the move of the body in a row, as far as its locks allow.
+pub(super) fn move_by(Store { bodies, .. }: &mut Store, row: usize, setback: Vec3) {
+    let locks = bodies.info[bodies.rows.order.slots[row] as usize].traits.locks();
+    let moved = &mut bodies.rows.displacements[row].linear;
+    *moved = (Vec3::from(*moved) + setback.without(locks)).into();
+}
+
+/// Leaves the body in a row a `share` of its move and its turn. Its spin turns back with it, which keeps its energy.
+pub(super) fn shorten_step(Store { bodies, .. }: &mut Store, row: usize, share: f32) {
+    let (locks, rows) = (bodies.info[bodies.rows.order.slots[row] as usize].traits.rotation_locks, &mut bodies.rows);
+    let turned = Rotation::from(rows.turned[row]);
+    let turn = (turned * Rotation::from(rows.rotations[row]).inverse()).to_scaled_axis();
+    let back = Rotation::from_axis_angle(turn, (share - 1.0) * turn.length()).normalized().unwrap_or_default();
+    let (moved, spin) = (&mut rows.displacements[row], &mut rows.velocities[row].angular);
+    (moved.linear, moved.angular) = ((Vec3::from(moved.linear) * share).into(), (turn * share).into());
+    *spin = (back * Vec3::from(*spin)).without(locks).into();
+    rows.turned[row] = (back * turned).into();
+}
 
 /// Moves each loose linkage that has one of the `stopped` bodies by the longest of the setbacks that its bodies need, and
 /// returns whether there was any. `setback_of` takes a body's row.
 pub(super) fn set_linkages_back(
     store: &mut Store,
     stopped: impl Iterator<Item = u32>,
-    setback_of: impl Fn(&Store, usize) -> Option<Vec3>,
+    setback_of: impl Fn(u32) -> Option<Vec3>,
 ) -> bool {
     let mut has_moved_any = false;
     store.walks.marks.begin();
@@ -19,7 +38,8 @@ pub(super) fn set_linkages_back(
         if !(store.graph.is_jointed(body) && store.walks.marks.visit(body) && list_loose_linkage(store, body)) {
             continue;
         }
-        let setbacks = store.walks.queue.iter().filter_map(|&body| setback_of(store, store.bodies.rows.row(body)));
+        let setbacks =
+            store.walks.queue.iter().filter_map(|&body| setback_of(store.bodies.rows.order.of[body as usize]));
         // Ties go by bits, so that the order of the walk does not matter.
         let Some(longest) = setbacks.max_by_key(|&it| (it.length().to_bits(), bytemuck::cast::<_, [u32; 3]>(it)))
         else {
