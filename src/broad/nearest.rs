@@ -1,10 +1,48 @@
 //! Searches of all three indexes that take near shapes first, and narrow as they find answers.
 
-use talux_kernels::d3::nearest::Gauge;
-use talux_kernels::{BLOCK, Isa};
+mod walk;
 
+use talux_kernels::boxes::Boxes;
+use talux_kernels::d3::nearest::{Gauge, Measures};
+use talux_kernels::{BLOCK, Isa, prefetch};
+
+pub(super) use self::walk::Hierarchy;
 use super::Broad;
 use super::cast::Among;
+
+/// Levels of blocks, from the items up. Box `i` of a level is the union of block `i` of the one below.
+pub(super) struct Levels<'a, Level, Expect> {
+    pub isa: Isa,
+    pub levels: &'a [Level],
+    /// Starts to bring an item into the cache.
+    pub expect: Expect,
+}
+
+impl<Level: AsRef<[Boxes<3>]>, Expect: Fn(usize)> Hierarchy for Levels<'_, Level, Expect> {
+    const FANOUT: usize = BLOCK;
+
+    #[inline]
+    fn measure(&self, level: usize, blocks: &[u32], gauge: &Gauge, limit: f32, measures: &mut Measures) -> u64 {
+        self.isa.measure_blocks(self.levels[level].as_ref(), blocks, gauge, limit, measures)
+    }
+
+    #[inline]
+    fn child(&self, _: usize, block: u32, slot: usize) -> u32 {
+        block * BLOCK as u32 + slot as u32
+    }
+
+    #[inline(always)]
+    fn expect(&self, level: usize, child: u32) {
+        if level == 0 {
+            return (self.expect)(child as usize);
+        }
+        self.levels[level - 1].as_ref()[child as usize].0.as_flattened().iter().for_each(|line| prefetch(line));
+        // Which of a block's items will be wanted is not yet known, but asking for any has their page looked up.
+        if level == 1 {
+            (self.expect)(child as usize * BLOCK);
+        }
+    }
+}
 
 impl Broad<3> {
     /// Visits the shapes that might be within `limit` by a gauge that counts from the [origin](Self::origin), on the whole
@@ -25,10 +63,13 @@ impl Broad<3> {
         if among.moving && self.awake.len() > 0 {
             let ([low, middle, top], proxies) = (&self.awake.levels, &self.awake.proxies);
             let levels = [&self.awake.boxes[..], low, middle, top];
-            let height = levels.iter().position(|level| level.len() == 1).map_or(levels.len(), |root| root + 1);
-            limit = isa.nearest_first(&levels[..height], gauge, limit, &mut |index, limit| {
-                visit(proxies[index / BLOCK].shapes[index % BLOCK], limit)
-            });
+            let top = levels.iter().position(|level| level.len() == 1).unwrap_or(levels.len() - 1);
+            let awake = Levels { isa, levels: &levels, expect: |_| {} };
+            let mut visit =
+                |index: u32, limit| visit(proxies[index as usize / BLOCK].shapes[index as usize % BLOCK], limit);
+            for root in 0..levels[top].len() as u32 {
+                limit = awake.walk(top, root, gauge, limit, &mut visit);
+            }
         }
         for (wanted, tree) in [(among.moving, &self.sleepers), (among.fixed, &self.statics)] {
             if wanted {

@@ -3,11 +3,15 @@
 //! The boxes are put in k-d order, and box `i` of a level is the union of block `i` of the level below.
 
 use talux_kernels::boxes::{Bounds, Boxes};
-use talux_kernels::d3::nearest::{Gauge, MOST_LEVELS};
+use talux_kernels::d3::nearest::Gauge;
 use talux_kernels::{BLOCK, Isa};
 
+use super::nearest::{Hierarchy, Levels};
 use super::order::{Point, arrange};
 use crate::base::bits::set_bits;
+
+/// Enough for as many items as 32 bits can count.
+const MOST_LEVELS: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Packed<const N: usize> {
@@ -75,11 +79,17 @@ impl<const N: usize> Packed<N> {
 }
 
 impl Packed<3> {
-    /// Visits items as [`Isa::nearest_first`] does.
+    /// Visits items as [`Broad::nearest_first`](super::Broad::nearest_first) visits shapes. It first tells `expect` of those
+    /// that may be next, which can then be on their way from memory.
     #[inline]
-    pub fn nearest_first(&self, isa: Isa, gauge: &Gauge, limit: f32, visit: &mut dyn FnMut(usize, f32) -> f32) {
-        let mut levels: [&[Boxes<3>]; MOST_LEVELS] = [&[]; _];
-        levels.iter_mut().zip(&self.levels).for_each(|(place, level)| *place = level);
-        isa.nearest_first(&levels[..self.levels.len()], gauge, limit, visit);
+    pub fn nearest_first(
+        &self,
+        isa: Isa,
+        gauge: &Gauge,
+        limit: f32,
+        expect: impl Fn(usize),
+        mut visit: impl FnMut(u32, f32) -> f32,
+    ) {
+        Levels { isa, levels: &self.levels, expect }.walk(self.levels.len() - 1, 0, gauge, limit, &mut visit);
     }
 }

@@ -12,8 +12,11 @@ pub(crate) trait Region<const N: usize>: Copy {
     /// The smallest 32-bit box that holds it.
     #[inline]
     fn rounded_out(self) -> Bounds<N> {
-        let [low, high] = self.corners();
-        Bounds { low: low.map(|low| -round_up(-low)), high: high.map(round_up) }
+        let ([low, high], mut bounds) = (self.corners(), Bounds::EMPTY);
+        for axis in 0..N {
+            (bounds.low[axis], bounds.high[axis]) = (-round_up(-low[axis]), round_up(high[axis]));
+        }
+        bounds
     }
 
     /// The same, counted from `origin`.

@@ -1,22 +1,19 @@
-//! Visits boxes in the order of their distance from a query, for as long as they can still beat what it has found.
-//!
-//! Boxes only propose, so the order reaches no result, and here a lane may be compared with its neighbours.
+//! Measures how far boxes are from a query, so that a search can take the near ones first.
 
 use wide::f32x4;
 
 use crate::boxes::{Bounds, Boxes};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Floats, Lanes, parts};
+use crate::lanes::{BLOCK, Floats, Lanes, Mask, parts};
 
-/// Enough for as many items as 32 bits can count.
-pub const MOST_LEVELS: usize = 8;
 /// The share by which a box is reached early and left late. It is well above the rounding of the tests here, so which of
 /// two nearly equal answers wins does not depend on the order in which they are met.
 const SLACK: f32 = 1e-5;
 /// The rate along an axis with no motion, per metre. It is finite so that a zero distance gives no NaN.
 const MAX_RATE: f32 = 1e30;
-/// The bits of a [`Ranking`]'s key that hold a slot.
-const SLOT: u32 = BLOCK as u32 - 1;
+
+/// The measures of the boxes of a few nodes, one node after another. There are as many as a mask has bits.
+pub type Measures = [Floats; u64::BITS as usize / BLOCK];
 
 /// Measures how far boxes are from a box: along its path, or across the gap between them.
 #[derive(Clone, Copy, Debug)]
@@ -51,137 +48,74 @@ impl Gauge {
         Self { near_side: [0; 3], from: [bounds.high, bounds.low], rates: None }
     }
 
-    /// The measure of the boxes with these sides. It is not below zero, and is huge for a box that is never reached.
+    /// Whether it measures along a path.
+    #[inline]
+    pub fn has_path(&self) -> bool {
+        self.rates.is_some()
+    }
+
+    /// The measures of the boxes with these sides, which are not below zero, and a bit for each that is within `limit`.
     #[inline(always)]
-    fn measure<L: Lanes>(&self, near: [L; 3], far: [L; 3]) -> L {
-        let (mut least, mut most) = (L::zero(), L::splat(f32::MAX));
+    fn measure<L: Lanes>(&self, near: [L; 3], far: [L; 3], limit: f32) -> (L, u32) {
+        let (mut least, mut most) = (L::zero(), L::splat(limit));
         if let Some([inwards, outwards]) = &self.rates {
             for axis in 0..3 {
                 least = ((near[axis] - L::splat(self.from[0][axis])) * L::splat(inwards[axis])).max(least);
                 most = ((far[axis] - L::splat(self.from[1][axis])) * L::splat(outwards[axis])).min(most);
             }
-            return L::select(least.le(most), least, L::splat(f32::MAX));
+        } else {
+            for axis in 0..3 {
+                let gap = (near[axis] - L::splat(self.from[0][axis])).max(L::splat(self.from[1][axis]) - far[axis]);
+                least = least + gap.max(L::zero()) * gap.max(L::zero());
+            }
+            least = least.sqrt() * L::splat(1.0 - SLACK);
         }
+        (least, least.le(most).bits())
+    }
+
+    /// The measures of four boxes that lie apart in memory, and a bit for each that is within `limit`.
+    #[inline(always)]
+    pub fn measure_four(&self, boxes: [&Bounds<3>; 4], limit: f32) -> ([f32; 4], u32) {
+        let (mut lows, mut highs) = ([f32x4::ZERO; 4], [f32x4::ZERO; 4]);
+        for (slot, Bounds { low, high }) in boxes.into_iter().enumerate() {
+            // Two loads that overlap cover a box.
+            lows[slot] = f32x4::from([low[0], low[1], low[2], high[0]]);
+            highs[slot] = f32x4::from([low[2], high[0], high[1], high[2]]);
+        }
+        let ([low_x, low_y, low_z, _], [_, high_x, high_y, high_z]) = (f32x4::transpose(lows), f32x4::transpose(highs));
+        let sides = [[low_x, low_y, low_z], [high_x, high_y, high_z]];
+        let [mut near, mut far] = sides;
         for axis in 0..3 {
-            let gap = (near[axis] - L::splat(self.from[0][axis])).max(L::splat(self.from[1][axis]) - far[axis]);
-            least = least + gap.max(L::zero()) * gap.max(L::zero());
+            (near[axis], far[axis]) = (sides[self.near_side[axis] & 1][axis], sides[!self.near_side[axis] & 1][axis]);
         }
-        least.sqrt() * L::splat(1.0 - SLACK)
-    }
-
-    #[inline(always)]
-    fn rank_block<L: Lanes>(&self, boxes: &Boxes<3>) -> Ranking<BLOCK> {
-        let mut measures = Floats::default();
-        for at in parts::<L>() {
-            let (mut near, mut far) = ([L::zero(); 3], [L::zero(); 3]);
-            for axis in 0..3 {
-                near[axis] = L::load(&boxes.0[self.near_side[axis] & 1][axis], at);
-                far[axis] = L::load(&boxes.0[!self.near_side[axis] & 1][axis], at);
-            }
-            self.measure(near, far).store(&mut measures, at);
-        }
-        Ranking::new(measures.0)
-    }
-
-    /// Ranks eight boxes that lie apart in memory. Kernels use their own back end; this is for everyone else.
-    #[inline(always)]
-    pub fn rank<'a>(&self, bounds: impl Fn(usize) -> &'a Bounds<3>) -> Ranking<8> {
-        let mut measures = [f32x4::ZERO; 2];
-        for (half, measure) in measures.iter_mut().enumerate() {
-            let (mut lows, mut highs) = ([f32x4::ZERO; 4], [f32x4::ZERO; 4]);
-            for slot in 0..4 {
-                // Two loads that overlap cover a box.
-                let Bounds { low, high } = bounds(4 * half + slot);
-                lows[slot] = f32x4::from([low[0], low[1], low[2], high[0]]);
-                highs[slot] = f32x4::from([low[2], high[0], high[1], high[2]]);
-            }
-            let ([low_x, low_y, low_z, _], [_, high_x, high_y, high_z]) =
-                (f32x4::transpose(lows), f32x4::transpose(highs));
-            let sides = [[low_x, low_y, low_z], [high_x, high_y, high_z]];
-            let [mut near, mut far] = sides;
-            for axis in 0..3 {
-                (near[axis], far[axis]) =
-                    (sides[self.near_side[axis] & 1][axis], sides[!self.near_side[axis] & 1][axis]);
-            }
-            *measure = self.measure(near, far);
-        }
-        Ranking::new(bytemuck::cast(measures))
-    }
-}
-
-/// The boxes of one node, to be taken nearest first.
-///
-/// Floats that are not negative are in the same order as their bits. A box's key is its measure with its slot in place of
-/// the lowest bits, which only brings it forward. Taking one is then a wide minimum, with no sort and no branch.
-#[derive(Clone, Copy)]
-pub struct Ranking<const LEN: usize> {
-    keys: [u32; LEN],
-    /// The keys below this have been taken.
-    floor: u32,
-}
-
-impl<const LEN: usize> Ranking<LEN> {
-    #[inline(always)]
-    fn new(measures: [f32; LEN]) -> Self {
-        let mut keys = [0; LEN];
-        for slot in 0..LEN {
-            keys[slot] = measures[slot].to_bits() & !SLOT | slot as u32;
-        }
-        Self { keys, floor: 0 }
-    }
-
-    /// Takes the slot of the nearest box that is left, if that is within `limit`, which must not be negative.
-    #[inline(always)]
-    pub fn next(&mut self, limit: f32) -> Option<usize> {
-        let mut least = u32::MAX;
-        for slot in 0..LEN {
-            // A key that has been taken wraps round to the top.
-            least = least.min(self.keys[slot].wrapping_sub(self.floor));
-        }
-        let key = least.saturating_add(self.floor);
-        self.floor = key.wrapping_add(1);
-        if key <= limit.abs().to_bits() | SLOT { Some((key & SLOT) as usize) } else { None }
+        let (measures, within) = self.measure(near, far, limit);
+        (measures.to_array(), within)
     }
 }
 
 kernel! {
-    /// Visits the index of each lowest box that is within `limit`, on the whole near ones first. Box `i` of a level is the
-    /// union of block `i` of the one before it.
-    ///
-    /// `visit` is also given the limit so far, and returns the measure past which it wants no more, or a negative
-    /// number to stop. Returns the least limit.
-    pub fn nearest_first<L>(
-        levels: &'a [&'a [Boxes<3>]],
+    /// Measures the boxes of the `chosen` blocks, and returns a bit for each that is within `limit`.
+    pub fn measure_blocks<L>(
+        blocks: &'a [Boxes<3>],
+        chosen: &'a [u32],
         gauge: &'a Gauge,
         limit: f32,
-        visit: &'a mut dyn FnMut(usize, f32) -> f32,
-    ) -> f32 {
-        let (top, mut limit) = (levels.len() - 1, limit);
-        // For each level above the one that the walk is on, the boxes that it has still to enter.
-        let mut path = [Ranking { keys: [0; BLOCK], floor: 0 }; MOST_LEVELS];
-        'roots: for root in 0..levels[top].len() {
-            let (mut level, mut block) = (top, root);
-            loop {
-                let mut ranking = gauge.rank_block::<L>(&levels[level][block]);
-                loop {
-                    match ranking.next(limit) {
-                        Some(slot) if level > 0 => {
-                            path[level] = ranking;
-                            (level, block) = (level - 1, block * BLOCK + slot);
-                            break;
-                        }
-                        Some(slot) => {
-                            limit = Lanes::min(visit(block * BLOCK + slot, limit), limit);
-                            if limit < 0.0 {
-                                return limit;
-                            }
-                        }
-                        None if level == top => continue 'roots,
-                        None => (ranking, level, block) = (path[level + 1], level + 1, block / BLOCK),
-                    }
+        measures: &'a mut Measures,
+    ) -> u64 {
+        let mut within = 0;
+        for (index, &block) in chosen.iter().enumerate() {
+            let Boxes(sides) = &blocks[block as usize];
+            for at in parts::<L>() {
+                let (mut near, mut far) = ([L::zero(); 3], [L::zero(); 3]);
+                for axis in 0..3 {
+                    near[axis] = L::load(&sides[gauge.near_side[axis] & 1][axis], at);
+                    far[axis] = L::load(&sides[!gauge.near_side[axis] & 1][axis], at);
                 }
+                let (measure, bits) = gauge.measure(near, far, limit);
+                measure.store(&mut measures[index], at);
+                within |= u64::from(bits) << (index * BLOCK + at);
             }
         }
-        limit
+        within
     }
 }

@@ -1,4 +1,4 @@
-//! The order of the leaves: by size class, then along a space-filling curve: Hilbert's in a plane, and otherwise Morton's.
+//! The order of the leaves: by size class, then along Hilbert's curve, which fills a plane or space without a jump.
 //!
 //! Classes keep a floor or a wall out of the nodes of the pebbles near its middle, which it would inflate. Each class
 //! has a grid of its own scale, so that those bits serve both millimetres and the whole world.
@@ -38,18 +38,10 @@ pub(super) fn of<const N: usize>(Bounds { low, high }: Bounds<N>) -> u64 {
     };
     let place = match middle.map(cell)[..] {
         [x, y] => hilbert(x, y),
-        ref cell => morton(cell, grid_bits),
+        [x, y, z] => hilbert_in_space(x, y, z),
+        _ => unreachable!("a world has two axes or three"),
     };
     (class as u64) << PLACE_BITS | place
-}
-
-/// The lowest `bits` of a cell's coordinates, interleaved.
-#[inline]
-fn morton(cell: &[u32], bits: u32) -> u64 {
-    (0..bits)
-        .rev()
-        .flat_map(|bit| cell.iter().map(move |at| at >> bit & 1))
-        .fold(0, |all, bit| all << 1 | u64::from(bit))
 }
 
 #[inline]
@@ -91,6 +83,46 @@ static STEPS: [u16; 1024] = {
     steps
 };
 
+/// The same in space, two bits of each coordinate at a time.
+#[inline]
+fn hilbert_in_space(x: u32, y: u32, z: u32) -> u64 {
+    let (mut distance, mut frame) = (0, 0);
+    for shift in (0..PLACE_BITS / 6).rev().map(|digit| 2 * digit) {
+        let step = STEPS_IN_SPACE[(frame | (z >> shift & 3) << 4 | (y >> shift & 3) << 2 | (x >> shift & 3)) as usize];
+        distance = distance << 6 | u64::from(step & 0x3f);
+        frame = u32::from(step & !0x3f);
+    }
+    distance
+}
+
+/// From a frame and two bits each of z, y and x, to the next frame and six bits of distance. A frame's low three bits are
+/// the corner at which the curve enters the current cube, and the rest are how far its axes are rolled (Hamilton 2006).
+static STEPS_IN_SPACE: [u16; 24 * 64] = {
+    /// For each eighth of a cube in the curve's order, the corner at which the curve enters it, and the roll that it adds.
+    const EIGHTHS: [(usize, usize); 8] = [(0, 1), (0, 2), (0, 2), (3, 0), (3, 0), (6, 2), (6, 2), (5, 1)];
+    const fn rolled(corner: usize, by: usize) -> usize {
+        (corner << by | corner >> (3 - by)) & 7
+    }
+    let mut steps = [0; _];
+    let mut index = 0;
+    while index < steps.len() {
+        let (mut entry, mut roll, mut distance, mut bit) = (index >> 6 & 7, index >> 9, 0, 2);
+        while bit > 0 {
+            bit -= 1;
+            let corner = (index >> bit & 1) | (index >> (2 + bit) & 1) << 1 | (index >> (4 + bit) & 1) << 2;
+            // In its own frame, the curve takes the corners in the order of the Gray code.
+            let gray = rolled(corner ^ entry, 3 - roll);
+            let eighth = gray ^ gray >> 1 ^ gray >> 2;
+            distance = distance << 3 | eighth;
+            entry ^= rolled(EIGHTHS[eighth].0, roll);
+            roll = (roll + EIGHTHS[eighth].1) % 3;
+        }
+        steps[index] = (roll << 9 | entry << 6 | distance) as u16;
+        index += 1;
+    }
+    steps
+};
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -103,6 +135,18 @@ mod tests {
             let [(x0, y0), (x1, y1)] = [pair[0], pair[1]];
             assert_eq!(hilbert(x1, y1), hilbert(x0, y0) + 1);
             assert_eq!(x0.abs_diff(x1) + y0.abs_diff(y1), 1);
+        }
+    }
+
+    #[test]
+    fn the_curve_fills_a_cube_from_neighbour_to_neighbour() {
+        let place = |[x, y, z]: [u32; 3]| hilbert_in_space(x, y, z);
+        let mut cells: Vec<_> =
+            (0..32 * 32 * 32).map(|i| [4096 + i % 32, 640 + i / 32 % 32, (1 << 19) + i / 1024]).collect();
+        cells.sort_by_key(|&cell| place(cell));
+        for pair in cells.windows(2) {
+            assert_eq!(place(pair[1]), place(pair[0]) + 1);
+            assert_eq!((0..3).map(|axis| pair[0][axis].abs_diff(pair[1][axis])).sum::<u32>(), 1);
         }
     }
 }

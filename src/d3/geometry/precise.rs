@@ -1,4 +1,4 @@
-//! Vectors in 64 bits, for building shapes and summing masses.
+//! Vectors in 64 bits, for building shapes, summing masses and answering queries.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -8,23 +8,28 @@ use crate::d3::math::Vec3;
 pub(crate) struct Precise(pub [f64; 3]);
 
 impl Precise {
+    #[inline]
     pub fn dot(self, Self([x, y, z]): Self) -> f64 {
         self.0[0] * x + self.0[1] * y + self.0[2] * z
     }
 
+    #[inline]
     pub fn cross(self, Self([x, y, z]): Self) -> Self {
         Self([self.0[1] * z - self.0[2] * y, self.0[2] * x - self.0[0] * z, self.0[0] * y - self.0[1] * x])
     }
 
+    #[inline]
     pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }
 
     /// The unit vector along it, or zero.
+    #[inline]
     pub fn direction(self) -> Self {
         if self.length() > 0.0 { self * (1.0 / self.length()) } else { self }
     }
 
+    #[inline]
     pub fn rounded(self) -> Vec3 {
         Vec3::narrow(self.0)
     }
@@ -36,6 +41,7 @@ pub(crate) fn area([a, b, c]: [Precise; 3]) -> Precise {
 }
 
 impl From<Vec3> for Precise {
+    #[inline]
     fn from(vector: Vec3) -> Self {
         Self(vector.wide())
     }
@@ -43,21 +49,24 @@ impl From<Vec3> for Precise {
 
 impl Add for Precise {
     type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self([0, 1, 2].map(|axis| self.0[axis] + other.0[axis]))
+    #[inline]
+    fn add(self, Self([x, y, z]): Self) -> Self {
+        Self([self.0[0] + x, self.0[1] + y, self.0[2] + z])
     }
 }
 
 impl Sub for Precise {
     type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self([0, 1, 2].map(|axis| self.0[axis] - other.0[axis]))
+    #[inline]
+    fn sub(self, Self([x, y, z]): Self) -> Self {
+        Self([self.0[0] - x, self.0[1] - y, self.0[2] - z])
     }
 }
 
 impl Mul<f64> for Precise {
     type Output = Self;
+    #[inline]
     fn mul(self, scale: f64) -> Self {
-        Self(self.0.map(|part| part * scale))
+        Self([self.0[0] * scale, self.0[1] * scale, self.0[2] * scale])
     }
 }

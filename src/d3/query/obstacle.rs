@@ -1,7 +1,7 @@
 //! One shape of the world under a query. It is one convex piece, or a mesh, whose pieces are its triangles.
 
-use talux_kernels::Isa;
 use talux_kernels::d3::nearest::Gauge;
+use talux_kernels::{Isa, prefetch};
 
 use super::frame::Frame;
 use super::pair::{Impact, Pair, Separation};
@@ -89,20 +89,30 @@ impl<'a> Obstacle<'a> {
         Self { geometry, frame: frame.into(), isa }
     }
 
-    /// Visits the pieces that might be within `limit` by a gauge, as [`Isa::nearest_first`] does. The gauge is made with the
-    /// margin that it needs.
+    /// Visits the pieces that might be within `limit` by a gauge, on the whole near ones first. `visit` returns a new limit.
+    /// The gauge is made with the margin that it needs.
     #[inline(always)]
     fn pieces(&self, gauge: impl FnOnce(f64) -> Gauge, limit: f32, mut visit: impl FnMut(&Piece<'_>, f32) -> f32) {
         if let Some(solid) = Solid::of(self.geometry) {
             visit(&Piece { index: 0, solid, face: None }, limit);
         } else if let Form::Mesh(mesh) = &self.geometry.form {
             let Vec3 { x, y, z } = self.geometry.half;
-            mesh.index.nearest_first(self.isa, &gauge(GRAZING * f64::from(x + y + z)), limit, &mut |index, limit| {
-                let triangle = &mesh.triangles()[index];
-                let ([a, b, c], face) = (triangle.corners, Some(Vec3::from(triangle.normal).into()));
-                let solid = Solid::triangle([widened(a), widened(b), widened(c)]);
-                visit(&Piece { index: index as u32, solid, face }, limit)
-            });
+            let expect = |index| {
+                prefetch(mesh.blocks.as_flattened().as_ptr().wrapping_add(index));
+                prefetch(mesh.sources.as_ptr().wrapping_add(index));
+            };
+            mesh.index.nearest_first(
+                self.isa,
+                &gauge(GRAZING * f64::from(x + y + z)),
+                limit,
+                expect,
+                |index, limit| {
+                    let triangle = &mesh.triangles()[index as usize];
+                    let ([a, b, c], face) = (triangle.corners, Some(Vec3::from(triangle.normal).into()));
+                    let solid = Solid::triangle([widened(a), widened(b), widened(c)]);
+                    visit(&Piece { index, solid, face }, limit)
+                },
+            );
         }
     }
 

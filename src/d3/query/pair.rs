@@ -66,7 +66,17 @@ impl Pair<'_> {
 
     /// Whether they overlap or touch.
     pub fn overlaps(&self) -> bool {
-        self.cast(Precise::default(), 0.0).is_some()
+        self.is_plainly_in_box() || self.cast(Precise::default(), 0.0).is_some()
+    }
+
+    /// Whether the subject is a box, and holds the point of the obstacle's core that reaches farthest towards its middle. That
+    /// settles most of what a search of a region meets.
+    #[inline]
+    fn is_plainly_in_box(&self) -> bool {
+        let (Core::Cuboid(Precise(half)), frame) = (self.subject.solid.core, &self.subject.frame) else { return false };
+        let core = &self.obstacle.core;
+        let Precise([x, y, z]) = frame.to_inner(core.support(frame.origin - core.middle()));
+        (x.abs() < half[0]) & (y.abs() < half[1]) & (z.abs() < half[2])
     }
 
     /// Moves the subject `by` so much, as far as the fraction `limit`.
