@@ -23,7 +23,7 @@ impl World {
 impl Saveable for World {
     type Store = Store;
     type Edit = Edit;
-    const PHYSICS: u64 = 0x0000_0000_0000_0003;
+    const PHYSICS: u64 = 0x0960_dc0b_6b9a_67c0;
 
     fn store(&self) -> &Store {
         &self.store

@@ -22,7 +22,6 @@ fn fixture(format: u8, kind: &str) -> PathBuf {
 }
 
 #[test]
-#[ignore = "there are no fixtures until a format has been released"]
 fn the_files_of_each_format_open_whole_and_run() {
     for format in 2..=World::new().snapshot().as_bytes()[8] {
         let mut world = World::new();
