@@ -139,5 +139,5 @@ fn a_ring_spins_undisturbed_about_a_shaft_that_its_chords_would_cross() {
     run(&mut world, 1);
     assert_close(position(&world, ring), Vec3::ZERO, 1e-4);
     let angle = 100.0 * DT;
-    assert_close(world.body(ring).unwrap().rotation() * Vec3::X, [angle.cos(), 0.0, -angle.sin()], 1e-3);
+    assert_close(world.body(ring).unwrap().rotation() * Vec3::X, [libm::cosf(angle), 0.0, -libm::sinf(angle)], 1e-3);
 }
