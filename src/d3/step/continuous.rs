@@ -199,8 +199,7 @@ fn cut_by_moving_meshes(space: &Space<'_>, shape: u32) -> Option<Cut> {
             if !own.swept(moved).overlaps(bounds) {
                 return;
             }
-            let end = Pose::new(center.position + moved, rows.turned[rows.row(body)]);
-            let end = geometry.frame(Pose { position: end.to_world(-space.bodies.local_center(body)), ..end });
+            let end = geometry.frame(space.bodies.end_pose(body));
             let setback = flight.setback(path, geometry, [space.frame_of(mesh), end]);
             longest = longest.max(setback.map(|setback| Cut::new(setback, false)));
         });

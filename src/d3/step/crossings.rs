@@ -59,10 +59,8 @@ impl Crossings {
 
 /// The pose of a shape's body at the start of the step and at its end.
 fn poses(space: &Space<'_>, shape: u32) -> [Pose; 2] {
-    let (body, rows) = (space.shapes.body(shape), &space.bodies.rows);
-    let center = space.bodies.center_pose(body).position + Vec3::from(rows.displacements[rows.row(body)].linear);
-    let end = Pose::new(center, rows.turned[rows.row(body)]);
-    [space.bodies.pose(body), Pose { position: end.to_world(-space.bodies.local_center(body)), ..end }]
+    let body = space.shapes.body(shape);
+    [space.bodies.pose(body), space.bodies.end_pose(body)]
 }
 
 /// How far the middle of a shape moves between those.

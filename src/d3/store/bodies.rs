@@ -16,7 +16,7 @@ use crate::d3::math::{Pose, Position, Rotation, Vec3};
 use crate::def::BodyType;
 
 /// The ratio of its moments of inertia above which a body is slender. That of a square bar is eight times as long as it is thick.
-const SLENDER: f32 = 30.0;
+const SLENDER_MOMENTS: f32 = 30.0;
 /// The reach of a static body, whose size is not kept.
 const BOUNDLESS: f32 = 1e20;
 
@@ -70,7 +70,7 @@ impl Body {
     /// Whether it is so like a stick that contacts cannot follow its true spin.
     pub fn is_slender(&self) -> bool {
         let [first, _, last] = self.own.inverse_moments;
-        max(first, last) > SLENDER * min(first, last)
+        max(first, last) > SLENDER_MOMENTS * min(first, last)
     }
 
     /// Whether it can be awake.
@@ -185,6 +185,15 @@ impl Bodies {
     #[inline]
     pub fn pose(&self, slot: u32) -> Pose {
         let center = self.center_pose(slot);
+        Pose { position: center.to_world(-self.local_center(slot)), ..center }
+    }
+
+    /// The pose that the origin will have at the end of this step, once the solve has found the body's move.
+    #[inline]
+    pub fn end_pose(&self, slot: u32) -> Pose {
+        let (rows, row) = (&self.rows, self.rows.row(slot));
+        let center = self.center_pose(slot).position + Vec3::from(rows.displacements[row].linear);
+        let center = Pose::new(center, rows.turned[row]);
         Pose { position: center.to_world(-self.local_center(slot)), ..center }
     }
 
