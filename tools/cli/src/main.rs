@@ -11,6 +11,7 @@ mod replay;
 mod run;
 mod scenes;
 mod setup;
+mod sight;
 mod simulation;
 mod source;
 mod stats;

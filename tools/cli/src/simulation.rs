@@ -8,9 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use talux::{
-    Backend, BodyId, BodyType, Counters, Difference, Phase, Profile, Profiling, Recording, Snapshot, World, d3,
-};
+use talux::{Backend, BodyId, Counters, Difference, Phase, Profile, Profiling, Recording, Snapshot, World, d3};
 use talux_scheduler::PhaseProfile;
 
 use crate::label::Label;
@@ -42,8 +40,6 @@ pub trait Simulation: Any {
 
 #[derive(Serialize)]
 pub struct BodyState {
-    #[serde(skip)]
-    pub body_type: BodyType,
     #[serde(flatten)]
     pub motion: Motion,
     pub awake: bool,
@@ -146,7 +142,7 @@ macro_rules! simulation {
                     velocity: body.velocity().into(),
                     angular_velocity: body.angular_velocity().into(),
                 };
-                Some(BodyState { body_type: body.body_type(), motion, awake: body.is_awake() })
+                Some(BodyState { motion, awake: body.is_awake() })
             }
         }
     };

@@ -4,9 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 use gif::{DisposalMethod, Encoder, Frame, Repeat};
-use tiny_skia::Pixmap;
-
-use super::palette::Rgb;
+use talux_render::{Picture, Rgb};
 
 /// The index that leaves a pixel as it was in the frame before. The palette does not reach it.
 const UNCHANGED: u8 = u8::MAX;
@@ -32,14 +30,15 @@ impl Animation {
     }
 
     /// Appends a frame that stays for `seconds`.
-    pub fn push(&mut self, picture: &Pixmap, seconds: f64) -> Result<()> {
-        let pixels = picture.pixels().iter().zip(&mut self.on_screen).map(|(pixel, on_screen)| {
-            let color = [pixel.red(), pixel.green(), pixel.blue()];
-            let key = color.iter().fold(0, |key, channel| key << 6 | usize::from(channel >> 2));
-            let index = *self.nearest[key].get_or_insert_with(|| nearest(&self.palette, color));
-            // Long runs of one index are what the format compresses.
-            if std::mem::replace(on_screen, index) == index { UNCHANGED } else { index }
-        });
+    pub fn push(&mut self, picture: &Picture, seconds: f64) -> Result<()> {
+        let pixels =
+            picture.rgba().as_chunks().0.iter().zip(&mut self.on_screen).map(|(&[red, green, blue, _], on_screen)| {
+                let color = [red, green, blue];
+                let key = color.iter().fold(0, |key, channel| key << 6 | usize::from(channel >> 2));
+                let index = *self.nearest[key].get_or_insert_with(|| nearest(&self.palette, color));
+                // Long runs of one index are what the format compresses.
+                if std::mem::replace(on_screen, index) == index { UNCHANGED } else { index }
+            });
         let buffer = Cow::Owned(pixels.collect());
         self.time_owed += 100.0 * seconds;
         let delay = self.time_owed.round().max(MIN_DELAY);

@@ -1,17 +1,16 @@
 //! Painting a world.
 
-use std::collections::HashMap;
-
-use anyhow::{Context, Result};
 use talux::{
-    Aabb, BodyId, BodyState, Draw, DrawLayers, DrawnCharacter, DrawnContact, DrawnJoint, DrawnParticle, DrawnShape,
-    DrawnWater, Vec2, World,
+    Aabb, BodyState, Draw, DrawLayers, DrawnCharacter, DrawnContact, DrawnJoint, DrawnParticle, DrawnShape, DrawnWater,
+    Vec2, World,
 };
 use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use super::camera::{Area, Camera};
+use super::camera::{Area, Projection};
 use super::clip::{Pixel, Window};
-use crate::render::palette::{self, Rgb};
+use crate::Picture;
+use crate::look::Look;
+use crate::palette::{self, Rgb};
 
 // Sizes in pixels.
 /// A shape thinner than this has no room for an outline.
@@ -21,36 +20,29 @@ const MIN_SPOKED: f64 = 10.0;
 /// Nothing is drawn thinner than this, so that a segment or a speck stays visible.
 const MIN_THICKNESS: f64 = 1.5;
 
-pub struct Canvas {
-    pixmap: Pixmap,
-    camera: Camera,
+pub struct Canvas<'a> {
+    pixmap: &'a mut Pixmap,
+    projection: Projection,
     window: Window,
-    colors: HashMap<BodyId, Rgb>,
+    look: &'a Look,
     /// The static shapes in view, if there is water: it fills its whole box, so its banks are painted again over it.
     banks: Option<Vec<DrawnShape>>,
 }
 
-impl Canvas {
-    pub fn new([width, height]: [u16; 2], camera: Camera, colors: HashMap<BodyId, Rgb>) -> Result<Self> {
-        Ok(Self {
-            pixmap: Pixmap::new(width.into(), height.into()).context("the picture has no size")?,
-            camera,
-            window: Window::around([width, height]),
-            colors,
-            banks: None,
-        })
+impl<'a> Canvas<'a> {
+    pub fn new(picture: &'a mut Picture, projection: Projection, look: &'a Look) -> Self {
+        Self { window: Window::around(picture.size()), pixmap: &mut picture.0, projection, look, banks: None }
     }
 
-    pub fn paint(&mut self, world: &World, layers: DrawLayers) -> &Pixmap {
+    pub fn paint(&mut self, world: &World, layers: DrawLayers) {
         let [red, green, blue] = palette::BACKGROUND;
         self.pixmap.fill(Color::from_rgba8(red, green, blue, u8::MAX));
         self.banks = world.waters().next().map(|_| Vec::new());
         world.draw(layers, self);
-        &self.pixmap
     }
 
     fn pixels(&self, meters: f32) -> f64 {
-        f64::from(meters) * self.camera.pixels_per_meter
+        f64::from(meters) * self.projection.pixels_per_meter
     }
 
     /// The radius of the dot that marks a contact or an anchor: 6 cm, but neither invisible nor a blot.
@@ -100,22 +92,21 @@ impl Canvas {
     }
 }
 
-impl Draw for Canvas {
+impl Draw for Canvas<'_> {
     fn shape(&mut self, shape: &DrawnShape) {
         let area = Area::of(shape);
-        if area.intersection(self.camera.visible).is_none() {
+        if area.intersection(self.projection.visible).is_none() {
             return;
         }
         if let (Some(banks), BodyState::Static) = (&mut self.banks, shape.state) {
             banks.push(*shape);
         }
-        let own = self.colors.get(&shape.body).copied().unwrap_or(palette::KINEMATIC);
+        let own = self.look.color(shape.body, shape.state == BodyState::Static);
         let color = match shape.state {
-            BodyState::Static => palette::STATIC,
             BodyState::Asleep | BodyState::Disabled => palette::shade(own, palette::ASLEEP),
             _ => own,
         };
-        let core: Vec<_> = shape.vertices().map(|vertex| self.camera.project(vertex)).collect();
+        let core: Vec<_> = shape.vertices().map(|vertex| self.projection.project(vertex)).collect();
         let thickness = self.pixels(thickness(shape));
         let radius = self.pixels(shape.geometry.radius()) + 0.5 * (MIN_THICKNESS - thickness).max(0.0);
         let Some(path) = self.outline(&core, radius) else { return };
@@ -135,10 +126,10 @@ impl Draw for Canvas {
     }
 
     fn water(&mut self, water: &DrawnWater) {
-        let Some(area) = Area::from(water.region).intersection(self.camera.visible) else { return };
+        let Some(area) = Area::from(water.region).intersection(self.projection.visible) else { return };
         // On whole pixels, so that volumes side by side show no seam.
         let [[left, bottom], [right, top]] =
-            [area.lower, area.upper].map(|corner| self.camera.project(corner.into()).map(f64::round));
+            [area.lower, area.upper].map(|corner| self.projection.project(corner.into()).map(f64::round));
         let Some(rect) = Rect::from_ltrb(left as f32, top as f32, right as f32, bottom as f32) else { return };
         let ([red, green, blue], mut tint) = (palette::WATER, Paint::default());
         tint.set_color_rgba8(red, green, blue, palette::WATER_OPACITY);
@@ -158,12 +149,12 @@ impl Draw for Canvas {
     /// An eye on the side that it walks to, and a mark where it stands.
     fn character(&mut self, character: &DrawnCharacter) {
         let [[left, _], [right, top]] =
-            [character.bounds.min, character.bounds.max].map(|corner| self.camera.project(corner));
+            [character.bounds.min, character.bounds.max].map(|corner| self.projection.project(corner));
         let radius = 0.5 * (right - left);
         let side = if character.walk_speed == 0.0 { 0.0 } else { f64::from(character.walk_speed.signum()) };
         self.disc([left + radius * (1.0 + 0.4 * side), top + radius], 0.3 * radius, palette::BACKGROUND);
         if let Some(ground) = character.ground {
-            let at = self.camera.project(ground.point);
+            let at = self.projection.project(ground.point);
             self.line(&[-radius, radius].map(|reach| moved(at, ground.normal.perp(), reach)), palette::MARK, 1.5);
         }
     }
@@ -171,25 +162,25 @@ impl Draw for Canvas {
     fn particle(&mut self, particle: &DrawnParticle) {
         // Just large enough to leave no gaps in a pool.
         let radius = self.pixels(1.45 * particle.radius).max(0.5 * MIN_THICKNESS);
-        self.disc(self.camera.project(particle.position), radius, palette::particle(particle));
+        self.disc(self.projection.project(particle.position), radius, palette::particle(particle));
     }
 
     fn bounds(&mut self, bounds: Aabb) {
-        let (a, b) = (self.camera.project(bounds.min), self.camera.project(bounds.max));
+        let (a, b) = (self.projection.project(bounds.min), self.projection.project(bounds.max));
         self.line(&[a, [b[0], a[1]], b, [a[0], b[1]], a], palette::BOUNDS, 1.0);
     }
 
     fn contact(&mut self, contact: &DrawnContact) {
-        let at = self.camera.project(contact.point);
+        let at = self.projection.project(contact.point);
         let color = contact.color.map_or(palette::MARK, palette::graph);
         self.line(&[at, moved(at, contact.normal, 4.0 * self.dot_radius())], palette::MARK, 1.0);
         self.dot(at, color);
     }
 
     fn joint(&mut self, joint: &DrawnJoint) {
-        let [a, b] = joint.anchors.map(|anchor| self.camera.project(anchor));
-        let [from, to] = joint.centers.map(|center| self.camera.project(center));
-        let [over_a, over_b] = joint.wheels.map_or([a, b], |wheels| wheels.map(|wheel| self.camera.project(wheel)));
+        let [a, b] = joint.anchors.map(|anchor| self.projection.project(anchor));
+        let [from, to] = joint.centers.map(|center| self.projection.project(center));
+        let [over_a, over_b] = joint.wheels.map_or([a, b], |wheels| wheels.map(|wheel| self.projection.project(wheel)));
         self.line(&[from, a, over_a, over_b, b, to], palette::shade(palette::MARK, palette::ASLEEP), 1.0);
         self.dot(a, palette::MARK);
         self.dot(b, palette::MARK);

@@ -1,13 +1,12 @@
 //! Choosing the part of the world to show.
 
-use std::str::FromStr;
-
 use talux::{Aabb, DrawnShape, Position};
 
 use super::clip::Pixel;
-use crate::render::framing::Framing;
+use crate::framing::Framing;
+use crate::{Error, Result};
 
-pub type Area = crate::render::framing::Area<2>;
+pub type Area = crate::framing::Area<2>;
 
 impl Area {
     pub fn of(shape: &DrawnShape) -> Self {
@@ -22,6 +21,27 @@ impl From<Aabb> for Area {
     }
 }
 
+/// The part of a 2D world that a picture shows. The default one frames whatever moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Camera {
+    pub(super) view: Option<View>,
+}
+
+impl Camera {
+    /// The narrowest view, in the world's units of length.
+    pub const MIN_WIDTH: f64 = 0.01;
+
+    /// A camera that has `center` at the middle of the picture, and sees `width` from its left edge to its right.
+    ///
+    /// # Errors
+    /// If a number is not finite, or the width is below [`MIN_WIDTH`](Self::MIN_WIDTH).
+    pub fn new(center: impl Into<Position>, width: f64) -> Result<Self> {
+        let Position { x, y } = center.into();
+        let is_valid = (x + y + width).is_finite() && width >= Self::MIN_WIDTH;
+        is_valid.then_some(Self { view: Some(View { center: [x, y], width }) }).ok_or(Error::View)
+    }
+}
+
 /// The middle of a picture and its width, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
@@ -30,7 +50,7 @@ pub struct View {
 }
 
 impl View {
-    pub fn framed(framing: &Framing<2>, size: [u16; 2]) -> Self {
+    pub fn framed(framing: &Framing<2>, size: [u32; 2]) -> Self {
         /// The clear border, as a share of the picture.
         const MARGIN: f64 = 0.08;
         let area = framing.area();
@@ -40,27 +60,15 @@ impl View {
     }
 }
 
-impl FromStr for View {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers: Option<Vec<f64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-        match numbers.as_deref() {
-            Some(&[x, y, width]) if (x + y + width).is_finite() && width >= 0.01 => Ok(Self { center: [x, y], width }),
-            _ => Err("expected X,Y,WIDTH in metres, such as 0,10,40, with a width of at least 0.01"),
-        }
-    }
-}
-
 /// Maps the world onto pixels.
 #[derive(Clone, Copy)]
-pub struct Camera {
+pub struct Projection {
     pub visible: Area,
     pub pixels_per_meter: f64,
 }
 
-impl Camera {
-    pub fn new(view: View, size: [u16; 2]) -> Self {
+impl Projection {
+    pub fn new(view: View, size: [u32; 2]) -> Self {
         let pixels_per_meter = f64::from(size[0]) / view.width;
         let edge = |side: f64| [0, 1].map(|axis| view.center[axis] + side * f64::from(size[axis]) / pixels_per_meter);
         Self { visible: Area { lower: edge(-0.5), upper: edge(0.5) }, pixels_per_meter }

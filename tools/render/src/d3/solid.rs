@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use talux::d3::{Geometry, GeometryKind, Pose, Position, Rotation, Vec3};
 
 use super::raster::{Raster, Vertex};
-use crate::render::palette::Rgb;
+use crate::palette::Rgb;
 
 /// A shape, placed relative to the camera's eye.
 pub struct Solid<'a> {

@@ -21,7 +21,7 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn around(size: [u16; 2]) -> Self {
+    pub fn around(size: [u32; 2]) -> Self {
         Self { lower: [-MARGIN; 2], upper: size.map(|side| f64::from(side) + MARGIN) }
     }
 

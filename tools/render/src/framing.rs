@@ -66,6 +66,15 @@ pub struct Outlines<const N: usize> {
     pub moving: Vec<Area<N>>,
 }
 
+impl<const N: usize> Outlines<N> {
+    /// Adds this frame to a framing, or starts one with it. The scenery is that of the first frame.
+    pub fn framed(self, before: Option<Framing<N>>) -> Framing<N> {
+        let mut framing = before.unwrap_or_else(|| Framing::new(self.fixed));
+        framing.include(&self.moving);
+        framing
+    }
+}
+
 /// Finds the area in which things happen, over any number of frames.
 pub struct Framing<const N: usize> {
     action: Area<N>,
@@ -103,6 +112,7 @@ impl<const N: usize> Framing<N> {
     }
 
     /// Areas that hold the action, or else the scenery. There is at least one.
+    #[cfg(feature = "d3")]
     pub fn parts(&self) -> Vec<Area<N>> {
         if self.parts.is_empty() { vec![self.area()] } else { self.parts.clone() }
     }

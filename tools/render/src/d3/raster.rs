@@ -70,7 +70,7 @@ pub struct Raster {
 
 impl Raster {
     /// The nearness of a sample that sees nothing.
-    pub const NOTHING: f32 = f32::MIN;
+    const NOTHING: f32 = f32::MIN;
 
     pub fn new(lens: Lens, size: [usize; 2]) -> Self {
         Self { lens, size, nearness: vec![Self::NOTHING; size[0] * size[1]] }

@@ -9,33 +9,30 @@ mod overlay;
 mod raster;
 mod solid;
 
-use anyhow::{Context, Result};
-use talux::d3::{BodyType, Shape, Vec3, World};
-use tiny_skia::Pixmap;
+use talux::d3::{BodyId, BodyType, Shape, Vec3, World};
 
-use super::framing::{Area, Framing, Outlines, nth_least};
-use super::palette::{self, Rgb};
-use super::{Args, Colors, Overlay, Painter};
-use camera::Camera;
-pub use camera::CameraArgs;
+use crate::framing::{Area, Framing, Outlines, nth_least};
+use crate::look::Look;
+use crate::palette::{self, Rgb};
+use crate::renderer::Paint;
+use crate::{Drawable, Picture, Quality};
+pub use camera::Camera;
+use camera::Projection;
 use light::Light;
 use overlay::Stroke;
 use raster::Raster;
 use solid::{Solid, box_edges};
 
-/// The samples to the side of a pixel.
-const SAMPLES: usize = 3;
 /// A picture is drawn in bands of about this many samples, so that the largest takes no more memory for them.
 const BAND: usize = 1 << 21;
 /// How much of its light a sample keeps at the edge of its shape. That tells apart boxes that lie flush.
 const EDGE: f32 = 0.3;
 
-pub struct Studio {
-    camera: Camera,
+/// What one picture is taken with. A pixel has `SAMPLES` samples to its side.
+struct Studio<'a, const SAMPLES: usize> {
+    camera: Projection,
     light: Light,
-    colors: Colors,
-    overlays: Vec<Overlay>,
-    pixmap: Pixmap,
+    look: &'a Look,
 }
 
 /// What a sample sees.
@@ -53,32 +50,52 @@ impl Surface {
     }
 }
 
-impl Painter<3> for Studio {
-    type World = World;
+impl Drawable for World {
+    type Camera = Camera;
+}
+
+impl Paint<Camera> for World {
+    type Framing = Framing<3>;
     const COLOR_STRIDE: usize = palette::LIT_STRIDE;
 
     fn palette() -> Vec<Rgb> {
         palette::lit()
     }
 
-    fn outlines(world: &World) -> Outlines<3> {
+    fn all_bodies(&self) -> impl Iterator<Item = BodyId> {
+        self.bodies().map(|body| body.id())
+    }
+
+    fn is_dynamic(&self, body: BodyId) -> bool {
+        self.body(body).is_ok_and(|body| body.body_type() == BodyType::Dynamic)
+    }
+
+    fn framed(&self, before: Option<Framing<3>>) -> Framing<3> {
         let mut outlines = Outlines::default();
-        for shape in world.shapes() {
-            let is_static = world.body(shape.body()).is_ok_and(|body| body.body_type() == BodyType::Static);
+        for shape in self.shapes() {
+            let is_static = self.body(shape.body()).is_ok_and(|body| body.body_type() == BodyType::Static);
             if is_static { &mut outlines.fixed } else { &mut outlines.moving }.push(area_of(&shape));
         }
-        outlines
+        outlines.framed(before)
     }
 
-    fn new(args: &Args, framing: &Framing<3>, colors: Colors) -> Result<Self> {
-        let [width, height] = args.size;
-        let camera = Camera::new(&args.camera, &framing.parts(), args.size);
-        let light = Light::new(&camera, framing.area(), width.max(height).into());
-        let pixmap = Pixmap::new(width.into(), height.into()).context("the picture has no size")?;
-        Ok(Self { camera, light, colors, overlays: args.show.clone(), pixmap })
+    fn paint(&self, camera: Camera, framing: Option<&Framing<3>>, look: &Look, picture: &mut Picture) {
+        let framing = match framing {
+            Some(framing) => framing,
+            None => &self.framed(None),
+        };
+        let camera = Projection::new(camera, &framing.parts(), picture.size());
+        let longer_side = picture.width().max(picture.height()) as usize;
+        let light = |samples| Light::new(&camera, framing.area(), samples);
+        match look.quality {
+            Quality::Draft => Studio::<1> { light: light(longer_side), camera, look }.paint(self, picture),
+            Quality::Fine => Studio::<3> { light: light(2 * longer_side), camera, look }.paint(self, picture),
+        }
     }
+}
 
-    fn paint(&mut self, world: &World) -> &Pixmap {
+impl<const SAMPLES: usize> Studio<'_, SAMPLES> {
+    fn paint(mut self, world: &World, picture: &mut Picture) {
         let solids: Vec<_> = world.shapes().filter_map(|shape| self.solid(world, &shape)).collect();
         let heart = heart(&solids);
         // A closed drum would show nothing but its outside, so the walls in the way are cut down to their edges.
@@ -89,27 +106,24 @@ impl Painter<3> for Studio {
             box_edges(wall.corners).map(move |ends| Stroke::edge(ends, color))
         };
         let mut strokes: Vec<_> = walls.iter().flat_map(frame).collect();
-        self.overlays.iter().for_each(|&shown| overlay::add(&mut strokes, shown, world, &self.camera));
+        self.look.overlays.iter().for_each(|&shown| overlay::add(&mut strokes, shown, world, &self.camera));
         self.light.cast(solids.iter(), heart, self.camera.focal_length);
 
-        let (width, height) = (self.pixmap.width() as usize, self.pixmap.height() as usize);
+        let (width, height) = (picture.width() as usize, picture.height() as usize);
         let rows = (BAND / (width * SAMPLES * SAMPLES)).max(1);
         for top in (0..height).step_by(rows) {
             let size = [width, rows.min(height - top)].map(|pixels| pixels * SAMPLES);
             let mut band = Raster::new(self.camera.lens(SAMPLES, top), size);
             let surfaces = self.expose(&mut band, &solids, &strokes);
-            self.develop(top, &band, &surfaces);
+            self.develop(top, &band, &surfaces, &mut picture.0.data_mut().as_chunks_mut().0[top * width..]);
         }
-        &self.pixmap
     }
-}
 
-impl Studio {
     fn solid<'a>(&self, world: &World, shape: &Shape<'a>) -> Option<Solid<'a>> {
         let body = world.body(shape.body()).ok()?;
-        let own = self.colors.get(&body.id()).copied().unwrap_or(palette::KINEMATIC);
+        let own = self.look.color(body.id(), body.body_type() == BodyType::Static);
         let color = match body.body_type() {
-            BodyType::Static => palette::STATIC,
+            BodyType::Static => own,
             _ if body.is_awake() => own,
             _ => palette::shade(own, palette::ASLEEP_IN_LIGHT),
         };
@@ -133,8 +147,8 @@ impl Studio {
     }
 
     /// Lights the samples of the band that starts at the picture's row `top`, and makes its pixels of them.
-    fn develop(&mut self, top: usize, band: &Raster, surfaces: &[Surface]) {
-        let (columns, width) = (band.size[0], self.pixmap.width() as usize);
+    fn develop(&self, top: usize, band: &Raster, surfaces: &[Surface], pixels: &mut [[u8; 4]]) {
+        let (columns, width) = (band.size[0], band.size[0] / SAMPLES);
         let sample = |column: usize, row: usize| {
             let index = row * columns + column;
             let Surface { color, solid: solid @ Some(_), normal } = surfaces[index] else {
@@ -146,8 +160,7 @@ impl Studio {
             let is_edge = neighbors.iter().any(|&other| surfaces[other].solid != solid);
             (color, if is_edge { EDGE * strength } else { strength })
         };
-        let pixels = self.pixmap.data_mut().as_chunks_mut().0[top * width..].iter_mut();
-        for (index, pixel) in pixels.take(surfaces.len() / (SAMPLES * SAMPLES)).enumerate() {
+        for (index, pixel) in pixels.iter_mut().take(surfaces.len() / (SAMPLES * SAMPLES)).enumerate() {
             let (left, upper) = (index % width * SAMPLES, index / width * SAMPLES);
             let samples = (0..SAMPLES * SAMPLES).map(|place| sample(left + place % SAMPLES, upper + place / SAMPLES));
             let [red, green, blue] = palette::mean_shade(samples);

@@ -2,6 +2,7 @@
 
 use talux::DrawnParticle;
 
+/// A colour's red, green and blue, in sRGB.
 pub type Rgb = [u8; 3];
 
 pub const BACKGROUND: Rgb = [18, 22, 33];
@@ -18,6 +19,7 @@ pub const WATER_OPACITY: u8 = (OUTLINE * 255.0) as u8;
 /// How much of its colour a sleeping body keeps.
 pub const ASLEEP: f32 = 0.5;
 /// The same in 3D, where shadow takes away more.
+#[cfg(feature = "d3")]
 pub const ASLEEP_IN_LIGHT: f32 = 0.7;
 /// How much of a shape's colour its outline keeps.
 pub const OUTLINE: f32 = 0.35;
@@ -38,6 +40,7 @@ pub fn shade(color: Rgb, strength: f32) -> Rgb {
 }
 
 /// The mean of some colours, each faded to its own strength.
+#[cfg(feature = "d3")]
 pub fn mean_shade(shades: impl ExactSizeIterator<Item = (Rgb, f32)>) -> Rgb {
     let (share, background) = ((shades.len() as f32).recip(), BACKGROUND.map(f32::from));
     let add = |sum: [f32; 3], (color, strength): (Rgb, f32)| {
@@ -52,6 +55,7 @@ fn ramp(step: usize) -> Rgb {
 }
 
 /// Light and shadow need more shades of each colour, so a 3D picture takes only every so many steps of the ramp.
+#[cfg(feature = "d3")]
 pub const LIT_STRIDE: usize = 2;
 
 /// The colour of the body at `index` among `count`, out of every `stride`th of the ramp.
@@ -98,6 +102,7 @@ pub fn flat() -> Vec<Rgb> {
 }
 
 /// The same for a 3D picture. Scenery has the most shades, since bands show most on large surfaces.
+#[cfg(feature = "d3")]
 pub fn lit() -> Vec<Rgb> {
     let shades = |color, count: u8| (1..=count).map(move |step| shade(color, f32::from(step) / f32::from(count)));
     let bodies = (0..RAMP_STEPS).step_by(LIT_STRIDE).flat_map(|step| shades(ramp(step), 11));

@@ -2,10 +2,10 @@
 
 use talux::d3::Vec3;
 
-use super::camera::{Axes, Camera};
+use super::camera::{Axes, Projection};
 use super::raster::{Lens, Raster};
 use super::solid::Solid;
-use crate::render::framing::Area;
+use crate::framing::Area;
 
 /// The strength of a colour on a surface that faces down, and what facing the sky, the camera and the sun each add.
 const DARKEST: f32 = 0.22;
@@ -26,13 +26,13 @@ pub struct Light {
 }
 
 impl Light {
-    /// A sun over the camera's left shoulder, with shadows all over `area`. `pixels` is the picture's longer side.
-    pub fn new(camera: &Camera, area: Area<3>, pixels: usize) -> Self {
+    /// A sun over the camera's left shoulder, with shadows all over `area`, which is about `samples` wide to it.
+    pub fn new(camera: &Projection, area: Area<3>, samples: usize) -> Self {
         let behind = camera.axes.right.cross(Vec3::Y);
         let axes = Axes::looking_along(camera.axes.right * 0.55 - Vec3::Y - behind * 0.35);
         let center = talux::d3::Position::from(area.center()) - camera.eye;
         let diameter = area.size().iter().map(|side| side * side).sum::<f64>().sqrt() as f32;
-        let side = (2 * pixels).min(MOST_SAMPLES);
+        let side = samples.clamp(2, MOST_SAMPLES);
         let grain = diameter / side as f32;
         let (across, down, middle) = (axes.right * grain.recip(), axes.up * -grain.recip(), 0.5 * side as f32);
         let offsets = [middle - across.dot(center), middle - down.dot(center), 1.0, axes.forward.dot(center)];
@@ -44,7 +44,6 @@ impl Light {
     pub fn cast<'a>(&mut self, solids: impl Iterator<Item = &'a Solid<'a>>, heart: Option<Vec3>, focal_length: f32) {
         /// Farther than any shape reaches, in metres.
         const SUN_DISTANCE: f32 = 1e7;
-        self.shadows.nearness.fill(Raster::NOTHING);
         for solid in solids {
             if !heart.is_some_and(|heart| solid.walls_off(heart, heart + self.to_sun * SUN_DISTANCE)) {
                 solid.draw(&mut self.shadows, focal_length, &mut |_, _| {});

@@ -1,11 +1,11 @@
 //! Where a picture is taken from.
 
-use anyhow::{Result, ensure};
 use talux::d3::{Position, Vec3};
 use talux::limits::{MAX_POSITION, MIN_LENGTH};
 
 use super::raster::Lens;
-use crate::render::framing::Area;
+use crate::framing::Area;
+use crate::{Error, Result};
 
 /// From the target towards the usual camera: in front, to the right and above, so that a box shows three sides.
 const USUAL_BEARING: Vec3 = Vec3::new(0.55, 0.55, 1.0);
@@ -18,40 +18,34 @@ const CLEARANCE: f64 = 0.25;
 /// Whatever is nearer than this share of the target's distance is clipped away.
 const NEAR: f32 = 1e-4;
 
-#[derive(clap::Args)]
-pub struct CameraArgs {
-    /// In 3D, where the camera stands [default: far enough to see whatever moves]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
+/// Where a picture of a 3D world is taken from, with y as up. The default one frames whatever moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Camera {
     eye: Option<Position>,
-    /// In 3D, the point at the middle of the picture [default: the middle of whatever moves]
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = position)]
     target: Option<Position>,
-    /// In 3D, the angle from the top of the picture to its bottom [default: 30]
-    #[arg(long, value_name = "DEGREES", value_parser = field_of_view)]
     fov: Option<f32>,
 }
 
-fn position(text: &str) -> Result<Position, String> {
-    let coordinate = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= MAX_POSITION);
-    match text.split(',').map(coordinate).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, y, z]) => Ok(Position::new(x, y, z)),
-        _ => Err(format!("expected X,Y,Z in metres, such as 10,8,20, each within {MAX_POSITION:e} of zero")),
-    }
-}
-
-fn field_of_view(text: &str) -> Result<f32, &'static str> {
-    text.trim().parse().ok().filter(|degrees| (1.0..=150.0).contains(degrees)).ok_or("expected from 1 to 150 degrees")
-}
-
-impl CameraArgs {
-    pub fn is_given(&self) -> bool {
-        self.eye.is_some() || self.target.is_some() || self.fov.is_some()
-    }
-
-    pub fn check(&self) -> Result<()> {
-        let apart = self.eye.zip(self.target).is_none_or(|(eye, target)| (eye - target).length() >= MIN_LENGTH);
-        ensure!(apart, "--eye and --target are the same point, which gives no direction to look in");
-        Ok(())
+impl Camera {
+    /// A camera that stands at `eye`, has `target` at the middle of the picture, and sees `fov` degrees from the picture's
+    /// top to its bottom.
+    ///
+    /// Without an eye, it stands in front, to the right and above, just far enough away to see whatever moves. Without a
+    /// target, it looks at the middle of whatever moves. The usual field of view is 30 degrees.
+    ///
+    /// # Errors
+    /// If a point is outside the world's limits, the two are the same, or the field of view is not from 1 to 150 degrees.
+    pub fn new(eye: Option<Position>, target: Option<Position>, fov: Option<f32>) -> Result<Self> {
+        if !eye.into_iter().chain(target).flat_map(<[f64; 3]>::from).all(|number| number.abs() <= MAX_POSITION) {
+            return Err(Error::Position);
+        }
+        if eye.zip(target).is_some_and(|(eye, target)| (eye - target).length() < MIN_LENGTH) {
+            return Err(Error::NoDirection);
+        }
+        match fov {
+            Some(degrees) if !(1.0..=150.0).contains(&degrees) => Err(Error::FieldOfView(degrees)),
+            _ => Ok(Self { eye, target, fov }),
+        }
     }
 }
 
@@ -88,7 +82,7 @@ impl Axes {
 }
 
 /// A pinhole camera. Its methods take and give points from its eye, which 32 bits can hold wherever the eye is.
-pub struct Camera {
+pub struct Projection {
     pub eye: Position,
     pub axes: Axes,
     /// The distance at which a metre covers a pixel.
@@ -97,17 +91,17 @@ pub struct Camera {
     near: f32,
 }
 
-impl Camera {
-    /// The camera that the options ask for. Whatever they leave open is chosen so as to show `areas`.
-    pub fn new(args: &CameraArgs, areas: &[Area<3>], size: [u16; 2]) -> Self {
-        let size = size.map(f32::from);
-        let focal_length = 0.5 * size[1] / libm::tanf(0.5 * args.fov.unwrap_or(USUAL_FOV).to_radians());
-        let target = args.target.unwrap_or(areas.iter().copied().fold(Area::EMPTY, Area::union).center().into());
-        let axes = Axes::looking_along(args.eye.map_or(-USUAL_BEARING, |eye| target - eye));
-        let eye = args.eye.unwrap_or_else(|| {
+impl Projection {
+    /// Whatever the camera leaves open is chosen so as to show `areas`.
+    pub fn new(camera: Camera, areas: &[Area<3>], size: [u32; 2]) -> Self {
+        let size = size.map(|pixels| pixels as f32);
+        let focal_length = 0.5 * size[1] / libm::tanf(0.5 * camera.fov.unwrap_or(USUAL_FOV).to_radians());
+        let target = camera.target.unwrap_or(areas.iter().copied().fold(Area::EMPTY, Area::union).center().into());
+        let axes = Axes::looking_along(camera.eye.map_or(-USUAL_BEARING, |eye| target - eye));
+        let eye = camera.eye.unwrap_or_else(|| {
             let slopes = size.map(|pixels| 0.5 * pixels / (focal_length * (1.0 + MARGIN)));
             let points = areas.iter().flat_map(|area| corners(area.grown(CLEARANCE))).map(|corner| corner - target);
-            target + axes.nearest_eye(points, slopes, args.target.is_none())
+            target + axes.nearest_eye(points, slopes, camera.target.is_none())
         });
         Self { eye, axes, focal_length, size, near: NEAR * (target - eye).length().max(MIN_LENGTH) }
     }

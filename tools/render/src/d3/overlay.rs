@@ -1,12 +1,12 @@
-//! The lines and dots that `--show` draws over the shapes.
+//! The lines and dots that are drawn over the shapes.
 
 use talux::d3::{Position, Vec3, World};
 
 use super::area_of;
-use super::camera::{Camera, corners};
+use super::camera::{Projection, corners};
 use super::solid::box_edges;
-use crate::render::Overlay;
-use crate::render::palette::{self, Rgb};
+use crate::Overlay;
+use crate::palette::{self, Rgb};
 
 // Sizes in pixels.
 const LINE: f32 = 1.0;
@@ -35,7 +35,7 @@ impl Stroke {
     }
 }
 
-pub fn add(strokes: &mut Vec<Stroke>, overlay: Overlay, world: &World, camera: &Camera) {
+pub fn add(strokes: &mut Vec<Stroke>, overlay: Overlay, world: &World, camera: &Projection) {
     let seen = |point: Position| point - camera.eye;
     let faint = palette::shade(palette::MARK, palette::ASLEEP);
     match overlay {
