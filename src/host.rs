@@ -27,9 +27,11 @@ pub(crate) struct Host {
 }
 
 /// Who lends a world its workers.
+#[derive(Clone)]
 pub(crate) enum Threads {
     None,
-    Own(Pool),
+    /// Started by the world, or by one that it is a clone of.
+    Own(Arc<Pool>),
     Lent(Arc<dyn Executor>),
 }
 
@@ -37,13 +39,24 @@ impl Threads {
     pub fn executor(&self) -> Option<&dyn Executor> {
         match self {
             Self::None => None,
-            Self::Own(pool) => Some(pool),
+            Self::Own(pool) => Some(&**pool),
             Self::Lent(executor) => Some(&**executor),
         }
     }
 }
 
 impl Host {
+    fn new(isa: Isa, workers: usize, threads: Threads) -> Result<Self> {
+        let mut crew = Crew::new(workers)?;
+        crew.set_wake_threshold(WORTH_WAKING);
+        Ok(Self { isa, crew, threads })
+    }
+
+    /// The same back end and threads, with no profile.
+    pub fn for_another_world(&self) -> Result<Self> {
+        Self::new(self.isa, self.crew.workers(), self.threads.clone())
+    }
+
     /// Gives `step` the workers for one step.
     pub fn run(
         &mut self,
@@ -92,7 +105,7 @@ impl Host {
             Threads::Lent(_) => {}
             Threads::Own(pool) if workers > 1 && pool.threads() >= workers - 1 && !pool.is_inherited() => {}
             _ if workers == 1 => self.threads = Threads::None,
-            _ => self.threads = Threads::Own(Pool::new(workers - 1)?),
+            _ => self.threads = Threads::Own(Arc::new(Pool::new(workers - 1)?)),
         }
         Ok(self.crew.set_workers(workers)?)
     }
@@ -124,8 +137,7 @@ impl<V: Vector> Choices<V> {
     /// Checks them, and starts the threads.
     pub fn realize(self) -> Result<(Settings<V>, Memory, Host)> {
         let (settings, isa) = (self.chosen_settings()?, isa_of(self.backend)?);
-        let mut host = Host { isa, crew: Crew::new(1)?, threads: self.executor.map_or(Threads::None, Threads::Lent) };
-        host.crew.set_wake_threshold(WORTH_WAKING);
+        let mut host = Host::new(isa, 1, self.executor.map_or(Threads::None, Threads::Lent))?;
         host.set_workers(self.workers.unwrap_or(1))?;
         Ok((settings, Memory::new(self.allocator), host))
     }

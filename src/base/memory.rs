@@ -26,6 +26,11 @@ impl Memory {
         Self(Arc::new(Source { host, bytes: AtomicUsize::new(0) }))
     }
 
+    /// The same allocator, with a count of its own.
+    pub fn for_another_world(&self) -> Self {
+        Self::new(self.0.host.clone())
+    }
+
     /// The bytes that are allocated now.
     pub fn bytes(&self) -> usize {
         self.0.bytes.load(Relaxed)

@@ -33,14 +33,19 @@ impl<W: Saveable> Checkpoint<W> {
     }
 
     pub(crate) fn restore(&self, world: &mut W) -> Result<()> {
-        world.admit(&self.0)?;
-        let (store, _) = world.parts();
-        store.reserve_like(&self.0)?;
-        store.copy_from(&self.0);
-        store.outdate_caches();
-        record_jump(world);
-        Ok(())
+        copy_state(world, &self.0)
     }
+}
+
+/// Replaces a world's state by a copy of `source`, memory for memory.
+pub(crate) fn copy_state<W: Saveable>(world: &mut W, source: &W::Store) -> Result<()> {
+    world.admit(source)?;
+    let (store, _) = world.parts();
+    store.reserve_like(source)?;
+    store.copy_from(source);
+    store.outdate_caches();
+    record_jump(world);
+    Ok(())
 }
 
 impl<W: Saveable> fmt::Debug for Checkpoint<W> {

@@ -1,7 +1,7 @@
 //! What every world offers for saving, comparing and recording itself.
 
-/// Defines the methods of a [`Saveable`](super::Saveable) world that has the fields `store` and `recorder`. `Checkpoint` is
-/// that of its dimension.
+/// Defines the methods of a [`Saveable`](super::Saveable) world that has the fields `store` and `recorder`, and a method
+/// `empty_twin`. `Checkpoint` is that of its dimension.
 macro_rules! saving_methods {
     () => {
         /// How many steps the world has taken. It is part of the state, so going back takes it back too.
@@ -59,10 +59,31 @@ macro_rules! saving_methods {
             checkpoint.restore(self)
         }
 
+        /// Does what [restoring](Self::restore) a checkpoint of `source` would, with one copy in place of two.
+        ///
+        /// This world keeps its back end, its workers and its recording, and uses its memory again.
+        pub fn copy_from(&mut self, source: &Self) -> $crate::Result<()> {
+            $crate::saving::copy_state(self, &source.store)
+        }
+
+        /// A second world with the same state and ids, and so the same future if it is given the same calls.
+        ///
+        /// It has the same back end, number of workers and capacities. It starts no thread, but shares this world's pool or
+        /// executor, and its allocator. It is neither recording nor profiling.
+        ///
+        /// # Errors
+        /// If the allocator refuses, where [`clone`](Clone::clone) would panic.
+        pub fn try_clone(&self) -> $crate::Result<Self> {
+            let mut twin = self.empty_twin()?;
+            twin.copy_from(self)?;
+            Ok(twin)
+        }
+
         /// Starts a [`Journal`] of the present state and of every later edit and step.
         ///
         /// Its bytes gather in memory until they are [drained](Self::drain_recording) or the recording
-        /// [stops](Self::stop_recording). Each [`load`](Self::load) or [`restore`](Self::restore) adds a snapshot.
+        /// [stops](Self::stop_recording). Each [`load`](Self::load), [`restore`](Self::restore) or
+        /// [`copy_from`](Self::copy_from) adds a snapshot.
         ///
         /// # Errors
         /// If the world is recording already.

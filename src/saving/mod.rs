@@ -26,6 +26,7 @@ use crate::state::section::Sections;
 use crate::state::shared::{Encoder, Shelf};
 use crate::step::Clock;
 pub use checkpoint::Checkpoint;
+pub(crate) use checkpoint::copy_state;
 use journal::Recorder;
 pub(crate) use methods::saving_methods;
 pub use ring::CheckpointRing;

@@ -9,6 +9,7 @@ mod rig;
 mod rigidity;
 mod ropes;
 mod sliders;
+mod speeds;
 mod steering;
 mod transmissions;
 mod welds;

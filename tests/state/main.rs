@@ -1,6 +1,7 @@
 //! Snapshots, checkpoints, journals and hashes.
 
 mod checkpoint;
+mod clone;
 mod damage;
 #[path = "../../tools/cross/src/dice.rs"]
 mod dice;

@@ -62,6 +62,23 @@ impl Reading<'_> {
         }
     }
 
+    /// The rate of the [`angle`](Self::angle), given the bodies' angular velocities.
+    pub fn angular_speed(&self, [a, b]: [f32; 2]) -> f32 {
+        if self.joint.kernel.is(JointKernel::Gear) { b - self.joint.ratio * a } else { b - a }
+    }
+
+    /// The rate of the [`translation`](Self::translation) of a joint that slides, or else of the [`length`](Self::length).
+    /// `velocity_at` gives the velocity of either side's body at a point of the world.
+    pub fn linear_speed(&self, velocity_at: impl Fn(usize, Position) -> Vec2) -> f32 {
+        let [a, b] = self.anchors();
+        let along = |line: Vec2, velocity: Vec2| line.normalized().map_or(0.0, |line| line.dot(velocity));
+        if let Some([over_a, over_b]) = self.wheels() {
+            return along(a - over_a, velocity_at(0, a)) + self.joint.ratio * along(b - over_b, velocity_at(1, b));
+        }
+        // The axis turns with A, so what counts is the motion of B's anchor over the point of A that it is passing.
+        along(if self.kind().rules().slides { self.axis() } else { b - a }, velocity_at(1, b) - velocity_at(0, b))
+    }
+
     fn control(&self, axis: Option<usize>) -> Option<&Axis> {
         axis.map(|axis| &self.joint.axes[axis])
     }

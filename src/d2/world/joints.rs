@@ -67,6 +67,10 @@ impl<'a> Joint<'a> {
         Reading { joint: self.record(), poses: self.record().bodies.map(|body| self.store.bodies.pose(body)) }
     }
 
+    fn spins(&self) -> [f32; 2] {
+        self.record().bodies.map(|body| self.store.bodies.velocity(body).1)
+    }
+
     /// Its id.
     pub fn id(&self) -> JointId {
         self.store.joints.id(self.slot)
@@ -114,6 +118,27 @@ impl<'a> Joint<'a> {
     /// The distance between its anchors. For a pulley, the rope on A's side plus the ratio times that on B's.
     pub fn length(&self) -> f32 {
         FloatMode::apply(|| self.reading().length())
+    }
+
+    /// How fast it moves in the way that a [`Motor`] drives it: the [`linear_speed`](Self::linear_speed) of a prismatic joint,
+    /// a distance joint or a pulley, and the [`angular_speed`](Self::angular_speed) of any other.
+    pub fn speed(&self) -> f32 {
+        match self.kind() {
+            JointKind::Prismatic | JointKind::Distance | JointKind::Pulley => self.linear_speed(),
+            _ => self.angular_speed(),
+        }
+    }
+
+    /// How fast its [`angle`](Self::angle) grows, in rad/s.
+    pub fn angular_speed(&self) -> f32 {
+        FloatMode::apply(|| self.reading().angular_speed(self.spins()))
+    }
+
+    /// How fast the [`translation`](Self::translation) of a prismatic or wheel joint grows, or the [`length`](Self::length)
+    /// of any other, in m/s.
+    pub fn linear_speed(&self) -> f32 {
+        let velocity_at = |side: usize, point| self.store.bodies.velocity_at(self.record().bodies[side], point);
+        FloatMode::apply(|| self.reading().linear_speed(velocity_at))
     }
 
     /// The force that it put on B, at B's anchor, in the last substep that solved it.

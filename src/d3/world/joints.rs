@@ -8,6 +8,7 @@ use talux_scheduler::FloatMode;
 use super::edit::{Edit, find_joint};
 use super::{JointMut, World};
 use crate::base::error::Result;
+use crate::base::float::max;
 use crate::base::id::{BodyId, JointId};
 use crate::d3::def::{AngularMotor, Freedom, JointAxis, JointData, JointDef, JointKind, LinearMotor, Steering};
 use crate::d3::math::{Position, Rotation, Vec3};
@@ -166,6 +167,38 @@ impl Joint<'_> {
         FloatMode::apply(|| {
             let (offset, swing) = (self.frame(0).inverse() * self.offset(), self.swing_vector());
             [offset.x, offset.y, offset.z, swing.x, swing.y, self.angle()][axis as usize]
+        })
+    }
+
+    /// How fast it moves in the way that a [`Motor`] drives it: the [`linear_speed`](Self::linear_speed) of a prismatic or
+    /// distance joint, and the [`angular_speed`](Self::angular_speed) of any other.
+    pub fn speed(&self) -> f32 {
+        match self.kind() {
+            JointKind::Prismatic | JointKind::Distance => self.linear_speed(),
+            _ => self.angular_speed(),
+        }
+    }
+
+    /// How fast its [`angle`](Self::angle) grows, in rad/s.
+    pub fn angular_speed(&self) -> f32 {
+        FloatMode::apply(|| {
+            let [a, b] = self.record().bodies.map(|body| self.store.bodies.velocity(body).1);
+            // The twist of a turn grows by ω·(zA + zB) / (1 + zA·zB), which a pure swing leaves at zero.
+            let [z_a, z_b] = [0, 1].map(|side| self.frame(side) * Vec3::Z);
+            (b - a).dot(z_a + z_b) / max(1.0 + z_a.dot(z_b), f32::EPSILON)
+        })
+    }
+
+    /// How fast the [`translation`](Self::translation) of a prismatic, wheel or six-axis joint grows, or the
+    /// [`length`](Self::length) of any other, in m/s.
+    pub fn linear_speed(&self) -> f32 {
+        FloatMode::apply(|| {
+            let slides = matches!(self.kind(), JointKind::Prismatic | JointKind::Wheel | JointKind::SixAxis);
+            let line = if slides { Some(self.axis()) } else { self.offset().normalized() };
+            // The axis turns with A, so what counts is the motion of B's anchor over the point of A that it is passing.
+            let [_, anchor] = self.anchors();
+            let [a, b] = self.record().bodies.map(|body| self.store.bodies.velocity_at(body, anchor));
+            line.map_or(0.0, |line| line.dot(b - a))
         })
     }
 

@@ -22,6 +22,7 @@ use std::fmt;
 
 use talux_scheduler::FloatMode;
 
+use crate::base::buffer::Memory;
 use crate::base::error::Result;
 use crate::base::id::{BodyId, JointId, ShapeId};
 use crate::counters::Counters;
@@ -83,11 +84,21 @@ impl WorldBuilder {
     pub fn build(self) -> Result<World> {
         let _mode = FloatMode::standard();
         let (settings, memory, host) = self.choices.realize()?;
-        Ok(World { store: new_store(&memory, settings)?, stepper: Stepper::new(&memory), host, recorder: None })
+        World::empty(settings, &memory, host)
     }
 }
 
 impl World {
+    fn empty(settings: Settings, memory: &Memory, host: Host) -> Result<Self> {
+        Ok(Self { store: new_store(memory, settings)?, stepper: Stepper::new(memory), host, recorder: None })
+    }
+
+    /// An empty world that is built as this one is.
+    fn empty_twin(&self) -> Result<Self> {
+        let (_mode, memory) = (FloatMode::standard(), self.store.memory.for_another_world());
+        Self::empty(self.settings(), &memory, self.host.for_another_world()?)
+    }
+
     /// An empty world with default [`Settings`], on the fastest back end and on the caller's thread alone.
     pub fn new() -> Self {
         Self::builder().build().expect("the defaults are valid, and the global allocator has a few kilobytes")

@@ -20,6 +20,13 @@ impl World {
     saving_methods!();
 }
 
+impl Clone for World {
+    /// Does what [`try_clone`](Self::try_clone) does, and panics if the allocator refuses.
+    fn clone(&self) -> Self {
+        self.try_clone().expect("the allocator has room for another world")
+    }
+}
+
 impl Saveable for World {
     type Store = Store;
     type Edit = Edit;

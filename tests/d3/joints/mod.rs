@@ -9,6 +9,7 @@ mod mechanisms;
 mod ragdoll;
 mod settings;
 mod sliding;
+mod speeds;
 mod springs;
 mod turning;
 

@@ -44,3 +44,30 @@ fn a_checkpoint_copies_no_mesh_and_a_warm_one_allocates_nothing() {
     std::hint::black_box(world.hash());
     assert_eq!((GLOBAL.get(), ledger.calls.load(Relaxed)), (global, own));
 }
+
+#[test]
+fn a_clone_and_a_copy_have_the_future_of_their_original() {
+    let (mut original, mut copy) = (toured(60), elsewhere());
+    let mut clone = original.clone();
+    copy.copy_from(&original).unwrap();
+    for world in [&mut clone, &mut copy, &mut original] {
+        (0..60).for_each(|_| tour::advance(world, 0).unwrap());
+    }
+    assert_same(&clone, &original);
+    assert_same(&copy, &original);
+}
+
+#[test]
+fn a_clone_takes_its_memory_from_the_same_allocator_which_may_refuse() {
+    let ledger = Arc::new(Ledger::default());
+    let mut world = World::builder().allocator(ledger.clone()).build().unwrap();
+    add(&mut world, at(0.0, 0.5, 0.0), cube());
+    let (before, calls) = (ledger.bytes.load(Relaxed), ledger.calls.load(Relaxed));
+    let clone = world.try_clone().unwrap();
+    assert_eq!((world.counters().bytes, clone.counters().bytes), (before, ledger.bytes.load(Relaxed) - before));
+    drop(clone);
+    for refused in 1..=ledger.calls.load(Relaxed) - calls {
+        ledger.refused.store(ledger.calls.load(Relaxed) + refused, Relaxed);
+        assert_eq!((world.try_clone().err(), ledger.bytes.load(Relaxed)), (Some(Error::OutOfMemory), before));
+    }
+}
