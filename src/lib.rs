@@ -3,6 +3,7 @@
 //! Start at [`World`]. The `d3` feature adds the module of that name, which has the three-dimensional world.
 
 mod base;
+mod batch;
 mod broad;
 mod counters;
 mod d2;
@@ -27,6 +28,7 @@ pub use base::file_error::FileError;
 pub use base::id::{BodyId, JointId, ShapeId};
 pub use base::id::{CharacterId, ParticleId, WaterId};
 pub use base::limits;
+pub use batch::{BatchError, Member as MemberOf, WorldBatch as WorldBatchOf};
 pub use counters::Counters;
 pub use d2::character::{Plane, clip_velocity, solve_move};
 pub use d2::def::Capacities;
@@ -46,7 +48,7 @@ pub use d2::world::{BodyState, Draw, DrawLayers, DrawnContact, DrawnJoint, Drawn
 pub use d2::world::{Character, CharacterMut, DrawnCharacter, DrawnWater, Water, WaterMut};
 pub use d2::world::{Checkpoint, CheckpointRing, Journal, Replay};
 pub use d2::world::{DrawnParticle, Particle};
-pub use d2::world::{Joint, JointMut};
+pub use d2::world::{Joint, JointMut, Member, WorldBatch};
 pub use def::{Explosion as ExplosionOf, Settings as SettingsOf};
 pub use graph::characters::Surface;
 pub use saving::journal::{Divergence, Journal as JournalOf, Recording, Replay as ReplayOf};

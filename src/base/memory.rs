@@ -31,6 +31,11 @@ impl Memory {
         Self::new(self.0.host.clone())
     }
 
+    /// Whether it comes from the global allocator.
+    pub fn is_global(&self) -> bool {
+        self.0.host.is_none()
+    }
+
     /// The bytes that are allocated now.
     pub fn bytes(&self) -> usize {
         self.0.bytes.load(Relaxed)

@@ -14,11 +14,13 @@ pub(crate) struct Slots {
     pub live: usize,
     /// The most slots that there may be and what they are for, if that is fixed.
     pub limit: Option<(usize, &'static str)>,
+    /// The bits of a slot that count within its own world, which are all unless the store is a pack of several.
+    pub own_bits: u32,
 }
 
 mirror!(Slots {
     parts: generations, free;
-    values: live, limit;
+    values: live, limit, own_bits;
 });
 
 impl Slots {
@@ -26,7 +28,7 @@ impl Slots {
     pub const RETIRED: u32 = u32::MAX - 1;
 
     pub fn new(memory: &Memory) -> Self {
-        Self { generations: Buffer::new(memory), free: Buffer::new(memory), live: 0, limit: None }
+        Self { generations: Buffer::new(memory), free: Buffer::new(memory), live: 0, limit: None, own_bits: u32::MAX }
     }
 
     /// Makes room for `more` to be taken, and returns how many slots there will then be.
@@ -84,6 +86,12 @@ impl Slots {
     #[inline]
     pub fn id(&self, slot: u32) -> u64 {
         u64::from(self.generations[slot as usize]) << 32 | u64::from(slot)
+    }
+
+    /// The same as its own world knows it.
+    #[inline]
+    pub fn own_id(&self, slot: u32) -> u64 {
+        u64::from(self.generations[slot as usize]) << 32 | u64::from(slot & self.own_bits)
     }
 
     /// The slot that an id names, if it is still alive.

@@ -27,9 +27,9 @@ pub use world::{
 };
 pub use world::{BodyColumns, ContactColumns, FixedStep, JointColumns, Velocity};
 pub use world::{CastHit, Character, CharacterMut, ClosestPoint};
-pub use world::{Checkpoint, CheckpointRing, Journal, Replay};
+pub use world::{Checkpoint, CheckpointRing, Journal, Member, Replay, WorldBatch};
 
 #[doc(no_inline)]
-pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId, Spring};
+pub use crate::{BatchError, CharacterId, QueryFilter, Surface};
 #[doc(no_inline)]
-pub use crate::{CharacterId, QueryFilter, Surface};
+pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId, Spring};

@@ -57,6 +57,20 @@ impl<Hit: Copy> Events<Hit> {
         self.entries.push(Entry { kind, ids });
     }
 
+    /// Each event, with its details if it is a hit.
+    pub fn with_hits(&self) -> impl Iterator<Item = (Entry, Option<Hit>)> {
+        let mut hits = self.hits.iter().copied();
+        self.entries.iter().map(move |&entry| (entry, (entry.kind == EventKind::Hit).then(|| hits.next()).flatten()))
+    }
+
+    /// Drops the events that `keep` refuses.
+    pub fn retain(&mut self, keep: impl Fn(&Entry) -> bool) {
+        let mut hit_entries = self.entries.iter().filter(|entry| entry.kind == EventKind::Hit);
+        self.hits.retain(|_| hit_entries.next().is_some_and(&keep));
+        self.published = self.entries[..self.published].iter().filter(|entry| keep(entry)).count();
+        self.entries.retain(keep);
+    }
+
     /// Orders the events from `first` on by kind and id, where they were found by walking a list.
     pub fn sort_from(&mut self, first: usize) {
         self.entries[first..].sort_unstable();

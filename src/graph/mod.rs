@@ -11,6 +11,7 @@ pub(crate) mod events;
 pub(crate) mod islands;
 pub(crate) mod joints;
 mod list;
+pub(crate) mod members;
 pub(crate) mod pair_set;
 mod partners;
 pub(crate) mod rows;
@@ -23,6 +24,7 @@ use crate::base::mirror::mirror;
 use colors::UNSOLVED;
 use contacts::Contacts;
 use joints::Joints;
+use members::Members;
 
 /// A body's place in the graph.
 #[derive(Clone, Copy)]
@@ -60,16 +62,23 @@ pub(crate) struct Graph {
     pub shapes: Buffer<ShapeNode>,
     pub contacts: Contacts,
     pub joints: Joints,
+    pub members: Members,
 }
 
 mirror!(Graph {
-    parts: bodies, shapes, contacts, joints;
+    parts: bodies, shapes, contacts, joints, members;
 });
 
 impl Graph {
     pub fn new(memory: &Memory) -> Self {
         let (contacts, joints) = (Contacts::new(memory), Joints::new(memory));
-        Self { bodies: Buffer::new(memory), shapes: Buffer::new(memory), contacts, joints }
+        Self {
+            bodies: Buffer::new(memory),
+            shapes: Buffer::new(memory),
+            contacts,
+            joints,
+            members: Members::new(memory),
+        }
     }
 
     pub fn reserve_bodies(&mut self, slots: usize) -> Result<()> {

@@ -32,6 +32,12 @@ impl<W: Saveable> Checkpoint<W> {
         Ok(())
     }
 
+    /// Does all of [`restore`](Self::restore) that can fail, and changes no state.
+    pub(crate) fn make_room_in(&self, world: &mut W) -> Result<()> {
+        world.admit(&self.0)?;
+        world.parts().0.reserve_like(&self.0)
+    }
+
     pub(crate) fn restore(&self, world: &mut W) -> Result<()> {
         copy_state(world, &self.0)
     }

@@ -11,6 +11,7 @@ pub(crate) mod graph;
 pub(crate) mod journal;
 mod methods;
 mod ring;
+pub(crate) mod transplant;
 pub(crate) mod world;
 
 use talux_scheduler::FloatMode;

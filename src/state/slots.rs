@@ -68,7 +68,7 @@ impl<Store, T: Slotted<Store>> Section<Store> for Slot<T> {
     }
 
     fn list(store: &Store) -> impl Iterator<Item = Self> {
-        let Slots { generations, free: _, live: _, limit: _ } = T::slots(store);
+        let Slots { generations, free: _, live: _, limit: _, own_bits: _ } = T::slots(store);
         let slots = (0..).zip(generations.iter());
         slots.map(|(slot, &generation)| Self { generation, item: (generation % 2 == 1).then(|| T::of(store, slot)) })
     }

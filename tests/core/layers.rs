@@ -17,6 +17,7 @@ const LAYERS: &[&str] = &[
     "host",
     "saving",
     "world",
+    "batch",
     "d2::math",
     "d2::geometry",
     "d2::def",

@@ -32,7 +32,8 @@ impl Editable for Store {
     }
 
     fn sleepers_near(&self, shape: u32, mut visit: impl FnMut(u32)) {
-        self.broad.sleepers.query(self.space().bounds(shape).inflated(self.contact_margin()), |other| {
+        let bounds = self.space().bounds(shape).inflated(self.contact_margin());
+        self.broad.sleepers.query(self.space().lifted(shape, bounds), |other| {
             visit(other);
             true
         });

@@ -183,7 +183,7 @@ pub(crate) fn destroy_shape(store: &mut Store, slot: u32) {
     recompute_mass(store, body);
 }
 
-fn remove_shape(store: &mut Store, slot: u32) {
+pub(crate) fn remove_shape(store: &mut Store, slot: u32) {
     end_contacts_where(store, slot, |_, _| true);
     wake_supported(store, slot);
     unplace_shape(store, slot);

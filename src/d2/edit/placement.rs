@@ -33,25 +33,24 @@ fn place_box(store: &mut Store, shape: u32) -> Aabb {
     let body = store.shapes.body(shape);
     let (traits, geometry) = (&store.bodies.info[body as usize].traits, store.shapes.geometry(shape));
     let bounds = geometry.bounds(store.bodies.pose(body)).inflated(store.settings.box_margin());
+    let [tight, padded] = [bounds, bounds.inflated(store.broad.skin)].map(|it| store.graph.members.lifted(body, it));
     let place = &mut store.shapes.info[shape as usize].place;
     store.caches.note(Change::Boxes);
     if let (Place::Awake(index), true) = (*place, store.bodies.rows.is_awake(body)) {
-        store.broad.awake.set_bounds(index, bounds.inflated(store.broad.skin));
+        store.broad.awake.set_bounds(index, padded);
         return bounds;
     }
     store.broad.remove(*place);
     *place = if !traits.enabled {
         Place::Nowhere
     } else if traits.kind == BodyType::Static {
-        Place::Static(store.broad.statics.insert(bounds, shape))
+        Place::Static(store.broad.statics.insert(tight, shape))
     } else if store.bodies.rows.is_awake(body) {
         let (middle, half) = geometry.local_bounds();
         let (middle, half, radius) = ((geometry.center() + middle).into(), half.into(), geometry.radius());
-        Place::Awake(
-            store.broad.awake.insert(Proxy { shape, body, middle, half, radius }, bounds.inflated(store.broad.skin)),
-        )
+        Place::Awake(store.broad.awake.insert(Proxy { shape, body, middle, half, radius }, padded))
     } else {
-        Place::Sleeping(store.broad.sleepers.insert(bounds, shape))
+        Place::Sleeping(store.broad.sleepers.insert(tight, shape))
     };
     bounds
 }

@@ -22,7 +22,7 @@ pub(super) fn mark_seams(store: &mut Store, shape: u32, bounds: Aabb) {
             seams.faces |= u8::from(other.rises_above(&face, store.settings.length_unit)) << index;
         }
     };
-    store.broad.statics.query(bounds, |other| {
+    store.broad.statics.query(space.lifted(shape, bounds), |other| {
         if space.can_abut(shape, other) {
             mark(shape, &geometry, space.seen_from(other, frame));
             mark(other, &store.shapes.geometry(other), space.seen_from(shape, space.frame_of(other)));

@@ -115,7 +115,8 @@ pub(super) fn check_position(what: &'static str, position: Position) -> Result<P
 /// Puts one side's anchor at a point of the world, given the pose of that side's body.
 pub(super) fn attach(joint: &mut Joint, side: usize, pose: Pose, anchor: Position) -> Result<()> {
     check_position("the anchor", anchor)?;
-    if joint.bodies[side] == GROUND {
+    // In a pack the ground has another slot, but by then the joint is marked.
+    if joint.bodies[side] == GROUND || joint.grounded >> side & 1 != 0 {
         joint.grounded |= 1 << side;
         joint.fixed[side] = anchor.into();
     } else {

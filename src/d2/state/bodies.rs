@@ -12,6 +12,7 @@ use crate::d2::store::bodies::{Bodies, Body, HOLD};
 use crate::d2::store::mass::{Bulk, Mass};
 use crate::d2::store::rows::Rows;
 use crate::d2::store::{GROUND, Store};
+use crate::saving::transplant::{Movable, Shift};
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
@@ -23,7 +24,7 @@ const FARTHEST: f64 = 1e6 * MAX_POSITION;
 /// A shape's centre, vertices and radius add up to less than this, in metres.
 const WIDEST: f32 = 8.0 * MAX_LENGTH;
 
-pub(super) struct BodyRecord {
+pub(crate) struct BodyRecord {
     /// Of the centre of mass.
     center: Position,
     rotation: Rotation,
@@ -44,6 +45,14 @@ fields! {
     }
     Mass { mass, center, inertia }
     Bulk { low, high, thinnest }
+}
+
+impl Movable for BodyRecord {
+    fn shift(&mut self, by: &Shift) {
+        for until in [&mut self.body.deep_until, &mut self.body.piled_until] {
+            *until = until.wrapping_add(by.steps);
+        }
+    }
 }
 
 impl Slotted<Store> for BodyRecord {

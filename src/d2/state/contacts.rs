@@ -7,6 +7,7 @@ use crate::d2::store::Store;
 use crate::d2::store::contacts::Contacts;
 use crate::graph::pair_set::key;
 use crate::saving::graph::{contact_name, restore_contact};
+use crate::saving::transplant::Shift;
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
@@ -38,11 +39,7 @@ impl Section<Store> for ContactRecord {
     }
 
     fn list(store: &Store) -> impl Iterator<Item = Self> {
-        store.graph.contacts.iter().map(|slot| {
-            let Contact { shapes, manifold, forces, surface, impulses, bodies: _, unused: _ } =
-                store.contacts.records[slot as usize];
-            Self { shapes, color: store.graph.contacts.colors[slot as usize], manifold, forces, surface, impulses }
-        })
+        store.graph.contacts.iter().map(|slot| Self::of(store, slot))
     }
 
     fn key(&self) -> Option<u64> {
@@ -60,6 +57,12 @@ impl Section<Store> for ContactRecord {
 }
 
 impl ContactRecord {
+    fn of(store: &Store, slot: u32) -> Self {
+        let Contact { shapes, manifold, forces, surface, impulses, bodies: _, unused: _ } =
+            store.contacts.records[slot as usize];
+        Self { shapes, color: store.graph.contacts.colors[slot as usize], manifold, forces, surface, impulses }
+    }
+
     fn check(&self) -> Result<()> {
         let Self { manifold, surface, .. } = *self;
         let known_flags = Manifold::FLIPPED | Manifold::TWO_POINTS | Manifold::CORNER;
@@ -69,4 +72,10 @@ impl ContactRecord {
         check("the rolling resistance", surface.rolling_arm, 0.0, f32::MAX)?;
         Ok(())
     }
+}
+
+/// Gives a store a copy of another's contact.
+pub(super) fn copy(from: &Store, slot: u32, to: &mut Store, by: &Shift) -> Result<()> {
+    let record = ContactRecord::of(from, slot);
+    ContactRecord { shapes: record.shapes.map(|shape| by.shape(shape)), ..record }.restore(to, 0)
 }

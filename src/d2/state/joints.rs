@@ -14,13 +14,14 @@ use crate::d2::store::joints::{JointInfo, Joints};
 use crate::d2::store::{GROUND, Store};
 use crate::graph::joints::JointEdge;
 use crate::saving::graph::check_joint;
+use crate::saving::transplant::{Movable, Shift};
 use crate::state::Part;
 use crate::state::field::{Field, Reader, Sink, fields};
 use crate::state::frame::Tag;
 use crate::state::section::require;
 use crate::state::slots::Slotted;
 
-pub(super) struct JointRecord {
+pub(crate) struct JointRecord {
     color: u8,
     collide_connected: bool,
     user_data: u64,
@@ -52,6 +53,12 @@ impl Field for KernelCode {
     }
 }
 
+impl Movable for JointRecord {
+    fn shift(&mut self, by: &Shift) {
+        self.joint.bodies = self.joint.bodies.map(|body| by.body(body));
+    }
+}
+
 impl Slotted<Store> for JointRecord {
     const TAGS: [Tag; 2] = [*b"JOIN", *b"join"];
     const PART: Part = Part::Joints;
@@ -78,14 +85,15 @@ impl Slotted<Store> for JointRecord {
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
         let Self { color, collide_connected, user_data, joint, seat } = self;
+        let is_ground = joint.bodies.map(|body| store.graph.members.own_slot(body) == GROUND);
         if let Some(Seat { pose, pivot }) = seat {
-            require(joint.bodies.contains(&GROUND), "it has a seat, but is not a joint to the ground")?;
+            require(is_ground.contains(&true), "it has a seat, but is not a joint to the ground")?;
             check_pose(pose)?;
             pivot.map(check_position).transpose()?;
         }
         check_settings(&joint)?;
         check_joint(store, joint.bodies, color, joint.kernel.get().is_some())?;
-        let [a, b] = joint.bodies.map(|body| u32::from(body == GROUND));
+        let [a, b] = is_ground.map(u32::from);
         require(joint.grounded == a | b << 1, "it mistakes the ground")?;
         store.joints.slots.take();
         attach_joint(store, slot, &joint, collide_connected, user_data);

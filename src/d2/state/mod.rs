@@ -8,6 +8,7 @@ mod definitions;
 mod joints;
 mod particles;
 mod shapes;
+mod transplant;
 mod water;
 mod world;
 

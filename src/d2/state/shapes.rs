@@ -10,12 +10,13 @@ use crate::d2::edit::placement::{place_shape, reserve_places};
 use crate::d2::store::Store;
 use crate::d2::store::shapes::{Shape, Shapes, flags};
 use crate::saving::graph::thread_shapes;
+use crate::saving::transplant::{Movable, Shift};
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
 use crate::state::slots::{Slotted, require_live};
 
-pub(super) struct ShapeRecord {
+pub(crate) struct ShapeRecord {
     body: u32,
     /// The body's next older shape. Masses are summed in this order.
     older: u32,
@@ -24,6 +25,12 @@ pub(super) struct ShapeRecord {
 
 fields! {
     ShapeRecord { body, older, shape }
+}
+
+impl Movable for ShapeRecord {
+    fn shift(&mut self, by: &Shift) {
+        (self.body, self.older) = (by.body(self.body), by.shape(self.older));
+    }
 }
 
 impl Slotted<Store> for ShapeRecord {

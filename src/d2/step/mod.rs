@@ -190,6 +190,7 @@ impl Stepper {
 
     fn foresee(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Continuous);
+        store.lift_centers();
         self.foresight.look(&mut store.into(), step, &mut self.changes)
     }
 
@@ -256,6 +257,7 @@ impl Stepper {
         if is_walking(store, step) {
             self.plans.hold(store);
         }
+        store.lift_centers();
         self.continuous.sweep(&mut store.into(), step, &self.foresight);
     }
 
@@ -264,6 +266,7 @@ impl Stepper {
         step.enter(Phase::Advance);
         self.review_loads(store, step);
         let advanced = advance::bodies(&mut store.into(), step);
+        store.lift_centers();
         pairs::refit(&mut self.pairs, &mut store.into(), step, advanced.travel);
         advanced.drowsy
     }
@@ -282,9 +285,12 @@ impl Stepper {
 
     fn sleep(&mut self, store: &mut Store, step: &mut Context<'_, '_>, drowsy: bool) {
         step.enter(Phase::Sleep);
+        let is_due = sleep::is_due(store, step.dt, drowsy);
         report::break_joints(store, &mut self.solver.broken);
         self.fluid.settle(store, step.dt);
-        sleep::check(store, step.dt, drowsy);
+        if is_due {
+            sleep::check(store);
+        }
     }
 }
 

@@ -31,7 +31,7 @@ scope! {
 scope! {
     /// What fitting the awake boxes may touch.
     FitScope {
-        reads: settings, bodies;
+        reads: settings, graph, bodies;
         writes: broad, caches;
     }
 }
@@ -57,7 +57,8 @@ impl Admit<2> for Space<'_> {
 
     #[inline]
     fn ball(&self, shape: u32) -> ([f64; 2], f32) {
-        (self.frame_of(shape).position.into(), self.shapes.cores[shape as usize].reach + self.settings.box_margin())
+        let (core, center) = (&self.shapes.cores[shape as usize], self.frame_of(shape).position.into());
+        (self.graph.members.lifted(core.body, [center; 2])[0], core.reach + self.settings.box_margin())
     }
 }
 
@@ -79,7 +80,8 @@ pub(super) fn refit(pairs: &mut Pairs, store: &mut FitScope<'_>, step: &mut Cont
 
 pub(super) fn fit(pairs: &mut Pairs, store: &mut FitScope<'_>, isa: Isa, skin: f32, team: Option<&mut Team<'_>>) {
     // SAFETY: each proxy names a body that exists, and a hole names the ground.
-    let (poses, margin) = (unsafe { views::poses(&store.bodies.rows) }, store.settings.box_margin());
+    let (poses, margin) =
+        (unsafe { views::box_poses(&store.bodies.rows, &store.graph.members) }, store.settings.box_margin());
     let origin = store.broad.origin();
     pairs.fit((store.broad, store.caches), skin, team, |proxies, boxes, parents| {
         isa.fit_boxes(&poses, origin, proxies, margin, skin, boxes, parents);

@@ -1,43 +1,44 @@
 //! Puts to sleep the islands in which every body has been slow for long enough, and is neither driven nor speeding up.
 
-use talux_kernels::d2::body::Rest;
-
-use crate::d2::def::Settings;
 use crate::d2::math::Vec2;
 use crate::d2::store::Store;
 use crate::d2::store::contacts::Contacts;
+use crate::d2::store::rows::Rows;
 use crate::d2::store::space::{Space, space};
 use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
-use crate::step::sleep::{DRIVEN, find_islands, is_check_due, is_speeding_up};
-
-fn has_rested(settings: &Settings, rest: &Rest) -> bool {
-    rest.time >= settings.time_to_sleep && rest.time > 0.0
-}
+use crate::step::sleep::{DRIVEN, find_islands, has_rested, is_check_due, is_speeding_up};
 
 /// Whether a body lets an island that it is in or touches sleep. Of another type, only a body that is moving does not.
 pub(super) fn lets_sleep(space: &Space<'_>, body: u32) -> bool {
     let (rows, row) = (&space.bodies.rows, space.bodies.rows.row(body));
     let velocity = rows.velocities[row];
     if velocity.inverse_mass > 0.0 {
-        has_rested(space.settings, &rows.rest[row])
+        has_rested(rows.rest[row].time, space.settings.time_to_sleep)
     } else {
         velocity.linear == [0.0; 2] && velocity.angular == 0.0
     }
 }
 
-pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
-    if !is_check_due(&mut store.clock.since_sleep_check, dt, drowsy && store.settings.sleep) {
-        return;
-    }
+/// Runs the clock for sleep, and says whether to [`check`] in this step.
+pub(super) fn is_due(Store { clock, settings, graph, bodies, .. }: &mut Store, dt: f32, drowsy: bool) -> bool {
+    let has_rested = |row: usize| has_rested(bodies.rows.rest[row].time, settings.time_to_sleep);
+    let members = (&mut graph.members, &bodies.rows.order);
+    is_check_due((&mut clock.since_sleep_check, dt), drowsy && settings.sleep, members, has_rested)
+}
+
+pub(super) fn check(store: &mut Store) {
     let (space, walks) = (space!(store), &mut store.walks);
     let lets_sleep = |body: u32| {
         lets_sleep(space, body) && (!space.bodies.is_dynamic(body) || is_settled(space, &store.contacts, body))
     };
-    let rows = &space.bodies.rows;
-    find_islands((space.graph, &rows.order), walks, |row| has_rested(space.settings, &rows.rest[row]), lets_sleep);
+    let (rows, members, time_to_sleep) = (&space.bodies.rows, &store.graph.members, store.settings.time_to_sleep);
+    let is_checked = |rows: &Rows, row: usize| {
+        has_rested(rows.rest[row].time, time_to_sleep) && members.is_check_due(rows.order.slots[row])
+    };
+    find_islands((space.graph, &rows.order), walks, |row| is_checked(rows, row), lets_sleep);
     for row in 0..store.bodies.rows.order.awake {
-        if has_rested(&store.settings, &store.bodies.rows.rest[row]) {
+        if is_checked(&store.bodies.rows, row) {
             store.bodies.rows.rest[row].earlier = store.bodies.rows.velocities[row].linear;
         }
     }

@@ -8,6 +8,7 @@ use talux_kernels::{View, ViewMut};
 
 use crate::d2::store::rows::Rows;
 use crate::d2::store::shapes::Shapes;
+use crate::graph::members::Members;
 
 /// The bodies, for kernels that only read them.
 ///
@@ -25,6 +26,15 @@ pub(super) unsafe fn poses(rows: &Rows) -> Poses<'_> {
             displacements: View::new(&rows.displacements),
         }
     }
+}
+
+/// The same for kernels that make boxes.
+///
+/// # Safety
+/// As for [`poses`].
+pub(super) unsafe fn box_poses<'a>(rows: &'a Rows, members: &'a Members) -> Poses<'a> {
+    // SAFETY: as in `poses`, and there is a lifted centre for each row.
+    unsafe { Poses { centers: View::new(members.lifted_centers(&rows.centers)), ..poses(rows) } }
 }
 
 /// The bodies, for kernels that change them.

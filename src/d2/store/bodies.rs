@@ -144,7 +144,7 @@ impl Bodies {
 
     #[inline]
     pub fn id(&self, slot: u32) -> BodyId {
-        BodyId::from_bits(self.slots.id(slot))
+        BodyId::from_bits(self.slots.own_id(slot))
     }
 
     #[inline]

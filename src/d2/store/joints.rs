@@ -51,6 +51,6 @@ impl Joints {
     }
 
     pub fn id(&self, slot: u32) -> JointId {
-        JointId::from_bits(self.slots.id(slot))
+        JointId::from_bits(self.slots.own_id(slot))
     }
 }

@@ -107,6 +107,12 @@ impl Store {
         self.events.reserve(more)
     }
 
+    /// In a pack, notes where the awake bodies are among the boxes. Their rows and centres must not change before it is used.
+    #[inline]
+    pub fn lift_centers(&mut self) {
+        self.graph.members.lift_centers(&self.bodies.rows.order, &self.bodies.rows.centers);
+    }
+
     #[inline]
     pub fn space(&self) -> Space<'_> {
         *space::space!(self)

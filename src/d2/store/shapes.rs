@@ -109,7 +109,7 @@ impl Shapes {
 
     #[inline]
     pub fn id(&self, slot: u32) -> ShapeId {
-        ShapeId::from_bits(self.slots.id(slot))
+        ShapeId::from_bits(self.slots.own_id(slot))
     }
 
     #[inline]

@@ -50,6 +50,7 @@ impl Space<'_> {
         let is_jointed =
             || self.graph.joints.len() > 0 && self.graph.is_jointed(one.body) | self.graph.is_jointed(other.body);
         one.body != other.body
+            && self.graph.members.are_together(one.body, other.body)
             && either & (DYNAMIC | SENSOR) != 0
             && both & SENSOR == 0
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
@@ -65,9 +66,10 @@ impl Space<'_> {
     /// Whether one of two shapes is on the ground, and is the housing of the other's body.
     #[inline]
     fn is_housed(&self, [a, b]: [u32; 2]) -> bool {
-        match [a, b].map(|shape| self.shapes.body(shape)) {
-            [GROUND, body] => housing::houses(self, a, body),
-            [body, GROUND] => housing::houses(self, b, body),
+        let bodies = [a, b].map(|shape| self.shapes.body(shape));
+        match bodies.map(|body| self.graph.members.own_slot(body)) {
+            [GROUND, _] => housing::houses(self, a, bodies[1]),
+            [_, GROUND] => housing::houses(self, b, bodies[0]),
             _ => false,
         }
     }
@@ -81,6 +83,12 @@ impl Space<'_> {
     /// The tight box around a shape.
     pub fn bounds(&self, shape: u32) -> Aabb {
         self.shapes.geometry(shape).bounds(self.bodies.pose(self.shapes.body(shape)))
+    }
+
+    /// Where the broad phase has a box of the world that `shape` is in.
+    #[inline]
+    pub fn lifted(&self, shape: u32, bounds: Aabb) -> [[f64; 2]; 2] {
+        self.graph.members.lifted(self.shapes.body(shape), bounds)
     }
 
     /// The frame that a shape's vertices are in.
@@ -107,7 +115,7 @@ impl Space<'_> {
     /// Visits, in no fixed order, the shapes that pass `filter` and might overlap `bounds`.
     #[inline]
     pub fn shapes_within(&self, bounds: Aabb, filter: &QueryFilter, mut visit: impl FnMut(u32)) {
-        self.broad.within(Among::from(filter), bounds, |shape| {
+        self.broad.within(Among::from(filter), self.graph.members.lifted_in_focus(bounds), |shape| {
             if self.passes(shape, filter) {
                 visit(shape);
             }
@@ -117,7 +125,7 @@ impl Space<'_> {
     /// Like [`Broad::along`](crate::broad::Broad::along), for the shapes that pass `filter`.
     #[inline]
     pub fn shapes_along(&self, start: Aabb, by: Vec2, filter: &QueryFilter, mut visit: impl FnMut(u32) -> f32) {
-        self.broad.along(Among::from(filter), start, by.into(), |shape| {
+        self.broad.along(Among::from(filter), self.graph.members.lifted_in_focus(start), by.into(), |shape| {
             if self.passes(shape, filter) { visit(shape) } else { 1.0 }
         });
     }
@@ -159,11 +167,12 @@ impl Space<'_> {
     #[inline]
     fn passes(&self, shape: u32, filter: &QueryFilter) -> bool {
         let (shapes, body) = (&self.shapes, self.shapes.body(shape));
-        filter.finds(
-            [shapes.has(shape, SENSOR), shapes.has(shape, DYNAMIC)],
-            || matches!(shapes.info[shape as usize].place, Place::Static(_)),
-            || shapes.filter(shape),
-            |&id| id.slot() == body && id == self.bodies.id(body),
-        )
+        self.graph.members.is_in_focus(body)
+            && filter.finds(
+                [shapes.has(shape, SENSOR), shapes.has(shape, DYNAMIC)],
+                || matches!(shapes.info[shape as usize].place, Place::Static(_)),
+                || shapes.filter(shape),
+                |&id| id == self.bodies.id(body),
+            )
     }
 }

@@ -4,7 +4,7 @@ use super::World;
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d2::math::{Position, Vec2};
 use crate::d2::store::contacts::HitDetails;
-use crate::graph::events::EventKind;
+use crate::graph::events::{Entry, EventKind};
 
 /// Something that happened in a step, or in an edit before it. Its ids may name things that are gone by now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,9 +56,13 @@ impl World {
     /// begins, wakes, hits, sensors crossed within the step, what characters met, joint breaks and sleeps. Every begin
     /// is followed by exactly one end.
     pub fn events(&self) -> impl Iterator<Item = Event> {
-        let events = &self.store.events;
-        let mut hits = events.hits.iter();
-        events.entries[..events.published].iter().filter_map(move |entry| {
+        self.events_through(Some)
+    }
+
+    /// Those that `pick` gives an entry for.
+    pub(super) fn events_through(&self, pick: impl Fn(Entry) -> Option<Entry>) -> impl Iterator<Item = Event> {
+        self.store.events.with_hits().take(self.store.events.published).filter_map(move |(entry, hit)| {
+            let entry = pick(entry)?;
             let [a, b] = entry.ids.map(ShapeId::from_bits);
             Some(match entry.kind {
                 EventKind::ContactBegin => Event::ContactBegin(a, b),
@@ -70,8 +74,7 @@ impl World {
                 EventKind::Wake => Event::Wake(BodyId::from_bits(entry.ids[0])),
                 EventKind::Crush => Event::Crush(CharacterId::from_bits(entry.ids[0]), b),
                 EventKind::Hit => {
-                    let &HitDetails { point, normal, speed, impulses: [normal_impulse, friction_impulse] } =
-                        hits.next()?;
+                    let HitDetails { point, normal, speed, impulses: [normal_impulse, friction_impulse] } = hit?;
                     Event::Hit(Hit { shapes: [a, b], point, normal, speed, normal_impulse, friction_impulse })
                 }
             })

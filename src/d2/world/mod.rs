@@ -1,5 +1,6 @@
 //! The public API, a file per noun.
 
+mod batch;
 mod bodies;
 mod bodies_edit;
 mod builder;
@@ -34,6 +35,7 @@ use crate::d2::step::Stepper;
 use crate::d2::store::Store;
 use crate::host::{Host, check_step, host_methods};
 use crate::saving::journal::{Recorder, record_jump, record_step};
+pub use batch::{Member, WorldBatch};
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
 pub use builder::WorldBuilder;

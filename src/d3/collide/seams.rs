@@ -204,7 +204,7 @@ impl<'a> Touch<'a> {
         let is_scenery = |shape| !space.shapes.has(shape, DYNAMIC);
         let (point, rise) = (frame.to_world(point), frame.rotation * up * (self.near + self.probe));
         let (among, mut first) = (Among { fixed: is_scenery(own), moving: true }, None::<(u32, Vec3)>);
-        space.broad.within(among, Aabb::new(point, point).swept(rise), |shape| {
+        space.broad.within(among, space.lifted(own, Aabb::new(point, point).swept(rise)), |shape| {
             let may_abut = (is_scenery(own) && is_scenery(shape)) || space.shapes.body(shape) == space.shapes.body(own);
             // The broad phase visits in no order, so of several shapes it is the one in the lowest slot that counts.
             if !may_abut || first.is_some_and(|(first, _)| first < shape) {

@@ -31,7 +31,7 @@ impl Editable for Store {
 
     fn sleepers_near(&self, shape: u32, mut visit: impl FnMut(u32)) {
         let bounds = self.shapes.geometry(shape).bounds(self.bodies.pose(self.shapes.body(shape)));
-        self.broad.sleepers.query(bounds.inflated(self.contact_margin()), |other| {
+        self.broad.sleepers.query(space!(self).lifted(shape, bounds.inflated(self.contact_margin())), |other| {
             visit(other);
             true
         });

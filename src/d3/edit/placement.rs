@@ -31,6 +31,7 @@ pub(crate) fn place_shape(store: &mut Store, shape: u32) {
     // A millionth of its size covers the rounding of a large shape's corners.
     let bounds = bounds.inflated(store.settings.box_margin() + 1e-6 * size);
     let (swept, old) = (bounds.swept(ahead.into()).inflated(store.broad.skin), store.shapes.info[shape as usize].place);
+    let [bounds, swept] = [bounds, swept].map(|it| store.graph.members.lifted(body, it));
     store.caches.note(Change::Boxes);
     // A mesh needs a new proxy, since it may have begun or ceased to turn.
     if let (Place::Awake(index), true) = (old, is_awake && !is_mesh) {

@@ -60,23 +60,32 @@ impl<'a> Search<'a> {
     /// wanted, and returns a new one, or [`STOP`](crate::broad::cast::STOP).
     #[inline]
     pub fn along(&self, start: impl Region<3>, by: Vec3, visit: impl FnMut(u32, Obstacle<'a>, f32) -> f32) {
-        self.nearest_first(Gauge::along(start.seen_from(self.space.broad.origin()), by.into()), 1.0, visit);
+        self.nearest_first(
+            Gauge::along(self.lifted(start).seen_from(self.space.broad.origin()), by.into()),
+            1.0,
+            visit,
+        );
     }
 
     /// The same for the shapes that might be within a distance of a box.
     #[inline]
     pub fn around(&self, bounds: impl Region<3>, limit: f32, visit: impl FnMut(u32, Obstacle<'a>, f32) -> f32) {
-        self.nearest_first(Gauge::around(bounds.seen_from(self.space.broad.origin())), limit, visit);
+        self.nearest_first(Gauge::around(self.lifted(bounds).seen_from(self.space.broad.origin())), limit, visit);
     }
 
     /// Visits the shapes that might overlap a box.
     #[inline]
     pub fn within(&self, bounds: impl Region<3>, mut visit: impl FnMut(u32, Obstacle<'a>)) {
-        self.space.broad.within(self.filter.into(), bounds, |shape| {
+        self.space.broad.within(self.filter.into(), self.lifted(bounds), |shape| {
             if self.passes(shape) {
                 visit(shape, self.space.obstacle(shape, self.isa));
             }
         });
+    }
+
+    #[inline]
+    fn lifted(&self, bounds: impl Region<3>) -> [[f64; 3]; 2] {
+        self.space.graph.members.lifted_in_focus(bounds)
     }
 
     #[inline]
@@ -89,11 +98,12 @@ impl<'a> Search<'a> {
     #[inline]
     fn passes(&self, shape: u32) -> bool {
         let (shapes, body) = (self.space.shapes, self.space.shapes.body(shape));
-        self.filter.finds(
-            [shapes.has(shape, SENSOR), shapes.has(shape, DYNAMIC)],
-            || matches!(shapes.info[shape as usize].place, Place::Static(_)),
-            || shapes.filter(shape),
-            |&id| id.slot() == body && id == self.space.bodies.id(body),
-        )
+        self.space.graph.members.is_in_focus(body)
+            && self.filter.finds(
+                [shapes.has(shape, SENSOR), shapes.has(shape, DYNAMIC)],
+                || matches!(shapes.info[shape as usize].place, Place::Static(_)),
+                || shapes.filter(shape),
+                |&id| id == self.space.bodies.id(body),
+            )
     }
 }

@@ -14,6 +14,7 @@ use crate::d3::store::bodies::{Bodies, Body, Bulk};
 use crate::d3::store::rows::Rows;
 use crate::d3::store::{GROUND, Store};
 use crate::def::check_vector;
+use crate::saving::transplant::{Movable, Shift};
 use crate::state::Part;
 use crate::state::field::{Field, Reader, Sink, fields};
 use crate::state::frame::Tag;
@@ -25,7 +26,7 @@ const FARTHEST: f64 = 1e6 * MAX_POSITION;
 /// More than the mass or the inertia of any number of the largest and densest shapes, and safe to square.
 const HEAVIEST: f64 = 1e60;
 
-pub(super) struct BodyRecord {
+pub(crate) struct BodyRecord {
     /// Of the centre of mass.
     center: Position,
     rotation: Rotation,
@@ -53,6 +54,10 @@ impl Field for Precise {
     fn read(reader: &mut Reader<'_>) -> Option<Self> {
         reader.field().map(Self)
     }
+}
+
+impl Movable for BodyRecord {
+    fn shift(&mut self, _: &Shift) {}
 }
 
 impl Slotted<Store> for BodyRecord {

@@ -8,6 +8,7 @@ use crate::d3::store::contacts::FURTHER;
 use crate::graph::colors::UNSOLVED;
 use crate::graph::pair_set::key;
 use crate::saving::graph::{contact_name, restore_contact};
+use crate::saving::transplant::Shift;
 use crate::state::Part;
 use crate::state::field::fields;
 use crate::state::frame::Tag;
@@ -44,13 +45,8 @@ impl Section<Store> for ContactRecord {
         contact_name(key)
     }
 
-    fn list(Store { graph, contacts, .. }: &Store) -> impl Iterator<Item = Self> {
-        graph.contacts.iter().map(|slot| slot as usize).map(|slot| Self {
-            shapes: graph.contacts.edges[slot].shapes,
-            color: graph.contacts.colors[slot],
-            // Edits write to an overlap's record as to any other, and nothing reads it.
-            patch: if graph.contacts.colors[slot] == UNSOLVED { Contact::default() } else { contacts.records[slot] },
-        })
+    fn list(store: &Store) -> impl Iterator<Item = Self> {
+        store.graph.contacts.iter().map(|slot| Self::of(store, slot))
     }
 
     fn key(&self) -> Option<u64> {
@@ -80,15 +76,8 @@ impl Section<Store> for FurtherPatches {
         contact_name(key)
     }
 
-    fn list(Store { graph, contacts, shapes, .. }: &Store) -> impl Iterator<Item = Self> {
-        let slots = graph.contacts.iter().take_while(|_| shapes.meshes > 0);
-        slots.filter(|&slot| contacts.patches(slot).nth(1).is_some()).map(|slot| {
-            let mut further = contacts.patches(slot).skip(1).copied();
-            Self {
-                shapes: graph.contacts.edges[slot as usize].shapes,
-                patches: std::array::from_fn(|_| further.next()),
-            }
-        })
+    fn list(store: &Store) -> impl Iterator<Item = Self> {
+        store.graph.contacts.iter().take_while(|_| store.shapes.meshes > 0).filter_map(|slot| Self::of(store, slot))
     }
 
     fn key(&self) -> Option<u64> {
@@ -107,6 +96,33 @@ impl Section<Store> for FurtherPatches {
         }
         Ok(())
     }
+}
+
+impl ContactRecord {
+    fn of(Store { graph, contacts, .. }: &Store, slot: u32) -> Self {
+        let color = graph.contacts.colors[slot as usize];
+        // Edits write to an overlap's record as to any other, and nothing reads it.
+        let patch = if color == UNSOLVED { Contact::default() } else { contacts.records[slot as usize] };
+        Self { shapes: graph.contacts.edges[slot as usize].shapes, color, patch }
+    }
+}
+
+impl FurtherPatches {
+    fn of(Store { graph, contacts, .. }: &Store, slot: u32) -> Option<Self> {
+        let mut further = contacts.patches(slot).skip(1).copied().peekable();
+        further.peek()?;
+        let shapes = graph.contacts.edges[slot as usize].shapes;
+        Some(Self { shapes, patches: std::array::from_fn(|_| further.next()) })
+    }
+}
+
+/// Gives a store a copy of another's contact.
+pub(super) fn copy(from: &Store, slot: u32, to: &mut Store, by: &Shift) -> Result<()> {
+    let record = ContactRecord::of(from, slot);
+    let shapes = record.shapes.map(|shape| by.shape(shape));
+    ContactRecord { shapes, ..record }.restore(to, 0)?;
+    let further = (from.shapes.meshes > 0).then(|| FurtherPatches::of(from, slot)).flatten();
+    further.map_or(Ok(()), |further| FurtherPatches { shapes, ..further }.restore(to, 0))
 }
 
 fn check_patch(&Contact { friction, restitution, manifold: Manifold { count, .. }, .. }: &Contact) -> Result<()> {

@@ -16,13 +16,14 @@ use crate::d3::store::{GROUND, Store};
 use crate::def::{Motor, Spring, check_vector};
 use crate::graph::joints::JointEdge;
 use crate::saving::graph::check_joint;
+use crate::saving::transplant::{Movable, Shift};
 use crate::state::Part;
 use crate::state::field::{fields, variants};
 use crate::state::frame::Tag;
 use crate::state::section::require;
 use crate::state::slots::Slotted;
 
-pub(super) struct JointRecord {
+pub(crate) struct JointRecord {
     color: u8,
     collide_connected: bool,
     kind: JointKind,
@@ -90,6 +91,12 @@ variants! {
     }
 }
 
+impl Movable for JointRecord {
+    fn shift(&mut self, by: &Shift) {
+        self.joint.bodies = self.joint.bodies.map(|body| by.body(body));
+    }
+}
+
 impl Slotted<Store> for JointRecord {
     const TAGS: [Tag; 2] = [*b"JOIN", *b"join"];
     const PART: Part = Part::Joints;
@@ -120,7 +127,8 @@ impl Slotted<Store> for JointRecord {
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
         let Self { color, collide_connected, kind, is_housed, user_data, joint, axes } = self;
         check_joint(store, joint.bodies, color, kind != JointKind::Filter)?;
-        require(!is_housed || joint.bodies.contains(&GROUND), "it is housed, but is not a joint to the ground")?;
+        let is_grounded = joint.bodies.iter().any(|&body| store.graph.members.own_slot(body) == GROUND);
+        require(!is_housed || is_grounded, "it is housed, but is not a joint to the ground")?;
         let mut data = axes.map_or(JointData::new(kind, joint), |axes| JointData { kind, joint, axes });
         check_settings(&data)?;
         data.refit();

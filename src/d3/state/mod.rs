@@ -9,6 +9,7 @@ mod hull;
 mod joints;
 mod mesh;
 mod shapes;
+mod transplant;
 mod world;
 
 use crate::d3::math::Vec3;

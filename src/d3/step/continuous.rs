@@ -76,6 +76,7 @@ impl Continuous {
         if !store.settings.continuous {
             return;
         }
+        store.lift_centers();
         for setbacks in 0.. {
             find_cuts(&mut self.cuts, store, step, None);
             let cuts = self.cuts.items();
@@ -113,7 +114,7 @@ fn find_cuts(
     // A body that has been set back may be left so near a surface that even a short move is not safe.
     let leeway = if only.is_some() { 0.0 } else { 1.0 };
     // SAFETY: each proxy names a body that exists, and a hole names the ground.
-    let poses = unsafe { space.bodies.rows.poses() };
+    let poses = unsafe { space.bodies.rows.box_poses(&space.graph.members) };
     step.team.for_each(Stage { blocks: space.broad.awake.proxies.len(), grain: 16 }, |blocks, _| {
         let (mut cuts, mut paths) = (cuts.writer(), Boxes::EMPTY);
         for proxies in &space.broad.awake.proxies[blocks] {
@@ -164,7 +165,8 @@ fn cut_by_static(space: &Space<'_>, [shape, other]: [u32; 2], leeway: f32) -> Op
 fn cut_by_movers(space: &Space<'_>, shape: u32) -> Option<Cut> {
     let (flight, rows, mut longest) = (Flight::of(space, shape), &space.bodies.rows, None);
     let path = flight.path();
-    space.broad.within(Among { fixed: false, moving: true }, Aabb::new(path.from, path.from).swept(path.by), |other| {
+    let bounds = space.lifted(shape, Aabb::new(path.from, path.from).swept(path.by));
+    space.broad.within(Among { fixed: false, moving: true }, bounds, |other| {
         let (obstacle, start) = (space.shapes.geometry(other), space.frame_of(other));
         // The broad phase only proposes, so what counts is a test that it is sure to have passed.
         if !space.shapes.is_mesh(other)
@@ -184,7 +186,7 @@ fn cut_by_moving_meshes(space: &Space<'_>, shape: u32) -> Option<Cut> {
     let (flight, rows, mut longest) = (Flight::of(space, shape), &space.bodies.rows, None);
     for path in flight.paths() {
         let bounds = Aabb::new(path.from, path.from).swept(path.by);
-        space.broad.within(Among { fixed: false, moving: true }, bounds, |mesh| {
+        space.broad.within(Among { fixed: false, moving: true }, space.lifted(shape, bounds), |mesh| {
             if !space.shapes.has(mesh, MOVING_MESH) || !space.may_collide([shape, mesh]) {
                 return;
             }

@@ -79,7 +79,7 @@ fn for_each_crossed(space: &Space<'_>, isa: Isa, shape: u32, mut visit: impl FnM
     }
     let (Ok(before), Ok(after)) = (Subject::new(geometry, start), Subject::new(geometry, end)) else { return };
     let bounds = geometry.bounds(start).swept(by);
-    space.broad.within(Among { fixed: true, moving: true }, bounds, |other| {
+    space.broad.within(Among { fixed: true, moving: true }, space.lifted(shape, bounds), |other| {
         let pair = [shape, other];
         if !space.shapes.is_sensed(pair) || !space.may_touch(pair) || space.graph.contacts.pairs.contains(key(pair)) {
             return;

@@ -152,10 +152,13 @@ impl Stepper {
         step.enter(Phase::Advance);
         let advanced = advance::bodies(store, step);
         pairs::refit(&mut self.pairs, store, step, advanced.travel);
+        let is_check_due = sleep::is_due(store, step.dt, advanced.drowsy);
         self.characters.carry_out(store, step);
         self.breakable.destroy_broken(store);
         step.enter(Phase::Sleep);
-        sleep::check(store, step.dt, advanced.drowsy);
+        if is_check_due {
+            sleep::check(store);
+        }
     }
 
     /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.

@@ -49,9 +49,10 @@ pub(super) fn refit(pairs: &mut Pairs, store: &mut Store, step: &mut Context<'_,
 /// Fits the awake boxes around their bodies' paths for `dt` seconds, on the workers of a team or else on this thread.
 #[allow(unsafe_code, reason = "calls the kernel on the shapes of the broad phase")]
 pub(super) fn fit(pairs: &mut Pairs, store: &mut Store, (isa, team): (Isa, Option<&mut Team<'_>>), dt: f32, skin: f32) {
+    store.lift_centers();
     let (foresight, margin) = (space!(store).foresight(dt), store.settings.box_margin() + skin);
     // SAFETY: each proxy names a body that exists, and a hole names the ground.
-    let (poses, origin) = (unsafe { store.bodies.rows.poses() }, store.broad.origin());
+    let (poses, origin) = (unsafe { store.bodies.rows.box_poses(&store.graph.members) }, store.broad.origin());
     pairs.fit((&mut store.broad, &mut store.caches), skin, team, |proxies, boxes, parents| {
         isa.fit_boxes_3d(&poses, origin, proxies, margin, foresight, boxes, parents);
     });

@@ -5,34 +5,42 @@ use talux_kernels::d3::manifold::Contact;
 
 use crate::d3::math::Vec3;
 use crate::d3::store::contacts::Contacts;
+use crate::d3::store::rows::Rows;
 use crate::d3::store::{Space, Store, space};
 use crate::edit::Bodies;
 use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
-use crate::step::sleep::{DRIVEN, find_islands, is_check_due, is_speeding_up};
+use crate::step::sleep::{DRIVEN, find_islands, has_rested, is_check_due, is_speeding_up};
 
 /// A contact that uses less than this share of its friction is not about to slip.
 const GRIPPING: f32 = 0.9;
 
-pub(super) fn check(store: &mut Store, dt: f32, drowsy: bool) {
-    if !is_check_due(&mut store.clock.since_sleep_check, dt, drowsy && store.settings.sleep) {
-        return;
-    }
+/// Runs the clock for sleep, and says whether to [`check`] in this step.
+pub(super) fn is_due(Store { clock, settings, graph, bodies, .. }: &mut Store, dt: f32, drowsy: bool) -> bool {
+    let has_rested = |row: usize| has_rested(bodies.rows.rest[row].time, settings.time_to_sleep);
+    let members = (&mut graph.members, &bodies.rows.order);
+    is_check_due((&mut clock.since_sleep_check, dt), drowsy && settings.sleep, members, has_rested)
+}
+
+pub(super) fn check(store: &mut Store) {
     let (space, rows, time_to_sleep) = (space!(store), &store.bodies.rows, store.settings.time_to_sleep);
-    let has_rested = |time: f32| time >= time_to_sleep && time > 0.0;
     let lets_sleep = |body: u32| {
         if space.graph.is_dynamic(body) {
-            has_rested(rows.rest[rows.row(body)].time) && is_settled(space, &store.contacts, body)
+            has_rested(rows.rest[rows.row(body)].time, time_to_sleep) && is_settled(space, &store.contacts, body)
         } else {
             space.bodies.is_still(body)
         }
     };
-    find_islands((space.graph, &rows.order), &mut store.walks, |row| has_rested(rows.rest[row].time), lets_sleep);
+    let members = &store.graph.members;
+    let is_checked = |rows: &Rows, row: usize| {
+        has_rested(rows.rest[row].time, time_to_sleep) && members.is_check_due(rows.order.slots[row])
+    };
+    find_islands((space.graph, &rows.order), &mut store.walks, |row| is_checked(rows, row), lets_sleep);
     let rows = &mut store.bodies.rows;
-    for (rest, velocity) in
-        rows.rest[..rows.order.awake].iter_mut().zip(rows.velocities.iter()).filter(|(rest, _)| has_rested(rest.time))
-    {
-        rest.earlier = velocity.linear;
+    for row in 0..rows.order.awake {
+        if is_checked(rows, row) {
+            rows.rest[row].earlier = rows.velocities[row].linear;
+        }
     }
     put_islands_to_sleep(store);
 }

@@ -18,6 +18,7 @@ use crate::base::id::NONE;
 use crate::base::mirror::mirror;
 use crate::broad::Broad;
 use crate::d3::def::Settings;
+use crate::d3::geometry::Aabb;
 use crate::d3::math::{Pose, Vec3};
 use crate::edit::disturb::RESTING_OVERLAP;
 use crate::graph::Graph;
@@ -85,6 +86,12 @@ impl Store {
             disturbed: Buffer::new(memory),
         }
     }
+
+    /// In a pack, notes where the awake bodies are among the boxes. Their rows and centres must not change before it is used.
+    #[inline]
+    pub fn lift_centers(&mut self) {
+        self.graph.members.lift_centers(&self.bodies.rows.order, &self.bodies.rows.centers);
+    }
 }
 
 /// The parts of a [`Store`] that say what is where, and what may touch what. It leaves out the contacts' records, so a phase
@@ -120,6 +127,7 @@ impl Space<'_> {
     pub fn may_touch(&self, [a, b]: [u32; 2]) -> bool {
         let (one, other) = (&self.shapes.cores[a as usize], &self.shapes.cores[b as usize]);
         one.body != other.body
+            && self.graph.members.are_together(one.body, other.body)
             && (one.flags | other.flags) & (DYNAMIC | SENSOR) != 0
             && one.flags & other.flags & SENSOR == 0
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
@@ -134,11 +142,12 @@ impl Space<'_> {
 
     #[inline]
     fn joints_allow(&self, shapes: [u32; 2]) -> bool {
-        match shapes.map(|shape| self.shapes.body(shape)) {
-            [a, b] if self.graph.joints_forbid_contact(a, b) => false,
+        let [a, b] = shapes.map(|shape| self.shapes.body(shape));
+        match [a, b].map(|body| self.graph.members.own_slot(body)) {
+            _ if self.graph.joints_forbid_contact(a, b) => false,
             _ if self.shapes.is_sensed(shapes) => true,
-            [GROUND, body] => !self.houses(shapes[0], body),
-            [body, GROUND] => !self.houses(shapes[1], body),
+            [GROUND, _] => !self.houses(shapes[0], b),
+            [_, GROUND] => !self.houses(shapes[1], a),
             _ => true,
         }
     }
@@ -152,6 +161,12 @@ impl Space<'_> {
                 self.shapes.geometry(shape).depth_of(anchor) > RESTING_OVERLAP * self.settings.length_unit
             },
         )
+    }
+
+    /// Where the broad phase has a box of the world that `shape` is in.
+    #[inline]
+    pub fn lifted(&self, shape: u32, bounds: Aabb) -> [[f64; 3]; 2] {
+        self.graph.members.lifted(self.shapes.body(shape), bounds)
     }
 
     /// The pose of a shape's own frame.

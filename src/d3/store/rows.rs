@@ -3,6 +3,7 @@
 use talux_kernels::d3::body::{Bodies, Extent, Mass, Motion, Poses, Rest, Thresholds};
 use talux_kernels::{Quad, View, ViewMut};
 
+use crate::graph::members::Members;
 use crate::graph::rows::rows;
 
 rows! {
@@ -59,6 +60,15 @@ impl Rows {
                 displacements: View::new(&self.displacements),
             }
         }
+    }
+
+    /// The same for kernels that make boxes.
+    ///
+    /// # Safety
+    /// As for [`poses`](Self::poses).
+    pub unsafe fn box_poses<'a>(&'a self, members: &'a Members) -> Poses<'a> {
+        // SAFETY: as in `poses`, and there is a lifted centre for each row.
+        unsafe { Poses { centers: View::new(members.lifted_centers(&self.centers)), ..self.poses() } }
     }
 
     /// The bodies, for kernels that change them.

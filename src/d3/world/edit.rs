@@ -97,7 +97,9 @@ pub(super) fn find_body(store: &Store, id: BodyId) -> Result<u32> {
 /// Like [`find_body`], but refuses the ground.
 fn find_own_body(store: &Store, id: BodyId) -> Result<u32> {
     match find_body(store, id)? {
-        GROUND => Err(Error::Invalid("the ground body can take shapes and joints, but cannot be changed or destroyed")),
+        slot if store.graph.members.own_slot(slot) == GROUND => {
+            Err(Error::Invalid("the ground body can take shapes and joints, but cannot be changed or destroyed"))
+        }
         slot => Ok(slot),
     }
 }

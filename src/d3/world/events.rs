@@ -4,7 +4,7 @@ use super::World;
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d3::math::{Position, Vec3};
 use crate::d3::store::contacts::HitDetails;
-use crate::graph::events::EventKind;
+use crate::graph::events::{Entry, EventKind};
 
 /// Something that happened in a step, or in an edit before it. Its ids may name things that are gone by now.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,9 +54,13 @@ impl World {
     /// The order is the same on every back end and worker count: what the edits caused, then ends, begins, wakes, hits,
     /// breaks and sleeps. Every begin is followed by exactly one end.
     pub fn events(&self) -> impl Iterator<Item = Event> {
-        let events = &self.store.events;
-        let mut hits = events.hits.iter();
-        events.entries[..events.published].iter().filter_map(move |entry| {
+        self.events_through(Some)
+    }
+
+    /// Those that `pick` gives an entry for.
+    pub(super) fn events_through(&self, pick: impl Fn(Entry) -> Option<Entry>) -> impl Iterator<Item = Event> {
+        self.store.events.with_hits().take(self.store.events.published).filter_map(move |(entry, hit)| {
+            let entry = pick(entry)?;
             let ([a, b], body) = (entry.ids.map(ShapeId::from_bits), BodyId::from_bits(entry.ids[0]));
             match entry.kind {
                 EventKind::ContactBegin => Some(Event::ContactBegin(a, b)),
@@ -66,7 +70,7 @@ impl World {
                 EventKind::Crush => Some(Event::Crush(CharacterId::from_bits(a.to_bits()), b)),
                 EventKind::Sleep => Some(Event::Sleep(body)),
                 EventKind::Wake => Some(Event::Wake(body)),
-                EventKind::Hit => hits.next().map(|&HitDetails { point, normal, speed, impulse }| {
+                EventKind::Hit => hit.map(|HitDetails { point, normal, speed, impulse }| {
                     let normal_impulse = impulse.dot(normal);
                     Event::Hit(Hit {
                         shapes: [a, b],

@@ -1,5 +1,6 @@
 //! The public API, a file per noun.
 
+mod batch;
 mod bodies;
 mod bodies_edit;
 mod bulk;
@@ -33,6 +34,7 @@ use crate::d3::step::Stepper;
 use crate::d3::store::Store;
 use crate::host::{Choices, Host, builder_methods, check_step, host_methods};
 use crate::saving::journal::{Recorder, record_jump, record_step};
+pub use batch::{Member, WorldBatch};
 pub use bodies::Body;
 pub use bodies_edit::BodyMut;
 pub use bulk::Velocity;

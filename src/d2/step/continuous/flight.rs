@@ -136,7 +136,7 @@ impl<'a> Flight<'a> {
                 }
                 true
             };
-            let bounds = trail.bounds();
+            let bounds = store.graph.members.lifted(self.body, trail.bounds());
             store.broad.statics.query(bounds, &mut consider);
             if let Some(paths) = paths {
                 store.broad.sleepers.query(bounds, &mut consider);
@@ -254,7 +254,8 @@ impl<'a> Flight<'a> {
     fn ends_on(&self, leg: &Sweep, shape: u32, normal: Vec2) -> bool {
         let (store, geometry, pose) = (self.store, self.store.shapes.geometry(shape), leg.pose_at(1.0));
         let mut found = false;
-        store.broad.statics.query(geometry.bounds(pose).inflated(store.settings.contact_margin()), |other| {
+        let bounds = geometry.bounds(pose).inflated(store.settings.contact_margin());
+        store.broad.statics.query(store.graph.members.lifted(self.body, bounds), |other| {
             if !store.shapes.has(other, SENSOR) && space!(store).may_touch([shape, other]) {
                 let gap = separation(
                     &store.shapes.geometry(other),

@@ -119,8 +119,9 @@ impl Continuous {
     /// Sweeps the fast bodies against the static ones, and sets the bullets aside.
     fn sweep_fast_bodies(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, foresight: &Foresight) {
         // SAFETY: the kernel gets only awake rows.
-        let (awake, isa, poses) =
-            (store.bodies.rows.order.awake, step.isa, unsafe { views::poses(&store.bodies.rows) });
+        let (awake, isa, poses) = (store.bodies.rows.order.awake, step.isa, unsafe {
+            views::box_poses(&store.bodies.rows, &store.graph.members)
+        });
         let (outcomes, bullets) = (self.outcomes[0].open(), self.bullets.open());
         let turned = foresight.turned();
         let may_swerve = store.bodies.refined.len() + turned.len() > 0;

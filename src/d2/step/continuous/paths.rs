@@ -59,6 +59,7 @@ impl Paths {
                             let end = start + Vec2::from(rows.displacements[row].linear);
                             let path =
                                 Aabb::new(start, start).union(Aabb::new(end, end)).inflated(rows.extents[row].reach);
+                            let path = store.graph.members.lifted(rows.order.slots[row], path);
                             boxes.set(row % BLOCK, path.seen_from(store.broad.origin()));
                         }
                         parent.set(block % BLOCK, boxes.union());

@@ -119,11 +119,12 @@ impl Traffic {
         let (awake, isa, dt) = (store.bodies.rows.order.awake, step.isa, step.dt);
         let least = max(0.5 * store.settings.restitution_threshold * dt, 0.1 * store.settings.contact_margin());
         // SAFETY: the kernel gets only awake rows.
-        let poses = unsafe { views::poses(&store.bodies.rows) };
+        let poses = unsafe { views::box_poses(&store.bodies.rows, &store.graph.members) };
         let (is_busy, count, origin) = (AtomicBool::new(false), awake.div_ceil(BLOCK), store.broad.origin());
         step.team.for_each(Stage { blocks: count, grain: 64 }, |blocks, _| {
             for index in blocks.take_while(|_| !is_busy.load(Relaxed)) {
-                let paces = isa.forecast(&poses, origin, rows_of(index, awake), dt, least, None);
+                // Two bodies that close by `least` may each go only half of it.
+                let paces = isa.forecast(&poses, origin, rows_of(index, awake), dt, 0.49 * least, None);
                 if paces.fast | watchful(store, &paces) != 0 {
                     is_busy.store(true, Relaxed);
                 }

@@ -172,7 +172,8 @@ impl<'a> Meeting<'a> {
         }
         let [from, to] = ends.map(|end| self.frame.to_world(end)).map(|end| Aabb::new(end, end));
         let mut found = false;
-        space.broad.statics.query(from.union(to).clamped_to(space.bounds(own)).inflated(SEAM * self.unit()), |other| {
+        let bounds = from.union(to).clamped_to(space.bounds(own)).inflated(SEAM * self.unit());
+        space.broad.statics.query(space.lifted(own, bounds), |other| {
             if space.can_abut(own, other) && !space.shapes.has(other, SENSOR) && space.may_touch([other, visitor]) {
                 let neighbor = space.seen_from(other, self.frame);
                 found = hides(&neighbor) && self.is_on_solid_side(other, &neighbor);
