@@ -45,17 +45,18 @@ if(TALUX_RUST_TARGET)
     endif()
 endif()
 
+include(cmake/sealing.cmake)
+
 # Cargo decides what is out of date. Its files are then copied under the names that they are installed with.
 set(stage "${CMAKE_CURRENT_BINARY_DIR}/lib")
 set(copies)
 set(staged)
 foreach(kind IN LISTS library_kinds)
     set(copy "${stage}/${${kind}_name}")
-    if(kind STREQUAL "static" AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_LINKER AND CMAKE_OBJCOPY)
+    if(kind STREQUAL "static" AND seal_arguments)
         list(APPEND copies COMMAND "${CMAKE_COMMAND}"
             "-DHEADER=${CMAKE_CURRENT_LIST_DIR}/include/talux.h" "-DINPUT=${built}/${cargo_static}" "-DOUTPUT=${copy}"
-            "-DLINKER=${CMAKE_LINKER}" "-DOBJCOPY=${CMAKE_OBJCOPY}" "-DAR=${CMAKE_AR}"
-            -P "${CMAKE_CURRENT_LIST_DIR}/cmake/seal.cmake"
+            ${seal_arguments} -P "${CMAKE_CURRENT_LIST_DIR}/cmake/seal.cmake"
         )
     else()
         list(APPEND copies COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${built}/${cargo_${kind}}" "${copy}")

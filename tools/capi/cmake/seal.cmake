@@ -1,9 +1,9 @@
-# Makes an ELF archive that defines the header's functions and nothing else, from the one that Cargo built.
+# Makes an archive that exports only the header's functions, from the one that Cargo built.
 #
-# Cargo's archive also defines all of Rust's standard library, which clashes with the copy in any other Rust library. A
-# partial link resolves those symbols within one object, and they can then be made local.
+# Cargo's archive also defines all of Rust's standard library, which clashes with the copy in any other Rust library.
 #
-# Run it with `cmake -P`, and define HEADER, INPUT, OUTPUT, LINKER, OBJCOPY and AR.
+# Run it with `cmake -P`, and define HEADER, INPUT, OUTPUT and FORMAT. FORMAT names a script in the folder `seal`, which
+# says what else to define. That script writes the archive `sealed`, and may leave other files in the folder `work`.
 
 cmake_minimum_required(VERSION 3.19)
 
@@ -11,8 +11,8 @@ cmake_minimum_required(VERSION 3.19)
 file(SHA256 "${INPUT}" hash)
 set(stamp "${OUTPUT}.from")
 if(EXISTS "${OUTPUT}" AND EXISTS "${stamp}")
-    file(READ "${stamp}" sealed)
-    if(sealed STREQUAL hash)
+    file(READ "${stamp}" source)
+    if(source STREQUAL hash)
         return()
     endif()
 endif()
@@ -20,17 +20,19 @@ endif()
 file(READ "${HEADER}" header)
 string(REGEX MATCHALL "\n[a-z][^(\n]*[ *]tlx3?_[a-z0-9_]+\\(" declarations "${header}")
 list(TRANSFORM declarations REPLACE "^.*[ *](tlx3?_[a-z0-9_]+)\\($" "\\1" OUTPUT_VARIABLE functions)
-list(TRANSFORM functions PREPEND "--undefined=" OUTPUT_VARIABLE roots)
-list(TRANSFORM functions PREPEND "--keep-global-symbol=" OUTPUT_VARIABLE exports)
 
-get_filename_component(folder "${OUTPUT}" DIRECTORY)
-set(object "${folder}/talux.o")
-execute_process(COMMAND "${LINKER}" -r ${roots} "${INPUT}" -o "${object}" COMMAND_ERROR_IS_FATAL ANY)
-# A linker keeps only one of the section groups that share a name, and could drop ours for another library's. The
-# standard library's bitcode goes too, or tools would read the old symbols from it.
-set(removals --remove-section=.group --remove-section=.llvmbc --remove-section=.llvmcmd)
-execute_process(COMMAND "${OBJCOPY}" ${exports} ${removals} "${object}" COMMAND_ERROR_IS_FATAL ANY)
-file(REMOVE "${OUTPUT}")
-execute_process(COMMAND "${AR}" rcs "${OUTPUT}" "${object}" COMMAND_ERROR_IS_FATAL ANY)
-file(REMOVE "${object}")
+macro(run)
+    execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
+endmacro()
+
+get_filename_component(work "${OUTPUT}.work" ABSOLUTE)
+get_filename_component(name "${OUTPUT}" NAME)
+set(sealed "${work}/${name}")
+# The standard library's bitcode goes, or tools would read the old symbols from it.
+set(remove_bitcode --remove-section=.llvmbc --remove-section=.llvmcmd)
+file(REMOVE_RECURSE "${work}" "${stamp}")
+file(MAKE_DIRECTORY "${work}")
+include("${CMAKE_CURRENT_LIST_DIR}/seal/${FORMAT}.cmake")
+file(RENAME "${sealed}" "${OUTPUT}")
+file(REMOVE_RECURSE "${work}")
 file(WRITE "${stamp}" "${hash}")

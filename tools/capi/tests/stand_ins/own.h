@@ -1,0 +1,5 @@
+// The function of own.rs.
+
+#include <stdbool.h>
+
+bool tlx_catch(void);
