@@ -71,3 +71,7 @@ mod meshes {}
 #[cfg(all(doctest, feature = "d3"))]
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../docs/serde.md")]
+mod serde {}

@@ -49,6 +49,7 @@ pub use d2::world::{Character, CharacterMut, DrawnCharacter, DrawnWater, Water, 
 pub use d2::world::{Checkpoint, CheckpointRing, Journal, Replay};
 pub use d2::world::{DrawnParticle, Particle};
 pub use d2::world::{Joint, JointMut, Member, WorldBatch};
+pub use def::{CombineRule, Identity, Predicate};
 pub use def::{Explosion as ExplosionOf, Settings as SettingsOf};
 pub use graph::characters::Surface;
 pub use saving::journal::{Divergence, Journal as JournalOf, Recording, Replay as ReplayOf};

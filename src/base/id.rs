@@ -12,6 +12,7 @@ macro_rules! id {
         /// It is a slot and a generation, so it never comes to mean another once its own is destroyed. It means
         /// something only in the world that gave it. The default is [`NULL`](Self::NULL).
         #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
         #[repr(transparent)]
         pub struct $name(u64);
 

@@ -91,7 +91,13 @@ impl Slots {
     /// The same as its own world knows it.
     #[inline]
     pub fn own_id(&self, slot: u32) -> u64 {
-        u64::from(self.generations[slot as usize]) << 32 | u64::from(slot & self.own_bits)
+        self.as_own(self.id(slot))
+    }
+
+    /// An id, which may be stale, as its own world knows it.
+    #[inline]
+    pub fn as_own(&self, id: u64) -> u64 {
+        id & !u64::from(!self.own_bits)
     }
 
     /// The slot that an id names, if it is still alive.

@@ -7,7 +7,7 @@ macro_rules! batch_methods {
         use $crate::base::error::{Error, Result};
         use $crate::base::id::{BodyId, JointId, ShapeId};
         use $crate::batch::BatchError;
-        use $crate::def::{Motor, QueryFilter};
+        use $crate::def::{Identity, Motor, Predicate, QueryFilter};
         use $crate::saving::transplant::{BODIES, JOINTS, SHAPES};
 
         /// Many [`World`]s that one call steps.
@@ -72,13 +72,18 @@ macro_rules! batch_methods {
 
             /// See [`World::cast_ray`].
             #[inline]
-            pub fn cast_ray(&self, ray: Ray, filter: QueryFilter) -> Result<Option<CastHit>> {
+            pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<impl Predicate>) -> Result<Option<CastHit>> {
                 self.site().cast_ray(ray, filter)
             }
 
             /// See [`World::events`].
             pub fn events(&self) -> impl Iterator<Item = Event> {
                 self.site().events_through(self.own_events())
+            }
+
+            /// See [`World::events_with_identities`].
+            pub fn events_with_identities(&self) -> impl Iterator<Item = (Event, [Identity; 2])> {
+                self.events().zip(self.site().identities_through(self.own_events()))
             }
         }
 
@@ -141,7 +146,7 @@ macro_rules! batch_methods {
                 &mut self,
                 body: BodyId,
                 rays: &[Ray],
-                filter: QueryFilter,
+                filter: QueryFilter<impl Predicate + Copy>,
                 fractions: &mut [f32],
             ) -> Result<(), BatchError> {
                 let filter = filter.exclude(body);

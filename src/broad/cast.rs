@@ -25,9 +25,9 @@ pub(crate) struct Among {
     pub moving: bool,
 }
 
-impl From<&QueryFilter> for Among {
+impl<P: ?Sized> From<&QueryFilter<P>> for Among {
     #[inline]
-    fn from(filter: &QueryFilter) -> Self {
+    fn from(filter: &QueryFilter<P>) -> Self {
         Self { fixed: filter.fixed, moving: filter.kinematic || filter.dynamic }
     }
 }

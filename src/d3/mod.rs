@@ -30,6 +30,6 @@ pub use world::{CastHit, Character, CharacterMut, ClosestPoint};
 pub use world::{Checkpoint, CheckpointRing, Journal, Member, Replay, WorldBatch};
 
 #[doc(no_inline)]
-pub use crate::{BatchError, CharacterId, QueryFilter, Surface};
+pub use crate::{BatchError, CharacterId, CombineRule, Identity, Predicate, QueryFilter, Surface};
 #[doc(no_inline)]
 pub use crate::{BodyId, BodyType, Error, Filter, JointId, Motor, Result, ShapeId, Spring};

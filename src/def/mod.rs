@@ -2,8 +2,10 @@
 
 mod body_traits;
 pub(crate) mod character;
+mod combine;
 mod explosion;
 mod filter;
+mod identity;
 mod motor;
 mod query_filter;
 mod settings;
@@ -14,15 +16,20 @@ use std::ops::Mul;
 use crate::base::error::{Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_DENSITY, MAX_SPEED};
 pub(crate) use body_traits::{body_def_methods, trait_getters, trait_setters};
+pub use combine::CombineRule;
+pub(crate) use combine::{combine_friction, combine_restitution};
 pub use explosion::Explosion;
 pub use filter::Filter;
+pub use identity::Identity;
 pub use motor::Motor;
-pub use query_filter::QueryFilter;
+pub(crate) use query_filter::AnyFilter;
+pub use query_filter::{Predicate, QueryFilter};
 pub use settings::Settings;
 pub use spring::Spring;
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum BodyType {
     /// Nothing: it stays where it is put.
     Static,

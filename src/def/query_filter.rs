@@ -1,13 +1,42 @@
 //! Which shapes may answer a query.
 
-use super::{Filter, setters};
+use super::{Filter, Identity, setters};
 use crate::base::error::{Result, check};
 use crate::base::id::BodyId;
 use crate::base::limits::MAX_EXCLUDED_BODIES;
 
+/// A test of your own in a [`QueryFilter`]: a closure that is given to [`matching`](QueryFilter::matching), or `()` for none.
+pub trait Predicate: Sync {
+    /// Whether a query may find this shape.
+    fn accepts(&self, shape: Identity) -> bool;
+}
+
+impl Predicate for () {
+    fn accepts(&self, _: Identity) -> bool {
+        true
+    }
+}
+
+impl<F: Fn(Identity) -> bool + Sync> Predicate for F {
+    fn accepts(&self, shape: Identity) -> bool {
+        self(shape)
+    }
+}
+
+impl<P: Predicate> Predicate for Option<P> {
+    fn accepts(&self, shape: Identity) -> bool {
+        self.as_ref().is_none_or(|predicate| predicate.accepts(shape))
+    }
+}
+
+/// What any filter is borrowed as, so that each search is compiled once.
+pub(crate) type AnyFilter<'a> = QueryFilter<dyn Predicate + 'a>;
+
 /// Decides which shapes a query finds. By default that is every shape but the sensors.
+///
+/// `P` is the type of its [predicate](Self::matching), if it has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct QueryFilter {
+pub struct QueryFilter<P: ?Sized = ()> {
     filter: Filter,
     sensors: bool,
     solids: bool,
@@ -20,6 +49,8 @@ pub struct QueryFilter {
     exclusions: u32,
     /// Whether the shapes' masks are asked too.
     mutual: bool,
+    has_predicate: bool,
+    predicate: P,
 }
 
 impl QueryFilter {
@@ -36,9 +67,70 @@ impl QueryFilter {
             excluded: [BodyId::NULL; MAX_EXCLUDED_BODIES],
             exclusions: 0,
             mutual: false,
+            has_predicate: false,
+            predicate: (),
         }
     }
 
+    /// Finds only the shapes that pass the rest of the filter, and for which `predicate` gives `true`.
+    ///
+    /// It may be asked about a shape that the query then misses, in any order, and in a batch on any worker. So that
+    /// results stay the same everywhere, its answer should depend on the shape alone.
+    ///
+    /// ```
+    /// use talux::{Geometry, QueryFilter, Ray, ShapeDef, World};
+    ///
+    /// const GLASS: u64 = 7;
+    /// let mut world = World::new();
+    /// world.create_shape(world.ground(), ShapeDef::new(Geometry::circle(1.0)?).user_data(GLASS))?;
+    /// let opaque = QueryFilter::new().matching(|it| it.shape_user_data != GLASS);
+    /// assert_eq!(world.cast_ray(Ray::new([-5.0, 0.0], [10.0, 0.0]), opaque)?, None);
+    /// # Ok::<(), talux::Error>(())
+    /// ```
+    #[must_use]
+    pub fn matching<P: Fn(Identity) -> bool + Sync>(self, predicate: P) -> QueryFilter<P> {
+        self.with(predicate, true)
+    }
+
+    /// Like [`matching`](Self::matching), for any [`Predicate`], or for none. With none, a query is as quick as without this.
+    #[must_use]
+    pub fn maybe_matching<P: Predicate>(self, predicate: Option<P>) -> QueryFilter<Option<P>> {
+        let has_predicate = predicate.is_some();
+        self.with(predicate, has_predicate)
+    }
+
+    fn with<P>(self, predicate: P, has_predicate: bool) -> QueryFilter<P> {
+        let Self {
+            filter,
+            sensors,
+            solids,
+            fixed,
+            kinematic,
+            dynamic,
+            initial_overlaps,
+            excluded,
+            exclusions,
+            mutual,
+            ..
+        } = self;
+        QueryFilter {
+            filter,
+            sensors,
+            solids,
+            fixed,
+            kinematic,
+            dynamic,
+            initial_overlaps,
+            excluded,
+            exclusions,
+            mutual,
+            has_predicate,
+            predicate,
+        }
+    }
+}
+
+impl<P> QueryFilter<P> {
     /// Finds only the shapes that one with this [`Filter`] would collide with. It replaces the [`mask`](Self::mask).
     #[must_use]
     pub fn colliding_with(self, filter: Filter) -> Self {
@@ -74,7 +166,9 @@ impl QueryFilter {
         }
         self
     }
+}
 
+impl<P: ?Sized> QueryFilter<P> {
     #[inline]
     fn excluded(&self) -> &[BodyId] {
         &self.excluded[..MAX_EXCLUDED_BODIES.min(self.exclusions as usize)]
@@ -89,7 +183,11 @@ impl QueryFilter {
         is_static: impl FnOnce() -> bool,
         filter: impl FnOnce() -> Filter,
         is_on: impl FnMut(&BodyId) -> bool,
-    ) -> bool {
+        identity: impl FnOnce() -> Identity,
+    ) -> bool
+    where
+        P: Predicate,
+    {
         let role = if is_sensor { self.sensors } else { self.solids };
         let kind = if is_dynamic { self.dynamic } else { self.kinematic || is_static() };
         let bits = if self.mutual {
@@ -97,7 +195,10 @@ impl QueryFilter {
         } else {
             self.filter.mask == u64::MAX || filter().category & self.filter.mask != 0
         };
-        role && kind && bits && !self.excluded().iter().any(is_on)
+        role && kind
+            && bits
+            && !self.excluded().iter().any(is_on)
+            && (!self.has_predicate || self.predicate.accepts(identity()))
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Ending contacts.
 
+use super::disturb::seek_contacts;
 use super::wake::keep_awake;
 use super::{Bodies, Editable, Parts, Shapes, for_each_shape, with_sorted_events};
 use crate::base::error::Result;
@@ -36,15 +37,33 @@ pub(crate) fn end_all_contacts(store: &mut impl Editable) {
 
 /// The event that reports a transition. A sensor comes first in it.
 #[inline]
-pub(crate) fn event_of(all: &impl Shapes, &Transition { shapes: [a, b], color, begins, .. }: &Transition) -> Entry {
+pub(crate) fn event_of(all: &impl Shapes, &Transition { shapes, color, begins, .. }: &Transition) -> Entry {
     let kind = match (color, begins) {
         (UNSOLVED, true) => EventKind::SensorBegin,
         (UNSOLVED, false) => EventKind::SensorEnd,
         (_, true) => EventKind::ContactBegin,
         (_, false) => EventKind::ContactEnd,
     };
-    let shapes = if color == UNSOLVED && all.is_sensor(b) { [b, a] } else { [a, b] };
+    let shapes = if color == UNSOLVED { sensor_first(all, shapes) } else { shapes };
     Entry { kind, ids: shapes.map(|shape| all.slots().id(shape)) }
+}
+
+/// An overlap's shapes as its events name them. Of two sensors, the first detects sensors, and if both do it has the lower slot.
+pub(crate) fn sensor_first(all: &impl Shapes, [a, b]: [u32; 2]) -> [u32; 2] {
+    let rank = |shape| (!all.is_sensor(shape), !all.detects_sensors(shape), shape);
+    if rank(a) < rank(b) { [a, b] } else { [b, a] }
+}
+
+/// Has `write` change whether a shape detects sensors. Its overlaps with sensors end, since the order in their events may
+/// change, and those that still apply begin again in the next step.
+pub(crate) fn change_detection<S: Editable>(store: &mut S, shape: u32, write: impl FnOnce(&mut S)) {
+    end_contacts_where(store, shape, |store, slot| {
+        store.graph().contacts.edges[slot as usize].shapes.iter().all(|&shape| store.shapes().is_sensor(shape))
+    });
+    write(store);
+    if store.shapes().is_sensor(shape) {
+        seek_contacts(store, shape);
+    }
 }
 
 /// Calls `visit` with each contact of a shape. It may end the contact that it is given, and no other.

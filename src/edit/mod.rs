@@ -5,6 +5,7 @@
 
 pub(crate) mod contacts;
 pub(crate) mod disturb;
+pub(crate) mod identities;
 pub(crate) mod joints;
 pub(crate) mod wake;
 
@@ -33,6 +34,7 @@ pub(crate) trait Bodies {
     fn is_dormant(&self, body: u32) -> bool;
     fn may_sleep(&self, body: u32) -> bool;
     fn is_still(&self, body: u32) -> bool;
+    fn user_data(&self, body: u32) -> u64;
     /// Wakes a body that is asleep, and nothing else.
     fn wake(&mut self, body: u32);
     /// Stops a body that is awake, and nothing else.
@@ -47,6 +49,8 @@ pub(crate) trait Shapes: Sync {
     fn body(&self, shape: u32) -> u32;
     fn place(&self, shape: u32) -> Place;
     fn is_sensor(&self, shape: u32) -> bool;
+    fn detects_sensors(&self, shape: u32) -> bool;
+    fn user_data(&self, shape: u32) -> u64;
     /// A pair as A and B. B is dynamic if either is.
     fn orient(&self, pair: [u32; 2]) -> [u32; 2];
 }
@@ -176,6 +180,11 @@ macro_rules! body_accessors {
 
         fn is_still(&self, body: u32) -> bool {
             self.velocity(body) == Default::default()
+        }
+
+        #[inline]
+        fn user_data(&self, body: u32) -> u64 {
+            self.info[body as usize].traits.user_data
         }
 
         fn wake(&mut self, body: u32) {

@@ -71,7 +71,7 @@ pub(crate) fn put_islands_to_sleep(store: &mut impl Editable) {
 fn report_change<S: Editable>(store: &mut S, body: u32, event: EventKind) {
     for_each_shape(store, body, S::place_shape);
     let Parts { graph, bodies, events, caches, .. } = store.parts();
-    events.push(event, [bodies.slots().id(body), 0]);
+    events.push(event, [bodies.slots().id(body), bodies.user_data(body)]);
     caches.note(Change::AwakeSet { is_jointed: graph.is_jointed(body) });
 }
 

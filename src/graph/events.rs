@@ -1,5 +1,6 @@
 //! What happened, in the order in which it did.
 
+use super::departures::Departures;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::mirror::mirror;
@@ -18,6 +19,13 @@ pub(crate) enum EventKind {
     Crush,
 }
 
+impl EventKind {
+    /// Whether it names one body or joint, and has the user data of that in place of a second id.
+    pub fn has_user_data(self) -> bool {
+        matches!(self, Self::Wake | Self::Sleep | Self::JointBreak)
+    }
+}
+
 /// A kind and the bits of up to two ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(C, packed(4))]
@@ -31,16 +39,22 @@ pub(crate) struct Events<Hit> {
     pub entries: Buffer<Entry>,
     pub hits: Buffer<Hit>,
     pub published: usize,
+    pub departures: Departures,
 }
 
 mirror!([Hit: Copy] Events<Hit> {
-    parts: entries, hits;
+    parts: entries, hits, departures;
     values: published;
 });
 
 impl<Hit: Copy> Events<Hit> {
     pub fn new(memory: &Memory) -> Self {
-        Self { entries: Buffer::new(memory), hits: Buffer::new(memory), published: 0 }
+        Self {
+            entries: Buffer::new(memory),
+            hits: Buffer::new(memory),
+            published: 0,
+            departures: Departures::new(memory),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -80,9 +94,11 @@ impl<Hit: Copy> Events<Hit> {
     pub fn begin_step(&mut self) {
         self.entries.drop_front(std::mem::take(&mut self.published));
         self.hits.clear();
+        self.departures.begin_step();
     }
 
     pub fn publish(&mut self) {
         self.published = self.entries.len();
+        self.departures.publish();
     }
 }

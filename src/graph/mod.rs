@@ -7,6 +7,7 @@ pub(crate) mod caches;
 pub(crate) mod characters;
 pub(crate) mod colors;
 pub(crate) mod contacts;
+pub(crate) mod departures;
 pub(crate) mod events;
 pub(crate) mod islands;
 pub(crate) mod joints;

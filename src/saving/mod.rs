@@ -7,6 +7,7 @@
 
 pub(crate) mod characters;
 mod checkpoint;
+pub(crate) mod departures;
 pub(crate) mod graph;
 pub(crate) mod journal;
 mod methods;

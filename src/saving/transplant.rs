@@ -10,6 +10,7 @@ use crate::base::id::NONE;
 use crate::base::slots::Slots;
 use crate::broad::Broad;
 use crate::edit::{Bodies, Parts};
+use crate::graph::departures::{Departure, Role};
 use crate::graph::events::{Entry, EventKind};
 use crate::graph::members::UP;
 use crate::state::slots::Slotted;
@@ -81,6 +82,16 @@ impl Shift {
         ids[..count].iter_mut().for_each(|id| *id ^= u64::from(self.firsts[slots]));
         Entry { kind, ids }
     }
+
+    fn departure(&self, departure: Departure) -> Departure {
+        let id = departure.id ^ u64::from(self.firsts[left_by(&departure)]);
+        Departure { id, body: departure.body ^ u64::from(self.firsts[BODIES]), ..departure }
+    }
+}
+
+/// The kind of slot that a departure has left.
+fn left_by(departure: &Departure) -> usize {
+    if departure.role == Role::Shape { SHAPES } else { JOINTS }
 }
 
 /// The kind of slot that an event names, and how many of them.
@@ -105,6 +116,10 @@ impl Plot {
     pub fn has(&self, event: &Entry) -> bool {
         self.0[named_by(event.kind).0].contains(&(event.ids[0] as u32))
     }
+
+    fn had(&self, departure: &Departure) -> bool {
+        self.0[left_by(departure)].contains(&(departure.id as u32))
+    }
 }
 
 /// Removes all that is in a plot, with its events, and causes no event.
@@ -123,6 +138,7 @@ pub(crate) fn vacate<S: Packable>(store: &mut S, plot: &Plot) -> Result<()> {
     let events = store.parts().events;
     events.entries.truncate(earlier);
     events.retain(|event| !plot.has(event));
+    events.departures.retain(|departure| !plot.had(departure));
     Ok(())
 }
 
@@ -152,6 +168,9 @@ pub(crate) fn copy<S: Packable>(from: &S, plot: &Plot, to: &mut S, by: &Shift) -
         hit.map_or(Ok(()), |hit| new.hits.try_push(hit))?;
         new.entries.try_push(by.event(event))?;
         new.published += usize::from(place < old.published);
+    }
+    for (place, &departure) in old.departures.records.iter().enumerate().filter(|(_, departure)| plot.had(departure)) {
+        new.departures.restore(by.departure(departure), place < old.departures.published)?;
     }
     Ok(())
 }

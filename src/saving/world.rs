@@ -26,7 +26,7 @@ pub(crate) struct Globals<V> {
 pub(crate) struct EventRecord {
     kind: EventKind,
     ids: [u64; 2],
-    /// Of a joint that broke.
+    /// Of a joint that broke, or a body that woke or fell asleep.
     user_data: u64,
     published: bool,
 }
@@ -102,9 +102,9 @@ impl<Store: State> Section<Store> for EventRecord {
     }
 
     fn list(store: &Store) -> impl Iterator<Item = Self> {
-        let Events { entries, published, hits: _ } = store.events();
+        let Events { entries, published, hits: _, departures: _ } = store.events();
         entries.iter().enumerate().map(move |(place, &Entry { kind, mut ids })| {
-            let user_data = if kind == EventKind::JointBreak { std::mem::take(&mut ids[1]) } else { 0 };
+            let user_data = if kind.has_user_data() { std::mem::take(&mut ids[1]) } else { 0 };
             Self { kind, ids, user_data, published: place < *published }
         })
     }
@@ -113,9 +113,7 @@ impl<Store: State> Section<Store> for EventRecord {
         let (Self { kind, ids: [one, other], user_data, published }, events) = (self, store.parts().events);
         require(!published || events.published == events.len(), "it is published after one that is not")?;
         events.published += usize::from(published);
-        events
-            .entries
-            .try_push(Entry { kind, ids: [one, if kind == EventKind::JointBreak { user_data } else { other }] })
+        events.entries.try_push(Entry { kind, ids: [one, if kind.has_user_data() { user_data } else { other }] })
     }
 }
 

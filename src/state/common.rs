@@ -2,7 +2,7 @@
 
 use super::field::{Field, Reader, Sink, fields, variants};
 use crate::base::id::{BodyId, CharacterId, JointId, ParticleId, ShapeId, WaterId};
-use crate::def::{BodyType, Explosion, Filter, Motor, Settings, Spring};
+use crate::def::{BodyType, CombineRule, Explosion, Filter, Motor, Settings, Spring};
 
 fields!(<V> Settings<V> {
     gravity, sleep, time_to_sleep, continuous, solver_iterations, relax_iterations, contact_hertz, contact_damping,
@@ -24,6 +24,15 @@ variants! {
         0 => Static,
         1 => Kinematic,
         2 => Dynamic,
+    }
+
+    CombineRule {
+        0 => Default,
+        1 => Average,
+        2 => GeometricMean,
+        3 => Min,
+        4 => Multiply,
+        5 => Max,
     }
 }
 

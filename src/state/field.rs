@@ -36,6 +36,12 @@ pub(crate) trait Sink: Sized {
         value.write(self);
     }
 
+    /// A field that earlier formats lack, and whose default is what they mean.
+    #[inline(always)]
+    fn added<T: Field + Default + PartialEq>(&mut self, name: &'static str, value: &T) {
+        self.field(name, value);
+    }
+
     /// An item of an array or a list.
     #[inline(always)]
     fn item(&mut self, _index: usize, value: &impl Field) {
@@ -230,23 +236,32 @@ impl<T: Field + Clone> Field for Cow<'_, [T]> {
 /// Implements [`Field`] for structs. Every field must be listed: in the order of the file, or after a semicolon if it
 /// is padding. The order in the struct does not matter.
 ///
-/// A field that a later format added is listed as `name since 2 or value`, with the value that older files mean.
+/// A field that a later format added is listed as `name added 3` if older files mean its default. It then changes no hash while
+/// it has that value. Otherwise it is listed as `name since 2 or value`.
 ///
 /// A struct that is generic in one field's type stands alone, after that parameter in angle brackets.
 macro_rules! fields {
+    (@write $sink:ident $field:ident) => {
+        $sink.field(stringify!($field), $field)
+    };
+    (@write $sink:ident $field:ident $added:literal) => {
+        $sink.added(stringify!($field), $field)
+    };
     (@one [$($parameter:ident)?] $type:ty {
-        $($field:ident $(since $format:literal or $older:expr)?),+ $(,)? $(; $($padding:ident),+)?
+        $($field:ident $(added $added:literal)? $(since $format:literal or $older:expr)?),+ $(,)?
+        $(; $($padding:ident),+)?
     }) => {
         impl$(<$parameter: $crate::state::field::Field>)? $crate::state::field::Field for $type {
             #[inline]
             fn write(&self, sink: &mut impl $crate::state::field::Sink) {
                 let Self { $($field,)+ $($($padding: _,)+)? } = self;
-                $(sink.field(stringify!($field), $field);)+
+                $($crate::state::field::fields!(@write sink $field $($added)?);)+
             }
 
             fn read(reader: &mut $crate::state::field::Reader<'_>) -> Option<Self> {
                 Some(Self {
-                    $($field: $(if reader.format < $format { $older } else)? { reader.field()? },)+
+                    $($field: $(if reader.format < $added { Default::default() } else)?
+                        $(if reader.format < $format { $older } else)? { reader.field()? },)+
                     $($($padding: Default::default(),)+)?
                 })
             }

@@ -23,10 +23,19 @@ impl Sink for Hasher {
             value.write(self);
         }
     }
+
+    /// A world that has no use for a new field keeps the hash that earlier releases gave it. The name tells such fields apart.
+    #[inline(always)]
+    fn added<T: Field + Default + PartialEq>(&mut self, name: &'static str, value: &T) {
+        if *value != T::default() {
+            name.bytes().for_each(|byte| self.number(byte));
+            value.write(self);
+        }
+    }
 }
 
 pub(super) fn section<Store, S: Section<Store>>(store: &Store) -> u64 {
-    records(S::TAG, section::keyed::<Store, S>(store))
+    if S::IS_HASHED { records(S::TAG, section::keyed::<Store, S>(store)) } else { 0 }
 }
 
 pub(crate) fn records(tag: Tag, keyed: impl Iterator<Item = (u64, impl Field)>) -> u64 {

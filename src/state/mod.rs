@@ -8,19 +8,22 @@
 //!
 //! - A field of a record: name it in the record's `fields!`, with the format that added it, and check its range
 //!   where the record is restored.
+//! - A field of a definition: also name it in the dimension's `state/forms`, for `serde`.
 //! - A kind of thing with ids: implement [`Slotted`](slots::Slotted), and add two lines to the
 //!   dimension's list in `d2/state/mod.rs` or `d3/state/mod.rs`. Any other list: implement `Section`, and add one.
 //! - A field of the store, whether it is state or follows from it: name it in its struct's `mirror!`, for checkpoints.
 //! - An edit: give it a tag in the dimension's `world/journal.rs`.
 //! - Large data behind an `Arc`, such as a mesh: implement [`Shared`](shared::Shared).
 //!
-//! Each of these lists is an exhaustive pattern, so what is forgotten does not compile. `docs/formats.md` has the rules
-//! for changing a format that has been released.
+//! Each of these lists but the forms is an exhaustive pattern, so what is forgotten does not compile. `docs/formats.md` has
+//! the rules for changing a format that has been released.
 
 mod common;
 mod diff;
 pub(crate) mod field;
 pub(crate) mod file;
+#[cfg(feature = "serde")]
+pub(crate) mod forms;
 pub(crate) mod frame;
 pub(crate) mod hash;
 #[cfg(not(target_family = "wasm"))]

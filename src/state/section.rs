@@ -25,6 +25,8 @@ pub(crate) trait Section<Store>: Field {
     const PART: Part;
     /// Whether a record's place in the list is the slot of an id.
     const HAS_IDS: bool = false;
+    /// False for a list that reaches no result.
+    const IS_HASHED: bool = true;
     /// The fields that may be +∞. Every other float is known to be finite by the time that a record is restored.
     const UNBOUNDED: &[&str] = &[];
 

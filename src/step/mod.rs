@@ -33,6 +33,11 @@ pub(crate) struct Context<'a, 'team> {
 }
 
 impl Context<'_, '_> {
+    /// Whether the step takes no time, and ends once its contacts are known. Such a step is frozen too.
+    pub fn is_instant(&self) -> bool {
+        self.dt == 0.0
+    }
+
     pub fn enter(&mut self, phase: Phase) {
         self.team.phase(phase as u8);
     }

@@ -5,4 +5,6 @@
 pub(crate) mod bodies;
 pub(crate) mod bulk;
 pub(crate) mod columns;
+pub(crate) mod drives;
+pub(crate) mod events;
 pub(crate) mod fixed_step;

@@ -14,7 +14,7 @@ macro_rules! lockstep_tests {
         macro_rules! play {
             ($it:expr, $ids:expr, $seed:expr) => {{
                 let (mut dice, (bodies, joints)) = (Dice::new($seed, false), $ids);
-                let mut seen = format!("{} {:?}", $it.steps(), $it.events().collect::<Vec<_>>());
+                let mut seen = format!("{} {:?}", $it.steps(), $it.events_with_identities().collect::<Vec<_>>());
                 let (body, joint) = (bodies[dice.below(bodies.len())], joints[dice.below(joints.len())]);
                 let outcome = match dice.below(160) {
                     0 => $it.body_mut(body).and_then(|mut it| it.apply_impulse(vector(&mut dice, 3.0)).map(drop)),
@@ -31,7 +31,7 @@ macro_rules! lockstep_tests {
                     _ => Ok(()),
                 };
                 let ray = Ray::new(spot(&mut dice), vector(&mut dice, 300.0));
-                let hit = $it.cast_ray(ray, QueryFilter::new().exclude(body));
+                let hit = $it.cast_ray(ray, QueryFilter::new().exclude(body).matching(|it| it.shape.slot() != 3));
                 let body = $it
                     .body(body)
                     .map(|it| (it.id(), it.pose(), it.shapes().collect::<Vec<_>>(), it.contacts().count()));
@@ -59,6 +59,11 @@ macro_rules! lockstep_tests {
                         alone[chosen] = starts[chosen].clone();
                     }
                     1 => assert_eq!(batch.world_mut(chosen).unwrap().diff(&alone[chosen]), [], "at step {step}"),
+                    3 if step % 8 == 0 => {
+                        let shape = alone[chosen].shapes().last().unwrap().id();
+                        batch.world_mut(chosen).unwrap().destroy_shape(shape).unwrap();
+                        alone[chosen].destroy_shape(shape).unwrap();
+                    }
                     _ => {}
                 }
                 let is_held = |index: usize| call == 2 && index == chosen;

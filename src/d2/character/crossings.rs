@@ -6,9 +6,10 @@ use crate::d2::geometry::distance::separation;
 use crate::d2::math::Pose;
 use crate::d2::store::Store;
 use crate::d2::store::shapes::flags::SENSOR;
+use crate::edit::contacts::sensor_first;
 use crate::graph::pair_set::key;
 
-/// Reports, in no fixed order, each sensor and solid shape that overlap on a character's way but at neither end of
+/// Reports, in no fixed order, each sensor and shape that overlap on a character's way but at neither end of
 /// it. One of the two is on the character's body.
 pub(crate) fn find_character_crossings(store: &Store, plan: &Plan, dt: f32, mut report: impl FnMut([u32; 2])) {
     let corners = plan.route.corners();
@@ -22,7 +23,7 @@ pub(crate) fn find_character_crossings(store: &Store, plan: &Plan, dt: f32, mut 
         }
         let bounds = corners.iter().map(|&position| geometry.bounds(Pose { position, ..end }));
         let bounds = bounds.fold(geometry.bounds(end), |all, one| all.union(one));
-        store.space().shapes_within(bounds, &QueryFilter::new().sensors(!is_sensor).solids(is_sensor), |other| {
+        store.space().shapes_within(bounds, &QueryFilter::new().sensors(true).solids(is_sensor), |other| {
             if !store.space().may_touch([own, other]) || store.graph.contacts.pairs.contains(key([own, other])) {
                 return;
             }
@@ -36,7 +37,7 @@ pub(crate) fn find_character_crossings(store: &Store, plan: &Plan, dt: f32, mut 
                 outline.cast_shape(place, &geometry, start, leg[1] - leg[0] - drift * part).is_some()
             });
             if crosses && separation(&outline, place, &geometry, end).distance > 0.0 {
-                report(if is_sensor { [own, other] } else { [other, own] });
+                report(sensor_first(&store.shapes, [own, other]));
             }
         });
     }

@@ -13,6 +13,7 @@ use crate::d2::store::Store;
 use crate::d2::store::characters::Walker;
 use crate::d2::store::shapes::flags::DYNAMIC;
 use crate::d2::store::space::Space;
+use crate::def::AnyFilter;
 use crate::def::character::{SKIN, TOLERANCE};
 use crate::graph::characters::MAX_CONTACTS;
 
@@ -27,7 +28,7 @@ pub(crate) fn planes_near(
     space: &Space<'_>,
     (geometry, pose): (&Geometry, Pose),
     margin: f32,
-    filter: &QueryFilter,
+    filter: &AnyFilter<'_>,
     recent: impl Fn(&Plane) -> f32,
     mut visit: impl FnMut(Plane),
 ) {

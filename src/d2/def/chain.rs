@@ -4,6 +4,7 @@ use super::{Filter, Material, ShapeDef, Sides, setters};
 use crate::base::error::{Error, Result};
 use crate::d2::geometry::Geometry;
 use crate::d2::math::Vec2;
+use crate::def::CombineRule;
 
 /// Describes a chain for [`World::create_chain`](crate::World::create_chain): a path that bodies slide and roll along
 /// without catching on its vertices.
@@ -12,13 +13,13 @@ use crate::d2::math::Vec2;
 /// from right to left. A point that repeats the one before it is ignored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChainDef {
-    points: Vec<Vec2>,
-    closed: bool,
-    material: Material,
-    filter: Filter,
-    sensor: bool,
-    hit_events: bool,
-    user_data: u64,
+    pub(crate) points: Vec<Vec2>,
+    pub(crate) closed: bool,
+    pub(crate) material: Material,
+    pub(crate) filter: Filter,
+    pub(crate) sensor: bool,
+    pub(crate) hit_events: bool,
+    pub(crate) user_data: u64,
 }
 
 impl ChainDef {
@@ -46,6 +47,10 @@ impl ChainDef {
         friction: f32 => material.friction;
         /// Sets [`Material::restitution`].
         restitution: f32 => material.restitution;
+        /// Sets [`Material::friction_combine`].
+        friction_combine: CombineRule => material.friction_combine;
+        /// Sets [`Material::restitution_combine`].
+        restitution_combine: CombineRule => material.restitution_combine;
         /// Sets what the chain collides with.
         filter: Filter => filter;
         /// Makes each segment a [sensor](ShapeDef::sensor), on both of its sides.
@@ -78,6 +83,6 @@ impl ChainDef {
         let onward =
             [direction(closed || index > 0, before - start), direction(closed || index + 1 < self.len(), after - end)];
         let (geometry, sides) = (Geometry::segment(start, end)?, Sides::Link { onward });
-        Ok(ShapeDef { geometry, material, density_given: true, filter, sides, sensor, hit_events, user_data })
+        Ok(ShapeDef { filter, sides, sensor, hit_events, user_data, ..ShapeDef::new(geometry).material(material) })
     }
 }

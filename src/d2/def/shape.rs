@@ -7,7 +7,7 @@ use crate::base::error::{Error, Result, check};
 use crate::base::limits::{MAX_COEFFICIENT, MAX_SPEED};
 use crate::d2::geometry::{Geometry, GeometryKind};
 use crate::d2::math::Vec2;
-use crate::def::check_substance;
+use crate::def::{CombineRule, check_substance};
 
 /// What a shape is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,14 +15,18 @@ use crate::def::check_substance;
 pub struct Material {
     /// In kg/m². Default: 1. A sensor that is given no density has 0.
     pub density: f32,
-    /// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
+    /// Coulomb's coefficient. Default: 0.6.
     pub friction: f32,
-    /// The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
+    /// The share of the approach speed that a bounce returns. Default: 0.
     pub restitution: f32,
     /// The speed at which the surface runs clockwise around the shape, so to the right on top. Default: 0.
     pub conveyor_speed: f32,
     /// The torque against rolling, as a share of normal force times radius. A contact uses the larger. Default: 0.
     pub rolling_resistance: f32,
+    /// How a contact's friction follows from the two. By default it is their geometric mean.
+    pub friction_combine: CombineRule,
+    /// How a contact's restitution follows from the two. By default it is the greater.
+    pub restitution_combine: CombineRule,
 }
 
 impl Material {
@@ -46,12 +50,22 @@ impl Material {
 
 impl Default for Material {
     fn default() -> Self {
-        Self { density: 1.0, friction: 0.6, restitution: 0.0, conveyor_speed: 0.0, rolling_resistance: 0.0 }
+        let (friction_combine, restitution_combine) = Default::default();
+        Self {
+            density: 1.0,
+            friction: 0.6,
+            restitution: 0.0,
+            conveyor_speed: 0.0,
+            rolling_resistance: 0.0,
+            friction_combine,
+            restitution_combine,
+        }
     }
 }
 
 /// From where a shape is solid. Directions are unit vectors in its body's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub(crate) enum Sides {
     #[default]
     All,
@@ -102,6 +116,7 @@ pub struct ShapeDef {
     pub(crate) filter: Filter,
     pub(crate) sides: Sides,
     pub(crate) sensor: bool,
+    pub(crate) detects_sensors: bool,
     pub(crate) hit_events: bool,
     pub(crate) user_data: u64,
 }
@@ -111,7 +126,17 @@ impl ShapeDef {
     pub fn new(geometry: Geometry) -> Self {
         let (material, filter) = Default::default();
         let (sides, density_given) = (Sides::All, false);
-        Self { geometry, material, density_given, filter, sides, sensor: false, hit_events: false, user_data: 0 }
+        Self {
+            geometry,
+            material,
+            density_given,
+            filter,
+            sides,
+            sensor: false,
+            detects_sensors: false,
+            hit_events: false,
+            user_data: 0,
+        }
     }
 
     /// Sets the whole material, and so gives the shape a density.
@@ -141,12 +166,18 @@ impl ShapeDef {
         friction: f32 => material.friction;
         /// Sets [`Material::restitution`].
         restitution: f32 => material.restitution;
+        /// Sets [`Material::friction_combine`].
+        friction_combine: CombineRule => material.friction_combine;
+        /// Sets [`Material::restitution_combine`].
+        restitution_combine: CombineRule => material.restitution_combine;
         /// Sets [`Material::conveyor_speed`].
         conveyor_speed: f32 => material.conveyor_speed;
         /// Sets [`Material::rolling_resistance`].
         rolling_resistance: f32 => material.rolling_resistance;
         /// Sets what the shape collides with.
         filter: Filter => filter;
+        /// Makes a [sensor](Self::sensor) report the other sensors that overlap it too. Default: it does not.
+        detects_sensors: bool => detects_sensors;
         /// Reports each hit on this shape that is faster than [`Settings::hit_speed`](crate::Settings::hit_speed).
         hit_events: bool => hit_events;
         /// Any number of your own.

@@ -67,5 +67,6 @@ pub(crate) fn take_store_memory(store: &mut Store, capacities: &Capacities) -> R
     // A character's contacts may all end and begin again, and it may be crushed.
     let walks = (2 * MAX_CONTACTS + 1) * characters + 2 * capacities.character_crossings();
     store.events.entries.reserve(2 * edits + step + walks)?;
+    store.events.departures.take_memory(shapes, joints)?;
     store.events.hits.reserve(contacts)
 }

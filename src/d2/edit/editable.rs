@@ -11,7 +11,7 @@ use crate::d2::store::Store;
 use crate::d2::store::bodies::Bodies;
 use crate::d2::store::contacts::HitDetails;
 use crate::d2::store::shapes::Shapes;
-use crate::d2::store::shapes::flags::SENSOR;
+use crate::d2::store::shapes::flags::{DETECTS_SENSORS, SENSOR};
 use crate::edit::{self, Editable, accessors};
 use crate::graph::transitions::Transition;
 
@@ -84,6 +84,16 @@ impl edit::Shapes for Shapes {
     #[inline]
     fn is_sensor(&self, shape: u32) -> bool {
         self.has(shape, SENSOR)
+    }
+
+    #[inline]
+    fn detects_sensors(&self, shape: u32) -> bool {
+        self.has(shape, DETECTS_SENSORS)
+    }
+
+    #[inline]
+    fn user_data(&self, shape: u32) -> u64 {
+        self.info[shape as usize].user_data
     }
 
     #[inline]

@@ -159,6 +159,7 @@ pub(crate) fn attach_shape(store: &mut Store, slot: u32, body: u32, def: &ShapeD
     let marks = [
         (kind == BodyType::Dynamic, flags::DYNAMIC),
         (def.sensor, flags::SENSOR),
+        (def.detects_sensors, flags::DETECTS_SENSORS),
         (def.hit_events, flags::HIT_EVENTS),
         (def.sides != Sides::All, flags::SIDED),
     ];

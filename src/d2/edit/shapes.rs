@@ -8,8 +8,8 @@ use crate::d2::edit::placement::{place_shape, unplace_shape};
 use crate::d2::edit::seams::{unlink, write_sides};
 use crate::d2::geometry::Geometry;
 use crate::d2::store::Store;
-use crate::d2::store::shapes::flags::{HIT_EVENTS, SENSOR};
-use crate::edit::contacts::{end_contacts_where, end_forbidden_contacts, for_each_contact};
+use crate::d2::store::shapes::flags::{DETECTS_SENSORS, HIT_EVENTS, SENSOR};
+use crate::edit::contacts::{change_detection, end_contacts_where, end_forbidden_contacts, for_each_contact};
 use crate::edit::disturb::wake_supported;
 use crate::edit::disturb::{seek_contacts, wake_touching};
 use crate::edit::wake::keep_awake;
@@ -84,6 +84,12 @@ pub(crate) fn set_sensor(store: &mut Store, shape: u32, sensor: bool) {
             set_density(store, shape, Material::usual_density(sensor), false);
         }
         seek_contacts(store, shape);
+    }
+}
+
+pub(crate) fn set_detects_sensors(store: &mut Store, shape: u32, detects: bool) {
+    if store.shapes.has(shape, DETECTS_SENSORS) != detects {
+        change_detection(store, shape, |store| store.shapes.write_flag(shape, DETECTS_SENSORS, detects));
     }
 }
 

@@ -77,6 +77,12 @@ impl JointDef {
         Self::new(kind, [a, b], [Position::ORIGIN; 2]).local_anchors(Vec2::ZERO, Vec2::ZERO)
     }
 
+    /// The same joint between other bodies, as for a description that was saved. A mouse joint ignores `a`.
+    #[must_use]
+    pub fn bodies(self, a: BodyId, b: BodyId) -> Self {
+        Self { bodies: [a, b], ..self }
+    }
+
     /// Gives the anchors in the bodies' own frames instead. If they are apart, the joint pulls them together.
     #[must_use]
     pub fn local_anchors(mut self, a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {

@@ -21,7 +21,7 @@ impl LinearMotor {
         Self { velocity: velocity.into(), max_force }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         check_vector("the motor velocity", self.velocity, MAX_SPEED)?;
         check("the motor strength", self.max_force, 0.0, f32::MAX).map(drop)
     }

@@ -24,8 +24,14 @@ fields! {
     }
     BodyDef { traits, pose, velocity, angular_velocity, asleep, sleep_speed_given since 2 or true }
 
-    Material { density, friction, restitution, conveyor_speed, rolling_resistance }
-    ShapeDef { geometry, material, filter, sides, sensor, hit_events, user_data, density_given since 2 or true }
+    Material {
+        density, friction, restitution, conveyor_speed, rolling_resistance, friction_combine added 3,
+        restitution_combine added 3,
+    }
+    ShapeDef {
+        geometry, material, filter, sides, sensor, hit_events, user_data, density_given since 2 or true,
+        detects_sensors added 3,
+    }
 
     Wind { velocity, density, drag, lift, region, mask, wakes }
 

@@ -5,6 +5,8 @@ mod capacities;
 mod characters;
 mod contacts;
 mod definitions;
+#[cfg(feature = "serde")]
+mod forms;
 mod joints;
 mod particles;
 mod shapes;
@@ -34,6 +36,7 @@ sections! {
     crate::graph::characters::Begun,
     EventRecord,
     HitRecord<crate::d2::store::contacts::HitDetails>,
+    crate::saving::departures::DepartureRecord,
     crate::d2::def::ParticleSettings,
     crate::d2::store::particles::Pool,
     Slot<particles::ParticleRecord>,

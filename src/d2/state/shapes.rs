@@ -74,6 +74,7 @@ impl Slotted<Store> for ShapeRecord {
             filter: shapes.filter(slot),
             sides,
             sensor: shapes.has(slot, flags::SENSOR),
+            detects_sensors: shapes.has(slot, flags::DETECTS_SENSORS),
             hit_events: shapes.has(slot, flags::HIT_EVENTS),
             user_data,
         };

@@ -133,6 +133,10 @@ impl Stepper {
         self.foresee(store, step)?;
         self.begin_and_end_contacts(store, step)?;
         self.schedule(store, step)?;
+        if step.is_instant() {
+            store.events.publish();
+            return Ok(());
+        }
         self.reserve_the_rest(store, step)?;
 
         // Nothing below can fail, so a step that runs out of memory has moved no body.

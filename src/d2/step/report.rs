@@ -14,6 +14,7 @@ use crate::d2::store::Store;
 use crate::d2::store::contacts::HitDetails;
 use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::flags::HIT_EVENTS;
+use crate::edit::identities::report_break;
 use crate::graph::events::EventKind;
 use crate::graph::pair_set::key;
 use crate::schedule::{Run, Schedule};
@@ -112,9 +113,7 @@ pub(super) fn hits(store: &mut HitScope<'_>, hits: &mut Buffer<(u64, u32, f32)>,
 pub(super) fn break_joints(store: &mut Store, broken: &mut Buffer<u32>) {
     broken.sort_unstable();
     for &slot in broken.iter() {
-        store
-            .events
-            .push(EventKind::JointBreak, [store.joints.slots.id(slot), store.joints.info[slot as usize].user_data]);
+        report_break(store, store.joints.slots.id(slot), store.joints.info[slot as usize].user_data);
         destroy_joint(store, slot);
     }
     broken.clear();

@@ -13,6 +13,7 @@ use crate::broad::Place;
 use crate::d2::def::{Filter, Material, Sides};
 use crate::d2::geometry::Geometry;
 use crate::d2::math::max;
+use crate::def::{combine_friction, combine_restitution};
 use crate::graph::contacts::orient;
 
 /// The bits of [`Core::flags`].
@@ -25,6 +26,8 @@ pub(crate) mod flags {
     pub const HIT_EVENTS: u16 = 4;
     /// It is not solid from all sides.
     pub const SIDED: u16 = 8;
+    /// While it is a sensor, it reports other sensors too.
+    pub const DETECTS_SENSORS: u16 = 128;
 }
 
 /// Where a static shape may be hidden by others. It only spares the narrow phase a search: a mark that has outlived
@@ -179,8 +182,8 @@ impl Shapes {
         let (radius_a, radius_b) = (self.cores[a as usize].radius, self.cores[b as usize].radius);
         let radius = if radius_b > 0.0 { radius_b } else { radius_a };
         Surface {
-            friction: (one.friction * other.friction).sqrt(),
-            restitution: max(one.restitution, other.restitution),
+            friction: combine_friction([one, other].map(|it| (it.friction, it.friction_combine))),
+            restitution: combine_restitution([one, other].map(|it| (it.restitution, it.restitution_combine))),
             conveyor_speed: one.conveyor_speed + other.conveyor_speed,
             rolling_arm: max(one.rolling_resistance, other.rolling_resistance) * radius,
         }

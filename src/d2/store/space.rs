@@ -7,11 +7,13 @@ use super::shapes::flags::{self, DYNAMIC, SENSOR};
 use super::{GROUND, housing};
 use crate::broad::cast::Among;
 use crate::broad::{Broad, Place};
-use crate::d2::def::{QueryFilter, Ray, Settings, Sides};
+use crate::d2::def::{Ray, Settings, Sides};
 use crate::d2::geometry::cast::Hit;
 use crate::d2::geometry::seam::SEAM;
 use crate::d2::geometry::{Aabb, Geometry};
 use crate::d2::math::{Pose, Position, Vec2};
+use crate::def::AnyFilter;
+use crate::edit::identities::identify;
 use crate::graph::Graph;
 
 /// The parts of a [`Store`](super::Store) that say what is where, and what may touch what. It leaves out the contacts'
@@ -52,7 +54,7 @@ impl Space<'_> {
         one.body != other.body
             && self.graph.members.are_together(one.body, other.body)
             && either & (DYNAMIC | SENSOR) != 0
-            && both & SENSOR == 0
+            && (both & SENSOR == 0 || either & flags::DETECTS_SENSORS != 0)
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
             && (!is_jointed() || self.joints_allow([a, b], either & SENSOR != 0))
     }
@@ -114,7 +116,7 @@ impl Space<'_> {
 
     /// Visits, in no fixed order, the shapes that pass `filter` and might overlap `bounds`.
     #[inline]
-    pub fn shapes_within(&self, bounds: Aabb, filter: &QueryFilter, mut visit: impl FnMut(u32)) {
+    pub fn shapes_within(&self, bounds: Aabb, filter: &AnyFilter<'_>, mut visit: impl FnMut(u32)) {
         self.broad.within(Among::from(filter), self.graph.members.lifted_in_focus(bounds), |shape| {
             if self.passes(shape, filter) {
                 visit(shape);
@@ -124,7 +126,7 @@ impl Space<'_> {
 
     /// Like [`Broad::along`](crate::broad::Broad::along), for the shapes that pass `filter`.
     #[inline]
-    pub fn shapes_along(&self, start: Aabb, by: Vec2, filter: &QueryFilter, mut visit: impl FnMut(u32) -> f32) {
+    pub fn shapes_along(&self, start: Aabb, by: Vec2, filter: &AnyFilter<'_>, mut visit: impl FnMut(u32) -> f32) {
         self.broad.along(Among::from(filter), self.graph.members.lifted_in_focus(start), by.into(), |shape| {
             if self.passes(shape, filter) { visit(shape) } else { 1.0 }
         });
@@ -165,7 +167,7 @@ impl Space<'_> {
     }
 
     #[inline]
-    fn passes(&self, shape: u32, filter: &QueryFilter) -> bool {
+    fn passes(&self, shape: u32, filter: &AnyFilter<'_>) -> bool {
         let (shapes, body) = (&self.shapes, self.shapes.body(shape));
         self.graph.members.is_in_focus(body)
             && filter.finds(
@@ -173,6 +175,7 @@ impl Space<'_> {
                 || matches!(shapes.info[shape as usize].place, Place::Static(_)),
                 || shapes.filter(shape),
                 |&id| id == self.bodies.id(body),
+                || identify(self.bodies, self.shapes, shape),
             )
     }
 }

@@ -16,6 +16,7 @@ use crate::d2::geometry::Geometry;
 use crate::d2::math::{Pose, Position, Vec2};
 use crate::d2::store::Store;
 use crate::d2::store::characters::{CharacterContact, Ground, Walker};
+use crate::def::Predicate;
 use crate::edit::wake::wake_with_neighbors;
 
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +82,7 @@ impl World {
         geometry: &Geometry,
         pose: Pose,
         margin: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         planes: &mut Vec<Plane>,
     ) -> Result<()> {
         let (_mode, pose) = (FloatMode::standard(), check_pose(pose)?);

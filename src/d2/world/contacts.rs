@@ -100,7 +100,7 @@ impl<'a> Shape<'a> {
         store.graph.contacts_of_shape(self.slot).filter_map(|(slot, _)| Contact::solid(store, slot))
     }
 
-    /// The shapes inside this sensor, or the sensors that this solid shape is inside, in no particular order.
+    /// The shapes inside this sensor, and the sensors that this shape is inside, in no particular order.
     pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> + use<'a> {
         let store = self.store;
         let sensed =

@@ -25,6 +25,7 @@ use crate::d2::edit::lifecycle::{clear, create_body, create_shape, destroy_body,
 use crate::d2::fluid::{change_water, create_water, destroy_water};
 use crate::d2::joint::JointDef;
 use crate::d2::store::{GROUND, Store, speed_caps};
+use crate::edit::identities::{Leaving, note_departure};
 use crate::edit::wake::wake_with_neighbors;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +45,7 @@ pub(crate) enum Edit {
     Wind(Wind, f32),
     /// A time step and a number of substeps.
     Stabilize(f32, u32),
+    UpdateContacts,
     Clear,
     CreateWater(WaterDef),
     DestroyWater(WaterId),
@@ -66,7 +68,10 @@ impl World {
     fn perform(&mut self, edit: &Edit) -> Result<u64> {
         let _mode = FloatMode::standard();
         let store = &mut self.store;
-        store.reserve_edit()?;
+        // An update is how a paused world of fixed size empties its list of events, so a full list must not stop it.
+        if !matches!(edit, Edit::UpdateContacts) {
+            store.reserve_edit()?;
+        }
         match edit {
             Edit::Settings(settings) => change_settings(store, settings)?,
             Edit::CreateBody(def) => {
@@ -74,14 +79,22 @@ impl World {
                 let slot = create_body(store, def)?;
                 return Ok(store.bodies.slots.id(slot));
             }
-            Edit::DestroyBody(id) => destroy_body(store, find_own_body(store, *id)?),
+            Edit::DestroyBody(id) => {
+                let slot = find_own_body(store, *id)?;
+                note_departure(store, Leaving::ShapesOf(slot))?;
+                destroy_body(store, slot);
+            }
             Edit::Body(id, edit) => change_body(store, find_own_body(store, *id)?, edit)?,
             Edit::CreateShape(body, def) => {
                 def.check()?;
                 let slot = create_shape(store, find_body(store, *body)?, def)?;
                 return Ok(store.shapes.slots.id(slot));
             }
-            Edit::DestroyShape(id) => destroy_shape(store, find_shape(store, *id)?),
+            Edit::DestroyShape(id) => {
+                let slot = find_shape(store, *id)?;
+                note_departure(store, Leaving::Shape(slot))?;
+                destroy_shape(store, slot);
+            }
             Edit::Shape(id, edit) => change_shape(store, find_shape(store, *id)?, edit)?,
             Edit::CreateJoint(def) => {
                 return create_described_joint(store, def).map(|slot| store.joints.slots.id(slot));
@@ -98,7 +111,11 @@ impl World {
                 blow(store, wind, check("the time step", *dt, MIN_TIME_STEP, MAX_TIME_STEP)?)?;
             }
             Edit::Stabilize(dt, substeps) => self.run_step(*dt, *substeps, true)?,
-            Edit::Clear => clear(store),
+            Edit::UpdateContacts => self.run_phases(0.0, 1, true)?,
+            Edit::Clear => {
+                note_departure(store, Leaving::All)?;
+                clear(store);
+            }
             Edit::CreateWater(def) => {
                 def.check(&store.settings)?;
                 return create_water(store, def).map(|slot| store.waters.slots.id(slot));

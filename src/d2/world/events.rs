@@ -1,12 +1,16 @@
 //! What happened in the last step.
 
 use super::World;
+use super::edit::Edit;
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d2::math::{Position, Vec2};
 use crate::d2::store::contacts::HitDetails;
 use crate::graph::events::{Entry, EventKind};
+use crate::world::events::event_methods;
 
 /// Something that happened in a step, or in an edit before it. Its ids may name things that are gone by now.
+///
+/// [`World::events_with_identities`] gives the bodies and the user data too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -17,7 +21,8 @@ pub enum Event {
     ContactEnd(ShapeId, ShapeId),
     /// Two shapes met at speed, and one of them [asked](crate::ShapeDef::hit_events) to hear of it.
     Hit(Hit),
-    /// A sensor, named first, began to overlap a solid shape.
+    /// A sensor, named first, began to overlap a solid shape, or a sensor if it [detects
+    /// those](crate::ShapeDef::detects_sensors). Two that detect each other have one event, with the lower slot first.
     SensorBegin(ShapeId, ShapeId),
     /// That overlap ended, for any reason but sleep.
     SensorEnd(ShapeId, ShapeId),
@@ -50,6 +55,8 @@ pub struct Hit {
 }
 
 impl World {
+    event_methods!();
+
     /// What the last step, and the edits just before it, brought about.
     ///
     /// The order is the same on every back end and worker count: what the edits caused, then contact and sensor ends,

@@ -35,6 +35,7 @@ variants! {
         17 => CreateCharacter(def),
         18 => Character(id, edit),
         19 => Particles(edit),
+        22 => UpdateContacts,
     }
 
     CharacterEdit {
@@ -68,6 +69,7 @@ variants! {
         5 => UserData(user_data),
         6 => Sides(sides),
         7 => Density(density),
+        8 => DetectsSensors(detects),
     }
 
     ParticleEdit {

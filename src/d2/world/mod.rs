@@ -11,6 +11,7 @@ mod columns;
 mod contacts;
 mod controls;
 mod draw;
+mod drives;
 pub(crate) mod edit;
 mod events;
 mod fixed_step;
@@ -104,6 +105,10 @@ impl World {
 
     fn run_step(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
         check_step(dt, substeps)?;
+        self.run_phases(dt, substeps, frozen)
+    }
+
+    fn run_phases(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
         let outcome = self.host.run(dt, substeps, frozen, |step| self.stepper.step(&mut self.store, step));
         // Contacts may have begun or ended before memory ran out, and a replay would not stop there.
         outcome.inspect_err(|_| record_jump(self))

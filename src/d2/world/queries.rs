@@ -17,6 +17,7 @@ use crate::d2::geometry::distance::{overlap, separation};
 use crate::d2::geometry::{Aabb, Geometry};
 use crate::d2::math::{Pose, Position, Vec2};
 use crate::d2::store::Store;
+use crate::def::{AnyFilter, Predicate};
 
 /// Where a ray or a moving shape meets a shape of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,14 +69,14 @@ fn shape_cast(mover: &Geometry, start: Pose, by: Vec2) -> Result<Cast<impl Fn(&S
 impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
     /// Calls `take` with hits, in no fixed order. It returns the fraction past which it wants no more.
     #[inline]
-    fn run(&self, store: &Store, filter: &QueryFilter, mut take: impl FnMut(u32, Hit) -> f32) {
+    fn run(&self, store: &Store, filter: &AnyFilter<'_>, mut take: impl FnMut(u32, Hit) -> f32) {
         store.space().shapes_along(self.start, self.translation, filter, |shape| match (self.test)(store, shape) {
             Some(hit) if filter.initial_overlaps || !hit.started_inside => take(shape, hit),
             _ => 1.0,
         });
     }
 
-    fn closest(&self, store: &Store, filter: &QueryFilter) -> Option<CastHit> {
+    fn closest(&self, store: &Store, filter: &AnyFilter<'_>) -> Option<CastHit> {
         let mut best: Option<(u32, Hit)> = None;
         self.run(store, filter, |shape, hit| {
             let wins = |(other, least): &(u32, Hit)| {
@@ -90,7 +91,7 @@ impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
         best.map(|(shape, hit)| CastHit::new(store, shape, hit))
     }
 
-    fn all(&self, store: &Store, filter: &QueryFilter, hits: &mut Vec<CastHit>) {
+    fn all(&self, store: &Store, filter: &AnyFilter<'_>, hits: &mut Vec<CastHit>) {
         hits.clear();
         self.run(store, filter, |shape, hit| {
             hits.push(CastHit::new(store, shape, hit));
@@ -98,6 +99,11 @@ impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
         });
         hits.sort_unstable_by(CastHit::order);
     }
+}
+
+/// It is not generic, so that it is compiled with the engine, however little its caller is optimised.
+fn first_on_ray(store: &Store, ray: Ray, filter: &AnyFilter<'_>) -> Option<CastHit> {
+    ray_cast(ray).closest(store, filter)
 }
 
 impl World {
@@ -115,15 +121,15 @@ impl World {
     /// assert_eq!(hit.map(|hit| (hit.fraction, hit.point.y)), Some((0.5, 1.0)));
     /// # Ok::<(), talux::Error>(())
     /// ```
-    pub fn cast_ray(&self, ray: Ray, filter: QueryFilter) -> Result<Option<CastHit>> {
+    pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<impl Predicate>) -> Result<Option<CastHit>> {
         ray.check()?;
         filter.check()?;
         let _mode = FloatMode::standard();
-        Ok(ray_cast(ray).closest(&self.store, &filter))
+        Ok(first_on_ray(&self.store, ray, &filter))
     }
 
     /// Whether anything is in a ray's way. It stops at the first shape that it finds, so it does not say which.
-    pub fn cast_ray_any(&self, ray: Ray, filter: QueryFilter) -> Result<bool> {
+    pub fn cast_ray_any(&self, ray: Ray, filter: QueryFilter<impl Predicate>) -> Result<bool> {
         ray.check()?;
         filter.check()?;
         let (_mode, mut blocked) = (FloatMode::standard(), false);
@@ -135,7 +141,7 @@ impl World {
     }
 
     /// Replaces the contents of `hits` with every shape in a ray's way, by fraction and then by id.
-    pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter, hits: &mut Vec<CastHit>) -> Result<()> {
+    pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter<impl Predicate>, hits: &mut Vec<CastHit>) -> Result<()> {
         ray.check()?;
         filter.check()?;
         let _mode = FloatMode::standard();
@@ -147,14 +153,19 @@ impl World {
     ///
     /// # Errors
     /// The slices must have one length. If any ray is refused, `hits` is left as it was.
-    pub fn cast_rays(&self, rays: &[Ray], filter: QueryFilter, hits: &mut [Option<CastHit>]) -> Result<()> {
+    pub fn cast_rays(
+        &self,
+        rays: &[Ray],
+        filter: QueryFilter<impl Predicate>,
+        hits: &mut [Option<CastHit>],
+    ) -> Result<()> {
         if rays.len() != hits.len() {
             return Err(Error::Invalid("a batch needs exactly one place for a hit for each ray"));
         }
         rays.iter().try_for_each(Ray::check)?;
         filter.check()?;
         let store = &self.store;
-        self.host.answer_all(rays, hits, |&ray, hit| *hit = ray_cast(ray).closest(store, &filter))
+        self.host.answer_all(rays, hits, |&ray, hit| *hit = first_on_ray(store, ray, &filter))
     }
 
     /// The first shape in the way of `geometry`, whose frame starts at `start` and moves without turning. Ties and
@@ -164,7 +175,7 @@ impl World {
         geometry: &Geometry,
         start: Pose,
         translation: impl Into<Vec2>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
     ) -> Result<Option<CastHit>> {
         filter.check()?;
         let _mode = FloatMode::standard();
@@ -177,7 +188,7 @@ impl World {
         geometry: &Geometry,
         start: Pose,
         translation: impl Into<Vec2>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         hits: &mut Vec<CastHit>,
     ) -> Result<()> {
         filter.check()?;
@@ -190,7 +201,7 @@ impl World {
     pub fn overlap_point(
         &self,
         point: impl Into<Position>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         found: &mut Vec<ShapeId>,
     ) -> Result<()> {
         let point = check_position(point.into())?;
@@ -199,7 +210,12 @@ impl World {
 
     /// Replaces the contents of `found` with the shapes that overlap or touch a box, by id. It tests the shapes
     /// themselves, not their bounds.
-    pub fn overlap_box(&self, region: Aabb, filter: QueryFilter, found: &mut Vec<ShapeId>) -> Result<()> {
+    pub fn overlap_box(
+        &self,
+        region: Aabb,
+        filter: QueryFilter<impl Predicate>,
+        found: &mut Vec<ShapeId>,
+    ) -> Result<()> {
         check_region(region)?;
         self.overlaps(region, &filter, found, |geometry, pose| geometry.overlaps_box(pose, region))
     }
@@ -209,7 +225,7 @@ impl World {
         &self,
         geometry: &Geometry,
         pose: Pose,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         found: &mut Vec<ShapeId>,
     ) -> Result<()> {
         let bounds = FloatMode::apply(|| check_pose(pose).map(|pose| geometry.bounds(pose)))?;
@@ -219,7 +235,7 @@ impl World {
     fn overlaps(
         &self,
         bounds: Aabb,
-        filter: &QueryFilter,
+        filter: &AnyFilter<'_>,
         found: &mut Vec<ShapeId>,
         test: impl Fn(&Geometry, Pose) -> bool,
     ) -> Result<()> {

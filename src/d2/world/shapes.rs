@@ -83,6 +83,11 @@ impl Shape<'_> {
         self.store.shapes.has(self.slot, flags::SENSOR)
     }
 
+    /// Whether, as a sensor, it [reports other sensors](ShapeDef::detects_sensors) too.
+    pub fn detects_sensors(&self) -> bool {
+        self.store.shapes.has(self.slot, flags::DETECTS_SENSORS)
+    }
+
     /// Whether it reports hits.
     pub fn has_hit_events(&self) -> bool {
         self.store.shapes.has(self.slot, flags::HIT_EVENTS)

@@ -6,7 +6,7 @@ use crate::base::error::Result;
 use crate::base::id::ShapeId;
 use crate::d2::def::{Filter, Material, Sides};
 use crate::d2::edit::shapes::{
-    set_density, set_filter, set_geometry, set_hit_events, set_material, set_sensor, set_sides,
+    set_density, set_detects_sensors, set_filter, set_geometry, set_hit_events, set_material, set_sensor, set_sides,
 };
 use crate::d2::geometry::Geometry;
 use crate::d2::math::Vec2;
@@ -22,6 +22,7 @@ pub(crate) enum ShapeEdit {
     UserData(u64),
     Sides(Sides),
     Density(f32),
+    DetectsSensors(bool),
 }
 
 pub(super) fn change_shape(store: &mut Store, slot: u32, edit: &ShapeEdit) -> Result<()> {
@@ -42,6 +43,7 @@ pub(super) fn change_shape(store: &mut Store, slot: u32, edit: &ShapeEdit) -> Re
             set_sides(store, slot, sides);
         }
         ShapeEdit::Sensor(sensor) => set_sensor(store, slot, sensor),
+        ShapeEdit::DetectsSensors(detects) => set_detects_sensors(store, slot, detects),
         ShapeEdit::HitEvents(report) => set_hit_events(store, slot, report),
         ShapeEdit::UserData(user_data) => store.shapes.info[slot as usize].user_data = user_data,
     }
@@ -109,6 +111,12 @@ impl ShapeMut<'_> {
     /// been given a density, it has mass only while it is solid.
     pub fn set_sensor(&mut self, sensor: bool) -> Result<&mut Self> {
         self.edit(ShapeEdit::Sensor(sensor))
+    }
+
+    /// Sets whether, as a sensor, it [detects sensors](crate::ShapeDef::detects_sensors). A change ends its overlaps with
+    /// sensors, and those that still apply begin again in the next step.
+    pub fn set_detects_sensors(&mut self, detects: bool) -> Result<&mut Self> {
+        self.edit(ShapeEdit::DetectsSensors(detects))
     }
 
     /// Sets whether it [reports hits](crate::ShapeDef::hit_events). It wakes nothing.

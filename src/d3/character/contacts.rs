@@ -12,6 +12,7 @@ use crate::d3::store::characters::{CharacterContact, Ground};
 use crate::d3::store::shapes::{DYNAMIC, SENSOR};
 use crate::d3::store::{Store, space};
 use crate::def::{BodyType, QueryFilter};
+use crate::edit::contacts::sensor_first;
 use crate::graph::characters::{MAX_CONTACTS, Surface, Touching};
 use crate::graph::pair_set::key;
 
@@ -89,7 +90,7 @@ impl Probe<'_> {
     }
 }
 
-/// Reports, in no fixed order, each sensor and solid shape that overlap on a character's way but at neither end of it. One of
+/// Reports, in no fixed order, each sensor and shape that overlap on a character's way but at neither end of it. One of
 /// the two is on the character's body.
 pub(crate) fn find_character_crossings(
     store: &Store,
@@ -108,7 +109,7 @@ pub(crate) fn find_character_crossings(
         let Some(subject) = subject.ok().filter(|_| length > 0.5 * geometry.inner_radius()) else { continue };
         let bounds = corners.iter().map(|&position| geometry.bounds(Pose { position, ..end }));
         let bounds = bounds.fold(geometry.bounds(end), |all, one| all.union(one));
-        let filter = &QueryFilter::new().sensors(!is_sensor).solids(is_sensor);
+        let filter = &QueryFilter::new().sensors(true).solids(is_sensor);
         Search { space: *space, isa, filter }.within(bounds, |other, obstacle| {
             if !space.may_touch([own, other]) || store.graph.contacts.pairs.contains(key([own, other])) {
                 return;
@@ -124,7 +125,7 @@ pub(crate) fn find_character_crossings(
             // The boxes only propose, so what counts is a test that they are sure to have passed.
             let is_near = || obstacle.overlaps(&Subject::region(bounds));
             if crosses && is_near() && !obstacle.overlaps(&subject.carried_to(end.position)) {
-                report((if is_sensor { [own, other] } else { [other, own] }).map(|shape| store.shapes.id(shape)));
+                report(sensor_first(&store.shapes, [own, other]).map(|shape| store.shapes.id(shape)));
             }
         });
     }

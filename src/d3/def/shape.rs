@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::d3::geometry::Geometry;
-use crate::def::{Filter, check_substance, setters};
+use crate::def::{CombineRule, Filter, check_substance, setters};
 
 /// What a shape is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,10 +10,14 @@ use crate::def::{Filter, check_substance, setters};
 pub struct Material {
     /// In kg/m³. Default: 1. A sensor that is given no density has 0.
     pub density: f32,
-    /// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
+    /// Coulomb's coefficient. Default: 0.6.
     pub friction: f32,
-    /// The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
+    /// The share of the approach speed that a bounce returns. Default: 0.
     pub restitution: f32,
+    /// How a contact's friction follows from the two. By default it is their geometric mean.
+    pub friction_combine: CombineRule,
+    /// How a contact's restitution follows from the two. By default it is the greater.
+    pub restitution_combine: CombineRule,
 }
 
 impl Material {
@@ -29,7 +33,8 @@ impl Material {
 
 impl Default for Material {
     fn default() -> Self {
-        Self { density: 1.0, friction: 0.6, restitution: 0.0 }
+        let (friction_combine, restitution_combine) = Default::default();
+        Self { density: 1.0, friction: 0.6, restitution: 0.0, friction_combine, restitution_combine }
     }
 }
 
@@ -42,6 +47,7 @@ pub struct ShapeDef {
     pub(crate) density_given: bool,
     pub(crate) filter: Filter,
     pub(crate) sensor: bool,
+    pub(crate) detects_sensors: bool,
     pub(crate) hit_events: bool,
     pub(crate) user_data: u64,
 }
@@ -50,7 +56,16 @@ impl ShapeDef {
     /// A solid shape of the default [`Material`] that collides with everything.
     pub fn new(geometry: Geometry) -> Self {
         let (material, filter) = Default::default();
-        Self { geometry, material, density_given: false, filter, sensor: false, hit_events: false, user_data: 0 }
+        Self {
+            geometry,
+            material,
+            density_given: false,
+            filter,
+            sensor: false,
+            detects_sensors: false,
+            hit_events: false,
+            user_data: 0,
+        }
     }
 
     /// Sets the whole material, and so gives the shape a density.
@@ -81,8 +96,14 @@ impl ShapeDef {
         friction: f32 => material.friction;
         /// Sets [`Material::restitution`].
         restitution: f32 => material.restitution;
+        /// Sets [`Material::friction_combine`].
+        friction_combine: CombineRule => material.friction_combine;
+        /// Sets [`Material::restitution_combine`].
+        restitution_combine: CombineRule => material.restitution_combine;
         /// Sets what the shape collides with.
         filter: Filter => filter;
+        /// Makes a [sensor](Self::sensor) report the other sensors that overlap it too. Default: it does not.
+        detects_sensors: bool => detects_sensors;
         /// Reports each hit on this shape that is faster than [`Settings::hit_speed`](crate::d3::Settings::hit_speed).
         hit_events: bool => hit_events;
         /// Any number of your own.

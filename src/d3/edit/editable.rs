@@ -7,7 +7,7 @@ use crate::broad::Place;
 use crate::d3::collide::separation;
 use crate::d3::store::bodies::Bodies;
 use crate::d3::store::contacts::HitDetails;
-use crate::d3::store::shapes::{SENSOR, Shapes};
+use crate::d3::store::shapes::{DETECTS_SENSORS, SENSOR, Shapes};
 use crate::d3::store::{Store, space};
 use crate::edit::{self, Editable, accessors};
 use crate::graph::colors::CROWDED;
@@ -86,6 +86,16 @@ impl edit::Shapes for Shapes {
     #[inline]
     fn is_sensor(&self, shape: u32) -> bool {
         self.has(shape, SENSOR)
+    }
+
+    #[inline]
+    fn detects_sensors(&self, shape: u32) -> bool {
+        self.has(shape, DETECTS_SENSORS)
+    }
+
+    #[inline]
+    fn user_data(&self, shape: u32) -> u64 {
+        self.info[shape as usize].user_data
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::d3::def::{BodyDef, Settings, ShapeDef};
 use crate::d3::geometry::{Form, Geometry, GeometryKind};
 use crate::d3::math::Vec3;
 use crate::d3::store::bodies::Body;
-use crate::d3::store::shapes::{DYNAMIC, HIT_EVENTS, MAY_ABUT, SENSOR};
+use crate::d3::store::shapes::{DETECTS_SENSORS, DYNAMIC, HIT_EVENTS, MAY_ABUT, SENSOR};
 use crate::d3::store::{Clock, GROUND, Store};
 use crate::def::BodyType;
 use crate::edit::contacts::{end_all_contacts, end_contacts_where};
@@ -151,6 +151,7 @@ pub(crate) fn attach_shape(store: &mut Store, body: u32, def: ShapeDef) -> Resul
     shapes.write_flag(slot, DYNAMIC, kind == BodyType::Dynamic);
     shapes.write_flag(slot, HIT_EVENTS, def.hit_events);
     shapes.write_flag(slot, SENSOR, def.sensor);
+    shapes.write_flag(slot, DETECTS_SENSORS, def.detects_sensors);
     shapes.write_flag(slot, MAY_ABUT, kind != BodyType::Dynamic || older != NONE);
     if older != NONE {
         shapes.write_flag(older, MAY_ABUT, true);

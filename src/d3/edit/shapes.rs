@@ -7,9 +7,11 @@ use crate::base::error::Result;
 use crate::d3::def::Material;
 use crate::d3::geometry::{Geometry, GeometryKind};
 use crate::d3::store::Store;
-use crate::d3::store::shapes::SENSOR;
+use crate::d3::store::shapes::{DETECTS_SENSORS, SENSOR};
 use crate::def::Filter;
-use crate::edit::contacts::{end_contacts_where, end_forbidden_contacts, for_each_contact, wake_contact};
+use crate::edit::contacts::{
+    change_detection, end_contacts_where, end_forbidden_contacts, for_each_contact, wake_contact,
+};
 use crate::edit::disturb::{seek_contacts, wake_supported, wake_touching};
 
 pub(crate) fn set_geometry(store: &mut Store, shape: u32, geometry: Geometry) -> Result<()> {
@@ -83,4 +85,10 @@ pub(crate) fn set_sensor(store: &mut Store, shape: u32, sensor: bool) -> Result<
         seek_contacts(store, shape);
     }
     Ok(())
+}
+
+pub(crate) fn set_detects_sensors(store: &mut Store, shape: u32, detects: bool) {
+    if store.shapes.has(shape, DETECTS_SENSORS) != detects {
+        change_detection(store, shape, |store| store.shapes.write_flag(shape, DETECTS_SENSORS, detects));
+    }
 }

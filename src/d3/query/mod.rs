@@ -20,7 +20,8 @@ use crate::d3::geometry::{Form, Geometry};
 use crate::d3::math::{Pose, Vec3};
 use crate::d3::store::Space;
 use crate::d3::store::shapes::{DYNAMIC, SENSOR};
-use crate::def::QueryFilter;
+use crate::def::AnyFilter;
+use crate::edit::identities::identify;
 pub(crate) use obstacle::{Obstacle, Range, Touch};
 pub(crate) use solid::Subject;
 
@@ -41,7 +42,7 @@ pub(crate) fn triangle_of(geometry: &Geometry, piece: u32) -> (Option<u32>, Opti
 pub(crate) struct Search<'a> {
     pub space: Space<'a>,
     pub isa: Isa,
-    pub filter: &'a QueryFilter,
+    pub filter: &'a AnyFilter<'a>,
 }
 
 impl<'a> Space<'a> {
@@ -104,6 +105,7 @@ impl<'a> Search<'a> {
                 || matches!(shapes.info[shape as usize].place, Place::Static(_)),
                 || shapes.filter(shape),
                 |&id| id == self.space.bodies.id(body),
+                || identify(self.space.bodies, shapes, shape),
             )
     }
 }

@@ -18,6 +18,6 @@ fields! {
     }
     BodyDef { traits, pose, velocity, angular_velocity, asleep, sleep_speed }
 
-    Material { density, friction, restitution }
-    ShapeDef { geometry, material, density_given, filter, sensor, hit_events, user_data }
+    Material { density, friction, restitution, friction_combine added 3, restitution_combine added 3 }
+    ShapeDef { geometry, material, density_given, filter, sensor, hit_events, user_data, detects_sensors added 3 }
 }

@@ -40,7 +40,7 @@ impl Field for Geometry {
     }
 }
 
-fn check_geometry(&Geometry { ref form, center, rotation, half, radius }: &Geometry) -> Result<()> {
+pub(super) fn check_geometry(&Geometry { ref form, center, rotation, half, radius }: &Geometry) -> Result<()> {
     check_vector("the center", center, MAX_LENGTH)?;
     check_rotation(rotation)?;
     check("the radius", radius, 0.0, MAX_LENGTH)?;

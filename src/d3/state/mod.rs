@@ -4,6 +4,8 @@ mod bodies;
 mod characters;
 mod contacts;
 mod definitions;
+#[cfg(feature = "serde")]
+mod forms;
 mod geometry;
 mod hull;
 mod joints;
@@ -38,4 +40,5 @@ sections! {
     Begun,
     EventRecord,
     HitRecord<HitDetails>,
+    crate::saving::departures::DepartureRecord,
 }

@@ -8,7 +8,7 @@ use crate::d3::def::ShapeDef;
 use crate::d3::edit::lifecycle::attach_shape;
 use crate::d3::edit::placement::place_shape;
 use crate::d3::store::Store;
-use crate::d3::store::shapes::{HIT_EVENTS, SENSOR, Shape};
+use crate::d3::store::shapes::{DETECTS_SENSORS, HIT_EVENTS, SENSOR, Shape};
 use crate::saving::graph::thread_shapes;
 use crate::saving::transplant::{Movable, Shift};
 use crate::state::Part;
@@ -60,6 +60,7 @@ impl Slotted<Store> for ShapeRecord {
             density_given,
             filter: shapes.filter(slot),
             sensor: shapes.has(slot, SENSOR),
+            detects_sensors: shapes.has(slot, DETECTS_SENSORS),
             hit_events: shapes.has(slot, HIT_EVENTS),
             user_data,
         };

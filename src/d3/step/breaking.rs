@@ -7,7 +7,7 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d3::edit::joints::destroy_joint;
 use crate::d3::store::Store;
-use crate::graph::events::EventKind;
+use crate::edit::identities::report_break;
 use crate::schedule::Schedule;
 
 /// The slots of the joints that this step solves and that can break.
@@ -36,8 +36,7 @@ impl Breakable {
         self.0.retain(|&slot| store.joints.axes[slot as usize].is_broken > 0.0);
         self.0.sort_unstable();
         for &slot in self.0.iter() {
-            let ids = [store.joints.slots.id(slot), store.joints.info[slot as usize].user_data];
-            store.events.push(EventKind::JointBreak, ids);
+            report_break(store, store.joints.slots.id(slot), store.joints.info[slot as usize].user_data);
             destroy_joint(store, slot);
         }
     }

@@ -8,8 +8,8 @@ use crate::base::error::Result;
 use crate::broad::cast::Among;
 use crate::d3::math::{Pose, Vec3};
 use crate::d3::query::{Obstacle, Range, Subject};
-use crate::d3::store::shapes::SENSOR;
 use crate::d3::store::{Space, Store, space};
+use crate::edit::contacts::sensor_first;
 use crate::graph::events::EventKind;
 use crate::graph::pair_set::{key, pair};
 use crate::schedule::shared::SharedList;
@@ -37,8 +37,8 @@ impl Crossings {
         self.0.sort_and_dedup();
         // On top of the room that the rest of the step counts on.
         store.events.reserve(2 * self.0.items().len() + store.joints.slots.live + store.bodies.slots.live)?;
-        for [a, b] in self.0.items().iter().map(|&key| pair(key)) {
-            let ids = if store.shapes.has(a, SENSOR) { [a, b] } else { [b, a] }.map(|it| store.shapes.slots.id(it));
+        for &key in self.0.items() {
+            let ids = sensor_first(&store.shapes, pair(key)).map(|it| store.shapes.slots.id(it));
             store.events.push(EventKind::SensorBegin, ids);
             store.events.push(EventKind::SensorEnd, ids);
         }

@@ -97,6 +97,11 @@ impl Stepper {
     pub fn step(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         store.events.begin_step();
         self.prepare(store, step).inspect_err(|_| self.characters.abandon(store))?;
+        if step.is_instant() {
+            narrow::forget_unforeseeing(store);
+            store.events.publish();
+            return Ok(());
+        }
 
         // Nothing below can fail, so a step that runs out of memory has moved no body.
         self.characters.load(store, step);

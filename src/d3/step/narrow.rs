@@ -145,3 +145,10 @@ pub(super) fn make_manifolds(begun: &[u32], store: &mut Store, step: &mut Contex
         collider.finish();
     });
 }
+
+/// Has the next step collide the contacts of awake bodies again, after a step of no time, whose manifolds look no way ahead.
+pub(super) fn forget_unforeseeing(Store { graph, bodies, contacts, .. }: &mut Store) {
+    for &body in &bodies.rows.order.slots[..bodies.rows.order.awake] {
+        graph.shapes_of(body).for_each(|shape| contacts.outdate(graph, shape));
+    }
+}

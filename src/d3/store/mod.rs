@@ -30,7 +30,7 @@ use bodies::Bodies;
 use characters::Characters;
 use contacts::{Contacts, HitDetails};
 use joints::Joints;
-use shapes::{DYNAMIC, SENSOR, Shapes};
+use shapes::{DETECTS_SENSORS, DYNAMIC, SENSOR, Shapes};
 
 /// The slot of the built-in static body at the origin.
 pub(crate) const GROUND: u32 = 0;
@@ -129,7 +129,7 @@ impl Space<'_> {
         one.body != other.body
             && self.graph.members.are_together(one.body, other.body)
             && (one.flags | other.flags) & (DYNAMIC | SENSOR) != 0
-            && one.flags & other.flags & SENSOR == 0
+            && (one.flags & other.flags & SENSOR == 0 || (one.flags | other.flags) & DETECTS_SENSORS != 0)
             && self.shapes.filter(a).accepts(&self.shapes.filter(b))
             && (self.graph.joints.len() == 0 || self.joints_allow([a, b]))
     }

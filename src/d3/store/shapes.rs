@@ -5,14 +5,13 @@ use talux_kernels::d3::collide::{Class, Core};
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::{Error, Result};
-use crate::base::float::max;
 use crate::base::id::ShapeId;
 use crate::base::mirror::mirror;
 use crate::base::slots::Slots;
 use crate::broad::Place;
 use crate::d3::def::Material;
 use crate::d3::geometry::{Geometry, SurfaceMaterial};
-use crate::def::Filter;
+use crate::def::{Filter, combine_friction, combine_restitution};
 use crate::graph::contacts::orient;
 
 /// A bit of [`Core::flags`]: its body is dynamic.
@@ -26,6 +25,8 @@ pub(crate) const MAY_ABUT: u32 = 4;
 pub(crate) const SENSOR: u32 = 8;
 /// It is a mesh on a kinematic body that is enabled.
 pub(crate) const MOVING_MESH: u32 = 16;
+/// While it is a sensor, it reports other sensors too.
+pub(crate) const DETECTS_SENSORS: u32 = 32;
 
 /// What a step seldom reads.
 #[derive(Clone, Copy)]
@@ -191,7 +192,13 @@ impl Shapes {
             Some(own) => (own.friction, own.restitution),
             None => (one.friction, one.restitution),
         };
-        ((friction * other.friction).sqrt(), max(restitution, other.restitution))
+        (
+            combine_friction([(friction, one.friction_combine), (other.friction, other.friction_combine)]),
+            combine_restitution([
+                (restitution, one.restitution_combine),
+                (other.restitution, other.restitution_combine),
+            ]),
+        )
     }
 
     /// Those of a mesh that has several.

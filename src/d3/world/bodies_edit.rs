@@ -41,13 +41,21 @@ pub(crate) struct Applied {
 }
 
 impl Applied {
+    /// What errors call the two parts of each kind.
+    pub(super) const FORCE: [&str; 2] = ["the force", "the torque"];
+    pub(super) const IMPULSE: [&str; 2] = ["the impulse", "the angular impulse"];
+
+    pub(super) fn check(&self, [linear, angular]: [&'static str; 2]) -> Result<()> {
+        check_vector(linear, self.linear, MAX_FORCE)?;
+        check_vector(angular, self.angular, MAX_FORCE)?;
+        self.point.map(check_position).transpose().map(drop)
+    }
+
     /// Checks it, and gives both parts as they act at a body's centre of mass.
-    fn on(&self, store: &Store, body: u32, [linear, angular]: [&'static str; 2]) -> Result<(Vec3, Vec3)> {
-        let (linear, angular) =
-            (check_vector(linear, self.linear, MAX_FORCE)?, check_vector(angular, self.angular, MAX_FORCE)?);
-        let arm =
-            self.point.map(check_position).transpose()?.map(|point| point - store.bodies.center_pose(body).position);
-        Ok((linear, arm.map_or(angular, |arm| angular + arm.cross(linear))))
+    fn on(&self, store: &Store, body: u32, names: [&'static str; 2]) -> Result<(Vec3, Vec3)> {
+        self.check(names)?;
+        let arm = self.point.map(|point| point - store.bodies.center_pose(body).position);
+        Ok((self.linear, arm.map_or(self.angular, |arm| self.angular + arm.cross(self.linear))))
     }
 }
 
@@ -69,11 +77,11 @@ pub(super) fn change_body(store: &mut Store, slot: u32, edit: BodyEdit) -> Resul
             set_mass(store, slot, data);
         }
         BodyEdit::Force(applied) => {
-            let (force, torque) = applied.on(store, slot, ["the force", "the torque"])?;
+            let (force, torque) = applied.on(store, slot, Applied::FORCE)?;
             add_force(store, slot, force, torque)?;
         }
         BodyEdit::Impulse(applied) => {
-            let (linear, angular) = applied.on(store, slot, ["the impulse", "the angular impulse"])?;
+            let (linear, angular) = applied.on(store, slot, Applied::IMPULSE)?;
             add_impulse(store, slot, linear, angular);
         }
         BodyEdit::ClearForces => clear_forces(store, slot),

@@ -14,7 +14,7 @@ use crate::d3::geometry::Geometry;
 use crate::d3::math::{Pose, Position, Vec3};
 use crate::d3::query::{Obstacle, Range, Search, Subject, Touch, triangle_of};
 use crate::d3::store::{Space, space};
-use crate::def::QueryFilter;
+use crate::def::{AnyFilter, Predicate, QueryFilter};
 
 /// Where a ray or a moving shape meets a shape of the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,6 +112,11 @@ impl<F: Fn(&Obstacle<'_>, Range) -> Option<Touch>> Cast<F> {
     }
 }
 
+/// It is not generic, so that it is compiled with the engine, however little its caller is optimised.
+fn first_on_ray(search: &Search<'_>, ray: Ray) -> Option<CastHit> {
+    ray_cast(ray).closest(search)
+}
+
 /// Accepts a batch that has a place for each answer, and whose queries all pass `check`.
 pub(super) fn check_batch<Q, A, T>(queries: &[Q], places: &[A], check: impl Fn(&Q) -> Result<T>) -> Result<()> {
     if queries.len() != places.len() {
@@ -122,7 +127,7 @@ pub(super) fn check_batch<Q, A, T>(queries: &[Q], places: &[A], check: impl Fn(&
 
 impl World {
     #[inline]
-    pub(super) fn search<'a>(&'a self, filter: &'a QueryFilter) -> Result<Search<'a>> {
+    pub(super) fn search<'a>(&'a self, filter: &'a AnyFilter<'a>) -> Result<Search<'a>> {
         filter.check().map(|()| Search { space: *space!(self.store), isa: self.host.isa, filter })
     }
 
@@ -140,14 +145,14 @@ impl World {
     /// assert_eq!(hit.map(|hit| (hit.fraction, hit.point.y)), Some((0.5, 1.0)));
     /// # Ok::<(), talux::Error>(())
     /// ```
-    pub fn cast_ray(&self, ray: Ray, filter: QueryFilter) -> Result<Option<CastHit>> {
+    pub fn cast_ray(&self, ray: Ray, filter: QueryFilter<impl Predicate>) -> Result<Option<CastHit>> {
         ray.check()?;
         let _mode = FloatMode::standard();
-        Ok(ray_cast(ray).closest(&self.search(&filter)?))
+        Ok(first_on_ray(&self.search(&filter)?, ray))
     }
 
     /// Whether anything is in a ray's way. It stops at the first shape that it finds, so it does not say which.
-    pub fn cast_ray_any(&self, ray: Ray, filter: QueryFilter) -> Result<bool> {
+    pub fn cast_ray_any(&self, ray: Ray, filter: QueryFilter<impl Predicate>) -> Result<bool> {
         ray.check()?;
         let (_mode, mut blocked) = (FloatMode::standard(), false);
         ray_cast(ray).run(&self.search(&filter)?, &mut |_, _| {
@@ -158,7 +163,7 @@ impl World {
     }
 
     /// Replaces the contents of `hits` with the first hit on every shape in a ray's way, by fraction and then by id.
-    pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter, hits: &mut Vec<CastHit>) -> Result<()> {
+    pub fn cast_ray_all(&self, ray: Ray, filter: QueryFilter<impl Predicate>, hits: &mut Vec<CastHit>) -> Result<()> {
         ray.check()?;
         let _mode = FloatMode::standard();
         ray_cast(ray).all(&self.search(&filter)?, hits);
@@ -169,10 +174,15 @@ impl World {
     ///
     /// # Errors
     /// The slices must have one length. If any ray is refused, `hits` is left as it was.
-    pub fn cast_rays(&self, rays: &[Ray], filter: QueryFilter, hits: &mut [Option<CastHit>]) -> Result<()> {
+    pub fn cast_rays(
+        &self,
+        rays: &[Ray],
+        filter: QueryFilter<impl Predicate>,
+        hits: &mut [Option<CastHit>],
+    ) -> Result<()> {
         check_batch(rays, hits, Ray::check)?;
         let search = self.search(&filter)?;
-        self.host.answer_all(rays, hits, |&ray, hit| *hit = ray_cast(ray).closest(&search))
+        self.host.answer_all(rays, hits, |&ray, hit| *hit = first_on_ray(&search, ray))
     }
 
     /// The first shape in the way of a convex `geometry`, whose frame starts at `start` and moves without turning. Ties and
@@ -182,7 +192,7 @@ impl World {
         geometry: &Geometry,
         start: Pose,
         translation: impl Into<Vec3>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
     ) -> Result<Option<CastHit>> {
         let _mode = FloatMode::standard();
         Ok(shape_cast(geometry, &Sweep::new(start, translation))?.closest(&self.search(&filter)?))
@@ -194,7 +204,7 @@ impl World {
         geometry: &Geometry,
         start: Pose,
         translation: impl Into<Vec3>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         hits: &mut Vec<CastHit>,
     ) -> Result<()> {
         let _mode = FloatMode::standard();
@@ -208,7 +218,7 @@ impl World {
         &self,
         geometry: &Geometry,
         sweeps: &[Sweep],
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         hits: &mut [Option<CastHit>],
     ) -> Result<()> {
         let (_mode, search) = (FloatMode::standard(), self.search(&filter)?);

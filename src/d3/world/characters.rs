@@ -14,6 +14,7 @@ use crate::d3::math::{Pose, Position, Vec3};
 use crate::d3::query::Subject;
 use crate::d3::store::Store;
 use crate::d3::store::characters::{CharacterContact, Ground, Walker};
+use crate::def::Predicate;
 use crate::def::{QueryFilter, check_vector};
 use crate::edit::wake::wake_with_neighbors;
 
@@ -78,7 +79,7 @@ impl World {
         geometry: &Geometry,
         pose: Pose,
         margin: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         planes: &mut Vec<Plane>,
     ) -> Result<()> {
         let (_mode, search) = (FloatMode::standard(), self.search(&filter)?);

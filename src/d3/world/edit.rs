@@ -19,6 +19,7 @@ use crate::d3::edit::explosion::explode;
 use crate::d3::edit::joints::destroy_joint;
 use crate::d3::edit::lifecycle::{clear, create_body, create_shape, destroy_body, destroy_shape};
 use crate::d3::store::{GROUND, Store};
+use crate::edit::identities::{Leaving, note_departure};
 use crate::edit::wake::wake_with_neighbors;
 use crate::graph::caches::Change;
 
@@ -40,6 +41,7 @@ pub(crate) enum Edit {
     Explode(Explosion),
     /// A time step and a number of substeps.
     Stabilize(f32, u32),
+    UpdateContacts,
     Clear,
 }
 
@@ -63,13 +65,21 @@ impl World {
             Edit::CreateBody(def) => {
                 return create_body(store, &def.checked(&store.settings)?).map(|slot| store.bodies.slots.id(slot));
             }
-            Edit::DestroyBody(id) => destroy_body(store, find_own_body(store, id)?),
+            Edit::DestroyBody(id) => {
+                let slot = find_own_body(store, id)?;
+                note_departure(store, Leaving::ShapesOf(slot))?;
+                destroy_body(store, slot);
+            }
             Edit::Body(id, edit) => change_body(store, find_own_body(store, id)?, edit)?,
             Edit::CreateShape(body, def) => {
                 def.material.check()?;
                 return create_shape(store, find_body(store, body)?, def).map(|slot| store.shapes.slots.id(slot));
             }
-            Edit::DestroyShape(id) => destroy_shape(store, find_shape(store, id)?),
+            Edit::DestroyShape(id) => {
+                let slot = find_shape(store, id)?;
+                note_departure(store, Leaving::Shape(slot))?;
+                destroy_shape(store, slot);
+            }
             Edit::Shape(id, edit) => change_shape(store, find_shape(store, id)?, edit)?,
             Edit::CreateJoint(def) => {
                 return create_described_joint(store, &def).map(|slot| store.joints.slots.id(slot));
@@ -84,7 +94,11 @@ impl World {
                 explode(store, &explosion);
             }
             Edit::Stabilize(dt, substeps) => self.run_step(dt, substeps, true)?,
-            Edit::Clear => clear(store),
+            Edit::UpdateContacts => self.run_phases(0.0, 1, true)?,
+            Edit::Clear => {
+                note_departure(store, Leaving::All)?;
+                clear(store);
+            }
         }
         Ok(0)
     }

@@ -1,12 +1,16 @@
 //! What happened in the last step.
 
 use super::World;
+use super::edit::Edit;
 use crate::base::id::{BodyId, CharacterId, JointId, ShapeId};
 use crate::d3::math::{Position, Vec3};
 use crate::d3::store::contacts::HitDetails;
 use crate::graph::events::{Entry, EventKind};
+use crate::world::events::event_methods;
 
 /// Something that happened in a step, or in an edit before it. Its ids may name things that are gone by now.
+///
+/// [`World::events_with_identities`] gives the bodies and the user data too.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -14,7 +18,8 @@ pub enum Event {
     ContactBegin(ShapeId, ShapeId),
     /// Their contact ended, for any reason but sleep. The ids are in the order that the begin had.
     ContactEnd(ShapeId, ShapeId),
-    /// A sensor, named first, began to overlap a solid shape.
+    /// A sensor, named first, began to overlap a solid shape, or a sensor if it [detects
+    /// those](crate::d3::ShapeDef::detects_sensors). Two that detect each other have one event, with the lower slot first.
     SensorBegin(ShapeId, ShapeId),
     /// That overlap ended, for any reason but sleep.
     SensorEnd(ShapeId, ShapeId),
@@ -49,6 +54,8 @@ pub struct Hit {
 }
 
 impl World {
+    event_methods!();
+
     /// What the last step, and the edits just before it, brought about.
     ///
     /// The order is the same on every back end and worker count: what the edits caused, then ends, begins, wakes, hits,

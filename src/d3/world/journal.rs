@@ -28,6 +28,7 @@ variants! {
         13 => Clear,
         20 => CreateCharacter(def),
         21 => Character(id, edit),
+        22 => UpdateContacts,
     }
 
     BodyEdit {
@@ -59,6 +60,7 @@ variants! {
         4 => HitEvents(report),
         5 => UserData(user_data),
         7 => Density(density),
+        8 => DetectsSensors(detects),
     }
 
     JointEdit {

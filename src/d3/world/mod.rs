@@ -9,6 +9,7 @@ mod characters;
 mod columns;
 mod contacts;
 mod controls;
+mod drives;
 mod edit;
 mod events;
 mod fixed_step;
@@ -123,6 +124,10 @@ impl World {
 
     fn run_step(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
         check_step(dt, substeps)?;
+        self.run_phases(dt, substeps, frozen)
+    }
+
+    fn run_phases(&mut self, dt: f32, substeps: u32, frozen: bool) -> Result<()> {
         let outcome = self.host.run(dt, substeps, frozen, |step| self.stepper.step(&mut self.store, step));
         // Contacts may have begun or ended before memory ran out, and a replay would not stop there.
         outcome.inspect_err(|_| record_jump(self))

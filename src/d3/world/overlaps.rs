@@ -14,7 +14,7 @@ use crate::d3::geometry::{Aabb, Geometry};
 use crate::d3::math::{Pose, Position, Vec3};
 use crate::d3::query::{Obstacle, Search, Subject, Touch, triangle_of};
 use crate::d3::store::space;
-use crate::def::QueryFilter;
+use crate::def::{Predicate, QueryFilter};
 
 /// No two things in a world are this far apart.
 const EVERYWHERE: f32 = 8.0 * MAX_POSITION as f32;
@@ -74,7 +74,7 @@ impl World {
     pub fn overlap_point(
         &self,
         point: impl Into<Position>,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         found: &mut Vec<ShapeId>,
     ) -> Result<()> {
         let _mode = FloatMode::standard();
@@ -84,7 +84,12 @@ impl World {
 
     /// Replaces the contents of `found` with the shapes that overlap or touch a box, by id. It tests the shapes
     /// themselves, not their bounds.
-    pub fn overlap_box(&self, region: Aabb, filter: QueryFilter, found: &mut Vec<ShapeId>) -> Result<()> {
+    pub fn overlap_box(
+        &self,
+        region: Aabb,
+        filter: QueryFilter<impl Predicate>,
+        found: &mut Vec<ShapeId>,
+    ) -> Result<()> {
         let _mode = FloatMode::standard();
         find_overlaps(&self.search(&filter)?, &Subject::region(check_region(region)?), found);
         Ok(())
@@ -95,7 +100,7 @@ impl World {
         &self,
         geometry: &Geometry,
         pose: Pose,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         found: &mut Vec<ShapeId>,
     ) -> Result<()> {
         let _mode = FloatMode::standard();
@@ -109,7 +114,7 @@ impl World {
         &self,
         geometry: &Geometry,
         poses: &[Pose],
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         found: &mut [Vec<ShapeId>],
     ) -> Result<()> {
         let (_mode, search) = (FloatMode::standard(), self.search(&filter)?);
@@ -130,7 +135,7 @@ impl World {
         &self,
         point: impl Into<Position>,
         max_distance: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
     ) -> Result<Option<ClosestPoint>> {
         let _mode = FloatMode::standard();
         Ok(find_closest(&self.search(&filter)?, check_position(point.into())?, check_reach(max_distance)?))
@@ -142,7 +147,7 @@ impl World {
         &self,
         points: &[Position],
         max_distance: f32,
-        filter: QueryFilter,
+        filter: QueryFilter<impl Predicate>,
         found: &mut [Option<ClosestPoint>],
     ) -> Result<()> {
         check_batch(points, found, |&point| check_position(point))?;

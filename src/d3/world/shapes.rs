@@ -7,10 +7,10 @@ use super::edit::{Edit, find_shape};
 use crate::base::error::Result;
 use crate::base::id::{BodyId, ShapeId};
 use crate::d3::def::{Material, ShapeDef};
-use crate::d3::edit::shapes::{set_density, set_filter, set_geometry, set_material, set_sensor};
+use crate::d3::edit::shapes::{set_density, set_detects_sensors, set_filter, set_geometry, set_material, set_sensor};
 use crate::d3::geometry::{Aabb, Geometry};
 use crate::d3::store::Store;
-use crate::d3::store::shapes::{HIT_EVENTS, SENSOR};
+use crate::d3::store::shapes::{DETECTS_SENSORS, HIT_EVENTS, SENSOR};
 use crate::def::Filter;
 
 impl World {
@@ -84,6 +84,11 @@ impl<'a> Shape<'a> {
         self.store.shapes.has(self.slot, SENSOR)
     }
 
+    /// Whether, as a sensor, it [reports other sensors](ShapeDef::detects_sensors) too.
+    pub fn detects_sensors(&self) -> bool {
+        self.store.shapes.has(self.slot, DETECTS_SENSORS)
+    }
+
     /// Whether it reports hits.
     pub fn has_hit_events(&self) -> bool {
         self.store.shapes.has(self.slot, HIT_EVENTS)
@@ -104,6 +109,7 @@ pub(crate) enum ShapeEdit {
     UserData(u64),
     Sensor(bool),
     Density(f32),
+    DetectsSensors(bool),
 }
 
 pub(super) fn change_shape(store: &mut Store, slot: u32, edit: ShapeEdit) -> Result<()> {
@@ -116,6 +122,7 @@ pub(super) fn change_shape(store: &mut Store, slot: u32, edit: ShapeEdit) -> Res
         ShapeEdit::Density(density) => {
             Material { density, ..Material::default() }.check().map(|()| set_density(store, slot, density, true))?;
         }
+        ShapeEdit::DetectsSensors(detects) => set_detects_sensors(store, slot, detects),
         ShapeEdit::HitEvents(report) => store.shapes.write_flag(slot, HIT_EVENTS, report),
         ShapeEdit::UserData(user_data) => store.shapes.info[slot as usize].user_data = user_data,
     }
@@ -177,6 +184,12 @@ impl ShapeMut<'_> {
     /// density, it has mass only while it is solid.
     pub fn set_sensor(&mut self, sensor: bool) -> Result<&mut Self> {
         self.edit(ShapeEdit::Sensor(sensor))
+    }
+
+    /// Sets whether, as a sensor, it [detects sensors](ShapeDef::detects_sensors). A change ends its overlaps with
+    /// sensors, and those that still apply begin again in the next step.
+    pub fn set_detects_sensors(&mut self, detects: bool) -> Result<&mut Self> {
+        self.edit(ShapeEdit::DetectsSensors(detects))
     }
 
     /// Sets whether it [reports hits](ShapeDef::hit_events). It wakes nothing.

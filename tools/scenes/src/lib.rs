@@ -22,7 +22,7 @@ mod file;
 
 #[cfg(feature = "d3")]
 pub use any::{AnyBuiltIn, AnyScene};
-pub use common::{BodyKind, BodyRef, BuiltInOf, Motor, Settings, Spring};
+pub use common::{BodyKind, BodyRef, BuiltInOf, CombineRule, Motor, Settings, Spring};
 pub use d2::*;
 pub use error::Error;
 #[cfg(feature = "models")]

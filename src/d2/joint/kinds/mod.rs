@@ -23,6 +23,7 @@ macro_rules! registry {
     ($($(#[$doc:meta])* $name:ident => $file:ident,)+) => {
         /// What a joint does. Each has a constructor on [`JointDef`], which says more.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
         #[non_exhaustive]
         pub enum JointKind {
             $($(#[$doc])* $name,)+

@@ -28,7 +28,7 @@ use crate::base::id::NONE;
 use crate::d2::def::{Capacities, require_room};
 use crate::d2::math::Vec2;
 use crate::d2::store::scope::scope;
-use crate::d2::store::shapes::flags::SENSOR;
+use crate::edit::contacts::sensor_first;
 use crate::graph::events::EventKind;
 use crate::graph::pair_set::pair;
 use crate::schedule::shared::SharedList;
@@ -202,9 +202,7 @@ impl Continuous {
         store.events.reserve(2 * crossings.len() + store.joints.slots.live + store.bodies.slots.live)?;
         crossings.sort_unstable();
         for repeats in crossings.chunk_by(|a, b| a == b) {
-            let [a, b] = pair(repeats[0]);
-            let ids =
-                if store.shapes.has(a, SENSOR) { [a, b] } else { [b, a] }.map(|shape| store.shapes.slots.id(shape));
+            let ids = sensor_first(store.shapes, pair(repeats[0])).map(|shape| store.shapes.slots.id(shape));
             store.events.push(EventKind::SensorBegin, ids);
             store.events.push(EventKind::SensorEnd, ids);
         }

@@ -65,6 +65,7 @@ impl Steering {
 
 /// One of the six ways in which B can move against A, in the frame of a [six-axis joint](super::JointDef::six_axis).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 pub enum JointAxis {
     /// Sliding along x.
     X,

@@ -17,6 +17,7 @@ const MOUSE_SPRING: Spring = Spring { hertz: 5.0, damping: 0.7, target: None, ma
 
 /// What a joint does. Each has a constructor on [`JointDef`], which says more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum JointKind {
     /// A ball and socket.

@@ -94,6 +94,12 @@ impl JointDef {
         Self { axis: Some(axis.into()), ..self }
     }
 
+    /// The same joint between other bodies, as for a description that was saved. A mouse joint ignores `a`.
+    #[must_use]
+    pub fn bodies(self, a: BodyId, b: BodyId) -> Self {
+        Self { bodies: [a, b], ..self }
+    }
+
     /// Gives the anchors in the bodies' own frames instead. If they are apart, the joint pulls them together.
     #[must_use]
     pub fn local_anchors(self, a: impl Into<Vec3>, b: impl Into<Vec3>) -> Self {

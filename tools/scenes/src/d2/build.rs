@@ -47,10 +47,15 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
     let mut material = Material::default();
     (material.density, material.friction, material.restitution) = (shape.density, shape.friction, shape.restitution);
     (material.conveyor_speed, material.rolling_resistance) = (shape.conveyor_speed, shape.rolling_resistance);
+    material.friction_combine = shape.friction_combine.for_engine();
+    material.restitution_combine = shape.restitution_combine.for_engine();
     let filter = Filter::default().category(shape.category).mask(shape.mask).group(shape.group);
     match shape.kind {
         ShapeKind::Chain { .. } if shape.one_way.is_some() => {
             Err(Error::new("a chain is solid on its right only, and takes no other direction").under("one_way"))
+        }
+        ShapeKind::Chain { .. } if shape.detects_sensors => {
+            Err(Error::new("a chain cannot detect sensors; let the other sensor detect it").under("detects_sensors"))
         }
         ShapeKind::Chain { ref points, closed } => {
             let path =
@@ -64,7 +69,8 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
         ref convex => {
             let def = ShapeDef::new(geometry(convex)?).filter(filter).sensor(shape.sensor).friction(shape.friction);
             let def = def.restitution(shape.restitution).conveyor_speed(shape.conveyor_speed);
-            let def = def.rolling_resistance(shape.rolling_resistance);
+            let def = def.rolling_resistance(shape.rolling_resistance).detects_sensors(shape.detects_sensors);
+            let def = def.friction_combine(material.friction_combine).restitution_combine(material.restitution_combine);
             let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
             let def = shape.one_way.map_or(def, |direction| def.one_way(direction));
             world.create_shape(body, def).map(drop).map_err(|error| blame(&shape.keys(), error))

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::shape_keys::ShapeKeys;
+use crate::CombineRule;
 
 /// The outline of a shape, in its body's frame.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -68,10 +69,14 @@ pub struct Shape {
     pub kind: ShapeKind,
     /// Mass per unit of area. A file that gives none means 1, or 0 for a sensor.
     pub density: f32,
-    /// The coefficient of friction. A contact uses the geometric mean of its two.
+    /// The coefficient of friction.
     pub friction: f32,
-    /// The coefficient of restitution. A contact uses the larger of its two.
+    /// The coefficient of restitution.
     pub restitution: f32,
+    /// How a contact's friction follows from its two shapes'.
+    pub friction_combine: CombineRule,
+    /// The same for its restitution.
+    pub restitution_combine: CombineRule,
     /// The speed at which the surface runs clockwise around the shape.
     pub conveyor_speed: f32,
     /// The torque against rolling, as a share of normal force times radius.
@@ -84,6 +89,8 @@ pub struct Shape {
     pub group: i32,
     /// Whether it only reports overlaps.
     pub sensor: bool,
+    /// Whether, as a sensor, it reports other sensors too.
+    pub detects_sensors: bool,
     /// The one direction, in its body's frame, in which it pushes. A chain cannot have one.
     pub one_way: Option<[f32; 2]>,
 }
@@ -96,6 +103,9 @@ impl Shape {
             density: 1.0,
             friction: 0.6,
             restitution: 0.0,
+            friction_combine: CombineRule::Default,
+            restitution_combine: CombineRule::Default,
+            detects_sensors: false,
             conveyor_speed: 0.0,
             rolling_resistance: 0.0,
             category: 1,

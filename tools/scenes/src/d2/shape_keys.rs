@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::shape::ORIGIN;
+use crate::CombineRule;
 use crate::error::{Error, Result};
 use crate::file::Key::{self, Given};
 use crate::file::{Keys, keys, missing_type};
@@ -30,9 +31,12 @@ keys! {
         center: [f32; 2],
         closed: bool,
         sensor: bool,
+        detects_sensors: bool,
         density: f32,
         friction: f32,
         restitution: f32,
+        friction_combine: CombineRule,
+        restitution_combine: CombineRule,
         conveyor_speed: f32,
         rolling_resistance: f32,
         category: u64,
@@ -85,6 +89,9 @@ impl ShapeKeys {
             density: self.density.or(default.usual_density()),
             friction: self.friction.or(default.friction),
             restitution: self.restitution.or(default.restitution),
+            friction_combine: self.friction_combine.or(default.friction_combine),
+            restitution_combine: self.restitution_combine.or(default.restitution_combine),
+            detects_sensors: self.detects_sensors.or(default.detects_sensors),
             conveyor_speed: self.conveyor_speed.or(default.conveyor_speed),
             rolling_resistance: self.rolling_resistance.or(default.rolling_resistance),
             category: self.category.or(default.category),
@@ -155,6 +162,9 @@ impl From<Shape> for ShapeKeys {
             density: Key::unless(shape.density, shape.usual_density()),
             friction: Key::unless(shape.friction, default.friction),
             restitution: Key::unless(shape.restitution, default.restitution),
+            friction_combine: Key::unless(shape.friction_combine, default.friction_combine),
+            restitution_combine: Key::unless(shape.restitution_combine, default.restitution_combine),
+            detects_sensors: Key::unless(shape.detects_sensors, default.detects_sensors),
             conveyor_speed: Key::unless(shape.conveyor_speed, default.conveyor_speed),
             rolling_resistance: Key::unless(shape.rolling_resistance, default.rolling_resistance),
             category: Key::unless(shape.category, default.category),

@@ -42,6 +42,9 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape, shared: &mut Geo
         .sensor(shape.sensor)
         .friction(shape.friction)
         .restitution(shape.restitution)
+        .friction_combine(shape.friction_combine.for_engine())
+        .restitution_combine(shape.restitution_combine.for_engine())
+        .detects_sensors(shape.detects_sensors)
         .filter(Filter::default().category(shape.category).mask(shape.mask).group(shape.group));
     let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
     world.create_shape(body, def).map(drop).map_err(|error| blame(keys_of::<Shape>(), error))

@@ -37,4 +37,4 @@ pub use scene::Scene;
 pub use shape::{Shape, ShapeKind};
 
 #[doc(no_inline)]
-pub use crate::{BodyKind, BodyRef, Motor, Settings, Spring};
+pub use crate::{BodyKind, BodyRef, CombineRule, Motor, Settings, Spring};

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::SurfaceMaterial;
 use super::body::IDENTITY;
 use super::shape_keys::ShapeKeys;
+use crate::CombineRule;
 
 /// The form of a shape, in its body's frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,10 +113,14 @@ pub struct Shape {
     pub rotation: [f32; 4],
     /// Mass per unit of volume. A file that gives none means 1, or 0 for a sensor.
     pub density: f32,
-    /// The coefficient of friction. A contact uses the geometric mean of its two.
+    /// The coefficient of friction.
     pub friction: f32,
-    /// The coefficient of restitution. A contact uses the larger of its two.
+    /// The coefficient of restitution.
     pub restitution: f32,
+    /// How a contact's friction follows from its two shapes'.
+    pub friction_combine: CombineRule,
+    /// The same for its restitution.
+    pub restitution_combine: CombineRule,
     /// The bits that say what this shape is.
     pub category: u64,
     /// The categories that this shape collides with.
@@ -124,6 +129,8 @@ pub struct Shape {
     pub group: i32,
     /// Whether it only reports overlaps.
     pub sensor: bool,
+    /// Whether, as a sensor, it reports other sensors too.
+    pub detects_sensors: bool,
     /// Those of a mesh or a height field that is not all of one.
     pub materials: Vec<SurfaceMaterial>,
     /// An index into those for each triangle that is listed, or each cell. A model goes by their names instead.
@@ -143,6 +150,9 @@ impl Shape {
             density,
             friction,
             restitution,
+            friction_combine: CombineRule::Default,
+            restitution_combine: CombineRule::Default,
+            detects_sensors: false,
             category,
             mask,
             group,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::body::{IDENTITY, Turn};
 use super::shape::ORIGIN;
 use super::{Shape, ShapeKind, SurfaceMaterial};
+use crate::CombineRule;
 use crate::error::{Error, Result};
 use crate::file::Key::{self, Given};
 use crate::file::{Keys, keys, missing_type};
@@ -57,9 +58,12 @@ keys! {
         center: [f32; 3],
         rotation: Turn,
         sensor: bool,
+        detects_sensors: bool,
         density: f32,
         friction: f32,
         restitution: f32,
+        friction_combine: CombineRule,
+        restitution_combine: CombineRule,
         category: u64,
         mask: u64,
         group: i32,
@@ -187,6 +191,9 @@ impl TryFrom<ShapeKeys> for Shape {
             density: keys.density.or(default.usual_density()),
             friction: keys.friction.or(default.friction),
             restitution: keys.restitution.or(default.restitution),
+            friction_combine: keys.friction_combine.or(default.friction_combine),
+            restitution_combine: keys.restitution_combine.or(default.restitution_combine),
+            detects_sensors: keys.detects_sensors.or(default.detects_sensors),
             category: keys.category.or(default.category),
             mask: keys.mask.or(default.mask),
             group: keys.group.or(default.group),
@@ -214,6 +221,9 @@ impl From<Shape> for ShapeKeys {
             density: Key::unless(shape.density, shape.usual_density()),
             friction: Key::unless(shape.friction, default.friction),
             restitution: Key::unless(shape.restitution, default.restitution),
+            friction_combine: Key::unless(shape.friction_combine, default.friction_combine),
+            restitution_combine: Key::unless(shape.restitution_combine, default.restitution_combine),
+            detects_sensors: Key::unless(shape.detects_sensors, default.detects_sensors),
             category: Key::unless(shape.category, default.category),
             mask: Key::unless(shape.mask, default.mask),
             group: Key::unless(shape.group, default.group),
