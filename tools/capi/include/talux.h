@@ -46,6 +46,11 @@
 #define TLX_BITS(key, bits) \
     (key), (double)((uint64_t)(bits) & 0xFFFFFFFFu), (key) + TLX_HIGH_HALF, (double)((uint64_t)(bits) >> 32)
 
+// The items of a query's options that give it a `tlx_predicate_fn`, whose type is checked, and that function's context.
+#define TLX_PREDICATE(function, context) \
+    TLX_BITS(TLX_QUERY_PREDICATE, (uintptr_t)(1 ? (function) : (tlx_predicate_fn)0)), \
+        TLX_BITS(TLX_QUERY_CONTEXT, (uintptr_t)(void *)(context))
+
 // The items of a 3D geometry that has a handle: TLX_GEOMETRY(TLX3_SHARED(mesh), TLX3_TRANSLATED, 0, -1, 0).
 #define TLX3_SHARED(handle) \
     TLX3_HANDLE, (float)((handle) & 0xFFFF), (float)((handle) >> 16 & 0xFFFF), (float)((handle) >> 32 & 0xFFFF), \
@@ -61,7 +66,7 @@
 #endif
 
 // The ABI that this header describes: 65536 times the major version, plus the minor. Pass it to `tlx_world_create`.
-#define TLX_ABI_VERSION 65538
+#define TLX_ABI_VERSION 65539
 
 // The fastest back end that this CPU has. All back ends give the same bits.
 #define TLX_BACKEND_AUTO 0
@@ -115,7 +120,7 @@
 // The joints of the body `owner`, in no fixed order.
 #define TLX_LIST_BODY_JOINTS 6
 
-// The shapes inside the sensor `owner`, or the sensors that the solid shape `owner` is inside, in no fixed order.
+// The shapes inside the sensor `owner`, and the sensors that the shape `owner` is inside, in no fixed order.
 #define TLX_LIST_SENSOR_OVERLAPS 7
 
 // Every volume of water, in the order of their slots.
@@ -415,10 +420,10 @@
 // In kg/m², or in 3D kg/m³. Default: 1, and 0 while the shape is a sensor.
 #define TLX_SHAPE_DENSITY 402
 
-// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
+// Coulomb's coefficient. See TLX_SHAPE_FRICTION_COMBINE. Default: 0.6.
 #define TLX_SHAPE_FRICTION 403
 
-// The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
+// The share of the approach speed that a bounce returns. See TLX_SHAPE_RESTITUTION_COMBINE. Default: 0.
 #define TLX_SHAPE_RESTITUTION 404
 
 // 2D only. The speed at which its surface runs clockwise around it. Default: 0.
@@ -463,6 +468,33 @@
 
 // Read only. The top of that box.
 #define TLX_SHAPE_MAX_Y 418
+
+// A TLX_COMBINE_ value: how a contact's friction follows from the two. By default it is their geometric mean.
+#define TLX_SHAPE_FRICTION_COMBINE 419
+
+// The same for restitution, which by default is the greater of the two.
+#define TLX_SHAPE_RESTITUTION_COMBINE 420
+
+// Flag: as a sensor, it reports other sensors too. A chain cannot be created with it. Default: 0.
+#define TLX_SHAPE_DETECTS_SENSORS 421
+
+// The other shape's rule, if it has one. Of two shapes' rules, the one with the higher number applies.
+#define TLX_COMBINE_DEFAULT 0
+
+// Half the sum of the two values.
+#define TLX_COMBINE_AVERAGE 1
+
+// The square root of their product.
+#define TLX_COMBINE_GEOMETRIC_MEAN 2
+
+// The lesser.
+#define TLX_COMBINE_MIN 3
+
+// Their product.
+#define TLX_COMBINE_MULTIPLY 4
+
+// The greater.
+#define TLX_COMBINE_MAX 5
 
 // A hinge at anchor A. Its motor, limits and spring act on its angle.
 #define TLX_REVOLUTE 0
@@ -603,6 +635,16 @@
 
 // Flag. Read only. Whether it is idle, because neither body is dynamic or one is disabled.
 #define TLX_JOINT_SUSPENDED 534
+
+// Read only. How fast it moves in the way that a motor drives it: TLX_JOINT_LINEAR_SPEED for a prismatic joint, a
+// distance joint or a pulley, and TLX_JOINT_ANGULAR_SPEED for any other.
+#define TLX_JOINT_SPEED 535
+
+// Read only. How fast TLX_JOINT_ANGLE grows.
+#define TLX_JOINT_ANGULAR_SPEED 536
+
+// Read only. How fast TLX_JOINT_TRANSLATION grows in a joint that slides, or TLX_JOINT_LENGTH in any other.
+#define TLX_JOINT_LINEAR_SPEED 537
 
 // Flag: it has a motor. It has five such drives, each a flag and some numbers. Setting a number turns the drive on,
 // and setting the flag to 0 removes it. A motor whose numbers are all 0 is off. So is a spring of 0 Hz, whose
@@ -899,7 +941,7 @@
 // Two shapes met at speed, and one has TLX_SHAPE_HIT_EVENTS.
 #define TLX_EVENT_HIT 2
 
-// A sensor, which is named first, began to overlap a solid shape.
+// A sensor, which is named first, began to overlap a solid shape, or a sensor if it has TLX_SHAPE_DETECTS_SENSORS.
 #define TLX_EVENT_SENSOR_BEGIN 3
 
 // That overlap ended, for any reason but sleep.
@@ -955,6 +997,13 @@
 
 // Bits. A body whose shapes are left out. Give the key once for each body, up to 16 times.
 #define TLX_QUERY_EXCLUDE 709
+
+// Bits. The address of a `tlx_predicate_fn`, which each shape must pass too. TLX_PREDICATE gives this and the next.
+// Default: 0, which is none.
+#define TLX_QUERY_PREDICATE 710
+
+// Bits. The address that the predicate is given as its context. Default: NULL.
+#define TLX_QUERY_CONTEXT 711
 
 // Poses, velocities, masses, pending forces and sleep.
 #define TLX_PART_BODIES 0
@@ -1433,6 +1482,14 @@ typedef uint64_t tlx_pool;
 // The handle of a 3D geometry that belongs to no world. Any number of shapes, in any worlds, can share its data.
 typedef uint64_t tlx3_geometry;
 
+// Returns other than 0 if a query may find `shape`, which is on `body`. It may be asked about a shape that the query
+// then misses, in any order, and in a batch on any worker. It may call readers, and must not throw or jump out.
+typedef uint32_t (*tlx_predicate_fn)(void *context,
+                                     uint64_t shape,
+                                     uint64_t body,
+                                     uint64_t shape_user_data,
+                                     uint64_t body_user_data);
+
 // Done.
 #define TLX_OK 0
 
@@ -1535,6 +1592,12 @@ tlx_status tlx_world_step(tlx_world world, float dt, uint32_t substeps);
 //
 // Fails: RANGE. Threads: writer. Worlds: 2D or 3D.
 tlx_status tlx_world_stabilize(tlx_world world, float dt, uint32_t substeps);
+
+// Takes a step of no time in `world`, for a game that is paused: contacts and sensors' overlaps begin and end as the
+// bodies now stand, and the events are replaced as a step replaces them. No pose, velocity or timer changes.
+//
+// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
+tlx_status tlx_world_update_contacts(tlx_world world);
 
 // Destroys everything in `world` but the ground. The settings and the memory stay, and old handles stay stale.
 //
@@ -1879,6 +1942,67 @@ tlx_status tlx_bodies_push_velocities(tlx_world world,
                                       const float *velocities,
                                       uint32_t *skipped);
 
+// Adds `forces`, an x and a y for each of `count` `bodies` in `world`, at their centres of mass and until the end of the
+// next step. Stale handles and the ground are misuse, and are counted in `*skipped`, which may be NULL.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx_bodies_apply_forces(tlx_world world,
+                                   const uint64_t *bodies,
+                                   uint32_t count,
+                                   const float *forces,
+                                   uint32_t *skipped);
+
+// Like `tlx_bodies_apply_forces` of `world`, `bodies`, `count` and `skipped`, for `torques`:
+// one counter-clockwise number for each.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx_bodies_apply_torques(tlx_world world,
+                                    const uint64_t *bodies,
+                                    uint32_t count,
+                                    const float *torques,
+                                    uint32_t *skipped);
+
+// Like `tlx_bodies_apply_forces` of `world`, `bodies`, `count` and `skipped`, for `impulses`, which act at once.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx_bodies_apply_impulses(tlx_world world,
+                                     const uint64_t *bodies,
+                                     uint32_t count,
+                                     const float *impulses,
+                                     uint32_t *skipped);
+
+// Sets the `speeds` of the motors of `count` `joints` in `world`. Each keeps its greatest force, which must be above 0.
+//
+// Stale handles are misuse, and are counted in `*skipped`, which may be NULL. To read the joints' speeds, give
+// TLX_JOINT_SPEED to `tlx_get_many`.
+//
+// Fails: RANGE, INVALID. Threads: writer. Worlds: 2D or 3D.
+tlx_status tlx_joints_push_motor_speeds(tlx_world world,
+                                        const uint64_t *joints,
+                                        uint32_t count,
+                                        const float *speeds,
+                                        uint32_t *skipped);
+
+// Like `tlx_joints_push_motor_speeds` of `world`, `joints`, `count` and `skipped`, for whole `motors`: a speed and a
+// greatest force for each. It copies them, with memory from the process's allocator.
+//
+// Fails: RANGE, INVALID. Threads: writer. Worlds: 2D or 3D.
+tlx_status tlx_joints_push_motors(tlx_world world,
+                                  const uint64_t *joints,
+                                  uint32_t count,
+                                  const float *motors,
+                                  uint32_t *skipped);
+
+// Like `tlx_joints_push_motor_speeds` of `world`, `joints`, `count` and `skipped`, for the `targets` of their springs,
+// which they must have. It steers them to angles or translations, as servos do.
+//
+// Fails: RANGE, INVALID. Threads: writer. Worlds: 2D or 3D.
+tlx_status tlx_joints_push_spring_targets(tlx_world world,
+                                          const uint64_t *joints,
+                                          uint32_t count,
+                                          const float *targets,
+                                          uint32_t *skipped);
+
 // Splits the outline through `count` `points`, each an x and a y, into convex polygons.
 //
 // Each is written to `pieces` as a record of 1 + TLX_MAX_GEOMETRY numbers, with `capacity` and `*total`: the length of
@@ -2212,6 +2336,16 @@ tlx_status tlx_particles_destroy_in_box(tlx_world world,
 // Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_world_events(tlx_world world, uint64_t *events, uint32_t capacity, uint32_t *total);
 
+// Like `tlx_world_events` of `world`, `capacity` and `total`, with the bodies and the user data of what each event is
+// about. They are known even if that has been destroyed, before the step or after it.
+//
+// A record is 11 `events`: the three of `tlx_world_events`, and then twice a shape, its body, the shape's user data and
+// the body's. Those are the event's two shapes, in order. For a joint's break they are its bodies A and B, and for a
+// sleep or a wake the first is the body. What does not apply is 0.
+//
+// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
+tlx_status tlx_world_events_with_identities(tlx_world world, uint64_t *events, uint32_t capacity, uint32_t *total);
+
 // Writes the details of each TLX_EVENT_HIT of `world`, in the same order, with `capacity` and `*total`.
 //
 // A record is 2 `ids`, the shapes, and 5 `numbers`: the point's x and y, the x and y of the normal from the first
@@ -2532,6 +2666,27 @@ tlx_status tlx_ring_rewind(tlx_world world, uint64_t step);
 //
 // Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
 tlx_status tlx_ring_steps(tlx_world world, uint64_t *steps);
+
+// Creates a world in the same state as `world`, and writes its handle to `*clone`. The handles of things are the same
+// in both, and so is the future, given the same calls.
+//
+// It has the same back end, workers and capacities. It starts no thread, but shares those of `world`, and its hooks,
+// whose contexts must therefore outlive both. It has no checkpoints, ring, clock, journal or profile.
+//
+// Fails: MEMORY. Threads: reader. Worlds: 2D or 3D.
+tlx_status tlx_world_clone(tlx_world world, tlx_world *clone);
+
+// Replaces the state of `world` by that of `source`, as restoring a checkpoint of that would. It keeps its own back
+// end, workers and hooks, and uses its memory again.
+//
+// Fails: INVALID if their dimensions differ, or `world` has fixed capacities that `source` lacks. Threads: writer of
+// `world`, and reader of `source`. Worlds: 2D or 3D.
+tlx_status tlx_world_copy(tlx_world world, tlx_world source);
+
+// Like `tlx_checkpoint_restore` of `world`, for a `checkpoint` that belongs to `source`.
+//
+// Fails: STALE, and as `tlx_world_copy`. Threads: writer of `world`, and reader of `source`. Worlds: 2D or 3D.
+tlx_status tlx_checkpoint_restore_from(tlx_world world, tlx_world source, uint64_t checkpoint);
 
 // Starts a journal of the present state of `world`, and of every later change and step.
 //
@@ -2904,6 +3059,35 @@ tlx_status tlx3_clock_pull_poses(tlx_world world,
                                  double *poses,
                                  float *fraction,
                                  uint32_t *skipped);
+
+// Adds `forces`, x, y and z for each of `count` `bodies` in `world`, at their centres of mass and until the end of the
+// next step. Stale handles and the ground are misuse, and are counted in `*skipped`, which may be NULL.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_apply_forces(tlx_world world,
+                                    const uint64_t *bodies,
+                                    uint32_t count,
+                                    const float *forces,
+                                    uint32_t *skipped);
+
+// Like `tlx3_bodies_apply_forces` of `world`, `bodies`, `count` and `skipped`, for `torques`:
+// x, y and z for each, about the world's axes.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_apply_torques(tlx_world world,
+                                     const uint64_t *bodies,
+                                     uint32_t count,
+                                     const float *torques,
+                                     uint32_t *skipped);
+
+// Like `tlx3_bodies_apply_forces` of `world`, `bodies`, `count` and `skipped`, for `impulses`, which act at once.
+//
+// Fails: RANGE. Threads: writer.
+tlx_status tlx3_bodies_apply_impulses(tlx_world world,
+                                      const uint64_t *bodies,
+                                      uint32_t count,
+                                      const float *impulses,
+                                      uint32_t *skipped);
 
 // Builds `geometry`, of `geometry_length` items, and writes its `*handle`. Use it for a hull that many shapes or
 // queries are to have. Its memory is the process's.

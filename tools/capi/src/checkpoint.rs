@@ -24,6 +24,10 @@ impl<C> Checkpoints<C> {
         Ok(self.held.binary_search_by_key(&handle, |&(handle, _)| handle).map_err(|_| Error::StaleId("checkpoint"))?)
     }
 
+    pub fn find(&self, handle: u64) -> Outcome<&C> {
+        self.index(handle).map(|index| &self.held[index].1)
+    }
+
     fn get(&mut self, handle: u64) -> Outcome<&mut C> {
         self.index(handle).map(|index| &mut self.held[index].1)
     }

@@ -1,6 +1,6 @@
 //! What happened in the last step, and what is touching.
 
-use talux::{BodyId, Contact, Event, Hit, ShapeId, World};
+use talux::{BodyId, Contact, Event, Hit, Identity, ShapeId, World};
 
 use crate::args::Records;
 use crate::status::{Failure, tlx_status};
@@ -13,7 +13,7 @@ pub const TLX_EVENT_CONTACT_BEGIN: u32 = 0;
 pub const TLX_EVENT_CONTACT_END: u32 = 1;
 /// Two shapes met at speed, and one has TLX_SHAPE_HIT_EVENTS.
 pub const TLX_EVENT_HIT: u32 = 2;
-/// A sensor, which is named first, began to overlap a solid shape.
+/// A sensor, which is named first, began to overlap a solid shape, or a sensor if it has TLX_SHAPE_DETECTS_SENSORS.
 pub const TLX_EVENT_SENSOR_BEGIN: u32 = 3;
 /// That overlap ended, for any reason but sleep.
 pub const TLX_EVENT_SENSOR_END: u32 = 4;
@@ -70,6 +70,38 @@ pub unsafe extern "C" fn tlx_world_events(
     read_any!(world, |world| {
         Records::list(events.cast(), capacity, total)?.fill_list(world.events().filter_map(AnyEvent::record))
     })
+}
+
+/// Like `tlx_world_events` of `world`, `capacity` and `total`, with the bodies and the user data of what each event is
+/// about. They are known even if that has been destroyed, before the step or after it.
+///
+/// A record is 11 `events`: the three of `tlx_world_events`, and then twice a shape, its body, the shape's user data and
+/// the body's. Those are the event's two shapes, in order. For a joint's break they are its bodies A and B, and for a
+/// sleep or a wake the first is the body. What does not apply is 0.
+///
+/// Fails: only as all do. Threads: reader. Worlds: 2D or 3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_world_events_with_identities(
+    world: tlx_world,
+    events: *mut u64,
+    capacity: u32,
+    total: *mut u32,
+) -> tlx_status {
+    read_any!(world, |world| {
+        let records = world.events_with_identities().filter_map(|(event, identities)| identified(event, identities));
+        Records::list(events.cast(), capacity, total)?.fill_list(records)
+    })
+}
+
+fn identified(event: impl AnyEvent, identities: [Identity; 2]) -> Option<[u64; 11]> {
+    let (mut record, both) = ([0; 11], identities.map(identity_record));
+    record[..3].copy_from_slice(&event.record()?);
+    record[3..].copy_from_slice(both.as_flattened());
+    Some(record)
+}
+
+pub(crate) fn identity_record(it: Identity) -> [u64; 4] {
+    [it.shape.to_bits(), it.body.to_bits(), it.shape_user_data, it.body_user_data]
 }
 
 fn hits(world: &World) -> impl Iterator<Item = Hit> {

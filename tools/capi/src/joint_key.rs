@@ -95,6 +95,13 @@ pub const TLX_JOINT_REACTION_TORQUE: u32 = 532;
 pub const TLX_JOINT_MOTOR_FORCE: u32 = 533;
 /// Flag. Read only. Whether it is idle, because neither body is dynamic or one is disabled.
 pub const TLX_JOINT_SUSPENDED: u32 = 534;
+/// Read only. How fast it moves in the way that a motor drives it: TLX_JOINT_LINEAR_SPEED for a prismatic joint, a
+/// distance joint or a pulley, and TLX_JOINT_ANGULAR_SPEED for any other.
+pub const TLX_JOINT_SPEED: u32 = 535;
+/// Read only. How fast TLX_JOINT_ANGLE grows.
+pub const TLX_JOINT_ANGULAR_SPEED: u32 = 536;
+/// Read only. How fast TLX_JOINT_TRANSLATION grows in a joint that slides, or TLX_JOINT_LENGTH in any other.
+pub const TLX_JOINT_LINEAR_SPEED: u32 = 537;
 
 /// Flag: it has a motor. It has five such drives, each a flag and some numbers. Setting a number turns the drive on,
 /// and setting the flag to 0 removes it. A motor whose numbers are all 0 is off. So is a spring of 0 Hz, whose

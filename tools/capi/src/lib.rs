@@ -43,6 +43,8 @@ pub mod body_edit;
 
 pub mod bulk;
 
+pub mod drives;
+
 pub mod geometry;
 
 pub mod shape;
@@ -63,6 +65,8 @@ pub mod particle;
 
 pub mod event;
 
+pub mod query_filter;
+
 pub mod query;
 
 pub mod shape_query;
@@ -70,6 +74,8 @@ pub mod shape_query;
 pub mod snapshot;
 
 pub mod checkpoint;
+
+pub mod copy;
 
 pub mod journal;
 

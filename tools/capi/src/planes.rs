@@ -4,7 +4,7 @@ use talux::{Plane, Pose, Vec2, clip_velocity, solve_move};
 
 use crate::args::{Loose, Out, Records, flag, input, loose_input, output};
 use crate::geometry;
-use crate::query::read_filter;
+use crate::query_filter::read_filter;
 use crate::status::{Outcome, alone, tlx_status};
 use crate::world::{read, tlx_world};
 

@@ -119,7 +119,7 @@ pub(crate) struct Scratch<P> {
     poses: Vec<P, Heap>,
     ids: Vec<BodyId, Heap>,
     /// The length of both, in a world that must not grow.
-    fixed: Option<usize>,
+    pub fixed: Option<usize>,
 }
 
 fn room<T: Copy + Default>(items: &mut Vec<T, Heap>, count: usize, fixed: Option<usize>) -> Outcome<&mut [T]> {

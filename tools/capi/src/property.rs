@@ -184,7 +184,7 @@ pub const TLX_LIST_JOINTS: u32 = 4;
 pub const TLX_LIST_BODY_SHAPES: u32 = 5;
 /// The joints of the body `owner`, in no fixed order.
 pub const TLX_LIST_BODY_JOINTS: u32 = 6;
-/// The shapes inside the sensor `owner`, or the sensors that the solid shape `owner` is inside, in no fixed order.
+/// The shapes inside the sensor `owner`, and the sensors that the shape `owner` is inside, in no fixed order.
 pub const TLX_LIST_SENSOR_OVERLAPS: u32 = 7;
 /// Every volume of water, in the order of their slots.
 pub const TLX_LIST_WATERS: u32 = 8;

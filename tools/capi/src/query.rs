@@ -1,54 +1,12 @@
 //! Ray casts, shape casts and overlaps.
 
-use talux::{Aabb, BodyId, CastHit, Filter, Pose, QueryFilter, Ray, ShapeId, World};
+use talux::{Aabb, CastHit, Pose, Ray, ShapeId, World};
 
 use crate::args::{Loose, Out, Records, loose_input, output};
 use crate::geometry;
+use crate::query_filter::{GivenFilter, read_filter};
 use crate::status::{Outcome, tlx_status};
-use crate::value::{each_option, filter_field};
 use crate::world::{read, tlx_world};
-
-/// Bits. Giving this or the group finds only the shapes that one with this category, mask and group would collide with.
-pub const TLX_QUERY_CATEGORY: u32 = 700;
-/// Bits. Finds only the shapes with a category bit in this mask. Default: all, which finds any category.
-pub const TLX_QUERY_MASK: u32 = 701;
-/// See TLX_QUERY_CATEGORY.
-pub const TLX_QUERY_GROUP: u32 = 702;
-/// Flag: finds sensors. Default: 0.
-pub const TLX_QUERY_SENSORS: u32 = 703;
-/// Flag: finds shapes that are not sensors. Default: 1.
-pub const TLX_QUERY_SOLIDS: u32 = 704;
-/// Flag: finds the shapes of static bodies. Default: 1.
-pub const TLX_QUERY_STATIC: u32 = 705;
-/// Flag: finds the shapes of kinematic bodies. Default: 1.
-pub const TLX_QUERY_KINEMATIC: u32 = 706;
-/// Flag: finds the shapes of dynamic bodies. Default: 1.
-pub const TLX_QUERY_DYNAMIC: u32 = 707;
-/// Flag: a cast finds the shapes that it starts in or on, at fraction 0. Default: 1.
-pub const TLX_QUERY_INITIAL_OVERLAPS: u32 = 708;
-/// Bits. A body whose shapes are left out. Give the key once for each body, up to 16 times.
-pub const TLX_QUERY_EXCLUDE: u32 = 709;
-
-pub(crate) unsafe fn read_filter(options: *const f64, length: u32) -> Outcome<QueryFilter> {
-    let (mut query, mut filter, mut mutual) = (QueryFilter::new(), Filter::default(), false);
-    each_option(options, length, |given| {
-        match given.key {
-            TLX_QUERY_SENSORS => query = query.sensors(given.flag()?),
-            TLX_QUERY_SOLIDS => query = query.solids(given.flag()?),
-            TLX_QUERY_STATIC => query = query.fixed(given.flag()?),
-            TLX_QUERY_KINEMATIC => query = query.kinematic(given.flag()?),
-            TLX_QUERY_DYNAMIC => query = query.dynamic(given.flag()?),
-            TLX_QUERY_INITIAL_OVERLAPS => query = query.initial_overlaps(given.flag()?),
-            TLX_QUERY_EXCLUDE => query = query.exclude(BodyId::from_bits(given.bits()?)),
-            key => {
-                filter_field(&mut filter, TLX_QUERY_CATEGORY, key).ok_or(given.unknown())?.set(given)?;
-                mutual |= key != TLX_QUERY_MASK;
-            }
-        }
-        Ok(())
-    })?;
-    Ok(if mutual { query.colliding_with(filter) } else { query.mask(filter.mask) })
-}
 
 type HitRecord = ([u64; 2], [f64; 6]);
 
@@ -239,7 +197,7 @@ unsafe fn overlap(
     world: tlx_world,
     (options, length): (*const f64, u32),
     (shapes, capacity, total): (*mut u64, u32, *mut u32),
-    find: impl FnOnce(&World, QueryFilter, &mut Vec<ShapeId>) -> Outcome,
+    find: impl FnOnce(&World, GivenFilter, &mut Vec<ShapeId>) -> Outcome,
 ) -> tlx_status {
     read(world, |world| {
         let (out, mut found) = (Records::list(shapes, capacity, total)?, Vec::new());

@@ -14,9 +14,9 @@ pub const TLX_SHAPE_EXISTS: u32 = 400;
 pub const TLX_SHAPE_BODY: u32 = 401;
 /// In kg/m², or in 3D kg/m³. Default: 1, and 0 while the shape is a sensor.
 pub const TLX_SHAPE_DENSITY: u32 = 402;
-/// Coulomb's coefficient. A contact uses the geometric mean of the two. Default: 0.6.
+/// Coulomb's coefficient. See TLX_SHAPE_FRICTION_COMBINE. Default: 0.6.
 pub const TLX_SHAPE_FRICTION: u32 = 403;
-/// The share of the approach speed that a bounce returns. A contact uses the larger. Default: 0.
+/// The share of the approach speed that a bounce returns. See TLX_SHAPE_RESTITUTION_COMBINE. Default: 0.
 pub const TLX_SHAPE_RESTITUTION: u32 = 404;
 /// 2D only. The speed at which its surface runs clockwise around it. Default: 0.
 pub const TLX_SHAPE_CONVEYOR_SPEED: u32 = 405;
@@ -47,6 +47,25 @@ pub const TLX_SHAPE_MIN_Y: u32 = 416;
 pub const TLX_SHAPE_MAX_X: u32 = 417;
 /// Read only. The top of that box.
 pub const TLX_SHAPE_MAX_Y: u32 = 418;
+/// A TLX_COMBINE_ value: how a contact's friction follows from the two. By default it is their geometric mean.
+pub const TLX_SHAPE_FRICTION_COMBINE: u32 = 419;
+/// The same for restitution, which by default is the greater of the two.
+pub const TLX_SHAPE_RESTITUTION_COMBINE: u32 = 420;
+/// Flag: as a sensor, it reports other sensors too. A chain cannot be created with it. Default: 0.
+pub const TLX_SHAPE_DETECTS_SENSORS: u32 = 421;
+
+/// The other shape's rule, if it has one. Of two shapes' rules, the one with the higher number applies.
+pub const TLX_COMBINE_DEFAULT: u32 = 0;
+/// Half the sum of the two values.
+pub const TLX_COMBINE_AVERAGE: u32 = 1;
+/// The square root of their product.
+pub const TLX_COMBINE_GEOMETRIC_MEAN: u32 = 2;
+/// The lesser.
+pub const TLX_COMBINE_MIN: u32 = 3;
+/// Their product.
+pub const TLX_COMBINE_MULTIPLY: u32 = 4;
+/// The greater.
+pub const TLX_COMBINE_MAX: u32 = 5;
 
 /// All of a shape but its geometry.
 #[derive(Default)]
@@ -55,6 +74,7 @@ pub(crate) struct Options {
     density_given: bool,
     filter: Filter,
     sensor: bool,
+    detects_sensors: bool,
     hit_events: bool,
     user_data: u64,
     one_way: Vec2,
@@ -76,6 +96,7 @@ impl Options {
             density_given: true,
             filter: shape.filter(),
             sensor: shape.is_sensor(),
+            detects_sensors: shape.detects_sensors(),
             hit_events: shape.has_hit_events(),
             user_data: shape.user_data(),
             one_way: shape.solid_side().unwrap_or_default(),
@@ -89,7 +110,10 @@ impl Options {
             TLX_SHAPE_RESTITUTION => &mut self.material.restitution,
             TLX_SHAPE_CONVEYOR_SPEED => &mut self.material.conveyor_speed,
             TLX_SHAPE_ROLLING_RESISTANCE => &mut self.material.rolling_resistance,
+            TLX_SHAPE_FRICTION_COMBINE => &mut self.material.friction_combine,
+            TLX_SHAPE_RESTITUTION_COMBINE => &mut self.material.restitution_combine,
             TLX_SHAPE_SENSOR => &mut self.sensor,
+            TLX_SHAPE_DETECTS_SENSORS => &mut self.detects_sensors,
             TLX_SHAPE_HIT_EVENTS => &mut self.hit_events,
             TLX_SHAPE_USER_DATA => &mut self.user_data,
             TLX_SHAPE_ONE_WAY_X => &mut self.one_way.x,
@@ -103,7 +127,9 @@ impl Options {
         let def = ShapeDef::new(geometry).friction(friction).restitution(restitution).conveyor_speed(conveyor_speed);
         let def = def.rolling_resistance(rolling_resistance).filter(self.filter).sensor(self.sensor);
         let def = if self.density_given { def.density(density) } else { def };
-        let def = def.hit_events(self.hit_events).user_data(self.user_data);
+        let def =
+            def.friction_combine(self.material.friction_combine).restitution_combine(self.material.restitution_combine);
+        let def = def.detects_sensors(self.detects_sensors).hit_events(self.hit_events).user_data(self.user_data);
         if self.one_way == Vec2::ZERO { def } else { def.one_way(self.one_way) }
     }
 }
@@ -128,6 +154,8 @@ macro_rules! set_common {
         match $given.key {
             TLX_SHAPE_DENSITY => $shape.set_density($new.material.density),
             TLX_SHAPE_FRICTION..=TLX_SHAPE_ROLLING_RESISTANCE => $shape.set_material($new.material),
+            TLX_SHAPE_FRICTION_COMBINE | TLX_SHAPE_RESTITUTION_COMBINE => $shape.set_material($new.material),
+            TLX_SHAPE_DETECTS_SENSORS => $shape.set_detects_sensors($new.detects_sensors),
             TLX_SHAPE_CATEGORY..=TLX_SHAPE_GROUP => $shape.set_filter($new.filter),
             TLX_SHAPE_SENSOR => $shape.set_sensor($new.sensor),
             TLX_SHAPE_HIT_EVENTS => $shape.set_hit_events($new.hit_events),
@@ -200,6 +228,9 @@ pub unsafe extern "C" fn tlx_chain_create(
         let Options { material, filter, sensor, hit_events, user_data, one_way, .. } = options;
         if one_way != Vec2::ZERO {
             return Err(Failure::invalid("a chain is solid on its right only, and takes no other direction"));
+        }
+        if options.detects_sensors {
+            return Err(Failure::invalid("a chain cannot detect sensors; let the other sensor detect it"));
         }
         let points = points.iter().copied();
         let path = if flag(closed)? { ChainDef::closed(points) } else { ChainDef::open(points) };

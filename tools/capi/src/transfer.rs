@@ -16,8 +16,18 @@ pub(crate) unsafe fn on_bodies(
     skipped: *mut u32,
     call: impl FnOnce(&Instance, &[BodyId]) -> Outcome<usize>,
 ) -> tlx_status {
+    on_handles(world, (bodies.cast(), count, "bodies"), skipped, call)
+}
+
+/// The same for ids of any kind, in an argument of this name.
+pub(crate) unsafe fn on_handles<Id: Copy>(
+    world: tlx_world,
+    (handles, count, name): (*const Id, u32, &'static str),
+    skipped: *mut u32,
+    call: impl FnOnce(&Instance, &[Id]) -> Outcome<usize>,
+) -> tlx_status {
     enter(world, |instance| {
-        let (ids, skipped) = (aligned_input(bodies.cast(), count, "bodies")?, Out::optional(skipped, "skipped")?);
+        let (ids, skipped) = (aligned_input(handles, count, name)?, Out::optional(skipped, "skipped")?);
         let stale = call(instance, &ids)?;
         instance.add_misuse(stale);
         skipped.put(stale as u32)

@@ -1,8 +1,8 @@
 //! Keys with their values: lists of options, and the fields that they stand for.
 
-use talux::Filter;
+use talux::{CombineRule, Filter};
 
-use crate::args::{Loose, choice, loose_input};
+use crate::args::{Loose, choice, index_of, loose_input};
 use crate::property::TLX_HIGH_HALF;
 use crate::status::{Failure, Outcome};
 
@@ -161,6 +161,17 @@ impl Field for Option<f32> {
 
     fn set(&mut self, given: Given) -> Outcome {
         *self = Some(given.real()?).filter(|&number| number != 0.0);
+        Ok(())
+    }
+}
+
+impl Field for CombineRule {
+    fn get(&self) -> Value {
+        index_of(Self::ALL, *self).into()
+    }
+
+    fn set(&mut self, given: Given) -> Outcome {
+        *self = given.choice(Self::ALL, "rule for combining")?;
         Ok(())
     }
 }

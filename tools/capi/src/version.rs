@@ -7,7 +7,7 @@ use talux::Backend;
 use crate::status::{Failure, Outcome};
 
 /// The ABI that this header describes: 65536 times the major version, plus the minor. Pass it to `tlx_world_create`.
-pub const TLX_ABI_VERSION: u32 = 0x0001_0002;
+pub const TLX_ABI_VERSION: u32 = 0x0001_0003;
 
 /// The fastest back end that this CPU has. All back ends give the same bits.
 pub const TLX_BACKEND_AUTO: u32 = 0;

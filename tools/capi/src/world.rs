@@ -25,7 +25,7 @@ pub(crate) struct Instance {
     session: RwLock<ManuallyDrop<AnySession>>,
     misuse: AtomicU64,
     last_failure: Mutex<Option<Failure>>,
-    heap: Heap,
+    pub heap: Heap,
 }
 
 impl<T> From<TryLockError<T>> for Failure {
@@ -38,6 +38,14 @@ impl<T> From<TryLockError<T>> for Failure {
 }
 
 impl Instance {
+    /// Moves a session to the `heap`, and gives its handle.
+    pub fn create(heap: Heap, session: AnySession) -> Outcome<tlx_world> {
+        let place = Box::try_new_uninit_in(heap).map_err(|_| Error::OutOfMemory)?;
+        let session = RwLock::new(ManuallyDrop::new(session));
+        let instance = Self { session, misuse: AtomicU64::new(0), last_failure: Mutex::new(None), heap };
+        Ok(Kind::World.handle(Box::into_raw(Box::write(place, instance))))
+    }
+
     pub unsafe fn of<'a>(world: tlx_world) -> Outcome<&'a Self> {
         Ok(&*Kind::World.address(world, "world")?)
     }
@@ -152,11 +160,7 @@ pub(crate) unsafe fn create(
     alone(|| {
         version::check(abi_version)?;
         let (out, hosting) = (Out::new(world, "world")?, hosting?);
-        let (heap, session) = (hosting.heap, build(hosting)?);
-        let place = Box::try_new_uninit_in(heap).map_err(|_| Error::OutOfMemory)?;
-        let session = RwLock::new(ManuallyDrop::new(session));
-        let instance = Instance { session, misuse: AtomicU64::new(0), last_failure: Mutex::new(None), heap };
-        out.put(Kind::World.handle(Box::into_raw(Box::write(place, instance))))
+        out.put(Instance::create(hosting.heap, build(hosting)?)?)
     })
 }
 
@@ -218,6 +222,15 @@ pub unsafe extern "C" fn tlx_world_step(world: tlx_world, dt: f32, substeps: u32
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn tlx_world_stabilize(world: tlx_world, dt: f32, substeps: u32) -> tlx_status {
     write_any!(world, |world| done(world.stabilize(dt, substeps)))
+}
+
+/// Takes a step of no time in `world`, for a game that is paused: contacts and sensors' overlaps begin and end as the
+/// bodies now stand, and the events are replaced as a step replaces them. No pose, velocity or timer changes.
+///
+/// Fails: only as all do. Threads: writer. Worlds: 2D or 3D.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn tlx_world_update_contacts(world: tlx_world) -> tlx_status {
+    write_any!(world, |world| done(world.update_contacts()))
 }
 
 /// Destroys everything in `world` but the ground. The settings and the memory stay, and old handles stay stale.

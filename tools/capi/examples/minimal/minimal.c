@@ -36,6 +36,19 @@ static uint64_t report(const char *moment, uint64_t body) {
     return hash;
 }
 
+// A query's predicate: any shape but those of the body in the context.
+static uint32_t is_other(void *context, uint64_t shape, uint64_t body, uint64_t shape_data, uint64_t body_data) {
+    (void)shape, (void)shape_data, (void)body_data;
+    return body != *(const uint64_t *)context;
+}
+
+static void look_under(uint64_t body) {
+    uint64_t ids[2];
+    double hit[6];
+    check(tlx_cast_ray(world, 0, 20, 0, -20, TLX_OPTIONS(TLX_PREDICATE(is_other, &body)), ids, hit));
+    printf("the top box lies on something at %4.2f m\n", hit[1]);
+}
+
 static uint64_t knock_over(uint64_t top) {
     check(tlx_world_explode(world, -1.5, 3.0, 2.0f, 8.0f, NULL, 0));
     run(180);
@@ -53,6 +66,7 @@ int main(void) {
     }
     run(20);
     const uint64_t standing = report("standing:", top);
+    look_under(top);
 
     // The first call asks for the size.
     uint64_t size;

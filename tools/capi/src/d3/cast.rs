@@ -7,7 +7,8 @@ use super::parts::{index_or_none, narrow, placed, read_pose};
 use super::world::read;
 use crate::args::{Loose, Out, Records, loose_input};
 use crate::pose_format::Format;
-use crate::query::{put_records, read_filter};
+use crate::query::put_records;
+use crate::query_filter::read_filter;
 use crate::status::{Outcome, tlx_status};
 use crate::world::tlx_world;
 

@@ -11,6 +11,8 @@ pub mod body_edit;
 
 pub mod bulk;
 
+pub mod drives;
+
 pub mod geometry;
 
 pub mod mesh;

@@ -1,7 +1,7 @@
 //! Overlaps and nearest points.
 
+use talux::ShapeId;
 use talux::d3::{Aabb, ClosestPoint, Position, World};
-use talux::{QueryFilter, ShapeId};
 
 use super::cast::no_ids;
 use super::geometry;
@@ -9,7 +9,8 @@ use super::parts::{index_or_none, placed, read_pose};
 use super::world::read;
 use crate::args::{Records, aligned_input, loose_input, output};
 use crate::pose_format::Format;
-use crate::query::{put_records, read_filter};
+use crate::query::put_records;
+use crate::query_filter::{GivenFilter, read_filter};
 use crate::status::{Outcome, tlx_status};
 use crate::world::tlx_world;
 
@@ -17,7 +18,7 @@ unsafe fn overlap(
     world: tlx_world,
     (options, length): (*const f64, u32),
     (shapes, capacity, total): (*mut u64, u32, *mut u32),
-    find: impl FnOnce(&World, QueryFilter, &mut Vec<ShapeId>) -> Outcome,
+    find: impl FnOnce(&World, GivenFilter, &mut Vec<ShapeId>) -> Outcome,
 ) -> tlx_status {
     read(world, |world| {
         let (out, mut found) = (Records::list(shapes, capacity, total)?, Vec::new());

@@ -6,7 +6,7 @@ use super::geometry;
 use super::parts::{narrow, read_pose};
 use super::world::read;
 use crate::args::{Loose, Out, Records, flag, input, loose_input, output};
-use crate::query::read_filter;
+use crate::query_filter::read_filter;
 use crate::status::{Outcome, alone, tlx_status};
 use crate::world::tlx_world;
 

@@ -22,14 +22,21 @@ struct Options {
     material: Material,
     filter: Filter,
     sensor: bool,
+    detects_sensors: bool,
     hit_events: bool,
     user_data: u64,
 }
 
 impl Options {
     fn of(shape: Shape<'_>) -> Self {
-        let (sensor, hit_events) = (shape.is_sensor(), shape.has_hit_events());
-        Self { material: shape.material(), filter: shape.filter(), sensor, hit_events, user_data: shape.user_data() }
+        Self {
+            material: shape.material(),
+            filter: shape.filter(),
+            sensor: shape.is_sensor(),
+            detects_sensors: shape.detects_sensors(),
+            hit_events: shape.has_hit_events(),
+            user_data: shape.user_data(),
+        }
     }
 
     fn field(&mut self, key: u32) -> Outcome<&mut dyn Field> {
@@ -37,7 +44,10 @@ impl Options {
             TLX_SHAPE_DENSITY => &mut self.material.density,
             TLX_SHAPE_FRICTION => &mut self.material.friction,
             TLX_SHAPE_RESTITUTION => &mut self.material.restitution,
+            TLX_SHAPE_FRICTION_COMBINE => &mut self.material.friction_combine,
+            TLX_SHAPE_RESTITUTION_COMBINE => &mut self.material.restitution_combine,
             TLX_SHAPE_SENSOR => &mut self.sensor,
+            TLX_SHAPE_DETECTS_SENSORS => &mut self.detects_sensors,
             TLX_SHAPE_HIT_EVENTS => &mut self.hit_events,
             TLX_SHAPE_USER_DATA => &mut self.user_data,
             _ => filter_field(&mut self.filter, TLX_SHAPE_CATEGORY, key).ok_or(Failure::key(key))?,
@@ -52,9 +62,10 @@ pub(crate) unsafe fn read_def(geometry: Geometry, options: *const f64, length: u
         density_given |= given.key == TLX_SHAPE_DENSITY;
         shape.field(given.key)?.set(given)
     })?;
-    let Options { material, filter, sensor, hit_events, user_data } = shape;
+    let Options { material, filter, sensor, detects_sensors, hit_events, user_data } = shape;
     let def = ShapeDef::new(geometry).friction(material.friction).restitution(material.restitution).filter(filter);
-    let def = def.sensor(sensor).hit_events(hit_events).user_data(user_data);
+    let def = def.friction_combine(material.friction_combine).restitution_combine(material.restitution_combine);
+    let def = def.sensor(sensor).detects_sensors(detects_sensors).hit_events(hit_events).user_data(user_data);
     Ok(if density_given { def.density(material.density) } else { def })
 }
 

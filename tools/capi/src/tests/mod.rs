@@ -3,9 +3,12 @@
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each is a call that keeps the header's contract")]
 
 mod bulk;
+mod copies;
 mod d3;
+mod drives;
 mod header;
 mod hooks;
+mod identities;
 mod misuse;
 mod nouns;
 mod play;
@@ -86,6 +89,14 @@ impl Sim {
         let body = self.body(&list![TLX_BODY_X => x, TLX_BODY_Y => y]);
         self.shape(body, &UNIT_BOX, &[]);
         body
+    }
+
+    /// A world of each dimension with a floor, and on it a body of one kilogram.
+    fn both() -> [(Self, u64); 2] {
+        let (flat, solid) = (Self::new(&[]), Self::new3(&[]));
+        solid.floor();
+        let bodies = [flat.tower(1)[0], solid.cube(0.0, 0.5, 0.0)];
+        [(flat, bodies[0]), (solid, bodies[1])]
     }
 
     fn run(&self, steps: usize) {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::{draw::*, event::*, query::*, settings::*, shape_query::*, stats::*};
+use crate::{draw::*, event::*, query::*, query_filter::*, settings::*, shape_query::*, stats::*};
 
 #[test]
 fn a_short_array_gets_the_first_results_and_the_true_total_and_loses_nothing() {

@@ -48,18 +48,18 @@ fn assert_all_near(values: &[f64], expected: &[f64], tolerance: f64) {
 }
 
 impl Sim {
-    fn new3(options: &[f64]) -> Self {
+    pub fn new3(options: &[f64]) -> Self {
         Self(result(|world| unsafe {
             tlx3_world_create(TLX_ABI_VERSION, options.as_ptr(), options.len() as u32, world)
         }))
     }
 
-    fn ground(&self) -> u64 {
+    pub fn ground(&self) -> u64 {
         unsafe { tlx_world_ground(self.0) }
     }
 
     /// Adds a floor whose top is at zero.
-    fn floor(&self) -> u64 {
+    pub fn floor(&self) -> u64 {
         self.shape3(self.ground(), &form![TLX3_BOX, 100, 1, 100, TLX3_TRANSLATED, 0, -1, 0], &[])
     }
 
@@ -68,7 +68,7 @@ impl Sim {
     }
 
     #[track_caller]
-    fn shape3(&self, body: u64, geometry: &[f32], options: &[f64]) -> u64 {
+    pub fn shape3(&self, body: u64, geometry: &[f32], options: &[f64]) -> u64 {
         let (form, length) = (geometry.as_ptr(), geometry.len() as u32);
         result(|shape| unsafe {
             tlx3_shape_create(self.0, body, form, length, options.as_ptr(), options.len() as u32, shape)
@@ -76,14 +76,14 @@ impl Sim {
     }
 
     /// Adds a cube of one metre and one kilogram.
-    fn cube(&self, x: f64, y: f64, z: f64) -> u64 {
+    pub fn cube(&self, x: f64, y: f64, z: f64) -> u64 {
         let body = self.body3(&list![TLX_BODY_X => x, TLX_BODY_Y => y, TLX3_BODY_Z => z]);
         self.shape3(body, &CUBE, &[]);
         body
     }
 
     #[track_caller]
-    fn joint3(&self, kind: u32, [a, b]: [u64; 2], options: &[f64]) -> u64 {
+    pub fn joint3(&self, kind: u32, [a, b]: [u64; 2], options: &[f64]) -> u64 {
         result(|joint| unsafe { tlx3_joint_create(self.0, kind, a, b, options.as_ptr(), options.len() as u32, joint) })
     }
 
@@ -92,7 +92,7 @@ impl Sim {
     }
 
     /// The hit of a ray that comes straight down from 10 m, and is 20 m long.
-    fn drop_ray(&self, x: f64, z: f64, options: &[f64]) -> ([u64; 4], [f64; 8]) {
+    pub fn drop_ray(&self, x: f64, z: f64, options: &[f64]) -> ([u64; 4], [f64; 8]) {
         let (mut ids, mut numbers, length) = ([7; 4], [7.0; 8], options.len() as u32);
         ok!(tlx3_cast_ray(
             self.0,
@@ -110,7 +110,7 @@ impl Sim {
         (ids, numbers)
     }
 
-    fn events(&self) -> Vec<[u64; 3]> {
+    pub fn events(&self) -> Vec<[u64; 3]> {
         let events = records::<3, 0>(|ids, _, capacity, total| unsafe {
             crate::event::tlx_world_events(self.0, ids, capacity, total)
         });

@@ -1,6 +1,6 @@
 use super::*;
 use crate::d3::{overlap::*, planes::*, shape_query::*};
-use crate::query::TLX_QUERY_EXCLUDE;
+use crate::query_filter::TLX_QUERY_EXCLUDE;
 
 static BALL: [f32; 2] = [TLX3_SPHERE as f32, 0.5];
 
