@@ -28,7 +28,7 @@ foreach(member IN LISTS members)
 endforeach()
 
 run("${OBJCOPY}" ${remove_bitcode} "${sealed}")
-run("${NM}" --extern-only --defined-only --portability --quiet "${sealed}" OUTPUT_VARIABLE table)
+run("${NM}" --extern-only --defined-only --portability "${sealed}" OUTPUT_VARIABLE table ERROR_QUIET)
 string(REGEX MATCHALL "\n[^ \n]+ [A-Za-z] " symbols "${table}")
 list(TRANSFORM symbols REPLACE "^\n([^ ]+) . $" "\\1")
 list(REMOVE_DUPLICATES symbols)
