@@ -38,10 +38,9 @@ unsafe extern "C" fn is_other(context: *mut c_void, shape: u64, body: u64, _: u6
 fn a_ray_passes_through_what_its_predicate_refuses() {
     for (dimensions, (sim, body)) in (2..).zip(Sim::both()) {
         ok!(tlx_set_bits(sim.0, body, TLX_BODY_USER_DATA, 7));
-        let function: tlx_predicate_fn = Some(is_other);
         for (unwanted, expected) in [(7_u64, sim.ground()), (8, body)] {
             let context = (sim.0, unwanted);
-            let addresses = [function.unwrap() as usize, (&raw const context).expose_provenance()];
+            let addresses = [(is_other as *const ()).expose_provenance(), (&raw const context).expose_provenance()];
             let options =
                 [bits(TLX_QUERY_PREDICATE, addresses[0] as u64), bits(TLX_QUERY_CONTEXT, addresses[1] as u64)];
             let (options, mut ids, mut numbers) = (options.as_flattened(), [0; 2], [0.0; 6]);
