@@ -11,7 +11,8 @@ use bytemuck::{Pod, Zeroable};
 
 use super::axis::{AxisScratch, Coordinate, Plane};
 use super::ends::{Pair, load, load_vectors, reduced_mass, store, store_vectors};
-use super::kinds::{JacobianRow, Kind, Levers, Moved, Start};
+use super::jacobian::JacobianRow;
+use super::kinds::{Kind, Levers, Moved, Start};
 use super::record::{HELD, REACTION, THRESHOLDS, WINDING};
 use super::{Joint, Marks, Part, Solver, floats_in, split};
 use crate::d2::math::Vec2;
@@ -63,52 +64,6 @@ impl Block {
     fn levers<L: Lanes>(&self, at: usize) -> Levers<L> {
         Levers { arms: load_vectors(&self.arms, at), directions: load_vectors(&self.directions, at) }
     }
-
-    #[inline(always)]
-    fn owed<L: Lanes>(&self, at: usize) -> JacobianRow<L> {
-        JacobianRow { linear: load_vectors(&self.owed_linear, at), angular: load(&self.owed_angular, at) }
-    }
-
-    #[inline(always)]
-    fn set_owed<L: Lanes>(&mut self, owed: JacobianRow<L>, at: usize) {
-        store_vectors(owed.linear, &mut self.owed_linear, at);
-        store(owed.angular, &mut self.owed_angular, at);
-    }
-}
-
-impl<L: Lanes> JacobianRow<L> {
-    #[inline(always)]
-    fn zero() -> Self {
-        Self { linear: [Vec2::zero(); 2], angular: [L::zero(); 2] }
-    }
-
-    #[inline(always)]
-    fn times(self, factor: L) -> Self {
-        let Self { linear: [a, b], angular } = self;
-        Self { linear: [a * factor, b * factor], angular: [angular[0] * factor, angular[1] * factor] }
-    }
-
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        let linear = [self.linear[0] + other.linear[0], self.linear[1] + other.linear[1]];
-        Self { linear, angular: [self.angular[0] + other.angular[0], self.angular[1] + other.angular[1]] }
-    }
-
-    /// How fast this row's coordinate grows.
-    #[inline(always)]
-    fn speed(&self, pair: &Pair<L>) -> L {
-        let [a, b] = pair.velocity;
-        (self.linear[1].dot(b.linear) - self.linear[0].dot(a.linear))
-            + (self.angular[1] * b.angular - self.angular[0] * a.angular)
-    }
-
-    /// The speed that a unit impulse along this row gives `other`.
-    #[inline(always)]
-    fn response(&self, other: &Self, pair: &Pair<L>) -> L {
-        let (mass, inertia) = (pair.inverse_mass, pair.inverse_inertia);
-        (self.linear[0].scale(mass[0]).dot(other.linear[0]) + self.linear[1].scale(mass[1]).dot(other.linear[1]))
-            + (self.angular[0] * inertia[0] * other.angular[0] + self.angular[1] * inertia[1] * other.angular[1])
-    }
 }
 
 /// The solver of the kind `K`.
@@ -130,6 +85,25 @@ impl<K: Kind> Coupled<K> {
             levers.directions[index].store(&mut block.directions[index], at);
         } for 0, 1);
         unrolled!(row in 0..K::COORDINATES => { positions[row].store(&mut block.positions[row], at); });
+    }
+
+    /// A kind with no direction of its own has linear parts that never turn, and so owes nothing along them.
+    #[inline(always)]
+    fn owed<L: Lanes>(block: &Block, at: usize) -> JacobianRow<L> {
+        let angular = load(&block.owed_angular, at);
+        if K::DIRECTIONS == 0 {
+            JacobianRow::angular(angular)
+        } else {
+            JacobianRow::new(load_vectors(&block.owed_linear, at), angular)
+        }
+    }
+
+    #[inline(always)]
+    fn set_owed<L: Lanes>(block: &mut Block, owed: JacobianRow<L>, at: usize) {
+        if K::DIRECTIONS > 0 {
+            store_vectors(owed.linear, &mut block.owed_linear, at);
+        }
+        store(owed.angular, &mut block.owed_angular, at);
     }
 
     /// The whole impulse along each row.
@@ -219,15 +193,14 @@ impl<K: Kind> Coupled<K> {
             } for 1, 2);
             (old[pivot] + change[pivot]).store(&mut block.held[pivot], at);
         } for 1, 0);
-        let impulse = Self::combine(jacobians, change);
-        pair.apply(impulse.linear, impulse.angular);
+        Self::combine(jacobians, change).apply_to(pair);
     }
 }
 
 impl<K: Kind> Solver for Coupled<K> {
     type Kind = K;
     const SCRATCH: usize = floats_in::<Block>() + Self::AXES * floats_in::<AxisScratch>();
-    type Lanes<L: Lanes> = L;
+    const IS_PAIRED: bool = K::IS_COMMON;
 
     #[inline(always)]
     fn prepare<L: Lanes>(mut part: Part<'_>, scratch: &mut [Floats], joints: View<'_, Joint>) {
@@ -241,7 +214,7 @@ impl<K: Kind> Solver for Coupled<K> {
         store(winding, &mut block.first_winding, at);
         let (levers, positions) = K::measure(&start, &[Moved::nowhere(); 2]);
         Self::keep(block, &levers, positions, at);
-        block.set_owed(JacobianRow::<L>::zero(), at);
+        Self::set_owed(block, JacobianRow::angular([L::zero(); 2]), at);
         store([L::zero(); 2], &mut block.peaks, at);
 
         if K::RIGID > 0 {
@@ -253,16 +226,16 @@ impl<K: Kind> Solver for Coupled<K> {
         }
         let impulse = Self::combine(&K::jacobians(&levers), Self::impulses(block, axes, at));
         let mut pair = part.gather();
-        pair.apply(impulse.linear, impulse.angular);
+        impulse.apply_to(&mut pair);
         part.scatter(&pair);
     }
 
     #[inline(always)]
     fn push<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]) {
         let ((block, axes), at) = (Self::split(scratch), part.at);
-        let (mut pair, owed) = (part.gather::<L>(), block.owed(at));
-        pair.apply(owed.linear, owed.angular);
-        block.set_owed(JacobianRow::<L>::zero(), at);
+        let mut pair = part.gather::<L>();
+        Self::owed(block, at).apply_to(&mut pair);
+        Self::set_owed(block, JacobianRow::angular([L::zero(); 2]), at);
         let jacobians = K::jacobians(&block.levers(at));
         Self::solve(&part, (block, axes), &mut pair, &jacobians, true);
         part.scatter(&pair);
@@ -276,7 +249,7 @@ impl<K: Kind> Solver for Coupled<K> {
         let (jacobians, impulses) = (K::jacobians(&levers), Self::impulses(block, axes, at));
         let given = Self::combine(&K::jacobians(&block.levers(at)), impulses);
         let missing = Self::combine(&jacobians, impulses).plus(given.times(-L::one()));
-        block.set_owed(block.owed(at).plus(missing), at);
+        Self::set_owed(block, Self::owed(block, at).plus(missing), at);
         Self::keep(block, &levers, positions, at);
 
         let mut pair = part.gather();

@@ -3,7 +3,8 @@
 use bytemuck::Zeroable;
 
 use super::ends::Placement;
-use super::kinds::{JacobianRow, Kind, Moved, Start};
+use super::jacobian::JacobianRow;
+use super::kinds::{Kind, Moved, Start};
 use super::{Joint, JointKernel, Params, Part, Solver, Winding};
 use crate::d2::body::Bodies;
 use crate::d2::math::{Rotation, Vec2};
@@ -67,8 +68,9 @@ impl Measures {
 fn read<K: Kind>(start: &Start<f32>, [a, b]: [&Shift; 2]) -> Reading {
     let moved = [a.moved(), b.moved()];
     let (levers, positions) = K::measure(start, &moved);
-    let by_body =
-        |JacobianRow { linear: [a, b], angular }: JacobianRow<f32>| [[-a.x, -a.y, -angular[0]], [b.x, b.y, angular[1]]];
+    let by_body = |JacobianRow { linear: [a, b], angular, .. }: JacobianRow<f32>| {
+        [[-a.x, -a.y, -angular[0]], [b.x, b.y, angular[1]]]
+    };
     let ([first, second, third], [a, b]) = (K::jacobians(&levers), levers.arms);
     Reading {
         positions,

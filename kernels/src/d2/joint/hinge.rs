@@ -54,7 +54,7 @@ impl Solver for Hinge {
     type Kind = Revolute;
     const COORDINATES: usize = 2;
     const SCRATCH: usize = floats_in::<Self>();
-    type Lanes<L: Lanes> = L::Paired;
+    const IS_PAIRED: bool = true;
 
     #[inline(always)]
     fn prepare<L: Lanes>(mut part: Part<'_>, scratch: &mut [Floats], joints: View<'_, Joint>) {

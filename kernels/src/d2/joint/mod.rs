@@ -13,6 +13,7 @@ mod coupled;
 mod ends;
 mod gauge;
 mod hinge;
+mod jacobian;
 mod kinds;
 mod record;
 mod registry;
@@ -150,8 +151,8 @@ trait Solver {
     const COORDINATES: usize = Self::Kind::COORDINATES;
     /// How much scratch it needs beside the [`Ends`].
     const SCRATCH: usize;
-    /// The lanes that it runs on, given the back end's.
-    type Lanes<L: Lanes>: Lanes;
+    /// Whether it runs on [`Lanes::Paired`], in the blocks that fill more than one vector.
+    const IS_PAIRED: bool;
     fn prepare<L: Lanes>(part: Part<'_>, scratch: &mut [Floats], joints: View<'_, Joint>);
     fn push<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]);
     fn relax<L: Lanes>(part: Part<'_>, scratch: &mut [Floats]);
@@ -237,27 +238,37 @@ impl<S: Solver, P: Phase> Kernel for Sweep<'_, S, P> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        self.sweep::<S::Lanes<L>>();
-    }
-}
-
-impl<S: Solver, P: Phase> Sweep<'_, S, P> {
-    #[inline(always)]
-    fn sweep<L: Lanes>(self) {
         // Copies, which the compiler knows that no scatter can change.
         let (bodies, params, batch) = (&{ *self.bodies }, &{ *self.params }, self.batch);
         let blocks = batch.scratch.chunks_exact_mut(floats_in::<Ends>() + S::SCRATCH);
         for (index, ((ids, scratch), marks)) in batch.ids.iter().zip(blocks).zip(batch.marks).enumerate() {
             let (ends, scratch) = split::<Ends>(scratch);
             self.phase.begin(bodies, ids, batch.ids.get(index + 1), ends, marks);
-            let len = (batch.len - index * BLOCK).min(BLOCK);
-            for at in live_parts::<L>(len) {
-                if let Some(found) = self.phase.run::<S, L>(Part { bodies, params, ids, ends, at }, scratch) {
-                    let live = u16::MAX >> (BLOCK - len);
-                    marks.strained |= (found.strained << at) & live;
-                    marks.broken |= (found.broken << at) & live;
-                }
+            let (len, block) = ((batch.len - index * BLOCK).min(BLOCK), Part { bodies, params, ids, ends, at: 0 });
+            // Every phase makes the same choice for a block, so each finds filled the vectors that it reads.
+            if S::IS_PAIRED && L::Paired::WIDTH > L::WIDTH && len > L::WIDTH {
+                sweep_block::<S, L::Paired>(self.phase, block, len, scratch, marks);
+            } else {
+                sweep_block::<S, L>(self.phase, block, len, scratch, marks);
             }
+        }
+    }
+}
+
+/// Runs a phase on the vectors that hold the first `len` joints of a block.
+#[inline(always)]
+fn sweep_block<S: Solver, L: Lanes>(
+    phase: impl Phase,
+    Part { bodies, params, ids, ends, .. }: Part<'_>,
+    len: usize,
+    scratch: &mut [Floats],
+    marks: &mut Marks,
+) {
+    for at in live_parts::<L>(len) {
+        if let Some(found) = phase.run::<S, L>(Part { bodies, params, ids, ends, at }, scratch) {
+            let live = u16::MAX >> (BLOCK - len);
+            marks.strained |= (found.strained << at) & live;
+            marks.broken |= (found.broken << at) & live;
         }
     }
 }

@@ -11,6 +11,7 @@ pub(super) mod wheel;
 use std::f32::consts::TAU;
 
 use super::ends::Placement;
+use super::jacobian::JacobianRow;
 use super::record::{LAYOUT, WINDING};
 use super::{Joint, Part};
 use crate::d2::body::Motions;
@@ -18,21 +19,6 @@ use crate::d2::math::{Rotation, Vec2};
 use crate::lanes::Lanes;
 use crate::trig::round;
 use crate::view::View;
-
-/// One row of a Jacobian, or an impulse on both bodies. Each pair is for A, which counts as negative, and for B.
-#[derive(Clone, Copy)]
-pub(super) struct JacobianRow<L> {
-    pub linear: [Vec2<L>; 2],
-    pub angular: [L; 2],
-}
-
-impl<L: Lanes> JacobianRow<L> {
-    /// The angle of B less `ratio` times that of A.
-    #[inline(always)]
-    fn turn(ratio: L) -> Self {
-        Self { linear: [Vec2::zero(); 2], angular: [ratio, L::one()] }
-    }
-}
 
 /// The vectors from which a kind builds its Jacobian.
 #[derive(Clone, Copy)]
@@ -46,7 +32,7 @@ pub(super) struct Levers<L> {
 impl<L: Lanes> Levers<L> {
     #[inline(always)]
     fn along(&self, direction: Vec2<L>) -> JacobianRow<L> {
-        JacobianRow { linear: [direction; 2], angular: [self.arms[0].cross(direction), self.arms[1].cross(direction)] }
+        JacobianRow::new([direction; 2], [self.arms[0].cross(direction), self.arms[1].cross(direction)])
     }
 }
 
@@ -114,6 +100,8 @@ pub(super) trait Kind {
     const TURN: Option<usize>;
     /// How many directions its levers have.
     const DIRECTIONS: usize;
+    /// Whether worlds have enough of them to be worth a second copy of the kernels, which takes two vectors at a time.
+    const IS_COMMON: bool = false;
     /// Whether the last two axes are one vector.
     const PLANAR: bool = false;
     /// How many ropes or rods it has: one between its anchors, or one from each to a fixed point.

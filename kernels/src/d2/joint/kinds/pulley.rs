@@ -34,7 +34,7 @@ impl Kind for Pulley {
 
     #[inline(always)]
     fn jacobians<L: Lanes>(&Levers { arms, directions }: &Levers<L>) -> [JacobianRow<L>; 3] {
-        [JacobianRow { linear: directions, angular: [arms[0].cross(directions[0]), arms[1].cross(directions[1])] }; 3]
+        [JacobianRow::new(directions, [arms[0].cross(directions[0]), arms[1].cross(directions[1])]); 3]
     }
 
     fn spans(start: &Start<f32>, moved: &[Moved<f32>; 2], levers: &Levers<f32>, _: f32) -> [f32; 2] {

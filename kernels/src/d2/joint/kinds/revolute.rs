@@ -11,6 +11,7 @@ impl Kind for Revolute {
     const RIGID: usize = 2;
     const TURN: Option<usize> = Some(2);
     const DIRECTIONS: usize = 0;
+    const IS_COMMON: bool = true;
 
     #[inline(always)]
     fn measure<L: Lanes>(start: &Start<L>, moved: &[Moved<L>; 2]) -> (Levers<L>, [L; 3]) {
@@ -21,8 +22,8 @@ impl Kind for Revolute {
     #[inline(always)]
     fn jacobians<L: Lanes>(&Levers { arms: [a, b], .. }: &Levers<L>) -> [JacobianRow<L>; 3] {
         [
-            JacobianRow { linear: [Vec2::new(L::one(), L::zero()); 2], angular: [-a.y, -b.y] },
-            JacobianRow { linear: [Vec2::new(L::zero(), L::one()); 2], angular: [a.x, b.x] },
+            JacobianRow { linear: [Vec2::new(L::one(), L::zero()); 2], angular: [-a.y, -b.y], moves: [true, false] },
+            JacobianRow { linear: [Vec2::new(L::zero(), L::one()); 2], angular: [a.x, b.x], moves: [false, true] },
             JacobianRow::turn(L::one()),
         ]
     }
