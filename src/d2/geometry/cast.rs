@@ -47,7 +47,7 @@ impl Geometry {
         cast(&Placed::new(self, pose), &Placed::new(mover, start), translation.into())
     }
 
-    /// Casts a disc, which may be a point. Circles and polygons have a short way for one that starts well outside.
+    /// Casts a disc, which may be a point. Most shapes have a short way for one that starts well outside.
     fn cast_disc(&self, pose: Pose, origin: Position, radius: f64, travel: Precise) -> Option<Hit> {
         let (start, radii) = (Precise::from(origin), radius + f64::from(self.radius()));
         let hit = |(fraction, normal)| Hit::new(fraction, start + travel * fraction - normal * radius, normal);
@@ -69,10 +69,36 @@ impl Geometry {
                 }
                 (_, None) => {}
             }
+        } else if radii == 0.0 {
+            let (from, along) = (self.localize(pose, origin), travel.turned(pose.rotation.inverse().into()));
+            if let Some(crossing) = self.cross(from, along) {
+                return crossing.map(|(fraction, normal)| hit((fraction, normal.turned(pose.rotation.into()))));
+            }
         }
         let mut disc = Placed::point(start);
         disc.radius = radius;
         cast(&Placed::new(self, pose), &disc, travel)
+    }
+
+    /// Whether a ray crosses this segment, with the fraction and the normal. It gives no answer for one that starts on the
+    /// segment's line or passes by one of its ends, where rounding could open a crack between two links.
+    fn cross(&self, origin: Precise, travel: Precise) -> Option<Option<(f64, Precise)>> {
+        /// Far more than the rounding of a 32-bit vertex or normal, as a share of the lengths involved.
+        const DOUBT: f64 = 1e-5;
+        let [start, end] = [0, 1].map(|index| Precise::from(self.vertices()[index]) - origin);
+        let (edge, span) = (end - start, |vector: Precise| vector.x.abs() + vector.y.abs());
+        // Each is an area: how far an end is to the left of the ray, and the origin to the left of the segment.
+        let (sides, height) = ([travel.cross(start), travel.cross(end)], start.cross(edge));
+        let doubt = DOUBT * (span(start) + span(edge));
+        if min(sides[0].abs(), sides[1].abs()) <= doubt * span(travel) || height.abs() <= doubt * span(edge) {
+            return None;
+        }
+        if (sides[0] > 0.0) == (sides[1] > 0.0) {
+            return Some(None);
+        }
+        let (fraction, normal) = (height / travel.cross(edge), Precise::from(self.normals()[0]));
+        let facing = if normal.dot(travel) < 0.0 { normal } else { normal * -1.0 };
+        ((fraction - 1.0).abs() > DOUBT).then(|| (0.0..1.0).contains(&fraction).then_some((fraction, facing)))
     }
 
     /// Clips a ray to every face, moved out by `radius`. Gives the fraction at which it enters, and the face unless it
