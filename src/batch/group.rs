@@ -115,10 +115,14 @@ impl<W: Batchable> Group<W> {
         Ok(())
     }
 
-    pub fn step(&mut self, dt: f32, substeps: u32, backend: Backend) {
+    pub fn step(&mut self, dt: f32, substeps: u32, backend: Backend, lender: &mut W) {
         let shared = self.fill_pack(dt / substeps as f32).and_then(|()| match &mut self.pack {
             Some(Pack { world, .. }) if self.seats.iter().any(|seat| seat.is_packed) => {
-                world.choose_backend(backend).and_then(|()| world.take_step(dt, substeps))
+                world.choose_backend(backend)?;
+                world.trade_scratch(lender);
+                let outcome = world.take_step(dt, substeps);
+                world.trade_scratch(lender);
+                outcome
             }
             _ => Ok(()),
         });

@@ -28,6 +28,10 @@ macro_rules! batch_methods {
                 self.set_backend(backend)
             }
 
+            fn trade_scratch(&mut self, other: &mut Self) {
+                self.stepper.trade_scratch(&mut other.stepper);
+            }
+
             fn duplicate(&self) -> Result<Self> {
                 self.try_clone()
             }

@@ -33,10 +33,13 @@ pub(crate) use methods::batch_methods;
 const GROUP_BODIES: usize = 512;
 
 /// A dimension's world.
-pub(crate) trait Batchable: Saveable<Store: Packable<Vector: PartialEq + Send> + Send + Sync> + Send {
+pub(crate) trait Batchable:
+    Saveable<Store: Packable<Vector: PartialEq + Send> + Send + Sync> + Default + Send
+{
     fn with_settings(settings: Settings<<Self::Store as State>::Vector>) -> Result<Self>;
     fn has_journal(&self) -> bool;
     fn choose_backend(&mut self, backend: Backend) -> Result<()>;
+    fn trade_scratch(&mut self, other: &mut Self);
     fn duplicate(&self) -> Result<Self>;
 }
 
@@ -47,6 +50,8 @@ pub(crate) trait Batchable: Saveable<Store: Packable<Vector: PartialEq + Send> +
 pub struct WorldBatch<W: Batchable> {
     groups: Vec<Group<W>>,
     host: Host,
+    /// An empty world for each worker. It lends its scratch to each pack in turn, so that stays in the worker's cache.
+    lenders: Vec<Mutex<W>>,
 }
 
 impl<W: Batchable> WorldBatch<W> {
@@ -72,7 +77,8 @@ impl<W: Batchable> WorldBatch<W> {
             bodies += world.store().bodies().slots().live;
             groups.last_mut().expect("there is one from the start").push(world, start);
         }
-        Ok(Self { groups, host: Host { isa: isa_of(Backend::Auto)?, crew: Crew::new(1)?, threads: Threads::None } })
+        let host = Host { isa: isa_of(Backend::Auto)?, crew: Crew::new(1)?, threads: Threads::None };
+        Ok(Self { groups, host, lenders: vec![Mutex::default()] })
     }
 
     /// How many worlds it has.
@@ -98,7 +104,9 @@ impl<W: Batchable> WorldBatch<W> {
 
     /// Changes that, as [`World::set_workers`](crate::World::set_workers) does. No result changes.
     pub fn set_workers(&mut self, workers: usize) -> Result<()> {
-        self.host.set_workers(workers)
+        self.host.set_workers(workers)?;
+        self.lenders.resize_with(workers, Mutex::default);
+        Ok(())
     }
 
     /// Takes the workers from a shared [`Pool`](crate::Pool) or the host's job system, in place of a pool of its own.
@@ -141,7 +149,7 @@ impl<W: Batchable> WorldBatch<W> {
     pub fn step(&mut self, dt: f32, substeps: u32) -> Result<(), BatchError> {
         check_step(dt, substeps)?;
         let backend = self.backend();
-        self.for_each_group(&mut [(); 0], 0, |group, _| group.step(dt, substeps, backend))
+        self.for_each_group(&mut [(); 0], 0, |group, _, lender| group.step(dt, substeps, backend, lender))
     }
 
     /// Steps every world, and calls `before` and `after` with it and its item of `states`. They run on the workers, while
@@ -158,9 +166,9 @@ impl<W: Batchable> WorldBatch<W> {
     ) -> Result<(), BatchError> {
         check_step(dt, substeps)?;
         let backend = self.backend();
-        self.for_each_group(states, 1, |group, states| {
+        self.for_each_group(states, 1, |group, states, lender| {
             visit(group, states, 1, |member, state| before(member, &mut state[0]));
-            group.step(dt, substeps, backend);
+            group.step(dt, substeps, backend, lender);
             visit(group, states, 1, |member, state| after(member, &mut state[0]));
         })
     }
@@ -205,7 +213,7 @@ impl<W: Batchable> WorldBatch<W> {
         width: usize,
         work: impl Fn(&mut Member<'_, W>, &mut [S]) -> Result<()> + Sync,
     ) -> Result<(), BatchError> {
-        self.for_each_group(table, width, |group, rows| visit(group, rows, width, &work))
+        self.for_each_group(table, width, |group, rows, _| visit(group, rows, width, &work))
     }
 
     fn check_table(&self, len: usize, width: usize) -> Result<()> {
@@ -220,7 +228,7 @@ impl<W: Batchable> WorldBatch<W> {
         &mut self,
         mut table: &mut [S],
         width: usize,
-        work: impl Fn(&mut Group<W>, &mut [S]) + Sync,
+        work: impl Fn(&mut Group<W>, &mut [S], &mut W) + Sync,
     ) -> Result<(), BatchError> {
         self.check_table(table.len(), width)?;
         let stage = Stage { blocks: self.groups.len(), grain: 1 };
@@ -231,10 +239,11 @@ impl<W: Batchable> WorldBatch<W> {
         }));
         let next = || parts.lock().unwrap_or_else(PoisonError::into_inner).next();
         self.host.crew.run(self.host.threads.executor().filter(|_| stage.is_shareable()), |team| {
-            team.for_each(stage, |numbers, _| {
+            team.for_each(stage, |numbers, worker| {
+                let mut lender = self.lenders[worker].lock().unwrap_or_else(PoisonError::into_inner);
                 for (group, rows) in numbers.filter_map(|_| next()) {
                     group.begin_call();
-                    work(group, rows);
+                    work(group, rows, &mut lender);
                 }
             });
         });

@@ -28,8 +28,8 @@ pub(crate) fn place_shape(store: &mut Store, shape: u32) {
     }
 }
 
-/// Returns the box.
-fn place_box(store: &mut Store, shape: u32) -> Aabb {
+/// The same without marking its seams. Returns the box.
+pub(crate) fn place_box(store: &mut Store, shape: u32) -> Aabb {
     let body = store.shapes.body(shape);
     let (traits, geometry) = (&store.bodies.info[body as usize].traits, store.shapes.geometry(shape));
     let bounds = geometry.bounds(store.bodies.pose(body)).inflated(store.settings.box_margin());

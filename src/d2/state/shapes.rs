@@ -6,9 +6,9 @@ use crate::base::error::Result;
 use crate::base::slots::Slots;
 use crate::d2::def::{BodyType, ShapeDef};
 use crate::d2::edit::lifecycle::{attach_shape, reserve_shape_slots};
-use crate::d2::edit::placement::{place_shape, reserve_places};
+use crate::d2::edit::placement::{place_box, place_shape, reserve_places};
 use crate::d2::store::Store;
-use crate::d2::store::shapes::{Shape, Shapes, flags};
+use crate::d2::store::shapes::{Seams, Shape, Shapes, flags};
 use crate::saving::graph::thread_shapes;
 use crate::saving::transplant::{Movable, Shift};
 use crate::state::Part;
@@ -21,10 +21,12 @@ pub(crate) struct ShapeRecord {
     /// The body's next older shape. Masses are summed in this order.
     older: u32,
     shape: ShapeDef,
+    /// Only a record that comes straight from a store has these, which are dear to find again. It needs no check either.
+    seams: Option<Seams>,
 }
 
 fields! {
-    ShapeRecord { body, older, shape }
+    ShapeRecord { body, older, shape; seams }
 }
 
 impl Movable for ShapeRecord {
@@ -65,7 +67,7 @@ impl Slotted<Store> for ShapeRecord {
             listening: _,
         } = &store.shapes;
         let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];
-        let Shape { material, density_given, sides, user_data, place: _, seams: _ } = info[slot as usize];
+        let Shape { material, density_given, sides, user_data, seams, place: _ } = info[slot as usize];
         let [_, older] = store.graph.shapes[slot as usize].siblings;
         let shape = ShapeDef {
             geometry: shapes.geometry(slot),
@@ -78,18 +80,26 @@ impl Slotted<Store> for ShapeRecord {
             hit_events: shapes.has(slot, flags::HIT_EVENTS),
             user_data,
         };
-        Self { body, older, shape }
+        Self { body, older, shape, seams: Some(seams) }
     }
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
-        let Self { body, older, shape } = self;
-        shape.check()?;
+        let Self { body, older, ref shape, seams } = self;
+        if seams.is_none() {
+            shape.check()?;
+        }
         require_live(&store.bodies.slots, body, "its body does not exist")?;
         let fixed = store.bodies.info[body as usize].traits.kind == BodyType::Static;
         reserve_places(store, usize::from(fixed), usize::from(!fixed))?;
         store.shapes.slots.take();
-        attach_shape(store, slot, body, &shape);
-        place_shape(store, slot);
+        attach_shape(store, slot, body, shape);
+        match seams {
+            Some(seams) => {
+                place_box(store, slot);
+                store.shapes.info[slot as usize].seams = seams;
+            }
+            None => place_shape(store, slot),
+        }
         store.graph.shapes[slot as usize].siblings[1] = older;
         Ok(())
     }

@@ -81,6 +81,11 @@ impl Stepper {
         }
     }
 
+    /// Swaps the memory that holds nothing between steps with another's.
+    pub fn trade_scratch(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.solver, &mut other.solver);
+    }
+
     pub fn candidate_pairs(&self) -> usize {
         self.pairs.candidates().len()
     }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::joint::{Axis, Joint, UNLIMITED};
+use talux_kernels::prefetch;
 
 use super::AssemblyScope;
 use crate::base::buffer::{Buffer, Memory};
@@ -143,6 +144,13 @@ impl Linkages {
                 colors += store.graph.bodies[body as usize].colors.count_ones() as usize;
             }
             let joints = &self.joints[span(linkage.joints)];
+            // This is the step's first look at the records, and the tests below would wait for each in turn.
+            for &slot in self.joints[linkage.joints[1] as usize..].iter().take(joints.len()) {
+                let next = &store.joints.records[slot as usize];
+                prefetch(next);
+                prefetch(&next.axes[0].limits);
+                prefetch(&next.axes[0].spring);
+            }
             let records = || joints.iter().map(|&slot| &store.joints.records[slot as usize]);
             let (build, most_spin) = if linkage.is_anchored || lightest > LIMP_RATIO * heaviest {
                 (Build::Stiff, 0.0)
