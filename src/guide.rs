@@ -13,6 +13,10 @@ mod queries_3d {}
 mod character_3d {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/batch.md")]
+mod batch {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/water.md")]
 mod water {}
 
