@@ -14,6 +14,8 @@ pub(crate) enum Cache {
     JointLists = 4,
     /// The sets of bodies that joints connect.
     Linkages = 8,
+    /// What the settings of their joints and the masses of their bodies make of them.
+    Builds = 16,
 }
 
 /// Something that has happened to the store.
@@ -29,6 +31,8 @@ pub(crate) enum Change {
     Joints,
     /// A joint has gone to another kernel, or between the sweeps and the direct solver.
     JointSolver,
+    /// A joint has other settings, or a body another mass or size.
+    Tuning,
     /// A body has joined the awake rows or has left them.
     AwakeSet { is_jointed: bool },
     /// The awake rows have been put in another order, or divided into other batches.
@@ -45,9 +49,10 @@ impl Change {
             Self::Boxes | Self::PairRules => &[Candidates],
             Self::Contacts | Self::AwakeSet { is_jointed: false } => &[ContactLists],
             Self::Joints => &[JointLists, Linkages],
+            Self::Tuning => &[Builds],
             Self::JointSolver => &[JointLists],
             Self::Rows | Self::AwakeSet { is_jointed: true } => &[ContactLists, JointLists],
-            Self::Everything => &[Candidates, ContactLists, JointLists, Linkages],
+            Self::Everything => &[Candidates, ContactLists, JointLists, Linkages, Builds],
         }
     }
 }

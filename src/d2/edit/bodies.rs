@@ -20,6 +20,7 @@ use crate::edit::for_each_shape;
 use crate::edit::joints::for_each_joint;
 use crate::edit::joints::wake_joint;
 use crate::edit::wake::{wake, wake_with_neighbors};
+use crate::graph::caches::Change;
 use crate::graph::colors::UNSOLVED;
 
 /// Whether `new` is `old`, or what `old` becomes when it is read as an angle and written back.
@@ -120,6 +121,7 @@ fn write_traits(store: &mut Store, body: u32, traits: BodyTraits) {
     bodies.tally(&old, -1);
     bodies.tally(&traits, 1);
     bodies.derive(body, &store.settings);
+    store.caches.note(Change::Tuning);
     store.graph.bodies[body as usize].is_dynamic = traits.kind == BodyType::Dynamic;
 }
 

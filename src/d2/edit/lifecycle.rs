@@ -221,6 +221,7 @@ pub(crate) fn recompute_mass(store: &mut Store, body: u32) {
 /// Applies a new mass or size. Manifolds are relative to the centre of mass, so they must be made again.
 pub(crate) fn mass_changed(store: &mut Store, body: u32) {
     store.bodies.derive(body, &store.settings);
+    store.caches.note(Change::Tuning);
     if !store.bodies.info[body as usize].dormant {
         wake(store, body);
     }

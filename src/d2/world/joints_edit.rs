@@ -126,6 +126,7 @@ pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Re
             let old = store.joints.records[slot as usize];
             let new = change.applied_to(old, store.bodies.pose(info.bodies[0]))?;
             store.joints.records[slot as usize] = new;
+            store.caches.note(Change::Tuning);
             if new.kernel != old.kernel {
                 store.caches.note(Change::JointSolver);
             }

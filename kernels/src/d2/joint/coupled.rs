@@ -13,7 +13,7 @@ use super::axis::{AxisScratch, Coordinate, Plane};
 use super::ends::{Pair, load, load_vectors, reduced_mass, store, store_vectors};
 use super::jacobian::JacobianRow;
 use super::kinds::{Kind, Levers, Moved, Start};
-use super::record::{HELD, REACTION, THRESHOLDS, WINDING};
+use super::record::{HELD, REACTION, THRESHOLDS, WINDING, lines_through_axes};
 use super::{Joint, Marks, Part, Solver, floats_in, split};
 use crate::d2::math::Vec2;
 use crate::lanes::{Floats, Lanes, Mask};
@@ -40,6 +40,10 @@ struct Block {
     /// The impulses of the rigid rows.
     held: [Floats; 2],
     positions: [Floats; 3],
+    /// The factors: each row's effective mass, the inverse of that for an axis, and the triangle below the diagonal.
+    masses: [Floats; 3],
+    responses: [Floats; 3],
+    couplings: [Floats; 3],
     /// The impulse that the bodies are owed because the Jacobian has turned.
     owed_linear: [[Floats; 2]; 2],
     owed_angular: [Floats; 2],
@@ -53,7 +57,19 @@ struct Block {
     first_winding: [Floats; 3],
 }
 
+/// The place of an entry among the three below the diagonal.
+#[inline(always)]
+const fn below_diagonal(row: usize, column: usize) -> usize {
+    row + column - 1
+}
+
 impl Block {
+    /// The speed that an impulse along an `earlier` row gives a `later` one. For a rigid row, times that row's mass.
+    #[inline(always)]
+    fn coupling<L: Lanes>(&self, later: usize, earlier: usize, at: usize) -> L {
+        L::load(&self.couplings[below_diagonal(later, earlier)], at)
+    }
+
     #[inline(always)]
     fn start<L: Lanes>(&self, at: usize) -> Start<L> {
         let (arms, offsets) = (load_vectors(&self.first_arms, at), load_vectors(&self.first_offsets, at));
@@ -129,6 +145,34 @@ impl<K: Kind> Coupled<K> {
         (Self::combine(jacobians, impulses).linear[1], if let Some(row) = K::TURN { impulses[row] } else { L::zero() })
     }
 
+    /// Eliminates the rigid rows. The result holds until the Jacobian is measured again, and so for the next push too.
+    #[inline(always)]
+    fn factor<L: Lanes>(block: &mut Block, pair: &Pair<L>, jacobians: &[JacobianRow<L>; 3], at: usize) {
+        // The lower triangle of the inverse mass matrix, and its diagonal before elimination.
+        let (mut matrix, mut whole) = ([[L::zero(); 3]; 3], [L::zero(); 3]);
+        unrolled!(row in 0..K::COORDINATES => {
+            unrolled!(column in 0..row + 1 => { matrix[row][column] = jacobians[column].response(&jacobians[row], pair); });
+            whole[row] = matrix[row][row];
+        });
+        unrolled!(pivot in 0..K::COORDINATES => {
+            let mass = reduced_mass(matrix[pivot][pivot], whole[pivot]);
+            mass.store(&mut block.masses[pivot], at);
+            if pivot >= K::RIGID {
+                matrix[pivot][pivot].store(&mut block.responses[pivot], at);
+            }
+            unrolled!(row in pivot + 1..K::COORDINATES => {
+                let mut coupling = matrix[row][pivot];
+                if pivot < K::RIGID {
+                    coupling = coupling * mass;
+                    unrolled!(column in pivot + 1..row + 1 => {
+                        matrix[row][column] = matrix[row][column] - coupling * matrix[column][pivot];
+                    } for 1, 2);
+                }
+                coupling.store(&mut block.couplings[below_diagonal(row, pivot)], at);
+            } for 1, 2);
+        });
+    }
+
     /// Solves every row once and applies the change.
     #[inline(always)]
     fn solve<L: Lanes>(
@@ -140,26 +184,16 @@ impl<K: Kind> Coupled<K> {
     ) {
         let (at, params, zero) = (part.at, part.params, L::zero());
         let (old, mut position) = (Self::impulses::<L>(block, axes, at), load::<L, 3>(&block.positions, at));
-        // The lower triangle of the inverse mass matrix, and its diagonal before elimination.
-        let (mut matrix, mut whole, mut speed) = ([[zero; 3]; 3], [zero; 3], [zero; 3]);
-        unrolled!(row in 0..K::COORDINATES => {
-            unrolled!(column in 0..row + 1 => { matrix[row][column] = jacobians[column].response(&jacobians[row], pair); });
-            (whole[row], speed[row]) = (matrix[row][row], jacobians[row].speed(pair));
-        });
+        let (mut speed, mut change) = ([zero; 3], [zero; 3]);
+        unrolled!(row in 0..K::COORDINATES => { speed[row] = jacobians[row].speed(pair); });
 
-        let (mut shares, mut change) = ([[zero; 3]; 3], [zero; 3]);
         unrolled!(pivot in 0..K::RIGID => {
-            let mass = reduced_mass(matrix[pivot][pivot], whole[pivot]);
-            let mut impulse = old[pivot];
+            let (mass, mut impulse) = (L::load(&block.masses[pivot], at), old[pivot]);
             unrolled!(row in pivot + 1..K::COORDINATES => {
-                let share = matrix[row][pivot] * mass;
-                unrolled!(column in pivot + 1..row + 1 => {
-                    matrix[row][column] = matrix[row][column] - share * matrix[column][pivot];
-                } for 1, 2);
+                let share = block.coupling::<L>(row, pivot, at);
                 speed[row] = speed[row] - share * speed[pivot];
                 position[row] = position[row] - share * position[pivot];
                 impulse = impulse + share * old[row];
-                shares[row][pivot] = share;
             } for 1, 2);
             change[pivot] = if pushing {
                 let bias = position[pivot] * L::splat(params.softness.rate);
@@ -171,15 +205,15 @@ impl<K: Kind> Coupled<K> {
 
         let scalar_rows = if K::PLANAR { K::COORDINATES - 2 } else { K::COORDINATES };
         unrolled!(row in K::RIGID..scalar_rows => {
-            let (response, mass) = (matrix[row][row], reduced_mass(matrix[row][row], whole[row]));
+            let (response, mass) = (L::load(&block.responses[row], at), L::load(&block.masses[row], at));
             let axis = Coordinate { position: position[row], speed: speed[row], mass, response };
             change[row] = axes[row.saturating_sub(K::RIGID)].solve(axis, params, pushing, at);
             unrolled!(later in row + 1..K::COORDINATES => {
-                speed[later] = speed[later] + matrix[later][row] * change[row];
+                speed[later] = speed[later] + block.coupling::<L>(later, row, at) * change[row];
             } for 1, 2);
         });
         if let (true, [.., x_rows, y_rows]) = (K::PLANAR, axes) {
-            let (xx, coupling, yy) = (matrix[1][1], matrix[2][1], matrix[2][2]);
+            let ([_, xx, yy], coupling) = (load::<L, 3>(&block.responses, at), block.coupling::<L>(2, 1, at));
             let x = Coordinate { position: position[1], speed: speed[1], mass: xx.inverse_or_zero(), response: xx };
             let mass = reduced_mass(yy - coupling * coupling * x.mass, yy);
             let y = Coordinate { position: position[2], speed: speed[2], mass, response: yy };
@@ -189,7 +223,7 @@ impl<K: Kind> Coupled<K> {
         // Each rigid row takes back what the later rows' changes would do to it.
         unrolled!(pivot in 0..K::RIGID => {
             unrolled!(row in pivot + 1..K::COORDINATES => {
-                change[pivot] = change[pivot] - shares[row][pivot] * change[row];
+                change[pivot] = change[pivot] - block.coupling::<L>(row, pivot, at) * change[row];
             } for 1, 2);
             (old[pivot] + change[pivot]).store(&mut block.held[pivot], at);
         } for 1, 0);
@@ -200,6 +234,7 @@ impl<K: Kind> Coupled<K> {
 impl<K: Kind> Solver for Coupled<K> {
     type Kind = K;
     const SCRATCH: usize = floats_in::<Block>() + Self::AXES * floats_in::<AxisScratch>();
+    const RECORD_LINES: usize = lines_through_axes(Self::AXES);
     const IS_PAIRED: bool = K::IS_COMMON;
 
     #[inline(always)]
@@ -224,9 +259,9 @@ impl<K: Kind> Solver for Coupled<K> {
         for (index, axis) in axes.iter_mut().enumerate() {
             axis.prepare::<L>(&part, joints, index);
         }
-        let impulse = Self::combine(&K::jacobians(&levers), Self::impulses(block, axes, at));
-        let mut pair = part.gather();
-        impulse.apply_to(&mut pair);
+        let (jacobians, mut pair) = (K::jacobians(&levers), part.gather());
+        Self::factor(block, &pair, &jacobians, at);
+        Self::combine(&jacobians, Self::impulses(block, axes, at)).apply_to(&mut pair);
         part.scatter(&pair);
     }
 
@@ -253,6 +288,7 @@ impl<K: Kind> Solver for Coupled<K> {
         Self::keep(block, &levers, positions, at);
 
         let mut pair = part.gather();
+        Self::factor(block, &pair, &jacobians, at);
         Self::solve(&part, (block, axes), &mut pair, &jacobians, false);
         part.scatter(&pair);
 

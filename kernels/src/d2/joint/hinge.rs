@@ -54,6 +54,7 @@ impl Solver for Hinge {
     type Kind = Revolute;
     const COORDINATES: usize = 2;
     const SCRATCH: usize = floats_in::<Self>();
+    const RECORD_LINES: usize = 1;
     const IS_PAIRED: bool = true;
 
     #[inline(always)]

@@ -151,6 +151,8 @@ trait Solver {
     const COORDINATES: usize = Self::Kind::COORDINATES;
     /// How much scratch it needs beside the [`Ends`].
     const SCRATCH: usize;
+    /// How many cache lines of a joint's record it reads.
+    const RECORD_LINES: usize;
     /// Whether it runs on [`Lanes::Paired`], in the blocks that fill more than one vector.
     const IS_PAIRED: bool;
     fn prepare<L: Lanes>(part: Part<'_>, scratch: &mut [Floats], joints: View<'_, Joint>);
@@ -164,7 +166,15 @@ trait Solver {
 trait Phase: Copy {
     /// Runs before the parts of each block.
     #[inline(always)]
-    fn begin(self, _bodies: &Bodies<'_>, _ids: &Ids, _next: Option<&Ids>, _ends: &mut Ends, _marks: &mut Marks) {}
+    fn begin<S: Solver>(
+        self,
+        _bodies: &Bodies<'_>,
+        _ids: &Ids,
+        _next: Option<&Ids>,
+        _ends: &mut Ends,
+        _marks: &mut Marks,
+    ) {
+    }
     fn run<S: Solver, L: Lanes>(self, part: Part<'_>, scratch: &mut [Floats]) -> Option<Marks>;
 }
 
@@ -179,9 +189,9 @@ struct Store<'a>(ViewMut<'a, Joint>);
 
 impl Phase for Prepare<'_> {
     #[inline(always)]
-    fn begin(self, bodies: &Bodies<'_>, ids: &Ids, next: Option<&Ids>, ends: &mut Ends, _: &mut Marks) {
+    fn begin<S: Solver>(self, bodies: &Bodies<'_>, ids: &Ids, next: Option<&Ids>, ends: &mut Ends, _: &mut Marks) {
         if let Some(next) = next {
-            self.0.prefetch(&next[..], 0);
+            (0..S::RECORD_LINES).for_each(|line| self.0.prefetch(&next[..], line * align_of::<Joint>()));
         }
         ends.find_rows(bodies, self.0, &ids[..]);
     }
@@ -211,7 +221,7 @@ impl Phase for Relax {
 
 impl Phase for Store<'_> {
     #[inline(always)]
-    fn begin(self, _: &Bodies<'_>, _: &Ids, next: Option<&Ids>, _: &mut Ends, marks: &mut Marks) {
+    fn begin<S: Solver>(self, _: &Bodies<'_>, _: &Ids, next: Option<&Ids>, _: &mut Ends, marks: &mut Marks) {
         if let Some(next) = next {
             self.0.read().prefetch(&next[..], 0);
         }
@@ -243,7 +253,7 @@ impl<S: Solver, P: Phase> Kernel for Sweep<'_, S, P> {
         let blocks = batch.scratch.chunks_exact_mut(floats_in::<Ends>() + S::SCRATCH);
         for (index, ((ids, scratch), marks)) in batch.ids.iter().zip(blocks).zip(batch.marks).enumerate() {
             let (ends, scratch) = split::<Ends>(scratch);
-            self.phase.begin(bodies, ids, batch.ids.get(index + 1), ends, marks);
+            self.phase.begin::<S>(bodies, ids, batch.ids.get(index + 1), ends, marks);
             let (len, block) = ((batch.len - index * BLOCK).min(BLOCK), Part { bodies, params, ids, ends, at: 0 });
             // Every phase makes the same choice for a block, so each finds filled the vectors that it reads.
             if S::IS_PAIRED && L::Paired::WIDTH > L::WIDTH && len > L::WIDTH {

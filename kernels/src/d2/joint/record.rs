@@ -151,3 +151,8 @@ pub(super) const fn axis_quads(index: usize) -> [usize; 3] {
     let axis = offset_of!(Joint, axes) + index * size_of::<Axis>();
     [axis + offset_of!(Axis, spring), axis + offset_of!(Axis, motor_speed), axis + offset_of!(Axis, forces)]
 }
+
+/// How many cache lines of a record hold its first `axes` and all that comes before them.
+pub(super) const fn lines_through_axes(axes: usize) -> usize {
+    (offset_of!(Joint, axes) + axes * size_of::<Axis>()).div_ceil(align_of::<Joint>())
+}

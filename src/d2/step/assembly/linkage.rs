@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::joint::{Axis, Joint, UNLIMITED};
-use talux_kernels::prefetch;
 
 use super::AssemblyScope;
 use crate::base::buffer::{Buffer, Memory};
@@ -56,6 +55,8 @@ pub(super) struct Linkage {
     pub build: Build,
     /// The inverse mass of its heaviest body.
     pub heft: f32,
+    /// Those two as [`judge`] last found them, unless something has changed since.
+    judged: Option<(Build, f32)>,
     /// Whether this step solves it directly.
     pub is_direct: bool,
     /// Whether its joints are marked so.
@@ -125,6 +126,10 @@ impl Linkages {
             self.find(store);
             store.caches.note_rebuilt(Cache::Linkages);
         }
+        if store.caches.is_stale(Cache::Builds) {
+            self.list.iter_mut().for_each(|linkage| linkage.judged = None);
+            store.caches.note_rebuilt(Cache::Builds);
+        }
         for linkage in self.list.iter_mut() {
             (linkage.is_direct, linkage.build) = (false, Build::Swept);
             if linkage.is_net
@@ -133,37 +138,21 @@ impl Linkages {
             {
                 continue;
             }
-            let (rows, [mut heaviest, mut lightest, mut spin], mut colors) =
-                (&store.bodies.rows, [f32::MAX, 0.0, 0.0], 0);
-            for &body in &self.bodies[span(linkage.bodies)] {
-                let velocity = rows.velocities[rows.row(body)];
-                if velocity.inverse_mass <= heaviest {
-                    spin = max(if velocity.inverse_mass < heaviest { 0.0 } else { spin }, velocity.angular.abs());
-                }
-                (heaviest, lightest) = (min(heaviest, velocity.inverse_mass), max(lightest, velocity.inverse_mass));
-                colors += store.graph.bodies[body as usize].colors.count_ones() as usize;
-            }
-            let joints = &self.joints[span(linkage.joints)];
-            // This is the step's first look at the records, and the tests below would wait for each in turn.
-            for &slot in self.joints[linkage.joints[1] as usize..].iter().take(joints.len()) {
-                let next = &store.joints.records[slot as usize];
-                prefetch(next);
-                prefetch(&next.axes[0].limits);
-                prefetch(&next.axes[0].spring);
-            }
-            let records = || joints.iter().map(|&slot| &store.joints.records[slot as usize]);
-            let (build, most_spin) = if linkage.is_anchored || lightest > LIMP_RATIO * heaviest {
-                (Build::Stiff, 0.0)
-            } else if linkage.len() >= LIMP_BODIES && records().all(|joint| is_limp(store, joint)) {
-                (Build::Limp, LIMP_SPIN)
-            } else if records().all(|joint| is_axle(store, joint)) {
-                (Build::Wheeled, WHEELED_SPIN)
-            } else {
-                (Build::Stiff, 0.0)
+            let (bodies, joints) = (&self.bodies[span(linkage.bodies)], &self.joints[span(linkage.joints)]);
+            let judge = || judge(store, bodies, joints, linkage.is_anchored);
+            debug_assert!(linkage.judged.is_none_or(|it| it == judge()), "a change to a linkage has not been noted");
+            let (build, heft) = linkage.judged.unwrap_or_else(judge);
+            (linkage.judged, linkage.build, linkage.heft) = (Some((build, heft)), build, heft);
+
+            let most_spin = if build == Build::Limp { LIMP_SPIN } else { WHEELED_SPIN };
+            let spins = |&body: &u32| {
+                let velocity = &store.bodies.rows.velocities[store.bodies.rows.row(body)];
+                (velocity.inverse_mass == heft) & (velocity.angular.abs() > most_spin)
             };
-            (linkage.build, linkage.heft) = (build, heaviest);
             // Each joint takes a colour from both its bodies, and any other colour is a contact's.
-            linkage.is_direct = build == Build::Stiff || (spin > most_spin && colors <= 2 * joints.len());
+            let colors = || bodies.iter().map(|&body| store.graph.bodies[body as usize].colors.count_ones() as usize);
+            linkage.is_direct =
+                build == Build::Stiff || (bodies.iter().any(spins) && colors().sum::<usize>() <= 2 * joints.len());
         }
         Ok(())
     }
@@ -210,6 +199,7 @@ impl Linkages {
                 is_net: loops > MOST_LOOPS,
                 build: Build::Swept,
                 heft: 0.0,
+                judged: None,
                 is_direct: false,
                 is_marked: false,
             });
@@ -226,6 +216,24 @@ impl Linkages {
             store.caches.note(Change::JointSolver);
         }
     }
+}
+
+/// The build of a linkage that may be solved directly, and the inverse mass of its heaviest body.
+fn judge(store: &AssemblyScope<'_>, bodies: &[u32], joints: &[u32], is_anchored: bool) -> (Build, f32) {
+    let rows = &store.bodies.rows;
+    let inverse_masses = || bodies.iter().map(|&body| rows.velocities[rows.row(body)].inverse_mass);
+    let (heaviest, lightest) = (inverse_masses().fold(f32::MAX, min), inverse_masses().fold(0.0, max));
+    let records = || joints.iter().map(|&slot| &store.joints.records[slot as usize]);
+    let build = if is_anchored || lightest > LIMP_RATIO * heaviest {
+        Build::Stiff
+    } else if bodies.len() >= LIMP_BODIES && records().all(|joint| is_limp(store, joint)) {
+        Build::Limp
+    } else if records().all(|joint| is_axle(store, joint)) {
+        Build::Wheeled
+    } else {
+        Build::Stiff
+    };
+    (build, heaviest)
 }
 
 fn is_limp(store: &AssemblyScope<'_>, joint: &Joint) -> bool {
