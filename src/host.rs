@@ -77,10 +77,14 @@ impl Host {
     ) -> Result<()> {
         let stage = Stage { blocks: queries.len().div_ceil(QUERIES_PER_BLOCK), grain: 1 };
         let executor = self.threads.executor().filter(|_| stage.is_shareable());
+        let _mode = FloatMode::standard();
+        if executor.is_none() {
+            queries.iter().zip(places).for_each(|(query, place)| answer(query, place));
+            return Ok(());
+        }
         // The blocks are alike, so a worker takes the next one whichever number it was given.
         let blocks = Mutex::new(queries.chunks(QUERIES_PER_BLOCK).zip(places.chunks_mut(QUERIES_PER_BLOCK)));
         let next = || blocks.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let _mode = FloatMode::standard();
         // A crew of its own, because several threads may be asking at once.
         Crew::new(self.crew.workers())?.run(executor, |team| {
             team.for_each(stage, |numbers, _| {

@@ -80,6 +80,17 @@ macro_rules! batch_methods {
                 self.site().cast_ray(ray, filter)
             }
 
+            /// See [`World::cast_rays`].
+            #[inline]
+            pub fn cast_rays(
+                &self,
+                rays: &[Ray],
+                filter: QueryFilter<impl Predicate>,
+                hits: &mut [Option<CastHit>],
+            ) -> Result<()> {
+                self.site().cast_rays(rays, filter, hits)
+            }
+
             /// See [`World::events`].
             pub fn events(&self) -> impl Iterator<Item = Event> {
                 self.site().events_through(self.own_events())
@@ -153,12 +164,20 @@ macro_rules! batch_methods {
                 filter: QueryFilter<impl Predicate + Copy>,
                 fractions: &mut [f32],
             ) -> Result<(), BatchError> {
+                /// The rays that are cast together.
+                const FAN: usize = 32;
                 let filter = filter.exclude(body);
-                self.observe(rays, fractions, |member, ray| {
-                    let pose = member.body(body)?.pose();
-                    let ray =
-                        Ray::new(pose.to_world(ray.origin - Position::default()), pose.rotation * ray.translation);
-                    Ok(member.cast_ray(ray, filter)?.map_or(1.0, |hit| hit.fraction))
+                self.for_each_of_width(fractions, rays.len(), |member, row| {
+                    let (pose, mut turned, mut hits) = (member.body(body)?.pose(), [Ray::default(); FAN], [None; FAN]);
+                    for (rays, fractions) in rays.chunks(FAN).zip(row.chunks_mut(FAN)) {
+                        for (ray, own) in turned.iter_mut().zip(rays) {
+                            *ray =
+                                Ray::new(pose.to_world(own.origin - Position::ORIGIN), pose.rotation * own.translation);
+                        }
+                        member.cast_rays(&turned[..rays.len()], filter, &mut hits[..rays.len()])?;
+                        fractions.iter_mut().zip(&hits).for_each(|(it, hit)| *it = hit.map_or(1.0, |hit| hit.fraction));
+                    }
+                    Ok(())
                 })
             }
 

@@ -31,6 +31,14 @@ macro_rules! lockstep_tests {
                     _ => Ok(()),
                 };
                 let ray = Ray::new(spot(&mut dice), vector(&mut dice, 300.0));
+                let fan = [
+                    ray,
+                    Ray::new(ray.origin, vector(&mut dice, 6.0)),
+                    Ray::new(spot(&mut dice), vector(&mut dice, 6.0)),
+                ];
+                let (filter, mut hits) = (QueryFilter::new().initial_overlaps(dice.one_in(2)), [None; 3]);
+                $it.cast_rays(&fan, filter, &mut hits).unwrap();
+                assert_eq!(hits, fan.map(|ray| $it.cast_ray(ray, filter).unwrap()));
                 let hit = $it.cast_ray(ray, QueryFilter::new().exclude(body).matching(|it| it.shape.slot() != 3));
                 let body = $it
                     .body(body)

@@ -14,6 +14,7 @@ mod draw;
 mod drives;
 pub(crate) mod edit;
 mod events;
+mod fan;
 mod fixed_step;
 mod joints;
 mod joints_edit;

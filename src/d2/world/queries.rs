@@ -7,10 +7,10 @@ use std::cmp::Ordering;
 
 use talux_scheduler::FloatMode;
 
-use super::{Shape, World};
+use super::{Shape, World, fan};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, ShapeId};
-use crate::broad::cast::STOP;
+use crate::broad::cast::{Among, STOP};
 use crate::d2::def::{QueryFilter, Ray, check_pose, check_position, check_region, check_translation};
 use crate::d2::geometry::cast::Hit;
 use crate::d2::geometry::distance::{overlap, separation};
@@ -38,12 +38,12 @@ pub struct CastHit {
 }
 
 impl CastHit {
-    fn new(store: &Store, shape: u32, Hit { fraction, point, normal, started_inside }: Hit) -> Self {
+    pub(super) fn new(store: &Store, shape: u32, Hit { fraction, point, normal, started_inside }: Hit) -> Self {
         let (shape, body) = (store.shapes.id(shape), store.bodies.id(store.shapes.body(shape)));
         Self { shape, body, point, normal, fraction, started_inside }
     }
 
-    fn order(&self, other: &Self) -> Ordering {
+    pub(super) fn order(&self, other: &Self) -> Ordering {
         self.fraction.total_cmp(&other.fraction).then(self.shape.cmp(&other.shape))
     }
 }
@@ -53,26 +53,30 @@ struct Cast<F> {
     start: Aabb,
     translation: Vec2,
     test: F,
+    with_statics: bool,
 }
 
 fn ray_cast(ray: Ray) -> Cast<impl Fn(&Store, u32) -> Option<Hit>> {
     let test = move |store: &Store, shape| store.space().cast_ray_at(shape, &ray);
-    Cast { start: Aabb::new(ray.origin, ray.origin), translation: ray.translation, test }
+    Cast { start: Aabb::new(ray.origin, ray.origin), translation: ray.translation, test, with_statics: true }
 }
 
 fn shape_cast(mover: &Geometry, start: Pose, by: Vec2) -> Result<Cast<impl Fn(&Store, u32) -> Option<Hit>>> {
     let (start, translation) = (check_pose(start)?, check_translation(by)?);
     let test = move |store: &Store, shape| store.space().cast_shape_at(shape, mover, start, translation);
-    Ok(Cast { start: mover.bounds(start), translation, test })
+    Ok(Cast { start: mover.bounds(start), translation, test, with_statics: true })
 }
 
 impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
     /// Calls `take` with hits, in no fixed order. It returns the fraction past which it wants no more.
     #[inline]
     fn run(&self, store: &Store, filter: &AnyFilter<'_>, mut take: impl FnMut(u32, Hit) -> f32) {
-        store.space().shapes_along(self.start, self.translation, filter, |shape| match (self.test)(store, shape) {
-            Some(hit) if filter.initial_overlaps || !hit.started_inside => take(shape, hit),
-            _ => 1.0,
+        let among = Among { fixed: filter.fixed && self.with_statics, ..filter.into() };
+        store.space().shapes_along_among(among, (self.start, self.translation), filter, |shape| {
+            match (self.test)(store, shape) {
+                Some(hit) if filter.initial_overlaps || !hit.started_inside => take(shape, hit),
+                _ => 1.0,
+            }
         });
     }
 
@@ -101,9 +105,10 @@ impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
     }
 }
 
-/// It is not generic, so that it is compiled with the engine, however little its caller is optimised.
-fn first_on_ray(store: &Store, ray: Ray, filter: &AnyFilter<'_>) -> Option<CastHit> {
-    ray_cast(ray).closest(store, filter)
+/// The first hit, among the static shapes too unless the caller has those in hand. It is not generic, so that it is compiled
+/// with the engine, however little its caller is optimised.
+pub(super) fn first_on_ray(store: &Store, ray: Ray, filter: &AnyFilter<'_>, with_statics: bool) -> Option<CastHit> {
+    Cast { with_statics, ..ray_cast(ray) }.closest(store, filter)
 }
 
 impl World {
@@ -125,7 +130,7 @@ impl World {
         ray.check()?;
         filter.check()?;
         let _mode = FloatMode::standard();
-        Ok(first_on_ray(&self.store, ray, &filter))
+        Ok(first_on_ray(&self.store, ray, &filter, true))
     }
 
     /// Whether anything is in a ray's way. It stops at the first shape that it finds, so it does not say which.
@@ -165,7 +170,11 @@ impl World {
         rays.iter().try_for_each(Ray::check)?;
         filter.check()?;
         let store = &self.store;
-        self.host.answer_all(rays, hits, |&ray, hit| *hit = first_on_ray(store, ray, &filter))
+        if rays.len() <= fan::MOST_RAYS {
+            FloatMode::apply(|| fan::cast(store, rays, &filter, hits));
+            return Ok(());
+        }
+        self.host.answer_all(rays, hits, |&ray, hit| *hit = first_on_ray(store, ray, &filter, true))
     }
 
     /// The first shape in the way of `geometry`, whose frame starts at `start` and moves without turning. Ties and

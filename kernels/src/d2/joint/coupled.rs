@@ -147,6 +147,7 @@ impl<K: Kind> Coupled<K> {
 
     /// Eliminates the rigid rows. The result holds until the Jacobian is measured again, and so for the next push too.
     #[inline(always)]
+    #[allow(unused_assignments, reason = "in copies of the unrolled body that never run")]
     fn factor<L: Lanes>(block: &mut Block, pair: &Pair<L>, jacobians: &[JacobianRow<L>; 3], at: usize) {
         // The lower triangle of the inverse mass matrix, and its diagonal before elimination.
         let (mut matrix, mut whole) = ([[L::zero(); 3]; 3], [L::zero(); 3]);
