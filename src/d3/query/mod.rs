@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn passes(&self, shape: u32) -> bool {
+    pub fn passes(&self, shape: u32) -> bool {
         let (shapes, body) = (self.space.shapes, self.space.shapes.body(shape));
         self.space.graph.members.is_in_focus(body)
             && self.filter.finds(

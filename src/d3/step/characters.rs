@@ -23,6 +23,8 @@ pub(super) struct Plans {
     loads: Buffer<((u32, usize), Load)>,
     /// Each sensor and shape that a character's move took through each other.
     crossings: Buffer<[ShapeId; 2]>,
+    /// Scratch for the kinematic bodies that turn.
+    spinners: Buffer<u32>,
 }
 
 fn is_walking(store: &Store, step: &Context<'_, '_>) -> bool {
@@ -31,18 +33,24 @@ fn is_walking(store: &Store, step: &Context<'_, '_>) -> bool {
 
 impl Plans {
     pub fn new(memory: &Memory) -> Self {
-        Self { plans: Buffer::new(memory), loads: Buffer::new(memory), crossings: Buffer::new(memory) }
+        Self {
+            plans: Buffer::new(memory),
+            loads: Buffer::new(memory),
+            crossings: Buffer::new(memory),
+            spinners: Buffer::new(memory),
+        }
     }
 
     /// Decides where each character is going, and wakes the bodies that it leans on.
     pub fn make(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
-        let (Self { plans, loads, .. }, count) = (self, store.characters.walkers.len());
+        let (Self { plans, loads, spinners, .. }, count) = (self, store.characters.walkers.len());
         plans.clear();
         loads.clear();
         if !store.characters.need_a_step() {
             return Ok(());
         }
         step.enter(Phase::Characters);
+        spinners.reserve(store.graph.bodies.len())?;
         plans.reserve(count)?;
         loads.reserve(MAX_LOADS * count)?;
         store.characters.reserve(count)?;
@@ -71,8 +79,15 @@ impl Plans {
 
     /// Looks for what will ram the characters, and puts their weights and pushes on the bodies, for the solver.
     pub fn load(&mut self, store: &mut Store, step: &Context<'_, '_>) {
-        if store.settings.continuous {
-            self.plans.iter_mut().for_each(|plan| foresee_ram(store, step.isa, plan, step.dt));
+        if store.settings.continuous && !self.plans.is_empty() {
+            let rows = &store.bodies.rows;
+            self.spinners.clear();
+            for (velocity, &body) in rows.velocities.iter().zip(&rows.order.slots[..rows.order.awake]) {
+                if !store.graph.is_dynamic(body) && velocity.angular != [0.0; 3] {
+                    self.spinners.push(body);
+                }
+            }
+            self.plans.iter_mut().for_each(|plan| foresee_ram(store, step.isa, plan, &self.spinners, step.dt));
         }
         for loads in self.loads.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
             let sum = loads.iter().fold(Load::default(), |sum, &(_, load)| sum.plus(load));

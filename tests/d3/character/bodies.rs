@@ -91,6 +91,21 @@ fn a_fast_thin_wall_drives_it_along_even_against_a_dash() {
 }
 
 #[test]
+fn a_thin_blade_that_turns_fast_keeps_it_ahead_until_it_is_past_the_tip() {
+    let blade = || block([0.0, -3.0, -0.01], [12.0, 9.0, 0.01]);
+    for (shape, spin) in [blade(), mesh_of([blade()])].into_iter().flat_map(|it| [(it.clone(), 15.0), (it, 45.0)]) {
+        let mut level = Level::flat();
+        let def = BodyDef::kinematic().position([-4.0, 0.0, 0.0]).rotation(Rotation::from_axis_angle(Vec3::Y, -0.35));
+        let body = add(&mut level.world, def.angular_velocity([0.0, spin, 0.0]), shape);
+        level.watch(6, |level| {
+            // A turn about y takes the blade towards its own −z.
+            let seen = level.world.body(body).unwrap().pose().to_local(level.hero().position());
+            assert!(seen.z < -0.3 || seen.length() > 12.0, "at {seen:?} from a blade at {spin} rad/s");
+        });
+    }
+}
+
+#[test]
 fn it_pushes_a_light_crate_at_its_own_speed_and_cannot_move_a_heavy_one() {
     // Friction is 6 N/kg, against a push of 30 N.
     for (mass, moves) in [(0.01, true), (1.0, true), (4.0, true), (6.0, false), (1000.0, false)] {
