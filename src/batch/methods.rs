@@ -106,7 +106,7 @@ macro_rules! batch_methods {
         /// first item of its row that it refuses.
         impl WorldBatch {
             /// Sets the speeds of motors, and keeps their strengths.
-            pub fn set_motor_speeds(&mut self, joints: &[JointId], speeds: &[f32]) -> Result<(), BatchError> {
+            pub fn write_motor_speeds(&mut self, joints: &[JointId], speeds: &[f32]) -> Result<(), BatchError> {
                 self.act(joints, speeds, |member, id, speed| {
                     let mut joint = member.joint_mut(id)?;
                     let motor =

@@ -247,7 +247,6 @@ impl<W: Batchable> WorldBatch<W> {
                 }
             });
         });
-        drop(parts);
         let mut failures: Vec<_> = self.groups.iter_mut().flat_map(|group| group.failures.drain(..)).collect();
         failures.sort_by_key(|&(index, _)| index);
         if failures.is_empty() { Ok(()) } else { Err(BatchError::Worlds(failures)) }

@@ -31,7 +31,7 @@ fn hashes(batch: WorldBatch) -> Vec<u64> {
 fn each_row_of_actions_reaches_its_own_world() {
     let (mut batch, ball, axle) = batch(3);
     batch.step(DT, 4).unwrap();
-    batch.set_motor_speeds(&[axle], &[1.0, 2.0, -3.0]).unwrap();
+    batch.write_motor_speeds(&[axle], &[1.0, 2.0, -3.0]).unwrap();
     batch.apply_forces(&[ball], &[0.0, 60.0, 120.0].map(|x| Vec2::new(x, 0.0))).unwrap();
     batch.step(DT, 4).unwrap();
     let (mut velocities, mut speeds) = ([Velocity::default(); 3], [0.0; 3]);
