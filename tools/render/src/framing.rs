@@ -1,6 +1,7 @@
 //! Finding the part of a world, of any dimensions, in which things happen.
 
 use std::array::from_fn;
+use std::borrow::Cow;
 
 /// A box along the world's `N` axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,14 +82,19 @@ pub struct Framing<const N: usize> {
     /// Areas that between them hold the action, and leave out its empty corners where they can.
     parts: Vec<Area<N>>,
     scenery: Vec<Area<N>>,
+    frames: usize,
+    /// The action of the last frame that had any.
+    latest: Area<N>,
 }
 
 impl<const N: usize> Framing<N> {
     /// On each side, one moving shape in this many may be out of view, so that a stray does not shrink the rest.
     const ONE_STRAY_IN: usize = 200;
+    /// The frames after this many share one part, so that a run without end takes no more memory or time.
+    const MOST_FRAMES: usize = 4096;
 
     pub fn new(scenery: Vec<Area<N>>) -> Self {
-        Self { action: Area::EMPTY, parts: Vec::new(), scenery }
+        Self { action: Area::EMPTY, parts: Vec::new(), scenery, frames: 0, latest: Area::EMPTY }
     }
 
     /// Takes in the moving shapes of one frame.
@@ -103,18 +109,30 @@ impl<const N: usize> Framing<N> {
         };
         let seen = crowd.with_near(shapes);
         // Keeping every shape of every frame would take memory without bound, so later frames have one part each.
-        if self.parts.is_empty() {
-            self.parts.extend(shapes.iter().filter_map(|shape| shape.intersection(seen)));
-        } else {
-            self.parts.push(seen);
+        match self.parts.last_mut() {
+            None => self.parts.extend(shapes.iter().filter_map(|shape| shape.intersection(seen))),
+            Some(last) if self.frames >= Self::MOST_FRAMES => *last = last.union(seen),
+            Some(_) => self.parts.push(seen),
         }
-        self.action = self.action.union(seen);
+        self.frames += 1;
+        (self.action, self.latest) = (self.action.union(seen), seen);
+    }
+
+    /// Forgets the action that is far from the latest.
+    pub fn shorten_trail(&mut self) {
+        /// How far that is, as a share of the latest action's size.
+        const TRAIL: f64 = 0.25;
+        /// In metres, so that a lone ball is seen with the height that it fell from.
+        const MIN_TRAIL: f64 = 12.0;
+        let near = self.latest.grown((TRAIL * self.latest.size().into_iter().fold(0.0, f64::max)).max(MIN_TRAIL));
+        self.action = self.action.intersection(near).unwrap_or(self.action);
+        self.parts.retain_mut(|part| part.intersection(near).map(|kept| *part = kept).is_some());
     }
 
     /// Areas that hold the action, or else the scenery. There is at least one.
     #[cfg(feature = "d3")]
-    pub fn parts(&self) -> Vec<Area<N>> {
-        if self.parts.is_empty() { vec![self.area()] } else { self.parts.clone() }
+    pub fn parts(&self) -> Cow<'_, [Area<N>]> {
+        if self.parts.is_empty() { vec![self.area()].into() } else { self.parts.as_slice().into() }
     }
 
     /// The action and the scenery near it, or all the scenery if nothing moves.

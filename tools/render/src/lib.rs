@@ -13,7 +13,7 @@ mod palette;
 mod picture;
 mod renderer;
 
-pub use d2::Camera;
+pub use d2::{Camera, Projection};
 pub use error::{Error, Result};
 pub use look::{Overlay, Quality};
 pub use palette::Rgb;

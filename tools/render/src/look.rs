@@ -47,7 +47,8 @@ impl FromStr for Overlay {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quality {
-    /// For a picture that is seen for one frame. In 3D it has one sample to a pixel, and coarser shadows.
+    /// For a picture that is seen for one frame. In 2D its edges are a little less exact. In 3D it has one sample to a
+    /// pixel, and coarser shadows.
     Draft,
     /// For a picture that is kept. In 3D it has nine samples to a pixel.
     #[default]
@@ -58,6 +59,8 @@ pub enum Quality {
 pub struct Look {
     pub overlays: Vec<Overlay>,
     pub quality: Quality,
+    /// The threads that may be started to share a picture.
+    pub helpers: usize,
     /// The colours that dynamic bodies have from their order.
     pub ramp: HashMap<BodyId, Rgb>,
     /// The colours that were asked for, which win over those.

@@ -17,7 +17,8 @@ impl Picture {
         pixmap.flatten().map(Self).ok_or(Error::Size(width, height))
     }
 
-    pub(crate) fn size(&self) -> [u32; 2] {
+    /// The width and the height.
+    pub fn size(&self) -> [u32; 2] {
         [self.width(), self.height()]
     }
 

@@ -1,5 +1,7 @@
 //! Drawing a world of any dimensions.
 
+use std::num::NonZeroUsize;
+
 use talux::BodyId;
 
 use crate::look::Look;
@@ -7,14 +9,16 @@ use crate::palette::{self, Rgb};
 use crate::{Overlay, Picture, Quality, Result};
 
 /// A world that a [`Renderer`] can draw: the 2D one, and with the `d3` feature the 3D one.
-pub trait Drawable: Paint<Self::Camera> {
+pub trait Drawable: Paint<Self::Camera, Self::Projection> {
     /// What says which part of it is seen. Its default frames whatever moves.
     type Camera: Copy + Default;
+    /// What maps it onto the pixels of one picture.
+    type Projection;
 }
 
 /// What differs between the dimensions. Other crates cannot name it, which seals [`Drawable`].
-pub trait Paint<Camera> {
-    type Framing;
+pub trait Paint<Camera, Projection> {
+    type Framing: Send + Sync;
     /// Bodies take every so many of the palette's colours.
     const COLOR_STRIDE: usize;
 
@@ -27,7 +31,11 @@ pub trait Paint<Camera> {
     /// Adds the present state to a framing, or starts one with it.
     fn framed(&self, before: Option<Self::Framing>) -> Self::Framing;
 
-    /// Paints what the camera says. Whatever that leaves open comes from `framing`, or else from the present state.
+    fn shorten_trail(framing: &mut Self::Framing);
+
+    /// Whatever the camera leaves open comes from `framing`, or else from the present state.
+    fn project(&self, camera: Camera, framing: Option<&Self::Framing>, size: [u32; 2]) -> Projection;
+
     fn paint(&self, camera: Camera, framing: Option<&Self::Framing>, look: &Look, picture: &mut Picture);
 }
 
@@ -96,6 +104,11 @@ impl<W: Drawable> Renderer<W> {
         self.look.quality = quality;
     }
 
+    /// Lets this many threads share a picture of a 3D world, the caller's included. No pixel changes. By default it is 1.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) {
+        self.look.helpers = threads.get() - 1;
+    }
+
     /// Gives a body of any type a colour of its own.
     pub fn set_color(&mut self, body: BodyId, color: Rgb) {
         self.look.chosen.insert(body, color);
@@ -114,6 +127,24 @@ impl<W: Drawable> Renderer<W> {
     /// To frame an animation, run it once and call this for each frame, and then run it again to draw it.
     pub fn keep_in_view(&mut self, world: &W) {
         self.framing = Some(world.framed(self.framing.take()));
+    }
+
+    /// Does the same, but lets go of the places that things have left far behind. Called before each picture, it gives a
+    /// camera that stands still while things stay near, and goes along with them when they travel.
+    pub fn follow(&mut self, world: &W) {
+        self.keep_in_view(world);
+        self.framing.iter_mut().for_each(W::shorten_trail);
+    }
+
+    /// Forgets the states that were to be kept in view.
+    pub fn reframe(&mut self) {
+        self.framing = None;
+    }
+
+    /// How a picture of the world as it is now would map it onto pixels. That tells what is under a pointer, and gives the
+    /// cameras for panning and zooming.
+    pub fn projection(&self, world: &W) -> W::Projection {
+        world.project(self.camera, self.framing.as_ref(), self.picture.size())
     }
 
     /// Draws the world as it is now.

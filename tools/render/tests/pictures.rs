@@ -1,7 +1,7 @@
 //! What a renderer draws, and what it refuses.
 
 use talux::{BodyDef, BodyId, Geometry, World};
-use talux_render::{Camera, Error, Overlay, Picture, Renderer};
+use talux_render::{Camera, Error, Overlay, Picture, Quality, Renderer};
 
 const RED: [u8; 3] = [255, 0, 0];
 
@@ -40,6 +40,27 @@ fn the_automatic_camera_follows_until_it_is_told_what_to_keep_in_view() {
 }
 
 #[test]
+fn a_draft_differs_little_from_the_fine_picture() {
+    let shapes =
+        [Geometry::circle(1.0), Geometry::rectangle(1.2, 0.6), Geometry::capsule([-1.0, 0.0], [1.0, 0.0], 0.5)];
+    for (geometry, x) in shapes.into_iter().map(Result::unwrap).flat_map(|shape| [0.0, -2.0].map(|x| (shape, x))) {
+        let mut world = World::new();
+        let body = world
+            .create_body(BodyDef::dynamic().position([x, 0.0]).rotation(talux::Rotation::from_angle(0.4)))
+            .unwrap();
+        world.create_shape(body, geometry).unwrap();
+        let mut renderer = Renderer::new([40, 40]).unwrap();
+        renderer.set_camera(Camera::new([0.0, 0.0], 4.0).unwrap());
+        let fine = renderer.draw(&world).rgb();
+        renderer.set_quality(Quality::Draft);
+        let draft = renderer.draw(&world).rgb();
+        // The shape's blue is 214 above the background's, so this is a third of a pixel's area.
+        let worst = fine.iter().zip(&draft).map(|(fine, &draft)| fine.abs_diff(draft)).max().unwrap();
+        assert!(worst < 72, "{geometry:?} at {x} is off by {worst}");
+    }
+}
+
+#[test]
 fn a_png_holds_the_same_pixels() {
     let mut renderer = Renderer::new([31, 17]).unwrap();
     let picture = renderer.draw(&ball_at([0.0, 0.0]).0);
@@ -59,7 +80,7 @@ fn bad_settings_are_refused() {
 #[test]
 fn a_ball_in_3d_is_seen_in_perspective_at_either_quality() {
     use talux::d3::{BodyDef, Geometry, Position, World};
-    use talux_render::{Quality, d3::Camera};
+    use talux_render::d3::Camera;
 
     let mut world = World::new();
     let ball = world.create_body(BodyDef::dynamic().position([5.0, 0.0, 0.0])).unwrap();
@@ -73,4 +94,17 @@ fn a_ball_in_3d_is_seen_in_perspective_at_either_quality() {
         let is_red = [[30, 20], [20, 20], [34, 20]].map(|place| pixel(renderer.draw(&world), place)[0] > 80);
         assert_eq!(is_red, [true, false, false]);
     }
+}
+
+#[cfg(feature = "d3")]
+#[test]
+fn threads_change_no_pixel() {
+    let mut world = talux::d3::World::new();
+    world.create_shape(world.ground(), talux::d3::Geometry::sphere(1.0).unwrap()).unwrap();
+    let mut renderer = Renderer::new([300, 500]).unwrap();
+    renderer.set_quality(Quality::Draft);
+    let alone = renderer.draw(&world).clone();
+    renderer.set_threads(3.try_into().unwrap());
+    renderer.draw(&talux::d3::World::new());
+    assert!(*renderer.draw(&world) == alone);
 }

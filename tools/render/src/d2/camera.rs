@@ -1,5 +1,6 @@
 //! Choosing the part of the world to show.
 
+use talux::limits::MAX_POSITION;
 use talux::{Aabb, DrawnShape, Position};
 
 use super::clip::Pixel;
@@ -60,23 +61,57 @@ impl View {
     }
 }
 
-/// Maps the world onto pixels.
-#[derive(Clone, Copy)]
+/// Maps a 2D world onto the pixels of a picture. They count from its top left corner.
+#[derive(Clone, Copy, Debug)]
 pub struct Projection {
-    pub visible: Area,
-    pub pixels_per_meter: f64,
+    view: View,
+    pub(super) visible: Area,
+    pub(super) pixels_per_meter: f64,
 }
 
 impl Projection {
-    pub fn new(view: View, size: [u32; 2]) -> Self {
+    pub(super) fn new(view: View, size: [u32; 2]) -> Self {
         let pixels_per_meter = f64::from(size[0]) / view.width;
         let edge = |side: f64| [0, 1].map(|axis| view.center[axis] + side * f64::from(size[axis]) / pixels_per_meter);
-        Self { visible: Area { lower: edge(-0.5), upper: edge(0.5) }, pixels_per_meter }
+        Self { view, visible: Area { lower: edge(-0.5), upper: edge(0.5) }, pixels_per_meter }
     }
 
-    pub fn project(&self, point: Position) -> Pixel {
+    pub(super) fn project(&self, point: Position) -> Pixel {
         let offset = [point.x - self.visible.lower[0], self.visible.upper[1] - point.y];
         offset.map(|meters| meters * self.pixels_per_meter)
+    }
+
+    /// Where a point of the world is seen.
+    pub fn pixel_of(&self, point: Position) -> [f32; 2] {
+        self.project(point).map(|pixels| pixels as f32)
+    }
+
+    /// The point of the world that is seen at a pixel.
+    pub fn point_at(&self, pixel: [f32; 2]) -> Position {
+        let [right, down] = self.meters(pixel);
+        Position::new(self.visible.lower[0] + right, self.visible.upper[1] - down)
+    }
+
+    /// The camera in whose picture everything has moved by these pixels.
+    pub fn panned(&self, by: [f32; 2]) -> Camera {
+        let ([x, y], [right, down]) = (self.view.center, self.meters(by));
+        self.moved_to([x - right, y + down], self.view.width)
+    }
+
+    /// The camera in whose picture everything is `factor` times as large, and what is `at` one pixel has stayed there.
+    pub fn zoomed(&self, at: [f32; 2], factor: f32) -> Camera {
+        let width = (self.view.width / f64::from(factor)).clamp(Camera::MIN_WIDTH, 4.0 * MAX_POSITION);
+        let (fixed, shrink) = (<[f64; 2]>::from(self.point_at(at)), width / self.view.width);
+        self.moved_to([0, 1].map(|axis| fixed[axis] + (self.view.center[axis] - fixed[axis]) * shrink), width)
+    }
+
+    fn meters(&self, pixels: [f32; 2]) -> [f64; 2] {
+        pixels.map(|pixels| f64::from(pixels) / self.pixels_per_meter)
+    }
+
+    /// A camera that cannot go there stays where it is.
+    fn moved_to(&self, center: [f64; 2], width: f64) -> Camera {
+        Camera::new(center, width.max(Camera::MIN_WIDTH)).unwrap_or(Camera { view: Some(self.view) })
     }
 }
 

@@ -8,9 +8,10 @@ use tiny_skia::{Color, FillRule, LineCap, Paint, Path, PathBuilder, Pixmap, Rect
 
 use super::camera::{Area, Projection};
 use super::clip::{Pixel, Window};
-use crate::Picture;
+use super::stamp::Stamp;
 use crate::look::Look;
 use crate::palette::{self, Rgb};
+use crate::{Picture, Quality};
 
 // Sizes in pixels.
 /// A shape thinner than this has no room for an outline.
@@ -61,9 +62,14 @@ impl<'a> Canvas<'a> {
 
     fn line(&mut self, points: &[Pixel], color: Rgb, width: f32) {
         let mut path = PathBuilder::new();
-        for [a, b] in points.windows(2).filter_map(|ends| self.window.segment([ends[0], ends[1]])) {
-            path.move_to(a[0] as f32, a[1] as f32);
-            path.line_to(b[0] as f32, b[1] as f32);
+        for ends in points.windows(2) {
+            let Some([a, b]) = self.window.segment([ends[0], ends[1]]) else { continue };
+            if let Some(stamp) = self.stamp(&[a, b], 0.5 * f64::from(width)) {
+                stamp.press(self.pixmap, color, None);
+            } else {
+                path.move_to(a[0] as f32, a[1] as f32);
+                path.line_to(b[0] as f32, b[1] as f32);
+            }
         }
         if let Some(path) = path.finish() {
             self.stroke(&path, color, width);
@@ -80,10 +86,22 @@ impl<'a> Canvas<'a> {
         path.finish()
     }
 
-    fn disc(&mut self, center: Pixel, radius: f64, color: Rgb) {
-        if let Some(path) = self.outline(&[center], radius) {
+    fn stamp(&self, core: &[Pixel], radius: f64) -> Option<Stamp> {
+        if self.look.quality == Quality::Draft { Stamp::new(core, radius) } else { None }
+    }
+
+    /// Fills everything within `radius` of a core, and draws its `edge` if it has one, in that colour and width.
+    fn solid(&mut self, core: &[Pixel], radius: f64, color: Rgb, edge: Option<(Rgb, f32)>) {
+        if let Some(stamp) = self.stamp(core, radius) {
+            stamp.press(self.pixmap, color, edge);
+        } else if let Some(path) = self.outline(core, radius) {
             self.fill(&path, color);
+            edge.into_iter().for_each(|(color, width)| self.stroke(&path, color, width));
         }
+    }
+
+    fn disc(&mut self, center: Pixel, radius: f64, color: Rgb) {
+        self.solid(&[center], radius, color, None);
     }
 
     fn dot(&mut self, at: Pixel, color: Rgb) {
@@ -109,16 +127,11 @@ impl Draw for Canvas<'_> {
         let core: Vec<_> = shape.vertices().map(|vertex| self.projection.project(vertex)).collect();
         let thickness = self.pixels(thickness(shape));
         let radius = self.pixels(shape.geometry.radius()) + 0.5 * (MIN_THICKNESS - thickness).max(0.0);
-        let Some(path) = self.outline(&core, radius) else { return };
         if shape.sensor {
-            return self.stroke(&path, color, 1.0);
+            return self.outline(&core, radius).into_iter().for_each(|path| self.stroke(&path, color, 1.0));
         }
-        self.fill(&path, color);
-
         let (edge, edge_width) = (palette::shade(color, palette::OUTLINE), (0.1 * thickness as f32).min(1.5));
-        if thickness >= MIN_OUTLINED {
-            self.stroke(&path, edge, edge_width);
-        }
+        self.solid(&core, radius, color, (thickness >= MIN_OUTLINED).then_some((edge, edge_width)));
         if let (&[center], true) = (core.as_slice(), thickness >= MIN_SPOKED) {
             let heading = Vec2::new(shape.pose.rotation.cos, shape.pose.rotation.sin);
             self.line(&[center, moved(center, heading, radius)], edge, edge_width);

@@ -3,6 +3,7 @@
 mod camera;
 mod canvas;
 mod clip;
+mod stamp;
 
 use talux::{BodyId, BodyState, BodyType, Draw, DrawLayers, DrawnParticle, DrawnShape, World};
 
@@ -11,15 +12,16 @@ use crate::look::Look;
 use crate::palette::{self, Rgb};
 use crate::renderer::Paint;
 use crate::{Drawable, Overlay, Picture};
-pub use camera::Camera;
-use camera::{Area, Projection, View};
+use camera::{Area, View};
+pub use camera::{Camera, Projection};
 use canvas::Canvas;
 
 impl Drawable for World {
     type Camera = Camera;
+    type Projection = Projection;
 }
 
-impl Paint<Camera> for World {
+impl Paint<Camera, Projection> for World {
     type Framing = Framing<2>;
     const COLOR_STRIDE: usize = 1;
 
@@ -41,18 +43,26 @@ impl Paint<Camera> for World {
         outlines.framed(before)
     }
 
-    fn paint(&self, camera: Camera, framing: Option<&Framing<2>>, look: &Look, picture: &mut Picture) {
-        let size = picture.size();
+    fn shorten_trail(framing: &mut Framing<2>) {
+        framing.shorten_trail();
+    }
+
+    fn project(&self, camera: Camera, framing: Option<&Framing<2>>, size: [u32; 2]) -> Projection {
         let view = camera.view.unwrap_or_else(|| match framing {
             Some(framing) => View::framed(framing, size),
             None => View::framed(&self.framed(None), size),
         });
+        Projection::new(view, size)
+    }
+
+    fn paint(&self, camera: Camera, framing: Option<&Framing<2>>, look: &Look, picture: &mut Picture) {
         let shown = |overlay| look.overlays.contains(&overlay);
         let layers = DrawLayers::default()
             .bounds(shown(Overlay::Bounds))
             .contacts(shown(Overlay::Contacts))
             .joints(shown(Overlay::Joints));
-        Canvas::new(picture, Projection::new(view, size), look).paint(self, layers);
+        let projection = self.project(camera, framing, picture.size());
+        Canvas::new(picture, projection, look).paint(self, layers);
     }
 }
 

@@ -1,9 +1,11 @@
 //! Where a picture is taken from.
 
-use talux::d3::{Position, Vec3};
-use talux::limits::{MAX_POSITION, MIN_LENGTH};
+use std::f32::consts::PI;
 
-use super::raster::Lens;
+use talux::d3::{Position, Ray, Vec3};
+use talux::limits::{MAX_LENGTH, MAX_POSITION, MIN_LENGTH};
+
+use super::raster::{Lens, Vertex};
 use crate::framing::Area;
 use crate::{Error, Result};
 
@@ -17,6 +19,11 @@ const MARGIN: f32 = 0.08;
 const CLEARANCE: f64 = 0.25;
 /// Whatever is nearer than this share of the target's distance is clipped away.
 const NEAR: f32 = 1e-4;
+/// The nearest and the farthest that zooming takes the eye from its target, in metres.
+const MIN_DEPTH: f32 = 10.0 * MIN_LENGTH;
+const MAX_DEPTH: f32 = 100.0 * MAX_LENGTH;
+/// In radians. Orbiting stops just short of the poles, beyond which the picture would turn over.
+const MAX_PITCH: f32 = 1.56;
 
 /// Where a picture of a 3D world is taken from, with y as up. The default one frames whatever moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,7 +57,7 @@ impl Camera {
 }
 
 /// The axes of a view, which is never rolled.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Axes {
     pub right: Vec3,
     pub up: Vec3,
@@ -81,33 +88,40 @@ impl Axes {
     }
 }
 
-/// A pinhole camera. Its methods take and give points from its eye, which 32 bits can hold wherever the eye is.
+/// Maps a 3D world onto the pixels of a picture, as a pinhole camera does. They count from its top left corner.
+#[derive(Clone, Copy, Debug)]
 pub struct Projection {
-    pub eye: Position,
-    pub axes: Axes,
+    camera: Camera,
+    pub(super) eye: Position,
+    pub(super) axes: Axes,
     /// The distance at which a metre covers a pixel.
-    pub focal_length: f32,
+    pub(super) focal_length: f32,
     size: [f32; 2],
     near: f32,
+    /// How far ahead the target is.
+    depth: f32,
 }
 
+// These methods take and give points from the eye, which 32 bits can hold wherever the eye is.
 impl Projection {
     /// Whatever the camera leaves open is chosen so as to show `areas`.
-    pub fn new(camera: Camera, areas: &[Area<3>], size: [u32; 2]) -> Self {
+    pub(super) fn new(camera: Camera, areas: &[Area<3>], size: [u32; 2]) -> Self {
         let size = size.map(|pixels| pixels as f32);
         let focal_length = 0.5 * size[1] / libm::tanf(0.5 * camera.fov.unwrap_or(USUAL_FOV).to_radians());
-        let target = camera.target.unwrap_or(areas.iter().copied().fold(Area::EMPTY, Area::union).center().into());
+        let target =
+            camera.target.unwrap_or_else(|| areas.iter().copied().fold(Area::EMPTY, Area::union).center().into());
         let axes = Axes::looking_along(camera.eye.map_or(-USUAL_BEARING, |eye| target - eye));
         let eye = camera.eye.unwrap_or_else(|| {
             let slopes = size.map(|pixels| 0.5 * pixels / (focal_length * (1.0 + MARGIN)));
             let points = areas.iter().flat_map(|area| corners(area.grown(CLEARANCE))).map(|corner| corner - target);
             target + axes.nearest_eye(points, slopes, camera.target.is_none())
         });
-        Self { eye, axes, focal_length, size, near: NEAR * (target - eye).length().max(MIN_LENGTH) }
+        let near = NEAR * (target - eye).length().max(MIN_LENGTH);
+        Self { camera, eye, axes, focal_length, size, near, depth: axes.forward.dot(target - eye).max(MIN_DEPTH) }
     }
 
     /// Maps points onto a grid of `samples` to the side of a pixel, which starts at the picture's row `top`.
-    pub fn lens(&self, samples: usize, top: usize) -> Lens {
+    pub(super) fn lens(&self, samples: usize, top: usize) -> Lens {
         let (Axes { right, up, forward }, scale) = (self.axes, samples as f32);
         Lens {
             across: (right * self.focal_length + forward * (0.5 * self.size[0])) * scale,
@@ -120,10 +134,56 @@ impl Projection {
     }
 
     /// The point that is seen at a place in the picture, at this distance along the camera's axis.
-    pub fn unproject(&self, [x, y]: [f32; 2], depth: f32) -> Vec3 {
+    pub(super) fn unproject(&self, [x, y]: [f32; 2], depth: f32) -> Vec3 {
         let Axes { right, up, forward } = self.axes;
         let aside = right * (x - 0.5 * self.size[0]) + up * (0.5 * self.size[1] - y);
         (forward + aside * self.focal_length.recip()) * depth
+    }
+}
+
+impl Projection {
+    /// Where a point of the world is seen, unless it is behind the eye.
+    pub fn pixel_of(&self, point: Position) -> Option<[f32; 2]> {
+        let Vertex { x, y, w, .. } = self.lens(1, 0).vertex(point - self.eye, Vec3::ZERO);
+        (w > 0.0).then(|| [(x / w) as f32, (y / w) as f32])
+    }
+
+    /// The point that is seen at a pixel, and is as far ahead as the point `beside`.
+    pub fn point_at(&self, pixel: [f32; 2], beside: Position) -> Position {
+        self.eye + self.unproject(pixel, self.axes.forward.dot(beside - self.eye))
+    }
+
+    /// The line of sight through a pixel, to a hundred times the depth of the target.
+    pub fn ray_at(&self, pixel: [f32; 2]) -> Ray {
+        Ray::new(self.eye, self.unproject(pixel, 100.0 * self.depth))
+    }
+
+    /// The camera in whose picture the target has moved by these pixels.
+    pub fn panned(&self, [right, down]: [f32; 2]) -> Camera {
+        let target = self.eye + self.unproject([0.5 * self.size[0] - right, 0.5 * self.size[1] - down], self.depth);
+        self.moved_to(target, self.axes.forward * -self.depth)
+    }
+
+    /// The camera that is `factor` times as near to its target, and has moved along the line of sight `at` one pixel.
+    pub fn zoomed(&self, at: [f32; 2], factor: f32) -> Camera {
+        let depth = (self.depth / factor).clamp(MIN_DEPTH, MAX_DEPTH);
+        let ahead = self.axes.forward * depth;
+        self.moved_to(self.eye + self.unproject(at, self.depth - depth) + ahead, -ahead)
+    }
+
+    /// The camera that has gone round its target, as if the world were turned by a drag of these pixels. A drag of the
+    /// picture's height is half a turn.
+    pub fn orbited(&self, by: [f32; 2]) -> Camera {
+        let ([aside, down], Axes { right, forward, .. }) = (by.map(|pixels| PI * pixels / self.size[1]), self.axes);
+        let (east, south) = libm::sincosf(libm::atan2f(-right.z, right.x) - aside);
+        let pitch = libm::asinf(-forward.y.clamp(-1.0, 1.0)) + down;
+        let (above, level) = libm::sincosf(pitch.clamp(-MAX_PITCH, MAX_PITCH));
+        self.moved_to(self.eye + forward * self.depth, Vec3::new(east * level, above, south * level) * self.depth)
+    }
+
+    /// A camera that cannot go there stays where it is.
+    fn moved_to(&self, target: Position, to_eye: Vec3) -> Camera {
+        Camera::new(Some(target + to_eye), Some(target), self.camera.fov).unwrap_or(self.camera)
     }
 }
 

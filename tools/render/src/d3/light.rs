@@ -4,7 +4,7 @@ use talux::d3::Vec3;
 
 use super::camera::{Axes, Projection};
 use super::raster::{Lens, Raster};
-use super::solid::Solid;
+use super::solid::{Detail, Solid};
 use crate::framing::Area;
 
 /// The strength of a colour on a surface that faces down, and what facing the sky, the camera and the sun each add.
@@ -41,12 +41,12 @@ impl Light {
     }
 
     /// Finds the shadows of `solids`. A wall that would leave `heart` in the dark casts none.
-    pub fn cast<'a>(&mut self, solids: impl Iterator<Item = &'a Solid<'a>>, heart: Option<Vec3>, focal_length: f32) {
+    pub fn cast<'a>(&mut self, solids: impl Iterator<Item = &'a Solid<'a>>, heart: Option<Vec3>, detail: Detail) {
         /// Farther than any shape reaches, in metres.
         const SUN_DISTANCE: f32 = 1e7;
         for solid in solids {
             if !heart.is_some_and(|heart| solid.walls_off(heart, heart + self.to_sun * SUN_DISTANCE)) {
-                solid.draw(&mut self.shadows, focal_length, &mut |_, _| {});
+                solid.draw(&mut self.shadows, detail, &mut |_, _| {});
             }
         }
     }

@@ -9,6 +9,9 @@ mod overlay;
 mod raster;
 mod solid;
 
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
 use talux::d3::{BodyId, BodyType, Shape, Vec3, World};
 
 use crate::framing::{Area, Framing, Outlines, nth_least};
@@ -16,15 +19,16 @@ use crate::look::Look;
 use crate::palette::{self, Rgb};
 use crate::renderer::Paint;
 use crate::{Drawable, Picture, Quality};
-pub use camera::Camera;
-use camera::Projection;
+pub use camera::{Camera, Projection};
 use light::Light;
 use overlay::Stroke;
 use raster::Raster;
-use solid::{Solid, box_edges};
+use solid::{Detail, Solid, box_edges};
 
 /// A picture is drawn in bands of about this many samples, so that the largest takes no more memory for them.
 const BAND: usize = 1 << 21;
+/// The same for a draft, which then has enough bands for several threads to share.
+const DRAFT_BAND: usize = 1 << 16;
 /// How much of its light a sample keeps at the edge of its shape. That tells apart boxes that lie flush.
 const EDGE: f32 = 0.3;
 
@@ -52,9 +56,10 @@ impl Surface {
 
 impl Drawable for World {
     type Camera = Camera;
+    type Projection = Projection;
 }
 
-impl Paint<Camera> for World {
+impl Paint<Camera, Projection> for World {
     type Framing = Framing<3>;
     const COLOR_STRIDE: usize = palette::LIT_STRIDE;
 
@@ -79,23 +84,36 @@ impl Paint<Camera> for World {
         outlines.framed(before)
     }
 
+    fn shorten_trail(framing: &mut Framing<3>) {
+        framing.shorten_trail();
+    }
+
+    fn project(&self, camera: Camera, framing: Option<&Framing<3>>, size: [u32; 2]) -> Projection {
+        match framing {
+            Some(framing) => Projection::new(camera, &framing.parts(), size),
+            None => Projection::new(camera, &self.framed(None).parts(), size),
+        }
+    }
+
     fn paint(&self, camera: Camera, framing: Option<&Framing<3>>, look: &Look, picture: &mut Picture) {
         let framing = match framing {
             Some(framing) => framing,
             None => &self.framed(None),
         };
-        let camera = Projection::new(camera, &framing.parts(), picture.size());
+        let camera = self.project(camera, Some(framing), picture.size());
         let longer_side = picture.width().max(picture.height()) as usize;
         let light = |samples| Light::new(&camera, framing.area(), samples);
         match look.quality {
-            Quality::Draft => Studio::<1> { light: light(longer_side), camera, look }.paint(self, picture),
-            Quality::Fine => Studio::<3> { light: light(2 * longer_side), camera, look }.paint(self, picture),
+            Quality::Draft => {
+                Studio::<1> { light: light(2 * longer_side / 3), camera, look }.paint(self, DRAFT_BAND, picture)
+            }
+            Quality::Fine => Studio::<3> { light: light(2 * longer_side), camera, look }.paint(self, BAND, picture),
         }
     }
 }
 
 impl<const SAMPLES: usize> Studio<'_, SAMPLES> {
-    fn paint(mut self, world: &World, picture: &mut Picture) {
+    fn paint(mut self, world: &World, band: usize, picture: &mut Picture) {
         let solids: Vec<_> = world.shapes().filter_map(|shape| self.solid(world, &shape)).collect();
         let heart = heart(&solids);
         // A closed drum would show nothing but its outside, so the walls in the way are cut down to their edges.
@@ -107,16 +125,30 @@ impl<const SAMPLES: usize> Studio<'_, SAMPLES> {
         };
         let mut strokes: Vec<_> = walls.iter().flat_map(frame).collect();
         self.look.overlays.iter().for_each(|&shown| overlay::add(&mut strokes, shown, world, &self.camera));
-        self.light.cast(solids.iter(), heart, self.camera.focal_length);
+        self.light.cast(solids.iter(), heart, self.detail());
 
-        let (width, height) = (picture.width() as usize, picture.height() as usize);
-        let rows = (BAND / (width * SAMPLES * SAMPLES)).max(1);
-        for top in (0..height).step_by(rows) {
-            let size = [width, rows.min(height - top)].map(|pixels| pixels * SAMPLES);
-            let mut band = Raster::new(self.camera.lens(SAMPLES, top), size);
-            let surfaces = self.expose(&mut band, &solids, &strokes);
-            self.develop(top, &band, &surfaces, &mut picture.0.data_mut().as_chunks_mut().0[top * width..]);
-        }
+        let width = picture.width() as usize;
+        let rows = (band / (width * SAMPLES * SAMPLES)).max(1);
+        let bands = picture.0.data_mut().as_chunks_mut().0.chunks_mut(rows * width).enumerate();
+        let (helpers, bands) = (self.look.helpers.min(bands.len() - 1), Mutex::new(bands));
+        let next = || bands.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = || {
+            while let Some((index, pixels)) = next() {
+                let (top, size) = (index * rows, [width, pixels.len() / width].map(|pixels| pixels * SAMPLES));
+                let mut band = Raster::new(self.camera.lens(SAMPLES, top), size);
+                let surfaces = self.expose(&mut band, &solids, &strokes);
+                self.develop(top, &band, &surfaces, pixels);
+            }
+        };
+        thread::scope(|scope| {
+            // If a helper cannot be started, the others do its share.
+            (0..helpers).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, work)));
+            work();
+        });
+    }
+
+    fn detail(&self) -> Detail {
+        Detail::new(self.look.quality, self.camera.focal_length)
     }
 
     fn solid<'a>(&self, world: &World, shape: &Shape<'a>) -> Option<Solid<'a>> {
@@ -136,7 +168,7 @@ impl<const SAMPLES: usize> Studio<'_, SAMPLES> {
         for (solid, number) in solids.iter().zip(0..) {
             let mut plot =
                 |index: usize, normal| surfaces[index] = Surface { color: solid.color, solid: Some(number), normal };
-            solid.draw(band, self.camera.focal_length, &mut plot);
+            solid.draw(band, self.detail(), &mut plot);
         }
         for &Stroke { ends, color, width, on_top } in strokes {
             band.line(ends, f64::from(width) * SAMPLES as f64, on_top, &mut |index, _| {
@@ -160,7 +192,7 @@ impl<const SAMPLES: usize> Studio<'_, SAMPLES> {
             let is_edge = neighbors.iter().any(|&other| surfaces[other].solid != solid);
             (color, if is_edge { EDGE * strength } else { strength })
         };
-        for (index, pixel) in pixels.iter_mut().take(surfaces.len() / (SAMPLES * SAMPLES)).enumerate() {
+        for (index, pixel) in pixels.iter_mut().enumerate() {
             let (left, upper) = (index % width * SAMPLES, index / width * SAMPLES);
             let samples = (0..SAMPLES * SAMPLES).map(|place| sample(left + place % SAMPLES, upper + place / SAMPLES));
             let [red, green, blue] = palette::mean_shade(samples);

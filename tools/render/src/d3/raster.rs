@@ -98,7 +98,8 @@ impl Raster {
         if a | b | c == 0 {
             self.fill(corners.map(Vertex::divided), plot);
         } else if a & b & c == 0 {
-            let polygon = (0..PLANES).fold(corners.to_vec(), |polygon, plane| self.clipped(&polygon, plane));
+            let crossed = (0..PLANES).filter(|plane| (a | b | c) >> plane & 1 == 1);
+            let polygon = crossed.fold(corners.to_vec(), |polygon, plane| self.clipped(&polygon, plane));
             for index in 2..polygon.len() {
                 self.fill([polygon[0], polygon[index - 1], polygon[index]].map(Vertex::divided), plot);
             }
@@ -161,11 +162,17 @@ impl Raster {
         // The first sample whose centre is at or past a coordinate. The cast saturates, so none is off the grid.
         let first_at = |place: f64, count: usize| ((place + 0.5) as usize).min(count);
         let [width, height] = self.size;
-        let edges = [[a, b], [b, c], [c, a]].map(|[from, to]| if from.y <= to.y { [from, to] } else { [to, from] });
-        for row in first_at(a.y.min(b.y).min(c.y), height)..first_at(a.y.max(b.y).max(c.y), height) {
+        let rows = first_at(a.y.min(b.y).min(c.y), height)..first_at(a.y.max(b.y).max(c.y), height);
+        // In a large pile, most triangles fall between the samples.
+        if rows.is_empty() || first_at(a.x.min(b.x).min(c.x), width) == first_at(a.x.max(b.x).max(c.x), width) {
+            return;
+        }
+        let edges =
+            [[&a, &b], [&b, &c], [&c, &a]].map(|[from, to]| if from.y <= to.y { [from, to] } else { [to, from] });
+        for row in rows {
             let y = row as f64 + 0.5;
             let crossed = edges.iter().filter(|[upper, lower]| upper.y < y && y <= lower.y);
-            let mut ends = crossed.map(|&[upper, lower]| upper.towards(lower, (y - upper.y) / (lower.y - upper.y)));
+            let mut ends = crossed.map(|&[upper, lower]| upper.towards(*lower, (y - upper.y) / (lower.y - upper.y)));
             let (Some(one), Some(other)) = (ends.next(), ends.next()) else { continue };
             let (left, right) = if one.x <= other.x { (one, other) } else { (other, one) };
             let per_sample = (right.x - left.x).recip();

@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use talux::d3::{Geometry, GeometryKind, Pose, Position, Rotation, Vec3};
 
 use super::raster::{Raster, Vertex};
+use crate::Quality;
 use crate::palette::Rgb;
 
 /// A shape, placed relative to the camera's eye.
@@ -16,6 +17,26 @@ pub struct Solid<'a> {
     pub corners: [Vec3; 8],
     pub color: Rgb,
     pub is_dynamic: bool,
+}
+
+/// How finely round shapes are divided.
+#[derive(Clone, Copy)]
+pub struct Detail {
+    /// That of the camera.
+    focal_length: f32,
+    /// The most that a chord may fall short of its arc, in pixels.
+    tolerance: f32,
+    /// To a quarter of a circle.
+    fewest_chords: usize,
+}
+
+impl Detail {
+    pub fn new(quality: Quality, focal_length: f32) -> Self {
+        match quality {
+            Quality::Draft => Self { focal_length, tolerance: 0.8, fewest_chords: 1 },
+            Quality::Fine => Self { focal_length, tolerance: 0.15, fewest_chords: 2 },
+        }
+    }
 }
 
 /// The corners of each face of a box, counter-clockwise from outside.
@@ -56,14 +77,14 @@ impl<'a> Solid<'a> {
         })
     }
 
-    /// Draws its surface. `focal_length` is that of the camera, which decides how finely a round shape is divided.
-    pub fn draw(&self, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
+    /// Draws its surface.
+    pub fn draw(&self, raster: &mut Raster, detail: Detail, plot: &mut impl FnMut(usize, Vec3)) {
         if raster.misses(&self.corners) {
             return;
         }
         let (kind, radius) = (self.geometry.kind(), self.geometry.radius());
         match kind {
-            GeometryKind::Cylinder | GeometryKind::Cone => self.draw_revolved(raster, focal_length, plot),
+            GeometryKind::Cylinder | GeometryKind::Cone => self.draw_revolved(raster, detail, plot),
             GeometryKind::Hull if radius > 0.0 => {
                 // Its faces move outwards, and a capsule fills the gap along each edge.
                 for corners in self.geometry.triangles() {
@@ -75,12 +96,12 @@ impl<'a> Solid<'a> {
                         if let Some(along) = (to - from).normalized().filter(|_| is_first_of_two) {
                             let (center, rotation) = ((from + to) * 0.5, Rotation::between(Vec3::X, along));
                             let half = Vec3::X * (0.5 * (to - from).length());
-                            Self { center, rotation, ..*self }.draw_round(half, raster, focal_length, plot);
+                            Self { center, rotation, ..*self }.draw_round(half, raster, detail, plot);
                         }
                     }
                 }
             }
-            _ if radius > 0.0 => self.draw_round(self.geometry.half_extents(), raster, focal_length, plot),
+            _ if radius > 0.0 => self.draw_round(self.geometry.half_extents(), raster, detail, plot),
             GeometryKind::Cuboid => {
                 for [a, b, c, d] in FACES.map(|face| face.map(|corner| self.corners[corner])) {
                     draw_flat(raster, [a, b, c], plot);
@@ -90,6 +111,9 @@ impl<'a> Solid<'a> {
             _ => {
                 for corners in self.geometry.triangles() {
                     let [a, b, c] = corners.map(|corner| self.center + self.rotation * corner);
+                    if raster.misses(&[a, b, c]) {
+                        continue;
+                    }
                     draw_flat(raster, [a, b, c], plot);
                     // A mesh need not be closed, so its back can be seen.
                     if kind == GeometryKind::Mesh {
@@ -101,23 +125,21 @@ impl<'a> Solid<'a> {
     }
 
     /// The chords that a quarter of a circle is drawn with, if it has this `radius` about a core of these `half` extents.
-    fn chords(&self, radius: f32, half: Vec3, focal_length: f32) -> usize {
-        /// The most that a chord may fall short of its arc, in pixels.
-        const TOLERANCE: f32 = 0.15;
+    fn chords(&self, radius: f32, half: Vec3, detail: Detail) -> usize {
         const MOST_CHORDS: usize = 24;
-        let pixels = focal_length * radius / (self.center.length() - half.length()).max(radius);
+        let pixels = detail.focal_length * radius / (self.center.length() - half.length()).max(radius);
         // A chord across an angle θ falls short by r θ² / 8.
-        ((FRAC_PI_2 * (pixels / (8.0 * TOLERANCE)).sqrt()).ceil() as usize).clamp(2, MOST_CHORDS)
+        ((FRAC_PI_2 * (pixels / (8.0 * detail.tolerance)).sqrt()).ceil() as usize)
+            .clamp(detail.fewest_chords, MOST_CHORDS)
     }
 
     /// A cylinder or a cone is its outline, turned about its own x axis. The normal turns from one end's to the side's about
     /// the first rim, and on to the other end's about the second.
-    fn draw_revolved(&self, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
+    fn draw_revolved(&self, raster: &mut Raster, detail: Detail, plot: &mut impl FnMut(usize, Vec3)) {
         let (rounding, half) = (self.geometry.radius(), self.geometry.half_extents());
         let top = if self.geometry.kind() == GeometryKind::Cone { 0.0 } else { half.y };
         let side = libm::atan2f(2.0 * half.x, half.y - top);
-        let (spokes, steps) =
-            (4 * self.chords(half.y + rounding, half, focal_length), self.chords(rounding, half, focal_length));
+        let (spokes, steps) = (4 * self.chords(half.y + rounding, half, detail), self.chords(rounding, half, detail));
         let arc = |x: f32, radius: f32, from: f32, to: f32| {
             (0..=steps).map(move |step| (x, radius, from + (to - from) * step as f32 / steps as f32))
         };
@@ -139,9 +161,9 @@ impl<'a> Solid<'a> {
 
     /// A round shape is a sphere of rings about its own x axis, whose eighths have moved apart to the corners of its core.
     /// Bands join them, and the last ring on each side is closed by a flat end.
-    fn draw_round(&self, half: Vec3, raster: &mut Raster, focal_length: f32, plot: &mut impl FnMut(usize, Vec3)) {
+    fn draw_round(&self, half: Vec3, raster: &mut Raster, detail: Detail, plot: &mut impl FnMut(usize, Vec3)) {
         let radius = self.geometry.radius();
-        let rings = self.chords(radius, half, focal_length);
+        let rings = self.chords(radius, half, detail);
         let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| self.rotation * axis);
         let spoke = |(quarter, index): (usize, usize)| {
             let (sin, cos) = libm::sincosf(TAU * (quarter * rings + index) as f32 / (4 * rings) as f32);
