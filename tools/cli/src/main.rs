@@ -15,6 +15,8 @@ mod sight;
 mod simulation;
 mod source;
 mod stats;
+#[cfg_attr(not(feature = "view"), path = "view/absent.rs")]
+mod view;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,8 @@ enum Command {
     Bench(bench::Args),
     /// Draw a scene as a PNG picture or an animated GIF
     Render(render::Args),
+    /// Watch a scene in a window, and pause, rewind and drag it
+    View(view::Args),
     /// List the built-in scenes, or print one as a scene file
     Scenes(scenes::Args),
     /// Show the CPU and the back ends that it can run
@@ -51,6 +55,7 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::main(&args),
         Command::Bench(args) => bench::main(&args),
         Command::Render(args) => render::main(&args).map(succeed),
+        Command::View(args) => view::main(&args).map(succeed),
         Command::Scenes(args) => scenes::main(&args).map(succeed),
         Command::Info(args) => info::main(&args).map(succeed),
     };
