@@ -23,7 +23,7 @@ fn obey(player: &mut dyn Player, commands: impl IntoIterator<Item = Command>) ->
 
 /// The column and row of the middle of whatever is not background.
 fn ball_pixel(player: &mut dyn Player) -> [f32; 2] {
-    let picture = player.draw(Quality::Draft).unwrap();
+    let picture = player.draw(Quality::Fine).unwrap();
     let (pixels, width) = (picture.rgba().as_chunks::<4>().0, picture.width() as usize);
     let ball: Vec<_> = (0..pixels.len()).filter(|&index| pixels[index] != pixels[0]).collect();
     let sums = ball.iter().fold([0, 0], |[x, y], index| [x + index % width, y + index / width]);
