@@ -3,6 +3,7 @@
 use numpy::{Element, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use talux::{Backend, BodyId, BodyType, CombineRule, JointId, Motor, ShapeId, Spring};
 
 use crate::error::{InvalidArgumentError, Result};
@@ -108,6 +109,9 @@ impl<T: Argument> Argument for Option<T> {
 
 impl<T: Argument> Argument for Vec<T> {
     fn read(object: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if object.is_instance_of::<PyString>() {
+            return Err(PyTypeError::new_err("expected a list, but got a string"));
+        }
         object.try_iter()?.map(|item| T::read(&item?)).collect()
     }
 }

@@ -12,7 +12,7 @@ use crate::error::Result;
 #[derive(Clone)]
 pub(crate) struct Options<'py> {
     given: Vec<(String, Bound<'py, PyAny>)>,
-    /// Every keyword that has been asked for, to list if one is left over.
+    /// Every public keyword that has been asked for, to list if one is left over.
     known: Vec<&'static str>,
 }
 
@@ -27,7 +27,7 @@ impl<'py> Options<'py> {
     }
 
     fn remove(&mut self, name: &'static str) -> Option<Bound<'py, PyAny>> {
-        if !self.known.contains(&name) {
+        if !self.known.contains(&name) && !name.starts_with('_') {
             self.known.push(name);
         }
         let index = self.given.iter().position(|(given, _)| given == name)?;

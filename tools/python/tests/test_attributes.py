@@ -115,6 +115,7 @@ def test_the_declared_keywords_are_those_that_the_extension_takes():
     calls = {
         **MAKERS,
         options.JointOptions: lambda space, **given: space.hinge(*space.heap(2).bodies, space.at(0, 0), **given),
+        options.QueryOptions: lambda space, **given: space.World().overlap_point(space.at(0, 0), **given),
         options.RenderOptions: lambda space, **given: space.World().render(**given),
     }
     del calls[options.WorldOptions]

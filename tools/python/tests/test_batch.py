@@ -98,7 +98,7 @@ def test_a_lidar_turns_with_its_body_and_passes_through_it(space):
     assert batch.cast_rays(space.at(0, 0), down_and_up, body=drone) == approx(np.array([[0.2, 1], [0.5, 1], [1, 0.3]]))
     from_above = (space.at(0, 10), space.at(0, -20))
     assert batch.cast_rays(*from_above).ravel() == approx([0.375, 0.225, 0.325])
-    assert batch.cast_rays(*from_above, exclude=[drone]) == approx(0.5)
+    assert batch.cast_rays(*from_above, exclude=drone) == approx(0.5)
     assert batch.cast_rays(*from_above, dynamic=False) == approx(0.5)
 
 

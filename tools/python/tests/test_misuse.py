@@ -60,6 +60,8 @@ def test_a_wrong_argument_is_named(space, world):
         (InvalidArgumentError, "user_data: -1 is not from 0", lambda: setattr(body, "user_data", -1)),
         (InvalidArgumentError, "user_data", lambda: setattr(body, "user_data", 10**100)),
         (InvalidArgumentError, "steps: -1", lambda: world.step(steps=-1)),
+        (InvalidArgumentError, "time step is -1", lambda: space.World(dt=-1)),
+        (TypeError, "overlays: expected a list", lambda: world.render(overlays="contacts")),
         (InvalidArgumentError, "workers", lambda: setattr(world, "workers", 0)),
         (InvalidArgumentError, "not both", lambda: world.create_body(pose=body.pose, position=body.position)),
         (InvalidArgumentError, "does not broadcast", lambda: setattr(bodies, "poses", bodies.poses[:2])),

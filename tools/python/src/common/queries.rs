@@ -32,6 +32,8 @@ pub(super) fn plain_filter(options: &mut Options<'_>) -> Result<QueryFilter> {
 pub(crate) fn query_filter(options: &mut Options<'_>) -> Result<QueryFilter<impl Predicate + Send + use<>>> {
     let bodies: HashSet<_> = options.take::<Vec<BodyId>>("exclude")?.into_iter().flatten().collect();
     let shapes: HashSet<_> = options.take::<Vec<ShapeId>>("_refused")?.into_iter().flatten().collect();
+    // The Python side keeps this one. It is asked for so that a refusal lists it.
+    options.take::<bool>("where")?;
     let filter = plain_filter(options)?;
     options.finish()?;
     let is_needed = !(bodies.is_empty() && shapes.is_empty());

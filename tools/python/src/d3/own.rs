@@ -83,9 +83,12 @@ pub(super) fn joint_kind(a: BodyId, b: BodyId, call: &mut Call<'_, '_>) -> Resul
 
 pub(super) fn describe_joint(def: JointDef, options: &mut Options<'_>) -> Result<JointDef> {
     let def = options.apply(def, "local_frames", |def, [a, b]: [Rotation; 2]| def.local_frames(a, b))?;
-    Ok(
-        configure!(def, options, { cone: f32, steering: Steering, angular_motor: AngularMotor, target_rotation: Rotation }),
-    )
+    Ok(configure!(def, options, {
+        cone: f32,
+        steering: Steering,
+        angular_motor: AngularMotor,
+        target_rotation: Rotation,
+    }))
 }
 
 pub(super) fn get_joint(joint: Joint<'_>, name: &str) -> Result<Value> {

@@ -80,7 +80,9 @@ class BaseBatch(Generic[W]):
 
     def _id(self, thing: Thing, noun: str) -> int:
         if not isinstance(thing, Handle):
-            return operator.index(thing)
+            if not 0 <= (id := operator.index(thing)) < 1 << 64:
+                raise InvalidArgumentError(f"{id} is not the id of any {noun}")
+            return id
         if noun != thing._NOUN:
             raise TypeError(f"expected a {noun}, but got {type(thing).__name__}")
         self._check_lineage(thing._world, noun)
@@ -92,8 +94,9 @@ class BaseBatch(Generic[W]):
             return things._ids
         if not isinstance(things, Iterable):
             raise TypeError(f"expected a list with each {noun}, but got {type(things).__name__}")
-        given = things if isinstance(things, np.ndarray) else [self._id(thing, noun) for thing in things]
-        ids: Ids = arrays.indices("ids", given, np.uint64)
+        if not isinstance(things, np.ndarray):
+            return np.array([self._id(thing, noun) for thing in things], np.uint64)
+        ids: Ids = arrays.indices("ids", things, np.uint64)
         if ids.ndim != 1:
             raise InvalidArgumentError(f"ids: expected one axis, but got the shape {ids.shape}")
         return ids
@@ -235,7 +238,7 @@ class BaseBatch(Generic[W]):
         translations: ArrayLike,
         *,
         body: Thing | None = None,
-        exclude: Things = (),
+        exclude: Handle[Any] | Things = (),
         **options: Unpack[RayOptions],
     ) -> Array:
         """For each world and ray, the share of the ray that lies before its first hit, which is 1 if it has none.
@@ -244,10 +247,11 @@ class BaseBatch(Generic[W]):
             origins: Where the rays start, broadcast to the shape (worlds, rays, dimensions).
             translations: From their starts to their ends, likewise.
             body: Makes them a lidar: they are in this body's frame, and pass through it.
-            exclude: Up to 15 more bodies that they pass through.
+            exclude: A body, or up to 15, that they pass through.
         """
         rays = arrays.rays(origins, translations, (self._len,), self._World.dimensions)
-        carrier, excluded = None if body is None else self._id(body, "body"), self._ids(exclude, "body").tolist()
+        carrier = None if body is None else self._id(body, "body")
+        excluded = self._ids([exclude] if isinstance(exclude, Handle) else exclude, "body").tolist()
         flat, failures = self._core.observe("rays", rays, rays.shape[1], carrier, excluded, **options)
         return _outcome(flat.reshape(rays.shape[:2]), failures)
 
@@ -291,7 +295,7 @@ class BaseBatch(Generic[W]):
         self._starts, self._labels, self.workers = list(self._starts), list(self._labels), workers
 
     def __repr__(self) -> str:
-        return f"<{self._World.dimensions}D {type(self).__name__} of {self._len} worlds>"
+        return f"<{self._World.dimensions}D {type(self).__name__} of length {self._len}>"
 
 
 class _Label:

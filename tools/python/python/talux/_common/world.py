@@ -50,6 +50,8 @@ class BaseWorld(Queries[B, S, G], Joining[B, J], Generic[B, S, J, C, G]):
             **settings: Attributes of `Settings`, such as `gravity` and `sleep`.
         """
         self._start(self._CORE(length_unit), dt, substeps)
+        # A step of an empty copy refuses a bad `dt` here, where the mistake is.
+        self._state.copy().step(dt, substeps, 1)
         self.workers, self.backend = workers, backend
         for name, value in settings.items():
             if name not in WorldOptions.__optional_keys__:
@@ -234,7 +236,7 @@ class BaseWorld(Queries[B, S, G], Joining[B, J], Generic[B, S, J, C, G]):
         return self.png()
 
     def __repr__(self) -> str:
-        return f"<{self.dimensions}D {type(self).__name__} of {len(self.bodies)} bodies at step {self.step_count}>"
+        return f"<{self.dimensions}D {type(self).__name__} bodies={len(self.bodies)} step_count={self.step_count}>"
 
 
 def _check_name(name: object) -> None:
