@@ -19,9 +19,11 @@ pub(crate) enum Value {
     Rows(Vec<f64>, usize),
     Ids(Vec<u64>),
     Tuple(Vec<Value>),
-    /// Makes an object of one of this module's classes.
-    Object(Box<dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send>),
+    Object(Box<MakeObject>),
 }
+
+/// Makes an object of one of this module's classes.
+type MakeObject = dyn FnOnce(Python<'_>) -> PyResult<Py<PyAny>> + Send;
 
 /// A tuple of values of any types.
 macro_rules! record {
