@@ -15,6 +15,7 @@ mod error;
 mod lock;
 mod options;
 mod scenes;
+mod tasks;
 mod value;
 
 use pyo3::prelude::*;
@@ -25,6 +26,7 @@ fn _talux(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     lock::watch_forks(module)?;
     scenes::register(module)?;
+    tasks::register(module)?;
     d2::register(module)?;
     d3::register(module)
 }
