@@ -13,5 +13,5 @@ pub mod d3;
 pub use talux;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!("../guide.md")]
 mod guide {}
