@@ -78,6 +78,7 @@ pub fn rotation_of(rotation: DQuat) -> Rotation {
 }
 
 /// The quaternion that has this rotation, and is otherwise `like` another.
+#[inline(always)]
 pub fn quaternion_at(rotation: Rotation, like: DQuat) -> DQuat {
     let turn = about_z(DVec2::new(rotation.cos.into(), rotation.sin.into()));
     if like.x == 0.0 && like.y == 0.0 { turn } else { (turn * simulated(like).conjugate() * like).normalize() }

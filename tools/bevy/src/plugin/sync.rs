@@ -88,16 +88,13 @@ fn synchronize(
         }
     }
 
-    let awake = world.body_columns().awake().ids().map(|id| id.slot());
-    slots.retain(|&slot| links.bodies.at(slot).is_some_and(|link| world.body(link.id).is_ok_and(|it| !it.is_awake())));
-    ecs.p1().follow(awake.chain(slots), &mut links.bodies, world, commands);
+    ecs.p1().follow(slots, &mut links.bodies, world, commands);
     for slot in links.bodies.riders() {
         let Some(link) = links.bodies.at(slot) else { continue };
         if link.is_steered() {
             // Its transform is the user's, so it goes after its parent in the next step.
             pending.push(link.entity);
-        } else {
-            let parent = ecs.p0().tree.parent_frame(link.entity);
+        } else if let Some(parent) = ecs.p0().tree.parent_frame(link.entity) {
             ecs.p1().rehang(link, parent, world);
         }
     }

@@ -8,7 +8,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_transform::components::Transform;
 use talux::Result;
 
-use super::super::engine::{Body, BodyMut, Pose, World};
+use super::super::engine::{BodyMut, Pose, Velocity, World};
 use super::super::prelude::*;
 use super::super::{Angular, Vector, dim, vector_out};
 use super::Editor;
@@ -119,33 +119,29 @@ pub struct Movers<'w, 's> {
 }
 
 impl Movers<'_, '_> {
-    /// Writes the motion of the bodies in these slots to their components.
-    pub fn follow(
-        &mut self,
-        slots: impl Iterator<Item = u32>,
-        bodies: &mut Bodies,
-        world: &World,
-        commands: &mut Commands,
-    ) {
-        for slot in slots {
-            let Some(link) = bodies.at(slot) else { continue };
-            let Ok(body) = world.body(link.id) else { continue };
-            let moves = link.is_enabled && !matches!(link.kind, None | Some(RigidBody::Static));
-            if moves {
-                link.velocity = (vector_out(body.velocity()), dim::angular_out(body.angular_velocity()));
-                if link.is_simulated() {
-                    link.transform = local_transform(link, body, link.parent.as_deref()).unwrap_or(link.transform);
-                }
-                self.write(link);
+    /// Writes to their components the motion of the awake bodies, and of any `others`, which are given by slot.
+    pub fn follow(&mut self, mut others: Vec<u32>, bodies: &mut Bodies, world: &World, commands: &mut Commands) {
+        let awake = world.body_columns().awake();
+        for ((id, pose), velocity) in awake.ids().zip(awake.poses()).zip(awake.velocities()) {
+            if let Some(link) = bodies.at(id.slot()).filter(|link| link.id == id) {
+                link.record(pose, velocity, true, commands);
             }
-            if link.is_sleeping != (moves && !body.is_awake()) {
-                link.is_sleeping = !link.is_sleeping;
-                link.mark_sleep(commands);
+        }
+        others.retain(|&slot| {
+            let Some(link) = bodies.at(slot) else { return false };
+            let Some(body) = world.body(link.id).ok().filter(|body| !body.is_awake()) else { return false };
+            link.record(body.pose(), Velocity::new(body.velocity(), body.angular_velocity()), false, commands)
+        });
+        // A second pass, because a processor stalls when it copies a whole transform that it has only just stored in parts.
+        for slot in awake.ids().map(|id| id.slot()).chain(others) {
+            if let Some(link) = bodies.at(slot) {
+                self.write(link);
             }
         }
     }
 
     /// Writes what a link remembers to the components.
+    #[inline]
     fn write(&mut self, link: &BodyLink) {
         let Ok((mut transform, linear, angular)) = self.motions.get_mut(link.entity) else { return };
         transform.set_if_neq(link.transform);
@@ -162,25 +158,43 @@ impl Movers<'_, '_> {
     }
 
     /// Keeps a body where it is in the world, though its parent is now in another frame.
-    pub fn rehang(&mut self, link: &mut BodyLink, parent: Option<Frame>, world: &World) {
+    pub fn rehang(&mut self, link: &mut BodyLink, parent: Frame, world: &World) {
         let Ok(body) = world.body(link.id) else { return };
-        if let Some(transform) = local_transform(link, body, parent.as_ref()) {
-            (link.transform, link.parent) = (transform, parent.map(Arc::new));
+        if let Some(transform) = link.transform_under(&parent, body.pose()) {
+            (link.transform, link.parent) = (transform, Some(Arc::new(parent)));
             self.write(link);
         }
     }
 }
 
-/// The transform that puts a link's entity where its body is, under a parent in this frame.
-#[inline]
-fn local_transform(link: &BodyLink, body: Body, parent: Option<&Frame>) -> Option<Transform> {
-    let (pose, was) = (body.pose(), &link.transform);
-    let Some(parent) = parent else {
-        let translation = dim::translation_at(pose.position, was.translation.as_dvec3()).as_vec3();
-        let rotation = dim::quaternion_at(pose.rotation, was.rotation.as_dquat()).as_quat();
-        return Some(Transform { translation, rotation, ..*was });
-    };
-    let frame = link.frame();
-    let translation = dim::translation_at(pose.position, frame.affine.translation);
-    parent.local(translation, dim::quaternion_at(pose.rotation, frame.rotation), was)
+impl BodyLink {
+    /// Takes in what the engine has. Returns whether it is a body that can move.
+    #[inline(always)]
+    fn record(&mut self, pose: Pose, velocity: Velocity, is_awake: bool, commands: &mut Commands) -> bool {
+        let moves = self.is_enabled && !matches!(self.kind, None | Some(RigidBody::Static));
+        if moves {
+            self.velocity = (vector_out(velocity.linear), dim::angular_out(velocity.angular));
+        }
+        if moves && self.is_simulated() {
+            if let Some(parent) = &self.parent {
+                self.transform = self.transform_under(parent, pose).unwrap_or(self.transform);
+            } else {
+                let Transform { translation, rotation, .. } = &mut self.transform;
+                *translation = dim::translation_at(pose.position, translation.as_dvec3()).as_vec3();
+                *rotation = dim::quaternion_at(pose.rotation, rotation.as_dquat()).as_quat();
+            }
+        }
+        if self.is_sleeping != (moves && !is_awake) {
+            self.is_sleeping = !self.is_sleeping;
+            self.mark_sleep(commands);
+        }
+        moves
+    }
+
+    /// The transform that puts the entity at a pose, under a parent in this frame.
+    fn transform_under(&self, parent: &Frame, pose: Pose) -> Option<Transform> {
+        let frame = self.frame();
+        let translation = dim::translation_at(pose.position, frame.affine.translation);
+        parent.local(translation, dim::quaternion_at(pose.rotation, frame.rotation), &self.transform)
+    }
 }
