@@ -1,6 +1,7 @@
 //! Joints, through the public API. Every expected value comes from mechanics.
 
 mod breaking;
+mod closing;
 mod energy;
 mod ground;
 mod hinges;

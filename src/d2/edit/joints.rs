@@ -3,7 +3,9 @@
 use talux_kernels::d2::joint::Joint;
 
 use crate::base::error::Result;
+use crate::d2::joint::Reading;
 use crate::d2::store::Store;
+use crate::d2::store::bodies::HOLD;
 use crate::d2::store::housing::Seat;
 use crate::d2::store::joints::JointInfo;
 use crate::edit::contacts::end_contacts_between;
@@ -30,7 +32,22 @@ pub(crate) fn create_joint(store: &mut Store, joint: &Joint, collide_connected: 
     if !collide_connected {
         end_contacts_between(store, joint.bodies);
     }
+    close_calmly(store, joint);
     Ok(slot)
+}
+
+/// Gives the bodies of a joint that starts open to the direct solver, which moves them together and leaves them no speed.
+/// To the sweeps the joint would be a stretched spring, and throw them.
+fn close_calmly(store: &mut Store, joint: &Joint) {
+    let bodies = &mut store.bodies;
+    if !(Reading { joint, poses: joint.bodies.map(|body| bodies.pose(body)) }).is_open(store.settings.length_unit) {
+        return;
+    }
+    for body in joint.bodies {
+        if bodies.is_dynamic(body) && std::mem::replace(&mut bodies.info[body as usize].refined, HOLD) == 0 {
+            bodies.refined.push(body);
+        }
+    }
 }
 
 /// Ends the contacts of a joint's body with what that `seat` makes its housing.

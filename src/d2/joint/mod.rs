@@ -4,6 +4,7 @@ mod change;
 mod def;
 mod drive;
 mod kinds;
+mod opening;
 mod read;
 
 pub use crate::def::{Motor, Spring};

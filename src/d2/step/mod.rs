@@ -281,6 +281,7 @@ impl Stepper {
     }
 
     fn review_loads(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
+        self.assemblies.unstrain(&mut store.joints.records);
         self.assemblies.review(&mut store.into());
         self.ballast.trim(&mut store.into(), step.team);
     }

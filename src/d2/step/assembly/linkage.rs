@@ -39,7 +39,7 @@ pub(super) enum Build {
     /// It is a vehicle: one body on balanced wheels that are not far lighter. It has no lever, so sweeps hold it as well
     /// as they hold a box on two others, until it lands hard, is loaded or tumbles.
     Wheeled,
-    /// It is always left to the sweeps: it is a net, or the world's joints have been made soft.
+    /// It is a net, or the world's joints have been made soft. It is left to the sweeps, unless a new joint starts open.
     Swept,
 }
 

@@ -17,7 +17,7 @@ mod spinners;
 use std::ops::Range;
 
 use talux_kernels::ViewMut;
-use talux_kernels::d2::joint::JointKernel;
+use talux_kernels::d2::joint::{Joint, JointKernel};
 use talux_scheduler::Stage;
 
 use super::Context;
@@ -231,7 +231,7 @@ impl Assemblies {
         let bodies = &store.bodies;
         for &body in bodies.refined.iter().filter(|&&body| bodies.rows.is_awake(body) && bodies.is_dynamic(body)) {
             match self.linkages.index_of(body).map(|index| &mut self.linkages.list[index]) {
-                Some(linkage) => linkage.is_direct |= linkage.build != Build::Swept,
+                Some(linkage) => linkage.is_direct = true,
                 // A body that touches nothing has nothing to be solved for.
                 None if store.graph.contacts_of(body).next().is_none() => {}
                 None => self.seeds.push(body),
@@ -243,6 +243,19 @@ impl Assemblies {
         self.entries.sort_unstable_by_key(|entry| (entry.group, entry.start.columns));
         self.linkages.mark_joints(store);
         Ok(())
+    }
+
+    /// Forgets the forces that the direct solver has found in soft joints, which it has only while they close. In a loop
+    /// those may strain against each other without bound, and the sweeps would let that loose.
+    pub fn unstrain(&self, joints: &mut [Joint]) {
+        let is_soft = |&body: &u32| self.linkages.of(body).is_some_and(|linkage| linkage.build == Build::Swept);
+        for link in self.links() {
+            let joint = &mut joints[link.slot as usize];
+            if joint.bodies.iter().any(is_soft) {
+                joint.held = [0.0; 4];
+                joint.axes.iter_mut().for_each(|axis| axis.forces.limit = 0.0);
+            }
+        }
     }
 
     pub fn views(&mut self) -> Views<'_> {
