@@ -9,7 +9,7 @@ from talux.ray import sweep
 
 DROP = """// A ball over a floor.
 {bodies: [
-  {type: "static", position: [0, -1], shapes: [{half_extents: [50, 1]}]},
+  {name: "floor", type: "static", position: [0, -1], shapes: [{half_extents: [50, 1]}]},
   {name: "the ball", position: [0, 4], shapes: [{radius: 0.5}]},
 ]}"""
 RESTITUTION = "bodies[the ball].shapes[0].restitution"

@@ -31,8 +31,8 @@ Point = tuple[Any, ...]
 
 
 def final_poses(world: Any) -> dict[str, float]:
-    """The default measure of a sweep: the pose of each named body, in columns such as `ball.x`."""
-    poses = {name: body.pose for name, body in world.names.items()}
+    """The default measure of a sweep: the pose of each named body that can move, in columns such as `ball.x`."""
+    poses = {name: body.pose for name, body in world.names.items() if body.type != "static"}
     return {
         f"{name}.{column}": float(value)
         for name, pose in poses.items()
@@ -120,8 +120,9 @@ def sweep(
     # A path that leads nowhere is refused before any cluster starts.
     experiment.scene_at(points[0])
 
+    cpus = cluster_cpus()
     with tqdm(total=len(points), unit="run", disable=not progress) as bar:
-        rows = _gather(experiment, points, bar.update)
+        rows = _gather(experiment, points, cpus, bar.update)
 
     errors = [row["error"] for row in rows if "error" in row]
     if len(errors) == len(rows):
@@ -142,9 +143,10 @@ def _values(path: str, values: Iterable[Any]) -> list[Any]:
     return listed
 
 
-def _gather(experiment: _Experiment, points: Sequence[Point], advance: Callable[[int], object]) -> list[dict[str, Any]]:
+def _gather(
+    experiment: _Experiment, points: Sequence[Point], cpus: int, advance: Callable[[int], object]
+) -> list[dict[str, Any]]:
     """Each point's row, in order. Ray places the tasks, and runs again any whose worker dies."""
-    cpus = cluster_cpus()
     size = math.ceil(len(points) / (TASKS_PER_CPU * cpus))
     # A task that asked for more CPUs than there are would wait for ever.
     shared, task = ray.put(experiment), _run_remotely.options(num_cpus=min(experiment.workers, cpus))
