@@ -5,6 +5,7 @@ has joined with `ray.init`, or else the one in `RAY_ADDRESS`. With neither, `sta
 """
 
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 if missing := [name for name in ("ray", "pandas", "tqdm") if find_spec(name) is None]:
     raise ModuleNotFoundError(
@@ -16,4 +17,17 @@ from ._cluster import start_local
 from ._shards import ClusterError
 from ._sweep import final_poses, sweep
 
-__all__ = ["Batch", "ClusterError", "final_poses", "start_local", "sweep"]
+if TYPE_CHECKING:
+    from ._envs import VectorEnv
+else:
+
+    def __getattr__(name: str) -> object:
+        # Only this needs Gymnasium.
+        if name == "VectorEnv":
+            from ._envs import VectorEnv
+
+            return VectorEnv
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+__all__ = ["Batch", "ClusterError", "VectorEnv", "final_poses", "start_local", "sweep"]

@@ -83,4 +83,4 @@ class Batch(BaseBatch[W]):
         self._starts, self._labels = list(self._starts), list(self._labels)
 
     def __repr__(self) -> str:
-        return f"<{self._World.dimensions}D Batch of {len(self)} worlds in {len(self.shards)} shards>"
+        return f"<{self._World.dimensions}D Batch of length {len(self)} on Ray>"
