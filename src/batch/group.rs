@@ -5,7 +5,7 @@ use std::sync::Arc;
 use talux_kernels::Backend;
 
 use super::Batchable;
-use super::pack::{Pack, kind_of};
+use super::pack::{KindOf, Pack, kind_of};
 use crate::base::error::{Error, Result};
 use crate::saving::Checkpoint;
 
@@ -149,6 +149,9 @@ impl<W: Batchable> Group<W> {
         }
         self.refit_pack()?;
         let Some(pack) = &mut self.pack else { return Ok(()) };
+        if !self.seats.iter().any(|seat| seat.is_packed) {
+            pack.forget_last_step();
+        }
         for (index, (seat, world)) in self.seats.iter_mut().zip(&mut self.worlds).enumerate() {
             if !seat.is_packed && seat.steps() && kind_of(world) == Some(pack.kind) && pack.is_in_step_with(world, h) {
                 // If there is no memory for this, the world may still have enough to step alone.
@@ -158,17 +161,30 @@ impl<W: Batchable> Group<W> {
         Ok(())
     }
 
+    /// The worlds that are to step, and are not in the pack.
+    fn waiting(&self) -> impl Iterator<Item = &W> {
+        self.worlds.iter().zip(&self.seats).filter(|(_, seat)| !seat.is_packed && seat.steps()).map(|(world, _)| world)
+    }
+
+    /// The kind that the pack is to have. It keeps its own until another has twice as many worlds, so it does not go to and fro.
+    fn best_kind(&self) -> Option<KindOf<W>> {
+        // Boyer and Moore's vote finds the kind of the majority, if there is one.
+        let (mut rival, mut lead) = (None, 0);
+        for kind in self.waiting().filter_map(kind_of).map(Some) {
+            rival = if lead == 0 { kind } else { rival };
+            lead += if kind == rival { 1 } else { -1 };
+        }
+        let rivals = self.waiting().filter(|&world| rival.is_some() && kind_of(world) == rival).count();
+        let packed = self.seats.iter().filter(|seat| seat.is_packed).count();
+        if rivals > (2 * packed).max(1) { rival } else { self.pack.as_ref().map(|pack| pack.kind) }
+    }
+
     /// Makes a new pack if there is none that suits the worlds which are waiting.
     fn refit_pack(&mut self) -> Result<()> {
-        let waiting = || self.worlds.iter().zip(&self.seats).filter(|(_, seat)| !seat.is_packed && seat.steps());
-        let in_use = self.pack.as_ref().filter(|_| self.seats.iter().any(|seat| seat.is_packed));
-        let Some(kind) = in_use.map(|pack| pack.kind).or_else(|| waiting().find_map(|(world, _)| kind_of(world)))
-        else {
-            return Ok(());
-        };
+        let Some(kind) = self.best_kind() else { return Ok(()) };
         let is_of_kind = |world: &&W| kind_of(*world) == Some(kind);
         let suits = |pack: &Pack<W>| {
-            pack.kind == kind && waiting().map(|it| it.0).filter(is_of_kind).all(|world| pack.has_room_for(world))
+            pack.kind == kind && self.waiting().filter(is_of_kind).all(|world| pack.has_room_for(world))
         };
         if !self.pack.as_ref().is_some_and(suits) {
             (0..self.seats.len()).try_for_each(|seat| self.unpack(seat))?;

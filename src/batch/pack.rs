@@ -84,6 +84,13 @@ impl<W: Batchable> Pack<W> {
         start(world) == start(&self.world)
     }
 
+    /// Leaves an empty pack as a new one is, which is in step with any world whose substeps are not growing fast.
+    pub fn forget_last_step(&mut self) {
+        let store = self.world.parts().0;
+        let (settings, clock) = store.globals();
+        store.set_globals(settings, Clock { last_substep: 0.0, ..clock });
+    }
+
     /// The first slots of the world in a seat.
     #[inline]
     pub fn firsts(&self, seat: usize) -> [u32; 3] {

@@ -127,6 +127,24 @@ fn a_world_that_outgrows_its_place_or_gains_water_or_a_journal_goes_on_as_it_wou
 }
 
 #[test]
+fn worlds_share_lanes_again_after_a_short_step_and_a_reset() {
+    let (mut batch, ..) = batch(3);
+    batch.step(0.1 * DT, 4).and(batch.reset(&[true; 3])).and(batch.step(DT, 4)).unwrap();
+    assert_eq!(batch.sharing_lanes(), 3);
+}
+
+#[test]
+fn the_most_common_kind_of_world_shares_lanes_wherever_the_odd_one_is() {
+    let (mut batch, ..) = batch(5);
+    batch.world_mut(0).unwrap().set_gravity([0.0, -1.0]).unwrap();
+    batch.step(DT, 4).unwrap();
+    assert_eq!(batch.sharing_lanes(), 4);
+    (1..4).for_each(|index| batch.world_mut(index).unwrap().set_gravity([0.0, -1.0]).unwrap());
+    batch.step(DT, 4).unwrap();
+    assert_eq!(batch.sharing_lanes(), 4);
+}
+
+#[test]
 fn neither_workers_nor_back_end_nor_order_change_a_bit() {
     let run = |workers: usize, backend: Backend, is_reversed: bool| {
         let mut heights: Vec<_> = (0..400).map(|index| 0.5 + f64::from(index) / 1000.0).collect();
