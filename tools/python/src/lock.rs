@@ -3,6 +3,8 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard};
@@ -94,6 +96,24 @@ impl<T: Send> Locked<T> {
     }
 }
 
+/// Does long work that cannot be cut into pieces on a thread of its own, so that Ctrl-C still ends the call. The thread
+/// then finishes by itself, and drops what it made.
+pub(crate) fn abandonable<R: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> talux::Result<R> + Send + 'static,
+) -> Result<R> {
+    let (sender, mut receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || drop(sender.send(work()))).map_err(PyErr::from)?;
+    loop {
+        let receiver = &mut receiver;
+        match py.detach(move || receiver.recv_timeout(SIGNAL_INTERVAL)) {
+            Ok(outcome) => return Ok(outcome?),
+            Err(RecvTimeoutError::Timeout) => py.check_signals()?,
+            Err(RecvTimeoutError::Disconnected) => return Err(TaluxError::new_err("a fault in Talux ended it").into()),
+        }
+    }
+}
+
 /// The use of a [`Locked`] value.
 pub(crate) struct Guard<'a, T> {
     /// It is there until the guard is dropped.
@@ -117,7 +137,7 @@ impl<T> DerefMut for Guard<'_, T> {
 
 impl<T> Drop for Guard<'_, T> {
     fn drop(&mut self) {
-        self.is_broken.store(std::thread::panicking(), Relaxed);
+        self.is_broken.store(thread::panicking(), Relaxed);
         // Handing the lock to a waiter keeps a thread that steps in a loop from taking it back for ever.
         self.held.take().into_iter().for_each(MutexGuard::unlock_fair);
     }

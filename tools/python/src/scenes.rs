@@ -7,7 +7,7 @@ use talux::{Backend, BodyId, Snapshot};
 use talux_scenes::{AnyBuiltIn, AnyScene};
 
 use crate::argument::named;
-use crate::error::Result;
+use crate::error::{Result, SceneError};
 use crate::value::{Value, record};
 use crate::{d2, d3};
 
@@ -15,6 +15,7 @@ pub(crate) fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_SCENE_BYTES", talux_scenes::MAX_FILE_BYTES)?;
     module.add_class::<Scene>()?;
     module.add_function(wrap_pyfunction!(built_in_scenes, module)?)?;
+    module.add_function(wrap_pyfunction!(check_step, module)?)?;
     module.add_function(wrap_pyfunction!(read_snapshot, module)?)
 }
 
@@ -31,6 +32,9 @@ impl Scene {
     /// Reads the contents of a scene file. The names of its models count from `folder`.
     #[staticmethod]
     fn parse(py: Python<'_>, contents: &[u8], file: Option<PathBuf>, folder: PathBuf) -> Result<Self> {
+        if Snapshot::from_bytes(contents).is_ok() {
+            return Err(SceneError::new_err("this is a snapshot and not a scene; World.load opens it").into());
+        }
         let mut scene = py.detach(|| AnyScene::from_bytes(contents)).map_err(|error| located(error, &file))?;
         if let AnyScene::D3(scene) = &mut scene {
             scene.folder = folder;
@@ -100,4 +104,10 @@ fn built_in_scenes() -> Vec<(&'static str, &'static str)> {
 #[pyfunction]
 fn read_snapshot(py: Python<'_>, path: PathBuf) -> Result<Vec<u8>> {
     Ok(py.detach(|| Snapshot::read(path))?.into_bytes())
+}
+
+/// Refuses what a step would, in the same words.
+#[pyfunction]
+fn check_step(dt: &Bound<'_, PyAny>, substeps: &Bound<'_, PyAny>) -> Result<()> {
+    Ok(talux::World::new().step(named("dt", dt)?, named("substeps", substeps)?)?)
 }

@@ -162,3 +162,33 @@ def test_a_call_that_is_wrong_as_a_whole_changes_nothing(space, world):
             call()
     assert set(hashes(batch)) == {world.hash}
     assert batch.poses([]).shape == (COUNT, 0, len(space.pose(0, 0)))
+
+
+@pytest.mark.parametrize("step", [{"dt": 1 / 240}, {"substeps": 2}])
+def test_a_world_with_a_step_of_its_own_is_refused(space, world, step):
+    batch, other = space.Batch(world, 2), space.heap(1, **step)
+    for call in [
+        lambda: space.Batch([world, other]),
+        lambda: batch.__setitem__(1, other),
+        lambda: batch.reset([False, True], [other]),
+    ]:
+        with pytest.raises(InvalidArgumentError, match="make them agree"):
+            call()
+    assert set(hashes(batch)) == {world.hash}
+    # A scene's time step has been through 32 bits.
+    batch[1] = talux.load_scene({"dimensions": space.dimensions, "bodies": []})
+
+
+def test_a_body_may_be_named_by_its_handle_its_id_or_its_name(space, world):
+    batch, head = space.Batch(world, 2), world.body("head")
+    for name in (head, head.id, "head"):
+        assert np.array_equal(batch.poses([name]), [[head.pose]] * 2)
+        assert batch.cast_rays(space.at(0, 1), space.at(0, -2), exclude=name) == approx(0.5)
+    with pytest.raises(talux.StaleIdError, match="tail"):
+        batch.poses(["tail"])
+
+
+def test_small_worlds_share_lanes(space, world):
+    batch = space.Batch(world, COUNT)
+    batch.step()
+    assert batch.sharing_lanes == COUNT

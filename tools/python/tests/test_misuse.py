@@ -1,6 +1,7 @@
 """Bad input raises an exception that names its cause, and changes nothing."""
 
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -62,6 +63,7 @@ def test_a_wrong_argument_is_named(space, world):
         (InvalidArgumentError, "steps: -1", lambda: world.step(steps=-1)),
         (InvalidArgumentError, "time step is -1", lambda: space.World(dt=-1)),
         (TypeError, "overlays: expected a list", lambda: world.render(overlays="contacts")),
+        (InvalidArgumentError, "velocities", lambda: world.create_bodies(bodies.poses, velocity=bodies.positions)),
         (InvalidArgumentError, "workers", lambda: setattr(world, "workers", 0)),
         (InvalidArgumentError, "not both", lambda: world.create_body(pose=body.pose, position=body.position)),
         (InvalidArgumentError, "does not broadcast", lambda: setattr(bodies, "poses", bodies.poses[:2])),
@@ -131,3 +133,37 @@ def test_a_handle_of_another_world_is_refused_even_if_its_id_is_good(space, worl
 def test_a_handle_keeps_its_world_alive(space):
     body = space.World().create_body(position=space.at(1, 2))
     assert body.world.bodies[0].position.tolist() == list(space.at(1, 2))
+
+
+def test_a_handle_that_a_restore_left_behind_stays_stale_when_its_id_is_given_again(space):
+    world = space.heap(1)
+    kept, ground, start = world.bodies[0], world.ground, world.snapshot()
+    old = world.create_body(space.ball())
+    old_shape, old_joint, old_bodies = old.shapes[0], world.create_filter_joint(kept, old), world.bodies
+    world.restore(start)
+    new = world.create_body(space.ball())
+    world.create_filter_joint(kept, new)
+    for _ in range(2):
+        assert new.id == old.id and new != old and not old.exists
+        assert (new.exists, kept.exists, ground.exists, old_bodies[0]) == (True, True, True, kept)
+        for call in [
+            old.destroy,
+            old_shape.destroy,
+            old_joint.destroy,
+            lambda: old_bodies.poses,
+            lambda: world.create_filter_joint(kept, old),
+            lambda: pickle.loads(pickle.dumps(old)).position,
+        ]:
+            with pytest.raises(StaleIdError):
+                call()
+        assert pickle.loads(pickle.dumps(new)).exists
+        world.restore(world.snapshot())
+
+
+def test_a_misspelt_attribute_or_a_bad_step_is_refused_when_it_is_set(space, world):
+    for thing in (world, space.Batch(world, 2)):
+        with pytest.raises(AttributeError, match="gravty"):
+            thing.gravty = space.at(0, 0)
+        for name in ("dt", "substeps"):
+            with pytest.raises(InvalidArgumentError, match="is 0"):
+                setattr(thing, name, 0)

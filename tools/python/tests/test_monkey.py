@@ -36,7 +36,7 @@ def test_random_calls_with_random_arguments_never_panic(space, seed):
         name = dice.choice([name for name in dir(type(thing)) if name[0] != "_" and name not in LEFT_OUT])
         try:
             if not inspect.isroutine(getattr(type(thing), name)):
-                if name not in ("dt", "substeps", "dimensions"):
+                if name != "dimensions":
                     setattr(thing, name, dice.choice(pool))
             elif name not in ("destroy", "render", "png") or round > 3900:
                 method = getattr(thing, name)
@@ -46,5 +46,5 @@ def test_random_calls_with_random_arguments_never_panic(space, seed):
         except EXPECTED:
             pass
         if round % 200 == 0:
-            world.step()
+            world.step(1 / 60, 4)
     assert answered > 100 and np.isfinite(world.bodies.poses).all()

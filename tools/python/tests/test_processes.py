@@ -97,6 +97,27 @@ def run(program):
     return done.stdout.strip()
 
 
+@unix_only
+def test_a_signal_is_handled_while_a_batch_is_made_hashed_or_pickled():
+    # A call that never looked for signals would run the handler once, as it returned. The batch grows until it is slow.
+    program = """
+import signal, talux
+world, ticks = talux.World.built_in("pyramid", bodies=200), []
+signal.signal(signal.SIGALRM, lambda *_: ticks.append(1))
+signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+for call in [lambda: talux._talux.Batch2.copies(world._state, count), lambda: core.hashes(), lambda: core.snapshots()]:
+    for count in (2**power for power in range(6, 14)):
+        core = talux.Batch(world, count)._core
+        ticks.clear()
+        call()
+        if len(ticks) > 2:
+            print("seen", end=" ")
+            break
+signal.setitimer(signal.ITIMER_REAL, 0)
+"""
+    assert run(program) == "seen seen seen"
+
+
 # It leaves a thread stepping `world` for ever.
 BUSY = f"""
 import os, threading, time, talux

@@ -123,7 +123,9 @@ def test_a_scenes_model_is_found_beside_it(tmp_path):
 def test_a_bad_scene_is_refused_with_its_place(tmp_path):
     path = tmp_path / "bad.json"
     path.write_text('{"bodies": [\n{"postion": [0, 0]}]}')
+    talux.World().save(tmp_path / "saved")
     for words, call in [
+        ("World.load", lambda: talux.load_scene(tmp_path / "saved")),
         (r"bad.json, line 2: bodies\[0\].*position", lambda: talux.load_scene(path)),
         (r"^bodies\[0\].shapes\[0\].radius", lambda: talux.load_scene({"bodies": [{"shapes": [{"radius": -1}]}]})),
         ("JSON", lambda: talux.load_scene({"bodies": [], "dt": np.nan})),

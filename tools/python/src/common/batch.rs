@@ -16,7 +16,7 @@ use super::{World, batch_arrays};
 use crate::argument::{Items, named};
 use crate::call::Call;
 use crate::error::{Error, Result};
-use crate::lock::Locked;
+use crate::lock::{Locked, abandonable};
 use crate::value::Value;
 
 /// The first error of each world that failed, by its index.
@@ -69,7 +69,7 @@ impl Batch {
     #[new]
     fn new(py: Python<'_>, worlds: Vec<Py<World>>) -> Result<Self> {
         let worlds = copies_of(py, &worlds)?;
-        Ok(Self(Locked::new(py.detach(|| WorldBatch::new(worlds))?)))
+        Ok(Self(Locked::new(abandonable(py, || WorldBatch::new(worlds))?)))
     }
 
     #[staticmethod]
@@ -80,18 +80,15 @@ impl Batch {
         let mut trial = Vec::<u8>::new();
         trial.try_reserve_exact(bytes).map_err(|_| talux::Error::OutOfMemory)?;
         drop(std::hint::black_box(trial));
-        Ok(Self(Locked::new(py.detach(move || WorldBatch::copies(&world, count as usize))?)))
+        Ok(Self(Locked::new(abandonable(py, move || WorldBatch::copies(&world, count as usize))?)))
     }
 
     /// The snapshots of each world's start and of its present state.
     fn snapshots(&self, py: Python<'_>) -> Result<Vec<(Vec<u8>, Vec<u8>)>> {
-        self.0.detached(py, |batch| {
-            let mut start = engine::World::new();
-            let mut snapshots = |mut member: Member<'_>| {
-                start.restore(member.start())?;
-                Ok((start.snapshot().into_bytes(), member.world_mut()?.snapshot().into_bytes()))
-            };
-            (0..batch.len()).map(|index| snapshots(batch.member(index)?)).collect()
+        let mut start = engine::World::new();
+        self.of_each(py, |mut member| {
+            start.restore(member.start())?;
+            Ok((start.snapshot().into_bytes(), member.world_mut()?.snapshot().into_bytes()))
         })
     }
 
@@ -101,7 +98,7 @@ impl Batch {
             let mut world = engine::World::new();
             world.load(&Snapshot::from_bytes(bytes)?).map(|()| world)
         };
-        let batch = py.detach(|| -> talux::Result<WorldBatch> {
+        let batch = abandonable(py, move || {
             let mut batch = match &snapshots[..] {
                 // Copies share one start, which saves half of the memory.
                 [(first, _), rest @ ..] if rest.iter().all(|(start, _)| start[..] == first[..]) => {
@@ -160,11 +157,19 @@ impl Batch {
     }
 
     fn hashes(&self, py: Python<'_>) -> Result<(Value, Failures)> {
-        self.0.detached(py, |batch| {
-            let mut hashes = vec![0; batch.len()];
-            let outcome = batch.for_each(&mut hashes, |member, hash| member.world_mut().map(|it| *hash = it.hash()));
-            Ok((Value::Ids(hashes), Failures::of(outcome)?))
-        })
+        let mut failures = Failures::default();
+        let hashes = self.of_each(py, |mut member| {
+            let hash = member.world_mut().map(|world| world.hash());
+            Ok(hash.unwrap_or_else(|error| {
+                failures.0.insert(member.index(), error);
+                0
+            }))
+        })?;
+        Ok((Value::Ids(hashes), failures))
+    }
+
+    fn sharing_lanes(&self, py: Python<'_>) -> Result<usize> {
+        Ok(self.0.lock(py)?.sharing_lanes())
     }
 
     /// Takes the action of this name.
@@ -183,6 +188,18 @@ impl Batch {
     ) -> Result<(Bound<'py, PyArray1<f64>>, Failures)> {
         let (table, failures) = batch_arrays::observe(&self.0, &mut Call::new(name, arguments, options)?)?;
         Ok((PyArray1::from_vec(arguments.py(), table), failures))
+    }
+}
+
+impl Batch {
+    /// Reads the worlds one after another, with an eye on Ctrl-C.
+    fn of_each<R: Send>(&self, py: Python<'_>, mut read: impl FnMut(Member<'_>) -> Result<R> + Send) -> Result<Vec<R>> {
+        let (count, mut items) = (self.0.lock(py)?.len(), Vec::new());
+        self.0.repeat(py, count as u64, |batch| {
+            items.push(read(batch.member(items.len())?)?);
+            Ok(())
+        })?;
+        Ok(items)
     }
 }
 

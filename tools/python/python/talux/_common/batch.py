@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeAlias, TypeV
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..errors import BatchError, ForeignIdError, InvalidArgumentError
+from ..errors import BatchError, ForeignIdError, InvalidArgumentError, StaleIdError
 from . import arrays
 from .arrays import Array, Bools, Ids, table
 from .bodies import Bodies
 from .handle import Handle
 from .options import RayOptions
 from .state import State
+from .stepping import Stepping
 
 if TYPE_CHECKING:
     from .._talux import _Batch
@@ -24,28 +25,23 @@ if TYPE_CHECKING:
 W = TypeVar("W", bound=State)
 T = TypeVar("T")
 
-Thing: TypeAlias = Handle[Any] | int
+Thing: TypeAlias = Handle[Any] | int | str
 Things: TypeAlias = Iterable[Thing] | NDArray[np.integer[Any]]
 
 
-class BaseBatch(Generic[W]):
+class BaseBatch(Stepping, Generic[W]):
     """Many worlds that one call steps, acts on and observes, without the GIL.
 
     Each world has the very bits that it would have alone. A body or a joint is named by a handle from a world that the
-    batch was made of, or by its id, and stands for the one with that id in every world. Every array has the world as
-    its first axis, and one that is given is broadcast. An action with a `mask` is taken only where that is true.
+    batch was made of, by its id, or by a body's name in the first world. It stands for the one with that id in every
+    world. Every array has the world as its first axis, and one that is given is broadcast. An action with a `mask` is
+    taken only where that is true. All the worlds take the same step, so they must agree on `dt` and `substeps`.
 
     If some worlds refuse a call, the others carry it out, and then it raises `BatchError`.
     """
 
     _CORE: ClassVar[type[_Batch]]
     _World: type[W]
-
-    dt: float
-    """The seconds that a step lasts, unless it is told otherwise. At first it is that of the first world."""
-
-    substeps: int
-    """The equal parts of a step, likewise."""
 
     def __init__(self, worlds: W | Iterable[W], count: int | None = None, *, workers: int = 1) -> None:
         """A batch of `count` copies of one world, or of a copy of each of several. Those are the worlds' starts."""
@@ -55,8 +51,10 @@ class BaseBatch(Generic[W]):
         self._len = len(given) if count is None else operator.index(count)
         if self._len < 1:
             raise InvalidArgumentError("a batch needs at least one world")
+        self._dt, self._substeps = given[0].dt, given[0].substeps
+        self._check_steps(given)
         self._core = self._make_core([world._state for world in given], count)
-        self.dt, self.substeps, self.workers = given[0].dt, given[0].substeps, workers
+        self.workers = workers
         self._founders = {world._lineage for world in given}
         # What Python alone knows of each world, in its start and in its present state.
         self._starts = [_Label(world) for world in given] * (self._len // len(given))
@@ -73,12 +71,25 @@ class BaseBatch(Generic[W]):
                 raise TypeError(f"expected a {self._World.dimensions}D World, but got {kind}")
         return checked
 
+    def _check_steps(self, worlds: list[W]) -> None:
+        for dt, substeps in {(world.dt, world.substeps) for world in worlds}:
+            # The engine's time step has 32 bits.
+            if np.float32(dt) != np.float32(self.dt) or substeps != self.substeps:
+                raise InvalidArgumentError(
+                    f"a world has dt={dt:g} and substeps={substeps}, but the batch steps all its worlds with "
+                    f"dt={self.dt:g} and substeps={self.substeps}; make them agree, or use two batches"
+                )
+
     def _check_lineage(self, world: State, noun: str) -> None:
         lineage = world._lineage
         if lineage not in self._founders and all(label.lineage != lineage for label in self._labels):
             raise ForeignIdError(f"the {noun} is of a world that this batch was not made of; give its id instead")
 
     def _id(self, thing: Thing, noun: str) -> int:
+        if isinstance(thing, str):
+            if noun != "body":
+                raise TypeError(f"a {noun} has no name; give its handle or its id")
+            return self._starts[0].id_of(thing)
         if not isinstance(thing, Handle):
             if not 0 <= (id := operator.index(thing)) < 1 << 64:
                 raise InvalidArgumentError(f"{id} is not the id of any {noun}")
@@ -86,13 +97,13 @@ class BaseBatch(Generic[W]):
         if noun != thing._NOUN:
             raise TypeError(f"expected a {noun}, but got {type(thing).__name__}")
         self._check_lineage(thing._world, noun)
-        return thing._id
+        return thing._live_id
 
     def _ids(self, things: Things, noun: str) -> Ids:
         if isinstance(things, Bodies) and noun == "body":
             self._check_lineage(things._world, noun)
-            return things._ids
-        if not isinstance(things, Iterable):
+            return things._live_ids
+        if isinstance(things, str) or not isinstance(things, Iterable):
             raise TypeError(f"expected a list with each {noun}, but got {type(things).__name__}")
         if not isinstance(things, np.ndarray):
             return np.array([self._id(thing, noun) for thing in things], np.uint64)
@@ -115,10 +126,14 @@ class BaseBatch(Generic[W]):
     def workers(self, workers: int) -> None:
         self._core.set_workers(workers)
 
+    @property
+    def sharing_lanes(self) -> int:
+        """How many of its worlds share the CPU's lanes at present. The others step alone, which is slower."""
+        return self._core.sharing_lanes()
+
     def step(self, dt: float | None = None, substeps: int | None = None, *, steps: int = 1) -> None:
         """Advances every world, as `World.step` does one."""
-        dt, substeps = self.dt if dt is None else dt, self.substeps if substeps is None else substeps
-        _outcome(None, self._core.step(dt, substeps, steps))
+        _outcome(None, self._core.step(*self._timing(dt, substeps), steps))
 
     def reset(self, mask: ArrayLike | None = None, worlds: Iterable[W] | None = None) -> None:
         """Takes each world that `mask` names, or else all, back to its start.
@@ -132,6 +147,7 @@ class BaseBatch(Generic[W]):
             failures = self._core.reset(flags)
         else:
             given = self._checked(worlds)
+            self._check_steps(given)
             if len(given) != len(named):
                 raise InvalidArgumentError(f"the mask names {len(named)} worlds, but {len(given)} were given")
             self._core.replace(named, [world._state for world in given], True)
@@ -238,7 +254,7 @@ class BaseBatch(Generic[W]):
         translations: ArrayLike,
         *,
         body: Thing | None = None,
-        exclude: Handle[Any] | Things = (),
+        exclude: Thing | Things = (),
         **options: Unpack[RayOptions],
     ) -> Array:
         """For each world and ray, the share of the ray that lies before its first hit, which is 1 if it has none.
@@ -251,7 +267,8 @@ class BaseBatch(Generic[W]):
         """
         rays = arrays.rays(origins, translations, (self._len,), self._World.dimensions)
         carrier = None if body is None else self._id(body, "body")
-        excluded = self._ids([exclude] if isinstance(exclude, Handle) else exclude, "body").tolist()
+        several = exclude if isinstance(exclude, Iterable) and not isinstance(exclude, str) else [exclude]
+        excluded = self._ids(several, "body").tolist()
         flat, failures = self._core.observe("rays", rays, rays.shape[1], carrier, excluded, **options)
         return _outcome(flat.reshape(rays.shape[:2]), failures)
 
@@ -269,7 +286,8 @@ class BaseBatch(Generic[W]):
     def __setitem__(self, index: int, world: W) -> None:
         """Replaces the present state of one world by a copy of `world`. Its start stays."""
         index = self._index(index)
-        self._core.replace([index], [self._checked([world])[0]._state], False)
+        self._check_steps(self._checked([world]))
+        self._core.replace([index], [world._state], False)
         self._labels[index] = _Label(world)
 
     def __iter__(self) -> Iterator[W]:
@@ -303,7 +321,15 @@ class _Label:
 
     def __init__(self, world: State) -> None:
         self.lineage = world._lineage
-        self.names = tuple(world._names.items())
+        self.names = tuple(it for it in world._names.items() if world._state.get("body", it[0], "exists"))
+
+    def id_of(self, name: str) -> int:
+        found = [id for id, known in self.names if known == name]
+        if not found:
+            raise StaleIdError(f"no body of the first world is named {name!r}")
+        if len(found) > 1:
+            raise InvalidArgumentError(f"{len(found)} bodies are named {name!r}")
+        return found[0]
 
 
 def _outcome(result: T, failures: dict[int, Exception]) -> T:

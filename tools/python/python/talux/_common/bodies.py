@@ -18,7 +18,7 @@ class Bodies(Sequence[B]):
     If any of them is refused in a call, none is changed.
     """
 
-    __slots__ = ("_ids", "_world")
+    __slots__ = ("_ids", "_restores", "_world")
 
     def __init__(self, bodies: Iterable[B]) -> None:
         """Gathers one or more bodies of one world."""
@@ -29,26 +29,35 @@ class Bodies(Sequence[B]):
             raise TypeError(f"expected a body, but got {type(bodies[0]).__name__}")
         self._world: Any = bodies[0]._world
         self._ids: Ids = np.array([id_in(self._world, body, self._world._Body) for body in bodies], np.uint64)
+        self._restores: int = self._world._restores
 
     @classmethod
-    def _of(cls, world: object, ids: Ids) -> Self:
+    def _of(cls, world: Any, ids: Ids) -> Self:
         bodies = cls.__new__(cls)
-        bodies._world, bodies._ids = world, np.ascontiguousarray(ids)
+        bodies._world, bodies._ids, bodies._restores = world, np.ascontiguousarray(ids), world._restores
         return bodies
+
+    @property
+    def _live_ids(self) -> Ids:
+        """Their ids. That of nothing takes the place of any that a restore has left behind."""
+        if self._restores != self._world._restores:
+            kept = [id if self._world._survives("body", id, self._restores) else 0 for id in self._ids.tolist()]
+            self._ids, self._restores = np.array(kept, np.uint64), self._world._restores
+        return self._ids
 
     def _write(self, name: str, values: ArrayLike, item: tuple[int, ...], *first: object) -> None:
         what = name.partition("_")[2]
-        self._world._call(name, *first, self._ids, table(what, values, (len(self), *item)))
+        self._world._call(name, *first, self._live_ids, table(what, values, (len(self), *item)))
 
     @property
     def ids(self) -> Ids:
         """Their ids."""
-        return self._ids.copy()
+        return self._live_ids.copy()
 
     @property
     def poses(self) -> Array:
         """Rows of x, y and the angle, or in 3D of x, y, z and a quaternion. Setting them teleports the bodies."""
-        return cast(Array, self._world._call("poses", self._ids))
+        return cast(Array, self._world._call("poses", self._live_ids))
 
     @poses.setter
     def poses(self, poses: ArrayLike) -> None:
@@ -62,7 +71,7 @@ class Bodies(Sequence[B]):
     @property
     def velocities(self) -> Array:
         """Rows of the linear velocity and then the angular: three numbers in 2D, and six in 3D."""
-        return cast(Array, self._world._call("velocities", self._ids))
+        return cast(Array, self._world._call("velocities", self._live_ids))
 
     @velocities.setter
     def velocities(self, velocities: ArrayLike) -> None:
@@ -92,16 +101,24 @@ class Bodies(Sequence[B]):
     @overload
     def __getitem__(self, index: slice | list[int] | NDArray[Any]) -> Self: ...
     def __getitem__(self, index: Any) -> Any:
-        ids = self._ids[index]
+        ids = self._live_ids[index]
         if ids.ndim > 1:
             raise IndexError("bodies are indexed along one axis")
         return self._of(self._world, ids) if ids.ndim else self._world._Body(self._world, int(ids))
 
     def __iter__(self) -> Iterator[B]:
-        return (self._world._Body(self._world, id) for id in self._ids.tolist())
+        # They are all made now, in case the loop restores the world.
+        return iter([self._world._Body(self._world, id) for id in self._live_ids.tolist()])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Bodies) and other._world is self._world and np.array_equal(other._ids, self._ids)
+        return (
+            isinstance(other, Bodies)
+            and other._world is self._world
+            and np.array_equal(other._live_ids, self._live_ids)
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._world, self._live_ids)
 
     def __repr__(self) -> str:
         return f"<Bodies of length {len(self)}>"

@@ -88,15 +88,23 @@ Vector = Setting[Array, VectorLike]
 class Handle(Proxy, Generic[W]):
     """Stands for a thing in a world, and keeps that world alive. Handles of the same thing are equal."""
 
-    __slots__ = ("_id", "_world")
+    __slots__ = ("_id", "_restores", "_world")
 
-    def __init__(self, world: W, id: int) -> None:
-        self._world: Any = world
+    def __init__(self, world: Any, id: int) -> None:
+        self._world = world
         self._id = id
+        self._restores: int = self._world._restores
 
     @property
-    def _core(self) -> _World:
-        return self._world._state  # type: ignore[no-any-return]
+    def _live_id(self) -> int:
+        """Its id, or that of nothing if a restore has left it behind, since its own may now name another thing."""
+        return self._id if self._world._survives(self._NOUN, self._id, self._restores) else 0
+
+    def _get(self, name: str) -> Any:
+        return self._world._state.get(self._NOUN, self._live_id, name)
+
+    def _call(self, name: str, /, *arguments: object, **options: object) -> Any:
+        return self._world._state.call(self._NOUN, self._live_id, name, *arguments, **options)
 
     @property
     def world(self) -> W:
@@ -120,13 +128,15 @@ class Handle(Proxy, Generic[W]):
         self._call("destroy")
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and other._world is self._world and other._id == self._id
+        if type(other) is not type(self) or other._world is not self._world:
+            return False
+        return other._id == self._id and other._live_id == self._live_id
 
     def __hash__(self) -> int:
         return hash(self._id)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._world, self._id)
+        return type(self), (self._world, self._live_id)
 
     def __repr__(self) -> str:
         generation, slot = divmod(self._id, 1 << 32)
@@ -140,4 +150,4 @@ def id_in(world: object, handle: object, kind: type[Handle[Any]]) -> int:
     if handle._world is not world:
         noun = kind._NOUN
         raise ForeignIdError(f"the {noun} is another world's; in a copy of that, use world.{noun}({noun}.id)")
-    return handle._id
+    return handle._live_id

@@ -6,7 +6,8 @@ import copy
 import json
 import os
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeAlias
 
 from .. import _talux
@@ -14,15 +15,12 @@ from ..errors import SceneError
 from . import scenes
 from .handle import Proxy, Reading, Setting, Whole
 from .records import Backend
+from .stepping import USUAL_DT, USUAL_SUBSTEPS, Stepping
 
 if TYPE_CHECKING:
     from .._talux import _World
 
 Path: TypeAlias = str | os.PathLike[str]
-
-# The step of a scene that gives none.
-USUAL_DT = 1 / 60
-USUAL_SUBSTEPS = 4
 
 
 class Layout(NamedTuple):
@@ -34,7 +32,7 @@ class Layout(NamedTuple):
     velocity: tuple[int, ...]
 
 
-class State(Proxy):
+class State(Proxy, Stepping):
     """The part of a world that saves and loads it."""
 
     _NOUN = "world"
@@ -45,16 +43,21 @@ class State(Proxy):
     dimensions: ClassVar[int]
     """2 or 3."""
 
-    dt: float
-    """The seconds that a step lasts, unless it is told otherwise."""
-
-    substeps: int
-    """The equal parts of a step, unless it is told otherwise."""
-
     _state: _World
     _names: dict[int, str]
     # Copies share it, so that a batch can tell the handles that mean something in its worlds.
     _lineage: int
+    # A restore forgets the ids that were given since its snapshot, and they are given again. So a handle notes how many
+    # restores came before it, and this has the least such number that is good for each thing in the last.
+    _restores = 0
+    _survivors: Mapping[str, Mapping[int, int]] = MappingProxyType({})
+    # The attribute that lists the things of each noun.
+    _LISTS: ClassVar[dict[str, str]] = {
+        "body": "bodies",
+        "shape": "shapes",
+        "joint": "joints",
+        "character": "characters",
+    }
 
     hash = Reading[int]("A hash of its state but user data. The same calls give the same hash on any machine.")
     step_count = Reading[int]("How many steps it has taken.")
@@ -66,7 +69,7 @@ class State(Proxy):
         return self._state
 
     def _start(self, core: _World, dt: float, substeps: int, names: Iterable[tuple[int, str]] = ()) -> None:
-        self._state, self.dt, self.substeps, self._names = core, dt, substeps, dict(names)
+        self._state, self._dt, self._substeps, self._names = core, dt, substeps, dict(names)
         self._lineage = uuid.uuid4().int
 
     @classmethod
@@ -104,7 +107,7 @@ class State(Proxy):
     def _label(self) -> bytes:
         """What a scene says and the engine does not know, as the command line attaches it to a snapshot."""
         bodies = [(id, self._names.get(id)) for id in self._get("bodies").tolist()]
-        return json.dumps({"dt": float(self.dt), "substeps": int(self.substeps), "bodies": bodies}).encode()
+        return json.dumps({"dt": self.dt, "substeps": self.substeps, "bodies": bodies}).encode()
 
     def snapshot(self) -> bytes:
         """All that affects its future, as bytes that any machine and any later release can load."""
@@ -115,12 +118,30 @@ class State(Proxy):
         self._state.save(path, self._label())
 
     def restore(self, snapshot: bytes | bytearray | memoryview) -> None:
-        """Goes on from a snapshot. Handles then stand for the things that have their ids in it."""
+        """Goes on from a snapshot. A handle whose id is in it stands for that thing; any other is stale for good."""
+        self._load(snapshot)
+        survivors = {}
+        for noun, listing in self._LISTS.items():
+            ids = [*self._get(listing).tolist(), self._get("ground")] if noun == "body" else self._get(listing)
+            earlier = self._survivors.get(noun, {})
+            survivors[noun] = {id: earlier.get(id, self._restores) for id in ids}
+        self._survivors, self._restores = survivors, self._restores + 1
+
+    def _survives(self, noun: str, id: int, restores: int) -> bool:
+        """Whether a handle that was made after so many restores has come through all the later ones."""
+        return restores == self._restores or self._survivors[noun].get(id, self._restores) <= restores
+
+    def _fields(self) -> dict[str, Any]:
+        """What a copy takes over. Its handles are all new."""
+        return {name: value for name, value in self.__dict__.items() if name not in ("_restores", "_survivors")}
+
+    def _load(self, snapshot: bytes | bytearray | memoryview) -> None:
         attachment = self._state.restore(bytes(memoryview(snapshot)))
         try:
             label = json.loads(attachment)
             names = {int(id): str(name) for id, name in label["bodies"] if name is not None}
-            self.dt, self.substeps, self._names = float(label["dt"]), int(label["substeps"]), names
+            self._set_step(label["dt"], label["substeps"])
+            self._names = names
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
             # Another program saved it, with an attachment of its own or none.
             self._names = {}
@@ -129,7 +150,7 @@ class State(Proxy):
     def from_snapshot(cls, snapshot: bytes | bytearray | memoryview) -> Self:
         """A world that goes on from a snapshot."""
         world = cls._adopt(cls._CORE(1.0))
-        world.restore(snapshot)
+        world._load(snapshot)
         return world
 
     @classmethod
@@ -146,7 +167,7 @@ class State(Proxy):
     def copy(self) -> Self:
         """An exact copy, with the same ids. It shares the world's threads, and starts none."""
         world = type(self).__new__(type(self))
-        world.__dict__.update(self.__dict__, _state=self._state.copy(), _names=dict(self._names))
+        world.__dict__.update(self._fields(), _state=self._state.copy(), _names=dict(self._names))
         return world
 
     __copy__ = copy
@@ -154,12 +175,12 @@ class State(Proxy):
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         world = memo[id(self)] = type(self).__new__(type(self))
         memo[id(self._state)] = self._state.copy()
-        world.__dict__.update(copy.deepcopy(self.__dict__, memo))
+        world.__dict__.update(copy.deepcopy(self._fields(), memo))
         return world
 
     def __getstate__(self) -> dict[str, Any]:
         # The back end is left out, since the CPU that unpickles it may lack this one.
-        return {**self.__dict__, "_state": (self._state.snapshot(b""), self.workers)}
+        return {**self._fields(), "_state": (self._state.snapshot(b""), self.workers)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot, workers = state["_state"]

@@ -18,7 +18,7 @@ from .options import BodiesOptions, BodyOptions, CharacterOptions, RenderOptions
 from .queries import Queries
 from .records import Backend, Contact, ContactPoint, Event, Hit
 from .settings import Settings
-from .state import USUAL_DT, USUAL_SUBSTEPS
+from .stepping import USUAL_DT, USUAL_SUBSTEPS
 
 
 class BaseWorld(Queries[B, S, G], Joining[B, J], Generic[B, S, J, C, G]):
@@ -50,8 +50,7 @@ class BaseWorld(Queries[B, S, G], Joining[B, J], Generic[B, S, J, C, G]):
             **settings: Attributes of `Settings`, such as `gravity` and `sleep`.
         """
         self._start(self._CORE(length_unit), dt, substeps)
-        # A step of an empty copy refuses a bad `dt` here, where the mistake is.
-        self._state.copy().step(dt, substeps, 1)
+        self._set_step(dt, substeps)
         self.workers, self.backend = workers, backend
         for name, value in settings.items():
             if name not in WorldOptions.__optional_keys__:
@@ -62,9 +61,6 @@ class BaseWorld(Queries[B, S, G], Joining[B, J], Generic[B, S, J, C, G]):
     def settings(self) -> Settings:
         """How it behaves. Setting an attribute of this changes the world."""
         return Settings(self)
-
-    def _timing(self, dt: float | None, substeps: int | None) -> tuple[float, int]:
-        return self.dt if dt is None else dt, self.substeps if substeps is None else substeps
 
     def step(self, dt: float | None = None, substeps: int | None = None, *, steps: int = 1) -> None:
         """Advances it by `steps` steps of `dt` seconds. Other threads run meanwhile, and Ctrl-C stops it between steps.
@@ -98,7 +94,9 @@ class BaseWorld(Queries[B, S, G], Joining[B, J], Generic[B, S, J, C, G]):
         return body
 
     def create_bodies(self, poses: ArrayLike, *geometries: G, **options: Unpack[BodiesOptions]) -> Bodies[B]:
-        """Adds a body, as `create_body` does, at each row of `poses`."""
+        """Adds a body, as `create_body` does, at each row of `poses`. Each keyword has one value for them all."""
+        if np.ndim(options.get("velocity", ())) > 1:
+            raise InvalidArgumentError("velocity: it is one for all; for one each, set `velocities` of the result")
         poses = rows("poses", poses, self._LAYOUT.pose[0])
         return Bodies._of(self, self._call("create_bodies", geometries, poses, **options))
 

@@ -62,6 +62,7 @@ class World(BaseWorld[Body, Shape, Joint, Character, Geometry]):
     dimensions = 2
 
     _CORE = _talux.World2
+    _LISTS = BaseWorld._LISTS | {"water": "waters"}
     _LAYOUT = Layout(vector=(2,), turn=(), pose=(3,), velocity=(3,))
     _Body, _Shape, _Joint, _Character, _Geometry = Body, Shape, Joint, Character, Geometry
 

@@ -73,6 +73,9 @@ class ShardedCore:
         self.shards.each(lambda _: _native("set_workers", workers), changes=True)
         self._workers = workers
 
+    def sharing_lanes(self) -> int:
+        return sum(self.shards.each(lambda _: _native("sharing_lanes"), changes=False))
+
     def step(self, dt: float, substeps: int, steps: int) -> Failures:
         return self._failures(self.shards.each(lambda _: _native("step", dt, substeps, steps), changes=True))
 
