@@ -1,6 +1,6 @@
-//! Reading one of a scene's bodies or joints alone, and adding it to a world that is already there.
+//! Reading one of a scene's bodies, shapes or joints alone, and adding it to a world that is already there.
 
-/// Defines those methods for a dimension, whose `World`, `BodyDef`, `Body`, `Joint` and `create_joint` are in scope.
+/// Defines those methods for a dimension, whose engine types, `Body`, `Shape`, `Joint` and `create_joint_with` are in scope.
 ///
 /// `$maker` takes a world, and gives a function that makes a body in it or in one of the same settings.
 macro_rules! adding_methods {
@@ -20,6 +20,19 @@ macro_rules! adding_methods {
                 create(&mut empty_like(world)?, self)?;
                 create(world, self)
             }
+
+            /// Adds a copy of this body at each of `poses`. The copies share their hulls and meshes.
+            ///
+            /// # Errors
+            /// If it has a chain, or the engine refuses a value. The world is then as it was.
+            pub fn add_copies(&self, world: &mut World, poses: &[Pose]) -> Result<Vec<BodyId>> {
+                $maker(world)(&mut empty_like(world)?, self)?;
+                let shapes = self.shapes.iter().map(|shape| shape.def(world)).collect::<Result<Vec<_>>>()?;
+                let mut ids = vec![BodyId::NULL; poses.len()];
+                world.create_bodies(self.def(), &shapes, poses, &mut ids).map_err(Error::new)?;
+                ids.iter().try_for_each(|&id| self.override_mass(world, id))?;
+                Ok(ids)
+            }
         }
 
         impl Joint {
@@ -28,6 +41,16 @@ macro_rules! adding_methods {
             /// # Errors
             /// If the engine refuses a value or a body. The world is then as it was.
             pub fn add_to(&self, world: &mut World, bodies: [BodyId; 2]) -> Result<talux::JointId> {
+                self.add_with(world, bodies, &|def| def)
+            }
+
+            /// Like [`add_to`](Self::add_to), but `amend` may give it what no file can say, such as local anchors.
+            pub fn add_with(
+                &self,
+                world: &mut World,
+                bodies: [BodyId; 2],
+                amend: &dyn Fn(JointDef) -> JointDef,
+            ) -> Result<talux::JointId> {
                 // Some settings are refused only once the joint has been made, so it is tried between stand-ins first.
                 let mut trial = empty_like(world)?;
                 let [a, b] = bodies.map(|id| {
@@ -35,12 +58,20 @@ macro_rules! adding_methods {
                     let def = BodyDef::new(body.body_type());
                     trial.create_body(def.position(body.position()).rotation(body.rotation()))
                 });
-                create_joint(&mut trial, self, [a.map_err(Error::new)?, b.map_err(Error::new)?])?;
-                create_joint(world, self, bodies)
+                create_joint_with(&mut trial, self, [a.map_err(Error::new)?, b.map_err(Error::new)?], amend)?;
+                create_joint_with(world, self, bodies, amend)
             }
         }
 
         impl std::str::FromStr for Body {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                $crate::file::read(text.as_bytes())
+            }
+        }
+
+        impl std::str::FromStr for Shape {
             type Err = Error;
 
             fn from_str(text: &str) -> Result<Self> {

@@ -118,9 +118,8 @@ macro_rules! declare_body {
                 Self { kind, position, shapes: shapes.into_iter().collect(), ..Self::default() }
             }
 
-            /// Makes it in `world`, as yet without its shapes.
-            pub(super) fn create_bare(&self, world: &mut World) -> $crate::error::Result<talux::BodyId> {
-                use $crate::file::{blame, keys_of};
+            /// All of it but its shapes and its mass.
+            pub(super) fn def(&self) -> BodyDef {
                 let def = BodyDef::new(self.kind.for_engine())
                     .position(self.position)
                     .$set_turn(self.$turn)
@@ -139,13 +138,23 @@ macro_rules! declare_body {
                     .user_data(self.user_data);
                 // Saying that it may turn would undo the locks of single axes.
                 let def = if self.fixed_rotation { def.fixed_rotation(true) } else { def };
-                let def = self.sleep_speed.map_or(def, |speed| def.sleep_speed(speed));
-                let id = world.create_body(def).map_err(|error| blame(keys_of::<Self>(), error))?;
+                self.sleep_speed.map_or(def, |speed| def.sleep_speed(speed))
+            }
+
+            /// Makes it in `world`, as yet without its shapes.
+            pub(super) fn create_bare(&self, world: &mut World) -> $crate::error::Result<talux::BodyId> {
+                use $crate::file::{blame, keys_of};
+                let id = world.create_body(self.def()).map_err(|error| blame(keys_of::<Self>(), error))?;
+                self.override_mass(world, id).map(|()| id)
+            }
+
+            pub(super) fn override_mass(&self, world: &mut World, id: talux::BodyId) -> $crate::error::Result<()> {
+                use $crate::file::{blame, keys_of};
                 if let Some(given) = self.mass_data {
                     let set = world.body_mut(id).and_then(|mut body| body.set_mass_data(given.for_engine()).map(drop));
                     set.map_err(|error| blame(keys_of::<MassData>(), error).under("mass_data"))?;
                 }
-                Ok(id)
+                Ok(())
             }
         }
 

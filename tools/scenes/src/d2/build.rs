@@ -1,6 +1,6 @@
 //! From a scene to a world.
 
-use talux::{BodyId, ChainDef, Filter, Geometry, Material, ShapeDef, World, WorldBuilder};
+use talux::{BodyId, ChainDef, Filter, Geometry, Material, ShapeDef, ShapeId, World, WorldBuilder};
 
 use super::build_joint::create_joint;
 use crate::error::{Error, Result};
@@ -43,13 +43,12 @@ pub(crate) fn create_body(world: &mut World, body: &Body) -> Result<BodyId> {
     Ok(id)
 }
 
-fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
+pub(super) fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<Vec<ShapeId>> {
     let mut material = Material::default();
     (material.density, material.friction, material.restitution) = (shape.density, shape.friction, shape.restitution);
     (material.conveyor_speed, material.rolling_resistance) = (shape.conveyor_speed, shape.rolling_resistance);
     material.friction_combine = shape.friction_combine.for_engine();
     material.restitution_combine = shape.restitution_combine.for_engine();
-    let filter = Filter::default().category(shape.category).mask(shape.mask).group(shape.group);
     match shape.kind {
         ShapeKind::Chain { .. } if shape.one_way.is_some() => {
             Err(Error::new("a chain is solid on its right only, and takes no other direction").under("one_way"))
@@ -60,22 +59,31 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<()> {
         ShapeKind::Chain { ref points, closed } => {
             let path =
                 if closed { ChainDef::closed(points.iter().copied()) } else { ChainDef::open(points.iter().copied()) };
-            let def = path.material(material).filter(filter).sensor(shape.sensor);
-            world.create_chain(body, &def).map(drop).map_err(|error| match blame(&shape.keys(), error) {
+            let def = path.material(material).filter(filter(shape)).sensor(shape.sensor);
+            world.create_chain(body, &def).map_err(|error| match blame(&shape.keys(), error) {
                 error if error.path().is_empty() => error.under("points"),
                 error => error,
             })
         }
         ref convex => {
-            let def = ShapeDef::new(geometry(convex)?).filter(filter).sensor(shape.sensor).friction(shape.friction);
-            let def = def.restitution(shape.restitution).conveyor_speed(shape.conveyor_speed);
-            let def = def.rolling_resistance(shape.rolling_resistance).detects_sensors(shape.detects_sensors);
-            let def = def.friction_combine(material.friction_combine).restitution_combine(material.restitution_combine);
-            let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
-            let def = shape.one_way.map_or(def, |direction| def.one_way(direction));
-            world.create_shape(body, def).map(drop).map_err(|error| blame(&shape.keys(), error))
+            let created = world.create_shape(body, shape_def(shape, geometry(convex)?));
+            created.map(|id| vec![id]).map_err(|error| blame(&shape.keys(), error))
         }
     }
+}
+
+fn filter(shape: &Shape) -> Filter {
+    Filter::default().category(shape.category).mask(shape.mask).group(shape.group)
+}
+
+pub(super) fn shape_def(shape: &Shape, geometry: Geometry) -> ShapeDef {
+    let def = ShapeDef::new(geometry).filter(filter(shape)).sensor(shape.sensor).friction(shape.friction);
+    let def = def.restitution(shape.restitution).conveyor_speed(shape.conveyor_speed);
+    let def = def.rolling_resistance(shape.rolling_resistance).detects_sensors(shape.detects_sensors);
+    let def = def.friction_combine(shape.friction_combine.for_engine());
+    let def = def.restitution_combine(shape.restitution_combine.for_engine());
+    let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
+    shape.one_way.map_or(def, |direction| def.one_way(direction))
 }
 
 pub(crate) fn geometry(kind: &ShapeKind) -> Result<Geometry> {

@@ -8,6 +8,15 @@ use crate::file::blame;
 use crate::{Joint, JointKind};
 
 pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]) -> Result<JointId> {
+    create_joint_with(world, joint, bodies, &|def| def)
+}
+
+pub(super) fn create_joint_with(
+    world: &mut World,
+    joint: &Joint,
+    bodies: [BodyId; 2],
+    amend: &dyn Fn(JointDef) -> JointDef,
+) -> Result<JointId> {
     let mut def = bare(world, joint, bodies)?;
     if let Some(motor) = joint.motor {
         def = def.motor(motor.for_engine());
@@ -21,7 +30,7 @@ pub(crate) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]
     if let Some(collide) = joint.collision() {
         def = def.collide_connected(collide);
     }
-    let id = world.create_joint(def).map_err(|error| match error {
+    let id = world.create_joint(amend(def)).map_err(|error| match error {
         // The engine knows a rope's length as a limit.
         talux::Error::OutOfRange { what, .. }
             if matches!(joint.kind, JointKind::Rope { .. }) && what.contains("limits") =>

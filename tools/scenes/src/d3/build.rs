@@ -1,6 +1,6 @@
 //! From a scene to a world.
 
-use talux::d3::{BodyId, Filter, Geometry, ShapeDef, World, WorldBuilder};
+use talux::d3::{BodyId, Filter, Geometry, ShapeDef, ShapeId, World, WorldBuilder};
 
 use super::body::IDENTITY;
 use super::build_joint::create_joint;
@@ -35,9 +35,21 @@ pub(super) fn create_body(world: &mut World, body: &Body, shared: &mut Geometrie
     Ok(id)
 }
 
-fn create_shape(world: &mut World, body: BodyId, shape: &Shape, shared: &mut Geometries<'_>) -> Result<()> {
-    let geometry =
-        turned(geometry(shape, shared)?, shape.rotation).map_err(|error| Error::new(error).under("rotation"))?;
+pub(super) fn create_shape(
+    world: &mut World,
+    body: BodyId,
+    shape: &Shape,
+    shared: &mut Geometries<'_>,
+) -> Result<ShapeId> {
+    let def = shape_def(shape, turned_geometry(shape, shared)?);
+    world.create_shape(body, def).map_err(|error| blame(keys_of::<Shape>(), error))
+}
+
+pub(super) fn turned_geometry(shape: &Shape, shared: &mut Geometries<'_>) -> Result<Geometry> {
+    turned(geometry(shape, shared)?, shape.rotation).map_err(|error| Error::new(error).under("rotation"))
+}
+
+pub(super) fn shape_def(shape: &Shape, geometry: Geometry) -> ShapeDef {
     let def = ShapeDef::new(geometry)
         .sensor(shape.sensor)
         .friction(shape.friction)
@@ -46,8 +58,7 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape, shared: &mut Geo
         .restitution_combine(shape.restitution_combine.for_engine())
         .detects_sensors(shape.detects_sensors)
         .filter(Filter::default().category(shape.category).mask(shape.mask).group(shape.group));
-    let def = if shape.density == shape.usual_density() { def } else { def.density(shape.density) };
-    world.create_shape(body, def).map(drop).map_err(|error| blame(keys_of::<Shape>(), error))
+    if shape.density == shape.usual_density() { def } else { def.density(shape.density) }
 }
 
 /// Turns a geometry about its own centre.

@@ -8,6 +8,15 @@ use super::{Joint, JointKind};
 use crate::error::{Error, Result};
 
 pub(super) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]) -> Result<JointId> {
+    create_joint_with(world, joint, bodies, &|def| def)
+}
+
+pub(super) fn create_joint_with(
+    world: &mut World,
+    joint: &Joint,
+    bodies: [BodyId; 2],
+    amend: &dyn Fn(JointDef) -> JointDef,
+) -> Result<JointId> {
     // These decide whether a distance joint is rigid, so they must be given with it.
     let def = bare(world, joint, bodies)?;
     let def = joint.motor.map_or(def, |motor| def.motor(motor.for_engine()));
@@ -15,7 +24,7 @@ pub(super) fn create_joint(world: &mut World, joint: &Joint, bodies: [BodyId; 2]
     let def = joint.spring.map_or(def, |spring| def.spring(spring.for_engine()));
     let has_choice = !matches!(joint.kind, JointKind::Mouse | JointKind::Filter);
     let def = if has_choice { def.collide_connected(joint.collide_connected) } else { def };
-    let id = world.create_joint(def).map_err(|error| blame(joint.kind, error))?;
+    let id = world.create_joint(amend(def)).map_err(|error| blame(joint.kind, error))?;
     set_the_rest(&mut world.joint_mut(id).map_err(Error::new)?, joint).map(|()| id)
 }
 
