@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::checksum::Checksum;
 use crate::base::error::Result;
 use crate::base::file_error::{FileError, VERSION};
 
@@ -34,17 +35,6 @@ impl Kind {
     /// Whether `bytes` are this kind of file, or the start of one.
     pub fn matches(&self, bytes: &[u8]) -> bool {
         !bytes.is_empty() && bytes.iter().zip(self.magic).all(|(&byte, magic)| byte == magic)
-    }
-}
-
-/// The CRC-32 of all of a file so far but its checksums. So a frame that is lost or moved is noticed too.
-#[derive(Default)]
-struct Checksum(crc32fast::Hasher);
-
-impl Checksum {
-    fn after(&mut self, bytes: &[u8]) -> [u8; CHECKSUM] {
-        self.0.update(bytes);
-        self.0.clone().finalize().to_le_bytes()
     }
 }
 

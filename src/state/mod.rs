@@ -18,6 +18,7 @@
 //! Each of these lists but the forms is an exhaustive pattern, so what is forgotten does not compile. `docs/formats.md` has
 //! the rules for changing a format that has been released.
 
+mod checksum;
 mod common;
 mod diff;
 pub(crate) mod field;
