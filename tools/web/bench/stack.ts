@@ -4,13 +4,18 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 
 import RAPIER from "@dimforge/rapier2d-simd-compat";
-import { load, type Scene } from "talux";
+import { load, type Vec2 } from "talux";
 
 interface Engine {
   step(): void;
   /** Of each dynamic body: to show what state each engine was timed in. */
   bodies(): { y: number; awake: boolean }[];
   free(): void;
+}
+
+/** As much of a scene file as the stack uses. */
+interface SceneFile {
+  bodies: { type?: string; position?: Vec2; shapes?: { type: string; half_extents: Vec2; friction?: number }[] }[];
 }
 
 const { values } = parseArgs({ options: { rounds: { type: "string", default: "5" } } });
@@ -22,7 +27,7 @@ await RAPIER.init();
 const stack = talux.scenes.find(({ name }) => name === "stack");
 if (!stack) throw new Error("there is no built-in stack");
 const { name, warmup, steps } = stack;
-const scene = JSON.parse(talux.builtIn(name).toScene()) as Scene;
+const scene = JSON.parse(talux.builtIn(name).toScene()) as SceneFile;
 
 function inTalux(): Engine {
   const world = talux.builtIn(name);

@@ -1,9 +1,13 @@
 // What `World.read` gives: one array of numbers, a row after another.
 
+const POSES = { stride: 5, position: 0, cos: 2, sin: 3, state: 4 } as const;
+
 /** For each table, the length of a row and where each field starts in it. A point takes two places. */
 export const columns = {
   /** A row for each body's slot. `state` is a `BodyState`. */
-  poses: { stride: 5, position: 0, cos: 2, sin: 3, state: 4 },
+  poses: POSES,
+  /** The same, at the `interpolatedPose` of each body. */
+  interpolatedPoses: POSES,
   /**
    * A row for each shape: all that is within `radius` of the hull of the first `count` of eight `vertices`. They run
    * counter-clockwise around `center`, which is in the frame of the body in `slot`. A step never changes this table.

@@ -1,20 +1,23 @@
-import { toJson } from "./common/json.js";
 import { instantiate, type Source } from "./common/module.js";
-import { TaluxOf } from "./common/talux.js";
-import type { Scene } from "./scene.js";
-import { World } from "./world.js";
+import { type Made, TaluxOf } from "./common/talux.js";
+import type { ConvexOutline, Scene, Vec2 } from "./scene.js";
+import { type Flat, World } from "./world.js";
 
 /** The engine, in a memory of its own. It makes 2D worlds. */
-export class Talux extends TaluxOf<World> {
+export class Talux extends TaluxOf<Flat, World> {
   /** A world of this scene, or an empty one. */
   createWorld(scene: Scene = { bodies: [] }): World {
-    return this.open(toJson(scene));
+    return this.build(scene);
   }
 
   /** A world for each layer of a sandbox map, from the front to the back. A scene file is a map of one layer. */
   openMap(file: string | Uint8Array): World[] {
-    const reply = this.module.input(file).call("worlds_of_map");
-    return reply.list(() => this.readWorld(reply));
+    return (this.call("worlds_of_map", file) as Made[]).map((made) => this.adopt(made));
+  }
+
+  /** Cuts an outline that does not cross itself into convex polygons, to be the shapes of one body. */
+  splitConcave(outline: readonly Vec2[]): ConvexOutline[] {
+    return this.call("split_concave", outline) as ConvexOutline[];
   }
 }
 

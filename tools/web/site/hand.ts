@@ -44,7 +44,7 @@ export function findGrab(world: World, point: Vec2, radius = 0): Grab | undefine
 }
 
 export const joinInPlane: Join<World, Vec2> = (world, { body, point }, grip) => {
-  const [spring, motor] = [{ ...grip.spring, max_force: grip.maxForce }, { max_force: grip.maxTorque }];
+  const [spring, motor] = [{ ...grip.spring, maxForce: grip.maxForce }, { maxForce: grip.maxTorque }];
   return world.addJoint(world.ground, body, { type: "mouse", anchor: point, spring, motor });
 };
 

@@ -8,6 +8,19 @@ export function near(actual: number, expected: number, tolerance: number): void 
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
 }
 
+export function allNear(actual: ArrayLike<number> | undefined, expected: readonly number[], tolerance: number): void {
+  assert.equal(actual?.length, expected.length);
+  expected.forEach((part, index) => near(actual[index], part, tolerance));
+}
+
+/** Takes steps, and gives the events of them all. */
+export function eventsOver<Event>(world: { step(): void; events(): Event[] }, steps: number): Event[] {
+  return Array.from({ length: steps }, () => {
+    world.step();
+    return world.events();
+  }).flat();
+}
+
 export function inScratchFolder<T>(use: (folder: string) => T): T {
   const folder = mkdtempSync(join(tmpdir(), "talux-"));
   try {

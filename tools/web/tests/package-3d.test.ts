@@ -10,6 +10,7 @@ import {
   type BodyDef,
   BodyState,
   columns,
+  type ConvexOutline,
   type JointDef,
   load,
   type Outline,
@@ -20,23 +21,20 @@ import {
   type Vec3,
 } from "talux/3d";
 
-import { inScratchFolder, native, nativeHash, near } from "./common";
+import { allNear, inScratchFolder, native, nativeHash, near } from "./common";
 
 const engine = await load();
 
 const FLOOR: BodyDef = { type: "static", position: [0, -1, 0], shapes: [{ type: "box", halfExtents: [30, 1, 30] }] };
 const BALL: BodyDef = { name: "beach_ball", position: [0, 4, 0], shapes: [{ type: "sphere", radius: 0.5 }] };
-const CUBE: Outline = { type: "box", halfExtents: [0.5, 0.5, 0.5] };
+const CUBE: ConvexOutline = { type: "box", halfExtents: [0.5, 0.5, 0.5] };
+
+const UNTAGGED = { shapeUserData: [0n, 0n], bodyUserData: [0n, 0n] };
 
 function ballOverFloor(settings: Partial<Scene> = {}) {
   const world = engine.createWorld({ bodies: [FLOOR, BALL], ...settings });
   const [floor, ball] = world.bodies().map(({ id }) => id);
   return { world, floor, ball };
-}
-
-function allNear(actual: ArrayLike<number> | undefined, expected: readonly number[], tolerance: number): void {
-  assert.equal(actual?.length, expected.length);
-  expected.forEach((part, index) => near(actual[index], part, tolerance));
 }
 
 test("a ball lands, is reported, is found, and sleeps", () => {
@@ -46,8 +44,8 @@ test("a ball lands, is reported, is found, and sleeps", () => {
     return world.events();
   });
   assert.deepEqual(events.flat(), [
-    { type: "contactBegin", bodies: [floor, ball] },
-    { type: "sleep", body: ball },
+    { type: "contactBegin", bodies: [floor, ball], shapes: world.shapes(), ...UNTAGGED },
+    { type: "sleep", body: ball, userData: 0n },
   ]);
 
   const [top, bottom]: Vec3[] = [
@@ -64,11 +62,10 @@ test("a ball lands, is reported, is found, and sleeps", () => {
     [floor, ball],
   );
   // A cube that stands on an edge reaches down by half the diagonal of a face.
-  const hit = world.castBox(
-    [0.5, 0.5, 0.5],
-    [0, 5, 3],
+  const hit = world.castShape(
+    CUBE,
+    { position: [0, 5, 3], rotation: [Math.sin(Math.PI / 8), 0, 0, Math.cos(Math.PI / 8)] },
     [0, -5, 3],
-    [Math.sin(Math.PI / 8), 0, 0, Math.cos(Math.PI / 8)],
   );
   near(5 - 10 * (hit?.fraction ?? NaN), Math.SQRT1_2, 0.01);
 
@@ -172,14 +169,14 @@ test("joints are driven, steered and aimed", () => {
   const wheel = world.addJoint(world.ground, ball, { type: "wheel", anchor, axle: [0, 0, 1] });
   assert.equal(world.joint(wheel).steering, undefined);
   world.setMotor(wheel, 3, 100);
-  world.setSteering(wheel, 0.5);
+  world.setJoint(wheel, "steering", { angle: 0.5 });
   world.step(30);
   allNear(world.body(ball).angularVelocity, [3 * Math.sin(0.5), 0, 3 * Math.cos(0.5)], 0.02);
-  assert.equal(world.joint(wheel).steering, 0.5);
+  assert.equal(world.joint(wheel).steering?.angle, 0.5);
   world.removeJoint(wheel);
 
   const socket = world.addJoint(world.ground, ball, { type: "ball", anchor });
-  world.setAngularMotor(socket, [1, 2, 0], 100);
+  world.setJoint(socket, "angularMotor", { velocity: [1, 2, 0], maxForce: 100 });
   world.step(10);
   allNear(world.body(ball).angularVelocity, [1, 2, 0], 0.02);
   world.removeJoint(socket);
@@ -187,7 +184,7 @@ test("joints are driven, steered and aimed", () => {
   const spring = { hertz: 5, damping: 1 };
   const arm = world.addJoint(world.ground, ball, { type: "motor", anchor, spring, linearSpring: spring });
   world.setTarget(arm, [1, 4, 2]);
-  world.setTargetRotation(arm, [0, 0.6, 0, 0.8]);
+  world.setJoint(arm, "targetRotation", [0, 0.6, 0, 0.8]);
   world.step(60);
   const { position, rotation } = world.body(ball);
   allNear([...position, ...rotation.map(Math.abs)], [1, 4, 2, 0, 0.6, 0, 0.8], 0.02);
@@ -206,13 +203,14 @@ test("a character walks through a sensor to a wall, and jumps", () => {
     sensed.push(...world.events().filter(({ type }) => type.startsWith("sensor")));
   }
   const bodies = [world.bodies()[2].id, body];
+  const pair = { bodies, shapes: bodies.flatMap((each) => world.shapes(each)), ...UNTAGGED };
   assert.deepEqual(sensed, [
-    { type: "sensorBegin", bodies },
-    { type: "sensorEnd", bodies },
+    { type: "sensorBegin", ...pair },
+    { type: "sensorEnd", ...pair },
   ]);
   allNear(world.body(body).position, [0, 0, 2.5], 0.03);
   const expected = { id, body, grounded: true, atWall: true, atCeiling: false, walkVelocity: [0, 0, 3] };
-  assert.deepEqual(world.characters(), [expected]);
+  assert.deepEqual(world.characters(), [{ ...world.character(id), ...expected }]);
   world.jump(id, 5);
   world.step(30);
   near(world.body(body).position[1], 5 ** 2 / 20, 0.06);
@@ -226,7 +224,7 @@ test("bad input is refused in the caller's spelling, and changes nothing", async
     [() => engine.createWorld({ bodies: [{ ...BALL, linearDamping: -1 }] }), /linearDamping \(body "beach_ball"\)/],
     [() => world.addBody({ gravityScale: NaN }), /gravityScale is NaN/],
     [() => world.addJoint(floor, ball, { type: "weld", anchor: [0, 0, 0], breakForce: -1 }), /breakForce/],
-    [() => world.setVelocity(ball, [1, 0] as unknown as Vec3), /speed.* is NaN/],
+    [() => world.setVelocity(ball, [1, 0] as unknown as Vec3), /velocity must be a list of 3 numbers/],
     [() => world.setPose(ball, [0, 0, 0], [0, 0, 0, 2]), /rotation/],
     [() => world.restore(flat.createWorld().checkpoint()), /another call/],
     [() => engine.builtIn("stak-3d"), /did you mean "stack-3d"/],

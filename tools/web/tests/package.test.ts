@@ -1,13 +1,13 @@
 // The wrapper, in Node.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { type BodyDef, BodyState, columns, load, type Scene, slotOf, TaluxError } from "talux";
+import { type BodyDef, BodyState, columns, load, type Scene, slotOf, TaluxError, type Vec2 } from "talux";
 
 import { inScratchFolder, native, nativeHash, near } from "./common";
 
@@ -31,7 +31,7 @@ test("the 2D module is under 600 KB as a host sends it", (t) => {
   assert.ok(flat < 600_000, `${flat} bytes`);
 });
 
-test("the packed package runs alone in Node", () => {
+test("the packed package runs alone in Node, and its types need neither the DOM's nor Node's", () => {
   inScratchFolder((cwd) => {
     const npm = (...args: string[]) => execFileSync("npm", args, { cwd, encoding: "utf8", stdio: "pipe" }).trim();
     writeFileSync(join(cwd, "package.json"), "{}");
@@ -45,6 +45,12 @@ test("the packed package runs alone in Node", () => {
       }`;
     writeFileSync(join(cwd, "main.mjs"), script);
     assert.equal(execFileSync(process.execPath, ["main.mjs"], { cwd, encoding: "utf8" }), "0,-10\n0,-10,0\n");
+
+    writeFileSync(join(cwd, "main.mts"), 'export * as flat from "talux"; export * as solid from "talux/3d";');
+    const compilerOptions = { strict: true, noEmit: true, module: "nodenext", lib: ["es2020"], types: [] };
+    writeFileSync(join(cwd, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["main.mts"] }));
+    const tsc = spawnSync(process.execPath, [join(web, "node_modules/typescript/bin/tsc")], { cwd, encoding: "utf8" });
+    assert.deepEqual([tsc.stdout, tsc.status], ["", 0]);
   });
 });
 
@@ -64,7 +70,7 @@ test("a ball lands, is reported, is found, and sleeps", () => {
     events.flat().map(({ type }) => type),
     ["contactBegin", "sleep"],
   );
-  assert.deepEqual(events.flat()[1], { type: "sleep", body: ball });
+  assert.deepEqual(events.flat()[1], { type: "sleep", body: ball, userData: 0n });
 
   const hit = world.castRay([0, 5], [0, -5]);
   assert.equal(hit?.body, ball);
@@ -75,7 +81,7 @@ test("a ball lands, is reported, is found, and sleeps", () => {
     [floor, ball],
   );
 
-  assert.deepEqual(world.bodiesAt([0.1, 0.5]), [{ body: ball, point: [0.1, 0.5] }]);
+  assert.deepEqual(world.bodiesAt([0.1, 0.5]), [{ body: ball, shape: world.shapes(ball)[0], point: [0.1, 0.5] }]);
 
   const row = slotOf(ball) * columns.poses.stride;
   near(world.read("poses")[row + columns.poses.position + 1], 0.5, 0.01);
@@ -86,19 +92,21 @@ test("a ball lands, is reported, is found, and sleeps", () => {
 test("a cast box stops at what it would collide with, and tells when it starts inside", () => {
   const { world, floor, ball } = ballOverFloor();
   world.addBody({ type: "static", position: [3, 2], shapes: [{ type: "circle", radius: 1, mask: 0 }] });
-  const hit = world.castBox([0.5, 0.5], [3, 5], [3, -5], Math.PI / 4);
+  const cast = (position: Vec2, to: Vec2, angle = 0) =>
+    world.castShape({ type: "box", halfExtents: [0.5, 0.5] }, { position, angle }, to, { collidingWith: {} });
+  const hit = cast([3, 5], [3, -5], Math.PI / 4);
   assert.deepEqual([hit?.body, hit?.startedInside], [floor, false]);
   near(5 - 10 * (hit?.fraction ?? NaN), Math.SQRT1_2, 0.01);
-  const inside = world.castBox([0.5, 0.5], [0.8, 4], [0.8, 4]);
+  const inside = cast([0.8, 4], [0.8, 4]);
   assert.deepEqual([inside?.body, inside?.startedInside], [ball, true]);
   near(inside?.normal[0] ?? NaN, 1, 0.01);
-  assert.equal(world.castBox([0.5, 0.5], [3, 5], [3, 1]), undefined);
+  assert.equal(cast([3, 5], [3, 1]), undefined);
 });
 
 test("pushes obey Newton", () => {
   const world = engine.createWorld({ gravity: [0, 0], bodies: [] });
   // A mass of 2 kg, with an inertia of 1/3 kg·m².
-  const box = world.addBody({ shapes: [{ type: "box", half_extents: [0.5, 0.5], density: 2 }] });
+  const box = world.addBody({ shapes: [{ type: "box", halfExtents: [0.5, 0.5], density: 2 }] });
   world.setVelocity(box, [1, 0]);
   world.setAngularVelocity(box, 1);
   world.applyImpulse(box, [2, 0]);
@@ -136,7 +144,7 @@ test("bad input is refused with its cause and changes nothing", async () => {
   const refusals: [() => unknown, RegExp][] = [
     [() => world.addBody({ shapes: [{ type: "circle", radius: -1 }] }), /shapes\[0\]\.radius/],
     [() => world.addBody({ angle: NaN }), /angle is NaN/],
-    [() => world.addJoint(floor, ball, { type: "weld", anchor: [0, 0], break_force: -1 }), /break_force/],
+    [() => world.addJoint(floor, ball, { type: "weld", anchor: [0, 0], breakForce: -1 }), /breakForce/],
     [() => world.setVelocity(ball, [Infinity, 0]), /velocity/],
     [() => world.body(gone), /destroyed/],
     [() => world.step(1.5), /whole number/],
@@ -200,9 +208,9 @@ test("joints, characters, water and particles give the native bits", () => {
 test("a character in a world of pixels is turned upside down, and crushed", () => {
   const press: BodyDef = { type: "kinematic", position: [0, -400], shapes: [{ type: "circle", radius: 50 }] };
   const ceiling: BodyDef = { type: "static", shapes: [{ type: "segment", a: [-900, 300], b: [900, 300] }] };
-  const world = engine.createWorld({ settings: { length_unit: 100 }, bodies: [press, ceiling], characters: [{}] });
+  const world = engine.createWorld({ settings: { lengthUnit: 100 }, bodies: [press, ceiling], characters: [{}] });
   const [{ id, body }] = world.characters();
-  world.setUp(id, [0, -1]);
+  world.setCharacter(id, "up", [0, -1]);
   world.step(60);
   near(world.body(body).position[1], 300, 0.2);
 
@@ -213,7 +221,7 @@ test("a character in a world of pixels is turned upside down, and crushed", () =
     world.step();
     crushes.push(...world.events().filter((event) => event.type === "crush"));
   }
-  assert.deepEqual(crushes, [{ type: "crush", character: id, body: moving }]);
+  assert.deepEqual(crushes, [{ type: "crush", character: id, shape: world.shapes(moving)[0], body: moving }]);
   const [{ grounded, atWall, atCeiling }] = world.characters();
   assert.deepEqual([grounded, atWall, atCeiling], [true, false, true]);
 });

@@ -3,4 +3,4 @@ export type * from "./records.js";
 export type * from "./scene.js";
 export * from "./tables.js";
 export * from "./talux.js";
-export * from "./world.js";
+export { World } from "./world.js";

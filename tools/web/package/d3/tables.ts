@@ -1,9 +1,13 @@
 // What `World.read` gives: one array of numbers, a row after another.
 
+const POSES = { stride: 8, position: 0, rotation: 3, state: 7 } as const;
+
 /** For each table, the length of a row and where each field starts in it. A point takes three places, and a rotation four. */
 export const columns = {
   /** A row for each body's slot. `state` is a `BodyState`. */
-  poses: { stride: 8, position: 0, rotation: 3, state: 7 },
+  poses: POSES,
+  /** The same, at the `interpolatedPose` of each body. */
+  interpolatedPoses: POSES,
   /**
    * A row for each shape: all that is within `radius` of a core of this {@link ShapeKind}. `center` and `rotation` place the
    * shape's own frame in that of the body in `slot`, and `halfExtents` are those of the box that holds the core there. A

@@ -1,14 +1,14 @@
 import { instantiate, type Source } from "../common/module.js";
 import { TaluxOf } from "../common/talux.js";
 import type { Scene } from "./scene.js";
-import { withJson } from "./spelling.js";
-import { World } from "./world.js";
+import { type Solid, World } from "./world.js";
 
 /** The engine, in a memory of its own. It makes 3D worlds. */
-export class Talux extends TaluxOf<World> {
+export class Talux extends TaluxOf<Solid, World> {
   /** A world of this scene, or an empty one. */
   createWorld(scene: Scene = { bodies: [] }): World {
-    return withJson({ dimensions: 3, ...scene }, (json) => this.open(json));
+    const described: Scene = { dimensions: 3, ...scene };
+    return this.build(described);
   }
 }
 

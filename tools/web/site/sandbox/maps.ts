@@ -14,11 +14,13 @@ const GROUND: BodyDef = {
   name: "ground",
   type: "static",
   position: [0, -100],
-  shapes: [{ type: "box", half_extents: [250, 100], friction: 1 }],
+  shapes: [{ type: "box", halfExtents: [250, 100], friction: 1 }],
 };
 
 function onGround(...layers: BodyDef[][]): string {
-  return mapFile(layers.map((bodies) => JSON.stringify({ version: 1, bodies: [GROUND, ...bodies] })));
+  const scenes = layers.map((bodies) => JSON.stringify({ version: 1, bodies: [GROUND, ...bodies] }));
+  // A file has its keys in snake_case. No name here has a capital.
+  return mapFile(scenes).replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 }
 
 export function bareMap(layers: number): string {
@@ -80,7 +82,7 @@ function drum([x, y]: Vec2, radius: number): BodyDef[] {
   const beam = (a: Vec2, b: Vec2, radius: number): ShapeDef => ({ type: "capsule", a, b, radius, mask: 0 });
   const sides = [...Array(SIDES).keys()];
   const spokes = sides.slice(0, SIDES / 2).map((side) => beam(corner(side, -radius), corner(side, radius), 0.08));
-  const turning = { type: "kinematic", position: [x, y], angular_velocity: -0.6 } as const;
+  const turning = { type: "kinematic", position: [x, y], angularVelocity: -0.6 } as const;
   const cargo = (["slime", "brick", "ice", "custom", "glass", "stone"] as const).map((name, index) =>
     block(name, [x + 1.3 * (index % 3) - 1.3, y + 1.3 * Math.floor(index / 3) - 1]),
   );

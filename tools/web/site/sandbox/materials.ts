@@ -43,5 +43,5 @@ export function block(
   [width, height]: Vec2 = [1, 1],
   physics: Physics = MATERIALS[name],
 ): BodyDef {
-  return { name, position, shapes: [{ type: "box", half_extents: [width / 2, height / 2], ...physics }] };
+  return { name, position, shapes: [{ type: "box", halfExtents: [width / 2, height / 2], ...physics }] };
 }

@@ -1,6 +1,6 @@
 // Where a new block goes: never inside anything, and flush with a surface that it is set down on.
 
-import type { Vec2, World } from "talux";
+import type { ConvexOutline, Vec2, World } from "talux";
 
 export interface Spot {
   position: Vec2;
@@ -9,7 +9,7 @@ export interface Spot {
 
 /** The probe is this much smaller than a block on each side, in metres, so that it slips past what a block would touch. */
 const CLEARANCE = 0.01;
-const PROBE: Vec2 = [0.5 - CLEARANCE, 0.5 - CLEARANCE];
+const PROBE: ConvexOutline = { type: "box", halfExtents: [0.5 - CLEARANCE, 0.5 - CLEARANCE] };
 /** A block that is only partly in something is eased out, in steps of this many metres and by no more than the most. */
 const NUDGE = { step: 0.02, most: 0.7 };
 /** How far a surface is looked for, above or below, in metres. */
@@ -19,7 +19,12 @@ const CLIMB = { least: 0.2, share: 0.05 };
 /** A block does not lie on a surface whose normal points up less than this: a slope of 60°. */
 const MIN_UP = 0.5;
 
-const overlap = (world: World, at: Vec2, angle = 0) => world.castBox(PROBE, at, at, angle);
+/** The first thing that a block would collide with, on its way from one point to another. */
+function cast(world: World, position: Vec2, to: Vec2, angle: number) {
+  return world.castShape(PROBE, { position, angle }, to, { collidingWith: {} });
+}
+
+const overlap = (world: World, at: Vec2, angle = 0) => cast(world, at, at, angle);
 
 /** The first free place straight up from a point. */
 function climb(world: World, [x, y]: Vec2, angle: number): Vec2 | undefined {
@@ -34,7 +39,7 @@ function lower(world: World, point: Vec2, angle: number): (Spot & { normal?: Vec
   const start = climb(world, point, angle);
   if (!start) return undefined;
   const [x, y] = start;
-  const hit = world.castBox(PROBE, start, [x, y - RANGE], angle);
+  const hit = cast(world, start, [x, y - RANGE], angle);
   if (!hit) return { position: start, angle };
   const { normal, fraction } = hit;
   return { position: [x + CLEARANCE * normal[0], y - fraction * RANGE + CLEARANCE * normal[1]], angle, normal };

@@ -1,82 +1,55 @@
-//! How data crosses between JavaScript and the module.
+//! How a call crosses from JavaScript and back. `../../package/common/wire.ts` is the other half of the convention.
 
-use std::cell::{Cell, RefCell};
-use std::mem::take;
+use std::cell::RefCell;
+use std::fmt::Display;
 
-use super::parts::{MAX_PARTS, Parts};
+use super::input::Items;
+use super::output::Output;
 
-pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+/// Why a call is refused.
+#[expect(clippy::box_collection, reason = "a result of one word takes the least code at each of hundreds of `?`")]
+pub struct Error(Box<String>);
 
-/// The most vectors that one call takes, which are those of a box that is cast.
-const MAX_VECTORS: usize = 4;
+pub type Result<T = ()> = std::result::Result<T, Error>;
 
-/// Where the last call's [`Output`] is. It holds until the next call.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub struct Reply {
-    /// Whether the call was refused. The bytes are then the message.
-    failed: usize,
-    words: usize,
-    word_count: usize,
-    bytes: usize,
-    byte_count: usize,
+impl<T: Display> From<T> for Error {
+    #[cold]
+    #[inline(never)]
+    fn from(cause: T) -> Self {
+        Self(Box::new(cause.to_string()))
+    }
 }
 
-/// What a call gives back.
-#[derive(Default)]
-pub struct Output {
-    /// Each is the bits of an `f64`, or an id.
-    words: Vec<u64>,
-    /// Text, or a file.
-    bytes: Vec<u8>,
-}
-
-impl Output {
-    pub fn number(&mut self, value: impl Into<f64>) -> &mut Self {
-        self.id(value.into().to_bits())
-    }
-
-    pub fn count(&mut self, value: usize) -> &mut Self {
-        self.number(value as f64)
-    }
-
-    pub fn vector(&mut self, vector: impl Parts) -> &mut Self {
-        self.words.extend(vector.parts().map(f64::to_bits));
-        self
-    }
-
-    pub fn id(&mut self, bits: u64) -> &mut Self {
-        self.words.push(bits);
-        self
-    }
-
-    /// Sets the record at `index` of a table, and fills any gap before it with zeros.
-    pub fn record<const N: usize>(&mut self, index: u32, record: [f64; N]) {
-        let start = N * index as usize;
-        self.words.resize(self.words.len().max(start + N), 0);
-        self.words[start..start + N].copy_from_slice(&record.map(f64::to_bits));
-    }
-
-    /// Appends to the bytes, and writes how many there were as a word.
-    pub fn bytes(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
-        self.bytes.extend(bytes.as_ref());
-        self.count(bytes.as_ref().len())
-    }
-
-    /// Hands `value` to the wrapper, as its address.
-    pub fn boxed<T>(&mut self, value: T) -> &mut Self {
-        self.count(Box::into_raw(Box::new(value)).expose_provenance())
-    }
+/// The byte that starts a value, and says what it is.
+pub mod tag {
+    pub const NOTHING: u8 = 0;
+    pub const FALSE: u8 = 1;
+    pub const TRUE: u8 = 2;
+    pub const NUMBER: u8 = 3;
+    /// An id, a mask or user data.
+    pub const BITS: u8 = 4;
+    pub const TEXT: u8 = 5;
+    pub const BYTES: u8 = 6;
+    /// A run of `f64`.
+    pub const NUMBERS: u8 = 7;
+    /// A run of `u64`, in input only.
+    pub const IDS: u8 = 8;
+    pub const LIST: u8 = 9;
+    pub const RECORD: u8 = 10;
+    /// Closes a list or a record of the output.
+    pub const END: u8 = 11;
+    /// The address and length of the names of a record's next values, so that the wrapper decodes each set only once.
+    pub const KEYS: u8 = 12;
+    /// Text, in place of the whole output.
+    pub const REFUSAL: u8 = 13;
 }
 
 thread_local! {
     static INPUT: RefCell<Vec<u8>> = RefCell::default();
-    static VECTORS: Cell<[[f64; MAX_PARTS]; MAX_VECTORS]> = Cell::default();
     static OUTPUT: RefCell<Output> = RefCell::default();
-    static REPLY: Cell<Reply> = Cell::default();
 }
 
-/// Makes room for the next call's input, and returns where to write it, or null if there is no memory for it.
+/// Makes room for the next call's arguments, and returns where to write them, or null if there is no memory for them.
 #[unsafe(no_mangle)]
 pub extern "C" fn input(length: usize) -> *mut u8 {
     INPUT.with_borrow_mut(|input| {
@@ -89,64 +62,39 @@ pub extern "C" fn input(length: usize) -> *mut u8 {
     })
 }
 
-/// Where to write the next call's vectors. It never changes.
-#[unsafe(no_mangle)]
-pub extern "C" fn vectors() -> *mut f64 {
-    VECTORS.with(Cell::as_ptr).cast()
-}
-
-/// Reads a call's vectors from first to last.
-#[derive(Default)]
-pub struct Vectors(usize);
-
-impl Vectors {
-    pub fn take<V: Parts>(&mut self) -> V {
-        self.0 += 1;
-        V::from_parts(VECTORS.get()[self.0 - 1])
-    }
-}
-
-pub fn take_bytes() -> Vec<u8> {
-    INPUT.with_borrow_mut(take)
-}
-
-pub fn take_text() -> Result<String> {
-    Ok(String::from_utf8(take_bytes())?)
-}
-
-/// Runs the body of an export. It is not generic, so that the module has one copy of it.
-pub fn reply(body: &mut dyn FnMut(&mut Output) -> Result) -> *const Reply {
+/// Runs the body of an export, and returns where its output is until the next call. It is not generic, so that the module
+/// has one copy of it.
+pub fn reply(body: &mut dyn FnMut(&mut Items<'_>, &mut Output) -> Result) -> *const u8 {
+    let input = INPUT.take();
     OUTPUT.with_borrow_mut(|out| {
-        out.words.clear();
-        out.bytes.clear();
-        let failed = body(out).map_err(|error| out.bytes = error.to_string().into()).is_err();
-        REPLY.set(Reply {
-            failed: failed.into(),
-            words: out.words.as_ptr().expose_provenance(),
-            word_count: out.words.len(),
-            bytes: out.bytes.as_ptr().expose_provenance(),
-            byte_count: out.bytes.len(),
-        });
-    });
-    REPLY.with(Cell::as_ptr)
+        out.clear();
+        if let Err(error) = body(&mut Items(&input), out) {
+            out.clear();
+            out.sized(tag::REFUSAL, error.0.as_bytes());
+        }
+        // It is the result of a call that has no other.
+        out.tag(tag::NOTHING);
+        out.address()
+    })
 }
 
-/// Defines exports. The body of each writes to the [`Output`] that is named after the arrow, and may use `?`.
-///
-/// The parameters after a semicolon come through [`vectors`], so that one signature serves any number of axes.
+/// Hands `value` to the wrapper.
+pub fn address_of<T>(value: T) -> usize {
+    Box::into_raw(Box::new(value)).expose_provenance()
+}
+
+/// Defines exports. The body of each writes one value at most to the [`Output`] that is named after the arrow, and may use
+/// `?`. The parameters after a semicolon are read from the [`input`].
 macro_rules! exports {
     ($(
         $(#[$doc:meta])*
-        fn $name:ident($($arg:ident: $type:ty),* $(; $($vector:ident: $kind:ty),+)?) -> $out:tt $body:block
+        fn $name:ident($($handle:ident: $type:ty),* $(; $($argument:ident: $kind:ty),+)?) -> $out:tt $body:block
     )+) => {$(
         $(#[$doc])*
         #[unsafe(no_mangle)]
-        pub extern "C" fn $name($($arg: $type),*) -> *const $crate::common::call::Reply {
-            $(
-                let mut vectors = $crate::common::call::Vectors::default();
-                $(let $vector: $kind = vectors.take();)+
-            )?
-            $crate::common::call::reply(&mut |$out| {
+        pub extern "C" fn $name($($handle: $type),*) -> *const u8 {
+            $crate::common::call::reply(&mut |_arguments, $out| {
+                $($(let $argument: $kind = _arguments.named(stringify!($argument)).get()?;)+)?
                 $body;
                 Ok(())
             })

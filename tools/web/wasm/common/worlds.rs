@@ -1,21 +1,43 @@
-//! Making, stepping, saving and freeing worlds.
+//! Making, stepping and freeing worlds, and what belongs to a world as a whole.
 
-use std::rc::Rc;
+use talux::{BodyId, Part};
 
-use talux::{BodyId, ShapeId, Snapshot};
-
-use super::call::{Output, Result, exports, take_bytes, take_text};
+use super::call::{Result, address_of, exports};
+use super::input::Value;
+use super::output::{Output, fields, puts, record};
 use super::simulation::{Simulation, Source};
+use super::values::mapping;
 use crate::space::Vector;
-use crate::space::engine::{self, Event, World};
+use crate::space::engine::{Explosion, FixedStep, Position, Settings, World};
 use crate::space::scenes::{BuiltIn, Scene};
 
-pub struct Checkpoint(engine::Checkpoint, Option<Rc<Source>>);
+mapping!(set_setting, write_settings: Settings {
+    gravity: gravity,
+    sleep: sleep,
+    timeToSleep: time_to_sleep,
+    continuous: continuous,
+    solverIterations: solver_iterations,
+    relaxIterations: relax_iterations,
+    contactHertz: contact_hertz,
+    contactDamping: contact_damping,
+    jointHertz: joint_hertz,
+    jointDamping: joint_damping,
+    pushSpeed: push_speed,
+    allowedPenetration: allowed_penetration,
+    gapShare: gap_share,
+    restitutionThreshold: restitution_threshold,
+    hitSpeed: hit_speed,
+    persistentManifolds: persistent_manifolds,
+    manifoldDrift: manifold_drift,
+    deepestPointOnly: deepest_point_only,
+    maxSpeed: max_speed,
+    maxAngularSpeed: max_angular_speed,
+});
 
-/// Writes a new world: its address, time step and substeps.
-pub fn hand_over(out: &mut Output, scene: Scene, built: (World, Vec<BodyId>)) -> Result {
+pub fn hand_over(out: &mut Output, scene: Scene, (world, ids): (World, Vec<BodyId>)) -> Result {
     let (dt, substeps) = (scene.dt, scene.substeps);
-    out.boxed(Simulation::new(scene, built)?).number(dt).number(substeps);
+    let simulation = Simulation::new(world, Some(Source::new(scene, ids)?));
+    record!(out, { dt: dt, substeps: substeps, address: address_of(simulation) });
     Ok(())
 }
 
@@ -24,101 +46,129 @@ fn build(out: &mut Output, scene: Scene) -> Result {
     hand_over(out, scene, built)
 }
 
+puts! {
+    &BuiltIn: |scene, out| record!(out, {
+        name: scene.name, description: scene.description, warmup: scene.warmup, steps: scene.steps,
+    });
+}
+
 exports! {
-    /// For each built-in scene: its name, description, warm-up steps and timed steps.
     fn built_in_scenes() -> out {
-        for scene in BuiltIn::all() {
-            out.bytes(scene.name).bytes(scene.description).number(scene.warmup).number(scene.steps);
+        out.list(BuiltIn::all());
+    }
+
+    fn world_of_built_in(; name: &str, bodies: Option<u32>) -> out {
+        let built_in = BuiltIn::named(name)?;
+        build(out, bodies.map_or_else(|| Ok(built_in.scene()), |bodies| built_in.scaled(bodies as usize))?)?;
+    }
+
+    fn world_of_scene(; file: &[u8]) -> out {
+        build(out, Scene::from_bytes(file)?)?;
+    }
+
+    fn clone_world(sim: &Simulation) -> out {
+        let mut copy = Simulation::new(sim.world.try_clone()?, sim.source.clone());
+        copy.clock.clone_from(&sim.clock);
+        out.put(address_of(copy));
+    }
+
+    fn clear(sim: &mut Simulation) -> _ {
+        sim.world.clear()?;
+        sim.source = sim.source.as_ref().map(|source| source.cleared()).transpose()?;
+    }
+
+    fn step(sim: &mut Simulation; dt: f32, substeps: u32, count: u32) -> _ {
+        (0..count).try_for_each(|_| sim.world.step(dt, substeps))?;
+    }
+
+    fn stabilize(sim: &mut Simulation; dt: f32, substeps: u32) -> _ {
+        sim.world.stabilize(dt, substeps)?;
+    }
+
+    fn update_contacts(sim: &mut Simulation) -> _ {
+        sim.world.update_contacts()?;
+    }
+
+    /// Gives how many steps are due. Time that is owed outlasts a change of the time step.
+    fn add_time(sim: &mut Simulation; seconds: f32, dt: f32, substeps: u32, max_steps: u32) -> out {
+        let pace = (dt, substeps, max_steps);
+        match &mut sim.clock {
+            Some((clock, known)) if *known == pace => out.put(clock.add_time(seconds)?),
+            old => {
+                let mut clock = FixedStep::new(dt, substeps)?.max_steps(max_steps)?;
+                clock.add_time(old.as_ref().map_or(0.0, |(clock, (dt, ..))| clock.fraction() * dt))?;
+                out.put(clock.add_time(seconds)?);
+                *old = Some((clock, pace));
+            }
         }
     }
 
-    /// The input is a name. Unless `scaled`, the scene has its usual size.
-    fn world_of_built_in(scaled: bool, bodies: usize) -> out {
-        let built_in = BuiltIn::named(&take_text()?)?;
-        build(out, if scaled { built_in.scaled(bodies)? } else { built_in.scene() })?;
+    fn step_if_due(sim: &mut Simulation) -> _ {
+        if let Some((clock, _)) = &mut sim.clock {
+            clock.step(&mut sim.world)?;
+        }
     }
 
-    /// The input is a scene file.
-    fn world_of_scene() -> out {
-        build(out, Scene::from_bytes(&take_bytes())?)?;
-    }
-
-    /// The input is a snapshot. Writes the world's address and the attachment.
-    fn world_of_snapshot() -> out {
-        let (snapshot, mut world) = (Snapshot::from_bytes(take_bytes())?, World::builder().build()?);
-        world.load(&snapshot)?;
-        out.boxed(Simulation { world, source: None }).bytes(snapshot.attachment());
-    }
-
-    fn step(sim: &mut Simulation, dt: f32, substeps: u32) -> _ {
-        sim.world.step(dt, substeps)?;
+    fn fraction(sim: &Simulation) -> out {
+        out.put(sim.clock.as_ref().map_or(0.0, |(clock, _)| clock.fraction()));
     }
 
     fn steps(sim: &Simulation) -> out {
-        out.number(sim.world.steps() as f64);
+        out.put(sim.world.steps() as f64);
     }
 
-    fn hash(sim: &Simulation) -> out {
-        out.id(sim.world.hash());
+    fn hash(sim: &Simulation; part: Option<&str>) -> out {
+        let named = |name| Part::ALL.iter().find(|part| part.name() == name).ok_or("a world has no part of that name");
+        out.put(part.map(named).transpose()?.map_or_else(|| sim.world.hash(), |&part| sim.world.hash_of(part)));
     }
 
     fn counters(sim: &Simulation) -> out {
         let all = sim.world.counters();
-        for count in [all.bodies, all.awake_bodies, all.shapes, all.contacts, all.joints, all.islands, all.colors] {
-            out.count(count);
+        record!(out, {
+            bodies: all.bodies, awakeBodies: all.awake_bodies, shapes: all.shapes, contacts: all.contacts,
+            sensorOverlaps: all.sensor_overlaps, joints: all.joints, characters: all.characters, waters: all.waters,
+            particles: all.particles, islands: all.islands, colors: all.colors, bytes: all.bytes,
+        });
+    }
+
+    fn settings(sim: &Simulation) -> out {
+        let settings = sim.world.settings();
+        out.object(|out| {
+            fields!(out, { lengthUnit: settings.length_unit() });
+            write_settings(&settings, out);
+        });
+    }
+
+    fn set_settings(sim: &mut Simulation; changes: Value<'_>) -> _ {
+        let mut settings = sim.world.settings();
+        for it in changes.entries()? {
+            match it.key {
+                "lengthUnit" if it.get::<f32>()? == settings.length_unit() => {}
+                "lengthUnit" => return Err(it.expected("the one that the world was made with")),
+                _ => set_setting(&mut settings, it)?,
+            }
         }
-        out.count(all.bytes);
+        sim.world.set_settings(settings)?;
     }
 
     fn set_gravity(sim: &mut Simulation; gravity: Vector) -> _ {
         sim.world.set_gravity(gravity)?;
     }
 
-    /// For each event: its kind and two ids. A shape is given as its body, or as null if it is gone.
-    fn events(sim: &Simulation) -> out {
-        let body = |shape: ShapeId| sim.world.shape(shape).map_or(0, |shape| shape.body().to_bits());
-        for event in sim.world.events() {
-            let (kind, a, b) = match event {
-                Event::ContactBegin(a, b) => (0, body(a), body(b)),
-                Event::ContactEnd(a, b) => (1, body(a), body(b)),
-                Event::SensorBegin(a, b) => (2, body(a), body(b)),
-                Event::SensorEnd(a, b) => (3, body(a), body(b)),
-                Event::Sleep(id) => (4, id.to_bits(), 0),
-                Event::Wake(id) => (5, id.to_bits(), 0),
-                Event::JointBreak(id, _) => (6, id.to_bits(), 0),
-                Event::Crush(id, shape) => (7, id.to_bits(), body(shape)),
-                _ => continue,
+    fn explode(sim: &mut Simulation; explosion: Value<'_>) -> _ {
+        let center: Position = explosion.entry("center")?;
+        let mut blast = Explosion::new(center, explosion.entry("radius")?, explosion.entry("impulse")?);
+        for it in explosion.entries()? {
+            blast = match it.key {
+                "center" | "radius" | "impulse" => blast,
+                "falloff" => blast.falloff(it.get()?),
+                "mask" => blast.mask(it.get()?),
+                _ => return Err(it.unknown()),
             };
-            out.number(kind).id(a).id(b);
         }
-    }
-
-    fn to_scene(sim: &Simulation) -> out {
-        out.bytes(sim.to_scene()?.to_json());
-    }
-
-    /// The input is the attachment.
-    fn snapshot(sim: &Simulation) -> out {
-        out.bytes(sim.world.snapshot().with_attachment(&take_bytes()).as_bytes());
-    }
-
-    fn checkpoint(sim: &Simulation) -> out {
-        out.boxed(Checkpoint(sim.world.checkpoint()?, sim.source.clone()));
-    }
-
-    fn checkpoint_into(sim: &Simulation, checkpoint: &mut Checkpoint) -> _ {
-        sim.world.checkpoint_into(&mut checkpoint.0)?;
-        checkpoint.1.clone_from(&sim.source);
-    }
-
-    fn restore(sim: &mut Simulation, checkpoint: &Checkpoint) -> _ {
-        sim.world.restore(&checkpoint.0)?;
-        sim.source.clone_from(&checkpoint.1);
+        sim.world.explode(blast)?;
     }
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn free_world(_: Box<Simulation>) {}
-
-#[unsafe(no_mangle)]
-pub extern "C" fn free_checkpoint(_: Box<Checkpoint>) {}

@@ -53,6 +53,6 @@ function drive(world: World, chassis: BodyId, { move, up, down }: Steering): voi
   for (const { id, type, bodies } of world.joints()) {
     if (type !== "wheel" || bodies[0] !== chassis) continue;
     world.setMotor(id, speed, torque * mass);
-    if (world.joint(id).steering !== undefined) world.setSteering(id, -move * lock);
+    if (world.joint(id).steering !== undefined) world.setJoint(id, "steering", { angle: -move * lock });
   }
 }

@@ -4,7 +4,8 @@ use talux::limits::MAX_POLYGON_VERTICES;
 use talux::{Draw, DrawLayers, DrawnContact, DrawnJoint, DrawnShape, Vec2};
 
 use crate::common::bodies::state;
-use crate::common::call::{Output, exports};
+use crate::common::call::exports;
+use crate::common::rows::{Row, Table};
 use crate::common::simulation::Simulation;
 
 fn nothing() -> DrawLayers {
@@ -15,63 +16,67 @@ fn color_or_none(color: Option<usize>) -> f64 {
     color.map_or(-1.0, |color| color as f64)
 }
 
-impl Draw for Output {
+impl Draw for Table {
     fn shape(&mut self, _: &DrawnShape) {}
 
     fn joint(&mut self, &DrawnJoint { anchors, centers, wheels, color, .. }: &DrawnJoint) {
         for point in [centers, anchors, wheels.unwrap_or(anchors)].into_iter().flatten() {
-            self.vector(point);
+            self.row(point);
         }
         self.number(color_or_none(color));
     }
 
     fn contact(&mut self, contact: &DrawnContact) {
-        self.vector(contact.point).vector(contact.normal).number(contact.force);
+        self.row(contact.point).row(contact.normal).number(contact.force);
         self.number(color_or_none(contact.color));
     }
 }
 
+fn poses(sim: &Simulation, interpolated: bool, table: &mut Table) {
+    for body in sim.world.body(sim.world.ground()).into_iter().chain(sim.world.bodies()) {
+        let state = state(&body).into();
+        let talux::Pose { position, rotation } = if interpolated { sim.interpolated(body) } else { body.pose() };
+        let record = [position.x, position.y, rotation.cos.into(), rotation.sin.into(), state];
+        table.record(body.id().slot(), record);
+    }
+}
+
+fn shapes(sim: &Simulation, table: &mut Table) {
+    for shape in sim.world.shapes() {
+        let (geometry, material) = (shape.geometry(), shape.material());
+        let vertices = geometry.vertices();
+        table.number(shape.body().slot()).count(vertices.len()).number(geometry.radius()).number(shape.is_sensor());
+        table.number(material.density).number(material.friction).number(material.restitution).row(geometry.center());
+        for index in 0..MAX_POLYGON_VERTICES {
+            table.row(vertices.get(index).copied().unwrap_or(Vec2::ZERO));
+        }
+    }
+}
+
+fn particles(sim: &Simulation, table: &mut Table) {
+    for particle in sim.world.particles() {
+        let (position, stiffness) = (particle.position(), particle.stiffness().unwrap_or(0.0));
+        let rest = [particle.velocity().length(), particle.radius(), stiffness, particle.material().powder];
+        let [speed, radius, stiffness, powder] = rest.map(f64::from);
+        table.record(particle.id().slot(), [position.x, position.y, speed, radius, stiffness, powder]);
+    }
+}
+
 exports! {
-    fn read_poses(sim: &Simulation) -> out {
-        for body in sim.world.body(sim.world.ground()).into_iter().chain(sim.world.bodies()) {
-            let talux::Pose { position, rotation } = body.pose();
-            let record = [position.x, position.y, rotation.cos.into(), rotation.sin.into(), state(&body).into()];
-            out.record(body.id().slot(), record);
+    fn read(sim: &Simulation; name: &str) -> out {
+        let mut rows = Table::default();
+        let table = &mut rows;
+        match name {
+            "poses" => poses(sim, false, table),
+            "interpolatedPoses" => poses(sim, true, table),
+            "bounds" => sim.world.shapes().for_each(|shape| shape.bounds().add_to(table)),
+            "shapes" => shapes(sim, table),
+            "water" => sim.world.waters().for_each(|water| water.region().add_to(table)),
+            "particles" => particles(sim, table),
+            "joints" => sim.world.draw(nothing().joints(true), table),
+            "contacts" => sim.world.draw(nothing().contacts(true), table),
+            _ => return Err(format!("there is no table \"{name}\"").into()),
         }
-    }
-
-    fn read_shapes(sim: &Simulation) -> out {
-        for shape in sim.world.shapes() {
-            let (geometry, material) = (shape.geometry(), shape.material());
-            let vertices = geometry.vertices();
-            out.number(shape.body().slot()).count(vertices.len()).number(geometry.radius()).number(shape.is_sensor());
-            out.number(material.density).number(material.friction).number(material.restitution).vector(geometry.center());
-            for index in 0..MAX_POLYGON_VERTICES {
-                out.vector(vertices.get(index).copied().unwrap_or(Vec2::ZERO));
-            }
-        }
-    }
-
-    fn read_water(sim: &Simulation) -> out {
-        for region in sim.world.waters().map(|water| water.region()) {
-            out.vector(region.min).vector(region.max);
-        }
-    }
-
-    fn read_particles(sim: &Simulation) -> out {
-        for particle in sim.world.particles() {
-            let (position, stiffness) = (particle.position(), particle.stiffness().unwrap_or(0.0));
-            let rest = [particle.velocity().length(), particle.radius(), stiffness, particle.material().powder];
-            let [speed, radius, stiffness, powder] = rest.map(f64::from);
-            out.record(particle.id().slot(), [position.x, position.y, speed, radius, stiffness, powder]);
-        }
-    }
-
-    fn read_joints(sim: &Simulation) -> out {
-        sim.world.draw(nothing().joints(true), out);
-    }
-
-    fn read_contacts(sim: &Simulation) -> out {
-        sim.world.draw(nothing().contacts(true), out);
+        out.put(rows);
     }
 }

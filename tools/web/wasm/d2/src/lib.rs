@@ -5,5 +5,6 @@
 #[path = "../../common/mod.rs"]
 mod common;
 mod draw;
+mod fluids;
 mod own;
 mod space;

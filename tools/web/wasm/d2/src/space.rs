@@ -1,10 +1,12 @@
-//! What the common exports mean in two dimensions.
+//! What the types of the common exports are in two dimensions.
 
 pub use talux as engine;
-use talux::{Body, Character, Geometry, JointKind, Position, Result, Rotation, Vec2};
+use talux::{MassData, Position, Rotation, Vec2};
 pub use talux_scenes as scenes;
 
-use crate::common::parts::{MAX_PARTS, Parts, parts};
+use crate::common::input::gets;
+use crate::common::output::puts;
+use crate::common::rows::{Row, Table, vectors};
 
 pub type Vector = Vec2;
 /// An angular velocity or a torque.
@@ -12,49 +14,32 @@ pub type Spin = f32;
 /// A character's speed to its right.
 pub type Walk = f32;
 
-parts!(Position: [f64; 2], Vec2: [f32; 2]);
+/// The key of a pose's rotation.
+pub const TURN: &str = "angle";
 
-/// It crosses as an angle.
-impl Parts for Rotation {
-    fn from_parts(parts: [f64; MAX_PARTS]) -> Self {
-        Self::from_angle(f32::from_parts(parts))
+vectors!(Position: [f64; 2], Vec2: [f32; 2]);
+
+gets! {
+    Rotation: |value| Rotation::from_angle(value.get()?);
+    MassData: |value| {
+        let center = value.entry::<Option<Vec2>>("center")?.unwrap_or_default();
+        MassData::new(value.entry("mass")?, center, value.entry("inertia")?)
+    };
+}
+
+puts! {
+    Rotation: |rotation, out| out.put(rotation.angle());
+}
+
+/// A row has the cosine and the sine, so that a pose which is read and written back keeps its bits.
+impl Row for Rotation {
+    const WIDTH: usize = 2;
+
+    fn from_row(row: &[f64]) -> Self {
+        Self { cos: row[0] as f32, sin: row[1] as f32 }
     }
 
-    fn parts(self) -> impl Iterator<Item = f64> {
-        self.angle().parts()
-    }
-}
-
-pub fn ball(radius: f32) -> Result<Geometry> {
-    Geometry::circle(radius)
-}
-
-pub fn block(half_extents: Vec2) -> Result<Geometry> {
-    Geometry::rectangle(half_extents.x, half_extents.y)
-}
-
-pub fn walk_of(character: &Character<'_>) -> Walk {
-    character.walk_speed()
-}
-
-pub fn copy_turning(from: &Body<'_>, to: &mut scenes::Body) {
-    (to.angle, to.angular_velocity) = (from.angle(), from.angular_velocity());
-}
-
-/// What the wrapper calls the kind.
-pub fn name_of(kind: JointKind) -> &'static str {
-    match kind {
-        JointKind::Revolute => "revolute",
-        JointKind::Prismatic => "prismatic",
-        JointKind::Distance => "distance",
-        JointKind::Weld => "weld",
-        JointKind::Wheel => "wheel",
-        JointKind::Motor => "motor",
-        JointKind::Mouse => "mouse",
-        JointKind::Gear => "gear",
-        JointKind::Pulley => "pulley",
-        JointKind::Ratchet => "ratchet",
-        JointKind::Filter => "filter",
-        _ => "",
+    fn add_to(self, table: &mut Table) {
+        table.number(self.cos).number(self.sin);
     }
 }

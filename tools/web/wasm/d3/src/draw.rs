@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use talux::d3::{BodyType, Geometry, GeometryKind, Pose, Position};
 
 use crate::common::bodies::state;
-use crate::common::call::exports;
+use crate::common::call::{Result, exports};
+use crate::common::rows::{Row, Table};
 use crate::common::simulation::Simulation;
 
 /// Its `ShapeKind` in the table of shapes.
@@ -42,55 +43,74 @@ impl Surfaces {
     }
 }
 
+fn poses(sim: &Simulation, interpolated: bool, table: &mut Table) {
+    for body in sim.world.body(sim.world.ground()).into_iter().chain(sim.world.bodies()) {
+        let state = state(&body).into();
+        let Pose { position: Position { x, y, z }, rotation } =
+            if interpolated { sim.interpolated(body) } else { body.pose() };
+        let [i, j, k, w] = <[f32; 4]>::from(rotation).map(f64::from);
+        table.record(body.id().slot(), [x, y, z, i, j, k, w, state]);
+    }
+}
+
+fn shapes(sim: &Simulation, table: &mut Table) {
+    let mut surfaces = Surfaces::default();
+    for shape in sim.world.shapes() {
+        let (geometry, material) = (shape.geometry(), shape.material());
+        let [first, count] = surfaces.place(geometry);
+        table.number(shape.body().slot()).number(number_of(geometry.kind())).number(geometry.radius());
+        table.number(shape.is_sensor());
+        table.number(material.density).number(material.friction).number(material.restitution);
+        table.row(geometry.center()).row(geometry.rotation()).row(geometry.half_extents());
+        table.count(first).count(count);
+    }
+}
+
+fn triangles(sim: &Simulation, table: &mut Table) {
+    let mut surfaces = Surfaces::default();
+    for geometry in sim.world.shapes().map(|shape| shape.geometry()) {
+        let written = surfaces.rows;
+        surfaces.place(geometry);
+        if surfaces.rows > written {
+            for corner in geometry.triangles().flatten() {
+                table.row(corner);
+            }
+        }
+    }
+}
+
+fn joints(sim: &Simulation, table: &mut Table) -> Result {
+    for joint in sim.world.joints() {
+        let anchors = joint.anchors();
+        for (id, anchor) in joint.bodies().into_iter().zip(anchors) {
+            let body = sim.world.body(id)?;
+            table.row(if body.body_type() == BodyType::Static { anchor } else { body.center_of_mass() });
+        }
+        table.row(anchors[0]).row(anchors[1]);
+    }
+    Ok(())
+}
+
+fn contacts(sim: &Simulation, table: &mut Table) {
+    for point in sim.world.contacts().flat_map(|contact| contact.points()) {
+        table.row(point.position).row(point.normal).number(point.normal_force).number(point.separation);
+    }
+}
+
 exports! {
-    fn read_poses(sim: &Simulation) -> out {
-        for body in sim.world.body(sim.world.ground()).into_iter().chain(sim.world.bodies()) {
-            let Pose { position: Position { x, y, z }, rotation } = body.pose();
-            let [i, j, k, w] = <[f32; 4]>::from(rotation).map(f64::from);
-            out.record(body.id().slot(), [x, y, z, i, j, k, w, state(&body).into()]);
+    fn read(sim: &Simulation; name: &str) -> out {
+        let mut rows = Table::default();
+        let table = &mut rows;
+        match name {
+            "poses" => poses(sim, false, table),
+            "interpolatedPoses" => poses(sim, true, table),
+            "bounds" => sim.world.shapes().for_each(|shape| shape.bounds().add_to(table)),
+            "shapes" => shapes(sim, table),
+            "triangles" => triangles(sim, table),
+            "joints" => joints(sim, table)?,
+            "contacts" => contacts(sim, table),
+            _ => return Err(format!("there is no table \"{name}\"").into()),
         }
-    }
-
-    fn read_shapes(sim: &Simulation) -> out {
-        let mut surfaces = Surfaces::default();
-        for shape in sim.world.shapes() {
-            let (geometry, material) = (shape.geometry(), shape.material());
-            let [first, count] = surfaces.place(geometry);
-            out.number(shape.body().slot()).number(number_of(geometry.kind())).number(geometry.radius());
-            out.number(shape.is_sensor());
-            out.number(material.density).number(material.friction).number(material.restitution);
-            out.vector(geometry.center()).vector(geometry.rotation()).vector(geometry.half_extents());
-            out.count(first).count(count);
-        }
-    }
-
-    fn read_triangles(sim: &Simulation) -> out {
-        let mut surfaces = Surfaces::default();
-        for geometry in sim.world.shapes().map(|shape| shape.geometry()) {
-            let written = surfaces.rows;
-            surfaces.place(geometry);
-            if surfaces.rows > written {
-                for corner in geometry.triangles().flatten() {
-                    out.vector(corner);
-                }
-            }
-        }
-    }
-
-    fn read_joints(sim: &Simulation) -> out {
-        for joint in sim.world.joints() {
-            let anchors = joint.anchors();
-            for (id, anchor) in joint.bodies().into_iter().zip(anchors) {
-                let body = sim.world.body(id)?;
-                out.vector(if body.body_type() == BodyType::Static { anchor } else { body.center_of_mass() });
-            }
-            out.vector(anchors[0]).vector(anchors[1]);
-        }
-    }
-
-    fn read_contacts(sim: &Simulation) -> out {
-        for point in sim.world.contacts().flat_map(|contact| contact.points()) {
-            out.vector(point.position).vector(point.normal).number(point.normal_force).number(point.separation);
-        }
+        out.put(rows);
     }
 }

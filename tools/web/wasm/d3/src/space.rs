@@ -1,10 +1,11 @@
-//! What the common exports mean in three dimensions.
+//! What the types of the common exports are in three dimensions.
 
 pub use talux::d3 as engine;
-use talux::d3::{Body, Character, Geometry, JointKind, Position, Result, Rotation, Vec3};
+use talux::d3::{MassData, Position, Rotation, Vec3};
 pub use talux_scenes::d3 as scenes;
 
-use crate::common::parts::parts;
+use crate::common::input::gets;
+use crate::common::rows::vectors;
 
 pub type Vector = Vec3;
 /// An angular velocity or a torque.
@@ -12,37 +13,16 @@ pub type Spin = Vec3;
 /// A character's velocity.
 pub type Walk = Vec3;
 
-parts!(Position: [f64; 3], Vec3: [f32; 3], Rotation: [f32; 4]);
+/// The key of a pose's rotation.
+pub const TURN: &str = "rotation";
 
-pub fn ball(radius: f32) -> Result<Geometry> {
-    Geometry::sphere(radius)
-}
+vectors!(Position: [f64; 3], Vec3: [f32; 3], Rotation: [f32; 4]);
 
-pub fn block(half_extents: Vec3) -> Result<Geometry> {
-    Geometry::cuboid(half_extents.x, half_extents.y, half_extents.z)
-}
-
-pub fn walk_of(character: &Character<'_>) -> Walk {
-    character.walk_velocity()
-}
-
-pub fn copy_turning(from: &Body<'_>, to: &mut scenes::Body) {
-    (to.rotation, to.angular_velocity) = (from.rotation().into(), from.angular_velocity().into());
-}
-
-/// What the wrapper calls the kind.
-pub fn name_of(kind: JointKind) -> &'static str {
-    match kind {
-        JointKind::Ball => "ball",
-        JointKind::Revolute => "revolute",
-        JointKind::Weld => "weld",
-        JointKind::Prismatic => "prismatic",
-        JointKind::Distance => "distance",
-        JointKind::Wheel => "wheel",
-        JointKind::Motor => "motor",
-        JointKind::Mouse => "mouse",
-        JointKind::SixAxis => "sixAxis",
-        JointKind::Filter => "filter",
-        _ => "",
-    }
+gets! {
+    [bool; 3]: |value| value.get::<Vec<bool>>()?.try_into().map_err(|_| value.expected("a list of three"))?;
+    MassData: |value| {
+        let center = value.entry::<Option<Vec3>>("center")?.unwrap_or_default();
+        let rows = <[Vec3; 3]>::try_from(value.entry::<Vec<Vec3>>("inertia")?);
+        MassData::new(value.entry("mass")?, center, rows.map_err(|_| "inertia must have three rows")?.map(Into::into))
+    };
 }
