@@ -1,6 +1,6 @@
 import { instantiate, type Source } from "./common/module.js";
 import { type Made, TaluxOf } from "./common/talux.js";
-import type { ConvexOutline, Scene, Vec2 } from "./scene.js";
+import type { Scene } from "./scene.js";
 import { type Flat, World } from "./world.js";
 
 /** The engine, in a memory of its own. It makes 2D worlds. */
@@ -13,11 +13,6 @@ export class Talux extends TaluxOf<Flat, World> {
   /** A world for each layer of a sandbox map, from the front to the back. A scene file is a map of one layer. */
   openMap(file: string | Uint8Array): World[] {
     return (this.call("worlds_of_map", file) as Made[]).map((made) => this.adopt(made));
-  }
-
-  /** Cuts an outline that does not cross itself into convex polygons, to be the shapes of one body. */
-  splitConcave(outline: readonly Vec2[]): ConvexOutline[] {
-    return this.call("split_concave", outline) as ConvexOutline[];
   }
 }
 

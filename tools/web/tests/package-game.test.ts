@@ -96,18 +96,9 @@ test("a body's mass follows its shapes, unless it is given one", () => {
   allNear([...world.toWorld(box, [2, 0]), ...world.toLocal(box, [0, 1])], [1, 3, 0, 1], 1e-5);
 });
 
-test("a concave outline keeps its area, and a chain holds a box", () => {
+test("a chain holds a box", () => {
   const world = engine.createWorld();
-  const corner: Vec2[] = [
-    [0, 0],
-    [2, 0],
-    [2, 1],
-    [1, 1],
-    [1, 2],
-    [0, 2],
-  ];
-  const body = world.addBody({ position: [0, 1], shapes: engine.splitConcave(corner) });
-  near(world.body(body).mass, 3, 1e-5);
+  const body = world.addBody({ position: [0, 1], shapes: [SQUARE] });
   const segments = world.addChain(world.ground, {
     points: [
       [9, 0],
@@ -121,7 +112,7 @@ test("a concave outline keeps its area, and a chain holds a box", () => {
     [4n, 4n],
   );
   world.step(120);
-  allNear(world.body(body).position, [0, 0], 0.02);
+  allNear(world.body(body).position, [0, 0.5], 0.02);
 });
 
 test("the rule for friction decides how far a box slides", () => {

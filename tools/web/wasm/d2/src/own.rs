@@ -2,7 +2,7 @@
 
 use talux::{
     Body, BodyMut, Character, CharacterId, ContactPoint, Geometry, GeometryKind, Joint, JointDef, JointKind, JointMut,
-    Material, Shape, ShapeMut, Vec2, World,
+    Material, Shape, ShapeMut, World,
 };
 use talux_scenes::Map;
 
@@ -114,10 +114,6 @@ exports! {
             hand_over(out, scene, built)?;
         }
         out.tag(tag::END);
-    }
-
-    fn split_concave(; outline: Vec<Vec2>) -> out {
-        out.list(talux::split_concave(outline)?);
     }
 
     fn drop_through(sim: &mut Simulation; character: CharacterId) -> _ {
