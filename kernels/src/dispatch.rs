@@ -131,13 +131,15 @@ impl Isa {
 
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        // An unoptimised build gives each inlined value stack of its own. On wide lanes that comes to 3 MB for one kernel,
+        // and a thread has 2.
         match self.0 {
             // SAFETY: `new` checked the features that the function enables.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx512 => unsafe { kernel.on_avx512() },
+            Backend::Avx512 if cfg!(not(unoptimised)) => unsafe { kernel.on_avx512() },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2 => unsafe { kernel.on_avx2() },
+            Backend::Avx2 if cfg!(not(unoptimised)) => unsafe { kernel.on_avx2() },
             #[cfg(not(target_family = "wasm"))]
             Backend::Scalar => kernel.on_baseline::<f32>(),
             _ => kernel.on_baseline::<wide::f32x4>(),
