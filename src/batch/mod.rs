@@ -28,9 +28,9 @@ use group::Group;
 pub use member::Member;
 pub(crate) use methods::batch_methods;
 
-/// A group is closed once it has this many bodies. Their step then fits a second-level cache, and its fixed costs are a
-/// small part of it.
-const GROUP_BODIES: usize = 512;
+/// A group is closed once it has this many bodies. With fewer, the fixed costs of a step show; with more, a step is no
+/// quicker, and each reset rebuilds longer lists.
+const GROUP_BODIES: usize = 768;
 
 /// A dimension's world.
 pub(crate) trait Batchable:
