@@ -126,20 +126,8 @@ impl Space<'_> {
 
     /// Like [`Broad::along`](crate::broad::Broad::along), for the shapes that pass `filter`.
     #[inline]
-    pub fn shapes_along(&self, start: Aabb, by: Vec2, filter: &AnyFilter<'_>, visit: impl FnMut(u32) -> f32) {
-        self.shapes_along_among(filter.into(), (start, by), filter, visit);
-    }
-
-    /// The same in only some of the indexes.
-    #[inline]
-    pub fn shapes_along_among(
-        &self,
-        among: Among,
-        (start, by): (Aabb, Vec2),
-        filter: &AnyFilter<'_>,
-        mut visit: impl FnMut(u32) -> f32,
-    ) {
-        self.broad.along(among, self.graph.members.lifted_in_focus(start), by.into(), |shape| {
+    pub fn shapes_along(&self, start: Aabb, by: Vec2, filter: &AnyFilter<'_>, mut visit: impl FnMut(u32) -> f32) {
+        self.broad.along(Among::from(filter), self.graph.members.lifted_in_focus(start), by.into(), |shape| {
             if self.passes(shape, filter) { visit(shape) } else { 1.0 }
         });
     }

@@ -12,15 +12,17 @@ pub(super) const MOST_RAYS: usize = 64;
 /// With more static shapes than this around them, each ray is quicker to find its own way down the tree.
 const MOST_SHAPES: usize = 48;
 
-/// Gives each ray the hit that [`first_on_ray`] would.
-pub(super) fn cast(store: &Store, rays: &[Ray], filter: &AnyFilter<'_>, hits: &mut [Option<CastHit>]) {
+/// Gives each ray the hit that [`first_on_ray`] would. It uses the filter up.
+pub(super) fn cast(store: &Store, rays: &[Ray], filter: &mut AnyFilter<'_>, hits: &mut [Option<CastHit>]) {
     let (mut shapes, space) = ([0; MOST_SHAPES], store.space());
     let Some(shapes) = statics_around(store, rays, filter, &mut shapes) else {
-        return rays.iter().zip(hits).for_each(|(&ray, hit)| *hit = first_on_ray(store, ray, filter, true));
+        return rays.iter().zip(hits).for_each(|(&ray, hit)| *hit = first_on_ray(store, ray, filter));
     };
+    // The static shapes are in hand, so the rays need search only for the others.
+    filter.fixed = false;
     let has_movers = filter.kinematic || filter.dynamic;
     for (&ray, hit) in rays.iter().zip(&mut *hits) {
-        *hit = has_movers.then(|| first_on_ray(store, ray, filter, false)).flatten();
+        *hit = has_movers.then(|| first_on_ray(store, ray, filter)).flatten();
     }
     for &shape in shapes {
         let (center, reach) = (space.frame_of(shape).position, store.shapes.cores[shape as usize].reach);

@@ -10,7 +10,7 @@ use talux_scheduler::FloatMode;
 use super::{Shape, World, fan};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, ShapeId};
-use crate::broad::cast::{Among, STOP};
+use crate::broad::cast::STOP;
 use crate::d2::def::{QueryFilter, Ray, check_pose, check_position, check_region, check_translation};
 use crate::d2::geometry::cast::Hit;
 use crate::d2::geometry::distance::{overlap, separation};
@@ -53,30 +53,26 @@ struct Cast<F> {
     start: Aabb,
     translation: Vec2,
     test: F,
-    with_statics: bool,
 }
 
 fn ray_cast(ray: Ray) -> Cast<impl Fn(&Store, u32) -> Option<Hit>> {
     let test = move |store: &Store, shape| store.space().cast_ray_at(shape, &ray);
-    Cast { start: Aabb::new(ray.origin, ray.origin), translation: ray.translation, test, with_statics: true }
+    Cast { start: Aabb::new(ray.origin, ray.origin), translation: ray.translation, test }
 }
 
 fn shape_cast(mover: &Geometry, start: Pose, by: Vec2) -> Result<Cast<impl Fn(&Store, u32) -> Option<Hit>>> {
     let (start, translation) = (check_pose(start)?, check_translation(by)?);
     let test = move |store: &Store, shape| store.space().cast_shape_at(shape, mover, start, translation);
-    Ok(Cast { start: mover.bounds(start), translation, test, with_statics: true })
+    Ok(Cast { start: mover.bounds(start), translation, test })
 }
 
 impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
     /// Calls `take` with hits, in no fixed order. It returns the fraction past which it wants no more.
     #[inline]
     fn run(&self, store: &Store, filter: &AnyFilter<'_>, mut take: impl FnMut(u32, Hit) -> f32) {
-        let among = Among { fixed: filter.fixed && self.with_statics, ..filter.into() };
-        store.space().shapes_along_among(among, (self.start, self.translation), filter, |shape| {
-            match (self.test)(store, shape) {
-                Some(hit) if filter.initial_overlaps || !hit.started_inside => take(shape, hit),
-                _ => 1.0,
-            }
+        store.space().shapes_along(self.start, self.translation, filter, |shape| match (self.test)(store, shape) {
+            Some(hit) if filter.initial_overlaps || !hit.started_inside => take(shape, hit),
+            _ => 1.0,
         });
     }
 
@@ -105,10 +101,9 @@ impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
     }
 }
 
-/// The first hit, among the static shapes too unless the caller has those in hand. It is not generic, so that it is compiled
-/// with the engine, however little its caller is optimised.
-pub(super) fn first_on_ray(store: &Store, ray: Ray, filter: &AnyFilter<'_>, with_statics: bool) -> Option<CastHit> {
-    Cast { with_statics, ..ray_cast(ray) }.closest(store, filter)
+/// It is not generic, so that it is compiled with the engine, however little its caller is optimised.
+pub(super) fn first_on_ray(store: &Store, ray: Ray, filter: &AnyFilter<'_>) -> Option<CastHit> {
+    ray_cast(ray).closest(store, filter)
 }
 
 impl World {
@@ -130,7 +125,7 @@ impl World {
         ray.check()?;
         filter.check()?;
         let _mode = FloatMode::standard();
-        Ok(first_on_ray(&self.store, ray, &filter, true))
+        Ok(first_on_ray(&self.store, ray, &filter))
     }
 
     /// Whether anything is in a ray's way. It stops at the first shape that it finds, so it does not say which.
@@ -171,10 +166,10 @@ impl World {
         filter.check()?;
         let store = &self.store;
         if rays.len() <= fan::MOST_RAYS {
-            FloatMode::apply(|| fan::cast(store, rays, &filter, hits));
+            FloatMode::apply(|| fan::cast(store, rays, &mut { filter }, hits));
             return Ok(());
         }
-        self.host.answer_all(rays, hits, |&ray, hit| *hit = first_on_ray(store, ray, &filter, true))
+        self.host.answer_all(rays, hits, |&ray, hit| *hit = first_on_ray(store, ray, &filter))
     }
 
     /// The first shape in the way of `geometry`, whose frame starts at `start` and moves without turning. Ties and
