@@ -1,7 +1,7 @@
-//! Joints that start open close without a throw, whichever solver has them otherwise. Nothing else acts on the bodies, so
+//! Joints that start open, or that a teleport opens, close without a throw, whichever solver has them otherwise. Nothing else acts on the bodies, so
 //! they must stay at rest.
 
-use talux::{BodyId, Geometry, JointDef, ShapeDef};
+use talux::{BodyDef, BodyId, Geometry, JointDef, Pose, ShapeDef, Vec2};
 
 use crate::rig::{Rig, assert_near, at};
 
@@ -60,25 +60,94 @@ fn a_cart_whose_wheels_start_off_their_axles_is_not_thrown() {
     }
 }
 
-#[test]
-fn a_net_that_is_pinned_to_a_point_beside_it_is_not_thrown() {
-    // It has 19 × 7 loops, which is more than are solved directly as a rule.
-    const WIDTH: usize = 8;
-    let mut rig = Rig::weightless();
-    let knots: Vec<_> = (0..20 * WIDTH).map(|k| rig.square((k % WIDTH) as f64, (k / WIDTH) as f64, 1.0)).collect();
+/// Unit squares in rows, hinged at the middles of their sides.
+fn net(rig: &mut Rig, width: usize, height: usize) -> Vec<BodyId> {
+    let knots: Vec<_> = (0..width * height).map(|k| rig.square((k % width) as f64, (k / width) as f64, 1.0)).collect();
     for (k, &knot) in knots.iter().enumerate() {
-        if k % WIDTH > 0 {
+        if k % width > 0 {
             rig.join(hinge(knots[k - 1], knot, [0.5, 0.0], [-0.5, 0.0]));
         }
-        if k >= WIDTH {
-            rig.join(hinge(knots[k - WIDTH], knot, [0.0, 0.5], [0.0, -0.5]));
+        if k >= width {
+            rig.join(hinge(knots[k - width], knot, [0.0, 0.5], [0.0, -0.5]));
         }
     }
-    let ground = rig.ground();
-    rig.join(hinge(ground, knots[0], [-0.3, 0.0], [0.0, 0.0]));
-    // Its loops hold each knot several times over, so it shivers while it closes.
-    rig.run(6);
+    knots
+}
+
+fn shift(rig: &mut Rig, body: BodyId, by: [f32; 2]) {
+    let place = rig.position(body) + Vec2::from(by);
+    rig.body_mut(body).unwrap().set_position(place).unwrap();
+}
+
+#[test]
+fn a_net_that_is_pinned_to_a_point_beside_it_is_not_thrown() {
+    // Both have more loops than are solved directly.
+    for (width, height) in [(8, 20), (24, 24)] {
+        let mut rig = Rig::weightless();
+        let (ground, knots) = (rig.ground(), net(&mut rig, width, height));
+        rig.join(hinge(ground, knots[0], [-0.3, 0.0], [0.0, 0.0]));
+        assert_closes_calmly(rig);
+    }
+}
+
+#[test]
+fn a_net_is_not_thrown_when_some_of_its_knots_are_teleported() {
+    for (size, moved) in [(12, 78..79), (20, 210..211), (20, 0..200)] {
+        let mut rig = Rig::weightless();
+        let knots = net(&mut rig, size, size);
+        rig.run(1);
+        knots[moved].iter().for_each(|&knot| shift(&mut rig, knot, [0.7, -2.0]));
+        assert_closes_calmly(rig);
+    }
+}
+
+#[test]
+fn a_hanging_net_keeps_its_sag_when_a_knot_is_teleported() {
+    let mut rig = Rig::new();
+    let (ground, knots) = (rig.ground(), net(&mut rig, 16, 16));
+    (240..256).for_each(|k| _ = rig.join(hinge(ground, knots[k], [(k % 16) as f32, 15.5], [0.0, 0.5])));
+    rig.run(240);
+    let lowest = rig.position(knots[0]).y;
+    shift(&mut rig, knots[100], [0.4, 0.3]);
+    assert_stays_calm(&mut rig);
+    assert_near(rig.position(knots[0]).y, lowest, 2e-4);
+}
+
+#[test]
+fn a_ragdoll_is_not_thrown_when_a_limb_is_teleported_by_any_call() {
+    for (mut rig, in_bulk) in HERTZ.map(rig_with).into_iter().zip([true, false]) {
+        let limbs: Vec<_> = (0..8).map(|limb| rig.square(f64::from(limb), 0.0, 1.0)).collect();
+        limbs.windows(2).for_each(|pair| _ = rig.join(hinge(pair[0], pair[1], [0.5, 0.0], [-0.5, 0.0])));
+        rig.run(1);
+        if in_bulk {
+            rig.write_poses(&limbs[2..4], &[Pose::new([2.0, 1.0], 0.0), Pose::new([3.0, 1.0], 0.0)]).unwrap();
+        } else {
+            shift(&mut rig, limbs[2], [0.0, 1.0]);
+        }
+        // The opening is part of the state.
+        let snapshot = rig.snapshot();
+        rig.load(&snapshot).unwrap();
+        assert_closes_calmly(rig);
+    }
+}
+
+#[test]
+fn a_soft_joint_is_not_thrown_when_its_fixed_body_is_teleported() {
+    let mut rig = rig_with(30.0);
+    let (post, load) = (rig.create_body(BodyDef::fixed()).unwrap(), rig.square(1.0, 0.0, 1.0));
+    rig.join(hinge(post, load, [0.5, 0.0], [-0.5, 0.0]));
+    shift(&mut rig, post, [-1.0, 0.5]);
     assert_closes_calmly(rig);
+}
+
+#[test]
+fn a_ragdoll_that_is_teleported_whole_stays_with_the_sweeps() {
+    let mut rig = Rig::weightless();
+    let limbs: Vec<_> = (0..8).map(|limb| rig.square(f64::from(limb), 0.0, 1.0)).collect();
+    limbs.windows(2).for_each(|pair| _ = rig.join(hinge(pair[0], pair[1], [0.5, 0.0], [-0.5, 0.0])));
+    limbs.iter().for_each(|&limb| shift(&mut rig, limb, [5.0, 3.0]));
+    rig.run(1);
+    assert_eq!(rig.counters().refined_bodies, 0);
 }
 
 #[test]

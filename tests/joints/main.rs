@@ -9,6 +9,7 @@ mod lifecycle;
 mod rig;
 mod rigidity;
 mod ropes;
+mod setbacks;
 mod sliders;
 mod speeds;
 mod steering;

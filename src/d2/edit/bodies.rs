@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::base::id::BodyId;
 use crate::d2::def::{BodyTraits, BodyType};
 use crate::d2::edit::forces::clear_forces;
-use crate::d2::edit::joints::recolor_joint;
+use crate::d2::edit::joints::{note_jump, recolor_joint};
 use crate::d2::edit::lifecycle::recompute_mass;
 use crate::d2::edit::placement::{place_shape, reserve_places, unplace_shape};
 use crate::d2::geometry::MassData;
@@ -64,11 +64,12 @@ pub(crate) fn teleport(store: &mut Store, body: u32, pose: Pose) -> bool {
     } else {
         teleport_resting(store, body, |store| store.bodies.write_pose(body, pose));
     }
+    note_jump(store, body);
     is_awake
 }
 
-/// [Teleports](teleport) bodies up to the first that is stale, is not awake or may wake another. Returns how many
-/// it took, and whether any moved.
+/// [Teleports](teleport) bodies up to the first that is stale, is not awake, may wake another or has a joint.
+/// Returns how many it took, and whether any moved.
 ///
 /// Since nothing else in the store changes, the columns are looked up once for all of them.
 #[inline(never)]
@@ -77,7 +78,7 @@ pub(crate) fn teleport_quiet_run(store: &mut Store, ids: &[BodyId], poses: &[Pos
     let (awake, row_of) = (rows.order.awake, &rows.order.of[..]);
     let (centers, frames) = (&mut rows.centers[..awake], &mut rows.frames[..awake]);
     let (extents, rest) = (&rows.extents[..awake], &mut rows.rest[..awake]);
-    let (mut taken, mut moved) = (0, false);
+    let (mut taken, mut moved, has_joints) = (0, false, store.joints.slots.live > 0);
     for (id, &pose) in ids.iter().zip(poses) {
         let row = slots.find(id.to_bits()).map_or(awake, |slot| row_of[slot as usize] as usize);
         if !(row < awake && (all_awake || frames[row].inverse_mass > 0.0)) {
@@ -86,6 +87,9 @@ pub(crate) fn teleport_quiet_run(store: &mut Store, ids: &[BodyId], poses: &[Pos
         let (frame, local_center) = (&mut frames[row], Vec2::from(extents[row].local_center));
         let now = Pose::new(centers[row], Rotation { cos: frame.cos, sin: frame.sin });
         if let Some(pose) = destination(now, local_center, pose) {
+            if has_joints && store.graph.is_jointed(rows.order.slots[row]) {
+                break;
+            }
             (centers[row], frame.cos, frame.sin) =
                 (pose.to_world(local_center).into(), pose.rotation.cos, pose.rotation.sin);
             (rest[row].time, moved) = (0.0, true);

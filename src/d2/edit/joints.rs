@@ -5,7 +5,6 @@ use talux_kernels::d2::joint::Joint;
 use crate::base::error::Result;
 use crate::d2::joint::Reading;
 use crate::d2::store::Store;
-use crate::d2::store::bodies::HOLD;
 use crate::d2::store::housing::Seat;
 use crate::d2::store::joints::JointInfo;
 use crate::edit::contacts::end_contacts_between;
@@ -32,21 +31,19 @@ pub(crate) fn create_joint(store: &mut Store, joint: &Joint, collide_connected: 
     if !collide_connected {
         end_contacts_between(store, joint.bodies);
     }
-    close_calmly(store, joint);
+    if (Reading { joint, poses: joint.bodies.map(|body| store.bodies.pose(body)) }).is_open(store.settings.length_unit)
+    {
+        joint.bodies.into_iter().for_each(|body| store.bodies.note_displaced(body));
+    }
     Ok(slot)
 }
 
-/// Gives the bodies of a joint that starts open to the direct solver, which moves them together and leaves them no speed.
-/// To the sweeps the joint would be a stretched spring, and throw them.
-fn close_calmly(store: &mut Store, joint: &Joint) {
-    let bodies = &mut store.bodies;
-    if !(Reading { joint, poses: joint.bodies.map(|body| bodies.pose(body)) }).is_open(store.settings.length_unit) {
-        return;
-    }
-    for body in joint.bodies {
-        if bodies.is_dynamic(body) && std::mem::replace(&mut bodies.info[body as usize].refined, HOLD) == 0 {
-            bodies.refined.push(body);
-        }
+/// Notes that a body has jumped, and so may have opened its joints. Only the next step can tell, since the rest of its linkage
+/// may yet follow.
+pub(crate) fn note_jump(store: &mut Store, body: u32) {
+    for (slot, side) in store.graph.joints_of(body) {
+        let other = store.graph.joints.edges[slot as usize].bodies[1 - side];
+        store.bodies.note_displaced(if store.bodies.is_dynamic(body) { body } else { other });
     }
 }
 

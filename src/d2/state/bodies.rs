@@ -8,7 +8,7 @@ use crate::base::slots::Slots;
 use crate::d2::def::{BodyDef, check_pose, check_vector};
 use crate::d2::edit::lifecycle::create_body;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
-use crate::d2::store::bodies::{Bodies, Body, HOLD};
+use crate::d2::store::bodies::{Bodies, Body, DISPLACED, HOLD};
 use crate::d2::store::mass::{Bulk, Mass};
 use crate::d2::store::rows::Rows;
 use crate::d2::store::{GROUND, Store};
@@ -179,7 +179,7 @@ impl BodyRecord {
             "it moves, but is not awake",
         )?;
         require(self.body.ballast == 0.0 || self.body.ballast >= 1.0, "its ballast would make it lighter")?;
-        require(*refined <= HOLD, "it is to be solved directly for too long")?;
+        require(*refined & !DISPLACED <= HOLD, "it is to be solved directly for too long")?;
 
         check("the mass", mass.mass, 0.0, f64::MAX)?;
         check("the inertia", mass.inertia, 0.0, f64::MAX)?;

@@ -16,6 +16,8 @@ use crate::d2::math::{Pose, Position, Rotation, Vec2};
 
 /// How many steps a body stays with the direct solver after it last needed it.
 pub(crate) const HOLD: u8 = 6;
+/// A bit of [`Body::refined`] beside the count: the body has been moved without regard to its joints, which may be open.
+pub(crate) const DISPLACED: u8 = 0x80;
 
 /// What a step seldom reads.
 #[derive(Clone, Copy)]
@@ -33,7 +35,7 @@ pub(crate) struct Body {
     pub dormant: bool,
     /// The speed and the spin past the world's caps that it may keep, or zero.
     pub own_caps: [f32; 2],
-    /// For how many more steps awake it is solved directly, because of a load that it has carried.
+    /// For how many more steps awake it is solved directly, because of a load that it has carried, and [`DISPLACED`].
     pub refined: u8,
     /// How many times its own mass the sweeps give it while it stands still under a load, or zero.
     pub ballast: f32,
@@ -150,6 +152,16 @@ impl Bodies {
     #[inline]
     pub fn is_dynamic(&self, slot: u32) -> bool {
         self.rows.frames[self.rows.row(slot)].inverse_mass > 0.0
+    }
+
+    /// Has the next step look whether the joints of a dynamic body are open.
+    pub fn note_displaced(&mut self, slot: u32) {
+        if self.is_dynamic(slot) {
+            if self.info[slot as usize].refined == 0 {
+                self.refined.push(slot);
+            }
+            self.info[slot as usize].refined |= DISPLACED;
+        }
     }
 
     /// Whether the body could be awake, and is not.

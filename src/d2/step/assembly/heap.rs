@@ -12,6 +12,7 @@ use super::load_path::MEMORY;
 use crate::d2::math::{Vec2, min};
 use crate::d2::step::direct::Body;
 use crate::d2::step::direct::contact::Touch;
+use crate::d2::store::bodies::DISPLACED;
 
 /// Two bodies tumble over each other if one moves past the other faster than this, in m/s.
 const TUMBLE_SPEED: f32 = 0.3;
@@ -49,7 +50,7 @@ pub(super) fn has_settled(store: &AssemblyScope<'_>, bodies: &[Body]) -> bool {
 /// Takes a body of a heap from the direct solver. A stiff linkage stays, unless it `is_too_dense` on its own.
 pub(super) fn leave_to_sweeps(store: &mut AssemblyScope<'_>, linkages: &mut Linkages, body: u32, is_too_dense: bool) {
     let info = &mut store.bodies.info[body as usize];
-    (info.refined, info.piled_until) = (0, store.clock.steps + MEMORY);
+    (info.refined, info.piled_until) = (info.refined & DISPLACED, store.clock.steps + MEMORY);
     if let Some(index) = linkages.index_of(body) {
         let linkage = &mut linkages.list[index];
         linkage.is_direct = linkage.build == Build::Stiff && !is_too_dense;

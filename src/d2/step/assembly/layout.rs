@@ -11,6 +11,7 @@ use crate::base::id::NONE;
 use crate::d2::step::direct::contact::Touch;
 use crate::d2::step::direct::joint::Link;
 use crate::d2::step::direct::{Body, Progress};
+use crate::d2::store::bodies::DISPLACED;
 use crate::graph::colors::UNSOLVED;
 use crate::graph::pair_set::key;
 use crate::schedule::Schedule;
@@ -66,6 +67,17 @@ impl Scratch {
         self.partners.reserve(most_blocks(bodies, 2 * (contacts + joints)))
     }
 
+    fn begin(&mut self, store: &AssemblyScope<'_>) -> Result<()> {
+        self.places.extend_to(store.graph.bodies.len(), NONE)?;
+        self.bodies.reserve(store.graph.bodies.len())
+    }
+
+    /// Puts the bodies from this index on in the order of their slots.
+    fn sort_from(&mut self, first: usize) {
+        self.bodies[first..].sort_unstable();
+        (first..self.bodies.len()).for_each(|index| self.places[self.bodies[index] as usize] = index as u32);
+    }
+
     /// The index of a body, which it is given if it has none.
     fn place(&mut self, body: u32) -> u32 {
         if self.places[body as usize] == NONE {
@@ -93,8 +105,7 @@ impl Assemblies {
         if self.seeds.is_empty() {
             return Ok(());
         }
-        self.scratch.places.extend_to(store.graph.bodies.len(), NONE)?;
-        self.scratch.bodies.reserve(store.graph.bodies.len())?;
+        self.scratch.begin(store)?;
         let mut outcome = Ok(());
         for index in 0..self.seeds.len() {
             let seed = self.seeds[index];
@@ -109,10 +120,37 @@ impl Assemblies {
         outcome
     }
 
+    /// Lays out each linkage that has been opened and is in no assembly, to be mended before the sweeps take it.
+    pub(super) fn lay_out_mendings(
+        &mut self,
+        store: &AssemblyScope<'_>,
+        schedule: &Schedule<JointKernel>,
+    ) -> Result<()> {
+        let mut start = self.end;
+        for index in 0..self.linkages.list.len() {
+            let linkage = &self.linkages.list[index];
+            if !linkage.is_opened || linkage.is_direct {
+                continue;
+            }
+            let group = schedule.group_of(store.bodies.rows.row(linkage.root));
+            self.scratch.begin(store)?;
+            self.scratch.bodies.clear();
+            self.linkages.bodies_of(linkage).iter().for_each(|&body| _ = self.scratch.place(body));
+            self.scratch.sort_from(0);
+            let outcome = self.fill_arrays(store, start, true);
+            self.scratch.bodies.iter().for_each(|&body| self.scratch.places[body as usize] = NONE);
+            if let Some(end) = outcome? {
+                self.entries.try_push(Entry { group, start, end })?;
+                start = end;
+            }
+        }
+        Ok(())
+    }
+
     fn is_direct(&self, store: &AssemblyScope<'_>, body: u32) -> bool {
         match self.linkages.of(body) {
             Some(linkage) => linkage.is_direct,
-            None => store.bodies.info[body as usize].refined > 0,
+            None => store.bodies.info[body as usize].refined & !DISPLACED > 0,
         }
     }
 
@@ -120,7 +158,8 @@ impl Assemblies {
         self.find_members(store, seed);
         let (members, start) = (self.scratch.bodies.len(), self.end);
         let largest = self.scratch.bodies.iter().filter_map(|&body| self.linkages.of(body)).map(|it| it.len()).max();
-        let outcome = if members - largest.unwrap_or(0) > MOST_BODIES { Ok(None) } else { self.fill_arrays(store) };
+        let outcome =
+            if members - largest.unwrap_or(0) > MOST_BODIES { Ok(None) } else { self.fill_arrays(store, start, false) };
         let outcome = outcome.and_then(|end| {
             let group = schedule.group_of(store.bodies.rows.row(seed));
             end.map(|end| self.entries.try_push(Entry { group, start, end }).map(|()| end)).transpose()
@@ -172,8 +211,7 @@ impl Assemblies {
                 }
             }
             layer = layer.end..self.scratch.bodies.len();
-            self.scratch.bodies[layer.clone()].sort_unstable();
-            layer.clone().for_each(|index| self.scratch.places[self.scratch.bodies[index] as usize] = index as u32);
+            self.scratch.sort_from(layer.start);
         }
     }
 
@@ -196,12 +234,16 @@ impl Assemblies {
         Ok(())
     }
 
-    /// Appends the members' parts, and returns where they end, or nothing if their factors would be too dense.
-    fn fill_arrays(&mut self, store: &AssemblyScope<'_>) -> Result<Option<Marks>> {
+    /// Appends the members' parts, and returns where they end, or nothing if their factors would be too dense. A mending has
+    /// no contacts and no factors.
+    fn fill_arrays(&mut self, store: &AssemblyScope<'_>, start: Marks, is_mending: bool) -> Result<Option<Marks>> {
         self.find_constraints(store)?;
-        let (scratch, start) = (&mut self.scratch, self.end);
+        let scratch = &mut self.scratch;
+        if is_mending {
+            scratch.contacts.clear();
+        }
         let (members, joints, contacts) = (scratch.bodies.len(), scratch.joints.len(), scratch.contacts.len());
-        let room = most_blocks(members, joints + contacts);
+        let room = if is_mending { 0 } else { most_blocks(members, joints + contacts) };
         let mut end = Marks {
             columns: start.columns + members,
             links: start.links + joints,
@@ -233,14 +275,15 @@ impl Assemblies {
             touch.first_row = rows as u32;
             rows = touch.rows().end;
         }
-        let Some(blocks) = self.find_pattern(start, members, room)? else { return Ok(None) };
+        let blocks = if is_mending { Some(0) } else { self.find_pattern(start, members, room)? };
+        let Some(blocks) = blocks else { return Ok(None) };
 
         end.progress += 1;
         (end.partners, end.blocks) = (start.partners + blocks, start.blocks + blocks);
         (end.bodies, end.rows) = (start.bodies + self.scratch.bodies.len(), start.rows + rows);
         end.kinks = end.rows;
         self.arrays.extend_to(&end)?;
-        self.arrays.progress[start.progress] = Progress::default();
+        self.arrays.progress[start.progress] = Progress::new(is_mending);
         for (body, &slot) in self.arrays.bodies[start.bodies..].iter_mut().zip(self.scratch.bodies.iter()) {
             let is_outer = |(contact, side): (u32, usize)| {
                 let other = store.graph.contacts.edges[contact as usize].bodies[1 - side];

@@ -39,7 +39,7 @@ pub(super) enum Build {
     /// It is a vehicle: one body on balanced wheels that are not far lighter. It has no lever, so sweeps hold it as well
     /// as they hold a box on two others, until it lands hard, is loaded or tumbles.
     Wheeled,
-    /// It is a net, or the world's joints have been made soft. It is left to the sweeps, unless a new joint starts open.
+    /// It is a net, or the world's joints have been made soft. It is left to the sweeps, unless a joint has been opened.
     Swept,
 }
 
@@ -51,7 +51,7 @@ pub(super) struct Linkage {
     pub root: u32,
     /// Whether a joint holds it to a static or a kinematic body.
     is_anchored: bool,
-    is_net: bool,
+    pub is_net: bool,
     pub build: Build,
     /// The inverse mass of its heaviest body.
     pub heft: f32,
@@ -61,6 +61,8 @@ pub(super) struct Linkage {
     pub is_direct: bool,
     /// Whether its joints are marked so.
     is_marked: bool,
+    /// Whether this step has found a joint of it [open](super::opened).
+    pub is_opened: bool,
 }
 
 impl Linkage {
@@ -113,6 +115,10 @@ impl Linkages {
         self.of(body).is_some_and(|linkage| linkage.build == Build::Limp)
     }
 
+    pub fn bodies_of(&self, linkage: &Linkage) -> &[u32] {
+        &self.bodies[span(linkage.bodies)]
+    }
+
     /// The bodies of the stiff linkages that are awake.
     pub fn stiff_bodies(&self) -> impl Iterator<Item = &u32> {
         let stiff = self.list.iter().filter(|linkage| linkage.is_direct && linkage.build == Build::Stiff);
@@ -131,7 +137,7 @@ impl Linkages {
             store.caches.note_rebuilt(Cache::Builds);
         }
         for linkage in self.list.iter_mut() {
-            (linkage.is_direct, linkage.build) = (false, Build::Swept);
+            (linkage.is_direct, linkage.is_opened, linkage.build) = (false, false, Build::Swept);
             if linkage.is_net
                 || store.settings.joint_hertz < Settings::RIGID_HERTZ
                 || !store.bodies.rows.is_awake(linkage.root)
@@ -202,6 +208,7 @@ impl Linkages {
                 judged: None,
                 is_direct: false,
                 is_marked: false,
+                is_opened: false,
             });
         }
     }

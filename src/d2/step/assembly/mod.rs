@@ -12,6 +12,7 @@ mod layout;
 mod linkage;
 mod load_path;
 mod meeting;
+mod opened;
 mod spinners;
 
 use std::ops::Range;
@@ -27,6 +28,7 @@ use super::direct::{self, Block, Body, Column, JacobianRow, Kink, Progress};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::def::Capacities;
+use crate::d2::store::bodies::DISPLACED;
 use crate::d2::store::scope::scope;
 use crate::graph::pair_set::key;
 use crate::schedule::Schedule;
@@ -135,7 +137,7 @@ pub(super) struct Assemblies {
     /// By group.
     entries: Buffer<Entry>,
     arrays: Arrays,
-    /// Where the last assembly ends.
+    /// Where the last assembly ends. The linkages that are only mended come after that.
     end: Marks,
     /// The bodies from which assemblies are gathered.
     seeds: Buffer<u32>,
@@ -208,6 +210,9 @@ impl Assemblies {
         self.entries.clear();
         self.end = Marks::default();
         self.linkages.refresh(store)?;
+        if !(step.frozen || step.is_instant()) {
+            opened::find(store, &mut self.linkages);
+        }
         self.loaded.reserve(store.graph.contacts.len())?;
         self.seeds
             .reserve(store.bodies.rows.order.awake + self.linkages.list.len().min(store.bodies.rows.order.awake))?;
@@ -231,7 +236,7 @@ impl Assemblies {
         let bodies = &store.bodies;
         for &body in bodies.refined.iter().filter(|&&body| bodies.rows.is_awake(body) && bodies.is_dynamic(body)) {
             match self.linkages.index_of(body).map(|index| &mut self.linkages.list[index]) {
-                Some(linkage) => linkage.is_direct = true,
+                Some(linkage) => linkage.is_direct = !linkage.is_net,
                 // A body that touches nothing has nothing to be solved for.
                 None if store.graph.contacts_of(body).next().is_none() => {}
                 None => self.seeds.push(body),
@@ -240,6 +245,7 @@ impl Assemblies {
         self.linkages.list.iter().filter(|linkage| linkage.is_direct).for_each(|linkage| self.seeds.push(linkage.root));
         self.seeds.sort_unstable();
         self.lay_out_all(store, schedule)?;
+        self.lay_out_mendings(store, schedule)?;
         self.entries.sort_unstable_by_key(|entry| (entry.group, entry.start.columns));
         self.linkages.mark_joints(store);
         Ok(())
@@ -315,7 +321,7 @@ impl Assemblies {
         let bodies = &mut store.bodies;
         bodies.refined.retain(|&body| {
             let left = &mut bodies.info[body as usize].refined;
-            *left = left.saturating_sub(u8::from(bodies.rows.is_awake(body)));
+            *left -= u8::from(bodies.rows.is_awake(body) && *left & !DISPLACED > 0);
             *left > 0
         });
     }

@@ -12,6 +12,7 @@
 mod flight;
 mod foresight;
 mod paths;
+mod setback;
 mod strike;
 mod traffic;
 mod trail;
@@ -35,6 +36,7 @@ use crate::schedule::shared::SharedList;
 use flight::{Flight, Outcome};
 pub(super) use foresight::Foresight;
 use paths::Paths;
+use setback::Setbacks;
 
 /// The fewest blocks of rows, and the fewest single bodies, worth a worker's while.
 const GRAIN: usize = 8;
@@ -53,6 +55,7 @@ pub(super) struct Continuous {
     /// The slots of the awake bullets.
     bullets: SharedList<u32>,
     paths: Paths,
+    setbacks: Setbacks,
     /// The key of each pair of a sensor and a shape that passed through each other. A pair may be listed twice.
     crossings: SharedList<u64>,
     /// How many crossings have found no room, in all steps.
@@ -66,6 +69,7 @@ impl Continuous {
             outcomes,
             bullets: SharedList::new(memory),
             paths: Paths::new(memory),
+            setbacks: Setbacks::new(memory),
             crossings: SharedList::new(memory),
             dropped: 0,
         }
@@ -73,6 +77,7 @@ impl Continuous {
 
     pub fn take_memory(&mut self, capacities: &Capacities) -> Result<()> {
         self.make_room(capacities.body_slots(), capacities.body_slots())?;
+        self.setbacks.reserve(if capacities.joints > 0 { capacities.body_slots() } else { 0 })?;
         self.crossings.reserve(capacities.crossings())
     }
 
@@ -91,6 +96,7 @@ impl Continuous {
         if !Self::is_needed(store, foresight) {
             return Ok(());
         }
+        self.setbacks.reserve(if store.joints.slots.live > 0 { store.bodies.rows.order.awake } else { 0 })?;
         self.make_room(store.bodies.rows.order.awake, Self::most_bullets(store, foresight))
     }
 
@@ -106,10 +112,10 @@ impl Continuous {
             return;
         }
         self.sweep_fast_bodies(store, step, foresight);
-        apply(store, self.outcomes[0].items(), step.dt);
+        apply(store, self.outcomes[0].items(), &mut self.setbacks, step.dt);
         // Bullets go second, to see where the others really end.
         self.sweep_bullets(store, step);
-        apply(store, self.outcomes[1].items(), step.dt);
+        apply(store, self.outcomes[1].items(), &mut self.setbacks, step.dt);
         if self.outcomes.iter().flat_map(SharedList::items).any(|outcome| outcome.near_sensor) {
             // It is too late to fail, so if there is no memory for these events they are left out.
             let _ = self.report_crossings(store, step);
@@ -218,15 +224,19 @@ fn near_statics(store: &ContinuousScope<'_>, boxes: &Boxes<2>, fast: u32) -> u32
     fast & !undecided.get()
 }
 
-fn apply(store: &mut ContinuousScope<'_>, outcomes: &[Outcome], dt: f32) {
+fn apply(store: &mut ContinuousScope<'_>, outcomes: &[Outcome], setbacks: &mut Setbacks, dt: f32) {
     for (body, course) in outcomes.iter().filter_map(|outcome| Some((outcome.body, outcome.course?))) {
         let (links, rows) = (store.graph.bodies[body as usize], &mut store.bodies.rows);
-        let row = rows.row(body);
+        let (row, before) = (rows.row(body), rows.displacements[rows.row(body)]);
         (rows.displacements[row].linear, rows.displacements[row].angular) = (course.translation.into(), course.angle);
         // A free body must not keep the speed of a fall that it did not make, or each bounce would add energy.
         if links.colors == 0 {
             let unearned = Vec2::from(rows.accelerations[row].linear) * (course.time_lost * dt);
             rows.velocities[row].linear = (Vec2::from(rows.velocities[row].linear) - unearned).into();
         }
+        if links.joints != NONE {
+            setbacks.note(store, body, before);
+        }
     }
+    setbacks.pass_on(store);
 }

@@ -40,6 +40,7 @@ impl<'a> Access<'a> {
     }
 
     writers! {
+        center_mut: [f64; 2] = bodies.centers;
         frame_mut: Frame = bodies.frames;
         velocity_mut: Motion = bodies.velocities;
         coasting_mut: Motion = bodies.coasting;

@@ -10,6 +10,7 @@ pub(super) mod contact;
 mod factor;
 mod impact;
 pub(super) mod joint;
+mod mending;
 mod order;
 mod recovery;
 mod row;
@@ -52,6 +53,14 @@ const MOST_REPLANS: usize = 3;
 pub(super) struct Progress {
     scale: Scale,
     is_factored: bool,
+    is_mending: bool,
+}
+
+impl Progress {
+    /// If it `is_mending`, the assembly is only to be [mended](mending), and the sweeps have its joints.
+    pub fn new(is_mending: bool) -> Self {
+        Self { is_mending, ..Self::default() }
+    }
 }
 
 /// One worker's hold on one assembly.
@@ -62,6 +71,7 @@ pub(super) struct Assembly<'a> {
     touches: &'a mut [Touch],
     scale: &'a mut Scale,
     tuning: Tuning,
+    pub is_mending: bool,
 }
 
 fn widened(motion: &Motion) -> Triple {
@@ -86,10 +96,10 @@ impl<'a> Assembly<'a> {
         // SAFETY: promised by the caller, and an assembly writes nothing but what its parts name.
         let access = unsafe { Access::new(columns) };
         let Parts { progress, bodies, columns, partners, blocks, rows, kinks, links, touches } = parts;
-        let Progress { scale, is_factored } = &mut progress[0];
+        let Progress { scale, is_factored, is_mending } = &mut progress[0];
         let (tuning, matrix) = (Tuning { params: *params, scale: *scale }, Matrix { columns, partners, blocks });
         let system = System { bodies, rows, kinks, matrix, is_factored, tolerance: tuning.tolerance() };
-        Self { access, system, links, touches, scale, tuning }
+        Self { access, system, links, touches, scale, tuning, is_mending: *is_mending }
     }
 
     /// Makes the rows, takes the contacts from the sweeps, and applies the forces of the last step.

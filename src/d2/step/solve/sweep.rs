@@ -163,6 +163,9 @@ impl Sweeper<'_> {
         let mut assembly =
             unsafe { Assembly::new(columns, direct_params, assemblies.parts(self.assemblies.start + index)) };
         match half {
+            Half::Prepare if assembly.is_mending => assembly.mend(joint_params),
+            Half::Relax if assembly.is_mending && last_substep => assembly.end_mending(),
+            _ if assembly.is_mending => {}
             Half::Prepare => assembly.prepare(joint_params),
             Half::Push => assembly.push(*frozen),
             Half::Relax => assembly.relax(last_substep),

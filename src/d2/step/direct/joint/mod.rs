@@ -296,6 +296,16 @@ impl Link {
         }
     }
 
+    /// Frees the rows that hold a place, and gives each as its lack the way to where its stored force would rest it.
+    pub(super) fn aim_to_mend(&self, joint: &Joint, rows: &mut [JacobianRow], metre: f64) {
+        for (role, row) in self.roles().zip(rows) {
+            let (error, bounds) = self.error(joint, role, metre).unwrap_or_default();
+            // A limit that has been passed stays in, or the next round would pass it again.
+            row.free |= bounds[usize::from(error < 0.0)] != 0.0;
+            row.lack = if row.free { row.target - error } else { 0.0 };
+        }
+    }
+
     pub(super) fn set_softness(&self, rows: &mut [JacobianRow], tuning: &Tuning, kind: RowKind) {
         let rigid = self.roles().zip(rows).filter(|((_, role), _)| !role.is_soft());
         rigid.for_each(|(_, row)| row.set_softness(tuning.softness(kind, row.lever)));
