@@ -9,10 +9,9 @@ pub(crate) fn cos_sin<L: Lanes>(angle: L) -> [L; 2] {
     if !angle.abs().gt(L::splat(0.75)).any() {
         return cos_sin_of_small(angle);
     }
-    // Adding 1.5 × 2²³ rounds to a whole number of quarter turns and leaves it in the low bits.
-    let shift = L::splat(12_582_912.0);
-    let quadrant = angle * L::splat(std::f32::consts::FRAC_2_PI) + shift;
-    let turns = quadrant - shift;
+    let turns = round(angle * L::splat(std::f32::consts::FRAC_2_PI));
+    // This leaves that number of quarter turns in the low bits of 32.
+    let quadrant = turns + L::splat(f32::WHOLE);
     // π/2 in three parts, the first two so short that their products are exact (Cody and Waite).
     let x = angle - turns * L::splat(1.570_312_5) - turns * L::splat(4.837_513e-4) - turns * L::splat(7.549_79e-8);
     let [cos, sin] = cos_sin_of_small(x);

@@ -13,5 +13,6 @@ mod setbacks;
 mod sliders;
 mod speeds;
 mod steering;
+mod strands;
 mod transmissions;
 mod welds;

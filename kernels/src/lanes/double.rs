@@ -1,4 +1,4 @@
-//! Lanes of 64 bits, for the direct solver, whose matrices span more ratios of mass than 32 bits can.
+//! Lanes of 64 bits, for the direct solvers, whose matrices span more ratios of mass than 32 bits can.
 //!
 //! They are plain arrays, which the compiler turns into the vectors of whichever back end runs them. What they read and write
 //! is still in 32 bits.

@@ -9,7 +9,6 @@
 pub(crate) mod avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512;
-#[cfg(feature = "d3")]
 pub(crate) mod double;
 mod index;
 #[cfg(not(target_family = "wasm"))]

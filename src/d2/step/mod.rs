@@ -244,8 +244,8 @@ impl Stepper {
     fn solve(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
         step.enter(Phase::Solve);
         let (schedule, graph) = (&self.schedules.awake, (&store.graph, &store.bodies.rows.order));
-        let direct = self.assemblies.links().iter().map(|link| link.slot);
-        debug_assert!(checks::is_complete(schedule, graph, direct), "a constraint is not solved exactly once");
+        let direct = || self.assemblies.joints();
+        debug_assert!(checks::is_complete(schedule, graph, direct()), "a constraint is not solved exactly once");
         debug_assert!(checks::is_disjoint(schedule, graph, &mut store.walks.marks), "two workers could meet in a body");
 
         self.fluid.push_bodies(store, step);

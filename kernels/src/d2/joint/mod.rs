@@ -17,6 +17,7 @@ mod jacobian;
 mod kinds;
 mod record;
 mod registry;
+pub mod strand;
 
 use std::marker::PhantomData;
 

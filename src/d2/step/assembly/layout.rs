@@ -4,7 +4,7 @@
 
 use talux_kernels::d2::joint::JointKernel;
 
-use super::{Assemblies, AssemblyScope, Entry, Marks, heap};
+use super::{Assemblies, AssemblyScope, Entry, Job, Marks, heap};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
@@ -114,6 +114,12 @@ impl Assemblies {
                 outcome = self.lay_out(store, schedule, seed);
             }
         }
+        // A strand that something has drawn into an assembly is solved there, unless that was given up.
+        let (places, linkages) = (&self.scratch.places, &self.linkages.list);
+        self.strands.retain(|strand| {
+            let linkage = &linkages[strand.linkage as usize];
+            linkage.is_direct && places[linkage.root as usize] != TAKEN
+        });
         for body in &self.arrays.bodies[..self.end.bodies] {
             self.scratch.places[store.bodies.rows.order.slots[body.row()] as usize] = NONE;
         }
@@ -140,7 +146,7 @@ impl Assemblies {
             let outcome = self.fill_arrays(store, start, true);
             self.scratch.bodies.iter().for_each(|&body| self.scratch.places[body as usize] = NONE);
             if let Some(end) = outcome? {
-                self.entries.try_push(Entry { group, start, end })?;
+                self.entries.try_push(Entry { group, job: Job::Mending, start, end })?;
                 start = end;
             }
         }
@@ -162,7 +168,8 @@ impl Assemblies {
             if members - largest.unwrap_or(0) > MOST_BODIES { Ok(None) } else { self.fill_arrays(store, start, false) };
         let outcome = outcome.and_then(|end| {
             let group = schedule.group_of(store.bodies.rows.row(seed));
-            end.map(|end| self.entries.try_push(Entry { group, start, end }).map(|()| end)).transpose()
+            end.map(|end| self.entries.try_push(Entry { group, job: Job::Assembly, start, end }).map(|()| end))
+                .transpose()
         });
         for (index, &body) in self.scratch.bodies.iter().enumerate() {
             self.scratch.places[body as usize] =
@@ -283,7 +290,7 @@ impl Assemblies {
         (end.bodies, end.rows) = (start.bodies + self.scratch.bodies.len(), start.rows + rows);
         end.kinks = end.rows;
         self.arrays.extend_to(&end)?;
-        self.arrays.progress[start.progress] = Progress::new(is_mending);
+        self.arrays.progress[start.progress] = Progress::default();
         for (body, &slot) in self.arrays.bodies[start.bodies..].iter_mut().zip(self.scratch.bodies.iter()) {
             let is_outer = |(contact, side): (u32, usize)| {
                 let other = store.graph.contacts.edges[contact as usize].bodies[1 - side];

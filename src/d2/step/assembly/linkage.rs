@@ -6,6 +6,7 @@ use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::joint::{Axis, Joint, UNLIMITED};
 
 use super::AssemblyScope;
+use super::strands::{self, Fiber};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
@@ -17,9 +18,9 @@ use crate::graph::colors::UNSOLVED;
 /// A linkage with more loops than this is a net, which would cost too much to factor and shares its load out anyway.
 const MOST_LOOPS: usize = 128;
 /// The fewest bodies of a limp linkage. Fewer, such as a cart on two wheels, cannot fold under a load.
-const LIMP_BODIES: usize = 6;
+pub(super) const LIMP_BODIES: usize = 6;
 /// The greatest ratio of masses in a limp or a wheeled linkage.
-const LIMP_RATIO: f32 = 16.0;
+pub(super) const LIMP_RATIO: f32 = 16.0;
 /// A motor that gives the lighter body less than this angular acceleration, in rad/s², leaves a hinge limp.
 const LIMP_DRIVE: f32 = 500.0;
 /// Above this spin of its heaviest body, in rad/s, sweeps would take a noticeable share of a free linkage's energy.
@@ -52,17 +53,23 @@ pub(super) struct Linkage {
     /// Whether a joint holds it to a static or a kinematic body.
     is_anchored: bool,
     pub is_net: bool,
+    /// If its bodies are in a row, its joints are listed in that order, and this is the side of the first at which it starts.
+    pub first_side: Option<u8>,
     pub build: Build,
     /// The inverse mass of its heaviest body.
     pub heft: f32,
-    /// Those two as [`judge`] last found them, unless something has changed since.
-    judged: Option<(Build, f32)>,
+    /// What kind of strand it is, if any.
+    pub fiber: Option<Fiber>,
+    /// Those three as they were last judged, unless something has changed since.
+    judged: Option<((Build, f32), Option<Fiber>)>,
     /// Whether this step solves it directly.
     pub is_direct: bool,
     /// Whether its joints are marked so.
     is_marked: bool,
     /// Whether this step has found a joint of it [open](super::opened).
     pub is_opened: bool,
+    /// Whether a body of it is refined.
+    pub is_refined: bool,
 }
 
 impl Linkage {
@@ -115,8 +122,17 @@ impl Linkages {
         self.of(body).is_some_and(|linkage| linkage.build == Build::Limp)
     }
 
+    #[inline]
+    pub fn is_strand(&self, body: u32) -> bool {
+        self.of(body).is_some_and(|linkage| linkage.fiber.is_some() && linkage.build == Build::Stiff)
+    }
+
     pub fn bodies_of(&self, linkage: &Linkage) -> &[u32] {
         &self.bodies[span(linkage.bodies)]
+    }
+
+    pub fn joints_of(&self, linkage: &Linkage) -> &[u32] {
+        &self.joints[span(linkage.joints)]
     }
 
     /// The bodies of the stiff linkages that are awake.
@@ -137,7 +153,8 @@ impl Linkages {
             store.caches.note_rebuilt(Cache::Builds);
         }
         for linkage in self.list.iter_mut() {
-            (linkage.is_direct, linkage.is_opened, linkage.build) = (false, false, Build::Swept);
+            (linkage.is_direct, linkage.is_opened, linkage.is_refined) = (false, false, false);
+            (linkage.build, linkage.fiber) = (Build::Swept, None);
             if linkage.is_net
                 || store.settings.joint_hertz < Settings::RIGID_HERTZ
                 || !store.bodies.rows.is_awake(linkage.root)
@@ -145,10 +162,15 @@ impl Linkages {
                 continue;
             }
             let (bodies, joints) = (&self.bodies[span(linkage.bodies)], &self.joints[span(linkage.joints)]);
-            let judge = || judge(store, bodies, joints, linkage.is_anchored);
+            let judge = || {
+                (
+                    judge(store, bodies, joints, linkage.is_anchored),
+                    linkage.first_side.and_then(|_| Fiber::of(store, joints)),
+                )
+            };
             debug_assert!(linkage.judged.is_none_or(|it| it == judge()), "a change to a linkage has not been noted");
-            let (build, heft) = linkage.judged.unwrap_or_else(judge);
-            (linkage.judged, linkage.build, linkage.heft) = (Some((build, heft)), build, heft);
+            let judged @ ((build, heft), fiber) = linkage.judged.unwrap_or_else(judge);
+            (linkage.judged, linkage.build, linkage.heft, linkage.fiber) = (Some(judged), build, heft, fiber);
 
             let most_spin = if build == Build::Limp { LIMP_SPIN } else { WHEELED_SPIN };
             let spins = |&body: &u32| {
@@ -203,12 +225,15 @@ impl Linkages {
                 root: bodies[first_body..].iter().copied().fold(seed, u32::min),
                 is_anchored: anchors > 0,
                 is_net: loops > MOST_LOOPS,
+                first_side: if loops == 0 { strands::put_in_order(store, &mut joints[first_joint..]) } else { None },
                 build: Build::Swept,
                 heft: 0.0,
+                fiber: None,
                 judged: None,
                 is_direct: false,
                 is_marked: false,
                 is_opened: false,
+                is_refined: false,
             });
         }
     }

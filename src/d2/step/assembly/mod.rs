@@ -3,6 +3,7 @@
 //! A body is in one if it is part of a [linkage] that sweeps cannot hold, or if it carries a [load](load_path) that they cannot.
 //! Such bodies that touch are one assembly, which also has their contacts with whatever is fixed. Their other contacts
 //! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
+//! Ropes and bridges that need nothing but their hinges solved are [strands], which a wide kernel takes instead.
 
 #![allow(unsafe_code, reason = "each worker takes whole assemblies")]
 
@@ -14,11 +15,13 @@ mod load_path;
 mod meeting;
 mod opened;
 mod spinners;
+mod strands;
 
 use std::ops::Range;
 
-use talux_kernels::ViewMut;
+use talux_kernels::d2::joint::strand::{self, Place};
 use talux_kernels::d2::joint::{Joint, JointKernel};
+use talux_kernels::{Floats, Isa, ViewMut};
 use talux_scheduler::Stage;
 
 use super::Context;
@@ -38,6 +41,7 @@ use layout::Scratch;
 use linkage::{Build, Linkages};
 use load_path::LoadPaths;
 pub(super) use load_path::strain;
+use strands::Strand;
 
 scope! {
     /// What gathering and reviewing the assemblies may touch.
@@ -95,6 +99,7 @@ macro_rules! arrays {
         impl<'a> Views<'a> {
             /// # Safety
             /// Nobody else may hold the parts of this assembly until these are dropped.
+            #[inline(always)]
             pub unsafe fn parts(&self, index: usize) -> Parts<'a> {
                 let Entry { start, end, .. } = &self.entries[index];
                 // SAFETY: assemblies lie end to end, and the caller has this one to itself.
@@ -114,17 +119,36 @@ arrays! {
     kinks: Kink,
     links: Link,
     touches: Touch,
+    places: Place,
+    lines: Floats,
+    tears: u32,
+}
+
+/// What is to be done with some [`Parts`].
+#[derive(Clone, Copy)]
+pub(super) enum Job {
+    /// The direct solver takes them.
+    Assembly,
+    /// They are a linkage whose open joints are only to be closed, before the sweeps take it.
+    Mending,
+    /// They are a bundle of so many strands, for this back end.
+    Strands { len: usize, isa: Isa, is_precise: bool },
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
     /// The number of the schedule's group that its bodies are in.
     group: usize,
+    job: Job,
     start: Marks,
     end: Marks,
 }
 
 impl Views<'_> {
+    pub fn job(&self, index: usize) -> Job {
+        self.entries[index].job
+    }
+
     /// The assemblies in the schedule's group of this number.
     pub fn in_group(&self, group: usize) -> Range<usize> {
         let before = |group: usize| self.entries.partition_point(|entry| entry.group < group);
@@ -142,6 +166,7 @@ pub(super) struct Assemblies {
     /// The bodies from which assemblies are gathered.
     seeds: Buffer<u32>,
     scratch: Scratch,
+    strands: Buffer<Strand>,
     /// The slot of each contact whose force is to be looked at.
     loaded: Buffer<u32>,
     /// For each contact that has begun, whether its blow may have to be followed.
@@ -157,6 +182,7 @@ impl Assemblies {
             end: Marks::default(),
             seeds: Buffer::new(memory),
             scratch: Scratch::new(memory),
+            strands: Buffer::new(memory),
             loaded: Buffer::new(memory),
             has_blow: Buffer::new(memory),
         }
@@ -179,7 +205,11 @@ impl Assemblies {
             kinks: rows,
             links,
             touches,
+            places: 2 * links,
+            lines: links * strand::scratch_for(2, strands::MOST_WASTE, false),
+            tears: links,
         })?;
+        self.strands.reserve(links)?;
         self.seeds.reserve(2 * bodies)?;
         self.scratch.reserve(bodies, touches, links)?;
         self.has_blow.reserve(touches)?;
@@ -188,7 +218,14 @@ impl Assemblies {
 
     /// How many dynamic bodies they have.
     pub fn members(&self) -> usize {
-        self.end.columns
+        self.end.columns + self.strands.iter().map(|it| self.linkages.list[it.linkage as usize].len()).sum::<usize>()
+    }
+
+    /// The slots of all the joints that the sweeps do not have.
+    pub fn joints(&self) -> impl Iterator<Item = u32> {
+        let hinges =
+            self.strands.iter().flat_map(|it| self.linkages.joints_of(&self.linkages.list[it.linkage as usize]));
+        self.links().iter().map(|link| link.slot).chain(hinges.copied())
     }
 
     pub fn links(&self) -> &[Link] {
@@ -236,17 +273,24 @@ impl Assemblies {
         let bodies = &store.bodies;
         for &body in bodies.refined.iter().filter(|&&body| bodies.rows.is_awake(body) && bodies.is_dynamic(body)) {
             match self.linkages.index_of(body).map(|index| &mut self.linkages.list[index]) {
-                Some(linkage) => linkage.is_direct = !linkage.is_net,
+                Some(linkage) => (linkage.is_direct, linkage.is_refined) = (!linkage.is_net, true),
                 // A body that touches nothing has nothing to be solved for.
                 None if store.graph.contacts_of(body).next().is_none() => {}
                 None => self.seeds.push(body),
             }
         }
-        self.linkages.list.iter().filter(|linkage| linkage.is_direct).for_each(|linkage| self.seeds.push(linkage.root));
+        self.strands.clear();
+        for (index, linkage) in (0..).zip(self.linkages.list.iter()).filter(|(_, linkage)| linkage.is_direct) {
+            match Strand::of(store, &self.linkages, index, schedule) {
+                Some(strand) => self.strands.try_push(strand)?,
+                None => self.seeds.push(linkage.root),
+            }
+        }
         self.seeds.sort_unstable();
         self.lay_out_all(store, schedule)?;
+        self.lay_out_strands(store, step.isa)?;
         self.lay_out_mendings(store, schedule)?;
-        self.entries.sort_unstable_by_key(|entry| (entry.group, entry.start.columns));
+        self.entries.sort_unstable_by_key(|entry| (entry.group, entry.start.progress, entry.start.tears));
         self.linkages.mark_joints(store);
         Ok(())
     }
@@ -290,7 +334,8 @@ impl Assemblies {
 
     /// Ends a step: follows the loads that it has found, and lets go of the bodies that have long had none.
     pub fn review(&mut self, store: &mut AssemblyScope<'_>) {
-        for Entry { start, end, .. } in self.entries.iter() {
+        self.note_tears(store);
+        for Entry { start, end, .. } in self.entries.iter().filter(|entry| matches!(entry.job, Job::Assembly)) {
             let bodies = &self.arrays.bodies[start.bodies..end.bodies];
             let members = &bodies[..end.columns - start.columns];
             if heap::is_tumbling(store, &self.arrays.touches[start.touches..end.touches]) {

@@ -33,6 +33,9 @@ impl LoadPaths<'_, '_> {
         let linkages = self.linkages;
         for &body in linkages.stiff_bodies() {
             let (store, rows) = (&*self.store, &self.store.bodies.rows);
+            if store.graph.contacts_of(body).next().is_none() {
+                continue;
+            }
             let drive = |(slot, _): (u32, usize)| {
                 let joint = &store.joints.records[slot as usize];
                 let axis = &joint.axes[0];
@@ -54,7 +57,11 @@ impl LoadPaths<'_, '_> {
         if self.store.graph.contacts_of(body).nth(MOST_RIDERS).is_none() {
             let AssemblyScope { graph, bodies, clock, .. } = &mut *self.store;
             for (slot, side) in graph.solved_contacts_of(body) {
-                refine(bodies, self.linkages, clock.steps, graph.contacts.edges[slot as usize].bodies[1 - side]);
+                let rider = graph.contacts.edges[slot as usize].bodies[1 - side];
+                // The links of a rope spin, but are no paddles to each other.
+                if !(self.linkages.is_strand(body) && self.linkages.is_strand(rider)) {
+                    refine(bodies, self.linkages, clock.steps, rider);
+                }
             }
         } else if self.store.bodies.is_dynamic(body) {
             self.store.bodies.info[body as usize].piled_until = self.store.clock.steps + MEMORY;

@@ -53,14 +53,8 @@ const MOST_REPLANS: usize = 3;
 pub(super) struct Progress {
     scale: Scale,
     is_factored: bool,
-    is_mending: bool,
-}
-
-impl Progress {
-    /// If it `is_mending`, the assembly is only to be [mended](mending), and the sweeps have its joints.
-    pub fn new(is_mending: bool) -> Self {
-        Self { is_mending, ..Self::default() }
-    }
+    /// Whether the last substep has found a joint open.
+    pub is_open: bool,
 }
 
 /// One worker's hold on one assembly.
@@ -70,8 +64,8 @@ pub(super) struct Assembly<'a> {
     links: &'a mut [Link],
     touches: &'a mut [Touch],
     scale: &'a mut Scale,
+    is_open: &'a mut bool,
     tuning: Tuning,
-    pub is_mending: bool,
 }
 
 fn widened(motion: &Motion) -> Triple {
@@ -95,11 +89,11 @@ impl<'a> Assembly<'a> {
     pub unsafe fn new(columns: &'a Columns<'a>, params: &Params, parts: Parts<'a>) -> Self {
         // SAFETY: promised by the caller, and an assembly writes nothing but what its parts name.
         let access = unsafe { Access::new(columns) };
-        let Parts { progress, bodies, columns, partners, blocks, rows, kinks, links, touches } = parts;
-        let Progress { scale, is_factored, is_mending } = &mut progress[0];
+        let Parts { progress, bodies, columns, partners, blocks, rows, kinks, links, touches, .. } = parts;
+        let Progress { scale, is_factored, is_open } = &mut progress[0];
         let (tuning, matrix) = (Tuning { params: *params, scale: *scale }, Matrix { columns, partners, blocks });
         let system = System { bodies, rows, kinks, matrix, is_factored, tolerance: tuning.tolerance() };
-        Self { access, system, links, touches, scale, tuning, is_mending: *is_mending }
+        Self { access, system, links, touches, scale, is_open, tuning }
     }
 
     /// Makes the rows, takes the contacts from the sweeps, and applies the forces of the last step.

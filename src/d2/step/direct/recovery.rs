@@ -4,6 +4,7 @@
 //! with huge impulses. So errors get a soft solve of their own, from rest, and only its motion is kept.
 
 use super::Assembly;
+use super::contact::Touch;
 use super::factor::add;
 use super::order::Order;
 use super::row::Bound;
@@ -20,13 +21,11 @@ impl Assembly<'_> {
     /// Adds to the bodies' detours, and returns whether there was any need.
     pub(super) fn recover(&mut self) -> bool {
         let (system, tuning, records) = (&mut self.system, &self.tuning, self.access.joints());
-        let is_needed =
-            self.links.iter().any(|link| link.is_open(records.get(link.slot), &system.rows[link.rows()], tuning))
-                || self
-                    .touches
-                    .iter()
-                    .any(|touch| touch.points(&system.rows[touch.rows()]).any(|(gap, _)| tuning.push_out(gap) > 0.0));
-        if !is_needed {
+        *self.is_open =
+            self.links.iter().any(|link| link.is_open(records.get(link.slot), &system.rows[link.rows()], tuning));
+        let overlaps =
+            |touch: &Touch| touch.points(&system.rows[touch.rows()]).any(|(gap, _)| tuning.push_out(gap) > 0.0);
+        if !(*self.is_open || self.touches.iter().any(overlaps)) {
             return false;
         }
         for body in system.bodies.iter_mut() {

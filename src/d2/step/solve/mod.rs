@@ -223,6 +223,7 @@ impl Solver {
             joint_params: joint::Params { dt, h, warm_start, softness, strain: joint_strain, general },
             frozen: step.frozen,
             assemblies,
+            strand_params: joint::strand::Params { h, warm_start, metre: settings.length_unit, frozen: step.frozen },
             direct_params: direct::Params {
                 h: h.into(),
                 warm_start: warm_start.into(),

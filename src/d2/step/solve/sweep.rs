@@ -9,13 +9,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::cast;
 use talux_kernels::d2::body::Bodies;
 use talux_kernels::d2::contact::{self, Sharing};
-use talux_kernels::d2::joint::{self, JointKernel};
+use talux_kernels::d2::joint::{self, JointKernel, strand};
 use talux_kernels::d2::manifold::Contact;
 use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch};
 use wide::f32x4;
 
 use super::runaway::are_sound;
-use crate::d2::step::assembly::Views;
+use crate::d2::step::assembly::{Job, Parts, Views};
 use crate::d2::step::direct::{self, Assembly};
 use crate::graph::colors::SHARED_COLORS;
 use crate::schedule::plan::{Color, Effort, GroupSolver, Half, Pass, Task};
@@ -65,6 +65,7 @@ pub(super) struct Solve<'a> {
     pub frozen: bool,
     pub contact_params: contact::Params,
     pub joint_params: joint::Params,
+    pub strand_params: strand::Params,
     pub direct_params: direct::Params,
     pub assemblies: Views<'a>,
     /// Whether any body has run away.
@@ -158,17 +159,29 @@ impl GroupSolver for Sweeper<'_> {
 impl Sweeper<'_> {
     #[inline(never)]
     fn solve_assembly(&self, half: Half, index: usize, last_substep: bool) {
-        let Solve { columns, direct_params, joint_params, assemblies, frozen, .. } = self.solve;
+        let Solve { columns, direct_params, joint_params, strand_params, assemblies, frozen, .. } = self.solve;
+        let index = self.assemblies.start + index;
         // SAFETY: the assembly is this worker's block, and no two have a dynamic body, a contact or a joint in common.
-        let mut assembly =
-            unsafe { Assembly::new(columns, direct_params, assemblies.parts(self.assemblies.start + index)) };
-        match half {
-            Half::Prepare if assembly.is_mending => assembly.mend(joint_params),
-            Half::Relax if assembly.is_mending && last_substep => assembly.end_mending(),
-            _ if assembly.is_mending => {}
-            Half::Prepare => assembly.prepare(joint_params),
-            Half::Push => assembly.push(*frozen),
-            Half::Relax => assembly.relax(last_substep),
+        let assembly = || unsafe { Assembly::new(columns, direct_params, assemblies.parts(index)) };
+        match (assemblies.job(index), half) {
+            (Job::Assembly, Half::Prepare) => assembly().prepare(joint_params),
+            (Job::Assembly, Half::Push) => assembly().push(*frozen),
+            (Job::Assembly, Half::Relax) => assembly().relax(last_substep),
+            (Job::Mending, Half::Prepare) => assembly().mend(joint_params),
+            (Job::Mending, Half::Relax) if last_substep => assembly().end_mending(),
+            (Job::Mending, _) => {}
+            (Job::Strands { isa, is_precise, .. }, _) => {
+                let pass = match half {
+                    Half::Prepare => strand::Pass::Prepare,
+                    Half::Push => strand::Pass::Push,
+                    Half::Relax if last_substep => strand::Pass::Store,
+                    Half::Relax => strand::Pass::Relax,
+                };
+                // SAFETY: as for an assembly.
+                let Parts { places, lines, tears, .. } = unsafe { assemblies.parts(index) };
+                let bundle = strand::Bundle { places, scratch: lines, is_precise };
+                tears[0] = isa.solve_strands(&columns.bodies, columns.joints, strand_params, pass, bundle);
+            }
         }
     }
 
