@@ -6,9 +6,9 @@ mod random;
 
 use bytemuck::cast_slice;
 use talux_kernels::Advance;
-use talux_kernels::boxes::{Boxes, Leaves, Overlaps, Proxies};
+use talux_kernels::boxes::{Balls, Bounded, Boxes, Leaves, Overlaps, Proxies};
 use talux_kernels::d2::body::{Bodies, Extent, Frame, Mobility, Motion, Rest};
-use talux_kernels::d2::collide::{Core, Hull, Pairs, Shapes, Tolerances};
+use talux_kernels::d2::collide::{Core, Hull, Links, Pairs, Shapes, Tolerances};
 use talux_kernels::d2::contact::{self, Sharing, Strain};
 use talux_kernels::d2::course::{Courses, Encounter};
 use talux_kernels::d2::joint::{self, Joint, JointKernel};
@@ -42,6 +42,8 @@ pub enum Job {
     Forecast,
     FindClosing,
     FindOverlaps,
+    FindReached,
+    Aim,
     PackIds,
     FindStale,
     /// Shapes of these two classes.
@@ -64,6 +66,8 @@ pub fn jobs() -> Vec<(String, Job)> {
         Forecast,
         FindClosing,
         FindOverlaps,
+        FindReached,
+        Aim,
         PackIds,
         FindStale,
     ];
@@ -118,7 +122,7 @@ impl Workbench {
     pub fn make_ready_for(&mut self, job: Job) {
         let before = |pass| PASSES.into_iter().take_while(move |&earlier| earlier != pass);
         match job {
-            Job::FindOverlaps => self.run(Isa::PORTABLE, Job::FitBoxes),
+            Job::FindOverlaps | Job::FindReached => self.run(Isa::PORTABLE, Job::FitBoxes),
             Job::FindClosing => self.run(Isa::PORTABLE, Job::Forecast),
             Job::Collide(_) => self.contacts.iter_mut().for_each(|contact| contact.manifold = Manifold::default()),
             Job::Contacts(pass, general) => {
@@ -178,10 +182,9 @@ impl Workbench {
             }
             Job::SweepBoxes => {
                 let blocks = (0..).step_by(BLOCK).zip(&mut self.boxes);
-                output.extend(
-                    blocks
-                        .map(|(first, boxes)| isa.sweep_boxes(&bodies.poses(), [0.0; 2], first..first + BLOCK, boxes)),
-                );
+                output.extend(blocks.map(|(first, boxes)| {
+                    isa.sweep_boxes(&bodies.poses(), [0.0; 2], first..first + BLOCK, false, boxes)
+                }));
             }
             Job::Forecast => {
                 self.courses.resize(count / BLOCK, bytemuck::Zeroable::zeroed());
@@ -213,6 +216,18 @@ impl Workbench {
                     );
                     output.extend(overlaps.drain().flatten());
                 }
+            }
+            Job::FindReached => {
+                let mut overlaps = Overlaps::default();
+                for (Proxies { shapes, radius, .. }, boxes) in self.proxies.iter().zip(&self.boxes) {
+                    let own = Bounded { shapes, boxes, balls: &Balls { centers: boxes.0[0], radii: *radius } };
+                    isa.find_reached(&own, 0x7fff, (shapes, boxes), BLOCK - 1, &mut overlaps);
+                    output.extend(overlaps.drain().flatten());
+                }
+            }
+            Job::Aim => {
+                output.extend(cast_slice::<_, u32>(accelerations));
+                isa.aim(bytemuck::cast_slice_mut(output), count, DT, 1.0);
             }
             Job::PackIds => {
                 output.resize(count + BLOCK, 0);
@@ -268,13 +283,11 @@ fn collide(isa: Isa, bodies: &Bodies, shapes: Shapes, contacts: ViewMut<Contact>
     let side = |side: usize| Ids(ids.map(|id| 4 * contacts.read().get(id).bodies[side] + u32::from(classes[side])));
     let pairs = Pairs { shapes: [side(0), side(1)], classes, len: BLOCK, ..Pairs::default() };
     let mut manifolds = [Manifold::default(); BLOCK];
-    let touching = isa.collide(
-        &bodies.poses(),
-        shapes,
-        &pairs,
-        Tolerances { margin: 0.02, metre: 1.0, deepest_only: false },
-        &mut manifolds,
-    );
+    // Where there are segments, half are links of a chain that bends one way at their start and the other at their end.
+    let links =
+        Links { slots: if classes.contains(&1) { 0x5555 } else { 0 }, onward: [[0.8, 0.6, -0.96, -0.28]; BLOCK] };
+    let tolerances = Tolerances { margin: 0.02, metre: 1.0, deepest_only: false };
+    let touching = isa.collide(&bodies.poses(), shapes, &pairs, &links, tolerances, &mut manifolds).touching;
     for slot in (0..BLOCK).filter(|slot| touching >> slot & 1 != 0) {
         // SAFETY: there is one thread, and the borrow ends with this write.
         unsafe { contacts.get_mut(ids[slot]) }.manifold = manifolds[slot];

@@ -89,6 +89,7 @@ pub(crate) trait Kernel: Sized {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
     unsafe fn on_avx2(self) -> Self::Output {
+        align_stack();
         self.run::<crate::lanes::avx2::Avx2>()
     }
 
@@ -97,8 +98,17 @@ pub(crate) trait Kernel: Sized {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl,bmi1,bmi2,popcnt")]
     unsafe fn on_avx512(self) -> Self::Output {
+        align_stack();
         self.run::<crate::lanes::avx512::Avx512>()
     }
+}
+
+/// Has the caller's frame start on a cache line. The compiler would not align it for spilled registers alone, and a
+/// sweep whose spills straddle lines takes up to a third longer.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn align_stack() {
+    std::hint::black_box(&mut std::mem::MaybeUninit::<crate::Floats>::uninit());
 }
 
 impl Isa {

@@ -283,7 +283,6 @@ pub(crate) fn gather_each<T: Pod, L: Lanes>(items: &[&T; crate::BLOCK], offset: 
 }
 
 /// Reads a block's own quads.
-#[cfg(feature = "d3")]
 #[inline(always)]
 pub(crate) fn load_quads<L: Lanes>(quads: &[Quad; crate::BLOCK], at: usize) -> [L; 4] {
     // SAFETY: the indices are the array's own.

@@ -42,10 +42,10 @@ impl<T: Copy> Buffer<T> {
 
     #[cold]
     fn grow(&mut self, total: usize, divisor: usize) -> Result<()> {
-        /// Below this many items it doubles, and it starts with at least a cache line.
+        /// Up to this many items it takes no more than it needs, since programs keep thousands of tiny worlds.
         const FEW: usize = 16;
-        let (old, least) = (self.0.capacity(), 64 / size_of::<T>().max(1));
-        let capacity = total.max(old + old / divisor).max((2 * old).min(FEW)).max(least);
+        let old = self.0.capacity();
+        let capacity = if total <= FEW { total } else { total.max(old + old / divisor) };
         self.0.try_reserve_exact(capacity - self.0.len()).map_err(|_| Error::OutOfMemory)
     }
 

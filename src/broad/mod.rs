@@ -22,7 +22,7 @@ use crate::base::error::Result;
 use crate::base::float::max;
 use crate::base::mirror::mirror;
 use awake::Awake;
-pub(crate) use region::{Ball, Region};
+pub(crate) use region::Region;
 use tree::Tree;
 
 /// At this many metres from the origin, rounding widens a box by as much as its margin does.
@@ -95,12 +95,6 @@ impl<const N: usize> Broad<N> {
     /// Moves the origin. No search is right until every box has been put in again, and the awake unions refitted.
     pub fn set_origin(&mut self, origin: [f64; N]) {
         (self.statics.origin, self.sleepers.origin, self.awake.origin) = (origin, origin, origin);
-    }
-
-    /// The ball that holds one of the world's for as long as the awake boxes stay valid.
-    #[inline]
-    pub fn ball(&self, (center, radius): ([f64; N], f32)) -> Ball<N> {
-        Ball::new(std::array::from_fn(|axis| center[axis] - self.origin()[axis]), radius + self.skin)
     }
 
     /// Makes room for so many shapes in all on static bodies, and on others, of which some may be `asleep`.

@@ -2,8 +2,6 @@
 
 use talux_kernels::boxes::Bounds;
 
-use crate::base::float::max;
-
 /// A box of the world with `N` axes.
 pub(crate) trait Region<const N: usize>: Copy {
     /// Its least coordinates and its greatest.
@@ -34,30 +32,6 @@ impl<const N: usize> Region<N> for [[f64; N]; 2] {
     #[inline]
     fn corners(self) -> Self {
         self
-    }
-}
-
-/// A ball among the boxes, which counts from their origin.
-#[derive(Clone, Copy)]
-pub(crate) struct Ball<const N: usize> {
-    center: [f32; N],
-    radius: f32,
-}
-
-impl<const N: usize> Ball<N> {
-    pub const NONE: Self = Self { center: [0.0; N], radius: 0.0 };
-
-    /// It is made as much larger as rounding can take away.
-    #[inline]
-    pub(super) fn new(center: [f64; N], radius: f32) -> Self {
-        let center: [f32; N] = std::array::from_fn(|axis| center[axis] as f32);
-        Self { center, radius: radius + 4.0 * f32::EPSILON * center.iter().fold(radius, |sum, at| sum + at.abs()) }
-    }
-
-    #[inline]
-    pub fn reaches(&self, Bounds { low, high }: Bounds<N>) -> bool {
-        let gap = |axis: usize| max(max(low[axis] - self.center[axis], self.center[axis] - high[axis]), 0.0);
-        (0..N).map(|axis| gap(axis) * gap(axis)).sum::<f32>() <= self.radius * self.radius
     }
 }
 

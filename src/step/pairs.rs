@@ -3,6 +3,8 @@
 //! When bodies are slow, boxes are fitted with a skin, as in a Verlet list: until some body has moved that far, the
 //! boxes and the candidates stay valid and this phase costs nothing.
 
+mod terrain;
+
 use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,14 +16,15 @@ use talux_scheduler::{Stage, Team};
 use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
+use crate::broad::Broad;
 use crate::broad::awake::Awake;
-use crate::broad::{Ball, Broad};
 use crate::graph::Graph;
 use crate::graph::caches::{Cache, Caches, Change};
 use crate::graph::islands::Walks;
 use crate::graph::pair_set::key;
 use crate::graph::rows::RowOrder;
 use crate::schedule::shared::{SharedList, for_each_part_of_two};
+use terrain::Terrain;
 
 /// The thickest skin, in metres. A thicker one would last longer, but propose more pairs in every step.
 const MAX_SKIN: f32 = 0.04;
@@ -33,7 +36,7 @@ const MAX_SKIN_STEPS: f32 = 32.0;
 const MOST_CANDIDATES: usize = 12;
 /// A sort costs about this many box tests for each shape.
 const SORT_COST: u64 = 8;
-/// So few shapes of a block are tested against a twig of the static tree one by one.
+/// A twig of the static tree that no more of a block's shapes reach is [`Terrain`].
 const FEW_SHAPES: u32 = 5;
 
 pub(crate) struct Pairs {
@@ -229,7 +232,7 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
             overlaps.drain().filter_map(|pair| self.admit.admit(pair)).for_each(&mut out);
         };
         let (awake, mut overlaps, mut work) = (&self.broad.awake, Overlaps::default(), 0);
-        let mut balls = [Ball::NONE; BLOCK];
+        let mut terrain = Terrain::new();
         for block in blocks {
             work += u64::from(awake.find_overlaps(self.isa, block, &mut overlaps, &mut propose));
 
@@ -237,31 +240,39 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
             let (boxes, shapes, bounds) =
                 (&awake.boxes[block], &awake.proxies[block].shapes, awake.block_bounds(block));
             let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) } else { 0 };
-            let mut add = |other: u32, slots: u32| {
+            let mut make_room = |overlaps: &mut Overlaps| {
                 if overlaps.is_full() {
-                    propose(&mut overlaps);
+                    propose(overlaps);
                 }
+            };
+            let add = |overlaps: &mut Overlaps, other: u32, slots: u32| {
                 set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
             };
-            self.broad.sleepers.descend(test, &mut add);
-            let mut known = 0;
+            self.broad.sleepers.descend(test, |other, slots| {
+                make_room(&mut overlaps);
+                add(&mut overlaps, other, slots);
+            });
             self.broad.statics.descend_to_twigs(test, |twig, slots| {
                 if slots.count_ones() > FEW_SHAPES {
-                    return twig.visit(test, &mut add);
+                    return twig.visit(test, |other, slots| {
+                        make_room(&mut overlaps);
+                        add(&mut overlaps, other, slots);
+                    });
                 }
-                // A terrain has many small pieces in the corners of a shape's box, which the ball around the shape clears.
-                for slot in set_bits(slots).map(|slot| slot % BLOCK) {
-                    if known & 1 << slot == 0 {
-                        (balls[slot], known) = (self.broad.ball(self.admit.ball(shapes[slot])), known | 1 << slot);
-                    }
-                    let (own, ball) = (boxes.get(slot), balls[slot]);
-                    for other in twig.passing(|leaf| own.overlaps(&leaf) & ball.reaches(leaf)) {
-                        self.admit.expect(other);
-                        self.graph.contacts.pairs.expect(key([other, shapes[slot]]));
-                        add(other, 1 << slot);
+                for (other, leaf) in twig.leaves() {
+                    self.admit.expect(other);
+                    self.graph.contacts.pairs.expect(key([other, shapes[slots.trailing_zeros() as usize % BLOCK]]));
+                    if terrain.add(other, leaf, slots) {
+                        make_room(&mut overlaps);
+                        terrain.test(self, block, &mut overlaps);
                     }
                 }
             });
+            if !terrain.is_empty() {
+                make_room(&mut overlaps);
+                terrain.test(self, block, &mut overlaps);
+            }
+            terrain.forget_balls();
         }
         propose(&mut overlaps);
         work

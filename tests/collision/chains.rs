@@ -146,6 +146,27 @@ fn a_chain_joins_the_tiles_at_its_ends() {
 }
 
 #[test]
+fn a_plank_whose_corner_stabs_a_jagged_chain_comes_to_rest_on_it() {
+    let height = |link: u16| 0.03 * f32::from(link * link * 7 % 5);
+    let ground = ChainDef::open((0..80).map(|link| [30.0 - 0.467 * f32::from(link), height(link)]));
+    for offset in 0..60 {
+        let mut world = World::new();
+        world.create_chain(world.ground(), &ground).unwrap();
+        let start = moving([0.083 * f64::from(offset), 2.5], [4.0, -3.0]).rotation(0.9);
+        let plank = add(&mut world, start, Geometry::rectangle(1.0, 0.28).unwrap());
+        let mut lowest = f64::MAX;
+        for _ in 0..240 {
+            run(&mut world, 1);
+            let pose = world.body(plank).unwrap().pose();
+            let corners = [[1.0, 0.28], [1.0, -0.28], [-1.0, 0.28], [-1.0, -0.28]];
+            lowest = corners.into_iter().map(|corner| pose.to_world(corner).y).fold(lowest, f64::min);
+        }
+        near!(world.body(plank).unwrap().velocity().length(), 0.0, 0.05, "{offset}");
+        assert!(lowest > -0.14, "a corner of plank {offset} sank to {lowest}");
+    }
+}
+
+#[test]
 fn repeated_points_are_ignored() {
     let mut world = World::new();
     let chain = ChainDef::closed([[0.0, 0.0], [1.0, 0.0], [1.0, 0.0], [0.0, 1.0], [0.0, 0.0]]).user_data(7);

@@ -48,6 +48,8 @@ pub struct Paces {
     pub brisk: u32,
     /// Farther than the least that was asked about.
     pub moving: u32,
+    /// Any distance, but it is dynamic.
+    pub dynamic: u32,
 }
 
 kernel! {
@@ -62,6 +64,7 @@ kernel! {
             let lever = (reach - safe_travel * L::splat(COMPACT)).max(L::zero());
             let (swing, slack) = ((velocity.angular.abs() * L::splat(dt)).min(L::splat(2.0)) * lever, safe_travel * L::splat(SLACK));
             let travel = shift.length() + swing;
+            paces.dynamic |= velocity.inverse_mass.gt(L::zero()).bits() << at & live;
             paces.fast |= travel.gt(slack).bits() << at & live;
             paces.brisk |= travel.gt(safe_travel).bits() << at & live;
             paces.moving |= travel.gt(L::splat(least)).bits() << at & live;

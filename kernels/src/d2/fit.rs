@@ -6,7 +6,7 @@ use super::body::{Motions, Poses, travel};
 use super::math::Vec2;
 use crate::boxes::{Boxes, Proxies, ROUNDING};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Mask, parts};
+use crate::lanes::{BLOCK, Ids, Mask, live_parts, parts};
 
 kernel! {
     /// Fits a box, grown by `margin` and `skin`, around each proxy, and writes the union of each block to `parents`.
@@ -34,18 +34,21 @@ kernel! {
 }
 
 kernel! {
-    /// Boxes the paths of the fast bodies among at most a block of rows, and returns a bit for each.
-    pub fn sweep_boxes<L>(bodies: &'a Poses<'a>, origin: [f64; 2], rows: Range<usize>, boxes: &'a mut Boxes<2>) -> u32 {
-        let (ids, mut bits) = (Ids::run(rows.start, rows.end), 0);
-        for at in parts::<L>() {
-            let moved = Motions::<L>::gather(bodies.displacements, &ids, at);
+    /// Boxes the paths of the fast bodies among at most a block of rows, or of `all`, and returns a bit for each that is fast.
+    /// If there is none to box, it leaves `boxes` as they were.
+    pub fn sweep_boxes<L>(bodies: &'a Poses<'a>, origin: [f64; 2], rows: Range<usize>, all: bool, boxes: &'a mut Boxes<2>) -> u32 {
+        let (ids, live, mut fast) = (Ids::run(rows.start, rows.end), (1 << rows.len()) - 1, 0);
+        for at in live_parts::<L>(rows.len()) {
             let [_, _, reach, safe_travel] = bodies.extents.gather::<L>(&ids, at);
-            let fast = travel(moved, reach).gt(safe_travel);
-            let half = moved.linear * L::splat(0.5);
-            let center = bodies.centers_from(origin, &ids, at) + half;
-            boxes.store(fast, [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
-            bits |= fast.bits() << at;
+            fast |= travel(Motions::<L>::gather(bodies.displacements, &ids, at), reach).gt(safe_travel).bits() << at & live;
         }
-        bits & ((1 << rows.len()) - 1)
+        let boxed = if all { live } else { fast };
+        for at in parts::<L>().take_while(|_| boxed != 0) {
+            let [_, _, reach, _] = bodies.extents.gather::<L>(&ids, at);
+            let half = Motions::<L>::gather(bodies.displacements, &ids, at).linear * L::splat(0.5);
+            let center = bodies.centers_from(origin, &ids, at) + half;
+            boxes.store(L::marked(boxed, at), [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
+        }
+        fast
     }
 }

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::d2::body::Poses;
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, BodyRows, Ids, Mask, parts};
+use crate::lanes::{BodyRows, Held, Ids, Lanes, Mask, parts};
 use crate::view::View;
 
 /// Where two shapes touch, in terms that stay exact while their bodies move a little.
@@ -115,12 +115,19 @@ pub(crate) const POSE: usize = HEADER + offset_of!(Manifold, pose);
 pub(crate) const PLANE: usize = HEADER + offset_of!(Manifold, normal);
 pub(crate) const POINTS: usize = HEADER + offset_of!(Manifold, points);
 pub(crate) const FORCES: usize = offset_of!(Contact, forces);
+pub(crate) const IMPULSES: usize = offset_of!(Contact, impulses);
 pub(crate) const SURFACE: usize = offset_of!(Contact, surface);
 
-/// Looks up the rows of both bodies of each contact.
+/// Looks up the rows of both bodies of each contact of one vector.
 #[inline(always)]
-pub(crate) fn find_rows(bodies: &Poses<'_>, contacts: View<'_, Contact>, ids: &Ids, rows: &mut [BodyRows; 2]) {
-    for slot in 0..BLOCK {
+pub(crate) fn find_rows<L: Lanes>(
+    bodies: &Poses<'_>,
+    contacts: View<'_, Contact>,
+    ids: &Ids,
+    rows: &mut [BodyRows; 2],
+    at: usize,
+) {
+    for slot in at..at + L::WIDTH {
         let [a, b] = contacts.get(ids[slot]).bodies;
         rows[0].set(slot, bodies.row(a));
         rows[1].set(slot, bodies.row(b));
@@ -139,14 +146,15 @@ kernel! {
     ) {
         let mut rows = [BodyRows::default(); 2];
         for (index, (ids, stale)) in blocks.iter().zip(stale).enumerate() {
-            find_rows(bodies, contacts, ids, &mut rows);
+            for at in parts::<L>() { find_rows::<L>(bodies, contacts, ids, &mut rows, at); }
             if let Some(next) = blocks.get(index + 2) {
                 contacts.prefetch(&next[..], 0);
             }
             let mut fresh = 0;
             for at in parts::<L>() {
-                let [flags, reach, _, size] = contacts.gather_field::<L>(HEADER, ids, at);
-                let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, ids, at);
+                let held = Held::new::<L>(ids, at);
+                let [flags, reach, _, size] = contacts.gather_field::<L>(HEADER, &held, 0);
+                let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, &held, 0);
                 let (a, b) = (bodies.frames::<L>(&rows[0], at).rotation, bodies.frames::<L>(&rows[1], at).rotation);
                 let offset = bodies.offsets::<L>(&rows, at);
 

@@ -1,5 +1,6 @@
 //! The kernels of a two-dimensional world.
 
+mod aim;
 pub mod body;
 pub mod collide;
 pub mod contact;

@@ -158,6 +158,11 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn only(self, mask: Self) -> Self {
+        self & mask
+    }
+
+    #[inline(always)]
     unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, at: usize) -> [Self; 4] {
         let [x, y, z, w] = transpose(unsafe {
             [

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{BLOCK, Ids};
+use super::{BLOCK, Ids, Lanes};
 
 /// An index for each slot of a block.
 pub(crate) trait Index {
@@ -74,5 +74,39 @@ impl Index for BodyRows {
     #[inline(always)]
     fn offset(&self, slot: usize, stride: usize) -> usize {
         self.0.offset(slot, stride / 2)
+    }
+}
+
+/// The indices of one vector, read once for several gathers. Their first slot is 0, wherever they came from.
+#[derive(Clone, Copy)]
+pub(crate) struct Held([usize; BLOCK]);
+
+impl Held {
+    #[inline(always)]
+    pub fn new<L: Lanes>(ids: &Ids, at: usize) -> Self {
+        Self::scaled::<L>(ids, at, 2)
+    }
+
+    #[inline(always)]
+    pub fn rows<L: Lanes>(rows: &BodyRows, at: usize) -> Self {
+        Self::scaled::<L>(&rows.0, at, 1)
+    }
+
+    /// Like [`BodyRows`], it keeps them doubled.
+    #[inline(always)]
+    fn scaled<L: Lanes>(ids: &Ids, at: usize, scale: usize) -> Self {
+        let mut held = [0; BLOCK];
+        for (held, id) in held.iter_mut().zip(&ids[at..at + L::WIDTH]) {
+            // SAFETY: the pointer comes from a reference. The read is volatile as that of `Ids` is.
+            *held = unsafe { std::ptr::read_volatile(id) } as usize * scale;
+        }
+        Self(held)
+    }
+}
+
+impl Index for Held {
+    #[inline(always)]
+    fn offset(&self, slot: usize, stride: usize) -> usize {
+        self.0[slot % BLOCK] * (stride / 2)
     }
 }

@@ -21,7 +21,7 @@ use std::ops::{Add, BitAnd, BitOr, Deref, DerefMut, Div, Mul, Neg, Not, Sub};
 use bytemuck::{Pod, Zeroable};
 
 pub use index::BodyRows;
-pub(crate) use index::{Consecutive, Index, Locate};
+pub(crate) use index::{Consecutive, Held, Index, Locate};
 
 /// The slots in a block. Every back end's width divides it, so all share one memory layout.
 pub const BLOCK: usize = 16;
@@ -196,6 +196,13 @@ pub(crate) trait Lanes:
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {
         Self::select(mask, self, Self::zero())
+    }
+
+    /// The lanes whose slots have a bit in `slots`.
+    #[inline(always)]
+    fn marked(slots: u32, at: usize) -> Self::Mask {
+        const BITS: Ids = Ids([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768]);
+        Self::load(bytemuck::cast_ref(&BITS), at).has(slots)
     }
 
     /// The reciprocal of a positive value, and zero for any other.

@@ -1,7 +1,7 @@
 //! Two vectors that go through a kernel side by side.
 //!
 //! A solver sweep is one long chain of dependent operations, too long for the CPU to overlap with the next vector's.
-//! Interleaving two chains makes the contact sweeps a sixth faster on Zen 3, although it spills more registers.
+//! Interleaving two chains makes a sweep up to a sixth faster on Zen 3, although it spills more registers.
 
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
@@ -90,6 +90,11 @@ impl<L: Lanes, const WIDTH: usize> Lanes for Paired<L, WIDTH> {
     #[inline(always)]
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
         Self(L::select(mask.0, yes.0, no.0), L::select(mask.1, yes.1, no.1))
+    }
+
+    #[inline(always)]
+    fn only(self, mask: Self::Mask) -> Self {
+        Self(self.0.only(mask.0), self.1.only(mask.1))
     }
 
     #[inline(always)]

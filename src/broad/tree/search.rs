@@ -7,7 +7,6 @@ use talux_kernels::{Floats, prefetch};
 
 use super::Tree;
 use super::node::{FANOUT, MAX_LEVELS, NONE, Node};
-use crate::base::bits::set_bits;
 use crate::base::float::min;
 use crate::broad::Region;
 
@@ -22,8 +21,9 @@ const CAST_SLACK: f64 = 1e-5;
 pub(crate) struct Twig<'a, const N: usize>(&'a Node<N>);
 
 impl<const N: usize> Twig<'_, N> {
+    /// Its items and their boxes.
     #[inline(always)]
-    fn leaves(self) -> impl Iterator<Item = (u32, Bounds<N>)> {
+    pub fn leaves(self) -> impl Iterator<Item = (u32, Bounds<N>)> {
         self.0.used().iter().map(|entry| (entry.item, entry.bounds))
     }
 
@@ -33,13 +33,6 @@ impl<const N: usize> Twig<'_, N> {
         for (item, mask) in self.leaves().map(|(item, leaf)| (item, test(leaf))).filter(|&(_, mask)| mask != 0) {
             visit(item, mask);
         }
-    }
-
-    /// The items whose boxes pass `test`. It tests them all before it branches on any.
-    #[inline(always)]
-    pub fn passing(self, test: impl Fn(Bounds<N>) -> bool) -> impl Iterator<Item = u32> {
-        let passed = self.0.used().iter().rev().fold(0, |bits, entry| bits << 1 | u32::from(test(entry.bounds)));
-        set_bits(passed).map(move |slot| self.0.entries[slot % FANOUT].item)
     }
 }
 

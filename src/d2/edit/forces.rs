@@ -1,27 +1,11 @@
 //! Velocities, impulses and forces that come from outside a step.
 
 use crate::base::error::Result;
-use crate::base::id::BodyId;
 use crate::base::limits::MAX_FORCE;
-use crate::d2::math::{Pose, Rotation, Vec2};
-use crate::d2::store::bodies::Bodies;
+use crate::d2::math::Vec2;
 use crate::d2::store::wrench::Wrench;
 use crate::d2::store::{Store, speed_caps};
 use crate::edit::wake::wake_with_neighbors;
-
-/// A target nearer than this, in metres or radians, has been reached. Chasing rounding errors would prevent sleep.
-const ARRIVED: f32 = 1e-6;
-
-/// The angle of a rotation. Up to a tangent of 0.2, five terms of Gregory's series are exact in 32 bits and far quicker.
-#[inline]
-fn likely_small_angle(rotation: Rotation) -> f32 {
-    if rotation.sin.abs() > 0.2 * rotation.cos {
-        return rotation.angle();
-    }
-    let tangent = rotation.sin / rotation.cos;
-    let square = tangent * tangent;
-    tangent * (1.0 - square * (1.0 / 3.0 - square * (1.0 / 5.0 - square * (1.0 / 7.0 - square * (1.0 / 9.0)))))
-}
 
 /// Sets a velocity, as far as the body's locks allow, and wakes the body if that changes it.
 #[inline]
@@ -33,7 +17,7 @@ pub(crate) fn set_velocity(store: &mut Store, body: u32, linear: Vec2, angular: 
 }
 
 #[inline]
-fn change_velocity(store: &mut Store, body: u32, wanted: Wrench) {
+pub(super) fn change_velocity(store: &mut Store, body: u32, wanted: Wrench) {
     let info = &store.bodies.info[body as usize];
     let unless = |locked: bool, speed: f64| if locked { 0.0 } else { speed };
     let free = Wrench {
@@ -47,57 +31,6 @@ fn change_velocity(store: &mut Store, body: u32, wanted: Wrench) {
         let velocity = &mut store.bodies.rows.velocities[row];
         (velocity.linear, velocity.angular) = (linear.into(), angular);
     }
-}
-
-/// The velocity that takes a body whose centre of mass is at `now` to where its origin is at `target`, at this `rate` per
-/// second, turning the shorter way.
-#[inline(always)]
-fn velocity_towards(target: Pose, (now, local_center): (Pose, Vec2), rate: f64, metre: f32) -> Wrench {
-    let Rotation { cos, sin } = now.rotation.inverse() * target.rotation;
-    let turn = if cos > 0.0 && sin.abs() < ARRIVED { 0.0 } else { likely_small_angle(Rotation { cos, sin }) };
-    let (offset, arrived) = (target.to_world(local_center) - now.position, ARRIVED * metre);
-    Wrench::new(if offset.dot(offset) < arrived * arrived { Vec2::ZERO } else { offset }, turn).scaled(rate)
-}
-
-/// Sets the velocity that takes a body's origin to `target` in `dt` seconds.
-pub(crate) fn aim_at(store: &mut Store, body: u32, target: Pose, dt: f32) {
-    let now = (store.bodies.center_pose(body), store.bodies.local_center(body));
-    let wanted = velocity_towards(target, now, 1.0 / f64::from(dt), store.settings.length_unit);
-    speed_caps::allow(&mut store.bodies, &store.settings, body, wanted);
-    change_velocity(store, body, wanted);
-}
-
-/// [Aims](aim_at) bodies up to the first that is stale, is not awake, may wake another, has a lock or would pass a cap.
-/// Returns how many it took.
-///
-/// Since nothing else in the store changes, the columns are looked up once for all of them.
-#[inline(never)]
-pub(crate) fn aim_quiet_run(store: &mut Store, ids: &[BodyId], targets: &[Pose], dt: f32) -> usize {
-    let (Bodies { slots, info, rows, asleep, .. }, settings) = (&mut store.bodies, &store.settings);
-    let (awake, row_of, all_awake) = (rows.order.awake, &rows.order.of[..], *asleep == 0);
-    let (centers, frames, extents) = (&rows.centers[..awake], &rows.frames[..awake], &rows.extents[..awake]);
-    let (velocities, rest) = (&mut rows.velocities[..awake], &mut rows.rest[..awake]);
-    let (rate, metre) = (1.0 / f64::from(dt), settings.length_unit);
-    let [most_speed, most_spin] = [settings.max_speed, settings.max_angular_speed].map(f64::from);
-    for (taken, (id, &target)) in ids.iter().zip(targets).enumerate() {
-        let Some(slot) = slots.find(id.to_bits()) else { return taken };
-        let (row, traits) = (row_of[slot as usize] as usize, &info[slot as usize].traits);
-        if row >= awake || traits.lock_x | traits.lock_y || !(all_awake || frames[row].inverse_mass > 0.0) {
-            return taken;
-        }
-        let now = Pose::new(centers[row], Rotation { cos: frames[row].cos, sin: frames[row].sin });
-        let Wrench { linear: [x, y], angular } =
-            velocity_towards(target, (now, extents[row].local_center.into()), rate, metre);
-        if x * x + y * y > most_speed * most_speed || angular.abs() > most_spin {
-            return taken;
-        }
-        let (wanted, velocity) =
-            (([x as f32, y as f32], if traits.fixed_rotation { 0.0 } else { angular as f32 }), &mut velocities[row]);
-        if (velocity.linear, velocity.angular) != wanted {
-            ((velocity.linear, velocity.angular), rest[row].time) = (wanted, 0.0);
-        }
-    }
-    ids.len()
 }
 
 pub(crate) fn add_impulse(store: &mut Store, body: u32, impulse: Wrench) {

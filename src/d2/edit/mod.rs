@@ -15,3 +15,4 @@ pub(crate) mod lifecycle;
 pub(crate) mod placement;
 pub(crate) mod seams;
 pub(crate) mod shapes;
+pub(crate) mod targets;

@@ -77,6 +77,7 @@ struct Mover {
 
 impl Mover {
     /// The shape at `time`, with positions relative to `origin`.
+    #[inline]
     fn new(geometry: &Geometry, sweep: &Sweep, origin: Position, time: f64) -> Self {
         let arm = Precise::from(geometry.center()) - sweep.local_center.into();
         let is_wheel = geometry.vertices().len() == 1 && arm == Precise::ZERO;

@@ -3,6 +3,8 @@
 //! It is a convex core of at most sixteen vertices, swept by the sum of the radii. The distance between the shapes is
 //! that from a point to it, and a shape cast is a ray cast against it, so neither needs to iterate.
 
+use talux_kernels::Short;
+
 use super::Geometry;
 use super::precise::{Precise, max, min};
 use crate::base::limits::MAX_POLYGON_VERTICES;
@@ -113,8 +115,7 @@ pub(super) struct Gap {
 }
 
 pub(super) struct Difference<'a> {
-    edges: [Edge; 2 * MAX_POLYGON_VERTICES],
-    count: usize,
+    edges: Short<Edge, { 2 * MAX_POLYGON_VERTICES }>,
     radius: f64,
     second: &'a Placed,
 }
@@ -125,17 +126,21 @@ impl<'a> Difference<'a> {
     pub fn new(first: &Placed, second: &'a Placed) -> Self {
         let (mut a, mut b) = (Walk::new(first.vertices(), 1.0), Walk::new(second.vertices(), -1.0));
         let count = a.edges_left + b.edges_left;
-        let mut this = Self { edges: Default::default(), count, radius: first.radius + second.radius, second };
-        for edge in &mut this.edges[..count] {
+        let mut this = Self { edges: Short::new(), radius: first.radius + second.radius, second };
+        for _ in 0..count {
             let (start, second_vertex) = (a.vertices[a.at] - b.vertices[b.at], b.at as u8);
             let from_second = !a.leads(&b);
-            let vector = if from_second { b.advance() } else { a.advance() };
-            let length = vector.length();
-            *edge = Edge { start, direction: vector * (1.0 / length), length, second_vertex, from_second };
+            let direction = if from_second { b.advance() } else { a.advance() };
+            this.edges.push(Edge { start, direction, length: 0.0, second_vertex, from_second });
+        }
+        // Apart from the merge, whose branches would keep one root and division from overlapping the next.
+        for edge in this.edges.iter_mut() {
+            edge.length = edge.direction.length();
+            edge.direction = edge.direction * (1.0 / edge.length);
         }
         if count == 0 {
             // Two circles: one edge of no length.
-            (this.edges[0].direction, this.count) = (-UP.right(), 1);
+            this.edges.push(Edge { direction: -UP.right(), ..Edge::default() });
         }
         this
     }
@@ -143,7 +148,7 @@ impl<'a> Difference<'a> {
     /// How the shapes stand when the second's centre is at `offset` from the first's.
     pub fn gap(&self, offset: Precise) -> Gap {
         let (mut nearest, mut least_squared, mut greatest_height) = (&self.edges[0], f64::INFINITY, f64::NEG_INFINITY);
-        for edge in &self.edges[..self.count] {
+        for edge in &self.edges[..] {
             let (height, _, overhang) = edge.locate(offset);
             let squared = height * height + overhang * overhang;
             if squared < least_squared {
@@ -155,7 +160,7 @@ impl<'a> Difference<'a> {
         let (distance, outwards) = (least_squared.sqrt(), nearest.direction.right());
         // Inside, the nearest edge is as far as the nearest edge's line. That rules out a point in line with a flat
         // core but beyond its end, which is behind every line too.
-        let inside = self.count > 2 && greatest_height <= 0.0 && distance <= NOISE - greatest_height;
+        let inside = self.edges.len() > 2 && greatest_height <= 0.0 && distance <= NOISE - greatest_height;
         let (distance, normal) = if inside || distance <= NOISE {
             (-distance, outwards)
         } else {
@@ -168,7 +173,7 @@ impl<'a> Difference<'a> {
 
     /// The fraction of `translation` at which a ray from `offset`, which is outside, enters, and the normal there.
     pub fn entry(&self, offset: Precise, translation: Precise) -> Option<(f64, Precise)> {
-        let edges = &self.edges[..self.count];
+        let edges = &self.edges[..];
         for edge in edges {
             let normal = edge.direction.right();
             let height = (offset - edge.start).dot(normal) - self.radius;

@@ -3,15 +3,13 @@
 //! All of it is about cores, in the frame of the vertices of the shape that may be hidden. `unit` is the length of a
 //! metre there.
 
+pub(crate) use talux_kernels::d2::collide::link::{SEAM, SQUARE};
+
 use super::Geometry;
 use crate::d2::math::{Pose, Vec2, max, min};
 
-/// Shapes that are this near, in metres, are flush: the gap or the lip between them does not count.
-pub(crate) const SEAM: f32 = 2e-3;
 /// A face with a neighbour no higher above it than this, in metres, is level with that neighbour.
 const LEVEL: f32 = 2.5e-4;
-/// Directions that are this near, in radians, to a right angle count as one.
-pub(crate) const SQUARE: f32 = 1e-3;
 /// The cosine between the normals of two faces that lie against each other is below this.
 const OPPOSED: f32 = -0.99;
 

@@ -2,33 +2,40 @@
 
 #![allow(unsafe_code, reason = "calls the kernels on checked slots")]
 
-use talux_kernels::d2::collide::{Core, Pairs, Tolerances};
+use talux_kernels::d2::collide::{Collided, Core, Links, Pairs, Tolerances};
 use talux_kernels::d2::manifold::Manifold;
 use talux_kernels::{BLOCK, Isa, prefetch};
+use wide::i16x16;
 
 use super::{surface, views};
 use crate::base::bits::set_bits;
 use crate::base::id::NONE;
+use crate::d2::def::Sides;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR, SIDED};
 use crate::d2::store::space::Space;
 
 /// The two classes of each kind of pair. Shapes have 1, 2, 4 or 8 vertices, after padding, which makes ten kinds.
 const CLASSES: [[u16; 2]; 10] = [[0, 0], [1, 0], [1, 1], [2, 0], [2, 1], [2, 2], [3, 0], [3, 1], [3, 2], [3, 3]];
 
+/// The kind of a pair, by the classes of its shapes.
+const KINDS: [[u8; 4]; 4] = [[0, 1, 3, 6], [1, 2, 4, 7], [3, 4, 5, 8], [6, 7, 8, 9]];
+
 /// Pairs of one kind. The shape of the greater class is first.
 #[derive(Clone, Copy, Default)]
 struct Bucket {
     pairs: Pairs,
     tags: [u32; BLOCK],
-    /// The flags of both shapes together, but [`DYNAMIC`] is set unless both have it.
+    /// The flags of both shapes together, but [`DYNAMIC`] is set unless both have it. They include [`SWAPPED`].
     flags: [u16; BLOCK],
 }
+
+/// Among the flags of a pair: its first shape is B.
+const SWAPPED: u16 = 1 << 15;
 
 /// A pair that is ready for its bucket.
 struct Sorted {
     kind: usize,
     shapes: [u32; 2],
-    is_swapped: bool,
     flags: u16,
 }
 
@@ -36,20 +43,33 @@ impl Sorted {
     #[inline(always)]
     fn new(cores: &[Core], [a, b]: [u32; 2]) -> Self {
         let (one, other) = (&cores[a as usize], &cores[b as usize]);
-        let (is_swapped, [greater, lesser]) =
-            (other.class > one.class, [one.class.max(other.class), one.class.min(other.class)]);
+        let is_swapped = other.class > one.class;
         let first = std::hint::select_unpredictable(is_swapped, b, a);
-        let (kind, flags) =
-            (usize::from(greater * (greater + 1) / 2 + lesser), (one.flags ^ DYNAMIC) | (other.flags ^ DYNAMIC));
-        Self { kind, shapes: [first, a ^ b ^ first], is_swapped, flags }
+        let flags = (one.flags ^ DYNAMIC) | (other.flags ^ DYNAMIC) | (u16::from(is_swapped) * SWAPPED);
+        let kind = KINDS[usize::from(one.class % 4)][usize::from(other.class % 4)];
+        Self { kind: usize::from(kind), shapes: [first, a ^ b ^ first], flags }
     }
 }
 
 impl Bucket {
+    /// A bit for each pair whose flags, among those of `mask`, are `wanted`.
+    #[inline(always)]
+    fn having(&self, mask: u16, wanted: u16) -> u32 {
+        let splat = |flags: u16| i16x16::splat(flags as i16);
+        (bytemuck::cast::<_, i16x16>(self.flags) & splat(mask)).simd_eq(splat(wanted)).to_bitmask()
+    }
+
+    /// The pair in `slot`, as A and B.
+    #[inline(always)]
+    fn shapes(&self, slot: usize) -> [u32; 2] {
+        let swapped = self.flags[slot] & SWAPPED != 0;
+        [self.pairs.shapes[usize::from(swapped)][slot], self.pairs.shapes[usize::from(!swapped)][slot]]
+    }
+
     #[inline(always)]
     fn set(&mut self, slot: usize, tag: u32, pair: &Sorted) {
         (self.pairs.shapes[0][slot], self.pairs.shapes[1][slot]) = (pair.shapes[0], pair.shapes[1]);
-        (self.pairs.swapped[slot], self.tags[slot], self.flags[slot]) = (f32::from(pair.is_swapped), tag, pair.flags);
+        (self.tags[slot], self.flags[slot]) = (tag, pair.flags);
     }
 }
 
@@ -58,10 +78,32 @@ struct Bench<'a> {
     space: &'a Space<'a>,
     isa: Isa,
     dt: f32,
+    links: Links,
     manifolds: [Manifold; BLOCK],
 }
 
-impl Bench<'_> {
+impl<'a> Bench<'a> {
+    #[inline(always)]
+    fn new(space: &'a Space<'a>, isa: Isa, dt: f32) -> Self {
+        Self { space, isa, dt, links: Links::default(), manifolds: Default::default() }
+    }
+
+    /// Notes which of the first `len` pairs of a bucket are a link and a shape that is solid all round.
+    #[inline(always)]
+    fn find_links(&mut self, bucket: &Bucket, len: usize) {
+        let sided = bucket.having(SIDED | SENSOR, SIDED);
+        self.links.slots = 0;
+        for slot in set_bits(sided & ((1 << len) - 1)).map(|slot| slot % BLOCK) {
+            let [a, b] = bucket.shapes(slot);
+            if let Sides::Link { onward } = self.space.shapes.info[a as usize].sides
+                && !self.space.shapes.has(b, SIDED)
+            {
+                self.links.onward[slot] = bytemuck::cast(onward);
+                self.links.slots |= 1 << slot;
+            }
+        }
+    }
+
     /// Collides the first `len` pairs of a bucket of this kind.
     #[inline(always)]
     fn collide(
@@ -71,8 +113,10 @@ impl Bench<'_> {
         len: usize,
         done: &mut impl FnMut(u32, [u32; 2], Option<&Manifold>),
     ) {
-        let (Self { space, isa, dt, manifolds }, Bucket { pairs, tags, flags }) = (self, bucket);
-        (pairs.classes, pairs.len) = (CLASSES[kind], len);
+        self.find_links(bucket, len);
+        (bucket.pairs.classes, bucket.pairs.len, bucket.pairs.swapped) =
+            (CLASSES[kind], len, bucket.having(SWAPPED, SWAPPED));
+        let (Self { space, isa, dt, links, manifolds }, Bucket { pairs, tags, flags }) = (self, &*bucket);
         let tolerances = Tolerances {
             margin: space.settings.contact_margin(),
             metre: space.settings.length_unit,
@@ -80,15 +124,15 @@ impl Bench<'_> {
         };
         // SAFETY: `Sorted::new` has checked each shape's slot, and a shape that is not in use names the ground and a point.
         let (poses, shapes) = unsafe { (views::poses(&space.bodies.rows), views::shapes(space.shapes)) };
-        let near = isa.collide(&poses, shapes, pairs, tolerances, manifolds);
+        let Collided { touching: near, mended } = isa.collide(&poses, shapes, pairs, links, tolerances, manifolds);
         // A pair that is apart, and not in contact yet, is of no interest.
         let held = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u32::from(tag != NONE));
         for slot in set_bits((near | held) & ((1 << len) - 1)).map(|slot| slot % BLOCK) {
-            let (swapped, manifold) = (pairs.swapped[slot] != 0.0, &mut manifolds[slot]);
-            let shapes = [pairs.shapes[usize::from(swapped)][slot], pairs.shapes[usize::from(!swapped)][slot]];
+            let (shapes, manifold) = (bucket.shapes(slot), &mut manifolds[slot]);
             let touches = near >> slot & 1 != 0
                 && match flags[slot] & (SENSOR | DYNAMIC | SIDED) {
                     0 => true,
+                    _ if mended >> slot & 1 != 0 => true,
                     flags if flags & SENSOR != 0 => manifold.separation < 0.0,
                     _ => surface::refine(space, shapes, tags[slot] != NONE, *dt, manifold),
                 };
@@ -101,7 +145,7 @@ impl Bench<'_> {
 pub(super) fn collide_one(space: &Space<'_>, isa: Isa, dt: f32, shapes: [u32; 2]) -> Option<Manifold> {
     let (pair, mut bucket, mut found) = (Sorted::new(&space.shapes.cores, shapes), Bucket::default(), None);
     bucket.set(0, NONE, &pair);
-    let mut bench = Bench { space, isa, dt, manifolds: Default::default() };
+    let mut bench = Bench::new(space, isa, dt);
     bench.collide(&mut bucket, pair.kind, 1, &mut |_, _, manifold| found = manifold.copied());
     found
 }
@@ -117,9 +161,15 @@ pub(super) struct Collider<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> {
 }
 
 impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
+    #[inline(always)]
     pub fn new(space: &'a Space<'a>, isa: Isa, dt: f32, done: F) -> Self {
-        let bench = Bench { space, isa, dt, manifolds: Default::default() };
-        Self { bench, cores: &space.shapes.cores, buckets: Default::default(), lens: Default::default(), done }
+        Self {
+            bench: Bench::new(space, isa, dt),
+            cores: &space.shapes.cores,
+            buckets: Default::default(),
+            lens: Default::default(),
+            done,
+        }
     }
 
     #[inline(always)]

@@ -40,7 +40,7 @@ pub(super) fn swept(
     solver: &mut Solver,
     assemblies: &mut Assemblies,
 ) {
-    for run in schedule.groups().flat_map(|group| *group.contacts) {
+    for &run in schedule.groups().flat_map(|group| group.contacts).filter(|run| run.len > 0) {
         for block in run.range() {
             let (ids, marks) = (&schedule.contact_ids[block], solver.marks[block]);
             if marks.strained | marks.small | marks.hit == 0 {

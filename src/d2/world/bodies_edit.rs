@@ -9,8 +9,9 @@ use crate::base::limits::{
 };
 use crate::d2::def::{BodyTraits, check_pose, check_position, check_vector};
 use crate::d2::edit::bodies::{set_mass, set_traits, teleport};
-use crate::d2::edit::forces::{add_force, add_impulse, aim_at, clear_forces, reserve_forces, set_velocity};
+use crate::d2::edit::forces::{add_force, add_impulse, clear_forces, reserve_forces, set_velocity};
 use crate::d2::edit::placement::place_shape;
+use crate::d2::edit::targets::aim_at;
 use crate::d2::geometry::MassData;
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 use crate::d2::store::Store;

@@ -11,9 +11,10 @@ use crate::base::id::BodyId;
 use crate::base::limits::{MAX_TIME_STEP, MIN_TIME_STEP};
 use crate::d2::def::{BodyDef, ShapeDef};
 use crate::d2::edit::bodies::{teleport, teleport_quiet_run};
-use crate::d2::edit::forces::{aim_at, aim_quiet_run, set_velocity};
+use crate::d2::edit::forces::set_velocity;
 use crate::d2::edit::lifecycle::{reserve_bodies, reserve_shapes};
 use crate::d2::edit::placement::place_shape;
+use crate::d2::edit::targets::{aim_at, aim_quiet_run};
 use crate::d2::math::{Pose, Vec2};
 use crate::d2::store::{GROUND, Store};
 use crate::edit::for_each_shape;
@@ -113,11 +114,11 @@ impl World {
     /// step of `dt` seconds.
     pub fn write_target_poses(&mut self, ids: &[BodyId], targets: &[Pose], dt: f32) -> Result<usize> {
         check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
-        let edit = |pose| BodyEdit::Target(pose, dt);
+        let (edit, isa) = (|pose| BodyEdit::Target(pose, dt), self.host.isa);
         self.write_all(ids, targets, edit, |store| {
             let (mut next, mut skipped) = (0, 0);
             loop {
-                next += aim_quiet_run(store, &ids[next..], &targets[next..], dt);
+                next += aim_quiet_run(store, isa, &ids[next..], &targets[next..], dt);
                 let Some(id) = ids.get(next) else { return skipped };
                 match writable(store, id) {
                     Some(slot) => aim_at(store, slot, targets[next], dt),

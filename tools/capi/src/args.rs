@@ -27,20 +27,9 @@ impl<T: Copy> Loose<T> {
 pub(crate) struct Place<T>(MaybeUninit<Loose<T>>);
 
 impl<T> Place<T> {
-    pub const EMPTY: Self = Self(MaybeUninit::uninit());
-
     #[inline]
     pub fn write(&mut self, item: T) {
         self.0.write(Loose(item));
-    }
-
-    /// The item, which must have been written.
-    #[inline]
-    pub unsafe fn written(&self) -> T
-    where
-        T: Copy,
-    {
-        self.0.assume_init_ref().get()
     }
 }
 

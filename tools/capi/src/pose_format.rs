@@ -4,7 +4,7 @@ use allocator_api2::vec::Vec;
 use talux::limits::MAX_POSITION;
 use talux::{BodyId, Error, Pose, Position, Rotation};
 
-use crate::args::Place;
+use crate::args::{Loose, Place};
 use crate::host::Heap;
 use crate::status::{Failure, Outcome};
 use crate::trig;
@@ -44,15 +44,15 @@ pub(crate) trait Format: Copy {
 
     fn decode(self) -> Self::Pose;
 
-    /// Like [`decode`](Self::decode), but each part that is what `pose` was `encoded` as keeps the bits that it has.
+    /// Decodes at most a [`BATCH`] into `poses`, but each part that is what the pose there is encoded as keeps its bits.
     /// That is why a pose which is pulled and pushed back never drifts.
-    fn decode_over(self, pose: Self::Pose, encoded: Self) -> Self::Pose;
+    fn decode_over(given: &[Loose<Self>], poses: &mut [Self::Pose]);
 }
 
-/// The `new` coordinate, unless that is what the `old` one was `encoded` as.
+/// The `new` coordinate, unless that is what the `old` one is encoded as.
 #[inline]
-pub(crate) fn coordinate<R: Real>(new: R, old: f64, encoded: R) -> f64 {
-    if new == encoded { old } else { new.into() }
+pub(crate) fn coordinate<R: Real>(new: R, old: f64) -> f64 {
+    if new == R::round(old) { old } else { new.into() }
 }
 
 impl<R: Real> Format for [R; 4] {
@@ -74,10 +74,11 @@ impl<R: Real> Format for [R; 4] {
     }
 
     #[inline]
-    fn decode_over(self, pose: Pose, encoded: Self) -> Pose {
-        let [x, y] =
-            [coordinate(self[0], pose.position.x, encoded[0]), coordinate(self[1], pose.position.y, encoded[1])];
-        Pose::new([x, y], self.decode().rotation)
+    fn decode_over(given: &[Loose<Self>], poses: &mut [Pose]) {
+        for (pose, given) in poses.iter_mut().zip(given.iter().map(|given| given.get())) {
+            let position = [coordinate(given[0], pose.position.x), coordinate(given[1], pose.position.y)];
+            *pose = Pose::new(position, given.decode().rotation);
+        }
     }
 }
 
@@ -107,10 +108,23 @@ impl<R: Real> Format for [R; 3] {
     }
 
     #[inline]
-    fn decode_over(self, pose: Pose, encoded: Self) -> Pose {
-        let [x, y] =
-            [coordinate(self[0], pose.position.x, encoded[0]), coordinate(self[1], pose.position.y, encoded[1])];
-        Pose::new([x, y], if self[2] == encoded[2] { pose.rotation } else { self.decode().rotation })
+    fn decode_over(given: &[Loose<Self>], poses: &mut [Pose]) {
+        /// More than the angle, in radians, by which encoding and decoding can turn a rotation.
+        const NEAR: f32 = 2e-6;
+        // Columns, so that the loop over angles runs on lanes.
+        let (mut cos, mut sin) = ([0.0; BATCH], [0.0; BATCH]);
+        cos.iter_mut().zip(given).for_each(|(angle, given)| *angle = given.get()[2].into() as f32);
+        for (cos, sin) in cos.iter_mut().zip(&mut sin).take(given.len().next_multiple_of(4)) {
+            Rotation { cos: *cos, sin: *sin } = trig::likely_rotation(*cos);
+        }
+        for ((pose, given), (&cos, &sin)) in poses.iter_mut().zip(given).zip(cos.iter().zip(&sin)) {
+            let ([x, y, angle], old) = (given.get(), pose.rotation);
+            let new = if cos.is_nan() || sin.is_nan() { given.get().decode().rotation } else { Rotation { cos, sin } };
+            let is_near = (old.cos * new.sin - old.sin * new.cos).abs() < NEAR;
+            let is_kept = is_near && new != old && angle == trig::angle(old).into();
+            let position = [coordinate(x, pose.position.x), coordinate(y, pose.position.y)];
+            *pose = Pose::new(position, if is_kept { old } else { new });
+        }
     }
 }
 

@@ -113,14 +113,9 @@ fn decode<'a, W: Dimension, F: Format<Pose = W::Pose>>(
         poses.iter_mut().zip(given).for_each(|(pose, given)| *pose = given.get().decode());
         return Ok(poses);
     }
-    let mut encoded = [Place::EMPTY; BATCH];
     for ((ids, given), poses) in ids.chunks(BATCH).zip(given.chunks(BATCH)).zip(poses.chunks_mut(BATCH)) {
         world.read_poses(ids, poses)?;
-        F::encode(poses, &mut encoded);
-        for ((pose, given), encoded) in poses.iter_mut().zip(given).zip(&encoded) {
-            // SAFETY: `encode` has written one for each pose.
-            *pose = given.get().decode_over(*pose, unsafe { encoded.written() });
-        }
+        F::decode_over(given, poses);
     }
     Ok(poses)
 }

@@ -2,7 +2,8 @@
 
 use super::{Edge, Hull, MAX_VERTICES, Touch, vertex};
 use crate::d2::math::{Rotation, Vec2};
-use crate::lanes::{Ids, Lanes, Mask};
+use crate::lanes::{Held, Ids, Lanes, Mask};
+use crate::short::Short;
 use crate::view::View;
 
 /// How much better, in metres, another feature must be to replace the first shape's face. It stops a manifold from
@@ -56,23 +57,26 @@ fn facing_edge<L: Lanes>(outline: &Outline<L>, normal: Vec2<L>) -> Edge<L> {
 }
 
 /// Two cores of at most `sizes` vertices, whose radii add up to `radii`. None if no pair is within the margin.
+///
+/// Beside the manifold, it gives the best face of the core that could be a link, and the other's edge that faces it.
 #[inline(always)]
 pub(super) fn collide<L: Lanes>(
     cores: &Cores<'_, L>,
     sizes: [usize; 2],
     radii: L,
     tolerances: &super::Tolerances,
-) -> Option<Touch<L>> {
-    let mut outlines = [[(Vec2::zero(), Vec2::zero()); MAX_VERTICES]; 2];
-    let [first, second] = &mut outlines;
-    let (first, second) = (&mut first[..sizes[0]], &mut second[..sizes[1]]);
-    for (index, entry) in first.iter_mut().enumerate() {
-        *entry = vertex(cores.table, &cores.ids[0], cores.at, index);
+) -> Option<(Touch<L>, [Edge<L>; 2])> {
+    let (mut first, mut second) = (Short::<_, MAX_VERTICES>::new(), Short::<_, MAX_VERTICES>::new());
+    let ids = Held::new::<L>(&cores.ids[0], cores.at);
+    for index in 0..sizes[0] {
+        first.push(vertex(cores.table, &ids, index));
     }
-    for (index, entry) in second.iter_mut().enumerate() {
-        let (point, normal) = vertex(cores.table, &cores.ids[1], cores.at, index);
-        *entry = (cores.turn.rotate(point) + cores.center, cores.turn.rotate(normal));
+    let ids = Held::new::<L>(&cores.ids[1], cores.at);
+    for index in 0..sizes[1] {
+        let (point, normal) = vertex(cores.table, &ids, index);
+        second.push((cores.turn.rotate(point) + cores.center, cores.turn.rotate(normal)));
     }
+    let (first, second) = (&first[..], &second[..]);
 
     let (own, other) = (separating_face(first, second), separating_face(second, first));
     let near = (own.score.max(other.score) - radii).le(L::splat(tolerances.margin));
@@ -82,27 +86,28 @@ pub(super) fn collide<L: Lanes>(
     let preference = L::splat(PREFERENCE * tolerances.metre);
     let flip = other.score.gt(own.score + preference);
     let face = Edge::select(flip, other, own);
-    let incident = Edge::select(flip, facing_edge(first, other.normal), facing_edge(second, own.normal));
+    let facing = [facing_edge(first, other.normal), facing_edge(second, own.normal)];
+    let incident = Edge::select(flip, facing[0], facing[1]);
 
     let rounded = radii.gt(L::zero());
-    let mut touch = clip(&face, &incident, flip, rounded, GRAZE * tolerances.metre);
+    let mut touch = clip(&face, &incident, flip, L::splat(GRAZE * tolerances.metre).only(!rounded));
     if rounded.any() {
         meet_at_corners(&mut touch, &face, &incident, rounded, preference);
     }
     // Rounding could let a pair through here that would have been turned away above, had its neighbours been apart.
     touch.heights[0] = L::select(near, touch.heights[0], L::splat(f32::INFINITY));
     touch.heights[1] = L::select(near, touch.heights[1], L::splat(f32::INFINITY));
-    Some(touch)
+    Some((touch, if sizes[0] > 2 { [other, facing[0]] } else { [own, facing[1]] }))
 }
 
 /// The part of `incident` that lies over `face`. The two run in opposite directions.
 #[inline(always)]
-fn clip<L: Lanes>(face: &Edge<L>, incident: &Edge<L>, second: L::Mask, rounded: L::Mask, graze: f32) -> Touch<L> {
+pub(super) fn clip<L: Lanes>(face: &Edge<L>, incident: &Edge<L>, second: L::Mask, graze: L) -> Touch<L> {
     let along = face.normal.perp();
     let length = along.dot(face.end - face.start);
     let (low, high) = (along.dot(incident.end - face.start), along.dot(incident.start - face.start));
     let span = high - low;
-    let graze = (length.min(span) * L::splat(0.1)).min(L::splat(graze)).only(!rounded);
+    let graze = (length.min(span) * L::splat(0.1)).min(graze).only(graze.gt(L::zero()));
     let over = graze.le(high) & low.le(length - graze);
 
     let slope = (incident.start - incident.end) * span.inverse_or_zero();

@@ -4,6 +4,7 @@
 //! first shape, which never has fewer vertices than the second.
 
 mod hulls;
+pub mod link;
 mod round;
 
 use std::mem::offset_of;
@@ -14,8 +15,8 @@ use crate::d2::body::Poses;
 use crate::d2::manifold::Manifold;
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, Quad, live_parts};
-use crate::view::{View, store_quads};
+use crate::lanes::{BLOCK, BodyRows, Held, Ids, Lanes, Mask, Quad, live_parts};
+use crate::view::{View, load_quads, store_quads};
 
 /// The most vertices that a core has.
 pub const MAX_VERTICES: usize = 8;
@@ -28,6 +29,8 @@ pub struct Core {
     pub center: [f32; 2],
     /// The rounding, added outside the core.
     pub radius: f32,
+    /// The distance from `center` to the farthest point of the shape.
+    pub reach: f32,
     /// The index of its [`Hull`].
     pub hull: u32,
     /// The slot of its body.
@@ -38,8 +41,6 @@ pub struct Core {
     pub flags: u16,
     /// The world's own collision group. No kernel reads it.
     pub group: i32,
-    /// The distance from `center` to the farthest point of the shape.
-    pub reach: f32,
 }
 
 /// A core's counter-clockwise vertices, each with the outward normal of the edge that starts at it. Unused entries
@@ -62,12 +63,30 @@ pub struct Shapes<'a> {
 pub struct Pairs {
     /// The slots of the first and the second shapes. Slots past `len` must hold some valid shape.
     pub shapes: [Ids; 2],
-    /// One where the first shape is the contact's B, and zero where it is A.
-    pub swapped: Floats,
+    /// A bit for each pair whose first shape is the contact's B.
+    pub swapped: u32,
     /// The [`Core::class`] of the first shapes, and that of the second, which is no greater.
     pub classes: [u16; 2],
     /// How many slots are in use.
     pub len: usize,
+}
+
+/// Which pairs of a block have a link of a chain as their A.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Links {
+    /// A bit for each.
+    pub slots: u32,
+    /// For each, the directions in which the chain goes on from its start and from its end, or zero.
+    pub onward: [Quad; BLOCK],
+}
+
+/// A bit for each pair of a block.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Collided {
+    /// Its shapes touch.
+    pub touching: u32,
+    /// It has a link, and its manifold is right for the whole chain.
+    pub mended: u32,
 }
 
 /// How manifolds are made.
@@ -97,6 +116,26 @@ struct Touch<L: Lanes> {
     heights: [L; 2],
 }
 
+impl<L: Lanes> Touch<L> {
+    #[inline(always)]
+    fn separation(&self, radii: L) -> L {
+        self.heights[0].min(self.heights[1]) - radii
+    }
+
+    #[inline(always)]
+    fn replace_where(&mut self, mask: L::Mask, other: &Self) {
+        self.second = (self.second & !mask) | (other.second & mask);
+        self.corner = (self.corner & !mask) | (other.corner & mask);
+        self.two_points = (self.two_points & !mask) | (other.two_points & mask);
+        self.normal = Vec2::select(mask, other.normal, self.normal);
+        self.base = Vec2::select(mask, other.base, self.base);
+        for index in 0..2 {
+            self.points[index] = Vec2::select(mask, other.points[index], self.points[index]);
+            self.heights[index] = L::select(mask, other.heights[index], self.heights[index]);
+        }
+    }
+}
+
 /// One side of a block of pairs.
 struct Side<L> {
     /// From the body's centre of mass, in the body's frame.
@@ -108,31 +147,34 @@ struct Side<L> {
 
 impl<L: Lanes> Side<L> {
     #[inline(always)]
-    fn gather(bodies: &Poses<'_>, shapes: Shapes<'_>, slots: &Ids, rows: &Ids, at: usize) -> Self {
-        let [x, y, radius, _] = shapes.cores.gather(slots, at);
-        let center = Vec2 { x, y } - bodies.local_centers(rows, at);
-        let [.., reach] = shapes.cores.gather_field(std::mem::offset_of!(Core, body), slots, at);
-        Self { center, radius, reach, rotation: bodies.frames(rows, at).rotation }
+    fn gather(bodies: &Poses<'_>, shapes: Shapes<'_>, slots: &Ids, rows: &BodyRows, at: usize) -> Self {
+        let ([x, y, radius, reach], rows) = (shapes.cores.gather(slots, at), Held::rows::<L>(rows, at));
+        let center = Vec2 { x, y } - bodies.local_centers(&rows, 0);
+        Self { center, radius, reach, rotation: bodies.frames(&rows, 0).rotation }
     }
 }
 
 kernel! {
-    /// Makes a manifold for each pair, and returns a bit for each that touches.
+    /// Makes a manifold for each pair that touches.
     pub fn collide<L>(
         bodies: &'a Poses<'a>,
         shapes: Shapes<'a>,
         pairs: &'a Pairs,
+        links: &'a Links,
         tolerances: Tolerances,
         manifolds: &'a mut [Manifold; BLOCK],
-    ) -> u32 {
-        let (mut rows, mut hulls) = ([Ids::default(); 2], [Ids::default(); 2]);
-        for side in 0..2 {
-            for slot in 0..BLOCK {
-                let core = shapes.cores.get(pairs.shapes[side][slot]);
-                (rows[side][slot], hulls[side][slot]) = (bodies.row(core.body), core.hull);
+    ) -> Collided {
+        let (mut rows, mut hulls) = ([BodyRows::default(); 2], [Ids::default(); 2]);
+        for at in live_parts::<L>(pairs.len) {
+            for side in 0..2 {
+                for (slot, &shape) in (at..).zip(&pairs.shapes[side][at..at + L::WIDTH]) {
+                    let core = shapes.cores.get(shape);
+                    rows[side].set(slot, bodies.row(core.body));
+                    hulls[side][slot] = core.hull;
+                }
             }
         }
-        let mut touching = 0;
+        let (mut touching, mut mended) = (0, 0);
         for at in live_parts::<L>(pairs.len) {
             let first = Side::<L>::gather(bodies, shapes, &pairs.shapes[0], &rows[0], at);
             let second = Side::<L>::gather(bodies, shapes, &pairs.shapes[1], &rows[1], at);
@@ -142,18 +184,24 @@ kernel! {
             let radii = first.radius + second.radius;
 
             let cores = hulls::Cores { table: shapes.hulls, ids: &hulls, at, turn, center };
-            let touch = match pairs.classes {
-                [0, _] => Some(round::circles(center)),
-                [class, 0] => Some(round::hull_and_circle(shapes.hulls, &hulls[0], at, 1 << class, center)),
+            let found = match pairs.classes {
+                [0, _] => Some((round::circles(center), [Edge::none(); 2])),
+                [class, 0] => Some(round::hull_and_circle(shapes.hulls, &Held::new::<L>(&hulls[0], at), 1 << class, center)),
                 // Constant sizes unroll the loops for the commonest pair.
                 [2, 2] => hulls::collide(&cores, [4, 4], radii, &tolerances),
                 [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii, &tolerances),
             };
-            let Some(mut touch) = touch else { continue };
-            let separation = touch.heights[0].min(touch.heights[1]) - radii;
+            let Some((mut touch, facing)) = found else { continue };
             // Each shape brings half of the margin, or of its size if that is less, so grains touch only their neighbours.
             let margin = L::splat(tolerances.margin);
-            let near = separation.le((first.reach.min(margin) + second.reach.min(margin)) * L::splat(0.5));
+            let margin = (first.reach.min(margin) + second.reach.min(margin)) * L::splat(0.5);
+            let near = touch.separation(radii).le(margin);
+            if (near.bits() << at) & links.slots != 0 {
+                let visit = visit(&cores, pairs.classes[0] > 1, facing, links, radii);
+                mended |= visit.mend(&mut touch, near & L::marked(links.slots, at), tolerances.metre).bits() << at;
+            }
+            let separation = touch.separation(radii);
+            let near = separation.le(margin);
             if !near.any() {
                 continue;
             }
@@ -162,13 +210,33 @@ kernel! {
                 touch.points = [Vec2::select(touch.heights[1].lt(touch.heights[0]), touch.points[1], touch.points[0]); 2];
                 touch.two_points = touch.two_points & !touch.two_points;
             }
-            let flipped = L::load(&pairs.swapped, at).gt(L::zero());
+            let flipped = L::marked(pairs.swapped, at);
             let flipped = (flipped & !touch.second) | (!flipped & touch.second);
             let placing = Placing { first, second, turn, between };
             placing.store(&touch, flipped, separation, manifolds, at);
         }
-        touching & ((1 << pairs.len) - 1)
+        Collided { touching: touching & ((1 << pairs.len) - 1), mended }
     }
+}
+
+/// The links of one vector, in the first shape's frame.
+#[inline(always)]
+fn visit<L: Lanes>(
+    cores: &hulls::Cores<'_, L>,
+    is_second: bool,
+    facing: [Edge<L>; 2],
+    links: &Links,
+    radii: L,
+) -> link::Visit<L> {
+    let hulls::Cores { table, ids, at, turn, center } = *cores;
+    let (_, front) = vertex(table, &Held::new::<L>(&ids[usize::from(is_second)], at), 0);
+    let [x0, y0, x1, y1] = load_quads(&links.onward, at);
+    let (start, end) = (Vec2::new(x0, y0), Vec2::new(x1, y1));
+    let (front, onward, center) = match is_second {
+        true => (turn.rotate(front), [turn.rotate(start), turn.rotate(end)], Vec2::zero()),
+        false => (front, [start, end], center),
+    };
+    link::Visit { is_second, facing, front, onward, center, radii }
 }
 
 /// How the two bodies lie, in the first one's frame.
@@ -224,8 +292,8 @@ impl<L: Lanes> Placing<L> {
 
 /// Vertex `index` of each hull, and the normal of the edge that starts there.
 #[inline(always)]
-fn vertex<L: Lanes>(table: View<'_, Hull>, ids: &Ids, at: usize, index: usize) -> (Vec2<L>, Vec2<L>) {
-    let [x, y, normal_x, normal_y] = table.gather_field(index % MAX_VERTICES * size_of::<Quad>(), ids, at);
+fn vertex<L: Lanes>(table: View<'_, Hull>, ids: &Held, index: usize) -> (Vec2<L>, Vec2<L>) {
+    let [x, y, normal_x, normal_y] = table.gather_field(index % MAX_VERTICES * size_of::<Quad>(), ids, 0);
     (Vec2 { x, y }, Vec2::new(normal_x, normal_y))
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Edge, Hull, Touch, vertex};
 use crate::d2::math::Vec2;
-use crate::lanes::{Ids, Lanes};
+use crate::lanes::{Held, Lanes};
 use crate::view::View;
 
 #[inline(always)]
@@ -18,20 +18,19 @@ pub(super) fn circles<L: Lanes>(center: Vec2<L>) -> Touch<L> {
     single(L::zero().le(L::zero()), normal, Vec2::zero(), center, distance)
 }
 
-/// A hull of at most `size` vertices, and a circle at `center`.
+/// A hull of at most `size` vertices, and a circle at `center`. It also gives the nearest face, and the centre as an edge.
 #[inline(always)]
 pub(super) fn hull_and_circle<L: Lanes>(
     table: View<'_, Hull>,
-    ids: &Ids,
-    at: usize,
+    ids: &Held,
     size: usize,
     center: Vec2<L>,
-) -> Touch<L> {
+) -> (Touch<L>, [Edge<L>; 2]) {
     let mut face = Edge::none();
-    let first = vertex::<L>(table, ids, at, 0);
+    let first = vertex::<L>(table, ids, 0);
     let (mut start, mut normal) = first;
     for index in 1..=size {
-        let next = if index == size { first } else { vertex(table, ids, at, index) };
+        let next = if index == size { first } else { vertex(table, ids, index) };
         face.consider(Edge { score: normal.dot(center - start), start, end: next.0, normal });
         (start, normal) = next;
     }
@@ -40,5 +39,6 @@ pub(super) fn hull_and_circle<L: Lanes>(
     let beyond = along.dot(center - face.end).gt(L::zero());
     let (corner, base) = (before | beyond, Vec2::select(beyond, face.end, face.start));
     let (outwards, distance) = (center - base).direction_or(face.normal);
-    single(corner, Vec2::select(corner, outwards, face.normal), base, center, L::select(corner, distance, face.score))
+    let (normal, height) = (Vec2::select(corner, outwards, face.normal), L::select(corner, distance, face.score));
+    (single(corner, normal, base, center, height), [face, Edge { start: center, end: center, ..face }])
 }

@@ -4,10 +4,10 @@
 
 use super::{Batch, Block, Impacts, Pair, Params, Sharing, for_each_part, load_pair, relative, solve_points};
 use crate::d2::body::{Bodies, Motions};
-use crate::d2::manifold::{Contact, FORCES};
+use crate::d2::manifold::{Contact, FORCES, IMPULSES};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
-use crate::lanes::{Ids, Lanes, Mask};
+use crate::lanes::{Held, Ids, Lanes, Mask};
 use crate::view::ViewMut;
 
 /// Whether each point has met, or is being held back because it is about to.
@@ -31,15 +31,16 @@ fn store_totals<L: Lanes>(contacts: ViewMut<'_, Contact>, block: &Block, ids: &I
 
 kernel! {
     /// Writes the forces back to the contacts, and marks the hits and the strained contacts.
-    pub fn store_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
+    pub fn store_contacts<L>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
         let per_second = L::splat(1.0 / params.h);
         for_each_part!(L, batch, |index, block, extras, at| {
             let [one, two] = load_pair::<L>(&block.impulse, at);
             let (one, two) = (one * per_second, two * per_second);
             let sliding = L::load(&block.friction_impulse, at) * per_second;
             let rolling = if let Some(extras) = extras { L::load(&extras.rolling_impulse, at) * per_second } else { L::zero() };
-            contacts.scatter_field(FORCES, &batch.ids[index], at, [one, two, sliding, rolling]);
-            store_totals::<L>(contacts, block, &batch.ids[index], u32::MAX, at);
+            let (ids, [normal, friction]) = (Held::new::<L>(&batch.ids[index], at), load_pair::<L>(&block.totals, at));
+            contacts.scatter_field(FORCES, &ids, 0, [one, two, sliding, rolling]);
+            contacts.scatter_field(IMPULSES, &ids, 0, [normal, friction, L::zero(), L::zero()]);
 
             let marks = &mut batch.marks[index];
             if marks.hit != 0 {
@@ -56,7 +57,7 @@ kernel! {
 
 kernel! {
     /// Sends each contact that met at speed back at its share of that speed.
-    pub fn bounce_contacts<L = Paired>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
+    pub fn bounce_contacts<L>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
         for_each_part!(L, batch, |index, block, extras, at| {
             let bouncing = (u32::from(batch.marks[index].bouncing) >> at) & ((1 << L::WIDTH) - 1) != 0;
             // A crowded part must always leave its kicks, even if they are zero.

@@ -6,6 +6,7 @@
 //! [`relax_contacts`](crate::Isa::relax_contacts) after.
 
 mod finish;
+mod pipeline;
 mod prepare;
 mod sweep;
 
@@ -13,7 +14,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::d2::body::{Bodies, Motion, Motions};
 use crate::d2::math::Vec2;
-use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes};
+use crate::lanes::{BLOCK, BodyRows, Floats, Held, Ids, Lanes};
 use crate::points::solve_points;
 pub use crate::sharing::Sharing;
 use crate::softness::Softness;
@@ -168,6 +169,25 @@ pub struct Params {
     pub strain: Strain,
 }
 
+impl Block {
+    #[inline(always)]
+    fn normal<L: Lanes>(&self, at: usize) -> Vec2<L> {
+        Vec2::load(&self.normal, at)
+    }
+
+    #[inline(always)]
+    fn arms<L: Lanes>(&self, at: usize) -> [[L; 2]; 2] {
+        [load_pair(&self.arms[0], at), load_pair(&self.arms[1], at)]
+    }
+
+    /// How fast each point opens. With displacements, how far it has.
+    #[inline(always)]
+    fn opening<L: Lanes>(&self, motions: &[Motions<L>; 2], at: usize) -> [L; 2] {
+        let (normal, arms) = (self.normal(at), self.arms(at));
+        [relative(motions, normal, arms[0]), relative(motions, normal, arms[1])]
+    }
+}
+
 /// The two bodies of each contact, while a sweep works on them.
 #[derive(Clone, Copy)]
 struct Pair<L> {
@@ -177,14 +197,13 @@ struct Pair<L> {
     inverse_inertia: [L; 2],
 }
 
-/// Asks for the first `bytes` of a later block. A sweep reads a block's cache lines in no order, which defeats the hardware's
+/// Asks for the first `bytes` of a later block, each vector for its share. A sweep reads a block's cache lines in no order, which defeats the hardware's
 /// prefetcher: this saves a fifth of the time once the blocks outgrow the caches.
 #[inline(always)]
-fn prefetch_ahead(block: &Block, bytes: usize, at: usize) {
-    if at == 0 {
-        let later = std::ptr::from_ref(block).wrapping_add(2).cast::<Floats>();
-        (0..bytes / size_of::<Floats>()).for_each(|row| prefetch(later.wrapping_add(row)));
-    }
+fn prefetch_ahead<L: Lanes>(block: &Block, bytes: usize, at: usize) {
+    let share = (bytes / size_of::<Floats>()).div_ceil(BLOCK / L::WIDTH);
+    let later = std::ptr::from_ref(block).wrapping_add(2).cast::<Floats>().wrapping_add(at / L::WIDTH * share);
+    (0..share).for_each(|row| prefetch(later.wrapping_add(row)));
 }
 
 /// How fast B's anchor moves away from A's along `axis`. With displacements, how far it has.
@@ -206,13 +225,18 @@ fn store_pair<L: Lanes>(values: [L; 2], rows: &mut [Floats; 2], at: usize) {
 
 #[inline(always)]
 fn gather_pair<L: Lanes>(column: crate::ViewMut<'_, Motion>, rows: &[BodyRows; 2], at: usize) -> [Motions<L>; 2] {
-    [Motions::gather(column.read(), &rows[0], at), Motions::gather(column.read(), &rows[1], at)]
+    let a = Motions::gather(column.read(), &Held::rows::<L>(&rows[0], at), 0);
+    [a, Motions::gather(column.read(), &Held::rows::<L>(&rows[1], at), 0)]
 }
 
 impl<L: Lanes> Pair<L> {
     #[inline(always)]
     fn gather(bodies: &Bodies<'_>, block: &Block, extras: Option<&Extras>, at: usize) -> Self {
-        let velocity @ [a, b] = gather_pair::<L>(bodies.velocities, &block.rows, at);
+        Self::new(gather_pair(bodies.velocities, &block.rows, at), block, extras, at)
+    }
+
+    #[inline(always)]
+    fn new(velocity @ [a, b]: [Motions<L>; 2], block: &Block, extras: Option<&Extras>, at: usize) -> Self {
         let inverse_mass = match extras {
             Some(extras) => [Vec2::load(&extras.inverse_mass[0], at), Vec2::load(&extras.inverse_mass[1], at)],
             None => [Vec2::new(a.inverse_mass, a.inverse_mass), Vec2::new(b.inverse_mass, b.inverse_mass)],
@@ -254,9 +278,9 @@ impl<L: Lanes> Pair<L> {
             return;
         }
         if sharing == Sharing::Exclusive {
-            bodies.velocities.scatter(&rows[0], at, self.velocity[0].quad());
+            bodies.velocities.scatter(&Held::rows::<L>(&rows[0], at), 0, self.velocity[0].quad());
         }
-        bodies.velocities.scatter(&rows[1], at, self.velocity[1].quad());
+        bodies.velocities.scatter(&Held::rows::<L>(&rows[1], at), 0, self.velocity[1].quad());
     }
 }
 

@@ -1,14 +1,15 @@
 //! Turns contacts into solver blocks, and warm-starts the first substep.
 
+use super::pipeline::pipeline;
 use super::{
-    Batch, Block, Extras, Impacts, Marks, Pair, Params, Sharing, for_each_part, gather_pair, prefetch_ahead, relative,
+    Batch, Block, Extras, Impacts, Marks, Pair, Params, Sharing, gather_pair, load_pair, prefetch_ahead, relative,
     store_pair,
 };
 use crate::d2::body::{Bodies, Frames};
 use crate::d2::manifold::{Contact, FORCES, HEADER, Manifold, PLANE, POINTS, SURFACE, Surface, find_rows};
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
-use crate::lanes::{BodyRows, Ids, Lanes, Mask};
+use crate::lanes::{BodyRows, Held, Lanes, Mask};
 use crate::view::View;
 
 /// A push within 0.6° of a direction in which locks hold the bodies builds up over several sweeps. Yielding to it at
@@ -20,28 +21,31 @@ const ROUNDING_FREEDOM: f32 = 1e-4;
 kernel! {
     /// Fills the batch's blocks from the bodies' present poses, and applies the forces of the last step.
     /// Returns whether any contact may bounce.
-    pub fn prepare_contacts<L = Paired>(
+    pub fn prepare_contacts<L>(
         bodies: &'a Bodies<'a>,
         contacts: View<'a, Contact>,
         params: &'a Params,
         batch: Batch<'a>,
     ) -> bool {
         let mut bouncing = 0;
-        for_each_part!(L, batch, |index, block, extras, at| {
-            let (ids, marks) = (&batch.ids[index], &mut batch.marks[index]);
-            if at == 0 {
-                find_rows(&bodies.poses(), contacts, ids, &mut block.rows);
-                if let Some(next) = batch.ids.get(index + 2) {
-                    contacts.prefetch(&next[..], 0);
-                    contacts.prefetch(&next[..], POINTS);
-                }
-                *marks = Marks::default();
+        let (bodies, params) = (&{ *bodies }, &{ *params });
+        pipeline!(L, batch, |index, block, extras, at, relay| {
+            find_rows::<L>(&bodies.poses(), contacts, &batch.ids[index], &mut block.rows, at);
+            if let Some(next) = batch.ids.get(index + 2) {
+                contacts.prefetch(&next[at..at + L::WIDTH], 0);
+                contacts.prefetch(&next[at..at + L::WIDTH], POINTS);
             }
-            prefetch_ahead(block, size_of::<Block>(), at);
-            let part = Part { bodies, contacts, params, ids, sharing: batch.sharing, at };
-            part.prepare::<L>(block, extras, batch.impacts.get_mut(index), marks);
-            bouncing |= marks.bouncing;
-        });
+            if at == 0 {
+                batch.marks[index] = Marks::default();
+            }
+            prefetch_ahead::<L>(block, size_of::<Block>(), at);
+        }
+        1 => {
+            let part = Part { bodies, contacts, params, ids: Held::new::<L>(&batch.ids[index], at), sharing: batch.sharing, at };
+            part.prepare::<L>(block, extras, batch.impacts.get_mut(index), &mut batch.marks[index]);
+            bouncing |= batch.marks[index].bouncing;
+        }
+        2 => { warm_start::<L>(bodies, block, extras, batch.sharing, at) });
         bouncing != 0
     }
 }
@@ -50,7 +54,7 @@ struct Part<'a> {
     bodies: &'a Bodies<'a>,
     contacts: View<'a, Contact>,
     params: &'a Params,
-    ids: &'a Ids,
+    ids: Held,
     sharing: Sharing,
     at: usize,
 }
@@ -99,10 +103,10 @@ impl<L: Lanes> Response<L> {
 impl Part<'_> {
     #[inline(always)]
     fn jacobian<L: Lanes>(&self, rows: &[BodyRows; 2], [a, b]: &[Frames<L>; 2]) -> Jacobian<L> {
-        let Self { contacts, ids, at, .. } = *self;
-        let [flags, _, _, size] = contacts.gather_field::<L>(HEADER, ids, at);
-        let [normal_x, normal_y, offset, radius] = contacts.gather_field::<L>(PLANE, ids, at);
-        let [x1, y1, x2, y2] = contacts.gather_field::<L>(POINTS, ids, at);
+        let Self { contacts, ref ids, at, .. } = *self;
+        let [flags, _, _, size] = contacts.gather_field::<L>(HEADER, ids, 0);
+        let [normal_x, normal_y, offset, radius] = contacts.gather_field::<L>(PLANE, ids, 0);
+        let [x1, y1, x2, y2] = contacts.gather_field::<L>(POINTS, ids, 0);
         let (flipped, corner) = (flags.has(Manifold::FLIPPED), flags.has(Manifold::CORNER));
         let reference = Rotation::select(flipped, b.rotation, a.rotation);
         let incident = Rotation::select(flipped, a.rotation, b.rotation);
@@ -218,7 +222,7 @@ impl Part<'_> {
         impacts: Option<&mut Impacts>,
         marks: &mut Marks,
     ) {
-        let Self { bodies, contacts, params, ids, at, .. } = *self;
+        let Self { bodies, contacts, params, ref ids, at, .. } = *self;
         let frames = [bodies.poses().frames::<L>(&block.rows[0], at), bodies.poses().frames::<L>(&block.rows[1], at)];
         let mut jacobian = self.jacobian(&block.rows, &frames);
         let swept = jacobian.swept;
@@ -227,7 +231,7 @@ impl Part<'_> {
             marks.strained |= ((lopsided & swept).bits() << at) as u16;
             marks.small |= ((jacobian.size.lt(L::splat(params.strain.small)) & swept).bits() << at) as u16;
         }
-        let [friction, restitution, conveyor_speed, rolling_arm] = contacts.gather_field::<L>(SURFACE, ids, at);
+        let [friction, restitution, conveyor_speed, rolling_arm] = contacts.gather_field::<L>(SURFACE, ids, 0);
         if (restitution.gt(L::zero()) | jacobian.open_corner).any() || params.hit_speed.is_finite() {
             self.look_ahead(&block.rows, &mut jacobian, restitution, impacts, marks);
         }
@@ -262,18 +266,30 @@ impl Part<'_> {
         friction.store(&mut block.friction, at);
         store_pair([L::zero(); 2], &mut block.totals, at);
 
-        let [one, two, sliding, rolling] = contacts.gather_field::<L>(FORCES, ids, at);
+        let [one, two, sliding, rolling] = contacts.gather_field::<L>(FORCES, ids, 0);
         let warm = L::splat(params.warm_start).only(swept);
-        let (impulse, sliding) = ([one * warm, two * warm], sliding * warm);
-        store_pair(impulse, &mut block.impulse, at);
-        sliding.store(&mut block.friction_impulse, at);
-        let mut pair = Pair::<L>::gather(bodies, block, extras.as_deref(), at);
-        pair.apply_normal(normal, arms, impulse);
-        pair.apply(normal.perp() * sliding, [friction_arms[0] * sliding, friction_arms[1] * sliding]);
-        if let Some(extras) = &mut extras {
+        store_pair([one * warm, two * warm], &mut block.impulse, at);
+        (sliding * warm).store(&mut block.friction_impulse, at);
+        if let Some(extras) = extras {
             (rolling * warm).store(&mut extras.rolling_impulse, at);
-            pair.apply(Vec2::zero(), [rolling * warm; 2]);
         }
-        pair.scatter(bodies, &block.rows, extras, self.sharing, at);
     }
+}
+
+/// Applies the impulses that a block starts with.
+#[inline(always)]
+fn warm_start<L: Lanes>(bodies: &Bodies<'_>, block: &Block, extras: Option<&mut Extras>, sharing: Sharing, at: usize) {
+    let mut pair = Pair::<L>::gather(bodies, block, extras.as_deref(), at);
+    let ([one, two], sliding) = (load_pair::<L>(&block.impulse, at), L::load(&block.friction_impulse, at));
+    let (normal, arms, friction_arms) =
+        (block.normal::<L>(at), block.arms::<L>(at), load_pair::<L>(&block.friction_arms, at));
+    let mut angular = [L::zero(); 2];
+    for side in 0..2 {
+        angular[side] = arms[0][side] * one + arms[1][side] * two + friction_arms[side] * sliding;
+        if let Some(extras) = &extras {
+            angular[side] = angular[side] + L::load(&extras.rolling_impulse, at);
+        }
+    }
+    pair.apply(normal * (one + two) + normal.perp() * sliding, angular);
+    pair.scatter(bodies, &block.rows, extras, sharing, at);
 }

@@ -2,14 +2,14 @@
 
 use std::mem::offset_of;
 
+use super::pipeline::pipeline;
 use super::{
-    Batch, Block, Extras, Pair, Params, Sharing, for_each_part, gather_pair, load_pair, prefetch_ahead, relative,
-    solve_points, store_pair,
+    Batch, Block, Extras, Pair, Params, Sharing, gather_pair, load_pair, prefetch_ahead, solve_points, store_pair,
 };
-use crate::d2::body::Bodies;
+use crate::d2::body::{Bodies, Motions};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
-use crate::lanes::Lanes;
+use crate::lanes::{Held, Lanes};
 use crate::softness::Softness;
 
 /// How many times stiffer a face is against tilting than its two springs would make it. At eight, columns quiver.
@@ -17,36 +17,30 @@ const TILT_STIFFNESS: f32 = 4.0;
 
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
-    pub fn push_contacts<L = Paired>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
+    pub fn push_contacts<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
         let softness = if batch.sharing == Sharing::Anchored { params.anchored_softness } else { params.softness };
         let (bodies, params) = (*bodies, *params);
-        for_each_part!(L, batch, |_index, block, extras, at| {
-            prefetch_ahead(block, offset_of!(Block, first_gap), at);
-            let mut pair = Pair::<L>::gather(&bodies, block, extras.as_deref(), at);
-            push(&mut pair, block, &params, softness, at);
-            pair.scatter(&bodies, &block.rows, extras, batch.sharing, at);
-        });
+        pipeline!(L, batch, |index, block, extras, at, relay| {
+            prefetch_ahead::<L>(block, offset_of!(Block, first_gap), at);
+            Push::<L>::gather(&bodies, block, at)
+        }
+        1 => { Push::solve(relay, block, &params, softness, at) }
+        2 => { Push::apply(relay, block, extras.as_deref(), at).scatter(&bodies, &block.rows, extras, batch.sharing, at) });
     }
 }
 
 kernel! {
     /// Measures the gaps again, takes back the speed that pushing gave, and solves friction. The `last` relax of a
     /// substep adds its impulses to the step's.
-    pub fn relax_contacts<L = Paired>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>, last: bool) {
+    pub fn relax_contacts<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>, last: bool) {
         let (bodies, closing_rate) = (*bodies, params.gap_share / params.h);
-        for_each_part!(L, batch, |_index, block, extras, at| {
-            prefetch_ahead(block, size_of::<Block>(), at);
-            let mut extras = extras;
-            let gap = measure::<L>(&bodies, block, at);
-            let mut pair = Pair::<L>::gather(&bodies, block, extras.as_deref(), at);
-            let load = relax(&mut pair, block, gap, closing_rate, at);
-            solve_friction(&mut pair, block, extras.as_deref_mut(), load, at);
-            if last {
-                let [normal, friction] = load_pair::<L>(&block.totals, at);
-                store_pair([normal + load, friction + L::load(&block.friction_impulse, at)], &mut block.totals, at);
-            }
-            pair.scatter(&bodies, &block.rows, extras, batch.sharing, at);
-        });
+        pipeline!(L, batch, |index, block, extras, at, relay| {
+            prefetch_ahead::<L>(block, size_of::<Block>(), at);
+            Relax::<L>::measure(&bodies, block, closing_rate, at)
+        }
+        1 => { Relax::solve_points(relay, block, at) }
+        2 => { Relax::solve_friction(relay, block, extras, last, at) }
+        3 => { Relax::apply(relay, block, extras.as_deref(), at).scatter(&bodies, &block.rows, extras, batch.sharing, at) });
     }
 }
 
@@ -59,84 +53,134 @@ fn overlaps<L: Lanes>(gap: [L; 2], params: &Params) -> [L; 2] {
     [one + shift, two - shift]
 }
 
-#[inline(always)]
-fn push<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, params: &Params, softness: Softness, at: usize) {
-    let normal = Vec2::<L>::load(&block.normal, at);
-    let arms = [load_pair(&block.arms[0], at), load_pair(&block.arms[1], at)];
-    let impulse = load_pair::<L>(&block.impulse, at);
-    let gap = load_pair::<L>(&block.gap, at);
-    let overlap = overlaps(gap, params);
-    let (mut alone, mut coupling) = (impulse, impulse);
-    for point in 0..2 {
-        // A gap is rigid and may close within the substep. An overlap is a spring.
-        let (gap, overlap) = (gap[point], overlap[point]);
-        let open = gap.gt(L::zero());
-        let spring = (overlap * L::splat(softness.rate)).max(L::splat(-params.push_speed));
-        let bias = L::select(open, gap * L::splat(params.gap_share / params.h), spring);
-        let scale = L::select(open, L::one(), L::splat(softness.scale));
-        let mass = scale * L::load(&block.mass[point], at);
-        alone[point] =
-            (scale - L::one()) * impulse[point] - mass * (relative(&pair.velocity, normal, arms[point]) + bias);
-        coupling[point] = mass * L::load(&block.coupling, at);
+impl Block {
+    /// Changes the impulses at both points as nearly as they want to, and returns the change.
+    #[inline(always)]
+    fn solve_points<L: Lanes>(&mut self, wanted: [L; 2], coupling: [L; 2], at: usize) -> [L; 2] {
+        let impulse = load_pair::<L>(&self.impulse, at);
+        let change = solve_points(wanted, coupling, [-impulse[0], -impulse[1]]);
+        store_pair([impulse[0] + change[0], impulse[1] + change[1]], &mut self.impulse, at);
+        change
     }
-    let change = solve_points(alone, coupling, [-impulse[0], -impulse[1]]);
-    store_pair([impulse[0] + change[0], impulse[1] + change[1]], &mut block.impulse, at);
-    pair.apply_normal(normal, arms, change);
 }
 
-/// Updates the gaps from the bodies' displacements. The next push reuses them, and so gathers no poses.
-#[inline(always)]
-fn measure<L: Lanes>(bodies: &Bodies<'_>, block: &mut Block, at: usize) -> [L; 2] {
-    let moved = gather_pair::<L>(bodies.displacements, &block.rows, at);
-    let (normal, first) = (Vec2::load(&block.normal, at), load_pair::<L>(&block.first_gap, at));
-    let gap = [
-        first[0] + relative(&moved, normal, load_pair(&block.arms[0], at)),
-        first[1] + relative(&moved, normal, load_pair(&block.arms[1], at)),
-    ];
-    store_pair(gap, &mut block.gap, at);
-    gap
+/// A vector of contacts on its way through the push.
+#[derive(Clone, Copy)]
+struct Push<L> {
+    velocity: [Motions<L>; 2],
+    /// How fast each point opens, and once it is solved, the change of its impulse.
+    points: [L; 2],
 }
 
-/// Solves the normal impulses rigidly and with no push, and returns their sum.
-#[inline(always)]
-fn relax<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, gap: [L; 2], closing_rate: f32, at: usize) -> L {
-    let normal = Vec2::<L>::load(&block.normal, at);
-    let arms = [load_pair(&block.arms[0], at), load_pair(&block.arms[1], at)];
-    let impulse = load_pair::<L>(&block.impulse, at);
-    let (mut alone, mut coupling) = (impulse, impulse);
-    for point in 0..2 {
-        let mass = L::load(&block.mass[point], at);
-        let allowed = gap[point].max(L::zero()) * L::splat(-closing_rate);
-        alone[point] = mass * (allowed - relative(&pair.velocity, normal, arms[point]));
-        coupling[point] = mass * L::load(&block.coupling, at);
+impl<L: Lanes> Push<L> {
+    #[inline(always)]
+    fn gather(bodies: &Bodies<'_>, block: &Block, at: usize) -> Self {
+        let velocity = gather_pair::<L>(bodies.velocities, &block.rows, at);
+        Self { velocity, points: block.opening(&velocity, at) }
     }
-    let change = solve_points(alone, coupling, [-impulse[0], -impulse[1]]);
-    let impulse = [impulse[0] + change[0], impulse[1] + change[1]];
-    store_pair(impulse, &mut block.impulse, at);
-    pair.apply_normal(normal, arms, change);
-    impulse[0] + impulse[1]
+
+    #[inline(always)]
+    fn solve(&mut self, block: &mut Block, params: &Params, softness: Softness, at: usize) {
+        let gap = load_pair::<L>(&block.gap, at);
+        let (overlap, mut wanted, mut coupling) = (overlaps(gap, params), gap, gap);
+        for point in 0..2 {
+            // A gap is rigid and may close within the substep. An overlap is a spring. No point has both.
+            let spring = (overlap[point] * L::splat(softness.rate)).max(L::splat(-params.push_speed));
+            let bias = gap[point].max(L::zero()) * L::splat(params.gap_share / params.h) + spring;
+            let give = L::splat(softness.scale - 1.0).only(gap[point].le(L::zero()));
+            let mass = (L::one() + give) * L::load(&block.mass[point], at);
+            wanted[point] = give * L::load(&block.impulse[point], at) - mass * (self.points[point] + bias);
+            coupling[point] = mass * L::load(&block.coupling, at);
+        }
+        self.points = block.solve_points(wanted, coupling, at);
+    }
+
+    #[inline(always)]
+    fn apply(&self, block: &Block, extras: Option<&Extras>, at: usize) -> Pair<L> {
+        let mut pair = Pair::new(self.velocity, block, extras, at);
+        pair.apply_normal(block.normal(at), block.arms(at), self.points);
+        pair
+    }
 }
 
-/// Solves sliding and rolling friction under the normal impulse `load`.
-#[inline(always)]
-fn solve_friction<L: Lanes>(pair: &mut Pair<L>, block: &mut Block, extras: Option<&mut Extras>, load: L, at: usize) {
-    let mut belt = None;
-    if let Some(extras) = extras {
-        let (old, limit) = (L::load(&extras.rolling_impulse, at), load * L::load(&extras.rolling_arm, at));
-        let spin = pair.velocity[1].angular - pair.velocity[0].angular;
-        let new = (old - L::load(&extras.rolling_mass, at) * spin).clamp(-limit, limit);
-        new.store(&mut extras.rolling_impulse, at);
-        pair.apply(Vec2::zero(), [new - old; 2]);
-        belt = Some(L::load(&extras.conveyor_speed, at));
+/// A vector of contacts on its way through the relax.
+#[derive(Clone, Copy)]
+struct Relax<L> {
+    /// The spins follow each impulse. The linear velocities take them all at the end.
+    velocity: [Motions<L>; 2],
+    /// The change of impulse that each point wants, then the one that it gets, and then those along the normal and across it.
+    change: [L; 2],
+    /// How fast B's centre of mass moves past A's.
+    drift: L,
+}
+
+impl<L: Lanes> Relax<L> {
+    /// Updates the gaps from the bodies' displacements. The next push reuses them, and so gathers no poses.
+    #[inline(always)]
+    fn measure(bodies: &Bodies<'_>, block: &mut Block, closing_rate: f32, at: usize) -> Self {
+        let (displacements, velocities) = (bodies.displacements.read(), bodies.velocities.read());
+        let rows = Held::rows::<L>(&block.rows[0], at);
+        let a = [Motions::<L>::gather(displacements, &rows, 0), Motions::gather(velocities, &rows, 0)];
+        let rows = Held::rows::<L>(&block.rows[1], at);
+        let (moved, first) = (
+            block.opening(&[a[0], Motions::gather(displacements, &rows, 0)], at),
+            load_pair::<L>(&block.first_gap, at),
+        );
+        let gap = [first[0] + moved[0], first[1] + moved[1]];
+        store_pair(gap, &mut block.gap, at);
+
+        let velocity = [a[1], Motions::gather(velocities, &rows, 0)];
+        let mut change = block.opening(&velocity, at);
+        for point in 0..2 {
+            let allowed = gap[point].max(L::zero()) * L::splat(-closing_rate);
+            change[point] = L::load(&block.mass[point], at) * (allowed - change[point]);
+        }
+        Self { velocity, change, drift: block.normal(at).cross(velocity[1].linear - velocity[0].linear) }
     }
-    let (tangent, arms) = (Vec2::<L>::load(&block.normal, at).perp(), load_pair(&block.friction_arms, at));
-    let mut slip = relative(&pair.velocity, tangent, arms);
-    if let Some(belt) = belt {
-        slip = slip + belt;
+
+    /// Solves the normal impulses rigidly and with no push.
+    #[inline(always)]
+    fn solve_points(&mut self, block: &mut Block, at: usize) {
+        let (mass, coupling) = (load_pair::<L>(&block.mass, at), L::load(&block.coupling, at));
+        self.change = block.solve_points(self.change, [mass[0] * coupling, mass[1] * coupling], at);
     }
-    let (old, limit) = (L::load(&block.friction_impulse, at), load * L::load(&block.friction, at));
-    let new = (old - L::load(&block.friction_mass, at) * slip).clamp(-limit, limit);
-    new.store(&mut block.friction_impulse, at);
-    let change = new - old;
-    pair.apply(tangent * change, [arms[0] * change, arms[1] * change]);
+
+    /// Solves rolling and sliding friction.
+    #[inline(always)]
+    fn solve_friction(&mut self, block: &mut Block, extras: Option<&mut Extras>, last: bool, at: usize) {
+        let ([one, two], arms) = (self.change, block.arms::<L>(at));
+        let (impulse, inverse_inertia) =
+            (load_pair::<L>(&block.impulse, at), load_pair::<L>(&block.inverse_inertia, at));
+        let (load, pressed, mut slip) = (impulse[0] + impulse[1], one + two, self.drift);
+        let mut a = self.velocity[0].angular - (arms[0][0] * one + arms[1][0] * two) * inverse_inertia[0];
+        let mut b = self.velocity[1].angular + (arms[0][1] * one + arms[1][1] * two) * inverse_inertia[1];
+        if let Some(extras) = extras {
+            let (old, limit) = (L::load(&extras.rolling_impulse, at), load * L::load(&extras.rolling_arm, at));
+            let new = (old - L::load(&extras.rolling_mass, at) * (b - a)).clamp(-limit, limit);
+            new.store(&mut extras.rolling_impulse, at);
+            (a, b) = (a - (new - old) * inverse_inertia[0], b + (new - old) * inverse_inertia[1]);
+            // A body that is locked on an axis slides when it is pressed.
+            let both = Vec2::<L>::load(&extras.inverse_mass[0], at) + Vec2::load(&extras.inverse_mass[1], at);
+            let normal = block.normal::<L>(at);
+            slip = slip + pressed * normal.x * normal.y * (both.y - both.x) + L::load(&extras.conveyor_speed, at);
+        }
+        let arms = load_pair::<L>(&block.friction_arms, at);
+        let slip = slip + (arms[1] * b - arms[0] * a);
+        let (old, limit) = (L::load(&block.friction_impulse, at), load * L::load(&block.friction, at));
+        let new = (old - L::load(&block.friction_mass, at) * slip).clamp(-limit, limit);
+        new.store(&mut block.friction_impulse, at);
+        if last {
+            let [normal, friction] = load_pair::<L>(&block.totals, at);
+            store_pair([normal + load, friction + new], &mut block.totals, at);
+        }
+        (self.change, self.velocity[0].angular, self.velocity[1].angular) = ([pressed, new - old], a, b);
+    }
+
+    #[inline(always)]
+    fn apply(&self, block: &Block, extras: Option<&Extras>, at: usize) -> Pair<L> {
+        let ([pressed, rubbed], arms) = (self.change, load_pair::<L>(&block.friction_arms, at));
+        let (normal, mut pair) = (block.normal(at), Pair::new(self.velocity, block, extras, at));
+        pair.apply(normal * pressed + normal.perp() * rubbed, [arms[0] * rubbed, arms[1] * rubbed]);
+        pair
+    }
 }

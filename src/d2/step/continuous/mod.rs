@@ -135,7 +135,7 @@ impl Continuous {
             let (mut outcomes, mut bullets, mut boxes) = (outcomes.writer(), bullets.writer(), Boxes::EMPTY);
             for rows in blocks.map(|block| block * BLOCK..awake.min((block + 1) * BLOCK)) {
                 let bodies = &store.bodies.rows.order.slots[rows.clone()];
-                let mut fast = isa.sweep_boxes(&poses, store.broad.origin(), rows, &mut boxes);
+                let mut fast = isa.sweep_boxes(&poses, store.broad.origin(), rows, false, &mut boxes);
                 if store.bodies.bullets > 0 {
                     for (place, &body) in
                         bodies.iter().enumerate().filter(|&(_, &body)| store.bodies.info[body as usize].traits.bullet)

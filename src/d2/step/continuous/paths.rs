@@ -8,10 +8,7 @@ use super::ContinuousScope;
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::broad::Region;
-use crate::d2::geometry::Aabb;
-use crate::d2::math::{Position, Vec2};
-use crate::d2::step::Context;
+use crate::d2::step::{Context, views};
 use crate::schedule::shared::for_each_part_of_two;
 
 /// Rows are in spatial order, so the union of a block of them is small.
@@ -43,6 +40,8 @@ impl Paths {
         bullets.iter().map(|&body| rows.row(body)).for_each(|row| self.bullets[row / BLOCK] |= 1 << (row % BLOCK));
         self.boxes.resize(blocks, Boxes::EMPTY);
         self.parents.resize(blocks.div_ceil(BLOCK), Boxes::EMPTY);
+        // SAFETY: the kernel gets only awake rows.
+        let (poses, isa) = (unsafe { views::box_poses(rows, &store.graph.members) }, step.isa);
         let stage = Stage { blocks: self.parents.len(), grain: 1 };
         for_each_part_of_two(
             step.team,
@@ -53,15 +52,13 @@ impl Paths {
                 for ((group, parent), boxes) in groups.zip(parents).zip(boxes.chunks_mut(BLOCK)) {
                     *parent = Boxes::EMPTY;
                     for (block, boxes) in (group * BLOCK..).zip(boxes) {
-                        *boxes = Boxes::EMPTY;
-                        for row in block * BLOCK..awake.min((block + 1) * BLOCK) {
-                            let start = Position::from(rows.centers[row]);
-                            let end = start + Vec2::from(rows.displacements[row].linear);
-                            let path =
-                                Aabb::new(start, start).union(Aabb::new(end, end)).inflated(rows.extents[row].reach);
-                            let path = store.graph.members.lifted(rows.order.slots[row], path);
-                            boxes.set(row % BLOCK, path.seen_from(store.broad.origin()));
-                        }
+                        isa.sweep_boxes(
+                            &poses,
+                            store.broad.origin(),
+                            block * BLOCK..awake.min((block + 1) * BLOCK),
+                            true,
+                            boxes,
+                        );
                         parent.set(block % BLOCK, boxes.union());
                     }
                 }

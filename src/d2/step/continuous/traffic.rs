@@ -97,11 +97,19 @@ pub(super) struct Traffic {
     tops: Buffer<Boxes<2>>,
     /// A pair that closes by less than this does not bounce.
     least: f32,
+    /// Whether any awake body is dynamic.
+    has_dynamic: bool,
 }
 
 impl Traffic {
     pub fn new(memory: &Memory) -> Self {
-        Self { blocks: Buffer::new(memory), parents: Buffer::new(memory), tops: Buffer::new(memory), least: 0.0 }
+        Self {
+            blocks: Buffer::new(memory),
+            parents: Buffer::new(memory),
+            tops: Buffer::new(memory),
+            least: 0.0,
+            has_dynamic: false,
+        }
     }
 
     pub fn reserve(&mut self, rows: usize) -> Result<()> {
@@ -158,6 +166,7 @@ impl Traffic {
                 }
             },
         );
+        self.has_dynamic = self.blocks.iter().any(|block| block.paces.dynamic != 0);
         self.tops.clear();
         self.tops.resize(self.parents.len().div_ceil(BLOCK), Boxes::EMPTY);
         self.parents
@@ -172,7 +181,7 @@ impl Traffic {
         let (own, bodies) =
             (&self.blocks[index], &store.bodies.rows.order.slots[rows_of(index, store.bodies.rows.order.awake)]);
         let bounds = self.parents[index / BLOCK].get(index);
-        if own.seekers() != 0 {
+        if own.seekers() != 0 && self.has_dynamic {
             for group in self.tops.iter().enumerate().flat_map(|(top, boxes)| overlapping(top, boxes, bounds)) {
                 for other in overlapping(group, &self.parents[group], bounds) {
                     self.search_block(store, isa, [index, other], |lane, row| {
@@ -220,6 +229,8 @@ impl Traffic {
         let live = (1 << rows_of(other_index, store.bodies.rows.order.awake).len()) - 1;
         // Of two that both look, the earlier reports the pair.
         let wanted = if other_index < index { live & !other.seekers() } else { live };
+        // Kinematic bodies pass through each other.
+        let wanted = if own.paces.dynamic == 0 { wanted & other.paces.dynamic } else { wanted };
         if wanted == 0 || !own.spread.may_close_on(&other.spread, least(own.exacting | other.exacting)) {
             return;
         }

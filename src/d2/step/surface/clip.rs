@@ -13,6 +13,12 @@ pub(super) struct Visitor<'a> {
 }
 
 impl Visitor<'_> {
+    /// The vertex that lies farthest against `normal`.
+    pub fn deepest(&self, normal: Vec2) -> Vec2 {
+        let [one, other] = self.facing(normal);
+        if normal.dot(other - one) < 0.0 { other } else { one }
+    }
+
     /// The ends of the edge that most nearly faces against `normal`, clockwise. A circle's are both its centre.
     #[inline]
     fn facing(&self, normal: Vec2) -> [Vec2; 2] {

@@ -1,5 +1,6 @@
 //! One piece of a surface, and a shape that touches it.
 
+use talux_kernels::d2::collide::link::{ALIGNED, GENTLE, SIMILAR};
 use talux_kernels::d2::manifold::Manifold;
 
 use super::clip::{Clip, Visitor, slack};
@@ -7,15 +8,9 @@ use super::{greatest, is_reference};
 use crate::d2::def::Sides;
 use crate::d2::geometry::seam::{Face, SEAM, SQUARE, runs_against};
 use crate::d2::geometry::{Aabb, Geometry};
-use crate::d2::math::{Pose, Vec2, max};
+use crate::d2::math::{Pose, Vec2, max, min};
 use crate::d2::store::shapes::flags::SENSOR;
 use crate::d2::store::space::Space;
-
-/// A flat contact whose normal has at least this cosine with a face's, about 1°, is on that face.
-const ALIGNED: f32 = 0.9999;
-/// A hidden normal gives way to a face with at least this cosine, about 30°. A face at a greater angle is round a
-/// corner, and would pull in a body that slides past.
-const SIMILAR: f32 = 0.85;
 
 /// All in the frame of the piece's vertices.
 pub(super) struct Meeting<'a> {
@@ -113,9 +108,14 @@ impl<'a> Meeting<'a> {
         let faces_visitor = |face: &Face| {
             face.height(self.visitor.center) >= 0.0 && (face.normal.dot(normal) > SIMILAR || self.is_over(face))
         };
-        if self.onward.is_some() {
+        if let Some(onward) = self.onward {
             // A link has only its front, which nothing hides.
-            return Some(self.piece.edge(0)).filter(faces_visitor).and_then(|front| self.clip(front));
+            let front = self.piece.edge(0);
+            let deepest = self.visitor.deepest(front.normal);
+            let is_stabbed = front.overhang(deepest)
+                <= slack(self.radii, self.unit()) + min(front.height(deepest), 0.0) * GENTLE
+                && onward[usize::from(front.normal.cross(normal) > 0.0)].dot(front.normal) > GENTLE;
+            return if is_stabbed || faces_visitor(&front) { self.clip(front) } else { None };
         }
         let faces = self.piece.edges().enumerate().filter(|(_, face)| buried || faces_visitor(face));
         let open = faces.filter_map(|(index, face)| {

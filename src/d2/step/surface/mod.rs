@@ -2,7 +2,8 @@
 //!
 //! The wide kernels take each shape on its own, so they find normals that the whole surface does not have: the side of
 //! the next tile, or the end of the next segment. Those are the ghost collisions that stop a sliding box and make a
-//! rolling ball hop. Such a manifold is made again on a face that is in the open, or dropped.
+//! rolling ball hop. Such a manifold is made again on a face that is in the open, or dropped. The kernel has done
+//! that for most links already, by the same rules: see [`link`](talux_kernels::d2::collide::link).
 //!
 //! Tiles are never merged. Whether one hides another is asked of the static tree when it matters, and for the very body
 //! that touches them, so edits, filters and tiles of unequal sizes need no bookkeeping.

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 use talux::d3::{Pose, Position, Rotation, Vec3};
 
-use crate::args::{Place, loose_input};
+use crate::args::{Loose, Place, loose_input};
 use crate::pose_format::{Format, Real, coordinate};
 use crate::status::Outcome;
 use crate::value::Value;
@@ -69,8 +69,10 @@ impl<R: Real> Format for [R; 7] {
     }
 
     #[inline]
-    fn decode_over(self, pose: Pose, encoded: Self) -> Pose {
-        let old = <[f64; 3]>::from(pose.position);
-        Pose::new([0, 1, 2].map(|axis| coordinate(self[axis], old[axis], encoded[axis])), self.decode().rotation)
+    fn decode_over(given: &[Loose<Self>], poses: &mut [Pose]) {
+        for (pose, given) in poses.iter_mut().zip(given.iter().map(|given| given.get())) {
+            let old = <[f64; 3]>::from(pose.position);
+            *pose = Pose::new([0, 1, 2].map(|axis| coordinate(given[axis], old[axis])), given.decode().rotation);
+        }
     }
 }
