@@ -1,6 +1,6 @@
-//! Ropes and bridges on plain hinges, which share the lanes of a kernel of their own.
+//! Ropes, bridges and arms on hinges, which share the lanes of a kernel of their own.
 
-use talux::{Backend, BodyDef, BodyId, Geometry, JointDef, JointId, ShapeDef, World};
+use talux::{Backend, BodyDef, BodyId, Geometry, JointDef, JointId, Motor, ShapeDef, World};
 
 use crate::rig::{G, Rig, assert_close, assert_near, at};
 
@@ -22,6 +22,19 @@ fn strand(rig: &mut Rig, start: [f64; 2], links: u32, is_bridge: bool) -> (Vec<B
     (bodies[1..=links as usize].to_vec(), hinges)
 }
 
+/// Gives some hinges limits, some a motor, some both, and some neither.
+fn drive(rig: &mut Rig, hinges: &[JointId]) {
+    for (index, &hinge) in hinges.iter().enumerate() {
+        let mut hinge = rig.joint_mut(hinge).unwrap();
+        if index % 4 < 2 {
+            hinge.set_limits([-0.1, 0.25]).unwrap();
+        }
+        if index % 2 == 0 {
+            hinge.set_motor(Motor::new(1.5, 0.1 * index as f32 + 0.05)).unwrap();
+        }
+    }
+}
+
 fn widest_gap(rig: &Rig) -> f32 {
     rig.joints().map(|joint| joint.anchors()).map(|[a, b]| (b - a).length()).fold(0.0, f32::max)
 }
@@ -36,21 +49,45 @@ fn bits(rig: &Rig, bodies: &[BodyId]) -> Vec<[u64; 5]> {
 
 #[test]
 fn a_strand_moves_the_same_whichever_others_share_its_lanes() {
-    let builds: Vec<_> =
-        (0..24).map(|index| ([40.0 * f64::from(index), 0.0], 1 + index * 7 % 23, index % 4 == 3)).collect();
-    let alone = builds.iter().map(|&(start, links, is_bridge)| {
+    let build = |rig: &mut Rig, index: u32| {
+        let (bodies, hinges) = strand(rig, [40.0 * f64::from(index), 0.0], 1 + index * 7 % 23, index % 4 == 3);
+        drive(rig, if index % 3 == 0 { &hinges } else { &[] });
+        bodies
+    };
+    let alone = (0..30).map(|index| {
         let mut rig = Rig::new();
-        let (bodies, _) = strand(&mut rig, start, links, is_bridge);
+        let bodies = build(&mut rig, index);
         rig.run(150);
         bits(&rig, &bodies)
     });
     let alone: Vec<_> = alone.collect();
     for &backend in Backend::ALL.iter().filter(|backend| backend.is_supported()) {
         let mut rig = Rig(World::builder().sleep(false).backend(backend).build().unwrap());
-        let all: Vec<_> =
-            builds.iter().map(|&(start, links, is_bridge)| strand(&mut rig, start, links, is_bridge).0).collect();
+        let all: Vec<_> = (0..30).map(|index| build(&mut rig, index)).collect();
         rig.run(150);
         assert!(all.iter().map(|bodies| bits(&rig, bodies)).eq(alone.iter().cloned()), "on {backend}");
+    }
+}
+
+#[test]
+fn a_strand_moves_as_it_does_in_the_direct_solver() {
+    for (links, is_driven) in [(3, false), (9, false), (1, true), (4, true), (9, true)] {
+        let [(strand, hinges), (oracle, _)] = [false, true].map(|may_break| {
+            let mut rig = Rig::new();
+            let (_, hinges) = strand(&mut rig, [0.0, 0.0], links, false);
+            drive(&mut rig, if is_driven { &hinges } else { &[] });
+            // A hinge that can break makes it no strand.
+            rig.joint_mut(hinges[0]).unwrap().set_break_force(may_break.then_some(1e9)).unwrap();
+            rig.run(40);
+            (rig, hinges)
+        });
+        for hinge in hinges {
+            let [found, expected] = [&strand, &oracle].map(|rig| rig.joint(hinge).unwrap());
+            assert_near((found.anchors()[0] - expected.anchors()[0]).length(), 0.0, 2e-3);
+            assert_near(found.angle(), expected.angle(), 0.01);
+            assert_near((found.reaction_force() - expected.reaction_force()).length(), 0.0, 0.03 * f64::from(links));
+            assert_near(found.reaction_torque(), expected.reaction_torque(), 0.03 * f64::from(links));
+        }
     }
 }
 

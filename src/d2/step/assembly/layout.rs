@@ -114,12 +114,9 @@ impl Assemblies {
                 outcome = self.lay_out(store, schedule, seed);
             }
         }
-        // A strand that something has drawn into an assembly is solved there, unless that was given up.
+        // A strand that something has drawn into an assembly is solved there.
         let (places, linkages) = (&self.scratch.places, &self.linkages.list);
-        self.strands.retain(|strand| {
-            let linkage = &linkages[strand.linkage as usize];
-            linkage.is_direct && places[linkage.root as usize] != TAKEN
-        });
+        self.strands.retain(|strand| places[linkages[strand.linkage as usize].root as usize] != TAKEN);
         for body in &self.arrays.bodies[..self.end.bodies] {
             self.scratch.places[store.bodies.rows.order.slots[body.row()] as usize] = NONE;
         }

@@ -123,8 +123,8 @@ impl Linkages {
     }
 
     #[inline]
-    pub fn is_strand(&self, body: u32) -> bool {
-        self.of(body).is_some_and(|linkage| linkage.fiber.is_some() && linkage.build == Build::Stiff)
+    pub fn is_rope(&self, body: u32) -> bool {
+        self.of(body).is_some_and(|linkage| linkage.fiber.is_some_and(|fiber| fiber.is_supple))
     }
 
     pub fn bodies_of(&self, linkage: &Linkage) -> &[u32] {
@@ -163,10 +163,9 @@ impl Linkages {
             }
             let (bodies, joints) = (&self.bodies[span(linkage.bodies)], &self.joints[span(linkage.joints)]);
             let judge = || {
-                (
-                    judge(store, bodies, joints, linkage.is_anchored),
-                    linkage.first_side.and_then(|_| Fiber::of(store, joints)),
-                )
+                let (build, heft) = judge(store, bodies, joints, linkage.is_anchored);
+                let is_in_a_row = build == Build::Stiff && linkage.first_side.is_some();
+                ((build, heft), is_in_a_row.then(|| Fiber::of(store, joints)).flatten())
             };
             debug_assert!(linkage.judged.is_none_or(|it| it == judge()), "a change to a linkage has not been noted");
             let judged @ ((build, heft), fiber) = linkage.judged.unwrap_or_else(judge);

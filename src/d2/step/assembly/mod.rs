@@ -19,7 +19,7 @@ mod strands;
 
 use std::ops::Range;
 
-use talux_kernels::d2::joint::strand::{self, Place};
+use talux_kernels::d2::joint::strand::{self, Grade, Place};
 use talux_kernels::d2::joint::{Joint, JointKernel};
 use talux_kernels::{Floats, Isa, ViewMut};
 use talux_scheduler::Stage;
@@ -132,7 +132,7 @@ pub(super) enum Job {
     /// They are a linkage whose open joints are only to be closed, before the sweeps take it.
     Mending,
     /// They are a bundle of so many strands, for this back end.
-    Strands { len: usize, isa: Isa, is_precise: bool },
+    Strands { len: usize, isa: Isa, grade: Grade },
 }
 
 #[derive(Clone, Copy)]
@@ -206,7 +206,7 @@ impl Assemblies {
             links,
             touches,
             places: 2 * links,
-            lines: links * strand::scratch_for(2, strands::MOST_WASTE, false),
+            lines: links * strand::scratch_for(2, strands::MOST_WASTE, Grade::Driven),
             tears: links,
         })?;
         self.strands.reserve(links)?;

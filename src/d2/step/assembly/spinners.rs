@@ -59,7 +59,7 @@ impl LoadPaths<'_, '_> {
             for (slot, side) in graph.solved_contacts_of(body) {
                 let rider = graph.contacts.edges[slot as usize].bodies[1 - side];
                 // The links of a rope spin, but are no paddles to each other.
-                if !(self.linkages.is_strand(body) && self.linkages.is_strand(rider)) {
+                if !(self.linkages.is_rope(body) && self.linkages.is_rope(rider)) {
                     refine(bodies, self.linkages, clock.steps, rider);
                 }
             }

@@ -1,4 +1,4 @@
-//! Strands: linkages whose bodies are in a row on plain hinges, which a [wide kernel](strand) solves exactly.
+//! Strands: linkages whose bodies are in a row on hinges, which a [wide kernel](strand) solves exactly.
 //!
 //! That kernel knows no contacts. So a strand is solved as an assembly in any step in which it has one that the sweeps could
 //! not hold.
@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use talux_kernels::Isa;
 use talux_kernels::d2::joint::JointKernel;
-use talux_kernels::d2::joint::strand::{self, Place};
+use talux_kernels::d2::joint::strand::{self, Grade, Place};
 
 use super::linkage::{LIMP_BODIES, LIMP_RATIO, Linkage, Linkages};
 use super::load_path::refine;
@@ -26,44 +26,60 @@ const MOST_SPREADS: [f32; 2] = [2e4, 1e10];
 const GENTLE_LOAD: f32 = 50.0;
 /// And they stop it as they do a loose body if it comes no faster than this, in m/s.
 const GENTLE_SPEED: f32 = 1.0;
-/// A bundle takes at most this many times the memory that its strands would take alone and in 32 bits.
-pub(super) const MOST_WASTE: usize = 4;
+/// Between two fixed ends, more motors than this slip and stick in ways that only a line search sorts out quickly.
+const MOST_TAUT_MOTORS: usize = 4;
+/// A bundle takes at most this many times the memory that its strands would take alone.
+pub(super) const MOST_WASTE: usize = 2;
 
 /// What a strand's masses and ends make of it.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Fiber {
-    /// Whether it needs 64 bits.
-    is_precise: bool,
-    /// Whether it has many links of like masses, as a rope has. It then gives way to a contact, and levers nothing on to it.
-    is_supple: bool,
+    grade: Grade,
+    /// Whether it has many links of like masses on free hinges, as a rope has. It then gives way to a contact, and levers nothing on to it.
+    pub is_supple: bool,
 }
 
 impl Fiber {
     /// That of a linkage whose `joints` are in a row, unless the kernel cannot solve it.
     pub fn of(store: &AssemblyScope<'_>, joints: &[u32]) -> Option<Self> {
-        let (rows, mut fixed_ends) = (&store.bodies.rows, 0);
-        let (mut heaviest, mut lightest, mut mass, mut response) = (f32::MAX, 0.0, 0.0, 0.0);
+        let (rows, mut fixed_ends, mut is_driven, mut motors) = (&store.bodies.rows, 0, false, 0);
+        let (mut heaviest, mut lightest, mut mass, mut length) = (f32::MAX, 0.0, 0.0, 0.0);
+        let (mut response, mut nimblest) = (0.0, 0.0);
         for joint in joints.iter().map(|&slot| &store.joints.records[slot as usize]) {
+            if !joint.kernel.is(JointKernel::Hinge) {
+                let (axis, may_break) = (&joint.axes[0], min(joint.break_force, joint.break_torque) < f32::MAX);
+                if !joint.kernel.is(JointKernel::Revolute) || axis.spring.hertz > 0.0 || may_break {
+                    return None;
+                }
+                (is_driven, motors) = (true, motors + usize::from(axis.motor_force > 0.0));
+            }
             for (body, anchor) in joint.bodies.into_iter().zip(joint.anchors) {
                 let (row, frame) = (rows.row(body), rows.frames[rows.row(body)]);
                 if frame.inverse_mass == 0.0 {
                     fixed_ends += 1;
                     continue;
                 }
-                if !joint.kernel.is(JointKernel::Hinge) || rows.mobility[row].free != [1.0; 2] {
+                if rows.mobility[row].free != [1.0; 2] {
                     return None;
                 }
-                let arm = Vec2::from(anchor) - rows.extents[row].local_center.into();
+                let arm = (Vec2::from(anchor) - rows.extents[row].local_center.into()).length();
                 (heaviest, lightest) = (min(heaviest, frame.inverse_mass), max(lightest, frame.inverse_mass));
                 // Most bodies are met twice.
-                mass += 0.5 / frame.inverse_mass;
-                response = max(response, frame.inverse_mass + frame.inverse_inertia * arm.dot(arm));
+                (mass, length) = (mass + 0.5 / frame.inverse_mass, length + arm);
+                response = max(response, frame.inverse_mass + frame.inverse_inertia * arm * arm);
+                nimblest = max(nimblest, frame.inverse_inertia);
             }
         }
-        (mass * response <= MOST_SPREADS[1]).then_some(Self {
-            is_precise: fixed_ends == 2 || mass * response > MOST_SPREADS[0],
-            is_supple: joints.len() >= LIMP_BODIES && lightest <= LIMP_RATIO * heaviest,
-        })
+        // A drive passes the lever of the whole strand on to a single body.
+        let spread = mass * if is_driven { max(response, nimblest * length * length) } else { response };
+        let grade = match is_driven {
+            true => Grade::Driven,
+            false if fixed_ends == 2 || spread > MOST_SPREADS[0] => Grade::Precise,
+            false => Grade::Plain,
+        };
+        let is_supple = !is_driven && joints.len() >= LIMP_BODIES && lightest <= LIMP_RATIO * heaviest;
+        (spread <= MOST_SPREADS[1] && (fixed_ends < 2 || motors <= MOST_TAUT_MOTORS))
+            .then_some(Self { grade, is_supple })
     }
 }
 
@@ -93,7 +109,7 @@ pub(super) fn put_in_order(store: &AssemblyScope<'_>, joints: &mut [u32]) -> Opt
 pub(super) struct Strand {
     /// The number of the schedule's group that it is in.
     group: usize,
-    is_precise: bool,
+    grade: Grade,
     hinges: Reverse<usize>,
     pub linkage: u32,
     /// Whether any of its bodies has a contact.
@@ -109,7 +125,7 @@ impl Strand {
         schedule: &Schedule<JointKernel>,
     ) -> Option<Self> {
         let linkage = &linkages.list[index as usize];
-        let (Fiber { is_precise, is_supple }, mut is_touched) = (linkage.fiber.filter(|_| !linkage.is_refined)?, false);
+        let (Fiber { grade, is_supple }, mut is_touched) = (linkage.fiber.filter(|_| !linkage.is_refined)?, false);
         for &body in linkages.bodies_of(linkage) {
             for (slot, side) in store.graph.solved_contacts_of(body) {
                 let other = store.graph.contacts.edges[slot as usize].bodies[1 - side];
@@ -122,7 +138,7 @@ impl Strand {
             }
         }
         let group = schedule.group_of(store.bodies.rows.row(linkage.root));
-        Some(Self { group, is_precise, hinges: Reverse(linkages.joints_of(linkage).len()), linkage: index, is_touched })
+        Some(Self { group, grade, hinges: Reverse(linkages.joints_of(linkage).len()), linkage: index, is_touched })
     }
 }
 
@@ -135,16 +151,15 @@ fn is_gentle(store: &AssemblyScope<'_>, slot: u32, body: u32) -> bool {
 
 /// How many of some strands, longest first, make the next bundle. Returns that, its back end and its lanes.
 fn next_bundle(strands: &[Strand], widest: Isa) -> (usize, Isa, usize) {
-    let Strand { is_precise, hinges: Reverse(longest), .. } = strands[0];
-    let mut len = strands.len().min(widest.strand_lanes(is_precise));
+    let Strand { grade, hinges: Reverse(longest), .. } = strands[0];
+    let mut len = strands.len().min(widest.strand_lanes(grade));
     loop {
         let isa = match len {
             1 => widest.narrowed_to(1),
-            _ if is_precise => widest,
+            _ if grade != Grade::Plain => widest,
             _ => widest.narrowed_to(len.max(4)),
         };
-        let (lanes, places) =
-            (isa.strand_lanes(is_precise), strands[..len].iter().map(|it| it.hinges.0 + 1).sum::<usize>());
+        let (lanes, places) = (isa.strand_lanes(grade), strands[..len].iter().map(|it| it.hinges.0 + 1).sum::<usize>());
         // One that would be more than half empty is no faster than its parts.
         if len == 1 || lanes * (longest + 1) <= 2 * places {
             return (len, isa, lanes);
@@ -157,18 +172,18 @@ impl Assemblies {
     /// Puts the strands in bundles. Which of them share one reaches no result, since no lane depends on another.
     pub(super) fn lay_out_strands(&mut self, store: &AssemblyScope<'_>, widest: Isa) -> Result<()> {
         self.strands.sort_unstable();
-        for mut alike in self.strands.chunk_by(|a, b| (a.group, a.is_precise) == (b.group, b.is_precise)) {
-            while let Some(&Strand { group, is_precise, hinges: Reverse(longest), .. }) = alike.first() {
+        for mut alike in self.strands.chunk_by(|a, b| (a.group, a.grade) == (b.group, b.grade)) {
+            while let Some(&Strand { group, grade, hinges: Reverse(longest), .. }) = alike.first() {
                 let ((len, isa, lanes), start) = (next_bundle(alike, widest), self.end);
-                let lines = start.lines + strand::scratch_for(longest + 1, lanes, is_precise);
+                let lines = start.lines + strand::scratch_for(longest + 1, lanes, grade);
                 let end = Marks { places: start.places + longest + 1, lines, tears: start.tears + 1, ..start };
                 self.arrays.extend_to(&end)?;
-                self.entries.try_push(Entry { group, job: Job::Strands { len, isa, is_precise }, start, end })?;
+                self.entries.try_push(Entry { group, job: Job::Strands { len, isa, grade }, start, end })?;
                 for lane in 0..lanes {
                     let strand = &alike[lane.min(len - 1)];
                     let linkage = &self.linkages.list[strand.linkage as usize];
                     let places = &mut self.arrays.places[start.places..end.places];
-                    fill_lane(store, (linkage, self.linkages.joints_of(linkage)), strand.is_touched, places, lane);
+                    fill_lane(store, (linkage, self.linkages.joints_of(linkage)), *strand, places, lane);
                 }
                 (self.end, alike) = (end, &alike[len..]);
             }
@@ -181,7 +196,7 @@ impl Assemblies {
     pub(super) fn note_tears(&self, store: &mut AssemblyScope<'_>) {
         let mut keep = |row: usize| {
             let body = store.bodies.rows.order.slots[row];
-            if self.linkages.of(body).and_then(|it| it.fiber).is_some_and(|fiber| fiber.is_precise) {
+            if self.linkages.of(body).and_then(|it| it.fiber).is_some_and(|fiber| fiber.grade != Grade::Plain) {
                 refine(store.bodies, &self.linkages, store.clock.steps, body);
             }
         };
@@ -204,7 +219,7 @@ impl Assemblies {
 fn fill_lane(
     store: &AssemblyScope<'_>,
     (linkage, joints): (&Linkage, &[u32]),
-    is_touched: bool,
+    Strand { is_touched, grade, .. }: Strand,
     places: &mut [Place],
     lane: usize,
 ) {
@@ -214,6 +229,9 @@ fn fill_lane(
         let has_contact =
             is_touched && store.bodies.is_dynamic(body) && store.graph.solved_contacts_of(body).next().is_some();
         let (slot, mut flags) = (joints[index.min(joints.len() - 1)], u32::from(has_contact) * Place::TOUCHED);
+        if grade == Grade::Driven && index < joints.len() {
+            flags |= u32::from(store.joints.records[slot as usize].kernel.is(JointKernel::Revolute)) * Place::DRIVEN;
+        }
         place.rows[lane] = row_of[body as usize];
         (flags, body) = match edges[slot as usize].bodies {
             _ if index >= joints.len() => (flags, GROUND),

@@ -170,7 +170,7 @@ impl Sweeper<'_> {
             (Job::Mending, Half::Prepare) => assembly().mend(joint_params),
             (Job::Mending, Half::Relax) if last_substep => assembly().end_mending(),
             (Job::Mending, _) => {}
-            (Job::Strands { isa, is_precise, .. }, _) => {
+            (Job::Strands { isa, grade, .. }, _) => {
                 let pass = match half {
                     Half::Prepare => strand::Pass::Prepare,
                     Half::Push => strand::Pass::Push,
@@ -179,7 +179,7 @@ impl Sweeper<'_> {
                 };
                 // SAFETY: as for an assembly.
                 let Parts { places, lines, tears, .. } = unsafe { assemblies.parts(index) };
-                let bundle = strand::Bundle { places, scratch: lines, is_precise };
+                let bundle = strand::Bundle { places, scratch: lines, grade };
                 tears[0] = isa.solve_strands(&columns.bodies, columns.joints, strand_params, pass, bundle);
             }
         }

@@ -10,8 +10,18 @@ use crate::lanes::Lanes;
 
 impl<L: Lanes> Symmetric<L> {
     #[inline(always)]
-    fn times(self, vector: Vec2<L>) -> Vec2<L> {
+    pub(super) fn times(self, vector: Vec2<L>) -> Vec2<L> {
         Vec2::new(self.xx * vector.x + self.xy * vector.y, self.xy * vector.x + self.yy * vector.y)
+    }
+
+    /// Its inverse, times a `factor`.
+    #[inline(always)]
+    pub(super) fn inverse(self, factor: L) -> Self {
+        let Self { xx, xy, yy } = self;
+        // A smaller determinant than this is rounding noise.
+        let least = xx * yy * L::splat(1.0 / L::WHOLE) + L::splat(f32::MIN_POSITIVE);
+        let scale = factor / (xx * yy - xy * xy).max(least);
+        Self { xx: yy * scale, xy: -xy * scale, yy: xx * scale }
     }
 }
 
@@ -42,21 +52,17 @@ impl<L: Lanes> Hinge<L> {
     pub(super) fn factor(&mut self, before: Symmetric<L>, node: &Node<L>, whole: &Whole<L>) -> Symmetric<L> {
         let [near, far] = node.arms;
         let (mut own, free) = (node.response(near), node.response(far));
-        if Whole::<L>::MAY_YIELD {
+        if Whole::<L>::IS_PRECISE {
             (own.xx, own.yy) = (own.xx + whole.softness, own.yy + whole.softness);
         }
-        let (xx, xy, yy) = (before.xx + own.xx, before.xy + own.xy, before.yy + own.yy);
-        // A smaller determinant than this is rounding noise.
-        let least = xx * yy * L::splat(1.0 / L::WHOLE) + L::splat(f32::MIN_POSITIVE);
-        let scale = self.presence / (xx * yy - xy * xy).max(least);
-        let adjugate = Symmetric { xx: yy, xy: -xy, yy: xx };
-        self.inverse = Symmetric { xx: yy * scale, xy: -xy * scale, yy: xx * scale };
+        self.inverse =
+            Symmetric { xx: before.xx + own.xx, xy: before.xy + own.xy, yy: before.yy + own.yy }.inverse(self.presence);
 
         // The columns of `K(near, far)`, and of the coupling.
         let turn = near.perp() * node.inverse_inertia;
         let x = Vec2::new(node.inverse_mass - turn.x * far.y, -(turn.y * far.y));
         let y = Vec2::new(turn.x * far.x, node.inverse_mass + turn.y * far.x);
-        let (by_x, by_y) = (adjugate.times(x) * scale, adjugate.times(y) * scale);
+        let (by_x, by_y) = (self.inverse.times(x), self.inverse.times(y));
         self.coupling = [Vec2::new(by_x.x, by_y.x), Vec2::new(by_x.y, by_y.y)];
         Symmetric { xx: free.xx - x.dot(by_x), xy: free.xy - x.dot(by_y), yy: free.yy - y.dot(by_y) }
     }
@@ -65,7 +71,7 @@ impl<L: Lanes> Hinge<L> {
     #[inline(always)]
     pub(super) fn speed(&self, [a, b]: [&Node<L>; 2], whole: &Whole<L>) -> Vec2<L> {
         let speed = b.velocity.at(b.arms[0]) - a.velocity.at(a.arms[1]);
-        if Whole::<L>::MAY_YIELD {
+        if Whole::<L>::IS_PRECISE {
             speed + (self.impulse - within(self.impulse, whole.firm)) * whole.softness
         } else {
             speed

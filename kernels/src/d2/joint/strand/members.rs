@@ -38,19 +38,31 @@ plain! {
         yy: L,
     }
 
+    /// A symmetric 3×3 matrix, between the impulses at a point and the twists there.
+    Response {
+        linear: Symmetric<L>,
+        mixed: Vec2<L>,
+        angular: L,
+    }
+
     /// What goes for a strand as a whole.
     Whole {
         /// The speed by which each hinge yields to a unit of impulse. Zero unless both ends are fixed.
         softness: L,
         /// A hinge does not yield at all to a steady impulse of less than this.
         firm: L,
+        /// If it has drives, its length, which turns an angle into a distance, and their softness.
+        lever: L,
+        drive_softness: L,
+        /// If it has drives, how many live hinges it has.
+        hinges: L,
         /// So little energy is not worth another solve.
         trifle: L,
         /// The widest gap that a hinge will have at the end of this substep.
         gap: L,
         /// The sum of the sizes of the impulses, in this substep and in the one before.
         loads: [L; 2],
-        /// Above zero if an inertia has changed since the factors were found.
+        /// Above zero if an arm, an inertia or the hold of a drive has changed since the factors were found.
         staleness: L,
     }
 
@@ -97,11 +109,34 @@ plain! {
         /// Its part of the solution, if the hinges after it had none.
         alone: Vec2<L>,
     }
+
+    /// The motor and the limits of a hinge. Its angles are those of the later body from the earlier.
+    Drive {
+        /// Its angle at the start of the step, and its [winding](crate::d2::joint::Winding) then.
+        first_angle: L,
+        winding: [L; 2],
+        limits: [L; 2],
+        motor_speed: L,
+        /// The motor's greatest impulse.
+        strength: L,
+        /// In this half of the substep, the least speed that the limits allow, the motor's, and the greatest.
+        speeds: [L; 3],
+        /// One if it is held to its `aim`, which is one of those, and zero if its impulse is given.
+        hold: L,
+        aim: L,
+        /// Of the motor and the limits together, and that with which the substep before ended.
+        impulse: L,
+        earlier: L,
+        /// The inverse of the pivot of the hinge's three rows, and their part of the solution: first as if the hinges after it had
+        /// none, and then in full.
+        inverse: Response<L>,
+        alone: Twist<L>,
+    }
 }
 
 impl<L: Lanes> Whole<L> {
-    /// Whether the softness can be other than zero. Strands with two fixed ends are all solved in 64 bits.
-    pub const MAY_YIELD: bool = L::WHOLE > f32::WHOLE;
+    /// Whether the lanes have 64 bits. Only then can there be any softness, or drives.
+    pub const IS_PRECISE: bool = L::WHOLE > f32::WHOLE;
 }
 
 impl<L: Lanes> Twist<L> {
@@ -151,6 +186,12 @@ impl<L: Lanes> Node<L> {
     pub fn answer(&self, [before, after]: [Vec2<L>; 2]) -> Twist<L> {
         let torque = self.arms[0].cross(before) - self.arms[1].cross(after);
         Twist { linear: (before - after) * self.inverse_mass, angular: torque * self.inverse_inertia }
+    }
+
+    /// Adds to its spin, on the hinges' account.
+    #[inline(always)]
+    pub fn spin_up(&mut self, change: L) {
+        (self.velocity.angular, self.kick.angular) = (self.velocity.angular + change, self.kick.angular + change);
     }
 
     /// Notes its arms once it has made a `shift`, and returns how far that has moved its centre.

@@ -1,18 +1,22 @@
-//! Solves strands: bodies in a row on plain hinges, such as ropes, pendulums and bridges.
+//! Solves strands: bodies in a row on hinges, such as ropes, pendulums, bridges and arms.
 //!
 //! The impulses of a strand's hinges are the solution of a system that is tridiagonal in 2×2 blocks, which one pass along the
 //! strand and one back solve exactly. Each lane has a strand of its own, and a shorter one ends in dead hinges, so strands of
-//! any lengths share a vector. Every solve is for a change of the impulses, so 32 bits are enough for most.
+//! any lengths share a vector. Every solve is for a change of the impulses, so 32 bits are enough for most. Hinges that
+//! have motors or limits, or are welded, have a third row: see [`drives`].
 //!
 //! The solver runs after the sweeps in each half of a substep, so to them a strand is one more constraint. The halves are those
 //! of RATTLE (Andersen 1983): [`push`] so that the hinges will hold where the substep ends, and there [`relax`] the
 //! velocities. That neither makes nor loses energy.
 
 mod algebra;
+mod drive_records;
+mod drives;
 mod members;
 mod push;
 mod records;
 mod relax;
+mod turning;
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
@@ -22,7 +26,7 @@ use crate::dispatch::{Isa, Kernel};
 use crate::lanes::double::Doubles;
 use crate::lanes::{Floats, Ids, Lanes, Mask};
 use crate::view::ViewMut;
-use members::{Hinge, Node, Whole};
+use members::{Drive, Hinge, Node, Whole};
 
 /// One body of each strand of a bundle, and the hinge that leads on from it. Only the first and the last body of a strand may
 /// be static or kinematic.
@@ -44,6 +48,8 @@ impl Place {
     pub const REVERSED: u32 = 2;
     /// The sweeps have a contact of the body.
     pub const TOUCHED: u32 = 4;
+    /// The hinge is a [revolute joint](super::JointKernel::Revolute), with neither a spring nor a force that breaks it.
+    pub const DRIVEN: u32 = 8;
 
     #[inline(always)]
     fn has<L: Lanes>(&self, flag: u32) -> L::Mask {
@@ -57,9 +63,20 @@ pub struct Bundle<'a> {
     pub places: &'a [Place],
     /// As much as [`scratch_for`] says. It lasts for the step.
     pub scratch: &'a mut [Floats],
-    /// Whether they are solved in 64 bits. That takes a strand with two fixed ends, whose matrix is all but singular when it is
-    /// taut, and one whose masses or levers differ by more than 32 bits can span.
-    pub is_precise: bool,
+    /// What all of them need.
+    pub grade: Grade,
+}
+
+/// What it takes to solve a strand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    /// 32 bits.
+    Plain,
+    /// 64 bits: it has two fixed ends, and so a matrix that is all but singular when it is taut, or masses or levers that differ by
+    /// more than 32 bits can span.
+    Precise,
+    /// 64 bits, and a third row for each hinge, since some are [`Place::DRIVEN`].
+    Driven,
 }
 
 /// The settings of one step.
@@ -89,9 +106,14 @@ pub enum Pass {
 }
 
 /// The cache lines that a bundle of so many `places` needs, in so many [`lanes`](Isa::strand_lanes).
-pub const fn scratch_for(places: usize, lanes: usize, is_precise: bool) -> usize {
-    let bytes = size_of::<Whole<f32>>() + places * (size_of::<Node<f32>>() + size_of::<Hinge<f32>>());
-    (bytes * lanes * if is_precise { 2 } else { 1 }).div_ceil(size_of::<Floats>())
+pub const fn scratch_for(places: usize, lanes: usize, grade: Grade) -> usize {
+    let plain = size_of::<Whole<f32>>() + places * (size_of::<Node<f32>>() + size_of::<Hinge<f32>>());
+    let bytes = match grade {
+        Grade::Plain => plain,
+        Grade::Precise => 2 * plain,
+        Grade::Driven => 2 * (plain + (places - 1) * size_of::<Drive<f32>>()),
+    };
+    (bytes * lanes).div_ceil(size_of::<Floats>())
 }
 
 /// A [`Bundle`] during a pass. Hinge `k` joins nodes `k` and `k + 1`.
@@ -102,6 +124,16 @@ struct Strands<'a, L> {
     whole: &'a mut Whole<L>,
     nodes: &'a mut [Node<L>],
     hinges: &'a mut [Hinge<L>],
+    /// One for each hinge, or none.
+    drives: &'a mut [Drive<L>],
+}
+
+impl<L: Lanes> Strands<'_, L> {
+    /// If so, the hinges' own factors stay zero, and the solves with them change nothing.
+    #[inline(always)]
+    fn is_driven(&self) -> bool {
+        Whole::<L>::IS_PRECISE && !self.drives.is_empty()
+    }
 }
 
 /// A call of [`Isa::solve_strands`].
@@ -120,10 +152,10 @@ struct PreciseCall<'a>(Call<'a>);
 struct Width;
 
 impl Isa {
-    /// How many strands a bundle can have, in 64 bits if it `is_precise` and otherwise in 32.
-    pub fn strand_lanes(self, is_precise: bool) -> usize {
+    /// How many strands a bundle of this `grade` can have.
+    pub fn strand_lanes(self, grade: Grade) -> usize {
         match self.run(Width) {
-            width if is_precise => precise_lanes(width),
+            width if grade != Grade::Plain => precise_lanes(width),
             width => width,
         }
     }
@@ -138,7 +170,7 @@ impl Isa {
         bundle: Bundle<'_>,
     ) -> u32 {
         let call = Call { bodies, joints, params, pass, bundle };
-        if call.bundle.is_precise { self.run(PreciseCall(call)) } else { self.run(call) }
+        if call.bundle.grade == Grade::Plain { self.run(call) } else { self.run(PreciseCall(call)) }
     }
 }
 
@@ -170,9 +202,11 @@ impl Kernel for Call<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> u32 {
-        let Self { bodies, joints, params, pass, bundle: Bundle { places, scratch, .. } } = self;
+        let Self { bodies, joints, params, pass, bundle: Bundle { places, scratch, grade } } = self;
         let (whole, rest) = cast_slice_mut::<_, u8>(scratch).split_at_mut(size_of::<Whole<L>>());
         let (nodes, rest) = rest.split_at_mut(places.len() * size_of::<Node<L>>());
+        let (hinges, rest) = rest.split_at_mut((places.len() - 1) * size_of::<Hinge<L>>());
+        let drives = if grade == Grade::Driven { places.len() - 1 } else { 0 };
         let mut strands = Strands::<L> {
             // A copy, which the compiler knows that no scatter can change.
             bodies: &{ *bodies },
@@ -180,11 +214,12 @@ impl Kernel for Call<'_> {
             places,
             whole: bytemuck::from_bytes_mut(whole),
             nodes: cast_slice_mut(nodes),
-            hinges: cast_slice_mut(&mut rest[..(places.len() - 1) * size_of::<Hinge<L>>()]),
+            hinges: cast_slice_mut(hinges),
+            drives: cast_slice_mut(&mut rest[..drives * size_of::<Drive<L>>()]),
         };
         if pass == Pass::Prepare {
             strands.load(joints.read());
-        } else if pass != Pass::Push || strands.whole.staleness.gt(L::zero()).any() {
+        } else if pass != Pass::Push || (strands.whole.staleness.gt(L::zero()).any() && !strands.is_driven()) {
             // A push goes on with the factors of the pass before it.
             strands.settle(pass);
         }

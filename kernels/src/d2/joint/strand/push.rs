@@ -6,7 +6,7 @@ use crate::d2::math::Vec2;
 use crate::lanes::{Lanes, Mask};
 
 /// An error of less than this, in metres, may be rounding, and is left alone.
-const NOISE: f32 = 1e-5;
+pub(super) const NOISE: f32 = 1e-5;
 /// An error of up to this many metres is taken out by the push. It is what a substep's straight path leaves on a curved one,
 /// and to take it out in any other way would cost energy.
 pub(super) const PROMPT: f32 = 2e-4;
@@ -33,14 +33,21 @@ impl<L: Lanes> Strands<'_, L> {
     pub(super) fn push(&mut self) {
         let h = L::splat(if self.params.frozen { 0.0 } else { self.params.h });
         self.aim(h);
-        let mut doubted = L::zero().lt(L::zero());
+        if self.is_driven() {
+            self.aim_drives(!self.params.frozen);
+        }
+        let (mut wanting, mut doubted) = (L::zero().le(L::zero()), L::zero().lt(L::zero()));
         for round in 0.. {
+            if self.is_driven() {
+                self.solve_drives(wanting);
+            }
             let (missed, excess) = self.look_ahead(h);
             let is_doubtful = excess.gt(L::zero()) & !doubted;
             doubted = doubted | is_doubtful;
             let allowed = if round < MOST_REPLANS { PROMPT * self.params.metre } else { f32::INFINITY };
             let is_off = missed.gt(L::splat(allowed)) & !doubted;
-            if !(is_off | is_doubtful).any() {
+            wanting = is_off | is_doubtful;
+            if !wanting.any() {
                 break;
             }
             self.aim_again(is_off, is_doubtful);

@@ -79,34 +79,37 @@ impl<L: Lanes> Strands<'_, L> {
             hinge.measure([&pair[0], &pair[1]], [Vec2::zero(); 2]);
             load = load + (impulse.x.abs() + impulse.y.abs());
         }
-        let trifling_speed = TRIFLING_SPEED * params.metre;
+        let (trifling_speed, softness) = (TRIFLING_SPEED * params.metre, L::splat(1.0 / STIFFNESS) / mass);
         *self.whole = Whole {
-            softness: (L::splat(1.0 / STIFFNESS) / mass).only(fixed_ends.gt(L::one())),
+            softness: softness.only(fixed_ends.gt(L::one())),
             firm: mass * L::splat(FIRM_SPEED * params.metre),
             trifle: mass * L::splat(trifling_speed * trifling_speed),
-            gap: L::zero(),
             loads: [load; 2],
             staleness: L::one(),
+            ..Whole::zeroed()
         };
+        if self.is_driven() {
+            self.load_drives(joints, softness);
+        }
     }
 
     /// Returns a bit for each strand that is [`TORN`].
     #[inline(always)]
     pub(super) fn store(&self, joints: ViewMut<'_, Joint>) -> u32 {
         // Backwards, since dead hinges name the last live one.
-        for (hinge, place) in self.hinges.iter().zip(self.places).rev() {
+        for (index, (hinge, place)) in self.hinges.iter().zip(self.places).enumerate().rev() {
             let rate = place.sign::<L>(1.0 / self.params.h);
-            for (field, impulse) in [(HELD, hinge.impulse), (REACTION, hinge.earlier)] {
-                joints.scatter_field(
-                    field,
-                    &place.joints,
-                    0,
-                    Twist { linear: impulse * rate, angular: L::zero() }.quad(L::zero()),
-                );
-            }
+            let torque = if self.is_driven() { self.drives[index].earlier * rate } else { L::zero() };
+            let held = Twist { linear: hinge.impulse * rate, angular: L::zero() };
+            joints.scatter_field(HELD, &place.joints, 0, held.quad(L::zero()));
+            let reaction = Twist { linear: hinge.earlier * rate, angular: torque };
+            joints.scatter_field(REACTION, &place.joints, 0, reaction.quad(L::zero()));
         }
         for (node, place) in self.nodes.iter().zip(self.places) {
             show_inertia(self.bodies, place, node, node.own_inverse_inertia);
+        }
+        if self.is_driven() {
+            self.store_drives(joints);
         }
         self.whole.gap.gt(L::splat(TORN * self.params.metre)).bits()
     }
@@ -115,7 +118,7 @@ impl<L: Lanes> Strands<'_, L> {
 impl Place {
     /// A `factor` that also turns the impulse on a hinge's body B into that on its later body, and back. Zero if it is dead.
     #[inline(always)]
-    fn sign<L: Lanes>(&self, factor: f32) -> L {
+    pub(super) fn sign<L: Lanes>(&self, factor: f32) -> L {
         L::select(self.has::<L>(Self::REVERSED), L::splat(-factor), L::splat(factor)).only(self.has::<L>(Self::LIVE))
     }
 }

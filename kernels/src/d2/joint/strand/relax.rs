@@ -1,5 +1,7 @@
 //! The second half of a substep: impulses along the new arms, such that no hinge is parting, and the start of the next.
 
+use bytemuck::Zeroable;
+
 use super::members::{Node, Twist, size};
 use super::push::{PROMPT, pace};
 use super::{Pass, Place, Strands};
@@ -23,6 +25,9 @@ impl<L: Lanes> Strands<'_, L> {
     pub(super) fn settle(&mut self, pass: Pass) {
         for round in 0.. {
             self.factor();
+            if self.is_driven() {
+                self.whole.gap = self.whole.gap.max(self.overshoot());
+            }
             let is_open = self.whole.gap.gt(L::splat(MENDED * self.params.metre));
             if !is_open.any() || round == MOST_MENDINGS || pass == Pass::Push || self.params.frozen {
                 break;
@@ -35,6 +40,14 @@ impl<L: Lanes> Strands<'_, L> {
     #[inline(always)]
     pub(super) fn relax(&mut self) {
         let (mut after, mut load) = (Vec2::zero(), L::zero());
+        if self.is_driven() {
+            for hinge in self.hinges.iter_mut() {
+                hinge.aim = Vec2::zero();
+            }
+            self.aim_drives(false);
+            self.solve_drives(L::zero().le(L::zero()));
+            load = self.drive_load();
+        }
         for (hinge, node) in self.hinges.iter_mut().zip(&mut self.nodes[1..]).rev() {
             let change = hinge.substitute(after);
             node.take([change, after]);
@@ -48,40 +61,56 @@ impl<L: Lanes> Strands<'_, L> {
     /// Finds the factors for the new arms, and begins the solve that stops the hinges parting.
     #[inline(always)]
     fn factor(&mut self) {
-        let (whole, [before, nodes @ ..]) = (*self.whole, &mut *self.nodes) else { return };
+        let (is_driven, whole) = (self.is_driven(), *self.whole);
+        let [before, nodes @ ..] = self.nodes else { return };
         before.arms = before.next_arms;
         before.read(self.bodies, &self.places[0]);
         let (mut response, mut before, mut passed) = (before.response(before.arms[1]), before, Vec2::zero());
         for ((hinge, node), place) in self.hinges.iter_mut().zip(nodes).zip(&self.places[1..]) {
             node.arms = node.next_arms;
             node.read(self.bodies, place);
-            response = hinge.factor(response, node, &whole);
-            passed = hinge.eliminate(-hinge.speed([before, node], &whole), passed);
+            if !is_driven {
+                response = hinge.factor(response, node, &whole);
+                passed = hinge.eliminate(-hinge.speed([before, node], &whole), passed);
+            }
             before = node;
         }
-        self.whole.staleness = L::zero();
+        self.whole.staleness = L::splat(f32::from(is_driven));
     }
 
     /// Moves the strands in `mask` back on to their hinges, and gives them no velocity for it.
     #[inline(always)]
     fn mend(&mut self, mask: L::Mask) {
-        let (weight, mut passed) = (-L::one().only(mask), Vec2::zero());
-        for hinge in self.hinges.iter_mut() {
-            passed = hinge.eliminate(hinge.error * weight, passed);
+        // The move takes the place of the velocities, which are read again.
+        if self.is_driven() {
+            for node in self.nodes.iter_mut() {
+                node.velocity = Twist::zeroed();
+            }
+            for hinge in self.hinges.iter_mut() {
+                hinge.aim = -hinge.error;
+            }
+            self.aim_drives_back(mask);
+            self.solve_held(mask, false);
+        } else {
+            let (weight, mut passed, mut after) = (-L::one().only(mask), Vec2::zero(), Vec2::zero());
+            for hinge in self.hinges.iter_mut() {
+                passed = hinge.eliminate(hinge.error * weight, passed);
+            }
+            for (hinge, node) in self.hinges.iter().zip(&mut self.nodes[1..]).rev() {
+                let change = hinge.substitute(after);
+                (node.velocity, after) = (node.answer([change, after]), change);
+            }
+            self.nodes[0].velocity = self.nodes[0].answer([Vec2::zero(), after]);
         }
-        // The solution takes the place of the aim, which is spent.
-        let (mut after, mut farthest) = (Vec2::zero(), L::splat(f32::MIN_POSITIVE));
-        for (hinge, node) in self.hinges.iter_mut().zip(&self.nodes[1..]).rev() {
-            hinge.aim = hinge.substitute(after);
-            let turn = node.answer([hinge.aim, after]).angular.abs();
-            (after, farthest) = (hinge.aim, farthest.max(turn * size(node.arms[0]).max(size(node.arms[1]))));
+        let mut farthest = L::splat(f32::MIN_POSITIVE);
+        for node in self.nodes.iter() {
+            farthest = farthest.max(node.velocity.angular.abs() * size(node.arms[0]).max(size(node.arms[1])));
         }
         let share = (L::splat(MOST_LEVERAGE) * self.whole.gap / farthest).min(L::one());
-        let (mut before, mut moved, mut gap) = (Vec2::zero(), Vec2::zero(), L::zero());
+        let (mut moved, mut gap) = (Vec2::zero(), L::zero());
         for (index, place) in self.places.iter().enumerate() {
-            let (node, after) =
-                (&mut self.nodes[index], if index < self.hinges.len() { self.hinges[index].aim } else { Vec2::zero() });
-            node.shift = node.shift.plus(node.answer([before, after]), share);
+            let node = &mut self.nodes[index];
+            node.shift = node.shift.plus(node.velocity, share);
             self.bodies.displacements.scatter_where(
                 mask & node.is_dynamic(),
                 &place.rows,
@@ -93,7 +122,7 @@ impl<L: Lanes> Strands<'_, L> {
                 self.hinges[earlier].measure([&self.nodes[earlier], &self.nodes[index]], moves);
                 gap = gap.max(size(self.hinges[earlier].error));
             }
-            (before, moved) = (after, moves[1]);
+            moved = moves[1];
         }
         self.whole.gap = gap;
     }
@@ -106,7 +135,8 @@ impl<L: Lanes> Strands<'_, L> {
         let is_blow = load.gt(L::splat(LEAP) * earlier_load);
         // The impulse of the hinge before a body, and the steady part of that.
         let mut before = [Vec2::zero(); 2];
-        let mut hinges = self.hinges.iter_mut();
+        let (mut torque_before, is_driven) = (L::zero(), self.is_driven());
+        let (mut hinges, mut drives) = (self.hinges.iter_mut(), self.drives.iter_mut());
         for (node, place) in self.nodes.iter_mut().zip(self.places) {
             let mut after = [Vec2::zero(); 2];
             if let Some(hinge) = hinges.next() {
@@ -116,7 +146,16 @@ impl<L: Lanes> Strands<'_, L> {
             if node.stiffen([before[0], after[0]], h, place, pass) {
                 self.whole.staleness = L::one();
             }
-            let guess = node.answer([before[1], after[1]]);
+            let mut guess = node.answer([before[1], after[1]]);
+            if is_driven {
+                let mut torque = L::zero();
+                if let Some(drive) = drives.next() {
+                    torque = L::select(is_blow, drive.earlier, drive.impulse);
+                    (drive.earlier, drive.impulse) = (drive.impulse, torque);
+                }
+                (guess.angular, torque_before) =
+                    (guess.angular + (torque_before - torque) * node.inverse_inertia, torque);
+            }
             if pass == Pass::Prepare {
                 node.velocity = node.velocity + guess;
                 super::records::show_inertia(self.bodies, place, node, node.inverse_inertia);
@@ -158,7 +197,7 @@ impl<L: Lanes> Node<L> {
             // More inertia at the same spin would be energy from nowhere, and crack a chain like a whip.
             let change =
                 (self.velocity.angular * ((inverse * self.inertia).sqrt() - L::one())).only(is_due & !is_ample);
-            (self.velocity.angular, self.kick.angular) = (self.velocity.angular + change, self.kick.angular + change);
+            self.spin_up(change);
         }
         self.inverse_inertia = L::select(is_due, inverse, self.inverse_inertia);
         self.inertia = self.inverse_inertia.inverse_or_zero();

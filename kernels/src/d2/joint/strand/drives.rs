@@ -1,0 +1,195 @@
+//! The motors and the limits of a strand's hinges.
+//!
+//! A drive's impulse falls with its speed like a staircase. It is anything above the motor's strength at the least speed that the
+//! limits allow, that strength from there to the motor's speed, anything within it at that speed, and so on. So a drive is either
+//! held to one of three speeds, or has a given impulse. All are solved as they are taken to be, each that is then off its stair
+//! moves to the next one, and that is repeated until none does. One solve or two are usual.
+//!
+//! Moving all at once can go round in a circle. So after a few solves, each is cut short where the first drive reaches the end of
+//! its stair, as in Lawson and Hanson's method for bounded least squares. Every one then lowers the energy.
+
+use bytemuck::Zeroable;
+
+use super::Strands;
+use super::members::{Drive, Node, Twist};
+use super::push::{NOISE, PROMPT};
+use crate::d2::joint::UNLIMITED;
+use crate::lanes::{Lanes, Mask};
+
+/// After so many solves, drives let go one at a time.
+const BOLD_SOLVES: usize = 5;
+/// The most solves in half a substep: so many, and so many more for each hinge. The next half goes on from there.
+const MOST_SOLVES: [f32; 2] = [20.0, 3.0];
+/// A limit that is more than this many metres away is plainly not reached.
+const OPEN: f32 = 1e-3;
+/// An error of speed that is left alone, in m/s.
+const TOLERANCE: f32 = 1e-5;
+/// An impulse within this share of the motor's strength is that strength, but for rounding.
+const ROUNDING: f32 = 1e-5;
+
+impl<L: Lanes> Drive<L> {
+    /// How far it is above its lower limit, and below its upper one.
+    #[inline(always)]
+    fn gaps(&self, [a, b]: [&Node<L>; 2]) -> [L; 2] {
+        let angle = self.first_angle + (b.shift.angular - a.shift.angular);
+        [angle - self.limits[0], self.limits[1] - angle]
+    }
+
+    /// The nearest impulse to its own at which it can be held to its aim.
+    #[inline(always)]
+    fn bounded(&self) -> L {
+        let (Self { speeds: [low, motor, high], aim, strength, .. }, far) = (*self, L::splat(f32::MAX));
+        let most = L::select(aim.le(low), far, L::select(aim.le(motor), strength, -strength));
+        self.impulse.clamp(L::select(high.le(aim), -far, L::select(aim.lt(motor), strength, -strength)), most)
+    }
+
+    /// The share of the last solve that has taken it past that, if it is held.
+    #[inline(always)]
+    fn excess(&self) -> L {
+        let past = (self.impulse - self.bounded()).abs() * self.hold;
+        (past / self.alone.angular.abs()).min(L::one()).only(past.gt(L::zero()))
+    }
+
+    /// Gives it another `impulse`, and its nodes the difference.
+    #[inline(always)]
+    fn change_to(&mut self, impulse: L, [a, b]: [&mut Node<L>; 2]) {
+        let change = impulse - std::mem::replace(&mut self.impulse, impulse);
+        a.spin_up(-change * a.inverse_inertia);
+        b.spin_up(change * b.inverse_inertia);
+    }
+}
+
+impl<L: Lanes> Strands<'_, L> {
+    /// Finds each drive's speeds, and takes it to be on the stair that its impulse says. Only while `pushing` is a limit heeded
+    /// that is not reached yet: to brake for it while relaxing would undo what the push has done to others.
+    #[inline(always)]
+    pub(super) fn aim_drives(&mut self, pushing: bool) {
+        let (unit, rate) = (L::splat(self.params.metre) / self.whole.lever, L::splat(-1.0 / self.params.h));
+        let (noise, near, far) = (unit * L::splat(NOISE), unit * L::splat(OPEN), L::splat(UNLIMITED));
+        let (deepest, open) = if pushing { (unit * L::splat(-PROMPT), far) } else { (L::zero(), near) };
+        let [before, nodes @ ..] = self.nodes else { return };
+        let mut before = before;
+        for (drive, node) in self.drives.iter_mut().zip(nodes) {
+            let (gaps, is_locked) = (drive.gaps([before, node]), drive.limits[1].le(drive.limits[0]));
+            let mut least = gaps;
+            for speed in &mut least {
+                let gap = *speed;
+                *speed =
+                    L::select(gap.gt(open) & !is_locked, -far, (gap - gap.clamp(-noise, noise)).max(deepest) * rate);
+            }
+            // Between equal limits only the one that has been passed counts.
+            let locked = least[0].max(L::zero()) - least[1].max(L::zero());
+            let (low, high) = (L::select(is_locked, locked, least[0]), L::select(is_locked, locked, -least[1]));
+            let motor = drive.motor_speed.clamp(low, high);
+            drive.speeds = [low, motor, high];
+
+            let (size, is_up) = (drive.impulse.abs(), drive.impulse.gt(L::zero()));
+            let (is_within, limit) = (size.lt(drive.strength * L::splat(1.0 - ROUNDING)), L::select(is_up, low, high));
+            let is_stopped =
+                size.gt(drive.strength * L::splat(1.0 + ROUNDING)) & L::select(is_up, gaps[0], gaps[1]).le(near);
+            let is_held = is_within | is_stopped | is_locked;
+            let hold = L::one().only(is_held);
+            self.whole.staleness = self.whole.staleness.max((hold - drive.hold).abs());
+            (drive.hold, drive.aim) = (hold, L::select(is_within, motor, limit));
+            drive.change_to(
+                L::select(is_held, drive.impulse, L::select(is_up, drive.strength, -drive.strength)),
+                [before, node],
+            );
+            before = node;
+        }
+    }
+
+    /// Solves the strands in `mask` until every drive is on its stair.
+    #[inline(always)]
+    pub(super) fn solve_drives(&mut self, mut mask: L::Mask) {
+        let mut left = L::splat(MOST_SOLVES[0]) + self.whole.hinges * L::splat(MOST_SOLVES[1]);
+        for round in 0.. {
+            self.solve_held(mask, true);
+            left = left - L::one();
+            mask = mask & left.gt(L::zero());
+            let is_cut = if round < BOLD_SOLVES { mask & !mask } else { self.cut_short(mask) };
+            mask = self.move_to_stairs(mask & !is_cut) | is_cut;
+            if !mask.any() {
+                break;
+            }
+        }
+    }
+
+    /// Moves each drive that is off its stair to the next, in the strands of `mask`. Returns those that have any.
+    #[inline(always)]
+    fn move_to_stairs(&mut self, mask: L::Mask) -> L::Mask {
+        let tolerance = L::splat(TOLERANCE * self.params.metre) / self.whole.lever;
+        let [before, nodes @ ..] = self.nodes else { return mask };
+        let (mut has_moved, mut before) = (mask & !mask, before);
+        for (drive, node) in self.drives.iter_mut().zip(nodes) {
+            let Drive { speeds: [low, motor, high], impulse, .. } = *drive;
+            let (is_held, bounded) = (drive.hold.gt(L::zero()), drive.bounded());
+            let lets_go = mask & is_held & (impulse - bounded).abs().gt(L::zero());
+
+            let speed = node.velocity.angular - before.velocity.angular;
+            let allowed = speed
+                .clamp(L::select(impulse.lt(L::zero()), motor, low), L::select(impulse.gt(L::zero()), motor, high));
+            let takes_hold = mask & !is_held & (speed - allowed).abs().gt(tolerance);
+            if (lets_go | takes_hold).any() {
+                drive.hold = L::one().only((is_held & !lets_go) | takes_hold);
+                drive.aim = L::select(takes_hold, allowed, drive.aim);
+                drive.change_to(L::select(lets_go, bounded, impulse), [before, node]);
+                (has_moved, self.whole.staleness) = (has_moved | lets_go | takes_hold, L::one());
+            }
+            before = node;
+        }
+        has_moved
+    }
+
+    /// Takes back the part of the last solve that came after a drive had reached the end of its stair, and lets that one go.
+    /// Returns the strands of `mask` that had such a part.
+    #[inline(always)]
+    fn cut_short(&mut self, mask: L::Mask) -> L::Mask {
+        let mut excess = L::zero();
+        for drive in self.drives.iter() {
+            excess = excess.max(drive.excess().only(mask));
+        }
+        let (is_cut, mut after) = (excess.gt(L::zero()), Twist::zeroed());
+        for ((drive, hinge), node) in self.drives.iter_mut().zip(&mut *self.hinges).zip(&mut self.nodes[1..]).rev() {
+            let (lets_go, change) = (is_cut & excess.le(drive.excess()), Twist::zeroed().plus(drive.alone, -excess));
+            (hinge.impulse, drive.impulse) =
+                (hinge.impulse + change.linear, L::select(lets_go, drive.bounded(), drive.impulse + change.angular));
+            drive.hold = drive.hold.only(!lets_go);
+            node.take_whole([change, std::mem::replace(&mut after, change)]);
+        }
+        self.nodes[0].take_whole([Twist::zeroed(), after]);
+        self.whole.staleness = self.whole.staleness.max(excess);
+        is_cut
+    }
+
+    /// How far the drive that is farthest past a limit is, as a distance.
+    #[inline(always)]
+    pub(super) fn overshoot(&self) -> L {
+        let mut least = L::zero();
+        for (drive, pair) in self.drives.iter().zip(self.nodes.windows(2)) {
+            let [below, above] = drive.gaps([&pair[0], &pair[1]]);
+            least = least.min(below.min(above));
+        }
+        -least * self.whole.lever
+    }
+
+    /// Aims each drive that is past a limit to turn back to it, in the strands of `mask`. Those that are held are not to turn.
+    #[inline(always)]
+    pub(super) fn aim_drives_back(&mut self, mask: L::Mask) {
+        for (drive, pair) in self.drives.iter_mut().zip(self.nodes.windows(2)) {
+            let [below, above] = drive.gaps([&pair[0], &pair[1]]);
+            drive.aim = above.min(L::zero()) - below.min(L::zero());
+            drive.hold = drive.hold.max(L::one().only(mask & below.min(above).lt(L::zero())));
+        }
+    }
+
+    /// The sum of the sizes of the drives' impulses, as linear ones.
+    #[inline(always)]
+    pub(super) fn drive_load(&self) -> L {
+        let mut load = L::zero();
+        for drive in self.drives.iter() {
+            load = load + drive.impulse.abs();
+        }
+        load / self.whole.lever
+    }
+}
