@@ -70,6 +70,8 @@ pub(super) struct Linkage {
     pub is_opened: bool,
     /// Whether a body of it is refined.
     pub is_refined: bool,
+    /// Whether it is stiff and awake, and a body of it has a contact.
+    pub is_touched: bool,
 }
 
 impl Linkage {
@@ -135,9 +137,9 @@ impl Linkages {
         &self.joints[span(linkage.joints)]
     }
 
-    /// The bodies of the stiff linkages that are awake.
+    /// The bodies of the stiff linkages that are awake and touch anything.
     pub fn stiff_bodies(&self) -> impl Iterator<Item = &u32> {
-        let stiff = self.list.iter().filter(|linkage| linkage.is_direct && linkage.build == Build::Stiff);
+        let stiff = self.list.iter().filter(|linkage| linkage.is_touched);
         stiff.flat_map(|linkage| &self.bodies[span(linkage.bodies)])
     }
 
@@ -154,7 +156,7 @@ impl Linkages {
         }
         for linkage in self.list.iter_mut() {
             (linkage.is_direct, linkage.is_opened, linkage.is_refined) = (false, false, false);
-            (linkage.build, linkage.fiber) = (Build::Swept, None);
+            (linkage.build, linkage.fiber, linkage.is_touched) = (Build::Swept, None, false);
             if linkage.is_net
                 || store.settings.joint_hertz < Settings::RIGID_HERTZ
                 || !store.bodies.rows.is_awake(linkage.root)
@@ -170,6 +172,9 @@ impl Linkages {
             debug_assert!(linkage.judged.is_none_or(|it| it == judge()), "a change to a linkage has not been noted");
             let judged @ ((build, heft), fiber) = linkage.judged.unwrap_or_else(judge);
             (linkage.judged, linkage.build, linkage.heft, linkage.fiber) = (Some(judged), build, heft, fiber);
+
+            linkage.is_touched =
+                build == Build::Stiff && bodies.iter().any(|&body| store.graph.contacts_of(body).next().is_some());
 
             let most_spin = if build == Build::Limp { LIMP_SPIN } else { WHEELED_SPIN };
             let spins = |&body: &u32| {
@@ -233,6 +238,7 @@ impl Linkages {
                 is_marked: false,
                 is_opened: false,
                 is_refined: false,
+                is_touched: false,
             });
         }
     }

@@ -112,8 +112,6 @@ pub(super) struct Strand {
     grade: Grade,
     hinges: Reverse<usize>,
     pub linkage: u32,
-    /// Whether any of its bodies has a contact.
-    is_touched: bool,
 }
 
 impl Strand {
@@ -125,8 +123,8 @@ impl Strand {
         schedule: &Schedule<JointKernel>,
     ) -> Option<Self> {
         let linkage = &linkages.list[index as usize];
-        let (Fiber { grade, is_supple }, mut is_touched) = (linkage.fiber.filter(|_| !linkage.is_refined)?, false);
-        for &body in linkages.bodies_of(linkage) {
+        let Fiber { grade, is_supple } = linkage.fiber.filter(|_| !linkage.is_refined)?;
+        for &body in linkages.bodies_of(linkage).iter().take_while(|_| linkage.is_touched) {
             for (slot, side) in store.graph.solved_contacts_of(body) {
                 let other = store.graph.contacts.edges[slot as usize].bodies[1 - side];
                 // Whether a loose body presses too hard is for the load paths to say.
@@ -134,11 +132,10 @@ impl Strand {
                 if !(is_loose || (is_supple && is_gentle(store, slot, body))) {
                     return None;
                 }
-                is_touched = true;
             }
         }
         let group = schedule.group_of(store.bodies.rows.row(linkage.root));
-        Some(Self { group, grade, hinges: Reverse(linkages.joints_of(linkage).len()), linkage: index, is_touched })
+        Some(Self { group, grade, hinges: Reverse(linkages.joints_of(linkage).len()), linkage: index })
     }
 }
 
@@ -183,7 +180,7 @@ impl Assemblies {
                     let strand = &alike[lane.min(len - 1)];
                     let linkage = &self.linkages.list[strand.linkage as usize];
                     let places = &mut self.arrays.places[start.places..end.places];
-                    fill_lane(store, (linkage, self.linkages.joints_of(linkage)), *strand, places, lane);
+                    fill_lane(store, (linkage, self.linkages.joints_of(linkage)), grade, places, lane);
                 }
                 (self.end, alike) = (end, &alike[len..]);
             }
@@ -219,15 +216,16 @@ impl Assemblies {
 fn fill_lane(
     store: &AssemblyScope<'_>,
     (linkage, joints): (&Linkage, &[u32]),
-    Strand { is_touched, grade, .. }: Strand,
+    grade: Grade,
     places: &mut [Place],
     lane: usize,
 ) {
     let (edges, row_of) = (&store.graph.joints.edges[..], &store.bodies.rows.order.of[..]);
     let mut body = edges[joints[0] as usize].bodies[linkage.first_side.map_or(0, usize::from)];
     for (index, place) in places.iter_mut().enumerate() {
-        let has_contact =
-            is_touched && store.bodies.is_dynamic(body) && store.graph.solved_contacts_of(body).next().is_some();
+        let has_contact = linkage.is_touched
+            && store.bodies.is_dynamic(body)
+            && store.graph.solved_contacts_of(body).next().is_some();
         let (slot, mut flags) = (joints[index.min(joints.len() - 1)], u32::from(has_contact) * Place::TOUCHED);
         if grade == Grade::Driven && index < joints.len() {
             flags |= u32::from(store.joints.records[slot as usize].kernel.is(JointKernel::Revolute)) * Place::DRIVEN;
