@@ -99,8 +99,9 @@ impl<L: Lanes> Strands<'_, L> {
         }
     }
 
-    /// Solves the strands in `mask` until every drive is on its stair.
-    #[inline(always)]
+    /// Solves the strands in `mask` until every drive is on its stair. It is inlined where `solve_held` is.
+    #[cfg_attr(any(target_family = "wasm", unoptimised), inline(never))]
+    #[cfg_attr(not(any(target_family = "wasm", unoptimised)), inline(always))]
     pub(super) fn solve_drives(&mut self, mut mask: L::Mask) {
         let mut left = L::splat(MOST_SOLVES[0]) + self.whole.hinges * L::splat(MOST_SOLVES[1]);
         for round in 0.. {

@@ -96,12 +96,13 @@ impl<L: Lanes> Drive<L> {
     }
 }
 
-// WebAssembly has to be downloaded, so there the passes share one copy of this.
+// The passes share one copy of this in WebAssembly, which has to be downloaded, and in an unoptimised build, where each copy
+// would have stack of its own.
 impl<L: Lanes> Strands<'_, L> {
     /// Gives the strands in `mask` the velocities at which each hinge parts at its aim, and each drive that is held turns at its
     /// own. Unless the solve `is_real` it finds a move, and leaves the impulses alone.
-    #[cfg_attr(target_family = "wasm", inline(never))]
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(any(target_family = "wasm", unoptimised), inline(never))]
+    #[cfg_attr(not(any(target_family = "wasm", unoptimised)), inline(always))]
     pub(super) fn solve_held(&mut self, mask: L::Mask, is_real: bool) {
         let (mut whole, weight, kept) = (*self.whole, L::one().only(mask), L::splat(f32::from(is_real)));
         if !is_real {
