@@ -26,4 +26,4 @@ pub use lanes::{BLOCK, BodyRows, Floats, Ids, Quad};
 pub use motion::{Advance, Advanced};
 pub use short::Short;
 pub use softness::Softness;
-pub use view::{View, ViewMut, prefetch};
+pub use view::{View, ViewMut, prefetch, prefetch_all_to_write, prefetch_to_write};

@@ -11,3 +11,15 @@ pub enum Sharing {
     /// kicks for the caller to add up in a fixed order.
     Crowded,
 }
+
+impl Sharing {
+    /// Those of a block's sides, A and B, whose bodies a sweep writes.
+    #[inline]
+    pub fn written<T>(self, sides: &[T; 2]) -> &[T] {
+        match self {
+            Self::Exclusive => sides,
+            Self::Anchored => &sides[1..],
+            Self::Crowded => &[],
+        }
+    }
+}

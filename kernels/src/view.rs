@@ -24,6 +24,30 @@ pub fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
+/// Starts to bring what is at `address`, if anything, into the cache, and to take it from those of other cores.
+///
+/// A store to a line that another core has read waits until that core has given it up, and stores finish in order, so
+/// those waits add up. Asked for ahead, they overlap.
+#[inline(always)]
+pub fn prefetch_to_write<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: a prefetch reads nothing. The few x86-64 CPUs that lack this one pass over it.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) address, options(readonly, nostack, preserves_flags));
+    }
+    #[cfg(not(all(target_arch = "x86_64", not(miri))))]
+    let _ = address;
+}
+
+/// [`prefetch_to_write`] for all the cache lines of some items.
+#[inline]
+pub fn prefetch_all_to_write<T>(items: *const [T]) {
+    const LINE: usize = 64;
+    let (start, bytes) = (items.cast::<u8>(), items.len() * size_of::<T>());
+    let lines = if bytes == 0 { 0 } else { (start.addr() % LINE + bytes).div_ceil(LINE) };
+    (0..lines).for_each(|line| prefetch_to_write(start.wrapping_add(line * LINE)));
+}
+
 /// Out of line, or a debug build would take twice as long to compile.
 #[inline(never)]
 fn in_range(ids: &impl Index, mut slots: Range<usize>, len: usize) -> bool {
@@ -143,6 +167,18 @@ impl<'a, T: Copy> ViewMut<'a, T> {
     #[inline(always)]
     pub fn read(self) -> View<'a, T> {
         self.0
+    }
+
+    /// Starts to [take](prefetch_to_write) the items in `range` from other cores.
+    #[inline(always)]
+    pub fn prefetch_to_write(self, range: Range<usize>) {
+        prefetch_all_to_write(std::ptr::slice_from_raw_parts(self.0.items.wrapping_add(range.start), range.len()));
+    }
+
+    /// The same for the item in each slot of a block.
+    #[inline(always)]
+    pub fn prefetch_rows_to_write(self, rows: &crate::lanes::BodyRows) {
+        (0..crate::BLOCK).for_each(|slot| prefetch_to_write(self.0.items.wrapping_add(rows.get(slot) as usize)));
     }
 
     /// The item at `index`, to write.

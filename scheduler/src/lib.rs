@@ -45,5 +45,6 @@ pub use profile::{MAX_PHASES, PhaseProfile, Profile, Profiling, Span, SpanKind, 
 /// The most workers in a [`Crew`], and the most threads in a [`Pool`].
 pub const MAX_WORKERS: usize = 64;
 
-/// WebAssembly without shared memory has one thread. Saying so keeps the code for more out of a module.
-const HAS_THREADS: bool = cfg!(any(not(target_family = "wasm"), target_feature = "atomics"));
+/// Whether this target can have more than one thread, as WebAssembly without shared memory cannot. Testing it keeps the
+/// code for more out of a module.
+pub const HAS_THREADS: bool = cfg!(any(not(target_family = "wasm"), target_feature = "atomics"));

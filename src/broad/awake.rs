@@ -13,7 +13,7 @@ use talux_kernels::boxes::{Bounds, Boxes, Leaves, Overlaps, Proxies};
 use talux_kernels::{BLOCK, Floats, Ids, Isa};
 
 use super::Region;
-use super::order::{Point, arrange, permute};
+use super::order::{Point, arrange_in_parts, permute};
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -174,14 +174,18 @@ impl<const N: usize> Awake<N> {
     }
 
     /// Closes the holes and puts neighbours in the same blocks. Calls `moved` with each new index, shape and body.
-    pub fn sort(&mut self, mut moved: impl FnMut(u32, u32, u32)) {
+    ///
+    /// It first divides the shapes into so many `parts`, by the `rows` of their bodies if those are given.
+    pub fn sort(&mut self, (parts, rows): (usize, Option<&[u32]>), mut moved: impl FnMut(u32, u32, u32)) {
         self.points.clear();
         for index in 0..self.len {
             if self.proxies[index / BLOCK].radius[index % BLOCK] >= 0.0 {
                 self.points.push(Point::new(self.boxes[index / BLOCK].get(index), index as u32));
             }
         }
-        arrange(&mut self.points);
+        let body = |index: u32| self.proxies[index as usize / BLOCK].bodies[index as usize % BLOCK] as usize;
+        let row = rows.map(|rows| move |index: u32| rows[body(index)]);
+        arrange_in_parts(&mut self.points, 0, parts, row.as_ref().map(|row| row as _));
         permute(&mut self.proxies, &mut self.points);
         permute(&mut self.boxes, &mut self.points);
         let len = self.points.len();

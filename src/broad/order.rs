@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use talux_kernels::boxes::Bounds;
 use talux_kernels::{BLOCK, Floats};
+use talux_scheduler::HAS_THREADS;
 
 use crate::base::float::{max, min};
 
@@ -37,11 +38,44 @@ pub(super) fn permute<T: Pod, const N: usize>(blocks: &mut [T], points: &mut [Po
     }
 }
 
-/// Splits the points across their longest side again and again, always between the blocks of every level, until each block is a cell.
-pub(super) fn arrange<const N: usize>(points: &mut [Point<N>]) {
+/// Splits the points across their longest side again and again, until each block is a cell. The splits fall between the
+/// blocks of every level, counting from `first` points before these.
+pub(super) fn arrange<const N: usize>(points: &mut [Point<N>], first: usize) {
     if points.len() <= BLOCK {
         return;
     }
+    let unit = BLOCK.pow((points.len() - 1).ilog(BLOCK));
+    let (start, end) = (first / unit, (first + points.len()).div_ceil(unit));
+    let split = start.midpoint(end) * unit - first;
+    split_longest_side(points, split);
+    let (before, after) = points.split_at_mut(split);
+    arrange(before, first);
+    arrange(after, first + split);
+}
+
+/// Divides the points into equal `parts`, so that each of so many workers' shares of the order is a compact part of space,
+/// and [arranges](arrange) each. If there is a `key` of their indices, they are divided by that.
+pub(super) fn arrange_in_parts<const N: usize>(
+    points: &mut [Point<N>],
+    first: usize,
+    parts: usize,
+    key: Option<&dyn Fn(u32) -> u32>,
+) {
+    let split = (points.len() * (parts / 2) / parts) / BLOCK * BLOCK;
+    if !HAS_THREADS || split < BLOCK * BLOCK / 2 {
+        return arrange(points, first);
+    }
+    match key {
+        Some(key) => _ = points.select_nth_unstable_by_key(split, |point| key(point.index)),
+        None => split_longest_side(points, split),
+    }
+    let (before, after) = points.split_at_mut(split);
+    arrange_in_parts(before, first, parts / 2, key);
+    arrange_in_parts(after, first + split, parts.div_ceil(2), key);
+}
+
+/// Puts the `split` points that are lowest along the longest side of them all before the others.
+fn split_longest_side<const N: usize>(points: &mut [Point<N>], split: usize) {
     let (mut low, mut high) = ([f32::MAX; N], [f32::MIN; N]);
     for point in points.iter() {
         for axis in 0..N {
@@ -51,10 +85,5 @@ pub(super) fn arrange<const N: usize>(points: &mut [Point<N>]) {
     }
     let longer = |best: usize, axis: usize| if high[axis] - low[axis] > high[best] - low[best] { axis } else { best };
     let axis = (1..N).fold(0, longer);
-    let unit = BLOCK.pow((points.len() - 1).ilog(BLOCK));
-    let split = points.len().div_ceil(unit) / 2 * unit;
     points.select_nth_unstable_by(split, |a, b| a.at[axis].total_cmp(&b.at[axis]));
-    let (before, after) = points.split_at_mut(split);
-    arrange(before);
-    arrange(after);
 }

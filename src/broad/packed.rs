@@ -29,7 +29,7 @@ impl<const N: usize> Packed<N> {
     /// The indices of some boxes, in the order that makes a tight hierarchy of them.
     pub fn order(boxes: impl Iterator<Item = Bounds<N>>) -> Vec<u32> {
         let mut points: Vec<_> = boxes.zip(0..).map(|(bounds, index)| Point::new(bounds, index)).collect();
-        arrange(&mut points);
+        arrange(&mut points, 0);
         points.iter().map(|point| point.index).collect()
     }
 

@@ -86,6 +86,13 @@ impl Partners {
         }
     }
 
+    /// The same for a pair that is to be inserted or removed.
+    #[inline]
+    pub fn expect_change(&self, key: u64) {
+        talux_kernels::prefetch_to_write(self.listed.as_ptr().wrapping_add(pair(key)[0] as usize));
+        self.expect(key);
+    }
+
     #[inline]
     pub fn insert(&mut self, key: u64) {
         let [lower, higher] = pair(key);

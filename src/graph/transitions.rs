@@ -3,7 +3,7 @@
 //! Each changes three things that have no memory in common: its bodies' colours, its shapes' lists and the set of pairs.
 //! Each of the three must see the transitions in order, but they can be three tasks for three workers.
 
-use talux_kernels::prefetch;
+use talux_kernels::{prefetch, prefetch_to_write};
 
 use super::caches::{Caches, Change};
 use super::colors::{self, CONTACT_COLORS, CROWDED, SHARED_COLORS, UNSOLVED, VACANT};
@@ -16,7 +16,7 @@ use crate::base::buffer::Buffer;
 use crate::base::id::NONE;
 
 /// How many transitions ahead a task asks for its memory.
-const AHEAD: usize = 6;
+const AHEAD: usize = 12;
 
 /// A contact that is to begin or to end.
 #[derive(Clone, Copy, Default)]
@@ -75,8 +75,8 @@ impl Graph {
 fn link(all: &[Transition], edges: &mut [ContactEdge], nodes: &mut [ShapeNode]) {
     for (index, &Transition { shapes, bodies, slot, begins, .. }) in all.iter().enumerate() {
         if let Some(later) = all.get(index + AHEAD) {
-            prefetch(&edges[later.slot as usize]);
-            later.shapes.iter().for_each(|&shape| prefetch(&nodes[shape as usize]));
+            prefetch_to_write(&edges[later.slot as usize]);
+            later.shapes.iter().for_each(|&shape| prefetch_to_write(&nodes[shape as usize]));
         }
         if begins {
             (edges[slot as usize].shapes, edges[slot as usize].bodies) = (shapes, bodies);
@@ -91,7 +91,7 @@ fn link(all: &[Transition], edges: &mut [ContactEdge], nodes: &mut [ShapeNode]) 
 fn list_pairs(all: &[Transition], pairs: &mut Partners) {
     for (index, transition) in all.iter().enumerate() {
         if let Some(soon) = all.get(index + AHEAD) {
-            pairs.expect(key(soon.shapes));
+            pairs.expect_change(key(soon.shapes));
         }
         if transition.begins { pairs.insert(key(transition.shapes)) } else { pairs.remove(key(transition.shapes)) }
     }
@@ -111,8 +111,11 @@ impl Coloring<'_> {
     fn apply(&mut self, all: &[Transition]) {
         for (index, &Transition { bodies, slot, color, begins, .. }) in all.iter().enumerate() {
             if let Some(soon) = all.get(index + AHEAD) {
-                soon.bodies.iter().for_each(|&body| prefetch(&self.bodies[body as usize]));
+                soon.bodies.iter().for_each(|&body| prefetch_to_write(&self.bodies[body as usize]));
                 prefetch(&self.order.of[soon.bodies[1] as usize]);
+            }
+            if let Some(next) = all.get(index + AHEAD / 2).filter(|next| usize::from(next.color) < CONTACT_COLORS) {
+                prefetch_to_write(self.order.owner(self.order.row(next.bodies[1]), next.color.into()));
             }
             let color = if color == VACANT { self.lowest_free(bodies) } else { color };
             self.colors[slot as usize] = if begins { color } else { VACANT };

@@ -25,10 +25,17 @@ const PARTITION_COST: usize = 16;
 /// How many times longer than that it waits when none was given up, in case islands have split or grown.
 const PATIENCE: usize = 16;
 
+/// Batches and regions divide the rows differently, so where there are both, bodies change cores twice in each step.
+/// Once more than one row in this many is in no batch, regions alone do better.
+const MOST_UNBATCHED: usize = 4;
+/// That is, unless a worker has more rows than this, and batches are needed to keep them in its cache.
+const CACHED_ROWS: usize = 8192;
+
 pub(super) fn most_batches(rows: usize) -> usize {
     rows / LEAST_ROWS
 }
 
+/// The rows and the joints of a batch, or of a region.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch {
     rows: [usize; 2],
@@ -44,6 +51,12 @@ impl Batch {
     #[inline]
     pub(super) fn rows(&self) -> Range<usize> {
         self.rows[0]..self.rows[1]
+    }
+
+    /// For a region, the batches among its rows.
+    pub(super) fn among<'a>(&self, batches: &'a [Self]) -> &'a [Self] {
+        let [start, end] = self.rows.map(|row| batches.partition_point(|batch| batch.rows[0] < row));
+        &batches[start..end]
     }
 }
 
@@ -116,6 +129,12 @@ impl Batcher {
             }
             (self.workers, self.waste) = (workers, 0);
             self.unbatched = gaps(0..rows, &schedule.batches).map(|gap| gap.len()).sum();
+        }
+        let is_minor = schedule.common().bodies() * MOST_UNBATCHED > rows && rows < workers * CACHED_ROWS;
+        if workers > 1 && is_minor && !schedule.batches.is_empty() {
+            schedule.batches.clear();
+            self.unbatched = rows;
+            caches.note(Change::Rows);
         }
         Ok(())
     }

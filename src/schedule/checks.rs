@@ -1,5 +1,6 @@
 //! What debug builds check of a schedule before each solve. The solver's soundness rests on it.
 
+use super::regions::TIERS;
 use super::{Group, Kernel, Schedule};
 use crate::graph::Graph;
 use crate::graph::colors::{CONTACT_COLORS, JOINT_COLORS, SHARED_COLORS, UNSOLVED};
@@ -30,15 +31,17 @@ fn tally(slots: impl Iterator<Item = u32>) -> (usize, u64) {
     slots.fold((0, 0), |(count, sum), slot| (count + 1, sum.wrapping_add(u64::from(slot).pow(2))))
 }
 
-/// Whether no two constraints of a colour share a dynamic body, and no constraint reaches another group's rows.
+/// Whether no two constraints of a colour share a dynamic body, and no two groups that are solved side by side have a body
+/// in common that either writes.
 pub(crate) fn is_disjoint<K: Kernel>(
     schedule: &Schedule<K>,
     (graph, order): (&Graph, &RowOrder),
     marks: &mut Marks,
 ) -> bool {
-    schedule.groups().all(|group| {
-        let mut rows = bodies_of(schedule, graph, &group, |_| true, |_| true).map(|body| order.row(body));
-        let is_closed = rows.all(|row| !schedule.rows.contains(&row) || group.rows().any(|rows| rows.contains(&row)));
+    let has_disjoint_groups = schedule.groups().enumerate().all(|(number, group)| {
+        let owner = if number >= schedule.tier(1).start { schedule.common() } else { group.clone() };
+        let mut rows = bodies_of(schedule, graph, group.clone(), |_| true, |_| true).map(|body| order.row(body));
+        let is_closed = rows.all(|row| !schedule.rows.contains(&row) || owner.rows().any(|rows| rows.contains(&row)));
         // The shared colours hold both kinds of constraint. After them come the joints' own, and then the anchored ones.
         is_closed
             && (0..JOINT_COLORS + CONTACT_COLORS - SHARED_COLORS).all(|color| {
@@ -47,17 +50,29 @@ pub(crate) fn is_disjoint<K: Kernel>(
                     None => Some(color).filter(|&color| color < SHARED_COLORS),
                 };
                 marks.begin();
-                bodies_of(schedule, graph, &group, |own| Some(own) == of_contacts, |own| own == color)
+                bodies_of(schedule, graph, group.clone(), |own| Some(own) == of_contacts, |own| own == color)
                     .all(|body| !graph.is_dynamic(body) || marks.visit(body))
             })
-    })
+    });
+    let written = |number: usize| {
+        bodies_of(schedule, graph, schedule.group(number), |_| true, |_| true).filter(|&body| graph.is_dynamic(body))
+    };
+    has_disjoint_groups
+        && (1..TIERS).all(|tier| {
+            marks.begin();
+            schedule.tier(tier).all(|number| {
+                let is_new = written(number).all(|body| !marks.has_reached(body));
+                written(number).for_each(|body| _ = marks.visit(body));
+                is_new
+            })
+        })
 }
 
 /// Both bodies of each contact and joint of a group whose colour is wanted.
-fn bodies_of<K: Kernel>(
-    schedule: &Schedule<K>,
-    graph: &Graph,
-    group: &Group<'_, K>,
+fn bodies_of<'a, K: Kernel>(
+    schedule: &'a Schedule<K>,
+    graph: &'a Graph,
+    group: Group<'a, K>,
     wants_contacts: impl Fn(usize) -> bool,
     wants_joints: impl Fn(usize) -> bool,
 ) -> impl Iterator<Item = u32> {

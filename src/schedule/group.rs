@@ -10,6 +10,12 @@ use crate::graph::colors::CONTACT_COLORS;
 /// The index, after the colours, of the crowded contacts.
 pub(crate) const CROWD: usize = CONTACT_COLORS;
 
+/// A sweep reads ahead, past the end of its scratch. If another core were about to write there, each of those stores would
+/// wait, which cost a region a tenth of its time. So this many blocks are left after a region's contacts.
+pub(super) const SPARE_BLOCKS: usize = 3;
+/// And this many cache lines after its joints.
+const SPARE_LINES: usize = 32;
+
 /// Consecutive blocks of one colour.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Run {
@@ -36,6 +42,9 @@ impl Run {
 
 /// A dimension's way to say which code solves a joint. Joints are listed in this order within a colour.
 pub(crate) trait Kernel: Copy + Send + Sync {
+    /// About how many times longer than the simplest contact a constraint of this dimension takes to sweep.
+    const COST: usize;
+
     /// Its place in that order.
     fn rank(self) -> u8;
 
@@ -48,12 +57,14 @@ pub(crate) trait Kernel: Copy + Send + Sync {
 pub(crate) struct JointRun<K> {
     pub run: Run,
     pub color: u8,
+    /// One more than the index of its region, or zero if it has none.
+    pub(super) region: u8,
     pub kernel: K,
     /// Where it starts in the group's scratch for joints.
     pub first_scratch: usize,
 }
 
-/// A batch, or all that a schedule has outside its batches. No constraint of it reaches another's rows.
+/// A batch, a region, or the common group, which has all the constraints that those do not, and all the rows in no batch.
 #[derive(Clone)]
 pub(crate) struct Group<'a, K> {
     pub(super) span: Range<usize>,
@@ -70,6 +81,10 @@ impl<K: Kernel> Group<'_, K> {
 
     pub fn bodies(&self) -> usize {
         self.rows().map(|rows| rows.len()).sum()
+    }
+
+    pub fn constraints(&self) -> usize {
+        self.contacts.iter().chain(self.joints.iter().map(|joints| &joints.run)).map(|run| run.len).sum()
     }
 
     /// The rows in some blocks, counting as if all the group's rows lay end to end.
@@ -97,6 +112,14 @@ impl<K: Kernel> Group<'_, K> {
         let joints =
             self.joints.last().map(|last| last.first_scratch + last.run.blocks() * last.kernel.scratch_per_block());
         [self.contacts.iter().map(Run::blocks).sum(), joints.unwrap_or(0)]
+    }
+
+    /// The same with room to spare, for a group that is solved beside another.
+    pub(super) fn spaced_scratch(&self) -> [usize; 2] {
+        // A world of fixed size has a block of scratch for each joint, so with many joints it has room for this.
+        let has_many = self.joints.iter().any(|joints| joints.run.len > 2 * SPARE_LINES);
+        let [blocks, lines] = self.scratch();
+        [blocks + SPARE_BLOCKS, lines + if has_many { SPARE_LINES } else { 0 }]
     }
 }
 

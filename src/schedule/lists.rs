@@ -1,41 +1,26 @@
-//! Lists the contacts and joints among a range of rows in blocks, by group and colour.
+//! The constraints among the awake rows, in blocks by group and colour.
 
 use std::ops::Range;
 
 use talux_kernels::{BLOCK, Ids, Isa, ViewMut};
-use talux_scheduler::{Stage, Team};
+use talux_scheduler::{HAS_THREADS, Stage, Team};
 
 use super::batches::{Batch, most_batches};
-use super::group::{CROWD, Group, JointRun, Kernel, Run, gaps};
+use super::group::{CROWD, Group, Kernel, Run, SPARE_BLOCKS, gaps};
+use super::joints::JointLists;
+use super::packer::Packer;
+use super::partition::Layout;
+use super::regions::{Regions, Sources, Strand, TIERS, most_regions};
+use super::shared::for_each_part;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::graph::Graph;
 use crate::graph::colors::{CONTACT_COLORS, CROWDED};
-use crate::graph::joints::JointEdge;
 use crate::graph::rows::RowOrder;
-use crate::schedule::shared::for_each_part;
-
-/// A joint that is being listed.
-#[derive(Clone, Copy)]
-pub(super) struct Listed<K> {
-    color: u8,
-    kernel: K,
-    /// Its place among those of its colour and kernel.
-    order: u32,
-    slot: u32,
-}
 
 /// The blocks that a schedule can span: each colour may have a part-filled one in each group, and two to spare.
 pub(crate) fn most_contact_blocks(bodies: usize, contacts: usize) -> usize {
     contacts / BLOCK + (3 + most_batches(bodies)) * (CONTACT_COLORS + 1)
-}
-
-/// Repeats the last of `len` ids to the end of its block.
-fn pad(blocks: &mut [Ids], len: usize) {
-    if let (Some(block), used @ 1..) = (blocks.get_mut(len / BLOCK), len % BLOCK) {
-        let last = block[used - 1];
-        block[used..].fill(last);
-    }
 }
 
 /// The constraints among a range of rows.
@@ -43,16 +28,17 @@ pub(crate) struct Schedule<K> {
     pub rows: Range<usize>,
     /// In the order of their rows.
     pub batches: Buffer<Batch>,
+    pub(super) regions: Regions,
     pub contact_ids: Buffer<Ids>,
     pub joint_ids: Buffer<Ids>,
-    /// Enough contact blocks and scratch for joints to solve any one group, however the rows are batched.
+    /// Enough contact blocks and scratch for joints to solve any one batch, or the common group with its regions.
     pub scratch: [usize; 2],
-    /// The common group's, and each batch's.
+    /// The common group's, and then each batch's and each region's.
     contacts: [Run; CROWD + 1],
-    batch_contacts: Buffer<[Run; CROWD + 1]>,
-    /// The common group's up to `common_joints`, and then each batch's.
-    joints: Buffer<JointRun<K>>,
-    common_joints: usize,
+    runs: Buffer<[Run; CROWD + 1]>,
+    /// The slots of the crowded contacts.
+    crowd: Buffer<u32>,
+    pub(super) joints: JointLists<K>,
 }
 
 impl<K: Kernel> Schedule<K> {
@@ -60,181 +46,207 @@ impl<K: Kernel> Schedule<K> {
         Self {
             rows: 0..0,
             batches: Buffer::new(memory),
+            regions: Regions::new(memory),
             contact_ids: Buffer::new(memory),
             joint_ids: Buffer::new(memory),
             scratch: [0; 2],
             contacts: Default::default(),
-            batch_contacts: Buffer::new(memory),
-            joints: Buffer::new(memory),
-            common_joints: 0,
+            runs: Buffer::new(memory),
+            crowd: Buffer::new(memory),
+            joints: JointLists::new(memory),
         }
     }
 
     pub(super) fn take_memory(&mut self, bodies: usize, contacts: usize, joints: usize) -> Result<()> {
         self.reserve_batches(bodies)?;
+        self.regions.take_memory(bodies, contacts, joints)?;
+        self.crowd.reserve(contacts)?;
+        self.runs.reserve(most_batches(bodies) + TIERS * most_regions(contacts.saturating_add(joints)))?;
         self.contact_ids.reserve(most_contact_blocks(bodies, contacts))?;
-        // Any joint may be crowded, and so have a block and a run to itself.
+        // Any joint may be crowded, and so have a block to itself.
         self.joint_ids.reserve(joints)?;
-        self.joints.reserve(joints)
+        self.joints.take_memory(joints)
     }
 
     pub(super) fn reserve_batches(&mut self, rows: usize) -> Result<()> {
-        self.batch_contacts.extend_to(most_batches(rows), Default::default())?;
+        self.runs.extend_to(most_batches(rows), Default::default())?;
         self.batches.reserve(most_batches(rows))
     }
 
-    /// All that is in no batch.
     pub fn common(&self) -> Group<'_, K> {
-        let joints = &self.joints[..self.common_joints];
+        let joints = &self.joints.runs[self.joints.common[0]..self.joints.common[1]];
         Group { span: self.rows.clone(), holes: &self.batches, contacts: &self.contacts, joints }
     }
 
     pub fn batch(&self, index: usize) -> Group<'_, K> {
-        let (batch, contacts) = (&self.batches[index], &self.batch_contacts[index]);
-        Group { span: batch.rows(), holes: &[], contacts, joints: &self.joints[batch.joints[0]..batch.joints[1]] }
+        let (batch, contacts) = (&self.batches[index], &self.runs[index]);
+        Group { span: batch.rows(), holes: &[], contacts, joints: &self.joints.runs[batch.joints[0]..batch.joints[1]] }
+    }
+
+    pub(super) fn all_batches(&self) -> impl Iterator<Item = Group<'_, K>> {
+        (0..self.batches.len()).map(|index| self.batch(index))
+    }
+
+    pub(super) fn region(&self, index: usize) -> Group<'_, K> {
+        let (span, contacts) = (&self.regions.all[index], &self.runs[self.batches.len() + index]);
+        let holes = span.among(&self.batches);
+        Group { span: span.rows(), holes, contacts, joints: &self.joints.runs[span.joints[0]..span.joints[1]] }
+    }
+
+    /// The common group is number 0. The batches follow, and then the regions.
+    pub(super) fn group(&self, number: usize) -> Group<'_, K> {
+        match number.checked_sub(1) {
+            None => self.common(),
+            Some(index) if HAS_THREADS && index >= self.batches.len() => self.region(index - self.batches.len()),
+            Some(index) => self.batch(index),
+        }
     }
 
     pub fn groups(&self) -> impl Iterator<Item = Group<'_, K>> {
-        std::iter::once(self.common()).chain((0..self.batches.len()).map(|index| self.batch(index)))
+        (0..=self.batches.len() + self.regions.len()).map(|number| self.group(number))
     }
 
-    /// The place among the [`groups`](Self::groups) of the one that has `row`.
+    /// The numbers of the regions of a tier.
+    pub(super) fn tier(&self, tier: usize) -> Range<usize> {
+        let (first, regions) = (1 + self.batches.len(), self.regions.of_tier(tier));
+        first + regions.start..first + regions.end
+    }
+
+    /// The numbers of all the groups, in sets that are each solved side by side.
+    pub(super) fn side_by_side(&self) -> impl Iterator<Item = Range<usize>> {
+        [1..1 + self.batches.len(), 0..1].into_iter().chain((0..TIERS).map(|tier| self.tier(tier)))
+    }
+
+    /// The number of the batch that has `row`, or else that of the common group.
     pub fn group_of(&self, row: usize) -> usize {
         super::batches::find(self, row).map_or(0, |batch| batch + 1)
     }
 
     /// The most runs of joints that a group has, or more.
     pub fn joint_runs(&self) -> usize {
-        self.joints.len()
+        self.joints.runs.len()
+    }
+
+    /// The constraints that regions could have, as the lists were last made.
+    pub(super) fn divisible(&self) -> usize {
+        let groups = std::iter::once(self.common()).chain((0..self.regions.len()).map(|index| self.region(index)));
+        let contacts = groups.flat_map(|group| &group.contacts[..CROWD]).map(|run| run.len);
+        contacts.sum::<usize>() + self.joints.sorted.len()
+    }
+
+    /// Lists the contacts, with no regions.
+    pub(super) fn list_undivided(&mut self, graph: (&Graph, &RowOrder), workers: (Isa, &mut Team<'_>)) -> Result<()> {
+        self.regions.clear();
+        self.find_crowd(graph)?;
+        self.list_contacts(graph, workers)
+    }
+
+    /// Sifts what is in no batch into up to `count` regions in each tier, and lists the contacts and those joints.
+    pub(super) fn list_divided(
+        &mut self,
+        (graph, layout): (&Graph, &impl Layout),
+        (isa, team): (Isa, &mut Team<'_>),
+        count: usize,
+    ) -> Result<()> {
+        let order = layout.order();
+        self.find_crowd((graph, order))?;
+        self.runs.extend_to(self.batches.len() + TIERS * count, Default::default())?;
+        let has_crowd = !self.crowd.is_empty();
+        self.regions.make(
+            (&sources((graph, order), &self.batches, &self.joints, has_crowd), layout),
+            (isa, team),
+            count,
+        )?;
+        self.list_contacts((graph, order), (isa, team))?;
+        self.list_joints()?;
+        let loads = std::array::from_fn(|tier| {
+            let lens = self.regions.of_tier(tier).map(|index| self.region(index).constraints());
+            lens.fold([0; 2], |[sum, most], len| [sum + len, most.max(len)])
+        });
+        self.regions.review(&sources((graph, order), &self.batches, &self.joints, has_crowd), layout, loads);
+        Ok(())
+    }
+
+    /// Lists the joints that are in no batch.
+    pub(super) fn list_joints(&mut self) -> Result<()> {
+        self.joints.list_the_rest(&mut self.regions, &mut self.joint_ids)?;
+        self.scratch[1] = self.groups().map(|group| group.spaced_scratch()[1]).sum();
+        Ok(())
+    }
+
+    fn find_crowd(&mut self, (graph, order): (&Graph, &RowOrder)) -> Result<()> {
+        self.crowd.clear();
+        self.crowd.reserve(graph.contacts.uncolored.len())?;
+        for &slot in graph.contacts.uncolored.iter().filter(|&&slot| graph.contacts.colors[slot as usize] == CROWDED) {
+            if order.is_awake(graph.contacts.edges[slot as usize].bodies[1]) {
+                self.crowd.push(slot);
+            }
+        }
+        Ok(())
     }
 
     #[allow(unsafe_code, reason = "each colour is packed into a range of its own")]
-    pub(super) fn list_contacts(
-        &mut self,
-        (graph, order): (&Graph, &RowOrder),
-        (isa, team): (Isa, &mut Team<'_>),
-        crowd: &mut Buffer<u32>,
-    ) -> Result<()> {
+    fn list_contacts(&mut self, (graph, order): (&Graph, &RowOrder), (isa, team): (Isa, &mut Team<'_>)) -> Result<()> {
         self.contacts = Default::default();
         if self.rows.is_empty() {
             return Ok(());
         }
-        let (rows, owned) = (&self.rows, &order.owned[..]);
-        crowd.clear();
-        crowd.reserve(graph.contacts.uncolored.len())?;
-        for &slot in graph.contacts.uncolored.iter() {
-            let owner = order.row(graph.contacts.edges[slot as usize].bodies[1]);
-            if graph.contacts.colors[slot as usize] == CROWDED && rows.contains(&owner) {
-                crowd.push(slot);
-            }
-        }
+        let Self { rows, batches, regions, crowd, .. } = &*self;
+        let groups = batches.len() + regions.len();
 
-        // No colour has more contacts among these rows than it has in all, or than there are rows. Each batch may add a
-        // part-filled block, and packing, which writes a whole block at a time, needs up to two to spare.
-        let (mut first, spare) = (0, self.batches.len() + 2);
+        // No colour has more contacts among these rows than it has in all, or than there are rows. Each group may add a
+        // part-filled block, and packing, which writes a whole block at a time, needs up to two to spare, unless it writes just one.
+        let (mut rooms, mut first, spare) =
+            ([Run::default(); CROWD + 1], 0, if rows.len() > BLOCK { groups + 2 } else { 0 });
         let most = graph.contacts.per_color.map(|count| count.min(rows.len()));
-        for (run, most) in self.contacts.iter_mut().zip(most.into_iter().chain([crowd.len()])) {
+        for (run, most) in rooms.iter_mut().zip(most.into_iter().chain([crowd.len()])) {
             *run = Run { first, len: most };
             first += if most > 0 { run.blocks() + spare } else { 0 };
         }
-        self.scratch[0] = self.contacts.iter().map(Run::blocks).sum();
+        let colors = most.iter().filter(|&&most| most > 0).count();
+        let spaces = if regions.len() > 0 { (colors + SPARE_BLOCKS) * regions.len() + SPARE_BLOCKS } else { 0 };
+        self.scratch[0] = rooms.iter().map(Run::blocks).sum::<usize>() + spaces;
         self.contact_ids.extend_to(first, Ids::default())?;
 
-        let (batches, batch_runs) = (&self.batches[..], self.batch_contacts.as_flattened_mut());
-        // SAFETY: `slice_mut` checks its range, and `reserve_batches` has made a run for each batch and colour.
-        let (ids, batch_runs) = unsafe { (ViewMut::new(&mut self.contact_ids), ViewMut::new(batch_runs)) };
+        let Self { rows, batches, regions, crowd, contact_ids, runs, .. } = self;
+        let (batches, regions, runs) = (&batches[..], &*regions, runs[..groups].as_flattened_mut());
+        Packer::new(&mut contact_ids[rooms[CROWD].range()], 0).add(crowd.iter().copied());
+        // SAFETY: `slice_mut` checks its range, and there is a run for each batch or region and each colour.
+        let (ids, runs) = unsafe { (ViewMut::new(contact_ids), ViewMut::new(runs)) };
         // Packing takes under a nanosecond a row, so a small world does not gain by sharing it.
-        let grain = if rows.len() > 1 << 11 { 1 } else { CONTACT_COLORS };
-        for_each_part(team, Stage { blocks: CONTACT_COLORS, grain }, (&mut self.contacts, 1), |colors, runs| {
-            for (color, common) in colors.zip(runs) {
-                let room = *common;
-                let (mut first, end) = (room.first, room.range().end + spare);
-                let mut pack = |rows: &mut dyn Iterator<Item = Range<usize>>| {
-                    let mut run = Run { first, len: 0 };
-                    if room.len > 0 {
-                        // SAFETY: the colours' rooms were laid end to end above, and only this worker has this colour.
-                        let blocks = unsafe { ids.slice_mut(first..end) };
-                        for rows in rows {
-                            run.len +=
-                                isa.pack_ids(owned, color, rows, &mut bytemuck::cast_slice_mut(blocks)[run.len..]);
-                        }
-                        pad(blocks, run.len);
-                    }
-                    first += run.blocks();
-                    run
+        let grain = if rows.len() > 1 << 11 || regions.len() > 2 * TIERS { 1 } else { CONTACT_COLORS };
+        for_each_part(team, Stage { blocks: CONTACT_COLORS, grain }, (&mut rooms, 1), |colors, rooms| {
+            for (color, common) in colors.zip(rooms) {
+                // SAFETY: only this worker has this colour.
+                let put = |index: usize, run| *unsafe { runs.get_mut((index * (CROWD + 1) + color) as u32) } = run;
+                if common.len == 0 {
+                    (0..groups).for_each(|index| put(index, *common));
+                    continue;
+                }
+                // SAFETY: the colours' rooms were laid end to end above, and only this worker has this colour.
+                let blocks = unsafe { ids.slice_mut(common.first..common.range().end + spare) };
+                let (mut packer, owned) = (Packer::new(blocks, common.first), (&order.owned[..], color));
+                *common = if regions.len() == 0 {
+                    packer.add_owned(isa, owned, &mut gaps(rows.clone(), batches))
+                } else {
+                    packer.add_sifted(regions, Strand(color), |index, run| put(batches.len() + index, run))
                 };
-                *common = pack(&mut gaps(rows.clone(), batches));
                 for (index, batch) in batches.iter().enumerate() {
-                    let run = pack(&mut std::iter::once(batch.rows()));
-                    // SAFETY: only this worker has this colour.
-                    *unsafe { batch_runs.get_mut((index * (CROWD + 1) + color) as u32) } = run;
+                    put(index, packer.add_owned(isa, owned, &mut std::iter::once(batch.rows())));
                 }
             }
         });
-        let blocks = &mut self.contact_ids[self.contacts[CROWD].range()];
-        bytemuck::cast_slice_mut(blocks)[..crowd.len()].copy_from_slice(crowd);
-        pad(blocks, crowd.len());
+        self.contacts = rooms;
         Ok(())
-    }
-
-    pub(super) fn list_joints(
-        &mut self,
-        (graph, order): (&Graph, &RowOrder),
-        kernel_of: impl Fn(u32) -> K,
-        sorted: &mut Buffer<Listed<K>>,
-    ) -> Result<()> {
-        self.joints.clear();
-        self.common_joints = 0;
-        self.batches.iter_mut().for_each(|batch| batch.joints = [0; 2]);
-        if graph.joints.len() > 0 {
-            sort_joints((graph, order), gaps(self.rows.clone(), &self.batches).flatten(), &kernel_of, sorted);
-            self.common_joints = self.add_joints(sorted)?[1];
-            for index in 0..self.batches.len() {
-                sort_joints((graph, order), self.batches[index].rows(), &kernel_of, sorted);
-                self.batches[index].joints = self.add_joints(sorted)?;
-            }
-        }
-        self.scratch[1] = self.groups().map(|group| group.scratch()[1]).sum();
-        Ok(())
-    }
-
-    /// Appends the runs of one group, and returns where they start and end.
-    fn add_joints(&mut self, sorted: &[Listed<K>]) -> Result<[usize; 2]> {
-        let (start, mut first_scratch) = (self.joints.len(), 0);
-        let together = |a: &Listed<K>, b: &Listed<K>| (a.color, a.kernel.rank()) == (b.color, b.kernel.rank());
-        for joints in sorted.chunk_by(|a, b| together(a, b) && a.color != CROWDED) {
-            let run = Run { first: self.joints.last().map_or(0, |last| last.run.range().end), len: joints.len() };
-            let Listed { color, kernel, .. } = joints[0];
-            self.joint_ids.extend_to(run.range().end, Ids::default())?;
-            self.joints.try_push(JointRun { run, color, kernel, first_scratch })?;
-            let blocks = &mut self.joint_ids[run.range()];
-            bytemuck::cast_slice_mut::<_, u32>(blocks).iter_mut().zip(joints).for_each(|(id, joint)| *id = joint.slot);
-            pad(blocks, run.len);
-            first_scratch += run.blocks() * kernel.scratch_per_block();
-        }
-        Ok([start, self.joints.len()])
     }
 }
 
-/// Lists the swept joints of some rows by colour and kernel. The crowded ones go by slot alone.
-fn sort_joints<K: Kernel>(
-    (graph, order): (&Graph, &RowOrder),
-    rows: impl Iterator<Item = usize>,
-    kernel_of: impl Fn(u32) -> K,
-    sorted: &mut Buffer<Listed<K>>,
-) {
-    sorted.clear();
-    for row in rows {
-        for slot in graph.joints_owned_by(order.slots[row]) {
-            let JointEdge { color, is_direct, .. } = graph.joints.edges[slot as usize];
-            if !is_direct {
-                let order = if color == CROWDED { slot } else { row as u32 };
-                sorted.push(Listed { color, kernel: kernel_of(slot), order, slot });
-            }
-        }
-    }
-    sorted.sort_unstable_by_key(|&Listed { color, kernel, order, .. }| {
-        let rank = if color == CROWDED { 0 } else { kernel.rank() };
-        u64::from(color) << 40 | u64::from(rank) << 32 | u64::from(order)
-    });
+fn sources<'a, K: Kernel>(
+    (graph, order): (&'a Graph, &'a RowOrder),
+    batches: &'a [Batch],
+    joints: &'a JointLists<K>,
+    has_crowded_contacts: bool,
+) -> Sources<'a, K> {
+    let (kinds, has_crowd) = (joints.shared_kinds(), has_crowded_contacts || joints.has_crowd());
+    Sources { graph, order, batches, joints: &joints.sorted, kinds, has_direct_joints: joints.has_direct, has_crowd }
 }

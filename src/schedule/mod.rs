@@ -1,19 +1,22 @@
-//! Who solves what, and when: the awake rows in batches, their constraints listed by colour, and the stages of a solve.
+//! Who solves what, and when: the awake rows in batches and regions, their constraints listed by colour, and the stages of a solve.
 //!
 //! It reads the graph and the order of the rows, and knows no dimension.
 
 mod batches;
 pub(crate) mod checks;
 mod group;
+mod joints;
 mod lists;
+mod packer;
 mod partition;
 pub(crate) mod plan;
+mod regions;
 pub(crate) mod shared;
 
 use std::ops::Range;
 
 use talux_kernels::{BLOCK, Ids, Isa};
-use talux_scheduler::Team;
+use talux_scheduler::{HAS_THREADS, Team};
 
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
@@ -32,6 +35,9 @@ const CHUNK: usize = 8;
 /// The part of `0..len` that `part` is of `0..whole`.
 #[inline]
 pub(crate) fn share(len: usize, part: &Range<usize>, whole: usize) -> Range<usize> {
+    if part.len() == whole {
+        return 0..len;
+    }
     let scale = |at: usize| if len == whole { at } else { (at as u64 * len as u64 / whole as u64) as usize };
     scale(part.start)..scale(part.end)
 }
@@ -42,8 +48,12 @@ pub(crate) struct Schedules<K> {
     /// Sensor overlaps in which something is awake.
     pub sensed: Buffer<u32>,
     batcher: Batcher,
-    sorted: Buffer<lists::Listed<K>>,
-    spare: Buffer<u32>,
+    /// The constraints that regions could not have had, when all were last listed.
+    indivisible: usize,
+    /// Whether the joints that are in no batch are still to be listed.
+    lacks_joints: bool,
+    /// Whether the contacts were listed for the narrow phase, and so have not been counted in `indivisible`.
+    is_uncounted: bool,
 }
 
 impl<K: Kernel> Schedules<K> {
@@ -52,8 +62,9 @@ impl<K: Kernel> Schedules<K> {
             awake: Schedule::new(memory),
             sensed: Buffer::new(memory),
             batcher: Batcher::new(memory),
-            sorted: Buffer::new(memory),
-            spare: Buffer::new(memory),
+            indivisible: 0,
+            lacks_joints: false,
+            is_uncounted: false,
         }
     }
 
@@ -61,9 +72,12 @@ impl<K: Kernel> Schedules<K> {
     pub fn take_memory(&mut self, bodies: usize, contacts: usize, joints: usize) -> Result<()> {
         self.awake.take_memory(bodies, contacts, joints)?;
         self.batcher.partition.reserve(bodies)?;
-        self.sensed.reserve(contacts)?;
-        self.sorted.reserve(joints)?;
-        self.spare.reserve(contacts)
+        self.sensed.reserve(contacts)
+    }
+
+    /// Whether most of the awake rows are in batches.
+    pub fn is_batched(&self) -> bool {
+        !self.awake.batches.is_empty() && 2 * self.awake.common().bodies() < self.awake.rows.len()
     }
 
     /// How many blocks of contacts are listed.
@@ -81,14 +95,24 @@ impl<K: Kernel> Schedules<K> {
         whole: usize,
         mut visit: impl FnMut(&[Ids], usize, Range<usize>),
     ) {
-        // The batches lie end to end, each taking an equal length of the whole.
-        let (schedule, count) = (&self.awake, self.awake.batches.len());
-        let within = |batch: usize, at: usize| (at * count).saturating_sub(batch * whole).min(whole);
-        let batches = (part.start * count / whole..(part.end * count).div_ceil(whole))
-            .map(|batch| (schedule.batch(batch), within(batch, part.start)..within(batch, part.end)));
-        for (group, part) in batches.chain([(schedule.common(), part.clone())]) {
-            for run in group.contacts.iter().filter(|run| run.len > 0) {
-                visit(&schedule.contact_ids[run.range()], run.len, share(run.blocks(), &part, whole));
+        let schedule = &self.awake;
+        let mut visit_share = |runs: &[Run], part: &Range<usize>| {
+            for run in runs.iter().filter(|run| run.len > 0) {
+                visit(&schedule.contact_ids[run.range()], run.len, share(run.blocks(), part, whole));
+            }
+        };
+        if part.len() == whole {
+            return schedule.groups().for_each(|group| visit_share(group.contacts, part));
+        }
+        // The batches lie end to end, each taking an equal length of the whole. So do the regions of each tier.
+        for numbers in schedule.side_by_side().filter(|numbers| !numbers.is_empty()) {
+            let count = numbers.len();
+            let within = |index: usize, at: usize| (at * count).saturating_sub(index * whole).min(whole);
+            for index in part.start * count / whole..(part.end * count).div_ceil(whole) {
+                visit_share(
+                    schedule.group(numbers.start + index).contacts,
+                    &(within(index, part.start)..within(index, part.end)),
+                );
             }
         }
     }
@@ -143,45 +167,82 @@ impl<K: Kernel> Schedules<K> {
         workers: usize,
     ) -> Result<()> {
         self.span_awake_rows(rows.order(), caches);
+        // A region is only right for the rows as they were.
+        if self.awake.regions.len() > 0 && rows.order().lowest_moved != usize::MAX {
+            caches.note(Change::Contacts);
+        }
         self.batcher.drop_tied(graph, rows.order_mut(), caches, &mut self.awake, begun);
         self.batcher.remake_if_due(graph, rows, caches, &mut self.awake, workers)
     }
 
-    /// Rebuilds the lists of contacts if they are stale.
+    /// Rebuilds the lists of contacts if they are stale, for the narrow phase.
     pub fn refresh_contacts(
         &mut self,
         (graph, order): (&mut Graph, &RowOrder),
         caches: &mut Caches,
         workers: (Isa, &mut Team<'_>),
     ) -> Result<()> {
-        if !caches.is_stale(Cache::ContactLists) {
+        if caches.is_stale(Cache::ContactLists) {
+            self.span_awake_rows(order, caches);
+            self.list_sensed(graph, order)?;
+            self.is_uncounted = true;
+            self.lacks_joints |= self.awake.regions.len() > 0;
+            self.awake.list_undivided((graph, order), workers)?;
+            caches.note_rebuilt(Cache::ContactLists);
+        }
+        Ok(())
+    }
+
+    /// Rebuilds all the lists that are stale, for the solve. The batches must be up to date.
+    pub fn refresh(
+        &mut self,
+        (graph, layout): (&mut Graph, &impl Layout),
+        caches: &mut Caches,
+        (isa, team): (Isa, &mut Team<'_>),
+        kernel_of: impl Fn(u32) -> K,
+    ) -> Result<()> {
+        let order = layout.order();
+        if caches.is_stale(Cache::JointLists) {
+            let Schedule { joints, batches, joint_ids, regions, .. } = &mut self.awake;
+            regions.all.iter_mut().for_each(|region| region.joints = [0; 2]);
+            self.lacks_joints = true;
+            joints.list_batches((graph, order), kernel_of, (batches, joint_ids))?;
+            caches.note_rebuilt(Cache::JointLists);
+        }
+        let constraints = graph.contacts.len() + graph.joints.len();
+        let count = self.awake.regions.wanted(graph, constraints.saturating_sub(self.indivisible), team.concurrency());
+        let have_changed = self.lacks_joints || self.is_uncounted || caches.is_stale(Cache::ContactLists);
+        if !self.awake.regions.are_due(count, have_changed) {
             return Ok(());
         }
-        self.span_awake_rows(order, caches);
+        if count > 0 || self.awake.regions.len() > 0 {
+            // Contacts and joints hold each other back, so regions need both listed again.
+            caches.note(Change::Contacts);
+            self.lacks_joints = true;
+        }
+        if HAS_THREADS && count > 0 {
+            self.list_sensed(graph, order)?;
+            self.awake.list_divided((graph, layout), (isa, team), count)?;
+            caches.note_rebuilt(Cache::ContactLists);
+        } else {
+            self.refresh_contacts((graph, order), caches, (isa, team))?;
+            if self.lacks_joints {
+                self.awake.list_joints()?;
+            }
+        }
+        (self.lacks_joints, self.is_uncounted) = (false, false);
+        self.indivisible = constraints - self.awake.divisible();
+        Ok(())
+    }
+
+    fn list_sensed(&mut self, graph: &mut Graph, order: &RowOrder) -> Result<()> {
         graph.contacts.tidy();
-        self.awake.list_contacts((graph, order), workers, &mut self.spare)?;
         self.sensed.clear();
         self.sensed.reserve(graph.contacts.sensed)?;
         for &slot in graph.contacts.uncolored.iter().filter(|&&slot| !graph.contacts.is_solved(slot)) {
             if graph.contacts.edges[slot as usize].bodies.iter().any(|&body| order.is_awake(body)) {
                 self.sensed.push(slot);
             }
-        }
-        caches.note_rebuilt(Cache::ContactLists);
-        Ok(())
-    }
-
-    /// Rebuilds the lists of joints if they are stale.
-    pub fn refresh_joints(
-        &mut self,
-        (graph, order): (&Graph, &RowOrder),
-        caches: &mut Caches,
-        kernel_of: impl Fn(u32) -> K,
-    ) -> Result<()> {
-        if caches.is_stale(Cache::JointLists) {
-            self.sorted.reserve(graph.joints.len())?;
-            self.awake.list_joints((graph, order), kernel_of, &mut self.sorted)?;
-            caches.note_rebuilt(Cache::JointLists);
         }
         Ok(())
     }

@@ -20,8 +20,11 @@ const LEAST_PER_WORKER: usize = 2;
 /// The weight of an island that must not be batched.
 const TOO_HEAVY: u32 = u32::MAX;
 
-/// What batching needs of a dimension's rows.
-pub(crate) trait Layout {
+/// What batches and regions need of a dimension's rows.
+pub(crate) trait Layout: Sync {
+    /// How many axes space has.
+    const AXES: usize;
+
     fn order(&self) -> &RowOrder;
 
     fn order_mut(&mut self) -> &mut RowOrder;
@@ -31,6 +34,10 @@ pub(crate) trait Layout {
 
     /// How far a row's body is from the first row's, across gravity.
     fn place(&self, row: usize) -> f32;
+
+    /// Where a row's body is along an axis of one of two sets, which are numbered one after the other. Those of a set are
+    /// square to each other, and lie along neither the other set's nor the world's own.
+    fn slanted(&self, row: usize, axis: usize) -> f64;
 
     /// No point of a row's body is farther than this from its centre.
     fn reach(&self, row: usize) -> f32;

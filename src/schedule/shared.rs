@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code, reason = "hands out disjoint parts of one array")]
 
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -15,6 +16,29 @@ use talux_scheduler::{Stage, Team};
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+
+/// Something that workers write, on cache lines of its own. Beside it on the leader's stack is all that they read.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Apart<T>(pub T);
+
+/// Calls `work` with a range in chunks of `len`, and `prefetch` with each chunk before the work on the one before it.
+#[inline]
+pub(crate) fn with_prefetch(
+    range: Range<usize>,
+    len: usize,
+    prefetch: impl Fn(Range<usize>),
+    mut work: impl FnMut(Range<usize>),
+) {
+    let chunk = |start: usize| start..range.end.min(start + len);
+    prefetch(chunk(range.start));
+    for start in range.clone().step_by(len) {
+        if start + len < range.end {
+            prefetch(chunk(start + len));
+        }
+        work(chunk(start));
+    }
+}
 
 /// Runs a stage in which each block owns the next `per_block` items, and gives `work` its blocks and their items.
 pub(crate) fn for_each_part<T: Copy + Send + Sync>(
@@ -83,12 +107,17 @@ impl<T: Copy + Default> SharedList<T> {
         let room = self.room.len();
         // SAFETY: the view is used only in `flush`, through `slice_mut`, which checks its range.
         let items = unsafe { ViewMut::new(&mut self.room) };
-        OpenList { room, items, len: &mut self.len, next: AtomicUsize::new(0) }
+        OpenList { room, items, len: &mut self.len, next: Apart::default() }
     }
 
     /// How many items were offered, which is more than are held if room ran out.
     pub fn offered(&self) -> usize {
         self.len
+    }
+
+    /// How many items it can hold.
+    pub fn room(&self) -> usize {
+        self.room.len()
     }
 
     pub fn overflowed(&self) -> bool {
@@ -136,37 +165,42 @@ pub(crate) struct OpenList<'a, T> {
     items: ViewMut<'a, T>,
     room: usize,
     len: &'a mut usize,
-    next: AtomicUsize,
+    next: Apart<AtomicUsize>,
 }
 
-impl<T: Copy + Default> OpenList<'_, T> {
+impl<T: Copy> OpenList<'_, T> {
     /// One worker's way in.
+    #[inline]
     pub fn writer(&self) -> Writer<'_, T> {
-        Writer { items: self.items, room: self.room, next: &self.next, held: [T::default(); HELD], len: 0 }
+        let held = [const { MaybeUninit::uninit() }; HELD];
+        Writer { items: self.items, room: self.room, next: &self.next.0, tell: None, held, len: 0 }
     }
 }
 
 impl<T> Drop for OpenList<'_, T> {
     fn drop(&mut self) {
-        *self.len = *self.next.get_mut();
+        *self.len = *self.next.0.get_mut();
     }
 }
 
 /// Items that a writer collects before it touches the shared counter.
-const HELD: usize = 128;
+pub(crate) const HELD: usize = 256;
 
 pub(crate) struct Writer<'a, T: Copy> {
     items: ViewMut<'a, T>,
     room: usize,
     next: &'a AtomicUsize,
-    held: [T; HELD],
+    /// Is called with each range of the list that it takes.
+    pub tell: Option<&'a mut dyn FnMut(Range<usize>)>,
+    /// The first `len` have been written.
+    held: [MaybeUninit<T>; HELD],
     len: usize,
 }
 
 impl<T: Copy> Writer<'_, T> {
     #[inline]
     pub fn push(&mut self, item: T) {
-        self.held[self.len % HELD] = item;
+        self.held[self.len % HELD].write(item);
         self.len += 1;
         if self.len == HELD {
             self.flush();
@@ -179,7 +213,10 @@ impl<T: Copy> Writer<'_, T> {
         let start = self.next.fetch_add(len, Relaxed);
         if start + len <= self.room {
             // SAFETY: the counter has given this range to nobody else, and the list cannot be read while it is open.
-            unsafe { self.items.slice_mut(start..start + len) }.copy_from_slice(&self.held[..len]);
+            let places = unsafe { self.items.slice_mut(start..start + len) };
+            // SAFETY: `push` has written so many.
+            places.iter_mut().zip(&self.held).for_each(|(place, item)| *place = unsafe { item.assume_init() });
+            self.tell.iter_mut().for_each(|tell| tell(start..start + len));
         }
     }
 }

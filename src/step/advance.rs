@@ -10,6 +10,7 @@ use talux_scheduler::Stage;
 use super::Context;
 use super::sleep::CHECK_INTERVAL;
 use crate::def::Settings;
+use crate::schedule::shared::Apart;
 
 /// Runs a dimension's `kernel` on all the `awake` rows, each of which goes to one worker, and sums up what it finds.
 pub(crate) fn on_all_rows<V>(
@@ -20,12 +21,17 @@ pub(crate) fn on_all_rows<V>(
 ) -> Advanced {
     let advance =
         Advance { dt: step.dt, max_speed, max_spin: max_angular_speed, time_to_sleep, look_back: CHECK_INTERVAL };
-    let (travel, drowsy) = (AtomicU32::new(0), AtomicBool::new(false));
+    let most = Apart((AtomicU32::new(0), AtomicBool::new(false)));
+    let (travel, drowsy) = &most.0;
     step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: 8 }, |blocks, _| {
         let found = kernel(blocks.start * BLOCK..awake.min(blocks.end * BLOCK), &advance);
         // Floats that are not negative are in the same order as their bits.
-        travel.fetch_max(found.travel.to_bits(), Relaxed);
-        drowsy.fetch_or(found.drowsy, Relaxed);
+        if found.travel.to_bits() > travel.load(Relaxed) {
+            travel.fetch_max(found.travel.to_bits(), Relaxed);
+        }
+        if found.drowsy && !drowsy.load(Relaxed) {
+            drowsy.store(true, Relaxed);
+        }
     });
-    Advanced { travel: f32::from_bits(travel.into_inner()), drowsy: drowsy.into_inner() }
+    Advanced { travel: f32::from_bits(travel.load(Relaxed)), drowsy: drowsy.load(Relaxed) }
 }

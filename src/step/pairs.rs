@@ -6,13 +6,12 @@
 mod terrain;
 
 use std::ops::Range;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use talux_kernels::boxes::{Boxes, Overlaps, Proxies};
 use talux_kernels::{BLOCK, Isa};
 use talux_scheduler::{Stage, Team};
 
+use super::candidates::Candidates;
 use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
@@ -23,7 +22,7 @@ use crate::graph::caches::{Cache, Caches, Change};
 use crate::graph::islands::Walks;
 use crate::graph::pair_set::key;
 use crate::graph::rows::RowOrder;
-use crate::schedule::shared::{SharedList, for_each_part_of_two};
+use crate::schedule::shared::for_each_part_of_two;
 use terrain::Terrain;
 
 /// The thickest skin, in metres. A thicker one would last longer, but propose more pairs in every step.
@@ -40,8 +39,7 @@ const SORT_COST: u64 = 8;
 const FEW_SHAPES: u32 = 5;
 
 pub(crate) struct Pairs {
-    /// Oriented pairs whose boxes overlap and that may touch. None was in contact when it was listed.
-    candidates: SharedList<[u32; 2]>,
+    candidates: Candidates,
     /// How far any body may have moved since the boxes were fitted.
     travelled: f32,
     /// The share of the thickest skin that suits the sizes of the shapes.
@@ -52,31 +50,34 @@ pub(crate) struct Pairs {
     wasted_work: u64,
     /// The tests that searches may have taken since the awake shapes came to lie far from the boxes' origin.
     far_work: usize,
+    /// For how many workers the shapes were last sorted, and whether into their strips.
+    parts: (usize, bool),
 }
 
 impl Pairs {
     pub fn new(memory: &Memory) -> Self {
         Self {
-            candidates: SharedList::new(memory),
+            candidates: Candidates::new(memory),
             travelled: 0.0,
             skin_share: 1.0,
             sorted_work: None,
             wasted_work: 0,
             far_work: 0,
+            parts: (1, false),
         }
     }
 
-    pub fn take_memory(&mut self, candidates: usize) -> Result<()> {
-        self.candidates.reserve(candidates)
+    pub fn take_memory(&mut self, candidates: usize, shapes: usize) -> Result<()> {
+        self.candidates.reserve(candidates, shapes.div_ceil(BLOCK))
     }
 
-    pub fn candidates(&self) -> &[[u32; 2]] {
-        self.candidates.items()
+    pub fn candidates(&self) -> &Candidates {
+        &self.candidates
     }
 
     /// Proposes again a pair whose contact has ended.
     pub fn recall(&mut self, has_skin: bool, caches: &mut Caches, pair: [u32; 2]) {
-        if !has_skin || !self.candidates.offer(pair) {
+        if !has_skin || !self.candidates.pairs.offer(pair) {
             caches.note(Change::PairRules);
         }
     }
@@ -89,7 +90,7 @@ impl Pairs {
         shapes: usize,
         length_unit: f32,
     ) -> Option<[f64; N]> {
-        let (origin, work) = (broad.better_origin(length_unit), BLOCK * broad.awake.len() + self.candidates.offered());
+        let (origin, work) = (broad.better_origin(length_unit), BLOCK * broad.awake.len() + self.candidates.len());
         self.far_work = if origin.is_some() { self.far_work + work } else { 0 };
         origin.filter(|_| self.far_work >= shapes)
     }
@@ -98,17 +99,22 @@ impl Pairs {
     /// best timing. Calls `moved` with each shape and its new index.
     ///
     /// If it sorted, it returns the order to put the awake rows in. Then a worker's share of any list lies in one region,
-    /// and its cache lines stay with one core.
+    /// and its cache lines stay with one core. While the rows are in batches, which are strips, each of the
+    /// `workers` gets the shapes of its own strips.
     pub fn sort_if_due<'a, const N: usize>(
         &mut self,
         awake: &mut Awake<N>,
         (order, Walks { marks, queue }): (&RowOrder, &'a mut Walks),
+        (workers, is_batched): (usize, bool),
         mut moved: impl FnMut(u32, u32),
     ) -> Option<&'a [u32]> {
-        if self.wasted_work <= SORT_COST * awake.len() as u64 && awake.churn <= awake.len() / 3 + BLOCK {
+        let (parts, len) = ((workers, is_batched && workers > 1), awake.len() as u64);
+        self.wasted_work += if parts == self.parts { 0 } else { len };
+        // One worker sorts, and all share the waste.
+        if self.wasted_work <= SORT_COST * len * workers.div_ceil(2) as u64 && awake.churn <= awake.len() / 3 + BLOCK {
             return None;
         }
-        (self.sorted_work, self.wasted_work) = (None, 0);
+        (self.sorted_work, self.wasted_work, self.parts) = (None, 0, parts);
         marks.begin();
         queue.clear();
         let mut append = |body: u32| {
@@ -116,7 +122,7 @@ impl Pairs {
                 queue.push(order.of[body as usize]);
             }
         };
-        awake.sort(|index, shape, body| {
+        awake.sort((workers, parts.1.then_some(&order.of)), |index, shape, body| {
             moved(shape, index);
             append(body);
         });
@@ -133,25 +139,19 @@ impl Pairs {
     ) -> Result<()> {
         let Broad { awake, skin, .. } = search.broad;
         while caches.is_stale(Cache::Candidates) {
-            self.candidates.reserve(3 * awake.len())?;
-            let (open, work) = (self.candidates.open(), AtomicU64::new(0));
-            team.for_each(Stage { blocks: awake.boxes.len(), grain: 4 }, |blocks, _| {
-                let mut out = open.writer();
-                work.fetch_add(search.run(blocks, |pair| out.push(pair)), Relaxed);
-            });
-            drop(open);
-            let work = work.into_inner();
-            if room.is_some_and(|room| self.candidates.offered() > room) {
-                self.candidates.truncate(0);
+            self.candidates.reserve(awake.len() * if awake.len() > BLOCK { 3 } else { 1 }, awake.boxes.len())?;
+            let work = self.candidates.list(search, team);
+            if room.is_some_and(|room| self.candidates.len() > room) {
+                self.candidates.clear();
                 self.note_work(work);
                 break;
             }
-            if self.candidates.overflowed() {
-                self.candidates.reserve(self.candidates.offered())?;
+            if self.candidates.pairs.overflowed() {
+                self.candidates.reserve(self.candidates.len(), awake.boxes.len())?;
                 continue;
             }
             caches.note_rebuilt(Cache::Candidates);
-            let is_too_thick = *skin > 0.0 && self.candidates.offered() > MOST_CANDIDATES * awake.len();
+            let is_too_thick = *skin > 0.0 && self.candidates.len() > MOST_CANDIDATES * awake.len();
             self.skin_share = if is_too_thick { 0.25 * self.skin_share } else { (1.02 * self.skin_share).min(1.0) };
             self.note_work(work);
         }

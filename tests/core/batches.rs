@@ -58,7 +58,7 @@ fn check_in(builder: impl Fn() -> WorldBuilder, disturb: impl Fn(&mut Yard)) {
         let stages = [batched.step(), plain.step()];
         assert_eq!(batched.world.hash(), plain.world.hash(), "step {step}");
         if step == 2 {
-            assert!(stages[0] == 1 && stages[1] > 20, "{stages:?}");
+            assert!(stages[0] == 1 && stages[1] > 8, "{stages:?}");
             disturb(&mut batched);
             disturb(&mut plain);
         }

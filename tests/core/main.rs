@@ -9,6 +9,7 @@ mod loads;
 mod mechanics;
 mod memory;
 mod pairs;
+mod regions;
 mod reported;
 mod rig;
 mod same_bits;

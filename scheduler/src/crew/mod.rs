@@ -109,15 +109,17 @@ impl Crew {
     fn run_erased(&mut self, executor: Option<&dyn Executor>, body: Body<'_>) {
         let workers = self.workers;
         let wants_help = HAS_THREADS && workers > 1 && self.quiet_runs < QUIET_RUNS;
-        let executor = executor.filter(|_| wants_help && self.profile.level() != Profiling::Blocks);
+        let is_recorded = self.profile.level() == Profiling::Blocks;
+        let executor = executor.filter(|_| wants_help && !is_recorded);
         let seats = executor.map_or(1, |executor| executor.concurrency().unwrap_or(workers).clamp(1, workers));
+        let concurrency = if is_recorded && wants_help { workers } else { seats };
 
         let started = self.profile.begin_run(workers, wants_help);
         let (totals, logs) = self.profile.split();
         let mut grains = 0;
         let mut lead = |member: Option<Member<'_>>| {
             let tracer = logs.tracer(member.as_ref().map_or(0, Member::worker));
-            let mut team = Team::new(workers, member, Stopwatch::start(totals, tracer));
+            let mut team = Team::new([workers, concurrency], member, Stopwatch::start(totals, tracer));
             body(&mut team);
             grains = team.finish();
         };

@@ -58,6 +58,7 @@ impl Share {
 /// The workers of one [`Crew::run`](crate::Crew::run), as its leader sees them.
 pub struct Team<'a> {
     workers: usize,
+    concurrency: usize,
     /// The leader's place among the others, or `None` if it is alone.
     member: Option<Member<'a>>,
     stopwatch: Stopwatch<'a>,
@@ -66,8 +67,12 @@ pub struct Team<'a> {
 }
 
 impl<'a> Team<'a> {
-    pub(super) fn new(workers: usize, member: Option<Member<'a>>, stopwatch: Stopwatch<'a>) -> Self {
-        Self { workers, member, stopwatch, grains: 0 }
+    pub(super) fn new(
+        [workers, concurrency]: [usize; 2],
+        member: Option<Member<'a>>,
+        stopwatch: Stopwatch<'a>,
+    ) -> Self {
+        Self { workers, concurrency, member, stopwatch, grains: 0 }
     }
 
     /// Ends the last phase, and returns the grains that could be shared.
@@ -80,6 +85,13 @@ impl<'a> Team<'a> {
     #[inline]
     pub fn workers(&self) -> usize {
         self.workers
+    }
+
+    /// How many workers can be at work at once in this run: fewer than [`workers`](Self::workers) if the executor has fewer
+    /// threads, and 1 if the helpers were left asleep. A run that is being recorded gives the number that it stands for.
+    #[inline]
+    pub fn concurrency(&self) -> usize {
+        if HAS_THREADS { self.concurrency } else { 1 }
     }
 
     /// Names the phase that following work belongs to, in the [`Profile`](crate::Profile).

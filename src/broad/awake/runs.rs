@@ -45,7 +45,7 @@ impl<const N: usize> Awake<N> {
         let (run, point) = (0..*len - first, |at: usize| Point::new(boxes[skipped + at / BLOCK].get(at), at as u32));
         points.clear();
         run.clone().filter(|&at| is_filled(proxies, at)).for_each(|at| points.push(point(at)));
-        arrange(points);
+        arrange(points, 0);
         let mut unplaced = points.len();
         points.resize(run.end, point(0));
         for at in run.clone().rev() {

@@ -25,7 +25,15 @@ struct Strips<'a> {
     across: Vec2,
 }
 
+impl<'a> Strips<'a> {
+    fn new(rows: &'a mut Rows, gravity: Vec2) -> Self {
+        Self { rows, across: gravity.perp().normalized().unwrap_or(Vec2::new(1.0, 0.0)) }
+    }
+}
+
 impl Layout for Strips<'_> {
+    const AXES: usize = 2;
+
     fn order(&self) -> &RowOrder {
         &self.rows.order
     }
@@ -42,6 +50,11 @@ impl Layout for Strips<'_> {
         (Position::from(self.rows.centers[row]) - Position::from(self.rows.centers[0])).dot(self.across)
     }
 
+    fn slanted(&self, row: usize, axis: usize) -> f64 {
+        const SLANTS: [[f64; 2]; 4] = [[1.0, 1.0], [1.0, -1.0], [2.0, 1.0], [1.0, -2.0]];
+        self.rows.centers[row].iter().zip(SLANTS[axis]).map(|(at, slant)| at * slant).sum()
+    }
+
     fn reach(&self, row: usize) -> f32 {
         self.rows.extents[row].reach
     }
@@ -53,8 +66,8 @@ pub(super) fn batch(
     begun: &[u32],
     workers: usize,
 ) -> Result<()> {
-    let across = store.settings.gravity.perp().normalized().unwrap_or(Vec2::new(1.0, 0.0));
-    schedules.batch(store.graph, &mut Strips { rows: &mut store.bodies.rows, across }, store.caches, begun, workers)
+    let strips = &mut Strips::new(&mut store.bodies.rows, store.settings.gravity);
+    schedules.batch(store.graph, strips, store.caches, begun, workers)
 }
 
 pub(super) fn refresh_contacts(
@@ -65,7 +78,12 @@ pub(super) fn refresh_contacts(
     schedules.refresh_contacts((store.graph, &store.bodies.rows.order), store.caches, (step.isa, step.team))
 }
 
-pub(super) fn refresh_joints(schedules: &mut Schedules<JointKernel>, store: &mut ScheduleScope<'_>) -> Result<()> {
+pub(super) fn refresh(
+    schedules: &mut Schedules<JointKernel>,
+    store: &mut ScheduleScope<'_>,
+    step: &mut Context<'_, '_>,
+) -> Result<()> {
     let kernel_of = |slot: u32| store.joints.records[slot as usize].solved_by();
-    schedules.refresh_joints((store.graph, &store.bodies.rows.order), store.caches, kernel_of)
+    let strips = Strips::new(&mut store.bodies.rows, store.settings.gravity);
+    schedules.refresh((store.graph, &strips), store.caches, (step.isa, step.team), kernel_of)
 }

@@ -92,7 +92,7 @@ impl Stepper {
             plans,
             fluid,
         } = self;
-        pairs.take_memory(budget::candidate_room(capacities))?;
+        pairs.take_memory(budget::candidate_room(capacities), capacities.shapes as usize)?;
         changes.take_memory(budget::candidate_room(capacities), capacities.contacts as usize)?;
         foresight.take_memory(capacities)?;
         transitions.reserve(2 * capacities.contacts as usize)?;
@@ -167,7 +167,7 @@ impl Stepper {
         if let Some(origin) = self.pairs.due_origin(&store.broad, store.shapes.slots.live, store.settings.length_unit) {
             move_origin(store, origin);
         }
-        if pairs::sort_if_due(&mut self.pairs, &mut store.into()) {
+        if pairs::sort_if_due(&mut self.pairs, &mut store.into(), (step.team.workers(), self.schedules.is_batched())) {
             self.schedules.note_sort();
         }
     }
@@ -215,9 +215,8 @@ impl Stepper {
     /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.
     fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         lists::batch(&mut self.schedules, &mut store.into(), &self.changes.begun, step.team.workers())?;
-        lists::refresh_contacts(&mut self.schedules, &mut store.into(), step)?;
         self.assemblies.gather(&mut store.into(), step, &self.changes.begun, &self.schedules.awake)?;
-        lists::refresh_joints(&mut self.schedules, &mut store.into())
+        lists::refresh(&mut self.schedules, &mut store.into(), step)
     }
 
     /// Takes all the memory that the rest of the step can need.

@@ -17,6 +17,7 @@ use crate::d2::store::scope::scope;
 use crate::d2::store::space::space;
 use crate::graph::pair_set::key;
 use crate::schedule::{Schedules, share};
+use crate::step::candidates::Candidates;
 use crate::step::transitions::Changes;
 
 /// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
@@ -35,7 +36,7 @@ pub(super) fn find(
     changes: &mut Changes,
     store: &mut NarrowScope<'_>,
     step: &mut Context<'_, '_>,
-    candidates: &[[u32; 2]],
+    candidates: &Candidates,
     schedules: &Schedules<JointKernel>,
 ) -> Result<()> {
     changes.begins.reserve(candidates.len())?;
@@ -53,7 +54,7 @@ fn collide(
     changes: &mut Changes,
     store: &mut NarrowScope<'_>,
     step: &mut Context<'_, '_>,
-    candidates: &[[u32; 2]],
+    candidates: &Candidates,
     schedules: &Schedules<JointKernel>,
 ) {
     let tolerance = if store.settings.persistent_manifolds { store.settings.manifold_drift } else { 0.0 };
@@ -82,13 +83,14 @@ fn collide(
         }
         // Only under a skin can a candidate be from an earlier step, and so have begun since.
         let kept = space.broad.skin > 0.0;
-        let candidates = &candidates[share(candidates.len(), &part, blocks)];
-        for (index, &pair) in candidates.iter().enumerate() {
-            if let Some(&later) = candidates.get(index + BLOCK) {
-                collider.expect(later);
-            }
-            if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
-                collider.push(NONE, pair);
+        for candidates in candidates.share(&part, blocks) {
+            for (index, &pair) in candidates.iter().enumerate() {
+                if let Some(&later) = candidates.get(index + BLOCK) {
+                    collider.expect(later);
+                }
+                if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
+                    collider.push(NONE, pair);
+                }
             }
         }
         collider.finish();
@@ -106,7 +108,7 @@ pub(super) fn make_manifolds(
     let (space, isa, dt) = (space!(store), step.isa, step.dt);
     // SAFETY: there is a record for each slot of the graph, and no kernel gets the view.
     let records = unsafe { ViewMut::new(&mut store.contacts.records) };
-    step.team.for_each(Stage { blocks: changes.begun.len().div_ceil(BLOCK), grain: GRAIN / 2 }, |blocks, _| {
+    step.team.for_each(Stage { blocks: changes.begun.len().div_ceil(BLOCK), grain: GRAIN / 8 }, |blocks, _| {
         let mut collider = Collider::new(space, isa, dt, |slot, shapes, manifold| {
             let manifold = manifold.or_else(|| foresight.find(shapes).map(|(_, manifold)| manifold));
             debug_assert!(manifold.is_some(), "a pair that touched a moment ago still does");
@@ -116,6 +118,7 @@ pub(super) fn make_manifolds(
             *unsafe { records.get_mut(slot) } = Contact { manifold, surface, ..blank };
         });
         for &slot in &changes.begun[blocks.start * BLOCK..changes.begun.len().min(blocks.end * BLOCK)] {
+            records.prefetch_to_write(slot as usize..slot as usize + 1);
             collider.push(slot, space.graph.contacts.edges[slot as usize].shapes);
         }
         collider.finish();

@@ -12,6 +12,8 @@ use crate::schedule::{Kernel, Layout, Schedules};
 use crate::step::Context;
 
 impl Kernel for JointKernel {
+    const COST: usize = 4;
+
     #[inline]
     fn rank(self) -> u8 {
         self as u8
@@ -29,7 +31,16 @@ struct Slabs<'a> {
     across: [f64; 3],
 }
 
+impl<'a> Slabs<'a> {
+    fn new(rows: &'a mut Rows, gravity: Vec3) -> Self {
+        let across = gravity.normalized().map_or(Vec3::X, |down| Rotation::between(-Vec3::Y, down) * Vec3::X);
+        Self { rows, across: across.wide() }
+    }
+}
+
 impl Layout for Slabs<'_> {
+    const AXES: usize = 3;
+
     fn order(&self) -> &RowOrder {
         &self.rows.order
     }
@@ -47,6 +58,12 @@ impl Layout for Slabs<'_> {
             as f32
     }
 
+    fn slanted(&self, row: usize, axis: usize) -> f64 {
+        const SLANTS: [[f64; 3]; 6] =
+            [[2.0, 2.0, 1.0], [2.0, -1.0, -2.0], [1.0, -2.0, 2.0], [-2.0, 2.0, 1.0], [2.0, 1.0, 2.0], [1.0, 2.0, -2.0]];
+        self.rows.centers[row].iter().zip(SLANTS[axis]).map(|(at, slant)| at * slant).sum()
+    }
+
     fn reach(&self, row: usize) -> f32 {
         self.rows.extents[row].reach
     }
@@ -58,9 +75,7 @@ pub(super) fn batch(
     begun: &[u32],
     workers: usize,
 ) -> Result<()> {
-    let across =
-        store.settings.gravity.normalized().map_or(Vec3::X, |down| Rotation::between(-Vec3::Y, down) * Vec3::X);
-    let slabs = &mut Slabs { rows: &mut store.bodies.rows, across: across.wide() };
+    let slabs = &mut Slabs::new(&mut store.bodies.rows, store.settings.gravity);
     schedules.batch(&store.graph, slabs, &mut store.caches, begun, workers)
 }
 
@@ -72,7 +87,12 @@ pub(super) fn refresh_contacts(
     schedules.refresh_contacts((&mut store.graph, &store.bodies.rows.order), &mut store.caches, (step.isa, step.team))
 }
 
-pub(super) fn refresh_joints(schedules: &mut Schedules<JointKernel>, store: &mut Store) -> Result<()> {
+pub(super) fn refresh(
+    schedules: &mut Schedules<JointKernel>,
+    store: &mut Store,
+    step: &mut Context<'_, '_>,
+) -> Result<()> {
     let kernel_of = |slot: u32| store.joints.info[slot as usize].kernel;
-    schedules.refresh_joints((&store.graph, &store.bodies.rows.order), &mut store.caches, kernel_of)
+    let slabs = Slabs::new(&mut store.bodies.rows, store.settings.gravity);
+    schedules.refresh((&mut store.graph, &slabs), &mut store.caches, (step.isa, step.team), kernel_of)
 }

@@ -132,7 +132,7 @@ impl Stepper {
 
     fn find_pairs(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Sort);
-        if pairs::sort_if_due(&mut self.pairs, store) {
+        if pairs::sort_if_due(&mut self.pairs, store, (step.team.workers(), self.schedules.is_batched())) {
             self.schedules.note_sort();
         }
         step.enter(Phase::Pairs);
@@ -176,11 +176,10 @@ impl Stepper {
         step.enter(Phase::Transitions);
         self.linkages.refresh(store)?;
         lists::batch(&mut self.schedules, store, &self.changes.begun, step.team.workers())?;
-        lists::refresh_contacts(&mut self.schedules, store, step)?;
         if store.caches.is_stale(Cache::JointLists) {
             self.forests.gather(store, &self.linkages, &self.schedules.awake)?;
         }
-        lists::refresh_joints(&mut self.schedules, store)?;
+        lists::refresh(&mut self.schedules, store, step)?;
         self.impacts.gather(store, step, &self.schedules)
     }
 

@@ -18,6 +18,7 @@ use crate::d3::store::{Store, space};
 use crate::graph::pair_set::key;
 use crate::schedule::{Schedules, share};
 use crate::step::Context;
+use crate::step::candidates::Candidates;
 use crate::step::transitions::Changes;
 
 /// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
@@ -58,7 +59,7 @@ pub(super) fn find(
     changes: &mut Changes,
     store: &mut Store,
     step: &mut Context<'_, '_>,
-    candidates: &[[u32; 2]],
+    candidates: &Candidates,
     schedules: &Schedules<JointKernel>,
 ) -> Result<()> {
     store.outdated = NONE;
@@ -107,7 +108,7 @@ pub(super) fn find(
         });
         // Only under a skin can a candidate be from an earlier step, and so have begun since.
         let kept = space.broad.skin > 0.0;
-        let new = candidates[share(candidates.len(), &part, blocks)].iter().copied();
+        let new = candidates.share(&part, blocks).flatten().copied();
         let new = new.filter(|&pair| !(kept && space.graph.contacts.pairs.contains(key(pair))));
         new.clone().filter(|&pair| !space.shapes.is_sensed(pair)).for_each(|pair| collider.push(NONE, pair, |_| false));
         collider.finish();
@@ -126,7 +127,7 @@ pub(super) fn make_manifolds(begun: &[u32], store: &mut Store, step: &mut Contex
     let (space, isa, dt) = (space!(store), step.isa, step.dt);
     // SAFETY: there is a record for each slot of the graph, and no kernel gets the view.
     let records = unsafe { records(&mut store.contacts) };
-    step.team.for_each(Stage { blocks: begun.len().div_ceil(BLOCK), grain: GRAIN / 4 }, |blocks, _| {
+    step.team.for_each(Stage { blocks: begun.len().div_ceil(BLOCK), grain: GRAIN / 8 }, |blocks, _| {
         let mut collider =
             Collider::new(space, isa, space.foresight(dt), |slot, shapes, manifolds: Option<&[Manifold]>| {
                 debug_assert!(manifolds.is_some(), "a pair that touched a moment ago still does");
@@ -140,6 +141,7 @@ pub(super) fn make_manifolds(begun: &[u32], store: &mut Store, step: &mut Contex
                 resurface(first, further, space.shapes, shapes);
             });
         for &slot in &begun[blocks.start * BLOCK..begun.len().min(blocks.end * BLOCK)] {
+            records.first.prefetch_to_write(slot as usize..slot as usize + 1);
             collider.push(slot, space.graph.contacts.edges[slot as usize].shapes, |_| false);
         }
         collider.finish();

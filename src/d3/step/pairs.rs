@@ -16,12 +16,12 @@ use crate::step::pairs::{Pairs, Search};
 const CORNERS: f32 = 1.75;
 
 /// Returns whether it sorted.
-pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut Store) -> bool {
+pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut Store, sharing: (usize, bool)) -> bool {
     if let Some(origin) = pairs.due_origin(&store.broad, store.shapes.slots.live, store.settings.length_unit) {
         move_origin(store, origin);
     }
     let moved = |shape: u32, index| store.shapes.info[shape as usize].place = Place::Awake(index);
-    let order = pairs.sort_if_due(&mut store.broad.awake, (&store.bodies.rows.order, &mut store.walks), moved);
+    let order = pairs.sort_if_due(&mut store.broad.awake, (&store.bodies.rows.order, &mut store.walks), sharing, moved);
     order.map(|order| store.bodies.rows.permute(order, &mut store.caches)).is_some()
 }
 

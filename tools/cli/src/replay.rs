@@ -116,7 +116,8 @@ pub fn main(args: &Args) -> Result<ExitCode> {
     let (journal, run) = (replay.verdict(), replay.into_run());
     args.save.as_deref().map_or(Ok(()), |path| run.save(path))?;
     let name = args.file.to_string_lossy();
-    let report = ReplayReport { run: Report::new(&name, &run, &steps_us), journal };
+    let stages_us = run.stages().map(|(_, stage)| micros(stage.wall));
+    let report = ReplayReport { run: Report::new(&name, &run, &steps_us, stages_us), journal };
     if args.json { output::print_json(&report) } else { output::print(&report.run) }?;
     Ok(report.journal.announce())
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use talux::{Backend, Profiling, Recording};
+use talux::{Backend, Phase, Profiling, Recording};
 
 use crate::destination::{self, Kind};
 use crate::output::{self, Named, Table, count};
@@ -16,6 +16,11 @@ use crate::setup::{self, Setup};
 use crate::simulation::{BodyState, Run};
 use crate::source::{DEFAULT_STEPS, Source};
 use crate::stats::{Summary, micros};
+
+/// Reading the clock at every stage would add a noticeable part to a step of fewer microseconds than this.
+const SHORT_STEP_US: f64 = 50.0;
+/// So of such steps, one in this many has its stages timed. It is prime, so as not to keep time with anything in a scene.
+const SHORT_STRIDE: u32 = 17;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -63,13 +68,25 @@ pub fn main(args: &Args) -> Result<()> {
         None => run.advance(steps, &progress),
     };
     advance(&mut run, args.warmup)?;
-    run.world.set_profiling(Profiling::Times);
-    let steps_us = advance(&mut run, args.steps)?;
+    let (mut steps_us, mut stages_us) = (Vec::new(), [0.0; Phase::ALL.len()]);
+    while let left @ 1.. = args.steps - steps_us.len() as u32 {
+        run.world.set_profiling(Profiling::Times);
+        let mut times = advance(&mut run, 1)?;
+        let (first, stages): (f64, Vec<_>) =
+            (times.iter().sum(), run.stages().map(|(_, it)| micros(it.wall)).collect());
+        if first < SHORT_STEP_US {
+            run.world.set_profiling(Profiling::Off);
+            times.extend(advance(&mut run, left.min(SHORT_STRIDE) - 1)?);
+        }
+        let scale = if first > 0.0 { times.iter().sum::<f64>() / first } else { 0.0 };
+        stages_us.iter_mut().zip(stages).for_each(|(sum, time)| *sum += scale * time);
+        steps_us.extend(times);
+    }
     drop(progress);
     journal.map_or(Ok(()), |journal| journal.finish(&mut run))?;
     args.save.as_deref().map_or(Ok(()), |path| run.save(path))?;
 
-    let report = Report::new(&source.name, &run, &steps_us);
+    let report = Report::new(&source.name, &run, &steps_us, stages_us);
     if args.json { output::print_json(&report) } else { output::print(report) }
 }
 
@@ -129,10 +146,11 @@ struct FinalState<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(scene: &'a str, run: &'a Run, steps_us: &[f64]) -> Self {
+    /// `stages_us` are sums over all the steps.
+    pub fn new(scene: &'a str, run: &'a Run, steps_us: &[f64], stages_us: impl IntoIterator<Item = f64>) -> Self {
         let world = &run.world;
         let bodies = run.label.bodies().filter_map(|(id, name)| Some(FinalState { name, state: world.body(id)? }));
-        let per_step = |time| micros(time) / steps_us.len().max(1) as f64;
+        let per_step = |time: f64| time / steps_us.len().max(1) as f64;
         Self {
             scene,
             backend: world.backend().name(),
@@ -140,7 +158,7 @@ impl<'a> Report<'a> {
             steps: steps_us.len(),
             hash: run.hash(),
             step_us: Summary::of(steps_us),
-            stages_us: run.stages().map(|(name, stage)| (name, per_step(stage.wall))).collect(),
+            stages_us: run.stages().zip(stages_us).map(|((name, _), time)| (name, per_step(time))).collect(),
             counters: run.counters(),
             bodies: bodies.collect(),
         }

@@ -255,7 +255,7 @@ impl Assemblies {
             .reserve(store.bodies.rows.order.awake + self.linkages.list.len().min(store.bodies.rows.order.awake))?;
         self.has_blow.extend_to(begun.len(), false)?;
         // Following one blow can only take away the need to follow a later one, so this finds all that may count.
-        let (stage, linkages) = (Stage { blocks: begun.len(), grain: 64 }, &self.linkages);
+        let (stage, linkages) = (Stage { blocks: begun.len(), grain: 24 }, &self.linkages);
         for_each_part(step.team, stage, (&mut self.has_blow, 1), |part, has_blow| {
             for (&slot, has_blow) in begun[part].iter().zip(has_blow) {
                 *has_blow = meeting::weigh(store, linkages, slot).iter().any(Option::is_some);

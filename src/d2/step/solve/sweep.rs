@@ -11,7 +11,7 @@ use talux_kernels::d2::body::Bodies;
 use talux_kernels::d2::contact::{self, Sharing};
 use talux_kernels::d2::joint::{self, JointKernel, strand};
 use talux_kernels::d2::manifold::Contact;
-use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch};
+use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch, prefetch_all_to_write};
 use wide::f32x4;
 
 use super::runaway::are_sound;
@@ -25,6 +25,8 @@ use crate::schedule::{CROWD, Group, JointRun, Kernel, Schedule, share};
 const STORE_CHUNK: usize = 8;
 
 impl Kernel for JointKernel {
+    const COST: usize = 1;
+
     #[inline]
     fn rank(self) -> u8 {
         self as u8
@@ -126,6 +128,34 @@ impl GroupSolver for Sweeper<'_> {
         self.bouncing.load(Relaxed)
     }
 
+    unsafe fn prefetch(&self, task: &Task, blocks: Range<usize>) {
+        let (bodies, rows) = (&self.solve.columns.bodies, self.group.rows_in(blocks.clone()));
+        match *task {
+            Task::Sweep(pass, Color { contacts: Some(color), blocks: whole, .. }) => {
+                let blocks = share(self.group.contacts[color].blocks(), &blocks, whole);
+                // SAFETY: the blocks are this worker's.
+                let batch = unsafe { self.contacts(color, blocks) };
+                if pass == Pass::Prepare {
+                    prefetch_all_to_write(batch.marks);
+                } else {
+                    let written = batch.blocks.iter().flat_map(|block| batch.sharing.written(&block.rows));
+                    written.for_each(|rows| bodies.velocities.prefetch_rows_to_write(rows));
+                }
+            }
+            Task::FirstVelocities | Task::NextVelocities => rows.for_each(|rows| {
+                bodies.velocities.prefetch_to_write(rows.clone());
+                if matches!(task, Task::FirstVelocities) {
+                    bodies.coasting.prefetch_to_write(rows);
+                }
+            }),
+            Task::Positions => rows.for_each(|rows| {
+                bodies.velocities.prefetch_to_write(rows.clone());
+                bodies.displacements.prefetch_to_write(rows);
+            }),
+            _ => {}
+        }
+    }
+
     /// Different blocks of a stage are different rows, different assemblies, or constraints that share no dynamic body.
     /// No other kind of body is written, and crowded contacts write only their own blocks. So a worker has to itself all
     /// that it writes, which the private methods below rely on.
@@ -135,7 +165,7 @@ impl GroupSolver for Sweeper<'_> {
         let (h, mut rows) = (contact_params.h, self.group.rows_in(blocks.clone()));
         match *task {
             Task::FirstVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, false)),
-            Task::NextVelocities if last_substep => {
+            Task::LastVelocities => {
                 let (velocities, displacements) = (bodies.velocities.read(), bodies.displacements.read());
                 if !rows.all(|rows| are_sound(velocities.slice(rows.clone()), displacements.slice(rows))) {
                     diverged.store(true, Relaxed);

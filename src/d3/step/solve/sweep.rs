@@ -7,7 +7,7 @@ use std::ops::Range;
 use talux_kernels::d3::body::Bodies;
 use talux_kernels::d3::contact::{self, Block, Kicks, Marks, Records, Sharing};
 use talux_kernels::d3::joint::{self, JointKernel};
-use talux_kernels::{BLOCK, Floats, Ids, Isa, ViewMut};
+use talux_kernels::{BLOCK, Floats, Ids, Isa, ViewMut, prefetch_all_to_write};
 
 use crate::d3::math::Vec3;
 use crate::d3::step::forests::Views;
@@ -103,6 +103,35 @@ impl GroupSolver for Sweeper<'_> {
         false
     }
 
+    unsafe fn prefetch(&self, task: &Task, blocks: Range<usize>) {
+        let (bodies, rows) = (&self.solve.bodies, self.group.rows_in(blocks.clone()));
+        match *task {
+            Task::Sweep(pass, Color { contacts: Some(color), blocks: whole, .. }) => {
+                let blocks = share(self.group.contacts[color].blocks(), &blocks, whole);
+                // SAFETY: the blocks are this worker's.
+                let batch = unsafe { self.contacts(color, blocks) };
+                if pass == Pass::Prepare {
+                    prefetch_all_to_write(batch.marks);
+                } else {
+                    let written = batch.blocks.iter().flat_map(|block| batch.sharing.written(&block.rows));
+                    written.for_each(|rows| bodies.velocities.prefetch_rows_to_write(rows));
+                }
+            }
+            Task::FirstVelocities | Task::NextVelocities => rows.for_each(|rows| {
+                bodies.velocities.prefetch_to_write(rows.clone());
+                if matches!(task, Task::FirstVelocities) {
+                    bodies.coasting.prefetch_to_write(rows.clone());
+                    bodies.inertias.prefetch_to_write(rows);
+                }
+            }),
+            Task::Positions => rows.for_each(|rows| {
+                bodies.velocities.prefetch_to_write(rows.clone());
+                bodies.displacements.prefetch_to_write(rows);
+            }),
+            _ => {}
+        }
+    }
+
     /// Different blocks of a stage are different rows, different forests or clusters, or constraints that share no dynamic body.
     /// No other kind of body is written, and crowded contacts write only their own blocks. So a worker has to itself all
     /// that it writes, which the private methods below rely on.
@@ -114,7 +143,7 @@ impl GroupSolver for Sweeper<'_> {
                 isa.turn_inertias(bodies, rows.clone());
                 isa.integrate_velocities_3d(bodies, rows, contact_params.h, false);
             }),
-            Task::NextVelocities if last_substep => rows.for_each(|rows| {
+            Task::LastVelocities => rows.for_each(|rows| {
                 for first in rows.clone().step_by(BLOCK) {
                     isa.convert_spins(bodies, &Ids::run(first, rows.end), BLOCK.min(rows.end - first), false);
                 }

@@ -1,0 +1,207 @@
+//! Finds which region solves each constraint.
+//!
+//! Each body starts with a bit for every colour that it has. A region goes through its constraints in the order of a
+//! sweep. It takes one if it has both bodies and neither has an earlier colour still pending, and then clears that
+//! colour. A colour that it cannot take stays pending, and holds back all that follow. So a region needs to know nothing
+//! of the others, and those of a tier can sift at the same time.
+
+#![allow(unsafe_code, reason = "each region writes its own part of the same arrays")]
+
+use std::ops::Range;
+
+use talux_kernels::{BLOCK, Isa, ViewMut};
+use talux_scheduler::{Stage, Team};
+
+use super::inner::Inner;
+use super::planes::Planes;
+use super::strand::{Sources, Strand};
+use super::{BORDER_TIERS, MOST_PER_TIER};
+use crate::base::buffer::{Buffer, Memory};
+use crate::base::error::Result;
+use crate::graph::colors::{CONTACT_COLORS, SHARED_COLORS};
+use crate::schedule::batches::Batch;
+use crate::schedule::group::gaps;
+use crate::schedule::partition::Layout;
+use crate::schedule::shared::for_each_part;
+
+/// Marks the slot of a constraint that a region of the border has taken.
+const TAKEN: u32 = 1 << 31;
+/// In place of a claimant, for a constraint that a tier has no part in.
+pub(super) const NOBODY: u8 = u8::MAX;
+/// The most kinds of joint that have shared colours.
+const MOST_KINDS: usize = 16 * SHARED_COLORS;
+
+/// Where the constraints of one strand and one inner region are, among the slots.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cell {
+    pub inner: [usize; 2],
+    pub deferred: [usize; 2],
+}
+
+pub(in crate::schedule) struct Sieve {
+    /// By row, the colours that no region has taken so far.
+    pending: Buffer<u32>,
+    /// Each inner region has a part. It puts what it takes at the front, and what it defers at the back.
+    slots: Buffer<u32>,
+    /// For each tier of the border, and beside each deferred slot, the region that its owner is in. The tier before writes it.
+    claimants: [Buffer<u8>; BORDER_TIERS],
+    /// How many regions each of those tiers has.
+    regions: [usize; BORDER_TIERS],
+    /// By inner region, and then by strand.
+    cells: Buffer<Cell>,
+    strands: usize,
+}
+
+impl Sieve {
+    pub(super) fn new(memory: &Memory) -> Self {
+        let [pending, slots] = std::array::from_fn(|_| Buffer::new(memory));
+        let claimants = std::array::from_fn(|_| Buffer::new(memory));
+        Self { pending, slots, claimants, regions: [0; BORDER_TIERS], cells: Buffer::new(memory), strands: 1 }
+    }
+
+    pub(super) fn take_memory(&mut self, rows: usize, joints: usize, regions: usize) -> Result<()> {
+        let slots = room(rows, CONTACT_COLORS, joints) + regions * BLOCK;
+        self.reserve(rows, slots, regions * (CONTACT_COLORS + joints.min(MOST_KINDS)))
+    }
+
+    fn reserve(&mut self, rows: usize, slots: usize, cells: usize) -> Result<()> {
+        self.pending.extend_to(rows, 0)?;
+        self.slots.extend_to(slots, 0)?;
+        self.claimants.iter_mut().try_for_each(|claimants| claimants.extend_to(slots, NOBODY))?;
+        self.cells.reserve(cells)
+    }
+
+    /// Sifts the constraints into the `inner` regions, which it weighs, and then into those of the border.
+    pub(super) fn sift<K: Sync>(
+        &mut self,
+        (sources, layout): (&Sources<'_, K>, &impl Layout),
+        (isa, team): (Isa, &mut Team<'_>),
+        inner: &[Batch],
+        (weights, planes): (&mut [u16], &[Planes; BORDER_TIERS]),
+    ) -> Result<()> {
+        let colors = sources.graph.contacts.per_color.iter().filter(|&&count| count > 0).count();
+        let mut ends = [0; MOST_PER_TIER + 1];
+        for (index, region) in inner.iter().enumerate() {
+            let rows = gaps(region.rows(), region.among(sources.batches)).map(|rows| rows.len()).sum();
+            let joints = (0..sources.kinds.len()).map(|kind| sources.joints_under(kind, region.rows()).len()).sum();
+            ends[index + 1] = ends[index] + room(rows, colors, joints);
+        }
+        let strands = sources.strands();
+        self.reserve(sources.order.awake, ends[inner.len()], inner.len() * strands)?;
+        self.cells.resize(inner.len() * strands, Cell::default());
+        (self.strands, self.regions) = (strands, planes.each_ref().map(Planes::regions));
+
+        // SAFETY: `slice_mut` checks its range. The indices below are awake rows and places in the cells, which have room.
+        let (pending, weights, slots, claimants) = unsafe {
+            let (slots, claimants) =
+                (ViewMut::new(&mut self.slots), self.claimants.each_mut().map(|it| ViewMut::new(it)));
+            (ViewMut::new(&mut self.pending), ViewMut::new(weights), slots, claimants)
+        };
+        for_each_part(team, Stage { blocks: inner.len(), grain: 1 }, (&mut self.cells, strands), |regions, cells| {
+            for (index, cells) in regions.zip(cells.chunks_mut(strands)) {
+                let (rows, room) = (inner[index].rows(), ends[index]..ends[index + 1]);
+                // SAFETY: the regions' rows lie end to end and start at whole blocks, and so do their rooms.
+                let own = unsafe {
+                    Inner {
+                        pending: pending.slice_mut(rows.clone()),
+                        weights: weights.slice_mut(rows.start / BLOCK..rows.end.div_ceil(BLOCK)),
+                        slots: slots.slice_mut(room.clone()),
+                        claimants: claimants.map(|it| it.slice_mut(room.clone())),
+                        region: inner[index],
+                        first: room.start,
+                    }
+                };
+                own.sift((sources, layout, &planes[0]), isa, cells);
+            }
+        });
+
+        let cells = &self.cells[..];
+        for (tier, own) in planes.iter().enumerate() {
+            let next = planes.get(tier + 1).zip(claimants.get(tier + 1));
+            let claim = |region: u8, (strand, bit): (Strand, u32), at: u32| {
+                // SAFETY: a slot has one claimant in a tier.
+                let slot = unsafe { slots.get_mut(at) };
+                // No sweep writes any other body, and only the inner regions move them.
+                let bodies = sources.bodies(strand, *slot).into_iter().filter(|&body| sources.graph.is_dynamic(body));
+                let rows = bodies.map(|body| sources.order.row(body));
+                let is_own = |row: usize| row < sources.order.awake && own.locate(layout, row) == Some(region);
+                if rows.clone().all(|row| is_own(row) && pending.read().get(row as u32) & (bit - 1) == 0) {
+                    // SAFETY: the planes put a row in one region, and no other reads or writes it.
+                    rows.for_each(|row| *unsafe { pending.get_mut(row as u32) } &= !bit);
+                    *slot |= TAKEN;
+                } else if let Some((planes, claimants)) = next {
+                    let claimant = planes.locate(layout, sources.owner(strand, *slot));
+                    // SAFETY: as for the slot. Nothing reads the next tier's claimants in this stage.
+                    *unsafe { claimants.get_mut(at) } = claimant.unwrap_or(NOBODY);
+                }
+            };
+            team.for_each(Stage { blocks: own.regions(), grain: 1 }, |regions, _| {
+                for region in regions.map(|region| region as u8) {
+                    for strand in sources.in_order() {
+                        let deferred = cells[strand.0.0..].iter().step_by(strands).flat_map(|cell| span(cell.deferred));
+                        let claimed =
+                            deferred.map(|at| at as u32).filter(|&at| *claimants[tier].read().get(at) == region);
+                        claimed.for_each(|at| claim(region, strand, at));
+                    }
+                }
+            });
+        }
+        Ok(())
+    }
+
+    fn cells_of(&self, strand: Strand) -> impl Iterator<Item = &Cell> {
+        self.cells[strand.0..].iter().step_by(self.strands)
+    }
+
+    /// The slots of a strand that each inner region has.
+    pub fn inner(&self, strand: Strand) -> impl Iterator<Item = &[u32]> {
+        self.cells_of(strand).map(|cell| &self.slots[span(cell.inner)])
+    }
+
+    /// Visits each of the others, after one more than the index of its region among all the border's, or zero if it has none.
+    #[inline]
+    pub fn for_each_deferred(&self, strand: Strand, mut visit: impl FnMut(usize, u32)) {
+        let ([first, second], [before, _]) = (&self.claimants, self.regions);
+        // They were written from the back.
+        for at in self.cells_of(strand).flat_map(|cell| span(cell.deferred).rev()) {
+            let taker = if second[at] == NOBODY { usize::from(first[at]) } else { before + usize::from(second[at]) };
+            visit((1 + taker) * usize::from(self.slots[at] & TAKEN != 0), self.slots[at] & !TAKEN);
+        }
+    }
+
+    /// The cells that the border may take from.
+    fn open_cells<K>(&self, sources: &Sources<'_, K>) -> impl Iterator<Item = (&Cell, Strand)> {
+        let cells = self.cells.iter().zip((0..self.strands).map(Strand).cycle());
+        cells.filter(|&(_, strand)| !sources.is_held_back(strand))
+    }
+
+    /// How many constraints the inner regions have left for the border.
+    pub(super) fn offered<K>(&self, sources: &Sources<'_, K>) -> usize {
+        self.open_cells(sources).map(|(cell, _)| span(cell.deferred).len()).sum()
+    }
+
+    /// The rows that own one in every `stride` of the constraints that were left for a tier of the border.
+    pub(super) fn owners_of_offered<K>(
+        &self,
+        sources: &Sources<'_, K>,
+        tier: usize,
+        stride: usize,
+    ) -> impl Iterator<Item = usize> {
+        let deferred =
+            self.open_cells(sources).flat_map(|(cell, strand)| span(cell.deferred).map(move |at| (strand, at)));
+        let offered = deferred
+            .filter(move |&(_, at)| tier == 0 || self.slots[at] & TAKEN == 0 || self.claimants[tier][at] != NOBODY);
+        offered.step_by(stride).map(|(strand, at)| sources.owner(strand, self.slots[at] & !TAKEN))
+    }
+}
+
+#[inline]
+fn span([start, end]: [usize; 2]) -> Range<usize> {
+    start..end
+}
+
+/// The slots that an inner region needs. A row owns one contact of each colour at most. A colour is packed whole, with a
+/// block to spare, before any of it moves to the back.
+fn room(rows: usize, colors: usize, joints: usize) -> usize {
+    rows * (colors + 1) + joints + BLOCK
+}
