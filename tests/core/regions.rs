@@ -80,7 +80,7 @@ fn a_ball_can_break_through_a_border() {
 
 #[test]
 fn a_world_of_fixed_size_can_be_too_full_for_all_its_regions() {
-    check_in(|| World::builder().capacities(Capacities::new(1500, 1500, 5100)), shoot);
+    check_in(|| World::builder().capacities(Capacities::new(1500, 1500, 5900)), shoot);
 }
 
 #[test]

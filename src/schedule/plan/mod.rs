@@ -61,6 +61,9 @@ enum Job {
     Regions(usize, Move),
 }
 
+/// The numbers of the regions in each tier, and what gives the solver for a number.
+type Tiers<'a, S> = ([Range<usize>; TIERS], &'a (dyn Fn(usize) -> S + Sync));
+
 /// The stages of one part, for posting to all workers.
 pub(crate) struct Plan {
     jobs: Buffer<Job>,
@@ -123,13 +126,8 @@ impl Plan {
         }
     }
 
-    /// Solves a group on all workers. If it has `regions`, those give their numbers in each tier, and the solver for a number.
-    fn run<S: GroupSolver>(
-        &mut self,
-        team: &mut Team<'_>,
-        solver: &S,
-        regions: Option<([Range<usize>; TIERS], &(dyn Fn(usize) -> S + Sync))>,
-    ) {
+    /// Solves a group on all workers.
+    fn run<S: GroupSolver>(&mut self, team: &mut Team<'_>, solver: &S, regions: Option<Tiers<'_, S>>) {
         let (Self { jobs, stages }, mut contents) = (self, Contents::of(solver.group()));
         if regions.is_some() {
             contents.body_blocks = 0;
