@@ -51,7 +51,7 @@ fn bits(rig: &Rig, bodies: &[BodyId]) -> Vec<[u64; 5]> {
 fn a_strand_moves_the_same_whichever_others_share_its_lanes() {
     let build = |rig: &mut Rig, index: u32| {
         let (bodies, hinges) = strand(rig, [40.0 * f64::from(index), 0.0], 1 + index * 7 % 23, index % 4 == 3);
-        drive(rig, if index % 3 == 0 { &hinges } else { &[] });
+        drive(rig, if index.is_multiple_of(3) { &hinges } else { &[] });
         bodies
     };
     let alone = (0..30).map(|index| {

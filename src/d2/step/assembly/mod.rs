@@ -5,8 +5,7 @@
 //! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
 //! Ropes and bridges that need nothing but their hinges solved are [strands], which a wide kernel takes instead.
 
-#![allow(unsafe_code, reason = "each worker takes whole assemblies")]
-
+mod arrays;
 mod ballast;
 mod heap;
 mod layout;
@@ -17,17 +16,14 @@ mod opened;
 mod spinners;
 mod strands;
 
-use std::ops::Range;
-
-use talux_kernels::d2::joint::strand::{self, Grade, Place};
+use talux_kernels::d2::joint::strand::{self, Grade};
 use talux_kernels::d2::joint::{Joint, JointKernel};
-use talux_kernels::{Floats, Isa, ViewMut};
 use talux_scheduler::Stage;
 
 use super::Context;
+use super::direct;
 use super::direct::contact::Touch;
 use super::direct::joint::Link;
-use super::direct::{self, Block, Body, Column, JacobianRow, Kink, Progress};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::def::Capacities;
@@ -36,6 +32,8 @@ use crate::d2::store::scope::scope;
 use crate::graph::pair_set::key;
 use crate::schedule::Schedule;
 use crate::schedule::shared::for_each_part;
+use arrays::{Arrays, Entry, Marks};
+pub(super) use arrays::{Job, Parts, Views};
 pub(super) use ballast::Ballast;
 use layout::Scratch;
 use linkage::{Build, Linkages};
@@ -48,111 +46,6 @@ scope! {
     AssemblyScope {
         reads: settings, clock, shapes, contacts, joints;
         writes: graph, bodies, walks, caches;
-    }
-}
-
-macro_rules! arrays {
-    ($($name:ident: $type:ty,)+) => {
-        /// The parts of all assemblies, end to end.
-        struct Arrays { $($name: Buffer<$type>,)+ }
-
-        /// A place in each of the [`Arrays`].
-        #[derive(Clone, Copy, Default)]
-        struct Marks { $($name: usize,)+ }
-
-        /// The [`Arrays`], as the workers of a stage see them.
-        pub(super) struct Views<'a> {
-            entries: &'a [Entry],
-            $($name: ViewMut<'a, $type>,)+
-        }
-
-        /// The parts of one assembly. Indices in them count from its first.
-        pub(super) struct Parts<'a> {
-            $(pub $name: &'a mut [$type],)+
-        }
-
-        impl Arrays {
-            fn new(memory: &Memory) -> Self {
-                Self { $($name: Buffer::new(memory),)+ }
-            }
-
-            fn reserve(&mut self, room: &Marks) -> Result<()> {
-                $(self.$name.reserve(room.$name)?;)+
-                Ok(())
-            }
-
-            /// Has at least these lengths. What is beyond the last assembly means nothing.
-            fn extend_to(&mut self, ends: &Marks) -> Result<()> {
-                $(if self.$name.len() < ends.$name {
-                    self.$name.reserve_amply(ends.$name)?;
-                    self.$name.extend_to(ends.$name, Default::default())?;
-                })+
-                Ok(())
-            }
-
-            fn views<'a>(&'a mut self, entries: &'a [Entry]) -> Views<'a> {
-                // SAFETY: the views are used only in `parts`, through `slice_mut`, which checks its range.
-                unsafe { Views { entries, $($name: ViewMut::new(&mut self.$name),)+ } }
-            }
-        }
-
-        impl<'a> Views<'a> {
-            /// # Safety
-            /// Nobody else may hold the parts of this assembly until these are dropped.
-            #[inline(always)]
-            pub unsafe fn parts(&self, index: usize) -> Parts<'a> {
-                let Entry { start, end, .. } = &self.entries[index];
-                // SAFETY: assemblies lie end to end, and the caller has this one to itself.
-                unsafe { Parts { $($name: self.$name.slice_mut(start.$name..end.$name),)+ } }
-            }
-        }
-    };
-}
-
-arrays! {
-    progress: Progress,
-    bodies: Body,
-    columns: Column,
-    partners: u32,
-    blocks: Block,
-    rows: JacobianRow,
-    kinks: Kink,
-    links: Link,
-    touches: Touch,
-    places: Place,
-    lines: Floats,
-    tears: u32,
-}
-
-/// What is to be done with some [`Parts`].
-#[derive(Clone, Copy)]
-pub(super) enum Job {
-    /// The direct solver takes them.
-    Assembly,
-    /// They are a linkage whose open joints are only to be closed, before the sweeps take it.
-    Mending,
-    /// They are a bundle of so many strands, for this back end.
-    Strands { len: usize, isa: Isa, grade: Grade },
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    /// The number of the schedule's group that its bodies are in.
-    group: usize,
-    job: Job,
-    start: Marks,
-    end: Marks,
-}
-
-impl Views<'_> {
-    pub fn job(&self, index: usize) -> Job {
-        self.entries[index].job
-    }
-
-    /// The assemblies in the schedule's group of this number.
-    pub fn in_group(&self, group: usize) -> Range<usize> {
-        let before = |group: usize| self.entries.partition_point(|entry| entry.group < group);
-        before(group)..before(group + 1)
     }
 }
 

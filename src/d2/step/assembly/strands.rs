@@ -189,7 +189,7 @@ impl Assemblies {
     }
 
     /// Gives each strand that the kernel has failed to keep shut to the direct solver, which can brace it while it closes. One
-    /// whose fixed ends are too far apart never does close, and stays there.
+    /// whose fixed ends are too far apart never does close, and stays there. A plain one hangs free, and always closes by itself.
     pub(super) fn note_tears(&self, store: &mut AssemblyScope<'_>) {
         let mut keep = |row: usize| {
             let body = store.bodies.rows.order.slots[row];
