@@ -1,6 +1,6 @@
 //! Creating, changing and destroying joints.
 
-use talux_kernels::d3::joint::{JointKernel, UNLIMITED};
+use talux_kernels::d3::joint::{Joint, JointKernel, UNLIMITED};
 
 use crate::base::error::Result;
 use crate::d3::def::{JointChange, JointData, JointDef, JointKind};
@@ -10,7 +10,8 @@ use crate::d3::store::{GROUND, Store};
 use crate::edit::contacts::{end_contacts_between, end_forbidden_contacts};
 use crate::edit::joints::wake_joint;
 use crate::edit::{for_each_shape, with_sorted_events};
-use crate::graph::caches::Change;
+use crate::graph::caches::{Caches, Change};
+use crate::graph::joints::JointEdge;
 
 /// Adds a joint between the bodies in two slots. It wakes them, unless all that can move are dormant.
 pub(crate) fn create_joint(store: &mut Store, bodies: [u32; 2], def: &JointDef) -> Result<u32> {
@@ -68,7 +69,7 @@ pub(crate) fn apply_change(store: &mut Store, slot: u32, change: JointChange) ->
         store.caches.note(Change::Joints);
     }
     if old.axes.each.map(|axis| axis.limits) != new.axes.each.map(|axis| axis.limits) {
-        new.joint.tear = UNLIMITED;
+        tear(&mut new.joint, &store.graph.joints.edges[slot as usize], &mut store.caches);
     }
     store.joints.set_data(slot, &new);
     if old != new && change.disturbs() {
@@ -92,7 +93,14 @@ pub(crate) fn set_collide_connected(store: &mut Store, slot: u32, collide: bool)
     }
 }
 
-/// Marks as [torn](talux_kernels::d3::joint::Joint::tear) the joints of a body that is about to jump to `pose`. A body that is dragged along in small
+/// The direct solver takes a linkage while it is torn.
+fn tear(joint: &mut Joint, edge: &JointEdge, caches: &mut Caches) {
+    if std::mem::replace(&mut joint.tear, UNLIMITED) == 0.0 && !edge.is_direct {
+        caches.note(Change::Joints);
+    }
+}
+
+/// Marks as [torn](Joint::tear) the joints of a body that is about to jump to `pose`. A body that is dragged along in small
 /// jumps tears none, so what hangs from it keeps up.
 pub(super) fn tear_joints(store: &mut Store, body: u32, pose: Pose) {
     /// In metres, and in radians.
@@ -103,7 +111,7 @@ pub(super) fn tear_joints(store: &mut Store, body: u32, pose: Pose) {
         let [from, to] = [old, pose].map(|pose| pose.to_world(Vec3::of(joint.anchors[side])));
         let turn = (pose.rotation * old.rotation.inverse()).to_scaled_axis();
         if (to - from).length() > JUMP * store.settings.length_unit || turn.length() > JUMP {
-            joint.tear = UNLIMITED;
+            tear(joint, &store.graph.joints.edges[slot as usize], &mut store.caches);
         }
     }
 }

@@ -21,6 +21,7 @@ const FEWEST: usize = 3;
 struct Entry {
     group: usize,
     len: usize,
+    is_slender: bool,
     branches: [usize; 2],
     nodes: [usize; 2],
     scratch: [usize; 2],
@@ -87,6 +88,7 @@ impl Forests {
             entries.try_push(Entry {
                 group: *group,
                 len: trees.len(),
+                is_slender: trees.iter().any(|(_, tree)| tree.is_slender),
                 branches: span,
                 nodes: [nodes.len(), nodes.len() + tree.nodes().len()],
                 scratch: [start, lines],
@@ -142,6 +144,11 @@ impl Views<'_> {
     pub fn in_group(&self, group: usize) -> Range<usize> {
         self.entries.partition_point(|entry| entry.group < group)
             ..self.entries.partition_point(|entry| entry.group <= group)
+    }
+
+    /// Whether a forest has a slender body, whose spin must be converted around each pass.
+    pub fn is_slender(&self, index: usize) -> bool {
+        self.entries[index].is_slender
     }
 
     /// # Safety

@@ -1,7 +1,8 @@
 //! Linkages: the dynamic bodies that joints connect, and which of them the direct solver takes.
 //!
 //! It takes all of a linkage's joints or none: a tree of them, with those to static and kinematic bodies as its leaves, and
-//! the few that close loops among the dynamic bodies.
+//! the few that close loops among the dynamic bodies. It also takes what the sweeps would have, for as long as an edit has left a
+//! joint of it [torn](talux_kernels::d3::joint::Joint::tear). To them that is a stretched spring, which throws its bodies.
 
 use std::ops::Range;
 
@@ -19,6 +20,8 @@ use crate::graph::colors::UNSOLVED;
 /// A linkage whose loops are closed by more rows than this is a net, which shares its load out and is left to the sweeps. The
 /// direct solver goes over the whole tree for each such row, and factors them as one dense matrix.
 const MOST_CLOSING_ROWS: u32 = 96;
+/// It takes a net of up to this many for the few steps in which that is torn.
+const MOST_TORN_ROWS: u32 = 192;
 
 /// A linkage that is solved directly.
 #[derive(Clone, Copy)]
@@ -27,6 +30,8 @@ pub(super) struct Tree {
     nodes: [u32; 2],
     /// How many of its bodies are dynamic.
     pub bodies: u32,
+    /// Whether any of those is slender, and so may have an apparent spin.
+    pub is_slender: bool,
 }
 
 impl Tree {
@@ -50,6 +55,8 @@ pub(super) struct Linkages {
     pub joints: Buffer<u32>,
     /// The slot of the body at each node. A tree's first is its root, which is dynamic.
     pub nodes: Buffer<u32>,
+    /// The trees that are solved directly only while they are torn.
+    torn: Buffer<Tree>,
     /// By body slot, its node once a walk has reached it.
     node_of: Buffer<u32>,
     /// Scratch for the joints of one body, and for those that close the loops of one linkage.
@@ -60,29 +67,33 @@ pub(super) struct Linkages {
 impl Linkages {
     pub fn new(memory: &Memory) -> Self {
         let [joints, nodes, node_of, own, closing] = std::array::from_fn(|_| Buffer::new(memory));
-        Self { trees: Buffer::new(memory), branches: Buffer::new(memory), joints, nodes, node_of, own, closing }
+        let [trees, torn] = std::array::from_fn(|_| Buffer::new(memory));
+        Self { trees, torn, branches: Buffer::new(memory), joints, nodes, node_of, own, closing }
     }
 
-    /// Finds the trees again if joints have changed. Their order and their shapes follow from slots alone.
+    /// Finds the trees again if joints have changed, or a torn one is whole. Their order and their shapes follow from slots alone.
     pub fn refresh(&mut self, store: &mut Store) -> Result<()> {
-        if !store.caches.is_stale(Cache::Linkages) {
+        if !store.caches.is_stale(Cache::Linkages)
+            && self.torn.iter().all(|tree| is_torn(store, &self.joints[tree.branches()]))
+        {
             return Ok(());
         }
         let joints = store.graph.joints.len();
+        store.caches.note(Change::Joints);
         self.trees.reserve(joints)?;
+        self.torn.reserve(joints)?;
         self.branches.reserve(joints)?;
         [&mut self.joints, &mut self.own, &mut self.closing].into_iter().try_for_each(|slots| slots.reserve(joints))?;
         self.nodes.reserve(2 * joints + 1)?;
         self.node_of.clear();
         self.node_of.extend_to(store.graph.bodies.len(), NONE)?;
         self.trees.clear();
+        self.torn.clear();
         self.branches.clear();
         self.joints.clear();
         self.nodes.clear();
         store.graph.joints.edges.iter_mut().for_each(|joint| joint.is_direct = false);
-        for root in
-            (0..store.graph.bodies.len() as u32).take_while(|_| store.settings.joint_hertz >= Settings::RIGID_HERTZ)
-        {
+        for root in 0..store.graph.bodies.len() as u32 {
             if self.node_of[root as usize] == NONE && store.graph.is_dynamic(root) && store.graph.is_jointed(root) {
                 self.add_tree(store, root);
             }
@@ -106,16 +117,23 @@ impl Linkages {
         let closing_rows: u32 =
             self.closing.iter().map(|&slot| store.joints.info[slot as usize].rows.count_ones()).sum();
         let (joints, bodies) = (&self.joints[first_branch..], &self.nodes[first_node..]);
-        if joints.is_empty() || closing_rows > MOST_CLOSING_ROWS || is_limp(store, bodies, joints) {
+        let is_soft = store.settings.joint_hertz < Settings::RIGID_HERTZ;
+        let is_swept = is_soft || closing_rows > MOST_CLOSING_ROWS || is_limp(store, bodies, joints);
+        if joints.is_empty() || (is_swept && (closing_rows > MOST_TORN_ROWS || !is_torn(store, joints))) {
             self.branches.truncate(first_branch);
             self.joints.truncate(first_branch);
             self.nodes.truncate(first_node);
         } else {
-            self.trees.push(Tree {
+            let tree = Tree {
                 branches: [first_branch as u32, self.branches.len() as u32],
                 nodes: [first_node as u32, self.nodes.len() as u32],
                 bodies: bodies.iter().filter(|&&body| store.graph.is_dynamic(body)).count() as u32,
-            });
+                is_slender: bodies.iter().any(|&body| store.bodies.info[body as usize].is_slender()),
+            };
+            self.trees.push(tree);
+            if is_swept {
+                self.torn.push(tree);
+            }
             self.branches[first_branch..].reverse();
             self.joints[first_branch..].reverse();
         }
@@ -161,6 +179,10 @@ impl Linkages {
         self.branches.push(Branch { nodes, parent, kernel: info.kernel, rows: info.rows });
         self.joints.push(slot);
     }
+}
+
+fn is_torn(store: &Store, joints: &[u32]) -> bool {
+    joints.iter().any(|&slot| store.joints.records[slot as usize].tear > 0.0)
 }
 
 /// Tells the kernels which bodies must keep their true spin: all that are jointed, but for the slender ones of a tree.

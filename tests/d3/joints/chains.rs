@@ -167,3 +167,23 @@ fn a_chain_of_four_links_swings_for_ten_seconds_with_the_energy_that_it_had() {
     run(&mut world, 600);
     assert_near(energy(&world), 0.0, 0.05 * scale);
 }
+
+#[test]
+fn a_chain_that_cracks_like_a_whip_keeps_most_of_its_energy_and_makes_none() {
+    // The motion is chaotic, so it is the mean of several that counts.
+    for (links, most_loss) in [(10, 0.02), (20, 0.1)] {
+        let change = |trial: u8| {
+            let mut world = World::new();
+            chain(&mut world, links, 1.0 + 0.01 * f32::from(trial), JointDef::ball);
+            for shape in world.bodies().flat_map(|body| body.shapes()).collect::<Vec<_>>() {
+                world.shape_mut(shape).unwrap().set_filter(Filter::default().group(-1)).unwrap();
+            }
+            // What it has to spend is the fall of its middle.
+            let scale = 2.5 * links as f32 * world.bodies().map(|body| body.mass_data().mass).sum::<f32>();
+            run(&mut world, 600);
+            assert!(energy(&world) < 0.03 * scale, "{links} links, trial {trial}: {}", energy(&world) / scale);
+            energy(&world) / scale
+        };
+        assert_near((0..8).map(change).sum::<f32>() / 8.0, 0.0, most_loss);
+    }
+}

@@ -87,3 +87,22 @@ fn a_track_of_limited_hinges_that_is_dropped_on_the_floor_stays_whole_and_gains_
         }
     }
 }
+
+#[test]
+fn a_long_girder_of_welded_cubes_gains_no_energy_from_a_knock() {
+    // Its 19 loops make it a net.
+    let mut world = weightless();
+    let place = |index: usize| Vec3::new((index / 2) as f32, (index % 2) as f32, 0.0);
+    let def = |index| BodyDef::dynamic().position(place(index)).can_sleep(false);
+    let cubes: Vec<_> =
+        (0..40).map(|index| add(&mut world, def(index), cube().filter(Filter::default().group(-1)))).collect();
+    for (a, b) in (2..40).map(|b| (b - 2, b)).chain((0..40).step_by(2).map(|a| (a, a + 1))) {
+        world.create_joint(JointDef::weld(cubes[a], cubes[b], (place(a) + place(b)) * 0.5)).unwrap();
+    }
+    world.body_mut(cubes[2]).unwrap().set_velocity([0.0, 1.0, 0.3]).unwrap();
+    let start = energy(&world);
+    for _ in 0..600 {
+        run(&mut world, 1);
+        assert!(energy(&world) < start);
+    }
+}

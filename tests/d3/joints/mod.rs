@@ -3,6 +3,7 @@
 mod breaking;
 mod car;
 mod chains;
+mod closing;
 mod files;
 mod loops;
 mod mechanisms;

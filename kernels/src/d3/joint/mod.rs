@@ -42,8 +42,9 @@ pub enum JointKernel {
 pub struct Joint {
     /// The slots of its bodies.
     pub bodies: [u32; 2],
-    /// Above zero while it is *torn*, which is pulled apart by an edit and not by a load. The sweeps then mend it at a gentle
-    /// speed, until it is whole or its error has grown beyond this. An edit sets it to [`UNLIMITED`].
+    /// Above zero while it is *torn*, which is pulled apart by an edit and not by a load. An edit sets it to [`UNLIMITED`].
+    /// The direct solver counts its last steps down here. The sweeps mend it at a gentle speed, until it is whole or its error
+    /// has grown beyond this.
     pub tear: f32,
     /// Fills the quad.
     pub unused: u32,

@@ -148,6 +148,12 @@ pub(super) fn allowed_speeds<L: Lanes>(limits: [L; 2], [below, above]: [L; 2], h
 }
 
 impl<L: Lanes> Travel<L> {
+    /// Whether a limit has been passed.
+    #[inline(always)]
+    pub fn is_pulling(&self) -> L::Mask {
+        self.has_passed[0] | self.has_passed[1]
+    }
+
     /// The allowed impulse that is nearest to the `wanted` one, given the row's `mass` and the impulse that would stop it.
     #[inline(always)]
     pub fn bound(&self, wanted: L, stopping: L, mass: L) -> L {

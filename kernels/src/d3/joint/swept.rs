@@ -210,16 +210,25 @@ impl<L: Lanes, const N: usize, const T: usize> Swept<'_, L, N, T> {
         }
         let (matrix, values) = (&self.state.matrix, self.state.matrix.forward(wanted));
         let mut last = values[N - 1] * matrix.last_mass();
+        let (scale, mut yielded) = (L::splat(params.softness.scale), L::zero());
         if let Some(axle) = &self.axle {
             // The impulse that would stop the joint, and from that those for the motor's speed and for the limits'.
             let (stopping, strength) = (old[N - 1] + last, axle.motor_torque * L::splat(params.h));
             let driven = (stopping + axle.motor_speed * matrix.last_mass()).clamp(-strength, strength);
-            last = axle.travel(params.h, rate).bound(driven, stopping, matrix.last_mass()) - old[N - 1];
+            let travel = axle.travel(params.h, rate);
+            let bounded = travel.bound(driven, stopping, matrix.last_mass());
+            last = bounded - old[N - 1];
+            // A limit that pulls an error back is a spring like the other rows. Held rigidly, a beam of welds would flutter.
+            if pushing {
+                yielded = ((bounded - driven) * (L::one() - scale)).only(travel.is_pulling());
+            }
         }
-        let (mut change, scale) = (matrix.backward(values, last), L::splat(params.softness.scale));
+        let mut change = matrix.backward(values, last);
         for row in 0..N {
             if pushing && (N == 3 || row < N - 1) {
                 change[row] = (old[row] + change[row]) * scale - old[row];
+            } else if pushing {
+                change[row] = change[row] - yielded;
             }
             self.state.impulses[row] = old[row] + change[row];
         }

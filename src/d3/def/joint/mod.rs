@@ -176,11 +176,12 @@ impl JointDef {
         let frames = self.frames(poses)?.map(Into::into);
         let joint = Joint { bodies, anchors: anchors.map(|it| it.quad(1.0)), frames, angle, ..Joint::default() };
         let mut record = JointData::new(self.kind, joint);
+        let mut coordinates = [0.0; 6];
         if self.kind == JointKind::Distance {
             let length = (poses[1].to_world(anchors[1]) - poses[0].to_world(anchors[0])).length();
             let (length, axis) =
                 (max(check("the length", length, 0.0, MAX_LENGTH)?, MIN_LENGTH), &mut record.axes.each[SLIDE]);
-            axis.target = length;
+            (axis.target, coordinates[SLIDE]) = (length, length);
             if self.motor.is_none() && self.spring.is_none() {
                 axis.limits = [length; 2];
             }
@@ -188,7 +189,8 @@ impl JointDef {
         record = self.changes().try_fold(record, |record, change| change.applied_to(record, poses[0]))?;
         // One that is made whole is held with full strength from the start.
         let is_placed = self.local_anchors.is_some() || self.local_frames.is_some() || angle != 0.0;
-        if is_placed || record.axes.each.iter().any(|axis| !(axis.limits[0]..=axis.limits[1]).contains(&0.0)) {
+        let mut axes = record.axes.each.iter().zip(coordinates);
+        if is_placed || axes.any(|(axis, at)| !(axis.limits[0]..=axis.limits[1]).contains(&at)) {
             record.joint.tear = UNLIMITED;
         }
         Ok(record)

@@ -179,7 +179,8 @@ impl Sweeper<'_> {
         };
         // SAFETY: the forest is this worker's block, and no two have a dynamic body or a joint in common.
         let forest = unsafe { forests.forest(self.forests.start + index) };
-        let (nodes, trees) = (forest.rows, forest.len);
+        let (nodes, trees) =
+            (if forests.is_slender(self.forests.start + index) { forest.rows } else { &[] }, forest.len);
         let rows = || nodes.iter().flat_map(|rows| &rows[..trees]).copied();
         self.convert_spins(rows(), false);
         isa.solve_trees(bodies, *joints, joint_params, pass, forest);

@@ -69,6 +69,10 @@ lanewise! {
         pub anchorages: L,
         /// The energy that relaxing has taken out, less what pushing has given.
         pub allowance: L,
+        /// The part of that which is from this step.
+        pub lost: L,
+        /// One until a contact, a motor or a limit has acted on it in this step.
+        pub is_free: L,
         /// One if the factors of the rows that close loops are up to date.
         pub is_bordered: L,
     }

@@ -4,7 +4,8 @@
 //! Each lane has a tree of its own, and all have the same shape, so no lane needs an index. The solver runs after the sweeps
 //! in each half of a substep, so to them a tree is one more constraint. The halves are those of RATTLE (Andersen 1983): push
 //! so that the joints will hold where the substep ends, and there relax the velocities. That neither makes nor loses energy
-//! while the motion is smooth, and [`steering`] sees to it that it makes none when it is not.
+//! while the motion is smooth, and [`steering`] sees to it that it makes none when it is not. What it loses then, it may get as a
+//! [`refund`].
 
 mod algebra;
 mod drives;
@@ -14,6 +15,7 @@ mod mending;
 mod parts;
 mod pass;
 mod records;
+mod refund;
 mod steering;
 mod tension;
 

@@ -19,6 +19,7 @@ impl<L: Lanes> Tree<'_, L> {
             self.measure_all(pass == Pass::Prepare);
         }
         if matches!(pass, Pass::Relax | Pass::Store) && !self.params.is_frozen {
+            part!(self.note_contacts());
             self.mend();
         }
         part!(self.begin(pass));
@@ -126,7 +127,9 @@ impl<L: Lanes> Tree<'_, L> {
     /// Ends a substep: notes the energy that relaxing has taken out, and the joints that break.
     #[inline(always)]
     fn take_stock(&mut self) {
-        self.whole.allowance = self.whole.allowance + self.energy_of_change();
+        self.note_drives();
+        let taken = self.energy_of_change();
+        (self.whole.allowance, self.whole.lost) = (self.whole.allowance + taken, self.whole.lost + taken);
         for_each_general!(self, |link, _, joint| joint.bear(link.totals(), self.params.h));
     }
 

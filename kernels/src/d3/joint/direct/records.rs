@@ -2,7 +2,9 @@
 
 use super::parts::part;
 use super::{Goal, JointKernel, Tree};
+use crate::d3::joint::general::halves;
 use crate::d3::joint::rows::{store_forces, warm_impulses};
+use crate::d3::joint::tear::heal;
 use crate::d3::joint::{FORCE, Records};
 use crate::d3::math::Twist;
 use crate::lanes::{Ids, Lanes, Mask};
@@ -27,6 +29,7 @@ impl<L: Lanes> Tree<'_, L> {
             }
         }
         self.whole.allowance = joints.gather_field::<L>(FORCE, &ids[0], self.at)[3];
+        (self.whole.lost, self.whole.is_free) = (L::zero(), L::one());
         for node in self.nodes.iter_mut() {
             node.kick = Twist::zero();
         }
@@ -70,6 +73,7 @@ impl<L: Lanes> Tree<'_, L> {
                 let angle = if branch.kernel == JointKernel::Hinge { link.axle.angle } else { L::zero() };
                 store_forces(records.joints, ids, (link.impulses, [allowance, angle]), h, self.at);
             }
+            heal(records.joints, (ids, self.at), halves(link.errors), self.params);
             self.store_agility(records.joints, ids, branch);
         }
     }

@@ -11,15 +11,17 @@ use crate::d3::joint::general::halves;
 use crate::d3::math::Vec3;
 use crate::lanes::Lanes;
 
-/// The share of a joint's error that a substep takes out.
+/// The share of a joint's error that a substep takes out, but for the gap of a ball or a hinge, which it closes.
 const RECOVERY: f32 = 0.3;
 /// A body that turns by more than this in a substep, in radians, is not planned for beyond that.
 const MOST_TURN: f32 = 0.5;
 /// And steering turns none by more than this. A chain that is nearly straight would otherwise be asked for any turn at all.
-const MOST_STEER: f32 = 0.05;
+const MOST_STEER: f32 = 0.2;
 /// On a path that bends more and more, a push needs energy that only the next relax takes out again. So a tree may owe, or
 /// save, this share of the energy of its bodies' moves.
 const CREDIT: f32 = 0.03;
+/// A tree that gets a [refund](super::refund) saves this share of that.
+const RESERVE: f32 = 0.5;
 /// The share of any greater savings that is kept for the next substep.
 const THRIFT: f32 = 0.5;
 
@@ -40,9 +42,11 @@ impl<L: Lanes> Tree<'_, L> {
                 (halves(link.errors), branch.nodes.map(|node| &self.nodes[node as usize].start));
             let (a, b, [arm_a, arm_b]) = (planned(a.angular, h), planned(b.angular, h), link.pivot.arms);
             link.former_errors = [offset.length(), L::zero()];
-            let [mut closing, mut turning] = [offset * -rate.min(push_speed / link.former_errors[0]), Vec3::zero()];
+            // An error that is left to the next substep adds up in a whip, until mending takes it out with its energy.
+            let promptly = if branch.kernel == JointKernel::General { rate } else { L::splat(1.0 / self.params.h) };
+            let [mut closing, mut turning] = [offset * -promptly.min(push_speed / link.former_errors[0]), Vec3::zero()];
             if branch.kernel != JointKernel::General {
-                closing = closing - (b.cross(b.cross(arm_b)) - a.cross(a.cross(arm_a))) * half;
+                closing = closing - (swerve(b, arm_b, h) - swerve(a, arm_a, h)) * half;
             }
             if branch.kernel != JointKernel::Ball {
                 (turning, link.former_errors[1]) =
@@ -90,8 +94,7 @@ impl<L: Lanes> Tree<'_, L> {
         }
         let used = (L::splat(MOST_STEER) / (fastest.sqrt() * h)).min(L::one());
         let kept = ((self.whole.allowance + credit).max(L::zero()) / energy).sqrt().min(used);
-        let left = self.whole.allowance - energy * kept * kept;
-        self.whole.allowance = left.min(credit.max(left * L::splat(THRIFT)));
+        let spent = energy * kept * kept;
         for link in self.links.iter_mut() {
             link.commit(kept);
         }
@@ -99,6 +102,11 @@ impl<L: Lanes> Tree<'_, L> {
             node.shift(self.bodies, (rows, self.at), node.velocity * ((used - kept) * h), kept.lt(used));
             node.velocity = node.start + node.velocity * kept;
         }
+        self.whole.lost = (self.whole.lost - spent).max(L::zero());
+        let refund = self.refund(self.whole.allowance - spent - credit * L::splat(RESERVE));
+        let left = self.whole.allowance - spent - refund;
+        (self.whole.allowance, self.whole.lost) =
+            (left.min(credit.max(left * L::splat(THRIFT))), self.whole.lost - refund);
     }
 }
 
@@ -106,4 +114,12 @@ impl<L: Lanes> Tree<'_, L> {
 #[inline(always)]
 fn planned<L: Lanes>(spin: Vec3<L>, h: L) -> Vec3<L> {
     spin * (L::splat(MOST_TURN) / (spin.length() * h)).min(L::one())
+}
+
+/// The steady acceleration that takes the end of an `arm` as far off its tangent as a `spin` does in a substep of `h`.
+#[inline(always)]
+fn swerve<L: Lanes>(spin: Vec3<L>, arm: Vec3<L>, h: L) -> Vec3<L> {
+    // The series of the sine and the cosine, to the fourth power.
+    let (along, square) = (spin.cross(arm), spin.square() * h);
+    spin.cross(along) * (L::one() - square * h * L::splat(1.0 / 12.0)) - along * (square * L::splat(1.0 / 3.0))
 }

@@ -16,7 +16,7 @@ const STIFFNESS: f32 = 1e5;
 const LOOP_STIFFNESS: f32 = 1e3;
 /// A body is given this share of the inertia with which it would swing by a radian of phase in a substep. A quarter is the
 /// least that is stable, and whatever a body is given costs it energy when the tension comes and goes.
-const MARGIN: f32 = 0.5;
+const MARGIN: f32 = 0.3;
 /// A half is solved again if a body turns out to need this many times the inertia that it had.
 const SURPRISE: f32 = 2.0;
 
