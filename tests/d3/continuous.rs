@@ -141,3 +141,35 @@ fn a_ring_spins_undisturbed_about_a_shaft_that_its_chords_would_cross() {
     let angle = 100.0 * DT;
     assert_close(world.body(ring).unwrap().rotation() * Vec3::X, [libm::cosf(angle), 0.0, -libm::sinf(angle)], 1e-3);
 }
+
+#[test]
+fn no_disc_or_tile_that_is_thrown_into_a_corner_of_thin_walls_lodges_in_one() {
+    let mut dice = Dice(10);
+    for (half_thickness, radius, wall) in [(0.002, 0.1, 0.005), (0.005, 0.2, 0.005), (0.01, 0.3, 0.02)] {
+        // The room is 2 m wide, and its walls overlap at its edges.
+        let mut world = World::new();
+        for way in [Vec3::X, Vec3::Y, Vec3::Z, -Vec3::X, -Vec3::Y, -Vec3::Z] {
+            let [x, y, z] = <[f32; 3]>::from(way).map(|part| if part == 0.0 { 1.0 + 2.0 * wall } else { wall });
+            add(&mut world, BodyDef::fixed().position(way * (1.0 + wall)), slab(x, y, z));
+        }
+        let disc = Geometry::cylinder(Vec3::X * -half_thickness, Vec3::X * half_thickness, radius).unwrap();
+        let throw = |index| {
+            let way = Vec3::from([0; 3].map(|_| dice.between(0.8, 1.0) * [1.0, -1.0][dice.below(2)]));
+            let rotation = Rotation::between(Vec3::X, way.cross(dice.vector::<3, Vec3>()).normalized().unwrap());
+            let def = at(0.0, 0.0, 0.0).rotation(rotation).velocity(way.normalized().unwrap() * 30.0);
+            let shape = if index % 4 == 0 { slab(half_thickness, radius, radius) } else { disc.clone().into() };
+            add_loner(&mut world, def, &[shape]).0
+        };
+        let bodies: Vec<_> = (0..100).map(throw).collect();
+        run(&mut world, 600);
+        for (index, &body) in bodies.iter().enumerate() {
+            let axis = world.body(body).unwrap().rotation() * Vec3::X;
+            // The disc that a tile holds is as far in as the tile, or less.
+            let reach = |cos: f32| radius * (1.0 - cos * cos).max(0.0).sqrt() + half_thickness * cos.abs();
+            let along = |way: Vec3| position(&world, body).dot(way).abs() + reach(axis.dot(way));
+            let farthest = [Vec3::X, Vec3::Y, Vec3::Z].map(along);
+            let allowed = if world.body(body).unwrap().is_awake() { 1.02 } else { 1.001 };
+            assert!(farthest.iter().all(|&it| it < allowed), "{radius}, {index}: {farthest:?}");
+        }
+    }
+}

@@ -177,3 +177,14 @@ fn a_plank_that_leans_in_a_trench_is_held_in_the_corner() {
     run(&mut world, 120);
     assert_close(position(&world, body), Vec3::ZERO, 0.01);
 }
+
+#[test]
+fn a_wall_stops_a_coin_on_a_floor_that_is_thinner_than_the_contact_margin() {
+    let mut world = World::new();
+    add(&mut world, BodyDef::fixed().position([0.0, -0.005, 0.0]), slab(1.01, 0.005, 1.0).friction(0.0));
+    add(&mut world, BodyDef::fixed().position([1.005, 0.49, 0.0]), slab(0.005, 0.5, 1.0));
+    let coin = Geometry::cylinder(Vec3::ZERO, Vec3::Y * 0.004, 0.1).unwrap();
+    let coin = add(&mut world, at(0.0, 0.0, 0.0).velocity([1.0, 0.0, 0.0]), coin);
+    run(&mut world, 90);
+    assert_close(position(&world, coin), [0.9, 0.0, 0.0], 0.005);
+}

@@ -175,9 +175,9 @@ impl<'a> Touch<'a> {
         let (space, frame, other) = (self.space, self.space.frame_of(self.own), self.space.frame_of(self.other));
         let slides_over = |&(normal, distance): &Plane| {
             let downwards = other.rotation.inverse() * (frame.rotation * -normal);
-            let lowest =
-                normal.dot(frame.to_local(other.position)) - space.shapes.geometry(self.other).extent(downwards);
-            distance - lowest < self.near
+            // A coin on a thin floor is as near to its underside, but on the wrong side of that.
+            let sunk = distance - normal.dot(frame.to_local(other.position));
+            sunk < CRACK * self.probe && sunk + space.shapes.geometry(self.other).extent(downwards) < self.near
         };
         let (cos, depth) = (self.normal.dot(up), distance - up.dot(self.point));
         // What is on top of the edge may yet be on the far slope of a ridge, and so well below this face.

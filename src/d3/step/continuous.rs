@@ -1,4 +1,5 @@
-//! Sets back the bodies whose moves have taken the middle of a shape, or an end of a slender one, into something.
+//! Sets back the bodies whose moves have taken the middle of a shape, an end of a slender one or the edge of a flat one
+//! into something.
 //!
 //! Contacts foresee the straight moves that bodies start a step with. This catches what they cannot: a body that is knocked on
 //! a new course within the step, or swings into something. It keeps its velocity, and meets the obstacle in the next step.
@@ -8,11 +9,12 @@ use talux_kernels::BLOCK;
 use talux_kernels::boxes::Boxes;
 use talux_scheduler::Stage;
 
-use super::flight::Flight;
+use super::flight::{Flight, graze_of};
 use super::setbacks::{move_by, set_linkages_back, shorten_step};
 use crate::base::bits::set_bits;
-use crate::base::buffer::Memory;
+use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::broad::Place;
 use crate::broad::cast::Among;
 use crate::d3::collide::orbit;
 use crate::d3::geometry::Aabb;
@@ -60,15 +62,19 @@ pub(super) struct Continuous {
     cuts: SharedList<(u32, Cut)>,
     /// The cuts that were made last, whose bodies' new paths have yet to be checked.
     made: SharedList<(u32, Cut)>,
+    /// The blocks of awake shapes that are to be checked again.
+    blocks: Buffer<u32>,
 }
 
 impl Continuous {
     pub fn new(memory: &Memory) -> Self {
-        Self { cuts: SharedList::new(memory), made: SharedList::new(memory) }
+        Self { cuts: SharedList::new(memory), made: SharedList::new(memory), blocks: Buffer::new(memory) }
     }
 
     pub fn reserve(&mut self, store: &Store) -> Result<()> {
         let most = if store.settings.continuous { store.broad.awake.len() } else { 0 };
+        // A shape is listed for its own cut, and for its linkage's.
+        self.blocks.reserve(2 * most)?;
         self.cuts.reserve(most).and_then(|()| self.made.reserve(most))
     }
 
@@ -77,13 +83,18 @@ impl Continuous {
             return;
         }
         store.lift_centers();
-        for setbacks in 0.. {
-            find_cuts(&mut self.cuts, store, step, None);
-            let cuts = self.cuts.items();
+        find_cuts(&mut self.cuts, store, step, None, None);
+        for _ in 0..MOST_SETBACKS {
+            let (cuts, blocks) = (self.cuts.items(), &mut self.blocks);
             let setback_of = |row| cut_of(cuts, row).map(Cut::setback);
-            if setbacks == MOST_SETBACKS || !set_linkages_back(store, cuts.iter().map(|it| it.0), setback_of) {
+            blocks.clear();
+            set_linkages_back(store, cuts.iter().map(|it| it.0), setback_of, |store, body| list(blocks, store, body));
+            if blocks.is_empty() {
                 break;
             }
+            add_stopped(blocks, store, cuts);
+            // A linkage may have been moved into the way of any bullet.
+            find_cuts(&mut self.cuts, store, step, (store.bodies.bullets == 0).then_some(&blocks[..]), None);
         }
         for round in 0..MOST_SHIFTS + SHARES.len() {
             if self.cuts.items().is_empty() {
@@ -97,17 +108,38 @@ impl Continuous {
                 }
             }
             std::mem::swap(&mut self.cuts, &mut self.made);
-            find_cuts(&mut self.cuts, store, step, Some(self.made.items()));
+            self.blocks.clear();
+            add_stopped(&mut self.blocks, store, self.made.items());
+            find_cuts(&mut self.cuts, store, step, Some(&self.blocks), Some(self.made.items()));
         }
     }
 }
 
-/// Lists the cuts in order, of all bodies or `only` of those that have one in another list.
+/// Adds the block of each of a body's awake shapes.
+fn list(blocks: &mut Buffer<u32>, store: &Store, body: u32) {
+    for shape in store.graph.shapes_of(body) {
+        if let Place::Awake(index) = store.shapes.info[shape as usize].place {
+            blocks.push(index / BLOCK as u32);
+        }
+    }
+}
+
+/// Adds the blocks of the bodies that have cuts, and leaves each block once.
+fn add_stopped(blocks: &mut Buffer<u32>, store: &Store, cuts: &[(u32, Cut)]) {
+    cuts.chunk_by(|a, b| a.0 == b.0)
+        .for_each(|own| list(blocks, store, store.bodies.rows.order.slots[own[0].0 as usize]));
+    blocks.sort_unstable();
+    let mut last = None;
+    blocks.retain(|&block| last.replace(block) != Some(block));
+}
+
+/// Lists the cuts in order, `among` some blocks or all, and of all bodies or `only` of those that have one in another list.
 #[allow(unsafe_code, reason = "calls the kernel on the shapes of the broad phase")]
 fn find_cuts(
     list: &mut SharedList<(u32, Cut)>,
     store: &Store,
     step: &mut Context<'_, '_>,
+    among: Option<&[u32]>,
     only: Option<&[(u32, Cut)]>,
 ) {
     let (space, isa, cuts) = (space!(store), step.isa, list.open());
@@ -115,9 +147,10 @@ fn find_cuts(
     let leeway = if only.is_some() { 0.0 } else { 1.0 };
     // SAFETY: each proxy names a body that exists, and a hole names the ground.
     let poses = unsafe { space.bodies.rows.box_poses(&space.graph.members) };
-    step.team.for_each(Stage { blocks: space.broad.awake.proxies.len(), grain: 16 }, |blocks, _| {
+    let all = &space.broad.awake.proxies;
+    step.team.for_each(Stage { blocks: among.map_or(all.len(), <[_]>::len), grain: 16 }, |blocks, _| {
         let (mut cuts, mut paths) = (cuts.writer(), Boxes::EMPTY);
-        for proxies in &space.broad.awake.proxies[blocks] {
+        for proxies in blocks.map(|index| &all[among.map_or(index, |among| among[index] as usize)]) {
             let row_of = |slot: usize| space.bodies.rows.order.of[proxies.bodies[slot] as usize];
             let mut fast = isa.box_paths(&poses, space.broad.origin(), proxies, leeway, &mut paths);
             if let Some(only) = only {
@@ -158,7 +191,12 @@ fn cut_by_static(space: &Space<'_>, [shape, other]: [u32; 2], leeway: f32) -> Op
     }
     let (flight, obstacle, frame) = (Flight::of(space, shape), space.shapes.geometry(other), space.frame_of(other));
     let paths = flight.paths().filter(|path| path.by.length() > leeway * flight.safe_travel);
-    paths.filter_map(|path| flight.setback(path, obstacle, [frame; 2])).map(|setback| Cut::new(setback, true)).max()
+    let geometry = space.shapes.geometry(shape);
+    let graze =
+        (!space.shapes.is_mesh(other)).then(|| graze_of(geometry, obstacle, space.settings.contact_margin())).flatten();
+    let of_edge = graze.and_then(|graze| flight.edge_setback((geometry, graze), obstacle, frame));
+    let setbacks = paths.filter_map(|path| flight.setback(path, obstacle, [frame; 2])).chain(of_edge);
+    setbacks.map(|setback| Cut::new(setback, true)).max()
 }
 
 /// The longest cut by the convex shapes of other moving bodies that started the step in the way of a shape's middle.

@@ -3,13 +3,15 @@
 
 use talux_kernels::d3::SLENDER;
 
-use crate::base::float::max;
+use crate::base::float::{max, min};
 use crate::d3::geometry::Geometry;
 use crate::d3::math::{Pose, Position, Rotation, Vec3};
 use crate::d3::store::Space;
 
 /// The ends of a tapering shape are followed at this share of the way to its tips, where it still has some thickness.
 const TAPER: f32 = 0.75;
+/// The edge of a flat shape may go into something by this share of its half width, or by the contact margin if that is less.
+const GRAZE: f32 = 0.1;
 /// The straight pieces that the arc of a swinging point is followed in.
 const PIECES: u32 = 16;
 
@@ -57,6 +59,13 @@ fn ends_of(geometry: &Geometry) -> Option<[Vec3; 2]> {
             _ => way * (length - width),
         })
     })
+}
+
+/// How deep the edge of a shape may go into a convex `obstacle`, if the shape is flat. Short of its middle, contacts push it out.
+pub(super) fn graze_of(geometry: &Geometry, obstacle: &Geometry, margin: f32) -> Option<f32> {
+    let Vec3 { x, y, z } = geometry.half + Vec3::all(geometry.radius);
+    let (thickness, width) = (min(x, min(y, z)), max(min(x, y), min(max(x, y), z)));
+    (width > SLENDER * thickness).then(|| max(min(GRAZE * width, margin), obstacle.inner_radius()))
 }
 
 impl Flight {
@@ -112,6 +121,24 @@ impl Flight {
         let has_flown_in = path.inwards.is_none() && -normal.dot(flown) > 2.0 * self.safe_travel;
         let back = if has_flown_in { flown * (entry.short_by(self.safe_travel) - 1.0) } else { Vec3::ZERO };
         Some(back + normal * max(entry.closing - gap + self.safe_travel - normal.dot(back), 0.0))
+    }
+
+    /// What must be added to the body's move for the edge of its flat `shape` to be no deeper in a fixed convex obstacle than it
+    /// was, or than a `graze`. Once that edge is through a thin wall, the shortest way out may be along the wall.
+    pub fn edge_setback(&self, (shape, graze): (&Geometry, f32), obstacle: &Geometry, frame: Pose) -> Option<Vec3> {
+        let Path { from, by, .. } = self.path();
+        let middle = frame.to_local(from + by);
+        let (distance, outwards) = obstacle.surface_distance(middle);
+        let normal = frame.rotation * outwards;
+        let [before, after] = self.rotations.map(|rotation| (rotation * shape.rotation).inverse() * -normal);
+        let (depth, former) = (shape.extent(after) - distance, shape.extent(before) - distance + normal.dot(by));
+        if depth <= max(former, graze) {
+            return None;
+        }
+        // It may have reached past the obstacle's plane beside the obstacle.
+        let edge = self.rotations[1] * (shape.rotation * (shape.support(after) + after * shape.radius));
+        obstacle.entry(middle, frame.rotation.inverse() * edge)?;
+        Some(normal * (depth - max(former, graze) + 0.5 * graze))
     }
 
     /// Whether a point's arc misses an obstacle that its chord enters, as a ring's does the shaft that it spins on. The chord is

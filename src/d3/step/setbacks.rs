@@ -25,13 +25,13 @@ pub(super) fn shorten_step(Store { bodies, .. }: &mut Store, row: usize, share: 
 }
 
 /// Moves each loose linkage that has one of the `stopped` bodies by the longest of the setbacks that its bodies need, and
-/// returns whether there was any. `setback_of` takes a body's row.
+/// tells `moved` of each body of it. `setback_of` takes a body's row.
 pub(super) fn set_linkages_back(
     store: &mut Store,
     stopped: impl Iterator<Item = u32>,
     setback_of: impl Fn(u32) -> Option<Vec3>,
-) -> bool {
-    let mut has_moved_any = false;
+    mut moved: impl FnMut(&Store, u32),
+) {
     store.walks.marks.begin();
     for row in stopped {
         let body = store.bodies.rows.order.slots[row as usize];
@@ -47,12 +47,11 @@ pub(super) fn set_linkages_back(
         };
         for &body in store.walks.queue.iter() {
             let row = store.bodies.rows.row(body);
-            let moved = &mut store.bodies.rows.displacements[row].linear;
-            *moved = (Vec3::from(*moved) + longest).into();
+            let linear = &mut store.bodies.rows.displacements[row].linear;
+            *linear = (Vec3::from(*linear) + longest).into();
+            moved(store, body);
         }
-        has_moved_any = true;
     }
-    has_moved_any
 }
 
 /// Lists in the queue of the walks the bodies that joints seat on a first one. Returns whether there are others, and all can be
