@@ -5,9 +5,9 @@
 mod random;
 
 use bytemuck::{Zeroable, cast_slice};
-use talux_kernels::boxes::{Bounds, Boxes, Proxies};
+use talux_kernels::boxes::{Boxes, Proxies};
 use talux_kernels::d3::body::{Bodies, Extent, Foresight, Mass, Motion, Rest, Thresholds};
-use talux_kernels::d3::collide::{Class, Core, Found, Hull, Pairs, Probe, Tolerances, Triangle};
+use talux_kernels::d3::collide::{Class, Core, Found, Hull, Pairs, Probe, Sifted, Tolerances, Triangle};
 use talux_kernels::d3::contact::{self, Sharing};
 use talux_kernels::d3::joint::direct::{Branch, Forest, TREES, scratch_for};
 use talux_kernels::d3::joint::{self, Axes, Axis, Joint, JointKernel, Pass, Style};
@@ -17,6 +17,8 @@ use talux_kernels::{Advance, BLOCK, Floats, Ids, Isa, Softness, View, ViewMut};
 const DT: f32 = 1.0 / 60.0;
 const H: f32 = DT / 4.0;
 const FORESIGHT: Foresight = Foresight { dt: DT, least: 0.01 };
+const TOLERANCES: Tolerances =
+    Tolerances { margin: 0.02, met: 0.001, foresight: FORESIGHT, deepest_only: false, down: [0.0, -1.0, 0.0] };
 const PASSES: [Pass; 4] = [Pass::Prepare, Pass::Push, Pass::Relax, Pass::Store];
 
 /// One call of one kernel.
@@ -31,6 +33,8 @@ pub enum Job {
     BoxPaths,
     FindStale,
     FindBlows,
+    FindNearBalls,
+    PlaceProbes,
     SiftTriangles,
     Collide([Class; 2]),
     Contacts(Pass),
@@ -44,7 +48,7 @@ pub enum Job {
 pub fn jobs() -> Vec<Job> {
     use Job::*;
     let mut jobs = vec![TurnInertias, IntegrateVelocities, IntegratePositions, StopRunaways, Advance];
-    jobs.extend([FitBoxes, BoxPaths, FindStale, FindBlows, SiftTriangles]);
+    jobs.extend([FitBoxes, BoxPaths, FindStale, FindBlows, FindNearBalls, PlaceProbes, SiftTriangles]);
     // A large hull runs the code of a small one.
     let classes = || Class::ALL.into_iter().filter(|&class| class != Class::LargeHull);
     let pairs = classes().flat_map(|first| classes().map(move |second| [first, second]));
@@ -134,6 +138,7 @@ impl Workbench {
             (bodies, View::new(&self.cores), ViewMut::new(&mut self.contacts), joints)
         };
         let (rows, poses, [ids, firsts, seconds]) = (0..self.rows.len(), bodies.poses(), &self.ids);
+        let pairs: [_; BLOCK] = std::array::from_fn(|slot| [slot % Class::ALL.len(), slot % 7].map(|it| it as u32));
         let ([boxes, parents], output, len) = (&mut self.boxes, &mut self.output, ids.len() * BLOCK);
         let softness = Softness::new(60.0, 2.0, H);
         let joint_params = joint::Params { h: H, warm_start: H, softness, push_speed: 3.0, is_frozen: false };
@@ -162,33 +167,32 @@ impl Workbench {
                 isa.find_blows(&poses, contacts.read(), ids, [0.0, 0.5], &mut found);
                 output.extend(found.into_iter().map(u32::from));
             }
+            Job::FindNearBalls => {
+                output.extend(ids.iter().map(|_| isa.find_near_balls(&poses, cores, &pairs, &TOLERANCES)));
+            }
+            Job::PlaceProbes => {
+                let mut probes = [Probe::default(); BLOCK];
+                ids.iter().for_each(|_| isa.place_probes(&poses, cores, &pairs, &TOLERANCES, &mut probes));
+                output.extend_from_slice(cast_slice(&probes));
+            }
             Job::SiftTriangles => {
-                let bounds = Bounds { low: [-2.0; 3], high: [2.0; 3] };
-                let (boxes, half) = (Boxes([[Floats([-1.0; BLOCK]); 3], [Floats([1.0; BLOCK]); 3]]), [0.3; 3]);
+                let boxes = [Boxes([[Floats([-1.0; BLOCK]); 3], [Floats([1.0; BLOCK]); 3]])];
+                let (triangles, mut sifted) = (std::slice::from_ref(&self.triangles), Sifted::default());
+                let probe = Probe { corners: [[-2.0; 4], [2.0; 4]], half: [0.3; 4], margin: 0.02, ..Probe::default() };
                 for (&rotation, motion) in bodies.rotations.read().slice(0..ids.len()).iter().zip(accelerations.iter())
                 {
-                    let center = motion.linear;
-                    let probe = Probe {
-                        bounds,
-                        center,
-                        rotation,
-                        path: [0.0; 3],
-                        vertices: &[],
-                        half,
-                        radius: 0.0,
-                        margin: 0.02,
-                    };
-                    output.extend(isa.sift_triangles(&boxes, &self.triangles, &probe));
+                    let probe = Probe { center: motion.linear, rotation, ..probe };
+                    isa.sift_triangles(&boxes, triangles, &[0], &probe, &[], &mut sifted);
+                    output.extend([sifted.before as u32, sifted.behind as u32]);
                 }
             }
             Job::Collide(classes) => {
-                let tolerances = Tolerances { margin: 0.02, met: 0.001, foresight: FORESIGHT, deepest_only: false };
                 let (shapes, mut found) = (classes.map(|class| Ids([class as u32; BLOCK])), [Found::zeroed(); BLOCK]);
                 let (hulls, triangles) = ([[&self.hulls[0]; BLOCK]; 2], self.triangles.each_ref());
                 for ((ids, &first), &second) in ids.iter().zip(firsts).zip(seconds) {
                     let (rows, swapped) = ([first, second], Floats::default());
                     let pairs = Pairs { classes, len: BLOCK, shapes, rows, swapped, wanted: 0xffff, hulls, triangles };
-                    let touching = isa.collide_3d(&poses, cores, &pairs, tolerances, &mut found);
+                    let touching = isa.collide_3d(&poses, cores, &pairs, TOLERANCES, &mut found);
                     for slot in (0..BLOCK).filter(|slot| touching >> slot & 1 != 0) {
                         // SAFETY: as above.
                         unsafe { contacts.get_mut(ids[slot]) }.manifold = found[slot].manifold;
@@ -258,5 +262,6 @@ fn contact_params() -> contact::Params {
         hit_speed: f32::INFINITY,
         met: 0.001,
         strain: 0.01,
+        towering: 1.0,
     }
 }

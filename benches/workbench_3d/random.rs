@@ -18,7 +18,7 @@ impl Workbench {
         };
         let mut bench = Self {
             rows: (0..2 * pairs as u32).collect(),
-            cores: Class::ALL.map(core).into(),
+            cores: Class::ALL.map(|class| Core { body: class as u32, ..core(class) }).into(),
             hulls: vec![octahedron()],
             triangles: std::array::from_fn(|_| triangle(dice)),
             boxes: [vec![Boxes::EMPTY; 2 * blocks], vec![Boxes::EMPTY; blocks]],

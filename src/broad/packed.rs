@@ -54,27 +54,34 @@ impl<const N: usize> Packed<N> {
 
     /// Visits, in order, each item whose box overlaps `bounds`.
     pub fn search(&self, bounds: Bounds<N>, mut visit: impl FnMut(usize)) {
-        self.search_blocks(bounds, |block, boxes| {
-            set_bits(boxes.overlapping(bounds)).for_each(|slot| visit(block * BLOCK + slot))
-        });
+        for block in self.blocks_near(bounds) {
+            set_bits(self.levels[0][block].overlapping(bounds)).for_each(|slot| visit(block * BLOCK + slot));
+        }
     }
 
-    /// Visits, in order, each block of items that may have such an item, with their boxes.
+    /// In order, each block of items that may have such an item.
     #[inline]
-    pub fn search_blocks(&self, bounds: Bounds<N>, mut visit: impl FnMut(usize, &Boxes<N>)) {
+    pub fn blocks_near(&self, bounds: Bounds<N>) -> impl Iterator<Item = usize> {
         // For each level above the items, the block that the search is in and the boxes of it that are still to be entered.
-        let (mut path, top) = ([(0, 0); MOST_LEVELS], self.levels.len() - 1);
-        let (mut level, mut block) = (top, 0);
-        loop {
-            match level {
-                0 => visit(block, &self.levels[0][block]),
-                _ => path[level] = (block, self.levels[level][block].overlapping(bounds)),
+        // It starts at a level above the top, whose one box is that of all.
+        let (mut path, mut level) = ([(0, 1_u32); MOST_LEVELS + 1], self.levels.len());
+        std::iter::from_fn(move || {
+            while level <= self.levels.len() {
+                let (parent, waiting) = path[level];
+                if waiting == 0 {
+                    level += 1;
+                    continue;
+                }
+                path[level].1 = waiting & (waiting - 1);
+                let block = parent * BLOCK + waiting.trailing_zeros() as usize;
+                if level == 1 {
+                    return Some(block);
+                }
+                level -= 1;
+                path[level] = (block, self.levels[level][block].overlapping(bounds));
             }
-            let Some(above) = (level.max(1)..=top).find(|&above| path[above].1 != 0) else { return };
-            let (parent, waiting) = path[above];
-            path[above].1 = waiting & (waiting - 1);
-            (level, block) = (above - 1, parent * BLOCK + waiting.trailing_zeros() as usize);
-        }
+            None
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod bulk;
 mod character;
 mod collision;
+mod columns;
 mod compounds;
 mod continuous;
 mod controls;

@@ -148,6 +148,21 @@ fn a_barrel_and_a_post_stand_still_on_a_slope() {
 }
 
 #[test]
+fn a_barrel_that_is_kept_awake_does_not_creep_on_a_slope_that_nearly_tips_it() {
+    for (share, heading) in [0.9, 0.95].into_iter().flat_map(|share| [0.0, 0.4, 0.8, 2.0].map(|it| (share, it))) {
+        for floor in [Geometry::cuboid(9.0, 1.0, 9.0).unwrap().translated(-Vec3::Y).unwrap(), terrain(4, |_, _| 0.0)] {
+            let mut world =
+                under_gravity(Rotation::from_axis_angle(Vec3::Y, heading) * Vec3::new(4.0 * share, -10.0, 0.0));
+            add(&mut world, BodyDef::fixed().position([0.1, 0.0, 0.05]), ShapeDef::new(floor).friction(1.0));
+            let barrel = Geometry::cylinder(Vec3::ZERO, Vec3::Y, 0.2).unwrap();
+            let body = add(&mut world, at(0.0, 0.0, 0.0).can_sleep(false), barrel);
+            run(&mut world, 600);
+            assert!(position(&world, body).length() < 0.001, "{share}, {heading}: {:?}", position(&world, body));
+        }
+    }
+}
+
+#[test]
 fn logs_lie_side_by_side_and_in_each_others_grooves() {
     for mut world in floors() {
         for side in [-1.5, 1.5] {
@@ -250,4 +265,25 @@ fn heap_falls_asleep(seed: u64) -> bool {
     assert!(world.contacts().flat_map(|contact| contact.points()).all(|point| point.separation > -0.025));
     assert!(world.bodies().all(|body| body.velocity().length() < 0.3));
     world.counters().awake_bodies == 0
+}
+
+#[test]
+fn two_cones_that_barely_overlap_side_to_side_are_found_to() {
+    let mut dice = Dice(4);
+    for trial in 0..2000 {
+        let (mut world, normal) = (weightless(), any_rotation(&mut dice) * Vec3::X);
+        // Each has the middle of a line of its side 1 mm beyond the origin, and lies along the plane there.
+        for inwards in [normal, -normal] {
+            let (height, radius) = (dice.between(0.1, 1.0), dice.between(0.15, 0.45));
+            let side = Vec3::new(radius, height, 0.0).normalized().unwrap();
+            let turn = Rotation::from_axis_angle(inwards, dice.between(0.0, TAU)) * Rotation::between(side, -inwards);
+            let place = inwards * -0.001 - turn * Vec3::new(0.5 * height, 0.5 * radius, 0.0);
+            let cone = Geometry::cone(Vec3::ZERO, Vec3::X * height, radius).unwrap();
+            add(&mut world, BodyDef::dynamic().position(place).rotation(turn), cone);
+        }
+        run(&mut world, 1);
+        let least = world.contacts().flat_map(|contact| contact.points()).map(|it| it.separation).fold(1.0, f32::min);
+        assert!((-0.005..0.001).contains(&least), "trial {trial}: {least}");
+        assert!(world.bodies().all(|body| body.velocity().length() < 0.05), "trial {trial}");
+    }
 }

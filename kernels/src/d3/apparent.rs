@@ -32,11 +32,20 @@ pub(super) fn has_apparent_spin<L: Lanes>(bodies: &Bodies<'_>, rows: &impl Index
 
 /// The spin that has the same I^(½) ω with the principal axes turned by `to`, as `spin` has with them turned by `from`.
 #[inline(always)]
-pub(super) fn carry<L: Lanes>(spin: Vec3<L>, [from, to]: [Quat<L>; 2], inverse_moments: Vec3<L>) -> Vec3<L> {
-    let (own, Vec3 { x, y, z }) = (from.unrotate(spin), inverse_moments);
-    let roots = Vec3::new(x.sqrt(), y.sqrt(), z.sqrt());
-    let weighted = Vec3::new(own.x / roots.x, own.y / roots.y, own.z / roots.z);
-    to.rotate((to.inverse() * from).rotate(weighted).scale(roots))
+fn carry<L: Lanes>(spin: Vec3<L>, [from, to]: [Quat<L>; 2], inverse_moments: Vec3<L>) -> Vec3<L> {
+    to.rotate(carry_own(from.unrotate(spin), to.inverse() * from, roots_of(inverse_moments)))
+}
+
+/// The same for a spin in the old principal axes, which `turn` takes into the new. It gives one in those.
+#[inline(always)]
+pub(super) fn carry_own<L: Lanes>(own: Vec3<L>, turn: Quat<L>, roots: Vec3<L>) -> Vec3<L> {
+    turn.rotate(Vec3::new(own.x / roots.x, own.y / roots.y, own.z / roots.z)).scale(roots)
+}
+
+/// The square roots of a body's inverse moments.
+#[inline(always)]
+pub(super) fn roots_of<L: Lanes>(Vec3 { x, y, z }: Vec3<L>) -> Vec3<L> {
+    Vec3::new(x.sqrt(), y.sqrt(), z.sqrt())
 }
 
 /// The true spin of the body in `row` if it is `turned` so and has this apparent one. With `back`, it is the other way round.

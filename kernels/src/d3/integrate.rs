@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
-use super::apparent::{carry, has_apparent_spin};
+use super::apparent::{carry_own, has_apparent_spin, roots_of};
 use super::body::{Bodies, SECOND, for_each_vector, has_one_turn_lock, has_turn_lock, inverse_inertia};
 use super::math::{Quat, Vec3, settle};
 use crate::dispatch::kernel;
@@ -63,19 +63,27 @@ fn turn<L: Lanes>(bodies: &Bodies<'_>, ids: &Ids, at: usize, h: f32) {
     if (tumbles | is_guided).any() {
         let (own_axes, is_apparent) =
             (bodies.principals.gather(ids, at).into(), has_apparent_spin::<L>(bodies, ids, at));
-        let (principal, mut new_spin, mut true_spin, mut first) = (rotation * own_axes, spin, spin, own_axes);
-        if is_apparent.any() {
-            first = bodies.poses().rotation::<L>(ids, at) * own_axes;
-            true_spin = Vec3::select(is_apparent, carry(spin, [first, principal], inverse), spin);
-        }
+        let (principal, mut new_spin) = (rotation * own_axes, spin);
         if is_guided.any() {
             new_spin = Vec3::select(is_guided, guided_spin([principal, turn * principal], inverse, spin, locks), spin);
         }
-        let (own_turn, mut free_spin) = tumble(principal, inverse, true_spin, h);
+        // An apparent spin is in the principal axes of the start of the step, which are `since` behind the present ones.
+        let (mut frame, mut since, mut roots) = (principal, principal, inverse);
         if is_apparent.any() {
-            free_spin = Vec3::select(is_apparent, carry(free_spin, [own_turn * principal, first], inverse), free_spin);
+            frame = Quat::select(is_apparent, bodies.poses().rotation::<L>(ids, at) * own_axes, principal);
+            (since, roots) = (frame.inverse() * principal, roots_of(inverse));
         }
-        (turn, new_spin) = (Quat::select(tumbles, own_turn, turn), Vec3::select(tumbles, free_spin, new_spin));
+        let mut own = frame.unrotate(spin);
+        if is_apparent.any() {
+            own = Vec3::select(is_apparent, carry_own(own, since.inverse(), roots), own);
+        }
+        let (own_turn, own) = tumble(inverse, own, h);
+        let mut free_spin = own_turn.rotate(own);
+        if is_apparent.any() {
+            free_spin = Vec3::select(is_apparent, carry_own(own, since * own_turn, roots), free_spin);
+        }
+        turn = Quat::select(tumbles, Quat { v: principal.rotate(own_turn.v), ..own_turn }, turn);
+        let new_spin = Vec3::select(tumbles, frame.rotate(free_spin), new_spin);
         // The coasting velocity changes alike, or the warm start would repeat this as the constraints' work.
         let (coasting, _) = Vec3::<L>::split(bodies.coasting.read().gather_field(SECOND, ids, at));
         let coasting = Vec3::select(tumbles | is_guided, coasting + (new_spin - spin), coasting);
@@ -98,14 +106,14 @@ fn guided_spin<L: Lanes>([before, after]: [Quat<L>; 2], inverse: Vec3<L>, spin: 
     (new * (spin.dot(momentum).max(L::zero()) * new.dot(momentum).inverse_or_zero()).sqrt()).settled()
 }
 
-/// The turn of a free body in `h` seconds, and its spin after it. `principal` turns its principal axes into the world's.
+/// The turn of a free body in `h` seconds, in its principal axes, and its spin in those that it has after that.
 ///
 /// With inverse moments a, b and c, the energy is ½ (b |L|² + (a − b) Lx² + (c − b) Lz²). Each term alone turns the body
 /// steadily about one axis, and the three turns are taken one after another (McLachlan 1993). That keeps the angular
 /// momentum exactly, lets the energy only waver, and is exact for a body that has two equal moments.
 #[inline(always)]
-fn tumble<L: Lanes>(principal: Quat<L>, inverse: Vec3<L>, spin: Vec3<L>, h: f32) -> (Quat<L>, Vec3<L>) {
-    let (own, h) = (principal.unrotate(spin), L::splat(h));
+fn tumble<L: Lanes>(inverse: Vec3<L>, own: Vec3<L>, h: f32) -> (Quat<L>, Vec3<L>) {
+    let h = L::splat(h);
     let Vec3 { x, y, z } = Vec3::new(own.x / inverse.x, own.y / inverse.y, own.z / inverse.z);
     let rates = [(inverse.x - inverse.y) * h * L::splat(0.5), (inverse.z - inverse.y) * h];
     let (first, [y, z]) = turn_about(x * rates[0], [y, z]);
@@ -118,7 +126,7 @@ fn tumble<L: Lanes>(principal: Quat<L>, inverse: Vec3<L>, spin: Vec3<L>, h: f32)
     let v = Vec3::new(second[0] * (ahead + behind), second[1] * (ahead - behind), second[1] * difference);
     let momentum = Vec3::new(x, y, z);
     let turn = Quat { v, w: second[0] * sum } * Quat::exp(momentum * (inverse.y * h));
-    (Quat { v: principal.rotate(turn.v), w: turn.w }, principal.rotate(turn.rotate(momentum.scale(inverse))))
+    (turn, momentum.scale(inverse))
 }
 
 /// Turns a body about one of its axes. Returns the cosine and sine of half the angle, and how the other two components of

@@ -1,57 +1,97 @@
 //! Picks the triangles of a mesh that a convex shape may touch, and foresees how the mesh moves.
 
-use talux_kernels::Isa;
-use talux_kernels::boxes::Bounds;
+use talux_kernels::BLOCK;
 use talux_kernels::d3::body::Foresight;
-use talux_kernels::d3::collide::{Class, Probe, Tolerances, Triangle};
+use talux_kernels::d3::collide::{Class, Probe, Sifted, Triangle};
 
-use crate::base::bits::set_bits;
+use super::{Collider, Done, views};
 use crate::d3::geometry::Form;
-use crate::d3::math::{Position, Rotation, Vec3};
+use crate::d3::math::{Position, Vec3};
 use crate::d3::store::Space;
 
-/// Visits them in the mesh's own order.
-///
-/// A triangle acts only on a shape whose centre is on its solid side, unless the mesh `holds` the shape along that normal
-/// already. So a thin plate that a load presses halfway into the floor is not let through.
-#[inline]
-pub(super) fn for_each_triangle<'a>(
-    space: &Space<'a>,
-    isa: Isa,
-    [mesh, convex]: [u32; 2],
-    Tolerances { margin, foresight, .. }: &Tolerances,
-    holds: impl Fn(Vec3) -> bool,
-    mut visit: impl FnMut(&'a Triangle),
-) {
-    let (geometry, core) = (space.shapes.geometry(mesh), &space.shapes.cores[convex as usize]);
-    let Form::Mesh(surface) = &geometry.form else { return };
-    let (frame, pose) = (space.frame_of(mesh), space.bodies.center_pose(core.body));
-    let center = pose.to_world(Vec3::from(core.center) - space.bodies.local_center(core.body));
-    let (center, path) =
-        (frame.to_local(center), frame.rotation.inverse() * foreseen_move(space, [mesh, convex], center, foresight));
-    let rotation = frame.rotation.inverse() * pose.rotation * Rotation::from(core.rotation);
-    let half =
-        (rotation.spread(core.half.into()) + Vec3::all(core.radius)).min(Vec3::all(core.reach)) + Vec3::all(*margin);
-    let bounds = Bounds {
-        low: (center - half + path.min(Vec3::ZERO)).into(),
-        high: (center + half + path.max(Vec3::ZERO)).into(),
-    };
-    let vertices = match (core.class == Class::Hull as u32).then(|| &space.shapes.geometry(convex).form) {
-        Some(Form::Hull(polyhedron)) => &polyhedron.hull.vertices[..polyhedron.hull.vertex_count as usize],
-        _ => &[],
-    };
-    let (center, rotation, path) = (center.into(), rotation.into(), path.into());
-    let probe =
-        Probe { bounds, center, rotation, path, vertices, half: core.half, radius: core.radius, margin: *margin };
-    surface.index.search_blocks(bounds, |block, boxes| {
-        let triangles = &surface.blocks[block];
-        let [before, behind] = isa.sift_triangles(boxes, triangles, &probe);
-        for slot in set_bits(before | behind) {
-            if before >> slot & 1 != 0 || holds(geometry.rotation * Vec3::from(triangles[slot].normal)) {
-                visit(&triangles[slot]);
+/// Pairs with meshes whose triangles have yet to be picked.
+#[derive(Default)]
+pub(super) struct Waiting {
+    pairs: [[u32; 2]; BLOCK],
+    tags: [u32; BLOCK],
+    len: usize,
+}
+
+impl<'a, F: Done> Collider<'a, F> {
+    #[inline]
+    pub(super) fn push_mesh(&mut self, tag: u32, shapes: [u32; 2]) {
+        let Waiting { pairs, tags, len } = &mut self.waiting;
+        (pairs[*len], tags[*len]) = (shapes, tag);
+        *len += 1;
+        if *len == BLOCK {
+            self.flush_meshes();
+        }
+    }
+
+    /// Adds the triangles of the waiting pairs to their buckets.
+    #[inline(never)]
+    pub(super) fn flush_meshes(&mut self) {
+        let (Waiting { pairs, tags, len }, (poses, cores)) = (std::mem::take(&mut self.waiting), views(self.space));
+        if len == 0 {
+            return;
+        }
+        let (mut probes, mut sifted) = ([Probe::default(); BLOCK], Sifted::default());
+        self.isa.place_probes(&poses, cores, &pairs[..len], &self.tolerances, &mut probes);
+        for ((shapes, tag), probe) in pairs.into_iter().zip(tags).zip(&probes[..len]) {
+            let (classes, mut last) = (shapes.map(|shape| self.space.shapes.cores[shape as usize].class), None);
+            self.for_each_triangle((tag, shapes), probe, &mut sifted, |collider, triangle| {
+                if let Some(earlier) = last.replace(triangle) {
+                    collider.add(tag, shapes, classes, [false, true, false], earlier);
+                }
+            });
+            match last {
+                Some(triangle) => self.add(tag, shapes, classes, [false, true, true], triangle),
+                None => (self.done)(tag, shapes, None),
             }
         }
-    });
+    }
+
+    /// Visits them in the mesh's own order.
+    ///
+    /// A triangle acts only on a shape whose centre is on its solid side, unless the mesh holds the shape along that normal
+    /// already. So a thin plate that a load presses halfway into the floor is not let through.
+    #[inline(always)]
+    fn for_each_triangle(
+        &mut self,
+        (tag, [mesh, convex]): (u32, [u32; 2]),
+        probe: &Probe,
+        sifted: &mut Sifted,
+        mut visit: impl FnMut(&mut Self, &'a Triangle),
+    ) {
+        let (shapes, geometry) = (self.space.shapes, self.space.shapes.geometry(mesh));
+        let Form::Mesh(surface) = &geometry.form else { return };
+        let is_hull = shapes.cores[convex as usize].class == Class::Hull as u32;
+        let vertices = match is_hull.then(|| &shapes.geometry(convex).form) {
+            Some(Form::Hull(polyhedron)) => &polyhedron.hull.vertices[..polyhedron.hull.vertex_count as usize],
+            _ => &[],
+        };
+        let (mut chosen, mut blocks) = ([0; Sifted::BLOCKS], surface.index.blocks_near(probe.bounds()).fuse());
+        loop {
+            let mut count = 0;
+            for (place, block) in chosen.iter_mut().zip(&mut blocks) {
+                (*place, count) = (block as u32, count + 1);
+            }
+            if count == 0 {
+                return;
+            }
+            let boxes = &surface.index.levels()[0];
+            self.isa.sift_triangles(boxes, &surface.blocks, &chosen[..count], probe, vertices, sifted);
+            let mut bits = sifted.before | sifted.behind;
+            while bits != 0 {
+                let bit = bits.trailing_zeros() as usize;
+                let triangle = &surface.triangles()[sifted.index(bit)];
+                if sifted.before >> bit & 1 != 0 || (self.holds)(tag, geometry.rotation * Vec3::from(triangle.normal)) {
+                    visit(self, triangle);
+                }
+                bits &= bits - 1;
+            }
+        }
+    }
 }
 
 /// The move that is foreseen for a convex shape whose centre is at `center`, less that of the mesh there.

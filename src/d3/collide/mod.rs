@@ -6,10 +6,10 @@ mod mesh;
 mod rolling;
 mod seams;
 
-use talux_kernels::d3::body::Foresight;
-use talux_kernels::d3::collide::{Class, Found, Hull, Pairs, Patches, Tolerances, Triangle};
+use talux_kernels::d3::body::{Foresight, Poses};
+use talux_kernels::d3::collide::{Class, Core, Found, Hull, Merging, Pairs, Patches, Tolerances, Triangle};
 use talux_kernels::d3::manifold::Manifold;
-use talux_kernels::{BLOCK, Ids, Isa, View, prefetch};
+use talux_kernels::{BLOCK, Isa, View, prefetch};
 
 use crate::base::bits::set_bits;
 use crate::base::float::min;
@@ -18,6 +18,7 @@ use crate::d3::geometry::Form;
 use crate::d3::math::Vec3;
 use crate::d3::store::Space;
 use crate::d3::store::shapes::MAY_ABUT;
+use mesh::Waiting;
 pub(crate) use mesh::orbit;
 
 /// A point nearer than this to the other shape, in metres, has met it.
@@ -53,6 +54,9 @@ pub(crate) struct Collider<'a, F> {
     /// For each class that meets meshes, what has been found of the pair whose triangles are being collided.
     patches: [Patches; CONVEX],
     found: [Found; BLOCK],
+    waiting: Waiting,
+    /// Whether the mesh of the pair with a tag has been holding the other shape along a normal of its body's frame.
+    pub holds: &'a dyn Fn(u32, Vec3) -> bool,
     done: F,
 }
 
@@ -60,7 +64,8 @@ impl<'a, F: Done> Collider<'a, F> {
     pub fn new(space: &'a Space<'a>, isa: Isa, foresight: Foresight, done: F) -> Self {
         let settings = space.settings;
         let (margin, met) = (settings.contact_margin(), MET * settings.length_unit);
-        let tolerances = Tolerances { margin, met, foresight, deepest_only: settings.deepest_point_only };
+        let down = settings.gravity.normalized().unwrap_or_default().into();
+        let tolerances = Tolerances { margin, met, foresight, deepest_only: settings.deepest_point_only, down };
         Self {
             space,
             isa,
@@ -68,6 +73,8 @@ impl<'a, F: Done> Collider<'a, F> {
             buckets: [const { None }; _],
             patches: Default::default(),
             found: Default::default(),
+            waiting: Waiting::default(),
+            holds: &|_, _| false,
             done,
         }
     }
@@ -78,12 +85,28 @@ impl<'a, F: Done> Collider<'a, F> {
         shapes.into_iter().for_each(|shape| prefetch(self.space.shapes.cores.as_ptr().wrapping_add(shape as usize)));
     }
 
-    /// Adds a pair, as A and B. If A is a mesh, `holds` says whether it has been holding B along a normal of its body's frame.
+    /// Adds those of some new `pairs` that are near enough to touch and are `wanted`, only to ask whether they do.
+    #[inline]
+    pub fn ask(&mut self, pairs: &[[u32; 2]], wanted: impl Fn([u32; 2]) -> bool) {
+        let space = self.space;
+        let (poses, cores) = views(space);
+        for pairs in pairs.chunks(BLOCK) {
+            assert!(
+                pairs.as_flattened().iter().fold(0, |most, &shape| shape.max(most)) < space.shapes.cores.len() as u32
+            );
+            let near = self.isa.find_near_balls(&poses, cores, pairs, &self.tolerances);
+            for pair in set_bits(near).map(|slot| pairs[slot]).filter(|&pair| wanted(pair)) {
+                self.push(NONE, pair);
+            }
+        }
+    }
+
+    /// Adds a pair, as A and B.
     #[inline(always)]
-    pub fn push(&mut self, tag: u32, shapes @ [a, b]: [u32; 2], holds: impl Fn(Vec3) -> bool) {
+    pub fn push(&mut self, tag: u32, shapes @ [a, b]: [u32; 2]) {
         let (one, other) = (&self.space.shapes.cores[a as usize], &self.space.shapes.cores[b as usize]);
         if one.class == Class::Triangle as u32 {
-            return self.push_triangles(tag, shapes, holds);
+            return self.push_mesh(tag, shapes);
         }
         // Of two boxes the larger is first, since only the first is cropped.
         let is_swapped = (other.class > one.class) | ((other.class == one.class) & (other.reach > one.reach));
@@ -91,20 +114,6 @@ impl<'a, F: Done> Collider<'a, F> {
         let may_abut = (one.flags | other.flags) & MAY_ABUT != 0;
         let classes = [one.class.max(other.class), one.class.min(other.class)];
         self.add(tag, [first, a ^ b ^ first], classes, [is_swapped, may_abut | (tag != NONE), may_abut], &NO_TRIANGLE);
-    }
-
-    #[inline(never)]
-    fn push_triangles(&mut self, tag: u32, shapes: [u32; 2], holds: impl Fn(Vec3) -> bool) {
-        let (classes, mut last) = (shapes.map(|shape| self.space.shapes.cores[shape as usize].class), None);
-        mesh::for_each_triangle(self.space, self.isa, shapes, &{ self.tolerances }, holds, |triangle| {
-            if let Some(earlier) = last.replace(triangle) {
-                self.add(tag, shapes, classes, [false, true, false], earlier);
-            }
-        });
-        match last {
-            Some(triangle) => self.add(tag, shapes, classes, [false, true, true], triangle),
-            None => (self.done)(tag, shapes, None),
-        }
     }
 
     #[inline(always)]
@@ -130,17 +139,17 @@ impl<'a, F: Done> Collider<'a, F> {
 
     /// Collides what is still waiting.
     pub fn finish(&mut self) {
+        self.flush_meshes();
         (0..self.buckets.len()).for_each(|kind| self.flush(kind));
     }
 
     #[inline(never)]
     fn flush(&mut self, kind: usize) {
-        let Self { space, isa, tolerances, buckets, patches, found, done } = self;
+        let Self { space, isa, tolerances, buckets, patches, found, done, .. } = self;
         let Some(bucket) = buckets[kind].as_mut().filter(|bucket| bucket.pairs.len > 0) else { return };
         bucket.fill(space);
         let Bucket { pairs, tags, marks } = bucket;
-        // SAFETY: `push` has checked each shape's slot, and each shape names a body that exists.
-        let (poses, cores) = unsafe { (space.bodies.rows.poses(), View::new(&space.shapes.cores)) };
+        let (poses, cores) = views(space);
         let touching = isa.collide_3d(&poses, cores, pairs, *tolerances, found);
         let shapes_in = |slot: usize| {
             let first = usize::from(pairs.swapped[slot] != 0.0);
@@ -150,19 +159,20 @@ impl<'a, F: Done> Collider<'a, F> {
             let patches = &mut patches[kind % CONVEX];
             for slot in set_bits(touching | *marks) {
                 let (triangle, found) = (pairs.triangles[slot], &mut found[slot]);
+                let mut merging = Merging { margin: tolerances.margin, down: [0.0; 3] };
+                if pairs.classes[1].is_revolved() {
+                    let rotation = space.bodies.center_pose(space.shapes.body(pairs.shapes[0][slot])).rotation;
+                    merging.down = (rotation.inverse() * Vec3::from(tolerances.down)).into();
+                }
                 if touching >> slot & 1 != 0
                     && (triangle.sharp == 0
                         || seams::mend_triangle(space, shapes_in(slot), triangle, tolerances, found))
                 {
                     found.manifold.set_material(triangle.material);
-                    patches.add(found, tolerances.margin);
+                    patches.add(found, merging);
                 }
                 if *marks >> slot & 1 != 0 {
-                    done(
-                        tags[slot],
-                        shapes_in(slot),
-                        Some(patches.finish(tolerances.margin)).filter(|all| !all.is_empty()),
-                    );
+                    done(tags[slot], shapes_in(slot), Some(patches.finish(merging)).filter(|all| !all.is_empty()));
                     patches.clear();
                 }
             }
@@ -177,6 +187,13 @@ impl<'a, F: Done> Collider<'a, F> {
         }
         (pairs.len, pairs.wanted, *marks) = (0, 0, 0);
     }
+}
+
+/// What the kernels read.
+#[inline(always)]
+fn views<'a>(space: &Space<'a>) -> (Poses<'a>, View<'a, Core>) {
+    // SAFETY: `ask` and `push` check each shape's slot before a kernel has it, and each shape names a body that exists.
+    unsafe { (space.bodies.rows.poses(), View::new(&space.shapes.cores)) }
 }
 
 impl<'a> Bucket<'a> {
@@ -205,7 +222,9 @@ impl<'a> Bucket<'a> {
         for (((shapes, rows), hulls), class) in shapes.iter_mut().zip(rows).zip(hulls).zip(classes) {
             let last = shapes[*len - 1];
             shapes[*len..].fill(last);
-            *rows = Ids(shapes.map(|shape| space.bodies.rows.order.of[space.shapes.body(shape) as usize]));
+            for (row, &shape) in rows.iter_mut().zip(shapes.iter()) {
+                *row = space.bodies.rows.order.of[space.shapes.body(shape) as usize];
+            }
             for (hull, &shape) in hulls.iter_mut().zip(shapes.iter()).take_while(|_| class.is_hull()) {
                 if let Form::Hull(polyhedron) = &space.shapes.geometry(shape).form {
                     *hull = &polyhedron.hull;
@@ -222,7 +241,7 @@ pub(crate) fn separation(space: &Space<'_>, shapes: [u32; 2]) -> Option<f32> {
         Collider::new(space, Isa::PORTABLE, space.foresight(0.0), |_, _, manifolds: Option<&[Manifold]>| {
             least = manifolds.into_iter().flatten().map(|manifold| manifold.separation).reduce(min);
         });
-    collider.push(0, shapes, |_| false);
+    collider.push(0, shapes);
     collider.finish();
     drop(collider);
     least

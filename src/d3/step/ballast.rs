@@ -3,9 +3,12 @@
 //! A sweep corrects a contact as if nothing stood behind its two bodies, so it holds a load only as well as the mass of what
 //! carries it allows. While a body stands still its inertia changes nothing that can be seen, so it is given as much as its
 //! load needs, and the sweeps meet no great ratio of masses. A body loses its ballast as soon as it moves.
+//!
+//! The bodies of tall [columns](super::columns) get it too.
 
 use talux_kernels::d3::contact::LOPSIDED;
 
+use super::columns::{Column, is_side_blow};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::float::{max, min};
@@ -20,7 +23,7 @@ const ACCELERATION: f32 = 50.0;
 /// But at most this share of its heaviest neighbour's, so that a pile of like bodies has none.
 const SHARE: f32 = 0.8;
 /// A body stands still if no point of it is faster than this, in m/s.
-const STILL: f32 = 0.5;
+pub(super) const STILL: f32 = 0.5;
 /// Less than this many times its own mass is not worth the upkeep.
 const LEAST: f32 = 1.5;
 /// A contact carries a blow on if the cosine between its normal and the blow is above this.
@@ -38,11 +41,12 @@ pub(super) struct Ballast {
     /// Scratch for the ballast that each body is to have, and for the strained contacts.
     wanted: Buffer<(u32, f32)>,
     strained: Buffer<u32>,
+    column: Column,
 }
 
 impl Ballast {
     pub fn new(memory: &Memory) -> Self {
-        Self { wanted: Buffer::new(memory), strained: Buffer::new(memory) }
+        Self { wanted: Buffer::new(memory), strained: Buffer::new(memory), column: Column::new(memory) }
     }
 
     pub fn reserve(&mut self, store: &Store) -> Result<()> {
@@ -50,26 +54,52 @@ impl Ballast {
         self.wanted.reserve(store.graph.bodies.len())
     }
 
-    /// Fits to its load the ballast of each body that has some, or is the lighter one of a `strained` contact.
-    pub fn weigh(&mut self, store: &mut Store, strained: impl Iterator<Item = u32>) {
-        let Self { wanted, strained: contacts } = self;
+    /// Makes room in the store's list of the bodies that have ballast. One whose ballast an edit has taken may be listed twice.
+    pub fn reserve_for_begun(&mut self, store: &mut Store) -> Result<()> {
+        self.column.reserve(store)?;
+        store.bodies.ballasted.reserve(2 * store.graph.bodies.len())
+    }
+
+    /// Fits the ballast to the contacts that have `begun`, before they are first solved in substeps of `h` seconds.
+    pub fn begin(&mut self, store: &mut Store, begun: &[u32], h: f32) {
+        // A column that has been built in place would otherwise fall into itself, and throw off its top as it sprang back.
+        store.walks.marks.begin();
+        for &slot in begun {
+            let [base, body] = store.graph.contacts.edges[slot as usize].bodies;
+            if !store.graph.is_dynamic(base) && store.bodies.velocity(body).0 == Vec3::ZERO {
+                self.column.steady(store, body, h);
+            }
+        }
+        release(store, begun);
+        brace(store, begun);
+    }
+
+    /// Fits to its load the ballast of each body that has some, or is the lighter one of a `strained` contact, or
+    /// is in a column with a `towering` one.
+    pub fn weigh(
+        &mut self,
+        store: &mut Store,
+        strained: impl Iterator<Item = u32>,
+        towering: impl Iterator<Item = u32>,
+    ) {
+        let Self { wanted, strained: contacts, column } = self;
         contacts.clear();
         strained.for_each(|slot| contacts.push(slot));
         contacts.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
         // A snapshot has only the ballast, so it must not matter that one which an edit has taken is still listed.
-        store.bodies.ballasted.retain(|&body| store.bodies.info[body as usize].ballast > 1.0);
+        forget_unballasted(store);
         store.walks.marks.begin();
         wanted.clear();
         for index in 0..store.bodies.ballasted.len() + contacts.len() {
             let ballasted = &store.bodies.ballasted;
             let body =
                 ballasted.get(index).copied().unwrap_or_else(|| by_mass(store, contacts[index - ballasted.len()])[1]);
-            if store.walks.marks.visit(body) {
+            if store.bodies.rows.is_awake(body) && store.walks.marks.visit(body) {
                 wanted.push((body, suitable(store, body)));
             }
         }
         // All are weighed before any is changed, so their order does not matter.
-        store.bodies.ballasted.clear();
+        store.bodies.ballasted.retain(|&body| !store.bodies.rows.is_awake(body));
         for &(body, ballast) in wanted.iter() {
             store.bodies.set_ballast(body, ballast, store.settings.gravity);
             let braced = &mut store.bodies.info[body as usize].braced;
@@ -78,13 +108,37 @@ impl Ballast {
                 store.bodies.ballasted.push(body);
             }
         }
+        store.walks.marks.begin();
+        let h = store.clock.last_substep;
+        wanted.iter().for_each(|&(body, _)| column.steady(store, body, h));
+        for slot in towering {
+            column.steady(store, store.contacts.records[slot as usize].bodies[1], h);
+        }
+        forget_unballasted(store);
         brace(store, contacts);
     }
 }
 
-/// Makes room in the store's list of the bodies that have ballast. One whose ballast an edit has taken may be listed twice.
-pub(super) fn reserve_list(store: &mut Store) -> Result<()> {
-    store.bodies.ballasted.reserve(2 * store.graph.bodies.len())
+fn forget_unballasted(Store { bodies, .. }: &mut Store) {
+    // Sleepers stay listed until they wake, so that a town of sleeping towers costs little.
+    let is_listed = |body: u32| !bodies.rows.is_awake(body) || bodies.info[body as usize].ballast > 1.0;
+    bodies.ballasted.retain(|&body| bodies.slots.is_live(body) && is_listed(body));
+}
+
+/// Takes the ballast from the bodies that one of these `contacts` is about to knock aside.
+fn release(store: &mut Store, contacts: &[u32]) {
+    if store.bodies.ballasted.is_empty() || contacts.is_empty() {
+        return;
+    }
+    for &slot in contacts {
+        for body in store.contacts.records[slot as usize].bodies {
+            let info = &store.bodies.info[body as usize];
+            if info.ballast > 1.0 && info.braced == 0 && is_side_blow(store, slot) {
+                store.bodies.set_ballast(body, 1.0, store.settings.gravity);
+            }
+        }
+    }
+    forget_unballasted(store);
 }
 
 /// The bodies of a contact, the heavier first.
@@ -99,17 +153,17 @@ fn inverse_mass(store: &Store, body: u32) -> f32 {
 }
 
 /// Whether a body is loose and stands still, but for giving way along a unit `direction`, or none.
-fn can_take(store: &Store, body: u32, direction: Vec3) -> bool {
+pub(super) fn can_take(store: &Store, body: u32, direction: Vec3) -> bool {
     let ((linear, angular), reach) =
         (store.bodies.velocity(body), store.bodies.rows.extents[store.bodies.rows.row(body)].reach);
     let speed = (linear - direction * linear.dot(direction)).length() + angular.length() * reach;
     speed < STILL * store.settings.length_unit && store.bodies.yields(body) && !store.graph.is_jointed(body)
 }
 
-/// The ballast that a body is to have in the next step.
+/// The ballast that an awake body is to have in the next step.
 fn suitable(store: &Store, body: u32) -> f32 {
     let info = &store.bodies.info[body as usize];
-    if !store.bodies.rows.is_awake(body) || (info.braced > 0 && !store.graph.is_jointed(body)) {
+    if info.braced > 0 && !store.graph.is_jointed(body) {
         return info.ballast;
     }
     // It goes by halves, since a load that has just landed is not steady yet.
@@ -132,7 +186,7 @@ fn needed(store: &Store, body: u32) -> f32 {
 
 /// Gives ballast at once to the bodies that one of these `contacts` presses squarely against something fixed, under a far
 /// heavier one. Left to grow with their load, it would come after the heavy one had sunk into them.
-pub(super) fn brace(store: &mut Store, contacts: &[u32]) {
+fn brace(store: &mut Store, contacts: &[u32]) {
     for &slot in contacts {
         let pair @ [heavy, light] = by_mass(store, slot);
         let (inverse, sign) = (
@@ -160,7 +214,7 @@ fn firmness(store: &Store, [striker, struck]: [u32; 2], direction: Vec3) -> f32 
 }
 
 /// From A to B, in the world's axes.
-fn normal_of(store: &Store, slot: u32) -> Vec3 {
+pub(super) fn normal_of(store: &Store, slot: u32) -> Vec3 {
     let contact = &store.contacts.records[slot as usize];
     store.bodies.center_pose(contact.bodies[0]).rotation * Vec3::from(contact.manifold.normal)
 }

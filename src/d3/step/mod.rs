@@ -4,11 +4,13 @@ mod advance;
 mod ballast;
 mod breaking;
 mod characters;
+mod columns;
 mod continuous;
 mod crossings;
 mod flight;
 mod forests;
 mod impact;
+mod layers;
 mod limp;
 mod linkage;
 mod lists;
@@ -144,13 +146,13 @@ impl Stepper {
         step.enter(Phase::Narrow);
         narrow::find(&mut self.changes, store, step, self.pairs.candidates(), &self.schedules)?;
         step.enter(Phase::Transitions);
-        ballast::reserve_list(store)?;
+        self.ballast.reserve_for_begun(store)?;
         self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs, store.broad.skin > 0.0)?;
         // Before anything else can run out of memory, and leave contacts that are only half made.
         step.enter(Phase::Narrow);
         sensors::set_aside(&mut self.changes.begun, store);
         narrow::make_manifolds(&self.changes.begun, store, step);
-        ballast::brace(store, &self.changes.begun);
+        self.ballast.begin(store, &self.changes.begun, step.dt / step.substeps as f32);
         Ok(())
     }
 
@@ -180,6 +182,7 @@ impl Stepper {
             self.forests.gather(store, &self.linkages, &self.schedules.awake)?;
         }
         lists::refresh(&mut self.schedules, store, step)?;
+        layers::sort(&mut self.schedules.awake, store, step);
         self.impacts.gather(store, step, &self.schedules)
     }
 
@@ -211,6 +214,7 @@ impl Stepper {
         self.impacts.finish(store);
         let hits = self.solver.marked(schedule, |marks| marks.hit).chain(self.impacts.hits(store.settings.hit_speed));
         self.hits.report(store, hits);
-        self.ballast.weigh(store, self.solver.marked(schedule, |marks| marks.strained));
+        let strained = self.solver.marked(schedule, |marks| marks.strained);
+        self.ballast.weigh(store, strained, self.solver.marked(schedule, |marks| marks.towering));
     }
 }

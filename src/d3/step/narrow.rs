@@ -75,6 +75,13 @@ pub(super) fn find(
     let (poses, records) = unsafe { (space.bodies.rows.poses(), records(&mut store.contacts)) };
     step.team.for_each(Stage { blocks, grain: GRAIN }, |part, _| {
         let (mut begins, mut ends) = (begins.writer(), ends.writer());
+        let holds = |slot: u32, normal: Vec3| {
+            slot != NONE && {
+                // SAFETY: the contact is in this worker's share. The collider has not finished with it, so it is not being written.
+                let (first, further) = unsafe { patches(&records, slot) };
+                std::iter::once(first).chain(further).any(|patch| normal.dot(Vec3::from(patch.manifold.normal)) > HELD)
+            }
+        };
         let mut collider = Collider::new(space, isa, foresight, |slot, shapes, manifolds: Option<&[Manifold]>| {
             match (slot, manifolds) {
                 (NONE, None) => {}
@@ -90,31 +97,28 @@ pub(super) fn find(
                 }
             }
         });
+        collider.holds = &holds;
         let find_stale =
             |ids: &_, stale: &mut _| isa.find_stale_3d(&poses, records.first.read(), ids, tolerance, stale);
         schedules.for_each_stale_chunk((&part, blocks), find_stale, |slots| {
             let (edges, contacts) = (&space.graph.contacts.edges, records.first.read());
             (64..size_of::<Contact>()).step_by(64).for_each(|line| contacts.prefetch(slots, line));
             slots.iter().for_each(|&slot| collider.expect(edges[slot as usize].shapes));
-            for &slot in slots {
-                collider.push(slot, edges[slot as usize].shapes, |normal| {
-                    // SAFETY: as above. The collider has not finished with this contact, so it is not being written.
-                    let (first, further) = unsafe { patches(&records, slot) };
-                    std::iter::once(first)
-                        .chain(further)
-                        .any(|patch| normal.dot(Vec3::from(patch.manifold.normal)) > HELD)
-                });
+            if space.shapes.meshes > 0 {
+                slots.iter().for_each(|&slot| records.further.read().prefetch(&[*records.starts.get(slot)], 0));
             }
+            slots.iter().for_each(|&slot| collider.push(slot, edges[slot as usize].shapes));
         });
         // Only under a skin can a candidate be from an earlier step, and so have begun since.
-        let kept = space.broad.skin > 0.0;
-        let new = candidates.share(&part, blocks).flatten().copied();
-        let new = new.filter(|&pair| !(kept && space.graph.contacts.pairs.contains(key(pair))));
-        new.clone().filter(|&pair| !space.shapes.is_sensed(pair)).for_each(|pair| collider.push(NONE, pair, |_| false));
+        let is_new = |pair| !(space.broad.skin > 0.0 && space.graph.contacts.pairs.contains(key(pair)));
+        for pairs in candidates.share(&part, blocks) {
+            collider.ask(pairs, |pair| is_new(pair) && !space.shapes.is_sensed(pair));
+        }
         collider.finish();
         drop(collider);
         if space.shapes.sensors > 0 {
             let overlaps = &schedules.sensed[share(schedules.sensed.len(), &part, blocks)];
+            let new = candidates.share(&part, blocks).flatten().copied().filter(|&pair| is_new(pair));
             sensors::find(space, isa, (overlaps, new), (&mut begins, &mut ends));
         }
     });
@@ -142,7 +146,7 @@ pub(super) fn make_manifolds(begun: &[u32], store: &mut Store, step: &mut Contex
             });
         for &slot in &begun[blocks.start * BLOCK..begun.len().min(blocks.end * BLOCK)] {
             records.first.prefetch_to_write(slot as usize..slot as usize + 1);
-            collider.push(slot, space.graph.contacts.edges[slot as usize].shapes, |_| false);
+            collider.push(slot, space.graph.contacts.edges[slot as usize].shapes);
         }
         collider.finish();
     });

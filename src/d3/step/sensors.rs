@@ -39,7 +39,7 @@ pub(super) fn find(
             note(tag, shapes, manifolds.into_iter().flatten().any(|manifold| manifold.separation < 0.0));
         });
     for (tag, shapes) in pairs.filter(|&(_, [first, _])| !space.shapes.is_mesh(first)) {
-        collider.push(tag, shapes, |_| false);
+        collider.push(tag, shapes);
     }
     collider.finish();
 }

@@ -78,10 +78,16 @@ impl Contacts {
         }
     }
 
+    /// The room for a contact's further manifolds, which is blank unless it is with a mesh.
+    #[inline]
+    pub fn further_of(&self, slot: u32) -> &[Contact] {
+        &self.further[self.starts[slot as usize] as usize..][..FURTHER]
+    }
+
     /// A contact's record for each of its manifolds.
     #[inline]
     pub fn patches(&self, slot: u32) -> impl Iterator<Item = &Contact> + Clone {
-        let further = self.further[self.starts[slot as usize] as usize..][..FURTHER].iter();
+        let further = self.further_of(slot).iter();
         std::iter::once(&self.records[slot as usize]).chain(further.take_while(|patch| patch.manifold.count > 0.0))
     }
 

@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::reduce::{Candidate, LEVEL, reduce};
+use super::reduce::{Candidate, LEVEL, Pairs, favoring, reduce};
 use super::solid::Face;
 use super::{Axis, Class, MAX_FACE_CORNERS, Meeting, Touch, boxes, revolved};
 use crate::d3::manifold::POINTS;
@@ -107,7 +107,7 @@ fn left_of<L: Lanes>(edge: Vec3<L>, to_point: Vec3<L>) -> L {
 pub(super) fn touch<L: Lanes>(
     meeting: &Meeting<'_, L>,
     axis: &Axis<L>,
-    shift: Vec3<L>,
+    [shift, lean]: [Vec3<L>; 2],
     has_witness: L::Mask,
 ) -> Touch<L> {
     let (Meeting { first, second, size, .. }, normal) = (meeting, axis.normal);
@@ -119,8 +119,15 @@ pub(super) fn touch<L: Lanes>(
 
     let mut below = Face { normal, corners: ArrayVec::new(), count: L::zero() };
     let mut above = Face { normal, corners: ArrayVec::new(), count: L::zero() };
-    first.find_face(normal, [axis.witness + normal * axis.depth - center, -center], *size, &mut below);
-    second.find_face(-own_axes.z, [second.axes.unapply(axis.witness), second.axes.unapply(center)], *size, &mut above);
+    let mut looks = [normal, -own_axes.z];
+    if first.class.is_revolved() {
+        looks[0] = looks[0] + lean;
+    }
+    if second.class.is_revolved() {
+        looks[1] = looks[1] + second.axes.unapply(lean);
+    }
+    first.find_face(looks[0], [axis.witness + normal * axis.depth - center, -center], *size, &mut below);
+    second.find_face(looks[1], [second.axes.unapply(axis.witness), second.axes.unapply(center)], *size, &mut above);
     let (below, above) =
         (Outline::of(&mut below, &axes, axes.unapply(center)), Outline::of(&mut above, &own_axes, Vec3::zero()));
 
@@ -152,7 +159,7 @@ pub(super) fn touch<L: Lanes>(
 
     // Four points hold a round end as well as its whole rim only if one of them is the lowest, however little it is tilted.
     let level = if second.class.is_revolved() { 0.25 * revolved::LEVEL } else { LEVEL };
-    let (chosen, count) = reduce(&candidates, [meeting.margin, *size], level);
+    let (chosen, count) = reduce::<L, Pairs>(&candidates, [meeting.margin, *size], favoring(level, axes.unapply(lean)));
     let mut touch = Touch { points: [normal; POINTS], gaps: [count; POINTS], count };
     for (point, Candidate { at, gap }) in chosen.into_iter().enumerate() {
         (touch.points[point], touch.gaps[point]) = (axes.apply(at), gap - meeting.radii);

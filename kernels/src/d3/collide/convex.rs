@@ -18,8 +18,19 @@ const STANDOFF: f32 = 0.01;
 pub(super) const TOLERANCE: f32 = 2e-5;
 /// And what rounding adds to that, as a share of the coordinates.
 const ROUNDING: f32 = 4e-7;
-/// The walk finds only the nearest dip in depth. If that is deeper than this share of the size, every face is tried.
+/// The walk finds only the nearest dip in depth. If that is deeper than this share of the size, it looks for another.
 const SUSPECT: f32 = 0.1;
+
+/// The walks of a search.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    First,
+    /// Towards a fixed point just beyond the origin, as seen from the middle of the difference. If the overlap is truly shallow,
+    /// that point is outside, and the way to it has no false dip, such as the base of a cone makes.
+    FromOutside,
+    /// From the best that this and the faces of hulls have given, if that is better.
+    Last,
+}
 
 /// A point of the Minkowski difference, and the point of the second core that made it.
 #[derive(Clone, Copy)]
@@ -67,13 +78,19 @@ pub(super) fn search<L: Lanes>(
         None => boxes::best_face(meeting, shift - first.center, second.class > Class::Capsule).0,
     };
     let (mut best, mut wanted) = (Axis { normal: start, depth: L::zero(), witness: start }, wanted);
-    for is_last in [false, true] {
-        best = Axis::select(wanted, walk(meeting, (shift, rest), wanted, start), best);
-        wanted = wanted & best.depth.gt(meeting.size * L::splat(SUSPECT));
-        if is_last || first.class == Class::Triangle || !wanted.any() {
-            break;
+    for stage in [Stage::First, Stage::FromOutside, Stage::Last] {
+        let outside = (stage == Stage::FromOutside).then_some(start * (meeting.size * L::splat(SUSPECT)));
+        let found = walk(meeting, (shift, rest), wanted, start, outside);
+        if stage != Stage::FromOutside {
+            best = Axis::select(wanted, found, best);
+            wanted = wanted & best.depth.gt(meeting.size * L::splat(SUSPECT));
+            if stage == Stage::Last || first.class == Class::Triangle || !wanted.any() {
+                break;
+            }
+            start = (shift - first.center).direction_or(start);
+            continue;
         }
-        let (mut least, planes) = (best, [first.planes(), second.planes()]);
+        let (mut least, planes) = (found, [first.planes(), second.planes()]);
         for face in 0..first.faces() + second.faces() {
             let normal = match face.checked_sub(first.faces()) {
                 None => planes[0].get(face).0,
@@ -87,12 +104,14 @@ pub(super) fn search<L: Lanes>(
     best
 }
 
+/// It aims at a point `outside`, or else just beyond its best plane.
 #[inline(always)]
 fn walk<L: Lanes>(
     meeting: &Meeting<'_, L>,
     (shift, rest): (Vec3<L>, Vec3<L>),
     mut active: L::Mask,
     start: Vec3<L>,
+    outside: Option<Vec3<L>>,
 ) -> Axis<L> {
     let mut newest = support(meeting, shift, start);
     let mut best = Axis { normal: start, depth: start.dot(newest.at), witness: newest.source };
@@ -102,14 +121,18 @@ fn walk<L: Lanes>(
     let mut triangle = [newest; 3];
     for step in 0..MOST_STEPS {
         let height = (best.depth + standoff).only(best.depth.gt(-tolerance * L::splat(4.0)));
-        let target = best.normal * height;
-        let (to_target, witness) =
-            if step == 0 { (target - newest.at, newest.source) } else { close_in(&mut triangle, newest, target) };
+        let target = if let Some(outside) = outside { outside } else { best.normal * height };
+        let (to_target, witness) = match step {
+            0 => (target - newest.at, newest.source),
+            1 => close_in_on_line(&mut triangle, newest, target),
+            _ => close_in(&mut triangle, newest, target),
+        };
         best.witness = Vec3::select(active, witness, best.witness);
         // The target is no nearer than the best plane, and no farther than the triangle.
         let distance = to_target.length();
         let stays_clear = (clearance - best.normal.dot(rest).min(L::zero())).lt(-best.depth);
-        active = active & distance.gt((height - best.depth) + tolerance) & !stays_clear;
+        let least = if outside.is_some() { best.normal.dot(target) - best.depth } else { height - best.depth };
+        active = active & distance.gt(least.max(L::zero()) + tolerance) & !stays_clear;
         if !active.any() {
             break;
         }
@@ -121,6 +144,15 @@ fn walk<L: Lanes>(
             (Vec3::select(is_better, direction, best.normal), L::select(is_better, depth, best.depth));
     }
     best
+}
+
+/// [`close_in`] for a triangle whose corners are all one, at a tenth of the cost.
+#[inline(always)]
+fn close_in_on_line<L: Lanes>(triangle: &mut [Corner<L>; 3], newest: Corner<L>, target: Vec3<L>) -> (Vec3<L>, Vec3<L>) {
+    let first = std::mem::replace(&mut triangle[0], newest);
+    let (goal, edge) = (target - newest.at, first.at - newest.at);
+    let along = (goal.dot(edge) / edge.square().max(L::splat(f32::MIN_POSITIVE))).clamp(L::zero(), L::one());
+    (goal - edge * along, newest.source + (first.source - newest.source) * along)
 }
 
 /// Replaces a corner of the `triangle` with the `newest`, so that it comes nearest to `target`. Returns the way from its

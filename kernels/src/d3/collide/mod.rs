@@ -4,6 +4,7 @@
 //! best method for the two classes. If the shapes are apart but closing, the search is repeated further along their
 //! paths, so that the normal is that of their meeting. Then the faces that the normal picks are *clipped* to each other.
 
+mod balls;
 mod boxes;
 mod clip;
 mod convex;
@@ -12,6 +13,7 @@ mod found;
 mod hull;
 mod midway;
 mod patches;
+mod probes;
 mod reduce;
 mod revolved;
 mod rolling;
@@ -25,7 +27,7 @@ use arrayvec::ArrayVec;
 use super::body::{Foresight, Poses, gather_linear, gather_twist};
 use super::fit::corners;
 use super::manifold::POINTS;
-use super::math::{Quat, Twist, Vec3};
+use super::math::{Quat, Vec3};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, live_parts};
 use crate::view::View;
@@ -34,9 +36,10 @@ pub use found::Found;
 use found::write;
 pub use hull::{Hull, MAX_FACE_CORNERS, MAX_HULL_VERTICES, Polygon};
 use midway::Midway;
-pub use patches::Patches;
+pub use patches::{Merging, Patches};
+pub use probes::Probe;
 use revolved::Revolved;
-pub use sift::Probe;
+pub use sift::Sifted;
 use solid::Solid;
 
 /// The most searches along the path of a pair. Each goes to where the plane of the one before is reached.
@@ -79,6 +82,8 @@ pub struct Tolerances {
     pub foresight: Foresight,
     /// Whether a manifold has only its deepest point.
     pub deepest_only: bool,
+    /// The direction of gravity, or zero.
+    pub down: [f32; 3],
 }
 
 kernel! {
@@ -89,9 +94,8 @@ kernel! {
             let mut sides = [Side::<L>::gather(bodies, cores, (&pairs.shapes[0], &rows[0]), tolerances, at), Side::gather(bodies, cores, (&pairs.shapes[1], &rows[1]), tolerances, at)];
             let mut between = bodies.offsets(rows, at);
             if pairs.classes[0] == Class::Triangle {
-                // A mesh has no inside to push a shape back out of, so even its turn is foreseen.
-                let Twist { linear, angular } = gather_twist(bodies.velocities, &rows[0], at);
-                sides[0].ahead = tolerances.foresight.of(linear + angular.cross(between + sides[1].arm)).0;
+                let arm = between + sides[1].arm;
+                sides[0].foresee_turn(bodies, (&rows[0], at), arm, &tolerances);
             }
             let mut midway = None;
             if let Some(rolling) = pairs.classes.iter().rposition(|class| class.is_revolved()) {
@@ -140,6 +144,12 @@ impl<L: Lanes> Side<L> {
             body_reach,
             ahead: tolerances.foresight.of(gather_linear(bodies.velocities, rows, at)).0,
         }
+    }
+
+    /// Takes the move of a mesh at the end of `arm`. It has no inside to push a shape back out of, so even its turn is foreseen.
+    #[inline(always)]
+    fn foresee_turn(&mut self, bodies: &Poses<'_>, (rows, at): (&Ids, usize), arm: Vec3<L>, tolerances: &Tolerances) {
+        self.ahead = tolerances.foresight.of(gather_twist(bodies.velocities, rows, at).at(arm)).0;
     }
 
     #[inline(always)]
@@ -287,7 +297,10 @@ fn collide<L: Lanes>(
     let mut touch = match pairs.classes {
         [Class::Capsule, Class::Capsule] => round::touch(&meeting, &axis, shift),
         [_, Class::Sphere] => Touch::of_witness(&meeting, &axis, has_witness),
-        _ => clip::touch(&meeting, &axis, shift, has_witness),
+        _ => {
+            let lean = rolling::lean(&meeting, axis.normal, one.rotation, tolerances.down);
+            clip::touch(&meeting, &axis, [shift, lean], has_witness)
+        }
     };
     if tolerances.deepest_only {
         touch.count = touch.count.min(L::one());

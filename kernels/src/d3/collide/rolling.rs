@@ -5,7 +5,7 @@
 
 use super::revolved::{Revolved, end_normal};
 use super::{Axis, Class, Meeting, convex, round};
-use crate::d3::math::Vec3;
+use crate::d3::math::{Quat, Vec3};
 use crate::lanes::Lanes;
 
 /// An exact normal is taken for the one that a search has found if their cosine is above this, and its depth is as good.
@@ -15,6 +15,26 @@ const FLAT: f32 = 0.9999;
 /// A manifold on such an end is kept through this many times less of a turn than others are. Its body can tip between two
 /// of its four points, and must be caught before it has gained speed.
 pub(super) const WARINESS: f32 = 32.0;
+/// On a slope, a round end counts as tilted downhill by this share of the slope's sine more than it is.
+pub(super) const LEAN: f32 = 0.01;
+/// That fades out by the time that it is truly tilted by this sine.
+const ROCKING: f32 = 0.03;
+
+/// The tilt that is added to that of a round end, to choose where on its rim the first point is.
+///
+/// Four points hold a load that is near the rim only if one of them is on its side. An end that lies level has no lowest point
+/// to say which side that is, and would tip between two points each time that it rocked through there.
+#[inline(always)]
+pub(super) fn lean<L: Lanes>(meeting: &Meeting<'_, L>, normal: Vec3<L>, first: Quat<L>, down: [f32; 3]) -> Vec3<L> {
+    let cos = match (meeting.first.class.is_revolved(), meeting.second.class.is_revolved()) {
+        (_, true) => normal.dot(meeting.second.axes.x),
+        (true, _) => normal.x,
+        _ => return Vec3::zero(),
+    };
+    let down = first.unrotate(Vec3::new(L::splat(down[0]), L::splat(down[1]), L::splat(down[2])));
+    let fade = (L::one() - (L::one() - cos * cos) * L::splat(1.0 / (ROCKING * ROCKING))).max(L::zero());
+    (down - normal * normal.dot(down)) * (fade * L::splat(LEAN))
+}
 
 /// Against a sphere.
 #[inline(always)]

@@ -1,46 +1,73 @@
-//! Sifts a block of a mesh's triangles for those that one convex shape may touch.
+//! Sifts a few blocks of a mesh's triangles for those that one convex shape may touch.
 //!
 //! A shape that rests on a mesh is near the planes of many triangles and touches few. So beside each triangle's normal, two
 //! directions beyond its nearest edge are tried, which part nearly all the rest at a tenth of the cost of colliding them.
 
 use super::forms::Triangle;
-use crate::boxes::{Bounds, Boxes};
+use super::probes::Probe;
+use super::triangle::SLACK;
+use crate::boxes::Boxes;
 use crate::d3::math::{Mat3, Quat, Vec3};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Consecutive, Lanes, Mask, Quad, parts};
+use crate::lanes::{BLOCK, Ids, Lanes, Mask, Quad};
 use crate::view::View;
 
-/// A convex shape in a mesh's frame.
-#[derive(Clone, Copy, Debug)]
-pub struct Probe<'a> {
-    /// A box around it and its path.
-    pub bounds: Bounds<3>,
-    /// Its centre.
-    pub center: [f32; 3],
-    /// From its own frame to the mesh's.
-    pub rotation: Quad,
-    /// Its foreseen move.
-    pub path: [f32; 3],
-    /// The vertices of its core in its own frame, or none if that is to be taken for a box.
-    pub vertices: &'a [Quad],
-    /// The half extents of that box.
-    pub half: [f32; 3],
-    /// Its radius.
-    pub radius: f32,
-    /// It touches what is nearer than this.
-    pub margin: f32,
+/// The triangles of a few blocks whose boxes a probe overlaps.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sifted {
+    /// Their indices, in order. Packing writes a whole block at a time, and so needs one to spare.
+    indices: [Ids; Sifted::BLOCKS + 1],
+    /// A bit for each that the probe may touch with its centre on the solid side.
+    pub before: u64,
+    /// And for each that it reaches through from behind.
+    pub behind: u64,
+}
+
+impl Sifted {
+    /// The most blocks that are sifted at once.
+    pub const BLOCKS: usize = u64::BITS as usize / BLOCK;
+
+    /// The index in the mesh of the triangle that has this bit.
+    #[inline]
+    pub fn index(&self, bit: usize) -> usize {
+        self.indices[bit / BLOCK][bit % BLOCK] as usize
+    }
 }
 
 kernel! {
-    /// Returns a bit for each triangle that the probe may touch with its centre on the solid side, and one for each that it
-    /// reaches through from behind.
-    pub fn sift_triangles<L>(boxes: &'a Boxes<3>, triangles: &'a [Triangle; BLOCK], probe: &'a Probe<'a>) -> [u32; 2] {
-        let (near, mut found) = (boxes.test::<L>(probe.bounds), [0; 2]);
-        for at in parts::<L>().filter(|at| (near >> at) & ((1 << L::WIDTH) - 1) != 0) {
-            let [before, behind] = sift::<L>(triangles, probe, at);
-            found = [found[0] | before.bits() << at, found[1] | behind.bits() << at];
+    /// Sifts the `chosen` blocks of a mesh's triangles, which have these `boxes`. Those that the probe is near are packed
+    /// together first, since they are a few out of each block. If the probe's core has no `vertices`, it is taken for a box.
+    pub fn sift_triangles<L>(
+        boxes: &'a [Boxes<3>],
+        triangles: &'a [[Triangle; BLOCK]],
+        chosen: &'a [u32],
+        probe: &'a Probe,
+        vertices: &'a [Quad],
+        sifted: &'a mut Sifted,
+    ) {
+        assert!(chosen.len() <= Sifted::BLOCKS && boxes.len() <= triangles.len());
+        let (indices, mut len) = (bytemuck::cast_slice_mut::<_, u32>(&mut sifted.indices), 0);
+        for &block in chosen {
+            let (near, first) = (boxes[block as usize].test::<L>(probe.bounds()), block as usize * BLOCK);
+            if let Some(room) = indices[len..].first_chunk_mut() {
+                len += L::compress(&Ids::run(first, first + BLOCK), near, room);
+            }
         }
-        [found[0] & near, found[1] & near]
+        (sifted.before, sifted.behind) = (0, 0);
+        let Some(&last) = indices[..len].last() else { return };
+        indices[len..][..BLOCK].fill(last);
+        #[allow(unsafe_code, reason = "gathers")]
+        // SAFETY: each index is in a block that has boxes, and so triangles.
+        let view = unsafe { View::new(triangles.as_flattened()) };
+        let Mat3 { x, y, z } = Quat::from(probe.rotation).axes();
+        let axes = Mat3 { x: splat::<L>(x.array()), y: splat(y.array()), z: splat(z.array()) };
+        for first in (0..len).step_by(L::WIDTH) {
+            let [before, behind] = sift(view, (&sifted.indices[first / BLOCK], first % BLOCK), (probe, vertices), &axes);
+            sifted.before |= u64::from(before.bits()) << first;
+            sifted.behind |= u64::from(behind.bits()) << first;
+        }
+        let live = u64::MAX >> (u64::BITS as usize - len);
+        (sifted.before, sifted.behind) = (sifted.before & live, sifted.behind & live);
     }
 }
 
@@ -50,13 +77,16 @@ fn splat<L: Lanes>([x, y, z]: [f32; 3]) -> Vec3<L> {
 }
 
 #[inline(always)]
-fn sift<L: Lanes>(triangles: &[Triangle; BLOCK], probe: &Probe<'_>, at: usize) -> [L::Mask; 2] {
-    #[allow(unsafe_code, reason = "gathers")]
-    // SAFETY: the indices are the array's own.
-    let (view, center) = (unsafe { View::new(triangles) }, splat::<L>(probe.center));
-    let mut quads = [center; 4];
-    for (index, quad) in quads.iter_mut().enumerate() {
-        *quad = Vec3::split(view.gather_field(index * size_of::<Quad>(), &Consecutive(0), at)).0;
+fn sift<L: Lanes>(
+    triangles: View<'_, Triangle>,
+    (ids, at): (&Ids, usize),
+    (probe, vertices): (&Probe, &[Quad]),
+    axes: &Mat3<L>,
+) -> [L::Mask; 2] {
+    let center = splat::<L>(probe.center);
+    let (mut quads, mut bends) = ([center; 4], [L::zero(); 4]);
+    for index in 0..4 {
+        (quads[index], bends[index]) = Vec3::split(triangles.gather_field(index * size_of::<Quad>(), ids, at));
     }
     let [a, b, c, normal] = quads;
     let (height, mut beyond, mut outwards) = (normal.dot(center - a), L::splat(f32::MIN), normal);
@@ -69,22 +99,24 @@ fn sift<L: Lanes>(triangles: &[Triangle; BLOCK], probe: &Probe<'_>, at: usize) -
     let distance = (height * height + beside * beside).sqrt();
     let aslant = (normal * height + outwards * beside) * distance.inverse_or_zero();
 
-    let (own, path) = (Quat::from(probe.rotation).axes(), splat::<L>(probe.path));
-    let axes = Mat3 { x: splat(own.x.array()), y: splat(own.y.array()), z: splat(own.z.array()) };
+    let path = splat::<L>(probe.path);
     let ways = [axes.unapply(normal), axes.unapply(outwards), axes.unapply(aslant)];
     let mut reaches = [L::zero(); 3];
-    for axis in 0..if probe.vertices.is_empty() { 3 } else { 0 } {
-        reaches[axis] = ways[axis].abs().dot(splat(probe.half));
+    for axis in 0..if vertices.is_empty() { 3 } else { 0 } {
+        reaches[axis] = ways[axis].abs().dot(splat([probe.half[0], probe.half[1], probe.half[2]]));
     }
-    for &[x, y, z, _] in probe.vertices {
+    for &[x, y, z, _] in vertices {
         for axis in 0..3 {
             reaches[axis] = reaches[axis].max(-ways[axis].dot(splat([x, y, z])));
         }
     }
-    let mut gap = L::splat(f32::MIN);
+    // An edge pushes in no direction that leans out more than the mesh bends, so only that share of the radius reaches it.
+    let cos = bends[0].min(bends[1]).min(bends[2]).min(L::one());
+    let (radius, mut gap) = (L::splat(probe.radius), L::splat(f32::MIN));
+    let radii = [radius, radius * (L::splat(1.0 + 4.0 * SLACK) - cos * cos).sqrt().min(L::one()), radius];
     for (axis, (way, distance)) in [(normal, height), (outwards, beyond), (aslant, distance)].into_iter().enumerate() {
-        gap = gap.max(distance - reaches[axis] + way.dot(path).min(L::zero()));
+        gap = gap.max(distance - reaches[axis] - radii[axis] + way.dot(path).min(L::zero()));
     }
-    let (is_near, is_before) = (gap.lt(L::splat(probe.radius + probe.margin)), L::zero().le(height));
+    let (is_near, is_before) = (gap.lt(L::splat(probe.margin)), L::zero().le(height));
     [is_near & is_before, is_near & !is_before & (-height).lt(reaches[0] + L::splat(probe.radius))]
 }

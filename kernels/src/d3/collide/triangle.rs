@@ -12,7 +12,7 @@ const SQUARE: f32 = 1.0 - 1e-6;
 /// A point within this share of the pair's size from an edge is on it.
 const ON_EDGE: f32 = 4e-3;
 /// How far a normal's cosine may fall short of an edge's, so that neighbours leave no crack between them.
-const SLACK: f32 = 1e-4;
+pub(super) const SLACK: f32 = 1e-4;
 
 /// Replaces a normal that the mesh does not have with the triangle's own. Returns the axis, whether its witness is still
 /// on the triangle, and whether the pair may still touch.

@@ -93,6 +93,8 @@ pub struct Marks {
     pub hit: u16,
     /// After the step, those whose force would give the lighter body more than [`Params::strain`].
     pub strained: u16,
+    /// After the step, those that are still faces, and bear more than [`Params::towering`].
+    pub towering: u16,
 }
 
 /// Consecutive blocks of one colour.
@@ -149,6 +151,9 @@ pub struct Params {
     pub met: f32,
     /// The acceleration beyond which a body is strained by one of [`LOPSIDED`] times its mass.
     pub strain: f32,
+    /// A body may be in a column that is too tall if the cube of the acceleration that its load would give it, times its height,
+    /// is more than this times the square of its least radius of gyration.
+    pub towering: f32,
 }
 
 impl Params {

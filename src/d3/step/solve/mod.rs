@@ -10,6 +10,7 @@ use talux_kernels::d3::joint::{self, JointKernel};
 use talux_kernels::{BLOCK, Floats, Softness, ViewMut};
 
 use super::ballast::STRAIN;
+use super::columns;
 use super::forests::Forests;
 use super::impact;
 use super::narrow::records;
@@ -88,6 +89,7 @@ impl Solver {
             hit_speed: if store.shapes.listening > 0 { settings.hit_speed } else { f32::INFINITY },
             met: MET * settings.length_unit,
             strain: STRAIN * settings.length_unit,
+            towering: columns::towering(&settings, h),
         };
         let softness = Softness::new(joint_hertz, settings.joint_damping, h);
         let room = [self.blocks.len() / workers, self.joint_scratch.len() / workers];
@@ -143,7 +145,8 @@ impl Solver {
     ) -> impl Iterator<Item = u32> {
         schedule.groups().flat_map(|group| group.contacts).flat_map(move |run| {
             let blocks = self.marks[run.range()].iter().zip(&schedule.contact_ids[run.range()]).enumerate();
-            blocks.flat_map(move |(index, (marks, ids))| {
+            // Nearly all blocks have none, and this runs on one thread.
+            blocks.filter(move |(_, (marks, _))| which(marks) != 0).flat_map(move |(index, (marks, ids))| {
                 set_bits(which(marks).into()).filter(move |slot| index * BLOCK + slot < run.len).map(|slot| ids[slot])
             })
         })
