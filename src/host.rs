@@ -240,7 +240,7 @@ macro_rules! host_methods {
             self.host.set_workers(workers)
         }
 
-        /// Chooses what later steps measure, and clears the profile. By default a step reads no clock.
+        /// Chooses what later steps measure, and clears the profile. By default a step on one worker reads no clock.
         pub fn set_profiling(&mut self, level: $crate::Profiling) {
             self.host.crew.set_profiling(level);
         }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::group::{Kernel, gaps};
 use super::lists::Schedule;
-use super::partition::{Layout, Partition};
+use super::partition::{Layout, Partition, are_too_few};
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
 use crate::graph::Graph;
@@ -24,12 +24,6 @@ const LEAST_ROWS: usize = 256;
 const PARTITION_COST: usize = 16;
 /// How many times longer than that it waits when none was given up, in case islands have split or grown.
 const PATIENCE: usize = 16;
-
-/// Batches and regions divide the rows differently, so where there are both, bodies change cores twice in each step.
-/// Once more than one row in this many is in no batch, regions alone do better.
-const MOST_UNBATCHED: usize = 4;
-/// That is, unless a worker has more rows than this, and batches are needed to keep them in its cache.
-const CACHED_ROWS: usize = 8192;
 
 pub(super) fn most_batches(rows: usize) -> usize {
     rows / LEAST_ROWS
@@ -130,8 +124,7 @@ impl Batcher {
             (self.workers, self.waste) = (workers, 0);
             self.unbatched = gaps(0..rows, &schedule.batches).map(|gap| gap.len()).sum();
         }
-        let is_minor = schedule.common().bodies() * MOST_UNBATCHED > rows && rows < workers * CACHED_ROWS;
-        if workers > 1 && is_minor && !schedule.batches.is_empty() {
+        if !schedule.batches.is_empty() && are_too_few(schedule.common().bodies(), rows, workers) {
             schedule.batches.clear();
             self.unbatched = rows;
             caches.note(Change::Rows);

@@ -13,8 +13,10 @@ pub(crate) const CROWD: usize = CONTACT_COLORS;
 /// A sweep reads ahead, past the end of its scratch. If another core were about to write there, each of those stores would
 /// wait, which cost a region a tenth of its time. So this many blocks are left after a region's contacts.
 pub(super) const SPARE_BLOCKS: usize = 3;
-/// And this many cache lines after its joints.
-const SPARE_LINES: usize = 32;
+/// And this many cache lines after its joints, if it has a run of [`MANY_JOINTS`].
+pub(super) const SPARE_LINES: usize = 32;
+/// A world of fixed size has a block of scratch for each joint, so with this many it has room to spare.
+pub(super) const MANY_JOINTS: usize = 64;
 
 /// Consecutive blocks of one colour.
 #[derive(Clone, Copy, Debug, Default)]
@@ -116,8 +118,7 @@ impl<K: Kernel> Group<'_, K> {
 
     /// The same with room to spare, for a group that is solved beside another.
     pub(super) fn spaced_scratch(&self) -> [usize; 2] {
-        // A world of fixed size has a block of scratch for each joint, so with many joints it has room for this.
-        let has_many = self.joints.iter().any(|joints| joints.run.len > 2 * SPARE_LINES);
+        let has_many = self.joints.iter().any(|joints| joints.run.len >= MANY_JOINTS);
         let [blocks, lines] = self.scratch();
         [blocks + SPARE_BLOCKS, lines + if has_many { SPARE_LINES } else { 0 }]
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use talux_kernels::{BLOCK, Ids};
 
 use super::batches::Batch;
-use super::group::{JointRun, Kernel, Run, gaps};
+use super::group::{JointRun, Kernel, MANY_JOINTS, Run, SPARE_LINES, gaps};
 use super::packer::Packer;
 use super::regions::{Regions, Strand};
 use crate::base::buffer::{Buffer, Memory};
@@ -18,7 +18,7 @@ use crate::graph::rows::RowOrder;
 /// A joint that is being listed.
 #[derive(Clone, Copy)]
 pub(super) struct Listed<K> {
-    color: u8,
+    pub color: u8,
     kernel: K,
     /// Its place among those of its colour and kernel: its owner's row, or its slot if it is crowded.
     pub order: u32,
@@ -68,8 +68,15 @@ impl<K: Kernel> JointLists<K> {
         &self.kinds[..self.kinds.partition_point(|kind| usize::from(kind.color) < SHARED_COLORS)]
     }
 
-    pub fn has_crowd(&self) -> bool {
-        self.kinds.last().is_some_and(|kind| kind.color == CROWDED)
+    /// The most runs, blocks and lines of scratch that the sorted joints can take, among so many regions.
+    pub fn most(&self, regions: usize) -> [usize; 3] {
+        self.kinds.iter().fold([0; 3], |[runs, blocks, lines], kind| {
+            let (len, kernel) = (kind.range().len(), self.sorted[kind.range().start].kernel);
+            let own_runs = len.min(1 + regions);
+            let own_blocks = (len - own_runs) / BLOCK + own_runs;
+            let spaces = if regions > 0 { own_runs.min(len / MANY_JOINTS) * SPARE_LINES } else { 0 };
+            [runs + own_runs, blocks + own_blocks, lines + own_blocks * kernel.scratch_per_block() + spaces]
+        })
     }
 
     /// Lists the joints of the batches, and sorts the others for [`list_the_rest`](Self::list_the_rest).
@@ -145,12 +152,12 @@ impl<K: Kernel> JointLists<K> {
     /// Appends runs for all that is sorted.
     fn add_kinds(&mut self, ids: &mut Buffer<Ids>, regions: Option<&Regions>) -> Result<()> {
         let mut first = self.runs.last().map_or(0, |last| last.run.range().end);
+        let [runs, blocks, _] = self.most(regions.map_or(0, Regions::most));
+        ids.extend_to(first + blocks, Ids::default())?;
+        self.runs.reserve(self.runs.len() + runs)?;
         for (index, kind) in self.kinds.iter().enumerate() {
             let (joints, regions) =
                 (&self.sorted[kind.range()], regions.filter(|_| usize::from(kind.color) < SHARED_COLORS));
-            let most_runs = joints.len().min(1 + regions.map_or(0, Regions::len));
-            ids.extend_to(first + (joints.len() - most_runs) / BLOCK + most_runs, Ids::default())?;
-            self.runs.reserve(self.runs.len() + most_runs)?;
             let (mut packer, Listed { color, kernel, .. }) = (Packer::new(&mut ids[first..], first), joints[0]);
             let mut put = |region: usize, run: Run| {
                 if run.len > 0 {

@@ -30,6 +30,8 @@ pub(crate) struct Schedule<K> {
     pub batches: Buffer<Batch>,
     pub(super) regions: Regions,
     pub contact_ids: Buffer<Ids>,
+    /// Where among those the crowded contacts of all groups are. They come last.
+    pub crowd_blocks: Range<usize>,
     pub joint_ids: Buffer<Ids>,
     /// Enough contact blocks and scratch for joints to solve any one batch, or the common group with its regions.
     pub scratch: [usize; 2],
@@ -48,6 +50,7 @@ impl<K: Kernel> Schedule<K> {
             batches: Buffer::new(memory),
             regions: Regions::new(memory),
             contact_ids: Buffer::new(memory),
+            crowd_blocks: 0..0,
             joint_ids: Buffer::new(memory),
             scratch: [0; 2],
             contacts: Default::default(),
@@ -122,9 +125,16 @@ impl<K: Kernel> Schedule<K> {
         super::batches::find(self, row).map_or(0, |batch| batch + 1)
     }
 
+    /// Where some blocks of a group's crowded contacts are among those of all groups.
+    #[inline]
+    pub fn among_crowd(&self, group: &Group<'_, K>, blocks: Range<usize>) -> Range<usize> {
+        let first = group.contacts[CROWD].first - self.crowd_blocks.start;
+        first + blocks.start..first + blocks.end
+    }
+
     /// The most runs of joints that a group has, or more.
     pub fn joint_runs(&self) -> usize {
-        self.joints.runs.len()
+        self.joints.common[0].max(self.joints.most(0)[0])
     }
 
     /// The constraints that regions could have, as the lists were last made.
@@ -151,9 +161,8 @@ impl<K: Kernel> Schedule<K> {
         let order = layout.order();
         self.find_crowd((graph, order))?;
         self.runs.extend_to(self.batches.len() + TIERS * count, Default::default())?;
-        let has_crowd = !self.crowd.is_empty();
         self.regions.make(
-            (&sources((graph, order), &self.batches, &self.joints, has_crowd), layout),
+            (&sources((graph, order), &self.batches, &self.joints, &self.crowd), layout),
             (isa, team),
             count,
         )?;
@@ -163,14 +172,15 @@ impl<K: Kernel> Schedule<K> {
             let lens = self.regions.of_tier(tier).map(|index| self.region(index).constraints());
             lens.fold([0; 2], |[sum, most], len| [sum + len, most.max(len)])
         });
-        self.regions.review(&sources((graph, order), &self.batches, &self.joints, has_crowd), layout, loads);
+        self.regions.review(&sources((graph, order), &self.batches, &self.joints, &self.crowd), layout, loads);
         Ok(())
     }
 
     /// Lists the joints that are in no batch.
     pub(super) fn list_joints(&mut self) -> Result<()> {
         self.joints.list_the_rest(&mut self.regions, &mut self.joint_ids)?;
-        self.scratch[1] = self.groups().map(|group| group.spaced_scratch()[1]).sum();
+        self.scratch[1] = self.all_batches().map(|batch| batch.scratch()[1]).sum::<usize>()
+            + self.joints.most(self.regions.most())[2];
         Ok(())
     }
 
@@ -187,35 +197,37 @@ impl<K: Kernel> Schedule<K> {
 
     #[allow(unsafe_code, reason = "each colour is packed into a range of its own")]
     fn list_contacts(&mut self, (graph, order): (&Graph, &RowOrder), (isa, team): (Isa, &mut Team<'_>)) -> Result<()> {
-        self.contacts = Default::default();
+        (self.contacts, self.crowd_blocks) = Default::default();
         if self.rows.is_empty() {
             return Ok(());
         }
-        let Self { rows, batches, regions, crowd, .. } = &*self;
+        let Self { rows, batches, regions, crowd, .. } = self;
         let groups = batches.len() + regions.len();
 
         // No colour has more contacts among these rows than it has in all, or than there are rows. Each group may add a
         // part-filled block, and packing, which writes a whole block at a time, needs up to two to spare, unless it writes just one.
         let (mut rooms, mut first, spare) =
-            ([Run::default(); CROWD + 1], 0, if rows.len() > BLOCK { groups + 2 } else { 0 });
+            ([Run::default(); CROWD + 1], 0, if rows.len() > BLOCK { batches.len() + regions.most() + 2 } else { 0 });
         let most = graph.contacts.per_color.map(|count| count.min(rows.len()));
         for (run, most) in rooms.iter_mut().zip(most.into_iter().chain([crowd.len()])) {
             *run = Run { first, len: most };
             first += if most > 0 { run.blocks() + spare } else { 0 };
         }
-        let colors = most.iter().filter(|&&most| most > 0).count();
-        let spaces = if regions.len() > 0 { (colors + SPARE_BLOCKS) * regions.len() + SPARE_BLOCKS } else { 0 };
+        let colors = rooms.iter().filter(|room| room.len > 0).count();
+        let crowd_blocks = rooms[CROWD].blocks() + if crowd.is_empty() { 0 } else { regions.most() };
+        self.crowd_blocks = rooms[CROWD].first..rooms[CROWD].first + crowd_blocks;
+        let spaces = if regions.len() > 0 { (colors + SPARE_BLOCKS) * regions.most() + SPARE_BLOCKS } else { 0 };
         self.scratch[0] = rooms.iter().map(Run::blocks).sum::<usize>() + spaces;
         self.contact_ids.extend_to(first, Ids::default())?;
 
-        let Self { rows, batches, regions, crowd, contact_ids, runs, .. } = self;
+        let Self { rows, batches, regions, crowd, contact_ids, runs, joints, .. } = self;
         let (batches, regions, runs) = (&batches[..], &*regions, runs[..groups].as_flattened_mut());
-        Packer::new(&mut contact_ids[rooms[CROWD].range()], 0).add(crowd.iter().copied());
+        let sources = sources((graph, order), batches, joints, crowd);
         // SAFETY: `slice_mut` checks its range, and there is a run for each batch or region and each colour.
         let (ids, runs) = unsafe { (ViewMut::new(contact_ids), ViewMut::new(runs)) };
         // Packing takes under a nanosecond a row, so a small world does not gain by sharing it.
-        let grain = if rows.len() > 1 << 11 || regions.len() > 2 * TIERS { 1 } else { CONTACT_COLORS };
-        for_each_part(team, Stage { blocks: CONTACT_COLORS, grain }, (&mut rooms, 1), |colors, rooms| {
+        let grain = if rows.len() > 1 << 11 || regions.len() > 2 * TIERS { 1 } else { CROWD + 1 };
+        for_each_part(team, Stage { blocks: CROWD + 1, grain }, (&mut rooms, 1), |colors, rooms| {
             for (color, common) in colors.zip(rooms) {
                 // SAFETY: only this worker has this colour.
                 let put = |index: usize, run| *unsafe { runs.get_mut((index * (CROWD + 1) + color) as u32) } = run;
@@ -226,13 +238,20 @@ impl<K: Kernel> Schedule<K> {
                 // SAFETY: the colours' rooms were laid end to end above, and only this worker has this colour.
                 let blocks = unsafe { ids.slice_mut(common.first..common.range().end + spare) };
                 let (mut packer, owned) = (Packer::new(blocks, common.first), (&order.owned[..], color));
-                *common = if regions.len() == 0 {
-                    packer.add_owned(isa, owned, &mut gaps(rows.clone(), batches))
-                } else {
-                    packer.add_sifted(regions, Strand(color), |index, run| put(batches.len() + index, run))
+                let sifted = (regions.len() > 0)
+                    .then(|| packer.add_sifted(regions, Strand(color), |index, run| put(batches.len() + index, run)));
+                *common = match (sifted, color) {
+                    (Some(_), CROWD) => packer.add(regions.sieve.common_crowd(&sources)),
+                    (None, CROWD) => packer.add(sources.crowd.iter().copied()),
+                    (Some(common), _) => common,
+                    (None, _) => packer.add_owned(isa, owned, &mut gaps(rows.clone(), batches)),
                 };
                 for (index, batch) in batches.iter().enumerate() {
-                    put(index, packer.add_owned(isa, owned, &mut std::iter::once(batch.rows())));
+                    // No batch has a crowded contact.
+                    put(
+                        index,
+                        packer.add_owned(isa, owned, &mut std::iter::once(batch.rows()).filter(|_| color != CROWD)),
+                    );
                 }
             }
         });
@@ -245,8 +264,8 @@ fn sources<'a, K: Kernel>(
     (graph, order): (&'a Graph, &'a RowOrder),
     batches: &'a [Batch],
     joints: &'a JointLists<K>,
-    has_crowded_contacts: bool,
+    crowd: &'a [u32],
 ) -> Sources<'a, K> {
-    let (kinds, has_crowd) = (joints.shared_kinds(), has_crowded_contacts || joints.has_crowd());
-    Sources { graph, order, batches, joints: &joints.sorted, kinds, has_direct_joints: joints.has_direct, has_crowd }
+    let kinds = joints.shared_kinds();
+    Sources { graph, order, batches, joints: &joints.sorted, kinds, has_direct_joints: joints.has_direct, crowd }
 }

@@ -40,9 +40,8 @@ impl<'a> Packer<'a> {
     }
 
     /// Adds a run of these slots.
-    pub fn add(&mut self, slots: impl ExactSizeIterator<Item = u32>) -> Run {
-        let len = slots.len();
-        self.rest()[..len].iter_mut().zip(slots).for_each(|(id, slot)| *id = slot);
+    pub fn add(&mut self, slots: impl Iterator<Item = u32>) -> Run {
+        let len = self.rest().iter_mut().zip(slots).map(|(id, slot)| *id = slot).count();
         self.close(len)
     }
 

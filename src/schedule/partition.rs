@@ -20,6 +20,16 @@ const LEAST_PER_WORKER: usize = 2;
 /// The weight of an island that must not be batched.
 const TOO_HEAVY: u32 = u32::MAX;
 
+/// Whether to do without batches that leave out so many of the rows. Batches and regions divide the rows differently, so where
+/// there are both, bodies change cores twice in each step.
+pub(super) fn are_too_few(unbatched: usize, rows: usize, workers: usize) -> bool {
+    /// Beyond one row in this many, regions alone do better.
+    const MOST_UNBATCHED: usize = 4;
+    /// That is, unless a worker has more rows than this, and batches are needed to keep them in its cache.
+    const CACHED_ROWS: usize = 8192;
+    workers > 1 && unbatched * MOST_UNBATCHED > rows && rows < workers * CACHED_ROWS
+}
+
 /// What batches and regions need of a dimension's rows.
 pub(crate) trait Layout: Sync {
     /// How many axes space has.
@@ -83,7 +93,8 @@ impl Partition {
 
         let wanted = weight.div_ceil(CACHED_WEIGHT).max(if workers > 1 { BATCHES_PER_WORKER * workers } else { 0 });
         let count = wanted.next_multiple_of(workers).min(most_batches(len.min(weight)) / workers * workers);
-        if count >= LEAST_PER_WORKER * workers {
+        let unbatched = roots.iter().filter(|&&root| weights[root as usize] == TOO_HEAVY).count();
+        if count >= LEAST_PER_WORKER * workers && !are_too_few(unbatched, len, workers) {
             label(rows, &islands[..small], weights, weight.div_ceil(count));
             arrange(roots, weights, &mut islands[..=count], &mut self.order[..len], batches);
         }

@@ -50,8 +50,8 @@ pub(crate) struct Pairs {
     wasted_work: u64,
     /// The tests that searches may have taken since the awake shapes came to lie far from the boxes' origin.
     far_work: usize,
-    /// For how many workers the shapes were last sorted, and whether into their strips.
-    parts: (usize, bool),
+    /// For how many workers the shapes were last sorted, and whether into their strips, while that has stayed right.
+    parts: Option<(usize, bool)>,
 }
 
 impl Pairs {
@@ -63,7 +63,7 @@ impl Pairs {
             sorted_work: None,
             wasted_work: 0,
             far_work: 0,
-            parts: (1, false),
+            parts: Some((1, false)),
         }
     }
 
@@ -109,12 +109,14 @@ impl Pairs {
         mut moved: impl FnMut(u32, u32),
     ) -> Option<&'a [u32]> {
         let (parts, len) = ((workers, is_batched && workers > 1), awake.len() as u64);
-        self.wasted_work += if parts == self.parts { 0 } else { len };
+        // Making batches moves the rows, so they no longer follow the shapes even if the batches are given up again.
+        self.parts = self.parts.filter(|&sorted| sorted == parts);
+        self.wasted_work += if self.parts.is_some() { 0 } else { len };
         // One worker sorts, and all share the waste.
         if self.wasted_work <= SORT_COST * len * workers.div_ceil(2) as u64 && awake.churn <= awake.len() / 3 + BLOCK {
             return None;
         }
-        (self.sorted_work, self.wasted_work, self.parts) = (None, 0, parts);
+        (self.sorted_work, self.wasted_work, self.parts) = (None, 0, Some(parts));
         marks.begin();
         queue.clear();
         let mut append = |body: u32| {

@@ -118,6 +118,20 @@ fn a_crowded_body_can_lie_on_the_floor_and_under_the_wall() {
 }
 
 #[test]
+fn crowded_contacts_with_rough_ground_can_lie_in_every_tier() {
+    check(|wall| {
+        // Each brick of the lowest level comes to lie on eight studs as well as the floor.
+        for stud in 0..8 * COLUMNS {
+            add(&mut wall.world, BodyDef::fixed().position([0.125 * stud as f64 - 0.44, -0.04]), disc(0.05));
+        }
+        (20..40).for_each(|column| wall.world.destroy_body(wall.brick(column, 1)).unwrap());
+        add(&mut wall.world, at(30.0, 1.5), slab(9.9, 0.5));
+        run(&mut wall.world, 3);
+        assert!(wall.world.counters().crowded_contacts > 3 * COLUMNS);
+    });
+}
+
+#[test]
 fn bodies_can_change_their_rows_and_their_types() {
     check(|wall| {
         wall.pin(55..58);

@@ -48,10 +48,12 @@ impl Division {
         edge(units.start)..edge(units.end)
     }
 
-    /// How many of `left` units to claim. Halving makes few claims, and leaves small ones for evening out the finish.
+    /// How many of `left` units to claim. Halving makes few claims, and leaves small ones for evening out the finish. No
+    /// claim is much over a quarter of a home, since the work may all be in one place, and a claim cannot be stolen.
     #[inline]
     fn bite(&self, left: u32) -> u32 {
-        if left / 2 < self.grain { left } else { left.div_ceil(2) }
+        let quarter = (self.units / (4 * self.homes) + 1).max(2 * self.grain);
+        if left / 2 < self.grain { left } else { left.div_ceil(2).min(quarter) }
     }
 }
 

@@ -6,13 +6,13 @@ mod order;
 mod turn;
 
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use talux_kernels::BLOCK;
 use talux_scheduler::{HAS_THREADS, Stage, Team};
 
-use super::regions::{MOST_PER_TIER, TIERS};
+use super::regions::{MOST_PER_TIER, TIERS, timed};
 use super::shared::Apart;
 use super::{CROWD, Group, Kernel, Schedule};
 use crate::base::buffer::{Buffer, Memory};
@@ -20,7 +20,7 @@ use crate::base::error::Result;
 use crate::base::float::min;
 use crate::graph::colors::CONTACT_COLORS;
 pub(crate) use order::{Color, Effort, GroupSolver, Half, Pass, Task};
-use order::{Contents, Move, for_each_move, for_each_part};
+use order::{Contents, Move, Part, for_each_move, for_each_part};
 use turn::{Company, Turn, run_alone};
 
 /// The fewest blocks that are worth a claim: about a third of a microsecond, as much as the claim can cost.
@@ -57,12 +57,41 @@ pub(crate) fn ample_scratch(schedule: &Schedule<impl Kernel>, workers: usize, si
 enum Job {
     /// Those of a task of the group itself.
     Own(Task),
-    /// Regions, from the one with this number on, which each go through the move.
+    /// The regions of a tier, which each go through the move.
     Regions(usize, Move),
 }
 
-/// The numbers of the regions in each tier, and what gives the solver for a number.
-type Tiers<'a, S> = ([Range<usize>; TIERS], &'a (dyn Fn(usize) -> S + Sync));
+/// The regions of the common group.
+struct Tiers<'a, S> {
+    /// Those of each tier.
+    numbers: [Range<usize>; TIERS],
+    solver: &'a (dyn Fn(usize) -> S + Sync),
+    /// The time that each inner one takes in the last substep.
+    nanos: Apart<[AtomicU32; MOST_PER_TIER]>,
+    /// Whether anything in them may bounce. The barrier after the stage that sets it publishes it.
+    bounces: AtomicBool,
+}
+
+impl<S: GroupSolver> Tiers<'_, S> {
+    /// Takes a region through a move.
+    ///
+    /// # Safety
+    /// As for [`Turn::perform_move`].
+    unsafe fn sweep(&self, [tier, index]: [usize; 2], next: Move, turn: Turn, is_timed: bool) {
+        let region = (self.solver)(self.numbers[tier].start + index);
+        let turn = if tier == 0 { Turn { company: Company::Inner, ..turn } } else { turn };
+        // SAFETY: the caller's promise.
+        let sweep = || unsafe { turn.perform_move(&region, Contents::of(region.group()), next) };
+        if tier == 0 && is_timed {
+            self.nanos.0[index].fetch_add(timed(sweep), Relaxed);
+        } else {
+            sweep();
+        }
+        if region.bounces() && !self.bounces.load(Relaxed) {
+            self.bounces.store(true, Relaxed);
+        }
+    }
+}
 
 /// The stages of one part, for posting to all workers.
 pub(crate) struct Plan {
@@ -113,11 +142,11 @@ impl Plan {
                     ends[index + 1] = [ends[index][0] + own[0], ends[index][1] + own[1]];
                 }
                 let region = |number: usize| solver(number, schedule.group(number), ends[number - first]);
-                self.run(
-                    team,
-                    &solver(0, group, [0; 2]),
-                    Some((std::array::from_fn(|tier| schedule.tier(tier)), &region)),
-                );
+                let (numbers, nanos) =
+                    (std::array::from_fn(|tier| schedule.tier(tier)), Apart([const { AtomicU32::new(0) }; _]));
+                let tiers = Tiers { numbers, solver: &region, nanos, bounces: AtomicBool::new(false) };
+                self.run(team, &solver(0, group, [0; 2]), Some(&tiers));
+                schedule.regions.paces.note(tiers.nanos.0[..tiers.numbers[0].len()].iter().map(|it| it.load(Relaxed)));
             } else if is_too_small_to_share(schedule) {
                 run_alone(&solver(number, group, [0; 2]), Company::None);
             } else {
@@ -127,14 +156,12 @@ impl Plan {
     }
 
     /// Solves a group on all workers.
-    fn run<S: GroupSolver>(&mut self, team: &mut Team<'_>, solver: &S, regions: Option<Tiers<'_, S>>) {
+    fn run<S: GroupSolver>(&mut self, team: &mut Team<'_>, solver: &S, regions: Option<&Tiers<'_, S>>) {
         let (Self { jobs, stages }, mut contents) = (self, Contents::of(solver.group()));
         if regions.is_some() {
             contents.body_blocks = 0;
         }
         let company = if team.concurrency() > 1 { Company::Common } else { Company::None };
-        // The barrier after the stage that sets it publishes it.
-        let bounces = &Apart(AtomicBool::new(false)).0;
         for_each_part(solver, |part, rounds| {
             jobs.clear();
             stages.clear();
@@ -142,28 +169,27 @@ impl Plan {
                 jobs.push(job);
                 stages.push(Stage { blocks, grain });
             };
-            for_each_move(solver, part, bounces.load(Relaxed) || solver.bounces(), &mut |next| {
-                if let (Move::Sweep { pass, .. }, Some((tiers, _))) = (next, &regions) {
-                    let tiers = tiers.iter().take(if pass.is_some() { TIERS } else { 1 });
-                    tiers.for_each(|numbers| add(Job::Regions(numbers.start, next), numbers.len(), 1));
+            let bounces = solver.bounces() || regions.is_some_and(|tiers| tiers.bounces.load(Relaxed));
+            for_each_move(solver, part, bounces, &mut |next| {
+                if let (Move::Sweep { pass, .. }, Some(tiers)) = (next, regions) {
+                    let tiers = tiers.numbers.iter().enumerate().take(if pass.is_some() { TIERS } else { 1 });
+                    tiers.for_each(|(tier, numbers)| add(Job::Regions(tier, next), numbers.len(), 1));
                 }
                 let grain = if matches!(next, Move::Direct(..)) { 1 } else { GRAIN };
                 contents.for_each_task(solver.group(), next, &mut |task, blocks| add(Job::Own(task), blocks, grain));
             });
             let jobs = &jobs[..];
-            team.run_stages(stages, rounds, |index, stage, blocks, _| match (&jobs[stage], &regions) {
-                // SAFETY: the team has a barrier after each stage, and gives each of its blocks to one worker.
-                (Job::Own(task), _) => unsafe { Turn { index, rounds, company }.perform(solver, task, blocks) },
-                (&Job::Regions(first, next), regions) => {
-                    let is_inner = regions.as_ref().is_some_and(|(tiers, _)| first == tiers[0].start);
-                    let turn = Turn { index, rounds, company: if is_inner { Company::Inner } else { company } };
-                    for region in blocks.filter_map(|block| Some(regions.as_ref()?.1(first + block))) {
+            team.run_stages(stages, rounds, |index, stage, blocks, _| {
+                let (turn, is_timed) =
+                    (Turn { index, rounds, company }, matches!(part, Part::Substep) && index + 1 == rounds);
+                match (&jobs[stage], regions) {
+                    // SAFETY: the team has a barrier after each stage, and gives each of its blocks to one worker.
+                    (Job::Own(task), _) => unsafe { turn.perform(solver, task, blocks) },
+                    (&Job::Regions(tier, next), Some(tiers)) => {
                         // SAFETY: as above, and no two regions of a tier have a body in common that either writes.
-                        unsafe { turn.perform_move(&region, Contents::of(region.group()), next) };
-                        if region.bounces() && !bounces.load(Relaxed) {
-                            bounces.store(true, Relaxed);
-                        }
+                        blocks.for_each(|index| unsafe { tiers.sweep([tier, index], next, turn, is_timed) });
                     }
+                    (Job::Regions(..), None) => unreachable!("only a group with regions has their jobs"),
                 }
             });
         });

@@ -9,8 +9,8 @@ use crate::base::error::Result;
 use crate::schedule::batches::Batch;
 use crate::schedule::group::gaps;
 
-/// Moving a cut moves bodies to another core, so it waits until a region has this many percent of its share.
-const UNEVEN: u64 = 103;
+/// Moving a cut moves bodies to another core, so it waits until a region has this many times its share.
+const UNEVEN: f32 = 1.03;
 
 pub(super) struct Cuts {
     /// The work that each block of rows gave its inner region.
@@ -39,17 +39,25 @@ impl Cuts {
         self.starts.is_empty()
     }
 
-    /// Calls `add` with up to `count` runs of about equal weight, which make up all the `rows`.
-    pub fn divide_rows(&mut self, rows: usize, batches: &[Batch], count: usize, mut add: impl FnMut(Range<usize>)) {
+    /// Has the rows divided again next time.
+    pub fn forget(&mut self) {
+        self.starts.clear();
+    }
+
+    /// Calls `add` with runs that make up all the `rows`, and weigh about as `shares` do. Too few rows give fewer.
+    pub fn divide_rows(&mut self, rows: usize, batches: &[Batch], shares: &[f32], mut add: impl FnMut(Range<usize>)) {
         let is_free = |&block: &usize| gaps(0..rows, batches).any(|gap| gap.contains(&(block * BLOCK)));
-        if self.starts.len() + 1 != count || !self.starts.iter().all(is_free) {
-            let weight = |block: usize| u64::from(self.weights[block]);
-            let (total, mut before) = (free_blocks(0..rows, batches).map(weight).sum::<u64>(), 0);
+        if self.starts.len() + 1 != shares.len() || !self.starts.iter().all(is_free) {
+            let weight = |block: usize| f64::from(self.weights[block]);
+            let unit = free_blocks(0..rows, batches).map(weight).sum::<f64>() / f64::from(shares.iter().sum::<f32>());
+            let (mut before, mut due) = (0.0, unit * f64::from(shares[0]));
             self.starts.clear();
             for block in free_blocks(0..rows, batches) {
-                let made = self.starts.len() + 1;
-                if made < count && before > 0 && (before + weight(block) / 2) * count as u64 >= total * made as u64 {
+                if let Some(&next) =
+                    shares.get(self.starts.len() + 1).filter(|_| before > 0.0 && before + 0.5 * weight(block) >= due)
+                {
                     self.starts.push(block);
+                    due += unit * f64::from(next);
                 }
                 before += weight(block);
             }
@@ -61,12 +69,12 @@ impl Cuts {
     }
 
     /// Has the rows divided again next time, if the `inner` regions have turned out uneven.
-    pub fn review(&mut self, inner: &[Batch], batches: &[Batch]) {
+    pub fn review(&mut self, inner: &[Batch], batches: &[Batch], shares: &[f32]) {
         let blocks = |region: &Batch| free_blocks(region.rows(), region.among(batches));
-        let weights = inner.iter().map(|region| blocks(region).map(|block| u64::from(self.weights[block])).sum());
-        let (total, most) = weights.fold((0, 0), |(total, most), weight: u64| (total + weight, weight.max(most)));
-        if 100 * most * inner.len() as u64 > UNEVEN * total {
-            self.starts.clear();
+        let weigh = |region: &Batch| blocks(region).map(|block| u64::from(self.weights[block])).sum::<u64>() as f32;
+        let unit = inner.iter().map(weigh).sum::<f32>() / shares.iter().sum::<f32>();
+        if inner.iter().zip(shares).any(|(region, share)| weigh(region) > UNEVEN * share * unit) {
+            self.forget();
         }
     }
 }

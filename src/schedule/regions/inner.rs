@@ -6,10 +6,10 @@ use talux_kernels::{BLOCK, Isa, prefetch, prefetch_all_to_write};
 
 use super::BORDER_TIERS;
 use super::planes::Planes;
-use super::sift::{Cell, NOBODY};
-use super::strand::Sources;
+use super::sift::{BARRED, Cell, NOBODY};
+use super::strand::{Rank, Sources};
 use crate::schedule::batches::Batch;
-use crate::schedule::group::gaps;
+use crate::schedule::group::{CROWD, gaps};
 use crate::schedule::partition::Layout;
 
 /// One end of a constraint takes as long to solve as this many rows take to integrate.
@@ -49,12 +49,19 @@ impl Inner<'_> {
         self.begin(sources);
 
         let (mut free, mut chunk) = ([0, self.slots.len()], [(0, [0; 2]); CHUNK]);
-        for (strand, bit) in sources.in_order() {
+        for (strand, rank) in sources.in_order() {
             let [start, end] = free;
             let joints = strand.kind().map(|kind| sources.joints_under(kind, rows.clone()));
-            let pack =
-                |len: usize, rows| len + isa.pack_ids(&order.owned, strand.0, rows, &mut self.slots[start + len..end]);
-            let count = joints.map_or_else(|| gaps(rows.clone(), holes).fold(0, pack), <[_]>::len);
+            let room = &mut self.slots[start..end];
+            let count = match joints {
+                Some(joints) => joints.len(),
+                None if strand.0 == CROWD => {
+                    let own = sources.grounded_crowd().filter(|(_, row)| rows.contains(row));
+                    own.zip(room).map(|((slot, _), place)| *place = slot).count()
+                }
+                None => gaps(rows.clone(), holes)
+                    .fold(0, |len, rows| len + isa.pack_ids(&order.owned, strand.0, rows, &mut room[len..])),
+            };
             for first in (0..count).step_by(CHUNK) {
                 let chunk = &mut chunk[..CHUNK.min(count - first)];
                 for (at, (slot, bodies)) in (first..).zip(chunk.iter_mut()) {
@@ -62,18 +69,24 @@ impl Inner<'_> {
                     *bodies = sources.bodies(strand, *slot);
                 }
                 chunk.iter_mut().for_each(|(_, ends)| *ends = ends.map(|body| order.of[body as usize]));
-                free = self.take(chunk, (bit, sources.is_held_back(strand)), order.awake, free);
+                free = self.take(chunk, rank, order.awake, free);
             }
+            let mut offered = 0;
             for at in free[1]..end {
                 let owner = sources.owner(strand, self.slots[at]);
-                let claimant = planes.locate(layout, owner).filter(|_| !sources.is_held_back(strand));
-                [self.claimants[0][at], self.claimants[1][at]] = [claimant.unwrap_or(NOBODY), NOBODY];
+                let is_barred = self
+                    .pending
+                    .get(owner.wrapping_sub(rows.start))
+                    .is_some_and(|it| it & rank.earlier & Rank::NEVER != 0);
+                let claimant = if is_barred { BARRED } else { planes.locate(layout, owner).unwrap_or(NOBODY) };
+                [self.claimants[0][at], self.claimants[1][at]] = [claimant, NOBODY];
+                offered += usize::from(!is_barred);
                 if let Some(weight) = self.weights.get_mut(owner.wrapping_sub(rows.start) / BLOCK) {
                     *weight = weight.saturating_sub(2 * END_WEIGHT).max(1);
                 }
             }
             let [inner, deferred] = [[start, free[0]], [free[1], end]].map(|ends| ends.map(|at| self.first + at));
-            cells[strand.0] = Cell { inner, deferred };
+            cells[strand.0] = Cell { inner, deferred, offered };
         }
     }
 
@@ -91,6 +104,9 @@ impl Inner<'_> {
         for (weight, colors) in self.weights.iter_mut().zip(self.pending.chunks(BLOCK)) {
             *weight = BLOCK as u16 + END_WEIGHT * colors.iter().map(|colors| colors.count_ones()).sum::<u32>() as u16;
         }
+        for row in sources.crowded_bodies().map(|body| sources.order.row(body)).filter(|row| rows.contains(row)) {
+            self.pending[row - rows.start] |= Rank::NEVER;
+        }
     }
 
     /// Puts each of some slots, which come with their rows, at the front or the back of the `free` ones, and returns what
@@ -98,7 +114,7 @@ impl Inner<'_> {
     fn take(
         &mut self,
         chunk: &[(u32, [u32; 2])],
-        (bit, is_held_back): (u32, bool),
+        rank: Rank,
         awake: usize,
         [mut front, mut back]: [usize; 2],
     ) -> [usize; 2] {
@@ -108,11 +124,11 @@ impl Inner<'_> {
             let [a, b] = rows.map(|row| {
                 let place = (row as usize).wrapping_sub(start);
                 let (is_own, place) = (place < pending.len(), place.min(pending.len() - 1));
-                (is_own, place, select_unpredictable(is_own, pending[place] & (bit - 1) == 0, row as usize >= awake))
+                (is_own, place, select_unpredictable(is_own, pending[place] & rank.earlier == 0, row as usize >= awake))
             });
-            let is_taken = a.2 & b.2 & !is_held_back;
+            let is_taken = a.2 & b.2;
             for (is_own, place, _) in [a, b] {
-                pending[place] &= !select_unpredictable(is_own & is_taken, bit, 0);
+                pending[place] &= !select_unpredictable(is_own & is_taken, rank.own, 0);
             }
             slots[select_unpredictable(is_taken, front, back - 1)] = slot;
             (front, back) = (front + usize::from(is_taken), back - usize::from(!is_taken));

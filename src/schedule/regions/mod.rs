@@ -4,13 +4,16 @@
 //! all the colours by itself, as long as it leaves out the constraints that reach other rows, and all that come after
 //! one of those on any body. That is an *inner* region. What the inner regions leave is a *border*, a few bodies wide. The
 //! border is cut into regions in turn, across the first cuts, and so is what those leave. The little that remains
-//! stays with the common group. A sweep then has four waits at most, however many colours there are, and most bodies never leave one core's cache.
+//! stays with the common group. A sweep then has four waits at most, however many colours there are, and most bodies
+//! never leave one core's cache.
 //!
 //! This is sparse tiling, with three tiers of tiles. It changes no bit, so the regions can follow the number of workers and
-//! the load, and are not saved. [`cuts`] and [`planes`] place them, and [`sift`] finds the constraints of each whenever any have changed.
+//! the load, and are not saved. [`paces`], [`cuts`] and [`planes`] place them, and [`sift`] finds the constraints of each
+//! whenever any have changed.
 
 mod cuts;
 mod inner;
+mod paces;
 mod planes;
 mod sift;
 mod strand;
@@ -28,6 +31,8 @@ use crate::base::error::Result;
 use crate::graph::Graph;
 use crate::graph::colors::CONTACT_COLORS;
 use cuts::Cuts;
+use paces::Paces;
+pub(super) use paces::timed;
 use planes::Planes;
 use sift::Sieve;
 pub(super) use strand::{Sources, Strand};
@@ -38,8 +43,12 @@ const BORDER_TIERS: usize = 2;
 pub(super) const TIERS: usize = 1 + BORDER_TIERS;
 /// The most regions in a tier.
 pub(super) const MOST_PER_TIER: usize = MAX_WORKERS;
-/// The fewest constraints for each region. With fewer, most would be left to the next tier, or would not pay for the wait.
+/// The fewest constraints for each inner region. With fewer, most would be in its border.
 const LEAST_CONSTRAINTS: usize = 256;
+/// A tier of the border pays for its wait if it has the work of this many simple contacts.
+const WORTH_A_TIER: usize = 400;
+/// And for each of its regions, this many. With fewer, most lanes would be padding.
+const LEAST_OF_BORDER: usize = 96;
 /// A worker gets a second inner region, which lets others take over from a slow core, once each can have this many.
 const AMPLE_CONSTRAINTS: usize = 16_384;
 /// How often the regions of a world whose constraints have stopped changing may be made again, to even them out.
@@ -63,6 +72,7 @@ pub(super) struct Regions {
     asked: usize,
     pub sieve: Sieve,
     cuts: Cuts,
+    pub paces: Paces,
     planes: [Planes; BORDER_TIERS],
     reviews: u8,
     /// The contacts for which a world of fixed size has room.
@@ -73,20 +83,33 @@ impl Regions {
     pub fn new(memory: &Memory) -> Self {
         let (all, sieve, cuts) = (Buffer::new(memory), Sieve::new(memory), Cuts::new(memory));
         let planes = std::array::from_fn(|set| Planes::new(memory, set));
-        Self { all, starts: [0; TIERS + 1], asked: 0, sieve, cuts, planes, reviews: 0, room: None }
+        Self {
+            all,
+            starts: [0; TIERS + 1],
+            asked: 0,
+            sieve,
+            cuts,
+            paces: Paces::new(memory),
+            planes,
+            reviews: 0,
+            room: None,
+        }
     }
 
     pub fn take_memory(&mut self, bodies: usize, contacts: usize, joints: usize) -> Result<()> {
         self.room = Some(contacts);
         match most_regions(contacts.saturating_add(joints)) {
             0 => Ok(()),
-            count => self.reserve(bodies, count).and_then(|()| self.sieve.take_memory(bodies, joints, count)),
+            count => {
+                self.reserve(bodies, count).and_then(|()| self.sieve.take_memory(bodies, [contacts, joints], count))
+            }
         }
     }
 
     fn reserve(&mut self, rows: usize, count: usize) -> Result<()> {
         self.all.reserve(TIERS * count)?;
         self.planes.iter_mut().try_for_each(|planes| planes.reserve(count))?;
+        self.paces.reserve(count)?;
         self.cuts.reserve(rows, count)
     }
 
@@ -94,6 +117,11 @@ impl Regions {
     #[inline]
     pub fn len(&self) -> usize {
         if HAS_THREADS { self.all.len() } else { 0 }
+    }
+
+    /// How many there could be, with these inner ones. Memory is taken for them all, since the cuts follow the clock.
+    pub fn most(&self) -> usize {
+        if self.len() > 0 { TIERS * self.asked } else { 0 }
     }
 
     /// The indices of a tier's regions.
@@ -122,13 +150,17 @@ impl Regions {
 
     /// Whether so many inner regions are to be made, given whether the constraints `have_changed`.
     pub fn are_due(&mut self, count: usize, have_changed: bool) -> bool {
+        let has_new_shares = count > 0 && self.paces.adjust();
+        if has_new_shares {
+            self.cuts.forget();
+        }
         if have_changed || count != self.asked {
             self.reviews = REVIEWS;
             return true;
         }
         let is_due = count > 0 && self.reviews > 0 && (self.cuts.are_due() || self.planes.iter().any(Planes::are_new));
         self.reviews -= u8::from(is_due);
-        is_due
+        is_due || has_new_shares
     }
 
     /// Cuts up to `count` regions in each tier, and sifts the constraints into them.
@@ -141,8 +173,9 @@ impl Regions {
         let rows = layout.order().awake;
         self.clear();
         self.reserve(rows, count)?;
-        let Self { all, sieve, cuts, planes, .. } = self;
-        cuts.divide_rows(rows, sources.batches, count, |rows| all.push(Batch::new(rows)));
+        self.paces.expect(count);
+        let Self { all, sieve, cuts, paces, planes, .. } = self;
+        cuts.divide_rows(rows, sources.batches, &paces.shares, |rows| all.push(Batch::new(rows)));
         // No tier has more regions than the one before it.
         let mut starts = [all.len(); TIERS + 1];
         starts[0] = 0;
@@ -160,10 +193,11 @@ impl Regions {
 
     /// Prepares the next cuts, given the sum and the greatest of the constraints that the regions of each tier have got.
     pub fn review<K: Kernel>(&mut self, sources: &Sources<'_, K>, layout: &impl Layout, loads: [[usize; 2]; TIERS]) {
-        self.cuts.review(&self.all[..self.starts[1]], sources.batches);
-        let (mut offered, mut most) = (self.sieve.offered(sources), self.starts[1]);
+        self.cuts.review(&self.all[..self.starts[1]], sources.batches, &self.paces.shares);
+        let (mut offered, mut most) = (self.sieve.offered(), self.starts[1]);
         for (tier, (planes, &[sum, fullest])) in self.planes.iter_mut().zip(&loads[1..]).enumerate() {
-            let count = most_regions(K::COST * offered).min(most);
+            let work = K::COST * offered;
+            let count = if work < WORTH_A_TIER { 0 } else { most.min(work / LEAST_OF_BORDER) };
             let sample = |stride: usize| self.sieve.owners_of_offered(sources, tier, stride);
             planes.review(layout, (offered, fullest), (count, self.reviews < REVIEWS), sample);
             // What new planes leave is not known yet.

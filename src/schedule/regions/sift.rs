@@ -14,13 +14,13 @@ use talux_scheduler::{Stage, Team};
 
 use super::inner::Inner;
 use super::planes::Planes;
-use super::strand::{Sources, Strand};
+use super::strand::{Rank, Sources, Strand};
 use super::{BORDER_TIERS, MOST_PER_TIER};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::graph::colors::{CONTACT_COLORS, SHARED_COLORS};
 use crate::schedule::batches::Batch;
-use crate::schedule::group::gaps;
+use crate::schedule::group::{CROWD, gaps};
 use crate::schedule::partition::Layout;
 use crate::schedule::shared::for_each_part;
 
@@ -28,6 +28,8 @@ use crate::schedule::shared::for_each_part;
 const TAKEN: u32 = 1 << 31;
 /// In place of a claimant, for a constraint that a tier has no part in.
 pub(super) const NOBODY: u8 = u8::MAX;
+/// The same for one that follows what only the common group can solve.
+pub(super) const BARRED: u8 = NOBODY - 1;
 /// The most kinds of joint that have shared colours.
 const MOST_KINDS: usize = 16 * SHARED_COLORS;
 
@@ -36,6 +38,8 @@ const MOST_KINDS: usize = 16 * SHARED_COLORS;
 pub(super) struct Cell {
     pub inner: [usize; 2],
     pub deferred: [usize; 2],
+    /// How many of those the border may take.
+    pub offered: usize,
 }
 
 pub(in crate::schedule) struct Sieve {
@@ -59,9 +63,9 @@ impl Sieve {
         Self { pending, slots, claimants, regions: [0; BORDER_TIERS], cells: Buffer::new(memory), strands: 1 }
     }
 
-    pub(super) fn take_memory(&mut self, rows: usize, joints: usize, regions: usize) -> Result<()> {
-        let slots = room(rows, CONTACT_COLORS, joints) + regions * BLOCK;
-        self.reserve(rows, slots, regions * (CONTACT_COLORS + joints.min(MOST_KINDS)))
+    pub(super) fn take_memory(&mut self, rows: usize, [contacts, joints]: [usize; 2], regions: usize) -> Result<()> {
+        let slots = room(rows, CONTACT_COLORS, joints) + 2 * contacts + regions * BLOCK;
+        self.reserve(rows, slots, regions * (CROWD + 1 + joints.min(MOST_KINDS)))
     }
 
     fn reserve(&mut self, rows: usize, slots: usize, cells: usize) -> Result<()> {
@@ -81,10 +85,14 @@ impl Sieve {
     ) -> Result<()> {
         let colors = sources.graph.contacts.per_color.iter().filter(|&&count| count > 0).count();
         let mut ends = [0; MOST_PER_TIER + 1];
+        // The crowd, like a colour, is listed whole before any of it moves to the back.
+        sources
+            .grounded_crowd()
+            .for_each(|(_, row)| ends[1 + inner.partition_point(|region| region.rows().end <= row)] += 2);
         for (index, region) in inner.iter().enumerate() {
             let rows = gaps(region.rows(), region.among(sources.batches)).map(|rows| rows.len()).sum();
             let joints = (0..sources.kinds.len()).map(|kind| sources.joints_under(kind, region.rows()).len()).sum();
-            ends[index + 1] = ends[index] + room(rows, colors, joints);
+            ends[index + 1] += ends[index] + room(rows, colors, joints);
         }
         let strands = sources.strands();
         self.reserve(sources.order.awake, ends[inner.len()], inner.len() * strands)?;
@@ -118,16 +126,16 @@ impl Sieve {
         let cells = &self.cells[..];
         for (tier, own) in planes.iter().enumerate() {
             let next = planes.get(tier + 1).zip(claimants.get(tier + 1));
-            let claim = |region: u8, (strand, bit): (Strand, u32), at: u32| {
+            let claim = |region: u8, (strand, rank): (Strand, Rank), at: u32| {
                 // SAFETY: a slot has one claimant in a tier.
                 let slot = unsafe { slots.get_mut(at) };
                 // No sweep writes any other body, and only the inner regions move them.
                 let bodies = sources.bodies(strand, *slot).into_iter().filter(|&body| sources.graph.is_dynamic(body));
                 let rows = bodies.map(|body| sources.order.row(body));
                 let is_own = |row: usize| row < sources.order.awake && own.locate(layout, row) == Some(region);
-                if rows.clone().all(|row| is_own(row) && pending.read().get(row as u32) & (bit - 1) == 0) {
+                if rows.clone().all(|row| is_own(row) && pending.read().get(row as u32) & rank.earlier == 0) {
                     // SAFETY: the planes put a row in one region, and no other reads or writes it.
-                    rows.for_each(|row| *unsafe { pending.get_mut(row as u32) } &= !bit);
+                    rows.for_each(|row| *unsafe { pending.get_mut(row as u32) } &= !rank.own);
                     *slot |= TAKEN;
                 } else if let Some((planes, claimants)) = next {
                     let claimant = planes.locate(layout, sources.owner(strand, *slot));
@@ -165,19 +173,23 @@ impl Sieve {
         // They were written from the back.
         for at in self.cells_of(strand).flat_map(|cell| span(cell.deferred).rev()) {
             let taker = if second[at] == NOBODY { usize::from(first[at]) } else { before + usize::from(second[at]) };
-            visit((1 + taker) * usize::from(self.slots[at] & TAKEN != 0), self.slots[at] & !TAKEN);
+            let is_taken = self.slots[at] & TAKEN != 0;
+            if is_taken || strand.0 != CROWD {
+                visit((1 + taker) * usize::from(is_taken), self.slots[at] & !TAKEN);
+            }
         }
     }
 
-    /// The cells that the border may take from.
-    fn open_cells<K>(&self, sources: &Sources<'_, K>) -> impl Iterator<Item = (&Cell, Strand)> {
-        let cells = self.cells.iter().zip((0..self.strands).map(Strand).cycle());
-        cells.filter(|&(_, strand)| !sources.is_held_back(strand))
+    /// The crowded contacts that no region has. The order of their sums is part of the result, so they are not visited as
+    /// the others are, but found again in that order.
+    pub fn common_crowd<K>(&self, sources: &Sources<'_, K>) -> impl Iterator<Item = u32> {
+        let is_held = |slot: u32| self.pending[sources.owner(Strand(CROWD), slot)] & Rank::CROWD.earlier != 0;
+        sources.crowd.iter().copied().filter(move |&slot| is_held(slot))
     }
 
     /// How many constraints the inner regions have left for the border.
-    pub(super) fn offered<K>(&self, sources: &Sources<'_, K>) -> usize {
-        self.open_cells(sources).map(|(cell, _)| span(cell.deferred).len()).sum()
+    pub(super) fn offered(&self) -> usize {
+        self.cells.iter().map(|cell| cell.offered).sum()
     }
 
     /// The rows that own one in every `stride` of the constraints that were left for a tier of the border.
@@ -187,10 +199,15 @@ impl Sieve {
         tier: usize,
         stride: usize,
     ) -> impl Iterator<Item = usize> {
-        let deferred =
-            self.open_cells(sources).flat_map(|(cell, strand)| span(cell.deferred).map(move |at| (strand, at)));
-        let offered = deferred
-            .filter(move |&(_, at)| tier == 0 || self.slots[at] & TAKEN == 0 || self.claimants[tier][at] != NOBODY);
+        let deferred = self
+            .cells
+            .iter()
+            .zip((0..self.strands).map(Strand).cycle())
+            .flat_map(|(cell, strand)| span(cell.deferred).map(move |at| (strand, at)));
+        let offered = deferred.filter(move |&(_, at)| {
+            self.claimants[0][at] != BARRED
+                && (tier == 0 || self.slots[at] & TAKEN == 0 || self.claimants[tier][at] != NOBODY)
+        });
         offered.step_by(stride).map(|(strand, at)| sources.owner(strand, self.slots[at] & !TAKEN))
     }
 }

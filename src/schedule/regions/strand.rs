@@ -3,24 +3,41 @@
 use std::ops::Range;
 
 use crate::graph::Graph;
-use crate::graph::colors::{CONTACT_COLORS, SHARED_COLORS, contact_bit};
+use crate::graph::colors::{CONTACT_COLORS, CROWDED, JOINT_COLORS, SHARED_COLORS, contact_bit};
 use crate::graph::rows::RowOrder;
 use crate::schedule::batches::Batch;
+use crate::schedule::group::CROWD;
 use crate::schedule::joints::{Kind, Listed};
 
-/// Constraints that have one colour and one kernel. The contacts' colours are the first, and the kinds of joint follow.
+/// Constraints that have one colour and one kernel. The contacts' colours are the first, then comes their crowd, and the
+/// kinds of joint follow.
 #[derive(Clone, Copy)]
 pub(in crate::schedule) struct Strand(pub usize);
 
 impl Strand {
     pub fn of_joints(kind: usize) -> Self {
-        Self(CONTACT_COLORS + kind)
+        Self(CROWD + 1 + kind)
     }
 
     #[inline]
     pub(super) fn kind(self) -> Option<usize> {
-        self.0.checked_sub(CONTACT_COLORS)
+        self.0.checked_sub(CROWD + 1)
     }
+}
+
+/// A strand's place in a sweep, as bits of a body's colours.
+#[derive(Clone, Copy)]
+pub(super) struct Rank {
+    pub earlier: u32,
+    pub own: u32,
+}
+
+impl Rank {
+    /// After all the joints, and before the anchored colours. A body can have any number of crowded contacts, so they have no
+    /// bit. Whatever holds back one holds back the rest, and the anchored ones.
+    pub const CROWD: Self = Self { earlier: (1 << JOINT_COLORS) - 1, own: 0 };
+    /// The colours that no region ever takes: those that only joints have.
+    pub const NEVER: u32 = Self::CROWD.earlier >> SHARED_COLORS << SHARED_COLORS;
 }
 
 /// Where the constraints are found.
@@ -33,28 +50,45 @@ pub(in crate::schedule) struct Sources<'a, K> {
     pub kinds: &'a [Kind],
     /// Whether any joint is solved directly, and so has a colour that no sweep comes to.
     pub has_direct_joints: bool,
-    /// Whether any constraint is crowded. The anchored contacts come after those, and then have no region either.
-    pub has_crowd: bool,
+    /// The crowded contacts' slots.
+    pub crowd: &'a [u32],
 }
 
 impl<K> Sources<'_, K> {
     pub(super) fn strands(&self) -> usize {
-        CONTACT_COLORS + self.kinds.len()
+        CROWD + 1 + self.kinds.len()
     }
 
-    /// The strands that have anything, each with the bit of its colour, in the order of a sweep.
-    pub(super) fn in_order(&self) -> impl Iterator<Item = (Strand, u32)> {
+    /// The strands that have anything, in the order of a sweep.
+    pub(super) fn in_order(&self) -> impl Iterator<Item = (Strand, Rank)> {
         (0..CONTACT_COLORS).flat_map(move |color| {
             let before = |color: usize| self.kinds.partition_point(|kind| usize::from(kind.color) < color);
             let contacts = (self.graph.contacts.per_color[color] > 0).then_some(Strand(color));
-            let joints = (before(color)..before(color + 1)).map(Strand::of_joints);
-            joints.chain(contacts).map(move |strand| (strand, contact_bit(color as u8)))
+            let (joints, own) = ((before(color)..before(color + 1)).map(Strand::of_joints), contact_bit(color as u8));
+            let crowd = (color == SHARED_COLORS && !self.crowd.is_empty()).then_some((Strand(CROWD), Rank::CROWD));
+            crowd.into_iter().chain(joints.chain(contacts).map(move |strand| (strand, Rank { earlier: own - 1, own })))
         })
     }
 
-    /// Whether no region may solve any of a strand.
-    pub(super) fn is_held_back(&self, strand: Strand) -> bool {
-        self.has_crowd && (SHARED_COLORS..CONTACT_COLORS).contains(&strand.0)
+    /// Whether a crowded contact has just one body that moves, as on rough ground. A region can solve only those.
+    #[inline]
+    pub(super) fn is_grounded(&self, slot: u32) -> bool {
+        !self.order.is_awake(self.graph.contacts.edges[slot as usize].bodies[0])
+    }
+
+    /// The slot and the row of each such contact.
+    pub(super) fn grounded_crowd(&self) -> impl Iterator<Item = (u32, usize)> {
+        let slots = self.crowd.iter().copied().filter(|&slot| self.is_grounded(slot));
+        slots.map(|slot| (slot, self.owner(Strand(CROWD), slot)))
+    }
+
+    /// The dynamic bodies of the other crowded contacts, and of the crowded joints.
+    pub(super) fn crowded_bodies(&self) -> impl Iterator<Item = u32> {
+        let contacts = self.crowd.iter().filter(|&&slot| !self.is_grounded(slot));
+        let contacts = contacts.flat_map(|&slot| self.graph.contacts.edges[slot as usize].bodies);
+        let joints = self.joints.iter().rev().take_while(|joint| joint.color == CROWDED);
+        let joints = joints.flat_map(|joint| self.graph.joints.edges[joint.slot as usize].bodies);
+        contacts.chain(joints).filter(|&body| self.graph.is_dynamic(body))
     }
 
     /// The joints of a kind that were listed under some rows. A body may have changed its row since.

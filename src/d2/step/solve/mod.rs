@@ -129,7 +129,7 @@ impl Solver {
             (schedule.contact_ids.len(), store.settings.solver_iterations + store.settings.relax_iterations);
         self.make_room(&Room {
             blocks,
-            extras: if is_general(store) { blocks } else { schedule.common().contacts[CROWD].blocks() },
+            extras: if is_general(store) { blocks } else { schedule.crowd_blocks.len() },
             listed,
             impacts: if has_impacts(store) { listed } else { 0 },
             joint_scratch,

@@ -231,7 +231,7 @@ impl Sweeper<'_> {
         let first = self.first_blocks[color];
         match (self.solve.general, color) {
             (true, _) => first + blocks.start..first + blocks.end,
-            (false, CROWD) => blocks,
+            (false, CROWD) => self.solve.schedule.among_crowd(&self.group, blocks),
             (false, _) => 0..0,
         }
     }

@@ -21,8 +21,8 @@ use crate::d3::collide::MET;
 use crate::d3::store::Store;
 use crate::d3::store::contacts::FURTHER;
 use crate::graph::colors::SHARED_COLORS;
+use crate::schedule::Schedule;
 use crate::schedule::plan::{self, Effort, Plan};
-use crate::schedule::{CROWD, Schedule};
 use crate::step::Context;
 use sweep::{Scratch, Solve, Sweeper};
 
@@ -51,9 +51,9 @@ impl Solver {
         self.blocks.reserve_amply(blocks)?;
         self.blocks.extend_to(blocks, Zeroable::zeroed())?;
         if store.shapes.meshes > 0 {
-            self.further.extend_to(runs[CROWD].range().end - runs[SHARED_COLORS].first, Zeroable::zeroed())?;
+            self.further.extend_to(schedule.crowd_blocks.end - runs[SHARED_COLORS].first, Zeroable::zeroed())?;
         }
-        self.kicks.extend_to(runs[CROWD].blocks(), Zeroable::zeroed())?;
+        self.kicks.extend_to(schedule.crowd_blocks.len(), Zeroable::zeroed())?;
         self.marks.extend_to(schedule.contact_ids.len(), Zeroable::zeroed())?;
         self.joint_scratch.extend_to(joint_scratch, Floats::default())?;
         if plan::is_too_small_to_share(schedule) {

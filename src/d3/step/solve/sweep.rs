@@ -233,7 +233,11 @@ impl Sweeper<'_> {
                 },
                 blocks: scratch.blocks.slice_mut(from(self.first_blocks[color])),
                 further: scratch.further.slice_mut(further),
-                kicks: scratch.kicks.slice_mut(if color == CROWD { from(0) } else { 0..0 }),
+                kicks: scratch.kicks.slice_mut(if color == CROWD {
+                    schedule.among_crowd(&self.group, blocks.clone())
+                } else {
+                    0..0
+                }),
                 marks: scratch.marks.slice_mut(from(run.first)),
             }
         }
@@ -293,10 +297,12 @@ impl Sweeper<'_> {
 
     /// The crowd is listed in the order of shape slots, so these sums have the same bits whoever solved what.
     fn add_kicks(&self) {
-        let (Solve { scratch, bodies, .. }, run, first) =
+        let (Solve { scratch, bodies, schedule, .. }, run, first) =
             (self.solve, self.group.contacts[CROWD], self.first_blocks[CROWD]);
-        let (blocks, kicks) =
-            (scratch.blocks.read().slice(first..first + run.blocks()), scratch.kicks.read().slice(0..run.blocks()));
+        let (blocks, kicks) = (
+            scratch.blocks.read().slice(first..first + run.blocks()),
+            scratch.kicks.read().slice(schedule.among_crowd(&self.group, 0..run.blocks())),
+        );
         for (index, slot) in (0..run.len).map(|contact| (contact / BLOCK, contact % BLOCK)) {
             for (rows, kicks) in blocks[index].rows.iter().zip(&kicks[index]) {
                 // Its kick is zero unless the solver has diverged, which must not spread through the ground.
