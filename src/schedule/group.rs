@@ -15,8 +15,13 @@ pub(crate) const CROWD: usize = CONTACT_COLORS;
 pub(super) const SPARE_BLOCKS: usize = 3;
 /// And this many cache lines after its joints, if it has a run of [`MANY_JOINTS`].
 pub(super) const SPARE_LINES: usize = 32;
-/// A world of fixed size has a block of scratch for each joint, so with this many it has room to spare.
+/// With fewer, that would be much of its scratch.
 pub(super) const MANY_JOINTS: usize = 64;
+
+/// The most lines that are left between the regions of so many joints.
+pub(crate) fn most_spare_lines(joints: usize) -> usize {
+    joints / MANY_JOINTS * SPARE_LINES
+}
 
 /// Consecutive blocks of one colour.
 #[derive(Clone, Copy, Debug, Default)]

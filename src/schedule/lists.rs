@@ -18,7 +18,8 @@ use crate::graph::Graph;
 use crate::graph::colors::{CONTACT_COLORS, CROWDED};
 use crate::graph::rows::RowOrder;
 
-/// The blocks that a schedule can span: each colour may have a part-filled one in each group, and two to spare.
+/// The blocks that a schedule can span: each colour may have a part-filled one in each batch, and two to spare.
+/// Regions are made only as far as the contacts leave room for them.
 pub(crate) fn most_contact_blocks(bodies: usize, contacts: usize) -> usize {
     contacts / BLOCK + (3 + most_batches(bodies)) * (CONTACT_COLORS + 1)
 }
@@ -137,7 +138,7 @@ impl<K: Kernel> Schedule<K> {
         self.joints.common[0].max(self.joints.most(0)[0])
     }
 
-    /// The constraints that regions could have, as the lists were last made.
+    /// The swept joints and the coloured contacts that are in no batch, as the lists were last made.
     pub(super) fn divisible(&self) -> usize {
         let groups = std::iter::once(self.common()).chain((0..self.regions.len()).map(|index| self.region(index)));
         let contacts = groups.flat_map(|group| &group.contacts[..CROWD]).map(|run| run.len);

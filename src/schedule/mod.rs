@@ -25,7 +25,7 @@ use crate::graph::Graph;
 use crate::graph::caches::{Cache, Caches, Change};
 use crate::graph::rows::RowOrder;
 use batches::Batcher;
-pub(crate) use group::{CROWD, Group, JointRun, Kernel, Run};
+pub(crate) use group::{CROWD, Group, JointRun, Kernel, Run, most_spare_lines};
 pub(crate) use lists::{Schedule, most_contact_blocks};
 pub(crate) use partition::Layout;
 
@@ -86,7 +86,7 @@ impl<K: Kernel> Schedules<K> {
         runs.map(Run::blocks).sum()
     }
 
-    /// Visits the share of the contacts that `part` is of `0..whole`, which is much the region that the same share of a
+    /// Visits the share of the contacts that `part` is of `0..whole`, which is much the part of space that the same share of a
     /// solve is. `visit` gets a colour's blocks of slots, how many contacts they hold, and which blocks to take.
     #[inline]
     pub fn for_each_contact_share(
@@ -210,7 +210,10 @@ impl<K: Kernel> Schedules<K> {
             caches.note_rebuilt(Cache::JointLists);
         }
         let constraints = graph.contacts.len() + graph.joints.len();
-        let count = self.awake.regions.wanted(graph, constraints.saturating_sub(self.indivisible), team.concurrency());
+        // The estimate may still count bodies that have fallen asleep, and so few rows are not shared at all.
+        let divisible =
+            if order.awake > plan::GRAIN * BLOCK { constraints.saturating_sub(self.indivisible) } else { 0 };
+        let count = self.awake.regions.wanted(graph, divisible, team.concurrency());
         let have_changed = self.lacks_joints || self.is_uncounted || caches.is_stale(Cache::ContactLists);
         if !self.awake.regions.are_due(count, have_changed) {
             return Ok(());

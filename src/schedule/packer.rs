@@ -41,7 +41,8 @@ impl<'a> Packer<'a> {
 
     /// Adds a run of these slots.
     pub fn add(&mut self, slots: impl Iterator<Item = u32>) -> Run {
-        let len = self.rest().iter_mut().zip(slots).map(|(id, slot)| *id = slot).count();
+        let ids = self.rest();
+        let len = slots.enumerate().map(|(index, slot)| ids[index] = slot).count();
         self.close(len)
     }
 

@@ -98,7 +98,7 @@ impl Pairs {
     /// Sorts the awake shapes in space once disorder has cost as much as a sort does, which is never worse than twice the
     /// best timing. Calls `moved` with each shape and its new index.
     ///
-    /// If it sorted, it returns the order to put the awake rows in. Then a worker's share of any list lies in one region,
+    /// If it sorted, it returns the order to put the awake rows in. Then a worker's share of any list lies in one part of space,
     /// and its cache lines stay with one core. While the rows are in batches, which are strips, each of the
     /// `workers` gets the shapes of its own strips.
     pub fn sort_if_due<'a, const N: usize>(

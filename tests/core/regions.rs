@@ -132,6 +132,19 @@ fn crowded_contacts_with_rough_ground_can_lie_in_every_tier() {
 }
 
 #[test]
+fn a_whole_island_can_fall_asleep_and_wake() {
+    check(|wall| {
+        wall.bricks.iter().for_each(|&id| _ = wall.world.body_mut(id).unwrap().set_can_sleep(true).unwrap());
+        let walker = add(&mut wall.world, at(-20.0, 0.5).velocity([-1.0, 0.0]).can_sleep(false), disc(0.5));
+        run(&mut wall.world, 200);
+        assert_eq!(wall.world.counters().awake_bodies, 1);
+        wall.world.destroy_body(walker).unwrap();
+        run(&mut wall.world, 2);
+        wall.world.destroy_body(wall.brick(30, 0)).unwrap();
+    });
+}
+
+#[test]
 fn bodies_can_change_their_rows_and_their_types() {
     check(|wall| {
         wall.pin(55..58);

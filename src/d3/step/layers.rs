@@ -16,7 +16,7 @@ use crate::graph::colors::SHARED_COLORS;
 use crate::schedule::{CROWD, Schedule};
 use crate::step::Context;
 
-/// The blocks that are sorted together. They are few enough that each contact stays in its region of space.
+/// The blocks that are sorted together. They are few enough that each contact stays in its part of space.
 const WINDOW: usize = 16;
 
 /// Reorders the anchored colours. The contacts of a colour share no dynamic body, so that changes no result.

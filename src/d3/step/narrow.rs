@@ -22,7 +22,9 @@ use crate::step::candidates::Candidates;
 use crate::step::transitions::Changes;
 
 /// The fewest blocks of pairs worth a worker's while: each claim ends by colliding part-filled blocks.
-const GRAIN: usize = 16;
+const GRAIN: usize = 48;
+/// The same for contacts that have begun, whose records are mostly in no cache.
+const BEGUN_GRAIN: usize = 2;
 /// A mesh holds a shape along a normal that has a greater cosine than this with one of their manifolds'.
 const HELD: f32 = 0.98;
 
@@ -131,7 +133,7 @@ pub(super) fn make_manifolds(begun: &[u32], store: &mut Store, step: &mut Contex
     let (space, isa, dt) = (space!(store), step.isa, step.dt);
     // SAFETY: there is a record for each slot of the graph, and no kernel gets the view.
     let records = unsafe { records(&mut store.contacts) };
-    step.team.for_each(Stage { blocks: begun.len().div_ceil(BLOCK), grain: GRAIN / 8 }, |blocks, _| {
+    step.team.for_each(Stage { blocks: begun.len().div_ceil(BLOCK), grain: BEGUN_GRAIN }, |blocks, _| {
         let mut collider =
             Collider::new(space, isa, space.foresight(dt), |slot, shapes, manifolds: Option<&[Manifold]>| {
                 debug_assert!(manifolds.is_some(), "a pair that touched a moment ago still does");

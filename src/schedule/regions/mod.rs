@@ -4,7 +4,7 @@
 //! all the colours by itself, as long as it leaves out the constraints that reach other rows, and all that come after
 //! one of those on any body. That is an *inner* region. What the inner regions leave is a *border*, a few bodies wide. The
 //! border is cut into regions in turn, across the first cuts, and so is what those leave. The little that remains
-//! stays with the common group. A sweep then has four waits at most, however many colours there are, and most bodies
+//! stays with the common group. A sweep then has a wait for each tier in place of one for each colour, and most bodies
 //! never leave one core's cache.
 //!
 //! This is sparse tiling, with three tiers of tiles. It changes no bit, so the regions can follow the number of workers and
@@ -45,7 +45,7 @@ pub(super) const TIERS: usize = 1 + BORDER_TIERS;
 pub(super) const MOST_PER_TIER: usize = MAX_WORKERS;
 /// The fewest constraints for each inner region. With fewer, most would be in its border.
 const LEAST_CONSTRAINTS: usize = 256;
-/// A tier of the border pays for its wait if it has the work of this many simple contacts.
+/// A tier of the border pays for its wait and its sifting if it saves the work of this many simple contacts.
 const WORTH_A_TIER: usize = 400;
 /// And for each of its regions, this many. With fewer, most lanes would be padding.
 const LEAST_OF_BORDER: usize = 96;
@@ -197,7 +197,8 @@ impl Regions {
         let (mut offered, mut most) = (self.sieve.offered(), self.starts[1]);
         for (tier, (planes, &[sum, fullest])) in self.planes.iter_mut().zip(&loads[1..]).enumerate() {
             let work = K::COST * offered;
-            let count = if work < WORTH_A_TIER { 0 } else { most.min(work / LEAST_OF_BORDER) };
+            let count = Some(most.min(work / LEAST_OF_BORDER));
+            let count = count.filter(|&count| count > 1 && work - work / count >= WORTH_A_TIER).unwrap_or(0);
             let sample = |stride: usize| self.sieve.owners_of_offered(sources, tier, stride);
             planes.review(layout, (offered, fullest), (count, self.reviews < REVIEWS), sample);
             // What new planes leave is not known yet.

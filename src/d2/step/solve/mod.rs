@@ -21,7 +21,7 @@ use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::Shapes;
 use crate::graph::Graph;
 use crate::schedule::plan::{self, Effort, Plan};
-use crate::schedule::{CROWD, Schedule, most_contact_blocks};
+use crate::schedule::{CROWD, Schedule, most_contact_blocks, most_spare_lines};
 pub(super) use sweep::Columns;
 use sweep::{Scratch, Solve, Sweeper};
 
@@ -103,7 +103,8 @@ impl Solver {
         let (blocks, listed) = (contacts / BLOCK + CROWD + 1, most_contact_blocks(capacities.body_slots(), contacts));
         let largest = JointKernel::ALL.iter().map(|kernel| kernel.scratch_per_block()).fold(0, usize::max);
         // Any joint may be crowded, and so have a block and a run to itself.
-        let (joint_scratch, joint_blocks, joint_runs) = (joints.saturating_mul(largest), joints, joints);
+        let (joint_scratch, joint_blocks, joint_runs) =
+            (joints.saturating_mul(largest).saturating_add(most_spare_lines(joints)), joints, joints);
         let (extras, impacts, iterations) = (blocks, listed, Some(capacities.iterations));
         self.make_room(&Room {
             blocks,

@@ -215,7 +215,7 @@ impl Sweeper<'_> {
         }
     }
 
-    /// Solves the same share of the colour's contacts and of each kind of its joints, which is the same region.
+    /// Solves the same share of the colour's contacts and of each kind of its joints, which is the same part of space.
     #[inline]
     fn sweep(&self, pass: Pass, color: &Color, part: &Range<usize>) {
         for joints in &self.group.joints[color.joints[0]..color.joints[1]] {
