@@ -7,6 +7,7 @@ mod random;
 use bytemuck::cast_slice;
 use talux_kernels::Advance;
 use talux_kernels::boxes::{Balls, Bounded, Boxes, Leaves, Overlaps, Proxies};
+use talux_kernels::d2::aim::Aims;
 use talux_kernels::d2::body::{Bodies, Extent, Frame, Mobility, Motion, Rest};
 use talux_kernels::d2::collide::{Core, Hull, Links, Pairs, Shapes, Tolerances};
 use talux_kernels::d2::contact::{self, Sharing, Strain};
@@ -44,6 +45,7 @@ pub enum Job {
     FindOverlaps,
     FindReached,
     Aim,
+    Rotations,
     PackIds,
     FindStale,
     /// Shapes of these two classes.
@@ -68,6 +70,7 @@ pub fn jobs() -> Vec<(String, Job)> {
         FindOverlaps,
         FindReached,
         Aim,
+        Rotations,
         PackIds,
         FindStale,
     ];
@@ -227,7 +230,15 @@ impl Workbench {
             }
             Job::Aim => {
                 output.extend(cast_slice::<_, u32>(accelerations));
-                isa.aim(bytemuck::cast_slice_mut(output), count, DT, 1.0);
+                output.chunks_exact_mut(size_of::<Aims>() / 4).for_each(|words| {
+                    let mut aims = [bytemuck::pod_read_unaligned(cast_slice(words))];
+                    isa.aim(&mut aims, BLOCK, DT, 1.0, [400.0, 100.0]);
+                    words.copy_from_slice(cast_slice::<Aims, _>(&aims));
+                });
+            }
+            Job::Rotations => {
+                output.resize(8 * count, 0);
+                isa.likely_rotations(cast_slice(accelerations), bytemuck::cast_slice_mut(output));
             }
             Job::PackIds => {
                 output.resize(count + BLOCK, 0);

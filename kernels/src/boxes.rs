@@ -29,7 +29,11 @@ impl<const N: usize> Bounds<N> {
     /// Whether the boxes have a point in common. It does not branch.
     #[inline(always)]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (0..N).fold(true, |all, axis| all & (self.low[axis] <= other.high[axis]) & (other.low[axis] <= self.high[axis]))
+        // Two axes at a time, in one comparison. The compiler would make a branch of each of four.
+        (0..N.div_ceil(2)).map(|pair| [2 * pair, (N - 1).min(2 * pair + 1)]).fold(true, |all, [x, y]| {
+            let low = f32x4::from_array([self.low[x], self.low[y], other.low[x], other.low[y]]);
+            all & low.simd_le(f32x4::from_array([other.high[x], other.high[y], self.high[x], self.high[y]])).all()
+        })
     }
 
     /// The least box that holds both.

@@ -45,8 +45,9 @@ impl<const N: usize> Tree<N> {
 
     /// Makes room for `leaves` in all. While there are no more, no edit allocates.
     pub fn reserve(&mut self, leaves: usize) -> Result<()> {
-        // With f entries in every node but the root, the levels hold n/f + n/f² + … < n/(f − 1) nodes.
-        self.nodes.reserve(leaves / (MIN_FILL - 1) + 1)?;
+        // With at least f entries in every node but the root, the levels under that hold at most n/f + n/f² + … nodes.
+        let levels = std::iter::successors(Some(leaves / MIN_FILL), |nodes| Some(nodes / MIN_FILL));
+        self.nodes.reserve(1 + levels.take_while(|&nodes| nodes > 1).sum::<usize>())?;
         self.homes.reserve(leaves)
     }
 

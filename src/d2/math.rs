@@ -7,8 +7,10 @@
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
+use talux_kernels::{Backend, Isa};
 use talux_scheduler::FloatMode;
 
+use crate::base::error::{Error, Result};
 pub(crate) use crate::base::float::{max, min};
 
 /// An offset, a velocity, a force, or a point in a body's frame.
@@ -213,6 +215,22 @@ impl Rotation {
             let (sin, cos) = libm::sincosf(radians);
             Self { cos, sin }
         })
+    }
+
+    /// Writes [`from_angle`](Self::from_angle) of each of `radians` to the same place in `rotations`, several times as fast.
+    ///
+    /// # Errors
+    /// If the slices differ in length.
+    pub fn from_angles(radians: &[f32], rotations: &mut [Self]) -> Result<()> {
+        if radians.len() != rotations.len() {
+            return Err(Error::Invalid("a bulk call needs exactly one rotation for each angle"));
+        }
+        let _mode = FloatMode::standard();
+        Isa::new(Backend::Auto).unwrap_or(Isa::PORTABLE).likely_rotations(radians, bytemuck::cast_slice_mut(rotations));
+        for (rotation, &radians) in rotations.iter_mut().zip(radians).filter(|(rotation, _)| rotation.cos.is_nan()) {
+            (rotation.sin, rotation.cos) = libm::sincosf(radians);
+        }
+        Ok(())
     }
 
     /// The angle in radians, from −π to π.

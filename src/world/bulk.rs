@@ -9,9 +9,10 @@ pub(crate) fn check_lengths(ids: usize, values: usize) -> Result<()> {
     if ids == values { Ok(()) } else { Err(Error::Invalid("a bulk call needs exactly one value for each id")) }
 }
 
-/// Defines the bulk reads of a world. The types are those of the dimension that uses it.
+/// Defines the bulk reads of a world. The types are those of the dimension that uses it. `$poses` is a function that gives
+/// the pose in a slot of the store's `$bodies`.
 macro_rules! bulk_reads {
-    () => {
+    (|$bodies:ident| $poses:expr) => {
         /// The bodies that may have moved in the last step: those that are awake, and those that it put to sleep.
         ///
         /// Each comes once, in no particular order. A body that only you have moved, such as a static one, is not listed.
@@ -32,24 +33,25 @@ macro_rules! bulk_reads {
         /// If the slices differ in length.
         pub fn read_poses(&self, ids: &[BodyId], poses: &mut [Pose]) -> Result<usize> {
             let _mode = talux_scheduler::FloatMode::standard();
-            self.read_each(ids, poses, |store, slot| store.bodies.pose(slot))
+            let $bodies = &self.store.bodies;
+            self.read_each(ids, poses, $poses)
         }
 
         /// Like [`read_poses`](Self::read_poses), for velocities.
         pub fn read_velocities(&self, ids: &[BodyId], velocities: &mut [Velocity]) -> Result<usize> {
-            self.read_each(ids, velocities, |store, slot| {
-                let (linear, angular) = store.bodies.velocity(slot);
+            self.read_each(ids, velocities, |slot| {
+                let (linear, angular) = self.store.bodies.velocity(slot);
                 Velocity { linear, angular }
             })
         }
 
         #[inline(always)]
-        fn read_each<T>(&self, ids: &[BodyId], values: &mut [T], read: impl Fn(&Store, u32) -> T) -> Result<usize> {
+        fn read_each<T>(&self, ids: &[BodyId], values: &mut [T], read: impl Fn(u32) -> T) -> Result<usize> {
             check_lengths(ids.len(), values.len())?;
             let mut stale = 0;
             for (id, value) in ids.iter().zip(values) {
                 match self.store.bodies.slots.find(id.to_bits()) {
-                    Some(slot) => *value = read(&self.store, slot),
+                    Some(slot) => *value = read(slot),
                     None => stale += 1,
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use talux::{BodyDef, BodyId, Error, Event, Geometry, JointDef, Pose, QueryFilter, Result, Velocity, World};
+use talux::{BodyDef, BodyId, Error, Event, Geometry, JointDef, Pose, QueryFilter, Result, Rotation, Velocity, World};
 
 use crate::common::*;
 
@@ -202,5 +202,21 @@ fn a_cleared_world_runs_a_scene_as_a_new_one_does() -> Result<()> {
     for (again, new) in again.into_iter().zip(new) {
         assert_eq!(used.body(again)?.pose(), fresh.body(new)?.pose());
     }
+    Ok(())
+}
+
+#[test]
+fn many_angles_give_the_rotations_that_each_gives_alone() -> Result<()> {
+    let any = (0..=u32::MAX).step_by(10_007).map(f32::from_bits).filter(|angle| angle.is_finite());
+    let quarters = (-40..40).map(|quarter| quarter as f32 * std::f32::consts::FRAC_PI_2);
+    let usual = (-200_000..200_000).map(|step| step as f32 * 3.37e-5);
+    let angles = Vec::from_iter(any.chain(quarters).chain(usual).chain([-0.0]));
+    let mut rotations = vec![Rotation::IDENTITY; angles.len()];
+    Rotation::from_angles(&angles, &mut rotations)?;
+    let bits = |rotation: Rotation| [rotation.cos, rotation.sin].map(f32::to_bits);
+    for (angle, rotation) in angles.into_iter().zip(rotations) {
+        assert_eq!(bits(rotation), bits(Rotation::from_angle(angle)), "{angle}");
+    }
+    assert!(matches!(Rotation::from_angles(&[0.0], &mut []), Err(Error::Invalid(_))));
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::cell::Cell;
 use talux::World;
 use talux_scenes::BuiltIn;
 
-use crate::rig::run;
+use crate::rig::{add, at, floored, run, slab};
 
 thread_local! {
     static CALLS: Cell<usize> = const { Cell::new(0) };
@@ -64,4 +64,15 @@ fn the_pyramid_takes_under_1700_bytes_a_body_and_its_counter_says_so() {
         "{taken} bytes are counted as {}",
         counters.bytes
     );
+}
+
+#[test]
+fn a_world_of_twelve_boxes_takes_at_most_16_kilobytes() {
+    let mut world = floored(World::new(), 0.6);
+    for index in 0..12 {
+        add(&mut world, at(1.5 * f64::from(index % 4), 0.5 + f64::from(index / 4)), slab(0.5, 0.5));
+    }
+    run(&mut world, 120);
+    assert_eq!(world.contacts().count(), 12);
+    assert!(world.counters().bytes <= 16 << 10, "{} bytes", world.counters().bytes);
 }

@@ -1,6 +1,7 @@
 //! The kernels of a two-dimensional world.
 
-mod aim;
+pub mod aim;
+mod angles;
 pub mod body;
 pub mod collide;
 pub mod contact;

@@ -42,6 +42,7 @@ pub(crate) fn create_character(store: &mut Store, def: &CharacterDef) -> Result<
     require_room(&store.capacities, count, |capacities| capacities.characters as usize, "characters")?;
     store.characters.reserve(count)?;
     reserve_shape_slots(store, 1)?;
+    store.shapes.hulls.reserve(1)?;
     reserve_places(store, 0, 1)?;
     let body = create_body(store, &body)?;
     let shape = create_shape(store, body, &shape)?;

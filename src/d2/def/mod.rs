@@ -48,6 +48,13 @@ impl Vector for Vec2 {
     }
 }
 
+/// Whether [`check_pose`] is sure to accept a pose.
+#[inline(always)]
+pub(crate) fn is_surely_a_pose(Pose { position, rotation }: Pose) -> bool {
+    let square = rotation.cos * rotation.cos + rotation.sin * rotation.sin;
+    (position.x.abs() + position.y.abs() <= MAX_POSITION) & ((square - 1.0).abs() < 1e-4)
+}
+
 /// Accepts a pose within the world whose rotation has unit length.
 #[inline]
 pub(crate) fn check_pose(pose: Pose) -> Result<Pose> {

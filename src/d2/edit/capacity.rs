@@ -43,6 +43,7 @@ pub(crate) fn take_store_memory(store: &mut Store, capacities: &Capacities) -> R
     // A shape that changes its form holds two hulls for a moment.
     store.shapes.hulls.reserve(store.shapes.slots.room() + 1)?;
     reserve_shape_slots(store, store.shapes.slots.room())?;
+    store.shapes.hulls.reserve(store.shapes.slots.room())?;
     store.broad.statics.reserve(shapes)?;
     store.broad.sleepers.reserve(shapes)?;
     store.broad.awake.reserve(shapes)?;

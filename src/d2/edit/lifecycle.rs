@@ -43,7 +43,7 @@ pub(crate) fn reserve_shape_slots(store: &mut Store, more: usize) -> Result<()> 
     store.graph.reserve_shapes(slots)
 }
 
-/// Makes room for `more` shapes on bodies of this type.
+/// Makes room for `more` shapes on bodies of this type, but not for their outlines.
 pub(crate) fn reserve_shapes(store: &mut Store, more: usize, kind: BodyType) -> Result<()> {
     reserve_shape_slots(store, more)?;
     if kind == BodyType::Static { reserve_places(store, more, 0) } else { reserve_places(store, 0, more) }
@@ -137,6 +137,7 @@ pub(crate) fn clear(store: &mut Store) {
 pub(crate) fn create_shape(store: &mut Store, body: u32, def: &ShapeDef) -> Result<u32> {
     let kind = store.bodies.info[body as usize].traits.kind;
     reserve_shapes(store, 1, kind)?;
+    store.shapes.hulls.reserve_for(&def.geometry)?;
     let slot = store.shapes.slots.take();
     attach_shape(store, slot, body, def);
     if kind != BodyType::Static {

@@ -7,7 +7,7 @@
 
 use super::Geometry;
 use super::cast::Hit;
-use super::minkowski::{Difference, Placed};
+use super::minkowski::{Difference, Placed, enter_disc};
 use super::precise::{Precise, max, min};
 use crate::d2::math::{Pose, Position, Rotation, Vec2};
 
@@ -64,6 +64,11 @@ impl Sweep {
     }
 }
 
+/// Whether a shape is a circle about its body's centre of mass, so that its spin changes nothing.
+fn is_wheel(geometry: &Geometry, sweep: &Sweep) -> bool {
+    geometry.vertices().len() == 1 && geometry.center() == sweep.local_center
+}
+
 /// A moving shape at one instant. Rates are per whole sweep.
 struct Mover {
     shape: Placed,
@@ -80,8 +85,7 @@ impl Mover {
     #[inline]
     fn new(geometry: &Geometry, sweep: &Sweep, origin: Position, time: f64) -> Self {
         let arm = Precise::from(geometry.center()) - sweep.local_center.into();
-        let is_wheel = geometry.vertices().len() == 1 && arm == Precise::ZERO;
-        let spin = if is_wheel { 0.0 } else { f64::from(sweep.angle) };
+        let spin = if is_wheel(geometry, sweep) { 0.0 } else { f64::from(sweep.angle) };
         let mut turn = Precise::from(sweep.rotation);
         if spin * time != 0.0 {
             let (sin, cos) = libm::sincos(spin * time);
@@ -160,6 +164,17 @@ pub(crate) fn time_of_impact(
     let reach = |shape: &Geometry| f64::from(shape.core_reach() + shape.radius());
     let tolerance = min(TOLERANCE, RELATIVE_TOLERANCE * min(reach(a), reach(b)));
     let (origin, target, limit) = (sweep_b.center, f64::from(target), f64::from(limit));
+    // Circles have no face for a cheaper test to clear them by, and most pairs of them pass each other.
+    if is_wheel(a, sweep_a) && is_wheel(b, sweep_b) {
+        let (offset, way) = (
+            Precise::from(origin) - sweep_a.center.into(),
+            Precise::from(sweep_b.translation) - sweep_a.translation.into(),
+        );
+        let near = max(f64::from(a.radius()) + f64::from(b.radius()) + target, 0.0) + 2.0 * tolerance;
+        if offset.dot(offset) > near * near {
+            enter_disc(offset, way, near)?;
+        }
+    }
     let (mut time, mut advances) = (0.0, 0);
     loop {
         let (a, b) = (Mover::new(a, sweep_a, origin, time), Mover::new(b, sweep_b, origin, time));
@@ -223,6 +238,19 @@ mod tests {
                 prop_assert!((0..=200).all(|i| excess(end * i as f32 / 200.0) > -1e-5));
             }
         }
+    }
+
+    #[test]
+    fn two_spinning_discs_meet_when_their_centres_are_two_radii_apart() {
+        let disc = Geometry::circle(0.5).unwrap();
+        let from =
+            |x, y, by| Sweep { translation: Vec2::new(by, 0.0), angle: 9.0, ..Sweep::still(Pose::new([x, y], 0.0)) };
+        // They are 0.6 apart across their paths, so they touch at 0.8 along them, after closing by 2.2 of 4.
+        let hit = time_of_impact(&disc, &from(0.0, 0.0, 1.0), &disc, &from(3.0, 0.6, -3.0), 0.0, 1.0).unwrap();
+        assert!((hit.fraction - 0.55).abs() < 1e-4 && (hit.normal - Vec2::new(0.8, 0.6)).length() < 1e-4, "{hit:?}");
+        assert!((hit.point - Position::new(0.95, 0.3)).length() < 1e-3, "{hit:?}");
+        assert_eq!(time_of_impact(&disc, &from(0.0, 0.0, 1.0), &disc, &from(3.0, 0.6, -3.0), 0.0, 0.5), None);
+        assert_eq!(time_of_impact(&disc, &from(0.0, 0.0, 1.0), &disc, &from(3.0, 1.01, -3.0), 0.0, 1.0), None);
     }
 
     fn floor() -> (Geometry, Sweep) {

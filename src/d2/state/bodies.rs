@@ -79,6 +79,7 @@ impl Slotted<Store> for BodyRecord {
             info,
             rows,
             slots: _,
+            quirks: _,
             forced: _,
             speeders: _,
             spared: _,

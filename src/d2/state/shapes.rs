@@ -91,6 +91,7 @@ impl Slotted<Store> for ShapeRecord {
         require_live(&store.bodies.slots, body, "its body does not exist")?;
         let fixed = store.bodies.info[body as usize].traits.kind == BodyType::Static;
         reserve_places(store, usize::from(fixed), usize::from(!fixed))?;
+        store.shapes.hulls.reserve_for(&shape.geometry)?;
         store.shapes.slots.take();
         attach_shape(store, slot, body, shape);
         match seams {

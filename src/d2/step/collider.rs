@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code, reason = "calls the kernels on checked slots")]
 
+use bytemuck::Zeroable;
 use talux_kernels::d2::collide::{Collided, Core, Links, Pairs, Tolerances};
 use talux_kernels::d2::manifold::Manifold;
 use talux_kernels::{BLOCK, Isa, prefetch};
@@ -21,7 +22,7 @@ const CLASSES: [[u16; 2]; 10] = [[0, 0], [1, 0], [1, 1], [2, 0], [2, 1], [2, 2],
 const KINDS: [[u8; 4]; 4] = [[0, 1, 3, 6], [1, 2, 4, 7], [3, 4, 5, 8], [6, 7, 8, 9]];
 
 /// Pairs of one kind. The shape of the greater class is first.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Zeroable)]
 struct Bucket {
     pairs: Pairs,
     tags: [u32; BLOCK],
@@ -85,7 +86,7 @@ struct Bench<'a> {
 impl<'a> Bench<'a> {
     #[inline(always)]
     fn new(space: &'a Space<'a>, isa: Isa, dt: f32) -> Self {
-        Self { space, isa, dt, links: Links::default(), manifolds: Default::default() }
+        Self { space, isa, dt, links: Links::zeroed(), manifolds: Zeroable::zeroed() }
     }
 
     /// Notes which of the first `len` pairs of a bucket are a link and a shape that is solid all round.
@@ -143,7 +144,7 @@ impl<'a> Bench<'a> {
 
 /// The manifold of one pair that is not in contact yet, if it touches.
 pub(super) fn collide_one(space: &Space<'_>, isa: Isa, dt: f32, shapes: [u32; 2]) -> Option<Manifold> {
-    let (pair, mut bucket, mut found) = (Sorted::new(&space.shapes.cores, shapes), Bucket::default(), None);
+    let (pair, mut bucket, mut found) = (Sorted::new(&space.shapes.cores, shapes), Bucket::zeroed(), None);
     bucket.set(0, NONE, &pair);
     let mut bench = Bench::new(space, isa, dt);
     bench.collide(&mut bucket, pair.kind, 1, &mut |_, _, manifold| found = manifold.copied());
@@ -166,7 +167,7 @@ impl<'a, F: FnMut(u32, [u32; 2], Option<&Manifold>)> Collider<'a, F> {
         Self {
             bench: Bench::new(space, isa, dt),
             cores: &space.shapes.cores,
-            buckets: Default::default(),
+            buckets: Zeroable::zeroed(),
             lens: Default::default(),
             done,
         }

@@ -45,9 +45,19 @@ pub(crate) struct Body {
     pub piled_until: u64,
 }
 
+/// What sets a body apart from most. It is small, so that calls on many bodies need not bring their records into the cache.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Quirks {
+    /// Its centre of mass is not on its origin.
+    pub is_off_center: bool,
+    /// It is locked on an axis, or cannot turn.
+    pub is_locked: bool,
+}
+
 pub(crate) struct Bodies {
     pub slots: Slots,
     pub info: Buffer<Body>,
+    pub quirks: Buffer<Quirks>,
     pub rows: Rows,
     /// Bodies that may have a force on them.
     pub forced: Buffer<u32>,
@@ -70,7 +80,7 @@ pub(crate) struct Bodies {
 }
 
 mirror!(Bodies {
-    parts: slots, info, rows, forced, speeders, refined, ballasted;
+    parts: slots, info, quirks, rows, forced, speeders, refined, ballasted;
     values: asleep, special, kinematic, bullets;
     scratch: spared;
 });
@@ -120,6 +130,7 @@ impl Bodies {
         Self {
             slots: Slots::new(memory),
             info: Buffer::new(memory),
+            quirks: Buffer::new(memory),
             rows: Rows::new(memory),
             forced: Buffer::new(memory),
             speeders: Buffer::new(memory),
@@ -140,6 +151,7 @@ impl Bodies {
         self.speeders.reserve(slots)?;
         self.refined.reserve(slots)?;
         self.ballasted.reserve(slots)?;
+        self.quirks.extend_to(slots, Quirks::default())?;
         self.info.extend_to(slots, Body::new(crate::d2::def::BodyDef::fixed().traits))?;
         Ok(slots)
     }
@@ -211,6 +223,18 @@ impl Bodies {
         if centered { center } else { Pose { position: center.to_world(-local), ..center } }
     }
 
+    /// Gives the [`pose`](Self::pose) of any body, with the columns looked up once for all.
+    #[inline(always)]
+    pub fn poses(&self) -> impl Fn(u32) -> Pose {
+        let (row_of, centers) = (&self.rows.order.of[..], &self.rows.centers[..]);
+        let (quirks, frames) = (&self.quirks[..row_of.len()], &self.rows.frames[..centers.len()]);
+        move |slot| {
+            let row = row_of[slot as usize] as usize;
+            let center = Pose::new(centers[row], Rotation { cos: frames[row].cos, sin: frames[row].sin });
+            if quirks[slot as usize].is_off_center { self.pose(slot) } else { center }
+        }
+    }
+
     /// Writes the pose of the centre of mass, and nothing else.
     pub fn write_center_pose(&mut self, slot: u32, pose: Pose) {
         let row = self.rows.row(slot);
@@ -247,6 +271,9 @@ impl Bodies {
             reach: body.bulk.reach(mass.center, settings.length_unit),
             safe_travel,
         };
+        let is_off_center = mass.center.x.to_bits() | mass.center.y.to_bits() != 0;
+        self.quirks[slot as usize] =
+            Quirks { is_off_center, is_locked: traits.lock_x | traits.lock_y | traits.fixed_rotation };
         if moved {
             self.write_pose(slot, pose);
         }

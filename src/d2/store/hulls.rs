@@ -67,11 +67,9 @@ impl Hulls {
         Geometry::from_raw(Vec2::ZERO, &pair(0), &pair(2), 0.0)
     }
 
-    pub fn acquire(&mut self, geometry: &Geometry) -> u32 {
+    /// An outline as kernels take it, and its place in `recent`.
+    fn key(geometry: &Geometry) -> (Hull, usize) {
         let (vertices, normals) = (geometry.vertices(), geometry.normals());
-        if vertices.len() == 1 {
-            return Self::POINT;
-        }
         let entry = |index: usize| [vertices[index].x, vertices[index].y, normals[index].x, normals[index].y];
         let hull = Hull(std::array::from_fn::<_, MAX_VERTICES, _>(|index| {
             entry(if index < vertices.len() { index } else { 0 })
@@ -79,19 +77,41 @@ impl Hulls {
         let words: &[u64] = bytemuck::cast_slice(std::slice::from_ref(&hull));
         let hash =
             words.iter().fold(0_u64, |hash, word| (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        let recent = &mut self.recent[(hash >> 32) as usize % Self::RECENT];
-        let alive = self.uses[*recent as usize].shapes > 0;
-        if !(alive && bytemuck::bytes_of(&self.outlines[*recent as usize]) == bytemuck::bytes_of(&hull)) {
+        (hull, (hash >> 32) as usize % Self::RECENT)
+    }
+
+    fn is_recent(&self, (hull, place): &(Hull, usize)) -> bool {
+        let index = self.recent[*place] as usize;
+        self.uses[index].shapes > 0 && bytemuck::bytes_of(&self.outlines[index]) == bytemuck::bytes_of(hull)
+    }
+
+    /// Makes room for a geometry's outline, unless it will be shared.
+    pub fn reserve_for(&mut self, geometry: &Geometry) -> Result<()> {
+        let has_room =
+            self.outlines.len() < self.outlines.capacity().min(self.uses.capacity()).min(self.free.capacity());
+        if has_room || geometry.vertices().len() == 1 || self.is_recent(&Self::key(geometry)) {
+            Ok(())
+        } else {
+            self.reserve(1)
+        }
+    }
+
+    pub fn acquire(&mut self, geometry: &Geometry) -> u32 {
+        if geometry.vertices().len() == 1 {
+            return Self::POINT;
+        }
+        let key @ (hull, place) = Self::key(geometry);
+        if !self.is_recent(&key) {
             let uses = Uses { shapes: 0, outline: *geometry };
-            *recent = self.free.pop().unwrap_or_else(|| {
+            let index = self.free.pop().unwrap_or_else(|| {
                 self.outlines.push(hull);
                 self.uses.push(uses);
                 self.uses.len() as u32 - 1
             });
-            (self.outlines[*recent as usize], self.uses[*recent as usize]) = (hull, uses);
+            (self.outlines[index as usize], self.uses[index as usize], self.recent[place]) = (hull, uses, index);
         }
-        self.uses[*recent as usize].shapes += 1;
-        *recent
+        self.uses[self.recent[place] as usize].shapes += 1;
+        self.recent[place]
     }
 
     pub fn release(&mut self, hull: u32) {

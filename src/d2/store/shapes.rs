@@ -92,7 +92,7 @@ impl Shapes {
         })
     }
 
-    /// Makes room for `more` shapes, and returns how many slots there will then be.
+    /// Makes room for `more` shapes, but not their outlines, and returns how many slots there will then be.
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.slots.reserve(more)?;
         let blank = Shape {
@@ -103,7 +103,6 @@ impl Shapes {
             seams: Seams::default(),
             user_data: 0,
         };
-        self.hulls.reserve(more)?;
         self.cores.extend_to(slots, Core::default())?;
         self.masks.extend_to(slots, [0; 2])?;
         self.info.extend_to(slots, blank)?;

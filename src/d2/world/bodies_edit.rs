@@ -7,7 +7,7 @@ use crate::base::id::BodyId;
 use crate::base::limits::{
     MAX_FORCE, MAX_INERTIA, MAX_LENGTH, MAX_MASS, MAX_SPEED, MAX_TIME_STEP, MIN_MASS, MIN_TIME_STEP,
 };
-use crate::d2::def::{BodyTraits, check_pose, check_position, check_vector};
+use crate::d2::def::{BodyTraits, check_pose, check_position, check_vector, is_surely_a_pose};
 use crate::d2::edit::bodies::{set_mass, set_traits, teleport};
 use crate::d2::edit::forces::{add_force, add_impulse, clear_forces, reserve_forces, set_velocity};
 use crate::d2::edit::placement::place_shape;
@@ -62,6 +62,15 @@ impl Applied {
 }
 
 impl BodyEdit {
+    /// Whether it passes the [check](Self::check) by a test that does not branch. A target's time step must be known to.
+    #[inline(always)]
+    pub(super) fn is_surely_valid(&self, speed_limit: f32) -> bool {
+        match *self {
+            Self::Pose(pose) | Self::Target(pose, _) => is_surely_a_pose(pose),
+            _ => self.check(speed_limit).is_ok(),
+        }
+    }
+
     /// Checks all that does not depend on the body.
     #[inline(always)]
     pub(super) fn check(&self, speed_limit: f32) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::d2::edit::bodies::{teleport, teleport_quiet_run};
 use crate::d2::edit::forces::set_velocity;
 use crate::d2::edit::lifecycle::{reserve_bodies, reserve_shapes};
 use crate::d2::edit::placement::place_shape;
-use crate::d2::edit::targets::{aim_at, aim_quiet_run};
+use crate::d2::edit::targets::aim_all;
 use crate::d2::math::{Pose, Vec2};
 use crate::d2::store::{GROUND, Store};
 use crate::edit::for_each_shape;
@@ -44,7 +44,7 @@ fn writable(store: &Store, id: &BodyId) -> Option<u32> {
 }
 
 impl World {
-    bulk_reads!();
+    bulk_reads!(|bodies| bodies.poses());
 
     /// Adds a body like `def` at each of `poses`, gives each one all of `shapes`, and writes their ids to `ids`.
     ///
@@ -65,6 +65,7 @@ impl World {
         shapes.iter().try_for_each(ShapeDef::check)?;
         reserve_bodies(&mut self.store, poses.len())?;
         reserve_shapes(&mut self.store, poses.len().saturating_mul(shapes.len()), def.traits.kind)?;
+        self.store.shapes.hulls.reserve(poses.len().saturating_mul(shapes.len()))?;
         self.store.reserve_edit_series(poses.len())?;
         for (&pose, id) in poses.iter().zip(ids) {
             *id = self.create_body(BodyDef { pose, ..def })?;
@@ -115,18 +116,7 @@ impl World {
     pub fn write_target_poses(&mut self, ids: &[BodyId], targets: &[Pose], dt: f32) -> Result<usize> {
         check("the time step", dt, MIN_TIME_STEP, MAX_TIME_STEP)?;
         let (edit, isa) = (|pose| BodyEdit::Target(pose, dt), self.host.isa);
-        self.write_all(ids, targets, edit, |store| {
-            let (mut next, mut skipped) = (0, 0);
-            loop {
-                next += aim_quiet_run(store, isa, &ids[next..], &targets[next..], dt);
-                let Some(id) = ids.get(next) else { return skipped };
-                match writable(store, id) {
-                    Some(slot) => aim_at(store, slot, targets[next], dt),
-                    None => skipped += 1,
-                }
-                next += 1;
-            }
-        })
+        self.write_all(ids, targets, edit, |store| aim_all(store, isa, ids, targets, dt))
     }
 
     /// Like [`write_poses`](Self::write_poses), for velocities.
@@ -158,10 +148,9 @@ impl World {
         let store = &mut self.store;
         check_lengths(ids.len(), values.len())?;
         let speed_limit = store.settings.speed_limit();
-        for (id, &value) in ids.iter().zip(values) {
-            if edit(value).check(speed_limit).is_err() && writable(store, id).is_some() {
-                edit(value).check(speed_limit)?;
-            }
+        if !values.iter().fold(true, |all, &value| all & edit(value).is_surely_valid(speed_limit)) {
+            let mut written = ids.iter().zip(values).filter(|(id, _)| writable(store, id).is_some());
+            written.try_for_each(|(_, &value)| edit(value).check(speed_limit))?;
         }
         // No sleeper wakes twice, so the room for one edit is enough for all.
         store.reserve_edit()?;

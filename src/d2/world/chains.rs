@@ -22,6 +22,7 @@ impl World {
         let kind = store.bodies.info[find_body(store, body)? as usize].traits.kind;
         store.reserve_edit_series(0)?;
         reserve_shapes(store, count, kind)?;
+        store.shapes.hulls.reserve(count)?;
         (0..count).map(|index| self.create_shape(body, def.link(index)?)).collect()
     }
 }

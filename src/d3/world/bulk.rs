@@ -36,7 +36,7 @@ impl Velocity {
 }
 
 impl World {
-    bulk_reads!();
+    bulk_reads!(|bodies| |slot| bodies.pose(slot));
 
     /// Adds a body like `def` at each of `poses`, gives each one all of `shapes`, and writes their ids to `ids`.
     ///

@@ -44,6 +44,12 @@ pub(crate) trait Format: Copy {
 
     fn decode(self) -> Self::Pose;
 
+    /// Whether the engine is sure to accept it, if that is quick to tell.
+    #[inline]
+    fn is_surely_valid(self) -> bool {
+        false
+    }
+
     /// Decodes at most a [`BATCH`] into `poses`, but each part that is what the pose there is encoded as keeps its bits.
     /// That is why a pose which is pulled and pushed back never drifts.
     fn decode_over(given: &[Loose<Self>], poses: &mut [Self::Pose]);
@@ -108,18 +114,20 @@ impl<R: Real> Format for [R; 3] {
     }
 
     #[inline]
+    fn is_surely_valid(self) -> bool {
+        self.iter().map(|&part| (part.into() as f32).abs()).sum::<f32>() < 0.5 * MAX_POSITION as f32
+    }
+
+    #[inline]
     fn decode_over(given: &[Loose<Self>], poses: &mut [Pose]) {
         /// More than the angle, in radians, by which encoding and decoding can turn a rotation.
         const NEAR: f32 = 2e-6;
-        // Columns, so that the loop over angles runs on lanes.
-        let (mut cos, mut sin) = ([0.0; BATCH], [0.0; BATCH]);
-        cos.iter_mut().zip(given).for_each(|(angle, given)| *angle = given.get()[2].into() as f32);
-        for (cos, sin) in cos.iter_mut().zip(&mut sin).take(given.len().next_multiple_of(4)) {
-            Rotation { cos: *cos, sin: *sin } = trig::likely_rotation(*cos);
-        }
-        for ((pose, given), (&cos, &sin)) in poses.iter_mut().zip(given).zip(cos.iter().zip(&sin)) {
+        let (mut angles, mut rotations) = ([0.0; BATCH], [Rotation { cos: 0.0, sin: 0.0 }; BATCH]);
+        angles.iter_mut().zip(given).for_each(|(angle, given)| *angle = given.get()[2].into() as f32);
+        let len = given.len().min(BATCH);
+        Rotation::from_angles(&angles[..len], &mut rotations[..len]).expect("the lengths are the same");
+        for ((pose, given), &new) in poses.iter_mut().zip(given).zip(&rotations) {
             let ([x, y, angle], old) = (given.get(), pose.rotation);
-            let new = if cos.is_nan() || sin.is_nan() { given.get().decode().rotation } else { Rotation { cos, sin } };
             let is_near = (old.cos * new.sin - old.sin * new.cos).abs() < NEAR;
             let is_kept = is_near && new != old && angle == trig::angle(old).into();
             let position = [coordinate(x, pose.position.x), coordinate(y, pose.position.y)];

@@ -4,7 +4,7 @@ use talux::BodyId;
 
 use crate::args::{Loose, Out, Place, aligned_input, loose_input, output};
 use crate::clock::no_clock;
-use crate::pose_format::{BATCH, Format, Scratch};
+use crate::pose_format::{BATCH, Format};
 use crate::session::{Dimension, Session};
 use crate::status::{Outcome, tlx_status};
 use crate::world::{Instance, enter, tlx_world};
@@ -101,23 +101,22 @@ pub(crate) unsafe fn pull_velocities<W: Dimension>(
     })
 }
 
-/// The engine's form of the poses that are `given` for `ids`.
-fn decode<'a, W: Dimension, F: Format<Pose = W::Pose>>(
+/// Writes the engine's form of the poses that are `given` for `ids`.
+fn decode<W: Dimension, F: Format<Pose = W::Pose>>(
     world: &W,
     ids: &[BodyId],
     given: &[Loose<F>],
-    scratch: &'a mut Scratch<W::Pose>,
-) -> Outcome<&'a [W::Pose]> {
-    let poses = scratch.poses(ids.len())?;
+    poses: &mut [W::Pose],
+) -> Outcome {
     if F::EXACT {
         poses.iter_mut().zip(given).for_each(|(pose, given)| *pose = given.get().decode());
-        return Ok(poses);
+        return Ok(());
     }
     for ((ids, given), poses) in ids.chunks(BATCH).zip(given.chunks(BATCH)).zip(poses.chunks_mut(BATCH)) {
         world.read_poses(ids, poses)?;
         F::decode_over(given, poses);
     }
-    Ok(poses)
+    Ok(())
 }
 
 /// Teleports the bodies, or with a time step aims them.
@@ -129,11 +128,20 @@ pub(crate) unsafe fn push_poses<W: Dimension, F: Format<Pose = W::Pose>>(
 ) -> Outcome<usize> {
     instance.write(|Session::<W> { engine, poses, .. }| {
         let world = engine.world_mut()?;
-        let poses = decode(world, ids, loose_input(given, ids.len() as u64, "poses")?, poses)?;
-        Ok(match dt {
-            None => world.write_poses(ids, poses)?,
-            Some(dt) => world.write_target_poses(ids, poses, dt)?,
-        })
+        let (given, poses) = (loose_input(given, ids.len() as u64, "poses")?, poses.poses(ids.len())?);
+        let mut push = |ids: &[BodyId], given: &[Loose<F>]| {
+            let poses = &mut poses[..ids.len()];
+            decode(world, ids, given, poses)?;
+            Ok(match dt {
+                None => world.write_poses(ids, poses)?,
+                Some(dt) => world.write_target_poses(ids, poses, dt)?,
+            })
+        };
+        // Targets that cannot be refused go a batch at a time, while their bodies are in the nearest cache.
+        if dt.is_some() && ids.len() > BATCH && given.iter().fold(true, |all, it| all & it.get().is_surely_valid()) {
+            return ids.chunks(BATCH).zip(given.chunks(BATCH)).map(|(ids, given)| push(ids, given)).sum();
+        }
+        push(ids, given)
     })
 }
 

@@ -59,7 +59,7 @@ pub struct Shapes<'a> {
 }
 
 /// Pairs whose shapes have the same two classes.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
 pub struct Pairs {
     /// The slots of the first and the second shapes. Slots past `len` must hold some valid shape.
     pub shapes: [Ids; 2],
@@ -72,7 +72,7 @@ pub struct Pairs {
 }
 
 /// Which pairs of a block have a link of a chain as their A.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
 pub struct Links {
     /// A bit for each.
     pub slots: u32,
@@ -187,8 +187,9 @@ kernel! {
             let found = match pairs.classes {
                 [0, _] => Some((round::circles(center), [Edge::none(); 2])),
                 [class, 0] => Some(round::hull_and_circle(shapes.hulls, &Held::new::<L>(&hulls[0], at), 1 << class, center)),
-                // Constant sizes unroll the loops for the commonest pair.
+                // Constant sizes unroll the loops for the commonest pairs.
                 [2, 2] => hulls::collide(&cores, [4, 4], radii, &tolerances),
+                [first, 1] if cfg!(not(target_family = "wasm")) => hulls::collide(&cores, [1 << first, 2], radii, &tolerances),
                 [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii, &tolerances),
             };
             let Some((mut touch, facing)) = found else { continue };

@@ -37,7 +37,9 @@ pub(super) struct Course {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Outcome {
     pub body: u32,
-    pub course: Option<Course>,
+    /// It counts only if the body `is_diverted`.
+    pub course: Course,
+    pub is_diverted: bool,
     /// Whether it is a sensor or came near one, and so may have crossings to report.
     pub near_sensor: bool,
 }
@@ -92,8 +94,8 @@ impl<'a> Flight<'a> {
                 self.slide(strike).unwrap_or_else(|| self.stop(&self.sweep, &strike))
             }
         });
-        let near_sensor = self.near_sensor.get();
-        (course.is_some() || near_sensor).then_some(Outcome { body: self.body, course, near_sensor })
+        let (is_diverted, course, near_sensor) = (course.is_some(), course.unwrap_or_default(), self.near_sensor.get());
+        (is_diverted || near_sensor).then_some(Outcome { body: self.body, course, is_diverted, near_sensor })
     }
 
     /// Reports the key of each sensor pair that overlaps on the way, but at neither end.

@@ -225,7 +225,7 @@ fn near_statics(store: &ContinuousScope<'_>, boxes: &Boxes<2>, fast: u32) -> u32
 }
 
 fn apply(store: &mut ContinuousScope<'_>, outcomes: &[Outcome], setbacks: &mut Setbacks, dt: f32) {
-    for (body, course) in outcomes.iter().filter_map(|outcome| Some((outcome.body, outcome.course?))) {
+    for &Outcome { body, course, .. } in outcomes.iter().filter(|outcome| outcome.is_diverted) {
         let (links, rows) = (store.graph.bodies[body as usize], &mut store.bodies.rows);
         let (row, before) = (rows.row(body), rows.displacements[rows.row(body)]);
         (rows.displacements[row].linear, rows.displacements[row].angular) = (course.translation.into(), course.angle);

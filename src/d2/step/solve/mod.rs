@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use bytemuck::Zeroable;
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::{contact, joint};
-use talux_kernels::{BLOCK, Floats, Softness, ViewMut};
+use talux_kernels::{BLOCK, Floats, Short, Softness, ViewMut};
 
 use super::assembly::{Views, strain};
 use super::{Context, direct, views};
@@ -28,6 +28,9 @@ use sweep::{Scratch, Solve, Sweeper};
 /// A point that ends the step nearer than this, in metres, has met the other shape.
 const MET: f32 = 1e-3;
 
+/// So few blocks of contacts lie on the stack, or they would be a quarter of a tiny world's memory.
+const STACKED_BLOCKS: usize = 8;
+
 scope! {
     /// What the solver may touch.
     SolveScope {
@@ -39,6 +42,8 @@ scope! {
 /// The solver's blocks, which live for one step.
 pub(super) struct Solver {
     blocks: Buffer<contact::Block>,
+    /// How many blocks this step needs, which `blocks` need not hold if they are few.
+    needed_blocks: usize,
     extras: Buffer<contact::Extras>,
     pub impacts: Buffer<contact::Impacts>,
     pub marks: Buffer<contact::Marks>,
@@ -87,6 +92,7 @@ impl Solver {
     pub fn new(memory: &Memory) -> Self {
         Self {
             blocks: Buffer::new(memory),
+            needed_blocks: 0,
             extras: Buffer::new(memory),
             impacts: Buffer::new(memory),
             marks: Buffer::new(memory),
@@ -128,8 +134,9 @@ impl Solver {
         };
         let (listed, iterations) =
             (schedule.contact_ids.len(), store.settings.solver_iterations + store.settings.relax_iterations);
+        self.needed_blocks = blocks;
         self.make_room(&Room {
-            blocks,
+            blocks: if blocks > STACKED_BLOCKS { blocks } else { 0 },
             extras: if is_general(store) { blocks } else { schedule.crowd_blocks.len() },
             listed,
             impacts: if has_impacts(store) { listed } else { 0 },
@@ -188,8 +195,15 @@ impl Solver {
         let softness = Softness::new(joint_hertz, settings.joint_damping, h);
         let joint_strain = contact::Strain { ratio: 2.0 * strain.ratio, ..strain };
         let workers = step.team.workers();
-        let blocks = if general { self.blocks.len().min(self.extras.len()) } else { self.blocks.len() };
-        let room = [blocks / workers, self.joint_scratch.len() / workers];
+        let mut stacked = Short::<_, STACKED_BLOCKS>::new();
+        let blocks = if self.needed_blocks > self.blocks.len() {
+            (0..self.needed_blocks).for_each(|_| stacked.push(contact::Block::zeroed()));
+            &mut stacked[..]
+        } else {
+            &mut self.blocks[..]
+        };
+        let usable = if general { blocks.len().min(self.extras.len()) } else { blocks.len() };
+        let room = [usable / workers, self.joint_scratch.len() / workers];
         // SAFETY: the caller vouches for the schedule, whose slots and ranges are all that these views are used with.
         // `Sweeper::perform` says why no two workers meet in them.
         let (columns, scratch) = unsafe {
@@ -199,7 +213,7 @@ impl Solver {
                 joints: ViewMut::new(&mut store.joints.records),
             };
             let scratch = Scratch {
-                blocks: ViewMut::new(&mut self.blocks),
+                blocks: ViewMut::new(blocks),
                 extras: ViewMut::new(&mut self.extras),
                 impacts: ViewMut::new(&mut self.impacts),
                 marks: ViewMut::new(&mut self.marks),
