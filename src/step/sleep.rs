@@ -1,10 +1,15 @@
 //! Finds the islands in which every body has been slow for long enough.
 
+use talux_kernels::BLOCK;
+use talux_scheduler::{Stage, Team};
+
+use crate::base::bits::set_bits;
 use crate::base::float::min;
 use crate::graph::Graph;
 use crate::graph::islands::Walks;
 use crate::graph::members::Members;
-use crate::graph::rows::RowOrder;
+use crate::graph::rows::{RowOrder, Spare};
+use crate::schedule::shared::for_each_part;
 
 /// Seconds between checks. A check may walk every slow body, so doing it in each step would cost more than it saves.
 pub(crate) const CHECK_INTERVAL: f32 = 0.06;
@@ -14,6 +19,8 @@ const PATIENCE: f32 = 5.0;
 pub(crate) const DRIVEN: f32 = 0.01;
 /// More contacts than this hold a body still, and what acceleration it shows is the sweeps' noise.
 const MOST_LOOSE_CONTACTS: usize = 2;
+/// The fewest blocks of rows worth a worker's while.
+const GRAIN: usize = 32;
 
 /// Whether a body that has been slow for `time` seconds may sleep.
 #[inline]
@@ -50,24 +57,54 @@ pub(crate) fn is_check_due(
 }
 
 /// Puts in the queue of `walks` the islands that may sleep. `has_rested` is asked of rows, and `lets_sleep` of the
-/// bodies that are in an island or touch it.
+/// bodies that have rested or touch an island. `spare` is scratch, with a quad for each row.
 pub(crate) fn find_islands(
     (graph, order): (&Graph, &RowOrder),
-    walks: &mut Walks,
-    has_rested: impl Fn(usize) -> bool,
-    lets_sleep: impl Fn(u32) -> bool + Copy,
+    (walks, spare): (&mut Walks, &mut [Spare]),
+    team: &mut Team<'_>,
+    has_rested: impl Fn(usize) -> bool + Sync,
+    lets_sleep: impl Fn(u32) -> bool + Sync,
 ) {
+    // All workers judge the bodies, which leaves one to follow the links among those that are ready.
+    let (blocks, ready): (_, &mut [u16]) = (order.awake.div_ceil(BLOCK), bytemuck::cast_slice_mut(spare));
+    let is_ready =
+        |row: usize| has_rested(row) && (!graph.is_dynamic(order.slots[row]) || lets_sleep(order.slots[row]));
+    for_each_part(team, Stage { blocks, grain: GRAIN }, (ready, 1), |blocks, ready| {
+        for (block, bits) in blocks.zip(ready) {
+            let rows = block * BLOCK..order.awake.min((block + 1) * BLOCK);
+            *bits = rows.rev().fold(0, |bits, row| bits << 1 | u16::from(is_ready(row)));
+        }
+    });
+    let accept = |body: u32| match order.row(body) {
+        row if row < order.awake && graph.is_dynamic(body) => ready[row / BLOCK] >> (row % BLOCK) & 1 != 0,
+        _ => lets_sleep(body),
+    };
     walks.queue.clear();
     let series = walks.marks.begin_series();
-    for (row, &body) in order.slots[..order.awake].iter().enumerate() {
-        if has_rested(row) && !walks.marks.has_reached_in(series, body) {
-            if !graph.is_dynamic(body) {
-                walks.queue.push(body);
-            } else if lets_sleep(body) {
-                walks.island(graph, body, series, lets_sleep);
-            }
+    for row in (0..blocks).flat_map(|block| set_bits(ready[block].into()).map(move |bit| block * BLOCK + bit)) {
+        let body = order.slots[row];
+        if !graph.is_dynamic(body) {
+            walks.queue.push(body);
+        } else if !walks.marks.has_reached_in(series, body) {
+            walks.island(graph, body, series, accept);
         }
     }
+}
+
+/// Calls `update` with the row and the timer of each awake body, on all workers.
+pub(crate) fn for_each_rest<T: Copy + Send + Sync>(
+    team: &mut Team<'_>,
+    awake: &mut [T],
+    update: impl Fn(usize, &mut T) + Sync,
+) {
+    for_each_part(
+        team,
+        Stage { blocks: awake.len().div_ceil(BLOCK), grain: GRAIN },
+        (awake, BLOCK),
+        |blocks, rests| {
+            (blocks.start * BLOCK..).zip(rests).for_each(|(row, rest)| update(row, rest));
+        },
+    );
 }
 
 /// Whether a slow body, which has `gained` this much speed since the last check, is on its way to being fast.

@@ -298,7 +298,7 @@ impl Stepper {
         report::break_joints(store, &mut self.solver.broken);
         self.fluid.settle(store, step.dt);
         if is_due {
-            sleep::check(store);
+            sleep::check(store, step.team);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Puts to sleep the islands in which every body has been slow for long enough, and is neither driven nor speeding up.
 
+use talux_scheduler::Team;
+
 use crate::d2::math::Vec2;
 use crate::d2::store::Store;
 use crate::d2::store::contacts::Contacts;
@@ -7,7 +9,8 @@ use crate::d2::store::rows::Rows;
 use crate::d2::store::space::{Space, space};
 use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
-use crate::step::sleep::{DRIVEN, find_islands, has_rested, is_check_due, is_speeding_up};
+use crate::graph::rows::RowOrder;
+use crate::step::sleep::{DRIVEN, find_islands, for_each_rest, has_rested, is_check_due, is_speeding_up};
 
 /// Whether a body lets an island that it is in or touches sleep. Of another type, only a body that is moving does not.
 pub(super) fn lets_sleep(space: &Space<'_>, body: u32) -> bool {
@@ -27,21 +30,25 @@ pub(super) fn is_due(Store { clock, settings, graph, bodies, .. }: &mut Store, d
     is_check_due((&mut clock.since_sleep_check, dt), drowsy && settings.sleep, members, has_rested)
 }
 
-pub(super) fn check(store: &mut Store) {
-    let (space, walks) = (space!(store), &mut store.walks);
+pub(super) fn check(store: &mut Store, team: &mut Team<'_>) {
+    let mut spare = store.bodies.rows.spare.take();
+    let (space, time_to_sleep) = (space!(store), store.settings.time_to_sleep);
     let lets_sleep = |body: u32| {
         lets_sleep(space, body) && (!space.bodies.is_dynamic(body) || is_settled(space, &store.contacts, body))
     };
-    let (rows, members, time_to_sleep) = (&space.bodies.rows, &store.graph.members, store.settings.time_to_sleep);
-    let is_checked = |rows: &Rows, row: usize| {
-        has_rested(rows.rest[row].time, time_to_sleep) && members.is_check_due(rows.order.slots[row])
+    let (members, rows) = (&store.graph.members, &store.bodies.rows);
+    let is_checked = |order: &RowOrder, row: usize, time: f32| {
+        has_rested(time, time_to_sleep) && members.is_check_due(order.slots[row])
     };
-    find_islands((space.graph, &rows.order), walks, |row| is_checked(rows, row), lets_sleep);
-    for row in 0..store.bodies.rows.order.awake {
-        if is_checked(&store.bodies.rows, row) {
-            store.bodies.rows.rest[row].earlier = store.bodies.rows.velocities[row].linear;
+    let has_rested = |row: usize| is_checked(&rows.order, row, rows.rest[row].time);
+    find_islands((space.graph, &rows.order), (&mut store.walks, &mut spare), team, has_rested, lets_sleep);
+    store.bodies.rows.spare = spare;
+    let Rows { order, rest, velocities, .. } = &mut store.bodies.rows;
+    for_each_rest(team, &mut rest[..order.awake], |row, rest| {
+        if is_checked(order, row, rest.time) {
+            rest.earlier = velocities[row].linear;
         }
-    }
+    });
     put_islands_to_sleep(store);
 }
 

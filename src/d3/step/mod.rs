@@ -169,7 +169,7 @@ impl Stepper {
         self.breakable.destroy_broken(store);
         step.enter(Phase::Sleep);
         if is_check_due {
-            sleep::check(store);
+            sleep::check(store, step.team);
         }
     }
 

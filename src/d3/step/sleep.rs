@@ -2,6 +2,7 @@
 
 use talux_kernels::d3::joint::Axis;
 use talux_kernels::d3::manifold::Contact;
+use talux_scheduler::Team;
 
 use crate::d3::math::Vec3;
 use crate::d3::store::contacts::Contacts;
@@ -10,7 +11,8 @@ use crate::d3::store::{Space, Store, space};
 use crate::edit::Bodies;
 use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
-use crate::step::sleep::{DRIVEN, find_islands, has_rested, is_check_due, is_speeding_up};
+use crate::graph::rows::RowOrder;
+use crate::step::sleep::{DRIVEN, find_islands, for_each_rest, has_rested, is_check_due, is_speeding_up};
 
 /// A contact that uses less than this share of its friction is not about to slip.
 const GRIPPING: f32 = 0.9;
@@ -22,7 +24,8 @@ pub(super) fn is_due(Store { clock, settings, graph, bodies, .. }: &mut Store, d
     is_check_due((&mut clock.since_sleep_check, dt), drowsy && settings.sleep, members, has_rested)
 }
 
-pub(super) fn check(store: &mut Store) {
+pub(super) fn check(store: &mut Store, team: &mut Team<'_>) {
+    let mut spare = store.bodies.rows.spare.take();
     let (space, rows, time_to_sleep) = (space!(store), &store.bodies.rows, store.settings.time_to_sleep);
     let lets_sleep = |body: u32| {
         if space.graph.is_dynamic(body) {
@@ -32,16 +35,18 @@ pub(super) fn check(store: &mut Store) {
         }
     };
     let members = &store.graph.members;
-    let is_checked = |rows: &Rows, row: usize| {
-        has_rested(rows.rest[row].time, time_to_sleep) && members.is_check_due(rows.order.slots[row])
+    let is_checked = |order: &RowOrder, row: usize, time: f32| {
+        has_rested(time, time_to_sleep) && members.is_check_due(order.slots[row])
     };
-    find_islands((space.graph, &rows.order), &mut store.walks, |row| is_checked(rows, row), lets_sleep);
-    let rows = &mut store.bodies.rows;
-    for row in 0..rows.order.awake {
-        if is_checked(rows, row) {
-            rows.rest[row].earlier = rows.velocities[row].linear;
+    let has_rested = |row: usize| is_checked(&rows.order, row, rows.rest[row].time);
+    find_islands((space.graph, &rows.order), (&mut store.walks, &mut spare), team, has_rested, lets_sleep);
+    store.bodies.rows.spare = spare;
+    let Rows { order, rest, velocities, .. } = &mut store.bodies.rows;
+    for_each_rest(team, &mut rest[..order.awake], |row, rest| {
+        if is_checked(order, row, rest.time) {
+            rest.earlier = velocities[row].linear;
         }
-    }
+    });
     put_islands_to_sleep(store);
 }
 
