@@ -10,6 +10,7 @@ pub mod limits;
 pub(crate) mod memory;
 pub(crate) mod mirror;
 pub(crate) mod slots;
+pub(crate) mod sort;
 
 /// The same `cases` of a property test on every run, unless `PROPTEST_RNG_SEED` asks for others.
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The phases of a step that are the same in every dimension.
 
 pub(crate) mod advance;
+pub(crate) mod buckling;
 pub(crate) mod candidates;
 pub(crate) mod pairs;
 mod phase;

@@ -2,6 +2,7 @@
 
 mod batches;
 mod churn;
+mod columns;
 mod growth;
 mod kernels;
 mod layers;

@@ -166,6 +166,16 @@ fn a_cart_of_any_build_lands_dead_from_any_height() {
 }
 
 #[test]
+fn the_axles_of_a_cart_of_any_build_do_not_sag() {
+    for (mass, speed) in [1.0, 4.0, 15.0, 40.0].into_iter().flat_map(|it| [(it, 0.0), (it, 3.0)]) {
+        let mut rig = Rig::new();
+        let (_, axles) = cart(&mut rig, mass, [speed, 0.0]);
+        rig.run(60);
+        assert!(axles.iter().all(|&axle| gap(&rig, axle) < 2e-5), "at {mass} kg and {speed} m/s");
+    }
+}
+
+#[test]
 fn a_cart_that_rolls_needs_no_direct_solve_until_it_carries_a_far_heavier_load() {
     let mut rig = Rig::new();
     let (body, axles) = cart(&mut rig, 4.0, [3.0, 0.0]);

@@ -35,7 +35,7 @@ pub(crate) use crate::step::Context;
 use crate::step::Phase;
 use crate::step::pairs::Pairs;
 use crate::step::transitions::{Changes, Transitions};
-use assembly::{Assemblies, Ballast};
+use assembly::{Assemblies, Axles, Ballast};
 use characters::Plans;
 use continuous::{Continuous, Foresight};
 use loads::Loads;
@@ -51,6 +51,7 @@ pub(crate) struct Stepper {
     schedules: Schedules<JointKernel>,
     assemblies: Assemblies,
     ballast: Ballast,
+    axles: Axles,
     solver: Solver,
     continuous: Continuous,
     loads: Loads,
@@ -68,6 +69,7 @@ impl Stepper {
             schedules: Schedules::new(memory),
             assemblies: Assemblies::new(memory),
             ballast: Ballast::new(memory),
+            axles: Axles::new(memory),
             solver: Solver::new(memory),
             continuous: Continuous::new(memory),
             loads: Loads::new(memory),
@@ -86,6 +88,7 @@ impl Stepper {
             schedules,
             assemblies,
             ballast,
+            axles,
             solver,
             continuous,
             loads,
@@ -98,7 +101,8 @@ impl Stepper {
         transitions.reserve(2 * capacities.contacts as usize)?;
         schedules.take_memory(capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize)?;
         assemblies.take_memory(capacities)?;
-        ballast.reserve(capacities.body_slots())?;
+        ballast.reserve(capacities.body_slots(), capacities.body_slots())?;
+        axles.reserve(capacities.joints as usize)?;
         solver.take_memory(capacities)?;
         continuous.take_memory(capacities)?;
         loads.take_memory(capacities)?;
@@ -215,13 +219,15 @@ impl Stepper {
     /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.
     fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         lists::batch(&mut self.schedules, &mut store.into(), &self.changes.begun, step.team.workers())?;
+        self.ballast.begin(&mut store.into(), step, &self.changes.begun)?;
         self.assemblies.gather(&mut store.into(), step, &self.changes.begun, &self.schedules.awake)?;
         lists::refresh(&mut self.schedules, &mut store.into(), step)
     }
 
     /// Takes all the memory that the rest of the step can need.
     fn reserve_the_rest(&mut self, store: &mut Store, step: &Context<'_, '_>) -> Result<()> {
-        self.ballast.reserve(store.bodies.ballasted.len())?;
+        self.ballast.reserve(store.bodies.ballasted.len(), store.graph.bodies.len())?;
+        self.axles.reserve(store.joints.slots.live)?;
         self.solver.reserve(&store.into(), &self.schedules.awake, step.team.workers())?;
         self.continuous.reserve(&store.into(), &self.foresight)?;
         speed_caps::reserve_sparing(&mut store.bodies)?;
@@ -251,8 +257,10 @@ impl Stepper {
         surface::curve::follow(&mut store.into(), &self.changes.begun, step.dt);
         self.loads.apply(&mut store.bodies, step.dt);
         self.ballast.apply(&mut store.into());
+        self.axles.preload(&mut store.into(), &self.assemblies, step.dt / step.substeps as f32);
         // SAFETY: `schedule` has brought the lists and the assemblies up to date, and nothing since has changed the graph.
         unsafe { self.solver.solve(&mut store.into(), step, schedule, self.assemblies.views()) };
+        self.axles.restore(&mut store.into());
         report::swept(&mut store.into(), schedule, &mut self.solver, &mut self.assemblies);
         report::direct(&store.into(), &self.assemblies, &mut self.solver, step.dt / step.substeps as f32);
         self.ballast.remove(&mut store.into());
@@ -282,7 +290,7 @@ impl Stepper {
     fn review_loads(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {
         self.assemblies.unstrain(&mut store.joints.records);
         self.assemblies.review(&mut store.into());
-        self.ballast.trim(&mut store.into(), step.team);
+        self.ballast.trim(&mut store.into(), step);
     }
 
     fn move_characters(&mut self, store: &mut Store, step: &mut Context<'_, '_>) {

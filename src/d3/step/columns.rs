@@ -1,37 +1,20 @@
-//! Keeps tall columns from buckling.
-//!
-//! A face is a spring against tilting, and the sweeps can make it only as stiff as its bodies' inertia allows. Under their own
-//! weight, 25 cubes on such springs buckle as a mast does (Greenhill 1881). So the bodies of a column that comes near to that
-//! get [ballast](super::ballast), which stiffens their faces in proportion.
-//!
-//! If the face under body i has the stiffness kᵢ, and tilting it by a radian puts the moment Bᵢ of the weight above on it, the
-//! column stands while Σ Bᵢ / kᵢ < 1 (Dunkerley's bound). The least stiffness in all that does so goes with √Bᵢ.
+//! Finds the tall columns that stand still, and gives them the [ballast](super::ballast) that keeps them from
+//! [buckling](crate::step::buckling).
 
 use std::f32::consts::TAU;
 
 use super::ballast::{STILL, can_take, normal_of};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::base::float::{max, min};
+use crate::base::float::max;
 use crate::d3::collide::MET;
 use crate::d3::def::Settings;
 use crate::d3::math::Vec3;
 use crate::d3::store::Store;
+use crate::step::buckling::{Bearing, Buckling, FEWEST, TALL, UPRIGHT};
 
 /// A face's stiffness against tilting, in units of its body's least moment of inertia times the square of the contacts' rate.
 const TILT_STIFFNESS: f32 = 2.5;
-/// A column is helped once the sum above is more than this, which it is from 21 cubes on.
-const TALL: f32 = 0.68;
-/// Its ballast then brings the sum down to this.
-const SAFE: f32 = 0.4;
-/// No body gets more than this many times its own mass, which is what the lowest of 400 cubes needs.
-const MOST_BALLAST: f32 = 2e4;
-/// Fewer bodies than this are a load, and no column.
-const FEWEST: usize = 4;
-/// A contact is above or below a body if its normal has a greater cosine than this with the vertical.
-const UPRIGHT: f32 = 0.9;
-/// One of several there joins the body to a column if it has this many times the force of any other.
-const DOMINANT: f32 = 4.0;
 
 /// The stiffness of a face for each unit of inertia, in substeps of `h` seconds.
 fn stiffness(settings: &Settings, h: f32) -> f32 {
@@ -61,8 +44,7 @@ struct Storey {
 
 impl Storey {
     fn of(store: &Store, body: u32, up: Vec3) -> Self {
-        // For above and below: the greatest force, the next, and the neighbour that has the greatest.
-        let (mut ends, mut is_struck) = ([(-1.0, -1.0, None); 2], false);
+        let (mut ends, mut is_struck) = ([Bearing::NONE; 2], false);
         let met = MET * store.settings.length_unit;
         for (slot, side) in store.graph.solved_contacts_of(body) {
             let contact = &store.contacts.records[slot as usize];
@@ -71,16 +53,13 @@ impl Storey {
                 is_struck |= is_side_blow(store, slot);
                 continue;
             }
-            let (greatest, next, neighbor) = &mut ends[usize::from((rise > 0.0) != (side == 0))];
             let force: f32 = contact.forces.normal.iter().sum();
             let is_face = contact.manifold.count >= 3.0 && (force > 0.0 || contact.manifold.separation < met);
-            if force > *greatest {
-                *neighbor = (is_face && store.graph.is_dynamic(other)).then_some(other);
-            }
-            (*greatest, *next) = (max(*greatest, force), max(*next, min(*greatest, force)));
+            let neighbor = (is_face && store.graph.is_dynamic(other)).then_some(other);
+            ends[usize::from((rise > 0.0) != (side == 0))].add(force, neighbor);
         }
-        let [above, below] = ends.map(|(greatest, next, neighbor)| neighbor.filter(|_| greatest > DOMINANT * next));
-        Self { body, above, below, is_supported: ends[1].0 >= 0.0, is_struck, root: 0.0 }
+        let [above, below] = ends.map(|end| end.dominant().flatten());
+        Self { body, above, below, is_supported: !ends[1].is_empty(), is_struck, root: 0.0 }
     }
 }
 
@@ -144,19 +123,18 @@ impl Column {
             let [first, _, last] = store.bodies.info[body as usize].own.inverse_moments;
             max(first, last) / stiffness
         };
-        let (mut mass, mut moment, mut sum, mut roots) = (0.0, 0.0, 0.0, 0.0);
+        let mut buckling = Buckling::default();
         let mut over = store.bodies.center_pose(self.storeys[0].body).position;
         for storey in self.storeys.iter_mut() {
             let (info, center) = (&store.bodies.info[storey.body as usize], store.bodies.center_pose(storey.body));
-            moment += mass * max(gravity.dot(center.position - over), 0.0);
-            (mass, over) = (mass + max(info.traits.gravity_scale, 0.0) / info.own.inverse_mass, center.position);
-            storey.root = moment.sqrt();
-            (sum, roots) = (sum + moment * compliance(store, storey.body), roots + storey.root);
+            let mass = max(info.traits.gravity_scale, 0.0) / info.own.inverse_mass;
+            storey.root = buckling.add(mass, gravity.dot(center.position - over), compliance(store, storey.body));
+            over = center.position;
         }
         let stands = self.storeys.last().is_some_and(|foot| foot.is_supported);
-        for &Storey { body, root, is_struck, .. } in self.storeys.iter().filter(|_| sum > TALL) {
+        for &Storey { body, root, is_struck, .. } in self.storeys.iter().filter(|_| buckling.is_tall()) {
             let (old, braced) = (store.bodies.info[body as usize].ballast, store.bodies.info[body as usize].braced);
-            let new = min(root * roots * compliance(store, body) / SAFE, MOST_BALLAST);
+            let new = buckling.ballast(root, compliance(store, body));
             if (is_struck || !stands) && braced == 0 {
                 store.bodies.set_ballast(body, 1.0, gravity);
             } else if new > old && can_take(store, body, Vec3::ZERO) {

@@ -19,6 +19,7 @@ use crate::points::solve_points;
 pub use crate::sharing::Sharing;
 use crate::softness::Softness;
 use crate::view::{prefetch, store_quads};
+pub use sweep::TILT_STIFFNESS;
 
 /// What the sweeps read and write: 104 bytes a contact. Pairs are for bodies A and B, or for the two points.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -13,7 +13,7 @@ use crate::lanes::{Held, Lanes};
 use crate::softness::Softness;
 
 /// How many times stiffer a face is against tilting than its two springs would make it. At eight, columns quiver.
-const TILT_STIFFNESS: f32 = 4.0;
+pub const TILT_STIFFNESS: f32 = 4.0;
 
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.

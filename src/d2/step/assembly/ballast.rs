@@ -3,14 +3,18 @@
 //! The sweeps hold a load only as well as the mass of what carries it allows. While a body stands still its inertia
 //! changes nothing that can be seen, so it is given as much as its load needs, and the sweeps meet no great ratio of
 //! masses. That costs next to nothing, in a pile of any size. A body loses its ballast as soon as it moves.
+//!
+//! The bodies of tall [columns](super::columns) get it too.
 
 use talux_kernels::d2::body::Motion;
-use talux_scheduler::{Stage, Team};
+use talux_scheduler::Stage;
 
 use super::AssemblyScope;
+use super::columns::{Cause, Columns};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::d2::math::{Vec2, max, min};
+use crate::d2::step::Context;
 use crate::schedule::shared::for_each_part;
 
 /// A body is given the mass to which its load would give this acceleration, in m/s². Its contacts then sag by a millimetre.
@@ -18,11 +22,13 @@ const ACCELERATION: f32 = 50.0;
 /// But at most this share of its heaviest neighbour's, so that a pile of like bodies has none.
 const SHARE: f32 = 0.8;
 /// A body stands still if no point of it is faster than this, in m/s.
-const STILL: f32 = 0.5;
+pub(super) const STILL: f32 = 0.5;
 /// Steps from one weighing of a body's load to the next.
 const INTERVAL: u64 = 4;
 /// Less than this many times its own mass is not worth the upkeep.
 const LEAST: f32 = 1.5;
+/// A body that a weighing would leave with less than this share of its ballast may have it for its column's sake.
+const WANING: f32 = 0.9;
 /// The fewest bodies whose weighing is worth a worker's while.
 const GRAIN: usize = 64;
 
@@ -38,16 +44,27 @@ pub(in crate::d2::step) struct Ballast {
     originals: Buffer<Original>,
     /// For each body that had ballast before the solve, what [`weigh`] says.
     weighings: Buffer<Option<f32>>,
+    columns: Columns,
 }
 
 impl Ballast {
     pub fn new(memory: &Memory) -> Self {
-        Self { originals: Buffer::new(memory), weighings: Buffer::new(memory) }
+        Self { originals: Buffer::new(memory), weighings: Buffer::new(memory), columns: Columns::new(memory) }
     }
 
-    pub fn reserve(&mut self, bodies: usize) -> Result<()> {
-        self.weighings.reserve(bodies)?;
-        self.originals.reserve(bodies)
+    /// Makes room for so many `ballasted` of so many `bodies`. The column of one of those may have any of these.
+    pub fn reserve(&mut self, ballasted: usize, bodies: usize) -> Result<()> {
+        self.columns.reserve(if ballasted > 0 { bodies } else { 0 })?;
+        self.weighings.reserve(ballasted)?;
+        self.originals.reserve(ballasted)
+    }
+
+    /// Fits the ballast to the contacts that have `begun`, before they are first solved, and to the columns that have none yet.
+    pub fn begin(&mut self, store: &mut AssemblyScope<'_>, step: &Context<'_, '_>, begun: &[u32]) -> Result<()> {
+        self.columns.note_begun(store, step, begun)?;
+        self.columns.search(store, step)?;
+        self.columns.steady(store);
+        Ok(())
     }
 
     /// Puts the ballast into the columns, for the solve.
@@ -89,17 +106,27 @@ impl Ballast {
     }
 
     /// Fits the ballast to the loads of the step that has ended. Bodies that have only just got theirs keep it.
-    pub fn trim(&mut self, store: &mut AssemblyScope<'_>, team: &mut Team<'_>) {
+    pub fn trim(&mut self, store: &mut AssemblyScope<'_>, step: &mut Context<'_, '_>) {
         let stage = Stage { blocks: self.weighings.len(), grain: GRAIN };
-        for_each_part(team, stage, (&mut self.weighings, 1), |part, weighings| {
+        for_each_part(step.team, stage, (&mut self.weighings, 1), |part, weighings| {
             weighings.iter_mut().zip(&store.bodies.ballasted[part]).for_each(|(new, &body)| *new = weigh(store, body));
         });
+        store.walks.marks.begin();
+        for (index, weighing) in self.weighings.iter().enumerate() {
+            let body = store.bodies.ballasted[index];
+            if weighing.is_some_and(|ratio| ratio < WANING * store.bodies.info[body as usize].ballast) {
+                let looked = self.columns.look_at(store, step, body, Cause::Ballasted);
+                debug_assert!(looked.is_ok(), "room has not been reserved");
+            }
+        }
+
         let (info, mut weighings) = (&mut store.bodies.info, self.weighings.iter());
         store.bodies.ballasted.retain(|&body| {
             let Some(&Some(ratio)) = weighings.next() else { return true };
             info[body as usize].ballast = if ratio >= LEAST { ratio } else { 0.0 };
             ratio >= LEAST
         });
+        self.columns.steady(store);
     }
 }
 

@@ -6,7 +6,9 @@
 //! Ropes and bridges that need nothing but their hinges solved are [strands], which a wide kernel takes instead.
 
 mod arrays;
+mod axles;
 mod ballast;
+mod columns;
 mod heap;
 mod layout;
 mod linkage;
@@ -26,6 +28,7 @@ use super::direct::contact::Touch;
 use super::direct::joint::Link;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::sort::SortShort;
 use crate::d2::def::Capacities;
 use crate::d2::store::bodies::DISPLACED;
 use crate::d2::store::scope::scope;
@@ -34,6 +37,7 @@ use crate::schedule::Schedule;
 use crate::schedule::shared::for_each_part;
 use arrays::{Arrays, Entry, Marks};
 pub(super) use arrays::{Job, Parts, Views};
+pub(super) use axles::Axles;
 pub(super) use ballast::Ballast;
 use layout::Scratch;
 use linkage::{Build, Linkages};
@@ -183,7 +187,7 @@ impl Assemblies {
         self.lay_out_all(store, schedule)?;
         self.lay_out_strands(store, step.isa)?;
         self.lay_out_mendings(store, schedule)?;
-        self.entries.sort_unstable_by_key(|entry| (entry.group, entry.start.progress, entry.start.tears));
+        self.entries.sort_short_by_key(|entry| (entry.group, entry.start.progress, entry.start.tears));
         self.linkages.mark_joints(store);
         Ok(())
     }
@@ -250,7 +254,7 @@ impl Assemblies {
                 self.loaded.push(touch.slot);
             }
         }
-        self.loaded.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
+        self.loaded.sort_short_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
         let mut paths = LoadPaths { store, linkages: &self.linkages };
         self.loaded.iter().for_each(|&slot| paths.note_force(slot));
         self.loaded.clear();

@@ -26,7 +26,7 @@ pub(super) use sweep::Columns;
 use sweep::{Scratch, Solve, Sweeper};
 
 /// A point that ends the step nearer than this, in metres, has met the other shape.
-const MET: f32 = 1e-3;
+pub(super) const MET: f32 = 1e-3;
 
 /// So few blocks of contacts lie on the stack, or they would be a quarter of a tiny world's memory.
 const STACKED_BLOCKS: usize = 8;
