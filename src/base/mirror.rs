@@ -13,6 +13,7 @@ pub(crate) trait Mirror {
 }
 
 impl<T: Copy> Mirror for Buffer<T> {
+    #[inline(always)]
     fn reserve_like(&mut self, source: &Self) -> Result<()> {
         // Exactly, or a world and its checkpoint would outgrow each other for ever.
         self.reserve_exact(source.capacity())

@@ -8,6 +8,7 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::ShapeId;
 use crate::base::mirror::mirror;
+use crate::base::sort::SortShort;
 
 /// The most contacts that a character has.
 pub(crate) const MAX_CONTACTS: usize = 16;
@@ -136,7 +137,7 @@ impl<Walker: Walking, Contact: Copy> Characters<Walker, Contact> {
             }
         }
         let (before, now) = (&mut self.begun, &mut self.beginning);
-        now.sort_unstable();
+        now.sort_short();
         now.dedup();
         for (kind, these, those) in [(EventKind::ContactEnd, &*before, &*now), (EventKind::ContactBegin, now, before)] {
             for pair in these.iter().filter(|pair| those.binary_search(pair).is_err()) {

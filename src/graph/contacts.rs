@@ -14,6 +14,7 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::base::mirror::mirror;
+use crate::base::sort::SortShort;
 
 /// The two ends of a contact, A and B. If only one is dynamic, it is B.
 #[derive(Clone, Copy)]
@@ -128,7 +129,7 @@ impl Contacts {
     pub fn tidy(&mut self) {
         let Self { edges, colors, uncolored, .. } = self;
         uncolored.retain(|&slot| matches!(colors[slot as usize], CROWDED | UNSOLVED));
-        uncolored.sort_unstable_by_key(|&slot| key(edges[slot as usize].shapes));
+        uncolored.sort_short_by_key(|&slot| key(edges[slot as usize].shapes));
         uncolored.dedup();
     }
 }

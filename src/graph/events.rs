@@ -4,6 +4,7 @@ use super::departures::Departures;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::mirror::mirror;
+use crate::base::sort::SortShort;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum EventKind {
@@ -87,7 +88,7 @@ impl<Hit: Copy> Events<Hit> {
 
     /// Orders the events from `first` on by kind and id, where they were found by walking a list.
     pub fn sort_from(&mut self, first: usize) {
-        self.entries[first..].sort_unstable();
+        self.entries[first..].sort_short();
     }
 
     /// Forgets what the last step published.

@@ -10,6 +10,7 @@ use super::packer::Packer;
 use super::regions::{Regions, Strand};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::sort::SortShort;
 use crate::graph::Graph;
 use crate::graph::colors::{CROWDED, SHARED_COLORS};
 use crate::graph::joints::JointEdge;
@@ -108,7 +109,7 @@ impl<K: Kernel> JointLists<K> {
         self.common = [start; 2];
         self.add_kinds(ids, Some(&*regions).filter(|regions| regions.len() > 0))?;
         if regions.len() > 0 {
-            self.runs[start..].sort_unstable_by_key(|joints| (joints.region, joints.run.first));
+            self.runs[start..].sort_short_by_key(|joints| (joints.region, joints.run.first));
         }
         for region in 0..=regions.len() {
             let end = start + self.runs[start..].partition_point(|joints| usize::from(joints.region) == region);
@@ -138,7 +139,7 @@ impl<K: Kernel> JointLists<K> {
                 }
             }
         }
-        self.sorted.sort_unstable_by_key(|&Listed { color, kernel, order, .. }| {
+        self.sorted.sort_short_by_key(|&Listed { color, kernel, order, .. }| {
             let rank = if color == CROWDED { 0 } else { kernel.rank() };
             u64::from(color) << 40 | u64::from(rank) << 32 | u64::from(order)
         });

@@ -74,6 +74,8 @@ impl Sink for Vec<u8> {
     }
 }
 
+const CUT: Error = Error::Invalid("it ends in the middle of a field");
+
 /// The bytes that are still to be read.
 pub(crate) struct Reader<'a> {
     rest: &'a [u8],
@@ -81,7 +83,7 @@ pub(crate) struct Reader<'a> {
     pub format: u32,
     /// The shared data that they may refer to.
     pub(super) shelf: Shelf<'a>,
-    /// Why a field failed, unless the bytes ran out. Passing an error up from every field would take far more code.
+    /// Why the first field to fail did. Passing an error up from every field would take far more code.
     fault: Option<Error>,
 }
 
@@ -97,18 +99,19 @@ impl<'a> Reader<'a> {
     /// Reads a whole value.
     #[inline]
     pub fn read<T: Field>(&mut self) -> Result<T> {
-        self.field().ok_or_else(|| self.fault.take().unwrap_or(Error::Invalid("it ends in the middle of a field")))
+        let value = self.field();
+        self.fault.take().map_or(value.ok_or(CUT), Err)
     }
 
     /// Reads part of a value.
-    #[inline]
+    #[inline(always)]
     pub fn field<T: Field>(&mut self) -> Option<T> {
         T::read(self)
     }
 
     /// Gives up on a field.
     pub fn fail<T>(&mut self, error: Error) -> Option<T> {
-        self.fault = Some(error);
+        self.fault.get_or_insert(error);
         None
     }
 
@@ -121,11 +124,15 @@ impl<'a> Reader<'a> {
         self.rest.is_empty()
     }
 
+    /// Past the end it gives zeros, which [`read`](Self::read) then refuses. That saves a branch for each of hundreds of fields.
     #[inline]
-    fn bytes<const N: usize>(&mut self) -> Option<[u8; N]> {
-        let (bytes, rest) = self.rest.split_first_chunk()?;
+    fn bytes<const N: usize>(&mut self) -> [u8; N] {
+        let Some((bytes, rest)) = self.rest.split_first_chunk() else {
+            self.fail::<()>(CUT);
+            return [0; N];
+        };
         self.rest = rest;
-        Some(*bytes)
+        *bytes
     }
 }
 
@@ -149,9 +156,9 @@ macro_rules! numbers {
                 sink.number(*self);
             }
 
-            #[inline]
+            #[inline(always)]
             fn read(reader: &mut Reader<'_>) -> Option<Self> {
-                reader.bytes().map(Self::from_le_bytes)
+                Some(Self::from_le_bytes(reader.bytes()))
             }
         }
     )+};
@@ -219,7 +226,7 @@ impl<T: Field> Field for Vec<T> {
 
     fn read(reader: &mut Reader<'_>) -> Option<Self> {
         // It grows as items are found, so a false length takes no memory.
-        (0..reader.field::<u32>()?).map(|_| reader.field()).collect()
+        (0..reader.field::<u32>()?).map(|_| reader.field().filter(|_| reader.fault.is_none())).collect()
     }
 }
 

@@ -10,6 +10,7 @@ use super::section::{self, Section, Sections};
 use super::shared::{self, DATA, Encoder, Piece, Shelf};
 use crate::base::error::{Error, Result};
 use crate::base::file_error::FileError;
+use crate::base::sort::SortShort;
 
 /// The host's own bytes.
 const ATTACHMENT: Tag = *b"HOST";
@@ -39,7 +40,7 @@ impl Snapshot {
             return Err(FileError::Cut.into());
         }
         let mut tags: Vec<Tag> = frames.iter().map(|frame| frame.tag).collect();
-        tags.sort_unstable();
+        tags.sort_short();
         if let Some(pair) = tags.windows(2).find(|pair| pair[0] == pair[1]) {
             return Err(FileError::corrupt(format_args!("section {} is repeated", pair[0].escape_ascii())));
         }

@@ -8,6 +8,7 @@ use talux_kernels::{Floats, prefetch};
 use super::Tree;
 use super::node::{FANOUT, MAX_LEVELS, NONE, Node};
 use crate::base::float::min;
+use crate::base::sort::SortShort;
 use crate::broad::Region;
 
 /// A walk leaves at most all but one entry of a node waiting on each level.
@@ -127,7 +128,7 @@ impl<const N: usize> Tree<N> {
             count += usize::from(enter <= leave);
         }
         let reached = &mut reached[..count];
-        reached.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        reached.sort_short_by(|a, b| a.0.total_cmp(&b.0));
         for &(enter, target) in &*reached {
             if enter > f64::from(*limit) {
                 break;

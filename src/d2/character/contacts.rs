@@ -3,6 +3,7 @@
 use super::Plane;
 use super::plan::Plan;
 use super::probe::Probe;
+use crate::base::sort::SortShort;
 use crate::d2::def::BodyType;
 use crate::d2::store::Store;
 use crate::d2::store::characters::CharacterContact;
@@ -32,7 +33,7 @@ pub(crate) fn list_character_contacts(store: &mut Store, plans: &[Plan]) {
         if let Some(ground) = walker.ground {
             planes.insert_once(Plane { shape: ground.shape, ..Plane::default() });
         }
-        planes.sort_unstable_by_key(|plane| plane.shape.slot());
+        planes.sort_short_by_key(|plane| plane.shape.slot());
         for plane in planes.iter() {
             let (point, normal, surface) = match walker.ground {
                 Some(ground) if ground.shape == plane.shape => (ground.point, ground.normal, Surface::Ground),

@@ -6,6 +6,7 @@ use super::planes::{nearest, solve};
 use super::probe::{Planes, Probe};
 use super::route::Route;
 use crate::base::id::ShapeId;
+use crate::base::sort::SortShort;
 use crate::d2::character::probe::one_way;
 use crate::d2::character::{move_walker, walking_body, write_walker};
 use crate::d2::def::{BodyType, Sides};
@@ -218,7 +219,7 @@ impl Probe<'_> {
             let mut planes = self.planes(*position, self.half_width + self.skin);
             planes.iter_mut().for_each(|plane| plane.gap = clearance(plane));
             // In a crush the static planes hold, so that nothing is squeezed through a wall.
-            planes.sort_unstable_by_key(|plane| {
+            planes.sort_short_by_key(|plane| {
                 (yields(plane), self.is_dynamic(plane), self.body(plane) != self.ignored, plane.shape)
             });
             // Between two bodies that face each other it would shoot out like a pip, so the last gives way instead.

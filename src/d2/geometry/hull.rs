@@ -3,6 +3,7 @@
 use super::precise::{Precise, max};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{MAX_POLYGON_VERTICES, MIN_LENGTH};
+use crate::base::sort::SortShort;
 
 pub(super) const NO_AREA: Error = Error::Degenerate("a polygon needs three distinct points that are not on one line");
 pub(super) const TOO_MANY_CORNERS: Error =
@@ -25,7 +26,7 @@ pub(super) fn flatness(points: &[Precise]) -> f64 {
 ///
 /// This is Quickhull: each edge is pushed out to the point that is farthest beyond it, until none is.
 pub(super) fn corners(points: &mut [Precise]) -> Result<Vec<Precise>> {
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.sort_short_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
     let mut hull = match *points {
         [first, .., last] if first != last => vec![first, last],
         _ => return Err(NO_AREA),

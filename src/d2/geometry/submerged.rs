@@ -7,6 +7,7 @@
 use super::mass::{Moments, Piece, angle_between};
 use super::precise::{Precise, max};
 use super::{Aabb, Geometry, GeometryKind};
+use crate::base::sort::SortShort;
 use crate::d2::math::{Pose, Position};
 
 /// A share of a shape's bounds below which an area is the rounding of pieces that cancel.
@@ -78,7 +79,7 @@ impl Wet {
                 (cuts[count], count) = (first / (first - last), count + 1);
             }
         }
-        cuts[..count].sort_unstable_by(f64::total_cmp);
+        cuts[..count].sort_short_by(f64::total_cmp);
         let mut start = from;
         for end in cuts[..count].iter().map(|&share| from + (to - from) * share).chain([to]) {
             self.add_flat(std::mem::replace(&mut start, end), end);
@@ -99,7 +100,7 @@ impl Wet {
             }
         }
         // Within half a turn, the cosine falls as the angle grows.
-        cuts[..count].sort_unstable_by(|a, b| b.dot(from).total_cmp(&a.dot(from)));
+        cuts[..count].sort_short_by(|a, b| b.dot(from).total_cmp(&a.dot(from)));
         for end in cuts[..count].iter().copied().chain([to]) {
             // The sum vanishes for half a turn and the difference for none, and both point to the arc's middle.
             let middle = center + (from + end + (end - from).right()).unit() * radius;

@@ -5,6 +5,7 @@ use talux_kernels::d2::body::Motion;
 use super::loads::Loads;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::sort::SortShort;
 use crate::d2::character::contacts::{list_character_contacts, report_character_contacts};
 use crate::d2::character::crossings::find_character_crossings;
 use crate::d2::character::plan::{Plan, plan_character};
@@ -88,7 +89,7 @@ impl Plans {
             return Ok(());
         }
         reserve_events(store, 2 * found)?;
-        self.crossings.sort_unstable();
+        self.crossings.sort_short();
         self.crossings.dedup();
         let swept = store.events.len();
         for pair in self.crossings.iter() {

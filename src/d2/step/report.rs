@@ -8,6 +8,7 @@ use super::continuous::Foresight;
 use super::solve::Solver;
 use crate::base::bits::set_bits;
 use crate::base::buffer::Buffer;
+use crate::base::sort::SortShort;
 use crate::d2::edit::joints::destroy_joint;
 use crate::d2::math::max;
 use crate::d2::store::Store;
@@ -88,7 +89,7 @@ fn note_hit(store: &AssemblyScope<'_>, hits: &mut Buffer<(u64, u32, f32)>, slot:
 
 /// Turns the hits into events, in the order of their shapes.
 pub(super) fn hits(store: &mut HitScope<'_>, hits: &mut Buffer<(u64, u32, f32)>, foresight: &Foresight) {
-    hits.sort_unstable_by_key(|&(pair, ..)| pair);
+    hits.sort_short_by_key(|&(pair, ..)| pair);
     for &(_, slot, speed) in hits.iter() {
         let (point, normal) = match foresight.find(store.graph.contacts.edges[slot as usize].shapes) {
             Some((meeting, _)) => (meeting.point, meeting.normal),

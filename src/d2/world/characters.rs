@@ -7,6 +7,7 @@ use super::edit::Edit;
 use crate::base::error::{Error, Result, check};
 use crate::base::id::{BodyId, CharacterId, ShapeId};
 use crate::base::limits::MAX_LENGTH;
+use crate::base::sort::SortShort;
 use crate::d2::character::contacts::character_contacts;
 use crate::d2::character::probe::planes_near;
 use crate::d2::character::travel::drop_character;
@@ -90,7 +91,7 @@ impl World {
         filter.check()?;
         planes.clear();
         planes_near(&self.store.space(), (geometry, pose), margin, &filter, |_| 0.0, |plane| planes.push(plane));
-        planes.sort_unstable_by(|a, b| a.gap.total_cmp(&b.gap).then(a.shape.cmp(&b.shape)));
+        planes.sort_short_by(|a, b| a.gap.total_cmp(&b.gap).then(a.shape.cmp(&b.shape)));
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ use talux_scheduler::FloatMode;
 use super::{Shape, World, fan};
 use crate::base::error::{Error, Result};
 use crate::base::id::{BodyId, ShapeId};
+use crate::base::sort::SortShort;
 use crate::broad::cast::STOP;
 use crate::d2::def::{QueryFilter, Ray, check_pose, check_position, check_region, check_translation};
 use crate::d2::geometry::cast::Hit;
@@ -97,7 +98,7 @@ impl<F: Fn(&Store, u32) -> Option<Hit>> Cast<F> {
             hits.push(CastHit::new(store, shape, hit));
             1.0
         });
-        hits.sort_unstable_by(CastHit::order);
+        hits.sort_short_by(CastHit::order);
     }
 }
 
@@ -252,7 +253,7 @@ impl World {
                 found.push(store.shapes.id(shape));
             }
         });
-        found.sort_unstable();
+        found.sort_short();
         Ok(())
     }
 }

@@ -84,5 +84,8 @@ export function shrink(bytes: Uint8Array): Uint8Array {
   module.runPasses(["strip-producers", "strip-target-features"]);
   reorder(module);
   if (!module.validate()) throw new Error("Binaryen has made an invalid module");
+  // Values then stay on the stack where they can, and need no local.
+  binaryen.setGenerateStackIR(true);
+  binaryen.setOptimizeStackIR(true);
   return module.emitBinary();
 }

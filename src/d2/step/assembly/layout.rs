@@ -8,6 +8,7 @@ use super::{Assemblies, AssemblyScope, Entry, Job, Marks, heap};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::base::sort::SortShort;
 use crate::d2::step::direct::contact::Touch;
 use crate::d2::step::direct::joint::Link;
 use crate::d2::step::direct::{Body, Progress};
@@ -234,7 +235,7 @@ impl Assemblies {
             }
         }
         joints.sort_unstable();
-        contacts.sort_unstable();
+        contacts.sort_short();
         Ok(())
     }
 
@@ -306,7 +307,7 @@ impl Assemblies {
         let Scratch { pairs, family, partners: own, .. } = &mut self.scratch;
         let (columns, all) =
             (&mut self.arrays.columns[start.columns..], &mut self.arrays.partners[start.partners..][..room]);
-        pairs.sort_unstable();
+        pairs.sort_short();
         family.clear();
         family.extend_to(members, [NONE; 2])?;
         own.reserve(room + pairs.len())?;

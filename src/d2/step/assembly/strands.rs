@@ -14,6 +14,7 @@ use super::load_path::refine;
 use super::{Assemblies, AssemblyScope, Entry, Job, Marks};
 use crate::base::bits::set_bits;
 use crate::base::error::Result;
+use crate::base::sort::SortShort;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::store::GROUND;
 use crate::graph::colors::UNSOLVED;
@@ -168,7 +169,7 @@ fn next_bundle(strands: &[Strand], widest: Isa) -> (usize, Isa, usize) {
 impl Assemblies {
     /// Puts the strands in bundles. Which of them share one reaches no result, since no lane depends on another.
     pub(super) fn lay_out_strands(&mut self, store: &AssemblyScope<'_>, widest: Isa) -> Result<()> {
-        self.strands.sort_unstable();
+        self.strands.sort_short();
         for mut alike in self.strands.chunk_by(|a, b| (a.group, a.grade) == (b.group, b.grade)) {
             while let Some(&Strand { group, grade, hinges: Reverse(longest), .. }) = alike.first() {
                 let ((len, isa, lanes), start) = (next_bundle(alike, widest), self.end);

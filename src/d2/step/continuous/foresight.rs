@@ -13,6 +13,7 @@ use super::traffic::{Other, Traffic, is_exacting, is_lively};
 use super::trail::Trail;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::sort::SortShort;
 use crate::d2::def::Capacities;
 use crate::d2::geometry::impact::{Sweep, time_of_impact};
 use crate::d2::math::{Pose, Position, Vec2, min};
@@ -104,7 +105,7 @@ impl Foresight {
         if !store.settings.continuous || step.frozen || !self.traffic.fit(store, step)? {
             return Ok(());
         }
-        changes.ends.items_mut().sort_unstable_by_key(|&(key, _)| key);
+        changes.ends.items_mut().sort_short_by_key(|&(key, _)| key);
         let listed = self.list(store, step, changes.ends.items()).and_then(|()| self.drop_forestalled(store, step.dt));
         let count = self.meetings.offered();
         let room = listed
@@ -114,7 +115,7 @@ impl Foresight {
 
         self.manifolds.clear();
         let meetings = self.meetings.items_mut();
-        meetings.sort_unstable_by_key(|meeting| meeting.key);
+        meetings.sort_short_by_key(|meeting| meeting.key);
         for index in 0..meetings.len() {
             let meeting = meetings[index];
             if let Some(manifold) = collide_at_meeting(store, step, &meeting) {
@@ -171,7 +172,7 @@ impl Foresight {
         let (meetings, rows, horizons) = (self.meetings.items_mut(), &store.bodies.rows, &mut self.horizons);
         horizons.clear();
         horizons.extend_to(if meetings.is_empty() { 0 } else { rows.order.awake }, -1.0)?;
-        meetings.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.key.cmp(&b.key)));
+        meetings.sort_short_by(|a, b| a.time.total_cmp(&b.time).then(a.key.cmp(&b.key)));
         let mut kept = 0;
         for index in 0..meetings.len() {
             let meeting = meetings[index];

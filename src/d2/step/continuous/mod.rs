@@ -26,6 +26,7 @@ use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::base::sort::SortShort;
 use crate::d2::def::{Capacities, require_room};
 use crate::d2::math::Vec2;
 use crate::d2::store::scope::scope;
@@ -206,7 +207,7 @@ impl Continuous {
         let crossings = self.crossings.items_mut();
         // On top of the room that the rest of the step counts on.
         store.events.reserve(2 * crossings.len() + store.joints.slots.live + store.bodies.slots.live)?;
-        crossings.sort_unstable();
+        crossings.sort_short();
         for repeats in crossings.chunk_by(|a, b| a == b) {
             let ids = sensor_first(store.shapes, pair(repeats[0])).map(|shape| store.shapes.slots.id(shape));
             store.events.push(EventKind::SensorBegin, ids);

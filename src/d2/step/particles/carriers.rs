@@ -19,6 +19,7 @@ use super::stand_in::{Mover, StandIn, Triple};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::base::sort::SortShort;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::{Position, Rotation, Vec2, max, min};
 use crate::d2::store::Store;
@@ -271,6 +272,6 @@ impl Carriers {
             let (body, lag) = (store.bodies.id(body), if close { lag } else { [0.0; 3] });
             store.particles.immersed.push(Immersed { body, lag, support });
         }
-        store.particles.immersed.sort_unstable_by_key(|immersed| immersed.body.slot());
+        store.particles.immersed.sort_short_by_key(|immersed| immersed.body.slot());
     }
 }

@@ -12,6 +12,7 @@ use super::sets::Sets;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::base::sort::SortShort;
 use crate::broad::cast::Among;
 use crate::d2::geometry::Aabb;
 use crate::d2::math::Vec2;
@@ -220,6 +221,6 @@ impl Settler {
             }
         }
         self.patches.iter().filter(|patch| !patch.restless).for_each(|patch| particles.pools.push(patch.pool));
-        particles.pools.sort_unstable_by_key(|pool| pool.label);
+        particles.pools.sort_short_by_key(|pool| pool.label);
     }
 }

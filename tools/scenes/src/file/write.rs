@@ -9,8 +9,9 @@ use serde_json::ser::Formatter;
 pub(crate) fn write(value: &impl Serialize) -> String {
     let mut bytes = Vec::new();
     let written = value.serialize(&mut Serializer::with_formatter(&mut bytes, Layout::default()));
-    written.expect("every key is text, and a Vec takes every write");
-    String::from_utf8(bytes).expect("serde_json writes UTF-8") + "\n"
+    // `expect` would bring the code that prints these errors into the WebAssembly modules.
+    assert!(written.is_ok(), "every key is text, and a Vec takes every write");
+    String::from_utf8(bytes).unwrap_or_else(|_| unreachable!("serde_json writes UTF-8")) + "\n"
 }
 
 #[derive(Default)]
