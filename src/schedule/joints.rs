@@ -7,7 +7,7 @@ use talux_kernels::{BLOCK, Ids};
 use super::batches::Batch;
 use super::group::{JointRun, Kernel, MANY_JOINTS, Run, SPARE_LINES, gaps};
 use super::packer::Packer;
-use super::regions::{Regions, Strand};
+use super::regions::{Class, Regions};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::sort::SortShort;
@@ -167,7 +167,7 @@ impl<K: Kernel> JointLists<K> {
                 }
             };
             let common = match regions {
-                Some(regions) => packer.add_sifted(regions, Strand::of_joints(index), |index, run| put(index + 1, run)),
+                Some(regions) => packer.add_sifted(regions, Class::of_joints(index), |index, run| put(index + 1, run)),
                 None => packer.add(joints.iter().map(|joint| joint.slot)),
             };
             put(0, common);

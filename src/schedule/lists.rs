@@ -10,7 +10,7 @@ use super::group::{CROWD, Group, Kernel, Run, SPARE_BLOCKS, gaps};
 use super::joints::JointLists;
 use super::packer::Packer;
 use super::partition::Layout;
-use super::regions::{Regions, Sources, Strand, TIERS, most_regions};
+use super::regions::{Class, Regions, Sources, TIERS, most_regions};
 use super::shared::for_each_part;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -240,7 +240,7 @@ impl<K: Kernel> Schedule<K> {
                 let blocks = unsafe { ids.slice_mut(common.first..common.range().end + spare) };
                 let (mut packer, owned) = (Packer::new(blocks, common.first), (&order.owned[..], color));
                 let sifted = (regions.len() > 0)
-                    .then(|| packer.add_sifted(regions, Strand(color), |index, run| put(batches.len() + index, run)));
+                    .then(|| packer.add_sifted(regions, Class(color), |index, run| put(batches.len() + index, run)));
                 *common = match (sifted, color) {
                     (Some(_), CROWD) => packer.add(regions.sieve.common_crowd(&sources)),
                     (None, CROWD) => packer.add(sources.crowd.iter().copied()),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use talux_kernels::{BLOCK, Ids, Isa};
 
 use super::group::Run;
-use super::regions::{MOST_PER_TIER, Regions, Strand, TIERS};
+use super::regions::{Class, MOST_PER_TIER, Regions, TIERS};
 use crate::graph::rows::Owned;
 
 /// One for the common group, and one for each region of the border.
@@ -58,24 +58,24 @@ impl<'a> Packer<'a> {
         self.close(len)
     }
 
-    /// Adds the common group's run of a strand, which it returns, and those of the regions, which it gives to `put` with
+    /// Adds the common group's run of a class, which it returns, and those of the regions, which it gives to `put` with
     /// their indices.
-    pub fn add_sifted(&mut self, regions: &Regions, strand: Strand, mut put: impl FnMut(usize, Run)) -> Run {
+    pub fn add_sifted(&mut self, regions: &Regions, class: Class, mut put: impl FnMut(usize, Run)) -> Run {
         // A counting sort of what the inner regions have left. The common group has the first bucket.
         let (border, mut lens) = (regions.of_tier(0).end..regions.len(), [0_usize; BUCKETS]);
-        regions.sieve.for_each_deferred(strand, |bucket, _| lens[bucket] += 1);
+        regions.sieve.for_each_deferred(class, |bucket, _| lens[bucket] += 1);
         let (lens, mut next, mut start) = (&lens[..=border.len()], [0; BUCKETS], 0);
         for (next, len) in next.iter_mut().zip(lens) {
             (*next, start) = (start, start + len.next_multiple_of(BLOCK));
         }
         let ids = self.rest();
-        regions.sieve.for_each_deferred(strand, |bucket, slot| {
+        regions.sieve.for_each_deferred(class, |bucket, slot| {
             ids[next[bucket]] = slot;
             next[bucket] += 1;
         });
         let common = self.close(lens[0]);
         border.zip(&lens[1..]).for_each(|(index, &len)| put(index, self.close(len)));
-        regions.sieve.inner(strand).enumerate().for_each(|(index, slots)| put(index, self.add(slots.iter().copied())));
+        regions.sieve.inner(class).enumerate().for_each(|(index, slots)| put(index, self.add(slots.iter().copied())));
         common
     }
 }

@@ -7,7 +7,7 @@ use talux_kernels::{BLOCK, Isa, prefetch, prefetch_all_to_write};
 use super::BORDER_TIERS;
 use super::planes::Planes;
 use super::sift::{BARRED, Cell, NOBODY};
-use super::strand::{Rank, Sources};
+use super::sources::{Rank, Sources};
 use crate::schedule::batches::Batch;
 use crate::schedule::group::{CROWD, gaps};
 use crate::schedule::partition::Layout;
@@ -49,31 +49,31 @@ impl Inner<'_> {
         self.begin(sources);
 
         let (mut free, mut chunk) = ([0, self.slots.len()], [(0, [0; 2]); CHUNK]);
-        for (strand, rank) in sources.in_order() {
+        for (class, rank) in sources.in_order() {
             let [start, end] = free;
-            let joints = strand.kind().map(|kind| sources.joints_under(kind, rows.clone()));
+            let joints = class.kind().map(|kind| sources.joints_under(kind, rows.clone()));
             let room = &mut self.slots[start..end];
             let count = match joints {
                 Some(joints) => joints.len(),
-                None if strand.0 == CROWD => {
+                None if class.0 == CROWD => {
                     let own = sources.grounded_crowd().filter(|(_, row)| rows.contains(row));
                     own.zip(room).map(|((slot, _), place)| *place = slot).count()
                 }
                 None => gaps(rows.clone(), holes)
-                    .fold(0, |len, rows| len + isa.pack_ids(&order.owned, strand.0, rows, &mut room[len..])),
+                    .fold(0, |len, rows| len + isa.pack_ids(&order.owned, class.0, rows, &mut room[len..])),
             };
             for first in (0..count).step_by(CHUNK) {
                 let chunk = &mut chunk[..CHUNK.min(count - first)];
                 for (at, (slot, bodies)) in (first..).zip(chunk.iter_mut()) {
                     *slot = joints.map_or_else(|| self.slots[start + at], |joints| joints[at].slot);
-                    *bodies = sources.bodies(strand, *slot);
+                    *bodies = sources.bodies(class, *slot);
                 }
                 chunk.iter_mut().for_each(|(_, ends)| *ends = ends.map(|body| order.of[body as usize]));
                 free = self.take(chunk, rank, order.awake, free);
             }
             let mut offered = 0;
             for at in free[1]..end {
-                let owner = sources.owner(strand, self.slots[at]);
+                let owner = sources.owner(class, self.slots[at]);
                 let is_barred = self
                     .pending
                     .get(owner.wrapping_sub(rows.start))
@@ -86,7 +86,7 @@ impl Inner<'_> {
                 }
             }
             let [inner, deferred] = [[start, free[0]], [free[1], end]].map(|ends| ends.map(|at| self.first + at));
-            cells[strand.0] = Cell { inner, deferred, offered };
+            cells[class.0] = Cell { inner, deferred, offered };
         }
     }
 

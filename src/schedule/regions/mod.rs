@@ -16,7 +16,7 @@ mod inner;
 mod paces;
 mod planes;
 mod sift;
-mod strand;
+mod sources;
 
 use std::ops::Range;
 
@@ -35,7 +35,7 @@ use paces::Paces;
 pub(super) use paces::timed;
 use planes::Planes;
 use sift::Sieve;
-pub(super) use strand::{Sources, Strand};
+pub(super) use sources::{Class, Sources};
 
 /// The tiers of the border. In three dimensions it is a sheet, of which one tier leaves lines, and the next only spots.
 const BORDER_TIERS: usize = 2;

@@ -14,7 +14,7 @@ use talux_scheduler::{Stage, Team};
 
 use super::inner::Inner;
 use super::planes::Planes;
-use super::strand::{Rank, Sources, Strand};
+use super::sources::{Class, Rank, Sources};
 use super::{BORDER_TIERS, MOST_PER_TIER};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -33,7 +33,7 @@ pub(super) const BARRED: u8 = NOBODY - 1;
 /// The most kinds of joint that have shared colours.
 const MOST_KINDS: usize = 16 * SHARED_COLORS;
 
-/// Where the constraints of one strand and one inner region are, among the slots.
+/// Where the constraints of one class and one inner region are, among the slots.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cell {
     pub inner: [usize; 2],
@@ -51,16 +51,16 @@ pub(in crate::schedule) struct Sieve {
     claimants: [Buffer<u8>; BORDER_TIERS],
     /// How many regions each of those tiers has.
     regions: [usize; BORDER_TIERS],
-    /// By inner region, and then by strand.
+    /// By inner region, and then by class.
     cells: Buffer<Cell>,
-    strands: usize,
+    classes: usize,
 }
 
 impl Sieve {
     pub(super) fn new(memory: &Memory) -> Self {
         let [pending, slots] = std::array::from_fn(|_| Buffer::new(memory));
         let claimants = std::array::from_fn(|_| Buffer::new(memory));
-        Self { pending, slots, claimants, regions: [0; BORDER_TIERS], cells: Buffer::new(memory), strands: 1 }
+        Self { pending, slots, claimants, regions: [0; BORDER_TIERS], cells: Buffer::new(memory), classes: 1 }
     }
 
     pub(super) fn take_memory(&mut self, rows: usize, [contacts, joints]: [usize; 2], regions: usize) -> Result<()> {
@@ -94,10 +94,10 @@ impl Sieve {
             let joints = (0..sources.kinds.len()).map(|kind| sources.joints_under(kind, region.rows()).len()).sum();
             ends[index + 1] += ends[index] + room(rows, colors, joints);
         }
-        let strands = sources.strands();
-        self.reserve(sources.order.awake, ends[inner.len()], inner.len() * strands)?;
-        self.cells.resize(inner.len() * strands, Cell::default());
-        (self.strands, self.regions) = (strands, planes.each_ref().map(Planes::regions));
+        let classes = sources.classes();
+        self.reserve(sources.order.awake, ends[inner.len()], inner.len() * classes)?;
+        self.cells.resize(inner.len() * classes, Cell::default());
+        (self.classes, self.regions) = (classes, planes.each_ref().map(Planes::regions));
 
         // SAFETY: `slice_mut` checks its range. The indices below are awake rows and places in the cells, which have room.
         let (pending, weights, slots, claimants) = unsafe {
@@ -105,8 +105,8 @@ impl Sieve {
                 (ViewMut::new(&mut self.slots), self.claimants.each_mut().map(|it| ViewMut::new(it)));
             (ViewMut::new(&mut self.pending), ViewMut::new(weights), slots, claimants)
         };
-        for_each_part(team, Stage { blocks: inner.len(), grain: 1 }, (&mut self.cells, strands), |regions, cells| {
-            for (index, cells) in regions.zip(cells.chunks_mut(strands)) {
+        for_each_part(team, Stage { blocks: inner.len(), grain: 1 }, (&mut self.cells, classes), |regions, cells| {
+            for (index, cells) in regions.zip(cells.chunks_mut(classes)) {
                 let (rows, room) = (inner[index].rows(), ends[index]..ends[index + 1]);
                 // SAFETY: the regions' rows lie end to end and start at whole blocks, and so do their rooms.
                 let own = unsafe {
@@ -126,11 +126,11 @@ impl Sieve {
         let cells = &self.cells[..];
         for (tier, own) in planes.iter().enumerate() {
             let next = planes.get(tier + 1).zip(claimants.get(tier + 1));
-            let claim = |region: u8, (strand, rank): (Strand, Rank), at: u32| {
+            let claim = |region: u8, (class, rank): (Class, Rank), at: u32| {
                 // SAFETY: a slot has one claimant in a tier.
                 let slot = unsafe { slots.get_mut(at) };
                 // No sweep writes any other body, and only the inner regions move them.
-                let bodies = sources.bodies(strand, *slot).into_iter().filter(|&body| sources.graph.is_dynamic(body));
+                let bodies = sources.bodies(class, *slot).into_iter().filter(|&body| sources.graph.is_dynamic(body));
                 let rows = bodies.map(|body| sources.order.row(body));
                 let is_own = |row: usize| row < sources.order.awake && own.locate(layout, row) == Some(region);
                 if rows.clone().all(|row| is_own(row) && pending.read().get(row as u32) & rank.earlier == 0) {
@@ -138,18 +138,18 @@ impl Sieve {
                     rows.for_each(|row| *unsafe { pending.get_mut(row as u32) } &= !rank.own);
                     *slot |= TAKEN;
                 } else if let Some((planes, claimants)) = next {
-                    let claimant = planes.locate(layout, sources.owner(strand, *slot));
+                    let claimant = planes.locate(layout, sources.owner(class, *slot));
                     // SAFETY: as for the slot. Nothing reads the next tier's claimants in this stage.
                     *unsafe { claimants.get_mut(at) } = claimant.unwrap_or(NOBODY);
                 }
             };
             team.for_each(Stage { blocks: own.regions(), grain: 1 }, |regions, _| {
                 for region in regions.map(|region| region as u8) {
-                    for strand in sources.in_order() {
-                        let deferred = cells[strand.0.0..].iter().step_by(strands).flat_map(|cell| span(cell.deferred));
+                    for class in sources.in_order() {
+                        let deferred = cells[class.0.0..].iter().step_by(classes).flat_map(|cell| span(cell.deferred));
                         let claimed =
                             deferred.map(|at| at as u32).filter(|&at| *claimants[tier].read().get(at) == region);
-                        claimed.for_each(|at| claim(region, strand, at));
+                        claimed.for_each(|at| claim(region, class, at));
                     }
                 }
             });
@@ -157,24 +157,24 @@ impl Sieve {
         Ok(())
     }
 
-    fn cells_of(&self, strand: Strand) -> impl Iterator<Item = &Cell> {
-        self.cells[strand.0..].iter().step_by(self.strands)
+    fn cells_of(&self, class: Class) -> impl Iterator<Item = &Cell> {
+        self.cells[class.0..].iter().step_by(self.classes)
     }
 
-    /// The slots of a strand that each inner region has.
-    pub fn inner(&self, strand: Strand) -> impl Iterator<Item = &[u32]> {
-        self.cells_of(strand).map(|cell| &self.slots[span(cell.inner)])
+    /// The slots of a class that each inner region has.
+    pub fn inner(&self, class: Class) -> impl Iterator<Item = &[u32]> {
+        self.cells_of(class).map(|cell| &self.slots[span(cell.inner)])
     }
 
     /// Visits each of the others, after one more than the index of its region among all the border's, or zero if it has none.
     #[inline]
-    pub fn for_each_deferred(&self, strand: Strand, mut visit: impl FnMut(usize, u32)) {
+    pub fn for_each_deferred(&self, class: Class, mut visit: impl FnMut(usize, u32)) {
         let ([first, second], [before, _]) = (&self.claimants, self.regions);
         // They were written from the back.
-        for at in self.cells_of(strand).flat_map(|cell| span(cell.deferred).rev()) {
+        for at in self.cells_of(class).flat_map(|cell| span(cell.deferred).rev()) {
             let taker = if second[at] == NOBODY { usize::from(first[at]) } else { before + usize::from(second[at]) };
             let is_taken = self.slots[at] & TAKEN != 0;
-            if is_taken || strand.0 != CROWD {
+            if is_taken || class.0 != CROWD {
                 visit((1 + taker) * usize::from(is_taken), self.slots[at] & !TAKEN);
             }
         }
@@ -183,7 +183,7 @@ impl Sieve {
     /// The crowded contacts that no region has. The order of their sums is part of the result, so they are not visited as
     /// the others are, but found again in that order.
     pub fn common_crowd<K>(&self, sources: &Sources<'_, K>) -> impl Iterator<Item = u32> {
-        let is_held = |slot: u32| self.pending[sources.owner(Strand(CROWD), slot)] & Rank::CROWD.earlier != 0;
+        let is_held = |slot: u32| self.pending[sources.owner(Class(CROWD), slot)] & Rank::CROWD.earlier != 0;
         sources.crowd.iter().copied().filter(move |&slot| is_held(slot))
     }
 
@@ -202,13 +202,13 @@ impl Sieve {
         let deferred = self
             .cells
             .iter()
-            .zip((0..self.strands).map(Strand).cycle())
-            .flat_map(|(cell, strand)| span(cell.deferred).map(move |at| (strand, at)));
+            .zip((0..self.classes).map(Class).cycle())
+            .flat_map(|(cell, class)| span(cell.deferred).map(move |at| (class, at)));
         let offered = deferred.filter(move |&(_, at)| {
             self.claimants[0][at] != BARRED
                 && (tier == 0 || self.slots[at] & TAKEN == 0 || self.claimants[tier][at] != NOBODY)
         });
-        offered.step_by(stride).map(|(strand, at)| sources.owner(strand, self.slots[at] & !TAKEN))
+        offered.step_by(stride).map(|(class, at)| sources.owner(class, self.slots[at] & !TAKEN))
     }
 }
 

@@ -12,9 +12,9 @@ use crate::schedule::joints::{Kind, Listed};
 /// Constraints that have one colour and one kernel. The contacts' colours are the first, then comes their crowd, and the
 /// kinds of joint follow.
 #[derive(Clone, Copy)]
-pub(in crate::schedule) struct Strand(pub usize);
+pub(in crate::schedule) struct Class(pub usize);
 
-impl Strand {
+impl Class {
     pub fn of_joints(kind: usize) -> Self {
         Self(CROWD + 1 + kind)
     }
@@ -25,7 +25,7 @@ impl Strand {
     }
 }
 
-/// A strand's place in a sweep, as bits of a body's colours.
+/// A class's place in a sweep, as bits of a body's colours.
 #[derive(Clone, Copy)]
 pub(super) struct Rank {
     pub earlier: u32,
@@ -55,18 +55,18 @@ pub(in crate::schedule) struct Sources<'a, K> {
 }
 
 impl<K> Sources<'_, K> {
-    pub(super) fn strands(&self) -> usize {
+    pub(super) fn classes(&self) -> usize {
         CROWD + 1 + self.kinds.len()
     }
 
-    /// The strands that have anything, in the order of a sweep.
-    pub(super) fn in_order(&self) -> impl Iterator<Item = (Strand, Rank)> {
+    /// The classes that have anything, in the order of a sweep.
+    pub(super) fn in_order(&self) -> impl Iterator<Item = (Class, Rank)> {
         (0..CONTACT_COLORS).flat_map(move |color| {
             let before = |color: usize| self.kinds.partition_point(|kind| usize::from(kind.color) < color);
-            let contacts = (self.graph.contacts.per_color[color] > 0).then_some(Strand(color));
-            let (joints, own) = ((before(color)..before(color + 1)).map(Strand::of_joints), contact_bit(color as u8));
-            let crowd = (color == SHARED_COLORS && !self.crowd.is_empty()).then_some((Strand(CROWD), Rank::CROWD));
-            crowd.into_iter().chain(joints.chain(contacts).map(move |strand| (strand, Rank { earlier: own - 1, own })))
+            let contacts = (self.graph.contacts.per_color[color] > 0).then_some(Class(color));
+            let (joints, own) = ((before(color)..before(color + 1)).map(Class::of_joints), contact_bit(color as u8));
+            let crowd = (color == SHARED_COLORS && !self.crowd.is_empty()).then_some((Class(CROWD), Rank::CROWD));
+            crowd.into_iter().chain(joints.chain(contacts).map(move |class| (class, Rank { earlier: own - 1, own })))
         })
     }
 
@@ -79,7 +79,7 @@ impl<K> Sources<'_, K> {
     /// The slot and the row of each such contact.
     pub(super) fn grounded_crowd(&self) -> impl Iterator<Item = (u32, usize)> {
         let slots = self.crowd.iter().copied().filter(|&slot| self.is_grounded(slot));
-        slots.map(|slot| (slot, self.owner(Strand(CROWD), slot)))
+        slots.map(|slot| (slot, self.owner(Class(CROWD), slot)))
     }
 
     /// The dynamic bodies of the other crowded contacts, and of the crowded joints.
@@ -99,8 +99,8 @@ impl<K> Sources<'_, K> {
     }
 
     #[inline]
-    pub(super) fn bodies(&self, strand: Strand, slot: u32) -> [u32; 2] {
-        match strand.kind() {
+    pub(super) fn bodies(&self, class: Class, slot: u32) -> [u32; 2] {
+        match class.kind() {
             None => self.graph.contacts.edges[slot as usize].bodies,
             Some(_) => self.graph.joints.edges[slot as usize].bodies,
         }
@@ -108,9 +108,9 @@ impl<K> Sources<'_, K> {
 
     /// The row of a constraint's last dynamic body.
     #[inline]
-    pub(super) fn owner(&self, strand: Strand, slot: u32) -> usize {
-        let [a, b] = self.bodies(strand, slot);
-        self.order.row(if strand.kind().is_none() || self.graph.is_dynamic(b) { b } else { a })
+    pub(super) fn owner(&self, class: Class, slot: u32) -> usize {
+        let [a, b] = self.bodies(class, slot);
+        self.order.row(if class.kind().is_none() || self.graph.is_dynamic(b) { b } else { a })
     }
 
     /// The colours in which the sweeps come to a body.
