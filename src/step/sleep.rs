@@ -67,8 +67,10 @@ pub(crate) fn find_islands(
 ) {
     // All workers judge the bodies, which leaves one to follow the links among those that are ready.
     let (blocks, ready): (_, &mut [u16]) = (order.awake.div_ceil(BLOCK), bytemuck::cast_slice_mut(spare));
-    let is_ready =
-        |row: usize| has_rested(row) && (!graph.is_dynamic(order.slots[row]) || lets_sleep(order.slots[row]));
+    let is_ready = |row: usize| {
+        let body = order.slots[row];
+        has_rested(row) && graph.members.is_check_due(body) && (!graph.is_dynamic(body) || lets_sleep(body))
+    };
     for_each_part(team, Stage { blocks, grain: GRAIN }, (ready, 1), |blocks, ready| {
         for (block, bits) in blocks.zip(ready) {
             let rows = block * BLOCK..order.awake.min((block + 1) * BLOCK);
@@ -91,20 +93,17 @@ pub(crate) fn find_islands(
     }
 }
 
-/// Calls `update` with the row and the timer of each awake body, on all workers.
-pub(crate) fn for_each_rest<T: Copy + Send + Sync>(
-    team: &mut Team<'_>,
-    awake: &mut [T],
+/// Calls `update`, on all workers, with the row and the timer of each awake body whose world is being checked.
+pub(crate) fn for_each_checked<T: Copy + Send + Sync>(
+    (members, order): (&Members, &RowOrder),
+    (team, rests): (&mut Team<'_>, &mut [T]),
     update: impl Fn(usize, &mut T) + Sync,
 ) {
-    for_each_part(
-        team,
-        Stage { blocks: awake.len().div_ceil(BLOCK), grain: GRAIN },
-        (awake, BLOCK),
-        |blocks, rests| {
-            (blocks.start * BLOCK..).zip(rests).for_each(|(row, rest)| update(row, rest));
-        },
-    );
+    let stage = Stage { blocks: order.awake.div_ceil(BLOCK), grain: GRAIN };
+    for_each_part(team, stage, (&mut rests[..order.awake], BLOCK), |blocks, rests| {
+        let checked = (blocks.start * BLOCK..).zip(rests).filter(|&(row, _)| members.is_check_due(order.slots[row]));
+        checked.for_each(|(row, rest)| update(row, rest));
+    });
 }
 
 /// Whether a slow body, which has `gained` this much speed since the last check, is on its way to being fast.

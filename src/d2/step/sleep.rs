@@ -9,8 +9,7 @@ use crate::d2::store::rows::Rows;
 use crate::d2::store::space::{Space, space};
 use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
-use crate::graph::rows::RowOrder;
-use crate::step::sleep::{DRIVEN, find_islands, for_each_rest, has_rested, is_check_due, is_speeding_up};
+use crate::step::sleep::{DRIVEN, find_islands, for_each_checked, has_rested, is_check_due, is_speeding_up};
 
 /// Whether a body lets an island that it is in or touches sleep. Of another type, only a body that is moving does not.
 pub(super) fn lets_sleep(space: &Space<'_>, body: u32) -> bool {
@@ -36,16 +35,13 @@ pub(super) fn check(store: &mut Store, team: &mut Team<'_>) {
     let lets_sleep = |body: u32| {
         lets_sleep(space, body) && (!space.bodies.is_dynamic(body) || is_settled(space, &store.contacts, body))
     };
-    let (members, rows) = (&store.graph.members, &store.bodies.rows);
-    let is_checked = |order: &RowOrder, row: usize, time: f32| {
-        has_rested(time, time_to_sleep) && members.is_check_due(order.slots[row])
-    };
-    let has_rested = |row: usize| is_checked(&rows.order, row, rows.rest[row].time);
-    find_islands((space.graph, &rows.order), (&mut store.walks, &mut spare), team, has_rested, lets_sleep);
+    let rows = &store.bodies.rows;
+    let is_rested = |row: usize| has_rested(rows.rest[row].time, time_to_sleep);
+    find_islands((space.graph, &rows.order), (&mut store.walks, &mut spare), team, is_rested, lets_sleep);
     store.bodies.rows.spare = spare;
     let Rows { order, rest, velocities, .. } = &mut store.bodies.rows;
-    for_each_rest(team, &mut rest[..order.awake], |row, rest| {
-        if is_checked(order, row, rest.time) {
+    for_each_checked((&store.graph.members, order), (team, rest), |row, rest| {
+        if has_rested(rest.time, time_to_sleep) {
             rest.earlier = velocities[row].linear;
         }
     });

@@ -11,8 +11,7 @@ use crate::d3::store::{Space, Store, space};
 use crate::edit::Bodies;
 use crate::edit::wake::put_islands_to_sleep;
 use crate::graph::colors::UNSOLVED;
-use crate::graph::rows::RowOrder;
-use crate::step::sleep::{DRIVEN, find_islands, for_each_rest, has_rested, is_check_due, is_speeding_up};
+use crate::step::sleep::{DRIVEN, find_islands, for_each_checked, has_rested, is_check_due, is_speeding_up};
 
 /// A contact that uses less than this share of its friction is not about to slip.
 const GRIPPING: f32 = 0.9;
@@ -34,16 +33,12 @@ pub(super) fn check(store: &mut Store, team: &mut Team<'_>) {
             space.bodies.is_still(body)
         }
     };
-    let members = &store.graph.members;
-    let is_checked = |order: &RowOrder, row: usize, time: f32| {
-        has_rested(time, time_to_sleep) && members.is_check_due(order.slots[row])
-    };
-    let has_rested = |row: usize| is_checked(&rows.order, row, rows.rest[row].time);
-    find_islands((space.graph, &rows.order), (&mut store.walks, &mut spare), team, has_rested, lets_sleep);
+    let is_rested = |row: usize| has_rested(rows.rest[row].time, time_to_sleep);
+    find_islands((space.graph, &rows.order), (&mut store.walks, &mut spare), team, is_rested, lets_sleep);
     store.bodies.rows.spare = spare;
     let Rows { order, rest, velocities, .. } = &mut store.bodies.rows;
-    for_each_rest(team, &mut rest[..order.awake], |row, rest| {
-        if is_checked(order, row, rest.time) {
+    for_each_checked((&store.graph.members, order), (team, rest), |row, rest| {
+        if has_rested(rest.time, time_to_sleep) {
             rest.earlier = velocities[row].linear;
         }
     });
