@@ -9,6 +9,7 @@ pub(crate) mod id;
 pub mod limits;
 pub(crate) mod memory;
 pub(crate) mod mirror;
+pub(crate) mod parts;
 pub(crate) mod slots;
 pub(crate) mod sort;
 

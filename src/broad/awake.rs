@@ -11,6 +11,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use talux_kernels::boxes::{Bounds, Boxes, Leaves, Overlaps, Proxies};
 use talux_kernels::{BLOCK, Floats, Ids, Isa};
+use talux_scheduler::Team;
 
 use super::Region;
 use super::order::{Point, arrange_in_parts, permute};
@@ -175,8 +176,8 @@ impl<const N: usize> Awake<N> {
 
     /// Closes the holes and puts neighbours in the same blocks. Calls `moved` with each new index, shape and body.
     ///
-    /// It first divides the shapes into so many `parts`, by the `rows` of their bodies if those are given.
-    pub fn sort(&mut self, (parts, rows): (usize, Option<&[u32]>), mut moved: impl FnMut(u32, u32, u32)) {
+    /// It first divides the shapes among the workers, by the `rows` of their bodies if those are given.
+    pub fn sort(&mut self, team: &mut Team<'_>, rows: Option<&[u32]>, mut moved: impl FnMut(u32, u32, u32)) {
         self.points.clear();
         for index in 0..self.len {
             if self.proxies[index / BLOCK].radius[index % BLOCK] >= 0.0 {
@@ -185,9 +186,9 @@ impl<const N: usize> Awake<N> {
         }
         let body = |index: u32| self.proxies[index as usize / BLOCK].bodies[index as usize % BLOCK] as usize;
         let row = rows.map(|rows| move |index: u32| rows[body(index)]);
-        arrange_in_parts(&mut self.points, 0, parts, row.as_ref().map(|row| row as _));
-        permute(&mut self.proxies, &mut self.points);
-        permute(&mut self.boxes, &mut self.points);
+        arrange_in_parts(&mut self.points, team, row.as_ref().map(|row| row as _));
+        permute(&mut self.proxies, &mut self.points, Some(team));
+        permute(&mut self.boxes, &mut self.points, Some(team));
         let len = self.points.len();
         self.set_len(len);
         for index in len..len.next_multiple_of(BLOCK) {

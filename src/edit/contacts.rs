@@ -1,5 +1,7 @@
 //! Ending contacts.
 
+use talux_scheduler::Team;
+
 use super::disturb::seek_contacts;
 use super::wake::keep_awake;
 use super::{Bodies, Editable, Parts, Shapes, for_each_shape, with_sorted_events};
@@ -10,9 +12,14 @@ use crate::graph::events::{Entry, EventKind};
 use crate::graph::transitions::Transition;
 
 /// Makes room for contacts with these keys, which are in order, once `ending` others have ended.
-pub(crate) fn reserve_contacts(store: &mut impl Editable, keys: &[u64], ending: usize) -> Result<()> {
+pub(crate) fn reserve_contacts(
+    store: &mut impl Editable,
+    keys: &[u64],
+    ending: usize,
+    team: Option<&mut Team<'_>>,
+) -> Result<()> {
     let total = store.parts().graph.contacts.reserve(keys, ending)?;
-    store.reserve_records(total, keys)
+    store.reserve_records(total, keys, team)
 }
 
 /// Ends a contact, with its event. It wakes nobody.

@@ -9,6 +9,8 @@ pub(crate) mod identities;
 pub(crate) mod joints;
 pub(crate) mod wake;
 
+use talux_scheduler::Team;
+
 use crate::base::buffer::Buffer;
 use crate::base::error::Result;
 use crate::base::id::NONE;
@@ -95,7 +97,7 @@ pub(crate) trait Editable: Sized {
     /// Makes room for every body to fall asleep.
     fn reserve_sleep(&mut self) -> Result<()>;
     /// Makes room for the records of `total` contacts, of which those with the keys `beginning` are new.
-    fn reserve_records(&mut self, total: usize, beginning: &[u64]) -> Result<()>;
+    fn reserve_records(&mut self, total: usize, beginning: &[u64], team: Option<&mut Team<'_>>) -> Result<()>;
     /// Is told of each contact that has begun or ended, with its slot and its colour.
     fn note_transition(&mut self, transition: &Transition);
     /// Wakes what sleeps around a shape and is not a body.

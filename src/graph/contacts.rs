@@ -18,11 +18,10 @@ use crate::base::sort::SortShort;
 
 /// The two ends of a contact, A and B. If only one is dynamic, it is B.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(16))]
 pub(crate) struct ContactEdge {
     pub shapes: [u32; 2],
     pub bodies: [u32; 2],
-    pub(super) links: [[u32; 2]; 2],
 }
 
 /// A pair of shapes as A and B, given whether each is dynamic and how far it reaches. B is dynamic if either is, and
@@ -37,21 +36,12 @@ pub(crate) fn orient([a, b]: [u32; 2], describe: impl Fn(u32) -> (bool, f32)) ->
     [first, a ^ b ^ first]
 }
 
-impl list::Linked for ContactEdge {
-    #[inline]
-    fn links(&self) -> &[[u32; 2]; 2] {
-        &self.links
-    }
-
-    #[inline]
-    fn links_mut(&mut self) -> &mut [[u32; 2]; 2] {
-        &mut self.links
-    }
-}
-
 /// Pairs of shapes that touch, and sensors with what overlaps them. A contact's slot reaches no result.
 pub(crate) struct Contacts {
     pub edges: Buffer<ContactEdge>,
+    /// Its place in the lists of its shapes. A transition rewrites those of four other contacts, so they are kept apart from the
+    /// edges, which all workers read.
+    pub(super) links: Buffer<list::Links>,
     pub colors: Buffer<u8>,
     pub pairs: Partners,
     /// The slot of each contact that is crowded or a sensor's. Until [`tidy`](Self::tidy) it is in no order,
@@ -66,7 +56,7 @@ pub(crate) struct Contacts {
 }
 
 mirror!(Contacts {
-    parts: edges, colors, pairs, uncolored, vacant;
+    parts: edges, links, colors, pairs, uncolored, vacant;
     values: sensed, per_color;
 });
 
@@ -74,6 +64,7 @@ impl Contacts {
     pub fn new(memory: &Memory) -> Self {
         Self {
             edges: Buffer::new(memory),
+            links: Buffer::new(memory),
             colors: Buffer::new(memory),
             pairs: Partners::new(memory),
             uncolored: Buffer::new(memory),
@@ -103,6 +94,7 @@ impl Contacts {
 
     fn reserve_slots(&mut self, total: usize, uncolored: usize) -> Result<()> {
         self.edges.reserve_amply(total)?;
+        self.links.reserve_amply(total)?;
         self.colors.reserve(total)?;
         self.vacant.reserve(total)?;
         self.uncolored.reserve(uncolored)
@@ -122,7 +114,7 @@ impl Contacts {
     /// The contact after this one in the list of the shape on its `side`, for a walk that changes the graph as it goes.
     #[inline]
     pub fn after(&self, (slot, side): (u32, usize)) -> Option<(u32, usize)> {
-        list::follow(self.edges[slot as usize].links[side][1])
+        list::follow(self.links[slot as usize][side][1])
     }
 
     /// Puts `uncolored` in the order of shape slots, and drops what has ended.
@@ -138,7 +130,7 @@ impl Graph {
     /// The contacts of a shape, and which side of each it is.
     #[inline]
     pub fn contacts_of_shape(&self, shape: u32) -> impl Iterator<Item = (u32, usize)> + use<'_> {
-        list::iter(&self.contacts.edges, self.shapes[shape as usize].contacts)
+        list::iter(&self.contacts.links, self.shapes[shape as usize].contacts)
     }
 
     /// The contacts of a body, sensors' among them, and which side of each it is.

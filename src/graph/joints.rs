@@ -108,8 +108,8 @@ impl Graph {
     /// Gives a joint the lowest free colour. It is suspended instead if it has no dynamic body, or unless it `acts`.
     pub fn recolor_joint(&mut self, slot: u32, acts: bool, caches: &mut Caches) {
         self.set_joint_color(slot, UNSOLVED, caches);
-        let bodies = self.joints.edges[slot as usize].bodies.map(|body| self.bodies[body as usize]);
-        let taken = bodies.iter().filter(|body| body.is_dynamic).map(|body| body.colors).reduce(|a, b| a | b);
+        let bodies = self.joints.edges[slot as usize].bodies.into_iter().filter(|&body| self.is_dynamic(body));
+        let taken = bodies.map(|body| self.colors[body as usize]).reduce(|a, b| a | b);
         if let Some(taken) = taken.filter(|_| acts) {
             self.set_joint_color(slot, colors::for_joint(taken), caches);
         }
@@ -120,11 +120,8 @@ impl Graph {
         let edge = &mut self.joints.edges[slot as usize];
         let bit = |color: u8| if color < CROWDED { 1 << color } else { 0 };
         let (old, new) = (bit(std::mem::replace(&mut edge.color, color)), bit(color));
-        for body in edge.bodies {
-            let node = &mut self.bodies[body as usize];
-            if node.is_dynamic {
-                node.colors = node.colors & !old | new;
-            }
+        for body in edge.bodies.map(|body| body as usize).into_iter().filter(|&body| self.bodies[body].is_dynamic) {
+            self.colors[body] = self.colors[body] & !old | new;
         }
         caches.note(Change::Joints);
     }

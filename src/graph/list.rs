@@ -4,11 +4,25 @@
 
 use crate::base::id::NONE;
 
+/// By side, the previous and the next link.
+pub(super) type Links = [[u32; 2]; 2];
+
 /// An item that is in one list for each of its two ends.
 pub(super) trait Linked {
-    /// By side, the previous and the next link.
-    fn links(&self) -> &[[u32; 2]; 2];
-    fn links_mut(&mut self) -> &mut [[u32; 2]; 2];
+    fn links(&self) -> &Links;
+    fn links_mut(&mut self) -> &mut Links;
+}
+
+impl Linked for Links {
+    #[inline]
+    fn links(&self) -> &Links {
+        self
+    }
+
+    #[inline]
+    fn links_mut(&mut self) -> &mut Links {
+        self
+    }
 }
 
 #[inline]

@@ -30,8 +30,6 @@ use members::Members;
 /// A body's place in the graph.
 #[derive(Clone, Copy)]
 pub(crate) struct BodyNode {
-    /// A bit for each colour that its contacts and joints have taken.
-    pub colors: u32,
     /// Its newest shape.
     pub shapes: u32,
     /// The head of its list of joints.
@@ -53,13 +51,16 @@ pub(crate) struct ShapeNode {
 impl BodyNode {
     /// A body that has nothing yet.
     pub const fn new(is_dynamic: bool) -> Self {
-        Self { colors: 0, shapes: NONE, joints: NONE, is_dynamic }
+        Self { shapes: NONE, joints: NONE, is_dynamic }
     }
 }
 
 /// Bodies and shapes by slot, and the edges between them.
 pub(crate) struct Graph {
     pub bodies: Buffer<BodyNode>,
+    /// By body, a bit for each colour that its contacts and joints have taken. A step changes many of these and nothing else
+    /// of a body's node, so they are kept apart, and the nodes stay in every core's cache.
+    pub colors: Buffer<u32>,
     pub shapes: Buffer<ShapeNode>,
     pub contacts: Contacts,
     pub joints: Joints,
@@ -67,7 +68,7 @@ pub(crate) struct Graph {
 }
 
 mirror!(Graph {
-    parts: bodies, shapes, contacts, joints, members;
+    parts: bodies, colors, shapes, contacts, joints, members;
 });
 
 impl Graph {
@@ -75,6 +76,7 @@ impl Graph {
         let (contacts, joints) = (Contacts::new(memory), Joints::new(memory));
         Self {
             bodies: Buffer::new(memory),
+            colors: Buffer::new(memory),
             shapes: Buffer::new(memory),
             contacts,
             joints,
@@ -83,6 +85,7 @@ impl Graph {
     }
 
     pub fn reserve_bodies(&mut self, slots: usize) -> Result<()> {
+        self.colors.extend_to(slots, 0)?;
         self.bodies.extend_to(slots, BodyNode::new(false))
     }
 

@@ -3,13 +3,19 @@
 //! A body keeps its slot for life, but what kernels read of it is in a row of some columns. The awake rows come first,
 //! and are sorted in space now and then.
 
+use bytemuck::Pod;
 use talux_kernels::{BLOCK, Ids};
+use talux_scheduler::{Stage, Team};
 
 use super::colors::CONTACT_COLORS;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::base::mirror::mirror;
+use crate::base::parts::for_each_part;
+
+/// The fewest blocks of rows that are worth a worker's while to reorder.
+const GRAIN: usize = 32;
 
 /// For a block of rows and each colour, the contact in which the body is B. A body is in at most one contact of a
 /// colour, so packing a colour's entries gives its awake contacts, already in the bodies' spatial order.
@@ -86,17 +92,24 @@ impl RowOrder {
     }
 
     /// See [`permute`].
-    pub fn permute(&mut self, order: &[u32], spare: &mut [Spare]) {
+    pub fn permute(&mut self, order: &[u32], spare: &mut [Spare], team: &mut Team<'_>) {
         self.lowest_moved = 0;
-        permute(&mut self.slots, order, spare);
-        let spare: &mut [u32] = &mut bytemuck::cast_slice_mut(spare)[..order.len()];
-        for color in 0..CONTACT_COLORS {
-            for (block, owned) in spare.chunks_mut(BLOCK).zip(self.owned.iter()) {
-                block.copy_from_slice(&owned[color][..block.len()]);
-            }
-            for (block, owned) in order.chunks(BLOCK).zip(self.owned.iter_mut()) {
-                block.iter().zip(owned[color].iter_mut()).for_each(|(&old, new)| *new = spare[old as usize]);
-            }
+        permute(&mut self.slots, order, spare, team);
+        let (spare, owned) = (&mut spare[..order.len()], &mut self.owned[..]);
+        // Four colours at a time, which is what a row's scratch holds.
+        for first in (0..CONTACT_COLORS).step_by(4) {
+            for_each_part(team, stage_of(order), (spare, BLOCK), |blocks, spare| {
+                for (new, &old) in spare.iter_mut().zip(&order[blocks.start * BLOCK..]) {
+                    new.0 = std::array::from_fn(|at| owned[old as usize / BLOCK][first + at][old as usize % BLOCK]);
+                }
+            });
+            for_each_part(team, stage_of(order), (owned, 1), |blocks, owned| {
+                for (owned, spare) in owned.iter_mut().zip(spare[blocks.start * BLOCK..].chunks(BLOCK)) {
+                    for (place, new) in spare.iter().enumerate() {
+                        owned[first..].iter_mut().zip(new.0).for_each(|(ids, slot)| ids[place] = slot);
+                    }
+                }
+            });
         }
         for (row, &slot) in self.slots[..order.len()].iter().enumerate() {
             self.of[slot as usize] = row as u32;
@@ -104,16 +117,24 @@ impl RowOrder {
     }
 }
 
+fn stage_of(rows: &[u32]) -> Stage {
+    Stage { blocks: rows.len().div_ceil(BLOCK), grain: GRAIN }
+}
+
 /// Reorders the first items of a column, so that item `i` is what item `order[i]` was. `spare` is scratch.
-pub(crate) fn permute<T: bytemuck::Pod>(column: &mut [T], order: &[u32], spare: &mut [Spare]) {
+pub(crate) fn permute<T: Pod + Send + Sync>(column: &mut [T], order: &[u32], spare: &mut [Spare], team: &mut Team<'_>) {
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(spare);
     let spare: &mut [T] = bytemuck::cast_slice_mut(&mut bytes[..order.len() * size_of::<T>()]);
-    spare.copy_from_slice(&column[..order.len()]);
-    column.iter_mut().zip(order).for_each(|(new, &old)| *new = spare[old as usize]);
+    for_each_part(team, stage_of(order), (spare, BLOCK), |blocks, spare| {
+        spare.iter_mut().zip(&order[blocks.start * BLOCK..]).for_each(|(new, &old)| *new = column[old as usize]);
+    });
+    for_each_part(team, stage_of(order), (&mut column[..order.len()], BLOCK), |blocks, column| {
+        column.copy_from_slice(&spare[blocks.start * BLOCK..][..column.len()]);
+    });
 }
 
 /// A quad of scratch.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default, Pod, bytemuck::Zeroable)]
 #[repr(C, align(16))]
 pub(crate) struct Spare([u32; 4]);
 
@@ -194,9 +215,9 @@ macro_rules! rows {
             }
 
             /// Reorders the awake rows, so that row `i` holds what row `order[i]` held.
-            pub fn permute(&mut self, order: &[u32], caches: &mut $crate::graph::caches::Caches) {
-                $($crate::graph::rows::permute(&mut self.$column, order, &mut self.spare);)+
-                self.order.permute(order, &mut self.spare);
+            pub fn permute(&mut self, order: &[u32], caches: &mut $crate::graph::caches::Caches, team: &mut talux_scheduler::Team<'_>) {
+                $($crate::graph::rows::permute(&mut self.$column, order, &mut self.spare, team);)+
+                self.order.permute(order, &mut self.spare, team);
                 caches.note($crate::graph::caches::Change::Rows);
             }
         }

@@ -46,21 +46,23 @@ impl Graph {
         (order, caches): (&mut RowOrder, &mut Caches),
         run: impl FnOnce([&mut (dyn FnMut() + Send); 3]),
     ) {
-        let Contacts { edges, colors, pairs, uncolored, sensed, per_color, vacant } = &mut self.contacts;
+        let Self { bodies, colors: taken, shapes, contacts, .. } = self;
+        let Contacts { edges, links, colors, pairs, uncolored, sensed, per_color, vacant } = contacts;
         for transition in all.iter_mut() {
             if !transition.begins {
                 vacant.push(transition.slot);
             } else {
                 transition.slot = vacant.pop().unwrap_or_else(|| {
-                    edges.push(ContactEdge { shapes: [0; 2], bodies: [0; 2], links: [[NONE; 2]; 2] });
+                    edges.push(ContactEdge { shapes: [0; 2], bodies: [0; 2] });
+                    links.push([[NONE; 2]; 2]);
                     colors.push(VACANT);
                     edges.len() as u32 - 1
                 });
             }
         }
-        let mut coloring = Coloring { bodies: &mut self.bodies, order, colors, uncolored, sensed, per_color };
-        let (all, shapes) = (&*all, &mut self.shapes);
-        run([&mut || link(all, edges, shapes), &mut || coloring.apply(all), &mut || list_pairs(all, pairs)]);
+        let all = &*all;
+        let mut coloring = Coloring { bodies, taken, order, colors, uncolored, sensed, per_color };
+        run([&mut || link(all, (edges, links), shapes), &mut || coloring.apply(all), &mut || list_pairs(all, pairs)]);
         caches.note(Change::Contacts);
     }
 
@@ -72,18 +74,21 @@ impl Graph {
     }
 }
 
-fn link(all: &[Transition], edges: &mut [ContactEdge], nodes: &mut [ShapeNode]) {
+fn link(all: &[Transition], (edges, links): (&mut [ContactEdge], &mut [list::Links]), nodes: &mut [ShapeNode]) {
     for (index, &Transition { shapes, bodies, slot, begins, .. }) in all.iter().enumerate() {
         if let Some(later) = all.get(index + AHEAD) {
-            prefetch_to_write(&edges[later.slot as usize]);
+            prefetch_to_write(&links[later.slot as usize]);
+            if later.begins {
+                prefetch_to_write(&edges[later.slot as usize]);
+            }
             later.shapes.iter().for_each(|&shape| prefetch_to_write(&nodes[shape as usize]));
         }
         if begins {
-            (edges[slot as usize].shapes, edges[slot as usize].bodies) = (shapes, bodies);
+            edges[slot as usize] = ContactEdge { shapes, bodies };
         }
         for (side, shape) in shapes.into_iter().enumerate() {
             let head = &mut nodes[shape as usize].contacts;
-            if begins { list::insert(edges, head, slot, side) } else { list::remove(edges, head, slot, side) }
+            if begins { list::insert(links, head, slot, side) } else { list::remove(links, head, slot, side) }
         }
     }
 }
@@ -99,7 +104,9 @@ fn list_pairs(all: &[Transition], pairs: &mut Partners) {
 
 /// All that records which contact has which colour.
 struct Coloring<'a> {
-    bodies: &'a mut [BodyNode],
+    bodies: &'a [BodyNode],
+    /// By body.
+    taken: &'a mut [u32],
     order: &'a mut RowOrder,
     colors: &'a mut [u8],
     uncolored: &'a mut Buffer<u32>,
@@ -111,7 +118,8 @@ impl Coloring<'_> {
     fn apply(&mut self, all: &[Transition]) {
         for (index, &Transition { bodies, slot, color, begins, .. }) in all.iter().enumerate() {
             if let Some(soon) = all.get(index + AHEAD) {
-                soon.bodies.iter().for_each(|&body| prefetch_to_write(&self.bodies[body as usize]));
+                soon.bodies.iter().for_each(|&body| prefetch_to_write(&self.taken[body as usize]));
+                prefetch(&self.bodies[soon.bodies[0] as usize]);
                 prefetch(&self.order.of[soon.bodies[1] as usize]);
             }
             if let Some(next) = all.get(index + AHEAD / 2).filter(|next| usize::from(next.color) < CONTACT_COLORS) {
@@ -128,11 +136,11 @@ impl Coloring<'_> {
 
     #[inline]
     fn lowest_free(&self, bodies: [u32; 2]) -> u8 {
-        let [a, b] = bodies.map(|body| &self.bodies[body as usize]);
-        if a.is_dynamic {
-            colors::for_shared_contact(a.colors | b.colors)
+        let [a, b] = bodies.map(|body| self.taken[body as usize]);
+        if self.bodies[bodies[0] as usize].is_dynamic {
+            colors::for_shared_contact(a | b)
         } else {
-            colors::for_anchored_contact(b.colors)
+            colors::for_anchored_contact(b)
         }
     }
 
@@ -143,9 +151,9 @@ impl Coloring<'_> {
             CROWDED => return,
             UNSOLVED => &mut *self.sensed,
             _ => {
-                self.bodies[b as usize].colors ^= colors::contact_bit(color);
+                self.taken[b as usize] ^= colors::contact_bit(color);
                 if usize::from(color) < SHARED_COLORS {
-                    self.bodies[a as usize].colors ^= colors::contact_bit(color);
+                    self.taken[a as usize] ^= colors::contact_bit(color);
                 }
                 *self.order.owner(self.order.row(b), color.into()) = taker.unwrap_or(NONE);
                 &mut self.per_color[usize::from(color)]

@@ -60,7 +60,7 @@ pub(crate) fn restore_contact(store: &mut impl State, shapes: [u32; 2], color: u
         require_solvable(store, bodies, if color == CROWDED { 0 } else { contact_bit(color) })?;
     }
 
-    reserve_contacts(store, &[key(shapes)], 0)?;
+    reserve_contacts(store, &[key(shapes)], 0, None)?;
     let (mut begin, parts) = (Transition { shapes, bodies, slot: 0, color, begins: true }, store.parts());
     begin.slot = parts.graph.apply_one(begin, (parts.bodies.order_mut(), parts.caches));
     store.note_transition(&begin);
@@ -87,7 +87,7 @@ pub(crate) fn check_joint(store: &impl State, bodies: [u32; 2], color: u8, acts:
 fn require_solvable(store: &impl State, pair: [u32; 2], color: u32) -> Result<()> {
     let (graph, order) = (store.graph(), store.bodies().order());
     let [a, b] = pair.map(|body| graph.is_dynamic(body).then_some(body));
-    let taken = [a, b].into_iter().flatten().any(|body| graph.bodies[body as usize].colors & color != 0);
+    let taken = [a, b].into_iter().flatten().any(|body| graph.colors[body as usize] & color != 0);
     require(!taken, "one of its bodies has another contact or joint of its colour")?;
     let split = a.zip(b).is_some_and(|(a, b)| order.is_awake(a) != order.is_awake(b));
     require(!split, "one of its bodies is awake and the other asleep")

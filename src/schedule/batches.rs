@@ -8,6 +8,8 @@
 
 use std::ops::Range;
 
+use talux_scheduler::Team;
+
 use super::group::{Kernel, gaps};
 use super::lists::Schedule;
 use super::partition::{Layout, Partition, are_too_few};
@@ -107,9 +109,9 @@ impl Batcher {
         layout: &mut impl Layout,
         caches: &mut Caches,
         schedule: &mut Schedule<K>,
-        workers: usize,
+        team: &mut Team<'_>,
     ) -> Result<()> {
-        let rows = schedule.rows.len();
+        let (rows, workers) = (schedule.rows.len(), team.workers());
         schedule.reserve_batches(rows)?;
         self.partition.reserve(rows)?;
         self.waste += schedule.common().bodies().saturating_sub(self.unbatched) + rows / PATIENCE;
@@ -118,7 +120,7 @@ impl Batcher {
                 caches.note(Change::Rows);
             }
             if let Some(order) = self.partition.find(graph, layout, workers, &mut schedule.batches) {
-                layout.permute(order, caches);
+                layout.permute(order, caches, team);
                 layout.order_mut().lowest_moved = usize::MAX;
             }
             (self.workers, self.waste) = (workers, 0);

@@ -164,7 +164,7 @@ impl<K: Kernel> Schedules<K> {
         rows: &mut impl Layout,
         caches: &mut Caches,
         begun: &[u32],
-        workers: usize,
+        team: &mut Team<'_>,
     ) -> Result<()> {
         self.span_awake_rows(rows.order(), caches);
         // A region is only right for the rows as they were.
@@ -172,7 +172,7 @@ impl<K: Kernel> Schedules<K> {
             caches.note(Change::Contacts);
         }
         self.batcher.drop_tied(graph, rows.order_mut(), caches, &mut self.awake, begun);
-        self.batcher.remake_if_due(graph, rows, caches, &mut self.awake, workers)
+        self.batcher.remake_if_due(graph, rows, caches, &mut self.awake, team)
     }
 
     /// Rebuilds the lists of contacts if they are stale, for the narrow phase.

@@ -2,6 +2,8 @@
 //!
 //! A batch is a strip along gravity, so what falls on a pile is mostly in that pile's batch already.
 
+use talux_scheduler::Team;
+
 use super::batches::{Batch, most_batches};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -40,7 +42,7 @@ pub(crate) trait Layout: Sync {
     fn order_mut(&mut self) -> &mut RowOrder;
 
     /// Reorders the awake rows, so that row `i` holds what row `order[i]` held.
-    fn permute(&mut self, order: &[u32], caches: &mut Caches);
+    fn permute(&mut self, order: &[u32], caches: &mut Caches, team: &mut Team<'_>);
 
     /// How far a row's body is from the first row's, across gravity.
     fn place(&self, row: usize) -> f32;

@@ -1,9 +1,7 @@
-//! What the workers of a stage can write at once without a lock: parts of an array, tasks that share nothing, and a
-//! list that all append to.
-//!
-//! All are safe to use, since the scheduler gives each block of a stage to one worker.
+//! What the workers of a stage can write at once without a lock: tasks that share nothing, and a list that all append to.
+//! [`parts`](crate::base::parts) has the parts of an array.
 
-#![allow(unsafe_code, reason = "hands out disjoint parts of one array")]
+#![allow(unsafe_code, reason = "hands out disjoint parts of one list")]
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
@@ -38,35 +36,6 @@ pub(crate) fn with_prefetch(
         }
         work(chunk(start));
     }
-}
-
-/// Runs a stage in which each block owns the next `per_block` items, and gives `work` its blocks and their items.
-pub(crate) fn for_each_part<T: Copy + Send + Sync>(
-    team: &mut Team<'_>,
-    stage: Stage,
-    (items, per_block): (&mut [T], usize),
-    work: impl Fn(Range<usize>, &mut [T]) + Sync,
-) {
-    for_each_part_of_two(team, stage, (items, per_block), (&mut [(); 0], 0), |blocks, items, _| work(blocks, items));
-}
-
-/// Like [`for_each_part`], for two arrays.
-pub(crate) fn for_each_part_of_two<A: Copy + Send + Sync, B: Copy + Send + Sync>(
-    team: &mut Team<'_>,
-    stage: Stage,
-    (first, per_first): (&mut [A], usize),
-    (second, per_second): (&mut [B], usize),
-    work: impl Fn(Range<usize>, &mut [A], &mut [B]) + Sync,
-) {
-    let lens = [first.len(), second.len()];
-    // SAFETY: the views are used only below, through `slice_mut`, which checks its range.
-    let (first, second) = unsafe { (ViewMut::new(first), ViewMut::new(second)) };
-    team.for_each(stage, |blocks, _| {
-        let part = |len: usize, per: usize| len.min(blocks.start * per)..len.min(blocks.end * per);
-        // SAFETY: no other call has any of these blocks, and so any of their items. The borrows end with `work`.
-        let parts = unsafe { (first.slice_mut(part(lens[0], per_first)), second.slice_mut(part(lens[1], per_second))) };
-        work(blocks, parts.0, parts.1);
-    });
 }
 
 /// Runs tasks that have no data in common, side by side if that `is_worth_sharing`.

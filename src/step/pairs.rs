@@ -15,6 +15,7 @@ use super::candidates::Candidates;
 use crate::base::bits::set_bits;
 use crate::base::buffer::Memory;
 use crate::base::error::Result;
+use crate::base::parts::for_each_part_of_two;
 use crate::broad::Broad;
 use crate::broad::awake::Awake;
 use crate::graph::Graph;
@@ -22,7 +23,6 @@ use crate::graph::caches::{Cache, Caches, Change};
 use crate::graph::islands::Walks;
 use crate::graph::pair_set::key;
 use crate::graph::rows::RowOrder;
-use crate::schedule::shared::for_each_part_of_two;
 use terrain::Terrain;
 
 /// The thickest skin, in metres. A thicker one would last longer, but propose more pairs in every step.
@@ -35,6 +35,8 @@ const MAX_SKIN_STEPS: f32 = 32.0;
 const MOST_CANDIDATES: usize = 12;
 /// A sort costs about this many box tests for each shape.
 const SORT_COST: u64 = 8;
+/// And this many more for each worker that waits while one does what cannot be shared.
+const SERIAL_SORT_COST: u64 = 2;
 /// A twig of the static tree that no more of a block's shapes reach is [`Terrain`].
 const FEW_SHAPES: u32 = 5;
 
@@ -52,6 +54,8 @@ pub(crate) struct Pairs {
     far_work: usize,
     /// For how many workers the shapes were last sorted, and whether into their strips, while that has stayed right.
     parts: Option<(usize, bool)>,
+    /// Whether the last step had to search.
+    has_searched: bool,
 }
 
 impl Pairs {
@@ -64,6 +68,7 @@ impl Pairs {
             wasted_work: 0,
             far_work: 0,
             parts: Some((1, false)),
+            has_searched: false,
         }
     }
 
@@ -99,21 +104,24 @@ impl Pairs {
     /// best timing. Calls `moved` with each shape and its new index.
     ///
     /// If it sorted, it returns the order to put the awake rows in. Then a worker's share of any list lies in one part of space,
-    /// and its cache lines stay with one core. While the rows are in batches, which are strips, each of the
-    /// `workers` gets the shapes of its own strips.
+    /// and its cache lines stay with one core. While the rows are in batches, which are strips, each
+    /// worker gets the shapes of its own strips.
     pub fn sort_if_due<'a, const N: usize>(
         &mut self,
         awake: &mut Awake<N>,
         (order, Walks { marks, queue }): (&RowOrder, &'a mut Walks),
-        (workers, is_batched): (usize, bool),
+        (team, is_batched): (&mut Team<'_>, bool),
         mut moved: impl FnMut(u32, u32),
     ) -> Option<&'a [u32]> {
-        let (parts, len) = ((workers, is_batched && workers > 1), awake.len() as u64);
+        let (workers, len) = (team.workers(), awake.len() as u64);
+        let parts = (workers, is_batched && workers > 1);
         // Making batches moves the rows, so they no longer follow the shapes even if the batches are given up again.
         self.parts = self.parts.filter(|&sorted| sorted == parts);
-        self.wasted_work += if self.parts.is_some() { 0 } else { len };
-        // One worker sorts, and all share the waste.
-        if self.wasted_work <= SORT_COST * len * workers.div_ceil(2) as u64 && awake.churn <= awake.len() / 3 + BLOCK {
+        // Shapes that are out of step with the batches cost nothing while their boxes stay as they are.
+        let is_felt = std::mem::take(&mut self.has_searched) || !parts.1;
+        self.wasted_work += if self.parts.is_none() && is_felt { len } else { 0 };
+        let cost = (SORT_COST + SERIAL_SORT_COST * (workers as u64 - 1)) * len;
+        if self.wasted_work <= cost && awake.churn <= awake.len() / 3 + BLOCK {
             return None;
         }
         (self.sorted_work, self.wasted_work, self.parts) = (None, 0, Some(parts));
@@ -124,7 +132,7 @@ impl Pairs {
                 queue.push(order.of[body as usize]);
             }
         };
-        awake.sort((workers, parts.1.then_some(&order.of)), |index, shape, body| {
+        awake.sort(team, parts.1.then_some(&order.of), |index, shape, body| {
             moved(shape, index);
             append(body);
         });
@@ -161,6 +169,7 @@ impl Pairs {
     }
 
     fn note_work(&mut self, work: u64) {
+        self.has_searched = true;
         self.wasted_work += work.saturating_sub(*self.sorted_work.get_or_insert(work));
     }
 

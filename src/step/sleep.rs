@@ -5,11 +5,11 @@ use talux_scheduler::{Stage, Team};
 
 use crate::base::bits::set_bits;
 use crate::base::float::min;
+use crate::base::parts::for_each_part;
 use crate::graph::Graph;
 use crate::graph::islands::Walks;
 use crate::graph::members::Members;
 use crate::graph::rows::{RowOrder, Spare};
-use crate::schedule::shared::for_each_part;
 
 /// Seconds between checks. A check may walk every slow body, so doing it in each step would cost more than it saves.
 pub(crate) const CHECK_INTERVAL: f32 = 0.06;

@@ -5,6 +5,7 @@ use talux_scheduler::{Stage, Team};
 use super::pairs::Pairs;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::parts::for_each_part_of_two;
 use crate::edit::contacts::{event_of, reserve_contacts};
 use crate::edit::wake::wake;
 use crate::edit::{Bodies, Editable, Parts, Shapes};
@@ -13,7 +14,7 @@ use crate::graph::colors::{UNSOLVED, VACANT};
 use crate::graph::events::{Entry, EventKind};
 use crate::graph::pair_set::pair;
 use crate::graph::transitions::Transition;
-use crate::schedule::shared::{SharedList, for_each_part_of_two, side_by_side};
+use crate::schedule::shared::{SharedList, side_by_side};
 
 /// The most transitions that are applied together. They then stay in the cache from one task to the next.
 const CHUNK: usize = 2048;
@@ -80,7 +81,7 @@ impl Transitions {
         begun.clear();
         begun.reserve(begins.len())?;
         self.reserve(count)?;
-        reserve_contacts(store, begins, ends.len())?;
+        reserve_contacts(store, begins, ends.len(), Some(team))?;
         let Parts { bodies, events, caches, .. } = store.parts();
         events.reserve(count + bodies.asleep())?;
 

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "it owns memory of which only a part is initialised")]
 
 mod room;
+mod spread;
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::marker::PhantomData;

@@ -52,8 +52,8 @@ impl<const N: usize> Awake<N> {
             unplaced -= usize::from(is_filled(proxies, at));
             points[at] = if is_filled(proxies, at) { points[unplaced] } else { point(at) };
         }
-        permute(&mut proxies[skipped..], points);
-        permute(&mut boxes[skipped..], points);
+        permute(&mut proxies[skipped..], points, None);
+        permute(&mut boxes[skipped..], points, None);
         for at in run.filter(|&at| is_filled(proxies, at)) {
             moved((first + at) as u32, proxies[skipped + at / BLOCK].shapes[at % BLOCK]);
         }

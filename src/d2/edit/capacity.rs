@@ -48,7 +48,7 @@ pub(crate) fn take_store_memory(store: &mut Store, capacities: &Capacities) -> R
     store.broad.sleepers.reserve(shapes)?;
     store.broad.awake.reserve(shapes)?;
     store.graph.contacts.take_memory(contacts)?;
-    store.contacts.reserve(contacts)?;
+    store.contacts.reserve(contacts, None)?;
 
     reserve_joints(store, store.joints.slots.room())?;
     store.waters.reserve(store.waters.slots.room())?;

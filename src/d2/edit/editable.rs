@@ -1,5 +1,7 @@
 //! The store as the [edits that all dimensions share](crate::edit) see it.
 
+use talux_scheduler::Team;
+
 use super::contacts::count_crowding;
 use super::disturb::wake_pools;
 use super::placement;
@@ -47,8 +49,8 @@ impl Editable for Store {
         placement::reserve_sleep(self)
     }
 
-    fn reserve_records(&mut self, total: usize, _: &[u64]) -> Result<()> {
-        self.contacts.reserve(total)
+    fn reserve_records(&mut self, total: usize, _: &[u64], team: Option<&mut Team<'_>>) -> Result<()> {
+        self.contacts.reserve(total, team)
     }
 
     #[inline]

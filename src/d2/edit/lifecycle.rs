@@ -227,7 +227,7 @@ pub(crate) fn mass_changed(store: &mut Store, body: u32) {
         wake(store, body);
     }
     let crowded = store.bodies.rows.mobility[store.bodies.rows.row(body)].crowding > 0.0;
-    if crowded || store.graph.bodies[body as usize].colors != 0 {
+    if crowded || store.graph.colors[body as usize] != 0 {
         for_each_shape(store, body, outdate_manifolds);
     }
 }

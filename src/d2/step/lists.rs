@@ -1,6 +1,7 @@
 //! Keeps the [schedule](crate::schedule) up to date with the store.
 
 use talux_kernels::d2::joint::JointKernel;
+use talux_scheduler::Team;
 
 use super::Context;
 use crate::base::error::Result;
@@ -42,8 +43,8 @@ impl Layout for Strips<'_> {
         &mut self.rows.order
     }
 
-    fn permute(&mut self, order: &[u32], caches: &mut Caches) {
-        self.rows.permute(order, caches);
+    fn permute(&mut self, order: &[u32], caches: &mut Caches, team: &mut Team<'_>) {
+        self.rows.permute(order, caches, team);
     }
 
     fn place(&self, row: usize) -> f32 {
@@ -64,10 +65,10 @@ pub(super) fn batch(
     schedules: &mut Schedules<JointKernel>,
     store: &mut ScheduleScope<'_>,
     begun: &[u32],
-    workers: usize,
+    team: &mut Team<'_>,
 ) -> Result<()> {
     let strips = &mut Strips::new(&mut store.bodies.rows, store.settings.gravity);
-    schedules.batch(store.graph, strips, store.caches, begun, workers)
+    schedules.batch(store.graph, strips, store.caches, begun, team)
 }
 
 pub(super) fn refresh_contacts(

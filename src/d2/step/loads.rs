@@ -7,6 +7,7 @@ use super::Context;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::base::parts::for_each_part;
 use crate::broad::Region;
 use crate::d2::def::Capacities;
 use crate::d2::fluid::buoyancy::immerse_body;
@@ -16,7 +17,6 @@ use crate::d2::store::load::{Load, Unloaded};
 use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::flags::DYNAMIC;
 use crate::d2::store::space::space;
-use crate::schedule::shared::for_each_part;
 
 scope! {
     /// What buoyancy and drag may touch.

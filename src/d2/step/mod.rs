@@ -171,7 +171,7 @@ impl Stepper {
         if let Some(origin) = self.pairs.due_origin(&store.broad, store.shapes.slots.live, store.settings.length_unit) {
             move_origin(store, origin);
         }
-        if pairs::sort_if_due(&mut self.pairs, &mut store.into(), (step.team.workers(), self.schedules.is_batched())) {
+        if pairs::sort_if_due(&mut self.pairs, &mut store.into(), step.team, self.schedules.is_batched()) {
             self.schedules.note_sort();
         }
     }
@@ -218,17 +218,17 @@ impl Stepper {
 
     /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.
     fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
-        lists::batch(&mut self.schedules, &mut store.into(), &self.changes.begun, step.team.workers())?;
+        lists::batch(&mut self.schedules, &mut store.into(), &self.changes.begun, step.team)?;
         self.ballast.begin(&mut store.into(), step, &self.changes.begun)?;
         self.assemblies.gather(&mut store.into(), step, &self.changes.begun, &self.schedules.awake)?;
         lists::refresh(&mut self.schedules, &mut store.into(), step)
     }
 
     /// Takes all the memory that the rest of the step can need.
-    fn reserve_the_rest(&mut self, store: &mut Store, step: &Context<'_, '_>) -> Result<()> {
+    fn reserve_the_rest(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         self.ballast.reserve(store.bodies.ballasted.len(), store.graph.bodies.len())?;
         self.axles.reserve(store.joints.slots.live)?;
-        self.solver.reserve(&store.into(), &self.schedules.awake, step.team.workers())?;
+        self.solver.reserve(&store.into(), &self.schedules.awake, step.team)?;
         self.continuous.reserve(&store.into(), &self.foresight)?;
         speed_caps::reserve_sparing(&mut store.bodies)?;
         // A broken joint wakes nobody, since its bodies are awake. Then any awake body may fall asleep.

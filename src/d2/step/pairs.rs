@@ -37,10 +37,11 @@ scope! {
 }
 
 /// Returns whether it sorted.
-pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut SortScope<'_>, sharing: (usize, bool)) -> bool {
+pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut SortScope<'_>, team: &mut Team<'_>, is_batched: bool) -> bool {
     let moved = |shape: u32, index| store.shapes.info[shape as usize].place = Place::Awake(index);
-    let order = pairs.sort_if_due(&mut store.broad.awake, (&store.bodies.rows.order, store.walks), sharing, moved);
-    order.map(|order| store.bodies.rows.permute(order, store.caches)).is_some()
+    let order =
+        pairs.sort_if_due(&mut store.broad.awake, (&store.bodies.rows.order, store.walks), (team, is_batched), moved);
+    order.map(|order| store.bodies.rows.permute(order, store.caches, team)).is_some()
 }
 
 impl Admit<2> for Space<'_> {

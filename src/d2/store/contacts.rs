@@ -1,6 +1,7 @@
 //! What a contact holds beside its place in the graph: its manifold, its surface and its forces.
 
 use talux_kernels::d2::manifold::{Contact, Manifold};
+use talux_scheduler::Team;
 
 use super::bodies::Bodies;
 use crate::base::buffer::{Buffer, Memory};
@@ -58,9 +59,8 @@ impl Contacts {
     }
 
     /// Has a record, whatever it holds, in each of `slots`.
-    pub fn reserve(&mut self, slots: usize) -> Result<()> {
-        self.records.reserve_amply(slots)?;
-        self.records.extend_to(slots, Contact::default())
+    pub fn reserve(&mut self, slots: usize, team: Option<&mut Team<'_>>) -> Result<()> {
+        self.records.extend_amply(slots, Contact::default(), team)
     }
 
     /// Makes a body's contacts start from no force and a new manifold.

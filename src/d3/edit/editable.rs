@@ -1,5 +1,7 @@
 //! The store as the [edits that all dimensions share](crate::edit) see it.
 
+use talux_scheduler::Team;
+
 use super::placement;
 use crate::base::error::Result;
 use crate::base::slots::Slots;
@@ -45,10 +47,10 @@ impl Editable for Store {
         self.broad.sleepers.reserve(self.shapes.slots.live - self.shapes.fixed)
     }
 
-    fn reserve_records(&mut self, total: usize, beginning: &[u64]) -> Result<()> {
+    fn reserve_records(&mut self, total: usize, beginning: &[u64], team: Option<&mut Team<'_>>) -> Result<()> {
         let is_with_mesh = |&&key: &&u64| pair(key).into_iter().any(|shape| self.shapes.is_mesh(shape));
         let with_meshes = if self.shapes.meshes > 0 { beginning.iter().filter(is_with_mesh).count() } else { 0 };
-        self.contacts.reserve(total, with_meshes)
+        self.contacts.reserve(total, with_meshes, team)
     }
 
     #[inline]

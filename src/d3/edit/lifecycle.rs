@@ -195,7 +195,7 @@ pub(super) fn mass_changed(store: &mut Store, body: u32) {
         wake(store, body);
     }
     let is_crowded = store.bodies.rows.thresholds[store.bodies.rows.row(body)].crowding > 0.0;
-    let has_contacts = is_crowded || store.graph.bodies[body as usize].colors != 0;
+    let has_contacts = is_crowded || store.graph.colors[body as usize] != 0;
     if has_contacts && std::mem::replace(&mut store.outdated, body) != body {
         store.graph.shapes_of(body).for_each(|shape| store.contacts.outdate(&store.graph, shape));
     }

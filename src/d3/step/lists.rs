@@ -1,6 +1,7 @@
 //! Keeps the [schedule](crate::schedule) up to date with the store.
 
 use talux_kernels::d3::joint::JointKernel;
+use talux_scheduler::Team;
 
 use crate::base::error::Result;
 use crate::d3::math::{Rotation, Vec3};
@@ -49,8 +50,8 @@ impl Layout for Slabs<'_> {
         &mut self.rows.order
     }
 
-    fn permute(&mut self, order: &[u32], caches: &mut Caches) {
-        self.rows.permute(order, caches);
+    fn permute(&mut self, order: &[u32], caches: &mut Caches, team: &mut Team<'_>) {
+        self.rows.permute(order, caches, team);
     }
 
     fn place(&self, row: usize) -> f32 {
@@ -73,10 +74,10 @@ pub(super) fn batch(
     schedules: &mut Schedules<JointKernel>,
     store: &mut Store,
     begun: &[u32],
-    workers: usize,
+    team: &mut Team<'_>,
 ) -> Result<()> {
     let slabs = &mut Slabs::new(&mut store.bodies.rows, store.settings.gravity);
-    schedules.batch(&store.graph, slabs, &mut store.caches, begun, workers)
+    schedules.batch(&store.graph, slabs, &mut store.caches, begun, team)
 }
 
 pub(super) fn refresh_contacts(

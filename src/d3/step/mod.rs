@@ -134,7 +134,7 @@ impl Stepper {
 
     fn find_pairs(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Sort);
-        if pairs::sort_if_due(&mut self.pairs, store, (step.team.workers(), self.schedules.is_batched())) {
+        if pairs::sort_if_due(&mut self.pairs, store, step.team, self.schedules.is_batched()) {
             self.schedules.note_sort();
         }
         step.enter(Phase::Pairs);
@@ -177,7 +177,7 @@ impl Stepper {
     fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         step.enter(Phase::Transitions);
         self.linkages.refresh(store)?;
-        lists::batch(&mut self.schedules, store, &self.changes.begun, step.team.workers())?;
+        lists::batch(&mut self.schedules, store, &self.changes.begun, step.team)?;
         if store.caches.is_stale(Cache::JointLists) {
             self.forests.gather(store, &self.linkages, &self.schedules.awake)?;
         }

@@ -16,13 +16,18 @@ use crate::step::pairs::{Pairs, Search};
 const CORNERS: f32 = 1.75;
 
 /// Returns whether it sorted.
-pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut Store, sharing: (usize, bool)) -> bool {
+pub(super) fn sort_if_due(pairs: &mut Pairs, store: &mut Store, team: &mut Team<'_>, is_batched: bool) -> bool {
     if let Some(origin) = pairs.due_origin(&store.broad, store.shapes.slots.live, store.settings.length_unit) {
         move_origin(store, origin);
     }
     let moved = |shape: u32, index| store.shapes.info[shape as usize].place = Place::Awake(index);
-    let order = pairs.sort_if_due(&mut store.broad.awake, (&store.bodies.rows.order, &mut store.walks), sharing, moved);
-    order.map(|order| store.bodies.rows.permute(order, &mut store.caches)).is_some()
+    let order = pairs.sort_if_due(
+        &mut store.broad.awake,
+        (&store.bodies.rows.order, &mut store.walks),
+        (team, is_batched),
+        moved,
+    );
+    order.map(|order| store.bodies.rows.permute(order, &mut store.caches, team)).is_some()
 }
 
 pub(super) fn find(pairs: &mut Pairs, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {

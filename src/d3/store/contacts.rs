@@ -1,6 +1,7 @@
 //! What a contact holds beside its place in the graph: its manifolds, its surface and its forces.
 
 use talux_kernels::d3::manifold::{Contact, Forces, Manifold, PATCHES};
+use talux_scheduler::Team;
 
 use super::bodies::Bodies;
 use super::shapes::Shapes;
@@ -52,9 +53,8 @@ impl Contacts {
     }
 
     /// Has a record, whatever it holds, in each of `slots`, and room for so many more contacts `with_meshes`.
-    pub fn reserve(&mut self, slots: usize, with_meshes: usize) -> Result<()> {
-        self.records.reserve_amply(slots)?;
-        self.records.extend_to(slots, Contact::default())?;
+    pub fn reserve(&mut self, slots: usize, with_meshes: usize, team: Option<&mut Team<'_>>) -> Result<()> {
+        self.records.extend_amply(slots, Contact::default(), team)?;
         self.starts.extend_to(slots, 0)?;
         let old = self.further.len().max(FURTHER);
         let new = old + FURTHER * with_meshes.saturating_sub(self.free.len());

@@ -1,27 +1,28 @@
 //! How one inner region [sifts](super::sift) the constraints that its rows own.
 
-use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use talux_kernels::{BLOCK, Isa, prefetch, prefetch_all_to_write};
 
 use super::BORDER_TIERS;
 use super::planes::Planes;
-use super::sift::{BARRED, Cell, NOBODY};
-use super::sources::{Rank, Sources};
+use super::sift::{ANYONE, BARRED, CHUNK, Cell, NOBODY};
+use super::sources::{Class, Rank, Sources};
+use crate::base::bits::set_bits;
 use crate::schedule::batches::Batch;
 use crate::schedule::group::{CROWD, gaps};
 use crate::schedule::partition::Layout;
 
 /// One end of a constraint takes as long to solve as this many rows take to integrate.
 const END_WEIGHT: u16 = 3;
-/// The constraints whose rows are looked up together. Much of what that reads has just been written by another core, and a
-/// loop that does nothing else has many such reads under way at once.
-const CHUNK: usize = 128;
+/// How many rows or constraints ahead it asks for what another core has written: as many as it sifts while a line comes.
+const AHEAD: usize = 128;
 
 /// One inner region's part of the sieve.
 pub(super) struct Inner<'a> {
     pub region: Batch,
     pub pending: &'a mut [u32],
+    pub zones: &'a mut [[u8; BORDER_TIERS]],
     pub weights: &'a mut [u16],
     pub slots: &'a mut [u32],
     pub claimants: [&'a mut [u8]; BORDER_TIERS],
@@ -32,7 +33,7 @@ pub(super) struct Inner<'a> {
 impl Inner<'_> {
     pub fn sift<K>(
         mut self,
-        (sources, layout, planes): (&Sources<'_, K>, &impl Layout, &Planes),
+        (sources, layout, planes): (&Sources<'_, K>, &impl Layout, &[Planes; BORDER_TIERS]),
         isa: Isa,
         cells: &mut [Cell],
     ) {
@@ -62,31 +63,64 @@ impl Inner<'_> {
                 None => gaps(rows.clone(), holes)
                     .fold(0, |len, rows| len + isa.pack_ids(&order.owned, class.0, rows, &mut room[len..])),
             };
+            let expect = |slots: &[u32], ahead: Range<usize>| {
+                let contacts = &slots[start + ahead.start.min(count)..start + ahead.end.min(count)];
+                contacts
+                    .iter()
+                    .for_each(|&slot| prefetch(sources.graph.contacts.edges.as_ptr().wrapping_add(slot as usize)));
+            };
+            expect(self.slots, 0..AHEAD);
             for first in (0..count).step_by(CHUNK) {
+                expect(self.slots, first + AHEAD..first + AHEAD + CHUNK);
                 let chunk = &mut chunk[..CHUNK.min(count - first)];
-                for (at, (slot, bodies)) in (first..).zip(chunk.iter_mut()) {
+                for (at, (slot, _)) in (first..).zip(chunk.iter_mut()) {
                     *slot = joints.map_or_else(|| self.slots[start + at], |joints| joints[at].slot);
-                    *bodies = sources.bodies(class, *slot);
                 }
-                chunk.iter_mut().for_each(|(_, ends)| *ends = ends.map(|body| order.of[body as usize]));
+                sources.find_rows(class, chunk);
                 free = self.take(chunk, rank, order.awake, free);
             }
-            let mut offered = 0;
-            for at in free[1]..end {
-                let owner = sources.owner(class, self.slots[at]);
-                let is_barred = self
-                    .pending
-                    .get(owner.wrapping_sub(rows.start))
-                    .is_some_and(|it| it & rank.earlier & Rank::NEVER != 0);
-                let claimant = if is_barred { BARRED } else { planes.locate(layout, owner).unwrap_or(NOBODY) };
-                [self.claimants[0][at], self.claimants[1][at]] = [claimant, NOBODY];
-                offered += usize::from(!is_barred);
-                if let Some(weight) = self.weights.get_mut(owner.wrapping_sub(rows.start) / BLOCK) {
-                    *weight = weight.saturating_sub(2 * END_WEIGHT).max(1);
+            let [inner, deferred] = [[start, free[0]], [free[1], end]].map(|ends| ends.map(|at| self.first + at));
+            cells[class.0] = Cell { inner, deferred, offered: 0 };
+        }
+        if planes[0].regions() > 0 {
+            self.find_zones(layout, planes, holes);
+        }
+        sources.in_order().for_each(|(class, rank)| self.offer(sources, (class, rank), planes, &mut cells[class.0]));
+    }
+
+    /// Finds the border's regions for each row that has a colour pending. No constraint that is left writes any other.
+    fn find_zones(&mut self, layout: &impl Layout, planes: &[Planes; BORDER_TIERS], holes: &[Batch]) {
+        let first = self.region.rows().start;
+        self.zones.fill([ANYONE; BORDER_TIERS]);
+        for rows in gaps(self.region.rows(), holes) {
+            for (index, pending) in self.pending[rows.start - first..rows.end - first].chunks(32).enumerate() {
+                let left = pending.iter().rev().fold(0, |bits, &colors| bits << 1 | u32::from(colors != 0));
+                for row in set_bits(left).map(|bit| rows.start + 32 * index + bit) {
+                    self.zones[row - first] =
+                        planes.each_ref().map(|planes| planes.locate(layout, row).unwrap_or(NOBODY));
                 }
             }
-            let [inner, deferred] = [[start, free[0]], [free[1], end]].map(|ends| ends.map(|at| self.first + at));
-            cells[class.0] = Cell { inner, deferred, offered };
+        }
+    }
+
+    /// Offers each constraint of a class that it has deferred to the regions that its owner is in, and takes it off its weight.
+    fn offer<K>(
+        &mut self,
+        sources: &Sources<'_, K>,
+        (class, rank): (Class, Rank),
+        planes: &[Planes; BORDER_TIERS],
+        cell: &mut Cell,
+    ) {
+        for at in cell.deferred[0] - self.first..cell.deferred[1] - self.first {
+            let place = sources.owner(class, self.slots[at]).wrapping_sub(self.region.rows().start);
+            let is_barred = self.pending.get(place).is_some_and(|it| it & rank.earlier & Rank::NEVER != 0);
+            let zones = self.zones.get(place).filter(|_| planes[0].regions() > 0).copied();
+            [self.claimants[0][at], self.claimants[1][at]] =
+                if is_barred { [BARRED, NOBODY] } else { zones.unwrap_or([NOBODY; _]) };
+            cell.offered += usize::from(!is_barred);
+            if let Some(weight) = self.weights.get_mut(place / BLOCK) {
+                *weight = weight.saturating_sub(2 * END_WEIGHT).max(1);
+            }
         }
     }
 
@@ -95,9 +129,11 @@ impl Inner<'_> {
         let (rows, slots) = (self.region.rows(), &sources.order.slots[..]);
         prefetch_all_to_write(self.pending);
         prefetch_all_to_write(self.weights);
+        // Another core may have just changed colours all over.
+        slots[rows.clone()].iter().take(AHEAD).for_each(|&body| prefetch(&sources.graph.colors[body as usize]));
         for row in gaps(rows.clone(), self.region.among(sources.batches)).flatten() {
-            if let Some(&later) = slots.get(row + 2 * BLOCK) {
-                prefetch(&sources.graph.bodies[later as usize]);
+            if let Some(&later) = slots.get(row + AHEAD) {
+                prefetch(&sources.graph.colors[later as usize]);
             }
             self.pending[row - rows.start] = sources.swept_colors(slots[row]);
         }
@@ -119,19 +155,16 @@ impl Inner<'_> {
         [mut front, mut back]: [usize; 2],
     ) -> [usize; 2] {
         let (start, pending, slots) = (self.region.rows().start, &mut *self.pending, &mut *self.slots);
-        // There are no branches, since the border is too wide and too ragged to predict.
-        for &(slot, rows) in chunk {
-            let [a, b] = rows.map(|row| {
-                let place = (row as usize).wrapping_sub(start);
-                let (is_own, place) = (place < pending.len(), place.min(pending.len() - 1));
-                (is_own, place, select_unpredictable(is_own, pending[place] & rank.earlier == 0, row as usize >= awake))
-            });
-            let is_taken = a.2 & b.2;
-            for (is_own, place, _) in [a, b] {
-                pending[place] &= !select_unpredictable(is_own & is_taken, rank.own, 0);
-            }
-            slots[select_unpredictable(is_taken, front, back - 1)] = slot;
-            (front, back) = (front + usize::from(is_taken), back - usize::from(!is_taken));
+        let place = |row: u32| (row as usize).wrapping_sub(start);
+        let is_free = |row: u32| pending.get(place(row)).map_or(row as usize >= awake, |it| it & rank.earlier == 0);
+        // No constraint of a class holds back another, so all are judged first. The border is too ragged to predict.
+        let taken = chunk.iter().rev().fold(0, |bits, &(_, [a, b])| bits << 1 | u32::from(is_free(a) & is_free(b)));
+        for (slot, rows) in set_bits(taken).map(|at| chunk[at]) {
+            rows.into_iter().for_each(|row| pending.get_mut(place(row)).into_iter().for_each(|it| *it &= !rank.own));
+            (slots[front], front) = (slot, front + 1);
+        }
+        for (slot, _) in set_bits(!taken & u32::MAX >> (CHUNK - chunk.len())).map(|at| chunk[at]) {
+            (slots[back - 1], back) = (slot, back - 1);
         }
         [front, back]
     }

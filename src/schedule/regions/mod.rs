@@ -11,6 +11,7 @@
 //! the load, and are not saved. [`paces`], [`cuts`] and [`planes`] place them, and [`sift`] finds the constraints of each
 //! whenever any have changed.
 
+mod border;
 mod cuts;
 mod inner;
 mod paces;

@@ -1,5 +1,7 @@
 //! Cuts a tier of the border into regions.
 
+use std::ops::Range;
+
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::schedule::partition::Layout;
@@ -9,7 +11,7 @@ const UNEVEN: usize = 120;
 /// The fewest times that planes are used, while the constraints keep changing, before they are placed again.
 const LIFE: usize = 8;
 /// The rows that are looked at for each region, in placing the planes.
-const SAMPLE: usize = 96;
+const SAMPLE: usize = 64;
 
 /// A plane across one of a [`Layout`]'s slanting axes.
 #[derive(Clone, Copy, Default)]
@@ -17,6 +19,9 @@ struct Plane {
     axis: usize,
     place: f64,
 }
+
+/// Where a row is along each axis of a set.
+type Slanted = [f64; 3];
 
 /// A k-d tree. The rows are sorted along the world's own axes, so the border runs along those, and slanting planes cross
 /// it without following it.
@@ -27,7 +32,7 @@ pub(super) struct Planes {
     set: usize,
     /// How often they have been used.
     age: usize,
-    sample: Buffer<u32>,
+    sample: Buffer<Slanted>,
 }
 
 impl Planes {
@@ -81,31 +86,32 @@ impl Planes {
             if count > 0 {
                 self.sample.clear();
                 let rows = sample(offered.div_ceil(count * SAMPLE));
-                rows.take(count * SAMPLE).for_each(|row| self.sample.push(row as u32));
+                let axes = self.set * L::AXES..(self.set + 1) * L::AXES;
+                let slanted = |row| std::array::from_fn(|axis| layout.slanted(row, axes.start + axis % L::AXES));
+                rows.take(count * SAMPLE).for_each(|row| self.sample.push(slanted(row)));
                 self.tree.resize(count, Plane::default());
-                place_planes(layout, self.set * L::AXES, &mut self.sample, &mut self.tree);
+                place_planes(&axes, &mut self.sample, &mut self.tree);
             }
         }
     }
 }
 
-/// Halves `rows` across their longest side again and again, until each of `planes` has an equal part.
-fn place_planes<L: Layout>(layout: &L, first_axis: usize, rows: &mut [u32], planes: &mut [Plane]) {
-    if planes.len() < 2 || rows.is_empty() {
+/// Halves a `sample` across its longest side again and again, until each of `planes` has an equal part.
+fn place_planes(axes: &Range<usize>, sample: &mut [Slanted], planes: &mut [Plane]) {
+    if planes.len() < 2 || sample.is_empty() {
         return;
     }
     let length = |axis: usize| {
-        let places = rows.iter().map(|&row| layout.slanted(row as usize, axis));
-        let (low, high) = places.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let widen =
+            |(low, high): (f64, f64), at: f64| (if at < low { at } else { low }, if at > high { at } else { high });
+        let (low, high) = sample.iter().map(|at| at[axis]).fold((f64::MAX, f64::MIN), widen);
         (axis, high - low)
     };
-    let axis =
-        (first_axis..first_axis + L::AXES).map(length).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(axis, _)| axis);
-    let (middle, place) = (planes.len() / 2, |row: &u32| layout.slanted(*row as usize, axis));
-    let split = rows.len() * middle / planes.len();
-    let (_, median, _) = rows.select_nth_unstable_by(split, |a, b| place(a).total_cmp(&place(b)));
-    planes[middle] = Plane { axis, place: place(median) };
-    let ((rows_before, rows_after), (before, after)) = (rows.split_at_mut(split), planes.split_at_mut(middle));
-    place_planes(layout, first_axis, rows_before, before);
-    place_planes(layout, first_axis, rows_after, after);
+    let axis = (0..axes.len()).map(length).max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(axis, _)| axis);
+    let (middle, split) = (planes.len() / 2, sample.len() * (planes.len() / 2) / planes.len());
+    let (_, median, _) = sample.select_nth_unstable_by(split, |a, b| a[axis].total_cmp(&b[axis]));
+    planes[middle] = Plane { axis: axes.start + axis, place: median[axis] };
+    let ((sample_before, sample_after), (before, after)) = (sample.split_at_mut(split), planes.split_at_mut(middle));
+    place_planes(axes, sample_before, before);
+    place_planes(axes, sample_after, after);
 }

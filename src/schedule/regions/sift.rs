@@ -12,24 +12,29 @@ use std::ops::Range;
 use talux_kernels::{BLOCK, Isa, ViewMut};
 use talux_scheduler::{Stage, Team};
 
+use super::border::Border;
 use super::inner::Inner;
 use super::planes::Planes;
 use super::sources::{Class, Rank, Sources};
 use super::{BORDER_TIERS, MOST_PER_TIER};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::parts::for_each_part;
 use crate::graph::colors::{CONTACT_COLORS, SHARED_COLORS};
 use crate::schedule::batches::Batch;
 use crate::schedule::group::{CROWD, gaps};
 use crate::schedule::partition::Layout;
-use crate::schedule::shared::for_each_part;
 
 /// Marks the slot of a constraint that a region of the border has taken.
-const TAKEN: u32 = 1 << 31;
+pub(super) const TAKEN: u32 = 1 << 31;
 /// In place of a claimant, for a constraint that a tier has no part in.
 pub(super) const NOBODY: u8 = u8::MAX;
 /// The same for one that follows what only the common group can solve.
 pub(super) const BARRED: u8 = NOBODY - 1;
+/// In place of a zone, for a row that the border only reads.
+pub(super) const ANYONE: u8 = BARRED - 1;
+/// The constraints that are judged together, one to a bit.
+pub(super) const CHUNK: usize = u32::BITS as usize;
 /// The most kinds of joint that have shared colours.
 const MOST_KINDS: usize = 16 * SHARED_COLORS;
 
@@ -45,9 +50,11 @@ pub(super) struct Cell {
 pub(in crate::schedule) struct Sieve {
     /// By row, the colours that no region has taken so far.
     pending: Buffer<u32>,
+    /// By row, its region in each tier of the border.
+    zones: Buffer<[u8; BORDER_TIERS]>,
     /// Each inner region has a part. It puts what it takes at the front, and what it defers at the back.
     slots: Buffer<u32>,
-    /// For each tier of the border, and beside each deferred slot, the region that its owner is in. The tier before writes it.
+    /// For each tier of the border, and beside each deferred slot, the region that its owner is in, unless an earlier tier has taken it.
     claimants: [Buffer<u8>; BORDER_TIERS],
     /// How many regions each of those tiers has.
     regions: [usize; BORDER_TIERS],
@@ -60,7 +67,15 @@ impl Sieve {
     pub(super) fn new(memory: &Memory) -> Self {
         let [pending, slots] = std::array::from_fn(|_| Buffer::new(memory));
         let claimants = std::array::from_fn(|_| Buffer::new(memory));
-        Self { pending, slots, claimants, regions: [0; BORDER_TIERS], cells: Buffer::new(memory), classes: 1 }
+        Self {
+            pending,
+            zones: Buffer::new(memory),
+            slots,
+            claimants,
+            regions: [0; BORDER_TIERS],
+            cells: Buffer::new(memory),
+            classes: 1,
+        }
     }
 
     pub(super) fn take_memory(&mut self, rows: usize, [contacts, joints]: [usize; 2], regions: usize) -> Result<()> {
@@ -70,6 +85,7 @@ impl Sieve {
 
     fn reserve(&mut self, rows: usize, slots: usize, cells: usize) -> Result<()> {
         self.pending.extend_to(rows, 0)?;
+        self.zones.extend_to(rows, [NOBODY; _])?;
         self.slots.extend_to(slots, 0)?;
         self.claimants.iter_mut().try_for_each(|claimants| claimants.extend_to(slots, NOBODY))?;
         self.cells.reserve(cells)
@@ -100,10 +116,10 @@ impl Sieve {
         (self.classes, self.regions) = (classes, planes.each_ref().map(Planes::regions));
 
         // SAFETY: `slice_mut` checks its range. The indices below are awake rows and places in the cells, which have room.
-        let (pending, weights, slots, claimants) = unsafe {
+        let (pending, zones, weights, slots, claimants) = unsafe {
             let (slots, claimants) =
                 (ViewMut::new(&mut self.slots), self.claimants.each_mut().map(|it| ViewMut::new(it)));
-            (ViewMut::new(&mut self.pending), ViewMut::new(weights), slots, claimants)
+            (ViewMut::new(&mut self.pending), ViewMut::new(&mut self.zones), ViewMut::new(weights), slots, claimants)
         };
         for_each_part(team, Stage { blocks: inner.len(), grain: 1 }, (&mut self.cells, classes), |regions, cells| {
             for (index, cells) in regions.zip(cells.chunks_mut(classes)) {
@@ -112,6 +128,7 @@ impl Sieve {
                 let own = unsafe {
                     Inner {
                         pending: pending.slice_mut(rows.clone()),
+                        zones: zones.slice_mut(rows.clone()),
                         weights: weights.slice_mut(rows.start / BLOCK..rows.end.div_ceil(BLOCK)),
                         slots: slots.slice_mut(room.clone()),
                         claimants: claimants.map(|it| it.slice_mut(room.clone())),
@@ -119,38 +136,17 @@ impl Sieve {
                         first: room.start,
                     }
                 };
-                own.sift((sources, layout, &planes[0]), isa, cells);
+                own.sift((sources, layout, planes), isa, cells);
             }
         });
 
-        let cells = &self.cells[..];
-        for (tier, own) in planes.iter().enumerate() {
-            let next = planes.get(tier + 1).zip(claimants.get(tier + 1));
-            let claim = |region: u8, (class, rank): (Class, Rank), at: u32| {
-                // SAFETY: a slot has one claimant in a tier.
-                let slot = unsafe { slots.get_mut(at) };
-                // No sweep writes any other body, and only the inner regions move them.
-                let bodies = sources.bodies(class, *slot).into_iter().filter(|&body| sources.graph.is_dynamic(body));
-                let rows = bodies.map(|body| sources.order.row(body));
-                let is_own = |row: usize| row < sources.order.awake && own.locate(layout, row) == Some(region);
-                if rows.clone().all(|row| is_own(row) && pending.read().get(row as u32) & rank.earlier == 0) {
-                    // SAFETY: the planes put a row in one region, and no other reads or writes it.
-                    rows.for_each(|row| *unsafe { pending.get_mut(row as u32) } &= !rank.own);
-                    *slot |= TAKEN;
-                } else if let Some((planes, claimants)) = next {
-                    let claimant = planes.locate(layout, sources.owner(class, *slot));
-                    // SAFETY: as for the slot. Nothing reads the next tier's claimants in this stage.
-                    *unsafe { claimants.get_mut(at) } = claimant.unwrap_or(NOBODY);
-                }
-            };
-            team.for_each(Stage { blocks: own.regions(), grain: 1 }, |regions, _| {
+        let (cells, zones) = (&self.cells[..], &self.zones[..sources.order.awake]);
+        for (tier, planes) in planes.iter().enumerate() {
+            team.for_each(Stage { blocks: planes.regions(), grain: 1 }, |regions, _| {
                 for region in regions.map(|region| region as u8) {
-                    for class in sources.in_order() {
-                        let deferred = cells[class.0.0..].iter().step_by(classes).flat_map(|cell| span(cell.deferred));
-                        let claimed =
-                            deferred.map(|at| at as u32).filter(|&at| *claimants[tier].read().get(at) == region);
-                        claimed.for_each(|at| claim(region, class, at));
-                    }
+                    let border = Border { tier, region, zones, pending, slots, claimants };
+                    // SAFETY: the inner regions have filled the arrays, and no other worker has this region.
+                    unsafe { border.sift(sources, cells) };
                 }
             });
         }
@@ -199,21 +195,23 @@ impl Sieve {
         tier: usize,
         stride: usize,
     ) -> impl Iterator<Item = usize> {
-        let deferred = self
-            .cells
-            .iter()
-            .zip((0..self.classes).map(Class).cycle())
-            .flat_map(|(cell, class)| span(cell.deferred).map(move |at| (class, at)));
+        let (cells, mut skipped) = (self.cells.iter().zip((0..self.classes).map(Class).cycle()), 0);
+        let deferred = cells.flat_map(move |(cell, class)| {
+            let [start, end] = cell.deferred;
+            let first = start + (stride - skipped) % stride;
+            skipped = (skipped + end - start) % stride;
+            (first..end).step_by(stride).map(move |at| (class, at))
+        });
         let offered = deferred.filter(move |&(_, at)| {
             self.claimants[0][at] != BARRED
                 && (tier == 0 || self.slots[at] & TAKEN == 0 || self.claimants[tier][at] != NOBODY)
         });
-        offered.step_by(stride).map(|(class, at)| sources.owner(class, self.slots[at] & !TAKEN))
+        offered.map(|(class, at)| sources.owner(class, self.slots[at] & !TAKEN))
     }
 }
 
 #[inline]
-fn span([start, end]: [usize; 2]) -> Range<usize> {
+pub(super) fn span([start, end]: [usize; 2]) -> Range<usize> {
     start..end
 }
 

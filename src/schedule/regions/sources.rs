@@ -106,6 +106,14 @@ impl<K> Sources<'_, K> {
         }
     }
 
+    /// Puts the rows of its bodies beside each of some slots. Much of what that reads has just been written by another core,
+    /// and a loop that does nothing else has many such reads under way at once.
+    #[inline]
+    pub(super) fn find_rows(&self, class: Class, chunk: &mut [(u32, [u32; 2])]) {
+        chunk.iter_mut().for_each(|(slot, ends)| *ends = self.bodies(class, *slot));
+        chunk.iter_mut().for_each(|(_, ends)| *ends = ends.map(|body| self.order.of[body as usize]));
+    }
+
     /// The row of a constraint's last dynamic body.
     #[inline]
     pub(super) fn owner(&self, class: Class, slot: u32) -> usize {
@@ -116,7 +124,7 @@ impl<K> Sources<'_, K> {
     /// The colours in which the sweeps come to a body.
     #[inline]
     pub(super) fn swept_colors(&self, body: u32) -> u32 {
-        let colors = self.graph.bodies[body as usize].colors;
+        let colors = self.graph.colors[body as usize];
         let joints = self.graph.joints_of(body).take_while(|_| self.has_direct_joints);
         let direct = joints.map(|(slot, _)| &self.graph.joints.edges[slot as usize]).filter(|joint| joint.is_direct);
         direct.fold(colors, |colors, joint| colors & !1_u32.unbounded_shl(joint.color.into()))

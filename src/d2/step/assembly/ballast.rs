@@ -13,9 +13,9 @@ use super::AssemblyScope;
 use super::columns::{Cause, Columns};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::parts::for_each_part;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::step::Context;
-use crate::schedule::shared::for_each_part;
 
 /// A body is given the mass to which its load would give this acceleration, in m/s². Its contacts then sag by a millimetre.
 const ACCELERATION: f32 = 50.0;

@@ -182,7 +182,7 @@ impl Linkages {
                 (velocity.inverse_mass == heft) & (velocity.angular.abs() > most_spin)
             };
             // Each joint takes a colour from both its bodies, and any other colour is a contact's.
-            let colors = || bodies.iter().map(|&body| store.graph.bodies[body as usize].colors.count_ones() as usize);
+            let colors = || bodies.iter().map(|&body| store.graph.colors[body as usize].count_ones() as usize);
             linkage.is_direct =
                 build == Build::Stiff || (bodies.iter().any(spins) && colors().sum::<usize>() <= 2 * joints.len());
         }

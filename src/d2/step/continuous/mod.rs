@@ -227,15 +227,15 @@ fn near_statics(store: &ContinuousScope<'_>, boxes: &Boxes<2>, fast: u32) -> u32
 
 fn apply(store: &mut ContinuousScope<'_>, outcomes: &[Outcome], setbacks: &mut Setbacks, dt: f32) {
     for &Outcome { body, course, .. } in outcomes.iter().filter(|outcome| outcome.is_diverted) {
-        let (links, rows) = (store.graph.bodies[body as usize], &mut store.bodies.rows);
+        let rows = &mut store.bodies.rows;
         let (row, before) = (rows.row(body), rows.displacements[rows.row(body)]);
         (rows.displacements[row].linear, rows.displacements[row].angular) = (course.translation.into(), course.angle);
         // A free body must not keep the speed of a fall that it did not make, or each bounce would add energy.
-        if links.colors == 0 {
+        if store.graph.colors[body as usize] == 0 {
             let unearned = Vec2::from(rows.accelerations[row].linear) * (course.time_lost * dt);
             rows.velocities[row].linear = (Vec2::from(rows.velocities[row].linear) - unearned).into();
         }
-        if links.joints != NONE {
+        if store.graph.is_jointed(body) {
             setbacks.note(store, body, before);
         }
     }

@@ -8,8 +8,8 @@ use super::ContinuousScope;
 use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::parts::for_each_part_of_two;
 use crate::d2::step::{Context, views};
-use crate::schedule::shared::for_each_part_of_two;
 
 /// Rows are in spatial order, so the union of a block of them is small.
 pub(super) struct Paths {

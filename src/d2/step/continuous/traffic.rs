@@ -21,9 +21,9 @@ use crate::base::bits::set_bits;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
+use crate::base::parts::for_each_part_of_two;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::step::{Context, views};
-use crate::schedule::shared::for_each_part_of_two;
 
 /// One body's course, or the bounds of many.
 #[derive(Clone, Copy, Default)]

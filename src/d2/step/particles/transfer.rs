@@ -11,10 +11,10 @@ use talux_scheduler::{Stage, Team};
 
 use super::order::{Marker, position};
 use super::settle::Calm;
+use crate::base::parts::for_each_part;
 use crate::d2::def::check_particle_position;
 use crate::d2::store::Store;
 use crate::d2::store::particles::Particles;
-use crate::schedule::shared::for_each_part;
 
 /// The fewest particles that are worth a claim.
 const GRAIN: usize = 512;

@@ -11,6 +11,7 @@ use bytemuck::Zeroable;
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::{contact, joint};
 use talux_kernels::{BLOCK, Floats, Short, Softness, ViewMut};
+use talux_scheduler::Team;
 
 use super::assembly::{Views, strain};
 use super::{Context, direct, views};
@@ -112,46 +113,56 @@ impl Solver {
         let (joint_scratch, joint_blocks, joint_runs) =
             (joints.saturating_mul(largest).saturating_add(most_spare_lines(joints)), joints, joints);
         let (extras, impacts, iterations) = (blocks, listed, Some(capacities.iterations));
-        self.make_room(&Room {
-            blocks,
-            extras,
-            listed,
-            impacts,
-            joint_scratch,
-            joint_blocks,
-            joint_runs,
-            iterations,
-            hits: contacts,
-            joints,
-        })
+        self.make_room(
+            &Room {
+                blocks,
+                extras,
+                listed,
+                impacts,
+                joint_scratch,
+                joint_blocks,
+                joint_runs,
+                iterations,
+                hits: contacts,
+                joints,
+            },
+            None,
+        )
     }
 
     /// Takes the memory for this step's solve.
-    pub fn reserve(&mut self, store: &SolveScope<'_>, schedule: &Schedule<JointKernel>, workers: usize) -> Result<()> {
+    pub fn reserve(
+        &mut self,
+        store: &SolveScope<'_>,
+        schedule: &Schedule<JointKernel>,
+        team: &mut Team<'_>,
+    ) -> Result<()> {
         let [blocks, joint_scratch] = match store.capacities {
             Some(_) => schedule.scratch,
-            None => plan::ample_scratch(schedule, workers, [size_of::<contact::Block>(), size_of::<Floats>()]),
+            None => plan::ample_scratch(schedule, team.workers(), [size_of::<contact::Block>(), size_of::<Floats>()]),
         };
         let (listed, iterations) =
             (schedule.contact_ids.len(), store.settings.solver_iterations + store.settings.relax_iterations);
         self.needed_blocks = blocks;
-        self.make_room(&Room {
-            blocks: if blocks > STACKED_BLOCKS { blocks } else { 0 },
-            extras: if is_general(store) { blocks } else { schedule.crowd_blocks.len() },
-            listed,
-            impacts: if has_impacts(store) { listed } else { 0 },
-            joint_scratch,
-            joint_blocks: schedule.joint_ids.len(),
-            joint_runs: schedule.joint_runs(),
-            iterations: (!plan::is_too_small_to_share(schedule)).then_some(iterations),
-            hits: most_hits(store.shapes, store.graph),
-            joints: store.graph.joints.len(),
-        })
+        self.make_room(
+            &Room {
+                blocks: if blocks > STACKED_BLOCKS { blocks } else { 0 },
+                extras: if is_general(store) { blocks } else { schedule.crowd_blocks.len() },
+                listed,
+                impacts: if has_impacts(store) { listed } else { 0 },
+                joint_scratch,
+                joint_blocks: schedule.joint_ids.len(),
+                joint_runs: schedule.joint_runs(),
+                iterations: (!plan::is_too_small_to_share(schedule)).then_some(iterations),
+                hits: most_hits(store.shapes, store.graph),
+                joints: store.graph.joints.len(),
+            },
+            Some(team),
+        )
     }
 
-    fn make_room(&mut self, room: &Room) -> Result<()> {
-        self.blocks.reserve_amply(room.blocks)?;
-        self.blocks.extend_to(room.blocks, Zeroable::zeroed())?;
+    fn make_room(&mut self, room: &Room, team: Option<&mut Team<'_>>) -> Result<()> {
+        self.blocks.extend_amply(room.blocks, Zeroable::zeroed(), team)?;
         self.extras.extend_to(room.extras, Zeroable::zeroed())?;
         self.impacts.extend_to(room.impacts, Zeroable::zeroed())?;
         self.marks.extend_to(room.listed, Zeroable::zeroed())?;
