@@ -49,7 +49,7 @@ pub(in crate::d2::step) struct Foresight {
     /// In the order of their keys.
     meetings: SharedList<Meeting>,
     manifolds: Buffer<Manifold>,
-    /// By row, the time until which a body keeps its course. Negative until that is asked.
+    /// By row, the time until which a body keeps its course.
     horizons: Buffer<f32>,
     /// The slots of the bodies that meet something static or kinematic, in order.
     turned: Buffer<u32>,
@@ -106,7 +106,7 @@ impl Foresight {
             return Ok(());
         }
         changes.ends.items_mut().sort_short_by_key(|&(key, _)| key);
-        let listed = self.list(store, step, changes.ends.items()).and_then(|()| self.drop_forestalled(store, step.dt));
+        let listed = self.list(store, step, changes.ends.items()).and_then(|()| self.drop_forestalled(store));
         let count = self.meetings.offered();
         let room = listed
             .and_then(|()| self.make_room(count))
@@ -133,7 +133,7 @@ impl Foresight {
         Ok(())
     }
 
-    /// Lists every pair whose present courses meet, and that has no contact which outlasts the `ends`.
+    /// Lists every pair whose present courses meet before anything static is in their way, and that has no contact which outlasts the `ends`.
     fn list(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, ends: &[(u64, u32)]) -> Result<()> {
         let (dt, isa, traffic) = (step.dt, step.isa, &self.traffic);
         let is_apart = |key: u64| {
@@ -146,7 +146,10 @@ impl Foresight {
                 let mut consider = |body: u32, other: u32| {
                     let shapes = store.graph.shapes_of(body).map(|own| store.shapes.orient([own, other]));
                     let shapes = shapes.filter(|&shapes| is_apart(key(shapes)) && may_meet(store, shapes, dt));
-                    shapes.filter_map(|shapes| meet(store, shapes, dt)).for_each(|meeting| out.push(meeting));
+                    let meetings = shapes.filter_map(|shapes| meet(store, shapes, dt));
+                    meetings
+                        .filter(|meeting| is_in_the_clear(store, meeting, dt))
+                        .for_each(|meeting| out.push(meeting));
                 };
                 for block in blocks {
                     traffic.search(store, isa, block, |body, other| match other {
@@ -167,25 +170,18 @@ impl Foresight {
         }
     }
 
-    /// Drops the meetings that come after something else has stopped one of the two, such as a wall between them.
-    fn drop_forestalled(&mut self, store: &ContinuousScope<'_>, dt: f32) -> Result<()> {
+    /// Drops the meetings that come after another has stopped one of the two.
+    fn drop_forestalled(&mut self, store: &ContinuousScope<'_>) -> Result<()> {
         let (meetings, rows, horizons) = (self.meetings.items_mut(), &store.bodies.rows, &mut self.horizons);
         horizons.clear();
-        horizons.extend_to(if meetings.is_empty() { 0 } else { rows.order.awake }, -1.0)?;
+        horizons.extend_to(if meetings.is_empty() { 0 } else { rows.order.awake }, 1.0)?;
         meetings.sort_short_by(|a, b| a.time.total_cmp(&b.time).then(a.key.cmp(&b.key)));
         let mut kept = 0;
         for index in 0..meetings.len() {
             let meeting = meetings[index];
             let bodies = pair(meeting.key).map(|shape| store.shapes.body(shape));
-            let moves = |side: &usize| rows.is_awake(bodies[*side]) && store.bodies.is_dynamic(bodies[*side]);
-            let is_reached = (0..2).filter(moves).all(|side| {
-                let horizon = &mut horizons[rows.row(bodies[side])];
-                if *horizon < 0.0 {
-                    *horizon = Flight::along(store, bodies[side], course(store, bodies[side], dt)).time_in_the_clear();
-                }
-                meeting.time <= *horizon + TOGETHER
-            });
-            if !is_reached {
+            let moves = |side: &usize| is_moving(store, bodies[*side]);
+            if (0..2).filter(moves).any(|side| meeting.time > horizons[rows.row(bodies[side])] + TOGETHER) {
                 continue;
             }
             let inverse_masses = bodies.map(|body| rows.frames[rows.row(body)].inverse_mass);
@@ -200,6 +196,21 @@ impl Foresight {
         self.meetings.truncate(kept);
         Ok(())
     }
+}
+
+#[inline]
+fn is_moving(store: &ContinuousScope<'_>, body: u32) -> bool {
+    store.bodies.rows.is_awake(body) && store.bodies.is_dynamic(body)
+}
+
+/// Whether both bodies get to a meeting before something static stops them, such as a wall between them.
+fn is_in_the_clear(store: &ContinuousScope<'_>, meeting: &Meeting, dt: f32) -> bool {
+    let mut bodies =
+        pair(meeting.key).into_iter().map(|shape| store.shapes.body(shape)).filter(|&it| is_moving(store, it));
+    store.broad.statics.len() == 0
+        || bodies.all(|body| {
+            meeting.time <= Flight::along(store, body, course(store, body, dt)).time_in_the_clear() + TOGETHER
+        })
 }
 
 /// A body's motion in this step, if nothing acts on it.
