@@ -13,8 +13,6 @@ pub(crate) mod packed;
 mod region;
 pub(crate) mod tree;
 
-use std::cell::Cell;
-
 use talux_kernels::boxes::Bounds;
 
 use crate::base::buffer::Memory;
@@ -70,16 +68,7 @@ impl<const N: usize> Broad<N> {
 
     /// A box around all the shapes, which counts from the origin.
     pub fn bounds(&self) -> Bounds<N> {
-        let all = Cell::new(self.awake.bounds());
-        for tree in [&self.statics, &self.sleepers] {
-            // Entering none of the root's entries, so the walk ends with them.
-            let add = |entry| {
-                all.set(all.get().union(entry));
-                0
-            };
-            tree.descend(add, |_, _| {});
-        }
-        all.get()
+        self.awake.bounds().union(self.statics.bounds()).union(self.sleepers.bounds())
     }
 
     /// The middle of the awake shapes, if they lie together, and so far out that their boxes would be much tighter from there.

@@ -13,6 +13,8 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use talux_kernels::boxes::Bounds;
+
 use self::node::{Entry, FANOUT, MIN_FILL, NONE, Node};
 use super::Region;
 use crate::base::buffer::{Buffer, Memory};
@@ -106,6 +108,9 @@ impl<const N: usize> Tree<N> {
     fn place(&mut self, mut at: u32, mut slot: usize, mut entry: Entry<N>) {
         const HALF: usize = FANOUT / 2;
         while usize::from(self.nodes[at as usize].len) == FANOUT {
+            if self.shed(at, slot, entry) {
+                return;
+            }
             let height = self.nodes[at as usize].height;
             let sibling = self.new_node(height);
             for from in HALF..FANOUT {
@@ -127,6 +132,38 @@ impl<const N: usize> Tree<N> {
             (at, slot, entry) = (parent, own_slot + 1, self.summary(sibling));
         }
         self.attach(at, slot, entry);
+    }
+
+    /// Puts `entry` at `slot` of a full node, if a neighbour has room for the entry at its end. Splits alone would leave the
+    /// nodes of a chain half empty, since its links come in order.
+    fn shed(&mut self, at: u32, slot: usize, entry: Entry<N>) -> bool {
+        if at == self.root {
+            return false;
+        }
+        let parent = self.nodes[at as usize].parent;
+        let (own, siblings) = (self.nodes[parent as usize].slot_of(at), self.nodes[parent as usize].used());
+        let len_of = |side: usize| siblings.get(side).map_or(FANOUT, |it| self.nodes[it.child as usize].len.into());
+        let Some(side) = [own.wrapping_sub(1), own + 1].into_iter().find(|&side| len_of(side) < FANOUT) else {
+            return false;
+        };
+        let (neighbor, place) = (siblings[side].child, if side < own { len_of(side) } else { 0 });
+        let shed = match (side < own, slot) {
+            (true, 0) | (false, FANOUT) => entry,
+            (is_before, _) => {
+                let shed = self.nodes[at as usize].remove(if is_before { 0 } else { FANOUT - 1 });
+                self.attach(at, slot - usize::from(is_before), entry);
+                shed
+            }
+        };
+        self.attach(neighbor, place, shed);
+        self.refit(parent, own);
+        self.refit(parent, side);
+        true
+    }
+
+    /// The box around all the leaves.
+    pub fn bounds(&self) -> Bounds<N> {
+        if self.len == 0 { Bounds::EMPTY } else { self.nodes[self.root as usize].bounds() }
     }
 
     /// Merges the children of `parent` at `slot` and the slot after, or passes an entry to the one that is short.

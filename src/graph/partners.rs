@@ -77,20 +77,13 @@ impl Partners {
         (listed.places_of(higher) != 0) | (listed.spilled > 0 && self.table.contains(key))
     }
 
-    /// Starts to bring a pair's place into the cache.
-    #[inline]
-    pub fn expect(&self, key: u64) {
-        talux_kernels::prefetch(self.listed.as_ptr().wrapping_add(pair(key)[0] as usize));
-        if self.spilled > self.listed.len() {
-            self.table.expect(key);
-        }
-    }
-
-    /// The same for a pair that is to be inserted or removed.
+    /// Starts to take the place of a pair that is to be inserted or removed from other cores.
     #[inline]
     pub fn expect_change(&self, key: u64) {
         talux_kernels::prefetch_to_write(self.listed.as_ptr().wrapping_add(pair(key)[0] as usize));
-        self.expect(key);
+        if self.spilled > self.listed.len() {
+            self.table.expect(key);
+        }
     }
 
     #[inline]

@@ -211,9 +211,6 @@ pub(crate) trait Admit<const N: usize> {
     /// Gives a pair as A and B, unless it may not touch.
     fn admit(&self, pair: [u32; 2]) -> Option<[u32; 2]>;
 
-    /// Starts to bring what `admit` reads of a shape into the cache.
-    fn expect(&self, _shape: u32) {}
-
     /// A centre, and a radius within which lies all that an awake shape can touch.
     fn ball(&self, _shape: u32) -> ([f64; N], f32) {
         ([0.0; N], f32::INFINITY)
@@ -250,7 +247,7 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
             // A whole block goes down each tree at once.
             let (boxes, shapes, bounds) =
                 (&awake.boxes[block], &awake.proxies[block].shapes, awake.block_bounds(block));
-            let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) } else { 0 };
+            let test = |node| boxes.overlapping(node);
             let mut make_room = |overlaps: &mut Overlaps| {
                 if overlaps.is_full() {
                     propose(overlaps);
@@ -259,20 +256,18 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
             let add = |overlaps: &mut Overlaps, other: u32, slots: u32| {
                 set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
             };
-            self.broad.sleepers.descend(test, |other, slots| {
+            self.broad.sleepers.descend(&bounds, test, |other, slots| {
                 make_room(&mut overlaps);
                 add(&mut overlaps, other, slots);
             });
-            self.broad.statics.descend_to_twigs(test, |twig, slots| {
+            self.broad.statics.descend_to_twigs(&bounds, test, |twig, slots| {
                 if slots.count_ones() > FEW_SHAPES {
-                    return twig.visit(test, |other, slots| {
+                    return twig.visit(&bounds, test, |other, slots| {
                         make_room(&mut overlaps);
                         add(&mut overlaps, other, slots);
                     });
                 }
-                for (other, leaf) in twig.leaves() {
-                    self.admit.expect(other);
-                    self.graph.contacts.pairs.expect(key([other, shapes[slots.trailing_zeros() as usize % BLOCK]]));
+                for (other, leaf) in twig.leaves(&bounds) {
                     if terrain.add(other, leaf, slots) {
                         make_room(&mut overlaps);
                         terrain.test(self, block, &mut overlaps);

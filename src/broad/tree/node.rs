@@ -1,6 +1,7 @@
 //! One node of the tree: a short array of entries, sorted by key.
 
 use talux_kernels::boxes::Bounds;
+use wide::f32x4;
 
 /// No node or leaf.
 pub(super) const NONE: u32 = u32::MAX;
@@ -8,8 +9,6 @@ pub(super) const NONE: u32 = u32::MAX;
 pub(super) const FANOUT: usize = 8;
 /// The fewest entries in a node other than the root.
 pub(super) const MIN_FILL: usize = FANOUT / 2;
-/// The most levels that a tree of 2³² leaves can have.
-pub(super) const MAX_LEVELS: usize = (u32::BITS / MIN_FILL.ilog2()) as usize;
 
 /// A leaf, or a node as its parent sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +32,7 @@ impl<const N: usize> Entry<N> {
     };
 }
 
-/// The entries come last, so that a node which is half full, as those of a chain are, has all that is read in its front.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub(super) struct Node<const N: usize> {
     /// Meaningless in the root. In a free node, the next free one.
     pub parent: u32,
@@ -54,6 +51,23 @@ impl<const N: usize> Node<N> {
     #[inline(always)]
     pub fn used(&self) -> &[Entry<N>] {
         &self.entries[..self.len.into()]
+    }
+
+    /// A bit for each entry whose box overlaps `bounds`.
+    #[inline(always)]
+    pub fn overlapping(&self, bounds: &Bounds<N>) -> u32 {
+        let mut bits = 0;
+        for (index, [a, b, c, d]) in self.entries.as_chunks().0.iter().enumerate() {
+            let mut meets = !f32x4::ZERO;
+            for axis in 0..N {
+                let low = [a.bounds.low[axis], b.bounds.low[axis], c.bounds.low[axis], d.bounds.low[axis]];
+                let high = [a.bounds.high[axis], b.bounds.high[axis], c.bounds.high[axis], d.bounds.high[axis]];
+                meets &= f32x4::from_array(low).simd_le(f32x4::splat(bounds.high[axis]));
+                meets &= f32x4::splat(bounds.low[axis]).simd_le(f32x4::from_array(high));
+            }
+            bits |= meets.to_bitmask() << (4 * index);
+        }
+        bits & ((1 << self.len) - 1)
     }
 
     /// The box around all entries.

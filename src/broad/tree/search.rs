@@ -6,13 +6,12 @@ use talux_kernels::boxes::Bounds;
 use talux_kernels::{Floats, prefetch};
 
 use super::Tree;
-use super::node::{FANOUT, MAX_LEVELS, NONE, Node};
+use super::node::{FANOUT, NONE, Node};
+use crate::base::bits::set_bits;
 use crate::base::float::min;
 use crate::base::sort::SortShort;
 use crate::broad::Region;
 
-/// A walk leaves at most all but one entry of a node waiting on each level.
-const STACK: usize = MAX_LEVELS * (FANOUT - 1) + 1;
 /// The share of a cast's size by which its box is widened. It is well above the rounding of the exact 32-bit cast, so
 /// that which of two nearly equal hits wins does not depend on the order in which they are met.
 const CAST_SLACK: f64 = 1e-5;
@@ -22,16 +21,18 @@ const CAST_SLACK: f64 = 1e-5;
 pub(crate) struct Twig<'a, const N: usize>(&'a Node<N>);
 
 impl<const N: usize> Twig<'_, N> {
-    /// Its items and their boxes.
+    /// The items whose boxes overlap `bounds`, and those boxes.
     #[inline(always)]
-    pub fn leaves(self) -> impl Iterator<Item = (u32, Bounds<N>)> {
-        self.0.used().iter().map(|entry| (entry.item, entry.bounds))
+    pub fn leaves(self, bounds: &Bounds<N>) -> impl Iterator<Item = (u32, Bounds<N>)> {
+        set_bits(self.0.overlapping(bounds))
+            .map(|at| &self.0.entries[at % FANOUT])
+            .map(|entry| (entry.item, entry.bounds))
     }
 
-    /// Visits each item for whose box `test` gives a mask other than zero, with that mask.
+    /// Visits each of those for whose box `test` gives a mask other than zero, with that mask.
     #[inline(always)]
-    pub fn visit(self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
-        for (item, mask) in self.leaves().map(|(item, leaf)| (item, test(leaf))).filter(|&(_, mask)| mask != 0) {
+    pub fn visit(self, bounds: &Bounds<N>, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
+        for (item, mask) in self.leaves(bounds).map(|(item, leaf)| (item, test(leaf))).filter(|&(_, mask)| mask != 0) {
             visit(item, mask);
         }
     }
@@ -42,58 +43,75 @@ impl<const N: usize> Tree<N> {
     #[inline]
     pub fn query(&self, bounds: impl Region<N>, mut visit: impl FnMut(u32) -> bool) {
         let bounds = bounds.seen_from(self.origin);
-        let test = |node: Bounds<N>| u32::from(node.overlaps(&bounds));
-        self.walk(test, |twig, _| twig.leaves().all(|(item, leaf)| test(leaf) == 0 || visit(item)));
+        self.walk(&bounds, |_| 1, |twig, _| twig.leaves(&bounds).all(|(item, _)| visit(item)));
     }
 
-    /// Goes into every box for which `test` gives a mask other than zero, and visits
-    /// each such leaf's item with its mask.
+    /// Visits the item of each leaf that overlaps `bounds` and for which `test` gives a mask other than zero, with that mask.
+    /// A box that fails the test must hold none that passes.
     #[inline(always)]
-    pub fn descend(&self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
+    pub fn descend(&self, bounds: &Bounds<N>, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(u32, u32)) {
         self.descend_to_twigs(
+            bounds,
             &test,
             #[inline(always)]
-            |twig, _| twig.visit(&test, &mut visit),
+            |twig, _| twig.visit(bounds, &test, &mut visit),
         );
     }
 
     /// Like [`descend`](Self::descend), but stops above the leaves. A tree of one twig gives it a full mask.
     #[inline(always)]
-    pub fn descend_to_twigs(&self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(Twig<'_, N>, u32)) {
-        self.walk(
-            test,
-            #[inline(always)]
-            |twig, mask| {
-                visit(twig, mask);
-                true
-            },
-        );
+    pub fn descend_to_twigs(
+        &self,
+        bounds: &Bounds<N>,
+        test: impl Fn(Bounds<N>) -> u32,
+        mut visit: impl FnMut(Twig<'_, N>, u32),
+    ) {
+        self.walk(bounds, test, |twig, mask| {
+            visit(twig, mask);
+            true
+        });
     }
 
     #[inline(always)]
-    fn walk(&self, test: impl Fn(Bounds<N>) -> u32, mut visit: impl FnMut(Twig<'_, N>, u32) -> bool) {
-        let mut stack = [(0, 0); STACK];
-        stack[0] = (self.root, u32::MAX);
-        let mut waiting = usize::from(self.root != NONE);
-        while waiting > 0 {
-            waiting -= 1;
-            let (node, mask) = (&self.nodes[stack[waiting].0 as usize], stack[waiting].1);
-            if node.height == 0 {
-                if visit(Twig(node), mask) { continue } else { return }
-            }
-            let first = waiting;
-            for entry in node.used() {
-                // Written always and kept if it passes, because a branch here could not be predicted.
-                let mask = test(entry.bounds);
-                stack[waiting] = (entry.child, mask);
-                waiting += usize::from(mask != 0);
-            }
-            // A large tree does not stay in the cache, and this way the children arrive together.
-            for &(child, _) in &stack[first..waiting] {
-                let child = self.nodes.as_ptr().wrapping_add(child as usize).cast::<Floats>();
-                (0..3).for_each(|line| prefetch(child.wrapping_add(line)));
-            }
+    fn walk(
+        &self,
+        bounds: &Bounds<N>,
+        test: impl Fn(Bounds<N>) -> u32,
+        mut visit: impl FnMut(Twig<'_, N>, u32) -> bool,
+    ) {
+        if self.len > 0 {
+            self.walk_from((self.root, u32::MAX), bounds, &test, &mut visit);
         }
+    }
+
+    /// Returns whether to go on.
+    fn walk_from(
+        &self,
+        (at, mask): (u32, u32),
+        bounds: &Bounds<N>,
+        test: &impl Fn(Bounds<N>) -> u32,
+        visit: &mut impl FnMut(Twig<'_, N>, u32) -> bool,
+    ) -> bool {
+        let mut node = &self.nodes[at as usize];
+        if node.height == 0 {
+            return visit(Twig(node), mask);
+        }
+        let mut near = node.overlapping(bounds);
+        // Most of the way down there is one path, which is not worth the finer test.
+        while near.is_power_of_two() && node.height > 1 {
+            node = &self.nodes[node.entries[near.ilog2() as usize % FANOUT].child as usize];
+            near = node.overlapping(bounds);
+        }
+        let (mut children, mut count) = ([(0, 0); FANOUT], 0);
+        for entry in set_bits(near).map(|at| &node.entries[at % FANOUT]) {
+            // A large tree does not stay in the cache, and this way the children arrive together.
+            let child = self.nodes.as_ptr().wrapping_add(entry.child as usize).cast::<Floats>();
+            (0..size_of::<Node<N>>().div_ceil(size_of::<Floats>())).for_each(|line| prefetch(child.wrapping_add(line)));
+            // Written always and kept if it passes, because a branch here could not be predicted.
+            children[count % FANOUT] = (entry.child, test(entry.bounds));
+            count += usize::from(children[count % FANOUT].1 != 0);
+        }
+        children[..count].iter().all(|&child| self.walk_from(child, bounds, test, visit))
     }
 
     /// Sweeps a box from `origin` along `translation`, and visits the items of the boxes in its way, near ones first.

@@ -169,7 +169,7 @@ fn a_search_among_160_000_tiles_tests_few_boxes_whatever_their_order_or_company(
                 tests.set(tests.get() + 1);
                 u32::from(probe.overlaps(&node))
             };
-            tree.descend(test, |_, _| hits += 1);
+            tree.descend(&tree.bounds(), test, |_, _| hits += 1);
         }
         let tests = tests.get();
         // A perfect binary tree would test two boxes on each of its 17 levels.

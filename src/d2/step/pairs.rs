@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "calls the kernels on the shapes of the broad phase")]
 
-use talux_kernels::{Isa, prefetch};
+use talux_kernels::Isa;
 use talux_scheduler::Team;
 
 use super::{Context, budget, views};
@@ -48,12 +48,6 @@ impl Admit<2> for Space<'_> {
     #[inline(always)]
     fn admit(&self, pair: [u32; 2]) -> Option<[u32; 2]> {
         self.may_touch(pair).then(|| self.shapes.orient(pair))
-    }
-
-    #[inline]
-    fn expect(&self, shape: u32) {
-        prefetch(&self.shapes.cores[shape as usize]);
-        prefetch(&self.shapes.masks[shape as usize]);
     }
 
     #[inline]

@@ -160,8 +160,8 @@ fn find_cuts(
                 continue;
             }
             let (mut longest, bounds) = ([None; BLOCK], paths.union());
-            let test = |node| if bounds.overlaps(&node) { paths.overlapping(node) & fast } else { 0 };
-            space.broad.statics.descend(test, |other, slots| {
+            let test = |node| paths.overlapping(node) & fast;
+            space.broad.statics.descend(&bounds, test, |other, slots| {
                 for slot in set_bits(slots) {
                     longest[slot] = longest[slot].max(cut_by_static(space, [proxies.shapes[slot], other], leeway));
                 }

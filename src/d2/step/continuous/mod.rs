@@ -220,8 +220,8 @@ impl Continuous {
 /// A bit for each of the `fast` boxes that overlaps a static shape's.
 fn near_statics(store: &ContinuousScope<'_>, boxes: &Boxes<2>, fast: u32) -> u32 {
     let (bounds, undecided) = (boxes.union(), std::cell::Cell::new(fast));
-    let test = |node| if bounds.overlaps(&node) { boxes.overlapping(node) & undecided.get() } else { 0 };
-    store.broad.statics.descend(test, |_, found| undecided.set(undecided.get() & !found));
+    let test = |node| boxes.overlapping(node) & undecided.get();
+    store.broad.statics.descend(&bounds, test, |_, found| undecided.set(undecided.get() & !found));
     fast & !undecided.get()
 }
 

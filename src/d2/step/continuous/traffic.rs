@@ -22,6 +22,7 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::base::parts::for_each_part_of_two;
+use crate::broad::tree::Tree;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::step::{Context, views};
 
@@ -200,11 +201,11 @@ impl Traffic {
         let bounces = |lane: usize, shape: u32| {
             bouncing >> lane & 1 != 0 && (own.exacting >> lane & 1 != 0 || is_exacting(store, shape))
         };
-        store.broad.statics.descend(tester(&own.courses.boxes, bounds, bouncing | links), |shape, lanes| {
+        descend(&store.broad.statics, (&own.courses.boxes, &bounds), bouncing | links, |shape, lanes| {
             let lanes = set_bits(lanes).filter(|&lane| links >> lane & 1 != 0 || bounces(lane, shape));
             lanes.for_each(|lane| visit(bodies[lane], Other::Shape(shape)));
         });
-        store.broad.sleepers.descend(tester(&own.courses.boxes, bounds, bouncing | own.paces.fast), |shape, lanes| {
+        descend(&store.broad.sleepers, (&own.courses.boxes, &bounds), bouncing | own.paces.fast, |shape, lanes| {
             let (rows, body) = (&store.bodies.rows, store.shapes.body(shape));
             let slack =
                 if store.bodies.is_dynamic(body) { slack(rows.extents[rows.row(body)].safe_travel) } else { 0.0 };
@@ -278,7 +279,10 @@ fn has_exacting(store: &ContinuousScope<'_>) -> bool {
     store.shapes.lively + store.bodies.special > 0
 }
 
-/// Says which of some `lanes` of a block overlap a tree's node. `bounds` is around them all.
-fn tester(boxes: &Boxes<2>, bounds: Bounds<2>, lanes: u32) -> impl Fn(Bounds<2>) -> u32 {
-    move |node| if (lanes != 0) & bounds.overlaps(&node) { boxes.overlapping(node) & lanes } else { 0 }
+/// Visits each shape of a tree that some of the `lanes` of a block overlap, with those lanes. `bounds` is around them all.
+#[inline]
+fn descend(tree: &Tree<2>, (boxes, bounds): (&Boxes<2>, &Bounds<2>), lanes: u32, visit: impl FnMut(u32, u32)) {
+    if lanes != 0 {
+        tree.descend(bounds, |node| boxes.overlapping(node) & lanes, visit);
+    }
 }
