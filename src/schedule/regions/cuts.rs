@@ -9,8 +9,9 @@ use crate::base::error::Result;
 use crate::schedule::batches::Batch;
 use crate::schedule::group::gaps;
 
-/// Moving a cut moves bodies to another core, so it waits until a region has this many times its share.
-const UNEVEN: f32 = 1.03;
+/// Moving a cut moves bodies to another core, so it waits until a region has this much more than its share, for each
+/// doubling of their number. It also changes the border, and so the weights, by about as much.
+const UNEVEN: f32 = 0.03;
 
 pub(super) struct Cuts {
     /// The work that each block of rows gave its inner region.
@@ -73,7 +74,8 @@ impl Cuts {
         let blocks = |region: &Batch| free_blocks(region.rows(), region.among(batches));
         let weigh = |region: &Batch| blocks(region).map(|block| u64::from(self.weights[block])).sum::<u64>() as f32;
         let unit = inner.iter().map(weigh).sum::<f32>() / shares.iter().sum::<f32>();
-        if inner.iter().zip(shares).any(|(region, share)| weigh(region) > UNEVEN * share * unit) {
+        let most = (1.0 + UNEVEN * inner.len().ilog2() as f32) * unit;
+        if inner.iter().zip(shares).any(|(region, share)| weigh(region) > share * most) {
             self.forget();
         }
     }

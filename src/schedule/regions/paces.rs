@@ -10,8 +10,9 @@ use crate::base::error::Result;
 
 /// The solves whose times are averaged. New cuts cost about a fifth of one.
 const SOLVES: u8 = 24;
-/// The shares change if a region takes this many times the mean.
-const UNEVEN: f32 = 1.025;
+/// The shares change if one of two regions takes this much more than the mean, and by as much again for each doubling of their
+/// number. The more there are, the more their times differ by chance, and each cut that moves upsets two of them.
+const UNEVEN: f32 = 0.025;
 /// No time counts as more than this many times the mean, since that is a thread that was interrupted.
 const OUTLIER: f32 = 1.5;
 /// The least and the greatest share, where the mean is 1.
@@ -77,7 +78,7 @@ impl Paces {
         }
         let mean = |all: &[f32]| all.iter().sum::<f32>() / all.len() as f32;
         let time = mean(sums);
-        let is_uneven = sums.iter().any(|&sum| sum > UNEVEN * time);
+        let is_uneven = sums.iter().any(|&sum| sum > (1.0 + UNEVEN * sums.len().ilog2() as f32) * time);
         if is_uneven {
             self.shares.iter_mut().zip(sums.iter()).for_each(|(share, sum)| *share *= time / sum.max(0.5 * time));
             let scale = mean(&self.shares);
