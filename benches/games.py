@@ -124,17 +124,84 @@ def rough():
     return {"bodies": [ground, *(body(10 + i // 3 * 0.85, 4 + i % 3, random.choice(shapes)) for i in range(2000))]}
 
 
-def carts():
-    def height(x):
-        return 0.6 * math.sin(x / 5) + 0.08 * math.sin(1.7 * x)
+def road(x):
+    return 0.6 * math.sin(x / 5) + 0.08 * math.sin(1.7 * x)
 
-    bodies, joints = [landscape(height, 1700, 2)], []
+
+def carts():
+    bodies, joints = [landscape(road, 1700, 2)], []
     for x in range(10, 1610, 8):
-        chassis, y = len(bodies), height(x) + 0.85
+        chassis, y = len(bodies), road(x) + 0.85
         bodies.append(body(x, y + 0.55, box(1.4, 0.3)))
         for axle in (x - 1, x + 1):
             joints.append(hinge(chassis, len(bodies), axle, y, motor={"speed": -12, "max_force": 8}))
             bodies.append(body(axle, y, circle(0.4, friction=0.9)))
+    return {"bodies": bodies, "joints": joints}
+
+
+def trucks():
+    """Each has wheels on swing arms that motors press down, and tows a trailer."""
+    bodies, joints = [landscape(road, 1300, 2)], []
+
+    def add(parent, part, x, y, **more):
+        joints.append(hinge(parent, len(bodies), x, y, **more))
+        bodies.append(part)
+        return len(bodies) - 1
+
+    for x in range(10, 1210, 12):
+        chassis, y = len(bodies), road(x) + 1.1
+        bodies.append(body(x, y + 0.75, box(1.4, 0.25)))
+        for side in (-1, 1):
+            suspension = {"motor": {"speed": -side, "max_force": 7}, "limits": [-0.3, 0.3]}
+            arm = add(chassis, body(x + side * 0.9, y + 0.2, box(0.4, 0.08), angle=-side * 0.46), x + side * 0.5, y + 0.4, **suspension)
+            add(arm, body(x + side * 1.3, y, circle(0.35, friction=0.9)), x + side * 1.3, y, motor={"speed": -12, "max_force": 3})
+        trailer = add(chassis, body(x - 3.2, y + 0.6, box(1.2, 0.15)), x - 1.8, y + 0.6, limits=[-0.6, 0.6])
+        add(trailer, body(x - 3.6, y, circle(0.35, friction=0.9)), x - 3.6, y)
+    return {"bodies": bodies, "joints": joints}
+
+
+def walkers():
+    """Each has a trunk and four legs of two parts, on strong motors."""
+    bodies, joints = [floor(500)], []
+    for x in range(-400, 400, 8):
+        trunk = len(bodies)
+        bodies.append(body(x, 1.3, box(1, 0.2, density=2)))
+        for leg, hip in enumerate((x - 0.8, x - 0.7, x + 0.7, x + 0.8)):
+            thigh, limb = len(bodies), box(0.07, 0.3, category=2, mask=1)
+            bodies += [body(hip, 0.95, limb), body(hip, 0.35, limb)]
+            joints.append(hinge(trunk, thigh, hip, 1.25, motor={"speed": -2 - 0.3 * leg, "max_force": 30}))
+            joints.append(hinge(thigh, thigh + 1, hip, 0.65, limits=[-0.8, 0.2], motor={"speed": 1, "max_force": 2}))
+    return {"bodies": bodies, "joints": joints}
+
+
+def mobiles():
+    """Each is a tree of 15 bars that hang from each other."""
+    bodies, joints = [fixed(0, 0)], []
+
+    def hang(parent, x, y, half_length):
+        joints.append(hinge(parent, len(bodies), x, y))
+        bodies.append(body(x + 0.1 * half_length, y - 0.5, box(half_length, 0.05, mask=0)))
+        bar = len(bodies) - 1
+        for side in (-0.9, 1.1) if half_length > 0.5 else ():
+            hang(bar, x + side * half_length, y - 0.5, half_length / 2)
+
+    for mobile in range(60):
+        hang(0, 20 * mobile, 0, 4)
+    return {"bodies": bodies, "joints": joints}
+
+
+def bridges(count=10, planks=30):
+    random, bodies, joints = Random(1), [fixed(0, 0)], []
+    for left in range(0, 50 * count, 50):
+        sag = [(left + plank, -8 * plank * (planks - plank) / planks**2) for plank in range(planks + 1)]
+        for (x, y), (next_x, next_y) in zip(sag, sag[1:]):
+            joints.append(hinge(len(bodies) - 1 if x > left else 0, len(bodies), x, y))
+            angle = math.atan2(next_y - y, next_x - x)
+            bodies.append(body(x + 0.5, (y + next_y) / 2, box(0.5, 0.125, density=4), angle=angle))
+        joints.append(hinge(len(bodies) - 1, 0, *sag[-1]))
+        for crate in range(20):
+            place = (left + random.uniform(4, planks - 4), 2 + 1.5 * crate)
+            bodies.append(body(*place, box(0.4, 0.4, density=random.uniform(1, 6)), angle=random.uniform(0, 1)))
     return {"bodies": bodies, "joints": joints}
 
 
@@ -145,6 +212,18 @@ def ropes(count=50, links=20):
             x = 25 * rope + 0.5 * link
             joints.append(hinge(len(bodies) - 1 if link else 0, len(bodies), x, 0))
             bodies.append(body(x + 0.25, 0, box(0.25, 0.06)))
+    return {"bodies": bodies, "joints": joints}
+
+
+def tangle():
+    """Pairs of ropes, which swing into each other."""
+    bodies, joints = [fixed(0, 0)], []
+    for rope in range(40):
+        way = (-1) ** (rope + 1)
+        for link in range(20):
+            x = 30 * (rope // 2) + way * (0.5 + 0.5 * link)
+            joints.append(hinge(len(bodies) - 1 if link else 0, len(bodies), x, 0.3 * way))
+            bodies.append(body(x + 0.25 * way, 0.3 * way, capsule(0.2, 0.08)))
     return {"bodies": bodies, "joints": joints}
 
 
@@ -170,5 +249,7 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
-    for build in (cargo, dense, compound, crowd, pegs, debris, hills, rough, carts, ropes, tiny, three, pendulum):
+    loose = (cargo, dense, compound, crowd, pegs, debris, hills, rough, three)
+    jointed = (carts, trucks, walkers, mobiles, bridges, ropes, tangle, tiny, pendulum)
+    for build in loose + jointed:
         (folder / f"{build.__name__}.json").write_text(json.dumps({"version": 1, "sleep": False, **build()}))

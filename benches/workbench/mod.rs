@@ -275,7 +275,7 @@ impl Workbench {
             }
             Job::Joints(pass, kernel) => {
                 let scratch = &mut self.joint_scratch[..self.ids.len() * kernel.scratch_per_block()];
-                let batch = joint::Batch { kernel, ids: &self.ids, len, scratch, marks: &mut self.joint_marks };
+                let batch = &mut joint::Batch { kernel, ids: &self.ids, len, scratch, marks: &mut self.joint_marks };
                 let softness = Softness::new(60.0, 2.0, H);
                 let params = joint::Params { dt: DT, h: H, warm_start: H, softness, strain: STRAIN, general: false };
                 match pass {

@@ -1,29 +1,31 @@
 //! The parts of a substep that treat every component of a motion alike, in any number of dimensions.
 
+use crate::lanes::Lanes;
+
 /// Applies accelerations and damping for a substep of `h` seconds.
 ///
 /// With `warm`, it also repeats what the constraints did to each body in the last substep. That is their warm
 /// start, at the cost of a subtraction in place of a sweep over every colour.
 #[inline(always)]
-pub(crate) fn advance_velocities(
-    [velocities, coasting]: [&mut [f32]; 2],
-    [accelerations, damping]: [&[f32]; 2],
+pub(crate) fn advance_velocities<L: Lanes>(
+    [velocities, coasting]: [&mut [L]; 2],
+    [accelerations, damping]: [&[L]; 2],
     h: f32,
     warm: bool,
 ) {
-    let drives = accelerations.iter().zip(damping);
+    let (drives, h) = (accelerations.iter().zip(damping), L::splat(h));
     for ((velocity, coasting), (acceleration, damping)) in velocities.iter_mut().zip(coasting).zip(drives) {
-        let constrained = if warm { *velocity - *coasting } else { 0.0 };
-        *coasting = (*velocity + h * acceleration) / (1.0 + h * damping);
+        let constrained = if warm { *velocity - *coasting } else { L::zero() };
+        *coasting = (*velocity + h * *acceleration) / (L::one() + h * *damping);
         *velocity = *coasting + constrained;
     }
 }
 
 /// Adds a substep of `h` seconds to the displacements.
 #[inline(always)]
-pub(crate) fn add_displacements(displacements: &mut [f32], velocities: &[f32], h: f32) {
+pub(crate) fn add_displacements<L: Lanes>(displacements: &mut [L], velocities: &[L], h: f32) {
     for (displacement, velocity) in displacements.iter_mut().zip(velocities) {
-        *displacement += h * velocity;
+        *displacement = *displacement + L::splat(h) * *velocity;
     }
 }
 

@@ -5,13 +5,13 @@
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
-/// At most `N` items.
+/// At most `N` items, which are never dropped.
 pub struct Short<T, const N: usize> {
     items: [MaybeUninit<T>; N],
     len: usize,
 }
 
-impl<T: Copy, const N: usize> Short<T, N> {
+impl<T, const N: usize> Short<T, N> {
     /// An empty list.
     #[inline(always)]
     #[allow(clippy::new_without_default)]

@@ -14,6 +14,7 @@ pub struct Softness {
 
 impl Softness {
     /// A spring of natural frequency `hertz` and damping ratio `damping`, over a substep of `h` seconds.
+    #[inline]
     pub fn new(hertz: f32, damping: f32, h: f32) -> Self {
         if hertz == 0.0 {
             return Self { rate: 0.0, scale: 0.0 };

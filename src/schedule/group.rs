@@ -33,6 +33,7 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    #[inline]
     pub fn blocks(&self) -> usize {
         self.len.div_ceil(BLOCK)
     }
@@ -108,10 +109,11 @@ impl<K: Kernel> Group<'_, K> {
 
     /// Where each colour's blocks start, if they lie end to end from `first` on.
     pub fn first_blocks(&self, mut first: usize) -> [usize; CROWD + 1] {
-        self.contacts.map(|run| {
-            first += run.blocks();
-            first - run.blocks()
-        })
+        let mut firsts = [0; CROWD + 1];
+        for (own, run) in firsts.iter_mut().zip(self.contacts) {
+            (*own, first) = (first, first + run.blocks());
+        }
+        firsts
     }
 
     /// The contact blocks and the scratch for joints that solving it takes.

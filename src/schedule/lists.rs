@@ -106,8 +106,8 @@ impl<K: Kernel> Schedule<K> {
         }
     }
 
-    pub fn groups(&self) -> impl Iterator<Item = Group<'_, K>> {
-        (0..=self.batches.len() + self.regions.len()).map(|number| self.group(number))
+    pub fn groups(&self) -> impl ExactSizeIterator<Item = Group<'_, K>> {
+        (0..1 + self.batches.len() + self.regions.len()).map(|number| self.group(number))
     }
 
     /// The numbers of the regions of a tier.

@@ -4,10 +4,11 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use wide::f32x4;
 
 use crate::d2::math::{Rotation, Vec2};
-use crate::dispatch::kernel;
+use crate::dispatch::{Isa, kernel};
 use crate::lanes::{BLOCK, Consecutive, Floats, Ids, Index, Lanes, Mask, live_parts};
 use crate::motion::{Advance, Advanced, NEGLIGIBLE_SPEED, add_displacements, advance_velocities};
 use crate::view::{View, ViewMut};
@@ -210,28 +211,53 @@ impl Poses<'_> {
     }
 }
 
-#[inline(always)]
-fn floats(column: View<'_, Motion>, rows: Range<usize>) -> &[f32] {
-    bytemuck::cast_slice(column.slice(rows))
+impl Bodies<'_> {
+    /// [`Isa::integrate_velocities`], on so many floats at a time.
+    #[inline(always)]
+    fn accelerate<L: Lanes>(&self, rows: Range<usize>, h: f32, warm: bool) {
+        // SAFETY: the views' creator gives these rows to this call alone, and it borrows each column once.
+        let (velocities, coasting) = unsafe { (self.velocities.slice_mut(rows.clone()), self.coasting.slice_mut(rows.clone())) };
+        let drives = [cast_slice(self.accelerations.slice(rows.clone())), cast_slice(self.damping.slice(rows))];
+        advance_velocities::<L>([cast_slice_mut(velocities), cast_slice_mut(coasting)], drives, h, warm);
+    }
+
+    /// [`Isa::integrate_positions`], on so many floats at a time.
+    #[inline(always)]
+    fn displace<L: Lanes>(&self, rows: Range<usize>, h: f32) {
+        let velocities = cast_slice(self.velocities.read().slice(rows.clone()));
+        // SAFETY: the view's creator gives these rows to this call alone.
+        add_displacements::<L>(cast_slice_mut(unsafe { self.displacements.slice_mut(rows) }), velocities, h);
+    }
 }
 
-kernel! {
+/// So few rows are integrated one by one. A wider load of what a sweep has just scattered would have to wait for the cache.
+const FEW_ROWS: usize = if cfg!(target_family = "wasm") { 0 } else { 2 * BLOCK };
+
+impl Isa {
     /// Applies gravity, forces and damping for a substep of `h` seconds, and with `warm` the warm start.
-    pub fn integrate_velocities<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32, warm: bool) {
-        // SAFETY: the views' creator gives these rows to this call alone, and it borrows each column once.
-        let columns = unsafe { [bodies.velocities.slice_mut(rows.clone()), bodies.coasting.slice_mut(rows.clone())] };
-        let drives = [floats(bodies.accelerations, rows.clone()), floats(bodies.damping, rows)];
-        advance_velocities(columns.map(bytemuck::cast_slice_mut), drives, h, warm);
+    #[inline]
+    pub fn integrate_velocities(self, bodies: &Bodies<'_>, rows: Range<usize>, h: f32, warm: bool) {
+        if rows.len() < FEW_ROWS { bodies.accelerate::<f32x4>(rows, h, warm) } else { self.accelerate_many(bodies, rows, h, warm) }
+    }
+
+    /// Adds a substep of `h` seconds to the displacements.
+    #[inline]
+    pub fn integrate_positions(self, bodies: &Bodies<'_>, rows: Range<usize>, h: f32) {
+        if rows.len() < FEW_ROWS { bodies.displace::<f32x4>(rows, h) } else { self.displace_many(bodies, rows, h) }
     }
 }
 
 kernel! {
-    /// Adds a substep of `h` seconds to the displacements.
-    pub fn integrate_positions<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32) {
-        let velocities = floats(bodies.velocities.read(), rows.clone());
-        // SAFETY: the view's creator gives these rows to this call alone.
-        let displacements = unsafe { bodies.displacements.slice_mut(rows) };
-        add_displacements(bytemuck::cast_slice_mut(displacements), velocities, h);
+    #[doc(hidden)]
+    pub fn accelerate_many<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32, warm: bool) {
+        bodies.accelerate::<f32>(rows, h, warm);
+    }
+}
+
+kernel! {
+    #[doc(hidden)]
+    pub fn displace_many<L>(bodies: &'a Bodies<'a>, rows: Range<usize>, h: f32) {
+        bodies.displace::<f32>(rows, h);
     }
 }
 

@@ -37,7 +37,7 @@ kernel! {
         // SAFETY: the views' creator gives these rows to this call alone, and it borrows each column once.
         let columns = unsafe { [bodies.velocities.slice_mut(rows.clone()), bodies.coasting.slice_mut(rows.clone())] };
         let drives = [bodies.accelerations.slice(rows.clone()), bodies.damping.slice(rows)];
-        advance_velocities(columns.map(cast_slice_mut), drives.map(cast_slice), h, warm);
+        advance_velocities::<f32>(columns.map(cast_slice_mut), drives.map(cast_slice), h, warm);
     }
 }
 
@@ -47,7 +47,7 @@ kernel! {
         let bodies = *bodies;
         // SAFETY: the view's creator gives these rows to this call alone.
         let displacements = unsafe { bodies.displacements.slice_mut(rows.clone()) };
-        add_displacements(cast_slice_mut(displacements), cast_slice(bodies.velocities.read().slice(rows.clone())), h);
+        add_displacements::<f32>(cast_slice_mut(displacements), cast_slice(bodies.velocities.read().slice(rows.clone())), h);
         for_each_vector!(L, rows, |ids, at| turn::<L>(&bodies, ids, at, h));
     }
 }

@@ -19,8 +19,8 @@ use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::float::min;
 use crate::graph::colors::CONTACT_COLORS;
-pub(crate) use order::{Color, Effort, GroupSolver, Half, Pass, Task};
-use order::{Contents, Move, Part, for_each_move, for_each_part};
+pub(crate) use order::{Color, Effort, GroupSolver, Half, Move, Pass, Task, for_each_color, for_each_move_in_order};
+use order::{Contents, Part, for_each_move, for_each_part};
 use turn::{Company, Turn, run_alone};
 
 /// The fewest blocks that are worth a claim: about a third of a microsecond, as much as the claim can cost.

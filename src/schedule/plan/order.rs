@@ -111,6 +111,7 @@ pub(super) enum Part {
 }
 
 /// Calls `run` with each part of a solve, and how often it is repeated.
+#[inline]
 pub(super) fn for_each_part(solver: &impl GroupSolver, mut run: impl FnMut(Part, usize)) {
     if solver.group().rows().next().is_some() {
         [(Part::Start, 1), (Part::Substep, solver.effort().substeps), (Part::Finish, 1)]
@@ -121,7 +122,7 @@ pub(super) fn for_each_part(solver: &impl GroupSolver, mut run: impl FnMut(Part,
 
 /// Something that all of a group goes through.
 #[derive(Clone, Copy)]
-pub(super) enum Move {
+pub(crate) enum Move {
     /// A pass over the bodies, a sweep, or the one and then the other.
     Sweep { bodies: Option<Task>, pass: Option<Pass> },
     /// A task of so many blocks, each of which may have any bodies.
@@ -129,7 +130,13 @@ pub(super) enum Move {
 }
 
 /// Calls `add` with each move of a part. Whether anything `bounces` matters only to the last part.
-pub(super) fn for_each_move(solver: &impl GroupSolver, part: Part, bounces: bool, add: &mut dyn FnMut(Move)) {
+#[inline]
+pub(super) fn for_each_move(
+    solver: &impl GroupSolver,
+    part: Part,
+    bounces: bool,
+    add: &mut (impl FnMut(Move) + ?Sized),
+) {
     let (Effort { pushes, relaxes, .. }, assemblies, clusters) =
         (solver.effort(), solver.assemblies(), solver.clusters());
     let sweep = |bodies: Option<Task>, pass: Option<Pass>| Move::Sweep { bodies, pass };
@@ -158,6 +165,31 @@ pub(super) fn for_each_move(solver: &impl GroupSolver, part: Part, bounces: bool
     }
 }
 
+/// Calls `run` with each move of a whole solve, and whether that is in the last substep.
+#[inline]
+pub(crate) fn for_each_move_in_order(solver: &impl GroupSolver, mut run: impl FnMut(Move, bool)) {
+    for_each_part(solver, |part, rounds| {
+        for round in 0..rounds {
+            for_each_move(solver, part, solver.bounces(), &mut |mut next| {
+                if let (0, Move::Sweep { bodies: bodies @ Some(Task::NextVelocities), .. }) = (round, &mut next) {
+                    *bodies = None;
+                }
+                run(next, round + 1 == rounds);
+            });
+        }
+    });
+}
+
+/// Calls `visit` with each colour of a group, in the order of a sweep.
+#[inline]
+pub(crate) fn for_each_color(group: &Group<'_, impl Kernel>, mut visit: impl FnMut(Color)) {
+    add_sweep(group, Contents::of(group).contacts, Pass::Push, &mut |task, _| {
+        if let Task::Sweep(_, color) = task {
+            visit(color);
+        }
+    });
+}
+
 /// What a group has. It is found once for a solve, since in a small world to look at every colour in every sweep takes
 /// longer than the sweeps.
 #[derive(Clone, Copy)]
@@ -169,6 +201,7 @@ pub(super) struct Contents {
 }
 
 impl Contents {
+    #[inline]
     pub fn of(group: &Group<'_, impl Kernel>) -> Self {
         let contacts = group.contacts.iter().rev().fold(0, |bits, run| bits << 1 | u32::from(run.len > 0));
         Self { body_blocks: group.bodies().div_ceil(BLOCK), contacts }
@@ -187,7 +220,13 @@ impl Contents {
 }
 
 /// Adds the colours in the order in which they are solved: the last has the last word.
-fn add_sweep(group: &Group<'_, impl Kernel>, contacts: u32, pass: Pass, add: &mut dyn FnMut(Task, usize)) {
+#[inline]
+fn add_sweep(
+    group: &Group<'_, impl Kernel>,
+    contacts: u32,
+    pass: Pass,
+    add: &mut (impl FnMut(Task, usize) + ?Sized),
+) {
     const SHARED: u32 = (1 << SHARED_COLORS) - 1;
     let mut add_color = |contacts: Option<usize>, joints: [usize; 2], joint_blocks: usize| {
         let blocks = joint_blocks + contacts.map_or(0, |color| group.contacts[color].blocks());

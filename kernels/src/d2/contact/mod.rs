@@ -105,6 +105,14 @@ pub struct Batch<'a> {
     pub marks: &'a mut [Marks],
 }
 
+impl Batch<'_> {
+    /// The same blocks, for one call.
+    #[inline(always)]
+    pub fn lend(&mut self) -> Batch<'_> {
+        Batch { blocks: self.blocks, extras: self.extras, impacts: self.impacts, marks: self.marks, ..*self }
+    }
+}
+
 /// When a light body carries a heavy one's weight, which sweeps cannot do well.
 #[derive(Clone, Copy, Debug)]
 pub struct Strain {

@@ -8,7 +8,7 @@ use super::ends::{load, store};
 use super::record::axis_quads;
 use super::{Joint, Params, Part};
 use crate::d2::math::Vec2;
-use crate::lanes::{Floats, Lanes};
+use crate::lanes::{Floats, Lanes, Mask};
 use crate::view::{View, ViewMut};
 
 /// An [`Axis`](super::Axis) during a step. Forces have become impulses over a substep.
@@ -98,12 +98,15 @@ impl AxisScratch {
     pub fn solve<L: Lanes>(&mut self, axis: Coordinate<L>, params: &Params, pushing: bool, at: usize) -> L {
         let Coordinate { position, speed, mass, response } = axis;
         let old: [L; 3] = load(&self.impulses, at);
-        let mut change = L::zero();
-        if pushing {
+        // The impulse that would stop it. Each stage waits for the one before, so all that can be is worked out beside them.
+        let (mut stopping, share, mut change) = (-mass * speed, mass * response, L::zero());
+        let grip = L::load(&self.spring_scale, at);
+        let is_sprung = grip.gt(L::zero()) | old[SPRING].abs().gt(L::zero());
+        if pushing && is_sprung.any() {
             let pull = L::load(&self.spring_rate, at) * (position - L::load(&self.spring_target, at));
-            let new = L::load(&self.spring_scale, at) * (old[SPRING] - mass * (speed + pull));
-            let most = L::load(&self.spring_most, at);
-            change = self.replace(SPRING, new.clamp(-most, most), at);
+            let (new, most) = (grip * ((old[SPRING] - mass * pull) + stopping), L::load(&self.spring_most, at));
+            change = self.replace(SPRING, L::select(is_sprung, new.clamp(-most, most), old[SPRING]), at);
+            stopping = L::select(is_sprung, stopping - share * change, stopping);
         }
 
         // A gap may close within the substep and no further, so that no speed jumps a limit. Past it, or between equal
@@ -119,15 +122,16 @@ impl AxisScratch {
 
         // The motor aims for no more than the limits allow, or a strong one would force its way through their spring.
         let aim = L::load(&self.motor_speed, at).clamp(-biases[0], -biases[1]);
-        let (excess, most) = (speed + response * change - aim, L::load(&self.motor_most, at));
-        change = change + self.replace(MOTOR, (old[MOTOR] - mass * excess).clamp(-most, most), at);
+        let most = L::load(&self.motor_most, at);
+        let driven = self.replace(MOTOR, ((old[MOTOR] + mass * aim) + stopping).clamp(-most, most), at);
 
         // At most one limit pushes, so one signed impulse serves both.
-        let (speed, mut wanted) = (speed + response * change, biases);
+        let mut wanted = biases;
         for end in 0..2 {
-            wanted[end] = L::select(open[end], L::one(), L::splat(scale)) * (old[LIMIT] - mass * (speed + biases[end]));
+            let scale = L::select(open[end], L::one(), L::splat(scale));
+            wanted[end] = scale * ((old[LIMIT] - mass * biases[end]) + stopping) - scale * share * driven;
         }
-        change + self.replace(LIMIT, wanted[0].max(L::zero()) + wanted[1].min(L::zero()), at)
+        (change + driven) + self.replace(LIMIT, wanted[0].max(L::zero()) + wanted[1].min(L::zero()), at)
     }
 }
 

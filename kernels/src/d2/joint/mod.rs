@@ -78,22 +78,26 @@ pub struct Params {
 
 impl Isa {
     /// Fills the batch's scratch from the bodies' present poses, and applies the forces of the last step.
-    pub fn prepare_joints(self, bodies: &Bodies<'_>, joints: View<'_, Joint>, params: &Params, batch: Batch<'_>) {
+    #[inline]
+    pub fn prepare_joints(self, bodies: &Bodies<'_>, joints: View<'_, Joint>, params: &Params, batch: &mut Batch<'_>) {
         (batch.kernel.sweeps().prepare)(self, bodies, params, batch, Prepare(joints));
     }
 
     /// Solves the joints as springs, which pull their errors in.
-    pub fn push_joints(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>) {
+    #[inline]
+    pub fn push_joints(self, bodies: &Bodies<'_>, params: &Params, batch: &mut Batch<'_>) {
         (batch.kernel.sweeps().push)(self, bodies, params, batch, Push);
     }
 
     /// Measures the joints again, and takes back the speed that pulling their errors in gave.
-    pub fn relax_joints(self, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>) {
+    #[inline]
+    pub fn relax_joints(self, bodies: &Bodies<'_>, params: &Params, batch: &mut Batch<'_>) {
         (batch.kernel.sweeps().relax)(self, bodies, params, batch, Relax);
     }
 
     /// Writes the forces back to the joints, and marks the strained and the broken ones.
-    pub fn store_joints(self, bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Params, batch: Batch<'_>) {
+    #[inline]
+    pub fn store_joints(self, bodies: &Bodies<'_>, joints: ViewMut<'_, Joint>, params: &Params, batch: &mut Batch<'_>) {
         (batch.kernel.sweeps().store)(self, bodies, params, batch, Store(joints));
     }
 }
@@ -102,15 +106,15 @@ impl Isa {
 struct Sweeps {
     /// How many [`Floats`] of scratch a block of joints needs.
     scratch: usize,
-    prepare: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Prepare<'_>),
-    push: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Push),
-    relax: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Relax),
-    store: fn(Isa, &Bodies<'_>, &Params, Batch<'_>, Store<'_>),
+    prepare: fn(Isa, &Bodies<'_>, &Params, &mut Batch<'_>, Prepare<'_>),
+    push: fn(Isa, &Bodies<'_>, &Params, &mut Batch<'_>, Push),
+    relax: fn(Isa, &Bodies<'_>, &Params, &mut Batch<'_>, Relax),
+    store: fn(Isa, &Bodies<'_>, &Params, &mut Batch<'_>, Store<'_>),
 }
 
 impl Sweeps {
     const fn of<S: Solver>() -> Self {
-        fn run<S: Solver>(isa: Isa, bodies: &Bodies<'_>, params: &Params, batch: Batch<'_>, phase: impl Phase) {
+        fn run<S: Solver>(isa: Isa, bodies: &Bodies<'_>, params: &Params, batch: &mut Batch<'_>, phase: impl Phase) {
             isa.run(Sweep { bodies, params, batch, phase, solver: PhantomData::<S> });
         }
         // The closures leave the phase's lifetime open, which naming `run` would fix.
@@ -165,12 +169,12 @@ trait Solver {
 
 /// Picks a method of a [`Solver`].
 trait Phase: Copy {
-    /// Runs before the parts of each block.
+    /// Runs before the parts of each block, with the `ids` of its live vectors.
     #[inline(always)]
     fn begin<S: Solver>(
         self,
         _bodies: &Bodies<'_>,
-        _ids: &Ids,
+        _ids: &[u32],
         _next: Option<&Ids>,
         _ends: &mut Ends,
         _marks: &mut Marks,
@@ -190,11 +194,11 @@ struct Store<'a>(ViewMut<'a, Joint>);
 
 impl Phase for Prepare<'_> {
     #[inline(always)]
-    fn begin<S: Solver>(self, bodies: &Bodies<'_>, ids: &Ids, next: Option<&Ids>, ends: &mut Ends, _: &mut Marks) {
+    fn begin<S: Solver>(self, bodies: &Bodies<'_>, ids: &[u32], next: Option<&Ids>, ends: &mut Ends, _: &mut Marks) {
         if let Some(next) = next {
             (0..S::RECORD_LINES).for_each(|line| self.0.prefetch(&next[..], line * align_of::<Joint>()));
         }
-        ends.find_rows(bodies, self.0, &ids[..]);
+        ends.find_rows(bodies, self.0, ids);
     }
 
     #[inline(always)]
@@ -222,7 +226,7 @@ impl Phase for Relax {
 
 impl Phase for Store<'_> {
     #[inline(always)]
-    fn begin<S: Solver>(self, _: &Bodies<'_>, _: &Ids, next: Option<&Ids>, _: &mut Ends, marks: &mut Marks) {
+    fn begin<S: Solver>(self, _: &Bodies<'_>, _: &[u32], next: Option<&Ids>, _: &mut Ends, marks: &mut Marks) {
         if let Some(next) = next {
             self.0.read().prefetch(&next[..], 0);
         }
@@ -236,15 +240,15 @@ impl Phase for Store<'_> {
 }
 
 /// One phase of one kernel over a batch.
-struct Sweep<'a, S, P> {
+struct Sweep<'a, 'b, S, P> {
     bodies: &'a Bodies<'a>,
     params: &'a Params,
-    batch: Batch<'a>,
+    batch: &'a mut Batch<'b>,
     phase: P,
     solver: PhantomData<S>,
 }
 
-impl<S: Solver, P: Phase> Kernel for Sweep<'_, S, P> {
+impl<S: Solver, P: Phase> Kernel for Sweep<'_, '_, S, P> {
     type Output = ();
 
     #[inline(always)]
@@ -252,10 +256,12 @@ impl<S: Solver, P: Phase> Kernel for Sweep<'_, S, P> {
         // Copies, which the compiler knows that no scatter can change.
         let (bodies, params, batch) = (&{ *self.bodies }, &{ *self.params }, self.batch);
         let blocks = batch.scratch.chunks_exact_mut(floats_in::<Ends>() + S::SCRATCH);
-        for (index, ((ids, scratch), marks)) in batch.ids.iter().zip(blocks).zip(batch.marks).enumerate() {
+        for (index, ((ids, scratch), marks)) in batch.ids.iter().zip(blocks).zip(&mut *batch.marks).enumerate() {
             let (ends, scratch) = split::<Ends>(scratch);
-            self.phase.begin::<S>(bodies, ids, batch.ids.get(index + 1), ends, marks);
-            let (len, block) = ((batch.len - index * BLOCK).min(BLOCK), Part { bodies, params, ids, ends, at: 0 });
+            let len = (batch.len - index * BLOCK).min(BLOCK);
+            let live = if len > L::WIDTH { &ids[..] } else { &ids[..L::WIDTH] };
+            self.phase.begin::<S>(bodies, live, batch.ids.get(index + 1), ends, marks);
+            let block = Part { bodies, params, ids, ends, at: 0 };
             // Every phase makes the same choice for a block, so each finds filled the vectors that it reads.
             if S::IS_PAIRED && L::Paired::WIDTH > L::WIDTH && len > L::WIDTH {
                 sweep_block::<S, L::Paired>(self.phase, block, len, scratch, marks);

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "makes the views that the stages write through")]
 
 mod runaway;
+mod small;
 mod sweep;
 
 use std::sync::atomic::AtomicBool;
@@ -262,7 +263,12 @@ impl Solver {
         };
         // SAFETY: the plan makes one solver for each group, and those that run at once have different parts of the scratch.
         let sweeper = |number, group, scratch| unsafe { Sweeper::new(&solve, number, group, scratch) };
-        self.plan.solve_groups(step.team, schedule, (room, step.substeps), sweeper);
+        if small::is_small(schedule) {
+            // SAFETY: it is the only group.
+            unsafe { small::solve(&sweeper(0, schedule.common(), [0; 2])) };
+        } else {
+            self.plan.solve_groups(step.team, schedule, (room, step.substeps), sweeper);
+        }
         if solve.diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());
         }

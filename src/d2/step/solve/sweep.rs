@@ -19,7 +19,7 @@ use crate::d2::step::assembly::{Job, Parts, Views};
 use crate::d2::step::direct::{self, Assembly};
 use crate::graph::colors::SHARED_COLORS;
 use crate::schedule::plan::{Color, Effort, GroupSolver, Half, Pass, Task};
-use crate::schedule::{CROWD, Group, JointRun, Kernel, Schedule, share};
+use crate::schedule::{CROWD, Group, JointRun, Kernel, Run, Schedule, share};
 
 /// Blocks that are relaxed and then stored while they are still in the first-level cache.
 const STORE_CHUNK: usize = 8;
@@ -161,23 +161,11 @@ impl GroupSolver for Sweeper<'_> {
     /// that it writes, which the private methods below rely on.
     #[inline]
     unsafe fn perform(&self, task: &Task, blocks: Range<usize>, last_substep: bool) {
-        let Solve { isa, columns: Columns { bodies, .. }, contact_params, frozen, diverged, .. } = self.solve;
-        let (h, mut rows) = (contact_params.h, self.group.rows_in(blocks.clone()));
         match *task {
-            Task::FirstVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, false)),
-            Task::LastVelocities => {
-                let (velocities, displacements) = (bodies.velocities.read(), bodies.displacements.read());
-                if !rows.all(|rows| are_sound(velocities.slice(rows.clone()), displacements.slice(rows))) {
-                    diverged.store(true, Relaxed);
-                }
+            Task::FirstVelocities | Task::NextVelocities | Task::LastVelocities | Task::Positions => {
+                self.group.rows_in(blocks).for_each(|rows| self.pass_over_rows(*task, rows));
             }
-            Task::NextVelocities => rows.for_each(|rows| isa.integrate_velocities(bodies, rows, h, true)),
-            Task::Positions if *frozen => {}
-            Task::Positions => rows.for_each(|rows| isa.integrate_positions(bodies, rows, h)),
-            // A spring holds a load only by giving way, which nothing can while it is frozen.
-            Task::Sweep(Pass::Push, color) if *frozen => self.sweep(Pass::Relax, &color, &blocks),
-            Task::Sweep(Pass::LastRelax, color) if last_substep => self.sweep(Pass::Store, &color, &blocks),
-            Task::Sweep(pass, color) => self.sweep(pass, &color, &blocks),
+            Task::Sweep(pass, color) => self.sweep(self.fitted(pass, last_substep), &color, &blocks),
             // The assemblies order their own bounces.
             Task::Impacts => {}
             Task::Kicks => self.add_kicks(),
@@ -187,6 +175,41 @@ impl GroupSolver for Sweeper<'_> {
 }
 
 impl Sweeper<'_> {
+    /// Does a task that has nothing but bodies.
+    #[inline(always)]
+    pub fn pass_over_rows(&self, task: Task, rows: Range<usize>) {
+        let Solve { isa, columns: Columns { bodies, .. }, contact_params, frozen, diverged, .. } = self.solve;
+        match task {
+            Task::FirstVelocities | Task::NextVelocities => {
+                isa.integrate_velocities(bodies, rows, contact_params.h, matches!(task, Task::NextVelocities));
+            }
+            Task::Positions if !frozen => isa.integrate_positions(bodies, rows, contact_params.h),
+            Task::LastVelocities => {
+                let (velocities, displacements) = (bodies.velocities.read(), bodies.displacements.read());
+                if !are_sound(velocities.slice(rows.clone()), displacements.slice(rows)) {
+                    diverged.store(true, Relaxed);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// What a pass comes to in this step.
+    #[inline(always)]
+    pub fn fitted(&self, pass: Pass, last_substep: bool) -> Pass {
+        match pass {
+            // A spring holds a load only by giving way, which nothing can while it is frozen.
+            Pass::Push if self.solve.frozen => Pass::Relax,
+            Pass::LastRelax if last_substep => Pass::Store,
+            _ => pass,
+        }
+    }
+
+    #[inline(always)]
+    pub fn isa_for(&self, run: Run) -> Isa {
+        self.solve.isa.narrowed_to(run.len)
+    }
+
     #[inline(never)]
     fn solve_assembly(&self, half: Half, index: usize, last_substep: bool) {
         let Solve { columns, direct_params, joint_params, strand_params, assemblies, frozen, .. } = self.solve;
@@ -219,10 +242,21 @@ impl Sweeper<'_> {
     #[inline]
     fn sweep(&self, pass: Pass, color: &Color, part: &Range<usize>) {
         for joints in &self.group.joints[color.joints[0]..color.joints[1]] {
-            self.sweep_joints(pass, joints, share(joints.run.blocks(), part, color.blocks));
+            let blocks = share(joints.run.blocks(), part, color.blocks);
+            if !blocks.is_empty() {
+                // SAFETY: the blocks are this worker's, and each batch is given up before the next is made.
+                self.pass_over_joints(self.isa_for(joints.run), pass, &mut unsafe { self.joints(joints, blocks) });
+            }
         }
         if let Some(index) = color.contacts {
-            self.sweep_contacts(pass, index, share(self.group.contacts[index].blocks(), part, color.blocks));
+            let run = self.group.contacts[index];
+            let mut blocks = share(run.blocks(), part, color.blocks);
+            while !blocks.is_empty() {
+                let end = if pass == Pass::Store { blocks.end.min(blocks.start + STORE_CHUNK) } else { blocks.end };
+                let chunk = std::mem::replace(&mut blocks.start, end)..end;
+                // SAFETY: as above.
+                self.pass_over_contacts(self.isa_for(run), pass, &mut unsafe { self.contacts(index, chunk) });
+            }
         }
     }
 
@@ -238,7 +272,8 @@ impl Sweeper<'_> {
 
     /// # Safety
     /// The blocks must be this worker's, and no earlier batch of them may still be held.
-    unsafe fn contacts(&self, color: usize, blocks: Range<usize>) -> contact::Batch<'_> {
+    #[inline]
+    pub unsafe fn contacts(&self, color: usize, blocks: Range<usize>) -> contact::Batch<'_> {
         let (run, first) = (self.group.contacts[color], self.first_blocks[color]);
         let range = run.first + blocks.start..run.first + blocks.end;
         // SAFETY: each run has ranges of its own in the scratch, and the caller has these blocks of this one.
@@ -263,63 +298,55 @@ impl Sweeper<'_> {
         }
     }
 
-    fn sweep_contacts(&self, pass: Pass, color: usize, blocks: Range<usize>) {
-        if blocks.is_empty() {
-            return;
-        }
-        let (isa, Columns { bodies, contacts, .. }, params) = (
-            self.solve.isa.narrowed_to(self.group.contacts[color].len),
-            &self.solve.columns,
-            &self.solve.contact_params,
-        );
-        // SAFETY: the blocks are this worker's, and each batch is given up before the next is made.
-        let batch = |blocks: Range<usize>| unsafe { self.contacts(color, blocks) };
-        match pass {
-            Pass::Prepare => {
-                if isa.prepare_contacts(bodies, contacts.read(), params, batch(blocks)) && !self.bouncing.load(Relaxed)
-                {
-                    self.bouncing.store(true, Relaxed);
-                }
-            }
-            Pass::Push => isa.push_contacts(bodies, params, batch(blocks)),
-            Pass::Relax | Pass::LastRelax => isa.relax_contacts(bodies, params, batch(blocks), pass == Pass::LastRelax),
-            Pass::Store => {
-                for first in blocks.clone().step_by(STORE_CHUNK) {
-                    let chunk = first..blocks.end.min(first + STORE_CHUNK);
-                    isa.relax_contacts(bodies, params, batch(chunk.clone()), true);
-                    isa.store_contacts(bodies, *contacts, params, batch(chunk));
-                }
-            }
-            Pass::Bounce => isa.bounce_contacts(bodies, *contacts, params, batch(blocks)),
-        }
-    }
-
-    fn sweep_joints(&self, pass: Pass, joints: &JointRun<JointKernel>, blocks: Range<usize>) {
-        if blocks.is_empty() {
-            return;
-        }
-        let (isa, Columns { bodies, joints: records, .. }, params) =
-            (self.solve.isa.narrowed_to(joints.run.len), &self.solve.columns, &self.solve.joint_params);
-        let (range, size) =
-            (joints.run.first + blocks.start..joints.run.first + blocks.end, joints.kernel.scratch_per_block());
-        let first = self.first_joint + joints.first_scratch;
+    /// # Safety
+    /// As for [`contacts`](Self::contacts).
+    #[inline]
+    pub unsafe fn joints(&self, joints: &JointRun<JointKernel>, blocks: Range<usize>) -> joint::Batch<'_> {
+        let range = joints.run.first + blocks.start..joints.run.first + blocks.end;
+        let (first, size) = (self.first_joint + joints.first_scratch, joints.kernel.scratch_per_block());
         // SAFETY: as for contacts.
-        let batch = || unsafe {
+        unsafe {
             joint::Batch {
                 kernel: joints.kernel,
                 ids: &self.solve.schedule.joint_ids[range.clone()],
                 len: joints.run.len - blocks.start * BLOCK,
                 scratch: self.solve.scratch.joints.slice_mut(first + blocks.start * size..first + blocks.end * size),
-                marks: self.solve.scratch.joint_marks.slice_mut(range.clone()),
+                marks: self.solve.scratch.joint_marks.slice_mut(range),
             }
-        };
+        }
+    }
+
+    #[inline(always)]
+    pub fn pass_over_contacts(&self, isa: Isa, pass: Pass, batch: &mut contact::Batch<'_>) {
+        let (Columns { bodies, contacts, .. }, params) = (&self.solve.columns, &self.solve.contact_params);
         match pass {
-            Pass::Prepare => isa.prepare_joints(bodies, records.read(), params, batch()),
-            Pass::Push => isa.push_joints(bodies, params, batch()),
-            Pass::Relax | Pass::LastRelax => isa.relax_joints(bodies, params, batch()),
-            Pass::Store => {
-                isa.relax_joints(bodies, params, batch());
-                isa.store_joints(bodies, *records, params, batch());
+            Pass::Prepare => {
+                if isa.prepare_contacts(bodies, contacts.read(), params, batch.lend()) && !self.bouncing.load(Relaxed) {
+                    self.bouncing.store(true, Relaxed);
+                }
+            }
+            Pass::Push => isa.push_contacts(bodies, params, batch.lend()),
+            Pass::Relax | Pass::LastRelax | Pass::Store => {
+                isa.relax_contacts(bodies, params, batch.lend(), pass != Pass::Relax);
+                if pass == Pass::Store {
+                    isa.store_contacts(bodies, *contacts, params, batch.lend());
+                }
+            }
+            Pass::Bounce => isa.bounce_contacts(bodies, *contacts, params, batch.lend()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn pass_over_joints(&self, isa: Isa, pass: Pass, batch: &mut joint::Batch<'_>) {
+        let (Columns { bodies, joints: records, .. }, params) = (&self.solve.columns, &self.solve.joint_params);
+        match pass {
+            Pass::Prepare => isa.prepare_joints(bodies, records.read(), params, batch),
+            Pass::Push => isa.push_joints(bodies, params, batch),
+            Pass::Relax | Pass::LastRelax | Pass::Store => {
+                isa.relax_joints(bodies, params, batch);
+                if pass == Pass::Store {
+                    isa.store_joints(bodies, *records, params, batch);
+                }
             }
             Pass::Bounce => {}
         }
