@@ -5,6 +5,8 @@
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
+use bytemuck::Zeroable;
+
 /// At most `N` items, which are never dropped.
 pub struct Short<T, const N: usize> {
     items: [MaybeUninit<T>; N],
@@ -25,6 +27,16 @@ impl<T, const N: usize> Short<T, N> {
         self.items[self.len].write(item);
         self.len += 1;
     }
+
+    /// Makes it `len` items of zeros. It panics if there is no room.
+    #[inline(always)]
+    pub fn fill_with_zeros(&mut self, len: usize)
+    where
+        T: Zeroable,
+    {
+        self.items[..len].fill_with(MaybeUninit::zeroed);
+        self.len = len;
+    }
 }
 
 impl<T, const N: usize> Deref for Short<T, N> {
@@ -32,7 +44,7 @@ impl<T, const N: usize> Deref for Short<T, N> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: `push` has written the first `len`.
+        // SAFETY: the first `len` have been written.
         unsafe { std::slice::from_raw_parts(self.items.as_ptr().cast(), self.len) }
     }
 }

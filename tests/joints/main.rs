@@ -1,8 +1,10 @@
 //! Joints, through the public API. Every expected value comes from mechanics.
 
+mod articulations;
 mod breaking;
 mod closing;
 mod energy;
+mod footing;
 mod ground;
 mod hinges;
 mod lifecycle;
@@ -13,6 +15,5 @@ mod setbacks;
 mod sliders;
 mod speeds;
 mod steering;
-mod strands;
 mod transmissions;
 mod welds;

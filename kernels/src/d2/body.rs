@@ -216,7 +216,8 @@ impl Bodies<'_> {
     #[inline(always)]
     fn accelerate<L: Lanes>(&self, rows: Range<usize>, h: f32, warm: bool) {
         // SAFETY: the views' creator gives these rows to this call alone, and it borrows each column once.
-        let (velocities, coasting) = unsafe { (self.velocities.slice_mut(rows.clone()), self.coasting.slice_mut(rows.clone())) };
+        let (velocities, coasting) =
+            unsafe { (self.velocities.slice_mut(rows.clone()), self.coasting.slice_mut(rows.clone())) };
         let drives = [cast_slice(self.accelerations.slice(rows.clone())), cast_slice(self.damping.slice(rows))];
         advance_velocities::<L>([cast_slice_mut(velocities), cast_slice_mut(coasting)], drives, h, warm);
     }
@@ -237,7 +238,11 @@ impl Isa {
     /// Applies gravity, forces and damping for a substep of `h` seconds, and with `warm` the warm start.
     #[inline]
     pub fn integrate_velocities(self, bodies: &Bodies<'_>, rows: Range<usize>, h: f32, warm: bool) {
-        if rows.len() < FEW_ROWS { bodies.accelerate::<f32x4>(rows, h, warm) } else { self.accelerate_many(bodies, rows, h, warm) }
+        if rows.len() < FEW_ROWS {
+            bodies.accelerate::<f32x4>(rows, h, warm)
+        } else {
+            self.accelerate_many(bodies, rows, h, warm)
+        }
     }
 
     /// Adds a substep of `h` seconds to the displacements.

@@ -11,3 +11,14 @@ pub mod joint;
 pub mod manifold;
 pub(crate) mod math;
 pub mod particle;
+
+use crate::ViewMut;
+
+/// What a solve changes in a world.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "the types say it")]
+pub struct Columns<'a> {
+    pub bodies: body::Bodies<'a>,
+    pub contacts: ViewMut<'a, manifold::Contact>,
+    pub joints: ViewMut<'a, joint::Joint>,
+}

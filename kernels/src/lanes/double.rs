@@ -3,6 +3,8 @@
 //! They are plain arrays, which the compiler turns into the vectors of whichever back end runs them. What they read and write
 //! is still in 32 bits.
 
+#![allow(unconditional_panic, reason = "`each` names lanes that are never reached")]
+
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use bytemuck::{Pod, Zeroable};
@@ -17,14 +19,19 @@ pub(crate) struct Doubles<const N: usize>([f64; N]);
 #[derive(Clone, Copy)]
 pub(crate) struct Flags<const N: usize>([u64; N]);
 
-/// An array of the `$value` of each `$lane`. It is a plain loop, since a closure would lose the back end's features.
+/// An array of the `$value` of each `$lane`. A closure would lose the back end's features, and the time that the compiler takes to
+/// unroll loops grows with the square of their number in a kernel.
 macro_rules! each {
-    ($lane:ident => $value:expr) => {{
+    ($lane:ident => $value:expr) => {
+        each!($lane => $value, for 0 1 2 3 4 5 6 7)
+    };
+    ($lane:ident => $value:expr, for $($index:literal)+) => {{
+        const { assert!(N <= [$($index),+].len()) };
         let mut all = [Default::default(); N];
-        #[allow(clippy::needless_range_loop)]
-        for $lane in 0..N {
+        $(if const { $index < N } {
+            let $lane: usize = $index;
             all[$lane] = $value;
-        }
+        })+
         all
     }};
 }
@@ -54,10 +61,16 @@ impl<const N: usize> Mask for Flags<N> {
     #[inline(always)]
     fn bits(self) -> u32 {
         let mut bits = 0;
-        for (lane, flag) in self.0.into_iter().enumerate() {
-            bits |= (flag as u32 & 1) << lane;
-        }
+        let _: [(); N] = each!(lane => bits |= (self.0[lane] as u32 & 1) << lane);
         bits
+    }
+}
+
+impl<const N: usize> Doubles<N> {
+    /// The float of this `index` in each lane's item.
+    #[inline(always)]
+    fn part<const LEN: usize>(items: &[[f32; LEN]; N], index: usize) -> Self {
+        Self(each!(lane => f64::from(items[lane][index])))
     }
 }
 
@@ -126,11 +139,7 @@ impl<const N: usize> Lanes for Doubles<N> {
     unsafe fn gather(base: *const u8, stride: usize, ids: &impl Locate, at: usize) -> [Self; 4] {
         // SAFETY: the caller vouches for the indices.
         let quads: [[f32; 4]; N] = each!(lane => unsafe { f32::gather(base, stride, ids, at + lane) });
-        let mut parts = [Self::zero(); 4];
-        for (index, part) in parts.iter_mut().enumerate() {
-            part.0 = each!(lane => f64::from(quads[lane][index]));
-        }
-        parts
+        [Self::part(&quads, 0), Self::part(&quads, 1), Self::part(&quads, 2), Self::part(&quads, 3)]
     }
 
     #[inline(always)]
@@ -153,6 +162,6 @@ impl<const N: usize> Lanes for Doubles<N> {
     unsafe fn offsets<I: Index>(points: *const [f64; 2], from: Option<&I>, to: &I, at: usize) -> [Self; 2] {
         // SAFETY: the caller vouches for the indices.
         let pairs: [[f32; 2]; N] = each!(lane => unsafe { f32::offsets(points, from, to, at + lane) });
-        [Self(each!(lane => f64::from(pairs[lane][0]))), Self(each!(lane => f64::from(pairs[lane][1])))]
+        [Self::part(&pairs, 0), Self::part(&pairs, 1)]
     }
 }

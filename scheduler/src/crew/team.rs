@@ -115,7 +115,13 @@ impl<'a> Team<'a> {
     /// to call.
     #[inline]
     pub fn for_each(&mut self, stage: Stage, work: impl Fn(Range<usize>, usize) + Sync) {
-        self.run_stages(&[stage], 1, |_, _, blocks, worker| work(blocks, worker));
+        let work: Work<'_> = &|_, _, blocks, worker| work(blocks, worker);
+        // In a tiny world, the accounts of a loop would take longer than the loop.
+        if self.member.is_some() || self.stopwatch.is_running() || stage.is_shareable() {
+            self.run_erased(&[stage], 1, work);
+        } else if stage.blocks > 0 {
+            work(0, 0, 0..stage.blocks, 0);
+        }
     }
 
     /// Runs `rounds` repetitions of `stages`, calling `work(round, stage_index, blocks, worker)` as

@@ -139,6 +139,11 @@ impl<'a> Stopwatch<'a> {
         self.enter(0);
     }
 
+    #[inline]
+    pub(crate) fn is_running(&self) -> bool {
+        self.since.is_some()
+    }
+
     pub(crate) fn phase(&self) -> u8 {
         self.phase
     }

@@ -227,7 +227,7 @@ impl Stepper {
     /// Takes all the memory that the rest of the step can need.
     fn reserve_the_rest(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         self.ballast.reserve(store.bodies.ballasted.len(), store.graph.bodies.len())?;
-        self.axles.reserve(store.joints.slots.live)?;
+        self.axles.reserve_for(&self.assemblies)?;
         self.solver.reserve(&store.into(), &self.schedules.awake, step.team)?;
         self.continuous.reserve(&store.into(), &self.foresight)?;
         speed_caps::reserve_sparing(&mut store.bodies)?;

@@ -76,12 +76,15 @@ pub(crate) fn reserve_sparing(bodies: &mut Bodies) -> Result<()> {
 
 /// Runs `cap`, which applies the world's caps to every body, and then applies their own to those that have them.
 pub(crate) fn sparing_speeders<T>(bodies: &mut Bodies, settings: &Settings, cap: impl FnOnce(&mut Bodies) -> T) -> T {
-    let mut speeders = bodies.speeders.take();
-    for &body in speeders.iter().rev() {
-        let kept = capped_velocity(bodies, settings, body);
+    for index in (0..bodies.speeders.len()).rev() {
+        let kept = capped_velocity(bodies, settings, bodies.speeders[index]);
         bodies.spared.push(kept);
     }
     let outcome = cap(bodies);
+    if bodies.speeders.is_empty() {
+        return outcome;
+    }
+    let mut speeders = bodies.speeders.take();
     speeders.retain(|&body| {
         let (linear, angular) = bodies.spared.pop().unwrap_or_default();
         let (needed, caps) =

@@ -221,12 +221,7 @@ impl Contents {
 
 /// Adds the colours in the order in which they are solved: the last has the last word.
 #[inline]
-fn add_sweep(
-    group: &Group<'_, impl Kernel>,
-    contacts: u32,
-    pass: Pass,
-    add: &mut (impl FnMut(Task, usize) + ?Sized),
-) {
+fn add_sweep(group: &Group<'_, impl Kernel>, contacts: u32, pass: Pass, add: &mut (impl FnMut(Task, usize) + ?Sized)) {
     const SHARED: u32 = (1 << SHARED_COLORS) - 1;
     let mut add_color = |contacts: Option<usize>, joints: [usize; 2], joint_blocks: usize| {
         let blocks = joint_blocks + contacts.map_or(0, |color| group.contacts[color].blocks());

@@ -108,8 +108,10 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// The same blocks, for one call.
     #[inline(always)]
+    #[allow(unsafe_code, reason = "field by field, the call's own copy of it would stall on the narrower stores")]
     pub fn lend(&mut self) -> Batch<'_> {
-        Batch { blocks: self.blocks, extras: self.extras, impacts: self.impacts, marks: self.marks, ..*self }
+        // SAFETY: the copy borrows this for as long as it lives, and has nothing to drop.
+        unsafe { std::ptr::read(self) }
     }
 }
 

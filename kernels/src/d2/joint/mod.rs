@@ -8,6 +8,7 @@
 //! old `J`, so relax also notes `(J_new − J_old)ᵀ λ` and the next push begins by applying it. Every impulse then acts
 //! along the Jacobian of the pose at which it is given, which is why a pendulum keeps its energy.
 
+pub mod articulation;
 mod axis;
 mod coupled;
 mod ends;
@@ -17,7 +18,6 @@ mod jacobian;
 mod kinds;
 mod record;
 mod registry;
-pub mod strand;
 
 use std::marker::PhantomData;
 

@@ -15,6 +15,7 @@ use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
+pub use crate::Pass;
 use crate::lanes::Quad;
 use crate::softness::Softness;
 use crate::view::ViewMut;
@@ -95,17 +96,4 @@ pub struct Params {
     pub push_speed: f32,
     /// Whether no body may move in it.
     pub is_frozen: bool,
-}
-
-/// The parts of a solve.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pass {
-    /// Before the substeps.
-    Prepare,
-    /// In each substep, before positions move.
-    Push,
-    /// And after.
-    Relax,
-    /// The last relax, which also keeps the forces for the next step.
-    Store,
 }

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use talux_kernels::d2::joint::strand::{Grade, Place};
-use talux_kernels::{Floats, Isa, ViewMut};
+use talux_kernels::d2::joint::articulation::{Grade, Place};
+use talux_kernels::{Floats, Ids, Isa, ViewMut};
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -82,6 +82,7 @@ arrays! {
     links: Link,
     touches: Touch,
     places: Place,
+    contacts: Ids,
     lines: Floats,
     tears: u32,
 }
@@ -93,8 +94,8 @@ pub(in crate::d2::step) enum Job {
     Assembly,
     /// They are a linkage whose open joints are only to be closed, before the sweeps take it.
     Mending,
-    /// They are a bundle of so many strands, for this back end.
-    Strands { len: usize, isa: Isa, grade: Grade },
+    /// They are a bundle of so many articulations, for this back end.
+    Bundle { len: usize, isa: Isa, grade: Grade },
 }
 
 #[derive(Clone, Copy)]

@@ -36,6 +36,12 @@ impl Axles {
         self.originals.reserve(joints)
     }
 
+    /// Makes room for the axles of this step's vehicles.
+    pub fn reserve_for(&mut self, Assemblies { linkages, .. }: &Assemblies) -> Result<()> {
+        let vehicles = linkages.list.iter().filter(|linkage| linkage.build == Build::Wheeled);
+        self.reserve(vehicles.map(|linkage| linkages.joints_of(linkage).len()).sum())
+    }
+
     /// Moves the anchors for a solve in substeps of `h` seconds, to suit the forces of the last step.
     pub fn preload(&mut self, store: &mut AxleScope<'_>, assemblies: &Assemblies, h: f32) {
         let (linkages, rows) = (&assemblies.linkages, &store.bodies.rows);

@@ -115,9 +115,9 @@ impl Assemblies {
                 outcome = self.lay_out(store, schedule, seed);
             }
         }
-        // A strand that something has drawn into an assembly is solved there.
+        // A tree that something has drawn into an assembly is solved there.
         let (places, linkages) = (&self.scratch.places, &self.linkages.list);
-        self.strands.retain(|strand| places[linkages[strand.linkage as usize].root as usize] != TAKEN);
+        self.trees.retain(|tree| places[linkages[tree.linkage as usize].root as usize] != TAKEN);
         for body in &self.arrays.bodies[..self.end.bodies] {
             self.scratch.places[store.bodies.rows.order.slots[body.row()] as usize] = NONE;
         }
@@ -154,7 +154,8 @@ impl Assemblies {
     fn is_direct(&self, store: &AssemblyScope<'_>, body: u32) -> bool {
         match self.linkages.of(body) {
             Some(linkage) => linkage.is_direct,
-            None => store.bodies.info[body as usize].refined & !DISPLACED > 0,
+            // A mark is a rope's claim on it: see `footing::list`.
+            None => store.bodies.info[body as usize].refined & !DISPLACED > 0 || store.walks.marks.has_reached(body),
         }
     }
 

@@ -6,7 +6,7 @@ use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::joint::{Axis, Joint, UNLIMITED};
 
 use super::AssemblyScope;
-use super::strands::{self, Fiber};
+use super::articulation::{self, Branch, Fiber};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
@@ -53,12 +53,12 @@ pub(super) struct Linkage {
     /// Whether a joint holds it to a static or a kinematic body.
     is_anchored: bool,
     pub is_net: bool,
-    /// If its bodies are in a row, its joints are listed in that order, and this is the side of the first at which it starts.
-    pub first_side: Option<u8>,
+    /// If it is a tree, a hash of its shape, which is zero for a row.
+    pub shape: Option<u32>,
     pub build: Build,
     /// The inverse mass of its heaviest body.
     pub heft: f32,
-    /// What kind of strand it is, if any.
+    /// What kind of articulation it is, if any.
     pub fiber: Option<Fiber>,
     /// Those three as they were last judged, unless something has changed since.
     judged: Option<((Build, f32), Option<Fiber>)>,
@@ -90,6 +90,8 @@ pub(super) struct Linkages {
     of: Buffer<u32>,
     bodies: Buffer<u32>,
     joints: Buffer<u32>,
+    /// One for each of those, which has a meaning only in a tree.
+    branches: Buffer<Branch>,
 }
 
 impl Linkages {
@@ -99,11 +101,17 @@ impl Linkages {
             of: Buffer::new(memory),
             bodies: Buffer::new(memory),
             joints: Buffer::new(memory),
+            branches: Buffer::new(memory),
         }
     }
 
-    pub fn reserve(&mut self, bodies: usize, joints: usize) -> Result<()> {
+    pub fn take_memory(&mut self, bodies: usize, joints: usize) -> Result<()> {
         self.list.reserve(joints.min(bodies))?;
+        self.reserve(bodies, joints)
+    }
+
+    fn reserve(&mut self, bodies: usize, joints: usize) -> Result<()> {
+        self.branches.extend_to(joints, Branch::default())?;
         self.of.reserve(if joints > 0 { bodies } else { 0 })?;
         self.bodies.reserve(bodies.min(2 * joints))?;
         self.joints.reserve(joints)
@@ -126,7 +134,7 @@ impl Linkages {
 
     #[inline]
     pub fn is_rope(&self, body: u32) -> bool {
-        self.of(body).is_some_and(|linkage| linkage.fiber.is_some_and(|fiber| fiber.is_supple))
+        self.of(body).is_some_and(|linkage| linkage.fiber.is_some_and(|fiber| fiber.is_rope))
     }
 
     pub fn bodies_of(&self, linkage: &Linkage) -> &[u32] {
@@ -135,6 +143,10 @@ impl Linkages {
 
     pub fn joints_of(&self, linkage: &Linkage) -> &[u32] {
         &self.joints[span(linkage.joints)]
+    }
+
+    pub fn branches_of(&self, linkage: &Linkage) -> &[Branch] {
+        &self.branches[span(linkage.joints)]
     }
 
     /// The bodies of the stiff linkages that are awake and touch anything.
@@ -147,7 +159,7 @@ impl Linkages {
     pub fn refresh(&mut self, store: &mut AssemblyScope<'_>) -> Result<()> {
         if store.caches.is_stale(Cache::Linkages) {
             self.reserve(store.graph.bodies.len(), store.joints.slots.live)?;
-            self.find(store);
+            self.find(store)?;
             store.caches.note_rebuilt(Cache::Linkages);
         }
         if store.caches.is_stale(Cache::Builds) {
@@ -166,8 +178,8 @@ impl Linkages {
             let (bodies, joints) = (&self.bodies[span(linkage.bodies)], &self.joints[span(linkage.joints)]);
             let judge = || {
                 let (build, heft) = judge(store, bodies, joints, linkage.is_anchored);
-                let is_in_a_row = build == Build::Stiff && linkage.first_side.is_some();
-                ((build, heft), is_in_a_row.then(|| Fiber::of(store, joints)).flatten())
+                let fiber = |shape: u32| Fiber::of(store, bodies, joints, shape == 0 && build == Build::Stiff);
+                ((build, heft), linkage.shape.and_then(fiber))
             };
             debug_assert!(linkage.judged.is_none_or(|it| it == judge()), "a change to a linkage has not been noted");
             let judged @ ((build, heft), fiber) = linkage.judged.unwrap_or_else(judge);
@@ -189,8 +201,8 @@ impl Linkages {
         Ok(())
     }
 
-    fn find(&mut self, store: &mut AssemblyScope<'_>) {
-        let Self { list, of, bodies, joints } = self;
+    fn find(&mut self, store: &mut AssemblyScope<'_>) -> Result<()> {
+        let Self { list, of, bodies, joints, branches } = self;
         list.clear();
         of.clear();
         bodies.clear();
@@ -198,7 +210,7 @@ impl Linkages {
         store.graph.joints.edges.iter_mut().for_each(|joint| joint.is_direct = false);
         store.caches.note(Change::JointSolver);
         if store.joints.slots.live == 0 {
-            return;
+            return Ok(());
         }
         of.resize(store.graph.bodies.len(), NONE);
         let solved = |body: u32| {
@@ -223,13 +235,17 @@ impl Linkages {
                 }
             }
             let loops = (joints.len() - first_joint - anchors + 1) - (bodies.len() - first_body);
-            list.push(Linkage {
+            let branches = &mut branches[first_joint..joints.len()];
+            let shape = (loops == 0).then(|| {
+                articulation::branch_out(store, &mut joints[first_joint..], &mut bodies[first_body..], branches)
+            });
+            list.try_push(Linkage {
                 bodies: [first_body as u32, bodies.len() as u32],
                 joints: [first_joint as u32, joints.len() as u32],
                 root: bodies[first_body..].iter().copied().fold(seed, u32::min),
                 is_anchored: anchors > 0,
                 is_net: loops > MOST_LOOPS,
-                first_side: if loops == 0 { strands::put_in_order(store, &mut joints[first_joint..]) } else { None },
+                shape,
                 build: Build::Swept,
                 heft: 0.0,
                 fiber: None,
@@ -239,8 +255,9 @@ impl Linkages {
                 is_opened: false,
                 is_refined: false,
                 is_touched: false,
-            });
+            })?;
         }
+        Ok(())
     }
 
     /// Takes the joints of the direct linkages from the sweeps' lists, and gives the others back.

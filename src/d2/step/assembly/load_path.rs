@@ -8,7 +8,7 @@
 use talux_kernels::d2::contact::Strain;
 
 use super::layout::MOST_BODIES;
-use super::linkage::{Build, Linkages};
+use super::linkage::{Build, LIMP_RATIO, Linkages};
 use super::meeting::{self, Blow, is_eccentric};
 use super::{AssemblyScope, ballast};
 use crate::d2::math::Vec2;
@@ -206,7 +206,7 @@ impl LoadPaths<'_, '_> {
             }
             for index in layer.clone() {
                 let body = path[index];
-                if self.linkages.of(body).is_some() {
+                if self.linkages.of(body).is_some() && !gives_way(bodies, self.linkages, seeds, body) {
                     end = End::Support;
                 }
                 for (slot, side) in graph.solved_contacts_of(body) {
@@ -229,6 +229,16 @@ impl LoadPaths<'_, '_> {
             layer = layer.end..path.len();
         }
         end
+    }
+}
+
+/// Whether a `link` is a rope's, and yields to the `load` that comes by way of a `carrier` like any loose body. Its own kernel takes
+/// the [contacts](super::footing) that are hard.
+fn gives_way(bodies: &Bodies, linkages: &Linkages, [load, carrier]: [u32; 2], link: u32) -> bool {
+    let inverse_mass = |body: u32| bodies.rows.frames[bodies.rows.row(body)].inverse_mass;
+    linkages.is_rope(link) && {
+        let heft = linkages.of(load).filter(|it| it.build != Build::Swept).map_or(inverse_mass(load), |it| it.heft);
+        inverse_mass(link) <= LIMP_RATIO * heft && (carrier == link || inverse_mass(carrier) < CRUSHING * heft)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{AssemblyScope, ballast};
 use crate::d2::math::{Vec2, max};
 
 /// A body is too heavy for another from this ratio of masses.
-const HEAVY: f32 = 1.8;
+pub(super) const HEAVY: f32 = 1.8;
 /// A meeting is followed if its momentum alone would give the struck body this speed, in m/s.
 const BLOW: f32 = 4.0;
 /// Weight adds about this much to the speed of a meeting before it is felt, in m/s.
@@ -17,7 +17,7 @@ const SETTLING: f32 = 0.5;
 /// body rebound by no more than a few millimetres.
 const LANDING: f32 = 6.0;
 /// A limp linkage is struck by a meeting above this speed, in m/s.
-const STRIKE: f32 = 8.0;
+pub(super) const STRIKE: f32 = 8.0;
 /// Limp linkages yield to each other, so between two of them it takes this speed.
 const LIMP_STRIKE: f32 = 25.0;
 

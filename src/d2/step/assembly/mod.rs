@@ -3,12 +3,15 @@
 //! A body is in one if it is part of a [linkage] that sweeps cannot hold, or if it carries a [load](load_path) that they cannot.
 //! Such bodies that touch are one assembly, which also has their contacts with whatever is fixed. Their other contacts
 //! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
-//! Ropes and bridges that need nothing but their hinges solved are [strands], which a wide kernel takes instead.
+//! A tree on hinges is an [articulation], which a wide kernel takes instead for as long as its [contacts](footing) allow.
 
 mod arrays;
+mod articulation;
 mod axles;
 mod ballast;
+mod bundles;
 mod columns;
+mod footing;
 mod heap;
 mod layout;
 mod linkage;
@@ -16,9 +19,7 @@ mod load_path;
 mod meeting;
 mod opened;
 mod spinners;
-mod strands;
 
-use talux_kernels::d2::joint::strand::{self, Grade};
 use talux_kernels::d2::joint::{Joint, JointKernel};
 use talux_scheduler::Stage;
 
@@ -39,11 +40,12 @@ use arrays::{Arrays, Entry, Marks};
 pub(super) use arrays::{Job, Parts, Views};
 pub(super) use axles::Axles;
 pub(super) use ballast::Ballast;
+use bundles::Tree;
+use footing::Footing;
 use layout::Scratch;
 use linkage::{Build, Linkages};
 use load_path::LoadPaths;
 pub(super) use load_path::strain;
-use strands::Strand;
 
 scope! {
     /// What gathering and reviewing the assemblies may touch.
@@ -63,7 +65,8 @@ pub(super) struct Assemblies {
     /// The bodies from which assemblies are gathered.
     seeds: Buffer<u32>,
     scratch: Scratch,
-    strands: Buffer<Strand>,
+    trees: Buffer<Tree>,
+    footings: Buffer<Footing>,
     /// The slot of each contact whose force is to be looked at.
     loaded: Buffer<u32>,
     /// For each contact that has begun, whether its blow may have to be followed.
@@ -79,7 +82,8 @@ impl Assemblies {
             end: Marks::default(),
             seeds: Buffer::new(memory),
             scratch: Scratch::new(memory),
-            strands: Buffer::new(memory),
+            trees: Buffer::new(memory),
+            footings: Buffer::new(memory),
             loaded: Buffer::new(memory),
             has_blow: Buffer::new(memory),
         }
@@ -90,7 +94,8 @@ impl Assemblies {
             (capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize);
         let blocks = layout::most_blocks(bodies, touches + links);
         let rows = direct::contact::MOST_ROWS * touches + direct::joint::MOST_ROWS * links;
-        self.linkages.reserve(bodies, links)?;
+        let footings = if links > 0 { touches } else { 0 };
+        self.linkages.take_memory(bodies, links)?;
         self.entries.reserve(bodies)?;
         self.arrays.reserve(&Marks {
             progress: bodies,
@@ -103,10 +108,12 @@ impl Assemblies {
             links,
             touches,
             places: 2 * links,
-            lines: links * strand::scratch_for(2, strands::MOST_WASTE, Grade::Driven),
+            contacts: footings,
+            lines: bundles::most_lines(links, footings),
             tears: links,
         })?;
-        self.strands.reserve(links)?;
+        self.trees.reserve(links)?;
+        self.footings.reserve(2 * footings)?;
         self.seeds.reserve(2 * bodies)?;
         self.scratch.reserve(bodies, touches, links)?;
         self.has_blow.reserve(touches)?;
@@ -115,13 +122,12 @@ impl Assemblies {
 
     /// How many dynamic bodies they have.
     pub fn members(&self) -> usize {
-        self.end.columns + self.strands.iter().map(|it| self.linkages.list[it.linkage as usize].len()).sum::<usize>()
+        self.end.columns + self.trees.iter().map(|it| self.linkages.list[it.linkage as usize].len()).sum::<usize>()
     }
 
     /// The slots of all the joints that the sweeps do not have.
     pub fn joints(&self) -> impl Iterator<Item = u32> {
-        let hinges =
-            self.strands.iter().flat_map(|it| self.linkages.joints_of(&self.linkages.list[it.linkage as usize]));
+        let hinges = self.trees.iter().flat_map(|it| self.linkages.joints_of(&self.linkages.list[it.linkage as usize]));
         self.links().iter().map(|link| link.slot).chain(hinges.copied())
     }
 
@@ -176,16 +182,17 @@ impl Assemblies {
                 None => self.seeds.push(body),
             }
         }
-        self.strands.clear();
-        for (index, linkage) in (0..).zip(self.linkages.list.iter()).filter(|(_, linkage)| linkage.is_direct) {
-            match Strand::of(store, &self.linkages, index, schedule) {
-                Some(strand) => self.strands.try_push(strand)?,
-                None => self.seeds.push(linkage.root),
+        self.trees.clear();
+        self.footings.clear();
+        store.walks.marks.begin();
+        for index in 0..self.linkages.list.len() {
+            if self.linkages.list[index].is_direct && !self.list_tree(store, index, schedule)? {
+                self.seeds.push(self.linkages.list[index].root);
             }
         }
         self.seeds.sort_unstable();
         self.lay_out_all(store, schedule)?;
-        self.lay_out_strands(store, step.isa)?;
+        self.lay_out_bundles(store, step.isa)?;
         self.lay_out_mendings(store, schedule)?;
         self.entries.sort_short_by_key(|entry| (entry.group, entry.start.progress, entry.start.tears));
         self.linkages.mark_joints(store);

@@ -33,7 +33,11 @@ impl LoadPaths<'_, '_> {
         let linkages = self.linkages;
         for &body in linkages.stiff_bodies() {
             let (store, rows) = (&*self.store, &self.store.bodies.rows);
-            if store.graph.contacts_of(body).next().is_none() {
+            if !store
+                .graph
+                .contacts_of(body)
+                .any(|(slot, side)| store.bodies.is_dynamic(store.graph.contacts.edges[slot as usize].bodies[1 - side]))
+            {
                 continue;
             }
             let drive = |(slot, _): (u32, usize)| {
@@ -54,14 +58,15 @@ impl LoadPaths<'_, '_> {
     }
 
     fn note_spinner(&mut self, body: u32) {
+        // The links of a rope spin, but are no paddles.
+        if self.linkages.is_rope(body) {
+            return;
+        }
         if self.store.graph.contacts_of(body).nth(MOST_RIDERS).is_none() {
             let AssemblyScope { graph, bodies, clock, .. } = &mut *self.store;
             for (slot, side) in graph.solved_contacts_of(body) {
                 let rider = graph.contacts.edges[slot as usize].bodies[1 - side];
-                // The links of a rope spin, but are no paddles to each other.
-                if !(self.linkages.is_rope(body) && self.linkages.is_rope(rider)) {
-                    refine(bodies, self.linkages, clock.steps, rider);
-                }
+                refine(bodies, self.linkages, clock.steps, rider);
             }
         } else if self.store.bodies.is_dynamic(body) {
             self.store.bodies.info[body as usize].piled_until = self.store.clock.steps + MEMORY;

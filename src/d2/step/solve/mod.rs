@@ -9,6 +9,7 @@ mod sweep;
 use std::sync::atomic::AtomicBool;
 
 use bytemuck::Zeroable;
+pub(super) use talux_kernels::d2::Columns;
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::{contact, joint};
 use talux_kernels::{BLOCK, Floats, Short, Softness, ViewMut};
@@ -24,14 +25,13 @@ use crate::d2::store::shapes::Shapes;
 use crate::graph::Graph;
 use crate::schedule::plan::{self, Effort, Plan};
 use crate::schedule::{CROWD, Schedule, most_contact_blocks, most_spare_lines};
-pub(super) use sweep::Columns;
 use sweep::{Scratch, Solve, Sweeper};
 
 /// A point that ends the step nearer than this, in metres, has met the other shape.
 pub(super) const MET: f32 = 1e-3;
 
-/// So few blocks of contacts lie on the stack, or they would be a quarter of a tiny world's memory.
-const STACKED_BLOCKS: usize = 8;
+/// So few blocks of contacts, and lines of scratch for joints, lie on the stack, or they would be a third of a tiny world's memory.
+const STACKED: [usize; 2] = [8, 256];
 
 scope! {
     /// What the solver may touch.
@@ -44,8 +44,8 @@ scope! {
 /// The solver's blocks, which live for one step.
 pub(super) struct Solver {
     blocks: Buffer<contact::Block>,
-    /// How many blocks this step needs, which `blocks` need not hold if they are few.
-    needed_blocks: usize,
+    /// How many blocks and how much `joint_scratch` this step needs, which those need not hold if that is little.
+    needed: [usize; 2],
     extras: Buffer<contact::Extras>,
     pub impacts: Buffer<contact::Impacts>,
     pub marks: Buffer<contact::Marks>,
@@ -68,9 +68,8 @@ struct Room {
     impacts: usize,
     joint_scratch: usize,
     joint_blocks: usize,
-    joint_runs: usize,
-    /// The sweeps of a substep, if the stages are to be posted to all workers.
-    iterations: Option<u32>,
+    /// The sweeps of a substep and the runs of joints in each, if the stages are to be posted to all workers.
+    sweeps: Option<(u32, usize)>,
     hits: usize,
     joints: usize,
 }
@@ -90,11 +89,25 @@ pub(super) fn most_hits(shapes: &Shapes, graph: &Graph) -> usize {
     if shapes.listening > 0 { graph.contacts.len() } else { 0 }
 }
 
+/// At least the `needed` items: those that are `held`, or else new ones on the `stack`.
+#[inline(always)]
+fn held_or_stacked<'a, T: Zeroable, const N: usize>(
+    needed: usize,
+    held: &'a mut [T],
+    stack: &'a mut Short<T, N>,
+) -> &'a mut [T] {
+    if needed <= held.len() {
+        return held;
+    }
+    stack.fill_with_zeros(needed);
+    stack
+}
+
 impl Solver {
     pub fn new(memory: &Memory) -> Self {
         Self {
             blocks: Buffer::new(memory),
-            needed_blocks: 0,
+            needed: [0; 2],
             extras: Buffer::new(memory),
             impacts: Buffer::new(memory),
             marks: Buffer::new(memory),
@@ -113,7 +126,7 @@ impl Solver {
         // Any joint may be crowded, and so have a block and a run to itself.
         let (joint_scratch, joint_blocks, joint_runs) =
             (joints.saturating_mul(largest).saturating_add(most_spare_lines(joints)), joints, joints);
-        let (extras, impacts, iterations) = (blocks, listed, Some(capacities.iterations));
+        let (extras, impacts) = (blocks, listed);
         self.make_room(
             &Room {
                 blocks,
@@ -122,8 +135,7 @@ impl Solver {
                 impacts,
                 joint_scratch,
                 joint_blocks,
-                joint_runs,
-                iterations,
+                sweeps: Some((capacities.iterations, joint_runs)),
                 hits: contacts,
                 joints,
             },
@@ -144,17 +156,16 @@ impl Solver {
         };
         let (listed, iterations) =
             (schedule.contact_ids.len(), store.settings.solver_iterations + store.settings.relax_iterations);
-        self.needed_blocks = blocks;
+        self.needed = [blocks, joint_scratch];
         self.make_room(
             &Room {
-                blocks: if blocks > STACKED_BLOCKS { blocks } else { 0 },
+                blocks: if blocks > STACKED[0] { blocks } else { 0 },
                 extras: if is_general(store) { blocks } else { schedule.crowd_blocks.len() },
                 listed,
                 impacts: if has_impacts(store) { listed } else { 0 },
-                joint_scratch,
+                joint_scratch: if joint_scratch > STACKED[1] { joint_scratch } else { 0 },
                 joint_blocks: schedule.joint_ids.len(),
-                joint_runs: schedule.joint_runs(),
-                iterations: (!plan::is_too_small_to_share(schedule)).then_some(iterations),
+                sweeps: (!plan::is_too_small_to_share(schedule)).then(|| (iterations, schedule.joint_runs())),
                 hits: most_hits(store.shapes, store.graph),
                 joints: store.graph.joints.len(),
             },
@@ -169,7 +180,7 @@ impl Solver {
         self.marks.extend_to(room.listed, Zeroable::zeroed())?;
         self.joint_scratch.extend_to(room.joint_scratch, Floats::default())?;
         self.joint_marks.extend_to(room.joint_blocks, Zeroable::zeroed())?;
-        room.iterations.map_or(Ok(()), |iterations| self.plan.reserve(iterations, room.joint_runs))?;
+        room.sweeps.map_or(Ok(()), |(iterations, joint_runs)| self.plan.reserve(iterations, joint_runs))?;
         self.hits.reserve(room.hits)?;
         self.broken.reserve(room.joints)
     }
@@ -207,15 +218,12 @@ impl Solver {
         let softness = Softness::new(joint_hertz, settings.joint_damping, h);
         let joint_strain = contact::Strain { ratio: 2.0 * strain.ratio, ..strain };
         let workers = step.team.workers();
-        let mut stacked = Short::<_, STACKED_BLOCKS>::new();
-        let blocks = if self.needed_blocks > self.blocks.len() {
-            (0..self.needed_blocks).for_each(|_| stacked.push(contact::Block::zeroed()));
-            &mut stacked[..]
-        } else {
-            &mut self.blocks[..]
-        };
+        let (mut stacked_blocks, mut stacked_lines) =
+            (Short::<_, { STACKED[0] }>::new(), Short::<_, { STACKED[1] }>::new());
+        let blocks = held_or_stacked(self.needed[0], &mut self.blocks, &mut stacked_blocks);
+        let joint_scratch = held_or_stacked(self.needed[1], &mut self.joint_scratch, &mut stacked_lines);
         let usable = if general { blocks.len().min(self.extras.len()) } else { blocks.len() };
-        let room = [usable / workers, self.joint_scratch.len() / workers];
+        let room = [usable / workers, joint_scratch.len() / workers];
         // SAFETY: the caller vouches for the schedule, whose slots and ranges are all that these views are used with.
         // `Sweeper::perform` says why no two workers meet in them.
         let (columns, scratch) = unsafe {
@@ -229,7 +237,7 @@ impl Solver {
                 extras: ViewMut::new(&mut self.extras),
                 impacts: ViewMut::new(&mut self.impacts),
                 marks: ViewMut::new(&mut self.marks),
-                joints: ViewMut::new(&mut self.joint_scratch),
+                joints: ViewMut::new(joint_scratch),
                 joint_marks: ViewMut::new(&mut self.joint_marks),
             };
             (columns, scratch)
@@ -250,7 +258,14 @@ impl Solver {
             joint_params: joint::Params { dt, h, warm_start, softness, strain: joint_strain, general },
             frozen: step.frozen,
             assemblies,
-            strand_params: joint::strand::Params { h, warm_start, metre: settings.length_unit, frozen: step.frozen },
+            articulation_params: joint::articulation::Params {
+                h,
+                warm_start,
+                metre: settings.length_unit,
+                push_speed: settings.push_speed,
+                slop: settings.allowed_penetration,
+                frozen: step.frozen,
+            },
             direct_params: direct::Params {
                 h: h.into(),
                 warm_start: warm_start.into(),

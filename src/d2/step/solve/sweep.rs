@@ -7,10 +7,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::cast;
-use talux_kernels::d2::body::Bodies;
+use talux_kernels::d2::Columns;
 use talux_kernels::d2::contact::{self, Sharing};
-use talux_kernels::d2::joint::{self, JointKernel, strand};
-use talux_kernels::d2::manifold::Contact;
+use talux_kernels::d2::joint::{self, JointKernel, articulation};
 use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch, prefetch_all_to_write};
 use wide::f32x4;
 
@@ -38,13 +37,6 @@ impl Kernel for JointKernel {
     }
 }
 
-/// What a solve changes in the store.
-pub(in crate::d2::step) struct Columns<'a> {
-    pub bodies: Bodies<'a>,
-    pub contacts: ViewMut<'a, Contact>,
-    pub joints: ViewMut<'a, joint::Joint>,
-}
-
 /// The [`Solver`](super::Solver)'s own arrays.
 pub(super) struct Scratch<'a> {
     pub blocks: ViewMut<'a, contact::Block>,
@@ -67,7 +59,7 @@ pub(super) struct Solve<'a> {
     pub frozen: bool,
     pub contact_params: contact::Params,
     pub joint_params: joint::Params,
-    pub strand_params: strand::Params,
+    pub articulation_params: articulation::Params,
     pub direct_params: direct::Params,
     pub assemblies: Views<'a>,
     /// Whether any body has run away.
@@ -212,7 +204,7 @@ impl Sweeper<'_> {
 
     #[inline(never)]
     fn solve_assembly(&self, half: Half, index: usize, last_substep: bool) {
-        let Solve { columns, direct_params, joint_params, strand_params, assemblies, frozen, .. } = self.solve;
+        let Solve { columns, direct_params, joint_params, articulation_params, assemblies, frozen, .. } = self.solve;
         let index = self.assemblies.start + index;
         // SAFETY: the assembly is this worker's block, and no two have a dynamic body, a contact or a joint in common.
         let assembly = || unsafe { Assembly::new(columns, direct_params, assemblies.parts(index)) };
@@ -223,17 +215,17 @@ impl Sweeper<'_> {
             (Job::Mending, Half::Prepare) => assembly().mend(joint_params),
             (Job::Mending, Half::Relax) if last_substep => assembly().end_mending(),
             (Job::Mending, _) => {}
-            (Job::Strands { isa, grade, .. }, _) => {
+            (Job::Bundle { isa, grade, .. }, _) => {
                 let pass = match half {
-                    Half::Prepare => strand::Pass::Prepare,
-                    Half::Push => strand::Pass::Push,
-                    Half::Relax if last_substep => strand::Pass::Store,
-                    Half::Relax => strand::Pass::Relax,
+                    Half::Prepare => talux_kernels::Pass::Prepare,
+                    Half::Push => talux_kernels::Pass::Push,
+                    Half::Relax if last_substep => talux_kernels::Pass::Store,
+                    Half::Relax => talux_kernels::Pass::Relax,
                 };
-                // SAFETY: as for an assembly.
-                let Parts { places, lines, tears, .. } = unsafe { assemblies.parts(index) };
-                let bundle = strand::Bundle { places, scratch: lines, grade };
-                tears[0] = isa.solve_strands(&columns.bodies, columns.joints, strand_params, pass, bundle);
+                // SAFETY: as for an assembly. A loose body that a bundle touches is in no assembly, and no other tree has it.
+                let Parts { places, contacts, lines, tears, .. } = unsafe { assemblies.parts(index) };
+                let bundle = &mut articulation::Bundle { places, contacts, scratch: lines, grade };
+                tears[0] = isa.solve_articulations(columns, articulation_params, pass, bundle);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Ropes, bridges and arms on hinges, which share the lanes of a kernel of their own.
+//! Ropes, bridges and other trees on hinges, which share the lanes of a kernel of their own.
 
 use talux::{Backend, BodyDef, BodyId, Geometry, JointDef, JointId, Motor, ShapeDef, World};
 
@@ -6,7 +6,7 @@ use crate::rig::{G, Rig, assert_close, assert_near, at};
 
 /// Links of half a metre and a tenth of a kilogram in a level row from `start`, which is pinned to the ground. Every third
 /// hinge is made the other way round.
-fn strand(rig: &mut Rig, start: [f64; 2], links: u32, is_bridge: bool) -> (Vec<BodyId>, Vec<JointId>) {
+pub fn strand(rig: &mut Rig, start: [f64; 2], links: u32, is_bridge: bool) -> (Vec<BodyId>, Vec<JointId>) {
     let (mut bodies, end) = (vec![rig.ground()], |index: u32| [start[0] + 0.5 * f64::from(index), start[1]]);
     for index in 0..links {
         let link = rig.create_body(at(end(index)[0] + 0.25, start[1])).unwrap();
@@ -35,11 +35,11 @@ fn drive(rig: &mut Rig, hinges: &[JointId]) {
     }
 }
 
-fn widest_gap(rig: &Rig) -> f32 {
+pub fn widest_gap(rig: &Rig) -> f32 {
     rig.joints().map(|joint| joint.anchors()).map(|[a, b]| (b - a).length()).fold(0.0, f32::max)
 }
 
-fn bits(rig: &Rig, bodies: &[BodyId]) -> Vec<[u64; 5]> {
+pub fn bits(rig: &Rig, bodies: &[BodyId]) -> Vec<[u64; 5]> {
     let of = |&body: &BodyId| {
         let (position, velocity) = (rig.position(body), rig.velocity(body));
         [position.x, position.y, velocity.x.into(), velocity.y.into(), rig.spin(body).into()].map(f64::to_bits)
@@ -76,7 +76,7 @@ fn a_strand_moves_as_it_does_in_the_direct_solver() {
             let mut rig = Rig::new();
             let (_, hinges) = strand(&mut rig, [0.0, 0.0], links, false);
             drive(&mut rig, if is_driven { &hinges } else { &[] });
-            // A hinge that can break makes it no strand.
+            // A hinge that can break makes it no articulation.
             rig.joint_mut(hinges[0]).unwrap().set_break_force(may_break.then_some(1e9)).unwrap();
             rig.run(40);
             (rig, hinges)

@@ -1,4 +1,4 @@
-//! The motors and the limits of a strand's hinges.
+//! The motors and the limits of a tree's hinges.
 //!
 //! A drive's impulse falls with its speed like a staircase. It is anything above the motor's strength at the least speed that the
 //! limits allow, that strength from there to the motor's speed, anything within it at that speed, and so on. So a drive is either
@@ -8,11 +8,9 @@
 //! Moving all at once can go round in a circle. So after a few solves, each is cut short where the first drive reaches the end of
 //! its stair, as in Lawson and Hanson's method for bounded least squares. Every one then lowers the energy.
 
-use bytemuck::Zeroable;
-
-use super::Strands;
-use super::members::{Drive, Node, Twist};
-use super::push::{NOISE, PROMPT};
+use super::members::{Drive, Link, Twist};
+use super::push::{NOISE, OPEN, PROMPT};
+use super::{Trees, family, lanes};
 use crate::d2::joint::UNLIMITED;
 use crate::lanes::{Lanes, Mask};
 
@@ -20,8 +18,6 @@ use crate::lanes::{Lanes, Mask};
 const BOLD_SOLVES: usize = 5;
 /// The most solves in half a substep: so many, and so many more for each hinge. The next half goes on from there.
 const MOST_SOLVES: [f32; 2] = [20.0, 3.0];
-/// A limit that is more than this many metres away is plainly not reached.
-const OPEN: f32 = 1e-3;
 /// An error of speed that is left alone, in m/s.
 const TOLERANCE: f32 = 1e-5;
 /// An impulse within this share of the motor's strength is that strength, but for rounding.
@@ -30,7 +26,7 @@ const ROUNDING: f32 = 1e-5;
 impl<L: Lanes> Drive<L> {
     /// How far it is above its lower limit, and below its upper one.
     #[inline(always)]
-    fn gaps(&self, [a, b]: [&Node<L>; 2]) -> [L; 2] {
+    fn gaps(&self, [a, b]: [&Link<L>; 2]) -> [L; 2] {
         let angle = self.first_angle + (b.shift.angular - a.shift.angular);
         [angle - self.limits[0], self.limits[1] - angle]
     }
@@ -43,23 +39,23 @@ impl<L: Lanes> Drive<L> {
         self.impulse.clamp(L::select(high.le(aim), -far, L::select(aim.lt(motor), strength, -strength)), most)
     }
 
-    /// The share of the last solve that has taken it past that, if it is held.
+    /// The share of the last solve that has taken it past that, if it holds its `link`.
     #[inline(always)]
-    fn excess(&self) -> L {
-        let past = (self.impulse - self.bounded()).abs() * self.hold;
-        (past / self.alone.angular.abs()).min(L::one()).only(past.gt(L::zero()))
+    fn excess(&self, link: &Link<L>) -> L {
+        let past = (self.impulse - self.bounded()).abs() * link.hold;
+        (past / link.change.angular.abs()).min(L::one()).only(past.gt(L::zero()))
     }
 
-    /// Gives it another `impulse`, and its nodes the difference.
+    /// Gives it another `impulse`, and its two links the difference.
     #[inline(always)]
-    fn change_to(&mut self, impulse: L, [a, b]: [&mut Node<L>; 2]) {
+    fn change_to(&mut self, impulse: L, [a, b]: [&mut Link<L>; 2]) {
         let change = impulse - std::mem::replace(&mut self.impulse, impulse);
         a.spin_up(-change * a.inverse_inertia);
         b.spin_up(change * b.inverse_inertia);
     }
 }
 
-impl<L: Lanes> Strands<'_, L> {
+impl<L: Lanes> Trees<'_, L> {
     /// Finds each drive's speeds, and takes it to be on the stair that its impulse says. Only while `pushing` is a limit heeded
     /// that is not reached yet: to brake for it while relaxing would undo what the push has done to others.
     #[inline(always)]
@@ -67,10 +63,9 @@ impl<L: Lanes> Strands<'_, L> {
         let (unit, rate) = (L::splat(self.params.metre) / self.whole.lever, L::splat(-1.0 / self.params.h));
         let (noise, near, far) = (unit * L::splat(NOISE), unit * L::splat(OPEN), L::splat(UNLIMITED));
         let (deepest, open) = if pushing { (unit * L::splat(-PROMPT), far) } else { (L::zero(), near) };
-        let [before, nodes @ ..] = self.nodes else { return };
-        let mut before = before;
-        for (drive, node) in self.drives.iter_mut().zip(nodes) {
-            let (gaps, is_locked) = (drive.gaps([before, node]), drive.limits[1].le(drive.limits[0]));
+        for (index, drive) in self.drives.iter_mut().enumerate().skip(1) {
+            let [parent, link] = family(self.links, self.places, index);
+            let (gaps, is_locked) = (drive.gaps([parent, link]), drive.limits[1].le(drive.limits[0]));
             let mut least = gaps;
             for speed in &mut least {
                 let gap = *speed;
@@ -89,26 +84,32 @@ impl<L: Lanes> Strands<'_, L> {
                 size.gt(drive.strength * L::splat(1.0 + ROUNDING)) & L::select(is_up, gaps[0], gaps[1]).le(near);
             let is_held = is_within | is_stopped | is_locked;
             let hold = L::one().only(is_held);
-            self.whole.staleness = self.whole.staleness.max((hold - drive.hold).abs());
-            (drive.hold, drive.aim) = (hold, L::select(is_within, motor, limit));
+            self.whole.staleness = self.whole.staleness.max((hold - link.hold).abs());
+            (link.hold, drive.aim) = (hold, L::select(is_within, motor, limit));
             drive.change_to(
                 L::select(is_held, drive.impulse, L::select(is_up, drive.strength, -drive.strength)),
-                [before, node],
+                [parent, link],
             );
-            before = node;
         }
     }
 
-    /// Solves the strands in `mask` until every drive is on its stair. It is inlined where `solve_held` is.
-    #[cfg_attr(any(target_family = "wasm", unoptimised), inline(never))]
-    #[cfg_attr(not(any(target_family = "wasm", unoptimised)), inline(always))]
-    pub(super) fn solve_drives(&mut self, mut mask: L::Mask) {
+    /// Solves the trees in `mask` until every drive is on its stair, or once if the solve `is_move`.
+    #[inline(always)]
+    pub(super) fn solve(&mut self, mut mask: L::Mask, is_move: bool) {
         let mut left = L::splat(MOST_SOLVES[0]) + self.whole.hinges * L::splat(MOST_SOLVES[1]);
         for round in 0.. {
-            self.solve_held(mask, true);
+            if round >= BOLD_SOLVES {
+                for touch in self.touches.iter_mut() {
+                    touch.saved = touch.impulses;
+                }
+            }
+            self.solve_held(mask, is_move);
+            if is_move || !self.is_driven() {
+                break;
+            }
             left = left - L::one();
             mask = mask & left.gt(L::zero());
-            let is_cut = if round < BOLD_SOLVES { mask & !mask } else { self.cut_short(mask) };
+            let is_cut = if round < BOLD_SOLVES { lanes::<L>(0) } else { self.cut_short(mask) };
             mask = self.move_to_stairs(mask & !is_cut) | is_cut;
             if !mask.any() {
                 break;
@@ -116,49 +117,59 @@ impl<L: Lanes> Strands<'_, L> {
         }
     }
 
-    /// Moves each drive that is off its stair to the next, in the strands of `mask`. Returns those that have any.
+    /// Moves each drive that is off its stair to the next, in the trees of `mask`. Returns those that have any.
     #[inline(always)]
     fn move_to_stairs(&mut self, mask: L::Mask) -> L::Mask {
         let tolerance = L::splat(TOLERANCE * self.params.metre) / self.whole.lever;
-        let [before, nodes @ ..] = self.nodes else { return mask };
-        let (mut has_moved, mut before) = (mask & !mask, before);
-        for (drive, node) in self.drives.iter_mut().zip(nodes) {
+        let mut has_moved = lanes::<L>(0);
+        for (index, drive) in self.drives.iter_mut().enumerate().skip(1) {
+            let [parent, link] = family(self.links, self.places, index);
             let Drive { speeds: [low, motor, high], impulse, .. } = *drive;
-            let (is_held, bounded) = (drive.hold.gt(L::zero()), drive.bounded());
+            let (is_held, bounded) = (link.hold.gt(L::zero()), drive.bounded());
             let lets_go = mask & is_held & (impulse - bounded).abs().gt(L::zero());
 
-            let speed = node.velocity.angular - before.velocity.angular;
+            let speed = link.velocity.angular - parent.velocity.angular;
             let allowed = speed
                 .clamp(L::select(impulse.lt(L::zero()), motor, low), L::select(impulse.gt(L::zero()), motor, high));
             let takes_hold = mask & !is_held & (speed - allowed).abs().gt(tolerance);
             if (lets_go | takes_hold).any() {
-                drive.hold = L::one().only((is_held & !lets_go) | takes_hold);
+                link.hold = L::one().only((is_held & !lets_go) | takes_hold);
                 drive.aim = L::select(takes_hold, allowed, drive.aim);
-                drive.change_to(L::select(lets_go, bounded, impulse), [before, node]);
+                drive.change_to(L::select(lets_go, bounded, impulse), [parent, link]);
                 (has_moved, self.whole.staleness) = (has_moved | lets_go | takes_hold, L::one());
             }
-            before = node;
         }
         has_moved
     }
 
     /// Takes back the part of the last solve that came after a drive had reached the end of its stair, and lets that one go.
-    /// Returns the strands of `mask` that had such a part.
+    /// Returns the trees of `mask` that had such a part.
     #[inline(always)]
     fn cut_short(&mut self, mask: L::Mask) -> L::Mask {
         let mut excess = L::zero();
-        for drive in self.drives.iter() {
-            excess = excess.max(drive.excess().only(mask));
+        for (drive, link) in self.drives.iter().zip(self.links.iter()).skip(1) {
+            excess = excess.max(drive.excess(link).only(mask));
         }
-        let (is_cut, mut after) = (excess.gt(L::zero()), Twist::zeroed());
-        for ((drive, hinge), node) in self.drives.iter_mut().zip(&mut *self.hinges).zip(&mut self.nodes[1..]).rev() {
-            let (lets_go, change) = (is_cut & excess.le(drive.excess()), Twist::zeroed().plus(drive.alone, -excess));
-            (hinge.impulse, drive.impulse) =
-                (hinge.impulse + change.linear, L::select(lets_go, drive.bounded(), drive.impulse + change.angular));
-            drive.hold = drive.hold.only(!lets_go);
-            node.take_whole([change, std::mem::replace(&mut after, change)]);
+        let is_cut = excess.gt(L::zero());
+        for (index, (drive, link)) in self.drives.iter_mut().zip(self.links.iter_mut()).enumerate() {
+            link.take(Twist { linear: link.gain.linear * -excess, angular: link.gain.angular * -excess });
+            if index > 0 {
+                let lets_go = is_cut & excess.le(drive.excess(link));
+                link.impulse = link.impulse - link.change.linear * excess;
+                drive.impulse = L::select(lets_go, drive.bounded(), drive.impulse - link.change.angular * excess);
+                link.hold = link.hold.only(!lets_go);
+            }
         }
-        self.nodes[0].take_whole([Twist::zeroed(), after]);
+        for touch in self.touches.iter_mut() {
+            let mut change = touch.saved;
+            for (impulse, change) in touch.impulses.iter_mut().zip(&mut change) {
+                *change = (*change - *impulse) * excess;
+                *impulse = *impulse + *change;
+            }
+            let [_, other] = touch.combine(change);
+            touch.add_to_other(self.bodies.velocities, is_cut, other);
+            touch.kick = touch.kick + other;
+        }
         self.whole.staleness = self.whole.staleness.max(excess);
         is_cut
     }
@@ -167,30 +178,21 @@ impl<L: Lanes> Strands<'_, L> {
     #[inline(always)]
     pub(super) fn overshoot(&self) -> L {
         let mut least = L::zero();
-        for (drive, pair) in self.drives.iter().zip(self.nodes.windows(2)) {
-            let [below, above] = drive.gaps([&pair[0], &pair[1]]);
+        for ((drive, link), place) in self.drives.iter().zip(self.links.iter()).zip(self.places).skip(1) {
+            let [below, above] = drive.gaps([&self.links[place.parent as usize], link]);
             least = least.min(below.min(above));
         }
         -least * self.whole.lever
     }
 
-    /// Aims each drive that is past a limit to turn back to it, in the strands of `mask`. Those that are held are not to turn.
+    /// Aims each drive that is past a limit to turn back to it, in the trees of `mask`. Those that are held are not to turn.
     #[inline(always)]
     pub(super) fn aim_drives_back(&mut self, mask: L::Mask) {
-        for (drive, pair) in self.drives.iter_mut().zip(self.nodes.windows(2)) {
-            let [below, above] = drive.gaps([&pair[0], &pair[1]]);
+        for (index, drive) in self.drives.iter_mut().enumerate().skip(1) {
+            let [parent, link] = family(self.links, self.places, index);
+            let [below, above] = drive.gaps([parent, link]);
             drive.aim = above.min(L::zero()) - below.min(L::zero());
-            drive.hold = drive.hold.max(L::one().only(mask & below.min(above).lt(L::zero())));
+            link.hold = link.hold.max(L::one().only(mask & below.min(above).lt(L::zero())));
         }
-    }
-
-    /// The sum of the sizes of the drives' impulses, as linear ones.
-    #[inline(always)]
-    pub(super) fn drive_load(&self) -> L {
-        let mut load = L::zero();
-        for drive in self.drives.iter() {
-            load = load + drive.impulse.abs();
-        }
-        load / self.whole.lever
     }
 }

@@ -23,9 +23,10 @@ macro_rules! plain {
         unsafe impl<L: Pod> Pod for $name<L> {}
     )+};
 }
+pub(super) use plain;
 
 plain! {
-    /// A velocity, or a displacement.
+    /// A velocity, a displacement or an impulse.
     Twist {
         linear: Vec2<L>,
         angular: L,
@@ -38,79 +39,91 @@ plain! {
         yy: L,
     }
 
-    /// A symmetric 3×3 matrix, between the impulses at a point and the twists there.
-    Response {
+    /// A symmetric 3×3 matrix between the twists at a point and the impulses there: an inertia, or the inverse of one.
+    Tensor {
         linear: Symmetric<L>,
         mixed: Vec2<L>,
         angular: L,
     }
 
-    /// What goes for a strand as a whole.
+    /// What goes for a tree as a whole.
     Whole {
-        /// The speed by which each hinge yields to a unit of impulse. Zero unless both ends are fixed.
+        /// The speed by which a fixed leaf yields to a unit of impulse, and that by which a contact does.
         softness: L,
-        /// A hinge does not yield at all to a steady impulse of less than this.
+        touch_softness: L,
+        /// Neither yields at all to a steady impulse of less than this.
         firm: L,
-        /// If it has drives, its length, which turns an angle into a distance, and their softness.
+        /// Its length, which turns an angle into a distance.
         lever: L,
-        drive_softness: L,
-        /// If it has drives, how many live hinges it has.
+        /// How many live hinges it has, and how many contacts.
         hinges: L,
+        touches: L,
         /// So little energy is not worth another solve.
         trifle: L,
         /// The widest gap that a hinge will have at the end of this substep.
         gap: L,
-        /// The sum of the sizes of the impulses, in this substep and in the one before.
-        loads: [L; 2],
+        /// The deepest overlap, as last measured and at the start of the step.
+        depth: L,
+        first_depth: L,
+        /// The sum of the sizes of the impulses in the substep before.
+        load: L,
         /// Above zero if an arm, an inertia or the hold of a drive has changed since the factors were found.
         staleness: L,
+        /// The root's answer to an impulse.
+        response: Tensor<L>,
     }
 
-    /// A body.
-    Node {
+    /// A body, and its hinge. The hinge's vectors point from the parent to the body, and its impulses act on the body.
+    Link {
         inverse_mass: L,
         /// As the solver takes it, and as it is.
         inverse_inertia: L,
         own_inverse_inertia: L,
-        /// Zero if it cannot turn.
+        /// Very great for what cannot move, or cannot turn. A dead link has no mass.
+        mass: L,
         inertia: L,
         velocity: Twist<L>,
-        /// From its centre of mass to the hinge before it, and to the one after it.
-        arms: [Vec2<L>; 2],
-        /// The same at the start of the step, and at the end of this substep.
-        first_arms: [Vec2<L>; 2],
-        next_arms: [Vec2<L>; 2],
         /// Its displacement in this step so far.
         shift: Twist<L>,
+        /// The cosine and the sine of the angle through which it will have turned at the end of this substep.
+        turn: Vec2<L>,
         /// The spin at which this substep is expected to turn it.
         pace: L,
-        /// The part of its velocity that the hinges have given it in this substep.
+        /// The part of its velocity that the tree has given it in this substep.
         kick: Twist<L>,
-    }
 
-    /// A hinge. Its vectors point from the earlier body to the later, and its impulses act on the later.
-    Hinge {
-        /// One, or zero if it is dead.
+        /// One, or zero if the hinge is dead.
         presence: L,
-        /// Between their centres of mass, at the start of the step.
+        /// To the hinge from the parent's centre of mass, and from the body's: now, and at the start of the step.
+        arms: [Vec2<L>; 2],
+        first_arms: [Vec2<L>; 2],
+        /// Between those centres, at the start of the step.
         between: Vec2<L>,
-        /// Between its anchors, as last measured.
+        /// Between the anchors, as last measured.
         error: Vec2<L>,
         /// The error that the push is to leave.
         goal: Vec2<L>,
-        /// The speed at which the push is to part the anchors.
+        /// The speed at which the anchors are to part.
         aim: Vec2<L>,
         impulse: Vec2<L>,
         /// The impulse with which the substep before ended.
         earlier: Vec2<L>,
-        /// The [factors](super::algebra): the inverse of its pivot, and that times its coupling with the next hinge, by row.
-        inverse: Symmetric<L>,
-        coupling: [Vec2<L>; 2],
-        /// Its part of the solution, if the hinges after it had none.
-        alone: Vec2<L>,
+
+        /// The [factors](super::algebra): the inertia at the hinge of the body with all its descendants; one if a drive holds the
+        /// hinge, and else zero; and if none does, the spin that a unit of torque gives it, and that which a unit of speed takes.
+        articulated: Tensor<L>,
+        hold: L,
+        give: L,
+        lean: Vec2<L>,
+        /// The change of its velocity at the hinge, and of the hinge's impulse: first as if the parent were still, and then in full.
+        gain: Twist<L>,
+        change: Twist<L>,
+        /// What a pass towards the root has brought it so far: an impulse, and the inertia that a tension needs. Else zero.
+        given: Twist<L>,
+        needed: L,
     }
 
-    /// The motor and the limits of a hinge. Its angles are those of the later body from the earlier.
+    /// The motor and the limits of a hinge. Its angles are those of the body from its parent.
     Drive {
         /// Its angle at the start of the step, and its [winding](crate::d2::joint::Winding) then.
         first_angle: L,
@@ -121,21 +134,24 @@ plain! {
         strength: L,
         /// In this half of the substep, the least speed that the limits allow, the motor's, and the greatest.
         speeds: [L; 3],
-        /// One if it is held to its `aim`, which is one of those, and zero if its impulse is given.
-        hold: L,
+        /// The one of those that it has while it is held.
         aim: L,
         /// Of the motor and the limits together, and that with which the substep before ended.
         impulse: L,
         earlier: L,
-        /// The inverse of the pivot of the hinge's three rows, and their part of the solution: first as if the hinges after it had
-        /// none, and then in full.
-        inverse: Response<L>,
-        alone: Twist<L>,
+    }
+
+    /// How a link moves under its contacts, at its hinge.
+    Mobility {
+        /// The velocity that an impulse gives it, as a part of its tree.
+        response: Tensor<L>,
+        /// What it has gained in this solve, when the walk was last there.
+        gain: Twist<L>,
     }
 }
 
 impl<L: Lanes> Whole<L> {
-    /// Whether the lanes have 64 bits. Only then can there be any softness, or drives.
+    /// Whether the lanes have 64 bits. Only then can there be any softness.
     pub const IS_PRECISE: bool = L::WHOLE > f32::WHOLE;
 }
 
@@ -157,7 +173,25 @@ impl<L: Lanes> Twist<L> {
         Vec2::new(self.linear.x - self.angular * arm.y, self.linear.y + self.angular * arm.x)
     }
 
-    /// As a column holds it. A dead hinge can change the sign of a zero, which must not show, so all are made positive.
+    /// The same motion, at a point that is `arm` from this one.
+    #[inline(always)]
+    pub fn moved(self, arm: Vec2<L>) -> Self {
+        Self { linear: self.at(arm), angular: self.angular }
+    }
+
+    /// The same impulse, about a point from which this one is at `arm`.
+    #[inline(always)]
+    pub fn levered(self, arm: Vec2<L>) -> Self {
+        Self { linear: self.linear, angular: self.angular + arm.cross(self.linear) }
+    }
+
+    /// Returns it, and leaves zero.
+    #[inline(always)]
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::zeroed())
+    }
+
+    /// As a column holds it. A dead link can change the sign of a zero, which must not show, so all are made positive.
     #[inline(always)]
     pub fn quad(self, last: L) -> [L; 4] {
         [self.linear.x + L::zero(), self.linear.y + L::zero(), self.angular + L::zero(), last]
@@ -180,26 +214,51 @@ impl<L: Lanes> std::ops::Sub for Twist<L> {
     }
 }
 
-impl<L: Lanes> Node<L> {
-    /// The velocity that it gains from these impulses of the hinge before it and of the one after it.
+impl<L: Lanes> Link<L> {
+    /// Takes a change of velocity at its hinge.
     #[inline(always)]
-    pub fn answer(&self, [before, after]: [Vec2<L>; 2]) -> Twist<L> {
-        let torque = self.arms[0].cross(before) - self.arms[1].cross(after);
-        Twist { linear: (before - after) * self.inverse_mass, angular: torque * self.inverse_inertia }
+    pub fn take(&mut self, mut gain: Twist<L>) {
+        gain.linear = Vec2::select(self.is_dynamic(), gain.at(-self.arms[1]), Vec2::zero());
+        gain.angular = gain.angular.only(self.inverse_inertia.gt(L::zero()));
+        (self.velocity, self.kick) = (self.velocity + gain, self.kick + gain);
     }
 
-    /// Adds to its spin, on the hinges' account.
+    /// Adds to its spin, on the tree's account.
     #[inline(always)]
     pub fn spin_up(&mut self, change: L) {
         (self.velocity.angular, self.kick.angular) = (self.velocity.angular + change, self.kick.angular + change);
     }
 
-    /// Notes its arms once it has made a `shift`, and returns how far that has moved its centre.
+    /// From its parent's hinge to its own.
     #[inline(always)]
-    pub fn foresee(&mut self, shift: Twist<L>) -> Vec2<L> {
-        let rotation = Rotation::from_angle(shift.angular);
-        self.next_arms = [rotation.rotate(self.first_arms[0]), rotation.rotate(self.first_arms[1])];
-        shift.linear
+    pub fn span(&self, parent: &Self) -> Vec2<L> {
+        self.arms[0] - parent.arms[1]
+    }
+
+    /// Notes its turn once it has gone on for `time`.
+    #[inline(always)]
+    pub fn foresee(&mut self, time: L) {
+        let Rotation { cos, sin } = Rotation::from_angle(self.shift.angular + self.velocity.angular * time);
+        self.turn = Vec2::new(cos, sin);
+    }
+
+    #[inline(always)]
+    pub fn rotation(&self) -> Rotation<L> {
+        Rotation { cos: self.turn.x, sin: self.turn.y }
+    }
+
+    /// Its arms, once it and its parent have made the turns that were foreseen.
+    #[inline(always)]
+    pub fn next_arms(&self, parent: &Self) -> [Vec2<L>; 2] {
+        [parent.rotation().rotate(self.first_arms[0]), self.rotation().rotate(self.first_arms[1])]
+    }
+
+    /// Measures its hinge then, which is after `time`.
+    #[inline(always)]
+    pub fn measure(&mut self, parent: &Self, time: L) {
+        let arms = self.next_arms(parent);
+        let moved = self.shift.plus(self.velocity, time).linear - parent.shift.plus(parent.velocity, time).linear;
+        self.error = ((self.between + (arms[1] - arms[0])) + moved) * self.presence;
     }
 
     /// Takes its velocity as the sweeps have left it.
@@ -217,15 +276,6 @@ impl<L: Lanes> Node<L> {
     #[inline(always)]
     pub fn is_dynamic(&self) -> L::Mask {
         self.inverse_mass.gt(L::zero())
-    }
-}
-
-impl<L: Lanes> Hinge<L> {
-    /// Measures it between the `next_arms` of its nodes, whose centres have made these `moves`.
-    #[inline(always)]
-    pub fn measure(&mut self, nodes: [&Node<L>; 2], moves: [Vec2<L>; 2]) {
-        let error = (self.between + (nodes[1].next_arms[0] - nodes[0].next_arms[1])) + (moves[1] - moves[0]);
-        self.error = error * self.presence;
     }
 }
 

@@ -1,0 +1,279 @@
+//! Solves articulations: trees of bodies on hinges, such as ropes, bridges, arms, walkers and vehicles, with their contacts.
+//!
+//! One pass from the leaves to the root and one back solve all the hinges exactly: see [`algebra`]. Each lane has a tree of its
+//! own. Those of a bundle have one shape, but a smaller one may end in dead links, so ropes of any lengths share a vector.
+//! Hinges that have motors or limits, or are welded, have [`drives`]. Contacts are iterated between the two passes, each with
+//! the mass that the whole tree has at that point: see [`walk`]. Every solve is for a change of the impulses, so 32 bits are enough for most.
+//!
+//! The solver runs after the sweeps in each half of a substep, so to them an articulation is one more constraint. The halves are those
+//! of RATTLE (Andersen 1983): [`push`] so that the hinges will hold where the substep ends, and there [`relax`] the
+//! velocities. That neither makes nor loses energy.
+
+mod algebra;
+mod drive_records;
+mod drives;
+mod members;
+mod push;
+mod records;
+mod relax;
+mod touch;
+mod touch_aims;
+mod touch_records;
+mod walk;
+mod warm_start;
+
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
+
+use crate::Pass;
+use crate::d2::Columns;
+use crate::d2::body::Bodies;
+use crate::dispatch::{Isa, Kernel};
+use crate::lanes::double::Doubles;
+use crate::lanes::{Floats, Ids, Lanes, Mask};
+use members::{Drive, Link, Mobility, Whole};
+use touch::Touch;
+
+/// One body of each tree of a bundle, and the hinge by which it hangs from its parent. The places are in the order of a
+/// depth-first walk. Only the root and the leaves may be static or kinematic.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Place {
+    /// The bodies' rows. Past the end of a tree, that of any static body.
+    pub rows: Ids,
+    /// The hinges' slots. For the root that of the first, and past the end of a tree that of its last.
+    pub joints: Ids,
+    /// The index of the parent's place.
+    pub parent: u32,
+    /// How many of the bundle's [`contacts`](Bundle::contacts) are these bodies', and how many are theirs or their descendants'.
+    pub touches: [u32; 2],
+    /// A bit for each lane in which there is such a hinge.
+    pub live: u32,
+    /// In which the body is that hinge's body A.
+    pub reversed: u32,
+    /// In which the hinge is a [revolute joint](super::JointKernel::Revolute), with neither a spring nor a force that breaks it.
+    pub driven: u32,
+    /// In which the sweeps have a contact of the body.
+    pub swept: u32,
+    /// Fills the cache line.
+    pub unused: [u32; 9],
+}
+
+/// Among a bundle's [`contacts`](Bundle::contacts), a lane that has none.
+pub const NO_CONTACT: u32 = u32::MAX;
+
+/// Trees that are solved side by side. Lanes that have none of their own repeat another.
+pub struct Bundle<'a> {
+    /// As many as the largest tree has bodies.
+    pub places: &'a [Place],
+    /// The slots of the contacts, by place. None may bounce or resist rolling. The other body of each must be in no tree, and
+    /// if it is dynamic, nothing else may touch it during a pass.
+    pub contacts: &'a [Ids],
+    /// As much as [`Grade::scratch_for`] says. It lasts for the step.
+    pub scratch: &'a mut [Floats],
+    /// What all of them need.
+    pub grade: Grade,
+}
+
+/// What it takes to solve an articulation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Grade {
+    /// 64 bits: it has several fixed ends, and so is all but singular when it is taut, or masses or levers that differ by more
+    /// than 32 bits can span.
+    pub is_precise: bool,
+    /// Some hinges are [`Place::driven`].
+    pub is_driven: bool,
+}
+
+impl Grade {
+    /// The cache lines that a bundle of so many `places` and `contacts` needs, in so many [`lanes`](Isa::articulation_lanes).
+    pub const fn scratch_for(self, places: usize, contacts: usize, lanes: usize) -> usize {
+        let drive = if self.is_driven { size_of::<Drive<f32>>() } else { 0 };
+        let place = size_of::<Link<f32>>() + drive + if contacts > 0 { size_of::<Mobility<f32>>() } else { 0 };
+        let bytes = size_of::<Whole<f32>>() + places * place + contacts * size_of::<Touch<f32>>();
+        (bytes * lanes * if self.is_precise { 2 } else { 1 }).div_ceil(size_of::<Floats>())
+    }
+}
+
+/// The settings of one step.
+#[derive(Clone, Copy, Debug)]
+pub struct Params {
+    /// The substep's length in seconds.
+    pub h: f32,
+    /// Turns last step's force into this step's first impulse.
+    pub warm_start: f32,
+    /// The world's units of length in a metre.
+    pub metre: f32,
+    /// The greatest speed at which an overlap is pushed out.
+    pub push_speed: f32,
+    /// The overlap that is left alone.
+    pub slop: f32,
+    /// Whether positions stay as they are.
+    pub frozen: bool,
+}
+
+/// A [`Bundle`] during a pass.
+struct Trees<'a, L> {
+    bodies: &'a Bodies<'a>,
+    params: Params,
+    places: &'a [Place],
+    whole: &'a mut Whole<L>,
+    /// One for each place.
+    links: &'a mut [Link<L>],
+    /// One for each place, or none. The root's means nothing.
+    drives: &'a mut [Drive<L>],
+    /// One for each place, or none if there are no touches.
+    mobilities: &'a mut [Mobility<L>],
+    touches: &'a mut [Touch<L>],
+}
+
+impl<L: Lanes> Trees<'_, L> {
+    #[inline(always)]
+    fn is_driven(&self) -> bool {
+        !self.drives.is_empty()
+    }
+
+    /// Solves one half of a substep. The solve is by far the most code, so every use of it is a round of this one loop.
+    #[inline(always)]
+    fn solve_half(&mut self, pushing: bool) {
+        let (mut mask, mut doubted) = (lanes::<L>(u32::MAX), lanes::<L>(0));
+        for round in 0.. {
+            let open = if pushing { lanes::<L>(0) } else { self.turn(round) };
+            let is_move = open.any();
+            if is_move {
+                mask = open;
+                self.aim_to_mend(mask);
+            } else if round == 0 || !pushing {
+                mask = lanes::<L>(u32::MAX);
+                self.aim(pushing);
+            }
+            self.solve(mask, is_move);
+            if is_move {
+                self.mend(mask);
+                continue;
+            }
+            mask = if pushing { self.review_push(round, &mut doubted) } else { lanes::<L>(0) };
+            if !mask.any() {
+                break;
+            }
+        }
+    }
+}
+
+/// The lanes that have these `bits`.
+#[inline(always)]
+fn lanes<L: Lanes>(bits: u32) -> L::Mask {
+    L::marked(bits, 0)
+}
+
+/// Those of some `items` that are for the parent of the place of this `index`, and for the place itself.
+#[inline(always)]
+fn family<'a, T>(items: &'a mut [T], places: &[Place], index: usize) -> [&'a mut T; 2] {
+    let (before, rest) = items.split_at_mut(index);
+    [&mut before[places[index].parent as usize], &mut rest[0]]
+}
+
+/// Takes so many items from the front of the `scratch`.
+#[inline(always)]
+fn take<'a, T: Pod>(scratch: &mut &'a mut [u8], count: usize) -> &'a mut [T] {
+    let items;
+    (items, *scratch) = std::mem::take(scratch).split_at_mut(count * size_of::<T>());
+    cast_slice_mut(items)
+}
+
+/// A call of [`Isa::solve_articulations`].
+struct Call<'a, 'b> {
+    columns: &'a Columns<'a>,
+    params: &'a Params,
+    pass: Pass,
+    bundle: &'a mut Bundle<'b>,
+}
+
+/// The same, on lanes of 64 bits.
+struct PreciseCall<'a, 'b>(Call<'a, 'b>);
+
+/// Asks how many lanes there are.
+struct Width;
+
+impl Isa {
+    /// How many trees a bundle of this `grade` can have.
+    pub fn articulation_lanes(self, grade: Grade) -> usize {
+        match self.run(Width) {
+            width if grade.is_precise => precise_lanes(width),
+            width => width,
+        }
+    }
+
+    /// Does one pass over a bundle. [`Pass::Store`] returns a bit for each lane whose tree it has failed to keep shut, or out of
+    /// what it touches.
+    pub fn solve_articulations(
+        self,
+        columns: &Columns<'_>,
+        params: &Params,
+        pass: Pass,
+        bundle: &mut Bundle<'_>,
+    ) -> u32 {
+        let call = Call { columns, params, pass, bundle };
+        if call.bundle.grade.is_precise { self.run(PreciseCall(call)) } else { self.run(call) }
+    }
+}
+
+/// The lanes of 64 bits on a back end of this `width`. WebAssembly has to be downloaded, and one lane takes less code.
+const fn precise_lanes(width: usize) -> usize {
+    if width == 1 || cfg!(target_family = "wasm") { 1 } else { 4 }
+}
+
+impl Kernel for Width {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> usize {
+        L::WIDTH
+    }
+}
+
+impl Kernel for PreciseCall<'_, '_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> u32 {
+        if const { precise_lanes(L::WIDTH) == 1 } { self.0.run::<Doubles<1>>() } else { self.0.run::<Doubles<4>>() }
+    }
+}
+
+impl Kernel for Call<'_, '_> {
+    type Output = u32;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> u32 {
+        let Self { columns, params, pass, bundle: &mut Bundle { places, contacts, ref mut scratch, grade } } = self;
+        let scratch = &mut cast_slice_mut(scratch);
+        let mut trees = Trees::<L> {
+            // A copy, which the compiler knows that no scatter can change.
+            bodies: &{ columns.bodies },
+            params: *params,
+            places,
+            whole: &mut take(scratch, 1)[0],
+            links: take(scratch, places.len()),
+            drives: take(scratch, if grade.is_driven { places.len() } else { 0 }),
+            mobilities: take(scratch, if contacts.is_empty() { 0 } else { places.len() }),
+            touches: take(scratch, contacts.len()),
+        };
+        if pass == Pass::Prepare {
+            trees.load(columns.joints.read());
+            trees.load_touches(columns.contacts, contacts);
+        } else {
+            trees.solve_half(pass == Pass::Push);
+        }
+        if pass == Pass::Push {
+            trees.advance();
+        } else {
+            trees.warm(pass);
+        }
+        if pass == Pass::Store {
+            trees.store_touches(columns.contacts, contacts);
+            trees.store(columns.joints);
+            return trees.torn().bits();
+        }
+        0
+    }
+}

@@ -1,0 +1,126 @@
+//! Articulations: linkages that are trees on hinges, which a [wide kernel](talux_kernels::d2::joint::articulation) solves exactly.
+
+use talux_kernels::d2::joint::JointKernel;
+use talux_kernels::d2::joint::articulation::Grade;
+
+use super::AssemblyScope;
+use super::linkage::{LIMP_BODIES, LIMP_RATIO};
+use crate::base::sort::SortShort;
+use crate::d2::math::{Vec2, max, min};
+use crate::graph::colors::UNSOLVED;
+
+/// The greatest ratios of a tree's whole mass to the least that any of its anchors has, for solves in 32 and in 64 bits. Each
+/// solve then leaves less than a hundredth of its error to the next.
+const MOST_SPREADS: [f32; 2] = [2e4, 1e10];
+/// A drive passes the lever of the whole tree on to a single body. That spread rounds only the warm start, so 32 bits take this much.
+const MOST_LEVERAGE: f32 = 1e6;
+/// Between fixed ends, more motors than this slip and stick in ways that only a line search sorts out quickly.
+const MOST_TAUT_MOTORS: usize = 4;
+
+/// A joint of a tree, as a walk from the root meets it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Branch {
+    pub joint: u32,
+    /// The slot of the body that it leads to.
+    pub body: u32,
+    /// The place of the body that it leads from. The root's is zero, and that of each branch's body is one more than its index.
+    pub parent: u32,
+}
+
+/// What an articulation's masses and ends make of it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Fiber {
+    pub grade: Grade,
+    /// Whether it is a row of many links of like masses on free hinges. It then gives way to a contact, and levers nothing on to it.
+    pub is_rope: bool,
+}
+
+impl Fiber {
+    /// That of a tree of these `bodies` and `joints`, unless the kernel cannot solve it.
+    pub fn of(store: &AssemblyScope<'_>, bodies: &[u32], joints: &[u32], is_row: bool) -> Option<Self> {
+        let (rows, mut fixed_ends, mut is_driven, mut motors) = (&store.bodies.rows, 0, false, 0);
+        let (mut length, mut response) = (0.0, 0.0);
+        for joint in joints.iter().map(|&slot| &store.joints.records[slot as usize]) {
+            if !joint.kernel.is(JointKernel::Hinge) {
+                let (axis, may_break) = (&joint.axes[0], min(joint.break_force, joint.break_torque) < f32::MAX);
+                if !joint.kernel.is(JointKernel::Revolute) || axis.spring.hertz > 0.0 || may_break {
+                    return None;
+                }
+                (is_driven, motors) = (true, motors + usize::from(axis.motor_force > 0.0));
+            }
+            for (body, anchor) in joint.bodies.into_iter().zip(joint.anchors) {
+                let (row, frame) = (rows.row(body), rows.frames[rows.row(body)]);
+                if frame.inverse_mass == 0.0 {
+                    fixed_ends += 1;
+                    continue;
+                }
+                let arm = (Vec2::from(anchor) - rows.extents[row].local_center.into()).length();
+                (length, response) =
+                    (length + arm, max(response, frame.inverse_mass + frame.inverse_inertia * arm * arm));
+            }
+        }
+        let (mut heaviest, mut lightest, mut mass, mut stolidest, mut nimblest) = (f32::MAX, 0.0, 0.0, f32::MAX, 0.0);
+        for row in bodies.iter().map(|&body| rows.row(body)) {
+            if rows.mobility[row].free != [1.0; 2] {
+                return None;
+            }
+            let frame = rows.frames[row];
+            (heaviest, lightest) = (min(heaviest, frame.inverse_mass), max(lightest, frame.inverse_mass));
+            (stolidest, nimblest) = (min(stolidest, frame.inverse_inertia), max(nimblest, frame.inverse_inertia));
+            mass += 1.0 / frame.inverse_mass;
+        }
+        let (spread, leverage) = (mass * response, if is_driven { mass * nimblest * length * length } else { 0.0 });
+        let is_precise =
+            fixed_ends > 1 || spread > MOST_SPREADS[0] || leverage > MOST_LEVERAGE || (is_driven && stolidest == 0.0);
+        let is_rope = is_row && !is_driven && joints.len() >= LIMP_BODIES && lightest <= LIMP_RATIO * heaviest;
+        (max(spread, leverage) <= MOST_SPREADS[1] && (fixed_ends < 2 || motors <= MOST_TAUT_MOTORS))
+            .then_some(Self { grade: Grade { is_precise, is_driven }, is_rope })
+    }
+}
+
+/// Lists the `joints` of a tree as `branches`, depth first, and its `bodies` in the same order. It starts at a leaf, which is a
+/// fixed one if there is any, and otherwise goes by slots, since its sums depend on the order.
+///
+/// Returns a hash of its shape, which is zero for a row.
+pub(super) fn branch_out(
+    store: &AssemblyScope<'_>,
+    joints: &mut [u32],
+    bodies: &mut [u32],
+    branches: &mut [Branch],
+) -> u32 {
+    let (graph, edges) = (&store.graph, &store.graph.joints.edges);
+    // The other joints of one of a joint's bodies, if that is dynamic.
+    let beyond = |slot: u32, body: u32| {
+        let others = graph.joints_of(body).take_while(move |_| store.bodies.is_dynamic(body));
+        others.filter(move |&(other, _)| other != slot && edges[other as usize].color != UNSOLVED)
+    };
+    let sides = joints.iter().flat_map(|&slot| [(slot, 0), (slot, 1)]);
+    let body_of = |(slot, side): (u32, usize)| edges[slot as usize].bodies[side];
+    let leaves = sides.filter(|&end| beyond(end.0, body_of(end)).next().is_none());
+    let Some(root @ (joint, side)) = leaves.min_by_key(|&end| (store.bodies.is_dynamic(body_of(end)), end.0)) else {
+        return 0;
+    };
+
+    // The branches that are still to be followed are a stack at the far end.
+    let (mut top, mut shape) = (branches.len() - 1, 0_u32);
+    branches[top] = Branch { joint, body: body_of((joint, 1 - side)), parent: 0 };
+    for index in 0..branches.len() {
+        let (branch, end) = (branches[top], top + 1);
+        (branches[index], joints[index], top) = (branch, branch.joint, end);
+        for (joint, side) in beyond(branch.joint, branch.body) {
+            top -= 1;
+            branches[top] = Branch { joint, body: body_of((joint, 1 - side)), parent: index as u32 + 1 };
+        }
+        branches[top..end].sort_short_by_key(|branch| branch.joint);
+        shape = shape.wrapping_mul(31).wrapping_add(index as u32 - branch.parent);
+    }
+    let all = std::iter::once(body_of(root)).chain(branches.iter().map(|branch| branch.body));
+    bodies.iter_mut().zip(all.filter(|&body| store.bodies.is_dynamic(body))).for_each(|(own, body)| *own = body);
+    shape
+}
+
+/// The slot of a tree's root.
+pub(super) fn root_of(store: &AssemblyScope<'_>, branches: &[Branch]) -> u32 {
+    let [a, b] = store.graph.joints.edges[branches[0].joint as usize].bodies;
+    a ^ b ^ branches[0].body
+}

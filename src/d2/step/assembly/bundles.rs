@@ -1,0 +1,225 @@
+//! Puts a step's [articulations](super::articulation) into bundles, whose trees share the lanes of the kernel.
+//!
+//! Which of them share one reaches no result, since no lane depends on another.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use talux_kernels::d2::joint::JointKernel;
+use talux_kernels::d2::joint::articulation::{Grade, NO_CONTACT, Place};
+use talux_kernels::{Ids, Isa};
+
+use super::articulation::{Branch, root_of};
+use super::footing::{self, Footing};
+use super::linkage::Build;
+use super::load_path::refine;
+use super::{Assemblies, AssemblyScope, Entry, Job, Marks};
+use crate::base::bits::set_bits;
+use crate::base::error::Result;
+use crate::base::id::NONE;
+use crate::base::sort::SortShort;
+use crate::d2::store::GROUND;
+use crate::schedule::Schedule;
+
+/// A bundle takes at most this many times the memory that its trees would take alone. One that is emptier is no faster than they are.
+const MOST_WASTE: usize = 2;
+
+/// The most cache lines that the bundles of so many joints and contacts can take.
+pub(super) fn most_lines(joints: usize, contacts: usize) -> usize {
+    const GRADE: Grade = Grade { is_precise: true, is_driven: true };
+    let [one, two] = [GRADE.scratch_for(2, 1, 1), GRADE.scratch_for(2, 2, 1)];
+    MOST_WASTE * (joints * one + contacts * (two + 1 - one))
+}
+
+/// An articulation that the kernel is to solve in this step. Those that sort together may share a bundle.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Tree {
+    /// The number of the schedule's group that it is in.
+    group: usize,
+    grade: Grade,
+    shape: u32,
+    hinges: Reverse<usize>,
+    pub linkage: u32,
+    /// Where its footings start and end.
+    footings: [u32; 2],
+}
+
+impl Tree {
+    fn footings(&self) -> Range<usize> {
+        self.footings[0] as usize..self.footings[1] as usize
+    }
+}
+
+/// Counts at each of the `places` the most contacts that any of some `trees` has there. Returns the sum, and the lines that the trees
+/// would take alone.
+fn count_contacts(trees: &[Tree], footings: &[Footing], places: &mut [Place]) -> [usize; 2] {
+    places.iter_mut().for_each(|place| place.touches = [0; 2]);
+    let mut alone = 0;
+    for tree in trees {
+        let mut own = 0;
+        for alike in footings[tree.footings()].chunk_by(|a, b| a.place == b.place) {
+            let count = alike.iter().filter(|footing| footing.slot != NONE).count();
+            let most = &mut places[alike[0].place as usize].touches[0];
+            (*most, own) = ((*most).max(count as u32), own + count);
+        }
+        alone += tree.grade.scratch_for(tree.hinges.0 + 1, own, 1);
+    }
+    [places.iter().map(|place| place.touches[0] as usize).sum(), alone]
+}
+
+impl Assemblies {
+    /// Lists the linkage of this `index` as a tree, and returns true, if it is an articulation and the kernel can have it in this step.
+    pub(super) fn list_tree(
+        &mut self,
+        store: &mut AssemblyScope<'_>,
+        index: usize,
+        schedule: &Schedule<JointKernel>,
+    ) -> Result<bool> {
+        let (linkage, first) = (&self.linkages.list[index], self.footings.len());
+        let (Some(fiber), Some(shape)) = (linkage.fiber, linkage.shape) else { return Ok(false) };
+        let is_alone = linkage.build == Build::Stiff && !linkage.is_touched;
+        let is_fit = is_alone || footing::list(store, &self.linkages, linkage, &mut self.footings)?;
+        // A vehicle that touches nothing loose was refined because its joints were too soft, which here they are not.
+        let is_landing =
+            || linkage.build == Build::Wheeled && self.footings[first..].iter().all(|footing| footing.slot != NONE);
+        if !is_fit || (linkage.is_refined && !is_landing()) {
+            return Ok(false);
+        }
+        self.trees.try_push(Tree {
+            group: schedule.group_of(store.bodies.rows.row(linkage.root)),
+            grade: fiber.grade,
+            shape,
+            hinges: Reverse(self.linkages.joints_of(linkage).len()),
+            linkage: index as u32,
+            footings: [first as u32, self.footings.len() as u32],
+        })?;
+        Ok(true)
+    }
+
+    pub(super) fn lay_out_bundles(&mut self, store: &AssemblyScope<'_>, widest: Isa) -> Result<()> {
+        self.trees.sort_short();
+        let mut first = 0;
+        while first < self.trees.len() {
+            first += self.lay_out_bundle(store, first, widest)?;
+        }
+        Ok(())
+    }
+
+    /// Makes a bundle of the tree of this index and of those after it that suit it, and returns how many that is.
+    fn lay_out_bundle(&mut self, store: &AssemblyScope<'_>, first: usize, widest: Isa) -> Result<usize> {
+        let (linkages, arrays, footings, start) = (&self.linkages, &mut self.arrays, &self.footings, self.end);
+        let (trees, branches_of) =
+            (&self.trees[first..], |tree: &Tree| linkages.branches_of(&linkages.list[tree.linkage as usize]));
+        let (Tree { group, grade, shape, .. }, largest) = (trees[0], branches_of(&trees[0]));
+        let fits = |tree: &&Tree| {
+            (tree.group, tree.grade, tree.shape) == (group, grade, shape)
+                && branches_of(tree).iter().zip(largest).all(|(own, other)| own.parent == other.parent)
+        };
+        let mut len = 1 + trees.iter().take(widest.articulation_lanes(grade)).skip(1).take_while(fits).count();
+        let mut end = Marks { places: start.places + largest.len() + 1, tears: start.tears + 1, ..start };
+        arrays.extend_to(&end)?;
+        let (isa, lanes) = loop {
+            let isa = match len {
+                1 => widest.narrowed_to(1),
+                _ if grade.is_precise => widest,
+                _ => widest.narrowed_to(len.max(4)),
+            };
+            let [contacts, alone] =
+                count_contacts(&trees[..len], footings, &mut arrays.places[start.places..end.places]);
+            let lanes = isa.articulation_lanes(grade);
+            let lines = grade.scratch_for(largest.len() + 1, contacts, lanes);
+            if len == 1 || lines <= MOST_WASTE * alone {
+                (end.lines, end.contacts) = (start.lines + lines, start.contacts + contacts);
+                break (isa, lanes);
+            }
+            len -= 1;
+        };
+        arrays.extend_to(&end)?;
+        self.entries.try_push(Entry { group, job: Job::Bundle { len, isa, grade }, start, end })?;
+
+        let (places, contacts) =
+            (&mut arrays.places[start.places..end.places], &mut arrays.contacts[start.contacts..end.contacts]);
+        for index in (0..places.len()).rev() {
+            let (place, parent) = (&mut places[index], index.checked_sub(1).map_or(0, |index| largest[index].parent));
+            (place.parent, place.live, place.reversed, place.driven, place.swept) = (parent, 0, 0, 0, 0);
+            place.touches[1] += place.touches[0];
+            let below = if index > 0 { place.touches[1] } else { 0 };
+            places[parent as usize].touches[1] += below;
+        }
+        contacts.fill(Ids([NO_CONTACT; _]));
+        for lane in 0..lanes {
+            let tree = &trees[lane.min(len - 1)];
+            fill_hinges(store, branches_of(tree), grade, places, lane);
+            fill_contacts(&footings[tree.footings()], places, contacts, lane);
+        }
+        self.end = end;
+        Ok(len)
+    }
+
+    /// Gives each tree that the kernel has failed to keep shut, or out of what it touches, to the direct solver, which can brace it
+    /// while it closes. One whose fixed ends are too far apart never does close, and stays there.
+    pub(super) fn note_tears(&self, store: &mut AssemblyScope<'_>) {
+        let (graph, bodies, now) = (&*store.graph, &mut *store.bodies, store.clock.steps);
+        for Entry { job, start, end, .. } in self.entries.iter() {
+            match *job {
+                Job::Bundle { len, .. } => {
+                    for lane in set_bits(self.arrays.tears[start.tears] & ((1 << len) - 1)) {
+                        // The root's child is always dynamic.
+                        let row = self.arrays.places[start.places + 1].rows[lane];
+                        refine(bodies, &self.linkages, now, bodies.rows.order.slots[row as usize]);
+                        let slots = self.arrays.contacts[start.contacts..end.contacts].iter().map(|slots| slots[lane]);
+                        let touched = slots
+                            .filter(|&slot| slot != NO_CONTACT)
+                            .flat_map(|slot| graph.contacts.edges[slot as usize].bodies);
+                        touched.for_each(|body| refine(bodies, &self.linkages, now, body));
+                    }
+                }
+                Job::Assembly if self.arrays.progress[start.progress].is_open => {
+                    for member in &self.arrays.bodies[start.bodies..][..end.columns - start.columns] {
+                        let body = bodies.rows.order.slots[member.row()];
+                        // One that hangs free on plain hinges closes by itself.
+                        let fiber = self.linkages.of(body).and_then(|linkage| linkage.fiber);
+                        if fiber.is_some_and(|fiber| fiber.grade.is_precise || fiber.grade.is_driven) {
+                            refine(bodies, &self.linkages, now, body);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn fill_hinges(store: &AssemblyScope<'_>, branches: &[Branch], grade: Grade, places: &mut [Place], lane: usize) {
+    let (edges, row_of) = (&store.graph.joints.edges[..], &store.bodies.rows.order.of[..]);
+    let [root, places @ ..] = places else { return };
+    (root.rows[lane], root.joints[lane]) = (row_of[root_of(store, branches) as usize], branches[0].joint);
+    let (live, dead) = places.split_at_mut(branches.len());
+    for (place, &Branch { joint, body, .. }) in live.iter_mut().zip(branches) {
+        (place.rows[lane], place.joints[lane]) = (row_of[body as usize], joint);
+        place.live |= 1 << lane;
+        place.reversed |= u32::from(edges[joint as usize].bodies[0] == body) << lane;
+        place.driven |=
+            u32::from(grade.is_driven && store.joints.records[joint as usize].kernel.is(JointKernel::Revolute)) << lane;
+    }
+    for place in dead {
+        (place.rows[lane], place.joints[lane]) = (row_of[GROUND as usize], branches[branches.len() - 1].joint);
+    }
+}
+
+fn fill_contacts(footings: &[Footing], places: &mut [Place], contacts: &mut [Ids], lane: usize) {
+    let (mut place, mut first) = (0, 0);
+    for alike in footings.chunk_by(|a, b| a.place == b.place) {
+        let own = alike[0].place as usize;
+        first += places[std::mem::replace(&mut place, own)..own]
+            .iter()
+            .map(|place| place.touches[0] as usize)
+            .sum::<usize>();
+        for (index, footing) in (first..).zip(alike) {
+            match footing.slot {
+                NONE => places[own].swept |= 1 << lane,
+                slot => contacts[index][lane] = slot,
+            }
+        }
+    }
+}
