@@ -22,7 +22,9 @@ impl<T: Copy + Send + Sync> Buffer<T> {
     pub fn extend_amply(&mut self, len: usize, fill: T, team: Option<&mut Team<'_>>) -> Result<()> {
         match team {
             _ if len <= self.len => Ok(()),
-            Some(team) if team.concurrency() > 1 => self.extend_together(len, fill, team),
+            Some(team) if team.concurrency() > 1 && len > 2 * PIECE / size_of::<T>() => {
+                self.extend_together(len, fill, team)
+            }
             _ => self.reserve_amply(len).map(|()| self.resize(len, fill)),
         }
     }

@@ -64,7 +64,8 @@ impl Inner<'_> {
                     .fold(0, |len, rows| len + isa.pack_ids(&order.owned, class.0, rows, &mut room[len..])),
             };
             let expect = |slots: &[u32], ahead: Range<usize>| {
-                let contacts = &slots[start + ahead.start.min(count)..start + ahead.end.min(count)];
+                let packed = if joints.is_some() { 0 } else { count };
+                let contacts = &slots[start + ahead.start.min(packed)..start + ahead.end.min(packed)];
                 contacts
                     .iter()
                     .for_each(|&slot| prefetch(sources.graph.contacts.edges.as_ptr().wrapping_add(slot as usize)));

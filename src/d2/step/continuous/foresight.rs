@@ -6,13 +6,14 @@
 use talux_kernels::d2::manifold::Manifold;
 use talux_scheduler::Stage;
 
-use super::ContinuousScope;
 use super::flight::Flight;
 use super::strike::Mover;
 use super::traffic::{Other, Traffic, is_exacting, is_lively};
 use super::trail::Trail;
+use super::{ContinuousScope, GRAIN};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::parts::for_each_part;
 use crate::base::sort::SortShort;
 use crate::d2::def::Capacities;
 use crate::d2::geometry::impact::{Sweep, time_of_impact};
@@ -49,8 +50,10 @@ pub(in crate::d2::step) struct Foresight {
     /// In the order of their keys.
     meetings: SharedList<Meeting>,
     manifolds: Buffer<Manifold>,
-    /// By row, the time until which a body keeps its course.
+    /// By row, the time until which a body keeps its course. Negative unless it has a meeting.
     horizons: Buffer<f32>,
+    /// The slots of those that have, each with the time until which nothing static stops it.
+    flights: Buffer<(u32, f32)>,
     /// The slots of the bodies that meet something static or kinematic, in order.
     turned: Buffer<u32>,
 }
@@ -62,6 +65,7 @@ impl Foresight {
             meetings: SharedList::new(memory),
             manifolds: Buffer::new(memory),
             horizons: Buffer::new(memory),
+            flights: Buffer::new(memory),
             turned: Buffer::new(memory),
         }
     }
@@ -70,6 +74,7 @@ impl Foresight {
         self.traffic.reserve(capacities.body_slots())?;
         self.meetings.reserve(capacities.contacts as usize)?;
         self.make_room(capacities.contacts as usize)?;
+        self.flights.reserve(capacities.body_slots())?;
         self.horizons.reserve(capacities.body_slots())
     }
 
@@ -106,7 +111,7 @@ impl Foresight {
             return Ok(());
         }
         changes.ends.items_mut().sort_short_by_key(|&(key, _)| key);
-        let listed = self.list(store, step, changes.ends.items()).and_then(|()| self.drop_forestalled(store));
+        let listed = self.list(store, step, changes.ends.items()).and_then(|()| self.drop_forestalled(store, step));
         let count = self.meetings.offered();
         let room = listed
             .and_then(|()| self.make_room(count))
@@ -133,7 +138,7 @@ impl Foresight {
         Ok(())
     }
 
-    /// Lists every pair whose present courses meet before anything static is in their way, and that has no contact which outlasts the `ends`.
+    /// Lists every pair whose present courses meet, and that has no contact which outlasts the `ends`.
     fn list(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, ends: &[(u64, u32)]) -> Result<()> {
         let (dt, isa, traffic) = (step.dt, step.isa, &self.traffic);
         let is_apart = |key: u64| {
@@ -146,10 +151,7 @@ impl Foresight {
                 let mut consider = |body: u32, other: u32| {
                     let shapes = store.graph.shapes_of(body).map(|own| store.shapes.orient([own, other]));
                     let shapes = shapes.filter(|&shapes| is_apart(key(shapes)) && may_meet(store, shapes, dt));
-                    let meetings = shapes.filter_map(|shapes| meet(store, shapes, dt));
-                    meetings
-                        .filter(|meeting| is_in_the_clear(store, meeting, dt))
-                        .for_each(|meeting| out.push(meeting));
+                    shapes.filter_map(|shapes| meet(store, shapes, dt)).for_each(|meeting| out.push(meeting));
                 };
                 for block in blocks {
                     traffic.search(store, isa, block, |body, other| match other {
@@ -170,11 +172,35 @@ impl Foresight {
         }
     }
 
-    /// Drops the meetings that come after another has stopped one of the two.
-    fn drop_forestalled(&mut self, store: &ContinuousScope<'_>) -> Result<()> {
-        let (meetings, rows, horizons) = (self.meetings.items_mut(), &store.bodies.rows, &mut self.horizons);
+    /// Finds for how long nothing static stops each body that has a meeting.
+    fn find_horizons(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>) -> Result<()> {
+        let (Self { meetings, horizons, flights, .. }, rows, dt) = (self, &store.bodies.rows, step.dt);
+        let len = if meetings.offered() > 0 { rows.order.awake } else { 0 };
+        flights.clear();
+        flights.reserve(len.min(2 * meetings.offered()))?;
         horizons.clear();
-        horizons.extend_to(if meetings.is_empty() { 0 } else { rows.order.awake }, 1.0)?;
+        horizons.extend_to(len, -1.0)?;
+        let bodies =
+            meetings.items().iter().flat_map(|meeting| pair(meeting.key)).map(|shape| store.shapes.body(shape));
+        for body in bodies.filter(|&body| is_moving(store, body)) {
+            if std::mem::replace(&mut horizons[rows.row(body)], 1.0) < 0.0 {
+                flights.push((body, 1.0));
+            }
+        }
+        let blocks = if store.broad.statics.len() > 0 { flights.len() } else { 0 };
+        for_each_part(step.team, Stage { blocks, grain: GRAIN }, (flights, 1), |_, flights| {
+            for (body, horizon) in flights {
+                *horizon = Flight::along(store, *body, course(store, *body, dt)).time_in_the_clear();
+            }
+        });
+        flights.iter().for_each(|&(body, horizon)| horizons[rows.row(body)] = horizon);
+        Ok(())
+    }
+
+    /// Drops the meetings that come after something else has stopped one of the two, such as a wall between them.
+    fn drop_forestalled(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>) -> Result<()> {
+        self.find_horizons(store, step)?;
+        let (meetings, rows, horizons) = (self.meetings.items_mut(), &store.bodies.rows, &mut self.horizons);
         meetings.sort_short_by(|a, b| a.time.total_cmp(&b.time).then(a.key.cmp(&b.key)));
         let mut kept = 0;
         for index in 0..meetings.len() {
@@ -201,16 +227,6 @@ impl Foresight {
 #[inline]
 fn is_moving(store: &ContinuousScope<'_>, body: u32) -> bool {
     store.bodies.rows.is_awake(body) && store.bodies.is_dynamic(body)
-}
-
-/// Whether both bodies get to a meeting before something static stops them, such as a wall between them.
-fn is_in_the_clear(store: &ContinuousScope<'_>, meeting: &Meeting, dt: f32) -> bool {
-    let mut bodies =
-        pair(meeting.key).into_iter().map(|shape| store.shapes.body(shape)).filter(|&it| is_moving(store, it));
-    store.broad.statics.len() == 0
-        || bodies.all(|body| {
-            meeting.time <= Flight::along(store, body, course(store, body, dt)).time_in_the_clear() + TOGETHER
-        })
 }
 
 /// A body's motion in this step, if nothing acts on it.
