@@ -100,6 +100,14 @@ impl<'a, T: Copy> View<'a, T> {
         unsafe { &*self.items.add(index as usize) }
     }
 
+    /// The item that `slot` of `ids` names.
+    #[inline(always)]
+    pub(crate) fn at(self, ids: &impl Index, slot: usize) -> &'a T {
+        debug_assert!((ids.index(slot) as usize) < self.len);
+        // SAFETY: promised by the view's creator.
+        unsafe { &*self.items.byte_add(ids.offset(slot, size_of::<T>())) }
+    }
+
     /// The item at `index`, by a load that the compiler may not merge with others into a slow hardware gather.
     #[inline(always)]
     pub(crate) fn read_alone(self, index: u32) -> T {

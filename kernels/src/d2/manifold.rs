@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::d2::body::Poses;
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
-use crate::lanes::{BodyRows, Held, Ids, Lanes, Mask, parts};
+use crate::lanes::{Held, Ids, Lanes, Mask, parts};
 use crate::view::View;
 
 /// Where two shapes touch, in terms that stay exact while their bodies move a little.
@@ -118,20 +118,14 @@ pub(crate) const FORCES: usize = offset_of!(Contact, forces);
 pub(crate) const IMPULSES: usize = offset_of!(Contact, impulses);
 pub(crate) const SURFACE: usize = offset_of!(Contact, surface);
 
-/// Looks up the rows of both bodies of each contact of one vector.
+/// Looks up the rows of the bodies on one `side` of a vector of contacts.
 #[inline(always)]
-pub(crate) fn find_rows<L: Lanes>(
-    bodies: &Poses<'_>,
-    contacts: View<'_, Contact>,
-    ids: &Ids,
-    rows: &mut [BodyRows; 2],
-    at: usize,
-) {
-    for slot in at..at + L::WIDTH {
-        let [a, b] = contacts.get(ids[slot]).bodies;
-        rows[0].set(slot, bodies.row(a));
-        rows[1].set(slot, bodies.row(b));
+pub(crate) fn find_rows<L: Lanes>(bodies: &Poses<'_>, contacts: View<'_, Contact>, ids: &Held, side: usize) -> Held {
+    let mut rows = Held::default();
+    for lane in 0..L::WIDTH {
+        rows.set(lane, bodies.row(contacts.at(ids, lane).bodies[side]));
     }
+    rows
 }
 
 kernel! {
@@ -144,19 +138,21 @@ kernel! {
         tolerance: f32,
         stale: &'a mut [u16],
     ) {
-        let mut rows = [BodyRows::default(); 2];
+        let bodies = &{ *bodies };
         for (index, (ids, stale)) in blocks.iter().zip(stale).enumerate() {
-            for at in parts::<L>() { find_rows::<L>(bodies, contacts, ids, &mut rows, at); }
-            if let Some(next) = blocks.get(index + 2) {
-                contacts.prefetch(&next[..], 0);
-            }
             let mut fresh = 0;
             for at in parts::<L>() {
-                let held = Held::new::<L>(ids, at);
-                let [flags, reach, _, size] = contacts.gather_field::<L>(HEADER, &held, 0);
-                let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, &held, 0);
-                let (a, b) = (bodies.frames::<L>(&rows[0], at).rotation, bodies.frames::<L>(&rows[1], at).rotation);
-                let offset = bodies.offsets::<L>(&rows, at);
+                if let Some(next) = blocks.get(index + 2) {
+                    contacts.prefetch(&next[at..at + L::WIDTH], 0);
+                }
+                let ids = &Held::new::<L>(ids, at);
+                let first = find_rows::<L>(bodies, contacts, ids, 0);
+                let a = bodies.frames::<L>(&first, 0).rotation;
+                let second = find_rows::<L>(bodies, contacts, ids, 1);
+                let b = bodies.frames::<L>(&second, 0).rotation;
+                let offset = bodies.offsets::<L>(&[first, second], 0);
+                let [flags, reach, _, size] = contacts.gather_field::<L>(HEADER, ids, 0);
+                let [x, y, cos, sin] = contacts.gather_field::<L>(POSE, ids, 0);
 
                 let flipped = flags.has(Manifold::FLIPPED);
                 let reference = Rotation::select(flipped, b, a);

@@ -66,7 +66,9 @@ impl BodyRows {
 
     #[inline(always)]
     pub(crate) fn set(&mut self, slot: usize, row: u32) {
-        self.0[slot] = 2 * row;
+        // SAFETY: the pointer comes from a reference. The write is volatile, or the compiler would build a vector of rows
+        // lane by lane, which takes longer.
+        unsafe { std::ptr::write_volatile(&mut self.0[slot], 2 * row) };
     }
 }
 
@@ -78,7 +80,7 @@ impl Index for BodyRows {
 }
 
 /// The indices of one vector, read once for several gathers. Their first slot is 0, wherever they came from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Held([usize; BLOCK]);
 
 impl Held {
@@ -90,6 +92,20 @@ impl Held {
     #[inline(always)]
     pub fn rows<L: Lanes>(rows: &BodyRows, at: usize) -> Self {
         Self::scaled::<L>(&rows.0, at, 1)
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, index: u32) {
+        self.0[lane] = 2 * index as usize;
+    }
+
+    /// Copies them to the vector that starts at slot `at` of a block.
+    #[inline(always)]
+    pub fn store<L: Lanes>(&self, rows: &mut BodyRows, at: usize) {
+        for (row, &held) in rows.0[at..at + L::WIDTH].iter_mut().zip(&self.0) {
+            // SAFETY: the pointer comes from a reference. The write is volatile as that of `BodyRows` is.
+            unsafe { std::ptr::write_volatile(row, held as u32) };
+        }
     }
 
     /// Like [`BodyRows`], it keeps them doubled.

@@ -2,12 +2,13 @@
 
 #![allow(unsafe_code, reason = "a contact's impulses are written by its slot")]
 
-use super::{Batch, Block, Impacts, Pair, Params, Sharing, for_each_part, load_pair, relative, solve_points};
+use super::{Batch, Block, Impacts, Pair, Params, Sharing, for_each_part, load_pair, relative};
 use crate::d2::body::{Bodies, Motions};
 use crate::d2::manifold::{Contact, FORCES, IMPULSES};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
 use crate::lanes::{Held, Ids, Lanes, Mask};
+use crate::points::solve_points;
 use crate::view::ViewMut;
 
 /// Whether each point has met, or is being held back because it is about to.

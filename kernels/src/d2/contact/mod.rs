@@ -15,7 +15,6 @@ use bytemuck::{Pod, Zeroable};
 use crate::d2::body::{Bodies, Motion, Motions};
 use crate::d2::math::Vec2;
 use crate::lanes::{BLOCK, BodyRows, Floats, Held, Ids, Lanes};
-use crate::points::solve_points;
 pub use crate::sharing::Sharing;
 use crate::softness::Softness;
 use crate::view::{prefetch, store_quads};

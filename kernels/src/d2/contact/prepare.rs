@@ -2,14 +2,13 @@
 
 use super::pipeline::pipeline;
 use super::{
-    Batch, Block, Extras, Impacts, Marks, Pair, Params, Sharing, gather_pair, load_pair, prefetch_ahead, relative,
-    store_pair,
+    Batch, Block, Extras, Impacts, Marks, Pair, Params, Sharing, gather_pair, load_pair, prefetch_ahead, store_pair,
 };
-use crate::d2::body::{Bodies, Frames};
+use crate::d2::body::Bodies;
 use crate::d2::manifold::{Contact, FORCES, HEADER, Manifold, PLANE, POINTS, SURFACE, Surface, find_rows};
 use crate::d2::math::{Rotation, Vec2};
 use crate::dispatch::kernel;
-use crate::lanes::{BodyRows, Held, Lanes, Mask};
+use crate::lanes::{Held, Ids, Lanes, Mask};
 use crate::view::View;
 
 /// A push within 0.6° of a direction in which locks hold the bodies builds up over several sweeps. Yielding to it at
@@ -27,59 +26,57 @@ kernel! {
         params: &'a Params,
         batch: Batch<'a>,
     ) -> bool {
-        let mut bouncing = 0;
         let (bodies, params) = (&{ *bodies }, &{ *params });
+        let (ids, marks) = (&batch.ids[..batch.blocks.len()], &mut batch.marks[..batch.blocks.len()]);
+        let preparer = Preparer { bodies, contacts, params, sharing: batch.sharing };
         pipeline!(L, batch, |index, block, extras, at, relay| {
-            find_rows::<L>(&bodies.poses(), contacts, &batch.ids[index], &mut block.rows, at);
             if let Some(next) = batch.ids.get(index + 2) {
                 contacts.prefetch(&next[at..at + L::WIDTH], 0);
                 contacts.prefetch(&next[at..at + L::WIDTH], POINTS);
             }
             if at == 0 {
-                batch.marks[index] = Marks::default();
+                marks[index] = Marks::default();
             }
             prefetch_ahead::<L>(block, size_of::<Block>(), at);
+            preparer.place::<L>(&ids[index], block, at)
         }
-        1 => {
-            let part = Part { bodies, contacts, params, ids: Held::new::<L>(&batch.ids[index], at), sharing: batch.sharing, at };
-            part.prepare::<L>(block, extras, batch.impacts.get_mut(index), &mut batch.marks[index]);
-            bouncing |= batch.marks[index].bouncing;
-        }
+        1 => { preparer.weigh(relay, &ids[index], block, extras, batch.impacts.get_mut(index), &mut marks[index], at) }
         2 => { warm_start::<L>(bodies, block, extras, batch.sharing, at) });
-        bouncing != 0
+        !batch.impacts.is_empty() && marks.iter().any(|marks| marks.bouncing != 0)
     }
 }
 
-struct Part<'a> {
+struct Preparer<'a> {
     bodies: &'a Bodies<'a>,
     contacts: View<'a, Contact>,
     params: &'a Params,
-    ids: Held,
     sharing: Sharing,
-    at: usize,
 }
 
-/// A manifold at the bodies' present poses.
-struct Jacobian<L: Lanes> {
-    /// From A to B.
-    normal: Vec2<L>,
-    gap: [L; 2],
-    arms: [[L; 2]; 2],
-    friction_arms: [L; 2],
-    two_points: L::Mask,
-    /// Round corners that have not met yet.
-    open_corner: L::Mask,
+/// What is known of a vector of contacts beside its block, once their manifolds are in place.
+#[derive(Clone, Copy)]
+struct Placed<L> {
+    /// The manifolds' flags.
+    flags: L,
     /// For a corner, the sum of the radii.
     radii: L,
     /// The size of the smaller shape.
     size: L,
+    inverse_mass: [L; 2],
+}
+
+impl<L: Lanes> Placed<L> {
     /// Those that are not left to another solver.
-    swept: L::Mask,
+    #[inline(always)]
+    fn swept(&self) -> L::Mask {
+        !self.flags.has(Manifold::DIRECT)
+    }
 }
 
 /// How each body answers an impulse, as the solver is to assume.
 struct Response<L> {
-    linear: [Vec2<L>; 2],
+    along_normal: L,
+    along_tangent: L,
     angular: [L; 2],
     /// A Jacobian row that answers with less than this is held by axis locks.
     least: L,
@@ -100,20 +97,29 @@ impl<L: Lanes> Response<L> {
     }
 }
 
-impl Part<'_> {
+impl Preparer<'_> {
+    /// Evaluates the manifolds at the bodies' present poses.
     #[inline(always)]
-    fn jacobian<L: Lanes>(&self, rows: &[BodyRows; 2], [a, b]: &[Frames<L>; 2]) -> Jacobian<L> {
-        let Self { contacts, ref ids, at, .. } = *self;
+    fn place<L: Lanes>(&self, ids: &Ids, block: &mut Block, at: usize) -> Placed<L> {
+        let (contacts, poses) = (self.contacts, self.bodies.poses());
+        let ids = &Held::new::<L>(ids, at);
+        let first = find_rows::<L>(&poses, contacts, ids, 0);
+        first.store::<L>(&mut block.rows[0], at);
+        let a = poses.frames::<L>(&first, 0);
+        let second = find_rows::<L>(&poses, contacts, ids, 1);
+        second.store::<L>(&mut block.rows[1], at);
+        let b = poses.frames::<L>(&second, 0);
+        store_pair([a.inverse_inertia, b.inverse_inertia], &mut block.inverse_inertia, at);
+        let between = poses.offsets::<L>(&[first, second], 0);
         let [flags, _, _, size] = contacts.gather_field::<L>(HEADER, ids, 0);
-        let [normal_x, normal_y, offset, radius] = contacts.gather_field::<L>(PLANE, ids, 0);
-        let [x1, y1, x2, y2] = contacts.gather_field::<L>(POINTS, ids, 0);
         let (flipped, corner) = (flags.has(Manifold::FLIPPED), flags.has(Manifold::CORNER));
         let reference = Rotation::select(flipped, b.rotation, a.rotation);
         let incident = Rotation::select(flipped, a.rotation, b.rotation);
-        let between = self.bodies.poses().offsets::<L>(rows, at);
         let to_incident = Vec2::select(flipped, -between, between);
 
+        let [normal_x, normal_y, offset, radius] = contacts.gather_field::<L>(PLANE, ids, 0);
         let mut outwards = reference.rotate(Vec2::new(normal_x, normal_y));
+        let [x1, y1, x2, y2] = contacts.gather_field::<L>(POINTS, ids, 0);
         let mut points = [incident.rotate(Vec2::new(x1, y1)), incident.rotate(Vec2::new(x2, y2))];
         let mut base = outwards.dot(to_incident) - offset;
         if corner.any() {
@@ -125,25 +131,22 @@ impl Part<'_> {
         }
         let heights = [outwards.dot(points[0]), outwards.dot(points[1])];
         let gap = [heights[0] + base, heights[1] + base];
+        store_pair(gap, &mut block.gap, at);
+        store_pair(gap, &mut block.first_gap, at);
 
         // Arms about the incident body's centre of mass; those about the other's differ by the offset between them.
         let normal = Vec2::select(flipped, -outwards, outwards);
+        normal.store(&mut block.normal, at);
         let (across, along) = (between.cross(normal), between.dot(normal));
         let across = [across.only(!flipped), (-across).only(flipped)];
-        let own = [points[0].cross(normal), points[1].cross(normal)];
+        for (point, arms) in points.into_iter().zip(&mut block.arms) {
+            store_pair([point.cross(normal) + across[0], point.cross(normal) + across[1]], arms, at);
+        }
         // Friction acts midway between the surfaces at the deeper point.
         let depth = heights[0].min(heights[1]) - radius - gap[0].min(gap[1]) * L::splat(0.5);
-        Jacobian {
-            normal,
-            gap,
-            arms: [[own[0] + across[0], own[0] + across[1]], [own[1] + across[0], own[1] + across[1]]],
-            friction_arms: [L::select(flipped, -depth, depth + along), L::select(flipped, -depth - along, depth)],
-            two_points: flags.has(Manifold::TWO_POINTS),
-            open_corner: corner & gap[0].gt(L::zero()),
-            radii: offset,
-            size,
-            swept: !flags.has(Manifold::DIRECT),
-        }
+        let depth = L::select(flipped, -depth, depth);
+        store_pair([depth + along.only(!flipped), depth - along.only(flipped)], &mut block.friction_arms, at);
+        Placed { flags, radii: offset, size, inverse_mass: [a.inverse_mass, b.inverse_mass] }
     }
 
     /// Applies axis locks and dominance to the masses in `block` and `extras`, and returns them split among the
@@ -151,128 +154,131 @@ impl Part<'_> {
     #[inline(always)]
     fn general_response<L: Lanes>(
         &self,
-        frames: &[Frames<L>; 2],
-        normal: Vec2<L>,
+        inverse_mass @ [a, b]: [L; 2],
         block: &mut Block,
         extras: &mut Extras,
+        at: usize,
     ) -> Response<L> {
-        let at = self.at;
         let mobility =
             [self.bodies.mobility.gather::<L>(&block.rows[0], at), self.bodies.mobility.gather(&block.rows[1], at)];
-        let [a, b] = [frames[0].inverse_mass, frames[1].inverse_mass];
-        let least = L::select(a.gt(L::zero()), a.min(b), b) * L::splat(LEAST_FREEDOM);
-        let mut response = Response { linear: [Vec2::zero(); 2], angular: [L::zero(); 2], least };
+        let (squares, mut both, mut angular) = (block.normal::<L>(at).scale(block.normal(at)), Vec2::zero(), [a, b]);
         for side in 0..2 {
             let ([free_x, free_y, dominance, crowding], [way_x, way_y, rival, _]) =
                 (mobility[side], mobility[1 - side]);
             // No dominance pushes a body along an axis that it is locked on.
-            let has_way = normal.scale(normal).dot(Vec2::new(way_x, way_y)).gt(L::splat(LEAST_FREEDOM));
-            let yields = !(dominance.gt(rival) & frames[1 - side].inverse_mass.gt(L::zero()) & has_way);
-            let linear = Vec2::new(free_x, free_y) * frames[side].inverse_mass.only(yields);
-            let angular = frames[side].inverse_inertia.only(yields);
+            let has_way = squares.dot(Vec2::new(way_x, way_y)).gt(L::splat(LEAST_FREEDOM));
+            let yields = !(dominance.gt(rival) & inverse_mass[1 - side].gt(L::zero()) & has_way);
+            let linear = Vec2::new(free_x, free_y) * inverse_mass[side].only(yields);
+            let inverse_inertia = L::load(&block.inverse_inertia[side], at).only(yields);
             linear.store(&mut extras.inverse_mass[side], at);
-            angular.store(&mut block.inverse_inertia[side], at);
+            inverse_inertia.store(&mut block.inverse_inertia[side], at);
             let shares = if self.sharing == Sharing::Crowded { crowding } else { L::one() };
-            (response.linear[side], response.angular[side]) = (linear * shares, angular * shares);
+            (both, angular[side]) = (both + linear * shares, inverse_inertia * shares);
         }
-        response
+        let least = L::select(a.gt(L::zero()), a.min(b), b) * L::splat(LEAST_FREEDOM);
+        Response {
+            along_normal: both.dot(squares),
+            along_tangent: both.dot(Vec2::new(squares.y, squares.x)),
+            angular,
+            least,
+        }
     }
 
     /// Notes which contacts hit or will bounce, and lets corners pass that are going to miss.
     #[inline(always)]
     fn look_ahead<L: Lanes>(
         &self,
-        rows: &[BodyRows; 2],
-        jacobian: &mut Jacobian<L>,
+        placed: &Placed<L>,
+        block: &mut Block,
         restitution: L,
         impacts: Option<&mut Impacts>,
         marks: &mut Marks,
+        at: usize,
     ) {
-        let Self { params, at, .. } = *self;
-        let Jacobian { normal, arms, gap, swept, .. } = *jacobian;
-        let coasting = gather_pair::<L>(self.bodies.coasting, rows, at);
-        let approach = [-relative(&coasting, normal, arms[0]), -relative(&coasting, normal, arms[1])];
+        let (params, gap) = (self.params, load_pair::<L>(&block.gap, at));
+        let open_corner = placed.flags.has(Manifold::CORNER) & gap[0].gt(L::zero());
+        if !((restitution.gt(L::zero()) | open_corner).any() || params.hit_speed.is_finite()) {
+            return;
+        }
+        let coasting = gather_pair::<L>(self.bodies.coasting, &block.rows, at);
+        let opening = block.opening(&coasting, at);
+        let approach = [-opening[0], -opening[1]];
         let fastest = approach[0].max(approach[1]);
 
         // A plane between two round corners would stop a body whose path clears the corner.
-        let sideways = (coasting[1].linear - coasting[0].linear).cross(normal);
-        let (distance, radii) = (gap[0] + jacobian.radii, jacobian.radii);
+        let sideways = (coasting[1].linear - coasting[0].linear).cross(block.normal(at));
+        let (distance, radii) = (gap[0] + placed.radii, placed.radii);
         let clears =
             (sideways * sideways * distance * distance).gt(radii * radii * (sideways * sideways + fastest * fastest));
-        let misses = jacobian.open_corner & clears;
+        let misses = open_corner & clears;
         let widened = L::select(misses, gap[0].max(fastest * L::splat(2.0 * params.dt)), gap[0]);
 
         // Pushing a bouncing body out of its overlap as well would give it energy, unless its bounce loses nearly all.
-        let bouncing = restitution.gt(L::zero()) & fastest.gt(L::splat(params.bounce_speed)) & !misses & swept;
+        let meets = placed.swept() & !misses;
+        let bouncing = restitution.gt(L::zero()) & fastest.gt(L::splat(params.bounce_speed)) & meets;
         let lift = (-widened.min(gap[1])).max(L::zero()).only(L::splat(Surface::LIVELY).le(restitution));
-        jacobian.gap = [L::select(bouncing, widened + lift, widened), L::select(bouncing, gap[1] + lift, gap[1])];
+        let gap = [L::select(bouncing, widened + lift, widened), L::select(bouncing, gap[1] + lift, gap[1])];
+        store_pair(gap, &mut block.gap, at);
+        store_pair(gap, &mut block.first_gap, at);
 
         let Some(impacts) = impacts else { return };
         store_pair(approach, &mut impacts.approach, at);
         restitution.only(bouncing).store(&mut impacts.restitution, at);
         marks.bouncing |= (bouncing.bits() << at) as u16;
-        marks.hit |= ((fastest.gt(L::splat(params.hit_speed)) & !misses & swept).bits() << at) as u16;
+        marks.hit |= ((fastest.gt(L::splat(params.hit_speed)) & meets).bits() << at) as u16;
     }
 
+    /// Adds the masses, the surfaces and the last step's forces to contacts that are in place.
     #[inline(always)]
-    fn prepare<L: Lanes>(
+    #[allow(clippy::too_many_arguments, reason = "one for each array that a block has a part in")]
+    fn weigh<L: Lanes>(
         &self,
+        placed: &Placed<L>,
+        ids: &Ids,
         block: &mut Block,
         mut extras: Option<&mut Extras>,
         impacts: Option<&mut Impacts>,
         marks: &mut Marks,
+        at: usize,
     ) {
-        let Self { bodies, contacts, params, ref ids, at, .. } = *self;
-        let frames = [bodies.poses().frames::<L>(&block.rows[0], at), bodies.poses().frames::<L>(&block.rows[1], at)];
-        let mut jacobian = self.jacobian(&block.rows, &frames);
-        let swept = jacobian.swept;
-        if self.sharing != Sharing::Anchored {
-            let lopsided = params.strain.is_lopsided(frames[0].inverse_mass, frames[1].inverse_mass);
-            marks.strained |= ((lopsided & swept).bits() << at) as u16;
-            marks.small |= ((jacobian.size.lt(L::splat(params.strain.small)) & swept).bits() << at) as u16;
-        }
-        let [friction, restitution, conveyor_speed, rolling_arm] = contacts.gather_field::<L>(SURFACE, ids, 0);
-        if (restitution.gt(L::zero()) | jacobian.open_corner).any() || params.hit_speed.is_finite() {
-            self.look_ahead(&block.rows, &mut jacobian, restitution, impacts, marks);
-        }
-        let Jacobian { normal, gap, arms, friction_arms, two_points, .. } = jacobian;
+        let Self { contacts, params, .. } = *self;
+        let ([a, b], swept) = (placed.inverse_mass, placed.swept());
+        let response = match &mut extras {
+            Some(extras) => self.general_response([a, b], block, extras, at),
+            None => {
+                let (angular, least) = (load_pair(&block.inverse_inertia, at), L::splat(f32::MIN_POSITIVE));
+                Response { along_normal: a + b, along_tangent: a + b, angular, least }
+            }
+        };
+        let ([first, second], two_points) = (block.arms::<L>(at), placed.flags.has(Manifold::TWO_POINTS));
+        let mass = [
+            response.mass(response.along_normal, first).only(swept),
+            response.mass(response.along_normal, second).only(two_points & swept),
+        ];
+        let coupling = response.between(response.along_normal, first, second).only(two_points);
+        store_pair(mass, &mut block.mass, at);
+        coupling.store(&mut block.coupling, at);
+        response.mass(response.along_tangent, load_pair(&block.friction_arms, at)).store(&mut block.friction_mass, at);
+        store_pair([L::zero(); 2], &mut block.totals, at);
 
-        let (response, along_normal, along_tangent) = if let Some(extras) = &mut extras {
-            let response = self.general_response(&frames, normal, block, extras);
-            let (both, squares) = (response.linear[0] + response.linear[1], normal.scale(normal));
+        let (ids, warm) = (&Held::new::<L>(ids, at), L::splat(params.warm_start).only(swept));
+        let [one, two, sliding, rolling] = contacts.gather_field::<L>(FORCES, ids, 0);
+        store_pair([one * warm, two * warm], &mut block.impulse, at);
+        (sliding * warm).store(&mut block.friction_impulse, at);
+        let [friction, restitution, conveyor_speed, rolling_arm] = contacts.gather_field::<L>(SURFACE, ids, 0);
+        friction.store(&mut block.friction, at);
+        if let Some(extras) = extras {
             conveyor_speed.store(&mut extras.conveyor_speed, at);
             rolling_arm.store(&mut extras.rolling_arm, at);
             (response.angular[0] + response.angular[1]).inverse_or_zero().store(&mut extras.rolling_mass, at);
-            (response, both.dot(squares), both.dot(Vec2::new(squares.y, squares.x)))
-        } else {
-            let angular = [frames[0].inverse_inertia, frames[1].inverse_inertia];
-            store_pair(angular, &mut block.inverse_inertia, at);
-            let both = frames[0].inverse_mass + frames[1].inverse_mass;
-            (Response { linear: [Vec2::zero(); 2], angular, least: L::splat(f32::MIN_POSITIVE) }, both, both)
-        };
-        let mass = [
-            response.mass(along_normal, arms[0]).only(swept),
-            response.mass(along_normal, arms[1]).only(two_points & swept),
-        ];
-        normal.store(&mut block.normal, at);
-        store_pair(arms[0], &mut block.arms[0], at);
-        store_pair(arms[1], &mut block.arms[1], at);
-        store_pair(mass, &mut block.mass, at);
-        response.between(along_normal, arms[0], arms[1]).only(two_points).store(&mut block.coupling, at);
-        store_pair(gap, &mut block.gap, at);
-        store_pair(gap, &mut block.first_gap, at);
-        store_pair(friction_arms, &mut block.friction_arms, at);
-        response.mass(along_tangent, friction_arms).store(&mut block.friction_mass, at);
-        friction.store(&mut block.friction, at);
-        store_pair([L::zero(); 2], &mut block.totals, at);
-
-        let [one, two, sliding, rolling] = contacts.gather_field::<L>(FORCES, ids, 0);
-        let warm = L::splat(params.warm_start).only(swept);
-        store_pair([one * warm, two * warm], &mut block.impulse, at);
-        (sliding * warm).store(&mut block.friction_impulse, at);
-        if let Some(extras) = extras {
             (rolling * warm).store(&mut extras.rolling_impulse, at);
         }
+
+        if self.sharing != Sharing::Anchored {
+            marks.strained |= ((params.strain.is_lopsided(a, b) & swept).bits() << at) as u16;
+            marks.small |= ((placed.size.lt(L::splat(params.strain.small)) & swept).bits() << at) as u16;
+        }
+        self.look_ahead(placed, block, restitution, impacts, marks, at);
     }
 }
 
@@ -281,13 +287,12 @@ impl Part<'_> {
 fn warm_start<L: Lanes>(bodies: &Bodies<'_>, block: &Block, extras: Option<&mut Extras>, sharing: Sharing, at: usize) {
     let mut pair = Pair::<L>::gather(bodies, block, extras.as_deref(), at);
     let ([one, two], sliding) = (load_pair::<L>(&block.impulse, at), L::load(&block.friction_impulse, at));
-    let (normal, arms, friction_arms) =
+    let (normal, arms, mut angular) =
         (block.normal::<L>(at), block.arms::<L>(at), load_pair::<L>(&block.friction_arms, at));
-    let mut angular = [L::zero(); 2];
-    for side in 0..2 {
-        angular[side] = arms[0][side] * one + arms[1][side] * two + friction_arms[side] * sliding;
+    for (side, moment) in angular.iter_mut().enumerate() {
+        *moment = arms[0][side] * one + arms[1][side] * two + *moment * sliding;
         if let Some(extras) = &extras {
-            angular[side] = angular[side] + L::load(&extras.rolling_impulse, at);
+            *moment = *moment + L::load(&extras.rolling_impulse, at);
         }
     }
     pair.apply(normal * (one + two) + normal.perp() * sliding, angular);

@@ -3,13 +3,12 @@
 use std::mem::offset_of;
 
 use super::pipeline::pipeline;
-use super::{
-    Batch, Block, Extras, Pair, Params, Sharing, gather_pair, load_pair, prefetch_ahead, solve_points, store_pair,
-};
+use super::{Batch, Block, Extras, Pair, Params, Sharing, gather_pair, load_pair, prefetch_ahead, store_pair};
 use crate::d2::body::{Bodies, Motions};
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
 use crate::lanes::{Held, Lanes};
+use crate::points::{gain, solve_points_with};
 use crate::softness::Softness;
 
 /// How many times stiffer a face is against tilting than its two springs would make it. At eight, columns quiver.
@@ -56,9 +55,9 @@ fn overlaps<L: Lanes>(gap: [L; 2], params: &Params) -> [L; 2] {
 impl Block {
     /// Changes the impulses at both points as nearly as they want to, and returns the change.
     #[inline(always)]
-    fn solve_points<L: Lanes>(&mut self, wanted: [L; 2], coupling: [L; 2], at: usize) -> [L; 2] {
+    fn solve_points<L: Lanes>(&mut self, gain: L, wanted: [L; 2], coupling: [L; 2], at: usize) -> [L; 2] {
         let impulse = load_pair::<L>(&self.impulse, at);
-        let change = solve_points(wanted, coupling, [-impulse[0], -impulse[1]]);
+        let change = solve_points_with(gain, wanted, coupling, [-impulse[0], -impulse[1]]);
         store_pair([impulse[0] + change[0], impulse[1] + change[1]], &mut self.impulse, at);
         change
     }
@@ -92,7 +91,7 @@ impl<L: Lanes> Push<L> {
             wanted[point] = give * L::load(&block.impulse[point], at) - mass * (self.points[point] + bias);
             coupling[point] = mass * L::load(&block.coupling, at);
         }
-        self.points = block.solve_points(wanted, coupling, at);
+        self.points = block.solve_points(gain(coupling), wanted, coupling, at);
     }
 
     #[inline(always)]
@@ -112,12 +111,16 @@ struct Relax<L> {
     change: [L; 2],
     /// How fast B's centre of mass moves past A's.
     drift: L,
+    /// The [`gain`] of the two points, which is found a stage early since it takes a division.
+    gain: L,
 }
 
 impl<L: Lanes> Relax<L> {
     /// Updates the gaps from the bodies' displacements. The next push reuses them, and so gathers no poses.
     #[inline(always)]
     fn measure(bodies: &Bodies<'_>, block: &mut Block, closing_rate: f32, at: usize) -> Self {
+        let (mass, coupling) = (load_pair::<L>(&block.mass, at), L::load(&block.coupling, at));
+        let gain = gain([mass[0] * coupling, mass[1] * coupling]);
         let (displacements, velocities) = (bodies.displacements.read(), bodies.velocities.read());
         let rows = Held::rows::<L>(&block.rows[0], at);
         let a = [Motions::<L>::gather(displacements, &rows, 0), Motions::gather(velocities, &rows, 0)];
@@ -135,14 +138,14 @@ impl<L: Lanes> Relax<L> {
             let allowed = gap[point].max(L::zero()) * L::splat(-closing_rate);
             change[point] = L::load(&block.mass[point], at) * (allowed - change[point]);
         }
-        Self { velocity, change, drift: block.normal(at).cross(velocity[1].linear - velocity[0].linear) }
+        Self { velocity, change, gain, drift: block.normal(at).cross(velocity[1].linear - velocity[0].linear) }
     }
 
     /// Solves the normal impulses rigidly and with no push.
     #[inline(always)]
     fn solve_points(&mut self, block: &mut Block, at: usize) {
         let (mass, coupling) = (load_pair::<L>(&block.mass, at), L::load(&block.coupling, at));
-        self.change = block.solve_points(self.change, [mass[0] * coupling, mass[1] * coupling], at);
+        self.change = block.solve_points(self.gain, self.change, [mass[0] * coupling, mass[1] * coupling], at);
     }
 
     /// Solves rolling and sliding friction.
