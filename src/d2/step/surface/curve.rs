@@ -37,12 +37,12 @@ pub(in crate::d2::step) fn follow(store: &mut CurveScope<'_>, begun: &[u32], dt:
 /// The velocity along a link that makes up for what its contact is about to take wrongly.
 #[inline]
 fn owed(store: &CurveScope<'_>, slot: u32, dt: f32) -> Option<Vec2> {
-    let contact = &store.contacts.records[slot as usize];
+    let contact = &store.graph.contacts.edges[slot as usize];
     let ([link, ball], rows) = (contact.shapes, &store.bodies.rows);
     let cores = [link, ball].map(|shape| &store.shapes.cores[shape as usize]);
     if (cores[0].class, cores[1].class) != (1, 0)
-        || contact.surface.restitution > 0.0
         || rows.is_awake(contact.bodies[0])
+        || store.contacts.records[slot as usize].surface.restitution > 0.0
     {
         return None;
     }
