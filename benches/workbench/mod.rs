@@ -319,5 +319,7 @@ fn contact_params() -> contact::Params {
         hit_speed: 1.0,
         met: 0.001,
         strain: STRAIN,
+        up: [0.0, 1.0],
+        steadying: talux_kernels::steadying::Steadying::new(0.1, 0.1),
     }
 }

@@ -262,6 +262,7 @@ fn contact_params() -> contact::Params {
         hit_speed: f32::INFINITY,
         met: 0.001,
         strain: 0.01,
-        towering: 1.0,
+        up: [0.0, 1.0, 0.0],
+        steadying: talux_kernels::steadying::Steadying::new(0.1, 0.1),
     }
 }

@@ -19,6 +19,7 @@ mod points;
 mod sharing;
 mod short;
 mod softness;
+pub mod steadying;
 mod trig;
 mod view;
 

@@ -6,7 +6,7 @@ use std::io;
 use super::error::Error;
 
 /// The format that this release writes snapshots and journals in. It reads every earlier one too.
-pub(crate) const VERSION: u32 = 3;
+pub(crate) const VERSION: u32 = 4;
 
 /// Why a snapshot or a journal could not be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

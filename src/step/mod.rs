@@ -1,11 +1,12 @@
 //! The phases of a step that are the same in every dimension.
 
 pub(crate) mod advance;
-pub(crate) mod buckling;
 pub(crate) mod candidates;
 pub(crate) mod pairs;
 mod phase;
 pub(crate) mod sleep;
+pub(crate) mod squeeze;
+pub(crate) mod towers;
 pub(crate) mod transitions;
 
 use talux_kernels::Isa;
@@ -38,6 +39,11 @@ impl Context<'_, '_> {
     /// Whether the step takes no time, and ends once its contacts are known. Such a step is frozen too.
     pub fn is_instant(&self) -> bool {
         self.dt == 0.0
+    }
+
+    /// The length of a substep in seconds.
+    pub fn substep(&self) -> f32 {
+        self.dt / self.substeps as f32
     }
 
     pub fn enter(&mut self, phase: Phase) {

@@ -106,8 +106,9 @@ pub(crate) fn for_each_checked<T: Copy + Send + Sync>(
     });
 }
 
-/// Whether a slow body, which has `gained` this much speed since the last check, is on its way to being fast.
-pub(crate) fn is_speeding_up(graph: &Graph, body: u32, gained: f32, sleep_speed: f32) -> bool {
+/// Whether a slow body, which has `gained` this much speed since the last check, is on its way to being fast. It would
+/// have got there if it has `rested` for long, and then it only trembles.
+pub(crate) fn is_speeding_up(graph: &Graph, body: u32, gained: f32, sleep_speed: f32, rested: f32) -> bool {
     let is_loose = || graph.is_jointed(body) || graph.solved_contacts_of(body).nth(MOST_LOOSE_CONTACTS).is_none();
-    gained * PATIENCE > sleep_speed * CHECK_INTERVAL && is_loose()
+    gained * PATIENCE > sleep_speed * CHECK_INTERVAL && rested < PATIENCE && is_loose()
 }

@@ -212,10 +212,12 @@ fn a_loaded_world_has_its_seams() {
     assert!((copy.body(ball).unwrap().position() - Position::new(11.0, 0.4)).length() < 0.005);
 }
 
-#[test]
-fn a_heap_settles_and_sleeps_in_a_rough_cave_with_nothing_in_the_rock() {
-    let is_rock =
-        |x: i32, y: i32| x.abs() > 6 || y > 9 || y < (x * x * 7 + x * 3).rem_euclid(4) - 3 || (y == 2 && x % 3 == 0);
+fn is_rock(x: i32, y: i32) -> bool {
+    x.abs() > 6 || y > 9 || y < (x * x * 7 + x * 3).rem_euclid(4) - 3 || (y == 2 && x % 3 == 0)
+}
+
+/// A rough cave of tiles, and small bodies that are thrown about in it from places that are `shifted` to the side.
+fn cave(shifted: f64) -> (World, Vec<BodyId>) {
     let mut world = World::new();
     for (x, y) in (-8..=8).flat_map(|x| (-5..=11).map(move |y| (x, y))).filter(|&(x, y)| is_rock(x, y)) {
         add(&mut world, fixed_at(x.into(), y.into()), rectangle(0.5, 0.5));
@@ -224,10 +226,25 @@ fn a_heap_settles_and_sleeps_in_a_rough_cave_with_nothing_in_the_rock() {
     let shapes: Vec<_> = sliders(0.12).into_iter().chain([dart, rectangle(0.25, 0.04)]).collect();
     let launch = |i: u8| {
         let velocity = Rotation::from_angle(i.into()) * Vec2::new(0.5 * f32::from(i), 0.0);
-        let def = moving([0.6 * f64::from(i % 20) - 5.7, 0.6 * f64::from(i / 20) + 4.0], velocity.into());
+        let def = moving([0.6 * f64::from(i % 20) - 5.7 + shifted, 0.6 * f64::from(i / 20) + 4.0], velocity.into());
         add(&mut world, def.rotation(f32::from(i)), ShapeDef::new(shapes[usize::from(i % 7)]).rolling_resistance(0.1))
     };
-    let bodies: Vec<_> = (0..160).map(launch).collect();
+    let bodies = (0..160).map(launch).collect();
+    (world, bodies)
+}
+
+#[test]
+fn a_heap_of_small_bodies_falls_asleep_however_it_lands() {
+    for launch in 1..=14 {
+        let (mut world, _) = cave(1e-3 * f64::from(launch));
+        run(&mut world, 1200);
+        assert_eq!(world.counters().awake_bodies, 0, "launch {launch}");
+    }
+}
+
+#[test]
+fn a_heap_settles_and_sleeps_in_a_rough_cave_with_nothing_in_the_rock() {
+    let (mut world, bodies) = cave(0.0);
     for _ in 0..600 {
         run(&mut world, 1);
         for [x, y, ..] in bodies.iter().map(|&body| state(&world, body)) {

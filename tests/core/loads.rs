@@ -78,3 +78,27 @@ fn pebbles_that_tumble_into_a_heap_are_left_to_the_sweeps() {
     }
     assert!(refined < 120 * PEBBLES as usize / 40, "{refined} steps of a body were solved directly");
 }
+
+#[test]
+fn light_balls_among_heavy_ones_are_not_crushed_and_the_heap_comes_to_rest() {
+    for (ratio, layers) in [(20.0, 20), (100.0, 10), (100.0, 20), (300.0, 12)] {
+        let mut world = floored(World::new(), 0.6);
+        for side in [-8.0, 8.0] {
+            add(&mut world, BodyDef::fixed().position([side, 15.0]), slab(0.5, 15.0));
+        }
+        let drop = |index: u32| {
+            let (lot, [x, y]) = (index * index * 7 % 23, [index % 12, index / 12].map(|it| 1.2 * f64::from(it)));
+            let ball = disc(0.5).density(if lot % 2 == 0 { ratio } else { 1.0 });
+            add(&mut world, at(x - 6.7 + 0.008 * f64::from(lot), y + 0.6), ball)
+        };
+        let balls: Vec<_> = (0..12 * layers).map(drop).collect();
+        run(&mut world, 720);
+        let balls: Vec<_> = balls.iter().map(|&ball| world.body(ball).unwrap()).collect();
+        for (index, ball) in balls.iter().enumerate() {
+            let apart = balls[..index].iter().map(|other| (ball.position() - other.position()).length());
+            let (nearest, speed) = (apart.fold(1.0, f32::min), ball.velocity().length());
+            // A heap of like balls sinks by about half as much. One with nothing on it may still roll.
+            assert!(nearest > 0.96 && speed < 0.5, "{ratio}, {layers}: {nearest} apart at {speed}");
+        }
+    }
+}

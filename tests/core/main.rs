@@ -15,3 +15,4 @@ mod reported;
 mod rig;
 mod same_bits;
 mod small;
+mod towers;

@@ -15,6 +15,7 @@ mod exercise;
 #[path = "../state/framing.rs"]
 mod framing;
 mod geometry;
+mod heaps;
 mod impacts;
 mod input;
 mod joints;
@@ -35,6 +36,7 @@ mod settings;
 mod state;
 #[path = "../../tools/cross/src/tour_3d.rs"]
 mod tour;
+mod towers;
 #[path = "../../benches/workbench_3d/mod.rs"]
 mod workbench;
 

@@ -7,7 +7,7 @@ use talux::{Journal, Replay, Snapshot, World};
 
 use crate::{cramped, framing, journal, tour, toured};
 
-const FORMATS: [u8; 3] = [1, 2, 3];
+const FORMATS: [u8; 4] = [1, 2, 3, 4];
 /// The tour's step at which the snapshot is taken.
 const SAVED_AT: u64 = 30;
 /// Enough for the journal to have every kind of edit but the rarest.

@@ -145,8 +145,8 @@ fn any_flipped_bit_is_refused_and_never_as_a_cut() {
 #[test]
 fn other_files_are_refused_by_name() {
     let (mut newer, mut world) = (small_file(), World::new());
-    newer[8] = 4;
-    assert_eq!(file_error(Snapshot::from_bytes(newer)), FileError::Newer(4));
+    newer[8] = 5;
+    assert_eq!(file_error(Snapshot::from_bytes(newer)), FileError::Newer(5));
     world.start_recording(Recording::default()).unwrap();
     for other in [world.stop_recording().unwrap(), b"{}".to_vec()] {
         assert_eq!(file_error(Snapshot::from_bytes(other)), FileError::WrongKind("snapshot"));

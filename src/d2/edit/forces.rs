@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::limits::MAX_FORCE;
-use crate::d2::math::Vec2;
+use crate::d2::math::{Vec2, min};
 use crate::d2::store::wrench::Wrench;
 use crate::d2::store::{Store, speed_caps};
 use crate::edit::wake::wake_with_neighbors;
@@ -27,6 +27,9 @@ pub(super) fn change_velocity(store: &mut Store, body: u32, wanted: Wrench) {
     let (linear, angular) = speed_caps::capped(&store.bodies, &store.settings, body, free);
     if info.can_move() && store.bodies.velocity(body) != (linear, angular) {
         wake_with_neighbors(store, body);
+        // The new velocity must bring only the body's own momentum with it.
+        let info = &mut store.bodies.info[body as usize];
+        (info.ballast, info.steadiness) = (min(info.ballast, 1.0), 0);
         let row = store.bodies.rows.row(body);
         let velocity = &mut store.bodies.rows.velocities[row];
         (velocity.linear, velocity.angular) = (linear.into(), angular);

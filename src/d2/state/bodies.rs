@@ -41,7 +41,7 @@ fields! {
     BodyRecord { center, rotation, velocity, angular_velocity, awake, rest_time, body, earlier_velocity since 2 or [0.0; 2] }
     Body {
         traits, force, torque, mass, mass_overridden, bulk, dormant, refined, deep_until, piled_until,
-        own_caps since 2 or [0.0; 2], ballast since 2 or 0.0,
+        own_caps since 2 or [0.0; 2], ballast since 2 or 0.0, steadiness added 4,
     }
     Mass { mass, center, inertia }
     Bulk { low, high, thinnest }
@@ -85,6 +85,7 @@ impl Slotted<Store> for BodyRecord {
             spared: _,
             refined: _,
             ballasted: _,
+            steadied: _,
             asleep: _,
             special: _,
             kinematic: _,
@@ -146,6 +147,9 @@ impl Slotted<Store> for BodyRecord {
         }
         if body.ballast > 0.0 {
             bodies.ballasted.try_push(slot)?;
+        }
+        if body.steadiness > 0 {
+            bodies.steadied.try_push(slot)?;
         }
         if body.refined > 0 {
             bodies.refined.try_push(slot)?;

@@ -34,8 +34,9 @@ use crate::schedule::{Schedules, checks};
 pub(crate) use crate::step::Context;
 use crate::step::Phase;
 use crate::step::pairs::Pairs;
+use crate::step::towers::fit_steadiness;
 use crate::step::transitions::{Changes, Transitions};
-use assembly::{Assemblies, Axles, Ballast};
+use assembly::{Assemblies, AssemblyScope, Axles, Ballast, Towers};
 use characters::Plans;
 use continuous::{Continuous, Foresight};
 use loads::Loads;
@@ -51,6 +52,7 @@ pub(crate) struct Stepper {
     schedules: Schedules<JointKernel>,
     assemblies: Assemblies,
     ballast: Ballast,
+    towers: Towers,
     axles: Axles,
     solver: Solver,
     continuous: Continuous,
@@ -69,6 +71,7 @@ impl Stepper {
             schedules: Schedules::new(memory),
             assemblies: Assemblies::new(memory),
             ballast: Ballast::new(memory),
+            towers: Towers::new(memory),
             axles: Axles::new(memory),
             solver: Solver::new(memory),
             continuous: Continuous::new(memory),
@@ -88,6 +91,7 @@ impl Stepper {
             schedules,
             assemblies,
             ballast,
+            towers,
             axles,
             solver,
             continuous,
@@ -102,6 +106,7 @@ impl Stepper {
         schedules.take_memory(capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize)?;
         assemblies.take_memory(capacities)?;
         ballast.reserve(capacities.body_slots(), capacities.body_slots())?;
+        towers.reserve(capacities.body_slots())?;
         axles.reserve(capacities.joints as usize)?;
         solver.take_memory(capacities)?;
         continuous.take_memory(capacities)?;
@@ -228,6 +233,7 @@ impl Stepper {
     fn reserve_the_rest(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         self.ballast.reserve(store.bodies.ballasted.len(), store.graph.bodies.len())?;
         self.axles.reserve_for(&self.assemblies)?;
+        self.towers.reserve(store.bodies.steadied.len())?;
         self.solver.reserve(&store.into(), &self.schedules.awake, step.team)?;
         self.continuous.reserve(&store.into(), &self.foresight)?;
         speed_caps::reserve_sparing(&mut store.bodies)?;
@@ -257,14 +263,18 @@ impl Stepper {
         surface::curve::follow(&mut store.into(), &self.changes.begun, step.dt);
         self.loads.apply(&mut store.bodies, step.dt);
         self.ballast.apply(&mut store.into());
+        self.towers.apply(&mut store.bodies);
         self.axles.preload(&mut store.into(), &self.assemblies, step.dt / step.substeps as f32);
         // SAFETY: `schedule` has brought the lists and the assemblies up to date, and nothing since has changed the graph.
         unsafe { self.solver.solve(&mut store.into(), step, schedule, self.assemblies.views()) };
         self.axles.restore(&mut store.into());
         report::swept(&mut store.into(), schedule, &mut self.solver, &mut self.assemblies);
         report::direct(&store.into(), &self.assemblies, &mut self.solver, step.dt / step.substeps as f32);
+        self.towers.remove(&mut store.bodies);
         self.ballast.remove(&mut store.into());
         self.loads.remove(&mut store.bodies);
+        let towering = report::towering(schedule, &self.solver);
+        fit_steadiness(&mut AssemblyScope::from(&mut *store), towering, [step.dt, step.substep()]);
         report::hits(&mut store.into(), &mut self.solver.hits, &self.foresight);
     }
 

@@ -67,6 +67,18 @@ pub(super) fn swept(
     }
 }
 
+/// The slots of the faces whose bodies need more steadying.
+pub(super) fn towering(schedule: &Schedule<JointKernel>, solver: &Solver) -> impl Iterator<Item = u32> {
+    schedule
+        .groups()
+        .flat_map(|group| group.contacts)
+        .flat_map(move |&run| {
+            let blocks = run.range().filter(|&block| solver.marks[block].towering != 0);
+            blocks.flat_map(move |block| marked(run, block, &schedule.contact_ids[block], solver.marks[block].towering))
+        })
+        .map(|(_, slot)| slot)
+}
+
 /// Reads what the direct solver has found, in substeps of `h` seconds.
 pub(super) fn direct(store: &AssemblyScope<'_>, assemblies: &Assemblies, solver: &mut Solver, h: f32) {
     for touch in assemblies.touches().iter().filter(|touch| touch.hit_speed > store.settings.hit_speed) {

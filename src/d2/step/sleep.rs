@@ -70,5 +70,5 @@ fn is_settled(space: &Space<'_>, contacts: &Contacts, body: u32) -> bool {
     }
 
     let gained = Vec2::from(velocity.linear) - rows.rest[row].earlier.into();
-    !is_speeding_up(space.graph, body, gained.length(), rows.rest[row].speed)
+    !is_speeding_up(space.graph, body, gained.length(), rows.rest[row].speed, rows.rest[row].time)
 }

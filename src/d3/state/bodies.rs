@@ -4,7 +4,7 @@ use talux_kernels::d3::body::Rest;
 
 use super::geometry::WIDEST;
 use crate::base::error::{Result, check};
-use crate::base::limits::{MAX_FORCE, MAX_POSITION, MAX_SPEED};
+use crate::base::limits::{MAX_COEFFICIENT, MAX_FORCE, MAX_POSITION, MAX_SPEED};
 use crate::base::slots::Slots;
 use crate::d3::def::BodyDef;
 use crate::d3::edit::lifecycle::create_body;
@@ -41,7 +41,7 @@ fields! {
     BodyRecord { center, rotation, velocity, angular_velocity, awake, rest, body }
     Rest { time, earlier }
     // Its own inverse masses follow from the rest.
-    Body { traits, force, torque, mass, mass_overridden, bulk, dormant, ballast, braced; own }
+    Body { traits, force, torque, mass, mass_overridden, bulk, dormant, ballast, braced, steadiness added 4; own }
     Mass { mass, center, inertia }
     Bulk { center, radius, thinnest }
 }
@@ -79,7 +79,8 @@ impl Slotted<Store> for BodyRecord {
 
     fn of(store: &Store, slot: u32) -> Self {
         // What is not named follows from what is, or from the contacts.
-        let bodies @ Bodies { info, rows, slots: _, forced: _, ballasted: _, asleep: _, bullets: _ } = &store.bodies;
+        let bodies @ Bodies { info, rows, slots: _, forced: _, ballasted: _, steadied: _, asleep: _, bullets: _ } =
+            &store.bodies;
         let Rows {
             rest,
             // These are read below.
@@ -135,6 +136,9 @@ impl Slotted<Store> for BodyRecord {
         if (body.force, body.torque) != (Vec3::ZERO, Vec3::ZERO) {
             bodies.forced.try_push(slot)?;
         }
+        if body.steadiness > 0.0 {
+            bodies.steadied.try_push(slot)?;
+        }
         if body.ballast > 1.0 {
             bodies.ballasted.try_push(slot)?;
         }
@@ -160,6 +164,7 @@ impl BodyRecord {
         check_vector("the force", body.force, MAX_FORCE)?;
         check_vector("the torque", body.torque, MAX_FORCE)?;
         check("the ballast", body.ballast, 1.0, f32::MAX)?;
+        check("the steadiness", body.steadiness, 0.0, MAX_COEFFICIENT)?;
         if let Some(Bulk { center, radius, thinnest }) = body.bulk {
             check_vector("the sphere around its shapes", center, 2.0 * WIDEST)?;
             check("the sphere around its shapes", radius, 0.0, 8.0 * WIDEST)?;

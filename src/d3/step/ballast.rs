@@ -2,19 +2,21 @@
 //!
 //! A sweep corrects a contact as if nothing stood behind its two bodies, so it holds a load only as well as the mass of what
 //! carries it allows. While a body stands still its inertia changes nothing that can be seen, so it is given as much as its
-//! load needs, and the sweeps meet no great ratio of masses. A body loses its ballast as soon as it moves.
+//! load needs, and the sweeps meet no great ratio of masses. A body loses its ballast as soon as it moves, unless it is
+//! [squeezed](squeeze).
 //!
-//! The bodies of tall [columns](super::columns) get it too.
+//! The bodies of tall [columns](Columns) get it too.
 
 use talux_kernels::d3::contact::LOPSIDED;
 
-use super::columns::{Column, is_side_blow};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::float::{max, min};
 use crate::d3::math::Vec3;
 use crate::d3::store::Store;
 use crate::graph::pair_set::key;
+use crate::step::squeeze;
+use crate::step::towers::{Columns, Site, release_struck};
 
 /// A body whose load alone would give it more than this acceleration, in m/s², is strained.
 pub(super) const STRAIN: f32 = 300.0;
@@ -41,12 +43,12 @@ pub(super) struct Ballast {
     /// Scratch for the ballast that each body is to have, and for the strained contacts.
     wanted: Buffer<(u32, f32)>,
     strained: Buffer<u32>,
-    column: Column,
+    columns: Columns,
 }
 
 impl Ballast {
     pub fn new(memory: &Memory) -> Self {
-        Self { wanted: Buffer::new(memory), strained: Buffer::new(memory), column: Column::new(memory) }
+        Self { wanted: Buffer::new(memory), strained: Buffer::new(memory), columns: Columns::new(memory) }
     }
 
     pub fn reserve(&mut self, store: &Store) -> Result<()> {
@@ -56,33 +58,24 @@ impl Ballast {
 
     /// Makes room in the store's list of the bodies that have ballast. One whose ballast an edit has taken may be listed twice.
     pub fn reserve_for_begun(&mut self, store: &mut Store) -> Result<()> {
-        self.column.reserve(store)?;
+        self.columns.reserve(store.graph.bodies.len())?;
         store.bodies.ballasted.reserve(2 * store.graph.bodies.len())
     }
 
     /// Fits the ballast to the contacts that have `begun`, before they are first solved in substeps of `h` seconds.
     pub fn begin(&mut self, store: &mut Store, begun: &[u32], h: f32) {
         // A column that has been built in place would otherwise fall into itself, and throw off its top as it sprang back.
-        store.walks.marks.begin();
-        for &slot in begun {
-            let [base, body] = store.graph.contacts.edges[slot as usize].bodies;
-            if !store.graph.is_dynamic(base) && store.bodies.velocity(body).0 == Vec3::ZERO {
-                self.column.steady(store, body, h);
-            }
-        }
+        let looked = self.columns.note_begun(store, begun, h);
+        debug_assert!(looked.is_ok(), "room has not been reserved");
+        ballast_columns(store, &mut self.columns);
+        release_struck(store, begun);
         release(store, begun);
         brace(store, begun);
     }
 
-    /// Fits to its load the ballast of each body that has some, or is the lighter one of a `strained` contact, or
-    /// is in a column with a `towering` one.
-    pub fn weigh(
-        &mut self,
-        store: &mut Store,
-        strained: impl Iterator<Item = u32>,
-        towering: impl Iterator<Item = u32>,
-    ) {
-        let Self { wanted, strained: contacts, column } = self;
+    /// Fits to its load the ballast of each body that has some, or is the lighter one of a `strained` contact.
+    pub fn weigh(&mut self, store: &mut Store, strained: impl Iterator<Item = u32>) {
+        let Self { wanted, strained: contacts, columns } = self;
         contacts.clear();
         strained.for_each(|slot| contacts.push(slot));
         contacts.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
@@ -98,6 +91,11 @@ impl Ballast {
                 wanted.push((body, suitable(store, body)));
             }
         }
+        store.walks.marks.begin();
+        for &(body, _) in wanted.iter() {
+            let looked = columns.look_at(store, body, store.clock.last_substep);
+            debug_assert!(looked.is_ok(), "room has not been reserved");
+        }
         // All are weighed before any is changed, so their order does not matter.
         store.bodies.ballasted.retain(|&body| !store.bodies.rows.is_awake(body));
         for &(body, ballast) in wanted.iter() {
@@ -108,14 +106,24 @@ impl Ballast {
                 store.bodies.ballasted.push(body);
             }
         }
-        store.walks.marks.begin();
-        let h = store.clock.last_substep;
-        wanted.iter().for_each(|&(body, _)| column.steady(store, body, h));
-        for slot in towering {
-            column.steady(store, store.contacts.records[slot as usize].bodies[1], h);
-        }
+        ballast_columns(store, columns);
         forget_unballasted(store);
         brace(store, contacts);
+    }
+}
+
+/// Gives the columns that have been looked at their ballast.
+fn ballast_columns(store: &mut Store, columns: &mut Columns) {
+    while let Some((body, wanted)) = columns.pop() {
+        let (info, gravity) = (&store.bodies.info[body as usize], store.settings.gravity);
+        if wanted == 0.0 && info.braced == 0 {
+            store.bodies.set_ballast(body, 1.0, gravity);
+        } else if wanted > info.ballast {
+            if info.ballast == 1.0 {
+                store.bodies.ballasted.push(body);
+            }
+            store.bodies.set_ballast(body, wanted, gravity);
+        }
     }
 }
 
@@ -133,7 +141,7 @@ fn release(store: &mut Store, contacts: &[u32]) {
     for &slot in contacts {
         for body in store.contacts.records[slot as usize].bodies {
             let info = &store.bodies.info[body as usize];
-            if info.ballast > 1.0 && info.braced == 0 && is_side_blow(store, slot) {
+            if info.ballast > 1.0 && info.braced == 0 && store.is_side_blow(slot) {
                 store.bodies.set_ballast(body, 1.0, store.settings.gravity);
             }
         }
@@ -160,6 +168,14 @@ pub(super) fn can_take(store: &Store, body: u32, direction: Vec3) -> bool {
     speed < STILL * store.settings.length_unit && store.bodies.yields(body) && !store.graph.is_jointed(body)
 }
 
+/// Whether a body is loose and [squeezed](squeeze).
+fn is_squeezed(store: &Store, body: u32) -> bool {
+    let ((linear, angular), rows) = (store.bodies.velocity(body), &store.bodies.rows);
+    let speed = (linear.length() + angular.length() * rows.extents[rows.row(body)].reach) / store.settings.length_unit;
+    let (contacts, normal) = (|| store.graph.solved_contacts_of(body), |slot| normal_of(store, slot).into());
+    !store.graph.is_jointed(body) && squeeze::is_squeezed::<3, _>(speed, contacts, |slot| store.load(slot), normal)
+}
+
 /// The ballast that an awake body is to have in the next step.
 fn suitable(store: &Store, body: u32) -> f32 {
     let info = &store.bodies.info[body as usize];
@@ -168,7 +184,7 @@ fn suitable(store: &Store, body: u32) -> f32 {
     }
     // It goes by halves, since a load that has just landed is not steady yet.
     let ratio = max(needed(store, body) * info.own.inverse_mass, 0.5 * info.ballast);
-    if ratio >= LEAST && can_take(store, body, Vec3::ZERO) { ratio } else { 1.0 }
+    if ratio >= LEAST && (can_take(store, body, Vec3::ZERO) || is_squeezed(store, body)) { ratio } else { 1.0 }
 }
 
 /// The mass that suits a body's load.

@@ -4,7 +4,6 @@ mod advance;
 mod ballast;
 mod breaking;
 mod characters;
-mod columns;
 mod continuous;
 mod crossings;
 mod flight;
@@ -21,6 +20,7 @@ mod sensors;
 mod setbacks;
 mod sleep;
 mod solve;
+mod towers;
 
 use talux_kernels::Isa;
 use talux_kernels::d3::joint::JointKernel;
@@ -32,6 +32,7 @@ use crate::edit::Editable;
 use crate::graph::caches::Cache;
 use crate::schedule::{Schedules, checks};
 use crate::step::pairs::Pairs;
+use crate::step::towers::fit_steadiness;
 use crate::step::transitions::{Changes, Transitions};
 use crate::step::{Context, Phase};
 use ballast::Ballast;
@@ -152,7 +153,7 @@ impl Stepper {
         step.enter(Phase::Narrow);
         sensors::set_aside(&mut self.changes.begun, store);
         narrow::make_manifolds(&self.changes.begun, store, step);
-        self.ballast.begin(store, &self.changes.begun, step.dt / step.substeps as f32);
+        self.ballast.begin(store, &self.changes.begun, step.substep());
         Ok(())
     }
 
@@ -215,6 +216,7 @@ impl Stepper {
         let hits = self.solver.marked(schedule, |marks| marks.hit).chain(self.impacts.hits(store.settings.hit_speed));
         self.hits.report(store, hits);
         let strained = self.solver.marked(schedule, |marks| marks.strained);
-        self.ballast.weigh(store, strained, self.solver.marked(schedule, |marks| marks.towering));
+        self.ballast.weigh(store, strained);
+        fit_steadiness(store, self.solver.marked(schedule, |marks| marks.towering), [step.dt, step.substep()]);
     }
 }

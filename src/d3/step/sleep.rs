@@ -59,7 +59,9 @@ fn is_settled(space: &Space<'_>, contacts: &Contacts, body: u32) -> bool {
     });
     let gained = (linear - Vec3::from(space.bodies.rows.rest[row].earlier)).length();
     let sleep_speed = space.bodies.rows.thresholds[row].sleep_speed;
-    !is_driven && (!is_speeding_up(space.graph, body, gained, sleep_speed) || is_seated(space, contacts, body))
+    !is_driven
+        && (!is_speeding_up(space.graph, body, gained, sleep_speed, space.bodies.rows.rest[row].time)
+            || is_seated(space, contacts, body))
 }
 
 /// Whether a body stands on a face that it neither tips on nor slides over. It then does only what its support does, and if it

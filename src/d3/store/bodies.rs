@@ -40,6 +40,8 @@ pub(crate) struct Body {
     pub ballast: f32,
     /// For how many more steps it keeps that although it moves, since the blow that it was given for jolts it.
     pub braced: u8,
+    /// The least inertia that the sweeps give it as a part of a tower, in units of m r² for its reach, or zero.
+    pub steadiness: f32,
 }
 
 /// A sphere around a body's shapes in its own frame, and the radius of one that fits in each of them.
@@ -64,6 +66,7 @@ impl Body {
             own,
             ballast: 1.0,
             braced: 0,
+            steadiness: 0.0,
         }
     }
 
@@ -126,6 +129,8 @@ pub(crate) struct Bodies {
     pub forced: Buffer<u32>,
     /// Bodies that may have ballast.
     pub ballasted: Buffer<u32>,
+    /// Bodies that may have a `steadiness`.
+    pub steadied: Buffer<u32>,
     /// How many are asleep.
     pub asleep: usize,
     /// How many are bullets.
@@ -133,20 +138,22 @@ pub(crate) struct Bodies {
 }
 
 mirror!(Bodies {
-    parts: slots, info, rows, forced, ballasted;
+    parts: slots, info, rows, forced, ballasted, steadied;
     values: asleep, bullets;
 });
 
 impl Bodies {
     pub fn new(memory: &Memory) -> Self {
         let (slots, info, rows) = (Slots::new(memory), Buffer::new(memory), Rows::new(memory));
-        Self { slots, info, rows, forced: Buffer::new(memory), ballasted: Buffer::new(memory), asleep: 0, bullets: 0 }
+        let (forced, ballasted, steadied) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
+        Self { slots, info, rows, forced, ballasted, steadied, asleep: 0, bullets: 0 }
     }
 
     /// Makes room for `more` bodies, and returns how many slots there will then be.
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.slots.reserve(more)?;
         self.rows.reserve(slots)?;
+        self.steadied.reserve(slots)?;
         self.info.extend_to(slots, Body::new(BodyDef::fixed().traits))?;
         Ok(slots)
     }
@@ -267,14 +274,14 @@ impl Bodies {
         self.set_ballast(slot, 1.0, settings.gravity);
     }
 
-    /// Gives a body so many times its own inertia, and no more weight.
+    /// Gives a body so many times its own inertia, and no more weight. Its steadiness comes on top of that.
     pub fn set_ballast(&mut self, slot: u32, ballast: f32, gravity: Vec3) {
         let (body, row) = (&mut self.info[slot as usize], self.rows.row(slot));
         body.ballast = ballast;
-        let mass = columns::Mass {
-            inverse_moments: body.own.inverse_moments.map(|it| it / ballast),
-            inverse_mass: body.own.inverse_mass / ballast,
-        };
+        let (inverse_mass, reach) = (body.own.inverse_mass / ballast, self.rows.extents[row].reach);
+        let most = if body.steadiness > 0.0 { inverse_mass / (body.steadiness * reach * reach) } else { f32::MAX };
+        let inverse_moments = body.own.inverse_moments.map(|it| min(it / ballast, most));
+        let mass = columns::Mass { inverse_moments, inverse_mass };
         (self.rows.masses[row], self.rows.velocities[row].inverse_mass) = (mass, mass.inverse_mass);
         self.derive_acceleration(slot, gravity);
     }

@@ -31,7 +31,7 @@ fn store_totals<L: Lanes>(contacts: ViewMut<'_, Contact>, block: &Block, ids: &I
 }
 
 kernel! {
-    /// Writes the forces back to the contacts, and marks the hits and the strained contacts.
+    /// Writes the forces back to the contacts, and marks the hits, the strained contacts and the towering ones.
     pub fn store_contacts<L>(bodies: &'a Bodies<'a>, contacts: ViewMut<'a, Contact>, params: &'a Params, batch: Batch<'a>) {
         let per_second = L::splat(1.0 / params.h);
         for_each_part!(L, batch, |index, block, extras, at| {
@@ -44,6 +44,9 @@ kernel! {
             contacts.scatter_field(IMPULSES, &ids, 0, [normal, friction, L::zero(), L::zero()]);
 
             let marks = &mut batch.marks[index];
+            if batch.sharing != Sharing::Anchored {
+                marks.towering |= super::towers::towering(bodies, params, block, [one, two], at);
+            }
             if marks.hit != 0 {
                 let [first, second] = met::<L>(block, params, at);
                 marks.hit &= !((!(first | second)).bits() << at) as u16;

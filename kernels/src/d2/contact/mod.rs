@@ -9,6 +9,7 @@ mod finish;
 mod pipeline;
 mod prepare;
 mod sweep;
+mod towers;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -17,6 +18,7 @@ use crate::d2::math::Vec2;
 use crate::lanes::{BLOCK, BodyRows, Floats, Held, Ids, Lanes};
 pub use crate::sharing::Sharing;
 use crate::softness::Softness;
+use crate::steadying::Steadying;
 use crate::view::{prefetch, store_quads};
 pub use sweep::TILT_STIFFNESS;
 
@@ -84,6 +86,10 @@ pub struct Marks {
     pub strained: u16,
     /// Between small bodies.
     pub small: u16,
+    /// With a [steadied](crate::steadying) body.
+    steadied: u16,
+    /// After the step, the faces of towers whose bodies need more steadying.
+    pub towering: u16,
 }
 
 /// Consecutive blocks of one colour.
@@ -177,6 +183,10 @@ pub struct Params {
     pub met: f32,
     /// Which contacts to mark as strained.
     pub strain: Strain,
+    /// The unit vector against gravity, or zero.
+    pub up: [f32; 2],
+    /// Which to mark as towering.
+    pub steadying: Steadying,
 }
 
 impl Block {

@@ -10,9 +10,13 @@ use crate::dispatch::kernel;
 use crate::lanes::{Held, Lanes};
 use crate::points::{gain, solve_points_with};
 use crate::softness::Softness;
+use crate::steadying::{give_as_face, scales};
 
-/// How many times stiffer a face is against tilting than its two springs would make it. At eight, columns quiver.
-pub const TILT_STIFFNESS: f32 = 4.0;
+/// How many times stiffer a face is against tilting than its two springs would make it. From about 3.7 on, a column of
+/// flat slabs flutters, since their points have the most mass for their inertia.
+pub const TILT_STIFFNESS: f32 = 3.0;
+/// How many times softer a steadied face is. It then sinks about as far as that of two plain boxes or slabs.
+const STEADIED_SOFTNESS: f32 = 1.7;
 
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
@@ -23,7 +27,7 @@ kernel! {
             prefetch_ahead::<L>(block, offset_of!(Block, first_gap), at);
             Push::<L>::gather(&bodies, block, at)
         }
-        1 => { Push::solve(relay, block, &params, softness, at) }
+        1 => { Push::solve(relay, block, &params, softness, batch.marks[index].steadied, at) }
         2 => { Push::apply(relay, block, extras.as_deref(), at).scatter(&bodies, &block.rows, extras, batch.sharing, at) });
     }
 }
@@ -44,7 +48,7 @@ kernel! {
 }
 
 /// The overlap that each point's spring sees. Their difference is exaggerated and their sum kept, so a face resists
-/// tilting more than it resists a load: two soft points alone let a column of twenty boxes buckle.
+/// tilting more than it resists a load: two soft points alone let a column of fifteen boxes buckle.
 #[inline(always)]
 fn overlaps<L: Lanes>(gap: [L; 2], params: &Params) -> [L; 2] {
     let (one, two) = ((gap[0] + L::splat(params.slop)).min(L::zero()), (gap[1] + L::splat(params.slop)).min(L::zero()));
@@ -79,17 +83,27 @@ impl<L: Lanes> Push<L> {
     }
 
     #[inline(always)]
-    fn solve(&mut self, block: &mut Block, params: &Params, softness: Softness, at: usize) {
+    fn solve(&mut self, block: &mut Block, params: &Params, softness: Softness, steadied: u16, at: usize) {
         let gap = load_pair::<L>(&block.gap, at);
-        let (overlap, mut wanted, mut coupling) = (overlaps(gap, params), gap, gap);
+        let (overlap, mut wanted, mut coupling, mut gives) = (overlaps(gap, params), gap, gap, gap);
+        let scale = if steadied == 0 {
+            L::splat(softness.scale)
+        } else {
+            scales(L::marked(steadied.into(), at), softness, STEADIED_SOFTNESS)
+        };
         for point in 0..2 {
             // A gap is rigid and may close within the substep. An overlap is a spring. No point has both.
             let spring = (overlap[point] * L::splat(softness.rate)).max(L::splat(-params.push_speed));
             let bias = gap[point].max(L::zero()) * L::splat(params.gap_share / params.h) + spring;
-            let give = L::splat(softness.scale - 1.0).only(gap[point].le(L::zero()));
+            let give = (scale - L::one()).only(gap[point].le(L::zero()));
             let mass = (L::one() + give) * L::load(&block.mass[point], at);
             wanted[point] = give * L::load(&block.impulse[point], at) - mass * (self.points[point] + bias);
-            coupling[point] = mass * L::load(&block.coupling, at);
+            (coupling[point], gives[point]) = (mass * L::load(&block.coupling, at), give);
+        }
+        if steadied != 0 {
+            let ([one, two], speed) = (load_pair::<L>(&block.mass, at), L::load(&block.coupling, at));
+            let points = [gives, load_pair(&block.impulse, at), [one * speed, two * speed]];
+            give_as_face(L::marked(steadied.into(), at), points, &mut wanted, &mut coupling);
         }
         self.points = block.solve_points(gain(coupling), wanted, coupling, at);
     }

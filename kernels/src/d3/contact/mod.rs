@@ -13,6 +13,7 @@ mod blows;
 mod prepare;
 mod store;
 mod sweep;
+mod towers;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -24,6 +25,7 @@ use super::pair::{Pair, moments, relative};
 use crate::lanes::{BLOCK, BodyRows, Floats, Ids, Lanes};
 pub use crate::sharing::Sharing;
 use crate::softness::Softness;
+use crate::steadying::Steadying;
 use crate::view::{View, ViewMut, store_quads};
 
 lanewise! {
@@ -93,7 +95,9 @@ pub struct Marks {
     pub hit: u16,
     /// After the step, those whose force would give the lighter body more than [`Params::strain`].
     pub strained: u16,
-    /// After the step, those that are still faces, and bear more than [`Params::towering`].
+    /// Those with a [steadied](crate::steadying) body.
+    steadied: u16,
+    /// After the step, the faces of towers whose bodies need more steadying.
     pub towering: u16,
 }
 
@@ -151,9 +155,10 @@ pub struct Params {
     pub met: f32,
     /// The acceleration beyond which a body is strained by one of [`LOPSIDED`] times its mass.
     pub strain: f32,
-    /// A body may be in a column that is too tall if the cube of the acceleration that its load would give it, times its height,
-    /// is more than this times the square of its least radius of gyration.
-    pub towering: f32,
+    /// The unit vector against gravity, or zero.
+    pub up: [f32; 3],
+    /// Which contacts to mark as towering.
+    pub steadying: Steadying,
 }
 
 impl Params {

@@ -26,6 +26,8 @@ const EVEN_PRESSURE: f32 = 0.6;
 const TILT_LIMIT: f32 = 4.3;
 /// But it is never more than this many times as stiff as those springs.
 const MOST_TILT_STIFFNESS: f32 = 6.0;
+/// The same limit for a steadied face, whose springs have that mass already, and are softer.
+const STEADIED_TILT_LIMIT: f32 = 5.0;
 
 kernel! {
     /// Fills the batch's blocks from the bodies' present poses, and applies the forces of the last step.
@@ -48,10 +50,13 @@ kernel! {
                     let [.., friction, restitution] = column.gather::<L>(&ids, at);
                     let patch = batch.patch::<L>(index, layer, at);
                     patch.friction = friction;
-                    ends.prepare(patch, column, &ids);
+                    let steadied = ends.prepare(patch, column, &ids);
                     if params.hit_speed.is_finite() || restitution.gt(L::zero()).any() {
                         let bouncing = ends.look_ahead(patch, restitution);
                         batch.marks[index].bouncing |= (bouncing.bits() << at) as u16;
+                    }
+                    if layer == 0 {
+                        batch.marks[index].steadied |= (steadied.bits() << at) as u16;
                     }
                 }
                 batch.scatter(bodies, ends.pair, index, at);
@@ -113,19 +118,23 @@ impl<'a, L: Lanes> Ends<'a, L> {
         }
     }
 
+    /// Returns which contacts have a steadied body.
     #[inline(always)]
-    fn prepare(&mut self, patch: &mut Patch<L>, records: View<'_, Contact>, ids: &Ids) {
+    fn prepare(&mut self, patch: &mut Patch<L>, records: View<'_, Contact>, ids: &Ids) -> L::Mask {
         let (at, warm) = (self.at, L::splat(self.params.warm_start));
-        let [count, reach, ..] = records.gather_field::<L>(HEADER, ids, at);
+        let [count, reach, _, size] = records.gather_field::<L>(HEADER, ids, at);
         let forces = records.gather_field::<L>(FORCES, ids, at);
         self.place(patch, records, ids, [count, reach], forces);
-        self.weigh(patch, count);
+        let masses = ([self.pair.motion[0].inverse_mass, self.pair.motion[1].inverse_mass], &self.inertia);
+        let steadied = super::towers::steadied(self.bodies, (self.rows, at), masses, size);
+        self.weigh(patch, count, steadied);
 
         let ((friction, twist), [one, two]) = (Vec3::split(records.gather_field(FRICTION, ids, at)), patch.tangents);
         patch.impulse = [forces[0] * warm, forces[1] * warm, forces[2] * warm, forces[3] * warm];
         (patch.friction_impulse, patch.totals) =
             (Vec3::new(one.dot(friction), two.dot(friction), twist) * warm, Vec3::zero());
         patch.apply(&mut self.pair, patch.pressing(patch.impulse) + patch.rubbing(patch.friction_impulse));
+        steadied
     }
 
     /// Evaluates the manifold at the bodies' present poses.
@@ -193,7 +202,7 @@ impl<'a, L: Lanes> Ends<'a, L> {
 
     /// Finds the effective masses.
     #[inline(always)]
-    fn weigh(&self, patch: &mut Patch<L>, count: L) {
+    fn weigh(&self, patch: &mut Patch<L>, count: L, steadied: L::Mask) {
         let (normal, [one, two], arms) = (patch.normal, patch.tangents, patch.arms);
         let inertia = [self.inertia[0] * self.shares[0], self.inertia[1] * self.shares[1]];
         let (turning, linear) =
@@ -235,6 +244,7 @@ impl<'a, L: Lanes> Ends<'a, L> {
         let Softness { rate, scale } = self.softness;
         let springs = Lanes::max(rate * self.params.h * scale / (1.0 - scale), f32::MIN_POSITIVE);
         let allowed = L::splat(TILT_LIMIT / springs) / (L::one() - patch.mass[0] * patch.coupling[PAIRS[0][1]]);
+        let allowed = L::select(steadied, L::splat(STEADIED_TILT_LIMIT / springs), allowed);
         patch.tilt_stiffness = allowed.clamp(L::one(), L::splat(MOST_TILT_STIFFNESS));
 
         // The greater eigenvalue, so that no direction is overshot.

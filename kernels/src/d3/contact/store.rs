@@ -1,17 +1,15 @@
 //! After the substeps: keeps the forces for the next step, and marks the hits and the strained contacts.
 
-use super::{Batch, LOPSIDED, Params, Patch, Records, Sharing};
+use super::{Batch, LOPSIDED, Params, Patch, Records, Sharing, towers};
 use crate::BLOCK;
-use crate::d3::body::{Bodies, SECOND};
+use crate::d3::body::Bodies;
 use crate::d3::manifold::{FORCES, FRICTION, IMPULSE, POINTS};
-use crate::d3::math::{Vec3, settle};
+use crate::d3::math::settle;
 use crate::dispatch::kernel;
-use crate::lanes::{BodyRows, Lanes, Mask, live_parts};
+use crate::lanes::{Lanes, Mask, live_parts};
 
 /// A force beyond this is the solver's divergence, and is forgotten.
 const RUNAWAY: f32 = 1e30;
-/// A body that turns faster than this, in rad/s, is not standing in a column.
-const STANDING: f32 = 0.02;
 
 kernel! {
     /// Writes the forces back to the contacts, and marks the hits and the strained contacts.
@@ -19,14 +17,14 @@ kernel! {
         let mut batch = batch;
         for (index, ids) in batch.ids.iter().enumerate() {
             for at in live_parts::<L>(batch.len - index * BLOCK) {
-                let (mut force, mut third) = (L::zero(), L::zero());
+                let mut force = L::zero();
                 for layer in 0..batch.patches::<L>(index, at) {
                     let patch = batch.patch::<L>(index, layer, at);
                     let is_present = patch.mass[0].gt(L::zero());
                     let quads @ [[a, b, c, d], _, [.., approach]] = patch.results(params);
                     let is_hit = approach.gt(L::splat(params.hit_speed)) & patch.totals.z.gt(L::zero());
                     if layer == 0 {
-                        (force, third) = ((a + b) + (c + d), a.min(b).min(c.max(d)).max(c.min(d).min(a.max(b))));
+                        force = (a + b) + (c + d);
                         for (offset, quad) in [FORCES, FRICTION, IMPULSE].into_iter().zip(quads) {
                             records.first.scatter_field(offset, ids, at, quad);
                         }
@@ -37,35 +35,16 @@ kernel! {
                 }
                 if batch.sharing != Sharing::Anchored {
                     let rows = &batch.blocks[index].rows;
-                    let ([.., a], own @ [.., b]) = (bodies.masses.gather::<L>(&rows[0], at), bodies.masses.gather::<L>(&rows[1], at));
+                    let ([.., a], [.., b]) = (bodies.masses.gather::<L>(&rows[0], at), bodies.masses.gather::<L>(&rows[1], at));
                     let is_strained = (a.min(b) * L::splat(LOPSIDED)).le(a.max(b)) & (force * a.max(b)).gt(L::splat(params.strain));
                     batch.marks[index].strained |= (is_strained.bits() << at) as u16;
-                    let is_face = third.gt(L::zero());
-                    let towering = is_towering(bodies, params, (&rows[1], at), own, force.only(is_face));
-                    batch.marks[index].towering |= (towering.bits() << at) as u16;
+                    let (rows, patch) = (*rows, batch.patch::<L>(index, 0, at));
+                    let towering = towers::towering(bodies, params, (&rows, at), patch);
+                    batch.marks[index].towering |= towering;
                 }
             }
         }
     }
-}
-
-/// Whether the bodies in some `rows`, which have this [`Mass`](crate::d3::body::Mass), stand under a towering `load`.
-#[inline(always)]
-fn is_towering<L: Lanes>(
-    bodies: &Bodies<'_>,
-    params: &Params,
-    (rows, at): (&BodyRows, usize),
-    [first, _, last, inverse_mass]: [L; 4],
-    load: L,
-) -> L::Mask {
-    // The height is that of a cube with the same greatest moment.
-    let (pull, height) = (load * inverse_mass, (L::splat(6.0) * inverse_mass / first.min(last)).sqrt());
-    let is_burdened = (pull * pull * pull * height * first.max(last)).gt(inverse_mass * L::splat(params.towering));
-    if !is_burdened.any() {
-        return is_burdened;
-    }
-    let (spin, _) = Vec3::<L>::split(bodies.velocities.read().gather_field(SECOND, rows, at));
-    is_burdened & spin.square().lt(L::splat(STANDING * STANDING))
 }
 
 impl<L: Lanes> Patch<L> {

@@ -12,12 +12,15 @@ use crate::dispatch::kernel;
 use crate::lanes::{Floats, Lanes, Mask, live_parts};
 use crate::points::solve_points;
 use crate::softness::Softness;
+use crate::steadying::{give_as_face, scales};
 use crate::view::prefetch;
 
 /// Passes over the points of a manifold for a bounce, which no later sweep corrects.
 const BOUNCE_PASSES: usize = 8;
 /// A floor that turns more slowly than this, in rad/s, carries its riders along straight lines within a step.
 const LEAST_TURNING: f32 = 0.02;
+/// How many times softer a steadied face is. Below three, a tower with four faces between its layers keeps bouncing.
+const STEADIED_SOFTNESS: f32 = 3.4;
 
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
@@ -28,8 +31,9 @@ kernel! {
             for at in live_parts::<L>(batch.len - index * BLOCK) {
                 prefetch_ahead::<L>(&batch.blocks[index], offset_of!(Patch<L>, first_gap), at);
                 let mut pair = batch.gather::<L>(&bodies, index, at);
+                let steadied = batch.marks[index].steadied;
                 for layer in 0..batch.patches::<L>(index, at) {
-                    batch.patch(index, layer, at).push(&mut pair, &params, softness);
+                    batch.patch(index, layer, at).push(&mut pair, &params, softness, (steadied, at));
                 }
                 batch.scatter(&bodies, pair, index, at);
             }
@@ -87,13 +91,18 @@ struct Points<L> {
     alone: [L; POINTS],
     /// What that changes by for each unit of speed that the others give it.
     mass: [L; POINTS],
+    /// The share of its diagonal's other change that it must take back.
+    coupling: [L; POINTS],
     change: [L; POINTS],
 }
 
 impl<L: Lanes> Points<L> {
+    /// Points of a patch that have these masses, and want nothing yet.
     #[inline(always)]
-    fn new() -> Self {
-        Self { alone: [L::zero(); POINTS], mass: [L::zero(); POINTS], change: [L::zero(); POINTS] }
+    fn new(patch: &Patch<L>, mass @ [a, b, c, d]: [L; POINTS]) -> Self {
+        let (first, second) = (patch.coupling[PAIRS[0][1]], patch.coupling[PAIRS[2][3]]);
+        let coupling = [a * first, b * first, c * second, d * second];
+        Self { alone: [L::zero(); POINTS], mass, coupling, change: [L::zero(); POINTS] }
     }
 
     /// One pass of Gauss–Seidel over the two diagonals, each of which is solved exactly. So a face that lands flat is given
@@ -110,12 +119,8 @@ impl<L: Lanes> Points<L> {
                     *wanted = *wanted - self.mass[point] * speed;
                 }
             }
-            let coupling = patch.coupling[PAIRS[a][b]];
-            [self.change[a], self.change[b]] = solve_points(
-                wanted,
-                [self.mass[a] * coupling, self.mass[b] * coupling],
-                [-patch.impulse[a], -patch.impulse[b]],
-            );
+            [self.change[a], self.change[b]] =
+                solve_points(wanted, [self.coupling[a], self.coupling[b]], [-patch.impulse[a], -patch.impulse[b]]);
         }
     }
 }
@@ -148,18 +153,34 @@ impl<L: Lanes> Patch<L> {
         self.apply(pair, self.pressing(change));
     }
 
+    /// `steadied` are the block's [marks](super::Marks) of that name.
     #[inline(always)]
-    fn push(&mut self, pair: &mut Pair<L>, params: &Params, softness: Softness) {
-        let (overlaps, speeds, mut points) = (self.overlaps(params), self.parting(&pair.velocities()), Points::new());
+    fn push(&mut self, pair: &mut Pair<L>, params: &Params, softness: Softness, (steadied, at): (u16, usize)) {
+        let (overlaps, speeds) = (self.overlaps(params), self.parting(&pair.velocities()));
+        let (mut alone, mut mass, mut give) = (speeds, speeds, speeds);
+        let scale = if steadied == 0 {
+            L::splat(softness.scale)
+        } else {
+            scales(L::marked(steadied.into(), at), softness, STEADIED_SOFTNESS)
+        };
         for point in 0..POINTS {
             // A gap is rigid and may close within the substep. An overlap is a spring.
             let open = self.gap[point].gt(L::zero());
             let spring = (overlaps[point] * L::splat(softness.rate)).max(L::splat(-params.push_speed));
             let bias = L::select(open, self.gap[point] * L::splat(params.gap_share / params.h), spring);
-            let scale = L::select(open, L::one(), L::splat(softness.scale));
-            points.mass[point] = scale * self.mass[point];
-            points.alone[point] =
-                (scale - L::one()) * self.impulse[point] - points.mass[point] * (speeds[point] + bias);
+            let scale = L::select(open, L::one(), scale);
+            (mass[point], give[point]) = (scale * self.mass[point], scale - L::one());
+            alone[point] = give[point] * self.impulse[point] - mass[point] * (speeds[point] + bias);
+        }
+        let mut points = Points { alone, ..Points::new(self, mass) };
+        if steadied != 0 {
+            // Each diagonal on its own, so that the two still share the load.
+            let (steadied, rigid) = (L::marked(steadied.into(), at), Points::new(self, self.mass).coupling);
+            let (wanted, coupling) = (points.alone.as_chunks_mut().0, points.coupling.as_chunks_mut().0);
+            for (diagonal, [a, b]) in [[0, 1], [2, 3]].into_iter().enumerate() {
+                let own = [[give[a], give[b]], [self.impulse[a], self.impulse[b]], [rigid[a], rigid[b]]];
+                give_as_face(steadied, own, &mut wanted[diagonal], &mut coupling[diagonal]);
+            }
         }
         points.pass(self, true);
         self.press(pair, points.change);
@@ -168,7 +189,7 @@ impl<L: Lanes> Patch<L> {
     /// Solves the normal impulses rigidly and with no push, and returns their sum.
     #[inline(always)]
     fn relax(&mut self, pair: &mut Pair<L>, params: &Params, may_bounce: bool) -> L {
-        let (speeds, mut points) = (self.parting(&pair.velocities()), Points { mass: self.mass, ..Points::new() });
+        let (speeds, mut points) = (self.parting(&pair.velocities()), Points::new(self, self.mass));
         for point in 0..POINTS {
             let allowed = self.gap[point].max(L::zero()) * L::splat(-params.gap_share / params.h);
             points.alone[point] = self.mass[point] * (allowed - speeds[point]);

@@ -2,20 +2,22 @@
 //!
 //! The sweeps hold a load only as well as the mass of what carries it allows. While a body stands still its inertia
 //! changes nothing that can be seen, so it is given as much as its load needs, and the sweeps meet no great ratio of
-//! masses. That costs next to nothing, in a pile of any size. A body loses its ballast as soon as it moves.
+//! masses. That costs next to nothing, in a pile of any size. A body loses its ballast as soon as it moves, unless it
+//! is [squeezed](squeeze).
 //!
-//! The bodies of tall [columns](super::columns) get it too.
+//! The bodies of tall [columns](Columns) get it too.
 
 use talux_kernels::d2::body::Motion;
 use talux_scheduler::Stage;
 
 use super::AssemblyScope;
-use super::columns::{Cause, Columns};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::parts::for_each_part;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::step::Context;
+use crate::step::squeeze;
+use crate::step::towers::{Columns, Site, release_struck};
 
 /// A body is given the mass to which its load would give this acceleration, in m/s². Its contacts then sag by a millimetre.
 const ACCELERATION: f32 = 50.0;
@@ -59,12 +61,31 @@ impl Ballast {
         self.originals.reserve(ballasted)
     }
 
-    /// Fits the ballast to the contacts that have `begun`, before they are first solved, and to the columns that have none yet.
+    /// Fits the ballast to the contacts that have `begun`, before they are first solved.
     pub fn begin(&mut self, store: &mut AssemblyScope<'_>, step: &Context<'_, '_>, begun: &[u32]) -> Result<()> {
-        self.columns.note_begun(store, step, begun)?;
-        self.columns.search(store, step)?;
-        self.columns.steady(store);
+        release_struck(store, begun);
+        self.columns.note_begun(store, begun, step.substep())?;
+        for &slot in if store.bodies.ballasted.is_empty() { &[] } else { begun } {
+            for body in store.graph.contacts.edges[slot as usize].bodies {
+                if store.bodies.info[body as usize].ballast > 1.0 && store.is_side_blow(slot) {
+                    self.columns.look_at(store, body, step.substep())?;
+                }
+            }
+        }
+        self.ballast_columns(store);
         Ok(())
+    }
+
+    /// Gives the columns that have been looked at their ballast.
+    fn ballast_columns(&mut self, store: &mut AssemblyScope<'_>) {
+        while let Some((body, wanted)) = self.columns.pop() {
+            let ballast = &mut store.bodies.info[body as usize].ballast;
+            if wanted == 0.0 {
+                *ballast = min(*ballast, 1.0);
+            } else if wanted > max(*ballast, 1.0) && std::mem::replace(ballast, wanted) == 0.0 {
+                store.bodies.ballasted.push(body);
+            }
+        }
     }
 
     /// Puts the ballast into the columns, for the solve.
@@ -76,7 +97,7 @@ impl Ballast {
             let body = store.bodies.ballasted[index];
             if !store.bodies.rows.is_awake(body)
                 || store.bodies.info[body as usize].refined > 0
-                || !can_take(store, body)
+                || !(can_take(store, body) || is_squeezed(store, body))
             {
                 continue;
             }
@@ -115,7 +136,7 @@ impl Ballast {
         for (index, weighing) in self.weighings.iter().enumerate() {
             let body = store.bodies.ballasted[index];
             if weighing.is_some_and(|ratio| ratio < WANING * store.bodies.info[body as usize].ballast) {
-                let looked = self.columns.look_at(store, step, body, Cause::Ballasted);
+                let looked = self.columns.look_at(store, body, step.substep());
                 debug_assert!(looked.is_ok(), "room has not been reserved");
             }
         }
@@ -126,17 +147,32 @@ impl Ballast {
             info[body as usize].ballast = if ratio >= LEAST { ratio } else { 0.0 };
             ratio >= LEAST
         });
-        self.columns.steady(store);
+        self.ballast_columns(store);
     }
 }
 
 /// Whether a body is loose and stands still.
 #[inline]
 pub(super) fn can_take(store: &AssemblyScope<'_>, body: u32) -> bool {
+    let inverse_mass = store.bodies.rows.velocities[store.bodies.rows.row(body)].inverse_mass;
+    speed(store, body) < STILL && inverse_mass > 0.0 && !store.graph.is_jointed(body)
+}
+
+/// Whether a body is loose and [squeezed](squeeze).
+pub(super) fn is_squeezed(store: &AssemblyScope<'_>, body: u32) -> bool {
+    let contacts = || store.graph.solved_contacts_of(body);
+    let normal = |slot| store.contacts.touch(slot, store.bodies).normal.into();
+    !store.graph.is_jointed(body)
+        && squeeze::is_squeezed::<2, _>(speed(store, body), contacts, |slot| store.load(slot), normal)
+}
+
+/// No point of a body is faster than this, in m/s.
+#[inline]
+fn speed(store: &AssemblyScope<'_>, body: u32) -> f32 {
     let (rows, row) = (&store.bodies.rows, store.bodies.rows.row(body));
     let velocity = rows.velocities[row];
-    let speed = Vec2::from(velocity.linear).length() + velocity.angular.abs() * rows.extents[row].reach;
-    speed < STILL * store.settings.length_unit && velocity.inverse_mass > 0.0 && !store.graph.is_jointed(body)
+    (Vec2::from(velocity.linear).length() + velocity.angular.abs() * rows.extents[row].reach)
+        / store.settings.length_unit
 }
 
 /// A body's mass with its ballast. Zero unless it is dynamic.

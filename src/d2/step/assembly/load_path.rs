@@ -17,6 +17,8 @@ use crate::graph::islands::Walks;
 
 /// How many steps it is remembered that a body lies in a pile, before that is looked at again.
 pub(super) const MEMORY: u64 = 30;
+/// A body that is slower than this, in m/s, is not being crushed.
+const RESTING: f32 = 0.05;
 /// Bodies that are on the move give way to a blow, unless the striker is this many times as heavy.
 const CRUSHING: f32 = 4.5;
 /// A meeting above this speed, in m/s, is too hard for ballast.
@@ -108,15 +110,21 @@ impl LoadPaths<'_, '_> {
         {
             return;
         }
-        if !is_small && ballast::can_take(store, carrier) {
+        // The direct solver is better for a body that moves, but cannot have one that is in a pile.
+        let is_piled = store.clock.steps < info.piled_until.max(info.deep_until);
+        if !is_small && (ballast::can_take(store, carrier) || (is_piled && ballast::is_squeezed(store, carrier))) {
             if force > strain.light * masses[light] || info.refined > 0 {
                 let mass = ballast::needed(store, force, masses[1 - light]);
                 ballast::raise(self.store, carrier, mass);
             }
         } else if force * rows.frames[rows.row(carrier)].inverse_mass > strain.most_acceleration(size)
             && info.refined <= 1
-            && store.clock.steps >= info.piled_until.max(info.deep_until)
+            && !is_piled
         {
+            if lies_in_pile(store, carrier) {
+                self.store.bodies.info[carrier as usize].deep_until = self.store.clock.steps + MEMORY;
+                return;
+            }
             let normal = store.contacts.touch(slot, store.bodies).normal * if light == 1 { 1.0 } else { -1.0 };
             self.follow_force(bodies, Push::along(normal), REACH);
             // Among small bodies, the lighter may be the load.
@@ -240,6 +248,16 @@ fn gives_way(bodies: &Bodies, linkages: &Linkages, [load, carrier]: [u32; 2], li
         let heft = linkages.of(load).filter(|it| it.build != Build::Swept).map_or(inverse_mass(load), |it| it.heft);
         inverse_mass(link) <= LIMP_RATIO * heft && (carrier == link || inverse_mass(carrier) < CRUSHING * heft)
     }
+}
+
+/// Whether a body was found to be in a pile a short while ago, and lies there at rest. To try the direct solver again would only
+/// lift it out of its overlaps for a step, and a pile that is jolted each time that its marks run out never falls asleep.
+fn lies_in_pile(store: &AssemblyScope<'_>, body: u32) -> bool {
+    let (info, rows) = (&store.bodies.info[body as usize], &store.bodies.rows);
+    let (until, velocity) = (info.piled_until.max(info.deep_until), rows.velocities[rows.row(body)]);
+    let since = store.clock.steps - until;
+    since < MEMORY.min(store.graph.members.own_steps(body, store.clock.steps))
+        && Vec2::from(velocity.linear).length() < RESTING * store.settings.length_unit
 }
 
 /// See [`LoadPaths::refine`]. `now` is the number of the step.

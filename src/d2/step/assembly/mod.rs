@@ -10,7 +10,6 @@ mod articulation;
 mod axles;
 mod ballast;
 mod bundles;
-mod columns;
 mod footing;
 mod heap;
 mod layout;
@@ -19,6 +18,7 @@ mod load_path;
 mod meeting;
 mod opened;
 mod spinners;
+mod towers;
 
 use talux_kernels::d2::joint::{Joint, JointKernel};
 use talux_scheduler::Stage;
@@ -46,6 +46,7 @@ use layout::Scratch;
 use linkage::{Build, Linkages};
 use load_path::LoadPaths;
 pub(super) use load_path::strain;
+pub(super) use towers::Towers;
 
 scope! {
     /// What gathering and reviewing the assemblies may touch.
@@ -154,8 +155,6 @@ impl Assemblies {
             opened::find(store, &mut self.linkages);
         }
         self.loaded.reserve(store.graph.contacts.len())?;
-        self.seeds
-            .reserve(store.bodies.rows.order.awake + self.linkages.list.len().min(store.bodies.rows.order.awake))?;
         self.has_blow.extend_to(begun.len(), false)?;
         // Following one blow can only take away the need to follow a later one, so this finds all that may count.
         let (stage, linkages) = (Stage { blocks: begun.len(), grain: 24 }, &self.linkages);
@@ -173,6 +172,7 @@ impl Assemblies {
             .for_each(|(&slot, _)| paths.note_meeting(slot));
 
         self.seeds.clear();
+        self.seeds.reserve(store.bodies.refined.len() + self.linkages.list.len())?;
         let bodies = &store.bodies;
         for &body in bodies.refined.iter().filter(|&&body| bodies.rows.is_awake(body) && bodies.is_dynamic(body)) {
             match self.linkages.index_of(body).map(|index| &mut self.linkages.list[index]) {

@@ -12,6 +12,7 @@ use bytemuck::Zeroable;
 pub(super) use talux_kernels::d2::Columns;
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::{contact, joint};
+use talux_kernels::steadying::Steadying;
 use talux_kernels::{BLOCK, Floats, Short, Softness, ViewMut};
 use talux_scheduler::Team;
 
@@ -214,6 +215,8 @@ impl Solver {
             hit_speed: if store.shapes.listening > 0 { settings.hit_speed } else { f32::INFINITY },
             met: MET * settings.length_unit,
             strain,
+            up: (-settings.gravity).normalized().unwrap_or_default().into(),
+            steadying: Steadying::new(contact_hertz, settings.gravity.length()),
         };
         let softness = Softness::new(joint_hertz, settings.joint_damping, h);
         let joint_strain = contact::Strain { ratio: 2.0 * strain.ratio, ..strain };

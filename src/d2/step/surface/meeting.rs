@@ -117,7 +117,12 @@ impl<'a> Meeting<'a> {
                 && onward[usize::from(front.normal.cross(normal) > 0.0)].dot(front.normal) > GENTLE;
             return if is_stabbed || faces_visitor(&front) { self.clip(front) } else { None };
         }
-        let faces = self.piece.edges().enumerate().filter(|(_, face)| buried || faces_visitor(face));
+        // A sharp tip beside a seam is in one tile, although the visitor's centre may be over the next.
+        let is_stabbed = |face: &Face| {
+            face.height(self.visitor.center) >= 0.0 && self.piece.encloses(self.visitor.deepest(face.normal))
+        };
+        let faces =
+            self.piece.edges().enumerate().filter(|(_, face)| buried || faces_visitor(face) || is_stabbed(face));
         let open = faces.filter_map(|(index, face)| {
             self.clip(face).filter(|clip| !self.may_be_hidden(index) || self.is_open(clip))
         });

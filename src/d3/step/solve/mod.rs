@@ -7,10 +7,10 @@ mod sweep;
 use bytemuck::Zeroable;
 use talux_kernels::d3::contact::{self, Block, Kicks, Marks};
 use talux_kernels::d3::joint::{self, JointKernel};
+use talux_kernels::steadying::Steadying;
 use talux_kernels::{BLOCK, Floats, Softness, ViewMut};
 
 use super::ballast::STRAIN;
-use super::columns;
 use super::forests::Forests;
 use super::impact;
 use super::narrow::records;
@@ -89,7 +89,8 @@ impl Solver {
             hit_speed: if store.shapes.listening > 0 { settings.hit_speed } else { f32::INFINITY },
             met: MET * settings.length_unit,
             strain: STRAIN * settings.length_unit,
-            towering: columns::towering(&settings, h),
+            up: (-settings.gravity).normalized().unwrap_or_default().into(),
+            steadying: Steadying::new(contact_hertz, settings.gravity.length()),
         };
         let softness = Softness::new(joint_hertz, settings.joint_damping, h);
         let room = [self.blocks.len() / workers, self.joint_scratch.len() / workers];
