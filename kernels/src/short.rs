@@ -5,7 +5,7 @@
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
-use bytemuck::Zeroable;
+use bytemuck::Pod;
 
 /// At most `N` items, which are never dropped.
 pub struct Short<T, const N: usize> {
@@ -28,13 +28,20 @@ impl<T, const N: usize> Short<T, N> {
         self.len += 1;
     }
 
-    /// Makes it `len` items of zeros. It panics if there is no room.
+    /// Makes it `len` items that may have any value, for scratch. It panics if there is no room.
     #[inline(always)]
-    pub fn fill_with_zeros(&mut self, len: usize)
+    pub fn fill_with_anything(&mut self, len: usize)
     where
-        T: Zeroable,
+        T: Pod,
     {
-        self.items[..len].fill_with(MaybeUninit::zeroed);
+        let items = &mut self.items[..len];
+        #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
+        // SAFETY: it does nothing. The compiler must take it to have written the items, and any bytes will do for them.
+        unsafe {
+            std::arch::asm!("/* {0} */", in(reg) items.as_mut_ptr(), options(nostack, preserves_flags));
+        }
+        #[cfg(not(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri))))]
+        items.fill_with(MaybeUninit::zeroed);
         self.len = len;
     }
 }

@@ -66,15 +66,47 @@ fn a_table_that_folds_up_moves_as_it_does_in_the_direct_solver() {
     let [found, expected] = [false, true].map(|may_break| {
         let mut rig = Rig::new();
         floor(&mut rig, BodyDef::fixed());
-        let (bodies, joints) = table(&mut rig, [0.0, 0.0], 5.0, Some(Motor::new(1.0, 4.0)));
+        let (mut bodies, joints) = table(&mut rig, [0.0, 0.0], 5.0, Some(Motor::new(1.0, 4.0)));
+        // With three legs, mechanics would not say which carries what.
+        rig.destroy_body(bodies.remove(2)).unwrap();
         // A hinge that can break makes it no articulation.
         rig.joint_mut(joints[0]).unwrap().set_break_force(may_break.then_some(1e9)).unwrap();
         rig.run(24);
         bodies.iter().map(|&body| (rig.position(body), rig.angle(body))).collect::<Vec<_>>()
     });
     for (found, expected) in found.into_iter().zip(expected) {
-        assert_near((found.0 - expected.0).length(), 0.0, 0.01);
-        assert_near(found.1, expected.1, 0.02);
+        assert_near((found.0 - expected.0).length(), 0.0, 1e-3);
+        assert_near(found.1, expected.1, 2e-3);
+    }
+}
+
+/// A palm of this `mass`, and two fingers of a metre and of 50 grams, which this `torque` turns towards each other.
+fn pincers(rig: &mut Rig, [x, y]: [f64; 2], mass: f32, torque: f32) -> Vec<BodyId> {
+    let palm = solid(rig, at(x, y), Geometry::rectangle(0.6, 0.1), mass);
+    let fingers = [-1.0_f32, 1.0].map(|side| {
+        let root = [x + 0.5 * f64::from(side), y];
+        let finger = solid(rig, at(root[0], y + 0.5), Geometry::capsule([0.0, -0.5], [0.0, 0.5], 0.05), 0.05);
+        rig.join(JointDef::revolute(palm, finger, root).motor(Motor::new(2.0 * side, torque)));
+        finger
+    });
+    vec![palm, fingers[0], fingers[1]]
+}
+
+#[test]
+fn light_fingers_press_on_each_other_with_the_whole_torque_of_their_motors() {
+    for (mass, torque) in [(0.5, 0.1), (5.0, 30.0)] {
+        let mut rig = Rig::weightless();
+        let bodies = pincers(&mut rig, [0.0, 0.0], mass, torque);
+        rig.run(90);
+        // Their tips have each come 45 cm.
+        let angle = libm::asinf(0.45);
+        assert_near(rig.angle(bodies[2]) - rig.angle(bodies[1]), 2.0 * angle, 5e-3);
+        assert_close(
+            rig.contacts().map(|contact| contact.normal_impulse()).sum(),
+            torque / libm::cosf(angle) * DT,
+            0.02,
+        );
+        bodies.iter().for_each(|&body| assert_near(rig.velocity(body).length(), 0.0, 1e-3));
     }
 }
 
@@ -106,6 +138,7 @@ fn what_an_articulation_touches_moves_it_the_same_whichever_others_share_its_lan
         match index % 4 {
             3 => laden_bridge(rig, x, 9 + index % 3),
             2 => strand(rig, [x, 0.5 * f64::from(index % 5 + 1)], 7 + index % 7, false).0,
+            1 if index % 8 == 1 => pincers(rig, [x, 0.2 * f64::from(index)], 1.0, index as f32),
             _ => table(rig, [x, 0.1 * f64::from(index)], 3.0, Some(motor)).0,
         }
     };

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use talux_kernels::d2::joint::articulation::{Grade, Place};
+use talux_kernels::d2::joint::articulation::{Grade, Place, Site};
 use talux_kernels::{Floats, Ids, Isa, ViewMut};
 
 use crate::base::buffer::{Buffer, Memory};
@@ -83,6 +83,7 @@ arrays! {
     touches: Touch,
     places: Place,
     contacts: Ids,
+    sites: Site,
     lines: Floats,
     tears: u32,
 }

@@ -3,10 +3,9 @@
 //! Which of them share one reaches no result, since no lane depends on another.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
 use talux_kernels::d2::joint::JointKernel;
-use talux_kernels::d2::joint::articulation::{Grade, NO_CONTACT, Place};
+use talux_kernels::d2::joint::articulation::{Grade, NO_CONTACT, Place, Site};
 use talux_kernels::{Ids, Isa};
 
 use super::articulation::{Branch, root_of};
@@ -16,7 +15,6 @@ use super::load_path::refine;
 use super::{Assemblies, AssemblyScope, Entry, Job, Marks};
 use crate::base::bits::set_bits;
 use crate::base::error::Result;
-use crate::base::id::NONE;
 use crate::base::sort::SortShort;
 use crate::d2::store::GROUND;
 use crate::schedule::Schedule;
@@ -45,26 +43,32 @@ pub(super) struct Tree {
 }
 
 impl Tree {
-    fn footings(&self) -> Range<usize> {
-        self.footings[0] as usize..self.footings[1] as usize
+    fn footings<'a>(&self, all: &'a [Footing]) -> &'a [Footing] {
+        &all[self.footings[0] as usize..self.footings[1] as usize]
+    }
+
+    /// Those of them that the kernel solves.
+    fn contacts<'a>(&self, all: &'a [Footing]) -> &'a [Footing] {
+        let own = self.footings(all);
+        &own[..own.partition_point(|footing| !footing.is_swept)]
     }
 }
 
-/// Counts at each of the `places` the most contacts that any of some `trees` has there. Returns the sum, and the lines that the trees
-/// would take alone.
-fn count_contacts(trees: &[Tree], footings: &[Footing], places: &mut [Place]) -> [usize; 2] {
-    places.iter_mut().for_each(|place| place.touches = [0; 2]);
-    let mut alone = 0;
+/// Lists at the front of `sites` all those that any of some `trees` has. Returns how many those are, and the lines that the trees would
+/// take alone.
+fn list_sites(trees: &[Tree], footings: &[Footing], sites: &mut [Site]) -> [usize; 2] {
+    let (mut len, mut alone) = (0, 0);
     for tree in trees {
-        let mut own = 0;
-        for alike in footings[tree.footings()].chunk_by(|a, b| a.place == b.place) {
-            let count = alike.iter().filter(|footing| footing.slot != NONE).count();
-            let most = &mut places[alike[0].place as usize].touches[0];
-            (*most, own) = ((*most).max(count as u32), own + count);
+        let own = tree.contacts(footings);
+        for footing in own {
+            if let Err(index) = sites[..len].binary_search(&footing.site) {
+                sites.copy_within(index..len, index + 1);
+                (sites[index], len) = (footing.site, len + 1);
+            }
         }
-        alone += tree.grade.scratch_for(tree.hinges.0 + 1, own, 1);
+        alone += tree.grade.scratch_for(tree.hinges.0 + 1, own.len(), 1);
     }
-    [places.iter().map(|place| place.touches[0] as usize).sum(), alone]
+    [len, alone]
 }
 
 impl Assemblies {
@@ -81,7 +85,7 @@ impl Assemblies {
         let is_fit = is_alone || footing::list(store, &self.linkages, linkage, &mut self.footings)?;
         // A vehicle that touches nothing loose was refined because its joints were too soft, which here they are not.
         let is_landing =
-            || linkage.build == Build::Wheeled && self.footings[first..].iter().all(|footing| footing.slot != NONE);
+            || linkage.build == Build::Wheeled && self.footings[first..].iter().all(|footing| !footing.is_swept);
         if !is_fit || (linkage.is_refined && !is_landing()) {
             return Ok(false);
         }
@@ -117,19 +121,20 @@ impl Assemblies {
         };
         let mut len = 1 + trees.iter().take(widest.articulation_lanes(grade)).skip(1).take_while(fits).count();
         let mut end = Marks { places: start.places + largest.len() + 1, tears: start.tears + 1, ..start };
-        arrays.extend_to(&end)?;
+        let most_sites = trees[..len].iter().map(|tree| tree.contacts(footings).len()).sum::<usize>();
+        arrays.extend_to(&Marks { sites: start.sites + most_sites, ..end })?;
         let (isa, lanes) = loop {
             let isa = match len {
                 1 => widest.narrowed_to(1),
                 _ if grade.is_precise => widest,
                 _ => widest.narrowed_to(len.max(4)),
             };
-            let [contacts, alone] =
-                count_contacts(&trees[..len], footings, &mut arrays.places[start.places..end.places]);
+            let [contacts, alone] = list_sites(&trees[..len], footings, &mut arrays.sites[start.sites..]);
             let lanes = isa.articulation_lanes(grade);
             let lines = grade.scratch_for(largest.len() + 1, contacts, lanes);
             if len == 1 || lines <= MOST_WASTE * alone {
-                (end.lines, end.contacts) = (start.lines + lines, start.contacts + contacts);
+                (end.lines, end.contacts, end.sites) =
+                    (start.lines + lines, start.contacts + contacts, start.sites + contacts);
                 break (isa, lanes);
             }
             len -= 1;
@@ -139,18 +144,27 @@ impl Assemblies {
 
         let (places, contacts) =
             (&mut arrays.places[start.places..end.places], &mut arrays.contacts[start.contacts..end.contacts]);
-        for index in (0..places.len()).rev() {
-            let (place, parent) = (&mut places[index], index.checked_sub(1).map_or(0, |index| largest[index].parent));
-            (place.parent, place.live, place.reversed, place.driven, place.swept) = (parent, 0, 0, 0, 0);
-            place.touches[1] += place.touches[0];
-            let below = if index > 0 { place.touches[1] } else { 0 };
-            places[parent as usize].touches[1] += below;
+        let (sites, parents) = (&arrays.sites[start.sites..end.sites], largest.iter().map(|branch| branch.parent));
+        for (place, parent) in places.iter_mut().zip(std::iter::once(0).chain(parents)) {
+            (place.parent, place.is_loaded) = (parent, 0);
+            (place.live, place.reversed, place.driven, place.swept) = (0, 0, 0, 0);
+        }
+        for mut index in sites.iter().filter(|site| site.partner.is_none()).map(|site| site.place as usize) {
+            while std::mem::replace(&mut places[index].is_loaded, 1) == 0 {
+                index = places[index].parent as usize;
+            }
         }
         contacts.fill(Ids([NO_CONTACT; _]));
         for lane in 0..lanes {
             let tree = &trees[lane.min(len - 1)];
             fill_hinges(store, branches_of(tree), grade, places, lane);
-            fill_contacts(&footings[tree.footings()], places, contacts, lane);
+            for footing in tree.footings(footings) {
+                if footing.is_swept {
+                    places[footing.site.place as usize].swept |= 1 << lane;
+                } else {
+                    contacts[sites.partition_point(|site| *site < footing.site)][lane] = footing.slot;
+                }
+            }
         }
         self.end = end;
         Ok(len)
@@ -204,22 +218,5 @@ fn fill_hinges(store: &AssemblyScope<'_>, branches: &[Branch], grade: Grade, pla
     }
     for place in dead {
         (place.rows[lane], place.joints[lane]) = (row_of[GROUND as usize], branches[branches.len() - 1].joint);
-    }
-}
-
-fn fill_contacts(footings: &[Footing], places: &mut [Place], contacts: &mut [Ids], lane: usize) {
-    let (mut place, mut first) = (0, 0);
-    for alike in footings.chunk_by(|a, b| a.place == b.place) {
-        let own = alike[0].place as usize;
-        first += places[std::mem::replace(&mut place, own)..own]
-            .iter()
-            .map(|place| place.touches[0] as usize)
-            .sum::<usize>();
-        for (index, footing) in (first..).zip(alike) {
-            match footing.slot {
-                NONE => places[own].swept |= 1 << lane,
-                slot => contacts[index][lane] = slot,
-            }
-        }
     }
 }

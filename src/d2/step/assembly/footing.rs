@@ -1,7 +1,10 @@
 //! Says who is to solve each contact of an [articulation](super::articulation).
 //!
-//! Its kernel takes those with whatever is fixed, and those of a rope with a loose body that the sweeps could not hold. The sweeps
-//! take the other loose bodies, and what a rope touches gently. In a step in which it has any other contact, it is an assembly.
+//! Its kernel takes those with whatever is fixed, those between its own links, and those of a rope with a loose body that the sweeps
+//! could not hold. The sweeps take the other loose bodies, what a rope touches gently, and ropes that strike each other. In a step in
+//! which it has any other contact, it is an assembly.
+
+use talux_kernels::d2::joint::articulation::Site;
 
 use super::AssemblyScope;
 use super::articulation::root_of;
@@ -11,7 +14,7 @@ use crate::base::buffer::Buffer;
 use crate::base::error::Result;
 use crate::base::id::NONE;
 use crate::base::sort::SortShort;
-use crate::d2::math::{Vec2, max};
+use crate::d2::math::{Vec2, max, min};
 use crate::d2::store::shapes::flags::HIT_EVENTS;
 use crate::graph::pair_set::key;
 
@@ -19,19 +22,28 @@ use crate::graph::pair_set::key;
 const GENTLE_LOAD: f32 = 50.0;
 /// And they stop it as they do a loose body if it comes no faster than this, in m/s.
 const GENTLE_SPEED: f32 = 1.0;
-/// A loose body is too much for them if its momentum alone would give a link this speed, or its force this acceleration.
+/// A loose body is too much for them if the momentum of its approach alone would give a link this speed, in m/s.
 const HARD_SPEED: f32 = 4.0;
+/// Bodies that fall together strike each other when the rope comes taut, so this share of their speed counts as an approach.
+const FALLING: f32 = 0.25;
+/// It is also too much if its force would give the link this acceleration, in m/s².
 const HARD_LOAD: f32 = 300.0;
-/// Two ropes that have sunk into each other by more than this many metres are not merely striking each other.
-const SHALLOW: f32 = 5e-3;
+/// Or if one turns against the other faster than this, in rad/s, which leaves the sweeps' fixed normals behind.
+const HARD_SPIN: f32 = 3.0;
+/// But to a body of less than this share of its mass, a link is as good as fixed.
+const LIGHT: f32 = 0.25;
+/// Links that have sunk into each other by more than this share of the way that one may go in a step are not merely striking each other.
+const SHALLOW: f32 = 0.5;
+/// A contact between two links of a tree takes time in proportion to its hinges. Above this product, the direct solver takes less.
+const MOST_INNER_WORK: usize = 256;
 
-/// A contact of an articulation. They sort in the order in which they are solved.
+/// A contact of an articulation. Those of the kernel sort first, in the order in which they are solved.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Footing {
-    /// The place of its body.
-    pub place: u32,
+    /// If so, it stands for all that the sweeps have at its place.
+    pub is_swept: bool,
+    pub site: Site,
     key: u64,
-    /// Its slot, or [`NONE`] if it stands for all that the sweeps have at that place.
     pub slot: u32,
 }
 
@@ -50,34 +62,42 @@ pub(super) fn list(
     footings: &mut Buffer<Footing>,
 ) -> Result<bool> {
     let (branches, first, mut is_fit) = (linkages.branches_of(linkage), footings.len(), true);
-    let is_rope = linkage.fiber.is_some_and(|fiber| fiber.is_rope);
+    let (is_rope, mut inner_work) = (linkage.fiber.is_some_and(|fiber| fiber.is_rope), 0);
     let bodies = std::iter::once(root_of(store, branches)).chain(branches.iter().map(|branch| branch.body));
-    for (place, body) in (0..).zip(bodies) {
-        if !store.bodies.is_dynamic(body) {
-            continue;
-        }
-        let mut is_swept = false;
+    for (place, body) in (0..).zip(bodies.clone()).filter(|&(_, body)| store.bodies.is_dynamic(body)) {
+        let (site, mut is_swept) = (Site { partner: None, place, ordinal: 0 }, false);
         for (slot, side) in store.graph.solved_contacts_of(body) {
             let edge = &store.graph.contacts.edges[slot as usize];
-            match choose(store, linkages, slot, [body, edge.bodies[1 - side]], is_rope) {
+            let other = edge.bodies[1 - side];
+            // One between two links is met at both, and counts as body B's.
+            let is_inner = linkages.index_of(other) == linkages.index_of(body);
+            let pair = if is_inner { [edge.bodies[1], edge.bodies[0]] } else { [body, other] };
+            match choose(store, linkages, slot, pair, is_rope) {
                 Solver::Sweeps => is_swept = true,
-                Solver::Kernel => footings.try_push(Footing { place, key: key(edge.shapes), slot })?,
                 Solver::Direct => is_fit = false,
+                Solver::Kernel if is_inner && side == 0 => {}
+                Solver::Kernel => {
+                    inner_work += if is_inner { branches.len() } else { 0 };
+                    is_fit &= inner_work <= MOST_INNER_WORK;
+                    let partner =
+                        (0..).zip(bodies.clone()).take_while(|_| is_inner && is_fit).find(|&(_, body)| body == other);
+                    let site = Site { partner: partner.map(|(place, _)| place), ..site };
+                    footings.try_push(Footing { is_swept: false, site, key: key(edge.shapes), slot })?;
+                }
             }
         }
         if is_swept {
-            footings.try_push(Footing { place, key: u64::MAX, slot: NONE })?;
+            footings.try_push(Footing { is_swept, site, key: 0, slot: NONE })?;
         }
     }
 
     footings[first..].sort_short();
-    for slot in footings[first..].iter().map(|footing| footing.slot).filter(|&slot| slot != NONE) {
-        is_fit &= is_plain(store, slot);
-        if is_rope {
-            store.graph.contacts.edges[slot as usize]
-                .bodies
-                .into_iter()
-                .for_each(|body| _ = store.walks.marks.visit(body));
+    for alike in footings[first..].chunk_by_mut(|a, b| (a.is_swept, a.site) == (b.is_swept, b.site)) {
+        for (ordinal, footing) in (0..).zip(alike).filter(|(_, footing)| !footing.is_swept) {
+            (footing.site.ordinal, is_fit) = (ordinal, is_fit && is_plain(store, footing.slot));
+            for body in store.graph.contacts.edges[footing.slot as usize].bodies.into_iter().filter(|_| is_rope) {
+                store.walks.marks.visit(body);
+            }
         }
     }
     Ok(is_fit)
@@ -85,43 +105,42 @@ pub(super) fn list(
 
 /// Who is to solve a contact between a `link` and an `other` body.
 fn choose(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32, [link, other]: [u32; 2], is_rope: bool) -> Solver {
-    let (is_fixed, is_direct) = (!store.bodies.is_dynamic(other), linkages.of(other).is_some_and(|it| it.is_direct));
-    if !is_rope {
-        // Whether a loose body presses too hard is for the load paths to say.
-        return if is_fixed {
-            Solver::Kernel
-        } else if is_direct {
-            Solver::Direct
-        } else {
-            Solver::Sweeps
-        };
-    }
     let (rows, metre) = (&store.bodies.rows, store.settings.length_unit);
-    let ([own, others], [one, two]) = (
-        [link, other].map(|body| rows.velocities[rows.row(body)]),
-        store.contacts.records[slot as usize].forces.normal,
-    );
+    let (is_fixed, pair) = (!store.bodies.is_dynamic(other), [link, other].map(|body| rows.row(body)));
+    let is_inner = linkages.index_of(other) == linkages.index_of(link);
+    // Who is to have it if the sweeps cannot, unless it is loose. Whether that presses too hard is for the load paths to say.
+    let exact = if is_fixed || (is_inner && rows.mobility[pair[0]].dominance == rows.mobility[pair[1]].dominance) {
+        Some(Solver::Kernel)
+    } else {
+        linkages.of(other).is_some_and(|linkage| linkage.is_direct).then_some(Solver::Direct)
+    };
+    if !is_rope {
+        return exact.unwrap_or(Solver::Sweeps);
+    }
+    let ([own, others], [one, two]) =
+        (pair.map(|row| rows.velocities[row]), store.contacts.records[slot as usize].forces.normal);
     let (load, ratio) = ((one + two) * own.inverse_mass / metre, own.inverse_mass / others.inverse_mass);
-    if is_fixed || is_direct {
+    if let Some(exact) = exact {
         let speed = store.contacts.approach(slot, store.bodies).1 / metre;
         let is_shallow = || {
             let touch = store.contacts.touch(slot, store.bodies);
-            touch.points[..touch.count].iter().all(|&(_, gap)| gap > -SHALLOW * metre)
+            let most = SHALLOW * min(rows.extents[pair[0]].safe_travel, rows.extents[pair[1]].safe_travel);
+            touch.points[..touch.count].iter().all(|&(_, gap)| gap > -most)
         };
-        return match is_fixed {
-            _ if load <= GENTLE_LOAD && speed <= GENTLE_SPEED => Solver::Sweeps,
-            true => Solver::Kernel,
-            false if linkages.is_rope(other) && ratio < HEAVY && speed <= STRIKE && is_shallow() => Solver::Sweeps,
-            false => Solver::Direct,
-        };
+        let is_strike = || !is_inner && linkages.is_rope(other) && ratio < HEAVY && speed <= STRIKE && is_shallow();
+        return if (load <= GENTLE_LOAD && speed <= GENTLE_SPEED) || is_strike() { Solver::Sweeps } else { exact };
     }
-    if !(HEAVY..=LIMP_RATIO).contains(&ratio) || !is_available(store, linkages, [link, other]) {
+    if !(LIGHT..=LIMP_RATIO).contains(&ratio) || !is_available(store, linkages, [link, other]) {
         return Solver::Sweeps;
     }
-    // Bodies that fall together strike each other when the rope comes taut.
     let (normal, approach) = store.contacts.approach(slot, store.bodies);
-    let speed = max(approach, normal.dot(Vec2::from(others.linear)).abs()) / metre;
-    if ratio * speed > HARD_SPEED || load > HARD_LOAD { Solver::Kernel } else { Solver::Sweeps }
+    let speed = max(approach, FALLING * normal.dot(Vec2::from(others.linear)).abs()) / metre;
+    let is_whipping = (own.angular - others.angular).abs() > HARD_SPIN;
+    if is_whipping || max(ratio, 1.0) * speed > HARD_SPEED || load > HARD_LOAD {
+        Solver::Kernel
+    } else {
+        Solver::Sweeps
+    }
 }
 
 /// Whether the kernel may have a `loose` body that touches a `link`. It knows no locks and no dominance.

@@ -137,6 +137,12 @@ impl Linkages {
         self.of(body).is_some_and(|linkage| linkage.fiber.is_some_and(|fiber| fiber.is_rope))
     }
 
+    /// Whether both `bodies` are in one stiff linkage, whose own solve has their contacts whatever those carry.
+    #[inline]
+    pub fn is_within_stiff(&self, [a, b]: [u32; 2]) -> bool {
+        self.index_of(a).is_some_and(|index| self.index_of(b) == Some(index) && self.list[index].build == Build::Stiff)
+    }
+
     pub fn bodies_of(&self, linkage: &Linkage) -> &[u32] {
         &self.bodies[span(linkage.bodies)]
     }

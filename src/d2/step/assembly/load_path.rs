@@ -97,6 +97,9 @@ impl LoadPaths<'_, '_> {
             }
             return;
         }
+        if self.linkages.is_within_stiff(contact.bodies) {
+            return;
+        }
         let light = usize::from(masses[1] <= masses[0]);
         let bodies @ [heavy, carrier] = [contact.bodies[1 - light], contact.bodies[light]];
         let (strain, size) = (strain(store.settings.length_unit), rows.extents[rows.row(carrier)].reach);

@@ -48,6 +48,9 @@ pub(super) fn weigh(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32) -
     if !store.graph.contacts.is_solved(slot) || !store.bodies.rows.is_awake(bodies[1]) {
         return [None, None];
     }
+    if linkages.is_within_stiff(bodies) {
+        return [None, None];
+    }
     if is_eccentric(store, contact) {
         return [Some(Blow::Direct(1)), None];
     }

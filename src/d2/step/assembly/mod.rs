@@ -110,6 +110,7 @@ impl Assemblies {
             touches,
             places: 2 * links,
             contacts: footings,
+            sites: footings,
             lines: bundles::most_lines(links, footings),
             tears: links,
         })?;

@@ -33,11 +33,11 @@ impl LoadPaths<'_, '_> {
         let linkages = self.linkages;
         for &body in linkages.stiff_bodies() {
             let (store, rows) = (&*self.store, &self.store.bodies.rows);
-            if !store
-                .graph
-                .contacts_of(body)
-                .any(|(slot, side)| store.bodies.is_dynamic(store.graph.contacts.edges[slot as usize].bodies[1 - side]))
-            {
+            let is_rider = |(slot, _): (u32, usize)| {
+                let bodies = store.graph.contacts.edges[slot as usize].bodies;
+                store.bodies.is_dynamic(bodies[0]) && !linkages.is_within_stiff(bodies)
+            };
+            if !store.graph.contacts_of(body).any(is_rider) {
                 continue;
             }
             let drive = |(slot, _): (u32, usize)| {
@@ -58,7 +58,7 @@ impl LoadPaths<'_, '_> {
     }
 
     fn note_spinner(&mut self, body: u32) {
-        // The links of a rope spin, but are no paddles.
+        // The links of a rope spin, but are no paddles, and its kernel takes what they whip.
         if self.linkages.is_rope(body) {
             return;
         }
@@ -66,7 +66,9 @@ impl LoadPaths<'_, '_> {
             let AssemblyScope { graph, bodies, clock, .. } = &mut *self.store;
             for (slot, side) in graph.solved_contacts_of(body) {
                 let rider = graph.contacts.edges[slot as usize].bodies[1 - side];
-                refine(bodies, self.linkages, clock.steps, rider);
+                if !self.linkages.is_within_stiff([body, rider]) {
+                    refine(bodies, self.linkages, clock.steps, rider);
+                }
             }
         } else if self.store.bodies.is_dynamic(body) {
             self.store.bodies.info[body as usize].piled_until = self.store.clock.steps + MEMORY;

@@ -2,13 +2,14 @@
 
 #![allow(unsafe_code, reason = "makes the views that the stages write through")]
 
+mod kicks;
 mod runaway;
 mod small;
 mod sweep;
 
 use std::sync::atomic::AtomicBool;
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 pub(super) use talux_kernels::d2::Columns;
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::{contact, joint};
@@ -92,7 +93,7 @@ pub(super) fn most_hits(shapes: &Shapes, graph: &Graph) -> usize {
 
 /// At least the `needed` items: those that are `held`, or else new ones on the `stack`.
 #[inline(always)]
-fn held_or_stacked<'a, T: Zeroable, const N: usize>(
+fn held_or_stacked<'a, T: Pod, const N: usize>(
     needed: usize,
     held: &'a mut [T],
     stack: &'a mut Short<T, N>,
@@ -100,7 +101,7 @@ fn held_or_stacked<'a, T: Zeroable, const N: usize>(
     if needed <= held.len() {
         return held;
     }
-    stack.fill_with_zeros(needed);
+    stack.fill_with_anything(needed);
     stack
 }
 

@@ -6,12 +6,10 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use bytemuck::cast;
 use talux_kernels::d2::Columns;
 use talux_kernels::d2::contact::{self, Sharing};
 use talux_kernels::d2::joint::{self, JointKernel, articulation};
-use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch, prefetch_all_to_write};
-use wide::f32x4;
+use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch_all_to_write};
 
 use super::runaway::are_sound;
 use crate::d2::step::assembly::{Job, Parts, Views};
@@ -68,11 +66,11 @@ pub(super) struct Solve<'a> {
 
 /// One group's solve.
 pub(super) struct Sweeper<'a> {
-    solve: &'a Solve<'a>,
-    group: Group<'a, JointKernel>,
+    pub solve: &'a Solve<'a>,
+    pub group: Group<'a, JointKernel>,
     assemblies: Range<usize>,
     /// Where each colour's blocks, and the joints, start in the scratch.
-    first_blocks: [usize; CROWD + 1],
+    pub first_blocks: [usize; CROWD + 1],
     first_joint: usize,
     /// Whether any contact may bounce. The barrier after the stage that sets it publishes it.
     bouncing: AtomicBool,
@@ -223,8 +221,8 @@ impl Sweeper<'_> {
                     Half::Relax => talux_kernels::Pass::Relax,
                 };
                 // SAFETY: as for an assembly. A loose body that a bundle touches is in no assembly, and no other tree has it.
-                let Parts { places, contacts, lines, tears, .. } = unsafe { assemblies.parts(index) };
-                let bundle = &mut articulation::Bundle { places, contacts, scratch: lines, grade };
+                let Parts { places, contacts, sites, lines, tears, .. } = unsafe { assemblies.parts(index) };
+                let bundle = &mut articulation::Bundle { places, contacts, sites, scratch: lines, grade };
                 tears[0] = isa.solve_articulations(columns, articulation_params, pass, bundle);
             }
         }
@@ -253,7 +251,7 @@ impl Sweeper<'_> {
     }
 
     /// Where the extras of some blocks of a colour are. In a plain world only the crowd has any.
-    fn extras_of(&self, color: usize, blocks: Range<usize>) -> Range<usize> {
+    pub fn extras_of(&self, color: usize, blocks: Range<usize>) -> Range<usize> {
         let first = self.first_blocks[color];
         match (self.solve.general, color) {
             (true, _) => first + blocks.start..first + blocks.end,
@@ -341,32 +339,6 @@ impl Sweeper<'_> {
                 }
             }
             Pass::Bounce => {}
-        }
-    }
-
-    /// The crowd is listed in the order of shape slots, so these sums have the same bits whoever solved what.
-    fn add_kicks(&self) {
-        let (run, first) = (self.group.contacts[CROWD], self.first_blocks[CROWD]);
-        let blocks = self.solve.scratch.blocks.read().slice(first..first + run.blocks());
-        let all_extras = self.solve.scratch.extras.read().slice(self.extras_of(CROWD, 0..run.blocks()));
-        let velocities = self.solve.columns.bodies.velocities;
-        for (index, (block, extras)) in blocks.iter().zip(all_extras).enumerate() {
-            if let Some((block, extras)) = blocks.get(index + 2).zip(all_extras.get(index + 2)) {
-                block.rows.iter().for_each(|rows| prefetch(rows));
-                extras.kicks.as_flattened().iter().step_by(4).for_each(|kick| prefetch(kick));
-            }
-            for slot in 0..BLOCK.min(run.len - index * BLOCK) {
-                for side in 0..2 {
-                    let (row, kick) = (block.rows[side].get(slot), extras.kicks[side][slot]);
-                    // Its kick is zero unless the solver has diverged, which must not spread through the ground.
-                    if velocities.read().get(row).inverse_mass > 0.0 {
-                        // SAFETY: this stage has one block, and the group's dynamic bodies are its own.
-                        let velocity = unsafe { velocities.get_mut(row) };
-                        // All four lanes, since the next kernel reads all four. A kick has no mass.
-                        *velocity = cast(cast::<_, f32x4>(*velocity) + cast::<_, f32x4>(kick));
-                    }
-                }
-            }
         }
     }
 }

@@ -94,11 +94,16 @@ impl<L: Lanes> Link<L> {
         Tensor { linear, mixed, angular: (angular * self.hold + self.give) - self.lean.dot(mixed) }
     }
 
-    /// Takes an `impulse` while its parent stays still, and returns the part that its hinge passes on.
+    /// The part of an `impulse` that its hinge passes on.
+    #[inline(always)]
+    pub(super) fn pass_on(&self, impulse: Twist<L>) -> Twist<L> {
+        Twist { linear: impulse.linear - self.lean * impulse.angular, angular: self.hold * impulse.angular }
+    }
+
+    /// Takes an `impulse` while its parent stays still, and returns that part.
     #[inline(always)]
     pub(super) fn absorb(&mut self, impulse: Twist<L>) -> Twist<L> {
-        let passed =
-            Twist { linear: impulse.linear - self.lean * impulse.angular, angular: self.hold * impulse.angular };
+        let passed = self.pass_on(impulse);
         (self.gain.angular, self.change) = (self.gain.angular + self.give * impulse.angular, self.change - passed);
         passed
     }

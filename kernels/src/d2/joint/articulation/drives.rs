@@ -6,7 +6,8 @@
 //! moves to the next one, and that is repeated until none does. One solve or two are usual.
 //!
 //! Moving all at once can go round in a circle. So after a few solves, each is cut short where the first drive reaches the end of
-//! its stair, as in Lawson and Hanson's method for bounded least squares. Every one then lowers the energy.
+//! its stair, as in Lawson and Hanson's method for bounded least squares. Every one then lowers the energy. A tree that
+//! has contacts is solved so from the start: against held drives a contact can find any impulse, which the next walk would not take back exactly.
 
 use super::members::{Drive, Link, Twist};
 use super::push::{NOISE, OPEN, PROMPT};
@@ -97,8 +98,9 @@ impl<L: Lanes> Trees<'_, L> {
     #[inline(always)]
     pub(super) fn solve(&mut self, mut mask: L::Mask, is_move: bool) {
         let mut left = L::splat(MOST_SOLVES[0]) + self.whole.hinges * L::splat(MOST_SOLVES[1]);
+        let is_touched = self.whole.touches.gt(L::zero());
         for round in 0.. {
-            if round >= BOLD_SOLVES {
+            if self.is_driven() && !is_move {
                 for touch in self.touches.iter_mut() {
                     touch.saved = touch.impulses;
                 }
@@ -107,10 +109,11 @@ impl<L: Lanes> Trees<'_, L> {
             if is_move || !self.is_driven() {
                 break;
             }
+            let is_wary = if round < BOLD_SOLVES { mask & is_touched } else { mask };
+            let is_cut = if is_wary.any() { self.cut_short(is_wary) } else { is_wary };
             left = left - L::one();
             mask = mask & left.gt(L::zero());
-            let is_cut = if round < BOLD_SOLVES { lanes::<L>(0) } else { self.cut_short(mask) };
-            mask = self.move_to_stairs(mask & !is_cut) | is_cut;
+            mask = self.move_to_stairs(mask & !is_cut) | (mask & is_cut);
             if !mask.any() {
                 break;
             }
@@ -151,6 +154,9 @@ impl<L: Lanes> Trees<'_, L> {
             excess = excess.max(drive.excess(link).only(mask));
         }
         let is_cut = excess.gt(L::zero());
+        if !is_cut.any() {
+            return is_cut;
+        }
         for (index, (drive, link)) in self.drives.iter_mut().zip(self.links.iter_mut()).enumerate() {
             link.take(Twist { linear: link.gain.linear * -excess, angular: link.gain.angular * -excess });
             if index > 0 {
@@ -166,7 +172,7 @@ impl<L: Lanes> Trees<'_, L> {
                 *change = (*change - *impulse) * excess;
                 *impulse = *impulse + *change;
             }
-            let [_, other] = touch.combine(change);
+            let other = touch.answer(touch.combine(change)[1]);
             touch.add_to_other(self.bodies.velocities, is_cut, other);
             touch.kick = touch.kick + other;
         }

@@ -185,6 +185,12 @@ impl<L: Lanes> Twist<L> {
         Self { linear: self.linear, angular: self.angular + arm.cross(self.linear) }
     }
 
+    /// The work of an impulse along a velocity.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> L {
+        self.linear.dot(other.linear) + self.angular * other.angular
+    }
+
     /// Returns it, and leaves zero.
     #[inline(always)]
     pub fn take(&mut self) -> Self {

@@ -12,6 +12,7 @@
 mod algebra;
 mod drive_records;
 mod drives;
+mod inner;
 mod members;
 mod push;
 mod records;
@@ -19,6 +20,7 @@ mod relax;
 mod touch;
 mod touch_aims;
 mod touch_records;
+mod touch_solve;
 mod walk;
 mod warm_start;
 
@@ -44,8 +46,8 @@ pub struct Place {
     pub joints: Ids,
     /// The index of the parent's place.
     pub parent: u32,
-    /// How many of the bundle's [`contacts`](Bundle::contacts) are these bodies', and how many are theirs or their descendants'.
-    pub touches: [u32; 2],
+    /// One if a [`Site`] with no partner is at this place or below it, and else zero.
+    pub is_loaded: u32,
     /// A bit for each lane in which there is such a hinge.
     pub live: u32,
     /// In which the body is that hinge's body A.
@@ -55,7 +57,18 @@ pub struct Place {
     /// In which the sweeps have a contact of the body.
     pub swept: u32,
     /// Fills the cache line.
-    pub unused: [u32; 9],
+    pub unused: [u32; 10],
+}
+
+/// Where the trees of a bundle may each have a contact. Sites sort in the order in which they are solved.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Site {
+    /// The place of the other body, if that is in the same tree.
+    pub partner: Option<u32>,
+    /// The place of the link.
+    pub place: u32,
+    /// How many earlier sites have those two.
+    pub ordinal: u32,
 }
 
 /// Among a bundle's [`contacts`](Bundle::contacts), a lane that has none.
@@ -65,9 +78,11 @@ pub const NO_CONTACT: u32 = u32::MAX;
 pub struct Bundle<'a> {
     /// As many as the largest tree has bodies.
     pub places: &'a [Place],
-    /// The slots of the contacts, by place. None may bounce or resist rolling. The other body of each must be in no tree, and
-    /// if it is dynamic, nothing else may touch it during a pass.
+    /// The slots of the contacts. None may bounce or resist rolling. If the other body of one is dynamic and in no tree of the
+    /// bundle, nothing else may touch it during a pass.
     pub contacts: &'a [Ids],
+    /// One for each of those, in order.
+    pub sites: &'a [Site],
     /// As much as [`Grade::scratch_for`] says. It lasts for the step.
     pub scratch: &'a mut [Floats],
     /// What all of them need.
@@ -116,6 +131,7 @@ struct Trees<'a, L> {
     bodies: &'a Bodies<'a>,
     params: Params,
     places: &'a [Place],
+    sites: &'a [Site],
     whole: &'a mut Whole<L>,
     /// One for each place.
     links: &'a mut [Link<L>],
@@ -245,13 +261,15 @@ impl Kernel for Call<'_, '_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> u32 {
-        let Self { columns, params, pass, bundle: &mut Bundle { places, contacts, ref mut scratch, grade } } = self;
+        let Self { columns, params, pass, bundle: &mut Bundle { places, contacts, sites, ref mut scratch, grade } } =
+            self;
         let scratch = &mut cast_slice_mut(scratch);
         let mut trees = Trees::<L> {
             // A copy, which the compiler knows that no scatter can change.
             bodies: &{ columns.bodies },
             params: *params,
             places,
+            sites,
             whole: &mut take(scratch, 1)[0],
             links: take(scratch, places.len()),
             drives: take(scratch, if grade.is_driven { places.len() } else { 0 }),

@@ -22,6 +22,7 @@ plain! {
         /// One for a corner, and one if the other body may move. Else zero.
         corner: L,
         moves: L,
+        /// The other body's, or zero if that is a link too.
         inverse_mass: L,
         inverse_inertia: L,
         friction: L,
@@ -93,7 +94,7 @@ impl<L: Lanes> Touch<L> {
         }
     }
 
-    /// Whether the other body is dynamic.
+    /// Whether the other body is dynamic, and no link.
     #[inline(always)]
     pub fn is_loose(&self) -> L::Mask {
         self.inverse_mass.gt(L::zero())
@@ -111,14 +112,19 @@ impl<L: Lanes> Touch<L> {
         ]
     }
 
-    /// What some impulses of its rows come to on the link, about its hinge, and the velocity that they give the other body.
+    /// What some impulses of its rows come to on the link, about its hinge, and on the other body, about its centre of mass.
     #[inline(always)]
     pub fn combine(&self, [one, two, rub]: [L; 3]) -> [Twist<L>; 2] {
         let (linear, [arms, others]) = (self.normal * (one + two) + self.normal.perp() * rub, &self.arms);
-        let torque = others[0] * one + others[1] * two + others[2] * rub;
         [
             Twist { linear, angular: arms[0] * one + arms[1] * two + arms[2] * rub },
-            Twist { linear: linear * -self.inverse_mass, angular: torque * -self.inverse_inertia },
+            Twist { linear: -linear, angular: -(others[0] * one + others[1] * two + others[2] * rub) },
         ]
+    }
+
+    /// The velocity that an `impulse` gives the other body, if that is loose.
+    #[inline(always)]
+    pub fn answer(&self, impulse: Twist<L>) -> Twist<L> {
+        Twist { linear: impulse.linear * self.inverse_mass, angular: impulse.angular * self.inverse_inertia }
     }
 }

@@ -13,6 +13,8 @@ use crate::lanes::{Lanes, Mask};
 
 /// The share of an overlap that a substep takes out.
 const RECOVERY: f32 = 0.2;
+/// A loose body comes from the sweeps, and will go back to them. They let it sink by this many metres, which is left to the push.
+const SAG: f32 = 8e-3;
 /// The aim of a point that is not to act, in m/s.
 const ANY_SPEED: f32 = -1e6;
 
@@ -81,15 +83,10 @@ impl<L: Lanes> Trees<'_, L> {
     /// Brings the contacts up to date with the poses and the arms.
     #[inline(always)]
     pub(super) fn measure_touches(&mut self) {
-        if self.touches.is_empty() {
-            return;
-        }
-        let (mut touches, mut least) = (self.touches.iter_mut(), L::zero());
-        for (link, place) in self.links.iter().zip(self.places) {
-            for touch in touches.by_ref().take(place.touches[0] as usize) {
-                touch.measure(link, touch.other(self.bodies.displacements));
-                least = least.min(touch.gaps[0].min(touch.gaps[1]) * touch.presence[0]);
-            }
+        let (mut least, sag) = (L::zero(), L::splat(SAG * self.params.metre));
+        for (touch, site) in self.touches.iter_mut().zip(self.sites) {
+            touch.measure(&self.links[site.place as usize], touch.other(self.bodies.displacements));
+            least = least.min((touch.gaps[0].min(touch.gaps[1]) + sag.only(touch.is_loose())) * touch.presence[0]);
         }
         self.whole.depth = (-least - L::splat(self.params.slop)).max(L::zero());
     }
@@ -118,9 +115,10 @@ impl<L: Lanes> Trees<'_, L> {
     pub(super) fn aim_touches_apart(&mut self) {
         let (deepest, any) =
             (L::splat(-self.params.push_speed * self.params.h), L::splat(ANY_SPEED * self.params.metre));
-        for touch in self.touches.iter_mut() {
+        for (touch, site) in self.touches.iter_mut().zip(self.sites) {
+            let shift = if site.partner.is_some() { Twist::zeroed() } else { touch.other(self.bodies.displacements) };
             touch.saved = std::mem::replace(&mut touch.impulses, [L::zero(); 3]);
-            touch.aims = touch.speeds(Twist::zeroed(), touch.other(self.bodies.displacements));
+            touch.aims = touch.speeds(Twist::zeroed(), shift);
             for point in 0..2 {
                 let gap = touch.gap(point, self.params.slop);
                 let way = touch.aims[point] - gap.max(gap * L::splat(RECOVERY)).max(deepest);

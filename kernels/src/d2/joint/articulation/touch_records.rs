@@ -18,58 +18,56 @@ impl<L: Lanes> Trees<'_, L> {
         if slots.is_empty() {
             return;
         }
-        let (poses, warm_start, mut touches) =
-            (self.bodies.poses(), self.params.warm_start, self.touches.iter_mut().zip(slots));
-        for place in self.places {
-            for (touch, slots) in touches.by_ref().take(place.touches[0] as usize) {
-                // A lane that has no contact reads another's, and makes nothing of it.
-                let any = slots[..L::WIDTH].iter().copied().fold(NO_CONTACT, u32::min);
-                let (mut ids, mut others, mut live, mut incident) = (Ids([any; _]), place.rows, 0, 0);
-                for lane in (0..L::WIDTH).filter(|&lane| slots[lane] != NO_CONTACT) {
-                    // SAFETY: the borrow ends with this turn of the loop, and the view's creator rules out a race on it.
-                    let Contact { bodies: [a, b], manifold, .. } = unsafe { records.get_mut(slots[lane]) };
-                    let is_b = poses.row(*b) == place.rows[lane];
-                    (ids[lane], others[lane]) = (slots[lane], poses.row(if is_b { *a } else { *b }));
-                    (live, incident) =
-                        (live | 1 << lane, incident | u32::from(is_b != manifold.has(Manifold::FLIPPED)) << lane);
-                    manifold.flags |= Manifold::DIRECT;
-                }
-                let (is_live, is_incident) = (lanes::<L>(live), lanes::<L>(incident));
-                let [flags, ..] = records.read().gather_field::<L>(HEADER, &ids, 0);
-                let [normal_x, normal_y, offset, radius] = records.read().gather_field::<L>(PLANE, &ids, 0);
-                let [x1, y1, x2, y2] = records.read().gather_field::<L>(POINTS, &ids, 0);
-                let [one, two, rub, _] = records.read().gather_field::<L>(FORCES, &ids, 0);
-                let [friction, _, conveyor_speed, _] = records.read().gather_field::<L>(SURFACE, &ids, 0);
-                let (own, other) = (poses.frames::<L>(&place.rows, 0).rotation, poses.frames::<L>(&others, 0));
-                let [x, y, spin, _] = poses.velocities.gather::<L>(&others, 0);
-
-                let reference = Rotation::select(is_incident, other.rotation, own);
-                let incident = Rotation::select(is_incident, own, other.rotation);
-                let (is_corner, sign) = (flags.has(Manifold::CORNER), L::select(is_incident, L::one(), -L::one()));
-                let second = Rotation::select(is_corner, reference, incident).rotate(Vec2::new(x2, y2));
-                let presence = [L::one().only(is_live), L::one().only(is_live & flags.has(Manifold::TWO_POINTS))];
-                let warm = presence[0] * L::splat(warm_start);
-                *touch = Touch {
-                    presence,
-                    sign,
-                    corner: L::one().only(is_corner & is_live),
-                    moves: L::one().only(is_live & (x.abs() + y.abs() + spin.abs() + other.inverse_mass).gt(L::zero())),
-                    inverse_mass: other.inverse_mass.only(is_live),
-                    inverse_inertia: other.inverse_inertia.only(is_live),
-                    friction,
-                    conveyor_speed,
-                    first_normal: reference.rotate(Vec2::new(normal_x, normal_y)),
-                    first_points: [incident.rotate(Vec2::new(x1, y1)), second],
-                    offset,
-                    radius,
-                    between: Vec2::from(poses.centers.offsets(Some(&others), &place.rows, 0)) * sign,
-                    impulses: [one * warm, two * warm * presence[1], rub * warm],
-                    ..Touch::zeroed()
-                };
-                cast_slice_mut(std::slice::from_mut(&mut touch.others))[..L::WIDTH]
-                    .copy_from_slice(&others[..L::WIDTH]);
-                self.whole.touches = self.whole.touches + presence[0];
+        let (poses, warm_start) = (self.bodies.poses(), self.params.warm_start);
+        for ((touch, slots), site) in self.touches.iter_mut().zip(slots).zip(self.sites) {
+            let place = &self.places[site.place as usize];
+            // A lane that has no contact reads another's, and makes nothing of it.
+            let any = slots[..L::WIDTH].iter().copied().fold(NO_CONTACT, u32::min);
+            let (mut ids, mut others, mut live, mut incident) = (Ids([any; _]), place.rows, 0, 0);
+            for lane in (0..L::WIDTH).filter(|&lane| slots[lane] != NO_CONTACT) {
+                // SAFETY: the borrow ends with this turn of the loop, and the view's creator rules out a race on it.
+                let Contact { bodies: [a, b], manifold, .. } = unsafe { records.get_mut(slots[lane]) };
+                let is_b = poses.row(*b) == place.rows[lane];
+                (ids[lane], others[lane]) = (slots[lane], poses.row(if is_b { *a } else { *b }));
+                (live, incident) =
+                    (live | 1 << lane, incident | u32::from(is_b != manifold.has(Manifold::FLIPPED)) << lane);
+                manifold.flags |= Manifold::DIRECT;
             }
+            let (is_live, is_incident) = (lanes::<L>(live), lanes::<L>(incident));
+            let [flags, ..] = records.read().gather_field::<L>(HEADER, &ids, 0);
+            let [normal_x, normal_y, offset, radius] = records.read().gather_field::<L>(PLANE, &ids, 0);
+            let [x1, y1, x2, y2] = records.read().gather_field::<L>(POINTS, &ids, 0);
+            let [one, two, rub, _] = records.read().gather_field::<L>(FORCES, &ids, 0);
+            let [friction, _, conveyor_speed, _] = records.read().gather_field::<L>(SURFACE, &ids, 0);
+            let (own, other) = (poses.frames::<L>(&place.rows, 0).rotation, poses.frames::<L>(&others, 0));
+            let [x, y, spin, _] = poses.velocities.gather::<L>(&others, 0);
+
+            let reference = Rotation::select(is_incident, other.rotation, own);
+            let incident = Rotation::select(is_incident, own, other.rotation);
+            let (is_corner, sign) = (flags.has(Manifold::CORNER), L::select(is_incident, L::one(), -L::one()));
+            let second = Rotation::select(is_corner, reference, incident).rotate(Vec2::new(x2, y2));
+            let presence = [L::one().only(is_live), L::one().only(is_live & flags.has(Manifold::TWO_POINTS))];
+            let is_outer = lanes::<L>(if site.partner.is_some() { 0 } else { live });
+            let warm = presence[0] * L::splat(warm_start);
+            *touch = Touch {
+                presence,
+                sign,
+                corner: L::one().only(is_corner & is_live),
+                moves: L::one().only(is_live & (x.abs() + y.abs() + spin.abs() + other.inverse_mass).gt(L::zero())),
+                inverse_mass: other.inverse_mass.only(is_outer),
+                inverse_inertia: other.inverse_inertia.only(is_outer),
+                friction,
+                conveyor_speed,
+                first_normal: reference.rotate(Vec2::new(normal_x, normal_y)),
+                first_points: [incident.rotate(Vec2::new(x1, y1)), second],
+                offset,
+                radius,
+                between: Vec2::from(poses.centers.offsets(Some(&others), &place.rows, 0)) * sign,
+                impulses: [one * warm, two * warm * presence[1], rub * warm],
+                ..Touch::zeroed()
+            };
+            cast_slice_mut(std::slice::from_mut(&mut touch.others))[..L::WIDTH].copy_from_slice(&others[..L::WIDTH]);
+            self.whole.touches = self.whole.touches + presence[0];
         }
         self.measure_touches();
         self.whole.first_depth = self.whole.depth;

@@ -78,27 +78,28 @@ impl<L: Lanes> Trees<'_, L> {
     /// Gives each link the steady impulses of its contacts, and does for the other bodies what [`warm`](Self::warm) does.
     #[inline(always)]
     fn warm_touches(&mut self, pass: Pass, is_blow: L::Mask) {
-        if self.touches.is_empty() {
-            return;
-        }
-        let (mut touches, all) = (self.touches.iter_mut(), lanes::<L>(u32::MAX));
-        for (link, place) in self.links.iter_mut().zip(self.places) {
-            for touch in touches.by_ref().take(place.touches[0] as usize) {
-                touch.foresee(link.velocity, touch.other(self.bodies.velocities), self.params.h);
-                let impulses @ [one, two, rub] = touch.impulses;
-                if pass != Pass::Prepare {
-                    touch.totals = [touch.totals[0] + (one + two), touch.totals[1] + rub];
-                }
-                for row in 0..3 {
-                    touch.impulses[row] = L::select(is_blow, touch.earlier[row], impulses[row]);
-                }
-                let [own, guess] = touch.combine(touch.impulses);
-                link.given = link.given + own.levered(link.arms[1]);
-                if pass == Pass::Relax {
-                    touch.add_to_other(self.bodies.coasting, all, touch.kick - guess);
-                }
-                (touch.earlier, touch.kick) = (impulses, guess);
+        let all = lanes::<L>(u32::MAX);
+        for (touch, site) in self.touches.iter_mut().zip(self.sites) {
+            let link = &mut self.links[site.place as usize];
+            touch.foresee(link.velocity, touch.other(self.bodies.velocities), self.params.h);
+            let impulses @ [one, two, rub] = touch.impulses;
+            if pass != Pass::Prepare {
+                touch.totals = [touch.totals[0] + (one + two), touch.totals[1] + rub];
             }
+            for (impulse, earlier) in touch.impulses.iter_mut().zip(touch.earlier) {
+                *impulse = L::select(is_blow, earlier, *impulse);
+            }
+            let [own, other] = touch.combine(touch.impulses);
+            link.given = link.given + own.levered(link.arms[1]);
+            if let Some(partner) = site.partner {
+                let partner = &mut self.links[partner as usize];
+                partner.given = partner.given + other;
+            }
+            let guess = touch.answer(other);
+            if pass == Pass::Relax {
+                touch.add_to_other(self.bodies.coasting, all, touch.kick - guess);
+            }
+            (touch.earlier, touch.kick) = (impulses, guess);
         }
         // Last, since the velocities above must be the bodies' own.
         if pass == Pass::Prepare {
