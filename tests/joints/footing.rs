@@ -1,5 +1,7 @@
 //! Articulations that stand on something, or carry something.
 
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 use talux::{Backend, BodyDef, BodyId, Geometry, JointDef, JointId, Motor, ShapeDef, World};
 
 use crate::articulations::{bits, strand, widest_gap};
@@ -110,10 +112,39 @@ fn light_fingers_press_on_each_other_with_the_whole_torque_of_their_motors() {
     }
 }
 
+#[test]
+fn no_machine_is_thrown_when_its_motors_jam_it_against_the_floor_or_itself() {
+    for seed in 0..120 {
+        let (mut rig, mut random) = (Rig::new(), TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]));
+        floor(&mut rig, BodyDef::fixed());
+        let trunk = solid(&mut rig, at(0.0, 1.3), Geometry::rectangle(1.0, 0.2), random.random_range(0.5..20.0));
+        let (ground, mut bodies) = (rig.ground(), vec![trunk]);
+        if seed % 3 == 0 {
+            rig.join(JointDef::revolute(ground, trunk, [0.0, 1.3]).motor(Motor::new(1.0, 100.0)));
+        }
+        for leg in 0..random.random_range(1..5) {
+            let (x, mut parent) = (0.55 * f64::from(leg) - 0.8, trunk);
+            for y in [1.25, 0.65] {
+                let limb = solid(&mut rig, at(x, y - 0.3), Geometry::rectangle(0.07, 0.3), 0.1);
+                let motor = Motor::new(random.random_range(-3.0..3.0), libm::exp10f(random.random_range(-1.0..3.0)));
+                let joint = JointDef::revolute(std::mem::replace(&mut parent, limb), limb, [x, y]).motor(motor);
+                rig.join(if random.random_range(0..2) == 0 { joint.limits(-0.8, 0.2) } else { joint });
+                bodies.push(limb);
+            }
+        }
+        for step in 0..200 {
+            rig.run(1);
+            // The motors and the fall together give a limb about 10 m/s.
+            let fastest = bodies.iter().map(|&body| rig.velocity(body).length()).fold(0.0, f32::max);
+            assert!(fastest < 25.0, "with seed {seed} a part has {fastest} m/s in step {step}");
+        }
+    }
+}
+
 /// Crates of six times a plank's mass, which fall on a bridge.
 fn laden_bridge(rig: &mut Rig, x: f64, planks: u32) -> Vec<BodyId> {
     let (mut bodies, _) = strand(rig, [x, 20.0], planks, true);
-    let place = |index: u32| at(x + 1.1 + 0.9 * f64::from(index), 21.0 + f64::from(index));
+    let place = |index: u32| at(x + 1.1 + 0.9 * f64::from(index), 20.5 + 0.15 * f64::from(index));
     bodies.extend((0..4).map(|index| solid(rig, place(index), Geometry::rectangle(0.3, 0.3), 0.6)));
     bodies
 }

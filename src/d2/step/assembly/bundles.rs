@@ -84,8 +84,9 @@ impl Assemblies {
         let is_alone = linkage.build == Build::Stiff && !linkage.is_touched;
         let is_fit = is_alone || footing::list(store, &self.linkages, linkage, &mut self.footings)?;
         // A vehicle that touches nothing loose was refined because its joints were too soft, which here they are not.
-        let is_landing =
-            || linkage.build == Build::Wheeled && self.footings[first..].iter().all(|footing| !footing.is_swept);
+        let is_landing = || {
+            linkage.build == Build::Wheeled && !linkage.is_opened && footing::is_landing(store, &self.footings[first..])
+        };
         if !is_fit || (linkage.is_refined && !is_landing()) {
             return Ok(false);
         }

@@ -34,6 +34,10 @@ const HARD_SPIN: f32 = 3.0;
 const LIGHT: f32 = 0.25;
 /// Links that have sunk into each other by more than this share of the way that one may go in a step are not merely striking each other.
 const SHALLOW: f32 = 0.5;
+/// Two contacts face each other if the cosine between their normals is below this.
+const FACING: f32 = -0.1;
+/// The kernel leaves an overlap of this many metres only where it has failed.
+const SUNK: f32 = 2e-3;
 /// A contact between two links of a tree takes time in proportion to its hinges. Above this product, the direct solver takes less.
 const MOST_INNER_WORK: usize = 256;
 
@@ -92,15 +96,40 @@ pub(super) fn list(
     }
 
     footings[first..].sort_short();
+    let is_driven = linkage.fiber.is_some_and(|fiber| fiber.grade.is_driven);
     for alike in footings[first..].chunk_by_mut(|a, b| (a.is_swept, a.site) == (b.is_swept, b.site)) {
         for (ordinal, footing) in (0..).zip(alike).filter(|(_, footing)| !footing.is_swept) {
-            (footing.site.ordinal, is_fit) = (ordinal, is_fit && is_plain(store, footing.slot));
+            (footing.site.ordinal, is_fit) = (ordinal, is_fit && is_plain(store, footing.slot, is_driven));
             for body in store.graph.contacts.edges[footing.slot as usize].bodies.into_iter().filter(|_| is_rope) {
                 store.walks.marks.visit(body);
             }
         }
     }
-    Ok(is_fit)
+    Ok(is_fit && !is_wedging(store, &footings[first..]))
+}
+
+/// Whether the fastest of a tree's contacts with fixed things is a blow, and another faces it. Solved in turn, those would pass it to and fro.
+fn is_wedging(store: &AssemblyScope<'_>, footings: &[Footing]) -> bool {
+    let slots = footings.iter().filter(|footing| !footing.is_swept).map(|footing| footing.slot);
+    let fixed = slots.filter(|&slot| !store.bodies.is_dynamic(store.graph.contacts.edges[slot as usize].bodies[0]));
+    if fixed.clone().nth(1).is_none() {
+        return false;
+    }
+    let mut approaches = fixed.map(|slot| store.contacts.approach(slot, store.bodies));
+    let (normal, speed) =
+        approaches.clone().fold((Vec2::ZERO, 0.0), |most, own| if own.1 > most.1 { own } else { most });
+    speed > GENTLE_SPEED * store.settings.length_unit && approaches.any(|(other, _)| other.dot(normal) < FACING)
+}
+
+/// Whether a refined vehicle with these `footings` is only landing: it touches nothing loose, and has sunk into nothing.
+pub(super) fn is_landing(store: &AssemblyScope<'_>, footings: &[Footing]) -> bool {
+    let most = SUNK * store.settings.length_unit + store.settings.allowed_penetration;
+    footings.iter().all(|footing| !footing.is_swept && is_shallower(store, footing.slot, most))
+}
+
+fn is_shallower(store: &AssemblyScope<'_>, slot: u32, depth: f32) -> bool {
+    let touch = store.contacts.touch(slot, store.bodies);
+    touch.points[..touch.count].iter().all(|&(_, gap)| gap > -depth)
 }
 
 /// Who is to solve a contact between a `link` and an `other` body.
@@ -123,9 +152,8 @@ fn choose(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32, [link, othe
     if let Some(exact) = exact {
         let speed = store.contacts.approach(slot, store.bodies).1 / metre;
         let is_shallow = || {
-            let touch = store.contacts.touch(slot, store.bodies);
             let most = SHALLOW * min(rows.extents[pair[0]].safe_travel, rows.extents[pair[1]].safe_travel);
-            touch.points[..touch.count].iter().all(|&(_, gap)| gap > -most)
+            is_shallower(store, slot, most)
         };
         let is_strike = || !is_inner && linkages.is_rope(other) && ratio < HEAVY && speed <= STRIKE && is_shallow();
         return if (load <= GENTLE_LOAD && speed <= GENTLE_SPEED) || is_strike() { Solver::Sweeps } else { exact };
@@ -153,10 +181,13 @@ fn is_available(store: &AssemblyScope<'_>, linkages: &Linkages, [link, loose]: [
         && linkages.of(loose).is_none_or(|linkage| !linkage.is_opened)
 }
 
-/// Whether a contact does not resist rolling, and is too slow to bounce or to be a hit.
-fn is_plain(store: &AssemblyScope<'_>, slot: u32) -> bool {
+/// Whether a contact does not resist rolling, and is too slow to bounce or to be a hit. If its tree `is_driven`, one that is
+/// not pressed yet may come to any speed within the step.
+fn is_plain(store: &AssemblyScope<'_>, slot: u32, is_driven: bool) -> bool {
     let (contact, settings) = (&store.contacts.records[slot as usize], store.settings);
-    let is_below = |speed: f32| store.contacts.approach(slot, store.bodies).1 < 0.5 * speed;
+    let is_below = |speed: f32| {
+        !(is_driven && contact.forces.normal == [0.0; 2]) && store.contacts.approach(slot, store.bodies).1 < 0.5 * speed
+    };
     let is_heard =
         || store.shapes.listening > 0 && contact.shapes.iter().any(|&shape| store.shapes.has(shape, HIT_EVENTS));
     contact.surface.rolling_arm == 0.0

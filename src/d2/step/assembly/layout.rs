@@ -4,6 +4,7 @@
 
 use talux_kernels::d2::joint::JointKernel;
 
+use super::linkage::Linkage;
 use super::{Assemblies, AssemblyScope, Entry, Job, Marks, heap};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -115,9 +116,10 @@ impl Assemblies {
                 outcome = self.lay_out(store, schedule, seed);
             }
         }
-        // A tree that something has drawn into an assembly is solved there.
+        // A tree that something has drawn into an assembly is solved there, or by the sweeps if that was a heap.
         let (places, linkages) = (&self.scratch.places, &self.linkages.list);
-        self.trees.retain(|tree| places[linkages[tree.linkage as usize].root as usize] != TAKEN);
+        let is_left = |linkage: &Linkage| linkage.is_direct && places[linkage.root as usize] != TAKEN;
+        self.trees.retain(|tree| is_left(&linkages[tree.linkage as usize]));
         for body in &self.arrays.bodies[..self.end.bodies] {
             self.scratch.places[store.bodies.rows.order.slots[body.row()] as usize] = NONE;
         }
