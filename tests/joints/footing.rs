@@ -136,7 +136,7 @@ fn no_machine_is_thrown_when_its_motors_jam_it_against_the_floor_or_itself() {
             rig.run(1);
             // The motors and the fall together give a limb about 10 m/s.
             let fastest = bodies.iter().map(|&body| rig.velocity(body).length()).fold(0.0, f32::max);
-            assert!(fastest < 25.0, "with seed {seed} a part has {fastest} m/s in step {step}");
+            assert!(fastest < 15.0, "with seed {seed} a part has {fastest} m/s in step {step}");
         }
     }
 }

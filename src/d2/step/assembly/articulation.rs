@@ -16,6 +16,8 @@ const MOST_SPREADS: [f32; 2] = [2e4, 1e10];
 const MOST_LEVERAGE: f32 = 1e6;
 /// Between fixed ends, more motors than this slip and stick in ways that only a line search sorts out quickly.
 const MOST_TAUT_MOTORS: usize = 4;
+/// A motor that could give a link this angular acceleration, in rad/s², throws it if a walk leaves even a hundredth of its impulse unmet.
+const VIOLENT: f32 = 2e4;
 
 /// A joint of a tree, as a walk from the root meets it.
 #[derive(Clone, Copy, Default)]
@@ -33,13 +35,15 @@ pub(super) struct Fiber {
     pub grade: Grade,
     /// Whether it is a row of many links of like masses on free hinges. It then gives way to a contact, and levers nothing on to it.
     pub is_rope: bool,
+    /// Whether a motor of it is [`VIOLENT`].
+    pub is_violent: bool,
 }
 
 impl Fiber {
     /// That of a tree of these `bodies` and `joints`, unless the kernel cannot solve it.
     pub fn of(store: &AssemblyScope<'_>, bodies: &[u32], joints: &[u32], is_row: bool) -> Option<Self> {
         let (rows, mut fixed_ends, mut is_driven, mut motors) = (&store.bodies.rows, 0, false, 0);
-        let (mut length, mut response) = (0.0, 0.0);
+        let (mut length, mut response, mut strongest) = (0.0, 0.0, 0.0);
         for joint in joints.iter().map(|&slot| &store.joints.records[slot as usize]) {
             if !joint.kernel.is(JointKernel::Hinge) {
                 let (axis, may_break) = (&joint.axes[0], min(joint.break_force, joint.break_torque) < f32::MAX);
@@ -47,6 +51,7 @@ impl Fiber {
                     return None;
                 }
                 (is_driven, motors) = (true, motors + usize::from(axis.motor_force > 0.0));
+                strongest = max(strongest, axis.motor_force);
             }
             for (body, anchor) in joint.bodies.into_iter().zip(joint.anchors) {
                 let (row, frame) = (rows.row(body), rows.frames[rows.row(body)]);
@@ -73,8 +78,11 @@ impl Fiber {
         let is_precise =
             fixed_ends > 1 || spread > MOST_SPREADS[0] || leverage > MOST_LEVERAGE || (is_driven && stolidest == 0.0);
         let is_rope = is_row && !is_driven && joints.len() >= LIMP_BODIES && lightest <= LIMP_RATIO * heaviest;
-        (max(spread, leverage) <= MOST_SPREADS[1] && (fixed_ends < 2 || motors <= MOST_TAUT_MOTORS))
-            .then_some(Self { grade: Grade { is_precise, is_driven }, is_rope })
+        (max(spread, leverage) <= MOST_SPREADS[1] && (fixed_ends < 2 || motors <= MOST_TAUT_MOTORS)).then_some(Self {
+            grade: Grade { is_precise, is_driven },
+            is_rope,
+            is_violent: strongest * nimblest > VIOLENT,
+        })
     }
 }
 

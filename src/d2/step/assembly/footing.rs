@@ -105,7 +105,9 @@ pub(super) fn list(
             }
         }
     }
-    Ok(is_fit && !is_wedging(store, &footings[first..]))
+    let has_any = footings.get(first).is_some_and(|footing| !footing.is_swept);
+    let may_throw = has_any && linkage.fiber.is_some_and(|fiber| fiber.is_violent);
+    Ok(is_fit && !may_throw && !is_wedging(store, &footings[first..]))
 }
 
 /// Whether the fastest of a tree's contacts with fixed things is a blow, and another faces it. Solved in turn, those would pass it to and fro.
