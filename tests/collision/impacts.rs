@@ -149,3 +149,15 @@ fn a_wheel_with_a_heavy_side_rocks_and_gains_nothing() {
     run(&mut world, 900);
     near!((energy(&world, 10.0) - lowest) / (before - lowest), 0.95, 0.07);
 }
+
+#[test]
+fn a_ball_that_rolls_on_after_a_soft_bounce_is_soon_left_to_the_sweeps() {
+    let mut world = world_with([0.0, -10.0]);
+    add(&mut world, fixed_at(0.0, -1.0), rectangle(20.0, 1.0));
+    let ball = add(&mut world, moving([0.0, 0.51], [3.0, -1.5]), slick(circle(0.5)).restitution(0.2));
+    run(&mut world, 1);
+    assert_eq!(world.counters().refined_bodies, 1);
+    assert!(velocity(&world, ball).y > 0.1);
+    run(&mut world, 2);
+    assert_eq!((world.counters().contacts, world.counters().refined_bodies), (1, 0));
+}

@@ -9,6 +9,7 @@ use talux_kernels::d2::manifold::Surface;
 use super::AssemblyScope;
 use super::linkage::{Build, Linkages};
 use super::load_path::MEMORY;
+use super::meeting::NEAR_BOUNCE;
 use crate::d2::math::{Vec2, min};
 use crate::d2::step::direct::Body;
 use crate::d2::step::direct::contact::Touch;
@@ -45,6 +46,11 @@ pub(super) fn has_settled(store: &AssemblyScope<'_>, bodies: &[Body]) -> bool {
         let Motion { linear: [x, y], angular, .. } = rows.velocities[body.row()];
         x.abs() + y.abs() + angular.abs() * rows.extents[body.row()].reach < TUMBLE_SPEED * store.settings.length_unit
     })
+}
+
+/// Whether an assembly has nothing but lively contacts, none of which is on its way to a bounce.
+pub(super) fn has_bounced(store: &AssemblyScope<'_>, touches: &[Touch]) -> bool {
+    touches.iter().all(|touch| touch.has_bounced(NEAR_BOUNCE * store.settings.restitution_threshold))
 }
 
 /// Takes a body of a heap from the direct solver. A stiff linkage stays, unless it `is_too_dense` on its own.

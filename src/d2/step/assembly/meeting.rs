@@ -16,6 +16,8 @@ const SETTLING: f32 = 0.5;
 /// A vehicle lands hard if the momentum of its body alone would give a wheel this speed, in m/s. Below it the sweeps let the
 /// body rebound by no more than a few millimetres.
 const LANDING: f32 = 6.0;
+/// A lively contact that closes at this share of the least speed of a bounce may reach it before the shapes meet.
+pub(super) const NEAR_BOUNCE: f32 = 0.5;
 /// A limp linkage is struck by a meeting above this speed, in m/s.
 pub(super) const STRIKE: f32 = 8.0;
 /// Limp linkages yield to each other, so between two of them it takes this speed.
@@ -67,7 +69,7 @@ pub(super) fn weigh(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32) -
     }
 
     let (normal, approach) = store.contacts.approach(slot, store.bodies);
-    if is_lively && approach > 0.5 * settings.restitution_threshold {
+    if is_lively && approach > NEAR_BOUNCE * settings.restitution_threshold {
         return [Some(Blow::Bounce), None];
     }
     if is_limp.contains(&true) {

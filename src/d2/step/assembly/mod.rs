@@ -243,13 +243,16 @@ impl Assemblies {
         for Entry { start, end, .. } in self.entries.iter().filter(|entry| matches!(entry.job, Job::Assembly)) {
             let bodies = &self.arrays.bodies[start.bodies..end.bodies];
             let members = &bodies[..end.columns - start.columns];
-            if heap::is_tumbling(store, &self.arrays.touches[start.touches..end.touches]) {
+            let touches = &self.arrays.touches[start.touches..end.touches];
+            if heap::is_tumbling(store, touches) {
                 for member in members {
                     let body = store.bodies.rows.order.slots[member.row()];
                     heap::leave_to_sweeps(store, &mut self.linkages, body, false);
                 }
-            } else if start.links == end.links && heap::has_settled(store, bodies) {
-                // This was their last step, unless their loads are such that ballast will not do.
+            } else if start.links == end.links
+                && (heap::has_settled(store, bodies) || !touches.is_empty() && heap::has_bounced(store, touches))
+            {
+                // The blow is over. This was their last step, unless their loads are such that ballast will not do.
                 for member in members {
                     let refined = &mut store.bodies.info[store.bodies.rows.order.slots[member.row()] as usize].refined;
                     *refined = (*refined).min(1);

@@ -76,6 +76,11 @@ impl Touch {
         first..first + usize::from(self.points) + 1 + usize::from(self.surface.rolling_arm > 0.0)
     }
 
+    /// Whether it is lively, and ended the step closing at no more than `speed`.
+    pub fn has_bounced(&self, speed: f32) -> bool {
+        self.surface.restitution >= Surface::LIVELY && self.approach <= speed
+    }
+
     /// One if body B is the incident one, and otherwise minus one.
     fn sign(&self) -> f64 {
         if self.flags & Manifold::FLIPPED == 0 { 1.0 } else { -1.0 }

@@ -115,6 +115,26 @@ impl JacobianRow {
         self.lack.at_least(down * self.compliance).at_most(up * self.compliance).abs() * self.lever
     }
 
+    /// Whether, as it was last classified, the next step of a solve may change its impulse.
+    #[inline(always)]
+    pub(super) fn acts(&self) -> bool {
+        self.free | (self.change != 0.0)
+    }
+
+    /// Whether it is the friction of a contact whose only point is the row before it.
+    #[inline(always)]
+    pub(super) fn is_friction_of_one_point(&self) -> bool {
+        matches!(self.bound, Bound::Friction { back: 1, .. })
+    }
+
+    /// Satisfies it as nearly as its bounds allow, as if no other row held its bodies.
+    #[inline(always)]
+    pub(super) fn solve_alone(&mut self, bodies: &mut [Body]) {
+        let impulse = self.bounded(self.impulse + self.lack(bodies) / (self.response(bodies) + self.softness));
+        self.push(bodies, impulse - self.impulse);
+        self.impulse = impulse;
+    }
+
     pub(super) fn set_softness(&mut self, softness: f64) {
         (self.softness, self.stiffness) = (softness, 1.0 / softness);
     }

@@ -46,10 +46,10 @@ pub(super) struct System<'a> {
 impl System<'_> {
     /// Changes the impulses, and the velocities with them, until every row is satisfied.
     pub fn solve(&mut self) {
-        let mut worst = 0.0;
-        for index in 0..self.rows.len() {
-            self.follow_load(index, 0.0);
-            worst = self.rows[index].enter(self.bodies).at_least(worst);
+        let mut worst = self.enter();
+        if worst > self.tolerance && self.has_only_lone_points() {
+            self.solve_lone_points();
+            worst = self.enter();
         }
         let (tolerance, mut rebounds) = (self.tolerance.at_least(RELATIVE_TOLERANCE * worst), 0..MOST_REBOUNDS);
         for step in 0..MOST_STEPS + self.matrix.columns.len() {
@@ -60,6 +60,46 @@ impl System<'_> {
             worst = self.take_step(share);
             if step < EAGER_STEPS || (worst <= tolerance && rebounds.next().is_some()) {
                 worst = self.rebound().at_least(worst);
+            }
+        }
+    }
+
+    /// Takes all the rows into a solve, and returns the worst error of speed.
+    fn enter(&mut self) -> f64 {
+        let mut worst = 0.0;
+        for index in 0..self.rows.len() {
+            self.follow_load(index, 0.0);
+            worst = self.rows[index].enter(self.bodies).at_least(worst);
+        }
+        worst
+    }
+
+    /// Whether the rows that are about to act are all those of contacts at one point, no two of which share a dynamic body.
+    fn has_only_lone_points(&self) -> bool {
+        let (members, mut taken) = (self.matrix.columns.len() as u32, 0_u64);
+        let mut rows = self.rows.iter().peekable();
+        while let Some(row) = rows.next() {
+            let friction = rows.next_if(|next| next.is_friction_of_one_point());
+            if row.acts() || friction.is_some_and(JacobianRow::acts) {
+                // Bodies beyond the bits share them, which at worst gives up too early.
+                let [a, b] = row.bodies.map(|body| u64::from(body < members) << (body % u64::BITS));
+                if friction.is_none() || taken & (a | b) != 0 {
+                    return false;
+                }
+                taken |= a | b;
+            }
+        }
+        true
+    }
+
+    /// Solves each such contact on its own. For balls, whose friction does not act along the normal, that is exact, and most
+    /// bounces so need no factors.
+    fn solve_lone_points(&mut self) {
+        for index in 1..self.rows.len() {
+            if self.rows[index].is_friction_of_one_point() && (self.rows[index - 1].acts() || self.rows[index].acts()) {
+                self.rows[index - 1].solve_alone(self.bodies);
+                self.follow_load(index, 0.0);
+                self.rows[index].solve_alone(self.bodies);
             }
         }
     }
