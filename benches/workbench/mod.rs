@@ -48,8 +48,8 @@ pub enum Job {
     Rotations,
     PackIds,
     FindStale,
-    /// Shapes of these two classes.
-    Collide([u16; 2]),
+    /// Shapes of these two classes, and whether they are taken as rectangles.
+    Collide([u16; 2], bool),
     /// With or without extras.
     Contacts(Pass, bool),
     /// Joints of this kernel.
@@ -76,8 +76,9 @@ pub fn jobs() -> Vec<(String, Job)> {
     ];
     let mut jobs: Vec<_> = plain.into_iter().map(|job| (format!("{job:?}"), job)).collect();
     for classes in (0..4).flat_map(|first| (0..=first).map(move |second| [first, second])) {
-        jobs.push((format!("Collide {} and {} vertices", 1 << classes[0], 1 << classes[1]), Collide(classes)));
+        jobs.push((format!("Collide {} and {} vertices", 1 << classes[0], 1 << classes[1]), Collide(classes, false)));
     }
+    jobs.push(("Collide rectangles".into(), Collide([2, 2], true)));
     for (name, general) in [("plain", false), ("general", true)] {
         jobs.extend(PASSES.map(|pass| (format!("{pass:?} {name} contacts"), Contacts(pass, general))));
     }
@@ -127,7 +128,7 @@ impl Workbench {
         match job {
             Job::FindOverlaps | Job::FindReached => self.run(Isa::PORTABLE, Job::FitBoxes),
             Job::FindClosing => self.run(Isa::PORTABLE, Job::Forecast),
-            Job::Collide(_) => self.contacts.iter_mut().for_each(|contact| contact.manifold = Manifold::default()),
+            Job::Collide(..) => self.contacts.iter_mut().for_each(|contact| contact.manifold = Manifold::default()),
             Job::Contacts(pass, general) => {
                 before(pass).for_each(|pass| self.run(Isa::PORTABLE, Job::Contacts(pass, general)));
             }
@@ -249,9 +250,9 @@ impl Workbench {
                 output.resize(self.ids.len() / 2, 0);
                 isa.find_stale(&bodies.poses(), contacts.read(), &self.ids, 0.01, bytemuck::cast_slice_mut(output));
             }
-            Job::Collide(classes) => {
+            Job::Collide(classes, rectangles) => {
                 for ids in &self.ids {
-                    collide(isa, &bodies, shapes, contacts, ids, classes);
+                    collide(isa, &bodies, shapes, contacts, ids, (classes, rectangles));
                 }
             }
             Job::Contacts(pass, general) => {
@@ -290,9 +291,16 @@ impl Workbench {
 }
 
 /// Gives each of a block of contacts the manifold between its bodies' shapes of these classes, if they touch.
-fn collide(isa: Isa, bodies: &Bodies, shapes: Shapes, contacts: ViewMut<Contact>, ids: &Ids, classes: [u16; 2]) {
+fn collide(
+    isa: Isa,
+    bodies: &Bodies,
+    shapes: Shapes,
+    contacts: ViewMut<Contact>,
+    ids: &Ids,
+    (classes, rectangles): ([u16; 2], bool),
+) {
     let side = |side: usize| Ids(ids.map(|id| 4 * contacts.read().get(id).bodies[side] + u32::from(classes[side])));
-    let pairs = Pairs { shapes: [side(0), side(1)], classes, len: BLOCK, ..Pairs::default() };
+    let pairs = Pairs { shapes: [side(0), side(1)], classes, rectangles, len: BLOCK, ..Pairs::default() };
     let mut manifolds = [Manifold::default(); BLOCK];
     // Where there are segments, half are links of a chain that bends one way at their start and the other at their end.
     let links =

@@ -43,13 +43,18 @@ fn regular_hull(vertices: usize) -> Hull {
     }))
 }
 
+fn rectangle(x: f32, y: f32) -> Hull {
+    let outline = [[-x, -y, 0.0, -1.0], [x, -y, 1.0, 0.0], [x, y, 0.0, 1.0], [-x, y, -1.0, 0.0]];
+    Hull(from_fn(|index| outline[if index < 4 { index } else { 0 }]))
+}
+
 impl Workbench {
     /// `blocks` blocks of pairs, which must be a multiple of eight.
     pub fn new(seed: u64, blocks: usize) -> Self {
         let (mut random, pairs) = (Random(seed), (blocks * BLOCK) as u32);
         let most_rows = JointKernel::ALL.iter().map(|kernel| kernel.scratch_per_block()).max().unwrap_or(0);
         let mut bench = Self {
-            hulls: [1, 2, 4, 8].map(regular_hull).to_vec(),
+            hulls: vec![regular_hull(1), regular_hull(2), rectangle(0.35, 0.2), regular_hull(8)],
             boxes: vec![Boxes::EMPTY; 2 * blocks],
             parents: vec![Boxes::EMPTY; 2 * blocks / BLOCK],
             proxies: vec![Zeroable::zeroed(); 2 * blocks],
@@ -68,7 +73,7 @@ impl Workbench {
         // Each later class replaces the manifolds of the pairs that it touches, which leaves some of every kind.
         [[3, 3], [2, 2], [1, 1], [2, 0]]
             .into_iter()
-            .for_each(|classes| bench.run(Isa::PORTABLE, Job::Collide(classes)));
+            .for_each(|classes| bench.run(Isa::PORTABLE, Job::Collide(classes, false)));
         for center in &mut bench.centers {
             center[0] += f64::from(random.maybe(0.02));
         }

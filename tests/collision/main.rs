@@ -8,6 +8,7 @@ mod filters;
 mod impacts;
 mod materials;
 mod one_way;
+mod rectangles;
 mod same_bits;
 mod sensors;
 mod tiles;

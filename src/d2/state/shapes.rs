@@ -66,7 +66,8 @@ impl Slotted<Store> for ShapeRecord {
             lively: _,
             listening: _,
         } = &store.shapes;
-        let Core { body, center: _, radius: _, hull: _, class: _, flags: _, group: _, reach: _ } = cores[slot as usize];
+        let Core { body, center: _, radius: _, hull: _, class: _, rectangle: _, flags: _, group: _, reach: _ } =
+            cores[slot as usize];
         let Shape { material, density_given, sides, user_data, seams, place: _ } = info[slot as usize];
         let [_, older] = store.graph.shapes[slot as usize].siblings;
         let shape = ShapeDef {

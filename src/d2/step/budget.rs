@@ -60,7 +60,8 @@ pub(super) fn collide_unlisted(store: &NarrowScope<'_>, step: &Context<'_, '_>, 
             *dropped = dropped.saturating_add(keep_least(begins, capacities.contacts as usize));
         }
     });
-    pairs::search(space, step.isa).run(0..space.broad.awake.boxes.len(), |pair| collider.push(NONE, pair));
+    pairs::search(space, step.isa)
+        .run(0..space.broad.awake.boxes.len(), |pair| collider.extend([(NONE, pair)].into_iter()));
     collider.finish();
     Ok(())
 }

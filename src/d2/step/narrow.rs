@@ -74,24 +74,17 @@ fn collide(
         });
         let contacts = records.read();
         let find_stale = |ids: &_, stale: &mut _| isa.find_stale(&poses, contacts, ids, tolerance, stale);
-        schedules.for_each_stale_chunk((&part, blocks), find_stale, |slots| {
-            slots.iter().for_each(|&slot| collider.expect(contacts.get(slot).shapes));
-            slots.iter().for_each(|&slot| collider.push(slot, contacts.get(slot).shapes));
-        });
-        for &slot in &schedules.sensed[share(schedules.sensed.len(), &part, blocks)] {
-            collider.push(slot, contacts.get(slot).shapes);
-        }
+        let mut renew = |slots: &[u32]| {
+            // The test for drift has left alone the second cache line, in which a manifold ends.
+            contacts.prefetch(slots, size_of::<Contact>() / 2);
+            collider.extend(slots.iter().map(|&slot| (slot, contacts.get(slot).shapes)));
+        };
+        schedules.for_each_stale_chunk((&part, blocks), find_stale, &mut renew);
+        renew(&schedules.sensed[share(schedules.sensed.len(), &part, blocks)]);
         // Only under a skin can a candidate be from an earlier step, and so have begun since.
-        let kept = space.broad.skin > 0.0;
+        let is_new = |pair: &&[u32; 2]| space.broad.skin == 0.0 || !space.graph.contacts.pairs.contains(key(**pair));
         for candidates in candidates.share(&part, blocks) {
-            for (index, &pair) in candidates.iter().enumerate() {
-                if let Some(&later) = candidates.get(index + BLOCK) {
-                    collider.expect(later);
-                }
-                if !(kept && space.graph.contacts.pairs.contains(key(pair))) {
-                    collider.push(NONE, pair);
-                }
-            }
+            collider.extend(candidates.iter().filter(is_new).map(|&pair| (NONE, pair)));
         }
         collider.finish();
     });
@@ -117,10 +110,11 @@ pub(super) fn make_manifolds(
             // SAFETY: a contact begins once, so it is in the share of this worker alone.
             *unsafe { records.get_mut(slot) } = Contact { manifold, surface, ..blank };
         });
-        for &slot in &changes.begun[blocks.start * BLOCK..changes.begun.len().min(blocks.end * BLOCK)] {
+        let begun = &changes.begun[blocks.start * BLOCK..changes.begun.len().min(blocks.end * BLOCK)];
+        collider.extend(begun.iter().map(|&slot| {
             records.prefetch_to_write(slot as usize..slot as usize + 1);
-            collider.push(slot, space.graph.contacts.edges[slot as usize].shapes);
-        }
+            (slot, space.graph.contacts.edges[slot as usize].shapes)
+        }));
         collider.finish();
     });
 }

@@ -163,7 +163,8 @@ impl Shapes {
         let old = std::mem::replace(&mut core.hull, self.hulls.acquire(geometry));
         self.hulls.release(old);
         (core.center, core.radius) = (geometry.center().into(), geometry.radius());
-        core.class = geometry.vertices().len().next_power_of_two().trailing_zeros() as u16;
+        core.class = geometry.vertices().len().next_power_of_two().trailing_zeros() as u8;
+        core.rectangle = self.hulls.outlines[core.hull as usize].is_rectangle().into();
         core.reach = geometry.core_reach() + geometry.radius();
     }
 

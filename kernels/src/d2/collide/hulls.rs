@@ -1,6 +1,6 @@
 //! Pairs of polygons, capsules and segments: the separating-axis test, then clipping.
 
-use super::{Edge, Hull, MAX_VERTICES, Touch, vertex};
+use super::{Edge, Hull, MAX_VERTICES, Tolerances, Touch, vertex};
 use crate::d2::math::{Rotation, Vec2};
 use crate::lanes::{Held, Ids, Lanes, Mask};
 use crate::short::Short;
@@ -56,16 +56,34 @@ fn facing_edge<L: Lanes>(outline: &Outline<L>, normal: Vec2<L>) -> Edge<L> {
     best
 }
 
-/// Two cores of at most `sizes` vertices, whose radii add up to `radii`. None if no pair is within the margin.
-///
-/// Beside the manifold, it gives the best face of the core that could be a link, and the other's edge that faces it.
+/// What the separating-axis test finds.
+pub(super) struct Faces<L: Lanes> {
+    /// Whether the shapes are within the margin along all its axes.
+    pub near: L::Mask,
+    /// Whether `reference` is a face of the second core.
+    pub second: L::Mask,
+    pub reference: Edge<L>,
+    /// The edge of the other core that faces it.
+    pub incident: Edge<L>,
+    /// The best face of the core that could be a link, and the other's edge that faces it.
+    pub of_link: [Edge<L>; 2],
+}
+
+/// Given the best score of each core's faces: [`Faces::near`] and [`Faces::second`], unless no pair is near.
 #[inline(always)]
-pub(super) fn collide<L: Lanes>(
+pub(super) fn judge<L: Lanes>([own, other]: [L; 2], radii: L, tolerances: &Tolerances) -> Option<[L::Mask; 2]> {
+    let near = (own.max(other) - radii).le(L::splat(tolerances.margin));
+    if near.any() { Some([near, other.gt(own + L::splat(PREFERENCE * tolerances.metre))]) } else { None }
+}
+
+/// Two cores of at most `sizes` vertices, whose radii add up to `radii`. None if no pair is within the margin.
+#[inline(always)]
+pub(super) fn find_faces<L: Lanes>(
     cores: &Cores<'_, L>,
     sizes: [usize; 2],
     radii: L,
-    tolerances: &super::Tolerances,
-) -> Option<(Touch<L>, [Edge<L>; 2])> {
+    tolerances: &Tolerances,
+) -> Option<Faces<L>> {
     let (mut first, mut second) = (Short::<_, MAX_VERTICES>::new(), Short::<_, MAX_VERTICES>::new());
     let ids = Held::new::<L>(&cores.ids[0], cores.at);
     for index in 0..sizes[0] {
@@ -79,25 +97,30 @@ pub(super) fn collide<L: Lanes>(
     let (first, second) = (&first[..], &second[..]);
 
     let (own, other) = (separating_face(first, second), separating_face(second, first));
-    let near = (own.score.max(other.score) - radii).le(L::splat(tolerances.margin));
-    if !near.any() {
-        return None;
-    }
-    let preference = L::splat(PREFERENCE * tolerances.metre);
-    let flip = other.score.gt(own.score + preference);
-    let face = Edge::select(flip, other, own);
+    let [near, flip] = judge([own.score, other.score], radii, tolerances)?;
     let facing = [facing_edge(first, other.normal), facing_edge(second, own.normal)];
-    let incident = Edge::select(flip, facing[0], facing[1]);
+    Some(Faces {
+        near,
+        second: flip,
+        reference: Edge::select(flip, other, own),
+        incident: Edge::select(flip, facing[0], facing[1]),
+        of_link: if sizes[0] > 2 { [other, facing[0]] } else { [own, facing[1]] },
+    })
+}
 
-    let rounded = radii.gt(L::zero());
-    let mut touch = clip(&face, &incident, flip, L::splat(GRAZE * tolerances.metre).only(!rounded));
-    if rounded.any() {
-        meet_at_corners(&mut touch, &face, &incident, rounded, preference);
+impl<L: Lanes> Faces<L> {
+    #[inline(always)]
+    pub fn touch(&self, radii: L, metre: f32) -> Touch<L> {
+        let (Self { near, second, reference, incident, .. }, rounded) = (self, radii.gt(L::zero()));
+        let mut touch = clip(reference, incident, *second, L::splat(GRAZE * metre).only(!rounded));
+        if rounded.any() {
+            meet_at_corners(&mut touch, reference, incident, rounded, L::splat(PREFERENCE * metre));
+        }
+        // Rounding could let a pair through here that `judge` would have turned away, had its neighbours been apart.
+        touch.heights[0] = L::select(*near, touch.heights[0], L::splat(f32::INFINITY));
+        touch.heights[1] = L::select(*near, touch.heights[1], L::splat(f32::INFINITY));
+        touch
     }
-    // Rounding could let a pair through here that would have been turned away above, had its neighbours been apart.
-    touch.heights[0] = L::select(near, touch.heights[0], L::splat(f32::INFINITY));
-    touch.heights[1] = L::select(near, touch.heights[1], L::splat(f32::INFINITY));
-    Some((touch, if sizes[0] > 2 { [other, facing[0]] } else { [own, facing[1]] }))
 }
 
 /// The part of `incident` that lies over `face`. The two run in opposite directions.

@@ -5,18 +5,19 @@
 
 mod hulls;
 pub mod link;
+mod placing;
+mod rectangles;
 mod round;
-
-use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::d2::body::Poses;
 use crate::d2::manifold::Manifold;
-use crate::d2::math::{Rotation, Vec2};
+use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, BodyRows, Held, Ids, Lanes, Mask, Quad, live_parts};
-use crate::view::{View, load_quads, store_quads};
+use crate::view::{View, load_quads};
+use placing::{Placing, Side};
 
 /// The most vertices that a core has.
 pub const MAX_VERTICES: usize = 8;
@@ -36,7 +37,9 @@ pub struct Core {
     /// The slot of its body.
     pub body: u32,
     /// The base-two logarithm of its vertex count, rounded up.
-    pub class: u16,
+    pub class: u8,
+    /// One if its hull [is a rectangle](Hull::is_rectangle), and otherwise zero.
+    pub rectangle: u8,
     /// The world's own flags. No kernel reads them.
     pub flags: u16,
     /// The world's own collision group. No kernel reads it.
@@ -48,6 +51,15 @@ pub struct Core {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
 pub struct Hull(pub [Quad; MAX_VERTICES]);
+
+impl Hull {
+    /// Whether it is a rectangle along its frame's axes and about its origin, which starts at the lower left.
+    pub fn is_rectangle(&self) -> bool {
+        let [x, y, ..] = self.0[2];
+        let outline = [[-x, -y, 0.0, -1.0], [x, -y, 1.0, 0.0], [x, y, 0.0, 1.0], [-x, y, -1.0, 0.0]];
+        self.0[..4] == outline && self.0[4] == outline[0]
+    }
+}
 
 /// The shape columns.
 #[derive(Clone, Copy)]
@@ -67,6 +79,8 @@ pub struct Pairs {
     pub swapped: u32,
     /// The [`Core::class`] of the first shapes, and that of the second, which is no greater.
     pub classes: [u16; 2],
+    /// Whether all the shapes are rectangles.
+    pub rectangles: bool,
     /// How many slots are in use.
     pub len: usize,
 }
@@ -136,24 +150,6 @@ impl<L: Lanes> Touch<L> {
     }
 }
 
-/// One side of a block of pairs.
-struct Side<L> {
-    /// From the body's centre of mass, in the body's frame.
-    center: Vec2<L>,
-    radius: L,
-    reach: L,
-    rotation: Rotation<L>,
-}
-
-impl<L: Lanes> Side<L> {
-    #[inline(always)]
-    fn gather(bodies: &Poses<'_>, shapes: Shapes<'_>, slots: &Ids, rows: &BodyRows, at: usize) -> Self {
-        let ([x, y, radius, reach], rows) = (shapes.cores.gather(slots, at), Held::rows::<L>(rows, at));
-        let center = Vec2 { x, y } - bodies.local_centers(&rows, 0);
-        Self { center, radius, reach, rotation: bodies.frames(&rows, 0).rotation }
-    }
-}
-
 kernel! {
     /// Makes a manifold for each pair that touches.
     pub fn collide<L>(
@@ -184,15 +180,14 @@ kernel! {
             let radii = first.radius + second.radius;
 
             let cores = hulls::Cores { table: shapes.hulls, ids: &hulls, at, turn, center };
-            let found = match pairs.classes {
-                [0, _] => Some((round::circles(center), [Edge::none(); 2])),
-                [class, 0] => Some(round::hull_and_circle(shapes.hulls, &Held::new::<L>(&hulls[0], at), 1 << class, center)),
-                // Constant sizes unroll the loops for the commonest pairs.
-                [2, 2] => hulls::collide(&cores, [4, 4], radii, &tolerances),
-                [first, 1] if cfg!(not(target_family = "wasm")) => hulls::collide(&cores, [1 << first, 2], radii, &tolerances),
-                [first, second] => hulls::collide(&cores, [1 << first, 1 << second], radii, &tolerances),
+            let (mut touch, facing) = match pairs.classes {
+                [0, _] => (round::circles(center), [Edge::none(); 2]),
+                [class, 0] => round::hull_and_circle(shapes.hulls, &Held::new::<L>(&hulls[0], at), 1 << class, center),
+                classes => {
+                    let Some(faces) = find_faces(&cores, classes, pairs.rectangles, radii, &tolerances) else { continue };
+                    (faces.touch(radii, tolerances.metre), faces.of_link)
+                }
             };
-            let Some((mut touch, facing)) = found else { continue };
             // Each shape brings half of the margin, or of its size if that is less, so grains touch only their neighbours.
             let margin = L::splat(tolerances.margin);
             let margin = (first.reach.min(margin) + second.reach.min(margin)) * L::splat(0.5);
@@ -220,6 +215,24 @@ kernel! {
     }
 }
 
+#[inline(always)]
+fn find_faces<L: Lanes>(
+    cores: &hulls::Cores<'_, L>,
+    classes: [u16; 2],
+    rectangles: bool,
+    radii: L,
+    tolerances: &Tolerances,
+) -> Option<hulls::Faces<L>> {
+    // Constant sizes unroll the loops for the commonest pairs. A WebAssembly module has to be downloaded, so it does without.
+    const UNROLLED: bool = cfg!(not(target_family = "wasm"));
+    match classes {
+        _ if rectangles => rectangles::find_faces(cores, radii, tolerances),
+        [2, 2] if UNROLLED => hulls::find_faces(cores, [4, 4], radii, tolerances),
+        [first, 1] if UNROLLED => hulls::find_faces(cores, [1 << first, 2], radii, tolerances),
+        [first, second] => hulls::find_faces(cores, [1 << first, 1 << second], radii, tolerances),
+    }
+}
+
 /// The links of one vector, in the first shape's frame.
 #[inline(always)]
 fn visit<L: Lanes>(
@@ -238,57 +251,6 @@ fn visit<L: Lanes>(
         false => (front, [start, end], center),
     };
     link::Visit { is_second, facing, front, onward, center, radii }
-}
-
-/// How the two bodies lie, in the first one's frame.
-struct Placing<L> {
-    first: Side<L>,
-    second: Side<L>,
-    turn: Rotation<L>,
-    between: Vec2<L>,
-}
-
-impl<L: Lanes> Placing<L> {
-    /// Takes a point from the first shape's frame to that of the second body where `second` is set, else the first's.
-    #[inline(always)]
-    fn to_body(&self, second: L::Mask, point: Vec2<L>) -> Vec2<L> {
-        let point = point + self.first.center;
-        Vec2::select(second, self.turn.unrotate(point - self.between), point)
-    }
-
-    #[inline(always)]
-    fn store(&self, touch: &Touch<L>, flipped: L::Mask, separation: L, out: &mut [Manifold; BLOCK], at: usize) {
-        let Self { first, second, turn, between } = self;
-        let normal = Vec2::select(touch.second, turn.unrotate(touch.normal), touch.normal);
-        let base = self.to_body(touch.second, touch.base);
-        let (low, high) = (self.to_body(!touch.second, touch.points[0]), self.to_body(!touch.second, touch.points[1]));
-        let reach = low.dot(low).max(high.dot(high)).sqrt();
-        let one = Vec2::select(flipped, high, low);
-        let two = Vec2::select(touch.corner, base, Vec2::select(flipped, low, high));
-
-        let offset = first.radius + second.radius + normal.dot(base).only(!touch.corner);
-        let radius = L::select(touch.second, first.radius, second.radius);
-        let position = Vec2::select(touch.second, -turn.unrotate(*between), *between);
-        let sin = L::select(touch.second, -turn.sin, turn.sin);
-
-        // Small integers added to 2²³ land in a float's low bits.
-        let flags = L::splat(8_388_608.0)
-            + L::splat(Manifold::FLIPPED as f32).only(flipped)
-            + L::splat(Manifold::TWO_POINTS as f32).only(touch.two_points)
-            + L::splat(Manifold::CORNER as f32).only(touch.corner);
-        store_quads(
-            out,
-            offset_of!(Manifold, flags),
-            at,
-            [flags, reach, separation, self.first.reach.min(self.second.reach)],
-        );
-        store_quads(out, offset_of!(Manifold, pose), at, [position.x, position.y, turn.cos, sin]);
-        store_quads(out, offset_of!(Manifold, normal), at, [normal.x, normal.y, offset, radius]);
-        store_quads(out, offset_of!(Manifold, points), at, [one.x, one.y, two.x, two.y]);
-        for manifold in &mut out[at..at + L::WIDTH] {
-            manifold.flags &= Manifold::FLIPPED | Manifold::TWO_POINTS | Manifold::CORNER;
-        }
-    }
 }
 
 /// Vertex `index` of each hull, and the normal of the edge that starts there.
