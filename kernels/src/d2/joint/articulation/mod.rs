@@ -10,6 +10,7 @@
 //! velocities. That neither makes nor loses energy.
 
 mod algebra;
+mod calls;
 mod drive_records;
 mod drives;
 mod inner;
@@ -26,11 +27,8 @@ mod warm_start;
 
 use bytemuck::{Pod, Zeroable, cast_slice_mut};
 
-use crate::Pass;
 use crate::d2::Columns;
 use crate::d2::body::Bodies;
-use crate::dispatch::{Isa, Kernel};
-use crate::lanes::double::Doubles;
 use crate::lanes::{Floats, Ids, Lanes, Mask};
 use members::{Drive, Link, Mobility, Whole};
 use touch::Touch;
@@ -100,7 +98,7 @@ pub struct Grade {
 }
 
 impl Grade {
-    /// The cache lines that a bundle of so many `places` and `contacts` needs, in so many [`lanes`](Isa::articulation_lanes).
+    /// The cache lines that a bundle of so many `places` and `contacts` needs, in so many [`lanes`](crate::Isa::articulation_lanes).
     pub const fn scratch_for(self, places: usize, contacts: usize, lanes: usize) -> usize {
         let drive = if self.is_driven { size_of::<Drive<f32>>() } else { 0 };
         let place = size_of::<Link<f32>>() + drive + if contacts > 0 { size_of::<Mobility<f32>>() } else { 0 };
@@ -194,104 +192,4 @@ fn take<'a, T: Pod>(scratch: &mut &'a mut [u8], count: usize) -> &'a mut [T] {
     let items;
     (items, *scratch) = std::mem::take(scratch).split_at_mut(count * size_of::<T>());
     cast_slice_mut(items)
-}
-
-/// A call of [`Isa::solve_articulations`].
-struct Call<'a, 'b> {
-    columns: &'a Columns<'a>,
-    params: &'a Params,
-    pass: Pass,
-    bundle: &'a mut Bundle<'b>,
-}
-
-/// The same, on lanes of 64 bits.
-struct PreciseCall<'a, 'b>(Call<'a, 'b>);
-
-/// Asks how many lanes there are.
-struct Width;
-
-impl Isa {
-    /// How many trees a bundle of this `grade` can have.
-    pub fn articulation_lanes(self, grade: Grade) -> usize {
-        match self.run(Width) {
-            width if grade.is_precise => precise_lanes(width),
-            width => width,
-        }
-    }
-
-    /// Does one pass over a bundle. [`Pass::Store`] returns a bit for each lane whose tree it has failed to keep shut, or out of
-    /// what it touches.
-    pub fn solve_articulations(
-        self,
-        columns: &Columns<'_>,
-        params: &Params,
-        pass: Pass,
-        bundle: &mut Bundle<'_>,
-    ) -> u32 {
-        let call = Call { columns, params, pass, bundle };
-        if call.bundle.grade.is_precise { self.run(PreciseCall(call)) } else { self.run(call) }
-    }
-}
-
-/// The lanes of 64 bits on a back end of this `width`. WebAssembly has to be downloaded, and one lane takes less code.
-const fn precise_lanes(width: usize) -> usize {
-    if width == 1 || cfg!(target_family = "wasm") { 1 } else { 4 }
-}
-
-impl Kernel for Width {
-    type Output = usize;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> usize {
-        L::WIDTH
-    }
-}
-
-impl Kernel for PreciseCall<'_, '_> {
-    type Output = u32;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> u32 {
-        if const { precise_lanes(L::WIDTH) == 1 } { self.0.run::<Doubles<1>>() } else { self.0.run::<Doubles<4>>() }
-    }
-}
-
-impl Kernel for Call<'_, '_> {
-    type Output = u32;
-
-    #[inline(always)]
-    fn run<L: Lanes>(self) -> u32 {
-        let Self { columns, params, pass, bundle: &mut Bundle { places, contacts, sites, ref mut scratch, grade } } =
-            self;
-        let scratch = &mut cast_slice_mut(scratch);
-        let mut trees = Trees::<L> {
-            // A copy, which the compiler knows that no scatter can change.
-            bodies: &{ columns.bodies },
-            params: *params,
-            places,
-            sites,
-            whole: &mut take(scratch, 1)[0],
-            links: take(scratch, places.len()),
-            drives: take(scratch, if grade.is_driven { places.len() } else { 0 }),
-            mobilities: take(scratch, if contacts.is_empty() { 0 } else { places.len() }),
-            touches: take(scratch, contacts.len()),
-        };
-        if pass == Pass::Prepare {
-            trees.load(columns.joints.read());
-            trees.load_touches(columns.contacts, contacts);
-        } else {
-            trees.solve_half(pass == Pass::Push);
-        }
-        if pass == Pass::Push {
-            trees.advance();
-        } else {
-            trees.warm(pass);
-        }
-        if pass == Pass::Store {
-            trees.store_touches(columns.contacts, contacts);
-            trees.store(columns.joints);
-            return trees.torn().bits();
-        }
-        0
-    }
 }
