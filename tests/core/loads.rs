@@ -1,6 +1,6 @@
 //! Light bodies carry heavy ones, at every ratio of masses and in an island of any size.
 
-use talux::{BodyDef, World};
+use talux::{BodyDef, JointDef, Motor, World};
 
 use crate::rig::*;
 
@@ -100,5 +100,24 @@ fn light_balls_among_heavy_ones_are_not_crushed_and_the_heap_comes_to_rest() {
             // A heap of like balls sinks by about half as much. One with nothing on it may still roll.
             assert!(nearest > 0.96 && speed < 0.5, "{ratio}, {layers}: {nearest} apart at {speed}");
         }
+    }
+}
+
+#[test]
+fn a_motor_that_cannot_be_stopped_does_not_shoot_a_ball_out_of_a_closing_wedge() {
+    let (mut world, (spin, length, angle)) = (floored(World::new(), 0.0), (5.0, 10.0, 0.12_f32));
+    let middle = [libm::cosf(angle), libm::sinf(angle)].map(|part| f64::from(0.5 * length * part));
+    let blade = add(
+        &mut world,
+        at(middle[0], middle[1] + 0.1).angle(angle),
+        slab(0.5 * length, 0.1).friction(0.0).density(10.0),
+    );
+    let ball = add(&mut world, at(3.0, 0.1), disc(0.1).friction(0.0));
+    world.create_joint(JointDef::revolute(world.ground(), blade, [0.0, 0.1]).motor(Motor::new(-spin, 1e12))).unwrap();
+    for _ in 0..6 {
+        run(&mut world, 1);
+        // Were both rigid, it would leave at the blade's speed over the angle that is left, which is over 400 m/s.
+        let speed = world.body(ball).unwrap().velocity().length();
+        assert!(speed < 3.0 * spin * length, "{speed}");
     }
 }

@@ -21,6 +21,8 @@ pub(in crate::d2::step) struct Body {
     pub(super) true_inverse: Triple,
     /// The inverse inertia that is put aside during a recovery.
     pub(super) saved: f64,
+    /// Its velocity before a solve that may be taken back.
+    pub(super) unsolved: Triple,
     /// The least inertia with which the tension in its joints does not shake it.
     pub(super) needed: f64,
     /// Its velocity at the end of the last substep, and then how much this one changes it apart from impacts.

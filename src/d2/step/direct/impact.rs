@@ -101,14 +101,16 @@ impl Assembly<'_> {
             }
             touch.engage(rows, tuning, speeds, least, true);
         }
-        system.solve();
+        self.solve_unless_pinched();
+        let system = &mut self.system;
         for touch in self.touches.iter().filter(|touch| touch.is_lively) {
             let count = touch.points(&system.rows[touch.rows()]).count();
             for row in &mut system.rows[touch.rows()][..count] {
                 row.bounds[0] = row.impulse + f64::from(touch.surface.restitution) * (row.impulse - row.bounds[0]);
+                row.bounds[1] = row.bounds[1].at_least(row.bounds[0]);
             }
         }
-        system.solve();
+        self.solve_unless_pinched();
     }
 
     /// Ends a chain of impacts that will not end by itself.
@@ -121,6 +123,6 @@ impl Assembly<'_> {
             }
             touch.engage(rows, &self.tuning, speeds, least, true);
         }
-        self.system.solve();
+        self.solve_unless_pinched();
     }
 }

@@ -12,6 +12,7 @@ mod impact;
 pub(super) mod joint;
 mod mending;
 mod order;
+mod pinch;
 mod recovery;
 mod row;
 mod search;
@@ -138,6 +139,7 @@ impl<'a> Assembly<'a> {
         for (index, body) in self.system.bodies.iter_mut().enumerate() {
             (body.velocity, body.shift) = (widened(columns.velocities.read().get(body.row)), Shift::new([0.0; 3]));
             body.trend = body.velocity;
+            scale.speed = scale.speed.at_least(body.speed(columns.extents.get(body.row).reach));
             if index < members {
                 let (frame, free) = (columns.frames.read().get(body.row), columns.mobility.get(body.row).free);
                 body.inverse =
@@ -149,6 +151,7 @@ impl<'a> Assembly<'a> {
                 scale = Scale {
                     mass: scale.mass + 1.0 / f64::from(frame.inverse_mass),
                     size: scale.size.at_least(reach.into()),
+                    ..scale
                 };
             }
         }
@@ -223,7 +226,11 @@ impl<'a> Assembly<'a> {
         for touch in self.touches.iter_mut() {
             touch.aim(bodies, &mut rows[touch.rows()], &self.tuning, pushing, is_calm);
         }
-        self.system.solve();
+        if is_calm || self.touches.is_empty() {
+            self.system.solve()
+        } else {
+            self.solve_unless_pinched()
+        }
         self.touches.iter_mut().for_each(|touch| touch.note_stop(&self.system.rows[touch.rows()]));
         bend
     }

@@ -35,6 +35,8 @@ pub(in crate::d2::step) struct JacobianRow {
     pub(super) earlier: f64,
     /// The impulse that is put aside during impacts.
     pub(super) saved: f64,
+    /// Its impulse before a solve that may be taken back.
+    pub(super) unsolved: f64,
     /// Turns its speed into a linear one: the assembly's size for an angle, and otherwise one.
     pub(super) lever: f64,
     /// The speed that it lacks.

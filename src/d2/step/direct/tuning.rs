@@ -52,6 +52,8 @@ pub(in crate::d2::step) struct Scale {
     pub(super) mass: f64,
     /// No part is farther than this from the first body.
     pub(super) size: f64,
+    /// No point of any of its bodies was faster than this when the step began.
+    pub(super) speed: f64,
 }
 
 #[derive(Clone, Copy)]
