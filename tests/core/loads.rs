@@ -109,7 +109,7 @@ fn a_motor_that_cannot_be_stopped_does_not_shoot_a_ball_out_of_a_closing_wedge()
     let middle = [libm::cosf(angle), libm::sinf(angle)].map(|part| f64::from(0.5 * length * part));
     let blade = add(
         &mut world,
-        at(middle[0], middle[1] + 0.1).angle(angle),
+        at(middle[0], middle[1] + 0.1).rotation(angle),
         slab(0.5 * length, 0.1).friction(0.0).density(10.0),
     );
     let ball = add(&mut world, at(3.0, 0.1), disc(0.1).friction(0.0));
