@@ -166,6 +166,10 @@ fn a_bridge_stops_the_crates_that_fall_on_it_without_a_direct_solve_of_them() {
 fn what_an_articulation_touches_moves_it_the_same_whichever_others_share_its_lanes() {
     let build = |rig: &mut Rig, index: u32| {
         let (x, motor) = (12.0 * f64::from(index), Motor::new(index as f32 - 9.0, 0.5 * index as f32));
+        // Ballast is weighed in turns that go by slot, so each mechanism starts at the same place in the round.
+        while !rig.counters().bodies.is_multiple_of(4) {
+            rig.create_body(BodyDef::fixed()).unwrap();
+        }
         match index % 4 {
             3 => laden_bridge(rig, x, 9 + index % 3),
             2 => strand(rig, [x, 0.5 * f64::from(index % 5 + 1)], 7 + index % 7, false).0,

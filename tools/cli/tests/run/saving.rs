@@ -88,7 +88,7 @@ fn a_bad_file_is_refused_with_its_name_and_the_cause() {
     let cases = [
         ("run cut", "cut: the file is cut short"),
         ("run corrupt", "corrupt: the file is corrupt"),
-        ("diff good newer", "newer: the file is of format 4"),
+        ("diff good newer", "newer: the file is of format 5"),
         ("run tape", "tape: this is not a Talux snapshot"),
         ("replay good", "good: this is not a Talux journal"),
         ("replay absent", "cannot read absent"),
