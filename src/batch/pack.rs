@@ -132,7 +132,13 @@ impl<W: Batchable> Pack<W> {
         let lag = store.globals().1.steps - clock.steps;
         let members = &mut store.parts().graph.members.list;
         let lift = (seat as f64 - 0.5 * members.len() as f64) * self.pitch - source.heights()[0];
-        members[seat + 1] = Member { lift, lag, since_sleep_check: clock.since_sleep_check, is_check_due: false };
+        members[seat + 1] = Member {
+            lift,
+            lag,
+            cleared_at: clock.cleared_at,
+            since_sleep_check: clock.since_sleep_check,
+            is_check_due: false,
+        };
         let outcome = copy(source, &Plot::like(source, [0; 3]), store, &Shift { firsts, steps: lag });
         self.features = store.features();
         outcome.or_else(|error| self.vacate(seat).and(Err(error)))
@@ -141,11 +147,11 @@ impl<W: Batchable> Pack<W> {
     /// Brings a world up to date from its seat. If this fails, it has to be done again before the world is used.
     pub fn give_back(&self, seat: usize, world: &mut W) -> Result<()> {
         let (source, store, firsts) = (self.world.store(), world.parts().0, self.firsts(seat));
-        let Member { lag, since_sleep_check, .. } = source.graph().members.list[seat + 1];
+        let Member { lag, cleared_at, since_sleep_check, .. } = source.graph().members.list[seat + 1];
         let ((settings, old), shared) = (store.globals(), source.globals().1);
         let steps = shared.steps - lag;
         let last_substep = if steps == old.steps { old.last_substep } else { shared.last_substep };
-        store.set_globals(settings, Clock { steps, last_substep, since_sleep_check });
+        store.set_globals(settings, Clock { steps, last_substep, since_sleep_check, cleared_at });
         store.outdate_caches();
         vacate(store, &Plot::like(store, [0; 3]))?;
         copy(source, &Plot::like(store, firsts), store, &Shift { firsts, steps: lag.wrapping_neg() })

@@ -21,6 +21,8 @@ pub(crate) struct Member {
     pub lift: f64,
     /// How many steps fewer than the pack it has taken.
     pub lag: u64,
+    /// How many it had taken when it was last cleared.
+    pub cleared_at: u64,
     /// Its own clock for sleep, and whether that has run out in this step.
     pub since_sleep_check: f32,
     pub is_check_due: bool,
@@ -80,6 +82,14 @@ impl Members {
     #[inline]
     pub fn own_steps(&self, body: u32, steps: u64) -> u64 {
         steps - self.list.get(self.index_of(body)).map_or(0, |member| member.lag)
+    }
+
+    /// Whether it is a body's turn for work that is done once in so many steps, when the store has taken `steps` and was
+    /// cleared after `cleared_at`. The turns are spread over the slots, and are those of a new world since then.
+    #[inline]
+    pub fn is_turn_of(&self, body: u32, [steps, cleared_at]: [u64; 2], interval: u64) -> bool {
+        let start = self.list.get(self.index_of(body)).map_or(cleared_at, |member| member.lag + member.cleared_at);
+        (steps - start + u64::from(self.own_slot(body))).is_multiple_of(interval)
     }
 
     /// Whether a check for sleep, which is due for some member, is for this body's.

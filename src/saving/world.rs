@@ -47,7 +47,7 @@ impl<Hit: Field> Field for HitRecord<Hit> {
 fields!(<V> Globals<V> { settings, clock });
 
 fields! {
-    Clock { steps, last_substep, since_sleep_check }
+    Clock { steps, last_substep, since_sleep_check, cleared_at added 4 }
     EventRecord { kind, ids, user_data, published }
 }
 
@@ -82,6 +82,7 @@ impl<Store: State> Section<Store> for Globals<Store::Vector> {
         let Self { settings, clock } = self;
         settings.check()?;
         require(clock.steps <= MAX_STEPS, "it has taken too many steps")?;
+        require(clock.cleared_at <= clock.steps, "it was cleared after its last step")?;
         check("the last substep", clock.last_substep, 0.0, MAX_TIME_STEP)?;
         check("the time since the last check for sleep", clock.since_sleep_check, 0.0, MAX_TIME_STEP)?;
         store.set_globals(settings, clock);

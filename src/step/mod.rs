@@ -23,6 +23,8 @@ pub(crate) struct Clock {
     pub last_substep: f32,
     /// Seconds since islands were last checked for sleep.
     pub since_sleep_check: f32,
+    /// The steps that had been taken when the world was last cleared. Work that is done every few steps counts from there.
+    pub cleared_at: u64,
 }
 
 /// What every phase of one step is given.

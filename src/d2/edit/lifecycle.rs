@@ -131,7 +131,7 @@ pub(crate) fn clear(store: &mut Store) {
     for slots in [&mut bodies.slots, &mut shapes.slots, &mut joints.slots, &mut waters.slots, &mut particles.slots] {
         slots.start_over();
     }
-    store.clock = Clock { steps: store.clock.steps, ..Clock::default() };
+    store.clock = Clock { steps: store.clock.steps, cleared_at: store.clock.steps, ..Clock::default() };
 }
 
 pub(crate) fn create_shape(store: &mut Store, body: u32, def: &ShapeDef) -> Result<u32> {

@@ -94,7 +94,7 @@ pub(crate) fn clear(store: &mut Store) {
     [&mut store.bodies.slots, &mut store.shapes.slots, &mut store.joints.slots]
         .into_iter()
         .for_each(|slots| slots.start_over());
-    store.clock = Clock { steps: store.clock.steps, ..Clock::default() };
+    store.clock = Clock { steps: store.clock.steps, cleared_at: store.clock.steps, ..Clock::default() };
 }
 
 /// Refuses a mesh on a dynamic body.

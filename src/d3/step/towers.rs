@@ -28,8 +28,8 @@ impl Site for Store {
         self.settings.gravity.length()
     }
 
-    fn steps(&self) -> u64 {
-        self.clock.steps
+    fn steps(&self) -> [u64; 2] {
+        [self.clock.steps, self.clock.cleared_at]
     }
 
     fn graph(&self) -> &Graph {

@@ -51,8 +51,8 @@ pub(crate) trait Site {
     fn settings(&self) -> &Settings<Self::Vector>;
     /// The strength of gravity.
     fn gravity(&self) -> f32;
-    /// How many steps it has taken.
-    fn steps(&self) -> u64;
+    /// The steps that the store has taken, and had when it was last cleared.
+    fn steps(&self) -> [u64; 2];
     fn graph(&self) -> &Graph;
     fn marks(&mut self) -> &mut Marks;
     /// The bodies that may have a steadiness. It has room for all.

@@ -93,9 +93,8 @@ pub(crate) fn fit_steadiness(site: &mut impl Site, marked: impl Iterator<Item = 
     }
     let kept = 1.0 / (1.0 + FADING * dt * INTERVAL as f32);
     steadied.retain(|&body| {
-        let (members, needed) = (&site.graph().members, notes[site.row(body)].needed);
-        let is_due =
-            (members.own_steps(body, site.steps()) + u64::from(members.own_slot(body))).is_multiple_of(INTERVAL);
+        let (is_due, needed) =
+            (site.graph().members.is_turn_of(body, site.steps(), INTERVAL), notes[site.row(body)].needed);
         !(is_due || needed > 0.0) || steady(site, body, needed, if is_due { kept } else { 1.0 })
     });
     *site.steadied() = steadied;

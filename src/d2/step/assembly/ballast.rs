@@ -199,9 +199,7 @@ pub(super) fn raise(store: &mut AssemblyScope<'_>, body: u32, mass: f32) {
 
 /// The ballast that suits a body's load in the step that has ended, if it is that body's turn to be weighed.
 fn weigh(store: &AssemblyScope<'_>, body: u32) -> Option<f32> {
-    let members = &store.graph.members;
-    let turn = members.own_steps(body, store.clock.steps) + u64::from(members.own_slot(body));
-    if !turn.is_multiple_of(INTERVAL) || !store.bodies.rows.is_awake(body) {
+    if !store.graph.members.is_turn_of(body, store.steps(), INTERVAL) || !store.bodies.rows.is_awake(body) {
         return None;
     }
     let (mut greatest, mut heaviest) = (0.0, 0.0);

@@ -159,8 +159,9 @@ impl Fluid {
         step.enter(Phase::Particles);
         self.carriers.finish(store, step.dt);
         let written = transfer::write(store, &self.records[..self.awake.len()], step.dt, step.team);
-        self.drowsy =
-            written.rested && store.settings.sleep && store.clock.steps.is_multiple_of(settle::CHECK_INTERVAL);
+        self.drowsy = written.rested
+            && store.settings.sleep
+            && (store.clock.steps - store.clock.cleared_at).is_multiple_of(settle::CHECK_INTERVAL);
         self.expiring = written.strayed || self.kinds & kinds::MORTAL != 0;
     }
 
