@@ -1,6 +1,6 @@
 //! Results from a textbook.
 
-use talux::{Event, Geometry, ShapeDef, Vec2, World};
+use talux::{BodyDef, Event, Geometry, ShapeDef, Vec2, World};
 
 use crate::rig::*;
 
@@ -64,6 +64,22 @@ fn a_ball_rebounds_to_its_restitution_squared() {
         let (ball, expected) = (world.body(ball).unwrap(), f64::from(2.0 * restitution * restitution));
         let peak = ball.position().y - 0.5 + f64::from(ball.velocity().y * ball.velocity().y) / 20.0;
         assert_near(peak, expected, 0.03 + 0.05 * expected);
+    }
+}
+
+#[test]
+fn a_box_that_bounces_while_it_is_jammed_in_a_slot_loses_only_what_friction_takes_from_those_blows() {
+    for gravity in [-10.0, 10.0] {
+        let (mut world, friction) = (under_gravity(gravity, 0.0), 0.2);
+        for (x, restitution) in [(-1.0, 0.0), (1.0, 0.5)] {
+            let wall = slab(0.5, 50.0).friction(friction).restitution(restitution);
+            add(&mut world, BodyDef::fixed().position([x, 0.0]), wall);
+        }
+        let block = add(&mut world, at(0.0, 0.0).velocity([2.0, 20.0]), square().friction(friction));
+        run(&mut world, 1);
+        // One wall stops it and throws it back at half the speed, the other stops that, and one of them bears its weight.
+        let pressed = 2.0 + 1.0 + 1.0 + 10.0 / 60.0;
+        assert_near(world.body(block).unwrap().velocity().y, 20.0 - f64::from(friction) * pressed, 0.03);
     }
 }
 

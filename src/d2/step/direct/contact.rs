@@ -29,6 +29,8 @@ pub(in crate::d2::step) struct Touch {
     pub(super) surface: Surface,
     /// Whether it is left to the impacts, because it will bounce when it closes.
     pub(super) is_lively: bool,
+    /// If so, the share of the impulse that stops it which it is then given again.
+    pub(super) rebound: f64,
     /// Whether it takes part in the present impact.
     pub(super) is_engaged: bool,
     /// Whether locks leave its bodies no way to move along its normal.

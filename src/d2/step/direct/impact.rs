@@ -12,6 +12,17 @@ use super::tuning::{ANY_SPEED, RowKind};
 
 /// A substep has at most this many events, and two more for each contact. What is left then does not bounce.
 const MOST_EVENTS: usize = 24;
+/// A contact is taken to gain no more than this share of its speed in half a substep. A greater change was a blow, at the start of it.
+const MOST_GAINED: f64 = 0.25;
+
+/// The share of the impulse that has stopped a contact which it is given again.
+///
+/// A substep's velocity is that of its middle, and a falling body has `gained` a share of that by the moment at which it lands.
+/// This makes up for it. The solve that stops the contacts must not: all of them can stop, but those of a jam cannot each have some
+/// other speed, and would strain against each other without bound.
+fn rebound(restitution: f64, gained: f64) -> f64 {
+    (restitution + (1.0 + restitution) * gained.at_least(-MOST_GAINED).at_most(MOST_GAINED)).at_least(0.0)
+}
 
 impl Assembly<'_> {
     /// Takes the bodies through `duration` seconds, and notes how far that leaves them from a straight path.
@@ -81,23 +92,25 @@ impl Assembly<'_> {
         for touch in self.touches.iter_mut() {
             let rows = &mut system.rows[touch.rows()];
             let closed = touch.points(rows).filter(|&(gap, _)| is_closed(gap));
-            let approach = closed.map(|(_, row)| -row.speed(system.bodies)).reduce(f64::at_least);
+            let points = closed.map(|(_, row)| (-row.speed(system.bodies), row));
+            let fastest = points.reduce(|most, own| if own.0 > most.0 { own } else { most });
+            let approach = fastest.map(|(approach, _)| approach);
             let is_bouncy = touch.surface.restitution > 0.0;
             touch.is_lively = is_bouncy && approach.is_some_and(|approach| approach > tuning.params.bounce_speed);
             // What does not bounce passes a blow on at once. What does must wait for its turn.
             touch.is_engaged |=
                 !touch.is_lively && approach.is_some_and(|speed| !is_bouncy || speed > tuning.tolerance());
-            if !(touch.is_lively || touch.is_engaged) {
+            if let Some((approach, row)) = fastest.filter(|_| touch.is_lively) {
+                let gained = -lateness * row.along(system.bodies, |body| body.trend);
+                touch.rebound = rebound(touch.surface.restitution.into(), gained / approach);
+            } else if !touch.is_engaged {
                 rows.iter_mut().for_each(|row| row.freeze());
                 continue;
             }
             touch.hit_speed = crate::d2::math::max(touch.hit_speed, approach.unwrap_or(0.0) as f32);
-            // A substep's velocity is that of its middle, which a falling body has not at the moment that it lands.
             let (mut speeds, mut least) = ([0.0; 2], [0.0; 2]);
             for (point, (gap, row)) in touch.points(rows).enumerate() {
-                let early = if touch.is_lively { -lateness * row.along(system.bodies, |body| body.trend) } else { 0.0 };
-                speeds[point] = if is_closed(gap) { early } else { ANY_SPEED };
-                least[point] = row.impulse;
+                (speeds[point], least[point]) = (if is_closed(gap) { 0.0 } else { ANY_SPEED }, row.impulse);
             }
             touch.engage(rows, tuning, speeds, least, true);
         }
@@ -106,7 +119,7 @@ impl Assembly<'_> {
         for touch in self.touches.iter().filter(|touch| touch.is_lively) {
             let count = touch.points(&system.rows[touch.rows()]).count();
             for row in &mut system.rows[touch.rows()][..count] {
-                row.bounds[0] = row.impulse + f64::from(touch.surface.restitution) * (row.impulse - row.bounds[0]);
+                row.bounds[0] = row.impulse + touch.rebound * (row.impulse - row.bounds[0]);
                 row.bounds[1] = row.bounds[1].at_least(row.bounds[0]);
             }
         }
