@@ -78,6 +78,8 @@ pub struct Impacts {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Marks {
+    /// Not left to another solver.
+    swept: u16,
     /// Closing fast enough to bounce.
     bouncing: u16,
     /// Closing faster than [`Params::hit_speed`]. After the step, only those that met.
@@ -111,6 +113,12 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
+    /// Whether other solvers have all its contacts, as they do under a herd of machines. A sweep would then change nothing.
+    #[inline(always)]
+    fn is_idle(&self) -> bool {
+        self.marks.iter().all(|marks| marks.swept == 0)
+    }
+
     /// The same blocks, for one call.
     #[inline(always)]
     #[allow(unsafe_code, reason = "field by field, the call's own copy of it would stall on the narrower stores")]

@@ -278,6 +278,7 @@ impl Preparer<'_> {
             marks.strained |= ((params.strain.is_lopsided(a, b) & swept).bits() << at) as u16;
             marks.small |= ((placed.size.lt(L::splat(params.strain.small)) & swept).bits() << at) as u16;
         }
+        marks.swept |= (swept.bits() << at) as u16;
         marks.steadied |= super::towers::steadied(self.bodies, block, [a, b], placed.size, at);
         self.look_ahead(placed, block, restitution, impacts, marks, at);
     }

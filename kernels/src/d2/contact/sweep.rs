@@ -21,6 +21,9 @@ const STEADIED_SOFTNESS: f32 = 1.7;
 kernel! {
     /// Solves the normal impulses as springs, which push overlapping bodies apart.
     pub fn push_contacts<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>) {
+        if batch.is_idle() {
+            return;
+        }
         let softness = if batch.sharing == Sharing::Anchored { params.anchored_softness } else { params.softness };
         let (bodies, params) = (*bodies, *params);
         pipeline!(L, batch, |index, block, extras, at, relay| {
@@ -36,6 +39,9 @@ kernel! {
     /// Measures the gaps again, takes back the speed that pushing gave, and solves friction. The `last` relax of a
     /// substep adds its impulses to the step's.
     pub fn relax_contacts<L>(bodies: &'a Bodies<'a>, params: &'a Params, batch: Batch<'a>, last: bool) {
+        if batch.is_idle() {
+            return;
+        }
         let (bodies, closing_rate) = (*bodies, params.gap_share / params.h);
         pipeline!(L, batch, |index, block, extras, at, relay| {
             prefetch_ahead::<L>(block, size_of::<Block>(), at);

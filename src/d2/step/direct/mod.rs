@@ -74,7 +74,8 @@ fn widened(motion: &Motion) -> Triple {
 }
 
 fn write(motion: &mut Motion, [x, y, angular]: Triple) {
-    (motion.linear, motion.angular) = ([x as f32, y as f32], angular as f32);
+    // A sweep that is skipped must equal one that adds zero, so no zero may be negative.
+    (motion.linear, motion.angular) = ([x as f32 + 0.0, y as f32 + 0.0], angular as f32 + 0.0);
 }
 
 fn add_to(motion: &mut Motion, change: Triple) {
