@@ -163,6 +163,19 @@ fn a_bridge_stops_the_crates_that_fall_on_it_without_a_direct_solve_of_them() {
 }
 
 #[test]
+fn a_bridge_pushes_out_a_crate_that_is_deep_in_it_without_a_direct_solve() {
+    let mut rig = Rig::new();
+    strand(&mut rig, [0.0, 20.0], 12, true);
+    let block = solid(&mut rig, at(3.0, 20.05).velocity([0.0, -2.0]), Geometry::rectangle(0.3, 0.3), 0.6);
+    for _ in 0..60 {
+        rig.run(1);
+        assert_near(widest_gap(&rig), 0.0, 5e-3);
+        assert_eq!(rig.counters().refined_bodies, 12);
+    }
+    assert_near(rig.position(block).y, 20.35, 0.1);
+}
+
+#[test]
 fn what_an_articulation_touches_moves_it_the_same_whichever_others_share_its_lanes() {
     let build = |rig: &mut Rig, index: u32| {
         let (x, motor) = (12.0 * f64::from(index), Motor::new(index as f32 - 9.0, 0.5 * index as f32));

@@ -249,7 +249,7 @@ fn gives_way(bodies: &Bodies, linkages: &Linkages, [load, carrier]: [u32; 2], li
     let inverse_mass = |body: u32| bodies.rows.frames[bodies.rows.row(body)].inverse_mass;
     linkages.is_rope(link) && {
         let heft = linkages.of(load).filter(|it| it.build != Build::Swept).map_or(inverse_mass(load), |it| it.heft);
-        inverse_mass(link) <= LIMP_RATIO * heft && (carrier == link || inverse_mass(carrier) < CRUSHING * heft)
+        [link, carrier].into_iter().all(|body| inverse_mass(body) <= LIMP_RATIO * heft)
     }
 }
 

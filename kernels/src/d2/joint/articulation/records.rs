@@ -20,9 +20,10 @@ const TOUCH_STIFFNESS: f32 = 1e3;
 const FIRM_SPEED: f32 = 1.0;
 /// A gap of this many metres at the end of a step is left only where the fixed ends are too far apart, or by a great blow.
 const TORN: f32 = 1e-3;
-/// An overlap of this many metres is left only by contacts that work against each other, unless the step has taken away more
-/// than the rest of this share of it.
-const SUNK: [f32; 2] = [2e-3, 0.75];
+/// An overlap of this many metres is left only by contacts that work against each other, unless it is on its way out.
+const SUNK: f32 = 2e-3;
+/// It is so if the step has taken away this share of it, or this many times the most that a substep may.
+const PROGRESS: [f32; 2] = [0.25, 0.75];
 /// A speed of the whole tree that nobody would see, in m/s.
 const TRIFLING_SPEED: f32 = 2e-3;
 /// The least lever, in metres, which is the size of the smallest shape.
@@ -113,7 +114,9 @@ impl<L: Lanes> Trees<'_, L> {
         let (Whole { gap, depth, first_depth, touches, .. }, metre) = (*self.whole, self.params.metre);
         let is_held = Whole::<L>::IS_PRECISE || self.is_driven();
         let is_held = if is_held { lanes::<L>(u32::MAX) } else { touches.gt(L::zero()) };
-        let most_depth = (first_depth * L::splat(SUNK[1])).max(L::splat(SUNK[0] * metre));
+        let most_push = self.params.push_speed * self.params.h;
+        let progress = (first_depth * L::splat(PROGRESS[0])).min(L::splat(PROGRESS[1] * most_push));
+        let most_depth = (first_depth - progress).max(L::splat(SUNK * metre));
         (is_held & gap.gt(L::splat(TORN * metre))) | depth.gt(most_depth)
     }
 }
