@@ -77,6 +77,17 @@ impl Contacts {
         Contact { shapes: edge.shapes, bodies: edge.bodies, ..Contact::default() }
     }
 
+    /// A contact's normal from A to B.
+    pub fn normal(&self, contact: u32, bodies: &Bodies) -> Vec2 {
+        let Contact { manifold, bodies: pair, .. } = &self.records[contact as usize];
+        if manifold.has(Manifold::CORNER) {
+            return self.touch(contact, bodies).normal;
+        }
+        let flipped = manifold.has(Manifold::FLIPPED);
+        let outwards = bodies.center_pose(pair[usize::from(flipped)]).rotation * Vec2::from(manifold.normal);
+        if flipped { -outwards } else { outwards }
+    }
+
     /// A contact's normal from A to B, and the greatest speed at which a point of it is closing.
     pub fn approach(&self, contact: u32, bodies: &Bodies) -> (Vec2, f32) {
         let (touch, [a, b]) = (self.touch(contact, bodies), self.records[contact as usize].bodies);

@@ -1,10 +1,13 @@
 //! Articulations: linkages that are trees on hinges, which a [wide kernel](talux_kernels::d2::joint::articulation) solves exactly.
 
+use std::cmp::Reverse;
+
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::joint::articulation::Grade;
 
 use super::AssemblyScope;
 use super::linkage::{LIMP_BODIES, LIMP_RATIO};
+use crate::base::id::NONE;
 use crate::base::sort::SortShort;
 use crate::d2::math::{Vec2, max, min};
 use crate::graph::colors::UNSOLVED;
@@ -86,8 +89,9 @@ impl Fiber {
     }
 }
 
-/// Lists the `joints` of a tree as `branches`, depth first, and its `bodies` in the same order. It starts at a leaf, which is a
-/// fixed one if there is any, and otherwise goes by slots, since its sums depend on the order.
+/// Lists the `joints` of a tree as `branches`, depth first, and its `bodies` in the same order. It starts at a fixed leaf if
+/// there is any. Otherwise it starts at the body with the most joints, to which all ways are short, or at an end of a row. Ties go by
+/// slots, since its sums depend on the order.
 ///
 /// Returns a hash of its shape, which is zero for a row.
 pub(super) fn branch_out(
@@ -105,24 +109,34 @@ pub(super) fn branch_out(
     let sides = joints.iter().flat_map(|&slot| [(slot, 0), (slot, 1)]);
     let body_of = |(slot, side): (u32, usize)| edges[slot as usize].bodies[side];
     let leaves = sides.filter(|&end| beyond(end.0, body_of(end)).next().is_none());
-    let Some(root @ (joint, side)) = leaves.min_by_key(|&end| (store.bodies.is_dynamic(body_of(end)), end.0)) else {
-        return 0;
-    };
+    let Some(leaf) = leaves.min_by_key(|&end| (store.bodies.is_dynamic(body_of(end)), end.0)) else { return 0 };
+    let forks = bodies.iter().map(|&body| (beyond(NONE, body).count(), Reverse(body))).filter(|&(ways, _)| ways > 2);
+    let hub = forks.max().filter(|_| store.bodies.is_dynamic(body_of(leaf))).map(|(_, Reverse(body))| body);
 
     // The branches that are still to be followed are a stack at the far end.
-    let (mut top, mut shape) = (branches.len() - 1, 0_u32);
-    branches[top] = Branch { joint, body: body_of((joint, 1 - side)), parent: 0 };
-    for index in 0..branches.len() {
-        let (branch, end) = (branches[top], top + 1);
-        (branches[index], joints[index], top) = (branch, branch.joint, end);
-        for (joint, side) in beyond(branch.joint, branch.body) {
+    let (mut top, mut shape) = (branches.len(), 0_u32);
+    let fork = |branches: &mut [Branch], end: usize, (from, body): (u32, u32), parent: usize| {
+        let mut top = end;
+        for (joint, side) in beyond(from, body) {
             top -= 1;
-            branches[top] = Branch { joint, body: body_of((joint, 1 - side)), parent: index as u32 + 1 };
+            branches[top] = Branch { joint, body: body_of((joint, 1 - side)), parent: parent as u32 };
         }
         branches[top..end].sort_short_by_key(|branch| branch.joint);
+        top
+    };
+    if let Some(hub) = hub {
+        top = fork(branches, top, (NONE, hub), 0);
+    } else {
+        top -= 1;
+        branches[top] = Branch { joint: leaf.0, body: body_of((leaf.0, 1 - leaf.1)), parent: 0 };
+    }
+    for index in 0..branches.len() {
+        let branch = branches[top];
+        (branches[index], joints[index]) = (branch, branch.joint);
+        top = fork(branches, top + 1, (branch.joint, branch.body), index + 1);
         shape = shape.wrapping_mul(31).wrapping_add(index as u32 - branch.parent);
     }
-    let all = std::iter::once(body_of(root)).chain(branches.iter().map(|branch| branch.body));
+    let all = std::iter::once(hub.unwrap_or(body_of(leaf))).chain(branches.iter().map(|branch| branch.body));
     bodies.iter_mut().zip(all.filter(|&body| store.bodies.is_dynamic(body))).for_each(|(own, body)| *own = body);
     shape
 }
@@ -131,4 +145,9 @@ pub(super) fn branch_out(
 pub(super) fn root_of(store: &AssemblyScope<'_>, branches: &[Branch]) -> u32 {
     let [a, b] = store.graph.joints.edges[branches[0].joint as usize].bodies;
     a ^ b ^ branches[0].body
+}
+
+/// The place of a `body` that is in a tree.
+pub(super) fn place_of(branches: &[Branch], body: u32) -> u32 {
+    branches.iter().position(|branch| branch.body == body).map_or(0, |index| index as u32 + 1)
 }

@@ -19,8 +19,9 @@ use crate::base::sort::SortShort;
 use crate::d2::store::GROUND;
 use crate::schedule::Schedule;
 
-/// A bundle takes at most this many times the memory that its trees would take alone. One that is emptier is no faster than they are.
-const MOST_WASTE: usize = 2;
+/// A bundle takes at most this many times the memory that its trees would take alone. Two trees in four lanes are within that,
+/// and take little longer than one.
+const MOST_WASTE: usize = 3;
 
 /// The most cache lines that the bundles of so many joints and contacts can take.
 pub(super) fn most_lines(joints: usize, contacts: usize) -> usize {
@@ -60,11 +61,14 @@ fn list_sites(trees: &[Tree], footings: &[Footing], sites: &mut [Site]) -> [usiz
     let (mut len, mut alone) = (0, 0);
     for tree in trees {
         let own = tree.contacts(footings);
-        for footing in own {
-            if let Err(index) = sites[..len].binary_search(&footing.site) {
+        let mut index = 0;
+        for &Footing { site, .. } in own {
+            index += sites[index..len].iter().take_while(|&&other| other < site).count();
+            if sites[..len].get(index) != Some(&site) {
                 sites.copy_within(index..len, index + 1);
-                (sites[index], len) = (footing.site, len + 1);
+                (sites[index], len) = (site, len + 1);
             }
+            index += 1;
         }
         alone += tree.grade.scratch_for(tree.hinges.0 + 1, own.len(), 1);
     }
@@ -147,8 +151,12 @@ impl Assemblies {
             (&mut arrays.places[start.places..end.places], &mut arrays.contacts[start.contacts..end.contacts]);
         let (sites, parents) = (&arrays.sites[start.sites..end.sites], largest.iter().map(|branch| branch.parent));
         for (place, parent) in places.iter_mut().zip(std::iter::once(0).chain(parents)) {
-            (place.parent, place.is_loaded) = (parent, 0);
+            (place.parent, place.end, place.is_loaded) = (parent, 0, 0);
             (place.live, place.reversed, place.driven, place.swept) = (0, 0, 0, 0);
+        }
+        for index in (0..places.len()).rev() {
+            let (parent, end) = (places[index].parent as usize, places[index].end.max(index as u32 + 1));
+            (places[index].end, places[parent].end) = (end, end.max(places[parent].end));
         }
         for mut index in sites.iter().filter(|site| site.partner.is_none()).map(|site| site.place as usize) {
             while std::mem::replace(&mut places[index].is_loaded, 1) == 0 {
@@ -159,11 +167,12 @@ impl Assemblies {
         for lane in 0..lanes {
             let tree = &trees[lane.min(len - 1)];
             fill_hinges(store, branches_of(tree), grade, places, lane);
+            let mut rest = sites.iter().zip(contacts.iter_mut());
             for footing in tree.footings(footings) {
                 if footing.is_swept {
                     places[footing.site.place as usize].swept |= 1 << lane;
-                } else {
-                    contacts[sites.partition_point(|site| *site < footing.site)][lane] = footing.slot;
+                } else if let Some((_, slots)) = rest.find(|(site, _)| **site == footing.site) {
+                    slots[lane] = footing.slot;
                 }
             }
         }

@@ -7,7 +7,7 @@
 use talux_kernels::d2::joint::articulation::Site;
 
 use super::AssemblyScope;
-use super::articulation::root_of;
+use super::articulation::{place_of, root_of};
 use super::linkage::{LIMP_RATIO, Linkage, Linkages};
 use super::meeting::{HEAVY, STRIKE};
 use crate::base::buffer::Buffer;
@@ -36,6 +36,8 @@ const LIGHT: f32 = 0.25;
 const SHALLOW: f32 = 0.5;
 /// Two contacts face each other if the cosine between their normals is below this.
 const FACING: f32 = -0.1;
+/// No two do if the cosine between each normal and one of them is above this, as it is on most ground.
+const ALIKE: f32 = 0.7;
 /// The kernel leaves an overlap of this many metres only where it has failed.
 const SUNK: f32 = 2e-3;
 /// A contact between two links of a tree takes time in proportion to its hinges. Above this product, the direct solver takes less.
@@ -67,25 +69,27 @@ pub(super) fn list(
 ) -> Result<bool> {
     let (branches, first, mut is_fit) = (linkages.branches_of(linkage), footings.len(), true);
     let (is_rope, mut inner_work) = (linkage.fiber.is_some_and(|fiber| fiber.is_rope), 0);
-    let bodies = std::iter::once(root_of(store, branches)).chain(branches.iter().map(|branch| branch.body));
-    for (place, body) in (0..).zip(bodies.clone()).filter(|&(_, body)| store.bodies.is_dynamic(body)) {
-        let (site, mut is_swept) = (Site { partner: None, place, ordinal: 0 }, false);
+    let (root, own) = (root_of(store, branches), linkages.index_of(linkage.root));
+    for place in 0..branches.len() + 1 {
+        let body = if place == 0 { root } else { branches[place - 1].body };
+        if linkages.index_of(body) != own {
+            continue;
+        }
+        let (site, mut is_swept) = (Site { partner: None, place: place as u32, ordinal: 0 }, false);
         for (slot, side) in store.graph.solved_contacts_of(body) {
             let edge = &store.graph.contacts.edges[slot as usize];
             let other = edge.bodies[1 - side];
             // One between two links is met at both, and counts as body B's.
-            let is_inner = linkages.index_of(other) == linkages.index_of(body);
+            let is_inner = linkages.index_of(other) == own;
             let pair = if is_inner { [edge.bodies[1], edge.bodies[0]] } else { [body, other] };
-            match choose(store, linkages, slot, pair, is_rope) {
+            match choose(store, linkages, slot, pair, is_inner, is_rope) {
                 Solver::Sweeps => is_swept = true,
                 Solver::Direct => is_fit = false,
                 Solver::Kernel if is_inner && side == 0 => {}
                 Solver::Kernel => {
                     inner_work += if is_inner { branches.len() } else { 0 };
                     is_fit &= inner_work <= MOST_INNER_WORK;
-                    let partner =
-                        (0..).zip(bodies.clone()).take_while(|_| is_inner && is_fit).find(|&(_, body)| body == other);
-                    let site = Site { partner: partner.map(|(place, _)| place), ..site };
+                    let site = Site { partner: (is_inner && is_fit).then(|| place_of(branches, other)), ..site };
                     footings.try_push(Footing { is_swept: false, site, key: key(edge.shapes), slot })?;
                 }
             }
@@ -114,7 +118,8 @@ pub(super) fn list(
 fn is_wedging(store: &AssemblyScope<'_>, footings: &[Footing]) -> bool {
     let slots = footings.iter().filter(|footing| !footing.is_swept).map(|footing| footing.slot);
     let fixed = slots.filter(|&slot| !store.bodies.is_dynamic(store.graph.contacts.edges[slot as usize].bodies[0]));
-    if fixed.clone().nth(1).is_none() {
+    let mut normals = fixed.clone().map(|slot| store.contacts.normal(slot, store.bodies));
+    if normals.next().is_none_or(|first| normals.all(|other| other.dot(first) > ALIKE)) {
         return false;
     }
     let mut approaches = fixed.map(|slot| store.contacts.approach(slot, store.bodies));
@@ -134,11 +139,18 @@ fn is_shallower(store: &AssemblyScope<'_>, slot: u32, depth: f32) -> bool {
     touch.points[..touch.count].iter().all(|&(_, gap)| gap > -depth)
 }
 
-/// Who is to solve a contact between a `link` and an `other` body.
-fn choose(store: &AssemblyScope<'_>, linkages: &Linkages, slot: u32, [link, other]: [u32; 2], is_rope: bool) -> Solver {
+/// Who is to solve a contact between a `link` and an `other` body, which `is_inner` if that is of the same tree.
+#[inline]
+fn choose(
+    store: &AssemblyScope<'_>,
+    linkages: &Linkages,
+    slot: u32,
+    [link, other]: [u32; 2],
+    is_inner: bool,
+    is_rope: bool,
+) -> Solver {
     let (rows, metre) = (&store.bodies.rows, store.settings.length_unit);
     let (is_fixed, pair) = (!store.bodies.is_dynamic(other), [link, other].map(|body| rows.row(body)));
-    let is_inner = linkages.index_of(other) == linkages.index_of(link);
     // Who is to have it if the sweeps cannot, unless it is loose. Whether that presses too hard is for the load paths to say.
     let exact = if is_fixed || (is_inner && rows.mobility[pair[0]].dominance == rows.mobility[pair[1]].dominance) {
         Some(Solver::Kernel)

@@ -33,9 +33,9 @@ impl LoadPaths<'_, '_> {
         let linkages = self.linkages;
         for &body in linkages.stiff_bodies() {
             let (store, rows) = (&*self.store, &self.store.bodies.rows);
-            let is_rider = |(slot, _): (u32, usize)| {
-                let bodies = store.graph.contacts.edges[slot as usize].bodies;
-                store.bodies.is_dynamic(bodies[0]) && !linkages.is_within_stiff(bodies)
+            let is_rider = |(slot, side): (u32, usize)| {
+                let other = store.graph.contacts.edges[slot as usize].bodies[1 - side];
+                linkages.index_of(other) != linkages.index_of(body) && store.bodies.is_dynamic(other)
             };
             if !store.graph.contacts_of(body).any(is_rider) {
                 continue;

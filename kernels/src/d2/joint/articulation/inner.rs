@@ -1,11 +1,12 @@
 //! Solves a contact between two links of one tree, after a [walk](super::walk).
 //!
-//! Each of its rows is taken from both links to the root as an impulse would be. On the way it picks up the speed that each hinge
-//! adds, and the response that each has. Where the two ways meet the rows are summed, which cancels what the links share.
+//! Its speeds come down from the root to both links, and its impulses go back up. To find its responses, each of its rows is
+//! taken to the root as an impulse would be. Where the two ways meet the rows are summed, which cancels what the links share.
 
 use bytemuck::Zeroable;
 
 use super::members::Twist;
+use super::touch::Touch;
 use super::walk::Unrest;
 use super::{Site, Trees, family};
 use crate::lanes::{Lanes, Mask};
@@ -15,38 +16,58 @@ impl<L: Lanes> Trees<'_, L> {
     #[inline(always)]
     pub(super) fn solve_inner(&mut self, index: usize, mask: L::Mask, firm: L, unrest: &mut Unrest<L>) {
         let Site { partner: Some(partner), place, .. } = self.sites[index] else { return };
-        let (ends, is_heeded) =
-            ([place as usize, partner as usize], mask & self.touches[index].presence[0].gt(L::zero()));
+        let ([place, partner], touch) = ([place as usize, partner as usize], &self.touches[index]);
+        let is_heeded = mask & touch.presence[0].gt(L::zero());
         if !is_heeded.any() {
             return;
         }
-        let (speeds, responses) = self.trace(index, ends);
-        let (touch, softness) = (&mut self.touches[index], self.whole.touch_softness);
-        let (lack, acts) = touch.lacks(speeds, softness, firm);
+        let (link, other) = (&self.links[place], &self.links[partner]);
+        let to_center = -other.arms[1];
+        let own = link.velocity.moved(link.arms[1]) + self.gain_of(place);
+        let speeds = touch.speeds(own, other.velocity + self.gain_of(partner).moved(to_center));
+        let (lack, acts) = touch.lacks(speeds, self.whole.touch_softness, firm);
         let has_begun = unrest.has_begun;
         unrest.has_begun = has_begun | is_heeded;
         if !(acts & is_heeded).any() {
             return;
         }
-        let (change, speed) = touch.solve(acts & is_heeded, lack, responses, softness);
+        let (change, speed) = self.touches[index].solve(acts & is_heeded, lack);
         unrest.speed = unrest.speed.max(speed.only(has_begun));
 
-        let [own, other] = touch.combine(change);
-        for (mut at, mut impulse) in [(ends[0], own), (ends[1], other.levered(-self.links[ends[1]].arms[1]))] {
-            while at > 0 {
-                let [parent, link] = family(self.links, self.places, at);
-                (impulse, at) = (link.absorb(impulse).levered(link.span(parent)), self.places[at].parent as usize);
-            }
-            self.mobilities[0].gain = self.mobilities[0].gain + self.whole.response.times(impulse);
-        }
+        let [own, other] = self.touches[index].combine(change);
+        let impulse = self.pass_to_root(place, own) + self.pass_to_root(partner, other.levered(to_center));
+        self.mobilities[0].gain = self.mobilities[0].gain + self.whole.response.times(impulse);
     }
 
-    /// The speeds of that touch's rows, and their responses to each other.
+    /// What the link at this `place` has gained in the solve so far, at its hinge.
     #[inline(always)]
-    fn trace(&self, index: usize, mut at: [usize; 2]) -> ([L; 3], [[L; 3]; 3]) {
-        let (touch, link, partner) = (&self.touches[index], &self.links[at[0]], &self.links[at[1]]);
-        let (mut speeds, mut responses) =
-            (touch.speeds(link.velocity.moved(link.arms[1]), partner.velocity), [[L::zero(); 3]; 3]);
+    fn gain_of(&self, place: usize) -> Twist<L> {
+        let (mut gain, mut parent) = (self.mobilities[0].gain, 0);
+        while parent < place {
+            let mut child = parent + 1;
+            while self.places[child].end as usize <= place {
+                child = self.places[child].end as usize;
+            }
+            let link = &self.links[child];
+            (gain, parent) = (link.gain + link.follow(gain.moved(link.span(&self.links[parent]))), child);
+        }
+        gain
+    }
+
+    /// Gives the link at this `place` an `impulse` at its hinge, and returns what reaches the root.
+    #[inline(always)]
+    fn pass_to_root(&mut self, mut place: usize, mut impulse: Twist<L>) -> Twist<L> {
+        while place > 0 {
+            let [parent, link] = family(self.links, self.places, place);
+            (impulse, place) = (link.absorb(impulse).levered(link.span(parent)), self.places[place].parent as usize);
+        }
+        impulse
+    }
+
+    /// The [responses](Touch::responses) of a `touch` between the links `at` two places.
+    #[inline(always)]
+    pub(super) fn trace(&self, touch: &Touch<L>, mut at: [usize; 2]) -> [[L; 3]; 3] {
+        let (partner, mut responses) = (&self.links[at[1]], [[L::zero(); 3]; 3]);
         let mut rows = [[Twist::zeroed(); 3]; 2];
         for (row, linear) in [touch.normal, touch.normal, touch.normal.perp()].into_iter().enumerate() {
             rows[0][row] = Twist { linear, angular: touch.arms[0][row] };
@@ -70,21 +91,19 @@ impl<L: Lanes> Trees<'_, L> {
             let (link, parent) = (&self.links[at[0]], self.places[at[0]].parent as usize);
             let (torques, span) = ([own[0].angular, own[1].angular, own[2].angular], link.span(&self.links[parent]));
             for (row, own) in own.iter_mut().enumerate() {
-                for (response, torque) in responses[row].iter_mut().zip(torques) {
-                    *response = *response + link.give * own.angular * torque;
+                for later in row..3 {
+                    responses[row][later] = responses[row][later] + link.give * torques[row] * torques[later];
                 }
-                speeds[row] = speeds[row] + own.dot(link.gain);
                 *own = link.pass_on(*own).levered(span);
             }
             at[0] = parent;
         }
         for (row, own) in rows[0].into_iter().enumerate() {
             let gain = self.whole.response.times(own);
-            for (response, other) in responses[row].iter_mut().zip(rows[0]) {
-                *response = *response + other.dot(gain);
+            for later in row..3 {
+                responses[row][later] = responses[row][later] + rows[0][later].dot(gain);
             }
-            speeds[row] = speeds[row] + own.dot(self.mobilities[0].gain);
         }
-        (speeds, responses)
+        responses
     }
 }

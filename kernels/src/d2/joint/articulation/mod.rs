@@ -44,6 +44,8 @@ pub struct Place {
     pub joints: Ids,
     /// The index of the parent's place.
     pub parent: u32,
+    /// The index of the first later place that is not below it, or else the number of places.
+    pub end: u32,
     /// One if a [`Site`] with no partner is at this place or below it, and else zero.
     pub is_loaded: u32,
     /// A bit for each lane in which there is such a hinge.
@@ -55,7 +57,7 @@ pub struct Place {
     /// In which the sweeps have a contact of the body.
     pub swept: u32,
     /// Fills the cache line.
-    pub unused: [u32; 10],
+    pub unused: [u32; 9],
 }
 
 /// Where the trees of a bundle may each have a contact. Sites sort in the order in which they are solved.

@@ -5,6 +5,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::members::{Twist, plain};
+use super::touch_solve::Coupling;
 use crate::d2::body::Motion;
 use crate::d2::math::Vec2;
 use crate::lanes::{Index, Lanes, Mask};
@@ -38,6 +39,7 @@ plain! {
         normal: Vec2<L>,
         /// r × n or r × t, from the link's hinge and from the other body's centre of mass.
         arms: [[L; 3]; 2],
+        coupling: Coupling<L>,
         gaps: [L; 2],
         /// Along the plane's normal: from the incident centre of mass to each point, and to that centre from the other.
         heights: [L; 3],

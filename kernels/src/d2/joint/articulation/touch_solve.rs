@@ -3,7 +3,11 @@
 //! A light link gives way far more easily in one direction than in another, which ties friction closely to the load. So a
 //! contact's points and its friction are solved together.
 
-use super::members::Tensor;
+#![allow(unsafe_code, reason = "says that structs of lanes are plain data")]
+
+use bytemuck::{Pod, Zeroable};
+
+use super::members::{Tensor, plain};
 use super::touch::Touch;
 use crate::lanes::{Lanes, Mask};
 
@@ -12,22 +16,72 @@ const LEAST_DETERMINANT: f32 = 1e-4;
 /// Friction that would wedge a sliding link is let take all but this share of its response.
 const LEAST_FREEDOM: f32 = 0.25;
 
-/// The changes of two impulses, which may fall by no more than `impulses`, that best make up the speeds that they `lack`.
-/// `responses` are by point and then by impulse, and no point answers its own with less than its `floor`.
-#[inline(always)]
-fn solve_pair<L: Lanes>(lack: [L; 2], responses: [[L; 2]; 2], floors: [L; 2], impulses: [L; 2]) -> [L; 2] {
-    let masses = [L::one() / responses[0][0].max(floors[0]), L::one() / responses[1][1].max(floors[1])];
-    let (alone, shares) =
-        ([lack[0] * masses[0], lack[1] * masses[1]], [responses[0][1] * masses[0], responses[1][0] * masses[1]]);
-    let inverse = L::one() / (L::one() - shares[0] * shares[1]).max(L::splat(LEAST_DETERMINANT));
-    // From the unconstrained answer, one projection each way is exact.
-    let one = ((alone[0] - shares[0] * alone[1]) * inverse).max(-impulses[0]);
-    let two = (alone[1] - shares[1] * one).max(-impulses[1]);
-    [(alone[0] - shares[0] * two).max(-impulses[0]), two]
+plain! {
+    /// The factors of a contact's two points.
+    Pair {
+        masses: [L; 2],
+        /// How much of its own impulse each gives up for a unit of the other's.
+        shares: [L; 2],
+        inverse_determinant: L,
+    }
+
+    /// How a contact's rows answer impulses. It lasts as long as the factors of its tree, which is for many walks.
+    Coupling {
+        /// The speed that a unit impulse gives: a point its own, one point the other, friction a point, and friction its own.
+        own: [L; 2],
+        across: L,
+        rubs: [L; 2],
+        rub: L,
+        /// While it sticks: the mass of friction, how much of each point's impulse that gives up, and the points then.
+        rub_mass: L,
+        shares: [L; 2],
+        stuck: Pair<L>,
+        /// The least responses of the points while it slides.
+        floors: [L; 2],
+    }
+}
+
+impl<L: Lanes> Pair<L> {
+    /// `responses` are by point and then by impulse, and no point answers its own with less than its `floor`.
+    #[inline(always)]
+    fn new(responses: [[L; 2]; 2], floors: [L; 2]) -> Self {
+        let masses = [L::one() / responses[0][0].max(floors[0]), L::one() / responses[1][1].max(floors[1])];
+        let shares = [responses[0][1] * masses[0], responses[1][0] * masses[1]];
+        let determinant = (L::one() - shares[0] * shares[1]).max(L::splat(LEAST_DETERMINANT));
+        Self { masses, shares, inverse_determinant: L::one() / determinant }
+    }
+
+    /// The changes of two impulses, which may fall by no more than `impulses`, that best make up the speeds that they `lack`.
+    #[inline(always)]
+    fn solve(&self, lack: [L; 2], impulses: [L; 2]) -> [L; 2] {
+        let (alone, shares) = ([lack[0] * self.masses[0], lack[1] * self.masses[1]], self.shares);
+        // From the unconstrained answer, one projection each way is exact.
+        let one = ((alone[0] - shares[0] * alone[1]) * self.inverse_determinant).max(-impulses[0]);
+        let two = (alone[1] - shares[1] * one).max(-impulses[1]);
+        [(alone[0] - shares[0] * two).max(-impulses[0]), two]
+    }
+}
+
+impl<L: Lanes> Coupling<L> {
+    /// `responses` are the speed that a unit impulse of each row gives each later one, and itself. Each row also yields by `softness`.
+    #[inline(always)]
+    pub(super) fn new(responses: [[L; 3]; 3], softness: L) -> Self {
+        let [[first, across, first_rub], [_, second, second_rub], [.., rub]] = responses;
+        // A link that is pushed the way in which it cannot give has a response that is all rounding.
+        let least = softness + (first + rub).abs() * L::splat(16.0 / L::WHOLE);
+        let (own, rub) = ([first.max(L::zero()) + least, second.max(L::zero()) + least], rub.max(L::zero()) + least);
+        let (rubs, rub_mass) = ([first_rub, second_rub], L::one() / rub);
+        let shares = [first_rub * rub_mass, second_rub * rub_mass];
+        let (first, second) = (own[0] - shares[0] * first_rub, own[1] - shares[1] * second_rub);
+        let (both, freedom) = (across - shares[0] * second_rub, L::splat(LEAST_FREEDOM));
+        let stuck = Pair::new([[first, both], [both, second]], [least; 2]);
+        let floors = [(first * freedom).max(least), (second * freedom).max(least)];
+        Self { own, across, rubs, rub, rub_mass, shares, stuck, floors }
+    }
 }
 
 impl<L: Lanes> Touch<L> {
-    /// The speed that a unit impulse of each row gives each, where the link has this `response` at its hinge.
+    /// The speed that a unit impulse of each row gives itself and each later one, where the link has this `response` at its hinge.
     #[inline(always)]
     pub(super) fn responses(&self, response: &Tensor<L>) -> [[L; 3]; 3] {
         let (pressed, [arms, others]) = (response.linear.times(self.normal), &self.arms);
@@ -41,9 +95,8 @@ impl<L: Lanes> Touch<L> {
         for row in 0..3 {
             let (spin, other_spin) = (turns[row] + arms[row] * response.angular, others[row] * self.inverse_inertia);
             for column in 0..row + 1 {
-                all[row][column] = (linear[row][column] + turns[column] * arms[row])
+                all[column][row] = (linear[row][column] + turns[column] * arms[row])
                     + (spin * arms[column] + other_spin * others[column]);
-                all[column][row] = all[row][column];
             }
         }
         all
@@ -63,22 +116,14 @@ impl<L: Lanes> Touch<L> {
     }
 
     /// Changes its impulses in the lanes of `mask`, to make up what its rows `lack` as far as Coulomb's law allows. Returns the
-    /// changes, and the greatest change of speed. Each row yields by `softness`.
+    /// changes, and the greatest change of speed.
     #[inline(always)]
-    pub(super) fn solve(&mut self, mask: L::Mask, lack: [L; 3], responses: [[L; 3]; 3], softness: L) -> ([L; 3], L) {
-        let [[mut first, both, first_rub], [_, mut second, second_rub], [.., rub]] = responses;
-        // A link that is pushed the way in which it cannot give has a response that is all rounding.
-        let least = softness + (first + rub).abs() * L::splat(16.0 / L::WHOLE);
-        (first, second) = (first.max(L::zero()) + least, second.max(L::zero()) + least);
-        let ([one, two, rubbed], rub) = (self.impulses, rub.max(L::zero()) + least);
-        let rub_mass = L::one() / rub;
+    pub(super) fn solve(&mut self, mask: L::Mask, lack: [L; 3]) -> ([L; 3], L) {
+        let Coupling { own: [first, second], across: both, rubs: [first_rub, second_rub], rub, .. } = self.coupling;
+        let (Coupling { rub_mass, shares, stuck, floors, .. }, [one, two, rubbed]) = (self.coupling, self.impulses);
 
         // If it sticks, friction takes its share of each change.
-        let shares = [first_rub * rub_mass, second_rub * rub_mass];
-        let (own, across) =
-            ([first - shares[0] * first_rub, second - shares[1] * second_rub], both - shares[0] * second_rub);
-        let wanted = [lack[0] - shares[0] * lack[2], lack[1] - shares[1] * lack[2]];
-        let mut change = solve_pair(wanted, [[own[0], across], [across, own[1]]], [least; 2], [one, two]);
+        let mut change = stuck.solve([lack[0] - shares[0] * lack[2], lack[1] - shares[1] * lack[2]], [one, two]);
         let sticking = rubbed + lack[2] * rub_mass;
         let grip = sticking - (shares[0] * change[0] + shares[1] * change[1]);
 
@@ -88,9 +133,8 @@ impl<L: Lanes> Touch<L> {
             let slope = L::select(grip.gt(L::zero()), self.friction, -self.friction);
             let (shift, tilts) = (slope * (one + two) - rubbed, [slope * first_rub, slope * second_rub]);
             let responses = [[first + tilts[0], both + tilts[0]], [both + tilts[1], second + tilts[1]]];
-            let floors = [(own[0] * L::splat(LEAST_FREEDOM)).max(least), (own[1] * L::splat(LEAST_FREEDOM)).max(least)];
-            let sliding =
-                solve_pair([lack[0] - first_rub * shift, lack[1] - second_rub * shift], responses, floors, [one, two]);
+            let wanted = [lack[0] - first_rub * shift, lack[1] - second_rub * shift];
+            let sliding = Pair::new(responses, floors).solve(wanted, [one, two]);
             change = [L::select(slides, sliding[0], change[0]), L::select(slides, sliding[1], change[1])];
         }
 

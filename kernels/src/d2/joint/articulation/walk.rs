@@ -7,6 +7,7 @@
 use bytemuck::Zeroable;
 
 use super::members::Twist;
+use super::touch_solve::Coupling;
 use super::{Trees, family, lanes};
 use crate::lanes::{Lanes, Mask};
 
@@ -27,11 +28,7 @@ impl<L: Lanes> Trees<'_, L> {
     #[inline(always)]
     pub(super) fn solve_touches(&mut self, mut mask: L::Mask, is_move: bool, is_stale: bool) {
         if is_stale {
-            self.mobilities[0].response = self.whole.response;
-            for (index, place) in self.places.iter().enumerate().skip(1).filter(|(_, place)| place.is_loaded != 0) {
-                let (link, [parent, own]) = (&self.links[index], family(self.mobilities, self.places, index));
-                own.response = link.respond(&parent.response, link.span(&self.links[place.parent as usize]));
-            }
+            self.couple();
         }
         let tolerance = L::splat(TOLERANCE * self.params.metre * if is_move { self.params.h } else { 1.0 });
         self.mobilities[0].gain = self.links[0].gain;
@@ -50,45 +47,63 @@ impl<L: Lanes> Trees<'_, L> {
         (self.links[0].gain, self.links[0].given) = (self.mobilities[0].gain, Twist::zeroed());
     }
 
+    /// Finds how the links that have contacts answer impulses, and from that how the contacts do.
+    #[inline(always)]
+    fn couple(&mut self) {
+        self.mobilities[0].response = self.whole.response;
+        for (index, place) in self.places.iter().enumerate().skip(1).filter(|(_, place)| place.is_loaded != 0) {
+            let (link, [parent, own]) = (&self.links[index], family(self.mobilities, self.places, index));
+            own.response = link.respond(&parent.response, link.span(&self.links[place.parent as usize]));
+        }
+        for (index, site) in self.sites.iter().enumerate() {
+            let (touch, place) = (&self.touches[index], site.place as usize);
+            let responses = match site.partner {
+                None => touch.responses(&self.mobilities[place].response),
+                Some(partner) => self.trace(touch, [place, partner as usize]),
+            };
+            self.touches[index].coupling = Coupling::new(responses, self.whole.touch_softness);
+        }
+    }
+
     /// Solves once each contact that has no partner, and returns how many those are.
     #[inline(always)]
     fn walk(&mut self, mask: L::Mask, is_move: bool, firm: L, unrest: &mut Unrest<L>) -> usize {
         let (softness, places, mut current, mut next) = (self.whole.touch_softness, self.places, 0, 0);
         let column = if is_move { self.bodies.displacements } else { self.bodies.velocities };
+        let mut gain = self.mobilities[0].gain;
         for index in 0..=places.len() {
             let place = places.get(index);
             if place.is_some_and(|place| place.is_loaded == 0) {
                 continue;
             }
             // Back to this link's parent, and at the end to the root.
-            while current != place.map_or(0, |place| place.parent as usize) {
-                let [parent, link] = family(self.links, places, current);
-                let given = link.given.take();
-                let passed = link.absorb(given).levered(link.span(parent));
-                (parent.given, current) = (parent.given + passed, places[current].parent as usize);
-                let mobility = &mut self.mobilities[current];
-                mobility.gain = mobility.gain + mobility.response.times(passed);
+            let parent = place.map_or(0, |place| place.parent as usize);
+            if current != parent {
+                let passed = self.go_back(current, parent);
+                let (link, mobility) = (&mut self.links[parent], &mut self.mobilities[parent]);
+                (link.given, gain) = (link.given + passed, mobility.gain + mobility.response.times(passed));
+                mobility.gain = gain;
             }
             if place.is_none() {
                 break;
             }
             if index > 0 {
-                let (link, [parent, own]) = (&self.links[index], family(self.mobilities, places, index));
-                own.gain = link.gain + link.follow(parent.gain.moved(link.span(&self.links[current])));
+                let link = &self.links[index];
+                gain = link.gain + link.follow(gain.moved(link.span(&self.links[parent])));
             }
             current = index;
 
             let (link, mobility) = (&mut self.links[index], &mut self.mobilities[index]);
             while self.sites.get(next).is_some_and(|site| (site.partner, site.place as usize) == (None, index)) {
                 let touch = &mut self.touches[next];
-                let speeds = touch.speeds(link.velocity.moved(link.arms[1]) + mobility.gain, touch.other(column));
+                let speeds = touch.speeds(link.velocity.moved(link.arms[1]) + gain, touch.other(column));
                 let ((lack, acts), is_heeded) =
                     (touch.lacks(speeds, softness, firm), mask & touch.presence[0].gt(L::zero()));
                 let acts = acts & is_heeded;
                 if acts.any() {
-                    let (change, speed) = touch.solve(acts, lack, touch.responses(&mobility.response), softness);
+                    let (change, speed) = touch.solve(acts, lack);
                     let [own, other] = touch.combine(change);
-                    (link.given, mobility.gain) = (link.given + own, mobility.gain + mobility.response.times(own));
+                    (link.given, gain) = (link.given + own, gain + mobility.response.times(own));
                     let other = touch.answer(other);
                     touch.add_to_other(column, acts, other);
                     if !is_move {
@@ -98,7 +113,20 @@ impl<L: Lanes> Trees<'_, L> {
                 }
                 (unrest.has_begun, next) = (unrest.has_begun | is_heeded, next + 1);
             }
+            mobility.gain = gain;
         }
         next
+    }
+
+    /// Takes what the links have been given, from the one at this `place` to an `ancestor`, and returns what reaches that.
+    #[inline(always)]
+    fn go_back(&mut self, mut place: usize, ancestor: usize) -> Twist<L> {
+        let mut passed = Twist::zeroed();
+        while place != ancestor {
+            let [parent, link] = family(self.links, self.places, place);
+            let given = link.given.take() + passed;
+            (passed, place) = (link.absorb(given).levered(link.span(parent)), self.places[place].parent as usize);
+        }
+        passed
     }
 }
