@@ -227,6 +227,41 @@ def tangle():
     return {"bodies": bodies, "joints": joints}
 
 
+def bar(start, end, **more):
+    (x, y), (to_x, to_y) = start, end
+    shape = box(math.dist(start, end) / 2, 0.04, category=2, mask=1, **more)
+    return body((x + to_x) / 2, (y + to_y) / 2, shape, angle=math.atan2(to_y - y, to_x - x))
+
+
+def striders():
+    """Each walks on four legs, which are closed loops: a crank with a motor, a rocker, and the leg that joins them."""
+    bodies, joints = [floor(300)], []
+    for x in range(-240, 240, 8):
+        trunk = len(bodies)
+        bodies.append(body(x, 1.6, box(1.6, 0.1, mask=0)))
+        for hip, way in [(x - 1.3, 1), (x - 1.2, -1), (x + 0.9, -1), (x + 1, 1)]:
+            # Hoecken's proportions, with which a foot goes straight for half a turn.
+            axle, pivot, pin = (hip, 1.5), (hip + 0.4, 1.5), (hip + 0.2 * way, 1.5)
+            half = (pivot[0] - pin[0]) / 2
+            knee = (pin[0] + half, 1.5 - math.sqrt(0.5**2 - half**2))
+            foot, crank = (2 * knee[0] - pin[0], 2 * knee[1] - pin[1]), len(bodies)
+            bodies += [bar(axle, pin, density=4), bar(pin, foot), bar(pivot, knee)]
+            joints.append(hinge(trunk, crank, *axle, motor={"speed": 3, "max_force": 10}))
+            joints += [hinge(crank, crank + 1, *pin), hinge(crank + 1, crank + 2, *knee), hinge(crank + 2, trunk, *pivot)]
+    return {"bodies": bodies, "joints": joints}
+
+
+def fourbars():
+    """Each is a crank with a motor, a coupler and a rocker, on the ground."""
+    bodies, joints = [fixed(0, 0)], []
+    for machine in range(200):
+        corners, crank = [(4 * machine + x, y) for x, y in [(0, 0), (0, 0.5), (1.8, 1.2), (2, 0)]], len(bodies)
+        bodies += [bar(start, end) for start, end in zip(corners, corners[1:])]
+        joints.append(hinge(0, crank, *corners[0], motor={"speed": 2 + machine % 7, "max_force": 20}))
+        joints += [hinge(crank + i, crank + i + 1 if i < 2 else 0, *corners[i + 1]) for i in range(3)]
+    return {"bodies": bodies, "joints": joints}
+
+
 def pendulum():
     return ropes(count=1, links=2)
 
@@ -250,6 +285,6 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
     loose = (cargo, dense, compound, crowd, pegs, debris, hills, rough, three)
-    jointed = (carts, trucks, walkers, mobiles, bridges, ropes, tangle, tiny, pendulum)
+    jointed = (carts, trucks, walkers, striders, fourbars, mobiles, bridges, ropes, tangle, tiny, pendulum)
     for build in loose + jointed:
         (folder / f"{build.__name__}.json").write_text(json.dumps({"version": 1, "sleep": False, **build()}))
