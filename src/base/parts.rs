@@ -37,18 +37,32 @@ pub(crate) fn for_each_part_on<T: Copy + Send + Sync>(
 pub(crate) fn for_each_part_of_two<A: Copy + Send + Sync, B: Copy + Send + Sync>(
     team: &mut Team<'_>,
     stage: Stage,
-    (first, per_first): (&mut [A], usize),
-    (second, per_second): (&mut [B], usize),
+    first: (&mut [A], usize),
+    second: (&mut [B], usize),
     work: impl Fn(Range<usize>, &mut [A], &mut [B]) + Sync,
 ) {
-    let lens = [first.len(), second.len()];
+    for_each_part_of_three(team, stage, (first, second, (&mut [(); 0], 0)), |blocks, a, b, _| work(blocks, a, b));
+}
+
+/// An array, and how many of its items each block owns.
+type Owned<'a, T> = (&'a mut [T], usize);
+
+/// Like [`for_each_part`], for three arrays.
+pub(crate) fn for_each_part_of_three<A: Copy + Send + Sync, B: Copy + Send + Sync, C: Copy + Send + Sync>(
+    team: &mut Team<'_>,
+    stage: Stage,
+    (a, b, c): (Owned<'_, A>, Owned<'_, B>, Owned<'_, C>),
+    work: impl Fn(Range<usize>, &mut [A], &mut [B], &mut [C]) + Sync,
+) {
+    let sizes = [(a.0.len(), a.1), (b.0.len(), b.1), (c.0.len(), c.1)];
     // SAFETY: the views are used only below, through `slice_mut`, which checks its range.
-    let (first, second) = unsafe { (ViewMut::new(first), ViewMut::new(second)) };
+    let (a, b, c) = unsafe { (ViewMut::new(a.0), ViewMut::new(b.0), ViewMut::new(c.0)) };
     team.for_each(stage, |blocks, _| {
-        let part = |len: usize, per: usize| len.min(blocks.start * per)..len.min(blocks.end * per);
+        let part = |(len, per): (usize, usize)| len.min(blocks.start * per)..len.min(blocks.end * per);
         // SAFETY: no other call has any of these blocks, and so any of their items. The borrows end with `work`.
-        let parts = unsafe { (first.slice_mut(part(lens[0], per_first)), second.slice_mut(part(lens[1], per_second))) };
-        work(blocks, parts.0, parts.1);
+        let (a, b, c) =
+            unsafe { (a.slice_mut(part(sizes[0])), b.slice_mut(part(sizes[1])), c.slice_mut(part(sizes[2]))) };
+        work(blocks, a, b, c);
     });
 }
 

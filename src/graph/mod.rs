@@ -16,6 +16,7 @@ pub(crate) mod members;
 pub(crate) mod pair_set;
 mod partners;
 pub(crate) mod rows;
+pub(crate) mod steadiness;
 pub(crate) mod transitions;
 
 use crate::base::buffer::{Buffer, Memory};

@@ -138,7 +138,8 @@ pub(crate) fn permute<T: Pod + Send + Sync>(column: &mut [T], order: &[u32], spa
 #[repr(C, align(16))]
 pub(crate) struct Spare([u32; 4]);
 
-/// Defines a struct of columns that keeps them in step with its [`RowOrder`]. Each item is made of whole quads.
+/// Defines a struct of columns that keeps them in step with its [`RowOrder`]. Each item is made of whole quads, and one column
+/// is the [`steadiness`](super::steadiness).
 macro_rules! rows {
     ($(#[$doc:meta])* $name:ident { $($column:ident: $type:ty,)+ }) => {
         $(#[$doc])*
@@ -147,10 +148,13 @@ macro_rules! rows {
             $(pub $column: $crate::base::buffer::Buffer<$type>,)+
             /// Scratch for reordering, as large as any column.
             pub spare: $crate::base::buffer::Buffer<$crate::graph::rows::Spare>,
+            /// Whether an awake row may have a steadiness.
+            pub has_steadied: bool,
         }
 
         $crate::base::mirror::mirror!([] $name {
             parts: order, $($column),+;
+            values: has_steadied;
             scratch: spare;
         });
 
@@ -158,7 +162,7 @@ macro_rules! rows {
             pub fn new(memory: &$crate::base::buffer::Memory) -> Self {
                 use $crate::base::buffer::Buffer;
                 let order = $crate::graph::rows::RowOrder::new(memory);
-                Self { order, $($column: Buffer::new(memory),)+ spare: Buffer::new(memory) }
+                Self { order, $($column: Buffer::new(memory),)+ spare: Buffer::new(memory), has_steadied: false }
             }
 
             /// Makes room for `slots` bodies.
@@ -197,6 +201,7 @@ macro_rules! rows {
                 let row = self.order.awake;
                 self.swap(self.row(slot), row);
                 (self.order.awake, self.order.lowest_moved) = (row + 1, self.order.lowest_moved.min(row));
+                self.has_steadied |= self.steadiness[row].amount > 0.0;
                 row
             }
 

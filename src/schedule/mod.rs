@@ -87,18 +87,13 @@ impl<K: Kernel> Schedules<K> {
     }
 
     /// Visits the share of the contacts that `part` is of `0..whole`, which is much the part of space that the same share of a
-    /// solve is. `visit` gets a colour's blocks of slots, how many contacts they hold, and which blocks to take.
+    /// solve is. `visit` gets a colour's run, and which of its blocks to take.
     #[inline]
-    pub fn for_each_contact_share(
-        &self,
-        part: &Range<usize>,
-        whole: usize,
-        mut visit: impl FnMut(&[Ids], usize, Range<usize>),
-    ) {
+    fn for_each_contact_share(&self, part: &Range<usize>, whole: usize, mut visit: impl FnMut(Run, Range<usize>)) {
         let schedule = &self.awake;
         let mut visit_share = |runs: &[Run], part: &Range<usize>| {
             for run in runs.iter().filter(|run| run.len > 0) {
-                visit(&schedule.contact_ids[run.range()], run.len, share(run.blocks(), part, whole));
+                visit(*run, share(run.blocks(), part, whole));
             }
         };
         if part.len() == whole {
@@ -127,7 +122,8 @@ impl<K: Kernel> Schedules<K> {
         mut visit: impl FnMut(&[u32]),
     ) {
         let mut slots = [0; CHUNK * BLOCK];
-        self.for_each_contact_share(part, whole, |ids, len, range| {
+        self.for_each_contact_share(part, whole, |run, range| {
+            let (ids, len) = (&self.awake.contact_ids[run.range()], run.len);
             for first in range.clone().step_by(CHUNK) {
                 let (chunk, mut stale, mut count) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK], 0);
                 find_stale(&ids[first..range.end], &mut stale);
@@ -136,6 +132,22 @@ impl<K: Kernel> Schedules<K> {
                     set_bits(u32::from(stale) & live).for_each(|bit| (slots[count], count) = (ids[bit], count + 1));
                 }
                 visit(&slots[..count]);
+            }
+        });
+    }
+
+    /// Visits the slots of those contacts of such a share that have a bit in the `marks` of their listed block.
+    #[inline]
+    pub fn for_each_marked(
+        &self,
+        (part, whole): (&Range<usize>, usize),
+        marks: impl Fn(usize) -> u16,
+        mut visit: impl FnMut(u32),
+    ) {
+        self.for_each_contact_share(part, whole, |run, range| {
+            for index in range {
+                let (block, live) = (run.first + index, (1 << BLOCK.min(run.len - index * BLOCK)) - 1);
+                set_bits(u32::from(marks(block)) & live).for_each(|bit| visit(self.awake.contact_ids[block][bit]));
             }
         });
     }

@@ -4,6 +4,7 @@ pub(crate) mod advance;
 pub(crate) mod candidates;
 pub(crate) mod pairs;
 mod phase;
+pub(crate) mod shortlist;
 pub(crate) mod sleep;
 pub(crate) mod squeeze;
 pub(crate) mod towers;

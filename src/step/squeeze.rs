@@ -24,9 +24,11 @@ pub(crate) fn is_squeezed<const N: usize, Contacts: Iterator<Item = (u32, usize)
     const MOST: f32 = UNBALANCED * PARTS;
     let greatest = if speed < FLOWING { contacts().map(|(slot, _)| load(slot)).fold(0.0, max) } else { 0.0 };
     let mut sum = [0_i64; N];
-    for (slot, side) in contacts().take_while(|_| greatest > 0.0).filter(|&(slot, _)| load(slot) > 0.0) {
+    for (slot, side) in contacts().take_while(|_| greatest > 0.0) {
         let parts = load(slot) / greatest * [-PARTS, PARTS][side];
-        sum.iter_mut().zip(normal(slot)).for_each(|(sum, along)| *sum += (along * parts) as i64);
+        if parts != 0.0 {
+            sum.iter_mut().zip(normal(slot)).for_each(|(sum, along)| *sum += (along * parts) as i64);
+        }
     }
     greatest > 0.0 && sum.map(|along| along as f32 * along as f32).iter().sum::<f32>() < MOST * MOST
 }

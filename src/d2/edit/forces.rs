@@ -29,8 +29,8 @@ pub(super) fn change_velocity(store: &mut Store, body: u32, wanted: Wrench) {
         wake_with_neighbors(store, body);
         // The new velocity must bring only the body's own momentum with it.
         let info = &mut store.bodies.info[body as usize];
-        (info.ballast, info.steadiness) = (min(info.ballast, 1.0), 0);
         let row = store.bodies.rows.row(body);
+        (info.ballast, store.bodies.rows.steadiness[row].amount) = (min(info.ballast, 1.0), 0.0);
         let velocity = &mut store.bodies.rows.velocities[row];
         (velocity.linear, velocity.angular) = (linear.into(), angular);
     }

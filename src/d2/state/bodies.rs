@@ -35,13 +35,18 @@ pub(crate) struct BodyRecord {
     rest_time: f32,
     earlier_velocity: [f32; 2],
     body: Body,
+    /// It is always whole.
+    steadiness: u8,
 }
 
 fields! {
-    BodyRecord { center, rotation, velocity, angular_velocity, awake, rest_time, body, earlier_velocity since 2 or [0.0; 2] }
+    BodyRecord {
+        center, rotation, velocity, angular_velocity, awake, rest_time, body, steadiness added 4,
+        earlier_velocity since 2 or [0.0; 2],
+    }
     Body {
         traits, force, torque, mass, mass_overridden, bulk, dormant, refined, deep_until, piled_until,
-        own_caps since 2 or [0.0; 2], ballast since 2 or 0.0, steadiness added 4,
+        own_caps since 2 or [0.0; 2], ballast since 2 or 0.0,
     }
     Mass { mass, center, inertia }
     Bulk { low, high, thinnest }
@@ -85,7 +90,6 @@ impl Slotted<Store> for BodyRecord {
             spared: _,
             refined: _,
             ballasted: _,
-            steadied: _,
             asleep: _,
             special: _,
             kinematic: _,
@@ -96,7 +100,9 @@ impl Slotted<Store> for BodyRecord {
             frames,
             velocities,
             rest,
+            steadiness,
             order: _,
+            has_steadied: _,
             extents: _,
             mobility: _,
             accelerations: _,
@@ -119,12 +125,14 @@ impl Slotted<Store> for BodyRecord {
             rest_time: time,
             earlier_velocity: earlier,
             body: info[slot as usize],
+            steadiness: steadiness[row].amount as u8,
         }
     }
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
         self.check(store.settings.speed_limit())?;
-        let Self { center, rotation, velocity, angular_velocity, awake, rest_time, earlier_velocity, body } = self;
+        let Self { center, rotation, velocity, angular_velocity, awake, rest_time, earlier_velocity, body, steadiness } =
+            self;
         if slot == GROUND {
             let unchanged =
                 body.traits == BodyDef::fixed().traits && Pose { position: center, rotation } == Pose::default();
@@ -148,9 +156,6 @@ impl Slotted<Store> for BodyRecord {
         if body.ballast > 0.0 {
             bodies.ballasted.try_push(slot)?;
         }
-        if body.steadiness > 0 {
-            bodies.steadied.try_push(slot)?;
-        }
         if body.refined > 0 {
             bodies.refined.try_push(slot)?;
         }
@@ -160,6 +165,8 @@ impl Slotted<Store> for BodyRecord {
         rows.frames[row] = Frame { cos: rotation.cos, sin: rotation.sin, ..rows.frames[row] };
         rows.velocities[row] = Motion { linear: velocity.into(), angular: angular_velocity, ..rows.velocities[row] };
         (rows.rest[row].time, rows.rest[row].earlier) = (rest_time, earlier_velocity);
+        rows.steadiness[row].amount = steadiness.into();
+        rows.has_steadied |= steadiness > 0;
         require(rows.frames[row].inverse_inertia.is_finite(), "it has no inertia")
     }
 }

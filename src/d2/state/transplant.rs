@@ -38,7 +38,6 @@ impl Packable for Store {
 
     fn discard(&mut self, body: u32) {
         self.bodies.forced.retain(|&other| other != body);
-        self.bodies.steadied.retain(|&other| other != body);
         if body == GROUND { for_each_shape(self, GROUND, remove_shape) } else { destroy_body(self, body) }
     }
 }

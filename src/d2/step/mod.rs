@@ -34,14 +34,15 @@ use crate::schedule::{Schedules, checks};
 pub(crate) use crate::step::Context;
 use crate::step::Phase;
 use crate::step::pairs::Pairs;
-use crate::step::towers::fit_steadiness;
+use crate::step::shortlist::Shortlist;
 use crate::step::transitions::{Changes, Transitions};
-use assembly::{Assemblies, AssemblyScope, Axles, Ballast, Towers};
+use assembly::{Assemblies, AssemblyScope, Axles, Ballast, fit_steadiness};
 use characters::Plans;
 use continuous::{Continuous, Foresight};
 use loads::Loads;
 use particles::Fluid;
 use solve::Solver;
+use surface::curve;
 
 /// A step's caches and scratch. All of it can be rebuilt from the [`Store`], and none of it reaches a result.
 pub(crate) struct Stepper {
@@ -52,7 +53,8 @@ pub(crate) struct Stepper {
     schedules: Schedules<JointKernel>,
     assemblies: Assemblies,
     ballast: Ballast,
-    towers: Towers,
+    /// The contacts that have begun, and may change some body's inertia or follow a curve.
+    notable: Shortlist,
     axles: Axles,
     solver: Solver,
     continuous: Continuous,
@@ -71,7 +73,7 @@ impl Stepper {
             schedules: Schedules::new(memory),
             assemblies: Assemblies::new(memory),
             ballast: Ballast::new(memory),
-            towers: Towers::new(memory),
+            notable: Shortlist::new(memory),
             axles: Axles::new(memory),
             solver: Solver::new(memory),
             continuous: Continuous::new(memory),
@@ -91,7 +93,7 @@ impl Stepper {
             schedules,
             assemblies,
             ballast,
-            towers,
+            notable,
             axles,
             solver,
             continuous,
@@ -106,7 +108,7 @@ impl Stepper {
         schedules.take_memory(capacities.body_slots(), capacities.contacts as usize, capacities.joints as usize)?;
         assemblies.take_memory(capacities)?;
         ballast.reserve(capacities.body_slots(), capacities.body_slots())?;
-        towers.reserve(capacities.body_slots())?;
+        notable.reserve(capacities.contacts as usize)?;
         axles.reserve(capacities.joints as usize)?;
         solver.take_memory(capacities)?;
         continuous.take_memory(capacities)?;
@@ -223,9 +225,15 @@ impl Stepper {
 
     /// Decides who solves each constraint: which group, and whether the sweeps or the direct solver.
     fn schedule(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
-        lists::batch(&mut self.schedules, &mut store.into(), &self.changes.begun, step.team)?;
-        self.ballast.begin(&mut store.into(), step, &self.changes.begun)?;
-        self.assemblies.gather(&mut store.into(), step, &self.changes.begun, &self.schedules.awake)?;
+        let begun = &self.changes.begun[..];
+        lists::batch(&mut self.schedules, &mut store.into(), begun, step.team)?;
+        self.notable.reserve(begun.len())?;
+        let scope = &mut AssemblyScope::from(&mut *store);
+        let is_notable =
+            |slot| Ballast::is_changed_by(scope, slot) || curve::is_on_link((scope.graph, scope.shapes), slot);
+        self.notable.make(step.team, begun, is_notable);
+        self.ballast.begin(scope, step, self.notable.among(begun))?;
+        self.assemblies.gather(scope, step, begun, &self.schedules.awake)?;
         lists::refresh(&mut self.schedules, &mut store.into(), step)
     }
 
@@ -233,7 +241,6 @@ impl Stepper {
     fn reserve_the_rest(&mut self, store: &mut Store, step: &mut Context<'_, '_>) -> Result<()> {
         self.ballast.reserve(store.bodies.ballasted.len(), store.graph.bodies.len())?;
         self.axles.reserve_for(&self.assemblies)?;
-        self.towers.reserve(store.bodies.steadied.len())?;
         self.solver.reserve(&store.into(), &self.schedules.awake, step.team)?;
         self.continuous.reserve(&store.into(), &self.foresight)?;
         speed_caps::reserve_sparing(&mut store.bodies)?;
@@ -260,21 +267,18 @@ impl Stepper {
         debug_assert!(checks::is_disjoint(schedule, graph, &mut store.walks.marks), "two workers could meet in a body");
 
         self.fluid.push_bodies(store, step);
-        surface::curve::follow(&mut store.into(), &self.changes.begun, step.dt);
+        curve::follow(&mut store.into(), self.notable.among(&self.changes.begun), step.dt);
         self.loads.apply(&mut store.bodies, step.dt);
         self.ballast.apply(&mut store.into());
-        self.towers.apply(&mut store.bodies);
         self.axles.preload(&mut store.into(), &self.assemblies, step.dt / step.substeps as f32);
         // SAFETY: `schedule` has brought the lists and the assemblies up to date, and nothing since has changed the graph.
         unsafe { self.solver.solve(&mut store.into(), step, schedule, self.assemblies.views()) };
         self.axles.restore(&mut store.into());
         report::swept(&mut store.into(), schedule, &mut self.solver, &mut self.assemblies);
         report::direct(&store.into(), &self.assemblies, &mut self.solver, step.dt / step.substeps as f32);
-        self.towers.remove(&mut store.bodies);
         self.ballast.remove(&mut store.into());
         self.loads.remove(&mut store.bodies);
-        let towering = report::towering(schedule, &self.solver);
-        fit_steadiness(&mut AssemblyScope::from(&mut *store), towering, [step.dt, step.substep()]);
+        fit_steadiness(&mut store.into(), step, &self.schedules, &self.solver);
         report::hits(&mut store.into(), &mut self.solver.hits, &self.foresight);
     }
 

@@ -41,7 +41,8 @@ pub(super) fn swept(
     solver: &mut Solver,
     assemblies: &mut Assemblies,
 ) {
-    for &run in schedule.groups().flat_map(|group| group.contacts).filter(|run| run.len > 0) {
+    let groups = schedule.groups().take(if solver.has_reports { usize::MAX } else { 0 });
+    for &run in groups.flat_map(|group| group.contacts).filter(|run| run.len > 0) {
         for block in run.range() {
             let (ids, marks) = (&schedule.contact_ids[block], solver.marks[block]);
             if marks.strained | marks.small | marks.hit == 0 {
@@ -65,18 +66,6 @@ pub(super) fn swept(
             marked(run, block, ids, marks.broken).for_each(|(_, slot)| solver.broken.push(slot));
         }
     }
-}
-
-/// The slots of the faces whose bodies need more steadying.
-pub(super) fn towering(schedule: &Schedule<JointKernel>, solver: &Solver) -> impl Iterator<Item = u32> {
-    schedule
-        .groups()
-        .flat_map(|group| group.contacts)
-        .flat_map(move |&run| {
-            let blocks = run.range().filter(|&block| solver.marks[block].towering != 0);
-            blocks.flat_map(move |block| marked(run, block, &schedule.contact_ids[block], solver.marks[block].towering))
-        })
-        .map(|(_, slot)| slot)
 }
 
 /// Reads what the direct solver has found, in substeps of `h` seconds.

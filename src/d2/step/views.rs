@@ -2,13 +2,14 @@
 
 #![allow(unsafe_code, reason = "the one place where columns become views")]
 
-use talux_kernels::d2::body::{Bodies, Poses};
+use talux_kernels::d2::body::{Bodies, Motion, Poses};
 use talux_kernels::d2::collide;
 use talux_kernels::{View, ViewMut};
 
 use crate::d2::store::rows::Rows;
 use crate::d2::store::shapes::Shapes;
 use crate::graph::members::Members;
+use crate::graph::steadiness::Steadiness;
 
 /// The bodies, for kernels that only read them.
 ///
@@ -42,13 +43,23 @@ pub(super) unsafe fn box_poses<'a>(rows: &'a Rows, members: &'a Members) -> Pose
 /// # Safety
 /// As for [`poses`]. Also, while one kernel may write a row, no other may touch it.
 pub(super) unsafe fn bodies(rows: &mut Rows) -> Bodies<'_> {
+    // SAFETY: the caller's promise.
+    unsafe { bodies_to_steady(rows) }.0
+}
+
+/// The same, with the two further columns that steadying writes: the accelerations and the steadiness.
+///
+/// # Safety
+/// As for [`bodies`].
+pub(super) unsafe fn bodies_to_steady(rows: &mut Rows) -> (Bodies<'_>, ViewMut<'_, Motion>, ViewMut<'_, Steadiness>) {
     // SAFETY: as in `poses`, and the caller rules out races.
     unsafe {
-        Bodies {
+        let accelerations = ViewMut::new(&mut rows.accelerations);
+        let bodies = Bodies {
             rows: View::new(&rows.order.of),
             extents: View::new(&rows.extents),
             mobility: View::new(&rows.mobility),
-            accelerations: View::new(&rows.accelerations),
+            accelerations: accelerations.read(),
             damping: View::new(&rows.damping),
             centers: ViewMut::new(&mut rows.centers),
             frames: ViewMut::new(&mut rows.frames),
@@ -56,7 +67,8 @@ pub(super) unsafe fn bodies(rows: &mut Rows) -> Bodies<'_> {
             coasting: ViewMut::new(&mut rows.coasting),
             displacements: ViewMut::new(&mut rows.displacements),
             rest: ViewMut::new(&mut rows.rest),
-        }
+        };
+        (bodies, accelerations, ViewMut::new(&mut rows.steadiness))
     }
 }
 

@@ -39,9 +39,6 @@ pub(crate) struct Body {
     pub refined: u8,
     /// How many times its own mass the sweeps give it while it stands still under a load, or zero.
     pub ballast: f32,
-    /// The least inertia that the sweeps give it as a part of a tower, in units of m r² for its reach, or zero. Whole numbers keep
-    /// this record within two cache lines.
-    pub steadiness: u8,
     /// Before this step, a load on it is known to spread further than is worth following.
     pub deep_until: u64,
     /// Before this step, it is known to lie in a pile that is too large to solve directly.
@@ -68,8 +65,6 @@ pub(crate) struct Bodies {
     pub refined: Buffer<u32>,
     /// Bodies whose `ballast` is above zero.
     pub ballasted: Buffer<u32>,
-    /// Bodies that may have a `steadiness`.
-    pub steadied: Buffer<u32>,
     /// Bodies that have caps of their own.
     pub speeders: Buffer<u32>,
     /// Scratch for their velocities, while a step applies the world's caps to all.
@@ -85,7 +80,7 @@ pub(crate) struct Bodies {
 }
 
 mirror!(Bodies {
-    parts: slots, info, quirks, rows, forced, speeders, refined, ballasted, steadied;
+    parts: slots, info, quirks, rows, forced, speeders, refined, ballasted;
     values: asleep, special, kinematic, bullets;
     scratch: spared;
 });
@@ -103,7 +98,6 @@ impl Body {
             own_caps: [0.0; 2],
             refined: 0,
             ballast: 0.0,
-            steadiness: 0,
             deep_until: 0,
             piled_until: 0,
         }
@@ -143,7 +137,6 @@ impl Bodies {
             spared: Buffer::new(memory),
             refined: Buffer::new(memory),
             ballasted: Buffer::new(memory),
-            steadied: Buffer::new(memory),
             asleep: 0,
             special: 0,
             kinematic: 0,
@@ -158,7 +151,6 @@ impl Bodies {
         self.speeders.reserve(slots)?;
         self.refined.reserve(slots)?;
         self.ballasted.reserve(slots)?;
-        self.steadied.reserve(slots)?;
         self.quirks.extend_to(slots, Quirks::default())?;
         self.info.extend_to(slots, Body::new(crate::d2::def::BodyDef::fixed().traits))?;
         Ok(slots)

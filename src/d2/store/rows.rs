@@ -3,6 +3,7 @@
 use talux_kernels::d2::body::{Extent, Frame, Mobility, Motion, Rest};
 
 use crate::graph::rows::rows;
+use crate::graph::steadiness::Steadiness;
 
 rows! {
     /// See [`talux_kernels::d2::body::Bodies`] for what the columns hold, and `docs/architecture.md` for who writes them.
@@ -17,6 +18,7 @@ rows! {
         accelerations: Motion,
         damping: Motion,
         rest: Rest,
+        steadiness: Steadiness,
     }
 }
 

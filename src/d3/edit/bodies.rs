@@ -65,8 +65,8 @@ pub(crate) fn set_velocity_with(store: &mut Store, body: u32, (linear, angular):
     if !info.can_move() || store.bodies.velocity(body) == new {
         return false;
     }
-    if info.ballast != 1.0 || info.steadiness > 0.0 {
-        store.bodies.info[body as usize].steadiness = 0.0;
+    let row = store.bodies.rows.row(body);
+    if std::mem::take(&mut store.bodies.rows.steadiness[row].amount) > 0.0 || info.ballast != 1.0 {
         store.bodies.set_ballast(body, 1.0, store.settings.gravity);
     }
     wake_with_neighbors(store, body);

@@ -35,13 +35,14 @@ pub(crate) struct BodyRecord {
     awake: bool,
     rest: Rest,
     body: Body,
+    steadiness: f32,
 }
 
 fields! {
-    BodyRecord { center, rotation, velocity, angular_velocity, awake, rest, body }
+    BodyRecord { center, rotation, velocity, angular_velocity, awake, rest, body, steadiness added 4 }
     Rest { time, earlier }
     // Its own inverse masses follow from the rest.
-    Body { traits, force, torque, mass, mass_overridden, bulk, dormant, ballast, braced, steadiness added 4; own }
+    Body { traits, force, torque, mass, mass_overridden, bulk, dormant, ballast, braced; own }
     Mass { mass, center, inertia }
     Bulk { center, radius, thinnest }
 }
@@ -79,16 +80,17 @@ impl Slotted<Store> for BodyRecord {
 
     fn of(store: &Store, slot: u32) -> Self {
         // What is not named follows from what is, or from the contacts.
-        let bodies @ Bodies { info, rows, slots: _, forced: _, ballasted: _, steadied: _, asleep: _, bullets: _ } =
-            &store.bodies;
+        let bodies @ Bodies { info, rows, slots: _, forced: _, ballasted: _, asleep: _, bullets: _ } = &store.bodies;
         let Rows {
             rest,
+            steadiness,
             // These are read below.
             centers: _,
             rotations: _,
             velocities: _,
             // These follow.
             order: _,
+            has_steadied: _,
             turned: _,
             principals: _,
             masses: _,
@@ -105,12 +107,13 @@ impl Slotted<Store> for BodyRecord {
         let (Pose { position: center, rotation }, (velocity, angular_velocity)) =
             (bodies.center_pose(slot), bodies.velocity(slot));
         let (awake, rest, body) = (rows.is_awake(slot), rest[rows.row(slot)], info[slot as usize]);
-        Self { center, rotation, velocity, angular_velocity, awake, rest, body }
+        let steadiness = steadiness[rows.row(slot)].amount;
+        Self { center, rotation, velocity, angular_velocity, awake, rest, body, steadiness }
     }
 
     fn restore(self, store: &mut Store, slot: u32) -> Result<()> {
         self.check(store.settings.speed_limit())?;
-        let Self { center, rotation, velocity, angular_velocity, awake, rest, body } = self;
+        let Self { center, rotation, velocity, angular_velocity, awake, rest, body, steadiness } = self;
         let mut def = BodyDef::fixed();
         if slot == GROUND {
             let unchanged = body.traits == def.traits && Pose { position: center, rotation } == Pose::default();
@@ -131,13 +134,12 @@ impl Slotted<Store> for BodyRecord {
         rows.centers[row] = [center.x, center.y, center.z, 0.0];
         (rows.rotations[row], rows.turned[row], rows.rest[row]) = (rotation.into(), rotation.into(), rest);
         (rows.velocities[row].linear, rows.velocities[row].angular) = (velocity.into(), angular_velocity.into());
+        rows.steadiness[row].amount = steadiness;
+        rows.has_steadied |= steadiness > 0.0;
         // This comes after the rotation, which decides what the torque does.
         bodies.set_ballast(slot, body.ballast, store.settings.gravity);
         if (body.force, body.torque) != (Vec3::ZERO, Vec3::ZERO) {
             bodies.forced.try_push(slot)?;
-        }
-        if body.steadiness > 0.0 {
-            bodies.steadied.try_push(slot)?;
         }
         if body.ballast > 1.0 {
             bodies.ballasted.try_push(slot)?;
@@ -164,7 +166,7 @@ impl BodyRecord {
         check_vector("the force", body.force, MAX_FORCE)?;
         check_vector("the torque", body.torque, MAX_FORCE)?;
         check("the ballast", body.ballast, 1.0, f32::MAX)?;
-        check("the steadiness", body.steadiness, 0.0, MAX_COEFFICIENT)?;
+        check("the steadiness", self.steadiness, 0.0, MAX_COEFFICIENT)?;
         if let Some(Bulk { center, radius, thinnest }) = body.bulk {
             check_vector("the sphere around its shapes", center, 2.0 * WIDEST)?;
             check("the sphere around its shapes", radius, 0.0, 8.0 * WIDEST)?;

@@ -15,8 +15,10 @@ use crate::base::float::{max, min};
 use crate::d3::math::Vec3;
 use crate::d3::store::Store;
 use crate::graph::pair_set::key;
+use crate::step::Context;
+use crate::step::shortlist::Shortlist;
 use crate::step::squeeze;
-use crate::step::towers::{Columns, Site, release_struck};
+use crate::step::towers::{self, Columns, Site, release_struck};
 
 /// A body whose load alone would give it more than this acceleration, in m/s², is strained.
 pub(super) const STRAIN: f32 = 300.0;
@@ -44,11 +46,14 @@ pub(super) struct Ballast {
     wanted: Buffer<(u32, f32)>,
     strained: Buffer<u32>,
     columns: Columns,
+    /// The contacts that have begun, and may change a tower.
+    notable: Shortlist,
 }
 
 impl Ballast {
     pub fn new(memory: &Memory) -> Self {
-        Self { wanted: Buffer::new(memory), strained: Buffer::new(memory), columns: Columns::new(memory) }
+        let (wanted, strained) = (Buffer::new(memory), Buffer::new(memory));
+        Self { wanted, strained, columns: Columns::new(memory), notable: Shortlist::new(memory) }
     }
 
     pub fn reserve(&mut self, store: &Store) -> Result<()> {
@@ -56,26 +61,28 @@ impl Ballast {
         self.wanted.reserve(store.graph.bodies.len())
     }
 
-    /// Makes room in the store's list of the bodies that have ballast. One whose ballast an edit has taken may be listed twice.
-    pub fn reserve_for_begun(&mut self, store: &mut Store) -> Result<()> {
+    /// Makes room for so many `begins`, and in the store's list of the bodies that have ballast. One whose ballast an edit has taken may be listed twice.
+    pub fn reserve_for_begun(&mut self, store: &mut Store, begins: usize) -> Result<()> {
+        self.notable.reserve(begins)?;
         self.columns.reserve(store.graph.bodies.len())?;
         store.bodies.ballasted.reserve(2 * store.graph.bodies.len())
     }
 
-    /// Fits the ballast to the contacts that have `begun`, before they are first solved in substeps of `h` seconds.
-    pub fn begin(&mut self, store: &mut Store, begun: &[u32], h: f32) {
+    /// Fits the ballast to the contacts that have `begun`, before they are first solved.
+    pub fn begin(&mut self, store: &mut Store, step: &mut Context<'_, '_>, begun: &[u32]) {
+        self.notable.make(step.team, begun, |slot| towers::is_touched_by(store, slot));
         // A column that has been built in place would otherwise fall into itself, and throw off its top as it sprang back.
-        let looked = self.columns.note_begun(store, begun, h);
+        let looked = self.columns.note_begun(store, self.notable.among(begun), step.substep());
         debug_assert!(looked.is_ok(), "room has not been reserved");
         ballast_columns(store, &mut self.columns);
-        release_struck(store, begun);
+        release_struck(store, self.notable.among(begun));
         release(store, begun);
         brace(store, begun);
     }
 
     /// Fits to its load the ballast of each body that has some, or is the lighter one of a `strained` contact.
     pub fn weigh(&mut self, store: &mut Store, strained: impl Iterator<Item = u32>) {
-        let Self { wanted, strained: contacts, columns } = self;
+        let Self { wanted, strained: contacts, columns, .. } = self;
         contacts.clear();
         strained.for_each(|slot| contacts.push(slot));
         contacts.sort_unstable_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));

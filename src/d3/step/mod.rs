@@ -32,7 +32,6 @@ use crate::edit::Editable;
 use crate::graph::caches::Cache;
 use crate::schedule::{Schedules, checks};
 use crate::step::pairs::Pairs;
-use crate::step::towers::fit_steadiness;
 use crate::step::transitions::{Changes, Transitions};
 use crate::step::{Context, Phase};
 use ballast::Ballast;
@@ -147,13 +146,13 @@ impl Stepper {
         step.enter(Phase::Narrow);
         narrow::find(&mut self.changes, store, step, self.pairs.candidates(), &self.schedules)?;
         step.enter(Phase::Transitions);
-        self.ballast.reserve_for_begun(store)?;
+        self.ballast.reserve_for_begun(store, self.changes.begins.offered())?;
         self.transitions.apply(store, step.team, &mut self.changes, &mut self.pairs, store.broad.skin > 0.0)?;
         // Before anything else can run out of memory, and leave contacts that are only half made.
         step.enter(Phase::Narrow);
         sensors::set_aside(&mut self.changes.begun, store);
         narrow::make_manifolds(&self.changes.begun, store, step);
-        self.ballast.begin(store, &self.changes.begun, step.substep());
+        self.ballast.begin(store, step, &self.changes.begun);
         Ok(())
     }
 
@@ -217,6 +216,6 @@ impl Stepper {
         self.hits.report(store, hits);
         let strained = self.solver.marked(schedule, |marks| marks.strained);
         self.ballast.weigh(store, strained);
-        fit_steadiness(store, self.solver.marked(schedule, |marks| marks.towering), [step.dt, step.substep()]);
+        towers::fit_steadiness(store, step, &self.schedules, &self.solver);
     }
 }

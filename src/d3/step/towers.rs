@@ -1,76 +1,81 @@
 //! The store as [towers](crate::step::towers) see it.
 
+use talux_kernels::BLOCK;
+use talux_kernels::d3::joint::JointKernel;
 use talux_kernels::steadying::Build;
 
 use super::ballast::{STILL, can_take, normal_of};
-use crate::base::buffer::Buffer;
+use super::solve::Solver;
 use crate::base::float::max;
+use crate::base::parts::for_each_part_of_three;
 use crate::d3::collide::MET;
 use crate::d3::math::Vec3;
 use crate::d3::store::Store;
-use crate::def::Settings;
-use crate::graph::Graph;
-use crate::graph::islands::Marks;
-use crate::graph::rows::Spare;
-use crate::step::towers::{Bearing, Block, Site, UPRIGHT};
+use crate::d3::store::bodies::{Bodies, Body};
+use crate::d3::store::rows::Rows;
+use crate::schedule::Schedules;
+use crate::step::Context;
+use crate::step::towers::{Bearing, Block, Fitting, Site, UPRIGHT, accessors, hear_faces};
 
 /// A face's stiffness against tilting, in units of its body's least moment of inertia times the square of the contacts' rate.
 const TILT_STIFFNESS: f32 = 2.5;
 
+/// Fits the steadiness to the solve that has ended.
+pub(super) fn fit_steadiness(
+    store: &mut Store,
+    step: &mut Context<'_, '_>,
+    schedules: &Schedules<JointKernel>,
+    solver: &Solver,
+) {
+    let has_heard = hear_faces(store, step, schedules, |block| solver.marks[block].towering);
+    let Bodies { info, rows: Rows { order, masses, extents, velocities, steadiness, has_steadied, .. }, .. } =
+        &mut store.bodies;
+    if !(has_heard || *has_steadied) {
+        return;
+    }
+    let fitting = Fitting::new((&store.graph, order), &store.clock, store.settings.length_unit, step.dt);
+    let columns = ((&mut steadiness[..], BLOCK), (&mut velocities[..], BLOCK), (&mut masses[..], BLOCK));
+    for_each_part_of_three(step.team, fitting.stage(), columns, |blocks, column, velocities, masses| {
+        let first = blocks.start * BLOCK;
+        fitting.fit(
+            (blocks, column, &mut (velocities, masses)),
+            |(velocities, _), row, body| {
+                (block(&info[body as usize], extents[row].reach), Vec3::from(velocities[row - first].angular).length())
+            },
+            |(velocities, masses), row, body, [steadiness, spin_share]| {
+                let (velocity, mass) =
+                    (&mut velocities[row - first], info[body as usize].swept_mass(steadiness, extents[row].reach));
+                velocity.angular = velocity.angular.map(|part| part * spin_share);
+                masses[row - first].inverse_moments = mass.inverse_moments;
+                steadiness
+            },
+        );
+    });
+    *has_steadied = fitting.finish();
+    // Any other step is about to clear the torques.
+    for index in 0..if step.frozen { store.bodies.forced.len() } else { 0 } {
+        let body = store.bodies.forced[index];
+        if store.bodies.slots.is_live(body) {
+            store.bodies.derive_acceleration(body, store.settings.gravity);
+        }
+    }
+}
+
+#[inline]
+fn block(info: &Body, reach: f32) -> Block {
+    let [first, _, last] = info.own.inverse_moments;
+    let build = Build { inverse_mass: info.own.inverse_mass, inverse_inertia: max(first, last), reach };
+    Block { build, gravity_scale: info.traits.gravity_scale, ballast: info.ballast }
+}
+
 impl Site for Store {
     type Vector = Vec3;
 
-    fn settings(&self) -> &Settings<Vec3> {
-        &self.settings
-    }
-
-    fn gravity(&self) -> f32 {
-        self.settings.gravity.length()
-    }
-
-    fn steps(&self) -> [u64; 2] {
-        [self.clock.steps, self.clock.cleared_at]
-    }
-
-    fn graph(&self) -> &Graph {
-        &self.graph
-    }
-
-    fn marks(&mut self) -> &mut Marks {
-        &mut self.walks.marks
-    }
-
-    fn steadied(&mut self) -> &mut Buffer<u32> {
-        &mut self.bodies.steadied
-    }
-
-    fn spare(&mut self) -> &mut Buffer<Spare> {
-        &mut self.bodies.rows.spare
-    }
-
-    fn row(&self, body: u32) -> usize {
-        self.bodies.rows.row(body)
-    }
-
-    fn exists(&self, body: u32) -> bool {
-        self.bodies.slots.is_live(body)
-    }
+    accessors!();
 
     #[inline]
     fn block(&self, body: u32) -> Block {
-        let (info, rows) = (&self.bodies.info[body as usize], &self.bodies.rows);
-        let ([first, _, last], reach) = (info.own.inverse_moments, rows.extents[rows.row(body)].reach);
-        Block {
-            build: Build { inverse_mass: info.own.inverse_mass, inverse_inertia: max(first, last), reach },
-            gravity_scale: info.traits.gravity_scale,
-            ballast: info.ballast,
-            steadiness: info.steadiness,
-            spin: self.bodies.velocity(body).1.length(),
-        }
-    }
-
-    fn is_awake(&self, body: u32) -> bool {
-        self.bodies.rows.is_awake(body)
+        block(&self.bodies.info[body as usize], self.bodies.rows.extents[self.bodies.rows.row(body)].reach)
     }
 
     fn is_still(&self, body: u32) -> bool {
@@ -81,18 +86,14 @@ impl Site for Store {
         self.bodies.velocity(body).0 == Vec3::ZERO
     }
 
-    fn fall(&self, from: u32, to: u32) -> f32 {
-        self.settings.gravity.dot(self.bodies.center_pose(to).position - self.bodies.center_pose(from).position)
+    fn release(&mut self, body: u32) {
+        let row = self.bodies.rows.row(body);
+        if std::mem::take(&mut self.bodies.rows.steadiness[row].amount) > 0.0 {
+            self.bodies.set_ballast(body, self.bodies.info[body as usize].ballast, self.settings.gravity);
+        }
     }
 
-    fn set_steadiness(&mut self, body: u32, steadiness: f32, spin_share: f32) {
-        let (bodies, row) = (&mut self.bodies.info, self.bodies.rows.row(body));
-        bodies[body as usize].steadiness = steadiness;
-        let (ballast, spin) = (bodies[body as usize].ballast, &mut self.bodies.rows.velocities[row].angular);
-        *spin = spin.map(|part| part * spin_share);
-        self.bodies.set_ballast(body, ballast, self.settings.gravity);
-    }
-
+    #[inline]
     fn load(&self, contact: u32) -> f32 {
         self.contacts.records[contact as usize].forces.normal.iter().sum()
     }
@@ -104,6 +105,7 @@ impl Site for Store {
         0.25 * (a.dot(a) + b.dot(b) + c.dot(c)) - middle.dot(middle)
     }
 
+    #[inline]
     fn is_face(&self, contact: u32) -> bool {
         self.contacts.records[contact as usize].manifold.count >= 3.0
     }

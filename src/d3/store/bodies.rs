@@ -40,8 +40,6 @@ pub(crate) struct Body {
     pub ballast: f32,
     /// For how many more steps it keeps that although it moves, since the blow that it was given for jolts it.
     pub braced: u8,
-    /// The least inertia that the sweeps give it as a part of a tower, in units of m r² for its reach, or zero.
-    pub steadiness: f32,
 }
 
 /// A sphere around a body's shapes in its own frame, and the radius of one that fits in each of them.
@@ -66,7 +64,6 @@ impl Body {
             own,
             ballast: 1.0,
             braced: 0,
-            steadiness: 0.0,
         }
     }
 
@@ -74,6 +71,14 @@ impl Body {
     pub fn is_slender(&self) -> bool {
         let [first, _, last] = self.own.inverse_moments;
         max(first, last) > SLENDER_MOMENTS * min(first, last)
+    }
+
+    /// How it answers an impulse with its ballast, and so much steadiness for its `reach`.
+    #[inline]
+    pub fn swept_mass(&self, steadiness: f32, reach: f32) -> columns::Mass {
+        let inverse_mass = self.own.inverse_mass / self.ballast;
+        let most = if steadiness > 0.0 { inverse_mass / (steadiness * reach * reach) } else { f32::MAX };
+        columns::Mass { inverse_moments: self.own.inverse_moments.map(|it| min(it / self.ballast, most)), inverse_mass }
     }
 
     /// Whether it can be awake.
@@ -129,8 +134,6 @@ pub(crate) struct Bodies {
     pub forced: Buffer<u32>,
     /// Bodies that may have ballast.
     pub ballasted: Buffer<u32>,
-    /// Bodies that may have a `steadiness`.
-    pub steadied: Buffer<u32>,
     /// How many are asleep.
     pub asleep: usize,
     /// How many are bullets.
@@ -138,22 +141,21 @@ pub(crate) struct Bodies {
 }
 
 mirror!(Bodies {
-    parts: slots, info, rows, forced, ballasted, steadied;
+    parts: slots, info, rows, forced, ballasted;
     values: asleep, bullets;
 });
 
 impl Bodies {
     pub fn new(memory: &Memory) -> Self {
         let (slots, info, rows) = (Slots::new(memory), Buffer::new(memory), Rows::new(memory));
-        let (forced, ballasted, steadied) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
-        Self { slots, info, rows, forced, ballasted, steadied, asleep: 0, bullets: 0 }
+        let (forced, ballasted) = (Buffer::new(memory), Buffer::new(memory));
+        Self { slots, info, rows, forced, ballasted, asleep: 0, bullets: 0 }
     }
 
     /// Makes room for `more` bodies, and returns how many slots there will then be.
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.slots.reserve(more)?;
         self.rows.reserve(slots)?;
-        self.steadied.reserve(slots)?;
         self.info.extend_to(slots, Body::new(BodyDef::fixed().traits))?;
         Ok(slots)
     }
@@ -278,10 +280,7 @@ impl Bodies {
     pub fn set_ballast(&mut self, slot: u32, ballast: f32, gravity: Vec3) {
         let (body, row) = (&mut self.info[slot as usize], self.rows.row(slot));
         body.ballast = ballast;
-        let (inverse_mass, reach) = (body.own.inverse_mass / ballast, self.rows.extents[row].reach);
-        let most = if body.steadiness > 0.0 { inverse_mass / (body.steadiness * reach * reach) } else { f32::MAX };
-        let inverse_moments = body.own.inverse_moments.map(|it| min(it / ballast, most));
-        let mass = columns::Mass { inverse_moments, inverse_mass };
+        let mass = body.swept_mass(self.rows.steadiness[row].amount, self.rows.extents[row].reach);
         (self.rows.masses[row], self.rows.velocities[row].inverse_mass) = (mass, mass.inverse_mass);
         self.derive_acceleration(slot, gravity);
     }

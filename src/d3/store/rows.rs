@@ -5,6 +5,7 @@ use talux_kernels::{Quad, View, ViewMut};
 
 use crate::graph::members::Members;
 use crate::graph::rows::rows;
+use crate::graph::steadiness::Steadiness;
 
 rows! {
     /// See [`Bodies`] for what the columns hold.
@@ -23,6 +24,7 @@ rows! {
         accelerations: Motion,
         damping: Motion,
         rest: Rest,
+        steadiness: Steadiness,
     }
 }
 

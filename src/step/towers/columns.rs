@@ -73,7 +73,7 @@ struct Storey {
 
 impl Storey {
     fn of(site: &impl Site, body: u32) -> Self {
-        let (graph, mut ends, mut is_struck) = (site.graph(), [Strongest::default(); 2], false);
+        let (graph, mut ends, mut is_struck) = (site.parts().graph, [Strongest::default(); 2], false);
         for (contact, side) in graph.solved_contacts_of(body) {
             let (bearing, load) = (site.bearing(contact, side), site.load(contact));
             if bearing.lift.abs() <= UPRIGHT {
@@ -113,21 +113,10 @@ impl Columns {
     }
 
     /// Looks at the columns that the contacts which have `begun` have built in place, or made one body taller. It starts a walk.
-    pub fn note_begun(&mut self, site: &mut impl Site, begun: &[u32], h: f32) -> Result<()> {
+    pub fn note_begun(&mut self, site: &mut impl Site, mut begun: impl Iterator<Item = u32>, h: f32) -> Result<()> {
         self.storeys.clear();
         site.marks().begin();
-        for &contact in begun {
-            let graph = site.graph();
-            let [a, b] = graph.contacts.edges[contact as usize].bodies;
-            let carrier = match [a, b].map(|body| graph.colors[body as usize].count_ones()) {
-                _ if !graph.is_dynamic(a) => site.is_placed(b).then_some(b),
-                [2, 1] => Some(a),
-                [1, 2] => Some(b),
-                _ => None,
-            };
-            carrier.map_or(Ok(()), |body| self.look_at(site, body, h))?;
-        }
-        Ok(())
+        begun.try_for_each(|contact| carrier(site, contact).map_or(Ok(()), |body| self.look_at(site, body, h)))
     }
 
     /// Works out the ballast for a body's column in substeps of `h` seconds, if that is tall and the walk does not have it yet.
@@ -147,7 +136,11 @@ impl Columns {
 
     /// Adds the storeys of a body's column, which ends at any that moves. Returns whether there are enough.
     fn find(&mut self, site: &mut impl Site, body: u32) -> Result<bool> {
-        if !(site.is_awake(body) && site.is_still(body) && site.gravity() > 0.0 && site.marks().visit(body)) {
+        if !(site.parts().order.is_awake(body)
+            && site.is_still(body)
+            && site.gravity() > 0.0
+            && site.marks().visit(body))
+        {
             return Ok(false);
         }
         let (first, mut last) = (self.storeys.len(), Storey::of(site, body));
@@ -171,6 +164,20 @@ impl Columns {
         }
         Ok(self.storeys.len() - first >= FEWEST)
     }
+}
+
+/// The still body whose column a contact that has just begun may have built in place, or made one body taller.
+#[inline]
+pub(super) fn carrier(site: &impl Site, contact: u32) -> Option<u32> {
+    let graph = site.parts().graph;
+    let [a, b] = graph.contacts.edges[contact as usize].bodies;
+    let carrier = match [a, b].map(|body| graph.colors[body as usize].count_ones()) {
+        _ if !graph.is_dynamic(a) => site.is_placed(b).then_some(b),
+        [2, 1] => Some(a),
+        [1, 2] => Some(b),
+        _ => None,
+    };
+    carrier.filter(|&body| site.is_still(body))
 }
 
 /// Says what ballast each storey of a column wants, and returns whether the column is tall.

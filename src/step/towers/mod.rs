@@ -7,14 +7,14 @@ mod columns;
 mod steadier;
 
 pub(crate) use columns::Columns;
-pub(crate) use steadier::{fit_steadiness, release_struck};
+pub(crate) use steadier::{Fitting, hear_faces, release_struck};
 use talux_kernels::steadying::Build;
 
 use crate::base::buffer::Buffer;
-use crate::def::Settings;
 use crate::graph::Graph;
 use crate::graph::islands::Marks;
-use crate::graph::rows::Spare;
+use crate::graph::rows::RowOrder;
+use crate::graph::steadiness::Steadiness;
 
 /// A contact is above or below a body if its normal has a greater cosine than this with the vertical.
 pub(crate) const UPRIGHT: f32 = 0.9;
@@ -27,10 +27,6 @@ pub(crate) struct Block {
     pub gravity_scale: f32,
     /// How many times its own mass the sweeps give it: one or more.
     pub ballast: f32,
-    /// The least inertia that they give it, in units of m r² for that mass and its reach, or zero.
-    pub steadiness: f32,
-    /// The size of its angular velocity.
-    pub spin: f32,
 }
 
 /// A contact, as one of its bodies feels it.
@@ -44,34 +40,68 @@ pub(crate) struct Bearing {
     pub compliance: Option<f32>,
 }
 
+/// The parts of a store that are the same in every dimension.
+pub(crate) struct Parts<'a> {
+    pub graph: &'a Graph,
+    pub order: &'a RowOrder,
+    pub steadiness: &'a [Steadiness],
+    /// Whether an awake body may have any.
+    pub has_steadied: bool,
+}
+
+/// Defines the accessors of [`Site`], for a store whose fields have the usual names.
+macro_rules! accessors {
+    () => {
+        #[inline(always)]
+        fn parts(&self) -> $crate::step::towers::Parts<'_> {
+            let rows = &self.bodies.rows;
+            let (order, steadiness, has_steadied) = (&rows.order, &rows.steadiness[..], rows.has_steadied);
+            $crate::step::towers::Parts { graph: &self.graph, order, steadiness, has_steadied }
+        }
+
+        fn settings(&self) -> &$crate::def::Settings<Self::Vector> {
+            &self.settings
+        }
+
+        fn gravity(&self) -> f32 {
+            self.settings.gravity.length()
+        }
+
+        fn marks(&mut self) -> &mut $crate::graph::islands::Marks {
+            &mut self.walks.marks
+        }
+
+        fn steadiness_mut(&mut self) -> &mut $crate::base::buffer::Buffer<$crate::graph::steadiness::Steadiness> {
+            &mut self.bodies.rows.steadiness
+        }
+
+        fn fall(&self, from: u32, to: u32) -> f32 {
+            self.settings.gravity.dot(self.bodies.center_pose(to).position - self.bodies.center_pose(from).position)
+        }
+    };
+}
+pub(crate) use accessors;
+
 /// A store, as far as towers need it. Bodies and contacts are named by their slots.
-pub(crate) trait Site {
+pub(crate) trait Site: Sync {
     type Vector: crate::def::Vector;
 
-    fn settings(&self) -> &Settings<Self::Vector>;
+    fn parts(&self) -> Parts<'_>;
+    fn settings(&self) -> &crate::def::Settings<Self::Vector>;
     /// The strength of gravity.
     fn gravity(&self) -> f32;
-    /// The steps that the store has taken, and had when it was last cleared.
-    fn steps(&self) -> [u64; 2];
-    fn graph(&self) -> &Graph;
     fn marks(&mut self) -> &mut Marks;
-    /// The bodies that may have a steadiness. It has room for all.
-    fn steadied(&mut self) -> &mut Buffer<u32>;
-    /// Scratch, with a quad for each row.
-    fn spare(&mut self) -> &mut Buffer<Spare>;
+    fn steadiness_mut(&mut self) -> &mut Buffer<Steadiness>;
 
-    fn row(&self, body: u32) -> usize;
-    fn exists(&self, body: u32) -> bool;
     fn block(&self, body: u32) -> Block;
-    fn is_awake(&self, body: u32) -> bool;
     /// Whether a body is loose and stands still.
     fn is_still(&self, body: u32) -> bool;
     /// Whether it has no linear velocity at all, as one that has just been placed.
     fn is_placed(&self, body: u32) -> bool;
     /// Gravity times the height of one body's centre of mass over another's.
     fn fall(&self, from: u32, to: u32) -> f32;
-    /// Sets a body's steadiness, and leaves it `spin_share` of its angular velocity.
-    fn set_steadiness(&mut self, body: u32, steadiness: f32, spin_share: f32);
+    /// Takes away a body's steadiness.
+    fn release(&mut self, body: u32);
 
     /// The normal force in the last substep.
     fn load(&self, contact: u32) -> f32;
@@ -83,4 +113,10 @@ pub(crate) trait Site {
     fn bearing(&self, contact: u32, side: usize) -> Bearing;
     /// Whether the bodies of a contact are running into each other across gravity.
     fn is_side_blow(&self, contact: u32) -> bool;
+}
+
+/// Whether a contact that has just begun may change a tower: [`release_struck`] and [`Columns::note_begun`] do nothing for any other.
+#[inline]
+pub(crate) fn is_touched_by(site: &impl Site, contact: u32) -> bool {
+    steadier::strikes(site, contact) || columns::carrier(site, contact).is_some()
 }

@@ -17,7 +17,7 @@ use crate::base::parts::for_each_part;
 use crate::d2::math::{Vec2, max, min};
 use crate::d2::step::Context;
 use crate::step::squeeze;
-use crate::step::towers::{Columns, Site, release_struck};
+use crate::step::towers::{self, Columns, Site, release_struck};
 
 /// A body is given the mass to which its load would give this acceleration, in m/s². Its contacts then sag by a millimetre.
 const ACCELERATION: f32 = 50.0;
@@ -61,11 +61,25 @@ impl Ballast {
         self.originals.reserve(ballasted)
     }
 
+    /// Whether [`begin`](Self::begin) may do anything for a contact.
+    #[inline]
+    pub fn is_changed_by(store: &AssemblyScope<'_>, slot: u32) -> bool {
+        let has_ballast = |&body: &u32| store.bodies.info[body as usize].ballast > 1.0;
+        towers::is_touched_by(store, slot)
+            || !store.bodies.ballasted.is_empty()
+                && store.graph.contacts.edges[slot as usize].bodies.iter().any(has_ballast)
+    }
+
     /// Fits the ballast to the contacts that have `begun`, before they are first solved.
-    pub fn begin(&mut self, store: &mut AssemblyScope<'_>, step: &Context<'_, '_>, begun: &[u32]) -> Result<()> {
-        release_struck(store, begun);
-        self.columns.note_begun(store, begun, step.substep())?;
-        for &slot in if store.bodies.ballasted.is_empty() { &[] } else { begun } {
+    pub fn begin(
+        &mut self,
+        store: &mut AssemblyScope<'_>,
+        step: &Context<'_, '_>,
+        begun: impl Iterator<Item = u32> + Clone,
+    ) -> Result<()> {
+        release_struck(store, begun.clone());
+        self.columns.note_begun(store, begun.clone(), step.substep())?;
+        for slot in begun {
             for body in store.graph.contacts.edges[slot as usize].bodies {
                 if store.bodies.info[body as usize].ballast > 1.0 && store.is_side_blow(slot) {
                     self.columns.look_at(store, body, step.substep())?;
@@ -199,7 +213,9 @@ pub(super) fn raise(store: &mut AssemblyScope<'_>, body: u32, mass: f32) {
 
 /// The ballast that suits a body's load in the step that has ended, if it is that body's turn to be weighed.
 fn weigh(store: &AssemblyScope<'_>, body: u32) -> Option<f32> {
-    if !store.graph.members.is_turn_of(body, store.steps(), INTERVAL) || !store.bodies.rows.is_awake(body) {
+    if !store.graph.members.is_turn_of(body, [store.clock.steps, store.clock.cleared_at], INTERVAL)
+        || !store.bodies.rows.is_awake(body)
+    {
         return None;
     }
     let (mut greatest, mut heaviest) = (0.0, 0.0);

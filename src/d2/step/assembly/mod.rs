@@ -21,7 +21,6 @@ mod spinners;
 mod towers;
 
 use talux_kernels::d2::joint::{Joint, JointKernel};
-use talux_scheduler::Stage;
 
 use super::Context;
 use super::direct;
@@ -29,13 +28,13 @@ use super::direct::contact::Touch;
 use super::direct::joint::Link;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
-use crate::base::parts::for_each_part;
 use crate::base::sort::SortShort;
 use crate::d2::def::Capacities;
 use crate::d2::store::bodies::DISPLACED;
 use crate::d2::store::scope::scope;
 use crate::graph::pair_set::key;
 use crate::schedule::Schedule;
+use crate::step::shortlist::Shortlist;
 use arrays::{Arrays, Entry, Marks};
 pub(super) use arrays::{Job, Parts, Views};
 pub(super) use axles::Axles;
@@ -46,7 +45,7 @@ use layout::Scratch;
 use linkage::{Build, Linkages};
 use load_path::LoadPaths;
 pub(super) use load_path::strain;
-pub(super) use towers::Towers;
+pub(super) use towers::fit_steadiness;
 
 scope! {
     /// What gathering and reviewing the assemblies may touch.
@@ -70,8 +69,8 @@ pub(super) struct Assemblies {
     footings: Buffer<Footing>,
     /// The slot of each contact whose force is to be looked at.
     loaded: Buffer<u32>,
-    /// For each contact that has begun, whether its blow may have to be followed.
-    has_blow: Buffer<bool>,
+    /// The contacts that have begun with a blow that may have to be followed.
+    blows: Shortlist,
 }
 
 impl Assemblies {
@@ -86,7 +85,7 @@ impl Assemblies {
             trees: Buffer::new(memory),
             footings: Buffer::new(memory),
             loaded: Buffer::new(memory),
-            has_blow: Buffer::new(memory),
+            blows: Shortlist::new(memory),
         }
     }
 
@@ -118,7 +117,7 @@ impl Assemblies {
         self.footings.reserve(2 * footings)?;
         self.seeds.reserve(2 * bodies)?;
         self.scratch.reserve(bodies, touches, links)?;
-        self.has_blow.reserve(touches)?;
+        self.blows.reserve(touches)?;
         self.loaded.reserve(touches)
     }
 
@@ -156,21 +155,13 @@ impl Assemblies {
             opened::find(store, &mut self.linkages);
         }
         self.loaded.reserve(store.graph.contacts.len())?;
-        self.has_blow.extend_to(begun.len(), false)?;
+        self.blows.reserve(begun.len())?;
         // Following one blow can only take away the need to follow a later one, so this finds all that may count.
-        let (stage, linkages) = (Stage { blocks: begun.len(), grain: 24 }, &self.linkages);
-        for_each_part(step.team, stage, (&mut self.has_blow, 1), |part, has_blow| {
-            for (&slot, has_blow) in begun[part].iter().zip(has_blow) {
-                *has_blow = meeting::weigh(store, linkages, slot).iter().any(Option::is_some);
-            }
-        });
+        let linkages = &self.linkages;
+        self.blows.make(step.team, begun, |slot| meeting::weigh(store, linkages, slot).iter().any(Option::is_some));
         let mut paths = LoadPaths { store, linkages };
         paths.note_spinners(step.dt);
-        begun
-            .iter()
-            .zip(self.has_blow.iter())
-            .filter(|(_, has_blow)| **has_blow)
-            .for_each(|(&slot, _)| paths.note_meeting(slot));
+        self.blows.among(begun).for_each(|slot| paths.note_meeting(slot));
 
         self.seeds.clear();
         self.seeds.reserve(store.bodies.refined.len() + self.linkages.list.len())?;

@@ -1,114 +1,74 @@
-//! The store as [towers](crate::step::towers) see it, and the inertia that steadied bodies have for the solve.
+//! The store as [towers](crate::step::towers) see it.
 
+use talux_kernels::BLOCK;
+use talux_kernels::d2::body::{Extent, Frame};
 use talux_kernels::d2::contact::TILT_STIFFNESS;
+use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::manifold::Manifold;
 use talux_kernels::steadying::Build;
 
 use super::{AssemblyScope, ballast};
-use crate::base::buffer::{Buffer, Memory};
-use crate::base::error::Result;
+use crate::base::parts::for_each_part_of_two;
 use crate::d2::math::{Vec2, max};
-use crate::d2::step::solve::MET;
-use crate::d2::store::bodies::Bodies;
-use crate::def::Settings;
-use crate::graph::Graph;
-use crate::graph::islands::Marks;
-use crate::graph::rows::Spare;
-use crate::step::towers::{Bearing, Block, Site, UPRIGHT};
+use crate::d2::step::Context;
+use crate::d2::step::solve::{MET, Solver};
+use crate::d2::store::bodies::{Bodies, Body};
+use crate::d2::store::rows::Rows;
+use crate::schedule::Schedules;
+use crate::step::towers::{Bearing, Block, Fitting, Site, UPRIGHT, accessors, hear_faces};
 
-pub(in crate::d2::step) struct Towers {
-    /// The row of each body that is steadied for this solve, and its inverse inertia and angular acceleration before that.
-    originals: Buffer<(u32, [f32; 2])>,
+/// Fits the steadiness to the solve that has ended.
+pub(in crate::d2::step) fn fit_steadiness(
+    store: &mut AssemblyScope<'_>,
+    step: &mut Context<'_, '_>,
+    schedules: &Schedules<JointKernel>,
+    solver: &Solver,
+) {
+    let has_heard = solver.is_towering && hear_faces(store, step, schedules, |block| solver.marks[block].towering);
+    let Bodies { info, rows: Rows { order, frames, extents, velocities, steadiness, has_steadied, .. }, .. } =
+        store.bodies;
+    if !(has_heard || *has_steadied) {
+        return;
+    }
+    let fitting = Fitting::new((store.graph, order), store.clock, store.settings.length_unit, step.dt);
+    for_each_part_of_two(
+        step.team,
+        fitting.stage(),
+        (steadiness, BLOCK),
+        (velocities, BLOCK),
+        |blocks, column, velocities| {
+            let first = blocks.start * BLOCK;
+            fitting.fit(
+                (blocks, column, velocities),
+                |velocities, row, body| {
+                    (block(&info[body as usize], frames[row], extents[row]), velocities[row - first].angular.abs())
+                },
+                |velocities, row, _, [steadiness, spin_share]| {
+                    velocities[row - first].angular *= spin_share;
+                    // A snapshot has a byte for it.
+                    f32::from(steadiness as u8)
+                },
+            );
+        },
+    );
+    *has_steadied = fitting.finish();
 }
 
-impl Towers {
-    pub fn new(memory: &Memory) -> Self {
-        Self { originals: Buffer::new(memory) }
-    }
-
-    pub fn reserve(&mut self, steadied: usize) -> Result<()> {
-        self.originals.reserve(steadied)
-    }
-
-    /// Puts the steadiness into the columns, which must have their ballast.
-    pub fn apply(&mut self, bodies: &mut Bodies) {
-        let Bodies { steadied, info, rows, .. } = bodies;
-        for &body in steadied.iter() {
-            let info = &info[body as usize];
-            if info.steadiness > 0 && info.refined == 0 && rows.is_awake(body) {
-                let row = rows.row(body);
-                let (frame, reach, angular) =
-                    (&mut rows.frames[row], rows.extents[row].reach, &mut rows.accelerations[row].angular);
-                let most = frame.inverse_mass / (f32::from(info.steadiness) * reach * reach);
-                if most < frame.inverse_inertia {
-                    self.originals.push((row as u32, [frame.inverse_inertia, *angular]));
-                    (*angular, frame.inverse_inertia) = (*angular * (most / frame.inverse_inertia), most);
-                }
-            }
-        }
-    }
-
-    pub fn remove(&mut self, Bodies { rows, .. }: &mut Bodies) {
-        while let Some((row, original)) = self.originals.pop() {
-            [rows.frames[row as usize].inverse_inertia, rows.accelerations[row as usize].angular] = original;
-        }
-    }
+#[inline]
+fn block(info: &Body, Frame { inverse_mass, inverse_inertia, .. }: Frame, Extent { reach, .. }: Extent) -> Block {
+    let build = Build { inverse_mass, inverse_inertia, reach };
+    Block { build, gravity_scale: info.traits.gravity_scale, ballast: max(info.ballast, 1.0) }
 }
 
 impl Site for AssemblyScope<'_> {
     type Vector = Vec2;
 
-    fn settings(&self) -> &Settings<Vec2> {
-        self.settings
-    }
-
-    fn gravity(&self) -> f32 {
-        self.settings.gravity.length()
-    }
-
-    fn steps(&self) -> [u64; 2] {
-        [self.clock.steps, self.clock.cleared_at]
-    }
-
-    fn graph(&self) -> &Graph {
-        self.graph
-    }
-
-    fn marks(&mut self) -> &mut Marks {
-        &mut self.walks.marks
-    }
-
-    fn steadied(&mut self) -> &mut Buffer<u32> {
-        &mut self.bodies.steadied
-    }
-
-    fn spare(&mut self) -> &mut Buffer<Spare> {
-        &mut self.bodies.rows.spare
-    }
-
-    fn row(&self, body: u32) -> usize {
-        self.bodies.rows.row(body)
-    }
-
-    fn exists(&self, body: u32) -> bool {
-        self.bodies.slots.is_live(body)
-    }
+    accessors!();
 
     #[inline]
     fn block(&self, body: u32) -> Block {
-        let (info, rows, row) = (&self.bodies.info[body as usize], &self.bodies.rows, self.bodies.rows.row(body));
-        let (frame, reach) = (rows.frames[row], rows.extents[row].reach);
-        Block {
-            build: Build { inverse_mass: frame.inverse_mass, inverse_inertia: frame.inverse_inertia, reach },
-            gravity_scale: info.traits.gravity_scale,
-            ballast: max(info.ballast, 1.0),
-            steadiness: info.steadiness.into(),
-            spin: rows.velocities[row].angular.abs(),
-        }
-    }
-
-    fn is_awake(&self, body: u32) -> bool {
-        self.bodies.rows.is_awake(body)
+        let (rows, row) = (&self.bodies.rows, self.bodies.rows.row(body));
+        block(&self.bodies.info[body as usize], rows.frames[row], rows.extents[row])
     }
 
     fn is_still(&self, body: u32) -> bool {
@@ -119,16 +79,12 @@ impl Site for AssemblyScope<'_> {
         self.bodies.velocity(body).0 == Vec2::ZERO
     }
 
-    fn fall(&self, from: u32, to: u32) -> f32 {
-        self.settings.gravity.dot(self.bodies.center_pose(to).position - self.bodies.center_pose(from).position)
-    }
-
-    fn set_steadiness(&mut self, body: u32, steadiness: f32, spin_share: f32) {
+    fn release(&mut self, body: u32) {
         let row = self.bodies.rows.row(body);
-        self.bodies.info[body as usize].steadiness = steadiness as u8;
-        self.bodies.rows.velocities[row].angular *= spin_share;
+        self.bodies.rows.steadiness[row].amount = 0.0;
     }
 
+    #[inline]
     fn load(&self, contact: u32) -> f32 {
         let [one, two] = self.contacts.records[contact as usize].forces.normal;
         one + two
@@ -139,6 +95,7 @@ impl Site for AssemblyScope<'_> {
         0.25 * (two - one).dot(two - one)
     }
 
+    #[inline]
     fn is_face(&self, contact: u32) -> bool {
         self.contacts.records[contact as usize].manifold.has(Manifold::TWO_POINTS)
     }

@@ -5,9 +5,8 @@
 mod kicks;
 mod runaway;
 mod small;
+mod steadying;
 mod sweep;
-
-use std::sync::atomic::AtomicBool;
 
 use bytemuck::{Pod, Zeroable};
 pub(super) use talux_kernels::d2::Columns;
@@ -26,8 +25,10 @@ use crate::d2::store::scope::scope;
 use crate::d2::store::shapes::Shapes;
 use crate::graph::Graph;
 use crate::schedule::plan::{self, Effort, Plan};
+use crate::schedule::shared::Apart;
 use crate::schedule::{CROWD, Schedule, most_contact_blocks, most_spare_lines};
-use sweep::{Scratch, Solve, Sweeper};
+use steadying::{Exempt, Steadier};
+use sweep::{Findings, Scratch, Solve, Sweeper};
 
 /// A point that ends the step nearer than this, in metres, has met the other shape.
 pub(super) const MET: f32 = 1e-3;
@@ -53,6 +54,10 @@ pub(super) struct Solver {
     pub marks: Buffer<contact::Marks>,
     joint_scratch: Buffer<Floats>,
     pub joint_marks: Buffer<joint::Marks>,
+    /// Whether any contact of the last solve has been marked as towering, and whether any has a mark that is to be reported.
+    pub is_towering: bool,
+    pub has_reports: bool,
+    exempt: Exempt,
     plan: Plan,
     /// The shape key, slot and speed of each hit.
     pub hits: Buffer<(u64, u32, f32)>,
@@ -74,6 +79,8 @@ struct Room {
     sweeps: Option<(u32, usize)>,
     hits: usize,
     joints: usize,
+    /// The bodies that may be both steadied and solved directly.
+    exempt: usize,
 }
 
 /// Whether any contact could bounce, or be reported as a hit.
@@ -115,6 +122,9 @@ impl Solver {
             marks: Buffer::new(memory),
             joint_scratch: Buffer::new(memory),
             joint_marks: Buffer::new(memory),
+            is_towering: false,
+            has_reports: false,
+            exempt: Exempt::new(memory),
             plan: Plan::new(memory),
             hits: Buffer::new(memory),
             broken: Buffer::new(memory),
@@ -140,6 +150,7 @@ impl Solver {
                 sweeps: Some((capacities.iterations, joint_runs)),
                 hits: contacts,
                 joints,
+                exempt: capacities.body_slots(),
             },
             None,
         )
@@ -170,6 +181,7 @@ impl Solver {
                 sweeps: (!plan::is_too_small_to_share(schedule)).then(|| (iterations, schedule.joint_runs())),
                 hits: most_hits(store.shapes, store.graph),
                 joints: store.graph.joints.len(),
+                exempt: if store.bodies.rows.has_steadied { store.bodies.refined.len() } else { 0 },
             },
             Some(team),
         )
@@ -183,6 +195,7 @@ impl Solver {
         self.joint_scratch.extend_to(room.joint_scratch, Floats::default())?;
         self.joint_marks.extend_to(room.joint_blocks, Zeroable::zeroed())?;
         room.sweeps.map_or(Ok(()), |(iterations, joint_runs)| self.plan.reserve(iterations, joint_runs))?;
+        self.exempt.reserve(room.exempt)?;
         self.hits.reserve(room.hits)?;
         self.broken.reserve(room.joints)
     }
@@ -228,11 +241,14 @@ impl Solver {
         let joint_scratch = held_or_stacked(self.needed[1], &mut self.joint_scratch, &mut stacked_lines);
         let usable = if general { blocks.len().min(self.extras.len()) } else { blocks.len() };
         let room = [usable / workers, joint_scratch.len() / workers];
+        self.exempt.set_aside(store.bodies);
+        let has_steadied = store.bodies.rows.has_steadied;
         // SAFETY: the caller vouches for the schedule, whose slots and ranges are all that these views are used with.
         // `Sweeper::perform` says why no two workers meet in them.
-        let (columns, scratch) = unsafe {
+        let (columns, steadier, scratch) = unsafe {
+            let (bodies, accelerations, steadiness) = views::bodies_to_steady(&mut store.bodies.rows);
             let columns = Columns {
-                bodies: views::bodies(&mut store.bodies.rows),
+                bodies,
                 contacts: ViewMut::new(&mut store.contacts.records),
                 joints: ViewMut::new(&mut store.joints.records),
             };
@@ -244,11 +260,12 @@ impl Solver {
                 joints: ViewMut::new(joint_scratch),
                 joint_marks: ViewMut::new(&mut self.joint_marks),
             };
-            (columns, scratch)
+            (columns, Steadier { steadiness, accelerations }, scratch)
         };
         let solve = Solve {
             isa: step.isa,
             columns,
+            steadier: has_steadied.then_some(steadier),
             scratch,
             schedule,
             effort: Effort {
@@ -278,7 +295,7 @@ impl Solver {
                 slop: settings.allowed_penetration.into(),
                 bounce_speed: settings.restitution_threshold.into(),
             },
-            diverged: AtomicBool::new(false),
+            findings: Apart::default(),
         };
         // SAFETY: the plan makes one solver for each group, and those that run at once have different parts of the scratch.
         let sweeper = |number, group, scratch| unsafe { Sweeper::new(&solve, number, group, scratch) };
@@ -288,7 +305,10 @@ impl Solver {
         } else {
             self.plan.solve_groups(step.team, schedule, (room, step.substeps), sweeper);
         }
-        if solve.diverged.into_inner() {
+        let Findings { diverged, is_towering, has_reports } = solve.findings.0;
+        (self.is_towering, self.has_reports) = (is_towering.into_inner(), has_reports.into_inner());
+        self.exempt.put_back(store.bodies);
+        if diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());
         }
         store.clock.last_substep = h;

@@ -12,10 +12,12 @@ use talux_kernels::d2::joint::{self, JointKernel, articulation};
 use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch_all_to_write};
 
 use super::runaway::are_sound;
+use super::steadying::Steadier;
 use crate::d2::step::assembly::{Job, Parts, Views};
 use crate::d2::step::direct::{self, Assembly};
 use crate::graph::colors::SHARED_COLORS;
 use crate::schedule::plan::{Color, Effort, GroupSolver, Half, Pass, Task};
+use crate::schedule::shared::Apart;
 use crate::schedule::{CROWD, Group, JointRun, Kernel, Run, Schedule, share};
 
 /// Blocks that are relaxed and then stored while they are still in the first-level cache.
@@ -49,6 +51,8 @@ pub(super) struct Scratch<'a> {
 pub(super) struct Solve<'a> {
     pub isa: Isa,
     pub columns: Columns<'a>,
+    /// If any body may be steadied.
+    pub steadier: Option<Steadier<'a>>,
     pub scratch: Scratch<'a>,
     pub schedule: &'a Schedule<JointKernel>,
     pub effort: Effort,
@@ -60,8 +64,25 @@ pub(super) struct Solve<'a> {
     pub articulation_params: articulation::Params,
     pub direct_params: direct::Params,
     pub assemblies: Views<'a>,
+    pub findings: Apart<Findings>,
+}
+
+/// What any worker may find. The barrier that ends the solve publishes it.
+#[derive(Default)]
+pub(super) struct Findings {
     /// Whether any body has run away.
     pub diverged: AtomicBool,
+    /// As in the [`Solver`](super::Solver).
+    pub is_towering: AtomicBool,
+    pub has_reports: AtomicBool,
+}
+
+/// Sets a flag if something `is_so`. It is written once, so that its cache line stays with all who read it.
+#[inline(always)]
+fn raise(flag: &AtomicBool, is_so: bool) {
+    if is_so && !flag.load(Relaxed) {
+        flag.store(true, Relaxed);
+    }
 }
 
 /// One group's solve.
@@ -168,17 +189,23 @@ impl Sweeper<'_> {
     /// Does a task that has nothing but bodies.
     #[inline(always)]
     pub fn pass_over_rows(&self, task: Task, rows: Range<usize>) {
-        let Solve { isa, columns: Columns { bodies, .. }, contact_params, frozen, diverged, .. } = self.solve;
+        let Solve { isa, columns: Columns { bodies, .. }, contact_params, frozen, steadier, findings, .. } = self.solve;
         match task {
-            Task::FirstVelocities | Task::NextVelocities => {
-                isa.integrate_velocities(bodies, rows, contact_params.h, matches!(task, Task::NextVelocities));
+            Task::FirstVelocities => {
+                // SAFETY: the rows are this worker's.
+                steadier.iter().for_each(|steadier| unsafe { steadier.apply(bodies, rows.clone()) });
+                isa.integrate_velocities(bodies, rows, contact_params.h, false);
             }
+            Task::NextVelocities => isa.integrate_velocities(bodies, rows, contact_params.h, true),
             Task::Positions if !frozen => isa.integrate_positions(bodies, rows, contact_params.h),
             Task::LastVelocities => {
                 let (velocities, displacements) = (bodies.velocities.read(), bodies.displacements.read());
-                if !are_sound(velocities.slice(rows.clone()), displacements.slice(rows)) {
-                    diverged.store(true, Relaxed);
-                }
+                raise(
+                    &findings.0.diverged,
+                    !are_sound(velocities.slice(rows.clone()), displacements.slice(rows.clone())),
+                );
+                // SAFETY: as above. The sweep for bounces, which may follow, has the inertias in its blocks.
+                steadier.iter().for_each(|steadier| unsafe { steadier.remove(bodies, rows.clone()) });
             }
             _ => {}
         }
@@ -310,16 +337,15 @@ impl Sweeper<'_> {
     pub fn pass_over_contacts(&self, isa: Isa, pass: Pass, batch: &mut contact::Batch<'_>) {
         let (Columns { bodies, contacts, .. }, params) = (&self.solve.columns, &self.solve.contact_params);
         match pass {
-            Pass::Prepare => {
-                if isa.prepare_contacts(bodies, contacts.read(), params, batch.lend()) && !self.bouncing.load(Relaxed) {
-                    self.bouncing.store(true, Relaxed);
-                }
-            }
+            Pass::Prepare => raise(&self.bouncing, isa.prepare_contacts(bodies, contacts.read(), params, batch.lend())),
             Pass::Push => isa.push_contacts(bodies, params, batch.lend()),
             Pass::Relax | Pass::LastRelax | Pass::Store => {
                 isa.relax_contacts(bodies, params, batch.lend(), pass != Pass::Relax);
                 if pass == Pass::Store {
                     isa.store_contacts(bodies, *contacts, params, batch.lend());
+                    let Findings { is_towering, has_reports, .. } = &self.solve.findings.0;
+                    raise(is_towering, batch.marks.iter().any(|marks| marks.towering != 0));
+                    raise(has_reports, batch.marks.iter().any(|marks| marks.strained | marks.small | marks.hit != 0));
                 }
             }
             Pass::Bounce => isa.bounce_contacts(bodies, *contacts, params, batch.lend()),

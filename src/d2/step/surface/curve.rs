@@ -7,7 +7,9 @@
 use crate::d2::def::Sides;
 use crate::d2::math::{Vec2, max};
 use crate::d2::store::scope::scope;
+use crate::d2::store::shapes::Shapes;
 use crate::d2::store::space::space;
+use crate::graph::Graph;
 
 /// A ball follows a curve if it meets it at less than this many times the angle through which that turns in its way.
 const FOLLOWING: f32 = 1.5;
@@ -20,10 +22,17 @@ scope! {
     }
 }
 
+/// Whether a contact is that of a ball with a segment, as every one on a curve is.
+#[inline]
+pub(in crate::d2::step) fn is_on_link((graph, shapes): (&Graph, &Shapes), slot: u32) -> bool {
+    let class = |side: usize| shapes.cores[graph.contacts.edges[slot as usize].shapes[side] as usize].class;
+    class(0) == 1 && class(1) == 0
+}
+
 /// `begun` are the contacts that have begun in this step, in the order of their shapes.
-pub(in crate::d2::step) fn follow(store: &mut CurveScope<'_>, begun: &[u32], dt: f32) {
+pub(in crate::d2::step) fn follow(store: &mut CurveScope<'_>, begun: impl Iterator<Item = u32>, dt: f32) {
     store.walks.marks.begin();
-    for &slot in begun {
+    for slot in begun {
         let body = store.graph.contacts.edges[slot as usize].bodies[1];
         if let Some(gain) = owed(store, slot, dt)
             && store.walks.marks.visit(body)
@@ -39,8 +48,7 @@ pub(in crate::d2::step) fn follow(store: &mut CurveScope<'_>, begun: &[u32], dt:
 fn owed(store: &CurveScope<'_>, slot: u32, dt: f32) -> Option<Vec2> {
     let contact = &store.graph.contacts.edges[slot as usize];
     let ([link, ball], rows) = (contact.shapes, &store.bodies.rows);
-    let cores = [link, ball].map(|shape| &store.shapes.cores[shape as usize]);
-    if (cores[0].class, cores[1].class) != (1, 0)
+    if !is_on_link((store.graph, store.shapes), slot)
         || rows.is_awake(contact.bodies[0])
         || store.contacts.records[slot as usize].surface.restitution > 0.0
     {
@@ -52,7 +60,8 @@ fn owed(store: &CurveScope<'_>, slot: u32, dt: f32) -> Option<Vec2> {
     let (approach, along) = (-normal.dot(velocity), normal.cross(velocity));
     let corner = max(onward[0].dot(front.normal), onward[1].dot(front.normal));
     // The ball's centre runs on a tighter curve than the chain's, and so passes more corners.
-    let corners = along.abs() * dt / max(front.length() - corner * cores[1].radius, 0.1 * front.length());
+    let radius = store.shapes.cores[ball as usize].radius;
+    let corners = along.abs() * dt / max(front.length() - corner * radius, 0.1 * front.length());
     let angle = approach / along.abs();
     let is_solid = store.graph.contacts.is_solved(slot);
     (is_solid && corner > 0.0 && corner < angle && angle < FOLLOWING * corner * corners).then(|| {

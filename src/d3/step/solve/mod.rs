@@ -32,7 +32,7 @@ pub(super) struct Solver {
     /// In a world that has meshes, for each listed block from the first anchored colour on.
     further: Buffer<[Block; FURTHER]>,
     kicks: Buffer<Kicks>,
-    marks: Buffer<Marks>,
+    pub marks: Buffer<Marks>,
     joint_scratch: Buffer<Floats>,
     plan: Plan,
 }
