@@ -220,3 +220,22 @@ fn many_angles_give_the_rotations_that_each_gives_alone() -> Result<()> {
     assert!(matches!(Rotation::from_angles(&[0.0], &mut []), Err(Error::Invalid(_))));
     Ok(())
 }
+
+#[test]
+fn bulk_targets_take_the_extra_inertia_of_a_tower_as_single_ones_do() -> Result<()> {
+    // Its boxes are out of line, so they are steadied, and it is tall enough for ballast.
+    let build = || {
+        let mut world = World::new();
+        floor(&mut world);
+        let ids =
+            Vec::from_iter((0..40).map(|i| add(&mut world, at(0.01 * f64::from(i % 3), 0.5 + f64::from(i)), square())));
+        run(&mut world, 20);
+        (world, ids)
+    };
+    let ((mut bulk, ids), (mut single, _)) = (build(), build());
+    let targets = Vec::from_iter(ids.iter().map(|&id| Pose::new([x(&bulk, id) + 0.002, y(&bulk, id)], 0.0)));
+    bulk.write_target_poses(&ids, &targets, DT)?;
+    ids.iter().zip(targets).try_for_each(|(&id, pose)| single.body_mut(id)?.set_target_pose(pose, DT).map(drop))?;
+    assert_eq!(bulk.hash(), single.hash());
+    Ok(())
+}

@@ -64,6 +64,9 @@ pub(crate) fn aim_all(store: &mut Store, isa: Isa, ids: &[BodyId], targets: &[Po
                         != 0b111
                     {
                         (old.linear, old.angular, rows.rest[row as usize].time) = (new.linear, new.angular, 0.0);
+                        if rows.has_steadied {
+                            rows.steadiness[row as usize].amount = 0.0;
+                        }
                     }
                 } else {
                     match store.bodies.slots.find(id.to_bits()) {
@@ -77,10 +80,11 @@ pub(crate) fn aim_all(store: &mut Store, isa: Isa, ids: &[BodyId], targets: &[Po
     skipped
 }
 
-/// Fills a block. A body is *quiet* if only its velocity has to be written: it is awake, has no lock, and can wake no other.
+/// Fills a block. A body is *quiet* if only its velocity has to be written: it is awake, has no lock and no ballast, and can wake no other.
 #[inline(always)]
 fn gather(bodies: &Bodies, ids: &[BodyId], targets: &[Pose], aims: &mut Aims, quiet_rows: &mut [u32; BLOCK]) {
     let (rows, all_awake) = (&bodies.rows, bodies.asleep == 0);
+    let has_ballast = |slot: usize| !bodies.ballasted.is_empty() && bodies.info[slot].ballast > 1.0;
     let (centers, row_of) = (&rows.centers[..], &rows.order.of[..]);
     let (frames, quirks) = (&rows.frames[..centers.len()], &bodies.quirks[..row_of.len()]);
     for (place, (id, &target)) in (0..BLOCK).zip(ids.iter().zip(targets)) {
@@ -88,7 +92,10 @@ fn gather(bodies: &Bodies, ids: &[BodyId], targets: &[Pose], aims: &mut Aims, qu
         let (row, Quirks { is_off_center, is_locked }) = (row_of[slot] as usize, quirks[slot]);
         let local_center = if is_off_center { rows.extents[row].local_center } else { [0.0; 2] };
         (aims.targets[place], aims.frames[place]) = (way_to(target, centers[row], local_center), frames[row]);
-        let is_quiet = row < rows.order.awake && !is_locked && (all_awake || aims.frames[place].inverse_mass > 0.0);
+        let is_quiet = row < rows.order.awake
+            && !is_locked
+            && !has_ballast(slot)
+            && (all_awake || aims.frames[place].inverse_mass > 0.0);
         prefetch(rows.velocities.as_ptr().wrapping_add(row));
         prefetch(rows.rest.as_ptr().wrapping_add(row));
         quiet_rows[place] = if is_quiet { row as u32 } else { NONE };
