@@ -31,8 +31,9 @@ const MAX_SKIN: f32 = 0.04;
 const MIN_SKIN_STEPS: f32 = 3.0;
 /// And need not last longer than this.
 const MAX_SKIN_STEPS: f32 = 32.0;
-/// A skin that proposes more pairs than this for each shape is too thick for such small shapes.
-const MOST_CANDIDATES: usize = 12;
+/// A skin that adds more pairs than this for each shape is too thick for such small shapes: to collide them in every step would
+/// cost about as much as the search that it saves.
+const MOST_ADDED_PAIRS: usize = 2;
 /// A sort costs about this many box tests for each shape.
 const SORT_COST: u64 = 8;
 /// And this many more for each worker that waits while one does what cannot be shared.
@@ -46,6 +47,8 @@ pub(crate) struct Pairs {
     travelled: f32,
     /// The share of the thickest skin that suits the sizes of the shapes.
     skin_share: f32,
+    /// The candidates of the last search that had no skin.
+    bare_candidates: usize,
     /// The box tests that the first search after a sort took.
     sorted_work: Option<u64>,
     /// The tests that searches have taken beyond that.
@@ -64,6 +67,7 @@ impl Pairs {
             candidates: Candidates::new(memory),
             travelled: 0.0,
             skin_share: 1.0,
+            bare_candidates: 0,
             sorted_work: None,
             wasted_work: 0,
             far_work: 0,
@@ -161,7 +165,10 @@ impl Pairs {
                 continue;
             }
             caches.note_rebuilt(Cache::Candidates);
-            let is_too_thick = *skin > 0.0 && self.candidates.len() > MOST_CANDIDATES * awake.len();
+            if *skin == 0.0 {
+                self.bare_candidates = self.candidates.len();
+            }
+            let is_too_thick = self.candidates.len() > self.bare_candidates + MOST_ADDED_PAIRS * awake.len();
             self.skin_share = if is_too_thick { 0.25 * self.skin_share } else { (1.02 * self.skin_share).min(1.0) };
             self.note_work(work);
         }
