@@ -9,9 +9,9 @@ use talux_kernels::Advance;
 use talux_kernels::boxes::{Balls, Bounded, Boxes, Leaves, Overlaps, Proxies};
 use talux_kernels::d2::aim::Aims;
 use talux_kernels::d2::body::{Bodies, Extent, Frame, Mobility, Motion, Rest};
+use talux_kernels::d2::closing::{Convoy, Fleet, Traffic};
 use talux_kernels::d2::collide::{Core, Hull, Links, Pairs, Shapes, Tolerances};
 use talux_kernels::d2::contact::{self, Sharing, Strain};
-use talux_kernels::d2::course::{Courses, Encounter};
 use talux_kernels::d2::joint::{self, Joint, JointKernel};
 use talux_kernels::d2::manifold::{Contact, Manifold};
 use talux_kernels::{BLOCK, Floats, Ids, Isa, Softness, View, ViewMut};
@@ -109,7 +109,7 @@ pub struct Workbench {
     /// The slots of the contacts, and of the joints.
     ids: Vec<Ids>,
     contacts: Vec<Contact>,
-    courses: Vec<Courses>,
+    convoys: Vec<Convoy>,
     blocks: Vec<contact::Block>,
     extras: Vec<contact::Extras>,
     impacts: Vec<contact::Impacts>,
@@ -142,8 +142,9 @@ impl Workbench {
     /// All that a kernel can hand on.
     pub fn bytes(&self) -> Vec<u8> {
         let bodies = [cast_slice(&self.centers), cast_slice(&self.frames), cast_slice(&self.rest)];
+        let courses = Vec::from_iter(self.convoys.iter().map(|convoy| convoy.courses));
         let boxes =
-            [cast_slice(&self.boxes), cast_slice(&self.parents), cast_slice(&self.courses), cast_slice(&self.output)];
+            [cast_slice(&self.boxes), cast_slice(&self.parents), cast_slice(&courses), cast_slice(&self.output)];
         let contacts = [cast_slice(&self.contacts), cast_slice(&self.blocks), cast_slice(&self.marks)];
         let joints = [cast_slice(&self.joints), cast_slice(&self.joint_scratch), cast_slice(&self.joint_marks)];
         let motions = self.motions.each_ref().map(|column| cast_slice(column));
@@ -191,19 +192,31 @@ impl Workbench {
                 }));
             }
             Job::Forecast => {
-                self.courses.resize(count / BLOCK, bytemuck::Zeroable::zeroed());
-                for (first, courses) in (0..).step_by(BLOCK).zip(&mut self.courses) {
-                    let paces = isa.forecast(&bodies.poses(), [0.0; 2], first..first + BLOCK, DT, 0.01, Some(courses));
+                self.convoys.resize(count / BLOCK, bytemuck::Zeroable::zeroed());
+                for (first, convoy) in (0..).step_by(BLOCK).zip(&mut self.convoys) {
+                    let (rows, courses) = (first..first + BLOCK, Some(&mut convoy.courses));
+                    let paces = isa.forecast(&bodies.poses(), [0.0; 2], rows, DT, 0.01, courses);
+                    *convoy = Convoy {
+                        paces,
+                        bodies: Ids::run(first, first + BLOCK),
+                        live: 0xffff,
+                        exacting: 0x0f0f,
+                        ..*convoy
+                    };
                     output.extend([paces.fast, paces.brisk, paces.moving]);
                 }
             }
             Job::FindClosing => {
-                for courses in &self.courses {
-                    let encounter =
-                        Encounter { courses: [courses; 2], lanes: 0xffff, exacting: [0x0f0f; 2], least: 0.01 };
-                    let mut found = [0; BLOCK];
-                    output.push(isa.find_closing(&encounter, &mut found));
-                    output.extend(found.map(u32::from));
+                let (mut fleets, mut pairs) =
+                    (vec![Fleet::EMPTY; self.convoys.len().div_ceil(BLOCK)], Overlaps::default());
+                self.convoys.iter().enumerate().for_each(|(index, it)| fleets[index / BLOCK].add(index % BLOCK, it));
+                let traffic = Traffic { convoys: &self.convoys, fleets: &fleets, least: 0.01 };
+                for own in 0..self.convoys.len() {
+                    let mut left = u32::MAX;
+                    while left != 0 {
+                        left = isa.find_closing(&traffic, own, own / BLOCK, left, &mut pairs);
+                        output.extend(pairs.drain().flatten());
+                    }
                 }
             }
             Job::FindOverlaps => {

@@ -4,11 +4,11 @@ use super::{Boxes, Proxies};
 use crate::dispatch::kernel;
 use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts};
 
-/// Pairs of shape slots on their way out of a kernel.
+/// Pairs of slots on their way out of a kernel.
 #[derive(Debug)]
 pub struct Overlaps {
     shapes: [[u32; Self::ROOM]; 2],
-    len: usize,
+    pub(crate) len: usize,
 }
 
 impl Overlaps {
@@ -19,7 +19,12 @@ impl Overlaps {
     /// Whether the pairs must be taken before the next search.
     #[inline]
     pub fn is_full(&self) -> bool {
-        self.len + Self::BURST > Self::ROOM
+        Self::is_full_at(self.len)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_full_at(len: usize) -> bool {
+        len + Self::BURST > Self::ROOM
     }
 
     /// Adds a pair. There is room for a block of them unless it [is full](Self::is_full).
@@ -49,7 +54,7 @@ impl Overlaps {
     }
 
     #[inline(always)]
-    fn append<L: Lanes>(&mut self, len: &mut usize, shape: u32, others: &Ids, mask: u32) {
+    pub(crate) fn append<L: Lanes>(&mut self, len: &mut usize, shape: u32, others: &Ids, mask: u32) {
         let [first, second] = &mut self.shapes;
         if let (Some(first), Some(second)) = (first[*len..].first_chunk_mut(), second[*len..].first_chunk_mut()) {
             *first = [shape; BLOCK];
@@ -132,7 +137,7 @@ kernel! {
     ) -> u32 {
         let (mut blocks, mut len) = (blocks, out.len);
         let bounds = leaves.parents[own / BLOCK].get(own);
-        while blocks != 0 && len + Overlaps::BURST <= Overlaps::ROOM {
+        while blocks != 0 && !Overlaps::is_full_at(len) {
             let other = parent * BLOCK + blocks.trailing_zeros() as usize;
             blocks &= blocks - 1;
             if other == own {

@@ -6,9 +6,8 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::boxes::{Boxes, ROUNDING};
 use crate::d2::body::{Motions, Poses};
-use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Floats, Ids, Mask, parts};
+use crate::lanes::{Floats, Ids, Mask, parts};
 
 /// Two bodies may get this many times their safe travels into each other before their centres could cross.
 const SLACK: f32 = 1.9;
@@ -40,7 +39,7 @@ pub fn slack(safe_travel: f32) -> f32 {
 }
 
 /// A bit for each body of a block that goes at least so far.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Zeroable)]
 pub struct Paces {
     /// Farther than its slack.
     pub fast: u32,
@@ -81,47 +80,5 @@ kernel! {
             courses.boxes.store(L::zero().le(reach), [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
         }
         paces
-    }
-}
-
-/// Bodies of one block, and those of another that they are to be compared with.
-#[derive(Clone, Copy)]
-pub struct Encounter<'a> {
-    /// The two blocks.
-    pub courses: [&'a Courses; 2],
-    /// A bit for each body of the first that is to be compared.
-    pub lanes: u32,
-    /// For each block, a bit for each body that may close by no more than `least`, whatever its slack.
-    pub exacting: [u32; 2],
-    /// See `exacting`.
-    pub least: f32,
-}
-
-kernel! {
-    /// Gives each of the `lanes` a bit for each body of the second block that comes within reach of it, and which it may
-    /// close on by more than their slack. Returns a bit for each lane that has any.
-    pub fn find_closing<L>(encounter: &'a Encounter<'a>, found: &'a mut [u16; BLOCK]) -> u32 {
-        let Encounter { courses: [own, other], mut lanes, exacting, least } = *encounter;
-        let mut any = 0;
-        while lanes != 0 {
-            let lane = lanes.trailing_zeros() as usize % BLOCK;
-            lanes &= lanes - 1;
-            let shift = Vec2::new(L::splat(own.shift[0][lane]), L::splat(own.shift[1][lane]));
-            let (start, mut bits) = (Vec2::new(L::splat(own.start[0][lane]), L::splat(own.start[1][lane])), [0; 3]);
-            for at in parts::<L>() {
-                let (apart, swing) = (Vec2::load(&other.shift, at) - shift, L::load(&other.swing, at) + L::splat(own.swing[lane]));
-                let rooms = [(L::load(&other.slack, at) + L::splat(own.slack[lane])) - swing, L::splat(least) - swing];
-                bits[0] |= apart.dot(apart).gt(rooms[0] * rooms[0].abs()).bits() << at;
-                bits[1] |= apart.dot(apart).gt(rooms[1] * rooms[1].abs()).bits() << at;
-                let (between, reach) = (Vec2::load(&other.start, at) - start, L::load(&other.reach, at) + L::splat(own.reach[lane]));
-                let time = (-between.dot(apart) / (apart.dot(apart) + L::splat(f32::MIN_POSITIVE))).clamp(L::zero(), L::one());
-                let nearest = between + apart * time;
-                bits[2] |= nearest.dot(nearest).le(reach * reach).bits() << at;
-            }
-            let exacting = exacting[1] | 0_u32.wrapping_sub(exacting[0] >> lane & 1);
-            let bits = (bits[0] | bits[1] & exacting) & bits[2];
-            (found[lane], any) = (bits as u16, any | u32::from(bits != 0) << lane);
-        }
-        any
     }
 }

@@ -3,6 +3,7 @@
 pub mod aim;
 mod angles;
 pub mod body;
+pub mod closing;
 pub mod collide;
 pub mod contact;
 pub mod course;

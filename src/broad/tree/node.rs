@@ -59,11 +59,14 @@ impl<const N: usize> Node<N> {
         let mut bits = 0;
         for (index, [a, b, c, d]) in self.entries.as_chunks().0.iter().enumerate() {
             let mut meets = !f32x4::ZERO;
-            for axis in 0..N {
-                let low = [a.bounds.low[axis], b.bounds.low[axis], c.bounds.low[axis], d.bounds.low[axis]];
-                let high = [a.bounds.high[axis], b.bounds.high[axis], c.bounds.high[axis], d.bounds.high[axis]];
-                meets &= f32x4::from_array(low).simd_le(f32x4::splat(bounds.high[axis]));
-                meets &= f32x4::splat(bounds.low[axis]).simd_le(f32x4::from_array(high));
+            // Two axes at a time, since one transposition then serves four sides.
+            for [x, y] in (0..N.div_ceil(2)).map(|pair| [2 * pair, (N - 1).min(2 * pair + 1)]) {
+                let sides = |&Entry { bounds: Bounds { low, high }, .. }: &Entry<N>| {
+                    f32x4::from_array([low[x], low[y], high[x], high[y]])
+                };
+                let [left, bottom, right, top] = f32x4::transpose([sides(a), sides(b), sides(c), sides(d)]);
+                meets &= left.simd_le(f32x4::splat(bounds.high[x])) & f32x4::splat(bounds.low[x]).simd_le(right);
+                meets &= bottom.simd_le(f32x4::splat(bounds.high[y])) & f32x4::splat(bounds.low[y]).simd_le(top);
             }
             bits |= meets.to_bitmask() << (4 * index);
         }

@@ -142,17 +142,19 @@ impl Geometry {
 }
 
 fn cast(target: &Placed, mover: &Placed, translation: Precise) -> Option<Hit> {
-    let (difference, offset) = (Difference::new(target, mover), mover.center - target.center);
-    let gap = difference.gap(offset);
-    if gap.distance <= 0.0 {
-        return Some(Hit::at_start(mover.center, &gap));
-    }
-    if gap.distance > -translation.dot(gap.normal) {
-        return None;
-    }
-    let (fraction, normal) = difference.entry(offset, translation)?;
-    let travel = translation * fraction;
-    Some(Hit::new(fraction, mover.center + travel + difference.gap(offset + travel).point, normal))
+    let offset = mover.center - target.center;
+    Difference::of(target, mover, |difference| {
+        let gap = difference.gap(offset);
+        if gap.distance <= 0.0 {
+            return Some(Hit::at_start(mover.center, &gap));
+        }
+        if gap.distance > -translation.dot(gap.normal) {
+            return None;
+        }
+        let (fraction, normal) = difference.entry(offset, translation)?;
+        let travel = translation * fraction;
+        Some(Hit::new(fraction, mover.center + travel + difference.gap(offset + travel).point, normal))
+    })
 }
 
 #[cfg(test)]

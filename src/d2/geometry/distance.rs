@@ -29,7 +29,7 @@ pub(crate) fn overlap(a: &Geometry, pose_a: Pose, b: &Geometry, pose_b: Pose) ->
 }
 
 fn between(a: &Placed, b: &Placed) -> Separation {
-    let gap = Difference::new(a, b).gap(b.center - a.center);
+    let gap = Difference::of(a, b, |difference| difference.gap(b.center - a.center));
     let point_b = b.center + gap.point;
     Separation {
         distance: gap.distance as f32,

@@ -81,19 +81,25 @@ struct Mover {
 }
 
 impl Mover {
-    /// The shape at `time`, with positions relative to `origin`.
-    #[inline]
-    fn new(geometry: &Geometry, sweep: &Sweep, origin: Position, time: f64) -> Self {
-        let arm = Precise::from(geometry.center()) - sweep.local_center.into();
+    /// It is nowhere until it has [gone to](Self::go_to) some time.
+    #[inline(always)]
+    fn new(geometry: &Geometry, sweep: &Sweep) -> Self {
         let spin = if is_wheel(geometry, sweep) { 0.0 } else { f64::from(sweep.angle) };
+        let (pivot, arm) = (Precise::ZERO, Precise::ZERO);
+        Self { shape: Placed::point(pivot), pivot, arm, velocity: sweep.translation.into(), spin }
+    }
+
+    /// Puts the shape where it is at `time`, with positions relative to `origin`.
+    #[inline]
+    fn go_to(&mut self, (geometry, sweep): (&Geometry, &Sweep), origin: Position, time: f64) {
         let mut turn = Precise::from(sweep.rotation);
-        if spin * time != 0.0 {
-            let (sin, cos) = libm::sincos(spin * time);
+        if self.spin * time != 0.0 {
+            let (sin, cos) = libm::sincos(self.spin * time);
             turn = turn.turned(Precise { x: cos, y: sin });
         }
-        let (arm, velocity) = (arm.turned(turn), Precise::from(sweep.translation));
-        let pivot = Precise::from(sweep.center) - origin.into() + velocity * time;
-        Self { shape: Placed::at(geometry, pivot + arm, turn), pivot, arm, velocity, spin }
+        self.arm = (Precise::from(geometry.center()) - sweep.local_center.into()).turned(turn);
+        self.pivot = Precise::from(sweep.center) - origin.into() + self.velocity * time;
+        self.shape.put(geometry, self.pivot + self.arm, turn);
     }
 
     /// The core's vertices, relative to the centre of mass.
@@ -175,10 +181,13 @@ pub(crate) fn time_of_impact(
             enter_disc(offset, way, near)?;
         }
     }
-    let (mut time, mut advances) = (0.0, 0);
+    let (ways, mut time, mut advances) = ([(a, sweep_a), (b, sweep_b)], 0.0, 0);
+    let mut a = Mover::new(a, sweep_a);
+    let mut b = Mover::new(b, sweep_b);
     loop {
-        let (a, b) = (Mover::new(a, sweep_a, origin, time), Mover::new(b, sweep_b, origin, time));
-        let gap = Difference::new(&a.shape, &b.shape).gap(b.shape.center - a.shape.center);
+        a.go_to(ways[0], origin, time);
+        b.go_to(ways[1], origin, time);
+        let gap = Difference::of(&a.shape, &b.shape, |difference| difference.gap(b.shape.center - a.shape.center));
         let (center, excess) = (b.shape.center + origin.into(), gap.distance - target);
         if advances == 0 && excess <= 0.0 {
             return Some(Hit::at_start(center, &gap));

@@ -19,35 +19,34 @@ const UP: Precise = Precise { x: 0.0, y: 1.0 };
 pub(super) struct Placed {
     pub center: Precise,
     pub radius: f64,
-    count: usize,
-    vertices: [Precise; MAX_POLYGON_VERTICES],
+    vertices: Short<Precise, MAX_POLYGON_VERTICES>,
 }
 
 impl Placed {
     #[inline]
     pub fn new(geometry: &Geometry, pose: Pose) -> Self {
-        Self::at(geometry, pose.to_world(geometry.center()).into(), pose.rotation.into())
+        let mut placed = Self::point(Precise::ZERO);
+        placed.put(geometry, pose.to_world(geometry.center()).into(), pose.rotation.into());
+        placed
     }
 
-    /// The shape with its centre at `center`, turned by the angle whose cosine and sine are `turn`.
+    /// Makes it a shape with its centre at `center`, turned by the angle whose cosine and sine are `turn`.
     #[inline]
-    pub fn at(geometry: &Geometry, center: Precise, turn: Precise) -> Self {
-        let mut placed =
-            Self { radius: geometry.radius().into(), count: geometry.vertices().len(), ..Self::point(center) };
-        for (turned, &vertex) in placed.vertices.iter_mut().zip(geometry.vertices()) {
-            *turned = Precise::from(vertex).turned(turn);
-        }
-        placed
+    pub fn put(&mut self, geometry: &Geometry, center: Precise, turn: Precise) {
+        (self.center, self.radius, self.vertices) = (center, geometry.radius().into(), Short::new());
+        geometry.vertices().iter().for_each(|&vertex| self.vertices.push(Precise::from(vertex).turned(turn)));
     }
 
     #[inline]
     pub fn point(center: Precise) -> Self {
-        Self { center, radius: 0.0, count: 1, vertices: [Precise::ZERO; MAX_POLYGON_VERTICES] }
+        let mut placed = Self { center, radius: 0.0, vertices: Short::new() };
+        placed.vertices.push(Precise::ZERO);
+        placed
     }
 
     /// The core's vertices along the world's axes, relative to the centre.
     pub fn vertices(&self) -> &[Precise] {
-        &self.vertices[..self.count]
+        &self.vertices
     }
 }
 
@@ -121,28 +120,33 @@ pub(super) struct Difference<'a> {
 }
 
 impl<'a> Difference<'a> {
-    /// Merges the edges of the first core with those of the second's mirror image, in order of angle.
-    #[inline]
-    pub fn new(first: &Placed, second: &'a Placed) -> Self {
-        let (mut a, mut b) = (Walk::new(first.vertices(), 1.0), Walk::new(second.vertices(), -1.0));
-        let count = a.edges_left + b.edges_left;
+    /// Lends that of two shapes to `ask`. To return it would copy far more edges than most have.
+    #[inline(always)]
+    pub fn of<T>(first: &Placed, second: &'a Placed, ask: impl FnOnce(&Self) -> T) -> T {
         let mut this = Self { edges: Short::new(), radius: first.radius + second.radius, second };
+        this.merge(first);
+        ask(&this)
+    }
+
+    /// Merges the edges of the first core with those of the second's mirror image, in order of angle.
+    fn merge(&mut self, first: &Placed) {
+        let (mut a, mut b) = (Walk::new(first.vertices(), 1.0), Walk::new(self.second.vertices(), -1.0));
+        let count = a.edges_left + b.edges_left;
         for _ in 0..count {
             let (start, second_vertex) = (a.vertices[a.at] - b.vertices[b.at], b.at as u8);
             let from_second = !a.leads(&b);
             let direction = if from_second { b.advance() } else { a.advance() };
-            this.edges.push(Edge { start, direction, length: 0.0, second_vertex, from_second });
+            self.edges.push(Edge { start, direction, length: 0.0, second_vertex, from_second });
         }
         // Apart from the merge, whose branches would keep one root and division from overlapping the next.
-        for edge in this.edges.iter_mut() {
+        for edge in self.edges.iter_mut() {
             edge.length = edge.direction.length();
             edge.direction = edge.direction * (1.0 / edge.length);
         }
         if count == 0 {
             // Two circles: one edge of no length.
-            this.edges.push(Edge { direction: -UP.right(), ..Edge::default() });
+            self.edges.push(Edge { direction: -UP.right(), ..Edge::default() });
         }
-        this
     }
 
     /// How the shapes stand when the second's centre is at `offset` from the first's.

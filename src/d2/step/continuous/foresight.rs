@@ -4,49 +4,36 @@
 //! masses, so nothing passes through what moves, no time is lost, and a bounce has the normal of its meeting.
 
 use talux_kernels::d2::manifold::Manifold;
-use talux_scheduler::Stage;
+use talux_scheduler::{HAS_THREADS, Stage};
 
 use super::flight::Flight;
-use super::strike::Mover;
-use super::traffic::{Other, Traffic, is_exacting, is_lively};
-use super::trail::Trail;
+use super::meeting::{Meeting, course, may_meet, meet};
+use super::traffic::{Traffic, is_lively};
 use super::{ContinuousScope, GRAIN};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::parts::for_each_part;
 use crate::base::sort::SortShort;
 use crate::d2::def::Capacities;
-use crate::d2::geometry::impact::{Sweep, time_of_impact};
-use crate::d2::math::{Pose, Position, Vec2, min};
+use crate::d2::geometry::impact::Sweep;
+use crate::d2::math::{Pose, min};
 use crate::d2::step::Context;
 use crate::d2::step::budget;
 use crate::d2::step::collider::collide_one;
-use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
 use crate::d2::store::space::space;
 use crate::graph::pair_set::{key, pair};
 use crate::schedule::shared::SharedList;
 use crate::step::transitions::Changes;
 
-/// An exacting shape may go this share of its usual depth unforeseen, which turns its normal by less than a degree.
-const LIVELY_DEPTH: f32 = 0.05;
 /// Meetings within this share of a step are simultaneous.
 const TOGETHER: f32 = 0.02;
 /// What has at least this share of a body's mass turns it from its course.
 const OBSTACLE: f32 = 0.25;
 
-/// Two shapes on their way to meet.
-#[derive(Clone, Copy, Default)]
-pub(in crate::d2::step) struct Meeting {
-    pub key: u64,
-    /// As a share of the step.
-    time: f32,
-    pub point: Position,
-    /// From A to B.
-    pub normal: Vec2,
-}
-
 pub(in crate::d2::step) struct Foresight {
     traffic: Traffic,
+    /// The pairs of shapes that no cheap test has cleared.
+    suspects: SharedList<[u32; 2]>,
     /// In the order of their keys.
     meetings: SharedList<Meeting>,
     manifolds: Buffer<Manifold>,
@@ -62,6 +49,7 @@ impl Foresight {
     pub fn new(memory: &Memory) -> Self {
         Self {
             traffic: Traffic::new(memory),
+            suspects: SharedList::new(memory),
             meetings: SharedList::new(memory),
             manifolds: Buffer::new(memory),
             horizons: Buffer::new(memory),
@@ -140,35 +128,47 @@ impl Foresight {
 
     /// Lists every pair whose present courses meet, and that has no contact which outlasts the `ends`.
     fn list(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, ends: &[(u64, u32)]) -> Result<()> {
-        let (dt, isa, traffic) = (step.dt, step.isa, &self.traffic);
+        let (Self { traffic, suspects, meetings, .. }, dt, isa) = (self, step.dt, step.isa);
         let is_apart = |key: u64| {
             !store.graph.contacts.pairs.contains(key) || ends.binary_search_by_key(&key, |end| end.0).is_ok()
         };
+        // One fast body may have most of the suspects, whose times of impact are the dear part. So workers share those out afresh.
+        let is_shared = HAS_THREADS && step.team.concurrency() > 1 && store.capacities.is_none();
         loop {
-            let open = self.meetings.open();
+            let (later, found) = (suspects.open(), meetings.open());
             step.team.for_each(Stage { blocks: traffic.blocks(), grain: 4 }, |blocks, _| {
-                let mut out = open.writer();
-                let mut consider = |body: u32, other: u32| {
-                    let shapes = store.graph.shapes_of(body).map(|own| store.shapes.orient([own, other]));
-                    let shapes = shapes.filter(|&shapes| is_apart(key(shapes)) && may_meet(store, shapes, dt));
-                    shapes.filter_map(|shapes| meet(store, shapes, dt)).for_each(|meeting| out.push(meeting));
-                };
-                for block in blocks {
-                    traffic.search(store, isa, block, |body, other| match other {
-                        Other::Shape(shape) => consider(body, shape),
-                        Other::Body(other) => store.graph.shapes_of(other).for_each(|shape| consider(body, shape)),
-                    });
-                }
+                let (mut later, mut found) = (later.writer(), found.writer());
+                // Each test goes through all the pairs before the next, so that their cache misses overlap.
+                traffic.search(store, isa, blocks, &mut |pairs| {
+                    pairs.retain(|shapes| is_apart(key(shapes)));
+                    pairs.retain(|shapes| may_meet(store, store.shapes.orient(shapes), dt));
+                    for shapes in pairs.drain() {
+                        if is_shared {
+                            later.push(shapes)
+                        } else {
+                            meet(store, shapes, dt).into_iter().for_each(|it| found.push(it))
+                        }
+                    }
+                });
             });
-            drop(open);
+            drop(later);
+            let suspected = if HAS_THREADS && !suspects.overflowed() { suspects.items() } else { &[] };
+            step.team.for_each(Stage { blocks: suspected.len(), grain: GRAIN }, |part, _| {
+                let mut found = found.writer();
+                suspected[part].iter().filter_map(|&shapes| meet(store, shapes, dt)).for_each(|it| found.push(it));
+            });
+            drop(found);
             // All or none, since which ones came first depends on the workers.
-            if store.capacities.is_some_and(|capacities| self.meetings.offered() > capacities.contacts as usize) {
-                self.meetings.truncate(0);
+            if store.capacities.is_some_and(|capacities| meetings.offered() > capacities.contacts as usize) {
+                meetings.truncate(0);
             }
-            if !self.meetings.overflowed() {
+            if suspects.overflowed() {
+                suspects.reserve(2 * suspects.offered())?;
+            } else if meetings.overflowed() {
+                meetings.reserve(2 * meetings.offered())?;
+            } else {
                 return Ok(());
             }
-            self.meetings.reserve(2 * self.meetings.offered())?;
         }
     }
 
@@ -227,59 +227,6 @@ impl Foresight {
 #[inline]
 fn is_moving(store: &ContinuousScope<'_>, body: u32) -> bool {
     store.bodies.rows.is_awake(body) && store.bodies.is_dynamic(body)
-}
-
-/// A body's motion in this step, if nothing acts on it.
-#[inline]
-fn course(store: &ContinuousScope<'_>, body: u32, dt: f32) -> Sweep {
-    let (velocity, local_center) =
-        (store.bodies.rows.velocities[store.bodies.rows.row(body)], store.bodies.local_center(body));
-    let (translation, angle) = (Vec2::from(velocity.linear) * dt, velocity.angular * dt);
-    Sweep { translation, angle, local_center, ..Sweep::still(store.bodies.center_pose(body)) }
-}
-
-/// Whether two oriented shapes are solid for each other, and the circle around B may reach A.
-#[inline]
-fn may_meet(store: &ContinuousScope<'_>, shapes: [u32; 2], dt: f32) -> bool {
-    let cores = [&store.shapes.cores[shapes[0] as usize], &store.shapes.cores[shapes[1] as usize]];
-    let [a, b] = [course(store, cores[0].body, dt), course(store, cores[1].body, dt)];
-    // The way of B's centre in A's frame, which strays from a straight line as the two turn.
-    let (arm, back) = (b.rotation * (Vec2::from(cores[1].center) - b.local_center), a.rotation.inverse());
-    let (start, shift) = (back * ((b.center - a.center) + arm), back * (b.translation - a.translation));
-    let (way, span) = (shift - start.perp() * a.angle, |vector: Vec2| vector.x.abs() + vector.y.abs());
-    let stray = a.angle.abs() * (span(shift) + 0.5 * a.angle.abs() * span(start)) + b.angle.abs() * span(arm);
-    let (start, reach) = (start + a.local_center - cores[0].center.into(), cores[1].reach + stray);
-
-    let nearest = start - way * (start.dot(way) / (way.dot(way) + f32::MIN_POSITIVE)).clamp(-1.0, 0.0);
-    let edges = &store.shapes.hulls.outlines[cores[0].hull as usize].0[..(1 << cores[0].class) & !1];
-    let is_beyond = |&[x, y, across, up]: &[f32; 4]| {
-        let normal = Vec2::new(across, up);
-        normal.dot(start - Vec2::new(x, y)) + min(normal.dot(way), 0.0) > reach + cores[0].radius
-    };
-    nearest.dot(nearest) < (reach + cores[0].reach) * (reach + cores[0].reach)
-        && !edges.iter().any(is_beyond)
-        && cores[1].flags & DYNAMIC != 0
-        && (cores[0].flags | cores[1].flags) & SENSOR == 0
-        && space!(store).may_touch(shapes)
-}
-
-/// When two oriented shapes first touch, if they would go on to get too deep into each other.
-fn meet(store: &ContinuousScope<'_>, shapes: [u32; 2], dt: f32) -> Option<Meeting> {
-    let (geometries, sweeps) = (
-        shapes.map(|shape| store.shapes.geometry(shape)),
-        shapes.map(|shape| course(store, store.shapes.body(shape), dt)),
-    );
-    let [other, own] =
-        [0, 1].map(|side| Mover { shape: shapes[side], geometry: &geometries[side], sweep: &sweeps[side] });
-    let share = if shapes.iter().any(|&shape| is_exacting(store, shape)) { LIVELY_DEPTH } else { 1.0 };
-    let depth = share * own.allowed_depth(store, other.geometry, 0.0);
-    if Trail::new(own.geometry, own.sweep).clears(other.geometry, other.sweep, depth) {
-        return None;
-    }
-    own.strike(store, &other, depth)?;
-    let touch = time_of_impact(other.geometry, other.sweep, own.geometry, own.sweep, 0.0, 1.0)
-        .filter(|hit| !hit.started_inside)?;
-    Some(Meeting { key: key(shapes), time: touch.fraction, point: touch.point, normal: touch.normal })
 }
 
 /// The manifold that two shapes will have. For as long as it takes to make it, their bodies are put where they meet.

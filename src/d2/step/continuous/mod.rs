@@ -11,6 +11,7 @@
 
 mod flight;
 mod foresight;
+mod meeting;
 mod paths;
 mod setback;
 mod strike;
@@ -41,6 +42,8 @@ use setback::Setbacks;
 
 /// The fewest blocks of rows, and the fewest single bodies, worth a worker's while.
 const GRAIN: usize = 8;
+/// The same for bullets, each of which searches all that moves.
+const BULLET_GRAIN: usize = 2;
 
 scope! {
     /// What continuous collision may touch, before the solve and after it.
@@ -171,7 +174,7 @@ impl Continuous {
             return;
         }
         self.paths.fit(store, step, bullets);
-        step.team.for_each(Stage { blocks: bullets.len(), grain: GRAIN }, |part, _| {
+        step.team.for_each(Stage { blocks: bullets.len(), grain: BULLET_GRAIN }, |part, _| {
             let mut outcomes = outcomes.writer();
             let flights = bullets[part].iter().map(|&body| Flight::new(store, body, Some(&self.paths)));
             flights.filter_map(|flight| flight.fly()).for_each(|outcome| outcomes.push(outcome));
