@@ -14,7 +14,7 @@ pub(crate) struct Steadiness {
     pub amount: f32,
     /// The most inertia that a face has asked of it in this step.
     pub needed: f32,
-    /// What a solve has replaced in the body's other columns, or zeros.
+    /// Scratch, for what a solve has replaced in the body's other columns.
     pub replaced: [f32; 2],
 }
 

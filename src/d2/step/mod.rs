@@ -274,10 +274,10 @@ impl Stepper {
         // SAFETY: `schedule` has brought the lists and the assemblies up to date, and nothing since has changed the graph.
         unsafe { self.solver.solve(&mut store.into(), step, schedule, self.assemblies.views()) };
         self.axles.restore(&mut store.into());
-        report::swept(&mut store.into(), schedule, &mut self.solver, &mut self.assemblies);
-        report::direct(&store.into(), &self.assemblies, &mut self.solver, step.dt / step.substeps as f32);
         self.ballast.remove(&mut store.into());
         self.loads.remove(&mut store.bodies);
+        report::swept(&mut store.into(), (&self.schedules, step.team), &mut self.solver, &mut self.assemblies);
+        report::direct(&store.into(), &self.assemblies, &mut self.solver, step.dt / step.substeps as f32);
         fit_steadiness(&mut store.into(), step, &self.schedules, &self.solver);
         report::hits(&mut store.into(), &mut self.solver.hits, &self.foresight);
     }

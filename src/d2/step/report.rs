@@ -2,6 +2,7 @@
 
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::{BLOCK, Ids};
+use talux_scheduler::Team;
 
 use super::assembly::{Assemblies, AssemblyScope};
 use super::continuous::Foresight;
@@ -18,7 +19,7 @@ use crate::d2::store::shapes::flags::HIT_EVENTS;
 use crate::edit::identities::report_break;
 use crate::graph::events::EventKind;
 use crate::graph::pair_set::key;
-use crate::schedule::{Run, Schedule};
+use crate::schedule::{Run, Schedules};
 
 scope! {
     /// What reporting hits may touch.
@@ -37,33 +38,33 @@ fn marked(run: Run, block: usize, ids: &Ids, marks: u16) -> impl Iterator<Item =
 /// Reads the marks that the sweeps have left.
 pub(super) fn swept(
     store: &mut AssemblyScope<'_>,
-    schedule: &Schedule<JointKernel>,
+    (schedules, team): (&Schedules<JointKernel>, &mut Team<'_>),
     solver: &mut Solver,
     assemblies: &mut Assemblies,
 ) {
-    let groups = schedule.groups().take(if solver.has_reports { usize::MAX } else { 0 });
-    for &run in groups.flat_map(|group| group.contacts).filter(|run| run.len > 0) {
-        for block in run.range() {
-            let (ids, marks) = (&schedule.contact_ids[block], solver.marks[block]);
-            if marks.strained | marks.small | marks.hit == 0 {
-                continue;
-            }
-            for (place, slot) in marked(run, block, ids, marks.strained | marks.small) {
-                assemblies.note_strained_contact(store, slot, marks.strained >> place & 1 != 0);
-            }
-            for (place, slot) in marked(run, block, ids, marks.hit) {
-                let [one, two] = &solver.impacts[block].approach;
-                note_hit(store, &mut solver.hits, slot, max(one[place], two[place]));
+    if solver.marked.strained {
+        assemblies.note_strained_contacts(store, (schedules, team), &solver.marks);
+    }
+    let schedule = &schedules.awake;
+    if store.shapes.listening > 0 {
+        for &run in schedule.groups().flat_map(|group| group.contacts) {
+            for block in run.range() {
+                for (place, slot) in marked(run, block, &schedule.contact_ids[block], solver.marks[block].hit) {
+                    let [one, two] = &solver.impacts[block].approach;
+                    note_hit(store, &mut solver.hits, slot, max(one[place], two[place]));
+                }
             }
         }
     }
-    for run in schedule.groups().flat_map(|group| group.joints).map(|joints| joints.run) {
-        for block in run.range() {
-            let (ids, marks) = (&schedule.joint_ids[block], solver.joint_marks[block]);
-            for (_, slot) in marked(run, block, ids, marks.strained) {
-                assemblies.note_strained_joint(store, slot);
+    if solver.marked.joints {
+        for run in schedule.groups().flat_map(|group| group.joints).map(|joints| joints.run) {
+            for block in run.range() {
+                let (ids, marks) = (&schedule.joint_ids[block], solver.joint_marks[block]);
+                for (_, slot) in marked(run, block, ids, marks.strained) {
+                    assemblies.note_strained_joint(store, slot);
+                }
+                marked(run, block, ids, marks.broken).for_each(|(_, slot)| solver.broken.push(slot));
             }
-            marked(run, block, ids, marks.broken).for_each(|(_, slot)| solver.broken.push(slot));
         }
     }
 }

@@ -20,7 +20,9 @@ mod opened;
 mod spinners;
 mod towers;
 
+use talux_kernels::d2::contact;
 use talux_kernels::d2::joint::{Joint, JointKernel};
+use talux_scheduler::{Stage, Team};
 
 use super::Context;
 use super::direct;
@@ -33,7 +35,8 @@ use crate::d2::def::Capacities;
 use crate::d2::store::bodies::DISPLACED;
 use crate::d2::store::scope::scope;
 use crate::graph::pair_set::key;
-use crate::schedule::Schedule;
+use crate::schedule::shared::SharedList;
+use crate::schedule::{Schedule, Schedules};
 use crate::step::shortlist::Shortlist;
 use arrays::{Arrays, Entry, Marks};
 pub(super) use arrays::{Job, Parts, Views};
@@ -68,7 +71,7 @@ pub(super) struct Assemblies {
     trees: Buffer<Tree>,
     footings: Buffer<Footing>,
     /// The slot of each contact whose force is to be looked at.
-    loaded: Buffer<u32>,
+    loaded: SharedList<u32>,
     /// The contacts that have begun with a blow that may have to be followed.
     blows: Shortlist,
 }
@@ -84,7 +87,7 @@ impl Assemblies {
             scratch: Scratch::new(memory),
             trees: Buffer::new(memory),
             footings: Buffer::new(memory),
-            loaded: Buffer::new(memory),
+            loaded: SharedList::new(memory),
             blows: Shortlist::new(memory),
         }
     }
@@ -208,16 +211,27 @@ impl Assemblies {
         self.arrays.views(&self.entries)
     }
 
-    /// Notes a contact of the sweeps that may be strained, and whether its bodies differ much in mass.
-    pub fn note_strained_contact(&mut self, store: &AssemblyScope<'_>, slot: u32, is_lopsided: bool) {
-        let contact = &store.contacts.records[slot as usize];
-        let is_due = |&body: &u32| {
-            let info = &store.bodies.info[body as usize];
-            info.piled_until.max(info.deep_until) <= store.clock.steps
-        };
-        if is_lopsided || contact.bodies.iter().all(is_due) {
-            self.loaded.push(slot);
-        }
+    /// Notes the contacts of the sweeps that are strained, as the `marks` of the listed blocks say, or are small and may be.
+    pub fn note_strained_contacts(
+        &mut self,
+        store: &AssemblyScope<'_>,
+        (schedules, team): (&Schedules<JointKernel>, &mut Team<'_>),
+        marks: &[contact::Marks],
+    ) {
+        let (loaded, blocks) = (self.loaded.open(), schedules.contact_blocks());
+        team.for_each(Stage { blocks, grain: 16 }, |part, _| {
+            let (mut loaded, share) = (loaded.writer(), (&part, blocks));
+            schedules.for_each_marked(share, |block| marks[block].strained, |slot| loaded.push(slot));
+            let small = |block: usize| match marks[block].small & !marks[block].strained {
+                0 => 0,
+                small => small & load_path::are_shallow(store, &schedules.awake.contact_ids[block]),
+            };
+            schedules.for_each_marked(share, small, |slot| {
+                if load_path::may_crush(store, slot) {
+                    loaded.push(slot);
+                }
+            });
+        });
     }
 
     /// Notes a joint of the sweeps that is strained.
@@ -253,13 +267,13 @@ impl Assemblies {
         for touch in &self.arrays.touches[..self.end.touches] {
             let contact = &store.contacts.records[touch.slot as usize];
             if contact.bodies.iter().any(|&body| store.bodies.info[body as usize].refined == 1) {
-                self.loaded.push(touch.slot);
+                self.loaded.offer(touch.slot);
             }
         }
-        self.loaded.sort_short_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
+        self.loaded.items_mut().sort_short_by_key(|&slot| key(store.graph.contacts.edges[slot as usize].shapes));
         let mut paths = LoadPaths { store, linkages: &self.linkages };
-        self.loaded.iter().for_each(|&slot| paths.note_force(slot));
-        self.loaded.clear();
+        self.loaded.items().iter().for_each(|&slot| paths.note_force(slot));
+        self.loaded.truncate(0);
 
         // A sleeper keeps its time, since it will wake under the same load.
         let bodies = &mut store.bodies;

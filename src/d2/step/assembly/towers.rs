@@ -24,7 +24,7 @@ pub(in crate::d2::step) fn fit_steadiness(
     schedules: &Schedules<JointKernel>,
     solver: &Solver,
 ) {
-    let has_heard = solver.is_towering && hear_faces(store, step, schedules, |block| solver.marks[block].towering);
+    let has_heard = solver.marked.towering && hear_faces(store, step, schedules, |block| solver.marks[block].towering);
     let Bodies { info, rows: Rows { order, frames, extents, velocities, steadiness, has_steadied, .. }, .. } =
         store.bodies;
     if !(has_heard || *has_steadied) {

@@ -8,6 +8,8 @@ mod small;
 mod steadying;
 mod sweep;
 
+use std::sync::atomic::AtomicBool;
+
 use bytemuck::{Pod, Zeroable};
 pub(super) use talux_kernels::d2::Columns;
 use talux_kernels::d2::joint::JointKernel;
@@ -54,15 +56,22 @@ pub(super) struct Solver {
     pub marks: Buffer<contact::Marks>,
     joint_scratch: Buffer<Floats>,
     pub joint_marks: Buffer<joint::Marks>,
-    /// Whether any contact of the last solve has been marked as towering, and whether any has a mark that is to be reported.
-    pub is_towering: bool,
-    pub has_reports: bool,
+    pub marked: Marked,
     exempt: Exempt,
     plan: Plan,
     /// The shape key, slot and speed of each hit.
     pub hits: Buffer<(u64, u32, f32)>,
     /// The slots of the joints that have broken.
     pub broken: Buffer<u32>,
+}
+
+/// Which kinds of mark the last solve has left. Most leave none, and one worker would have to read them from all the others.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Marked {
+    pub towering: bool,
+    /// Of contacts that are strained or small.
+    pub strained: bool,
+    pub joints: bool,
 }
 
 /// How much a solve has of each thing that takes memory.
@@ -122,8 +131,7 @@ impl Solver {
             marks: Buffer::new(memory),
             joint_scratch: Buffer::new(memory),
             joint_marks: Buffer::new(memory),
-            is_towering: false,
-            has_reports: false,
+            marked: Marked::default(),
             exempt: Exempt::new(memory),
             plan: Plan::new(memory),
             hits: Buffer::new(memory),
@@ -305,8 +313,9 @@ impl Solver {
         } else {
             self.plan.solve_groups(step.team, schedule, (room, step.substeps), sweeper);
         }
-        let Findings { diverged, is_towering, has_reports } = solve.findings.0;
-        (self.is_towering, self.has_reports) = (is_towering.into_inner(), has_reports.into_inner());
+        let Findings { diverged, is_towering, is_strained, has_marked_joints } = solve.findings.0;
+        let [towering, strained, joints] = [is_towering, is_strained, has_marked_joints].map(AtomicBool::into_inner);
+        self.marked = Marked { towering, strained, joints };
         self.exempt.put_back(store.bodies);
         if diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());

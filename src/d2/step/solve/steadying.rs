@@ -10,6 +10,7 @@ use talux_kernels::d2::body::{Bodies, Motion};
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
+use crate::base::float::min;
 use crate::d2::store::bodies;
 use crate::graph::steadiness::Steadiness;
 
@@ -31,17 +32,14 @@ impl Steadier<'_> {
             let (column, frames) = (self.steadiness.slice_mut(rows.clone()), bodies.frames.slice_mut(rows.clone()));
             (column, frames, self.accelerations.slice_mut(rows.clone()))
         };
-        for (((it, frame), acceleration), extent) in
-            column.iter_mut().zip(frames).zip(accelerations).zip(bodies.extents.slice(rows))
-        {
-            if it.amount > 0.0 {
-                let most = frame.inverse_mass / (it.amount * extent.reach * extent.reach);
-                if most < frame.inverse_inertia {
-                    it.replaced = [std::mem::replace(&mut frame.inverse_inertia, most), acceleration.angular];
-                    if acceleration.angular != 0.0 {
-                        acceleration.angular *= most / it.replaced[0];
-                    }
-                }
+        let others = frames.iter_mut().zip(accelerations).zip(bodies.extents.slice(rows));
+        // Which bodies are steadied could not be predicted, so only the rare torque takes a branch.
+        for (it, ((frame, acceleration), extent)) in column.iter_mut().zip(others) {
+            let own = frame.inverse_inertia;
+            frame.inverse_inertia = min(frame.inverse_mass / (it.amount * extent.reach * extent.reach), own);
+            it.replaced = [own, acceleration.angular];
+            if acceleration.angular != 0.0 && frame.inverse_inertia < own {
+                acceleration.angular *= frame.inverse_inertia / own;
             }
         }
     }
@@ -55,13 +53,12 @@ impl Steadier<'_> {
             let (column, frames) = (self.steadiness.slice_mut(rows.clone()), bodies.frames.slice_mut(rows.clone()));
             (column, frames, self.accelerations.slice_mut(rows))
         };
-        for ((it, frame), acceleration) in column.iter_mut().zip(frames).zip(accelerations) {
-            if it.replaced[0] > 0.0 {
-                let [inverse_inertia, angular] = std::mem::take(&mut it.replaced);
-                frame.inverse_inertia = inverse_inertia;
-                if angular != 0.0 {
-                    acceleration.angular = angular;
-                }
+        for ((&Steadiness { replaced: [own, angular], .. }, frame), acceleration) in
+            column.iter().zip(frames).zip(accelerations)
+        {
+            frame.inverse_inertia = own;
+            if angular != 0.0 {
+                acceleration.angular = angular;
             }
         }
     }

@@ -72,9 +72,10 @@ pub(super) struct Solve<'a> {
 pub(super) struct Findings {
     /// Whether any body has run away.
     pub diverged: AtomicBool,
-    /// As in the [`Solver`](super::Solver).
+    /// The rest are as in [`Marked`](super::Marked).
     pub is_towering: AtomicBool,
-    pub has_reports: AtomicBool,
+    pub is_strained: AtomicBool,
+    pub has_marked_joints: AtomicBool,
 }
 
 /// Sets a flag if something `is_so`. It is written once, so that its cache line stays with all who read it.
@@ -343,9 +344,9 @@ impl Sweeper<'_> {
                 isa.relax_contacts(bodies, params, batch.lend(), pass != Pass::Relax);
                 if pass == Pass::Store {
                     isa.store_contacts(bodies, *contacts, params, batch.lend());
-                    let Findings { is_towering, has_reports, .. } = &self.solve.findings.0;
+                    let Findings { is_towering, is_strained, .. } = &self.solve.findings.0;
                     raise(is_towering, batch.marks.iter().any(|marks| marks.towering != 0));
-                    raise(has_reports, batch.marks.iter().any(|marks| marks.strained | marks.small | marks.hit != 0));
+                    raise(is_strained, batch.marks.iter().any(|marks| marks.strained | marks.small != 0));
                 }
             }
             Pass::Bounce => isa.bounce_contacts(bodies, *contacts, params, batch.lend()),
@@ -362,6 +363,8 @@ impl Sweeper<'_> {
                 isa.relax_joints(bodies, params, batch);
                 if pass == Pass::Store {
                     isa.store_joints(bodies, *records, params, batch);
+                    let is_marked = batch.marks.iter().any(|marks| marks.strained | marks.broken != 0);
+                    raise(&self.solve.findings.0.has_marked_joints, is_marked);
                 }
             }
             Pass::Bounce => {}
