@@ -8,7 +8,7 @@ use talux_scheduler::{HAS_THREADS, Stage};
 
 use super::flight::Flight;
 use super::meeting::{Meeting, course, may_meet, meet};
-use super::traffic::{Traffic, is_lively};
+use super::traffic::{Forecast, Traffic, is_lively};
 use super::{ContinuousScope, GRAIN};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -95,11 +95,18 @@ impl Foresight {
     ) -> Result<()> {
         self.meetings.truncate(0);
         self.turned.clear();
-        if !store.settings.continuous || step.frozen || !self.traffic.fit(store, step)? {
+        if !store.settings.continuous || step.frozen {
             return Ok(());
         }
-        changes.ends.items_mut().sort_short_by_key(|&(key, _)| key);
-        let listed = self.list(store, step, changes.ends.items()).and_then(|()| self.drop_forestalled(store, step));
+        let Self { traffic, suspects, meetings, .. } = self;
+        let listed = traffic.forecast(store, step, |forecast, step| {
+            changes.ends.items_mut().sort_short_by_key(|&(key, _)| key);
+            list(store, step, (forecast, changes.ends.items()), suspects, meetings)
+        });
+        if matches!(listed, Ok(false)) {
+            return Ok(());
+        }
+        let listed = listed.and_then(|_| self.drop_forestalled(store, step));
         let count = self.meetings.offered();
         let room = listed
             .and_then(|()| self.make_room(count))
@@ -124,52 +131,6 @@ impl Foresight {
         self.meetings.truncate(self.manifolds.len());
         self.turned.sort_unstable();
         Ok(())
-    }
-
-    /// Lists every pair whose present courses meet, and that has no contact which outlasts the `ends`.
-    fn list(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>, ends: &[(u64, u32)]) -> Result<()> {
-        let (Self { traffic, suspects, meetings, .. }, dt, isa) = (self, step.dt, step.isa);
-        let is_apart = |key: u64| {
-            !store.graph.contacts.pairs.contains(key) || ends.binary_search_by_key(&key, |end| end.0).is_ok()
-        };
-        // One fast body may have most of the suspects, whose times of impact are the dear part. So workers share those out afresh.
-        let is_shared = HAS_THREADS && step.team.concurrency() > 1 && store.capacities.is_none();
-        loop {
-            let (later, found) = (suspects.open(), meetings.open());
-            step.team.for_each(Stage { blocks: traffic.blocks(), grain: 4 }, |blocks, _| {
-                let (mut later, mut found) = (later.writer(), found.writer());
-                // Each test goes through all the pairs before the next, so that their cache misses overlap.
-                traffic.search(store, isa, blocks, &mut |pairs| {
-                    pairs.retain(|shapes| is_apart(key(shapes)));
-                    pairs.retain(|shapes| may_meet(store, store.shapes.orient(shapes), dt));
-                    for shapes in pairs.drain() {
-                        if is_shared {
-                            later.push(shapes)
-                        } else {
-                            meet(store, shapes, dt).into_iter().for_each(|it| found.push(it))
-                        }
-                    }
-                });
-            });
-            drop(later);
-            let suspected = if HAS_THREADS && !suspects.overflowed() { suspects.items() } else { &[] };
-            step.team.for_each(Stage { blocks: suspected.len(), grain: GRAIN }, |part, _| {
-                let mut found = found.writer();
-                suspected[part].iter().filter_map(|&shapes| meet(store, shapes, dt)).for_each(|it| found.push(it));
-            });
-            drop(found);
-            // All or none, since which ones came first depends on the workers.
-            if store.capacities.is_some_and(|capacities| meetings.offered() > capacities.contacts as usize) {
-                meetings.truncate(0);
-            }
-            if suspects.overflowed() {
-                suspects.reserve(2 * suspects.offered())?;
-            } else if meetings.overflowed() {
-                meetings.reserve(2 * meetings.offered())?;
-            } else {
-                return Ok(());
-            }
-        }
     }
 
     /// Finds for how long nothing static stops each body that has a meeting.
@@ -221,6 +182,57 @@ impl Foresight {
         }
         self.meetings.truncate(kept);
         Ok(())
+    }
+}
+
+/// Lists every pair whose present courses meet, and that has no contact which outlasts the `ends`.
+fn list(
+    store: &ContinuousScope<'_>,
+    step: &mut Context<'_, '_>,
+    (forecast, ends): (&Forecast<'_>, &[(u64, u32)]),
+    suspects: &mut SharedList<[u32; 2]>,
+    meetings: &mut SharedList<Meeting>,
+) -> Result<()> {
+    let (dt, isa) = (step.dt, step.isa);
+    let is_apart =
+        |key: u64| !store.graph.contacts.pairs.contains(key) || ends.binary_search_by_key(&key, |end| end.0).is_ok();
+    // One fast body may have most of the suspects, whose times of impact are the dear part. So workers share those out afresh.
+    let is_shared = HAS_THREADS && step.team.concurrency() > 1 && store.capacities.is_none();
+    loop {
+        let (later, found) = (suspects.open(), meetings.open());
+        step.team.for_each(Stage { blocks: forecast.blocks(), grain: 4 }, |blocks, _| {
+            let (mut later, mut found) = (later.writer(), found.writer());
+            // Each test goes through all the pairs before the next, so that their cache misses overlap.
+            forecast.search(store, isa, blocks, &mut |pairs| {
+                pairs.retain(|shapes| is_apart(key(shapes)));
+                pairs.retain(|shapes| may_meet(store, store.shapes.orient(shapes), dt));
+                for shapes in pairs.drain() {
+                    if is_shared {
+                        later.push(shapes)
+                    } else {
+                        meet(store, shapes, dt).into_iter().for_each(|it| found.push(it))
+                    }
+                }
+            });
+        });
+        drop(later);
+        let suspected = if HAS_THREADS && !suspects.overflowed() { suspects.items() } else { &[] };
+        step.team.for_each(Stage { blocks: suspected.len(), grain: GRAIN }, |part, _| {
+            let mut found = found.writer();
+            suspected[part].iter().filter_map(|&shapes| meet(store, shapes, dt)).for_each(|it| found.push(it));
+        });
+        drop(found);
+        // All or none, since which ones came first depends on the workers.
+        if store.capacities.is_some_and(|capacities| meetings.offered() > capacities.contacts as usize) {
+            meetings.truncate(0);
+        }
+        if suspects.overflowed() {
+            suspects.reserve(2 * suspects.offered())?;
+        } else if meetings.overflowed() {
+            meetings.reserve(2 * meetings.offered())?;
+        } else {
+            return Ok(());
+        }
     }
 }
 

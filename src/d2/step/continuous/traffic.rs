@@ -24,22 +24,28 @@ use crate::broad::tree::Tree;
 use crate::d2::math::{Vec2, max};
 use crate::d2::step::{Context, views};
 
+/// The fewest blocks that are worth a worker's while, if it only has to see whether any body is fast.
+const QUIET_GRAIN: usize = 32;
+
+/// The memory for a [`Forecast`].
 pub(super) struct Traffic {
     /// By block of rows.
     convoys: Buffer<Convoy>,
     fleets: Buffer<Fleet>,
     /// The union of each fleet's boxes.
     tops: Buffer<Boxes<2>>,
-    /// A pair that closes by less than this does not bounce.
-    least: f32,
-    /// Whether any awake body is dynamic.
-    has_dynamic: bool,
+}
+
+/// The courses of the awake bodies in one step.
+pub(super) struct Forecast<'a> {
+    traffic: closing::Traffic<'a>,
+    /// Empty unless any of them is dynamic.
+    tops: &'a [Boxes<2>],
 }
 
 impl Traffic {
     pub fn new(memory: &Memory) -> Self {
-        let (convoys, fleets, tops) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
-        Self { convoys, fleets, tops, least: 0.0, has_dynamic: false }
+        Self { convoys: Buffer::new(memory), fleets: Buffer::new(memory), tops: Buffer::new(memory) }
     }
 
     pub fn reserve(&mut self, rows: usize) -> Result<()> {
@@ -48,18 +54,20 @@ impl Traffic {
         self.fleets.reserve(rows.div_ceil(BLOCK * BLOCK))
     }
 
-    pub fn blocks(&self) -> usize {
-        self.convoys.len()
-    }
-
-    /// Forecasts the step, and returns whether any body has to look ahead.
-    pub fn fit(&mut self, store: &ContinuousScope<'_>, step: &mut Context<'_, '_>) -> Result<bool> {
+    /// Forecasts the step for `look`, unless no body has to look ahead. Returns whether any has.
+    pub fn forecast(
+        &mut self,
+        store: &ContinuousScope<'_>,
+        step: &mut Context<'_, '_>,
+        look: impl FnOnce(&Forecast<'_>, &mut Context<'_, '_>) -> Result<()>,
+    ) -> Result<bool> {
         let (awake, isa, dt) = (store.bodies.rows.order.awake, step.isa, step.dt);
+        // A pair that closes by less than this does not bounce.
         let least = max(0.5 * store.settings.restitution_threshold * dt, 0.1 * store.settings.contact_margin());
         // SAFETY: the kernel gets only awake rows.
         let poses = unsafe { views::box_poses(&store.bodies.rows, &store.graph.members) };
         let (is_busy, count, origin) = (AtomicBool::new(false), awake.div_ceil(BLOCK), store.broad.origin());
-        step.team.for_each(Stage { blocks: count, grain: 64 }, |blocks, _| {
+        step.team.for_each(Stage { blocks: count, grain: QUIET_GRAIN }, |blocks, _| {
             for index in blocks.take_while(|_| !is_busy.load(Relaxed)) {
                 // Two bodies that close by `least` may each go only half of it.
                 let paces = isa.forecast(&poses, origin, rows_of(index, awake), dt, 0.49 * least, None);
@@ -72,11 +80,21 @@ impl Traffic {
             return Ok(false);
         }
 
-        self.reserve(awake)?;
-        self.convoys.resize(count, Convoy::zeroed());
-        self.fleets.resize(count.div_ceil(BLOCK), Fleet::EMPTY);
-        let (stage, parts) = (Stage { blocks: self.fleets.len(), grain: 1 }, (&mut self.convoys[..], BLOCK));
-        for_each_part_of_two(step.team, stage, parts, (&mut self.fleets, 1), |part, convoys, fleets| {
+        // One block lies on the stack, or it would be a tenth of a tiny world's memory.
+        let mut stacked;
+        let (convoys, fleets, tops): (&mut [_], &mut [_], &mut [_]) = if count == 1 {
+            stacked = ([Convoy::zeroed()], [Fleet::EMPTY], [Boxes::EMPTY]);
+            (&mut stacked.0, &mut stacked.1, &mut stacked.2)
+        } else {
+            self.reserve(awake)?;
+            self.convoys.resize(count, Convoy::zeroed());
+            self.fleets.resize(count.div_ceil(BLOCK), Fleet::EMPTY);
+            self.tops.clear();
+            self.tops.resize(self.fleets.len().div_ceil(BLOCK), Boxes::EMPTY);
+            (&mut self.convoys, &mut self.fleets, &mut self.tops)
+        };
+        let stage = Stage { blocks: fleets.len(), grain: 1 };
+        for_each_part_of_two(step.team, stage, (convoys, BLOCK), (fleets, 1), |part, convoys, fleets| {
             for ((first, fleet), convoys) in part.map(|fleet| fleet * BLOCK).zip(fleets).zip(convoys.chunks_mut(BLOCK))
             {
                 *fleet = Fleet::EMPTY;
@@ -88,13 +106,17 @@ impl Traffic {
                 }
             }
         });
-        (self.least, self.has_dynamic) = (least, self.fleets.iter().any(Fleet::has_dynamic));
-        self.tops.clear();
-        self.tops.resize(self.fleets.len().div_ceil(BLOCK), Boxes::EMPTY);
-        for (index, fleet) in self.fleets.iter().enumerate() {
-            self.tops[index / BLOCK].set(index % BLOCK, fleet.boxes.union());
+        for (index, fleet) in fleets.iter().enumerate() {
+            tops[index / BLOCK].set(index % BLOCK, fleet.boxes.union());
         }
-        Ok(true)
+        let tops = if fleets.iter().any(Fleet::has_dynamic) { &*tops } else { &[] };
+        look(&Forecast { traffic: closing::Traffic { convoys, fleets, least }, tops }, step).map(|()| true)
+    }
+}
+
+impl Forecast<'_> {
+    pub fn blocks(&self) -> usize {
+        self.traffic.convoys.len()
     }
 
     /// Has `take` drain the pairs of shapes that the bodies of some blocks may bring together, a few hundred at a time. Each
@@ -115,10 +137,10 @@ impl Traffic {
                 shapes.push([own, other]);
             });
         };
-        let traffic = closing::Traffic { convoys: &self.convoys, fleets: &self.fleets, least: self.least };
+        let traffic @ closing::Traffic { convoys, fleets, .. } = &self.traffic;
         for index in blocks {
-            let bounds = self.fleets[index / BLOCK].boxes.get(index);
-            let tops = if self.convoys[index].seekers() != 0 && self.has_dynamic { &self.tops[..] } else { &[] };
+            let bounds = fleets[index / BLOCK].boxes.get(index);
+            let tops = if convoys[index].seekers() != 0 { self.tops } else { &[] };
             for (top, boxes) in tops.iter().enumerate() {
                 for fleet in set_bits(boxes.overlapping(bounds)).map(|bit| top * BLOCK + bit) {
                     let mut left = u32::MAX;
@@ -126,11 +148,11 @@ impl Traffic {
                         if bodies.is_full() {
                             pair_up_all(store, &mut bodies, &mut pair_up);
                         }
-                        left = isa.find_closing(&traffic, index, fleet, left, &mut bodies);
+                        left = isa.find_closing(traffic, index, fleet, left, &mut bodies);
                     }
                 }
             }
-            search_trees(store, &self.convoys[index], &bounds, &mut pair_up);
+            search_trees(store, &convoys[index], &bounds, &mut pair_up);
         }
         pair_up_all(store, &mut bodies, &mut pair_up);
         take(&mut shapes);
