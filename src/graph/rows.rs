@@ -138,8 +138,8 @@ pub(crate) fn permute<T: Pod + Send + Sync>(column: &mut [T], order: &[u32], spa
 #[repr(C, align(16))]
 pub(crate) struct Spare([u32; 4]);
 
-/// Defines a struct of columns that keeps them in step with its [`RowOrder`]. Each item is made of whole quads, and one column
-/// is the [`steadiness`](super::steadiness).
+/// Defines a struct of columns that keeps them in step with its [`RowOrder`]. The largest item is made of whole quads, and one
+/// column is the [`steadiness`](super::steadiness).
 macro_rules! rows {
     ($(#[$doc:meta])* $name:ident { $($column:ident: $type:ty,)+ }) => {
         $(#[$doc])*

@@ -8,24 +8,22 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::{Pod, Zeroable};
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(16))]
+#[repr(C)]
 pub(crate) struct Steadiness {
     /// The least inertia that the sweeps give the body, in units of m r² for its reach, or zero. Only this outlasts a step.
     pub amount: f32,
     /// The most inertia that a face has asked of it in this step.
     pub needed: f32,
-    /// Scratch, for what a solve has replaced in the body's other columns.
-    pub replaced: [f32; 2],
 }
 
 /// The column, while workers ask for inertia.
-pub(crate) struct Needs<'a>(&'a [[AtomicU32; 4]]);
+pub(crate) struct Needs<'a>(&'a [[AtomicU32; 2]]);
 
 impl<'a> Needs<'a> {
     pub fn new(column: &'a mut [Steadiness]) -> Self {
-        let words: &mut [[u32; 4]] = bytemuck::cast_slice_mut(column);
+        let words: &mut [[u32; 2]] = bytemuck::cast_slice_mut(column);
         // SAFETY: an `AtomicU32` has the layout of an aligned `u32`, and nothing else has the column while this borrows it.
-        Self(unsafe { &*(std::ptr::from_mut(words) as *const [[AtomicU32; 4]]) })
+        Self(unsafe { &*(std::ptr::from_mut(words) as *const [[AtomicU32; 2]]) })
     }
 
     /// Asks for `inertia`, which is more than zero, for a row. The stage's barrier publishes it.

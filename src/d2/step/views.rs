@@ -2,14 +2,14 @@
 
 #![allow(unsafe_code, reason = "the one place where columns become views")]
 
-use talux_kernels::d2::body::{Bodies, Motion, Poses};
+use talux_kernels::d2::body::{Bodies, Poses};
 use talux_kernels::d2::collide;
 use talux_kernels::{View, ViewMut};
 
+use super::solve::Steadier;
 use crate::d2::store::rows::Rows;
 use crate::d2::store::shapes::Shapes;
 use crate::graph::members::Members;
-use crate::graph::steadiness::Steadiness;
 
 /// The bodies, for kernels that only read them.
 ///
@@ -47,11 +47,11 @@ pub(super) unsafe fn bodies(rows: &mut Rows) -> Bodies<'_> {
     unsafe { bodies_to_steady(rows) }.0
 }
 
-/// The same, with the two further columns that steadying writes: the accelerations and the steadiness.
+/// The same, with what steadies them.
 ///
 /// # Safety
 /// As for [`bodies`].
-pub(super) unsafe fn bodies_to_steady(rows: &mut Rows) -> (Bodies<'_>, ViewMut<'_, Motion>, ViewMut<'_, Steadiness>) {
+pub(super) unsafe fn bodies_to_steady(rows: &mut Rows) -> (Bodies<'_>, Steadier<'_>) {
     // SAFETY: as in `poses`, and the caller rules out races.
     unsafe {
         let accelerations = ViewMut::new(&mut rows.accelerations);
@@ -68,7 +68,8 @@ pub(super) unsafe fn bodies_to_steady(rows: &mut Rows) -> (Bodies<'_>, ViewMut<'
             displacements: ViewMut::new(&mut rows.displacements),
             rest: ViewMut::new(&mut rows.rest),
         };
-        (bodies, accelerations, ViewMut::new(&mut rows.steadiness))
+        let originals = ViewMut::new(bytemuck::cast_slice_mut(&mut rows.spare));
+        (bodies, Steadier { steadiness: &rows.steadiness, accelerations, originals })
     }
 }
 

@@ -22,9 +22,22 @@ const MOST_TUMBLING: usize = 2;
 
 /// Whether the loose bodies of an assembly still tumble after its solve. A blow that was met squarely has ended by then.
 pub(super) fn is_tumbling(store: &AssemblyScope<'_>, touches: &[Touch]) -> bool {
+    tumble_at(store, touches.iter().map(|touch| touch.slot))
+}
+
+/// Whether some bodies that touch were tumbling over each other in the last step, and so are a heap before any solve has shown it.
+pub(super) fn were_tumbling(store: &AssemblyScope<'_>, bodies: &[u32]) -> bool {
+    let own = bodies.iter().flat_map(|&body| store.graph.solved_contacts_of(body)).filter(|&(_, side)| side == 1);
+    let pressed =
+        own.map(|(slot, _)| slot).filter(|&slot| store.contacts.records[slot as usize].forces.normal != [0.0; 2]);
+    bodies.len() > MOST_TUMBLING && tumble_at(store, pressed)
+}
+
+/// Whether bodies tumble at too many of some contacts.
+fn tumble_at(store: &AssemblyScope<'_>, contacts: impl Iterator<Item = u32>) -> bool {
     let (bodies, rows) = (&store.bodies, &store.bodies.rows);
-    let tumbles = |touch: &&Touch| {
-        let contact = &store.contacts.records[touch.slot as usize];
+    let tumbles = |&slot: &u32| {
+        let contact = &store.contacts.records[slot as usize];
         let is_loose = |&body: &u32| bodies.is_dynamic(body) && !store.graph.is_jointed(body);
         // Balls that only bounce off each other part at speed too, but a blow leaves no force in their contact.
         let is_pressed = contact.forces.normal != [0.0; 2];
@@ -36,7 +49,7 @@ pub(super) fn is_tumbling(store: &AssemblyScope<'_>, touches: &[Touch]) -> bool 
                 > TUMBLE_SPEED * store.settings.length_unit
         }
     };
-    touches.iter().filter(tumbles).nth(MOST_TUMBLING).is_some()
+    contacts.filter(tumbles).nth(MOST_TUMBLING).is_some()
 }
 
 /// Whether all the bodies of an assembly have all but stopped, so that the blow which it was made for is over.

@@ -11,7 +11,7 @@ use talux_kernels::d2::contact::Strain;
 use super::layout::MOST_BODIES;
 use super::linkage::{Build, LIMP_RATIO, Linkages};
 use super::meeting::{self, Blow, is_eccentric};
-use super::{AssemblyScope, ballast};
+use super::{AssemblyScope, ballast, heap};
 use crate::d2::math::Vec2;
 use crate::d2::store::bodies::{Bodies, HOLD};
 use crate::graph::islands::Walks;
@@ -178,8 +178,10 @@ impl LoadPaths<'_, '_> {
 
     fn follow_bounce(&mut self, bodies: [u32; 2]) {
         match self.walk(bodies, None, MOST_BODIES) {
-            End::Pile => self.mark_deep(),
-            End::Support | End::Nothing => self.refine_path(),
+            End::Support | End::Nothing if !heap::were_tumbling(self.store, &self.store.walks.queue) => {
+                self.refine_path()
+            }
+            _ => self.mark_deep(),
         }
     }
 

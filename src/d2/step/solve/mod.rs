@@ -29,7 +29,8 @@ use crate::graph::Graph;
 use crate::schedule::plan::{self, Effort, Plan};
 use crate::schedule::shared::Apart;
 use crate::schedule::{CROWD, Schedule, most_contact_blocks, most_spare_lines};
-use steadying::{Exempt, Steadier};
+use steadying::Exempt;
+pub(super) use steadying::Steadier;
 use sweep::{Findings, Scratch, Solve, Sweeper};
 
 /// A point that ends the step nearer than this, in metres, has met the other shape.
@@ -254,7 +255,7 @@ impl Solver {
         // SAFETY: the caller vouches for the schedule, whose slots and ranges are all that these views are used with.
         // `Sweeper::perform` says why no two workers meet in them.
         let (columns, steadier, scratch) = unsafe {
-            let (bodies, accelerations, steadiness) = views::bodies_to_steady(&mut store.bodies.rows);
+            let (bodies, steadier) = views::bodies_to_steady(&mut store.bodies.rows);
             let columns = Columns {
                 bodies,
                 contacts: ViewMut::new(&mut store.contacts.records),
@@ -268,7 +269,7 @@ impl Solver {
                 joints: ViewMut::new(joint_scratch),
                 joint_marks: ViewMut::new(&mut self.joint_marks),
             };
-            (columns, Steadier { steadiness, accelerations }, scratch)
+            (columns, steadier, scratch)
         };
         let solve = Solve {
             isa: step.isa,

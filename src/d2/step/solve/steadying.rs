@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use talux_kernels::ViewMut;
-use talux_kernels::d2::body::{Bodies, Motion};
+use talux_kernels::d2::body::{Bodies, Frame, Motion};
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -14,30 +14,51 @@ use crate::base::float::min;
 use crate::d2::store::bodies;
 use crate::graph::steadiness::Steadiness;
 
-/// The columns that steadying writes, and kernels do not.
-pub(super) struct Steadier<'a> {
-    pub steadiness: ViewMut<'a, Steadiness>,
+/// What steadying needs beside the kernels' columns.
+pub(in crate::d2::step) struct Steadier<'a> {
+    pub steadiness: &'a [Steadiness],
+    /// The kernels only read these.
     pub accelerations: ViewMut<'a, Motion>,
+    /// By row, the inverse inertia and the angular acceleration that a body has without its steadiness.
+    pub originals: ViewMut<'a, [f32; 2]>,
 }
 
 impl Steadier<'_> {
+    /// Some rows of the columns that it writes.
+    ///
+    /// # Safety
+    /// The rows must be this worker's, and it may hold no other borrow of them.
+    #[inline(always)]
+    unsafe fn rows<'a>(
+        &'a self,
+        bodies: &Bodies<'a>,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = ((&'a mut Frame, &'a mut Motion), &'a mut [f32; 2])> {
+        // SAFETY: the caller's promise.
+        let (frames, accelerations, originals) = unsafe {
+            (
+                bodies.frames.slice_mut(rows.clone()),
+                self.accelerations.slice_mut(rows.clone()),
+                self.originals.slice_mut(rows),
+            )
+        };
+        frames.iter_mut().zip(accelerations).zip(originals)
+    }
+
     /// Raises the inertia of the steadied bodies among some rows, which must have their ballast.
     ///
     /// # Safety
     /// The rows must be this worker's.
     #[inline]
     pub unsafe fn apply(&self, bodies: &Bodies<'_>, rows: Range<usize>) {
-        // SAFETY: the caller's promise. Each column is borrowed once.
-        let (column, frames, accelerations) = unsafe {
-            let (column, frames) = (self.steadiness.slice_mut(rows.clone()), bodies.frames.slice_mut(rows.clone()));
-            (column, frames, self.accelerations.slice_mut(rows.clone()))
-        };
-        let others = frames.iter_mut().zip(accelerations).zip(bodies.extents.slice(rows));
+        let sizes = self.steadiness[rows.clone()].iter().zip(bodies.extents.slice(rows.clone()));
+        // SAFETY: the caller's promise.
+        let written = unsafe { self.rows(bodies, rows) };
         // Which bodies are steadied could not be predicted, so only the rare torque takes a branch.
-        for (it, ((frame, acceleration), extent)) in column.iter_mut().zip(others) {
+        for (((frame, acceleration), original), (steadiness, extent)) in written.zip(sizes) {
             let own = frame.inverse_inertia;
-            frame.inverse_inertia = min(frame.inverse_mass / (it.amount * extent.reach * extent.reach), own);
-            it.replaced = [own, acceleration.angular];
+            frame.inverse_inertia = min(frame.inverse_mass / (steadiness.amount * extent.reach * extent.reach), own);
+            *original = [own, acceleration.angular];
             if acceleration.angular != 0.0 && frame.inverse_inertia < own {
                 acceleration.angular *= frame.inverse_inertia / own;
             }
@@ -48,14 +69,8 @@ impl Steadier<'_> {
     /// As for [`apply`](Self::apply).
     #[inline]
     pub unsafe fn remove(&self, bodies: &Bodies<'_>, rows: Range<usize>) {
-        // SAFETY: as in `apply`.
-        let (column, frames, accelerations) = unsafe {
-            let (column, frames) = (self.steadiness.slice_mut(rows.clone()), bodies.frames.slice_mut(rows.clone()));
-            (column, frames, self.accelerations.slice_mut(rows))
-        };
-        for ((&Steadiness { replaced: [own, angular], .. }, frame), acceleration) in
-            column.iter().zip(frames).zip(accelerations)
-        {
+        // SAFETY: the caller's promise.
+        for ((frame, acceleration), &mut [own, angular]) in unsafe { self.rows(bodies, rows) } {
             frame.inverse_inertia = own;
             if angular != 0.0 {
                 acceleration.angular = angular;
