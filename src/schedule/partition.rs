@@ -59,19 +59,18 @@ pub(crate) trait Layout: Sync {
 pub(super) struct Partition {
     roots: Buffer<u32>,
     weights: Buffer<u32>,
+    /// Once the islands have their batches, its second half has the new order of the rows.
     islands: Buffer<u64>,
-    order: Buffer<u32>,
 }
 
 impl Partition {
     pub fn new(memory: &Memory) -> Self {
-        let [roots, weights, order] = std::array::from_fn(|_| Buffer::new(memory));
-        Self { roots, weights, islands: Buffer::new(memory), order }
+        Self { roots: Buffer::new(memory), weights: Buffer::new(memory), islands: Buffer::new(memory) }
     }
 
     pub fn reserve(&mut self, rows: usize) -> Result<()> {
         let rows = if most_batches(rows) < LEAST_PER_WORKER { 0 } else { rows };
-        [&mut self.roots, &mut self.weights, &mut self.order].into_iter().try_for_each(|it| it.extend_to(rows, 0))?;
+        [&mut self.roots, &mut self.weights].into_iter().try_for_each(|it| it.extend_to(rows, 0))?;
         self.islands.extend_to(rows, 0)
     }
 
@@ -96,11 +95,14 @@ impl Partition {
         let wanted = weight.div_ceil(CACHED_WEIGHT).max(if workers > 1 { BATCHES_PER_WORKER * workers } else { 0 });
         let count = wanted.next_multiple_of(workers).min(most_batches(len.min(weight)) / workers * workers);
         let unbatched = roots.iter().filter(|&&root| weights[root as usize] == TOO_HEAVY).count();
-        if count >= LEAST_PER_WORKER * workers && !are_too_few(unbatched, len, workers) {
-            label(rows, &islands[..small], weights, weight.div_ceil(count));
-            arrange(roots, weights, &mut islands[..=count], &mut self.order[..len], batches);
+        if count < LEAST_PER_WORKER * workers || are_too_few(unbatched, len, workers) {
+            return None;
         }
-        (!batches.is_empty()).then_some(&self.order[..len])
+        label(rows, &islands[..small], weights, weight.div_ceil(count));
+        let (next, order) = islands.split_at_mut(len / 2);
+        let order = &mut bytemuck::cast_slice_mut(order)[..len];
+        arrange(roots, weights, &mut next[..=count], order, batches);
+        (!batches.is_empty()).then_some(order)
     }
 }
 

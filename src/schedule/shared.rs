@@ -68,11 +68,6 @@ impl<T: Copy + Default> SharedList<T> {
     /// Makes room for `total` items.
     pub fn reserve(&mut self, total: usize) -> Result<()> {
         self.room.reserve_amply(total)?;
-        self.reserve_sparingly(total)
-    }
-
-    /// The same with less to spare, for a list that is seldom full.
-    pub fn reserve_sparingly(&mut self, total: usize) -> Result<()> {
         self.room.extend_to(total, T::default())
     }
 

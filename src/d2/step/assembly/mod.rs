@@ -157,7 +157,7 @@ impl Assemblies {
         if !(step.frozen || step.is_instant()) {
             opened::find(store, &mut self.linkages);
         }
-        self.loaded.reserve_sparingly(store.graph.contacts.len())?;
+        self.loaded.reserve(store.graph.contacts.len())?;
         self.blows.reserve(begun.len())?;
         // Following one blow can only take away the need to follow a later one, so this finds all that may count.
         let linkages = &self.linkages;
