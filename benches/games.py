@@ -97,6 +97,49 @@ def pegs():
     return {"bodies": [bin_of(47, 50), *board, *balls]}
 
 
+def gas():
+    random, ball = Random(1), circle(0.3, restitution=1, friction=0)
+    walls = [box(w, h, center=[x * side, y * side]) for w, h, x, y in ((41, 1, 0, 41), (1, 40, 41, 0)) for side in (-1, 1)]
+
+    def molecule(x, y):
+        return body(x, y, ball, velocity=[random.uniform(-8, 8), random.uniform(-8, 8)])
+
+    molecules = [molecule(i % 50 * 1.5 - 37, i // 50 * 1.5 - 37) for i in range(2500)]
+    return {"gravity": [0, 0], "bodies": [fixed(0, 0, *walls), *molecules]}
+
+
+def sand():
+    random = Random(1)
+    grains = [body(i % 70 * 0.08 - 2.8 + random.uniform(0, 0.01), 0.5 + i // 70 * 0.08, circle(0.035)) for i in range(4000)]
+    return {"bodies": [bin_of(3, 4), *grains]}
+
+
+def stairs():
+    random, things = Random(1), [box(0.25, 0.25), circle(0.25, restitution=0.3)]
+    steps = fixed(0, 0, *(box(0.5, 0.25, center=[0.6 * step, -0.3 * step]) for step in range(600)))
+    load = [body(1 + i // 4 * 0.7, 2 - i // 4 * 0.35 + i % 4 * 0.7, random.choice(things)) for i in range(1600)]
+    return {"bodies": [steps, *load]}
+
+
+def few():
+    random, things = Random(1), [box(0.5, 0.5), circle(0.5, restitution=0.4), capsule(0.3, 0.3)]
+    heap = [body(i % 6 * 1.3 - 4 + random.uniform(0, 0.3), 1 + i // 6 * 1.3, random.choice(things)) for i in range(30)]
+    return {"bodies": [bin_of(8, 10), *heap]}
+
+
+def welds():
+    bodies, joints = [floor(300)], []
+    for block in range(100):
+        for i in range(16):
+            here, x, y = len(bodies), 5 * block - 250 + i % 4 * 0.5, 3 + block % 3 + i // 4 * 0.5
+            bodies.append(body(x, y, box(0.25, 0.25)))
+            if i % 4:
+                joints.append(hinge(here - 1, here, x - 0.25, y, type="weld"))
+            if i // 4:
+                joints.append(hinge(here - 4, here, x, y - 0.25, type="weld"))
+    return {"bodies": bodies, "joints": joints}
+
+
 def debris():
     random = Random(1)
 
@@ -284,7 +327,7 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     folder = Path(sys.argv[1])
     folder.mkdir(parents=True, exist_ok=True)
-    loose = (cargo, dense, compound, crowd, pegs, debris, hills, rough, three)
-    jointed = (carts, trucks, walkers, striders, fourbars, mobiles, bridges, ropes, tangle, tiny, pendulum)
+    loose = (cargo, dense, compound, crowd, pegs, gas, sand, stairs, debris, hills, rough, few, three)
+    jointed = (carts, trucks, walkers, striders, fourbars, welds, mobiles, bridges, ropes, tangle, tiny, pendulum)
     for build in loose + jointed:
         (folder / f"{build.__name__}.json").write_text(json.dumps({"version": 1, "sleep": False, **build()}))

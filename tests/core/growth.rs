@@ -2,7 +2,7 @@
 
 use talux::Counters;
 
-use crate::rig::{add, at, disc, run, slab};
+use crate::rig::{add, at, disc, run, slab, under_gravity};
 
 #[path = "../../benches/awkward/mod.rs"]
 mod awkward;
@@ -81,4 +81,20 @@ fn bodies_that_lie_apart_at_the_edge_of_the_world_are_not_paired_and_are_found_w
     };
     assert_eq!(first_hit([FAR + 5.0, 1.0 - FAR], [9.0, 0.0]), Some(balls[3]));
     assert_eq!(first_hit([FAR + 5.0, 9.0 - FAR], [0.0, -20.0]), Some(floor));
+}
+
+#[test]
+fn fine_grains_that_drift_slowly_are_not_paired_with_all_their_neighbours() {
+    // They are slow enough for a skin, and the thickest would pair each with the eight around it.
+    let mut world = under_gravity(0.0, 0.0);
+    for grain in 0..900 {
+        let place = at(0.08 * f64::from(grain % 30), 0.08 * f64::from(grain / 30));
+        add(&mut world, place.velocity([0.1, 0.0]).can_sleep(false), disc(0.025));
+    }
+    let step = |_| {
+        run(&mut world, 1);
+        world.counters().candidate_pairs
+    };
+    let mean = (0..200).map(step).sum::<usize>() / 200;
+    assert!(mean < 2 * 900, "{mean} candidates");
 }

@@ -84,6 +84,28 @@ fn a_box_that_bounces_while_it_is_jammed_in_a_slot_loses_only_what_friction_take
 }
 
 #[test]
+fn a_bounce_on_a_heap_that_tumbles_is_left_to_the_sweeps_and_one_on_a_still_heap_is_not() {
+    let refined = |spin: f32| {
+        let mut world = floored(World::new(), 0.0);
+        // A column of smooth wheels, which slip over each other as they spin.
+        for level in 0..6_u8 {
+            add(
+                &mut world,
+                at(0.0, 0.5 + f64::from(level)).angular_velocity(spin * f32::from(level)),
+                disc(0.5).friction(0.0),
+            );
+        }
+        add(&mut world, at(0.0, 7.5), disc(0.5).friction(0.0).restitution(0.8));
+        let step = |_| {
+            run(&mut world, 1);
+            world.counters().refined_bodies
+        };
+        (0..40).map(step).max()
+    };
+    assert_eq!([0.0, 4.0].map(refined), [Some(7), Some(0)]);
+}
+
+#[test]
 fn a_sliding_box_stops_after_v_squared_over_two_mu_g() {
     let mut world = floored(World::new(), 0.8);
     // Friction mixes as the geometric mean, here 0.4.

@@ -143,3 +143,22 @@ fn a_snapshot_of_a_tower_that_is_landing_goes_on_as_the_world_does() {
         assert_eq!(world.hash(), copy.hash());
     }
 }
+
+#[test]
+fn a_tower_that_is_saved_while_it_sleeps_wakes_as_the_original_does() {
+    let mut world = level();
+    let bodies = Tower::of(BRICKS, 30, [1.0; 2], 0.0).build(&mut world);
+    run(&mut world, 60);
+    bodies.iter().for_each(|&body| _ = world.body_mut(body).unwrap().set_can_sleep(true).unwrap());
+    world.body_mut(bodies[0]).unwrap().sleep().unwrap();
+    // These steps find no steadied body awake.
+    run(&mut world, 10);
+    assert_eq!(world.counters().awake_bodies, 0);
+    let mut copy = World::new();
+    copy.load(&world.snapshot()).unwrap();
+    for world in [&mut world, &mut copy] {
+        world.body_mut(bodies[0]).unwrap().wake().unwrap();
+        run(world, 30);
+    }
+    assert_eq!(world.hash(), copy.hash());
+}
