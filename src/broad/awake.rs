@@ -275,6 +275,11 @@ impl<const N: usize> Awake<N> {
     ) -> u32 {
         let leaves = Leaves { proxies: &self.proxies, boxes: &self.boxes, parents: &self.levels[0] };
         let (bounds, mut work) = (self.block_bounds(block), 0);
+        // Its neighbours are mostly among the next blocks, and are met in no order that the CPU could foresee.
+        if let Some((boxes, proxies)) = self.boxes.get(block + 2 * BLOCK).zip(self.proxies.get(block + 2 * BLOCK)) {
+            boxes.0.as_flattened().iter().for_each(|side| talux_kernels::prefetch(side));
+            talux_kernels::prefetch(&proxies.shapes);
+        }
         self.descend(
             block,
             self.owners[0][block / BLOCK][block % BLOCK],

@@ -1,8 +1,9 @@
 //! The store as [towers](crate::step::towers) see it.
 
-use talux_kernels::BLOCK;
+use talux_kernels::d3::body::{Extent, Mass, Motion};
 use talux_kernels::d3::joint::JointKernel;
 use talux_kernels::steadying::Build;
+use talux_kernels::{BLOCK, prefetch};
 
 use super::ballast::{STILL, can_take, normal_of};
 use super::solve::Solver;
@@ -15,7 +16,7 @@ use crate::d3::store::bodies::{Bodies, Body};
 use crate::d3::store::rows::Rows;
 use crate::schedule::Schedules;
 use crate::step::Context;
-use crate::step::towers::{Bearing, Block, Fitting, Site, UPRIGHT, accessors, hear_faces};
+use crate::step::towers::{Bearing, Block, FittedRows, Fitting, Site, UPRIGHT, accessors, hear_faces};
 
 /// A face's stiffness against tilting, in units of its body's least moment of inertia times the square of the contacts' rate.
 const TILT_STIFFNESS: f32 = 2.5;
@@ -36,20 +37,8 @@ pub(super) fn fit_steadiness(
     let fitting = Fitting::new((&store.graph, order), &store.clock, store.settings.length_unit, step.dt);
     let columns = ((&mut steadiness[..], BLOCK), (&mut velocities[..], BLOCK), (&mut masses[..], BLOCK));
     for_each_part_of_three(step.team, fitting.stage(), columns, |blocks, column, velocities, masses| {
-        let first = blocks.start * BLOCK;
-        fitting.fit(
-            (blocks, column, &mut (velocities, masses)),
-            |(velocities, _), row, body| {
-                (block(&info[body as usize], extents[row].reach), Vec3::from(velocities[row - first].angular).length())
-            },
-            |(velocities, masses), row, body, [steadiness, spin_share]| {
-                let (velocity, mass) =
-                    (&mut velocities[row - first], info[body as usize].swept_mass(steadiness, extents[row].reach));
-                velocity.angular = velocity.angular.map(|part| part * spin_share);
-                masses[row - first].inverse_moments = mass.inverse_moments;
-                steadiness
-            },
-        );
+        let extents = &extents[blocks.start * BLOCK..];
+        fitting.fit(blocks, column, &mut Part { info, extents, velocities, masses });
     });
     *has_steadied = fitting.finish();
     // Any other step is about to clear the torques.
@@ -58,6 +47,36 @@ pub(super) fn fit_steadiness(
         if store.bodies.slots.is_live(body) {
             store.bodies.derive_acceleration(body, store.settings.gravity);
         }
+    }
+}
+
+struct Part<'a> {
+    /// By slot.
+    info: &'a [Body],
+    extents: &'a [Extent],
+    velocities: &'a mut [Motion],
+    masses: &'a mut [Mass],
+}
+
+impl FittedRows for Part<'_> {
+    #[inline]
+    fn expect(&self, body: u32) {
+        let info = &self.info[body as usize];
+        prefetch(&info.ballast);
+        prefetch(&info.own);
+    }
+
+    #[inline]
+    fn describe(&self, at: usize, body: u32) -> (Block, f32) {
+        (block(&self.info[body as usize], self.extents[at].reach), Vec3::from(self.velocities[at].angular).length())
+    }
+
+    #[inline]
+    fn set(&mut self, at: usize, body: u32, [steadiness, spin_share]: [f32; 2]) -> f32 {
+        self.velocities[at].angular = self.velocities[at].angular.map(|part| part * spin_share);
+        self.masses[at].inverse_moments =
+            self.info[body as usize].swept_mass(steadiness, self.extents[at].reach).inverse_moments;
+        steadiness
     }
 }
 

@@ -7,7 +7,7 @@ mod columns;
 mod steadier;
 
 pub(crate) use columns::Columns;
-pub(crate) use steadier::{Fitting, hear_faces, release_struck};
+pub(crate) use steadier::{FittedRows, Fitting, hear_faces, release_struck};
 use talux_kernels::steadying::Build;
 
 use crate::base::buffer::Buffer;
@@ -75,6 +75,18 @@ macro_rules! accessors {
             &mut self.bodies.rows.steadiness
         }
 
+        #[inline(always)]
+        fn expect_body(&self, body: u32) {
+            talux_kernels::prefetch(&self.bodies.info[body as usize].ballast);
+        }
+
+        #[inline(always)]
+        fn expect_contact(&self, contact: u32) {
+            let record = &self.contacts.records[contact as usize];
+            talux_kernels::prefetch(&record.manifold);
+            talux_kernels::prefetch(&record.forces);
+        }
+
         fn fall(&self, from: u32, to: u32) -> f32 {
             self.settings.gravity.dot(self.bodies.center_pose(to).position - self.bodies.center_pose(from).position)
         }
@@ -92,6 +104,9 @@ pub(crate) trait Site: Sync {
     fn gravity(&self) -> f32;
     fn marks(&mut self) -> &mut Marks;
     fn steadiness_mut(&mut self) -> &mut Buffer<Steadiness>;
+    /// These start to bring a record into the cache.
+    fn expect_body(&self, body: u32);
+    fn expect_contact(&self, contact: u32);
 
     fn block(&self, body: u32) -> Block;
     /// Whether a body is loose and stands still.

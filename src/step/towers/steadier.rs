@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use talux_kernels::BLOCK;
 use talux_kernels::steadying::{Build, Face, MOST, Steadying};
+use talux_kernels::{BLOCK, Short, prefetch};
 use talux_scheduler::Stage;
 
 use super::{Block, Parts, Site};
@@ -36,6 +36,8 @@ const NEIGHBORING: f32 = 0.25;
 const TUMBLING: f32 = 0.5;
 /// The fewest blocks, of contacts or of rows, that are worth a worker's while.
 const GRAIN: usize = 16;
+/// So many faces or bodies have their memory asked for before any is looked at.
+const TOGETHER: usize = 32;
 
 impl Block {
     /// With its ballast.
@@ -92,14 +94,54 @@ pub(crate) fn hear_faces(
         }
     };
     step.team.for_each(Stage { blocks, grain: GRAIN }, |part, _| {
-        let mut has_any = false;
-        schedules.for_each_marked((&part, blocks), &marks, |contact| (_, has_any) = (hear(contact), true));
-        if has_any {
-            has_heard.0.store(true, Relaxed);
+        let mut waiting = Short::<u32, TOGETHER>::new();
+        let flush = |waiting: &mut Short<u32, TOGETHER>| {
+            expect_faces(site, waiting);
+            std::mem::replace(waiting, Short::new()).iter().for_each(|&contact| hear(contact));
+            if !has_heard.0.load(Relaxed) {
+                has_heard.0.store(true, Relaxed);
+            }
+        };
+        schedules.for_each_marked((&part, blocks), &marks, |contact| {
+            waiting.push(contact);
+            if waiting.len() == TOGETHER {
+                flush(&mut waiting);
+            }
+        });
+        if !waiting.is_empty() {
+            flush(&mut waiting);
         }
     });
     *site.steadiness_mut() = column;
     has_heard.0.into_inner()
+}
+
+/// Starts to bring into the cache what hearing some faces will read. Each link of that chain is asked for all faces at once,
+/// since in a large world each is a miss.
+fn expect_faces(site: &impl Site, faces: &[u32]) {
+    let Parts { graph, order, .. } = site.parts();
+    let bodies = || faces.iter().flat_map(|&face| graph.contacts.edges[face as usize].bodies);
+    faces.iter().for_each(|&face| site.expect_contact(face));
+    for body in bodies() {
+        prefetch(&graph.bodies[body as usize]);
+        prefetch(&order.of[body as usize]);
+        site.expect_body(body);
+    }
+    bodies().for_each(|body| prefetch(graph.shapes.as_ptr().wrapping_add(graph.bodies[body as usize].shapes as usize)));
+    for (contact, _) in bodies().flat_map(|body| graph.contacts_of(body).next()) {
+        prefetch(&graph.contacts.edges[contact as usize]);
+        site.expect_contact(contact);
+    }
+}
+
+/// One worker's part of the columns that a [`Fitting`] needs beside its own. A body is named by its place there, and by its slot.
+pub(crate) trait FittedRows {
+    /// Starts to bring a body's record into the cache.
+    fn expect(&self, body: u32);
+    /// A body, and the size of its angular velocity.
+    fn describe(&self, at: usize, body: u32) -> (Block, f32);
+    /// Gives a body a steadiness, and leaves it a share of its spin. Returns the steadiness as it is to be stored.
+    fn set(&mut self, at: usize, body: u32, steadiness_and_share: [f32; 2]) -> f32;
 }
 
 /// Gives the awake bodies the steadiness that their faces have asked for, and lets that of the others fade.
@@ -125,35 +167,38 @@ impl<'a> Fitting<'a> {
         Stage { blocks: self.order.awake.div_ceil(BLOCK), grain: GRAIN }
     }
 
-    /// Fits the part of the `column` that some blocks have. `describe` gets a row and its body, and gives that and the size of its
-    /// angular velocity. `set` gets the same with a new steadiness and the share of its spin that it keeps, and returns the steadiness as it is to be stored.
+    /// Fits the steadiness of the rows in some `blocks`, which have this part of the `column` and of the others.
     #[inline]
-    pub fn fit<T: ?Sized>(
-        &self,
-        (blocks, column, others): (Range<usize>, &mut [Steadiness], &mut T),
-        describe: impl Fn(&T, usize, u32) -> (Block, f32),
-        set: impl Fn(&mut T, usize, u32, [f32; 2]) -> f32,
-    ) {
-        let (rows, mut has_steadied) = (blocks.start * BLOCK..self.order.awake.min(blocks.end * BLOCK), false);
-        let (slots, steps) = (self.order.slots[rows.clone()].chunks(BLOCK), [self.clock.steps, self.clock.cleared_at]);
+    pub fn fit(&self, blocks: Range<usize>, column: &mut [Steadiness], others: &mut impl FittedRows) {
+        let rows = blocks.start * BLOCK..self.order.awake.min(blocks.end * BLOCK);
+        let (slots, column) = (&self.order.slots[rows.clone()], &mut column[..rows.len()]);
+        let steps = [self.clock.steps, self.clock.cleared_at];
         let is_due = |body: u32| self.graph.members.is_turn_of(body, steps, INTERVAL);
-        for ((first, slots), column) in rows.step_by(BLOCK).zip(slots).zip(column.chunks_mut(BLOCK)) {
-            if column.iter().fold(0, |bits, it| bits | it.amount.to_bits() | it.needed.to_bits()) == 0 {
-                continue;
+        let mut waiting = Short::<usize, { TOGETHER + BLOCK }>::new();
+        for first in (0..rows.len()).step_by(BLOCK) {
+            let block = first..rows.len().min(first + BLOCK);
+            if column[block.clone()].iter().fold(0, |bits, it| bits | it.amount.to_bits() | it.needed.to_bits()) != 0 {
+                // A sort mixes the turns, so a branch on each could not be predicted.
+                let looks =
+                    slots[block.clone()].iter().zip(&column[block.clone()]).rev().fold(0, |bits, (&body, it)| {
+                        bits << 1 | u32::from((it.needed > 0.0) | (it.amount > 0.0) & is_due(body))
+                    });
+                for at in set_bits(looks).map(|bit| first + bit) {
+                    others.expect(slots[at]);
+                    waiting.push(at);
+                }
             }
-            // A pack or a sort mixes the turns, so a branch on each could not be predicted.
-            let looks = slots.iter().zip(&*column).rev().fold(0, |bits, (&body, it)| {
-                bits << 1 | u32::from((it.needed > 0.0) | (it.amount > 0.0) & is_due(body))
-            });
-            for at in set_bits(looks) {
-                let (row, body, it) = (first + at, slots[at], &mut column[at]);
-                let (kept, needed) = (if is_due(body) { self.kept } else { 1.0 }, std::mem::take(&mut it.needed));
-                let fitted = self.steady(body, describe(others, row, body), it.amount, [needed, kept]);
-                it.amount = set(others, row, body, fitted);
+            if waiting.len() >= TOGETHER || block.end == rows.len() {
+                for &at in waiting.iter() {
+                    let (body, Steadiness { amount, needed }) = (slots[at], column[at]);
+                    let kept = if is_due(body) { self.kept } else { 1.0 };
+                    let fitted = self.steady(body, others.describe(at, body), amount, [needed, kept]);
+                    column[at] = Steadiness { amount: others.set(at, body, fitted), needed: 0.0 };
+                }
+                waiting = Short::new();
             }
-            has_steadied = has_steadied || column.iter().any(|it| it.amount > 0.0);
         }
-        if has_steadied {
+        if column.iter().any(|it| it.amount > 0.0) {
             self.has_steadied.0.store(true, Relaxed);
         }
     }

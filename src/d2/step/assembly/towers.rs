@@ -1,11 +1,11 @@
 //! The store as [towers](crate::step::towers) see it.
 
-use talux_kernels::BLOCK;
-use talux_kernels::d2::body::{Extent, Frame};
+use talux_kernels::d2::body::{Extent, Frame, Motion};
 use talux_kernels::d2::contact::TILT_STIFFNESS;
 use talux_kernels::d2::joint::JointKernel;
 use talux_kernels::d2::manifold::Manifold;
 use talux_kernels::steadying::Build;
+use talux_kernels::{BLOCK, prefetch};
 
 use super::{AssemblyScope, ballast};
 use crate::base::parts::for_each_part_of_two;
@@ -15,7 +15,7 @@ use crate::d2::step::solve::{MET, Solver};
 use crate::d2::store::bodies::{Bodies, Body};
 use crate::d2::store::rows::Rows;
 use crate::schedule::Schedules;
-use crate::step::towers::{Bearing, Block, Fitting, Site, UPRIGHT, accessors, hear_faces};
+use crate::step::towers::{Bearing, Block, FittedRows, Fitting, Site, UPRIGHT, accessors, hear_faces};
 
 /// Fits the steadiness to the solve that has ended.
 pub(in crate::d2::step) fn fit_steadiness(
@@ -31,27 +31,39 @@ pub(in crate::d2::step) fn fit_steadiness(
         return;
     }
     let fitting = Fitting::new((store.graph, order), store.clock, store.settings.length_unit, step.dt);
-    for_each_part_of_two(
-        step.team,
-        fitting.stage(),
-        (steadiness, BLOCK),
-        (velocities, BLOCK),
-        |blocks, column, velocities| {
-            let first = blocks.start * BLOCK;
-            fitting.fit(
-                (blocks, column, velocities),
-                |velocities, row, body| {
-                    (block(&info[body as usize], frames[row], extents[row]), velocities[row - first].angular.abs())
-                },
-                |velocities, row, _, [steadiness, spin_share]| {
-                    velocities[row - first].angular *= spin_share;
-                    // A snapshot has a byte for it.
-                    f32::from(steadiness as u8)
-                },
-            );
-        },
-    );
+    let (stage, columns) = (fitting.stage(), (&mut steadiness[..], BLOCK));
+    for_each_part_of_two(step.team, stage, columns, (velocities, BLOCK), |blocks, column, velocities| {
+        let (frames, extents) = (&frames[blocks.start * BLOCK..], &extents[blocks.start * BLOCK..]);
+        fitting.fit(blocks, column, &mut Part { info, frames, extents, velocities });
+    });
     *has_steadied = fitting.finish();
+}
+
+struct Part<'a> {
+    /// By slot.
+    info: &'a [Body],
+    frames: &'a [Frame],
+    extents: &'a [Extent],
+    velocities: &'a mut [Motion],
+}
+
+impl FittedRows for Part<'_> {
+    #[inline]
+    fn expect(&self, body: u32) {
+        prefetch(&self.info[body as usize].ballast);
+    }
+
+    #[inline]
+    fn describe(&self, at: usize, body: u32) -> (Block, f32) {
+        (block(&self.info[body as usize], self.frames[at], self.extents[at]), self.velocities[at].angular.abs())
+    }
+
+    #[inline]
+    fn set(&mut self, at: usize, _: u32, [steadiness, spin_share]: [f32; 2]) -> f32 {
+        self.velocities[at].angular *= spin_share;
+        // A snapshot has a byte for it.
+        f32::from(steadiness as u8)
+    }
 }
 
 #[inline]
