@@ -146,7 +146,7 @@ macro_rules! rows {
         pub(crate) struct $name {
             pub order: $crate::graph::rows::RowOrder,
             $(pub $column: $crate::base::buffer::Buffer<$type>,)+
-            /// Scratch for reordering, as large as any column.
+            /// Scratch for any one phase, as large as any column.
             pub spare: $crate::base::buffer::Buffer<$crate::graph::rows::Spare>,
             /// Whether an awake row may have a steadiness.
             pub has_steadied: bool,

@@ -26,7 +26,7 @@ impl<'a> Needs<'a> {
         Self(unsafe { &*(std::ptr::from_mut(words) as *const [[AtomicU32; 2]]) })
     }
 
-    /// Asks for `inertia`, which is more than zero, for a row. The stage's barrier publishes it.
+    /// Asks for `inertia`, which is not negative, for a row. The stage's barrier publishes it.
     #[inline]
     pub fn raise(&self, row: usize, inertia: f32) {
         let needed = &self.0[row][std::mem::offset_of!(Steadiness, needed) / size_of::<u32>()];

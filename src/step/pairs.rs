@@ -34,6 +34,8 @@ const MAX_SKIN_STEPS: f32 = 32.0;
 /// A skin that adds more pairs than this for each shape is too thick for such small shapes: to collide them in every step would
 /// cost about as much as the search that it saves.
 const MOST_ADDED_PAIRS: usize = 2;
+/// The share of the thickest skin below which thinning it further would only delay its return.
+const LEAST_SKIN_SHARE: f32 = 1.0 / 256.0;
 /// A sort costs about this many box tests for each shape.
 const SORT_COST: u64 = 8;
 /// And this many more for each worker that waits while one does what cannot be shared.
@@ -169,7 +171,11 @@ impl Pairs {
                 self.bare_candidates = self.candidates.len();
             }
             let is_too_thick = self.candidates.len() > self.bare_candidates + MOST_ADDED_PAIRS * awake.len();
-            self.skin_share = if is_too_thick { 0.25 * self.skin_share } else { (1.02 * self.skin_share).min(1.0) };
+            self.skin_share = if is_too_thick {
+                (0.25 * self.skin_share).max(LEAST_SKIN_SHARE)
+            } else {
+                (1.02 * self.skin_share).min(1.0)
+            };
             self.note_work(work);
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Towers of any build stand if their weight is over their foot, and topple if it is not.
 
-use talux::{BodyId, World};
+use talux::{BodyDef, BodyId, World};
 
 use crate::rig::*;
 
@@ -161,4 +161,17 @@ fn a_tower_that_is_saved_while_it_sleeps_wakes_as_the_original_does() {
         run(world, 30);
     }
     assert_eq!(world.hash(), copy.hash());
+}
+
+#[test]
+fn a_sensor_that_flies_through_a_tower_changes_nothing_in_it() {
+    let poses = |height: f64| {
+        let mut world = level();
+        let bodies = Tower::of(SINGLE, 40, [1.0; 2], 0.02).build(&mut world);
+        let flight = BodyDef::kinematic().position([-10.0, height]).velocity([5.0, 0.0]);
+        add(&mut world, flight, disc(2.0).sensor(true));
+        run(&mut world, 150);
+        Vec::from_iter(bodies.iter().map(|&body| world.body(body).unwrap().pose()))
+    };
+    assert_eq!(poses(5.0), poses(100.0));
 }

@@ -80,7 +80,7 @@ pub(crate) fn aim_all(store: &mut Store, isa: Isa, ids: &[BodyId], targets: &[Po
     skipped
 }
 
-/// Fills a block. A body is *quiet* if only its velocity has to be written: it is awake, has no lock and no ballast, and can wake no other.
+/// Fills a block. A body is *quiet* if only its own row has to be written: it is awake, has no lock and no ballast, and can wake no other.
 #[inline(always)]
 fn gather(bodies: &Bodies, ids: &[BodyId], targets: &[Pose], aims: &mut Aims, quiet_rows: &mut [u32; BLOCK]) {
     let (rows, all_awake) = (&bodies.rows, bodies.asleep == 0);

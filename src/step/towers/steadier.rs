@@ -51,9 +51,9 @@ impl Block {
 #[inline]
 pub(super) fn strikes(site: &impl Site, contact: u32) -> bool {
     let Parts { graph, order, steadiness, has_steadied } = site.parts();
-    has_steadied
-        && graph.contacts.edges[contact as usize].bodies.iter().any(|&body| steadiness[order.row(body)].amount > 0.0)
-        && site.is_side_blow(contact)
+    // The flag says nothing of a body that is not awake, and no result may depend on whether it happens to be set.
+    let is_steadied = |&body: &u32| order.is_awake(body) && steadiness[order.row(body)].amount > 0.0;
+    has_steadied && graph.contacts.edges[contact as usize].bodies.iter().any(is_steadied) && site.is_side_blow(contact)
 }
 
 /// Leaves their own inertia to the bodies that one of the contacts which have `begun` is about to knock aside.

@@ -2,13 +2,12 @@
 
 #![allow(unsafe_code, reason = "makes the views that the stages write through")]
 
+mod findings;
 mod kicks;
 mod runaway;
 mod small;
 mod steadying;
 mod sweep;
-
-use std::sync::atomic::AtomicBool;
 
 use bytemuck::{Pod, Zeroable};
 pub(super) use talux_kernels::d2::Columns;
@@ -29,9 +28,10 @@ use crate::graph::Graph;
 use crate::schedule::plan::{self, Effort, Plan};
 use crate::schedule::shared::Apart;
 use crate::schedule::{CROWD, Schedule, most_contact_blocks, most_spare_lines};
+use findings::Marked;
 use steadying::Exempt;
 pub(super) use steadying::Steadier;
-use sweep::{Findings, Scratch, Solve, Sweeper};
+use sweep::{Scratch, Solve, Sweeper};
 
 /// A point that ends the step nearer than this, in metres, has met the other shape.
 pub(super) const MET: f32 = 1e-3;
@@ -64,15 +64,6 @@ pub(super) struct Solver {
     pub hits: Buffer<(u64, u32, f32)>,
     /// The slots of the joints that have broken.
     pub broken: Buffer<u32>,
-}
-
-/// Which kinds of mark the last solve has left. Most leave none, and one worker would have to read them from all the others.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Marked {
-    pub towering: bool,
-    /// Of contacts that are strained or small.
-    pub strained: bool,
-    pub joints: bool,
 }
 
 /// How much a solve has of each thing that takes memory.
@@ -314,11 +305,10 @@ impl Solver {
         } else {
             self.plan.solve_groups(step.team, schedule, (room, step.substeps), sweeper);
         }
-        let Findings { diverged, is_towering, is_strained, has_marked_joints } = solve.findings.0;
-        let [towering, strained, joints] = [is_towering, is_strained, has_marked_joints].map(AtomicBool::into_inner);
-        self.marked = Marked { towering, strained, joints };
+        let findings = solve.findings.0;
+        self.marked = findings.marked();
         self.exempt.put_back(store.bodies);
-        if diverged.into_inner() {
+        if findings.diverged.into_inner() {
             runaway::stop(store, schedule.rows.clone());
         }
         store.clock.last_substep = h;

@@ -11,6 +11,7 @@ use talux_kernels::d2::contact::{self, Sharing};
 use talux_kernels::d2::joint::{self, JointKernel, articulation};
 use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch_all_to_write};
 
+use super::findings::{Findings, raise};
 use super::runaway::are_sound;
 use super::steadying::Steadier;
 use crate::d2::step::assembly::{Job, Parts, Views};
@@ -65,25 +66,6 @@ pub(super) struct Solve<'a> {
     pub direct_params: direct::Params,
     pub assemblies: Views<'a>,
     pub findings: Apart<Findings>,
-}
-
-/// What any worker may find. The barrier that ends the solve publishes it.
-#[derive(Default)]
-pub(super) struct Findings {
-    /// Whether any body has run away.
-    pub diverged: AtomicBool,
-    /// The rest are as in [`Marked`](super::Marked).
-    pub is_towering: AtomicBool,
-    pub is_strained: AtomicBool,
-    pub has_marked_joints: AtomicBool,
-}
-
-/// Sets a flag if something `is_so`. It is written once, so that its cache line stays with all who read it.
-#[inline(always)]
-fn raise(flag: &AtomicBool, is_so: bool) {
-    if is_so && !flag.load(Relaxed) {
-        flag.store(true, Relaxed);
-    }
 }
 
 /// One group's solve.

@@ -22,11 +22,11 @@ scope! {
     }
 }
 
-/// Whether a contact is that of a ball with a segment, as every one on a curve is.
+/// Whether a contact is a solid one of a ball with a segment, as every one on a curve is.
 #[inline]
 pub(in crate::d2::step) fn is_on_link((graph, shapes): (&Graph, &Shapes), slot: u32) -> bool {
     let class = |side: usize| shapes.cores[graph.contacts.edges[slot as usize].shapes[side] as usize].class;
-    class(0) == 1 && class(1) == 0
+    class(0) == 1 && class(1) == 0 && graph.contacts.is_solved(slot)
 }
 
 /// `begun` are the contacts that have begun in this step, in the order of their shapes.
@@ -63,8 +63,7 @@ fn owed(store: &CurveScope<'_>, slot: u32, dt: f32) -> Option<Vec2> {
     let radius = store.shapes.cores[ball as usize].radius;
     let corners = along.abs() * dt / max(front.length() - corner * radius, 0.1 * front.length());
     let angle = approach / along.abs();
-    let is_solid = store.graph.contacts.is_solved(slot);
-    (is_solid && corner > 0.0 && corner < angle && angle < FOLLOWING * corner * corners).then(|| {
+    (corner > 0.0 && corner < angle && angle < FOLLOWING * corner * corners).then(|| {
         let kept = (along * along + approach * approach * (1.0 - corner / angle)).sqrt();
         normal.perp() * (kept.copysign(along) - along)
     })
