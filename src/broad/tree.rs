@@ -13,6 +13,7 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use search::Twig;
 use talux_kernels::boxes::Bounds;
 
 use self::node::{Entry, FANOUT, MIN_FILL, NONE, Node};

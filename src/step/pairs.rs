@@ -280,11 +280,9 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
                         add(&mut overlaps, other, slots);
                     });
                 }
-                for (other, leaf) in twig.leaves(&bounds) {
-                    if terrain.add(other, leaf, slots) {
-                        make_room(&mut overlaps);
-                        terrain.test(self, block, &mut overlaps);
-                    }
+                if terrain.add(twig, slots) {
+                    make_room(&mut overlaps);
+                    terrain.test(self, block, &mut overlaps);
                 }
             });
             if !terrain.is_empty() {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use talux_kernels::boxes::Bounds;
-use talux_kernels::{Floats, prefetch};
+use talux_kernels::{BLOCK, Floats, prefetch};
 
 use super::Tree;
 use super::node::{FANOUT, NONE, Node};
@@ -21,6 +21,13 @@ const CAST_SLACK: f64 = 1e-5;
 pub(crate) struct Twig<'a, const N: usize>(&'a Node<N>);
 
 impl<const N: usize> Twig<'_, N> {
+    /// The items and the boxes of all its places, which are half a block. A vacant one overlaps nothing.
+    #[inline(always)]
+    pub fn places(self) -> impl Iterator<Item = (u32, Bounds<N>)> {
+        const { assert!(2 * FANOUT == BLOCK) };
+        self.0.entries.iter().map(|entry| (entry.item, entry.bounds))
+    }
+
     /// The items whose boxes overlap `bounds`, and those boxes.
     #[inline(always)]
     pub fn leaves(self, bounds: &Bounds<N>) -> impl Iterator<Item = (u32, Bounds<N>)> {

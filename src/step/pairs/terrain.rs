@@ -3,11 +3,12 @@
 //! A terrain has pieces in the corners of a shape's box, which the ball around the shape clears. The pieces fill the lanes,
 //! since each is near only a few of the shapes.
 
-use talux_kernels::boxes::{Balls, Bounded, Bounds, Boxes, Overlaps};
+use talux_kernels::boxes::{Balls, Bounded, Boxes, Overlaps};
 use talux_kernels::{BLOCK, Floats, Ids};
 
 use super::{Admit, Search};
 use crate::base::bits::set_bits;
+use crate::broad::tree::Twig;
 
 /// Static shapes that wait to be tested against one block.
 pub(super) struct Terrain<const N: usize> {
@@ -28,12 +29,16 @@ impl<const N: usize> Terrain<N> {
         Self { shapes: Ids::default(), boxes: bytemuck::Zeroable::zeroed(), len: 0, near: 0, balls, known: 0 }
     }
 
-    /// Adds a shape that those in `slots` of the block may reach. Returns whether there is no room for another.
+    /// Adds the shapes of a twig that those in `slots` of the block may reach. Returns whether there is no room for another.
+    /// To copy them all is quicker than to pick out those that are near.
     #[inline(always)]
-    pub fn add(&mut self, shape: u32, bounds: Bounds<N>, slots: u32) -> bool {
-        self.boxes.set(self.len % BLOCK, bounds);
-        self.shapes[self.len % BLOCK] = shape;
-        (self.len, self.near) = (self.len + 1, self.near | slots);
+    pub fn add(&mut self, twig: Twig<'_, N>, slots: u32) -> bool {
+        let first = if self.len == 0 { 0 } else { BLOCK / 2 };
+        for (slot, (shape, bounds)) in (first..).zip(twig.places()) {
+            self.boxes.set(slot, bounds);
+            self.shapes[slot] = shape;
+        }
+        (self.len, self.near) = (first + BLOCK / 2, self.near | slots);
         self.len == BLOCK
     }
 
