@@ -10,13 +10,27 @@ use crate::d2::store::rows::Rows;
 use crate::d2::store::scope::scope;
 use crate::graph::caches::Caches;
 use crate::graph::rows::RowOrder;
-use crate::schedule::{Layout, Schedules};
+use crate::schedule::{Kernel, Layout, Schedules};
 
 scope! {
     /// What scheduling may touch. Of the bodies it changes only the order of their rows.
     ScheduleScope {
         reads: settings, joints;
         writes: graph, bodies, caches;
+    }
+}
+
+impl Kernel for JointKernel {
+    const COST: usize = 1;
+
+    #[inline]
+    fn rank(self) -> u8 {
+        self as u8
+    }
+
+    #[inline]
+    fn scratch_per_block(self) -> usize {
+        self.scratch_per_block()
     }
 }
 

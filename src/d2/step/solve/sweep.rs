@@ -19,24 +19,10 @@ use crate::d2::step::direct::{self, Assembly};
 use crate::graph::colors::SHARED_COLORS;
 use crate::schedule::plan::{Color, Effort, GroupSolver, Half, Pass, Task};
 use crate::schedule::shared::Apart;
-use crate::schedule::{CROWD, Group, JointRun, Kernel, Run, Schedule, share};
+use crate::schedule::{CROWD, Group, JointRun, Run, Schedule, share};
 
 /// Blocks that are relaxed and then stored while they are still in the first-level cache.
 const STORE_CHUNK: usize = 8;
-
-impl Kernel for JointKernel {
-    const COST: usize = 1;
-
-    #[inline]
-    fn rank(self) -> u8 {
-        self as u8
-    }
-
-    #[inline]
-    fn scratch_per_block(self) -> usize {
-        self.scratch_per_block()
-    }
-}
 
 /// The [`Solver`](super::Solver)'s own arrays.
 pub(super) struct Scratch<'a> {
