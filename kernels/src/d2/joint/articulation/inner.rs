@@ -31,7 +31,7 @@ impl<L: Lanes> Trees<'_, L> {
         if !(acts & is_heeded).any() {
             return;
         }
-        let (change, speed) = self.touches[index].solve(acts & is_heeded, lack);
+        let (change, speed) = self.touches[index].solve(acts & is_heeded, lack, unrest.boost);
         unrest.speed = unrest.speed.max(speed.only(has_begun));
 
         let [own, other] = self.touches[index].combine(change);

@@ -41,19 +41,13 @@ impl<L: Lanes> Trees<'_, L> {
             let velocity = Twist::<L>::new(poses.velocities.gather(&place.rows, 0));
             let [_, _, gain, _] = self.bodies.accelerations.gather::<L>(&place.rows, 0);
             let link = &mut self.links[index];
-            *link = Link {
-                inverse_mass: frame.inverse_mass,
-                inverse_inertia: frame.inverse_inertia,
-                own_inverse_inertia: frame.inverse_inertia,
-                mass: frame.inverse_mass.inverse_or_zero(),
-                inertia: frame.inverse_inertia.inverse_or_zero(),
-                velocity,
-                pace: velocity.angular - gain * L::splat(0.5 * params.h),
-                // Until all are read, these hold its rotation and its centre of mass, which its children need.
-                turn: Vec2::new(frame.rotation.cos, frame.rotation.sin),
-                goal: Vec2::new(x, y),
-                ..Link::zeroed()
-            };
+            *link = Link::zeroed();
+            (link.inverse_mass, link.mass) = (frame.inverse_mass, frame.inverse_mass.inverse_or_zero());
+            (link.inverse_inertia, link.own_inverse_inertia) = (frame.inverse_inertia, frame.inverse_inertia);
+            link.inertia = frame.inverse_inertia.inverse_or_zero();
+            (link.velocity, link.pace) = (velocity, velocity.angular - gain * L::splat(0.5 * params.h));
+            // Until all are read, these hold its rotation and its centre of mass, which its children need.
+            (link.turn, link.goal) = (Vec2::new(frame.rotation.cos, frame.rotation.sin), Vec2::new(x, y));
             (mass, reach) = (mass + link.mass, reach.max(own_reach.only(link.is_dynamic())));
             if index > 0 {
                 let places = [&self.places[place.parent as usize], place];

@@ -49,23 +49,18 @@ impl<L: Lanes> Trees<'_, L> {
             let presence = [L::one().only(is_live), L::one().only(is_live & flags.has(Manifold::TWO_POINTS))];
             let is_outer = lanes::<L>(if site.partner.is_some() { 0 } else { live });
             let warm = presence[0] * L::splat(warm_start);
-            *touch = Touch {
-                presence,
-                sign,
-                corner: L::one().only(is_corner & is_live),
-                moves: L::one().only(is_live & (x.abs() + y.abs() + spin.abs() + other.inverse_mass).gt(L::zero())),
-                inverse_mass: other.inverse_mass.only(is_outer),
-                inverse_inertia: other.inverse_inertia.only(is_outer),
-                friction,
-                conveyor_speed,
-                first_normal: reference.rotate(Vec2::new(normal_x, normal_y)),
-                first_points: [incident.rotate(Vec2::new(x1, y1)), second],
-                offset,
-                radius,
-                between: Vec2::from(poses.centers.offsets(Some(&others), &place.rows, 0)) * sign,
-                impulses: [one * warm, two * warm * presence[1], rub * warm],
-                ..Touch::zeroed()
-            };
+            // Field by field, or all of it would be made on the stack and copied.
+            *touch = Touch::zeroed();
+            (touch.presence, touch.sign, touch.corner) = (presence, sign, L::one().only(is_corner & is_live));
+            touch.moves = L::one().only(is_live & (x.abs() + y.abs() + spin.abs() + other.inverse_mass).gt(L::zero()));
+            touch.inverse_mass = other.inverse_mass.only(is_outer);
+            touch.inverse_inertia = other.inverse_inertia.only(is_outer);
+            (touch.friction, touch.conveyor_speed) = (friction, conveyor_speed);
+            touch.first_normal = reference.rotate(Vec2::new(normal_x, normal_y));
+            touch.first_points = [incident.rotate(Vec2::new(x1, y1)), second];
+            (touch.offset, touch.radius) = (offset, radius);
+            touch.between = Vec2::from(poses.centers.offsets(Some(&others), &place.rows, 0)) * sign;
+            touch.impulses = [one * warm, two * warm * presence[1], rub * warm];
             cast_slice_mut(std::slice::from_mut(&mut touch.others))[..L::WIDTH].copy_from_slice(&others[..L::WIDTH]);
             self.whole.touches = self.whole.touches + presence[0];
         }

@@ -115,10 +115,11 @@ impl<L: Lanes> Touch<L> {
         (lack, lack[0].max(lack[1]).max(one + two + rub.abs()).gt(L::zero()))
     }
 
-    /// Changes its impulses in the lanes of `mask`, to make up what its rows `lack` as far as Coulomb's law allows. Returns the
+    /// Changes its impulses in the lanes of `mask`, to make up `boost` times what its rows `lack` as far as Coulomb's law allows. Returns the
     /// changes, and the greatest change of speed.
     #[inline(always)]
-    pub(super) fn solve(&mut self, mask: L::Mask, lack: [L; 3]) -> ([L; 3], L) {
+    pub(super) fn solve(&mut self, mask: L::Mask, lack: [L; 3], boost: L) -> ([L; 3], L) {
+        let lack = [lack[0] * boost, lack[1] * boost, lack[2] * boost];
         let Coupling { own: [first, second], across: both, rubs: [first_rub, second_rub], rub, .. } = self.coupling;
         let (Coupling { rub_mass, shares, stuck, floors, .. }, [one, two, rubbed]) = (self.coupling, self.impulses);
 

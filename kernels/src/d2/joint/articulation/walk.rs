@@ -15,12 +15,19 @@ use crate::lanes::{Lanes, Mask};
 const TOLERANCE: f32 = 0.02;
 /// The most walks of a solve.
 const MOST_WALKS: usize = 8;
+/// Contacts that hold a tree in more ways than it can move pass an error round, and their impulses creep until one lets go. That shows
+/// in a walk which leaves more than this share of the last one's error.
+const SLOW: f32 = 0.4;
+/// The walks after it are over-relaxed by this factor ω, which speeds the creep by about ω / (2 − ω).
+const BOOST: f32 = 1.8;
 
 /// How far a walk has found the contacts from being solved.
 pub(super) struct Unrest<L: Lanes> {
     /// The most by which any has changed its speed after another one had been solved.
     pub speed: L,
     pub has_begun: L::Mask,
+    /// How many times what it lacks each contact is to make up.
+    pub boost: L,
 }
 
 impl<L: Lanes> Trees<'_, L> {
@@ -33,13 +40,17 @@ impl<L: Lanes> Trees<'_, L> {
         let tolerance = L::splat(TOLERANCE * self.params.metre * if is_move { self.params.h } else { 1.0 });
         self.mobilities[0].gain = self.links[0].gain;
         let firm = if is_move { L::splat(f32::MAX) } else { self.whole.firm };
-        for _ in 0..MOST_WALKS {
-            let mut unrest = Unrest { speed: L::zero(), has_begun: lanes::<L>(0) };
+        let (mut last, mut boost) = (L::splat(f32::MAX), L::one());
+        for left in (0..MOST_WALKS).rev() {
+            // What the last walk overshoots would stay.
+            let boost_now = if left > 0 { boost } else { L::one() };
+            let mut unrest = Unrest { speed: L::zero(), has_begun: lanes::<L>(0), boost: boost_now };
             let outer = self.walk(mask, is_move, firm, &mut unrest);
             for index in outer..self.sites.len() {
                 self.solve_inner(index, mask, firm, &mut unrest);
             }
-            mask = unrest.speed.gt(tolerance);
+            boost = L::select(unrest.speed.gt(last * L::splat(SLOW)), L::splat(BOOST), boost);
+            (mask, last) = (unrest.speed.gt(tolerance), unrest.speed);
             if !mask.any() {
                 break;
             }
@@ -101,7 +112,7 @@ impl<L: Lanes> Trees<'_, L> {
                     (touch.lacks(speeds, softness, firm), mask & touch.presence[0].gt(L::zero()));
                 let acts = acts & is_heeded;
                 if acts.any() {
-                    let (change, speed) = touch.solve(acts, lack);
+                    let (change, speed) = touch.solve(acts, lack, unrest.boost);
                     let [own, other] = touch.combine(change);
                     (link.given, gain) = (link.given + own, gain + mobility.response.times(own));
                     let other = touch.answer(other);
