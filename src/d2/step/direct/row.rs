@@ -93,10 +93,20 @@ impl JacobianRow {
         (self.bounds[0] == self.impulse) & (self.bounds[1] == self.impulse)
     }
 
+    /// Whether it has no bounds, like most of a joint's rows. It is then always free.
+    #[inline(always)]
+    pub(super) fn is_unbounded(&self) -> bool {
+        self.bounds[0] == -f64::MAX && self.bounds[1] == f64::MAX
+    }
+
     /// Takes it into a solve, or back into one with new bounds, and returns its error of speed. The velocities say little
     /// then, since a row is so stiff, so whether it is free goes by what a sweep would do.
     #[inline(always)]
     pub(super) fn enter(&mut self, bodies: &[Body]) -> f64 {
+        if self.is_unbounded() {
+            (self.lack, self.free, self.change) = (self.lack(bodies), true, 0.0);
+            return self.lack.abs() * self.lever;
+        }
         if self.is_pinned() {
             (self.free, self.change) = (false, 0.0);
             return 0.0;
@@ -109,6 +119,10 @@ impl JacobianRow {
     /// Returns its error of speed.
     #[inline(always)]
     pub(super) fn classify(&mut self, give: f64) -> f64 {
+        if self.is_unbounded() {
+            self.change = 0.0;
+            return self.lack.abs() * self.lever;
+        }
         let [down, up] = [self.bounds[0] - self.impulse, self.bounds[1] - self.impulse];
         let (is_above, is_below) = (down * give < self.lack, self.lack < up * give);
         self.free = is_above & is_below;
