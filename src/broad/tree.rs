@@ -50,7 +50,7 @@ impl<const N: usize> Tree<N> {
     pub fn reserve(&mut self, leaves: usize) -> Result<()> {
         // With at least f entries in every node but the root, the levels under that hold at most n/f + n/f² + … nodes.
         let levels = std::iter::successors(Some(leaves / MIN_FILL), |nodes| Some(nodes / MIN_FILL));
-        self.nodes.reserve(1 + levels.take_while(|&nodes| nodes > 1).sum::<usize>())?;
+        self.nodes.reserve(leaves.min(1) + levels.take_while(|&nodes| nodes > 1).sum::<usize>())?;
         self.homes.reserve(leaves)
     }
 

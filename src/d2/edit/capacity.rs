@@ -51,6 +51,7 @@ pub(crate) fn take_store_memory(store: &mut Store, capacities: &Capacities) -> R
     store.contacts.reserve(contacts, None)?;
 
     reserve_joints(store, store.joints.slots.room())?;
+    store.joints.reserve_seats()?;
     store.waters.reserve(store.waters.slots.room())?;
     let characters = capacities.characters as usize;
     store.characters.reserve(characters)?;

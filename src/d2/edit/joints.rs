@@ -6,7 +6,6 @@ use crate::base::error::Result;
 use crate::d2::joint::Reading;
 use crate::d2::store::Store;
 use crate::d2::store::housing::Seat;
-use crate::d2::store::joints::JointInfo;
 use crate::edit::contacts::end_contacts_between;
 use crate::edit::contacts::end_forbidden_contacts;
 use crate::edit::for_each_shape;
@@ -49,14 +48,15 @@ pub(crate) fn note_jump(store: &mut Store, body: u32) {
 
 /// Ends the contacts of a joint's body with what that `seat` makes its housing.
 pub(crate) fn seat_joint(store: &mut Store, slot: u32, body: u32, seat: Seat) {
-    store.joints.info[slot as usize].seat = Some(seat);
+    store.joints.set_seat(slot, Some(seat));
     for_each_shape(store, body, end_forbidden_contacts);
 }
 
 /// Fills a joint's slot and links it to its bodies, suspended.
 pub(crate) fn attach_joint(store: &mut Store, slot: u32, joint: &Joint, collide_connected: bool, user_data: u64) {
     store.joints.records[slot as usize] = *joint;
-    store.joints.info[slot as usize] = JointInfo { seat: None, user_data };
+    store.joints.user_data[slot as usize] = user_data;
+    store.joints.set_seat(slot, None);
     store.graph.attach_joint(slot, joint.bodies, collide_connected);
 }
 

@@ -10,7 +10,7 @@ use crate::d2::edit::joints::{attach_joint, reserve_joints};
 use crate::d2::joint::JointKind;
 use crate::d2::math::Vec2;
 use crate::d2::store::housing::Seat;
-use crate::d2::store::joints::{JointInfo, Joints};
+use crate::d2::store::joints::Joints;
 use crate::d2::store::{GROUND, Store};
 use crate::graph::joints::JointEdge;
 use crate::saving::graph::check_joint;
@@ -77,8 +77,8 @@ impl Slotted<Store> for JointRecord {
     }
 
     fn of(store: &Store, slot: u32) -> Self {
-        let Joints { records, info, slots: _ } = &store.joints;
-        let JointInfo { seat, user_data } = info[slot as usize];
+        let Joints { records, user_data, seats: _, slots: _ } = &store.joints;
+        let (user_data, seat) = (user_data[slot as usize], store.joints.seat(slot));
         let JointEdge { color, collide_connected, .. } = store.graph.joints.edges[slot as usize];
         Self { color, collide_connected, user_data, joint: records[slot as usize], seat }
     }
@@ -90,6 +90,7 @@ impl Slotted<Store> for JointRecord {
             require(is_ground.contains(&true), "it has a seat, but is not a joint to the ground")?;
             check_pose(pose)?;
             pivot.map(check_position).transpose()?;
+            store.joints.reserve_seats()?;
         }
         check_settings(&joint)?;
         check_joint(store, joint.bodies, color, joint.kernel.get().is_some())?;
@@ -97,7 +98,7 @@ impl Slotted<Store> for JointRecord {
         require(joint.grounded == a | b << 1, "it mistakes the ground")?;
         store.joints.slots.take();
         attach_joint(store, slot, &joint, collide_connected, user_data);
-        store.joints.info[slot as usize].seat = seat;
+        store.joints.set_seat(slot, seat);
         store.graph.set_joint_color(slot, color, &mut store.caches);
         Ok(())
     }

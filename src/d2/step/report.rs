@@ -116,7 +116,7 @@ pub(super) fn hits(store: &mut HitScope<'_>, hits: &mut Buffer<(u64, u32, f32)>,
 pub(super) fn break_joints(store: &mut Store, broken: &mut Buffer<u32>) {
     broken.sort_unstable();
     for &slot in broken.iter() {
-        report_break(store, store.joints.slots.id(slot), store.joints.info[slot as usize].user_data);
+        report_break(store, store.joints.slots.id(slot), store.joints.user_data[slot as usize]);
         destroy_joint(store, slot);
     }
     broken.clear();

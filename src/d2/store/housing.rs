@@ -23,7 +23,7 @@ pub(crate) struct Seat {
 
 /// Whether a shape of the ground is a housing of `body`.
 pub(super) fn houses(space: &Space<'_>, housing: u32, body: u32) -> bool {
-    let mut seats = space.graph.joints_of(body).filter_map(|(joint, _)| space.joints.info[joint as usize].seat);
+    let mut seats = space.graph.joints_of(body).filter_map(|(joint, _)| space.joints.seat(joint));
     seats.any(|Seat { pose, pivot }| {
         let ((outline, place), resting) = (space.placed(housing), RESTING_OVERLAP * space.settings.length_unit);
         let overlaps = |pose: Pose| {

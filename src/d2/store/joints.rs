@@ -10,35 +10,46 @@ use crate::base::slots::Slots;
 use crate::d2::store::housing::Seat;
 use crate::graph::Graph;
 
-/// What no kernel reads.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct JointInfo {
-    /// For a joint to the ground that lets its body collide with all but its housing.
-    pub seat: Option<Seat>,
-    pub user_data: u64,
-}
-
 pub(crate) struct Joints {
     pub slots: Slots,
     pub records: Buffer<Joint>,
-    pub info: Buffer<JointInfo>,
+    pub user_data: Buffer<u64>,
+    /// For a joint to the ground that lets its body collide with all but its housing. Many worlds have none, so it may end early.
+    pub seats: Buffer<Option<Seat>>,
 }
 
 mirror!(Joints {
-    parts: slots, records, info;
+    parts: slots, records, user_data, seats;
 });
 
 impl Joints {
     pub fn new(memory: &Memory) -> Self {
-        Self { slots: Slots::new(memory), records: Buffer::new(memory), info: Buffer::new(memory) }
+        let (records, user_data, seats) = (Buffer::new(memory), Buffer::new(memory), Buffer::new(memory));
+        Self { slots: Slots::new(memory), records, user_data, seats }
     }
 
     /// Makes room for `more` joints, and returns how many slots there will then be.
     pub fn reserve(&mut self, more: usize) -> Result<usize> {
         let slots = self.slots.reserve(more)?;
         self.records.extend_to(slots, Joint::default())?;
-        self.info.extend_to(slots, JointInfo::default())?;
+        self.user_data.extend_to(slots, 0)?;
         Ok(slots)
+    }
+
+    /// Makes room for a seat in each slot that there is room for.
+    pub fn reserve_seats(&mut self) -> Result<()> {
+        self.seats.extend_to(self.records.len(), None)
+    }
+
+    pub fn seat(&self, slot: u32) -> Option<Seat> {
+        *self.seats.get(slot as usize)?
+    }
+
+    /// Only a joint that is given a `seat` needs [room](Self::reserve_seats) for it.
+    pub fn set_seat(&mut self, slot: u32, seat: Option<Seat>) {
+        if seat.is_some() || self.seat(slot).is_some() {
+            self.seats[slot as usize] = seat;
+        }
     }
 
     /// Forgets all that steps have written to a body's joints: their forces, and their counts of turns.

@@ -55,10 +55,6 @@ pub struct Joint<'a> {
 }
 
 impl<'a> Joint<'a> {
-    fn info(&self) -> &'a crate::d2::store::joints::JointInfo {
-        &self.store.joints.info[self.slot as usize]
-    }
-
     fn record(&self) -> &'a talux_kernels::d2::joint::Joint {
         &self.store.joints.records[self.slot as usize]
     }
@@ -205,6 +201,6 @@ impl<'a> Joint<'a> {
 
     /// The number that you gave it.
     pub fn user_data(&self) -> u64 {
-        self.info().user_data
+        self.store.joints.user_data[self.slot as usize]
     }
 }

@@ -4,7 +4,7 @@ use super::edit::{Edit, find_body};
 use super::{Joint, World};
 use crate::base::error::{Error, Result};
 use crate::base::id::JointId;
-use crate::d2::edit::joints::{create_joint, seat_joint};
+use crate::d2::edit::joints::{create_joint, reserve_joints, seat_joint};
 use crate::d2::joint::{JointChange, JointDef, LinearMotor, Motor, Spring};
 use crate::d2::math::Position;
 use crate::d2::store::{GROUND, Store};
@@ -112,6 +112,8 @@ pub(super) fn create_described_joint(store: &mut Store, def: &JointDef) -> Resul
     };
     let body = bodies[1 - ground];
     let seat = def.seat(1 - ground, store.bodies.pose(body))?;
+    reserve_joints(store, 1)?;
+    store.joints.reserve_seats()?;
     let slot = create_joint(store, &joint, true, def.user_data)?;
     if let Some(seat) = seat {
         seat_joint(store, slot, body, seat);
@@ -120,7 +122,7 @@ pub(super) fn create_described_joint(store: &mut Store, def: &JointDef) -> Resul
 }
 
 pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Result<()> {
-    let (info, seat) = (store.graph.joints.edges[slot as usize], store.joints.info[slot as usize].seat);
+    let (info, seat) = (store.graph.joints.edges[slot as usize], store.joints.seat(slot));
     match *edit {
         JointEdit::Record(change) => {
             let old = store.joints.records[slot as usize];
@@ -135,7 +137,7 @@ pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Re
             }
         }
         JointEdit::CollideConnected(collide) if collide != info.collide_connected || seat.is_some() => {
-            store.joints.info[slot as usize].seat = None;
+            store.joints.set_seat(slot, None);
             store.graph.joints.edges[slot as usize].collide_connected = collide;
             wake_bodies(store, info.bodies);
             if collide {
@@ -145,7 +147,7 @@ pub(super) fn change_joint(store: &mut Store, slot: u32, edit: &JointEdit) -> Re
             }
         }
         JointEdit::CollideConnected(_) => {}
-        JointEdit::UserData(user_data) => store.joints.info[slot as usize].user_data = user_data,
+        JointEdit::UserData(user_data) => store.joints.user_data[slot as usize] = user_data,
     }
     Ok(())
 }
