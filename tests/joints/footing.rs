@@ -113,6 +113,29 @@ fn light_fingers_press_on_each_other_with_the_whole_torque_of_their_motors() {
 }
 
 #[test]
+fn a_machine_is_not_thrown_when_friction_wedges_a_foot_that_slides() {
+    let mut rig = Rig::new();
+    floor(&mut rig, BodyDef::fixed());
+    let mut bodies = vec![solid(&mut rig, at(0.0, 1.3), Geometry::rectangle(1.0, 0.2), 14.0)];
+    let legs = [(-0.8, [(-1.5, 6.5, false), (-2.7, 8.4, false)]), (-0.25, [(1.6, 8.0, true), (-0.38, 53.0, false)])];
+    for (x, hinges) in legs {
+        let mut parent = bodies[0];
+        for (y, (speed, torque, is_limited)) in [1.25, 0.65].into_iter().zip(hinges) {
+            let limb = solid(&mut rig, at(x, y - 0.3), Geometry::rectangle(0.07, 0.3), 0.1);
+            let joint = JointDef::revolute(std::mem::replace(&mut parent, limb), limb, [x, y]);
+            let joint = joint.motor(Motor::new(speed, torque));
+            rig.join(if is_limited { joint.limits(-0.8, 0.2) } else { joint });
+            bodies.push(limb);
+        }
+    }
+    for _ in 0..30 {
+        rig.run(1);
+        // As in the next test.
+        bodies.iter().for_each(|&body| assert_near(rig.velocity(body).length(), 0.0, 15.0));
+    }
+}
+
+#[test]
 fn no_machine_is_thrown_when_its_motors_jam_it_against_the_floor_or_itself() {
     for seed in 0..120 {
         let (mut rig, mut random) = (Rig::new(), TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]));

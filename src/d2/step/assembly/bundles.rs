@@ -180,7 +180,7 @@ impl Assemblies {
         Ok(len)
     }
 
-    /// Gives each tree that the kernel has failed to keep shut, or out of what it touches, to the direct solver, which can brace it
+    /// Gives each tree that the kernel has failed to the direct solver, which searches along each of its steps, and can brace a tree
     /// while it closes. One whose fixed ends are too far apart never does close, and stays there.
     pub(super) fn note_tears(&self, store: &mut AssemblyScope<'_>) {
         let (graph, bodies, now) = (&*store.graph, &mut *store.bodies, store.clock.steps);

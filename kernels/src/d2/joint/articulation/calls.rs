@@ -44,8 +44,8 @@ impl Isa {
         }
     }
 
-    /// Does one pass over a bundle. [`Pass::Store`] returns a bit for each lane whose tree it has failed to keep shut, or out of
-    /// what it touches.
+    /// Does one pass over a bundle. [`Pass::Store`] returns a bit for each lane whose tree it has failed to solve, or to keep
+    /// shut and out of what it touches.
     pub fn solve_articulations(
         self,
         columns: &Columns<'_>,

@@ -112,6 +112,8 @@ impl<L: Lanes> Trees<'_, L> {
             let is_wary = if round < BOLD_SOLVES { mask & is_touched } else { mask };
             let is_cut = if is_wary.any() { self.cut_short(is_wary) } else { is_wary };
             left = left - L::one();
+            // Friction can send a drive to and fro between two stairs for ever, and leave it to run away on one of them.
+            self.whole.deadlock = self.whole.deadlock.max(L::one().only(mask & is_touched & left.le(L::zero())));
             mask = mask & left.gt(L::zero());
             mask = self.move_to_stairs(mask & !is_cut) | (mask & is_cut);
             if !mask.any() {

@@ -65,6 +65,8 @@ plain! {
         /// The deepest overlap, as last measured and at the start of the step.
         depth: L,
         first_depth: L,
+        /// One if its drives and its contacts have once found no answer together in this step, and else zero.
+        deadlock: L,
         /// The sum of the sizes of the impulses in the substep before.
         load: L,
         /// Above zero if an arm, an inertia or the hold of a drive has changed since the factors were found.

@@ -102,16 +102,16 @@ impl<L: Lanes> Trees<'_, L> {
         }
     }
 
-    /// The trees that are [`TORN`] or have [`SUNK`]. One that hangs free on plain hinges always closes by itself.
+    /// The trees that are [`TORN`], have [`SUNK`] or are in a deadlock. One that hangs free on plain hinges always closes by itself.
     #[inline(always)]
     pub(super) fn torn(&self) -> L::Mask {
-        let (Whole { gap, depth, first_depth, touches, .. }, metre) = (*self.whole, self.params.metre);
+        let (Whole { gap, depth, first_depth, touches, deadlock, .. }, metre) = (*self.whole, self.params.metre);
         let is_held = Whole::<L>::IS_PRECISE || self.is_driven();
         let is_held = if is_held { lanes::<L>(u32::MAX) } else { touches.gt(L::zero()) };
         let most_push = self.params.push_speed * self.params.h;
         let progress = (first_depth * L::splat(PROGRESS[0])).min(L::splat(PROGRESS[1] * most_push));
         let most_depth = (first_depth - progress).max(L::splat(SUNK * metre));
-        (is_held & gap.gt(L::splat(TORN * metre))) | depth.gt(most_depth)
+        (is_held & gap.gt(L::splat(TORN * metre))) | depth.gt(most_depth) | deadlock.gt(L::zero())
     }
 }
 
