@@ -38,6 +38,12 @@ impl Run {
         self.len.div_ceil(BLOCK)
     }
 
+    /// A bit for each place of its block with this `index` that is not padding.
+    #[inline]
+    pub fn live(&self, index: usize) -> u32 {
+        (1 << BLOCK.min(self.len - index * BLOCK)) - 1
+    }
+
     /// Its constraints' slots, without the padding.
     pub fn slots<'a>(&self, ids: &'a [Ids]) -> &'a [u32] {
         &bytemuck::cast_slice(&ids[self.range()])[..self.len]

@@ -123,12 +123,12 @@ impl<K: Kernel> Schedules<K> {
     ) {
         let mut slots = [0; CHUNK * BLOCK];
         self.for_each_contact_share(part, whole, |run, range| {
-            let (ids, len) = (&self.awake.contact_ids[run.range()], run.len);
+            let ids = &self.awake.contact_ids[run.range()];
             for first in range.clone().step_by(CHUNK) {
                 let (chunk, mut stale, mut count) = (&ids[first..range.end.min(first + CHUNK)], [0; CHUNK], 0);
                 find_stale(&ids[first..range.end], &mut stale);
                 for (index, (ids, stale)) in (first..).zip(chunk.iter().zip(stale)) {
-                    let live = (1 << BLOCK.min(len - index * BLOCK)) - 1;
+                    let live = run.live(index);
                     set_bits(u32::from(stale) & live).for_each(|bit| (slots[count], count) = (ids[bit], count + 1));
                 }
                 visit(&slots[..count]);
@@ -146,7 +146,7 @@ impl<K: Kernel> Schedules<K> {
     ) {
         self.for_each_contact_share(part, whole, |run, range| {
             for index in range {
-                let (block, live) = (run.first + index, (1 << BLOCK.min(run.len - index * BLOCK)) - 1);
+                let (block, live) = (run.first + index, run.live(index));
                 set_bits(u32::from(marks(block)) & live).for_each(|bit| visit(self.awake.contact_ids[block][bit]));
             }
         });

@@ -5,8 +5,8 @@
 
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
 use talux_kernels::ViewMut;
@@ -19,6 +19,14 @@ use crate::base::error::Result;
 #[derive(Default)]
 #[repr(align(128))]
 pub(crate) struct Apart<T>(pub T);
+
+/// Sets a flag if something `is_so`. It is written once, so that its cache line stays with all who read it.
+#[inline(always)]
+pub(crate) fn raise(flag: &AtomicBool, is_so: bool) {
+    if is_so && !flag.load(Relaxed) {
+        flag.store(true, Relaxed);
+    }
+}
 
 /// Calls `work` with a range in chunks of `len`, and `prefetch` with each chunk before the work on the one before it.
 #[inline]

@@ -10,7 +10,7 @@ use talux_scheduler::Stage;
 use super::Context;
 use super::sleep::CHECK_INTERVAL;
 use crate::def::Settings;
-use crate::schedule::shared::Apart;
+use crate::schedule::shared::{Apart, raise};
 
 /// Runs a dimension's `kernel` on all the `awake` rows, each of which goes to one worker, and sums up what it finds.
 pub(crate) fn on_all_rows<V>(
@@ -29,9 +29,7 @@ pub(crate) fn on_all_rows<V>(
         if found.travel.to_bits() > travel.load(Relaxed) {
             travel.fetch_max(found.travel.to_bits(), Relaxed);
         }
-        if found.drowsy && !drowsy.load(Relaxed) {
-            drowsy.store(true, Relaxed);
-        }
+        raise(drowsy, found.drowsy);
     });
     Advanced { travel: f32::from_bits(travel.load(Relaxed)), drowsy: drowsy.load(Relaxed) }
 }

@@ -229,8 +229,11 @@ impl Stepper {
         lists::batch(&mut self.schedules, &mut store.into(), begun, step.team)?;
         self.notable.reserve(begun.len())?;
         let scope = &mut AssemblyScope::from(&mut *store);
-        let is_notable =
-            |slot| Ballast::is_changed_by(scope, slot) || curve::is_on_link((scope.graph, scope.shapes), slot);
+        // A sensor's contact must change nothing.
+        let is_notable = |slot| {
+            scope.graph.contacts.is_solved(slot)
+                && (Ballast::is_changed_by(scope, slot) || curve::is_on_link((scope.graph, scope.shapes), slot))
+        };
         self.notable.make(step.team, begun, is_notable);
         self.ballast.begin(scope, step, self.notable.among(begun))?;
         self.assemblies.gather(scope, step, begun, &self.schedules.awake)?;

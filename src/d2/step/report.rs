@@ -1,7 +1,7 @@
 //! Acts on what the solver marked: hits, strained constraints and broken joints.
 
+use talux_kernels::Ids;
 use talux_kernels::d2::joint::JointKernel;
-use talux_kernels::{BLOCK, Ids};
 use talux_scheduler::Team;
 
 use super::assembly::{Assemblies, AssemblyScope};
@@ -31,8 +31,7 @@ scope! {
 
 /// The place in its block, and the slot, of each constraint of `run` that has a bit in `marks`.
 fn marked(run: Run, block: usize, ids: &Ids, marks: u16) -> impl Iterator<Item = (usize, u32)> {
-    let live = (1 << BLOCK.min(run.len - (block - run.first) * BLOCK)) - 1;
-    set_bits(u32::from(marks) & live).map(|place| (place, ids[place]))
+    set_bits(u32::from(marks) & run.live(block - run.first)).map(|place| (place, ids[place]))
 }
 
 /// Reads the marks that the sweeps have left.

@@ -108,6 +108,12 @@ impl Body {
         if self.traits.kind == BodyType::Dynamic { self.mass.usable(&self.bulk) } else { MassData::default() }
     }
 
+    /// Before this step, no load on it is worth following.
+    #[inline]
+    pub fn buried_until(&self) -> u64 {
+        self.piled_until.max(self.deep_until)
+    }
+
     /// Whether it can be awake.
     pub fn can_move(&self) -> bool {
         self.traits.enabled && self.traits.kind != BodyType::Static

@@ -13,7 +13,7 @@ use talux_kernels::BLOCK;
 use talux_scheduler::{HAS_THREADS, Stage, Team};
 
 use super::regions::{MOST_PER_TIER, TIERS, timed};
-use super::shared::Apart;
+use super::shared::{Apart, raise};
 use super::{CROWD, Group, Kernel, Schedule};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -87,9 +87,7 @@ impl<S: GroupSolver> Tiers<'_, S> {
         } else {
             sweep();
         }
-        if region.bounces() && !self.bounces.load(Relaxed) {
-            self.bounces.store(true, Relaxed);
-        }
+        raise(&self.bounces, region.bounces());
     }
 }
 

@@ -5,7 +5,6 @@
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use talux_kernels::steadying::{Build, Face, MOST, Steadying};
 use talux_kernels::{BLOCK, Short, prefetch};
@@ -17,7 +16,7 @@ use crate::base::float::{max, min};
 use crate::graph::Graph;
 use crate::graph::rows::RowOrder;
 use crate::graph::steadiness::{Needs, Steadiness};
-use crate::schedule::shared::Apart;
+use crate::schedule::shared::{Apart, raise};
 use crate::schedule::{Kernel, Schedules};
 use crate::step::{Clock, Context};
 
@@ -98,9 +97,7 @@ pub(crate) fn hear_faces(
         let flush = |waiting: &mut Short<u32, TOGETHER>| {
             expect_faces(site, waiting);
             std::mem::replace(waiting, Short::new()).iter().for_each(|&contact| hear(contact));
-            if !has_heard.0.load(Relaxed) {
-                has_heard.0.store(true, Relaxed);
-            }
+            raise(&has_heard.0, true);
         };
         schedules.for_each_marked((&part, blocks), &marks, |contact| {
             waiting.push(contact);
@@ -198,9 +195,7 @@ impl<'a> Fitting<'a> {
                 waiting = Short::new();
             }
         }
-        if column.iter().any(|it| it.amount > 0.0) {
-            self.has_steadied.0.store(true, Relaxed);
-        }
+        raise(&self.has_steadied.0, column.iter().any(|it| it.amount > 0.0));
     }
 
     /// The steadiness that gives a body the inertia that is `needed`, or else the share of its `old` one that is `kept`. With it

@@ -61,13 +61,13 @@ impl Ballast {
         self.originals.reserve(ballasted)
     }
 
-    /// Whether [`begin`](Self::begin) is to look at a contact. A sensor's must change nothing.
+    /// Whether [`begin`](Self::begin) may do anything for a contact.
     #[inline]
     pub fn is_changed_by(store: &AssemblyScope<'_>, slot: u32) -> bool {
         let has_ballast = |&body: &u32| store.bodies.info[body as usize].ballast > 1.0;
-        let bodies =
-            if store.bodies.ballasted.is_empty() { &[][..] } else { &store.graph.contacts.edges[slot as usize].bodies };
-        store.graph.contacts.is_solved(slot) && (towers::is_touched_by(store, slot) || bodies.iter().any(has_ballast))
+        towers::is_touched_by(store, slot)
+            || !store.bodies.ballasted.is_empty()
+                && store.graph.contacts.edges[slot as usize].bodies.iter().any(has_ballast)
     }
 
     /// Fits the ballast to the contacts that have `begun`, before they are first solved.

@@ -44,8 +44,7 @@ pub(in crate::d2::step) fn strain(metre: f32) -> Strain {
 /// A bit for each of a block of contacts whose bodies are not known to lie in a pile. It does not branch, so its cache misses overlap.
 #[inline]
 pub(super) fn are_shallow(store: &AssemblyScope<'_>, slots: &Ids) -> u16 {
-    let until =
-        |body: u32| store.bodies.info[body as usize].piled_until.max(store.bodies.info[body as usize].deep_until);
+    let until = |body: u32| store.bodies.info[body as usize].buried_until();
     slots.iter().rev().fold(0, |bits, &slot| {
         let [a, b] = store.graph.contacts.edges[slot as usize].bodies;
         bits << 1 | u16::from(until(a).max(until(b)) <= store.clock.steps)
@@ -142,7 +141,7 @@ impl LoadPaths<'_, '_> {
             return;
         }
         // The direct solver is better for a body that moves, but cannot have one that is in a pile.
-        let is_piled = store.clock.steps < info.piled_until.max(info.deep_until);
+        let is_piled = store.clock.steps < info.buried_until();
         if !is_small && (ballast::can_take(store, carrier) || (is_piled && ballast::is_squeezed(store, carrier))) {
             if force > strain.light * masses[light] || info.refined > 0 {
                 let mass = ballast::needed(store, force, masses[1 - light]);
@@ -287,7 +286,7 @@ fn gives_way(bodies: &Bodies, linkages: &Linkages, [load, carrier]: [u32; 2], li
 /// lift it out of its overlaps for a step, and a pile that is jolted each time that its marks run out never falls asleep.
 fn lies_in_pile(store: &AssemblyScope<'_>, body: u32) -> bool {
     let (info, rows) = (&store.bodies.info[body as usize], &store.bodies.rows);
-    let (until, velocity) = (info.piled_until.max(info.deep_until), rows.velocities[rows.row(body)]);
+    let (until, velocity) = (info.buried_until(), rows.velocities[rows.row(body)]);
     let since = store.clock.steps - until;
     since < MEMORY.min(store.graph.members.own_steps(body, store.clock.steps))
         && Vec2::from(velocity.linear).length() < RESTING * store.settings.length_unit

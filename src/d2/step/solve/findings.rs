@@ -30,11 +30,3 @@ impl Findings {
         Marked { towering, strained, joints }
     }
 }
-
-/// Sets a flag if something `is_so`. It is written once, so that its cache line stays with all who read it.
-#[inline(always)]
-pub(super) fn raise(flag: &AtomicBool, is_so: bool) {
-    if is_so && !flag.load(Relaxed) {
-        flag.store(true, Relaxed);
-    }
-}

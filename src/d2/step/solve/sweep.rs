@@ -11,14 +11,14 @@ use talux_kernels::d2::contact::{self, Sharing};
 use talux_kernels::d2::joint::{self, JointKernel, articulation};
 use talux_kernels::{BLOCK, Floats, Isa, ViewMut, prefetch_all_to_write};
 
-use super::findings::{Findings, raise};
+use super::findings::Findings;
 use super::runaway::are_sound;
 use super::steadying::Steadier;
 use crate::d2::step::assembly::{Job, Parts, Views};
 use crate::d2::step::direct::{self, Assembly};
 use crate::graph::colors::SHARED_COLORS;
 use crate::schedule::plan::{Color, Effort, GroupSolver, Half, Pass, Task};
-use crate::schedule::shared::Apart;
+use crate::schedule::shared::{Apart, raise};
 use crate::schedule::{CROWD, Group, JointRun, Run, Schedule, share};
 
 /// Blocks that are relaxed and then stored while they are still in the first-level cache.

@@ -22,14 +22,14 @@ scope! {
     }
 }
 
-/// Whether a contact is a solid one of a ball with a segment, as every one on a curve is.
+/// Whether a contact is that of a ball with a segment, as every one on a curve is.
 #[inline]
 pub(in crate::d2::step) fn is_on_link((graph, shapes): (&Graph, &Shapes), slot: u32) -> bool {
     let class = |side: usize| shapes.cores[graph.contacts.edges[slot as usize].shapes[side] as usize].class;
-    class(0) == 1 && class(1) == 0 && graph.contacts.is_solved(slot)
+    class(0) == 1 && class(1) == 0
 }
 
-/// `begun` are the contacts that have begun in this step, in the order of their shapes.
+/// `begun` are the solid contacts that have begun in this step, in the order of their shapes.
 pub(in crate::d2::step) fn follow(store: &mut CurveScope<'_>, begun: impl Iterator<Item = u32>, dt: f32) {
     store.walks.marks.begin();
     for slot in begun {
