@@ -8,6 +8,7 @@ mod footing;
 mod ground;
 mod hinges;
 mod lifecycle;
+mod loops;
 mod rig;
 mod rigidity;
 mod ropes;

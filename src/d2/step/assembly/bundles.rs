@@ -12,6 +12,7 @@ use super::articulation::{Branch, root_of};
 use super::footing::{self, Footing};
 use super::linkage::Build;
 use super::load_path::refine;
+use super::spanning::MOST_CLOSING_HINGES;
 use super::{Assemblies, AssemblyScope, Entry, Job, Marks};
 use crate::base::bits::set_bits;
 use crate::base::error::Result;
@@ -25,9 +26,11 @@ const MOST_WASTE: usize = 3;
 
 /// The most cache lines that the bundles of so many joints and contacts can take.
 pub(super) fn most_lines(joints: usize, contacts: usize) -> usize {
-    const GRADE: Grade = Grade { is_precise: true, is_driven: true };
-    let [one, two] = [GRADE.scratch_for(2, 1, 1), GRADE.scratch_for(2, 2, 1)];
-    MOST_WASTE * (joints * one + contacts * (two + 1 - one))
+    const GRADE: Grade = Grade { is_precise: true, is_driven: true, loops: 0, braces: 0 };
+    // What a joint could need as a tree of its own is more than it does in one that has loops.
+    let looped = Grade { loops: MOST_CLOSING_HINGES.min(joints / 2) as u8, ..GRADE };
+    let [one, two] = [1, 2].map(|contacts| looped.scratch_for(joints + 1, contacts, 1));
+    MOST_WASTE * (joints * GRADE.scratch_for(2, 1, 1) + contacts * (two + 1 - one))
 }
 
 /// An articulation that the kernel is to solve in this step. Those that sort together may share a bundle.
@@ -84,7 +87,7 @@ impl Assemblies {
         schedule: &Schedule<JointKernel>,
     ) -> Result<bool> {
         let (linkage, first) = (&self.linkages.list[index], self.footings.len());
-        let (Some(fiber), Some(shape)) = (linkage.fiber, linkage.shape) else { return Ok(false) };
+        let Some(fiber) = linkage.fiber else { return Ok(false) };
         let is_alone = linkage.build == Build::Stiff && !linkage.is_touched;
         let is_fit = is_alone || footing::list(store, &self.linkages, linkage, &mut self.footings)?;
         // A vehicle that touches nothing loose was refined because its joints were too soft, which here they are not.
@@ -97,7 +100,7 @@ impl Assemblies {
         self.trees.try_push(Tree {
             group: schedule.group_of(store.bodies.rows.row(linkage.root)),
             grade: fiber.grade,
-            shape,
+            shape: linkage.shape,
             hinges: Reverse(self.linkages.joints_of(linkage).len()),
             linkage: index as u32,
             footings: [first as u32, self.footings.len() as u32],
@@ -120,9 +123,10 @@ impl Assemblies {
         let (trees, branches_of) =
             (&self.trees[first..], |tree: &Tree| linkages.branches_of(&linkages.list[tree.linkage as usize]));
         let (Tree { group, grade, shape, .. }, largest) = (trees[0], branches_of(&trees[0]));
+        let closing = usize::from(grade.loops + grade.braces);
         let fits = |tree: &&Tree| {
             (tree.group, tree.grade, tree.shape) == (group, grade, shape)
-                && branches_of(tree).iter().zip(largest).all(|(own, other)| own.parent == other.parent)
+                && branches_of(tree).iter().zip(largest).all(|(a, b)| (a.parent, a.place) == (b.parent, b.place))
         };
         let mut len = 1 + trees.iter().take(widest.articulation_lanes(grade)).skip(1).take_while(fits).count();
         let mut end = Marks { places: start.places + largest.len() + 1, tears: start.tears + 1, ..start };
@@ -149,12 +153,12 @@ impl Assemblies {
 
         let (places, contacts) =
             (&mut arrays.places[start.places..end.places], &mut arrays.contacts[start.contacts..end.contacts]);
-        let (sites, parents) = (&arrays.sites[start.sites..end.sites], largest.iter().map(|branch| branch.parent));
-        for (place, parent) in places.iter_mut().zip(std::iter::once(0).chain(parents)) {
-            (place.parent, place.end, place.is_loaded) = (parent, 0, 0);
+        let sites = &arrays.sites[start.sites..end.sites];
+        for (place, branch) in places.iter_mut().zip(std::iter::once(&Branch::default()).chain(largest)) {
+            (place.parent, place.body, place.end, place.is_loaded) = (branch.parent, branch.place, 0, 0);
             (place.live, place.reversed, place.driven, place.swept) = (0, 0, 0, 0);
         }
-        for index in (0..places.len()).rev() {
+        for index in (0..places.len() - closing).rev() {
             let (parent, end) = (places[index].parent as usize, places[index].end.max(index as u32 + 1));
             (places[index].end, places[parent].end) = (end, end.max(places[parent].end));
         }
@@ -201,9 +205,10 @@ impl Assemblies {
                 Job::Assembly if self.arrays.progress[start.progress].is_open => {
                     for member in &self.arrays.bodies[start.bodies..][..end.columns - start.columns] {
                         let body = bodies.rows.order.slots[member.row()];
-                        // One that hangs free on plain hinges closes by itself.
+                        // A tree that hangs free on plain hinges closes by itself.
                         let fiber = self.linkages.of(body).and_then(|linkage| linkage.fiber);
-                        if fiber.is_some_and(|fiber| fiber.grade.is_precise || fiber.grade.is_driven) {
+                        let grade = fiber.map(|fiber| fiber.grade);
+                        if grade.is_some_and(|grade| grade.is_precise || grade.is_driven || grade.loops > 0) {
                             refine(bodies, &self.linkages, now, body);
                         }
                     }

@@ -68,6 +68,7 @@ pub(super) fn list(
     footings: &mut Buffer<Footing>,
 ) -> Result<bool> {
     let (branches, first, mut is_fit) = (linkages.branches_of(linkage), footings.len(), true);
+    let branches = &branches[..branches.len() - linkage.loops];
     let (is_rope, mut inner_work) = (linkage.fiber.is_some_and(|fiber| fiber.is_rope), 0);
     let (root, own) = (root_of(store, branches), linkages.index_of(linkage.root));
     for place in 0..branches.len() + 1 {

@@ -7,6 +7,7 @@ use talux_kernels::d2::joint::{Axis, Joint, UNLIMITED};
 
 use super::AssemblyScope;
 use super::articulation::{self, Branch, Fiber};
+use super::spanning;
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
@@ -53,8 +54,10 @@ pub(super) struct Linkage {
     /// Whether a joint holds it to a static or a kinematic body.
     is_anchored: bool,
     pub is_net: bool,
-    /// If it is a tree, a hash of its shape, which is zero for a row.
-    pub shape: Option<u32>,
+    /// How many of its joints close loops among its own bodies.
+    pub loops: usize,
+    /// A hash of the shape of its tree, which is zero for a row. If it has loops, this lasts only as long as its judgement.
+    pub shape: u32,
     pub build: Build,
     /// The inverse mass of its heaviest body.
     pub heft: f32,
@@ -90,7 +93,7 @@ pub(super) struct Linkages {
     of: Buffer<u32>,
     bodies: Buffer<u32>,
     joints: Buffer<u32>,
-    /// One for each of those, which has a meaning only in a tree.
+    /// One for each of those, which means nothing in a net.
     branches: Buffer<Branch>,
 }
 
@@ -172,7 +175,7 @@ impl Linkages {
             self.list.iter_mut().for_each(|linkage| linkage.judged = None);
             store.caches.note_rebuilt(Cache::Builds);
         }
-        for linkage in self.list.iter_mut() {
+        for (index, linkage) in (0..).zip(self.list.iter_mut()) {
             (linkage.is_direct, linkage.is_opened, linkage.is_refined) = (false, false, false);
             (linkage.build, linkage.fiber, linkage.is_touched) = (Build::Swept, None, false);
             if linkage.is_net
@@ -181,11 +184,19 @@ impl Linkages {
             {
                 continue;
             }
-            let (bodies, joints) = (&self.bodies[span(linkage.bodies)], &self.joints[span(linkage.joints)]);
+            let (bodies, joints) = (&mut self.bodies[span(linkage.bodies)], &mut self.joints[span(linkage.joints)]);
+            // Which joints are to close the loops depends on their settings.
+            if linkage.loops > 0 && linkage.judged.is_none() {
+                let branches = &mut self.branches[span(linkage.joints)];
+                spanning::put_closers_last(store, bodies, joints, (&mut self.of, branches));
+                bodies.iter().for_each(|&body| self.of[body as usize] = index);
+                linkage.shape = articulation::branch_out(store, joints, bodies, branches, linkage.loops);
+            }
+            let (bodies, joints, branches) = (&*bodies, &*joints, &self.branches[span(linkage.joints)]);
             let judge = || {
                 let (build, heft) = judge(store, bodies, joints, linkage.is_anchored);
-                let fiber = |shape: u32| Fiber::of(store, bodies, joints, shape == 0 && build == Build::Stiff);
-                ((build, heft), linkage.shape.and_then(fiber))
+                let is_row = linkage.shape == 0 && build == Build::Stiff;
+                ((build, heft), Fiber::of(store, bodies, branches, linkage.loops, is_row))
             };
             debug_assert!(linkage.judged.is_none_or(|it| it == judge()), "a change to a linkage has not been noted");
             let judged @ ((build, heft), fiber) = linkage.judged.unwrap_or_else(judge);
@@ -242,15 +253,19 @@ impl Linkages {
             }
             let loops = (joints.len() - first_joint - anchors + 1) - (bodies.len() - first_body);
             let branches = &mut branches[first_joint..joints.len()];
-            let shape = (loops == 0).then(|| {
-                articulation::branch_out(store, &mut joints[first_joint..], &mut bodies[first_body..], branches)
-            });
+            let shape = match loops {
+                0 => {
+                    articulation::branch_out(store, &mut joints[first_joint..], &mut bodies[first_body..], branches, 0)
+                }
+                _ => 0,
+            };
             list.try_push(Linkage {
                 bodies: [first_body as u32, bodies.len() as u32],
                 joints: [first_joint as u32, joints.len() as u32],
                 root: bodies[first_body..].iter().copied().fold(seed, u32::min),
                 is_anchored: anchors > 0,
                 is_net: loops > MOST_LOOPS,
+                loops,
                 shape,
                 build: Build::Swept,
                 heft: 0.0,

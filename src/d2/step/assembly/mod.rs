@@ -3,7 +3,7 @@
 //! A body is in one if it is part of a [linkage] that sweeps cannot hold, or if it carries a [load](load_path) that they cannot.
 //! Such bodies that touch are one assembly, which also has their contacts with whatever is fixed. Their other contacts
 //! stay with the sweeps. An assembly that grows too large, or whose loose bodies tumble, is a [heap] and is given up.
-//! A tree on hinges is an [articulation], which a wide kernel takes instead for as long as its [contacts](footing) allow.
+//! A linkage of hinges and welds is an [articulation], which a wide kernel takes instead for as long as its [contacts](footing) allow.
 
 mod arrays;
 mod articulation;
@@ -17,6 +17,7 @@ mod linkage;
 mod load_path;
 mod meeting;
 mod opened;
+mod spanning;
 mod spinners;
 mod towers;
 

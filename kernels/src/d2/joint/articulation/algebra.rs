@@ -5,6 +5,7 @@
 //! leaves an inertia and an impulse that are added to the parent's. So one pass reaches the root, which is solved, and one pass
 //! back gives each link the motion that follows from its parent's. A fixed leaf is a body of very great mass.
 
+use super::apart::apart;
 use super::members::{Link, Symmetric, Tensor, Twist, Whole, within};
 use super::{Trees, family};
 use crate::d2::math::Vec2;
@@ -128,7 +129,7 @@ impl<L: Lanes> Trees<'_, L> {
     pub(super) fn solve_held(&mut self, mask: L::Mask, is_move: bool) {
         let is_stale = std::mem::replace(&mut self.whole.staleness, L::zero()).gt(L::zero()).any();
         if is_stale {
-            for link in self.links.iter_mut() {
+            for link in self.links[..self.places[0].end as usize].iter_mut() {
                 link.articulated = link.own_inertia();
             }
         }
@@ -138,8 +139,18 @@ impl<L: Lanes> Trees<'_, L> {
             self.whole.response = root.invert();
         }
         root.gain = self.whole.response.times(root.given.take());
+        let has_loops = !self.loops.pivots.is_empty();
+        if has_loops {
+            if is_stale {
+                apart!(self.factor_loops());
+            }
+            apart!(self.aim_loops(mask, is_move));
+        }
         if !self.touches.is_empty() {
-            self.solve_touches(mask, is_move, is_stale);
+            apart!(self.solve_touches(mask, is_move, is_stale));
+        }
+        if has_loops {
+            apart!(self.close_loops(is_move));
         }
         self.substitute(is_move);
     }
@@ -148,7 +159,7 @@ impl<L: Lanes> Trees<'_, L> {
     #[inline(always)]
     fn eliminate(&mut self, mask: L::Mask, is_move: bool, is_stale: bool) {
         let (weight, Whole { softness, firm, lever, .. }) = (L::one().only(mask), *self.whole);
-        for index in (1..self.places.len()).rev() {
+        for index in (1..self.tree_len()).rev() {
             let [parent, link] = family(self.links, self.places, index);
             let span = link.span(parent);
             if is_stale {
@@ -186,7 +197,7 @@ impl<L: Lanes> Trees<'_, L> {
         if is_move {
             root.kick = kick;
         }
-        for index in 1..self.places.len() {
+        for index in 1..self.tree_len() {
             let [parent, link] = family(self.links, self.places, index);
             let (followed, kick) = (link.follow(parent.gain.moved(link.span(parent))), link.kick);
             link.gain = link.gain + followed;

@@ -1,10 +1,12 @@
 //! The ways into the kernel.
 //!
 //! It is the largest by far, and the time that the compiler takes grows with the square of a function's size. So a pass is two
-//! calls, and the lanes of 64 bits are compiled only twice: four wide for AVX2, and one wide for every narrower back end.
+//! calls, whose parts are kept [apart](mod@super::apart), and the lanes of 64 bits are compiled only twice: four wide for AVX2, and one wide for every narrower back end.
 
 use bytemuck::cast_slice_mut;
 
+use super::apart::apart;
+use super::loops::Loops;
 use super::{Bundle, Columns, Grade, Params, Trees, take};
 use crate::dispatch::{Isa, Kernel};
 use crate::lanes::double::Doubles;
@@ -96,6 +98,7 @@ impl<const PART: u8> Kernel for Call<'_, '_, PART> {
         let Self { columns, params, pass, bundle: &mut Bundle { places, contacts, sites, ref mut scratch, grade } } =
             self;
         let scratch = &mut cast_slice_mut(scratch);
+        let [pivots, probes, entries] = grade.parts_of_loops(places.len(), contacts.len());
         let mut trees = Trees::<L> {
             // A copy, which the compiler knows that no scatter can change.
             bodies: &{ columns.bodies },
@@ -107,18 +110,31 @@ impl<const PART: u8> Kernel for Call<'_, '_, PART> {
             drives: take(scratch, if grade.is_driven { places.len() } else { 0 }),
             mobilities: take(scratch, if contacts.is_empty() { 0 } else { places.len() }),
             touches: take(scratch, contacts.len()),
+            loops: Loops {
+                pivots: take(scratch, pivots),
+                probes: take(scratch, probes),
+                entries: take(scratch, entries),
+            },
         };
         if const { PART == LOAD } {
             trees.load(columns.joints.read());
             trees.load_touches(columns.contacts, contacts);
+            if grade.braces > 0 {
+                apart!(trees.share_with_braces(false));
+            }
         } else if const { PART == SOLVE } {
+            let mut trees = trees.without(grade.braces.into());
             trees.solve_half(pass == Pass::Push);
             if pass == Pass::Push {
                 trees.advance();
             }
         } else {
-            trees.warm(pass);
+            trees.without(grade.braces.into()).warm(pass);
             if pass == Pass::Store {
+                if grade.braces > 0 {
+                    apart!(trees.measure_braces());
+                    apart!(trees.share_with_braces(true));
+                }
                 trees.store_touches(columns.contacts, contacts);
                 trees.store(columns.joints);
                 return trees.torn().bits();

@@ -3,11 +3,7 @@
 //! A drive's impulse falls with its speed like a staircase. It is anything above the motor's strength at the least speed that the
 //! limits allow, that strength from there to the motor's speed, anything within it at that speed, and so on. So a drive is either
 //! held to one of three speeds, or has a given impulse. All are solved as they are taken to be, each that is then off its stair
-//! moves to the next one, and that is repeated until none does. One solve or two are usual.
-//!
-//! Moving all at once can go round in a circle. So after a few solves, each is cut short where the first drive reaches the end of
-//! its stair, as in Lawson and Hanson's method for bounded least squares. Every one then lowers the energy. A tree that
-//! has contacts is solved so from the start: against held drives a contact can find any impulse, which the next walk would not take back exactly.
+//! moves to the next one, and that is [repeated](super::rounds) until none does. One solve or two are usual.
 
 use super::members::{Drive, Link, Twist};
 use super::push::{NOISE, OPEN, PROMPT};
@@ -15,10 +11,6 @@ use super::{Trees, family, lanes};
 use crate::d2::joint::UNLIMITED;
 use crate::lanes::{Lanes, Mask};
 
-/// After so many solves, drives let go one at a time.
-const BOLD_SOLVES: usize = 5;
-/// The most solves in half a substep: so many, and so many more for each hinge. The next half goes on from there.
-const MOST_SOLVES: [f32; 2] = [20.0, 3.0];
 /// An error of speed that is left alone, in m/s.
 const TOLERANCE: f32 = 1e-5;
 /// An impulse within this share of the motor's strength is that strength, but for rounding.
@@ -27,7 +19,7 @@ const ROUNDING: f32 = 1e-5;
 impl<L: Lanes> Drive<L> {
     /// How far it is above its lower limit, and below its upper one.
     #[inline(always)]
-    fn gaps(&self, [a, b]: [&Link<L>; 2]) -> [L; 2] {
+    pub(super) fn gaps(&self, [a, b]: [&Link<L>; 2]) -> [L; 2] {
         let angle = self.first_angle + (b.shift.angular - a.shift.angular);
         [angle - self.limits[0], self.limits[1] - angle]
     }
@@ -64,7 +56,8 @@ impl<L: Lanes> Trees<'_, L> {
         let (unit, rate) = (L::splat(self.params.metre) / self.whole.lever, L::splat(-1.0 / self.params.h));
         let (noise, near, far) = (unit * L::splat(NOISE), unit * L::splat(OPEN), L::splat(UNLIMITED));
         let (deepest, open) = if pushing { (unit * L::splat(-PROMPT), far) } else { (L::zero(), near) };
-        for (index, drive) in self.drives.iter_mut().enumerate().skip(1) {
+        let len = self.tree_len();
+        for (index, drive) in self.drives.iter_mut().enumerate().take(len).skip(1) {
             let [parent, link] = family(self.links, self.places, index);
             let (gaps, is_locked) = (drive.gaps([parent, link]), drive.limits[1].le(drive.limits[0]));
             let mut least = gaps;
@@ -94,40 +87,12 @@ impl<L: Lanes> Trees<'_, L> {
         }
     }
 
-    /// Solves the trees in `mask` until every drive is on its stair, or once if the solve `is_move`.
-    #[inline(always)]
-    pub(super) fn solve(&mut self, mut mask: L::Mask, is_move: bool) {
-        let mut left = L::splat(MOST_SOLVES[0]) + self.whole.hinges * L::splat(MOST_SOLVES[1]);
-        let is_touched = self.whole.touches.gt(L::zero());
-        for round in 0.. {
-            if self.is_driven() && !is_move {
-                for touch in self.touches.iter_mut() {
-                    touch.saved = touch.impulses;
-                }
-            }
-            self.solve_held(mask, is_move);
-            if is_move || !self.is_driven() {
-                break;
-            }
-            let is_wary = if round < BOLD_SOLVES { mask & is_touched } else { mask };
-            let is_cut = if is_wary.any() { self.cut_short(is_wary) } else { is_wary };
-            left = left - L::one();
-            // Friction can send a drive to and fro between two stairs for ever, and leave it to run away on one of them.
-            self.whole.deadlock = self.whole.deadlock.max(L::one().only(mask & is_touched & left.le(L::zero())));
-            mask = mask & left.gt(L::zero());
-            mask = self.move_to_stairs(mask & !is_cut) | (mask & is_cut);
-            if !mask.any() {
-                break;
-            }
-        }
-    }
-
     /// Moves each drive that is off its stair to the next, in the trees of `mask`. Returns those that have any.
     #[inline(always)]
-    fn move_to_stairs(&mut self, mask: L::Mask) -> L::Mask {
+    pub(super) fn move_to_stairs(&mut self, mask: L::Mask) -> L::Mask {
         let tolerance = L::splat(TOLERANCE * self.params.metre) / self.whole.lever;
-        let mut has_moved = lanes::<L>(0);
-        for (index, drive) in self.drives.iter_mut().enumerate().skip(1) {
+        let (mut has_moved, len) = (lanes::<L>(0), self.tree_len());
+        for (index, drive) in self.drives.iter_mut().enumerate().take(len).skip(1) {
             let [parent, link] = family(self.links, self.places, index);
             let Drive { speeds: [low, motor, high], impulse, .. } = *drive;
             let (is_held, bounded) = (link.hold.gt(L::zero()), drive.bounded());
@@ -148,17 +113,18 @@ impl<L: Lanes> Trees<'_, L> {
     }
 
     /// Takes back the part of the last solve that came after a drive had reached the end of its stair, and lets that one go.
-    /// Returns the trees of `mask` that had such a part.
+    /// Returns the trees of `mask` that had such a part. In the others it takes back all of a solve that `is_void`.
     #[inline(always)]
-    fn cut_short(&mut self, mask: L::Mask) -> L::Mask {
+    pub(super) fn cut_short(&mut self, mask: L::Mask, is_void: L::Mask) -> L::Mask {
         let mut excess = L::zero();
         for (drive, link) in self.drives.iter().zip(self.links.iter()).skip(1) {
             excess = excess.max(drive.excess(link).only(mask));
         }
         let is_cut = excess.gt(L::zero());
-        if !is_cut.any() {
+        if !(is_cut | is_void).any() {
             return is_cut;
         }
+        let excess = L::select(is_void & !is_cut, L::one(), excess);
         for (index, (drive, link)) in self.drives.iter_mut().zip(self.links.iter_mut()).enumerate() {
             link.take(Twist { linear: link.gain.linear * -excess, angular: link.gain.angular * -excess });
             if index > 0 {
@@ -175,7 +141,7 @@ impl<L: Lanes> Trees<'_, L> {
                 *impulse = *impulse + *change;
             }
             let other = touch.answer(touch.combine(change)[1]);
-            touch.add_to_other(self.bodies.velocities, is_cut, other);
+            touch.add_to_other(self.bodies.velocities, is_cut | is_void, other);
             touch.kick = touch.kick + other;
         }
         self.whole.staleness = self.whole.staleness.max(excess);

@@ -25,15 +25,16 @@ impl<L: Lanes> Trees<'_, L> {
         let to_center = -other.arms[1];
         let own = link.velocity.moved(link.arms[1]) + self.gain_of(place);
         let speeds = touch.speeds(own, other.velocity + self.gain_of(partner).moved(to_center));
-        let (lack, acts) = touch.lacks(speeds, self.whole.touch_softness, firm);
+        let (lack, acts) = touch.lacks(self.loops.speeds(index, speeds), self.whole.touch_softness, firm);
         let has_begun = unrest.has_begun;
         unrest.has_begun = has_begun | is_heeded;
         if !(acts & is_heeded).any() {
             return;
         }
-        let (change, speed) = self.touches[index].solve(acts & is_heeded, lack, unrest.boost);
+        let (change, speed) = self.touches[index].solve(acts & is_heeded, lack, unrest);
         unrest.speed = unrest.speed.max(speed.only(has_begun));
 
+        self.loops.answer(index, change);
         let [own, other] = self.touches[index].combine(change);
         let impulse = self.pass_to_root(place, own) + self.pass_to_root(partner, other.levered(to_center));
         self.mobilities[0].gain = self.mobilities[0].gain + self.whole.response.times(impulse);

@@ -67,6 +67,14 @@ plain! {
         first_depth: L,
         /// One if its drives and its contacts have once found no answer together in this step, and else zero.
         deadlock: L,
+        /// One while its contacts have no friction for that reason, and else zero.
+        slip: L,
+        /// The most by which the last walk has changed a contact's speed.
+        unrest: L,
+        /// The greatest speed that a loop has lacked along an [idle](super::loops) axis in the last solve.
+        unmet: L,
+        /// One if this solve is to make that up by a great impulse, and else zero.
+        forcing: L,
         /// The sum of the sizes of the impulses in the substep before.
         load: L,
         /// Above zero if an arm, an inertia or the hold of a drive has changed since the factors were found.

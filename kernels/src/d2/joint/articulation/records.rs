@@ -48,14 +48,19 @@ impl<L: Lanes> Trees<'_, L> {
             (link.velocity, link.pace) = (velocity, velocity.angular - gain * L::splat(0.5 * params.h));
             // Until all are read, these hold its rotation and its centre of mass, which its children need.
             (link.turn, link.goal) = (Vec2::new(frame.rotation.cos, frame.rotation.sin), Vec2::new(x, y));
-            (mass, reach) = (mass + link.mass, reach.max(own_reach.only(link.is_dynamic())));
+            let is_of_tree = place.body as usize == index;
+            if is_of_tree {
+                (mass, reach) = (mass + link.mass, reach.max(own_reach.only(link.is_dynamic())));
+            }
             if index > 0 {
                 let places = [&self.places[place.parent as usize], place];
                 let [parent, link] = family(self.links, self.places, index);
                 link.load_hinge(parent, (self.bodies, joints), places, params.warm_start);
-                hinges = hinges + link.presence;
-                length = length + link.arms[0].length().only(parent.is_dynamic());
-                length = length + link.arms[1].length().only(link.is_dynamic());
+                if is_of_tree {
+                    hinges = hinges + link.presence;
+                    length = length + link.arms[0].length().only(parent.is_dynamic());
+                    length = length + link.arms[1].length().only(link.is_dynamic());
+                }
             }
         }
 
@@ -102,11 +107,11 @@ impl<L: Lanes> Trees<'_, L> {
         }
     }
 
-    /// The trees that are [`TORN`], have [`SUNK`] or are in a deadlock. One that hangs free on plain hinges always closes by itself.
+    /// The trees that are [`TORN`], have [`SUNK`] or are in a deadlock. One that hangs free on plain hinges, with no loop, always closes by itself.
     #[inline(always)]
     pub(super) fn torn(&self) -> L::Mask {
         let (Whole { gap, depth, first_depth, touches, deadlock, .. }, metre) = (*self.whole, self.params.metre);
-        let is_held = Whole::<L>::IS_PRECISE || self.is_driven();
+        let is_held = Whole::<L>::IS_PRECISE || self.is_driven() || !self.loops.pivots.is_empty();
         let is_held = if is_held { lanes::<L>(u32::MAX) } else { touches.gt(L::zero()) };
         let most_push = self.params.push_speed * self.params.h;
         let progress = (first_depth * L::splat(PROGRESS[0])).min(L::splat(PROGRESS[1] * most_push));

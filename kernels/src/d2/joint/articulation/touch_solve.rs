@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::members::{Tensor, plain};
 use super::touch::Touch;
+use super::walk::Unrest;
 use crate::lanes::{Lanes, Mask};
 
 /// Points that all but coincide make a contact's system singular. This bounds the noise that it then amplifies.
@@ -115,10 +116,11 @@ impl<L: Lanes> Touch<L> {
         (lack, lack[0].max(lack[1]).max(one + two + rub.abs()).gt(L::zero()))
     }
 
-    /// Changes its impulses in the lanes of `mask`, to make up `boost` times what its rows `lack` as far as Coulomb's law allows. Returns the
+    /// Changes its impulses in the lanes of `mask`, to make up what its rows `lack`, with the walk's boost, as far as Coulomb's law allows. Returns the
     /// changes, and the greatest change of speed.
     #[inline(always)]
-    pub(super) fn solve(&mut self, mask: L::Mask, lack: [L; 3], boost: L) -> ([L; 3], L) {
+    pub(super) fn solve(&mut self, mask: L::Mask, lack: [L; 3], unrest: &Unrest<L>) -> ([L; 3], L) {
+        let (boost, friction) = (unrest.boost, self.friction * unrest.grip);
         let lack = [lack[0] * boost, lack[1] * boost, lack[2] * boost];
         let Coupling { own: [first, second], across: both, rubs: [first_rub, second_rub], rub, .. } = self.coupling;
         let (Coupling { rub_mass, shares, stuck, floors, .. }, [one, two, rubbed]) = (self.coupling, self.impulses);
@@ -129,9 +131,9 @@ impl<L: Lanes> Touch<L> {
         let grip = sticking - (shares[0] * change[0] + shares[1] * change[1]);
 
         // If it slides, friction is in proportion to the load.
-        let slides = grip.abs().gt(self.friction * ((one + change[0]) + (two + change[1])));
+        let slides = grip.abs().gt(friction * ((one + change[0]) + (two + change[1])));
         if slides.any() {
-            let slope = L::select(grip.gt(L::zero()), self.friction, -self.friction);
+            let slope = L::select(grip.gt(L::zero()), friction, -friction);
             let (shift, tilts) = (slope * (one + two) - rubbed, [slope * first_rub, slope * second_rub]);
             let responses = [[first + tilts[0], both + tilts[0]], [both + tilts[1], second + tilts[1]]];
             let wanted = [lack[0] - first_rub * shift, lack[1] - second_rub * shift];
@@ -139,11 +141,13 @@ impl<L: Lanes> Touch<L> {
             change = [L::select(slides, sliding[0], change[0]), L::select(slides, sliding[1], change[1])];
         }
 
-        // Friction could wedge it even where it would part by itself.
-        let parts = (lack[0] + (first * one + both * two + first_rub * rubbed)).le(L::zero())
+        // Friction could wedge it even where it would part by itself. Only one that is wedged already stays so, since to drop
+        // its load at once would let the motors behind it throw the link.
+        let parts = (slides | (one + two).le(L::zero()))
+            & (lack[0] + (first * one + both * two + first_rub * rubbed)).le(L::zero())
             & (lack[1] + (both * one + second * two + second_rub * rubbed)).le(L::zero());
         change = [L::select(parts, -one, change[0]), L::select(parts, -two, change[1])];
-        let most = self.friction * ((one + change[0]) + (two + change[1]));
+        let most = friction * ((one + change[0]) + (two + change[1]));
         let rubbing = (sticking - (shares[0] * change[0] + shares[1] * change[1])).clamp(-most, most) - rubbed;
         let change @ [first_change, second_change, rubbing] =
             [change[0].only(mask), change[1].only(mask), rubbing.only(mask)];

@@ -6,6 +6,7 @@
 
 use bytemuck::Zeroable;
 
+use super::apart::apart;
 use super::members::Twist;
 use super::touch_solve::Coupling;
 use super::{Trees, family, lanes};
@@ -28,6 +29,8 @@ pub(super) struct Unrest<L: Lanes> {
     pub has_begun: L::Mask,
     /// How many times what it lacks each contact is to make up.
     pub boost: L,
+    /// The share of its friction that it has.
+    pub grip: L,
 }
 
 impl<L: Lanes> Trees<'_, L> {
@@ -35,7 +38,7 @@ impl<L: Lanes> Trees<'_, L> {
     #[inline(always)]
     pub(super) fn solve_touches(&mut self, mut mask: L::Mask, is_move: bool, is_stale: bool) {
         if is_stale {
-            self.couple();
+            apart!(self.couple());
         }
         let tolerance = L::splat(TOLERANCE * self.params.metre * if is_move { self.params.h } else { 1.0 });
         self.mobilities[0].gain = self.links[0].gain;
@@ -44,12 +47,18 @@ impl<L: Lanes> Trees<'_, L> {
         for left in (0..MOST_WALKS).rev() {
             // What the last walk overshoots would stay.
             let boost_now = if left > 0 { boost } else { L::one() };
-            let mut unrest = Unrest { speed: L::zero(), has_begun: lanes::<L>(0), boost: boost_now };
+            let mut unrest = Unrest {
+                speed: L::zero(),
+                has_begun: lanes::<L>(0),
+                boost: boost_now,
+                grip: L::one() - self.whole.slip,
+            };
             let outer = self.walk(mask, is_move, firm, &mut unrest);
             for index in outer..self.sites.len() {
-                self.solve_inner(index, mask, firm, &mut unrest);
+                apart!(self.solve_inner(index, mask, firm, &mut unrest));
             }
             boost = L::select(unrest.speed.gt(last * L::splat(SLOW)), L::splat(BOOST), boost);
+            self.whole.unrest = unrest.speed;
             (mask, last) = (unrest.speed.gt(tolerance), unrest.speed);
             if !mask.any() {
                 break;
@@ -72,7 +81,8 @@ impl<L: Lanes> Trees<'_, L> {
                 None => touch.responses(&self.mobilities[place].response),
                 Some(partner) => self.trace(touch, [place, partner as usize]),
             };
-            self.touches[index].coupling = Coupling::new(responses, self.whole.touch_softness);
+            self.touches[index].coupling =
+                Coupling::new(self.loops.responses(index, responses), self.whole.touch_softness);
         }
     }
 
@@ -108,11 +118,13 @@ impl<L: Lanes> Trees<'_, L> {
             while self.sites.get(next).is_some_and(|site| (site.partner, site.place as usize) == (None, index)) {
                 let touch = &mut self.touches[next];
                 let speeds = touch.speeds(link.velocity.moved(link.arms[1]) + gain, touch.other(column));
+                let speeds = self.loops.speeds(next, speeds);
                 let ((lack, acts), is_heeded) =
                     (touch.lacks(speeds, softness, firm), mask & touch.presence[0].gt(L::zero()));
                 let acts = acts & is_heeded;
                 if acts.any() {
-                    let (change, speed) = touch.solve(acts, lack, unrest.boost);
+                    let (change, speed) = touch.solve(acts, lack, unrest);
+                    self.loops.answer(next, change);
                     let [own, other] = touch.combine(change);
                     (link.given, gain) = (link.given + own, gain + mobility.response.times(own));
                     let other = touch.answer(other);

@@ -35,6 +35,13 @@ impl<L: Lanes> Trees<'_, L> {
                 parent.given = parent.given - steady.levered(link.arms[0]);
                 link.given = link.given + steady.levered(link.arms[1]);
             }
+            if index >= self.tree_len() {
+                let link = &mut self.links[index];
+                let (given, needed) = (link.given.take(), std::mem::replace(&mut link.needed, L::zero()));
+                let body = &mut self.links[place.body as usize];
+                (body.given, body.needed) = (body.given + given, body.needed + needed);
+                continue;
+            }
             let link = &mut self.links[index];
             if link.stiffen(h, place, pass) {
                 self.whole.staleness = L::one();
@@ -57,6 +64,7 @@ impl<L: Lanes> Trees<'_, L> {
             (link.pace, link.kick) = (pace(link.pace + guess.angular * L::splat(0.5), h), guess);
             link.write(self.bodies, place);
         }
+        self.mirror();
     }
 
     /// The sum of the sizes of all impulses, as linear ones.
