@@ -30,8 +30,9 @@ kernel! {
             prefetch_ahead::<L>(block, offset_of!(Block, first_gap), at);
             Push::<L>::gather(&bodies, block, at)
         }
-        1 => { Push::solve(relay, block, &params, softness, batch.marks[index].steadied, at) }
-        2 => { Push::apply(relay, block, extras.as_deref(), at).scatter(&bodies, &block.rows, extras, batch.sharing, at) });
+        1 => { Push::weigh_springs(relay, block, &params, softness, batch.marks[index].steadied, at) }
+        2 => { Push::solve_points(relay, block, at) }
+        3 => { Push::apply(relay, block, extras.as_deref(), at).scatter(&bodies, &block.rows, extras, batch.sharing, at) });
     }
 }
 
@@ -77,19 +78,23 @@ impl Block {
 #[derive(Clone, Copy)]
 struct Push<L> {
     velocity: [Motions<L>; 2],
-    /// How fast each point opens, and once it is solved, the change of its impulse.
+    /// How fast each point opens, then the change of impulse that it wants, and then the one that it gets.
     points: [L; 2],
+    /// The share of the other's change that each must take back, and the [`gain`] of the two.
+    coupling: [L; 2],
+    gain: L,
 }
 
 impl<L: Lanes> Push<L> {
     #[inline(always)]
     fn gather(bodies: &Bodies<'_>, block: &Block, at: usize) -> Self {
         let velocity = gather_pair::<L>(bodies.velocities, &block.rows, at);
-        Self { velocity, points: block.opening(&velocity, at) }
+        Self { velocity, points: block.opening(&velocity, at), coupling: [L::zero(); 2], gain: L::zero() }
     }
 
+    /// Finds what each point wants if the other stays as it is.
     #[inline(always)]
-    fn solve(&mut self, block: &mut Block, params: &Params, softness: Softness, steadied: u16, at: usize) {
+    fn weigh_springs(&mut self, block: &Block, params: &Params, softness: Softness, steadied: u16, at: usize) {
         let gap = load_pair::<L>(&block.gap, at);
         let (overlap, mut wanted, mut coupling, mut gives) = (overlaps(gap, params), gap, gap, gap);
         let scale = if steadied == 0 {
@@ -111,7 +116,12 @@ impl<L: Lanes> Push<L> {
             let points = [gives, load_pair(&block.impulse, at), [one * speed, two * speed]];
             give_as_face(L::marked(steadied.into(), at), points, &mut wanted, &mut coupling);
         }
-        self.points = block.solve_points(gain(coupling), wanted, coupling, at);
+        (self.points, self.coupling, self.gain) = (wanted, coupling, gain(coupling));
+    }
+
+    #[inline(always)]
+    fn solve_points(&mut self, block: &mut Block, at: usize) {
+        self.points = block.solve_points(self.gain, self.points, self.coupling, at);
     }
 
     #[inline(always)]
