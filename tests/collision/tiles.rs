@@ -212,6 +212,21 @@ fn a_loaded_world_has_its_seams() {
     assert!((copy.body(ball).unwrap().position() - Position::new(11.0, 0.4)).length() < 0.005);
 }
 
+#[test]
+fn a_sharp_tip_in_an_inner_corner_has_both_the_floor_and_the_wall() {
+    for tip in [[0.001, -0.002], [0.002, -0.002], [0.004, -0.001], [0.004, -0.0002]] {
+        let mut world = World::new();
+        let [floor, wall, _] =
+            [[-0.5, -0.5], [0.5, 0.5], [0.5, -0.5]].map(|[x, y]| add(&mut world, fixed_at(x, y), rectangle(0.5, 0.5)));
+        let dart = Geometry::polygon([[0.0, 0.0], [-0.05, 0.35], [-0.2, 0.3]]).unwrap();
+        let dart = add(&mut world, moving(tip, [0.0; 2]), dart);
+        run(&mut world, 1);
+        for tile in [floor, wall] {
+            assert!(world.body(dart).unwrap().contacts().any(|it| it.bodies().contains(&tile)), "at {tip:?}");
+        }
+    }
+}
+
 fn is_rock(x: i32, y: i32) -> bool {
     x.abs() > 6 || y > 9 || y < (x * x * 7 + x * 3).rem_euclid(4) - 3 || (y == 2 && x % 3 == 0)
 }

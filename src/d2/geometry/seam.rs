@@ -83,7 +83,11 @@ impl Geometry {
 
     /// Whether this core lies against `point` of `face`, or stands between that point and `eye`.
     pub(crate) fn hides_point(&self, face: &Face, point: Vec2, eye: Vec2, unit: f32) -> bool {
-        let lies_against = |edge: Face| edge.normal.dot(face.normal) < OPPOSED && edge.is_near(point, unit);
+        // One that meets the face only at its end, as a wall does the floor in an inner corner, covers none of it.
+        let shared = |edge: &Face| min(face.along(edge.start), face.length()) - max(face.along(edge.end), 0.0);
+        let lies_against = |edge: Face| {
+            edge.normal.dot(face.normal) < OPPOSED && edge.is_near(point, unit) && shared(&edge) > LEVEL * unit
+        };
         self.rises_above(face, unit)
             && ((self.vertices().len() > 2 && self.edges().any(lies_against))
                 || self.crosses(point + face.normal * (LEVEL * unit), eye))
