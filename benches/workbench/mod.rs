@@ -186,10 +186,11 @@ impl Workbench {
                 isa.fit_boxes(&bodies.poses(), [0.0; 2], &self.proxies, 0.01, 0.001, &mut self.boxes, &mut self.parents)
             }
             Job::SweepBoxes => {
-                let blocks = (0..).step_by(BLOCK).zip(&mut self.boxes);
-                output.extend(blocks.map(|(first, boxes)| {
-                    isa.sweep_boxes(&bodies.poses(), [0.0; 2], first..first + BLOCK, false, boxes)
-                }));
+                for (first, boxes) in (0..).step_by(BLOCK).zip(&mut self.boxes) {
+                    let moves = isa.judge_moves(&bodies.poses(), bodies.rest.read(), first..first + BLOCK, DT);
+                    isa.sweep_boxes(&bodies.poses(), [0.0; 2], first..first + BLOCK, moves.fast, boxes);
+                    output.extend([moves.fast, moves.checked]);
+                }
             }
             Job::Forecast => {
                 self.convoys.resize(count / BLOCK, bytemuck::Zeroable::zeroed());

@@ -26,6 +26,12 @@ pub(crate) fn contact_bit(color: u8) -> u32 {
     1 << (usize::from(color) + if anchored { JOINT_COLORS - SHARED_COLORS } else { 0 })
 }
 
+/// How many of the shared colours a body has `taken`.
+#[inline]
+pub(crate) fn shared_count(taken: u32) -> u32 {
+    (taken & ((1 << SHARED_COLORS) - 1)).count_ones()
+}
+
 /// A joint's colour among those of contacts: the shared ones are the same, and the rest follow the anchored ones.
 pub(crate) fn number_of_joint_color(color: u8) -> Option<usize> {
     let number = usize::from(color);

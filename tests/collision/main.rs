@@ -4,6 +4,7 @@ mod bullets;
 mod chains;
 mod common;
 mod continuous;
+mod convoys;
 mod filters;
 mod impacts;
 mod materials;

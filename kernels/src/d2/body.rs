@@ -80,7 +80,7 @@ quad! {
         time: f32,
         /// The greatest speed that counts as slow. Negative for a body that never sleeps.
         speed: f32,
-        /// Its velocity a little while ago, once it is nearly ready to sleep.
+        /// Its velocity at the end of the last step, or a little while ago once it is nearly ready to sleep.
         earlier: [f32; 2],
     }
 }

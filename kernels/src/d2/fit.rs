@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::body::{Motions, Poses, travel};
+use super::body::{Motions, Poses, Rest, travel};
 use super::math::Vec2;
 use crate::boxes::{Boxes, Proxies, ROUNDING};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Ids, Mask, live_parts, parts};
+use crate::lanes::{BLOCK, Held, Ids, Mask, live_parts, parts};
+use crate::view::View;
 
 kernel! {
     /// Fits a box, grown by `margin` and `skin`, around each proxy, and writes the union of each block to `parents`.
@@ -33,22 +34,40 @@ kernel! {
     }
 }
 
+/// A bit for each body of a block, by how it has moved in a solve.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moves {
+    /// It has gone farther than its safe travel.
+    pub fast: u32,
+    /// It has fallen short of the way that its [earlier](Rest::earlier) velocity would have taken it, by more than that.
+    pub checked: u32,
+}
+
 kernel! {
-    /// Boxes the paths of the fast bodies among at most a block of rows, or of `all`, and returns a bit for each that is fast.
-    /// If there is none to box, it leaves `boxes` as they were.
-    pub fn sweep_boxes<L>(bodies: &'a Poses<'a>, origin: [f64; 2], rows: Range<usize>, all: bool, boxes: &'a mut Boxes<2>) -> u32 {
-        let (ids, live, mut fast) = (Ids::run(rows.start, rows.end), (1 << rows.len()) - 1, 0);
+    /// Judges the displacements of at most a block of rows, in a step of `dt` seconds.
+    pub fn judge_moves<L>(bodies: &'a Poses<'a>, rest: View<'a, Rest>, rows: Range<usize>, dt: f32) -> Moves {
+        let (ids, live, mut moves) = (Ids::run(rows.start, rows.end), (1 << rows.len()) - 1, Moves::default());
         for at in live_parts::<L>(rows.len()) {
-            let [_, _, reach, safe_travel] = bodies.extents.gather::<L>(&ids, at);
-            fast |= travel(Motions::<L>::gather(bodies.displacements, &ids, at), reach).gt(safe_travel).bits() << at & live;
+            let ids = &Held::new::<L>(&ids, at);
+            let ([_, _, reach, safe_travel], [_, _, x, y]) = (bodies.extents.gather::<L>(ids, 0), rest.gather::<L>(ids, 0));
+            let (moved, course) = (Motions::<L>::gather(bodies.displacements, ids, 0), Vec2 { x, y } * L::splat(dt));
+            moves.fast |= travel(moved, reach).gt(safe_travel).bits() << at & live;
+            let lost = (course - moved.linear).dot(course);
+            moves.checked |= (lost * lost.abs()).gt(safe_travel * safe_travel * course.dot(course)).bits() << at & live;
         }
-        let boxed = if all { live } else { fast };
-        for at in parts::<L>().take_while(|_| boxed != 0) {
+        moves
+    }
+}
+
+kernel! {
+    /// Boxes the paths of those among at most a block of rows that have a bit in `boxed`. The other boxes are empty.
+    pub fn sweep_boxes<L>(bodies: &'a Poses<'a>, origin: [f64; 2], rows: Range<usize>, boxed: u32, boxes: &'a mut Boxes<2>) {
+        let (ids, boxed) = (Ids::run(rows.start, rows.end), boxed & ((1 << rows.len()) - 1));
+        for at in parts::<L>() {
             let [_, _, reach, _] = bodies.extents.gather::<L>(&ids, at);
             let half = Motions::<L>::gather(bodies.displacements, &ids, at).linear * L::splat(0.5);
             let center = bodies.centers_from(origin, &ids, at) + half;
             boxes.store(L::marked(boxed, at), [center.x, center.y], [half.x.abs() + reach, half.y.abs() + reach], at);
         }
-        fast
     }
 }

@@ -7,7 +7,7 @@ pub mod closing;
 pub mod collide;
 pub mod contact;
 pub mod course;
-mod fit;
+pub mod fit;
 pub mod joint;
 pub mod manifold;
 pub(crate) mod math;

@@ -175,7 +175,7 @@ pub(super) fn can_take(store: &AssemblyScope<'_>, body: u32) -> bool {
 /// Whether a body is loose and [squeezed](squeeze).
 pub(super) fn is_squeezed(store: &AssemblyScope<'_>, body: u32) -> bool {
     let contacts = || store.graph.solved_contacts_of(body);
-    let normal = |slot| store.contacts.touch(slot, store.bodies).normal.into();
+    let normal = |slot| store.contacts.normal(slot, store.bodies).into();
     !store.graph.is_jointed(body)
         && squeeze::is_squeezed::<2, _>(speed(store, body), contacts, |slot| store.load(slot), normal)
 }

@@ -8,6 +8,7 @@
 use talux_kernels::Ids;
 use talux_kernels::d2::contact::Strain;
 
+use super::file::{File, Next};
 use super::layout::MOST_BODIES;
 use super::linkage::{Build, LIMP_RATIO, Linkages};
 use super::meeting::{self, Blow, is_eccentric};
@@ -23,14 +24,14 @@ const RESTING: f32 = 0.05;
 /// Bodies that are on the move give way to a blow, unless the striker is this many times as heavy.
 const CRUSHING: f32 = 4.5;
 /// A meeting above this speed, in m/s, is too hard for ballast.
-const HARD: f32 = 3.0;
+pub(super) const HARD: f32 = 3.0;
 /// And so is one above this speed, if no more than a [`FEW`] bodies share it.
 pub(super) const FIRM: f32 = 1.5;
 const FEW: usize = 2;
 /// A contact carries a load on if the cosine between its normal and the load is above this.
 const ONWARD: f32 = 0.1;
 /// The same for the blow of a body of like mass, which the sweeps hold well enough where it is passed on aslant.
-const SQUARE: f32 = 0.97;
+pub(super) const SQUARE: f32 = 0.97;
 /// A load is followed through this many bodies, by when it has been shared out.
 const REACH: usize = 24;
 /// Between like bodies it is given up after this many, which soften a blow well enough.
@@ -100,6 +101,9 @@ impl LoadPaths<'_, '_> {
     /// Looks at a contact that has just begun.
     pub fn note_meeting(&mut self, slot: u32) {
         let bodies = self.store.contacts.records[slot as usize].bodies;
+        if let Some(file) = File::at(self.store, slot) {
+            self.follow_file(file);
+        }
         for blow in meeting::weigh(self.store, self.linkages, slot).into_iter().flatten() {
             match blow {
                 Blow::Direct(side) => self.refine(bodies[side]),
@@ -155,7 +159,7 @@ impl LoadPaths<'_, '_> {
                 self.store.bodies.info[carrier as usize].deep_until = self.store.clock.steps + MEMORY;
                 return;
             }
-            let normal = store.contacts.touch(slot, store.bodies).normal * if light == 1 { 1.0 } else { -1.0 };
+            let normal = store.contacts.normal(slot, store.bodies) * if light == 1 { 1.0 } else { -1.0 };
             self.follow_force(bodies, Push::along(normal), REACH);
             // Among small bodies, the lighter may be the load.
             if is_small {
@@ -190,6 +194,29 @@ impl LoadPaths<'_, '_> {
             End::Pile if reach > FEW => self.mark_deep(),
             End::Pile => {}
             End::Support => self.refine_path(),
+        }
+    }
+
+    /// Has a file solved directly, with what it drives before it, unless either has too many bodies.
+    fn follow_file(&mut self, file @ File { leader, obstacle, direction }: File) {
+        let (mut last, mut followers) = (leader, 0);
+        loop {
+            match file.next(self.store, last) {
+                Next::Follower(body) if followers + LIKE_REACH < MOST_BODIES => {
+                    (last, followers) = (body, followers + 1)
+                }
+                Next::End => break,
+                _ => return,
+            }
+        }
+        if self.walk([leader, obstacle], Some(Push { direction, least_cosine: SQUARE }), LIKE_REACH) == End::Pile {
+            return;
+        }
+        self.refine_path();
+        last = leader;
+        while let Next::Follower(body) = file.next(self.store, last) {
+            self.refine(body);
+            last = body;
         }
     }
 
@@ -252,8 +279,7 @@ impl LoadPaths<'_, '_> {
                 for (slot, side) in graph.solved_contacts_of(body) {
                     let other = graph.contacts.edges[slot as usize].bodies[1 - side];
                     let is_onward = |Push { direction, least_cosine }| {
-                        contacts.touch(slot, bodies).normal.dot(direction) * if side == 0 { 1.0 } else { -1.0 }
-                            > least_cosine
+                        contacts.normal(slot, bodies).dot(direction) * if side == 0 { 1.0 } else { -1.0 } > least_cosine
                     };
                     if marks.has_reached(other) || !push.is_none_or(is_onward) {
                         continue;

@@ -10,6 +10,7 @@ mod articulation;
 mod axles;
 mod ballast;
 mod bundles;
+mod file;
 mod footing;
 mod heap;
 mod layout;
@@ -44,6 +45,7 @@ pub(super) use arrays::{Job, Parts, Views};
 pub(super) use axles::Axles;
 pub(super) use ballast::Ballast;
 use bundles::Tree;
+use file::File;
 use footing::Footing;
 use layout::Scratch;
 use linkage::{Build, Linkages};
@@ -162,7 +164,8 @@ impl Assemblies {
         self.blows.reserve(begun.len())?;
         // Following one blow can only take away the need to follow a later one, so this finds all that may count.
         let linkages = &self.linkages;
-        self.blows.make(step.team, begun, |slot| meeting::weigh(store, linkages, slot).iter().any(Option::is_some));
+        let is_blow = |slot| meeting::weigh(store, linkages, slot).iter().any(Option::is_some);
+        self.blows.make(step.team, begun, |slot| is_blow(slot) || File::at(store, slot).is_some());
         let mut paths = LoadPaths { store, linkages };
         paths.note_spinners(step.dt);
         self.blows.among(begun).for_each(|slot| paths.note_meeting(slot));

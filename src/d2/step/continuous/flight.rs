@@ -4,13 +4,14 @@ use std::cell::Cell;
 
 use super::ContinuousScope;
 use super::paths::Paths;
+use super::pileup::IN_LINE;
 use super::strike::{Mover, Strike};
 use super::trail::Trail;
 use crate::base::id::NONE;
 use crate::broad::{Place, Region};
 use crate::d2::geometry::distance::separation;
 use crate::d2::geometry::impact::{Sweep, TOLERANCE, time_of_impact};
-use crate::d2::math::{Rotation, Vec2};
+use crate::d2::math::{Rotation, Vec2, min};
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
 use crate::d2::store::space::space;
 use crate::graph::pair_set::key;
@@ -24,6 +25,8 @@ const SAME_SURFACE: f32 = 0.85;
 /// The way back up from a strike starts at the allowed depth. Allowing it this many times as much lets the cheap test
 /// clear the surface that it leaves.
 const LIFT_LEEWAY: f32 = 1.1;
+/// A follower may go this share of its usual depth into its leader. The overlaps of a whole convoy add up, and spring back.
+const FOLLOWING_DEPTH: f32 = 0.25;
 
 /// What a body does in place of its displacement.
 #[derive(Clone, Copy, Default)]
@@ -42,6 +45,8 @@ pub(super) struct Outcome {
     pub is_diverted: bool,
     /// Whether it is a sensor or came near one, and so may have crossings to report.
     pub near_sensor: bool,
+    /// Whether the solve has checked it, and something [follows](super::pileup) it.
+    pub is_followed: bool,
 }
 
 pub(super) struct Flight<'a> {
@@ -89,13 +94,42 @@ impl<'a> Flight<'a> {
         let course = self.first_strike(&self.sweep, self.paths, 1.0).map(|strike| {
             let target = self.store.shapes.body(strike.shapes[1]);
             if self.store.bodies.rows.is_awake(target) {
-                self.ride(&strike)
+                self.ride(strike.shapes[1], self.stopping_time(&self.sweep, &strike))
             } else {
                 self.slide(strike).unwrap_or_else(|| self.stop(&self.sweep, &strike))
             }
         });
         let (is_diverted, course, near_sensor) = (course.is_some(), course.unwrap_or_default(), self.near_sensor.get());
-        (is_diverted || near_sensor).then_some(Outcome { body: self.body, course, is_diverted, near_sensor })
+        (is_diverted || near_sensor).then_some(Outcome {
+            body: self.body,
+            course,
+            is_diverted,
+            near_sensor,
+            is_followed: false,
+        })
+    }
+
+    /// What becomes of the body if the first of two `shapes` would sink into the second, having started behind it and within the
+    /// way that it has `lost`.
+    pub fn follow(&self, shapes: [u32; 2], lost: Vec2) -> Option<Outcome> {
+        let store = self.store;
+        if shapes.iter().any(|&shape| store.shapes.has(shape, SENSOR)) || !space!(store).may_touch(shapes) {
+            return None;
+        }
+        let sweep = &sweep_of(store, store.shapes.body(shapes[1]));
+        let own = Mover { shape: shapes[0], geometry: &store.shapes.geometry(shapes[0]), sweep: &self.sweep };
+        let other = Mover { shape: shapes[1], geometry: &store.shapes.geometry(shapes[1]), sweep };
+        let depth = FOLLOWING_DEPTH * own.allowed_depth(store, other.geometry, 0.0);
+        if Trail::new(own.geometry, own.sweep).clears(other.geometry, other.sweep, depth) {
+            return None;
+        }
+        let gap = separation(own.geometry, own.sweep.pose_at(0.0), other.geometry, other.sweep.pose_at(0.0));
+        if gap.distance >= gap.normal.dot(lost) || gap.normal.cross(lost).abs() > IN_LINE * gap.normal.dot(lost) {
+            return None;
+        }
+        own.strike(store, &other, depth - min(gap.distance, 0.0))?;
+        let time = time_of_impact(other.geometry, other.sweep, own.geometry, own.sweep, 0.0, 1.0)?.fraction;
+        Some(Outcome { body: self.body, course: self.ride(shapes[1], time), is_diverted: true, ..Outcome::default() })
     }
 
     /// Reports the key of each sensor pair that overlaps on the way, but at neither end.
@@ -198,10 +232,10 @@ impl<'a> Flight<'a> {
         Course { translation, angle: self.sweep.angle - leg.angle * (1.0 - time), time_lost: 1.0 - time }
     }
 
-    /// Goes with a moving target from the impact on, so that the two still touch when the step ends.
-    fn ride(&self, strike: &Strike) -> Course {
-        let (store, time) = (self.store, self.stopping_time(&self.sweep, strike));
-        let (target, core) = (store.shapes.body(strike.shapes[1]), &store.shapes.cores[strike.shapes[1] as usize]);
+    /// Goes with a moving `shape` from the `time` of the impact on, so that the two still touch when the step ends.
+    fn ride(&self, shape: u32, time: f32) -> Course {
+        let store = self.store;
+        let (target, core) = (store.shapes.body(shape), &store.shapes.cores[shape as usize]);
         let (mut leg, carrier) = (self.sweep.after(time), sweep_of(store, target).after(time));
         if self.paths.is_some_and(|paths| paths.is_bullet(store, target)) && store.bodies.is_dynamic(target) {
             // That one rides this one too, so both go the way of their common centre of mass.

@@ -1,5 +1,6 @@
 //! Continuous collision, in two parts. Before the solve, [`foresight`] begins the contacts that are about to be needed.
 //! After it, this file cuts short the displacements that would still carry a body through something.
+//! What flies behind a body that is stopped is a [`pileup`].
 //!
 //! A body is fast if it moves more than half its inner radius in a step. Most fast bodies are nowhere near anything
 //! static, so the work narrows in stages: a wide test and swept boxes for all, one walk down the static tree for a whole
@@ -13,13 +14,16 @@ mod flight;
 mod foresight;
 mod meeting;
 mod paths;
+mod pileup;
 mod setback;
 mod strike;
 mod traffic;
 mod trail;
 
-use talux_kernels::BLOCK;
 use talux_kernels::boxes::Boxes;
+use talux_kernels::d2::body::Motion;
+use talux_kernels::d2::fit::Moves;
+use talux_kernels::{BLOCK, View};
 use talux_scheduler::Stage;
 
 use super::{Context, views};
@@ -49,12 +53,12 @@ scope! {
     /// What continuous collision may touch, before the solve and after it.
     ContinuousScope {
         reads: settings, capacities, graph, shapes, contacts, joints, broad;
-        writes: bodies, events;
+        writes: bodies, events, walks;
     }
 }
 
 pub(super) struct Continuous {
-    /// Of the bodies that struck something or came near a sensor: first the others', then the bullets'.
+    /// Of the bodies that struck something, came near a sensor or hold up others: first the others', then the bullets'.
     outcomes: [SharedList<Outcome>; 2],
     /// The slots of the awake bullets.
     bullets: SharedList<u32>,
@@ -91,13 +95,9 @@ impl Continuous {
         most.min(store.bodies.rows.order.awake)
     }
 
-    fn is_needed(store: &ContinuousScope<'_>, foresight: &Foresight) -> bool {
-        store.settings.continuous && store.broad.statics.len() + Self::most_bullets(store, foresight) > 0
-    }
-
     /// Takes the memory that stopping bodies can need, before any has moved.
     pub fn reserve(&mut self, store: &ContinuousScope<'_>, foresight: &Foresight) -> Result<()> {
-        if !Self::is_needed(store, foresight) {
+        if !store.settings.continuous {
             return Ok(());
         }
         self.setbacks.reserve(if store.joints.slots.live > 0 { store.bodies.rows.order.awake } else { 0 })?;
@@ -112,14 +112,14 @@ impl Continuous {
     }
 
     pub fn sweep(&mut self, store: &mut ContinuousScope<'_>, step: &mut Context<'_, '_>, foresight: &Foresight) {
-        if !Self::is_needed(store, foresight) {
+        if !store.settings.continuous {
             return;
         }
         self.sweep_fast_bodies(store, step, foresight);
-        apply(store, self.outcomes[0].items(), &mut self.setbacks, step.dt);
+        self.apply(store, 0, step.dt);
         // Bullets go second, to see where the others really end.
         self.sweep_bullets(store, step);
-        apply(store, self.outcomes[1].items(), &mut self.setbacks, step.dt);
+        self.apply(store, 1, step.dt);
         if self.outcomes.iter().flat_map(SharedList::items).any(|outcome| outcome.near_sensor) {
             // It is too late to fail, so if there is no memory for these events they are left out.
             let _ = self.report_crossings(store, step);
@@ -133,13 +133,15 @@ impl Continuous {
             views::box_poses(&store.bodies.rows, &store.graph.members)
         });
         let (outcomes, bullets) = (self.outcomes[0].open(), self.bullets.open());
-        let turned = foresight.turned();
+        let (turned, dt) = (foresight.turned(), step.dt);
+        // SAFETY: as above.
+        let rest = unsafe { View::new(&store.bodies.rows.rest) };
         let may_swerve = store.bodies.refined.len() + turned.len() > 0;
         step.team.for_each(Stage { blocks: awake.div_ceil(BLOCK), grain: GRAIN }, |blocks, _| {
             let (mut outcomes, mut bullets, mut boxes) = (outcomes.writer(), bullets.writer(), Boxes::EMPTY);
             for rows in blocks.map(|block| block * BLOCK..awake.min((block + 1) * BLOCK)) {
                 let bodies = &store.bodies.rows.order.slots[rows.clone()];
-                let mut fast = isa.sweep_boxes(&poses, store.broad.origin(), rows, false, &mut boxes);
+                let Moves { mut fast, checked } = isa.judge_moves(&poses, rest, rows.clone(), dt);
                 if store.bodies.bullets > 0 {
                     for (place, &body) in
                         bodies.iter().enumerate().filter(|&(_, &body)| store.bodies.info[body as usize].traits.bullet)
@@ -158,10 +160,19 @@ impl Continuous {
                         bullets.push(body as u32);
                     }
                 }
-                if fast != 0 {
-                    let near = set_bits(near_statics(store, &boxes, fast));
-                    near.filter_map(|place| Flight::new(store, bodies[place], None).fly())
-                        .for_each(|outcome| outcomes.push(outcome));
+                let mut near = 0;
+                if fast != 0 && store.broad.statics.len() > 0 {
+                    isa.sweep_boxes(&poses, store.broad.origin(), rows, fast, &mut boxes);
+                    near = near_statics(store, &boxes, fast);
+                }
+                for place in set_bits(near | checked) {
+                    let (body, has) = (bodies[place], |bits: u32| bits >> place & 1 != 0);
+                    let is_followed = has(checked) && pileup::has_follower(store, body, dt);
+                    match has(near).then(|| Flight::new(store, body, None).fly()).flatten() {
+                        Some(outcome) => outcomes.push(Outcome { is_followed, ..outcome }),
+                        None if is_followed => outcomes.push(Outcome { body, is_followed, ..Outcome::default() }),
+                        None => {}
+                    }
                 }
             }
         });
@@ -179,6 +190,24 @@ impl Continuous {
             let flights = bullets[part].iter().map(|&body| Flight::new(store, body, Some(&self.paths)));
             flights.filter_map(|flight| flight.fly()).for_each(|outcome| outcomes.push(outcome));
         });
+    }
+
+    /// Diverts the bodies of one of the lists of outcomes, and then their linkages and their followers.
+    fn apply(&mut self, store: &mut ContinuousScope<'_>, list: usize, dt: f32) {
+        pileup::begin(store);
+        for outcome @ &Outcome { body, is_diverted, is_followed, .. } in self.outcomes[list].items() {
+            if is_diverted || is_followed {
+                pileup::note_leader(store, body, dt);
+            }
+            if is_diverted {
+                let before = divert(store, outcome, dt);
+                if store.graph.is_jointed(body) {
+                    self.setbacks.note(store, body, before);
+                }
+            }
+        }
+        self.setbacks.pass_on(store);
+        pileup::close_up(store, dt);
     }
 
     /// Gives a begin and an end to each overlap with a sensor that lies wholly within this step, and so has no contact.
@@ -228,19 +257,15 @@ fn near_statics(store: &ContinuousScope<'_>, boxes: &Boxes<2>, fast: u32) -> u32
     fast & !undecided.get()
 }
 
-fn apply(store: &mut ContinuousScope<'_>, outcomes: &[Outcome], setbacks: &mut Setbacks, dt: f32) {
-    for &Outcome { body, course, .. } in outcomes.iter().filter(|outcome| outcome.is_diverted) {
-        let rows = &mut store.bodies.rows;
-        let (row, before) = (rows.row(body), rows.displacements[rows.row(body)]);
-        (rows.displacements[row].linear, rows.displacements[row].angular) = (course.translation.into(), course.angle);
-        // A free body must not keep the speed of a fall that it did not make, or each bounce would add energy.
-        if store.graph.colors[body as usize] == 0 {
-            let unearned = Vec2::from(rows.accelerations[row].linear) * (course.time_lost * dt);
-            rows.velocities[row].linear = (Vec2::from(rows.velocities[row].linear) - unearned).into();
-        }
-        if store.graph.is_jointed(body) {
-            setbacks.note(store, body, before);
-        }
+/// Gives a body the course of its outcome, and returns the displacement that it had.
+fn divert(store: &mut ContinuousScope<'_>, outcome: &Outcome, dt: f32) -> Motion {
+    let (&Outcome { body, course, .. }, rows) = (outcome, &mut store.bodies.rows);
+    let (row, before) = (rows.row(body), rows.displacements[rows.row(body)]);
+    (rows.displacements[row].linear, rows.displacements[row].angular) = (course.translation.into(), course.angle);
+    // A free body must not keep the speed of a fall that it did not make, or each bounce would add energy.
+    if store.graph.colors[body as usize] == 0 {
+        let unearned = Vec2::from(rows.accelerations[row].linear) * (course.time_lost * dt);
+        rows.velocities[row].linear = (Vec2::from(rows.velocities[row].linear) - unearned).into();
     }
-    setbacks.pass_on(store);
+    before
 }

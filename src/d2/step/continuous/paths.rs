@@ -56,7 +56,7 @@ impl Paths {
                             &poses,
                             store.broad.origin(),
                             block * BLOCK..awake.min((block + 1) * BLOCK),
-                            true,
+                            u32::MAX,
                             boxes,
                         );
                         parent.set(block % BLOCK, boxes.union());
