@@ -161,3 +161,22 @@ fn a_ball_that_rolls_on_after_a_soft_bounce_is_soon_left_to_the_sweeps() {
     run(&mut world, 2);
     assert_eq!((world.counters().contacts, world.counters().refined_bodies), (1, 0));
 }
+
+#[test]
+fn a_ball_keeps_most_of_its_bounce_on_a_small_pile() {
+    for (rows, x) in [(5, 0.0), (7, 0.1)] {
+        let mut world = World::new();
+        add(&mut world, fixed_at(0.0, -1.0), rectangle(20.0, 1.0));
+        for (row, column) in (0..rows).flat_map(|row| (0..rows - row).map(move |column| (row, column))) {
+            let place = [f64::from(column) - 0.5 * f64::from(rows - row - 1), f64::from(row) + 0.5];
+            add(&mut world, moving(place, [0.0; 2]), rectangle(0.5, 0.5));
+        }
+        run(&mut world, 20);
+        let start = f64::from(rows) + 0.55;
+        let ball =
+            add(&mut world, moving([x, start], [0.0, -6.0]).gravity_scale(0.0), slick(circle(0.5)).restitution(0.8));
+        run(&mut world, 5);
+        // Off the top box alone, with nothing behind that, it would have 0.56 of the speed that a floor gives it.
+        near!(velocity(&world, ball).y / (0.8 * 6.0), 0.85, 0.15, "on {rows} rows");
+    }
+}

@@ -73,11 +73,17 @@ pub(super) fn may_crush(store: &AssemblyScope<'_>, slot: u32) -> bool {
 struct Push {
     direction: Vec2,
     least_cosine: f32,
+    /// Whether it also goes through any contact that carries no force, as a bounce does.
+    is_bounce: bool,
 }
 
 impl Push {
     fn along(direction: Vec2) -> Self {
-        Self { direction, least_cosine: ONWARD }
+        Self { direction, least_cosine: ONWARD, is_bounce: false }
+    }
+
+    fn squarely(direction: Vec2) -> Self {
+        Self { least_cosine: SQUARE, ..Self::along(direction) }
     }
 }
 
@@ -107,11 +113,11 @@ impl LoadPaths<'_, '_> {
         for blow in meeting::weigh(self.store, self.linkages, slot).into_iter().flatten() {
             match blow {
                 Blow::Direct(side) => self.refine(bodies[side]),
-                Blow::Bounce => self.follow_bounce(bodies),
+                Blow::Bounce => self.follow_bounce(slot),
                 Blow::Heavy { pair, direction, speed, ratio } => self.follow_blow(pair, direction, speed, ratio),
                 Blow::Like { pair, direction, speed } => {
                     let reach = if speed > HARD { LIKE_REACH } else { FEW };
-                    self.follow_force(pair, Push { direction, least_cosine: SQUARE }, reach);
+                    self.follow_force(pair, Push::squarely(direction), reach);
                 }
             }
         }
@@ -179,12 +185,20 @@ impl LoadPaths<'_, '_> {
         }
     }
 
-    fn follow_bounce(&mut self, bodies: [u32; 2]) {
-        match self.walk(bodies, None, MOST_BODIES) {
-            End::Support | End::Nothing if !heap::were_tumbling(self.store, &self.store.walks.queue) => {
-                self.refine_path()
+    fn follow_bounce(&mut self, slot: u32) {
+        let bodies @ [a, b] = self.store.contacts.records[slot as usize].bodies;
+        if self.walk(bodies, None, MOST_BODIES) == End::Pile || heap::were_tumbling(self.store, &self.store.walks.queue)
+        {
+            self.mark_deep();
+        } else if self.store.walks.queue.len() <= LIKE_REACH {
+            self.refine_path();
+        } else {
+            // Of a heap that lies pressed together, only what is in the way of the blow feels it.
+            let normal = self.store.contacts.normal(slot, self.store.bodies);
+            for (pair, direction) in [([a, b], normal), ([b, a], -normal)] {
+                self.walk(pair, Some(Push { is_bounce: true, ..Push::along(direction) }), MOST_BODIES);
+                self.refine_path();
             }
-            _ => self.mark_deep(),
         }
     }
 
@@ -209,7 +223,7 @@ impl LoadPaths<'_, '_> {
                 _ => return,
             }
         }
-        if self.walk([leader, obstacle], Some(Push { direction, least_cosine: SQUARE }), LIKE_REACH) == End::Pile {
+        if self.walk([leader, obstacle], Some(Push::squarely(direction)), LIKE_REACH) == End::Pile {
             return;
         }
         self.refine_path();
@@ -265,7 +279,7 @@ impl LoadPaths<'_, '_> {
             marks.visit(body);
             path.push(body);
         }
-        let mut layer = usize::from(push.is_some())..path.len();
+        let mut layer = usize::from(push.is_some() && graph.is_dynamic(seeds[0]))..path.len();
         while !layer.is_empty() {
             let is_deep = |&body: &u32| clock.steps < bodies.info[body as usize].deep_until;
             if path.len() > reach || path[layer.clone()].iter().any(is_deep) {
@@ -278,8 +292,10 @@ impl LoadPaths<'_, '_> {
                 }
                 for (slot, side) in graph.solved_contacts_of(body) {
                     let other = graph.contacts.edges[slot as usize].bodies[1 - side];
-                    let is_onward = |Push { direction, least_cosine }| {
-                        contacts.normal(slot, bodies).dot(direction) * if side == 0 { 1.0 } else { -1.0 } > least_cosine
+                    let is_onward = |Push { direction, least_cosine, is_bounce }| {
+                        is_bounce && contacts.records[slot as usize].forces.normal == [0.0; 2]
+                            || contacts.normal(slot, bodies).dot(direction) * if side == 0 { 1.0 } else { -1.0 }
+                                > least_cosine
                     };
                     if marks.has_reached(other) || !push.is_none_or(is_onward) {
                         continue;
