@@ -48,6 +48,7 @@ pub enum Job {
     Rotations,
     PackIds,
     FindStale,
+    MayMeet,
     /// Shapes of these two classes, and whether they are taken as rectangles.
     Collide([u16; 2], bool),
     /// With or without extras.
@@ -73,6 +74,7 @@ pub fn jobs() -> Vec<(String, Job)> {
         Rotations,
         PackIds,
         FindStale,
+        MayMeet,
     ];
     let mut jobs: Vec<_> = plain.into_iter().map(|job| (format!("{job:?}"), job)).collect();
     for classes in (0..4).flat_map(|first| (0..=first).map(move |second| [first, second])) {
@@ -208,8 +210,10 @@ impl Workbench {
                 }
             }
             Job::FindClosing => {
-                let (mut fleets, mut pairs) =
-                    (vec![Fleet::EMPTY; self.convoys.len().div_ceil(BLOCK)], Overlaps::default());
+                let (mut fleets, mut pairs) = (
+                    vec![Fleet::EMPTY; self.convoys.len().div_ceil(BLOCK)],
+                    <Overlaps as bytemuck::Zeroable>::zeroed(),
+                );
                 self.convoys.iter().enumerate().for_each(|(index, it)| fleets[index / BLOCK].add(index % BLOCK, it));
                 let traffic = Traffic { convoys: &self.convoys, fleets: &fleets, least: 0.01 };
                 for own in 0..self.convoys.len() {
@@ -222,7 +226,7 @@ impl Workbench {
             }
             Job::FindOverlaps => {
                 let leaves = Leaves { proxies: &self.proxies, boxes: &self.boxes, parents: &self.parents };
-                let (mut overlaps, mut work) = (Overlaps::default(), 0);
+                let (mut overlaps, mut work) = (<Overlaps as bytemuck::Zeroable>::zeroed(), 0);
                 for own in 0..self.boxes.len() {
                     isa.find_overlaps(
                         &leaves,
@@ -236,7 +240,7 @@ impl Workbench {
                 }
             }
             Job::FindReached => {
-                let mut overlaps = Overlaps::default();
+                let mut overlaps = <Overlaps as bytemuck::Zeroable>::zeroed();
                 for (Proxies { shapes, radius, .. }, boxes) in self.proxies.iter().zip(&self.boxes) {
                     let own = Bounded { shapes, boxes, balls: &Balls { centers: boxes.0[0], radii: *radius } };
                     isa.find_reached(&own, 0x7fff, (shapes, boxes), BLOCK - 1, &mut overlaps);
@@ -264,6 +268,10 @@ impl Workbench {
                 output.resize(self.ids.len() / 2, 0);
                 isa.find_stale(&bodies.poses(), contacts.read(), &self.ids, 0.01, bytemuck::cast_slice_mut(output));
             }
+            Job::MayMeet => output.extend(self.ids.iter().map(|ids| {
+                let side = |side: usize| Ids(ids.map(|id| 4 * contacts.read().get(id).bodies[side] + id % 4));
+                isa.may_meet(&bodies.poses(), shapes, &[side(0), side(1)], BLOCK, DT)
+            })),
             Job::Collide(classes, rectangles) => {
                 for ids in &self.ids {
                     collide(isa, &bodies, shapes, contacts, ids, (classes, rectangles));

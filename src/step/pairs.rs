@@ -8,7 +8,7 @@ mod terrain;
 use std::ops::Range;
 
 use talux_kernels::boxes::{Boxes, Overlaps, Proxies};
-use talux_kernels::{BLOCK, Isa};
+use talux_kernels::{BLOCK, Isa, Short};
 use talux_scheduler::{Stage, Team};
 
 use super::candidates::Candidates;
@@ -252,10 +252,11 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
             overlaps.retain(|pair| !self.graph.contacts.pairs.contains(key(pair)));
             overlaps.drain().filter_map(|pair| self.admit.admit(pair)).for_each(&mut out);
         };
-        let (awake, mut overlaps, mut work) = (&self.broad.awake, Overlaps::default(), 0);
+        let (awake, mut room, mut work) = (&self.broad.awake, Short::new(), 0);
+        let overlaps = Overlaps::empty_in(&mut room);
         let mut terrain = Terrain::new();
         for block in blocks {
-            work += u64::from(awake.find_overlaps(self.isa, block, &mut overlaps, &mut propose));
+            work += u64::from(awake.find_overlaps(self.isa, block, overlaps, &mut propose));
 
             // A whole block goes down each tree at once.
             let (boxes, shapes, bounds) =
@@ -270,28 +271,28 @@ impl<const N: usize, F: Admit<N>> Search<'_, N, F> {
                 set_bits(slots).for_each(|slot| overlaps.push([other, shapes[slot]]));
             };
             self.broad.sleepers.descend(&bounds, test, |other, slots| {
-                make_room(&mut overlaps);
-                add(&mut overlaps, other, slots);
+                make_room(overlaps);
+                add(overlaps, other, slots);
             });
             self.broad.statics.descend_to_twigs(&bounds, test, |twig, slots| {
                 if slots.count_ones() > FEW_SHAPES {
                     return twig.visit(&bounds, test, |other, slots| {
-                        make_room(&mut overlaps);
-                        add(&mut overlaps, other, slots);
+                        make_room(overlaps);
+                        add(overlaps, other, slots);
                     });
                 }
                 if terrain.add(twig, slots) {
-                    make_room(&mut overlaps);
-                    terrain.test(self, block, &mut overlaps);
+                    make_room(overlaps);
+                    terrain.test(self, block, overlaps);
                 }
             });
             if !terrain.is_empty() {
-                make_room(&mut overlaps);
-                terrain.test(self, block, &mut overlaps);
+                make_room(overlaps);
+                terrain.test(self, block, overlaps);
             }
             terrain.forget_balls();
         }
-        propose(&mut overlaps);
+        propose(overlaps);
         work
     }
 }

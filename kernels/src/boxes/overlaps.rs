@@ -1,13 +1,17 @@
 //! The searches for boxes that overlap.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::{Boxes, Proxies};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts};
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts, take_lowest};
+use crate::short::Short;
 
 /// Pairs of slots on their way out of a kernel.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
 pub struct Overlaps {
-    shapes: [[u32; Self::ROOM]; 2],
+    shapes: [[u32; Overlaps::ROOM]; 2],
     pub(crate) len: usize,
 }
 
@@ -15,6 +19,14 @@ impl Overlaps {
     /// The most that one pair of blocks can add, counting the last write's overhang.
     const BURST: usize = BLOCK * BLOCK + BLOCK;
     const ROOM: usize = 2 * Self::BURST;
+
+    /// An empty list in some `room`, which is not cleared: that would take a tenth of a small world's step.
+    #[inline(always)]
+    pub fn empty_in(room: &mut Short<Self, 1>) -> &mut Self {
+        room.fill_with_anything(1);
+        room[0].len = 0;
+        &mut room[0]
+    }
 
     /// Whether the pairs must be taken before the next search.
     #[inline]
@@ -63,12 +75,6 @@ impl Overlaps {
     }
 }
 
-impl Default for Overlaps {
-    fn default() -> Self {
-        Self { shapes: [[0; Self::ROOM]; 2], len: 0 }
-    }
-}
-
 /// A ball for each slot of a block.
 #[derive(Clone, Copy, Debug)]
 pub struct Balls<const N: usize> {
@@ -95,8 +101,7 @@ kernel! {
     pub fn find_reached<L, const N>(own: &'a Bounded<'a, N>, slots: u32, others: (&'a Ids, &'a Boxes<N>), len: usize, out: &'a mut Overlaps) {
         let (mut slots, mut found, (shapes, boxes)) = (slots, out.len, others);
         while slots != 0 {
-            let slot = slots.trailing_zeros() as usize % BLOCK;
-            slots &= slots - 1;
+            let slot = take_lowest(&mut slots);
             let (radius, mut within) = (own.balls.radii[slot], 0);
             for at in parts::<L>() {
                 let mut square = L::zero();
@@ -138,8 +143,7 @@ kernel! {
         let (mut blocks, mut len) = (blocks, out.len);
         let bounds = leaves.parents[own / BLOCK].get(own);
         while blocks != 0 && !Overlaps::is_full_at(len) {
-            let other = parent * BLOCK + blocks.trailing_zeros() as usize;
-            blocks &= blocks - 1;
+            let other = parent * BLOCK + take_lowest(&mut blocks);
             if other == own {
                 let (boxes, shapes) = (&leaves.boxes[own], &leaves.proxies[own].shapes);
                 for slot in 0..BLOCK - 1 {
@@ -155,8 +159,7 @@ kernel! {
             let (few_boxes, few_shapes) = (&leaves.boxes[few], &leaves.proxies[few].shapes);
             let (many_boxes, many_shapes) = (&leaves.boxes[many], &leaves.proxies[many].shapes);
             while slots != 0 {
-                let slot = slots.trailing_zeros() as usize % BLOCK;
-                slots &= slots - 1;
+                let slot = take_lowest(&mut slots);
                 out.append::<L>(&mut len, few_shapes[slot], many_shapes, many_boxes.test::<L>(few_boxes.get(slot)));
             }
         }

@@ -9,7 +9,7 @@ use super::course::{Courses, Paces};
 use super::math::Vec2;
 use crate::boxes::{Bounds, Boxes, Overlaps};
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts};
+use crate::lanes::{BLOCK, Floats, Ids, Lanes, Mask, parts, take_lowest};
 
 /// Makes a test of whole blocks a hair more generous, so that rounding never turns away a pair of their bodies.
 pub const GENEROUS: f32 = 1.001;
@@ -106,14 +106,6 @@ impl Fleet {
 #[inline(always)]
 fn all_if(bits: u32, bit: usize) -> u32 {
     (bits >> bit & 1).wrapping_neg()
-}
-
-/// Clears the lowest bit of a block's mask, and returns its place.
-#[inline(always)]
-fn take_lowest(bits: &mut u32) -> usize {
-    let place = bits.trailing_zeros() as usize % BLOCK;
-    *bits &= *bits - 1;
-    place
 }
 
 /// The awake bodies, by row.

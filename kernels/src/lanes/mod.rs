@@ -101,6 +101,14 @@ pub(crate) fn live_parts<L: Lanes>(len: usize) -> impl Iterator<Item = usize> {
     (0..count).map(|part| part * L::WIDTH % BLOCK)
 }
 
+/// Clears the lowest bit of a block's mask, and returns its place.
+#[inline(always)]
+pub(crate) fn take_lowest(bits: &mut u32) -> usize {
+    let place = bits.trailing_zeros() as usize % BLOCK;
+    *bits &= *bits - 1;
+    place
+}
+
 /// The outcome of a comparison in each lane.
 pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
     /// Lane `i` as bit `i`.
@@ -165,8 +173,7 @@ pub(crate) trait Lanes:
     fn compress(values: &[u32; BLOCK], mut mask: u32, out: &mut [u32; BLOCK]) -> usize {
         let mut count = 0;
         while mask != 0 {
-            out[count % BLOCK] = values[mask.trailing_zeros() as usize % BLOCK];
-            mask &= mask - 1;
+            out[count % BLOCK] = values[take_lowest(&mut mask)];
             count += 1;
         }
         count

@@ -3,6 +3,7 @@
 //! Every shape is a convex core of one to eight vertices, swept by a radius. Pairs are collided in the frame of the
 //! first shape, which never has fewer vertices than the second.
 
+mod approach;
 mod hulls;
 pub mod link;
 mod placing;
@@ -15,9 +16,9 @@ use crate::d2::body::Poses;
 use crate::d2::manifold::Manifold;
 use crate::d2::math::Vec2;
 use crate::dispatch::kernel;
-use crate::lanes::{BLOCK, BodyRows, Held, Ids, Lanes, Mask, Quad, live_parts};
+use crate::lanes::{BLOCK, Held, Ids, Lanes, Mask, Quad, live_parts};
 use crate::view::{View, load_quads};
-use placing::{Placing, Side};
+use placing::{Lookup, Placing, Side};
 
 /// The most vertices that a core has.
 pub const MAX_VERTICES: usize = 8;
@@ -160,16 +161,7 @@ kernel! {
         tolerances: Tolerances,
         manifolds: &'a mut [Manifold; BLOCK],
     ) -> Collided {
-        let (mut rows, mut hulls) = ([BodyRows::default(); 2], [Ids::default(); 2]);
-        for at in live_parts::<L>(pairs.len) {
-            for side in 0..2 {
-                for (slot, &shape) in (at..).zip(&pairs.shapes[side][at..at + L::WIDTH]) {
-                    let core = shapes.cores.get(shape);
-                    rows[side].set(slot, bodies.row(core.body));
-                    hulls[side][slot] = core.hull;
-                }
-            }
-        }
+        let Lookup { rows, hulls } = Lookup::new::<L>(bodies, shapes, &pairs.shapes, pairs.len);
         let (mut touching, mut mended) = (0, 0);
         for at in live_parts::<L>(pairs.len) {
             let first = Side::<L>::gather(bodies, shapes, &pairs.shapes[0], &rows[0], at);

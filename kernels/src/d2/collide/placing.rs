@@ -6,8 +6,32 @@ use super::{Shapes, Touch};
 use crate::d2::body::Poses;
 use crate::d2::manifold::Manifold;
 use crate::d2::math::{Rotation, Vec2};
-use crate::lanes::{BLOCK, BodyRows, Held, Ids, Lanes};
+use crate::lanes::{BLOCK, BodyRows, Held, Ids, Lanes, live_parts};
 use crate::view::store_quads;
+
+/// The bodies' rows and the hulls of a block of pairs, by side.
+pub(super) struct Lookup {
+    pub rows: [BodyRows; 2],
+    pub hulls: [Ids; 2],
+}
+
+impl Lookup {
+    /// For each vector that has one of the first `len` pairs.
+    #[inline(always)]
+    pub fn new<L: Lanes>(bodies: &Poses<'_>, shapes: Shapes<'_>, pairs: &[Ids; 2], len: usize) -> Self {
+        let (mut rows, mut hulls) = ([BodyRows::default(); 2], [Ids::default(); 2]);
+        for at in live_parts::<L>(len) {
+            for side in 0..2 {
+                for (slot, &shape) in (at..).zip(&pairs[side][at..at + L::WIDTH]) {
+                    let core = shapes.cores.get(shape);
+                    rows[side].set(slot, bodies.row(core.body));
+                    hulls[side][slot] = core.hull;
+                }
+            }
+        }
+        Self { rows, hulls }
+    }
+}
 
 /// One side of a block of pairs.
 pub(super) struct Side<L> {

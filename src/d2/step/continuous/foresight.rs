@@ -7,7 +7,7 @@ use talux_kernels::d2::manifold::Manifold;
 use talux_scheduler::{HAS_THREADS, Stage};
 
 use super::flight::Flight;
-use super::meeting::{Meeting, course, may_meet, meet};
+use super::meeting::{Meeting, course, for_each_suspect, meet};
 use super::traffic::{Forecast, Traffic, is_lively};
 use super::{ContinuousScope, GRAIN};
 use crate::base::buffer::{Buffer, Memory};
@@ -205,14 +205,13 @@ fn list(
             // Each test goes through all the pairs before the next, so that their cache misses overlap.
             forecast.search(store, isa, blocks, &mut |pairs| {
                 pairs.retain(|shapes| is_apart(key(shapes)));
-                pairs.retain(|shapes| may_meet(store, store.shapes.orient(shapes), dt));
-                for shapes in pairs.drain() {
+                for_each_suspect(store, (isa, dt), pairs.drain(), |shapes| {
                     if is_shared {
                         later.push(shapes)
                     } else {
                         meet(store, shapes, dt).into_iter().for_each(|it| found.push(it))
                     }
-                }
+                });
             });
         });
         drop(later);

@@ -1,13 +1,15 @@
 //! Whether and when two shapes meet on their present courses.
 
-use wide::f32x4;
+use talux_kernels::{BLOCK, Ids, Isa};
 
 use super::ContinuousScope;
 use super::strike::Mover;
 use super::traffic::is_exacting;
 use super::trail::Trail;
+use crate::base::bits::set_bits;
 use crate::d2::geometry::impact::{Sweep, TOLERANCE, time_of_impact};
 use crate::d2::math::{Position, Vec2};
+use crate::d2::step::views;
 use crate::d2::store::shapes::flags::{DYNAMIC, SENSOR};
 use crate::d2::store::space::space;
 use crate::graph::pair_set::key;
@@ -35,32 +37,32 @@ pub(super) fn course(store: &ContinuousScope<'_>, body: u32, dt: f32) -> Sweep {
     Sweep { translation, angle, local_center, ..Sweep::still(store.bodies.center_pose(body)) }
 }
 
-/// Whether the circle around B, of two oriented shapes, may reach A. It does not branch, since its answer could not be predicted.
-#[inline(always)]
-pub(super) fn may_meet(store: &ContinuousScope<'_>, shapes: [u32; 2], dt: f32) -> bool {
-    let cores = [&store.shapes.cores[shapes[0] as usize], &store.shapes.cores[shapes[1] as usize]];
-    let [a, b] = [course(store, cores[0].body, dt), course(store, cores[1].body, dt)];
-    // The way of B's centre in A's frame, which strays from a straight line as the two turn.
-    let (arm, back) = (b.rotation * (Vec2::from(cores[1].center) - b.local_center), a.rotation.inverse());
-    let (start, shift) = (back * ((b.center - a.center) + arm), back * (b.translation - a.translation));
-    let (way, span) = (shift - start.perp() * a.angle, |vector: Vec2| vector.x.abs() + vector.y.abs());
-    let stray = a.angle.abs() * (span(shift) + 0.5 * a.angle.abs() * span(start)) + b.angle.abs() * span(arm);
-    let (start, reach) = (start + a.local_center - cores[0].center.into(), cores[1].reach + stray);
-
-    let nearest = start - way * (start.dot(way) / (way.dot(way) + f32::MIN_POSITIVE)).clamp(-1.0, 0.0);
-    let is_beyond = |edges: [f32x4; 4]| {
-        let [x, y, across, up] = f32x4::transpose(edges);
-        let (height, climb) = (across * (start.x - x) + up * (start.y - y), across * way.x + up * way.y);
-        (height + climb.fast_min(f32x4::ZERO)).simd_gt(f32x4::splat(reach + cores[0].radius))
-    };
-    let [first, rest] = bytemuck::cast(store.shapes.hulls.outlines[cores[0].hull as usize]);
-    (nearest.dot(nearest) < (reach + cores[0].reach) * (reach + cores[0].reach))
-        & !((is_beyond(first) | is_beyond(rest)).any() & (cores[0].class > 0))
+/// Visits, as A and B, those of some pairs of shapes that a quick test does not show to stay apart.
+#[allow(unsafe_code, reason = "calls the kernel on checked slots")]
+pub(super) fn for_each_suspect(
+    store: &ContinuousScope<'_>,
+    (isa, dt): (Isa, f32),
+    mut pairs: impl Iterator<Item = [u32; 2]>,
+    mut visit: impl FnMut([u32; 2]),
+) {
+    // SAFETY: `orient` checks each shape's slot, and a shape that is not in use names the ground and a point.
+    let (poses, shapes) = unsafe { (views::poses(&store.bodies.rows), views::shapes(store.shapes)) };
+    let mut block = [Ids::default(); 2];
+    loop {
+        let mut len = 0;
+        for [a, b] in pairs.by_ref().take(BLOCK).map(|pair| store.shapes.orient(pair)) {
+            (block[0][len], block[1][len], len) = (a, b, len + 1);
+        }
+        if len == 0 {
+            return;
+        }
+        set_bits(isa.may_meet(&poses, shapes, &block, len, dt))
+            .for_each(|slot| visit([block[0][slot], block[1][slot]]));
+    }
 }
 
-/// When two shapes first touch, if they are solid for each other and would go on to get too deep.
-pub(super) fn meet(store: &ContinuousScope<'_>, shapes: [u32; 2], dt: f32) -> Option<Meeting> {
-    let shapes @ [a, b] = store.shapes.orient(shapes);
+/// When shapes A and B first touch, if they are solid for each other and would go on to get too deep.
+pub(super) fn meet(store: &ContinuousScope<'_>, shapes @ [a, b]: [u32; 2], dt: f32) -> Option<Meeting> {
     let is_sensed = store.shapes.has(a, SENSOR) || store.shapes.has(b, SENSOR);
     if is_sensed || !store.shapes.has(b, DYNAMIC) || !space!(store).may_touch(shapes) {
         return None;

@@ -11,7 +11,7 @@ use talux_kernels::boxes::{Bounds, Boxes, Overlaps};
 use talux_kernels::d2::closing::{self, Convoy, Fleet, GENEROUS};
 use talux_kernels::d2::course::{Courses, Paces, slack};
 use talux_kernels::d2::manifold::Surface;
-use talux_kernels::{BLOCK, Isa};
+use talux_kernels::{BLOCK, Isa, Short};
 use talux_scheduler::Stage;
 
 use super::ContinuousScope;
@@ -128,11 +128,12 @@ impl Forecast<'_> {
         blocks: Range<usize>,
         take: &mut dyn FnMut(&mut Overlaps),
     ) {
-        let (mut bodies, mut shapes) = (Overlaps::default(), Overlaps::default());
+        let (mut room, mut more_room) = (Short::new(), Short::new());
+        let (bodies, shapes) = (Overlaps::empty_in(&mut room), Overlaps::empty_in(&mut more_room));
         let mut pair_up = |body: u32, other: u32| {
             store.graph.shapes_of(body).for_each(|own| {
                 if shapes.is_full() {
-                    take(&mut shapes);
+                    take(shapes);
                 }
                 shapes.push([own, other]);
             });
@@ -146,16 +147,16 @@ impl Forecast<'_> {
                     let mut left = u32::MAX;
                     while left != 0 {
                         if bodies.is_full() {
-                            pair_up_all(store, &mut bodies, &mut pair_up);
+                            pair_up_all(store, bodies, &mut pair_up);
                         }
-                        left = isa.find_closing(traffic, index, fleet, left, &mut bodies);
+                        left = isa.find_closing(traffic, index, fleet, left, bodies);
                     }
                 }
             }
             search_trees(store, &convoys[index], &bounds, &mut pair_up);
         }
-        pair_up_all(store, &mut bodies, &mut pair_up);
-        take(&mut shapes);
+        pair_up_all(store, bodies, &mut pair_up);
+        take(shapes);
     }
 }
 
