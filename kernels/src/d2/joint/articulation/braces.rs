@@ -5,7 +5,7 @@
 //! balance, so the shares are then evened out loop by loop. Under a steady load they come to those of welds that are all equally stiff.
 
 use super::members::{Twist, size};
-use super::{Trees, family};
+use super::{Place, Trees, family};
 use crate::d2::math::Vec2;
 use crate::lanes::Lanes;
 
@@ -14,7 +14,7 @@ const ROUNDS: usize = 2;
 
 /// The welds of the tree that are in the loop of a brace, each with its sign round that loop.
 struct Way<'a> {
-    places: &'a [super::Place],
+    places: &'a [Place],
     ends: [usize; 2],
 }
 
@@ -38,7 +38,7 @@ impl<'a, L: Lanes> Trees<'a, L> {
 
     #[inline(always)]
     fn way_round(&self, brace: usize) -> Way<'a> {
-        Way { places: self.places, ends: [self.places[brace].parent as usize, self.places[brace].body as usize] }
+        Way { places: self.places, ends: self.places[brace].ends() }
     }
 
     /// Has the tree carry the braces' impulses, or at the `end` of the step takes those back and evens them out.

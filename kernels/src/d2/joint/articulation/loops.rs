@@ -30,11 +30,15 @@ plain! {
         idle: Symmetric<L>,
         /// The impulse that it needs, if the later ones give none.
         impulse: Vec2<L>,
+        /// To it from the hinge of each of its two bodies.
+        spans: [Vec2<L>; 2],
     }
 
     /// What a link gains at its hinge from a unit impulse along x, and from one along y.
     Probe {
         gains: [Twist<L>; 2],
+        /// The link's [span](super::members::Link::span).
+        span: Vec2<L>,
     }
 
     /// The speed that those two impulses of a pivot give a row.
@@ -111,8 +115,8 @@ impl<L: Lanes> Loops<'_, L> {
         for (earlier, pivot) in self.pivots[..column].iter().enumerate() {
             let [x, y] = self.block(column, earlier);
             let (x, y) = (pivot.mass.times(x), pivot.mass.times(y));
-            for row in (first..self.entries.len()).step_by(len) {
-                let (entry, own) = (self.entries[row + earlier].speeds, &mut self.entries[row + column].speeds);
+            for row in self.entries[first..].chunks_exact_mut(len) {
+                let (entry, own) = (row[earlier].speeds, &mut row[column].speeds);
                 *own = *own - Vec2::new(entry.dot(x), entry.dot(y));
             }
             (self.entries[first + earlier].speeds, self.entries[first + len + earlier].speeds) = (x, y);
@@ -125,6 +129,13 @@ impl<L: Lanes> Loops<'_, L> {
 }
 
 impl<L: Lanes> Pivot<L> {
+    /// How fast it parts under the gains of the `probes` along one `axis`. It has this `place`.
+    #[inline(always)]
+    fn parting(&self, place: &Place, probes: &[Probe<L>], axis: usize) -> Vec2<L> {
+        let [a, b] = place.ends();
+        probes[b].gains[axis].at(self.spans[1]) - probes[a].gains[axis].at(self.spans[0])
+    }
+
     /// Inverts its `response` along the axes on which that is above the `least`. Along the others it acts only if it `is_forced`.
     #[inline(always)]
     fn invert(&mut self, response: Symmetric<L>, least: L, is_forced: L::Mask) {
@@ -152,38 +163,25 @@ impl<L: Lanes> Pivot<L> {
     }
 }
 
-/// The two bodies of the hinge that closes a loop at some place.
-struct Ends<L> {
-    places: [usize; 2],
-    /// To that hinge from each one's own.
-    spans: [Vec2<L>; 2],
-}
-
-impl<L: Lanes> Ends<L> {
-    #[inline(always)]
-    fn of(links: &[Link<L>], places: &[Place], index: usize) -> Self {
-        let ([a, b], arms) = ([places[index].parent as usize, places[index].body as usize], links[index].arms);
-        Self { places: [a, b], spans: [arms[0] - links[a].arms[1], arms[1] - links[b].arms[1]] }
-    }
-
-    /// How fast it parts under the gains of the `probes` along one `axis`.
-    #[inline(always)]
-    fn parting(&self, probes: &[Probe<L>], axis: usize) -> Vec2<L> {
-        probes[self.places[1]].gains[axis].at(self.spans[1]) - probes[self.places[0]].gains[axis].at(self.spans[0])
-    }
-}
-
 impl<L: Lanes> Trees<'_, L> {
     /// Finds the factors of the loops, once the tree has its own.
     #[inline(always)]
     pub(super) fn factor_loops(&mut self) {
         let (len, first) = (self.loops.pivots.len(), self.tree_len());
+        for (index, (link, place)) in self.links.iter().zip(self.places).enumerate().skip(1) {
+            let span = link.span(&self.links[place.parent as usize]);
+            match index.checked_sub(first) {
+                None => self.loops.probes[index].span = span,
+                Some(row) => {
+                    self.loops.pivots[row].spans = [span, link.arms[1] - self.links[place.body as usize].arms[1]]
+                }
+            }
+        }
         for column in 0..len {
-            self.probe(Ends::of(self.links, self.places, first + column));
-            let Loops { probes, entries, .. } = &mut self.loops;
-            for row in column..len {
-                let ends = Ends::of(self.links, self.places, first + row);
-                let (x, y) = (ends.parting(probes, 0), ends.parting(probes, 1));
+            self.probe(self.places[first + column].ends(), self.loops.pivots[column].spans);
+            let Loops { pivots, probes, entries } = &mut self.loops;
+            for (row, (pivot, place)) in pivots.iter().zip(&self.places[first..]).enumerate().skip(column) {
+                let (x, y) = (pivot.parting(place, probes, 0), pivot.parting(place, probes, 1));
                 entries[2 * row * len + column].speeds = Vec2::new(x.x, y.x);
                 entries[(2 * row + 1) * len + column].speeds = Vec2::new(x.y, y.y);
             }
@@ -203,11 +201,13 @@ impl<L: Lanes> Trees<'_, L> {
         }
     }
 
-    /// Finds what each link gains from the unit impulses of a hinge.
+    /// Finds what each link gains from the unit impulses of a hinge, which has these `spans` from the links `at` two places.
     #[inline(always)]
-    fn probe(&mut self, Ends { places: mut at, spans }: Ends<L>) {
+    fn probe(&mut self, mut at: [usize; 2], spans: [Vec2<L>; 2]) {
         let (links, probes) = (&*self.links, &mut *self.loops.probes);
-        probes.fill(Probe::zeroed());
+        for probe in probes.iter_mut() {
+            (probe.gains[0].angular, probe.gains[1].angular) = (L::zero(), L::zero());
+        }
         let x = Twist { linear: Vec2::new(L::one(), L::zero()), angular: L::zero() };
         let (y, zero) = (Twist { linear: x.linear.perp(), ..x }, Twist::zeroed());
         let mut impulses =
@@ -224,18 +224,16 @@ impl<L: Lanes> Trees<'_, L> {
             if at[0] == 0 {
                 break;
             }
-            let (link, parent) = (&links[at[0]], self.places[at[0]].parent as usize);
-            for (gain, own) in probes[at[0]].gains.iter_mut().zip(own) {
-                (gain.angular, *own) = (link.give * own.angular, link.pass_on(*own).levered(link.span(&links[parent])));
-            }
-            at[0] = parent;
+            let (link, Probe { gains, span }) = (&links[at[0]], &mut probes[at[0]]);
+            (gains[0].angular, gains[1].angular) = (link.give * own[0].angular, link.give * own[1].angular);
+            *own = [link.pass_on(own[0]).levered(*span), link.pass_on(own[1]).levered(*span)];
+            at[0] = self.places[at[0]].parent as usize;
         }
         probes[0].gains = [self.whole.response.times(impulses[0][0]), self.whole.response.times(impulses[0][1])];
-        for index in 1..probes.len() {
-            let (link, [parent, own]) = (&links[index], family(probes, self.places, index));
-            let span = link.span(&links[self.places[index].parent as usize]);
-            for (gain, parent) in own.gains.iter_mut().zip(parent.gains) {
-                let (spin, followed) = (gain.angular, link.follow(parent.moved(span)));
+        for (index, link) in links[..probes.len()].iter().enumerate().skip(1) {
+            let [parent, own] = family(probes, self.places, index);
+            for (gain, parent) in own.gains.iter_mut().zip(&parent.gains) {
+                let (spin, followed) = (gain.angular, link.follow(parent.moved(own.span)));
                 *gain = Twist { angular: followed.angular + spin, ..followed };
             }
         }
@@ -246,16 +244,16 @@ impl<L: Lanes> Trees<'_, L> {
     pub(super) fn aim_loops(&mut self, mask: L::Mask, is_move: bool) {
         let (first, links, loops) = (self.tree_len(), &*self.links, &mut self.loops);
         loops.probes[0].gains[0] = links[0].gain;
-        for index in 1..first {
-            let (link, [parent, own]) = (&links[index], family(loops.probes, self.places, index));
-            let span = link.span(&links[self.places[index].parent as usize]);
-            own.gains[0] = link.gain + link.follow(parent.gains[0].moved(span));
+        for (index, link) in links[..first].iter().enumerate().skip(1) {
+            let [parent, own] = family(loops.probes, self.places, index);
+            own.gains[0] = link.gain + link.follow(parent.gains[0].moved(own.span));
         }
         for row in 0..loops.pivots.len() {
-            let (hinge, ends) = (&links[first + row], Ends::of(links, self.places, first + row));
-            let [a, b] = [links[ends.places[0]].velocity, links[ends.places[1]].velocity];
-            let mut lack = (hinge.aim - (b.at(hinge.arms[1]) - a.at(hinge.arms[0]))) - ends.parting(loops.probes, 0);
-            lack = Vec2::select(mask, lack, Vec2::zero());
+            let (hinge, place) = (&links[first + row], &self.places[first + row]);
+            let [a, b] = place.ends();
+            let parting = links[b].velocity.at(hinge.arms[1]) - links[a].velocity.at(hinge.arms[0]);
+            let lack = (hinge.aim - parting) - loops.pivots[row].parting(place, loops.probes, 0);
+            let mut lack = Vec2::select(mask, lack, Vec2::zero());
             for earlier in 0..row {
                 let ([x, y], other) = (loops.block(row, earlier), loops.pivots[earlier].impulse);
                 lack = lack - Vec2::new(x.dot(other), y.dot(other));
@@ -275,12 +273,12 @@ impl<L: Lanes> Trees<'_, L> {
     pub(super) fn close_loops(&mut self, is_move: bool) {
         let first = self.tree_len();
         for row in (0..self.loops.pivots.len()).rev() {
-            let impulse = self.loops.pivots[row].impulse;
+            let Pivot { impulse, spans, .. } = self.loops.pivots[row];
             for earlier in 0..row {
                 let ([x, y], other) = (self.loops.block(row, earlier), &mut self.loops.pivots[earlier].impulse);
                 *other = *other - (x * impulse.x + y * impulse.y);
             }
-            let Ends { places: [a, b], spans } = Ends::of(self.links, self.places, first + row);
+            let [a, b] = self.places[first + row].ends();
             let given = Twist { linear: impulse, angular: L::zero() };
             self.links[a].given = self.links[a].given - given.levered(spans[0]);
             self.links[b].given = self.links[b].given + given.levered(spans[1]);

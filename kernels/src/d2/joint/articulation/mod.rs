@@ -72,6 +72,14 @@ pub struct Place {
     pub unused: [u32; 8],
 }
 
+impl Place {
+    /// The places in the tree of its hinge's two bodies.
+    #[inline(always)]
+    fn ends(&self) -> [usize; 2] {
+        [self.parent as usize, self.body as usize]
+    }
+}
+
 /// Where the trees of a bundle may each have a contact. Sites sort in the order in which they are solved.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Site {
