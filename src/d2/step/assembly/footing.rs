@@ -1,8 +1,8 @@
 //! Says who is to solve each contact of an [articulation](super::articulation).
 //!
 //! Its kernel takes those with whatever is fixed, those between its own links, and those of a rope with a loose body that the sweeps
-//! could not hold. The sweeps take the other loose bodies, what a rope touches gently, and ropes that strike each other. In a step in
-//! which it has any other contact, it is an assembly.
+//! could not hold. The sweeps take the other loose bodies, what a rope touches gently, ropes that strike each other, and the other
+//! mechanisms of a pile. In a step in which it has any other contact, it is an assembly.
 
 use talux_kernels::d2::joint::articulation::Site;
 
@@ -159,7 +159,12 @@ fn choose(
         linkages.of(other).is_some_and(|linkage| linkage.is_direct).then_some(Solver::Direct)
     };
     if !is_rope {
-        return exact.unwrap_or(Solver::Sweeps);
+        // No assembly takes the contacts between the mechanisms of a pile.
+        let is_piled = |&body: &u32| store.clock.steps < store.bodies.info[body as usize].piled_until;
+        return match exact {
+            Some(Solver::Direct) if !is_inner && [link, other].iter().any(is_piled) => Solver::Sweeps,
+            _ => exact.unwrap_or(Solver::Sweeps),
+        };
     }
     let ([own, others], [one, two]) =
         (pair.map(|row| rows.velocities[row]), store.contacts.records[slot as usize].forces.normal);
