@@ -7,13 +7,17 @@ use crate::rig::{DT, G, Rig, assert_close, assert_near, at};
 
 type Point = [f64; 2];
 
+fn floor_only() -> Filter {
+    Filter::default().category(2).mask(1)
+}
+
 /// A thin bar of this `mass` between two points. It collides with a [`floor`] alone.
 fn bar(rig: &mut Rig, [from, to]: [Point; 2], mass: f32) -> BodyId {
     let (x, y) = ((to[0] - from[0]) as f32, (to[1] - from[1]) as f32);
     let def = at(0.5 * (from[0] + to[0]), 0.5 * (from[1] + to[1])).rotation(libm::atan2f(y, x));
     let (body, length) = (rig.create_body(def).unwrap(), libm::hypotf(x, y));
     let shape = ShapeDef::new(Geometry::rectangle(0.5 * length, 0.02).unwrap()).density(mass / (0.04 * length));
-    rig.create_shape(body, shape.filter(Filter::default().category(2).mask(1))).unwrap();
+    rig.create_shape(body, shape.filter(floor_only())).unwrap();
     body
 }
 
@@ -160,13 +164,13 @@ fn such_a_machine_walks_as_it_does_in_the_direct_solver() {
 }
 
 /// Unit squares of a kilogram in rows from a `corner`, each welded to all its neighbours. Returns them, and the welds between columns.
-fn block(rig: &mut Rig, [x, y]: Point, [columns, rows]: [usize; 2]) -> (Vec<BodyId>, Vec<JointId>) {
+fn block(rig: &mut Rig, [x, y]: Point, [columns, rows]: [usize; 2], filter: Filter) -> (Vec<BodyId>, Vec<JointId>) {
     let (mut bodies, mut welds) = (Vec::new(), Vec::new());
     for index in 0..columns * rows {
         let (x, y) = (x + (index % columns) as f64 + 0.5, y + (index / columns) as f64 + 0.5);
         let body = rig.create_body(at(x, y)).unwrap();
         let shape = ShapeDef::new(Geometry::rectangle(0.5, 0.5).unwrap());
-        rig.create_shape(body, shape.filter(Filter::default().category(2).mask(1))).unwrap();
+        rig.create_shape(body, shape.filter(filter)).unwrap();
         if index % columns > 0 {
             welds.push(rig.join(JointDef::weld(bodies[index - 1], body, [x - 0.5, y])));
         }
@@ -181,7 +185,7 @@ fn block(rig: &mut Rig, [x, y]: Point, [columns, rows]: [usize; 2]) -> (Vec<Body
 #[test]
 fn a_welded_block_takes_a_blow_as_one_body_and_keeps_its_spin() {
     let mut rig = Rig::weightless();
-    let (bodies, _) = block(&mut rig, [0.0, 0.0], [4, 3]);
+    let (bodies, _) = block(&mut rig, [0.0, 0.0], [4, 3], floor_only());
     rig.body_mut(bodies[0]).unwrap().set_velocity([0.0, 40.0]).unwrap();
     rig.run(300);
     // Its inertia is m (4² + 3²) / 12.
@@ -190,9 +194,27 @@ fn a_welded_block_takes_a_blow_as_one_body_and_keeps_its_spin() {
 }
 
 #[test]
+fn a_frame_whose_welds_can_break_is_not_strained_or_slowed_by_spinning_gently() {
+    for spin in [0.02, 0.1, 0.3, 0.9, 2.5] {
+        let mut rig = Rig::new();
+        let (bodies, welds) = block(&mut rig, [-2.0, -2.0], [4, 4], floor_only());
+        for &body in &bodies {
+            let position = rig.position(body);
+            let velocity = [-spin * position.y as f32, spin * position.x as f32];
+            rig.body_mut(body).unwrap().set_velocity(velocity).unwrap().set_angular_velocity(spin).unwrap();
+        }
+        // One half pulls on the other with 8 ω² newtons.
+        welds.iter().for_each(|&weld| _ = rig.joint_mut(weld).unwrap().set_break_force(Some(100.0)).unwrap());
+        rig.run(240);
+        assert_eq!(rig.joints().count(), 24, "at {spin} rad/s");
+        assert_close(rig.spin(bodies[0]), spin, 5e-3);
+    }
+}
+
+#[test]
 fn the_welds_of_a_symmetric_block_share_its_weight_evenly() {
     let mut rig = Rig::new();
-    let ((bodies, welds), ground) = (block(&mut rig, [0.0, 0.0], [4, 3]), rig.ground());
+    let ((bodies, welds), ground) = (block(&mut rig, [0.0, 0.0], [4, 3], floor_only()), rig.ground());
     rig.join(JointDef::weld(ground, bodies[4], [0.0, 1.5]));
     for step in 0..60 {
         rig.run(1);
@@ -210,6 +232,20 @@ fn the_welds_of_a_symmetric_block_share_its_weight_evenly() {
             }
         }
     }
+}
+
+#[test]
+fn a_wall_of_welded_blocks_that_is_too_large_to_solve_directly_stands_and_stays_shut() {
+    let mut rig = Rig::new();
+    floor(&mut rig);
+    let corners = (0..6).flat_map(|row| {
+        (0..6 - row).map(move |at| [2.1 * f64::from(at) + 1.05 * f64::from(row), 2.0 * f64::from(row)])
+    });
+    let bodies: Vec<_> = corners.flat_map(|corner| block(&mut rig, corner, [2, 2], Filter::default()).0).collect();
+    let starts: Vec<_> = bodies.iter().map(|&body| rig.position(body)).collect();
+    rig.run(180);
+    assert_near(widest_gap(&rig), 0.0, 1e-4);
+    bodies.iter().zip(starts).for_each(|(&body, start)| assert_near((rig.position(body) - start).length(), 0.0, 0.02));
 }
 
 #[test]
@@ -243,7 +279,7 @@ fn a_linkage_with_loops_moves_the_same_whichever_others_share_its_lanes() {
     let build = |rig: &mut Rig, index: u32| match (12.0 * f64::from(index), index % 3) {
         (x, 0) => strider(rig, x, 0.5 + index as f32, 0.3 * index as f32 - 4.0).0,
         (x, 1) => {
-            let bodies = block(rig, [x, 0.1 * f64::from(index)], [3, 2 + index as usize % 2]).0;
+            let bodies = block(rig, [x, 0.1 * f64::from(index)], [3, 2 + index as usize % 2], floor_only()).0;
             rig.body_mut(bodies[0]).unwrap().set_velocity([0.0, index as f32]).unwrap();
             bodies
         }

@@ -272,7 +272,8 @@ impl Assemblies {
         };
         for (index, link) in self.arrays.links[start.links..end.links].iter_mut().enumerate() {
             let joint = &store.joints.records[scratch.joints[index] as usize];
-            *link = Link::new(scratch.joints[index], joint);
+            let is_looped = joint.bodies.iter().any(|&body| self.linkages.of(body).is_some_and(|it| it.loops > 0));
+            *link = Link::new(scratch.joints[index], joint, is_looped);
             (link.bodies, link.first_row) = (places(scratch, joint.bodies), rows as u32);
             rows = link.rows().end;
         }

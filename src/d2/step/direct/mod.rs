@@ -46,6 +46,9 @@ const CALM_SPEED: f64 = 0.02;
 /// A turn of more than this in a substep, in radians, is too far to plan for.
 const MOST_TURN: f64 = 1.0;
 
+/// The strain that a push leaves in a loop shows as so small a speed that the relaxing solve must heed this share of its usual tolerance.
+const STRAIN_TOLERANCE: f64 = 1e-3;
+
 /// The most times that a push is aimed again.
 const MOST_REPLANS: usize = 3;
 
@@ -122,6 +125,10 @@ impl<'a> Assembly<'a> {
             touch.note_locks(system.bodies, rows);
             contact.manifold.flags |= Manifold::DIRECT;
         }
+        let mut looped = self.links.iter().filter(|link| link.is_looped);
+        self.scale.is_exacting = looped.any(|link| {
+            link.is_unsettled(access.joints().get(link.slot), system.bodies, &system.rows[link.rows()], tuning)
+        });
         self.stiffen(true);
         for row in self.system.rows.iter_mut() {
             row.earlier = row.impulse;
@@ -286,6 +293,9 @@ impl<'a> Assembly<'a> {
             self.links.iter_mut().for_each(|link| link.measure(bodies, &mut rows[link.rows()]));
             self.touches.iter_mut().for_each(|touch| touch.measure(bodies, &mut rows[touch.rows()]));
             **is_factored = false;
+        }
+        if self.scale.is_exacting {
+            self.system.tolerance *= STRAIN_TOLERANCE;
         }
         self.solve(false, is_calm);
         self.stiffen(false);

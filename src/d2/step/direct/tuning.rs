@@ -1,5 +1,6 @@
 //! How rigid the rows of an assembly are, and how they take out errors of position.
 
+use super::factor::Triple;
 use super::order::Order;
 use super::row::JacobianRow;
 
@@ -54,6 +55,9 @@ pub(in crate::d2::step) struct Scale {
     pub(super) size: f64,
     /// No point of any of its bodies was faster than this when the step began.
     pub(super) speed: f64,
+    /// Whether it has loops, and then moved or had a joint to close. Rows are so stiff that the least disagreement round a loop strains
+    /// it far beyond any load. So no error of such a loop is left out as noise.
+    pub(super) is_exacting: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +85,11 @@ impl Tuning {
     pub fn trifling_energy(&self) -> f64 {
         let speed = TRIFLING_SPEED * self.params.metre;
         self.scale.mass * speed * speed
+    }
+
+    /// Whether a body's velocity is one that could be seen.
+    pub fn is_seen(&self, [x, y, _]: Triple) -> bool {
+        x.abs() + y.abs() > TRIFLING_SPEED * self.params.metre
     }
 
     /// A gap of less than this is closed.
@@ -111,11 +120,11 @@ impl Tuning {
         row.target = speed + row.softness * row.impulse.at_least(-firm).at_most(firm);
     }
 
-    /// The speed at which the push takes out a small `error`.
+    /// The speed at which the push takes out a small `error`, unless that is mere `noise`.
     #[inline]
-    pub fn prompt(&self, error: f64, lever: f64) -> f64 {
+    pub fn prompt(&self, error: f64, lever: f64, noise: f64) -> f64 {
         let size = error.abs() * lever;
-        if self.noise() < size && size <= self.prompt_limit() { -error / self.params.h } else { 0.0 }
+        if noise < size && size <= self.prompt_limit() { -error / self.params.h } else { 0.0 }
     }
 
     /// The speed at which a joint recovers from a greater one.
@@ -145,7 +154,7 @@ impl Tuning {
         match gap * lever {
             open if open > OPEN * self.params.metre && !pushing => ANY_SPEED,
             open if open > self.noise() => -gap / self.params.h,
-            _ if pushing => self.prompt(gap, lever),
+            _ if pushing => self.prompt(gap, lever, self.noise()),
             _ => 0.0,
         }
     }

@@ -49,6 +49,8 @@ pub(in crate::d2::step) struct Link {
     pub bodies: [u32; 2],
     /// Its first row among those of the assembly.
     pub first_row: u32,
+    /// Whether its linkage has loops. To relax, its rows then yield to all their impulse, which lets any strain go.
+    pub(super) is_looped: bool,
     /// The coordinate and the role of each of its rows.
     roles: [(u8, Role); MOST_ROWS],
     len: u8,
@@ -67,7 +69,7 @@ pub(in crate::d2::step) struct Link {
 }
 
 impl Link {
-    pub fn new(slot: u32, joint: &Joint) -> Self {
+    pub fn new(slot: u32, joint: &Joint, is_looped: bool) -> Self {
         let (mut link, coordinates) = (Self { slot, trust: 1.0, ..Self::default() }, joint.solved_by().coordinates());
         let mut add = |coordinate: usize, role: Role, is_present: bool| {
             if is_present {
@@ -90,7 +92,7 @@ impl Link {
         plane.for_each(|coordinate| add(coordinate, Role::Motor, joint.axes[1].motor_force > 0.0));
         (0..2).for_each(|side| add(0, Role::RopeEnd(side), coordinates.ropes == 2));
         (0..2).for_each(|side| add(0, Role::Sway(side), usize::from(side) < coordinates.ropes));
-        Self { sways: coordinates.ropes as u8, ..link }
+        Self { sways: coordinates.ropes as u8, is_looped, ..link }
     }
 
     pub fn rows(&self) -> std::ops::Range<usize> {
@@ -207,6 +209,7 @@ impl Link {
     ) -> f64 {
         let (mut sharpest, h) = (0.0_f64, tuning.params.h);
         let [a, b] = self.ends(bodies);
+        let noise = if self.is_looped && tuning.scale.is_exacting { 0.0 } else { tuning.noise() };
         let ahead = pushing.then(|| self.gauge.positions([&a.ahead, &b.ahead]));
         for ((coordinate, role), row) in self.roles().zip(rows) {
             if let Role::Sway(side) = role {
@@ -223,7 +226,7 @@ impl Link {
             let bend = ahead
                 .as_ref()
                 .map_or(0.0, |ahead| f64::from(ahead[coordinate] - position) / h - row.along(bodies, |body| body.pace));
-            let bend = if (bend * h * lever).abs() > 0.1 * tuning.noise() { self.trust * bend } else { 0.0 };
+            let bend = if (bend * h * lever).abs() > 0.1 * noise { self.trust * bend } else { 0.0 };
             let limit = |gap: f64| {
                 let speed = tuning.limit_speed(gap, lever, pushing);
                 if speed > 0.0 { self.trust * speed } else { speed }
@@ -233,12 +236,16 @@ impl Link {
                     Role::Lower => limit(error) - bend,
                     Role::Upper => -limit(-error) - bend,
                     Role::RopeEnd(_) => limit(error),
-                    _ if pushing => self.trust * tuning.prompt(error, lever) - bend,
+                    _ if pushing => self.trust * tuning.prompt(error, lever, noise) - bend,
                     _ => 0.0,
                 };
                 row.bounds = bounds;
                 sharpest = sharpest.at_least(if row.impulse == 0.0 { 0.0 } else { bend.abs() * lever });
-                tuning.aim(row, speed);
+                if self.is_looped && !pushing {
+                    row.target = speed
+                } else {
+                    tuning.aim(row, speed)
+                }
                 continue;
             }
             let coordinates = joint.solved_by().coordinates();
@@ -314,14 +321,6 @@ impl Link {
     pub(super) fn freeze_springs(&self, rows: &mut [JacobianRow]) {
         self.roles().zip(rows).filter(|((_, role), _)| role.is_soft()).for_each(|(_, row)| row.freeze());
     }
-}
-
-/// The linear impulse that some rows give the body on one side.
-#[inline(always)]
-fn pull(rows: &[JacobianRow], side: usize) -> [f64; 2] {
-    rows.iter().fold([0.0; 2], |[x, y], row| {
-        [x + row.impulse * row.jacobian[side][0], y + row.impulse * row.jacobian[side][1]]
-    })
 }
 
 #[inline(always)]

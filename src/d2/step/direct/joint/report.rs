@@ -2,7 +2,8 @@
 
 use talux_kernels::d2::joint::Joint;
 
-use super::{Link, Role, pull};
+use super::tension::pull;
+use super::{Link, Role};
 use crate::d2::math::min;
 use crate::d2::step::direct::factor::Triple;
 use crate::d2::step::direct::order::Order;

@@ -1,6 +1,8 @@
 //! Keeps light links steady under a great tension, and keeps their pushes from making energy.
 
-use super::{Link, Role, pull};
+use talux_kernels::d2::joint::Joint;
+
+use super::{Link, Role};
 use crate::d2::step::direct::factor::dot;
 use crate::d2::step::direct::order::Order;
 use crate::d2::step::direct::tuning::Tuning;
@@ -92,6 +94,22 @@ impl Link {
         work > energy
     }
 
+    /// Whether, at the start of a step, one of its bodies moves or a rigid row has more error than noise.
+    pub(in crate::d2::step::direct) fn is_unsettled(
+        &self,
+        joint: &Joint,
+        bodies: &[Body],
+        rows: &[JacobianRow],
+        tuning: &Tuning,
+    ) -> bool {
+        let is_off = |(role, row): ((usize, Role), &JacobianRow)| {
+            let error =
+                self.error(joint, role, tuning.params.metre).filter(|_| matches!(role.1, Role::Held | Role::Lock));
+            error.is_some_and(|(error, _)| error.abs() * row.lever > tuning.noise())
+        };
+        self.ends(bodies).iter().any(|body| tuning.is_seen(body.trend)) || self.roles().zip(rows).any(is_off)
+    }
+
     pub(in crate::d2::step::direct) fn restore_trust(&mut self) {
         self.trust = 1.0;
     }
@@ -103,4 +121,12 @@ pub(super) fn seat(row: &mut JacobianRow, mass: f64) {
     if mass > 0.0 {
         row.set_softness(1.0 / mass);
     }
+}
+
+/// The linear impulse that some rows give the body on one side.
+#[inline(always)]
+pub(super) fn pull(rows: &[JacobianRow], side: usize) -> [f64; 2] {
+    rows.iter().fold([0.0; 2], |[x, y], row| {
+        [x + row.impulse * row.jacobian[side][0], y + row.impulse * row.jacobian[side][1]]
+    })
 }
