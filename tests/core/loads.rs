@@ -81,7 +81,7 @@ fn pebbles_that_tumble_into_a_heap_are_left_to_the_sweeps() {
 
 #[test]
 fn light_balls_among_heavy_ones_are_not_crushed_and_the_heap_comes_to_rest() {
-    for (ratio, layers) in [(20.0, 20), (100.0, 10), (100.0, 20), (300.0, 12)] {
+    for (ratio, layers) in [(20.0, 20), (100.0, 10), (100.0, 20), (300.0, 12), (1000.0, 12)] {
         let mut world = floored(World::new(), 0.6);
         for side in [-8.0, 8.0] {
             add(&mut world, BodyDef::fixed().position([side, 15.0]), slab(0.5, 15.0));
@@ -100,6 +100,30 @@ fn light_balls_among_heavy_ones_are_not_crushed_and_the_heap_comes_to_rest() {
             // A heap of like balls sinks by about half as much. One with nothing on it may still roll.
             assert!(nearest > 0.96 && speed < 0.5, "{ratio}, {layers}: {nearest} apart at {speed}");
         }
+    }
+}
+
+#[test]
+fn a_heap_of_light_and_heavy_crates_shoots_none_out() {
+    for (ratio, lots) in [(1000.0, 23), (1000.0, 19), (3000.0, 29), (10_000.0, 31)] {
+        let mut world = floored(World::new(), 0.6);
+        for side in [-10.0, 10.0] {
+            add(&mut world, BodyDef::fixed().position([side, 30.0]), slab(0.5, 30.0));
+        }
+        let drop = |index: u16| {
+            let (lot, [x, y]) = (u32::from(index).pow(2) * 7 % lots, [index % 14, index / 14].map(f64::from));
+            let def = at(1.25 * x - 8.4 + 0.007 * f64::from(lot), 1.2 * y + 0.6).rotation(0.02 * lot as f32 - 0.25);
+            add(&mut world, def, slab(0.5, 0.4).density(if lot % 2 == 0 { ratio } else { 1.0 }))
+        };
+        let crates: Vec<_> = (0..196).map(drop).collect();
+        let fastest =
+            |world: &World| crates.iter().map(|&it| world.body(it).unwrap().velocity().length()).fold(0.0, f32::max);
+        // The last land at 11 m/s, and one that is nipped by another may leave at a few times that.
+        for step in 0..720 {
+            run(&mut world, 1);
+            assert!(fastest(&world) < 55.0, "{ratio}, {lots}: {} in step {step}", fastest(&world));
+        }
+        assert!(fastest(&world) < 0.5, "{ratio}, {lots}: {}", fastest(&world));
     }
 }
 

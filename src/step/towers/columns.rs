@@ -19,6 +19,8 @@ const SAFE: f32 = 0.4;
 const MOST_BALLAST: f32 = 2e4;
 /// Fewer bodies than this are a load, and no column.
 const FEWEST: usize = 4;
+/// A storey whose load is this many times that of a column of its like has its ballast for the load, and keeps it.
+const BURDENED: f32 = 4.0;
 /// One of several contacts above or below a body joins it to a column if it has this many times the force of any other.
 const DOMINANT: f32 = 4.0;
 /// The stiffness of a face against its load, in units of a body's mass times the square of the contacts' rate.
@@ -64,6 +66,8 @@ struct Storey {
     /// Of the face under it. A body that stands on several neither sinks nor tilts.
     load: f32,
     compliance: f32,
+    /// Of all its contacts.
+    greatest_load: f32,
     /// Whether it neither falls nor tips.
     stands: bool,
     is_struck: bool,
@@ -90,6 +94,7 @@ impl Storey {
             neighbors: faces.map(|face| face.and_then(neighbor)),
             load: below.map_or(0.0, |face| face.load),
             compliance: below.and_then(|face| face.compliance).unwrap_or(0.0),
+            greatest_load: graph.solved_contacts_of(body).map(|(contact, _)| site.load(contact)).fold(0.0, max),
             stands: ends[1].0[0].is_some() && below.is_none_or(|face| face.compliance.is_some()),
             is_struck,
             wanted: 0.0,
@@ -202,9 +207,10 @@ fn fit(site: &impl Site, column: &mut [Storey], h: f32) -> bool {
     }
     let has_sagged = lift > MOST_LIFT * site.settings().length_unit * LOAD_STIFFNESS * rate * rate;
     let stands = column[column.len() - 1].stands;
-    for storey in column {
+    for (count, storey) in (1_u32..).zip(column) {
         if storey.is_struck || !stands {
-            storey.wanted = 0.0;
+            let own = count as f32 * site.gravity() / site.block(storey.body).build.inverse_mass;
+            storey.wanted = if storey.greatest_load > BURDENED * own { 1.0 } else { 0.0 };
         } else if has_sagged {
             storey.wanted = 1.0;
         }

@@ -10,7 +10,7 @@
 use talux_kernels::d2::body::Motion;
 use talux_scheduler::Stage;
 
-use super::AssemblyScope;
+use super::{AssemblyScope, handover};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::parts::for_each_part;
@@ -46,18 +46,26 @@ pub(in crate::d2::step) struct Ballast {
     originals: Buffer<Original>,
     /// For each body that had ballast before the solve, what [`weigh`] says.
     weighings: Buffer<Option<f32>>,
+    /// The bodies that go without theirs in this solve.
+    deprived: Buffer<u32>,
     columns: Columns,
 }
 
 impl Ballast {
     pub fn new(memory: &Memory) -> Self {
-        Self { originals: Buffer::new(memory), weighings: Buffer::new(memory), columns: Columns::new(memory) }
+        Self {
+            originals: Buffer::new(memory),
+            weighings: Buffer::new(memory),
+            deprived: Buffer::new(memory),
+            columns: Columns::new(memory),
+        }
     }
 
     /// Makes room for so many `ballasted` of so many `bodies`. The column of one of those may have any of these.
     pub fn reserve(&mut self, ballasted: usize, bodies: usize) -> Result<()> {
         self.columns.reserve(if ballasted > 0 { bodies } else { 0 })?;
         self.weighings.reserve(ballasted)?;
+        self.deprived.reserve(ballasted)?;
         self.originals.reserve(ballasted)
     }
 
@@ -109,10 +117,12 @@ impl Ballast {
         self.weighings.resize(store.bodies.ballasted.len(), None);
         for index in 0..store.bodies.ballasted.len() {
             let body = store.bodies.ballasted[index];
-            if !store.bodies.rows.is_awake(body)
-                || store.bodies.info[body as usize].refined > 0
-                || !(can_take(store, body) || is_squeezed(store, body))
-            {
+            if !store.bodies.rows.is_awake(body) {
+                continue;
+            }
+            let info = &store.bodies.info[body as usize];
+            if info.refined > 0 || !(can_take(store, body) || is_squeezed(store, body)) {
+                self.deprived.push(body);
                 continue;
             }
             let (share, rows) = (1.0 / store.bodies.info[body as usize].ballast, &mut store.bodies.rows);
@@ -127,6 +137,10 @@ impl Ballast {
             rows.velocities[row].inverse_mass = frame.inverse_mass;
             let (linear, angular) = (acceleration.linear.map(|part| share * part), share * acceleration.angular);
             rows.accelerations[row] = Motion { linear, angular, ..acceleration };
+        }
+        // Only now, since the forces say who is squeezed.
+        while let Some(body) = self.deprived.pop() {
+            handover::unload(store, body);
         }
     }
 
@@ -218,13 +232,18 @@ fn weigh(store: &AssemblyScope<'_>, body: u32) -> Option<f32> {
     {
         return None;
     }
+    let ratio = suited_mass(store, body) * store.bodies.rows.frames[store.bodies.rows.row(body)].inverse_mass;
+    // It goes by halves, since a load that has just landed is not steady yet.
+    Some(max(ratio, 0.5 * store.bodies.info[body as usize].ballast))
+}
+
+/// The mass that suits a body under the greatest of its loads.
+pub(super) fn suited_mass(store: &AssemblyScope<'_>, body: u32) -> f32 {
     let (mut greatest, mut heaviest) = (0.0, 0.0);
     for (slot, side) in store.graph.contacts_of(body) {
         let forces = &store.contacts.records[slot as usize].forces;
         greatest = max(greatest, forces.normal[0] + forces.normal[1]);
         heaviest = max(heaviest, mass(store, store.graph.contacts.edges[slot as usize].bodies[1 - side]));
     }
-    let ratio = needed(store, greatest, heaviest) * store.bodies.rows.frames[store.bodies.rows.row(body)].inverse_mass;
-    // It goes by halves, since a load that has just landed is not steady yet.
-    Some(max(ratio, 0.5 * store.bodies.info[body as usize].ballast))
+    needed(store, greatest, heaviest)
 }

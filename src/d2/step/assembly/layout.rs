@@ -5,7 +5,7 @@
 use talux_kernels::d2::joint::JointKernel;
 
 use super::linkage::Linkage;
-use super::{Assemblies, AssemblyScope, Entry, Job, Marks, heap};
+use super::{Assemblies, AssemblyScope, Entry, Job, Marks, handover, heap};
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
 use crate::base::id::NONE;
@@ -182,6 +182,7 @@ impl Assemblies {
                 let is_one_linkage = largest == Some(members);
                 for &body in &self.scratch.bodies[..members] {
                     heap::leave_to_sweeps(store, &mut self.linkages, body, is_one_linkage);
+                    handover::leave_direct_solver(store, body);
                 }
                 let bodies = &mut store.bodies;
                 bodies.refined.retain(|&body| bodies.info[body as usize].refined > 0);

@@ -12,7 +12,7 @@ use super::file::{File, Next};
 use super::layout::MOST_BODIES;
 use super::linkage::{Build, LIMP_RATIO, Linkages};
 use super::meeting::{self, Blow, is_eccentric};
-use super::{AssemblyScope, ballast, heap};
+use super::{AssemblyScope, ballast, handover, heap};
 use crate::d2::math::Vec2;
 use crate::d2::store::bodies::{Bodies, HOLD};
 use crate::graph::islands::Walks;
@@ -180,6 +180,9 @@ impl LoadPaths<'_, '_> {
     }
 
     fn refine_path(&mut self) {
+        if self.store.walks.queue.iter().any(|&body| handover::is_pinned(self.store, body)) {
+            return self.mark_deep();
+        }
         while let Some(body) = self.store.walks.queue.pop() {
             self.refine(body);
         }

@@ -12,6 +12,7 @@ mod ballast;
 mod bundles;
 mod file;
 mod footing;
+mod handover;
 mod heap;
 mod layout;
 mod linkage;
@@ -56,8 +57,8 @@ pub(super) use towers::fit_steadiness;
 scope! {
     /// What gathering and reviewing the assemblies may touch.
     AssemblyScope {
-        reads: settings, clock, shapes, contacts, joints;
-        writes: graph, bodies, walks, caches;
+        reads: settings, clock, shapes, joints;
+        writes: graph, bodies, contacts, walks, caches;
     }
 }
 
@@ -279,6 +280,13 @@ impl Assemblies {
         self.loaded.items().iter().for_each(|&slot| paths.note_force(slot));
         self.loaded.truncate(0);
 
+        store.bodies.refined.sort_unstable();
+        for index in 0..store.bodies.refined.len() {
+            let body = store.bodies.refined[index];
+            if store.bodies.info[body as usize].refined <= 1 && store.bodies.rows.is_awake(body) {
+                handover::leave_direct_solver(store, body);
+            }
+        }
         // A sleeper keeps its time, since it will wake under the same load.
         let bodies = &mut store.bodies;
         bodies.refined.retain(|&body| {
