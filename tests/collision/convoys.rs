@@ -123,3 +123,15 @@ fn a_plank_holds_up_all_that_falls_behind_it_alike_on_any_workers() {
     });
     assert_eq!(hashes[0], hashes[1]);
 }
+
+#[test]
+fn a_follower_that_cannot_turn_does_not_turn_with_its_leader() {
+    let mut world = walled();
+    // The leader reaches the wall in the first step, and is checked and turned flat by it in the second.
+    add(&mut world, moving([1.28, 0.0], [-60.0, 0.0]).rotation(0.1), rectangle(0.25, 0.25));
+    let follower = add(&mut world, moving([1.9, 0.0], [-60.0, 0.0]).fixed_rotation(true), rectangle(0.25, 0.1));
+    run(&mut world, 2);
+    assert!(state(&world, follower)[0] > 0.0, "it was not held up");
+    run(&mut world, 5);
+    assert_eq!(world.body(follower).unwrap().angle(), 0.0);
+}

@@ -49,11 +49,12 @@ kernel! {
         let (ids, live, mut moves) = (Ids::run(rows.start, rows.end), (1 << rows.len()) - 1, Moves::default());
         for at in live_parts::<L>(rows.len()) {
             let ids = &Held::new::<L>(&ids, at);
-            let ([_, _, reach, safe_travel], [_, _, x, y]) = (bodies.extents.gather::<L>(ids, 0), rest.gather::<L>(ids, 0));
+            let ([_, _, reach, safe_travel], [rested, _, x, y]) = (bodies.extents.gather::<L>(ids, 0), rest.gather::<L>(ids, 0));
             let (moved, course) = (Motions::<L>::gather(bodies.displacements, ids, 0), Vec2 { x, y } * L::splat(dt));
             moves.fast |= travel(moved, reach).gt(safe_travel).bits() << at & live;
             let lost = (course - moved.linear).dot(course);
-            moves.checked |= (lost * lost.abs()).gt(safe_travel * safe_travel * course.dot(course)).bits() << at & live;
+            let is_short = (lost * lost.abs()).gt(safe_travel * safe_travel * course.dot(course));
+            moves.checked |= (is_short & rested.le(L::zero())).bits() << at & live;
         }
         moves
     }

@@ -41,7 +41,7 @@ fn limit_forces(store: &mut AssemblyScope<'_>, body: u32, is_meant: impl Fn(&Ass
     let most = bearable(store, body);
     for (slot, side) in store.graph.solved_contacts_of(body) {
         let share = most / store.load(slot);
-        if share < 1.0 && is_meant(store, store.graph.contacts.edges[slot as usize].bodies[1 - side]) {
+        if store.load(slot) > most && is_meant(store, store.graph.contacts.edges[slot as usize].bodies[1 - side]) {
             let Contact { forces, .. } = &mut store.contacts.records[slot as usize];
             *forces = bytemuck::cast(bytemuck::cast::<_, [f32; 4]>(*forces).map(|force| share * force));
         }

@@ -199,8 +199,9 @@ impl LoadPaths<'_, '_> {
             // Of a heap that lies pressed together, only what is in the way of the blow feels it.
             let normal = self.store.contacts.normal(slot, self.store.bodies);
             for (pair, direction) in [([a, b], normal), ([b, a], -normal)] {
-                self.walk(pair, Some(Push { is_bounce: true, ..Push::along(direction) }), MOST_BODIES);
-                self.refine_path();
+                if self.walk(pair, Some(Push { is_bounce: true, ..Push::along(direction) }), MOST_BODIES) != End::Pile {
+                    self.refine_path();
+                }
             }
         }
     }
@@ -229,12 +230,14 @@ impl LoadPaths<'_, '_> {
         if self.walk([leader, obstacle], Some(Push::squarely(direction)), LIKE_REACH) == End::Pile {
             return;
         }
-        self.refine_path();
         last = leader;
         while let Next::Follower(body) = file.next(self.store, last) {
-            self.refine(body);
+            if self.store.walks.marks.visit(body) {
+                self.store.walks.queue.push(body);
+            }
             last = body;
         }
+        self.refine_path();
     }
 
     fn follow_blow(&mut self, bodies @ [striker, _]: [u32; 2], direction: Vec2, speed: f32, ratio: f32) {

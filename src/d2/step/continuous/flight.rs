@@ -248,6 +248,10 @@ impl<'a> Flight<'a> {
             let (angle, arm) = (if is_wheel { 0.0 } else { carrier.angle }, leg.center - carrier.center);
             (leg.translation, leg.angle) = (carrier.translation + Rotation::from_angle(angle) * arm - arm, angle);
         }
+        let (rows, row) = (&store.bodies.rows, store.bodies.rows.row(self.body));
+        let [free_x, free_y] = rows.mobility[row].free;
+        leg.translation = Vec2::new(free_x * leg.translation.x, free_y * leg.translation.y);
+        leg.angle = if rows.frames[row].inverse_inertia > 0.0 { leg.angle } else { 0.0 };
         let share = self.first_strike(&leg, None, 1.0).map_or(1.0, |strike| self.stopping_time(&leg, &strike));
         let translation = self.sweep.translation * time + leg.translation * share;
         Course { translation, angle: self.sweep.angle * time + leg.angle * share, time_lost: 1.0 - time }

@@ -47,6 +47,7 @@ fn for_each_ride(store: &ContinuousScope<'_>, leader: u32, first: u32, dt: f32, 
         (moved(store, body) - ahead).dot(lost) > least * reach
             && (course(store, body, dt) - way).length() < spread
             && !store.graph.is_jointed(body)
+            && rows.mobility[rows.row(body)].dominance <= rows.mobility[rows.row(leader)].dominance
     };
     for shape in store.graph.shapes_of(leader) {
         let own = store.shapes.geometry(shape).bounds(store.bodies.pose(leader));
@@ -116,9 +117,13 @@ pub(super) fn close_up(store: &mut ContinuousScope<'_>, dt: f32) {
             let mut next = Some(0);
             while let Some(first) = next {
                 let rides = earliest_rides(store, store.walks.queue[index], first, dt);
-                for ride in rides.iter() {
+                for mut ride in rides.iter().copied() {
+                    // One that has been diverted before has been charged for its time.
+                    if store.walks.marks.has_reached(ride.body) {
+                        ride.course.time_lost = 0.0;
+                    }
                     note_leader(store, ride.body, dt);
-                    divert(store, ride, dt);
+                    divert(store, &ride, dt);
                 }
                 next = rides.iter().map(|ride| ride.body + 1).max().filter(|_| rides.len() == AT_ONCE);
             }
