@@ -21,6 +21,7 @@ mod meeting;
 mod opened;
 mod spanning;
 mod spinners;
+mod strained;
 mod towers;
 
 use talux_kernels::d2::contact;
@@ -51,7 +52,7 @@ use footing::Footing;
 use layout::Scratch;
 use linkage::{Build, Linkages};
 use load_path::LoadPaths;
-pub(super) use load_path::strain;
+pub(super) use strained::strain;
 pub(super) use towers::fit_steadiness;
 
 scope! {
@@ -229,10 +230,10 @@ impl Assemblies {
             schedules.for_each_marked(share, |block| marks[block].strained, |slot| loaded.push(slot));
             let small = |block: usize| match marks[block].small & !marks[block].strained {
                 0 => 0,
-                small => small & load_path::are_shallow(store, &schedules.awake.contact_ids[block]),
+                small => small & strained::are_shallow(store, &schedules.awake.contact_ids[block]),
             };
             schedules.for_each_marked(share, small, |slot| {
-                if load_path::may_crush(store, slot) {
+                if strained::may_crush(store, slot) {
                     loaded.push(slot);
                 }
             });
