@@ -8,6 +8,7 @@
 //! The bodies of tall [columns](Columns) get it too.
 
 use talux_kernels::d3::contact::LOPSIDED;
+use talux_kernels::d3::manifold::Contact;
 
 use crate::base::buffer::{Buffer, Memory};
 use crate::base::error::Result;
@@ -22,6 +23,8 @@ use crate::step::towers::{self, Columns, Site, release_struck};
 
 /// A body whose load alone would give it more than this acceleration, in m/s², is strained.
 pub(super) const STRAIN: f32 = 300.0;
+/// With this many times that, it is crushed. The foot of a column of 300 like bodies has as much.
+const CRUSHING: f32 = 10.0;
 /// It is given the mass to which its load would give this acceleration. Its contacts then sag by a millimetre.
 const ACCELERATION: f32 = 50.0;
 /// But at most this share of its heaviest neighbour's, so that a pile of like bodies has none.
@@ -103,10 +106,15 @@ impl Ballast {
             let looked = columns.look_at(store, body, store.clock.last_substep);
             debug_assert!(looked.is_ok(), "room has not been reserved");
         }
-        // All are weighed before any is changed, so their order does not matter.
+        // All are weighed before any is changed. Their order matters only to two that are deprived and touch.
+        wanted.sort_unstable_by_key(|&(body, _)| body);
         store.bodies.ballasted.retain(|&body| !store.bodies.rows.is_awake(body));
         for &(body, ballast) in wanted.iter() {
-            store.bodies.set_ballast(body, ballast, store.settings.gravity);
+            if ballast > 1.0 {
+                store.bodies.set_ballast(body, ballast, store.settings.gravity);
+            } else {
+                deprive(store, body);
+            }
             let braced = &mut store.bodies.info[body as usize].braced;
             *braced = if ballast > 1.0 { braced.saturating_sub(1) } else { 0 };
             if ballast > 1.0 {
@@ -134,6 +142,22 @@ fn ballast_columns(store: &mut Store, columns: &mut Columns) {
     }
 }
 
+/// Leaves a body its own mass. If that could not hold its load, it takes the load off too: the next solve starts from these forces,
+/// and the little by which they fail to balance would shoot the body out.
+fn deprive(store: &mut Store, body: u32) {
+    let had_ballast = store.bodies.info[body as usize].ballast > 1.0;
+    store.bodies.set_ballast(body, 1.0, store.settings.gravity);
+    let bearable = STRAIN * store.settings.length_unit / inverse_mass(store, body);
+    if had_ballast && store.graph.solved_contacts_of(body).any(|(slot, _)| store.load(slot) > CRUSHING * bearable) {
+        for (slot, _) in store.graph.solved_contacts_of(body) {
+            for Contact { forces, .. } in store.contacts.records_mut(slot) {
+                let share = bearable / max(forces.normal.iter().sum(), bearable);
+                *forces = bytemuck::cast(bytemuck::cast::<_, [f32; 8]>(*forces).map(|force| share * force));
+            }
+        }
+    }
+}
+
 fn forget_unballasted(Store { bodies, .. }: &mut Store) {
     // Sleepers stay listed until they wake, so that a town of sleeping towers costs little.
     let is_listed = |body: u32| !bodies.rows.is_awake(body) || bodies.info[body as usize].ballast > 1.0;
@@ -149,7 +173,7 @@ fn release(store: &mut Store, contacts: &[u32]) {
         for body in store.contacts.records[slot as usize].bodies {
             let info = &store.bodies.info[body as usize];
             if info.ballast > 1.0 && info.braced == 0 && store.is_side_blow(slot) {
-                store.bodies.set_ballast(body, 1.0, store.settings.gravity);
+                deprive(store, body);
             }
         }
     }
