@@ -6,6 +6,8 @@
 
 use crate::base::float::max;
 
+/// A load crushes a body if it is this many times one that strains it. The foot of a column of 300 like bodies has as much.
+pub(crate) const CRUSHING: f32 = 10.0;
 /// The greatest speed of a point of such a body, in m/s. A heap flows more slowly, and anything faster is a blow.
 const FLOWING: f32 = 6.0;
 /// The sum of the forces on it is less than this share of the greatest.

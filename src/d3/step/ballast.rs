@@ -18,13 +18,11 @@ use crate::d3::store::Store;
 use crate::graph::pair_set::key;
 use crate::step::Context;
 use crate::step::shortlist::Shortlist;
-use crate::step::squeeze;
+use crate::step::squeeze::{self, CRUSHING};
 use crate::step::towers::{self, Columns, Site, release_struck};
 
 /// A body whose load alone would give it more than this acceleration, in m/s², is strained.
 pub(super) const STRAIN: f32 = 300.0;
-/// With this many times that, it is crushed. The foot of a column of 300 like bodies has as much.
-const CRUSHING: f32 = 10.0;
 /// It is given the mass to which its load would give this acceleration. Its contacts then sag by a millimetre.
 const ACCELERATION: f32 = 50.0;
 /// But at most this share of its heaviest neighbour's, so that a pile of like bodies has none.

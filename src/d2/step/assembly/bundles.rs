@@ -29,8 +29,10 @@ pub(super) fn most_lines(joints: usize, contacts: usize) -> usize {
     const GRADE: Grade = Grade { is_precise: true, is_driven: true, loops: 0, braces: 0 };
     // What a joint could need as a tree of its own is more than it does in one that has loops.
     let looped = Grade { loops: MOST_CLOSING_HINGES.min(joints / 2) as u8, ..GRADE };
-    let [one, two] = [1, 2].map(|contacts| looped.scratch_for(joints + 1, contacts, 1));
-    MOST_WASTE * (joints * GRADE.scratch_for(2, 1, 1) + contacts * (two + 1 - one))
+    let each = |grade: Grade| grade.scratch_for(joints + 1, 2, 1) + 1 - grade.scratch_for(joints + 1, 1, 1);
+    let on_loops = contacts.min((footing::MOST_LOOP_WORK * joints).div_ceil(usize::from(looped.loops).max(1)));
+    let for_contacts = contacts * each(GRADE) + on_loops * (each(looped) + 1 - each(GRADE));
+    MOST_WASTE * (joints * GRADE.scratch_for(2, 1, 1) + for_contacts)
 }
 
 /// An articulation that the kernel is to solve in this step. Those that sort together may share a bundle.

@@ -39,8 +39,10 @@ impl File {
         }
         let [a, b] = bodies.map(|body| store.bodies.velocity(body).0);
         let side = usize::from(is_fixed || b.dot(b) > a.dot(a));
+        // A linkage gives way, and is quicker in its own kernel.
+        let is_linked = |&body: &u32| store.graph.is_dynamic(body) && store.graph.is_jointed(body);
         let is_hard = may_lead[side] && (a - b).dot(a - b) > least * least;
-        if !(is_hard && store.graph.contacts.is_solved(slot)) || store.graph.is_jointed(bodies[side]) {
+        if !(is_hard && store.graph.contacts.is_solved(slot)) || bodies.iter().any(is_linked) {
             return None;
         }
         let normal = store.contacts.normal(slot, store.bodies);

@@ -42,6 +42,8 @@ const ALIKE: f32 = 0.7;
 const SUNK: f32 = 2e-3;
 /// A contact between two links of a tree takes time in proportion to its hinges. Above this product, the direct solver takes less.
 const MOST_INNER_WORK: usize = 256;
+/// Each contact has an entry for each loop. A linkage may have this many of those for each joint, which bounds what a world of fixed size reserves.
+pub(super) const MOST_LOOP_WORK: usize = 32;
 
 /// A contact of an articulation. Those of the kernel sort first, in the order in which they are solved.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,6 +102,8 @@ pub(super) fn list(
         }
     }
 
+    let loops = linkage.fiber.map_or(0, |fiber| usize::from(fiber.grade.loops));
+    is_fit &= (footings.len() - first) * loops <= MOST_LOOP_WORK * linkages.joints_of(linkage).len();
     footings[first..].sort_short();
     let is_driven = linkage.fiber.is_some_and(|fiber| fiber.grade.is_driven);
     for alike in footings[first..].chunk_by_mut(|a, b| (a.is_swept, a.site) == (b.is_swept, b.site)) {

@@ -6,6 +6,7 @@
 use talux_kernels::d2::manifold::Contact;
 
 use super::{AssemblyScope, ballast, strain};
+use crate::step::squeeze::CRUSHING;
 use crate::step::towers::Site;
 
 /// The greatest force that the sweeps can hold with a body's present mass.
@@ -17,9 +18,9 @@ fn is_refined(store: &AssemblyScope<'_>, body: u32) -> bool {
     store.bodies.info[body as usize].refined > 0
 }
 
-/// Gives a loose body that is leaving the direct solver the ballast for its load, or else takes that load off it.
+/// Gives a loose body that is leaving the direct solver under a crushing load the ballast for it, or else takes that load off it.
 pub(super) fn leave_direct_solver(store: &mut AssemblyScope<'_>, body: u32) {
-    let most = bearable(store, body);
+    let most = CRUSHING * bearable(store, body);
     if !store.graph.is_jointed(body) && store.graph.solved_contacts_of(body).any(|(slot, _)| store.load(slot) > most) {
         ballast::raise(store, body, ballast::suited_mass(store, body));
         if store.bodies.info[body as usize].ballast == 0.0 {

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code, reason = "enters the back end that is running already")]
 
+use crate::dispatch::Backend;
 use crate::lanes::Lanes;
 
 /// Evaluates an expression on the lanes `L` in a function of its own.
@@ -20,6 +21,7 @@ pub(super) use apart;
 
 #[inline(always)]
 pub(super) fn call<L: Lanes, R>(body: impl FnOnce() -> R) -> R {
+    debug_assert!(size_of::<L>() < 32 || Backend::Avx2.is_supported(), "wide lanes have come to the baseline");
     match const { size_of::<L>() } {
         // SAFETY: the kernel has lanes that fill so wide a register only on this back end.
         #[cfg(target_arch = "x86_64")]
