@@ -66,6 +66,7 @@ def test_an_argument_or_a_finaliser_may_use_the_world_in_the_middle_of_a_call(sp
 
 @unix_only
 @pytest.mark.parametrize("batched", [False, True])
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_stops_a_long_call_between_steps_and_other_threads_run_meanwhile(batched):
     world = PLANE.heap(3)
     subject = talux.Batch(world, 3) if batched else world.copy()
@@ -78,14 +79,9 @@ def test_ctrl_c_stops_a_long_call_between_steps_and_other_threads_run_meanwhile(
             time.sleep(0.001)
         os.kill(os.getpid(), signal.SIGINT)
 
-    # A shell that runs the tests in the background has told them to ignore the signal.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            threading.Thread(target=interrupt, daemon=True).start()
-            subject.step(steps=FOREVER)
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Thread(target=interrupt, daemon=True).start()
+        subject.step(steps=FOREVER)
     world.step(steps=current().step_count)
     assert current().hash == world.hash
 

@@ -99,6 +99,7 @@ def test_the_worlds_of_a_dead_actor_resume_with_nothing_lost(cart, worker_of, ki
     ]
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_a_history_stays_short_and_ctrl_c_undoes_a_call(cart):
     with talux.ray.Batch(cart, 1, snapshot_interval=math.inf) as batch:
         for _ in range(150):
